@@ -1,0 +1,195 @@
+/* SPDX-License-Identifier: MIT */
+#include "columns.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "units.h"
+
+const char *column_name(const struct column *column)
+{
+	if (column->type == COLUMN_TIME)
+		return "time";
+	return column->type == COLUMN_FIELD ? accel_field_name(column->field)
+					    : column->property->name;
+}
+
+static void add_once(struct columns *columns, struct column column)
+{
+	for (size_t i = 0; i < columns->count; i++)
+		if (!strcmp(column_name(&columns->items[i]), column_name(&column)))
+			return;
+	if (columns->count < MOST_COLUMNS)
+		columns->items[columns->count++] = column;
+}
+
+static bool add_named(struct columns *columns, const char *name, bool with_readings)
+{
+	int field = accel_field_from_name(name);
+
+	if (!strcmp(name, "all")) {
+		for (enum accel_field each = 0; with_readings && accel_field_name(each); each++)
+			add_once(columns, (struct column){ COLUMN_FIELD, NULL, each });
+		for (size_t i = 0; !with_readings && property_at(i); i++)
+			add_once(columns, (struct column){ .property = property_at(i) });
+	} else if (with_readings && field >= 0) {
+		add_once(columns, (struct column){ COLUMN_FIELD, NULL, (enum accel_field)field });
+	} else if (with_readings && !strcmp(name, "time")) {
+		add_once(columns, (struct column){ .type = COLUMN_TIME });
+	} else if (property_find(name)) {
+		add_once(columns, (struct column){ .property = property_find(name) });
+	} else {
+		return false;
+	}
+	return true;
+}
+
+static void refuse_name(const char *name, bool with_readings)
+{
+	struct columns all = { 0 };
+	char *choices = NULL;
+
+	if (accel_field_from_name(name) >= 0) {
+		complain("'%s' is a reading, so it goes with 'sample'", name);
+		return;
+	}
+	add_named(&all, "all", with_readings);
+	for (size_t i = 0; i < all.count; i++)
+		text_join(&choices, ", ", column_name(&all.items[i]));
+	complain("there is no field '%s'; choose from %s%s", name, choices,
+		 with_readings ? ", or those of 'list'" : "");
+	free(choices);
+}
+
+bool columns_add(struct columns *columns, const char *list, bool with_readings)
+{
+	for (;; list++) {
+		char name[64];
+
+		list += strspn(list, " ");
+
+		size_t length = strcspn(list, ","), trimmed = length;
+
+		while (trimmed && list[trimmed - 1] == ' ')
+			trimmed--;
+		snprintf(name, sizeof(name), "%.*s", (int)trimmed, list);
+		if (!add_named(columns, name, with_readings)) {
+			refuse_name(name, with_readings);
+			return false;
+		}
+		list += length;
+		if (!*list)
+			return true;
+	}
+}
+
+bool columns_have(const struct columns *columns, enum column_type type)
+{
+	for (size_t i = 0; i < columns->count; i++)
+		if (columns->items[i].type == type)
+			return true;
+	return false;
+}
+
+bool columns_have_field(const struct columns *columns, enum accel_field field)
+{
+	for (size_t i = 0; i < columns->count; i++)
+		if (columns->items[i].type == COLUMN_FIELD && columns->items[i].field == field)
+			return true;
+	return false;
+}
+
+bool column_is_numeric(const struct column *column)
+{
+	if (column->type == COLUMN_PROPERTY)
+		return column->property->bytes ||
+		       (column->property->number && column->property != property_at(0));
+	return column->type == COLUMN_FIELD &&
+	       accel_field_get_unit(column->field) != ACCEL_UNIT_FLAGS;
+}
+
+static char *scalar_text(const json_t *value, bool for_people)
+{
+	if (json_is_string(value))
+		return text_of("%s", json_string_value(value));
+	if (json_is_integer(value))
+		return text_of("%" JSON_INTEGER_FORMAT, json_integer_value(value));
+	if (json_is_boolean(value))
+		return text_of("%s", json_is_true(value) ? (for_people ? "yes" : "true")
+							 : (for_people ? "no" : "false"));
+	return NULL;
+}
+
+/* A list is its items with spaces between. */
+static char *flat_text(json_t *value, bool for_people)
+{
+	char *text = NULL;
+	const char *key;
+	json_t *item;
+
+	for (size_t i = 0; i < json_array_size(value); i++)
+		text_join(&text, " ", json_string_value(json_array_get(value, i)));
+	json_object_foreach(value, key, item)
+	{
+		if (json_is_integer(item)) {
+			char *pair =
+				text_of("%s:%" JSON_INTEGER_FORMAT, key, json_integer_value(item));
+
+			text_join(&text, " ", pair);
+			free(pair);
+		}
+	}
+	return text ? text : scalar_text(value, for_people);
+}
+
+static char *property_text(const struct property *property, const struct accel_device *device,
+			   const struct accel_sample *sample, bool for_people)
+{
+	if (!strcmp(property->name, "index"))
+		return text_of("%s", device_label(device).text);
+	if (sample && !strcmp(property->name, "state"))
+		return text_of("%s", accel_state_name(accel_sample_get_state(sample, device)));
+	if (property->text)
+		return property->text(device) ? text_of("%s", property->text(device)) : NULL;
+	if (for_people && property->bytes)
+		return property->bytes(device) < 0
+			       ? NULL
+			       : human_value(ACCEL_UNIT_BYTES, (double)property->bytes(device));
+
+	json_t *value = property_value(property, device);
+	char *text = flat_text(value, for_people);
+
+	json_decref(value);
+	return text;
+}
+
+static char *time_text(double seconds, bool for_people)
+{
+	time_t whole = (time_t)seconds;
+	struct tm local;
+
+	if (!for_people || !localtime_r(&whole, &local))
+		return text_of("%.3f", seconds);
+	return text_of("%02d:%02d:%02d.%d", local.tm_hour, local.tm_min, local.tm_sec,
+		       (int)((seconds - (double)whole) * 10));
+}
+
+char *column_text(const struct column *column, const struct accel_device *device,
+		  const struct accel_sample *sample, bool for_people)
+{
+	if (column->type == COLUMN_PROPERTY)
+		return property_text(column->property, device, sample, for_people);
+	if (column->type == COLUMN_TIME)
+		return time_text(accel_sample_get_time(sample), for_people);
+
+	enum accel_unit unit = accel_field_get_unit(column->field);
+	double value = accel_sample_get_value(sample, device, column->field);
+
+	if (isnan(value))
+		return NULL;
+	return for_people || unit == ACCEL_UNIT_FLAGS ? human_value(unit, value)
+						      : text_of("%.15g", value);
+}

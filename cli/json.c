@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: MIT */
+#include "json.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define SCHEMA 1
+
+json_t *put(json_t *object, const char *key, json_t *value)
+{
+	return must_have(json_object_set_new_nocheck(object, key, value) ? NULL : value);
+}
+
+json_t *append(json_t *array, json_t *value)
+{
+	return must_have(json_array_append_new(array, value) ? NULL : value);
+}
+
+json_t *string_or_null(const char *text)
+{
+	return text ? json_string(text) : json_null();
+}
+
+json_t *integer_or_null(int64_t number)
+{
+	return number < 0 ? json_null() : json_integer(number);
+}
+
+json_t *document_new(void)
+{
+	json_t *document = json_object();
+
+	put(document, "schema", json_integer(SCHEMA));
+	return document;
+}
+
+void document_print(json_t *document, bool on_one_line)
+{
+	/* With the full 17 digits, 3.103 would come out as 3.1030000000000002. */
+	char *text = must_have(json_dumps(document, (size_t)JSON_REAL_PRECISION(15) |
+							    (on_one_line ? 0 : JSON_INDENT(2))));
+
+	puts(text);
+	free(text);
+	json_decref(document);
+}
+
+json_t *problem_to_json(const struct accel_error *problem)
+{
+	json_t *object = json_object();
+	int64_t native_code = accel_error_get_native_code(problem);
+
+	put(object, "source", string_or_null(accel_error_get_source(problem)));
+	put(object, "operation", string_or_null(accel_error_get_operation(problem)));
+	put(object, "device", integer_or_null(accel_error_get_device_index(problem)));
+	put(object, "device_id", string_or_null(accel_error_get_device_id(problem)));
+	put(object, "code", string_or_null(accel_error_code_name(accel_error_get_code(problem))));
+	put(object, "native_code", native_code == -1 ? json_null() : json_integer(native_code));
+	put(object, "message", json_string(accel_error_get_message(problem)));
+	return object;
+}

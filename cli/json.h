@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+/* Building and printing our JSON documents. */
+#pragma once
+
+#include <jansson.h>
+
+#include "cli.h"
+
+/* These take over the value's reference, and return the value. */
+json_t *put(json_t *object, const char *key, json_t *value);
+json_t *append(json_t *array, json_t *value);
+
+json_t *string_or_null(const char *text);
+json_t *integer_or_null(int64_t number);
+
+/* An object that holds the schema's number. */
+json_t *document_new(void);
+
+/* Prints and frees it. */
+void document_print(json_t *document, bool on_one_line);
+
+json_t *problem_to_json(const struct accel_error *problem);

@@ -1,0 +1,16 @@
+cli_sources = files(
+  'columns.c',
+  'csv.c',
+  'json.c',
+  'list.c',
+  'machine.c',
+  'main.c',
+  'options.c',
+  'properties.c',
+  'rows.c',
+  'sample.c',
+  'sample_json.c',
+  'sample_table.c',
+  'table.c',
+  'units.c',
+)

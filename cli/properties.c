@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: MIT */
+#include "properties.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "json.h"
+
+static int get_index(const struct accel_device *device)
+{
+	return (int)accel_device_get_index(device);
+}
+
+static const char *get_kind(const struct accel_device *device)
+{
+	return accel_kind_name(accel_device_get_kind(device));
+}
+
+static const char *get_state(const struct accel_device *device)
+{
+	return accel_state_name(accel_device_get_state(device));
+}
+
+static json_t *hex_id(int id)
+{
+	return id < 0 ? json_null() : json_sprintf("%04x", id);
+}
+
+static json_t *get_pci_vendor_id(const struct accel_device *device)
+{
+	return hex_id(accel_device_get_pci_vendor_id(device));
+}
+
+static json_t *get_pci_device_id(const struct accel_device *device)
+{
+	return hex_id(accel_device_get_pci_device_id(device));
+}
+
+static json_t *list_paths(const struct accel_device *device,
+			  const char *(*get)(const struct accel_device *, size_t))
+{
+	json_t *paths = json_array();
+
+	for (size_t i = 0; get(device, i); i++)
+		append(paths, json_string(get(device, i)));
+	return paths;
+}
+
+static json_t *get_nodes(const struct accel_device *device)
+{
+	return list_paths(device, accel_device_get_node);
+}
+
+static json_t *get_control_nodes(const struct accel_device *device)
+{
+	return list_paths(device, accel_device_get_control_node);
+}
+
+static json_t *get_aliases(const struct accel_device *device)
+{
+	json_t *aliases = json_object();
+
+	for (enum accel_alias alias = 0; accel_alias_name(alias); alias++)
+		put(aliases, accel_alias_name(alias),
+		    integer_or_null(accel_device_get_alias(device, alias)));
+	return aliases;
+}
+
+static int count_partitions(const struct accel_device *device)
+{
+	return (int)accel_device_get_partition_count(device);
+}
+
+static const struct property properties[] = {
+	{ "index", "#", .number = get_index },
+	{ "id", "ID", .text = accel_device_get_id },
+	{ "vendor", "VENDOR", .text = accel_device_get_vendor },
+	{ "name", "NAME", .text = accel_device_get_name },
+	{ "kind", "KIND", .text = get_kind },
+	{ "state", "STATE", .text = get_state },
+	{ "accessible", "ACCESS", .flag = accel_device_get_accessible },
+	{ "blocked_node", "BLOCKED", .text = accel_device_get_blocked_node },
+	{ "board_id", "BOARD", .text = accel_device_get_board_id },
+	{ "pci", "PCI", .text = accel_device_get_pci_address },
+	{ "pci_vendor_id", "VID", .json = get_pci_vendor_id },
+	{ "pci_device_id", "DID", .json = get_pci_device_id },
+	{ "uuid", "UUID", .text = accel_device_get_uuid },
+	{ "driver", "DRIVER", .text = accel_device_get_driver },
+	{ "driver_version", "VERSION", .text = accel_device_get_driver_version },
+	{ "firmware_version", "FIRMWARE", .text = accel_device_get_firmware_version },
+	{ "architecture", "ARCH", .text = accel_device_get_architecture },
+	{ "numa_node", "NUMA", .number = accel_device_get_numa_node },
+	{ "cpus", "CPUS", .text = accel_device_get_cpus },
+	{ "memory_total_bytes", "MEMORY", .bytes = accel_device_get_memory_total },
+	{ "integrated", "INTEGRATED", .flag = accel_device_get_integrated },
+	{ "shared_memory_total_bytes", "SHARED", .bytes = accel_device_get_shared_memory_total },
+	{ "usable_memory_bytes", "USABLE", .bytes = accel_device_get_usable_memory },
+	{ "nodes", "NODES", .json = get_nodes },
+	{ "control_nodes", "CONTROL", .json = get_control_nodes },
+	{ "aliases", "ALIASES", .json = get_aliases },
+	{ "partitions", "PARTITIONS", .number = count_partitions },
+};
+
+const struct property *property_at(size_t index)
+{
+	return index < ARRAY_SIZE(properties) ? &properties[index] : NULL;
+}
+
+const struct property *property_find(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(properties); i++)
+		if (!strcmp(properties[i].name, name))
+			return &properties[i];
+	return NULL;
+}
+
+json_t *property_value(const struct property *property, const struct accel_device *device)
+{
+	if (property->text)
+		return must_have(string_or_null(property->text(device)));
+	if (property->flag)
+		return property->flag(device) < 0 ? json_null()
+						  : json_boolean(property->flag(device));
+	if (property->json)
+		return must_have(property->json(device));
+	return must_have(integer_or_null(property->bytes ? property->bytes(device)
+							 : property->number(device)));
+}
+
+struct device_label device_label(const struct accel_device *device)
+{
+	const struct accel_device *parent = accel_device_get_parent(device);
+	struct device_label label;
+
+	if (parent)
+		snprintf(label.text, sizeof(label.text), "%zu.%zu", accel_device_get_index(parent),
+			 accel_device_get_index(device));
+	else
+		snprintf(label.text, sizeof(label.text), "%zu", accel_device_get_index(device));
+	return label;
+}

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: MIT */
+#include "rows.h"
+
+#include <stdlib.h>
+
+static bool is_selected(const struct accel_selection *selection, const struct accel_device *device)
+{
+	for (size_t i = 0; i < accel_selection_get_device_count(selection); i++)
+		if (accel_selection_get_device(selection, i) == device)
+			return true;
+	return false;
+}
+
+static bool has_row(const struct rows *rows, const struct accel_device *device)
+{
+	for (size_t i = 0; i < rows->count; i++)
+		if (rows->devices[i] == device)
+			return true;
+	return false;
+}
+
+static void add_family(struct rows *rows, const struct accel_device *device)
+{
+	size_t partitions = accel_device_get_partition_count(device);
+	bool whole = !rows->selection || is_selected(rows->selection, device);
+
+	rows->devices =
+		must_have(realloc(rows->devices, (rows->count + 1 + partitions) * sizeof(void *)));
+	rows->devices[rows->count++] = device;
+	for (size_t i = 0; i < partitions; i++)
+		if (whole || is_selected(rows->selection, accel_device_get_partition(device, i)))
+			rows->devices[rows->count++] = accel_device_get_partition(device, i);
+}
+
+struct rows rows_collect(const struct accel_inventory *inventory,
+			 const struct accel_selection *selection)
+{
+	struct rows rows = { .selection = selection };
+
+	for (size_t i = 0; !selection && i < accel_inventory_get_device_count(inventory); i++)
+		add_family(&rows, accel_inventory_get_device(inventory, i));
+	for (size_t i = 0; selection && i < accel_selection_get_device_count(selection); i++) {
+		const struct accel_device *device = accel_selection_get_device(selection, i);
+
+		if (accel_device_get_parent(device))
+			device = accel_device_get_parent(device);
+		if (!has_row(&rows, device))
+			add_family(&rows, device);
+	}
+	return rows;
+}
+
+bool rows_is_chosen(const struct rows *rows, size_t index)
+{
+	return rows->selection ? is_selected(rows->selection, rows->devices[index])
+			       : !accel_device_get_parent(rows->devices[index]);
+}
+
+void rows_free(struct rows *rows)
+{
+	free(rows->devices);
+}

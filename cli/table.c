@@ -1,0 +1,270 @@
+/* SPDX-License-Identifier: MIT */
+#include "table.h"
+
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+#include <wchar.h>
+
+#include "units.h"
+
+#define GAP 2
+
+/* Long texts are cut to the first before any column is dropped, and to the second as a last resort.
+ */
+#define ROOMY_WIDTH 28
+#define NARROWEST 4
+
+struct cell {
+	char *text;
+	enum tone tone;
+};
+
+void table_add_column(struct table *table, const char *heading, bool align_right, int dispensable)
+{
+	table->columns[table->column_count++] =
+		(struct table_column){ heading, align_right, dispensable, strlen(heading) };
+}
+
+void table_add_columns(struct table *table, const struct columns *columns)
+{
+	for (const struct column *column = columns->items; column < columns->items + columns->count;
+	     column++) {
+		const char *heading = column->type == COLUMN_FIELD
+					      ? accel_field_get_heading(column->field)
+				      : column->type == COLUMN_TIME ? "TIME"
+								    : column->property->heading;
+
+		table_add_column(table, heading, column_is_numeric(column), 0);
+	}
+}
+
+/* Takes the next character, and returns how many cells of the screen it fills. */
+static size_t take_character(const char **text)
+{
+	static locale_t utf8;
+	const unsigned char *at = (const unsigned char *)*text;
+	size_t length = *at >= 0xf0 ? 4 : *at >= 0xe0 ? 3 : *at >= 0xc0 ? 2 : 1;
+	wchar_t code = *at & (0x7f >> length);
+
+	*text += length;
+	for (size_t i = 1; i < length; i++)
+		code = code << 6 | (at[i] & 0x3f);
+	if (length == 1 || code < 0x300 || !terminal_is_utf8())
+		return 1;
+	if (!utf8)
+		utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+
+	locale_t before = uselocale(utf8);
+	int width = wcwidth(code);
+
+	uselocale(before);
+	return width < 0 ? 2 : (size_t)width;
+}
+
+static size_t width_of(const char *text)
+{
+	size_t width = 0;
+
+	while (*text)
+		width += take_character(&text);
+	return width;
+}
+
+void table_add_cell(struct table *table, char *text, enum tone tone)
+{
+	struct table_column *column = &table->columns[table->cell_count % table->column_count];
+
+	if (!(table->cell_count & (table->cell_count - 1)))
+		table->cells = must_have(
+			realloc(table->cells, (2 * table->cell_count + 1) * sizeof(struct cell)));
+	table->cells[table->cell_count++] = (struct cell){ text, tone };
+	if (text && width_of(text) > column->width)
+		column->width = width_of(text);
+}
+
+void table_add_blank(struct table *table)
+{
+	table_add_cell(table, text_of("%s", ""), TONE_PLAIN);
+}
+
+/* Output that goes to a program is not cut, unless COLUMNS asks for that. */
+static size_t screen_width(void)
+{
+	const char *columns = getenv("COLUMNS");
+	long asked = columns ? strtol(columns, NULL, 10) : 0;
+	struct winsize size;
+
+	if (asked > 0)
+		return (size_t)asked;
+	if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size))
+		return SIZE_MAX;
+	return size.ws_col ? size.ws_col : 80;
+}
+
+static size_t total_width(const struct table *table, size_t longest)
+{
+	size_t total = 0;
+
+	for (size_t i = 0; i < table->column_count; i++) {
+		size_t width = table->columns[i].width;
+
+		if (width)
+			total += (total ? GAP : 0) + (width < longest ? width : longest);
+	}
+	return total;
+}
+
+static void hide_unknown_columns(struct table *table)
+{
+	for (size_t i = 0; i < table->column_count; i++) {
+		bool known = !table->columns[i].dispensable;
+
+		for (size_t cell = i; cell < table->cell_count && !known;
+		     cell += table->column_count)
+			known = table->cells[cell].text && *table->cells[cell].text;
+		if (!known)
+			table->columns[i].width = 0;
+	}
+}
+
+static bool drop_a_column(struct table *table, bool even_a_needed_one)
+{
+	struct table_column *victim = NULL;
+
+	for (struct table_column *column = table->columns + 1;
+	     column < table->columns + table->column_count; column++)
+		if (column->width && (column->dispensable || even_a_needed_one) &&
+		    (!victim || column->dispensable >= victim->dispensable))
+			victim = column;
+	if (victim)
+		victim->width = 0;
+	return victim;
+}
+
+/* A number that is cut would be a wrong one, so only texts are. */
+static bool narrow_a_column(struct table *table)
+{
+	struct table_column *widest = NULL;
+
+	for (struct table_column *column = table->columns;
+	     column < table->columns + table->column_count; column++)
+		if (!column->align_right && column->width > NARROWEST &&
+		    (!widest || column->width > widest->width))
+			widest = column;
+	if (widest)
+		widest->width--;
+	return widest;
+}
+
+/* Returns how many of the columns that are always shown had to go all the same. */
+static size_t fit(struct table *table, size_t room)
+{
+	size_t lost = 0;
+
+	hide_unknown_columns(table);
+	while (total_width(table, ROOMY_WIDTH) > room && drop_a_column(table, false))
+		continue;
+	for (struct table trial = *table; total_width(table, SIZE_MAX) > room; trial = *table) {
+		while (total_width(&trial, SIZE_MAX) > room && narrow_a_column(&trial))
+			continue;
+		if (total_width(&trial, SIZE_MAX) <= room || !drop_a_column(table, true)) {
+			*table = trial;
+			break;
+		}
+		lost++;
+	}
+	return lost;
+}
+
+static bool use_colour(void)
+{
+	const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+
+	return !(refusal && *refusal) && !(terminal && !strcmp(terminal, "dumb")) &&
+	       isatty(STDOUT_FILENO);
+}
+
+/* Returns the width that it printed. */
+static size_t print_cut(const char *text, size_t room)
+{
+	bool cut = width_of(text) > room, utf8 = terminal_is_utf8();
+	size_t printed = 0;
+
+	while (*text) {
+		const char *start = text;
+		size_t width = take_character(&text);
+
+		if (printed + width + cut > room)
+			break;
+		if (utf8 || text == start + 1)
+			fwrite(start, 1, (size_t)(text - start), stdout);
+		else
+			putchar('?');
+		printed += width;
+	}
+	if (cut)
+		fputs(utf8 ? "\u2026" : "~", stdout);
+	return printed + cut;
+}
+
+/* The row is NULL for the headings. */
+static void print_row(const struct table *table, const struct cell *row, bool colour)
+{
+	static const char *const tones[] = {
+		[TONE_DIM] = "2", [TONE_WARNING] = "33", [TONE_BAD] = "31"
+	};
+	size_t owed = 0;
+
+	for (size_t i = 0; i < table->column_count; i++) {
+		const struct table_column *column = &table->columns[i];
+		const char *text = !row ? column->heading : row[i].text ? row[i].text : "-";
+		const char *style = !colour ? NULL : row ? tones[row[i].tone] : "1";
+
+		if (!column->width)
+			continue;
+
+		size_t indent = column->align_right ? column->width - width_of(text) : 0;
+
+		printf("%*s", (int)(owed + indent), "");
+		if (style)
+			printf("\033[%sm", style);
+		owed = column->width - indent - print_cut(text, column->width) + GAP;
+		if (style)
+			fputs("\033[0m", stdout);
+	}
+	putchar('\n');
+}
+
+void table_print(struct table *table)
+{
+	size_t lost = fit(table, screen_width());
+	bool colour = use_colour();
+
+	print_row(table, NULL, colour);
+	for (size_t i = 0; i < table->cell_count; i += table->column_count)
+		print_row(table, &table->cells[i], colour);
+	if (lost)
+		complain("%zu more column%s did not fit; try --csv", lost, lost == 1 ? "" : "s");
+	for (size_t i = 0; i < table->cell_count; i++)
+		free(table->cells[i].text);
+	free(table->cells);
+}
+
+enum tone tone_of_device(const struct accel_device *device)
+{
+	return accel_device_get_accessible(device) ? TONE_PLAIN : TONE_DIM;
+}
+
+void table_add_state(struct table *table, const struct accel_device *device, enum accel_state state)
+{
+	enum tone tone = state >= ACCEL_STATE_UNRESPONSIVE ? TONE_BAD
+			 : state == ACCEL_STATE_UNBOUND	   ? TONE_WARNING
+							   : tone_of_device(device);
+	bool barred = state == ACCEL_STATE_OK && !accel_device_get_accessible(device);
+
+	table_add_cell(table, text_of("%s", barred ? "no access" : accel_state_name(state)), tone);
+}

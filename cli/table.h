@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: MIT */
+/* A table that fits the terminal: it drops its least important columns, and shortens long texts. */
+#pragma once
+
+#include "columns.h"
+
+enum tone {
+	TONE_PLAIN,
+	TONE_DIM,
+	TONE_WARNING,
+	TONE_BAD
+};
+
+struct table_column {
+	const char *heading;
+	bool align_right;
+
+	/* 0 is always shown. Others go if they are all unknown, and from the highest if room is
+	 * short. */
+	int dispensable;
+	size_t width;
+};
+
+struct table {
+	struct table_column columns[MOST_COLUMNS];
+	size_t column_count;
+	struct cell *cells;
+	size_t cell_count;
+};
+
+void table_add_column(struct table *table, const char *heading, bool align_right, int dispensable);
+void table_add_columns(struct table *table, const struct columns *columns);
+
+/* Cells are added row by row. The table takes over the text; NULL is unknown. */
+void table_add_cell(struct table *table, char *text, enum tone tone);
+void table_add_blank(struct table *table);
+
+/* Prints it and frees its cells. */
+void table_print(struct table *table);
+
+/* How a device's row looks, and its state, which says too when it is not ours to use. */
+enum tone tone_of_device(const struct accel_device *device);
+void table_add_state(struct table *table, const struct accel_device *device,
+		     enum accel_state state);

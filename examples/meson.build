@@ -1,0 +1,1 @@
+example_watch = executable('watch', 'watch.c', dependencies: accelctl_dep)

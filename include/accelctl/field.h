@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: MIT */
+/* Fields are the things that can be read. Each has one unit, whatever the vendor. */
+#ifndef ACCELCTL_FIELD_H
+#define ACCELCTL_FIELD_H
+
+#include <accelctl/api.h>
+
+enum accel_field {
+	ACCEL_FIELD_UTILIZATION,	 /* percent */
+	ACCEL_FIELD_MEMORY_USED,	 /* bytes */
+	ACCEL_FIELD_MEMORY_TOTAL,	 /* bytes */
+	ACCEL_FIELD_TEMPERATURE,	 /* degrees Celsius */
+	ACCEL_FIELD_POWER,		 /* watts */
+	ACCEL_FIELD_POWER_LIMIT,	 /* watts */
+	ACCEL_FIELD_ENERGY,		 /* joules */
+	ACCEL_FIELD_CLOCK,		 /* MHz */
+	ACCEL_FIELD_MEMORY_CLOCK,	 /* MHz */
+	ACCEL_FIELD_FAN_RPM,		 /* revolutions a minute */
+	ACCEL_FIELD_FAN_PERCENT,	 /* percent */
+	ACCEL_FIELD_MEMORY_BUSY,	 /* percent */
+	ACCEL_FIELD_MEMORY_RESERVED,	 /* bytes */
+	ACCEL_FIELD_SHARED_MEMORY_USED,	 /* bytes */
+	ACCEL_FIELD_SHARED_MEMORY_TOTAL, /* bytes */
+	ACCEL_FIELD_HOTSPOT_TEMPERATURE, /* degrees Celsius */
+	ACCEL_FIELD_MEMORY_TEMPERATURE,	 /* degrees Celsius */
+	ACCEL_FIELD_VOLTAGE,		 /* volts */
+	ACCEL_FIELD_CURRENT,		 /* amperes */
+	ACCEL_FIELD_POWER_PERCENT,	 /* percent */
+	ACCEL_FIELD_THROTTLE_REASONS,	 /* a set of enum accel_throttle */
+	ACCEL_FIELD_ENCODER,		 /* percent */
+	ACCEL_FIELD_DECODER,		 /* percent */
+	ACCEL_FIELD_CODEC,		 /* percent */
+	ACCEL_FIELD_PCIE_GENERATION,	 /* 1 for 2.5 GT/s, and so on */
+	ACCEL_FIELD_PCIE_WIDTH,		 /* lanes */
+};
+
+enum accel_unit {
+	ACCEL_UNIT_COUNT,
+	ACCEL_UNIT_FLAGS,
+	ACCEL_UNIT_PERCENT,
+	ACCEL_UNIT_BYTES,
+	ACCEL_UNIT_CELSIUS,
+	ACCEL_UNIT_WATTS,
+	ACCEL_UNIT_JOULES,
+	ACCEL_UNIT_MHZ,
+	ACCEL_UNIT_RPM,
+	ACCEL_UNIT_VOLTS,
+	ACCEL_UNIT_AMPERES,
+};
+
+enum accel_field_tier {
+	ACCEL_TIER_STANDARD,   /* in a default sample, and shown even where unsupported */
+	ACCEL_TIER_EXTRA,      /* in a default sample */
+	ACCEL_TIER_ON_REQUEST, /* slow or intrusive, so read only when a query names it */
+};
+
+/* Why a device runs below its highest clock. Being idle is not among the reasons. */
+enum accel_throttle {
+	ACCEL_THROTTLE_POWER = 1 << 0,
+	ACCEL_THROTTLE_THERMAL = 1 << 1,
+	ACCEL_THROTTLE_CURRENT = 1 << 2,
+	ACCEL_THROTTLE_POWER_BRAKE = 1 << 3, /* a signal from outside, as from the power supply */
+	ACCEL_THROTTLE_HARDWARE = 1 << 4,    /* the hardware's own emergency slowdown */
+	ACCEL_THROTTLE_CLOCK_SETTING = 1 << 5,
+	ACCEL_THROTTLE_SYNC_BOOST = 1 << 6,
+	ACCEL_THROTTLE_DISPLAY = 1 << 7,
+	ACCEL_THROTTLE_OTHER = 1 << 8,
+};
+
+/* The key in JSON and CSV, such as "power_watts". NULL past the last field. */
+ACCEL_API const char *accel_field_name(enum accel_field field);
+
+/* The field with this name, or -1. */
+ACCEL_API int accel_field_from_name(const char *name);
+
+/* A short heading for a table, and a sentence on what is measured. NULL past the last field. */
+ACCEL_API const char *accel_field_get_heading(enum accel_field field);
+ACCEL_API const char *accel_field_get_description(enum accel_field field);
+
+ACCEL_API enum accel_unit accel_field_get_unit(enum accel_field field);
+ACCEL_API enum accel_field_tier accel_field_get_tier(enum accel_field field);
+
+/* Whether the field is a running total, which falls only when the driver starts it again. */
+ACCEL_API bool accel_field_is_total(enum accel_field field);
+
+/* The name of one reason, such as "thermal"; NULL for anything else. */
+ACCEL_API const char *accel_throttle_name(enum accel_throttle reason);
+
+#endif

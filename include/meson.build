@@ -1,0 +1,10 @@
+public_headers = files(
+  'accelctl/accelctl.h',
+  'accelctl/api.h',
+  'accelctl/context.h',
+  'accelctl/error.h',
+  'accelctl/field.h',
+  'accelctl/inventory.h',
+  'accelctl/sample.h',
+)
+install_headers(public_headers, subdir: 'accelctl')

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+/* A config, and a context's copy of it. */
+#pragma once
+
+#include <accelctl/context.h>
+
+#include "model/base.h"
+#include "model/origin.h"
+
+struct accel_config {
+	char *machine;
+	char *worker;
+	bool automatic;		  /* sources are chosen by the hardware that is found */
+	bool named[ORIGIN_COUNT]; /* sources that are tried in any case */
+	uint64_t reading_timeout;
+	uint64_t start_timeout;
+	enum accel_isolation isolation;
+	accel_log_fn log;
+	void *log_data;
+};
+
+/* A copy of the config or of the defaults, with the environment's say. NULL if memory ran out. */
+struct accel_config *config_resolve(const struct accel_config *config);
+
+void config_log(const struct accel_config *config, enum accel_log_level level, const char *format,
+		...) PRINTF_LIKE(3);

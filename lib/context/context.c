@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: MIT */
+#include "context/context.h"
+
+#include <errno.h>
+
+#include "host/system.h"
+
+static int refuse_machine(const char *path, int number, const char *why, struct accel_error **error)
+{
+	struct buffer message = { 0 };
+
+	buffer_printf(&message, "cannot describe the machine at '%s': %s", path, why);
+	if (message.failed)
+		error_set_no_memory(error);
+	else
+		error_set_from(
+			error,
+			&(struct problem){ ACCEL_ERROR_MACHINE, number, "open", message.data },
+			ORIGIN_NONE, NULL);
+	buffer_release(&message);
+	return -1;
+}
+
+static int open_host(struct accel_context *context, struct accel_error **error)
+{
+	const char *machine = context->config->machine;
+	int result = host_open(machine, &context->host);
+
+	if (result == -ENOMEM)
+		return error_set_no_memory(error);
+	if (result == -ENOTDIR)
+		return refuse_machine(machine, ENOTDIR,
+				      "it must be a directory that holds sys/, proc/ and dev/",
+				      error);
+	if (result)
+		return refuse_machine(machine, -result, errno_text(-result).text, error);
+	if (machine && !host_exists(context->host, "/sys") &&
+	    !host_exists(context->host, "/proc") && !host_exists(context->host, "/dev"))
+		return refuse_machine(machine, ENOENT, "it holds no sys/, proc/ or dev/", error);
+	return 0;
+}
+
+/* A library speaks of the machine that it runs on, so for another it must be asked for by name. */
+static bool uses_source(const struct accel_context *context, const struct source *source)
+{
+	if (!source)
+		return false;
+	return context->config->named[source->origin] ||
+	       (context->config->automatic && (!source->is_library || host_is_live(context->host)));
+}
+
+static void free_context(struct accel_context *context)
+{
+	accel_inventory_free(context->inventory);
+	host_close(context->host);
+	accel_config_free(context->config);
+	free(context->bus);
+	free(context);
+}
+
+struct accel_context *accel_open(const struct accel_config *config, struct accel_error **error)
+{
+	struct accel_context *context = calloc(1, sizeof(*context));
+
+	if (context)
+		context->config = config_resolve(config);
+	if (!context || !context->config) {
+		error_set_no_memory(error);
+		free(context);
+		return NULL;
+	}
+	if (open_host(context, error)) {
+		free_context(context);
+		return NULL;
+	}
+	pthread_mutex_init(&context->lock, NULL);
+	context->owner = process_id();
+	context->default_fields = field_set_default();
+	for (enum origin origin = 0; origin < ORIGIN_COUNT; origin++) {
+		const struct source *source = source_for(origin);
+
+		session_init(&context->sessions[origin],
+			     uses_source(context, source) ? source : NULL, context->config,
+			     context->host);
+	}
+	return context;
+}
+
+bool accel_context_is_live(const struct accel_context *context)
+{
+	return host_is_live(context->host);
+}
+
+/* The workers are the parent's, and so is the state of a library that was loaded in its process. */
+static void disown_sources(struct accel_context *context)
+{
+	for (struct session *session = context->sessions;
+	     session < context->sessions + ORIGIN_COUNT; session++) {
+		child_disown(&session->worker);
+		if (session->source && session->source->is_library)
+			session->state = NULL;
+	}
+}
+
+void accel_close(struct accel_context *context)
+{
+	if (!context)
+		return;
+	if (context->owner != process_id()) {
+		/* If another thread was inside it at the fork, nothing in it can be trusted. */
+		if (pthread_mutex_trylock(&context->lock))
+			return;
+		pthread_mutex_unlock(&context->lock);
+		disown_sources(context);
+	}
+	sessions_release(context->sessions, ORIGIN_COUNT);
+	pthread_mutex_destroy(&context->lock);
+	free_context(context);
+}
+
+int context_enter(struct accel_context *context, struct accel_error **error)
+{
+	if (context->owner != process_id())
+		return error_set(
+			error, ACCEL_ERROR_FORKED,
+			"this context was opened before fork(); open a new one in the child");
+	pthread_mutex_lock(&context->lock);
+	sessions_catch_up(context->sessions, ORIGIN_COUNT);
+	return 0;
+}
+
+void context_leave(struct accel_context *context)
+{
+	pthread_mutex_unlock(&context->lock);
+}
+
+struct accel_inventory *accel_list(struct accel_context *context, struct accel_error **error)
+{
+	struct accel_inventory *inventory = NULL;
+
+	if (context_enter(context, error))
+		return NULL;
+	if (context_rescan(context, true))
+		inventory = inventory_share(context->inventory);
+	else
+		error_set_no_memory(error);
+	context_leave(context);
+	return inventory;
+}

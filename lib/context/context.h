@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+/* A context: a host, a session for each source, and the latest inventory. */
+#pragma once
+
+#include <pthread.h>
+
+#include "context/rest.h"
+#include "context/session.h"
+#include "model/inventory.h"
+
+struct accel_context {
+	pthread_mutex_t lock;
+	long owner; /* the process that opened it */
+	struct accel_config *config;
+	struct host *host;
+	struct session sessions[ORIGIN_COUNT];
+	struct rest rests[ORIGIN_COUNT];
+
+	/* The bus source's slots, as the other sources are told of them. */
+	struct bus_device *bus;
+	size_t bus_count;
+
+	struct accel_inventory *inventory;
+	uint64_t rescan_at;
+	uint64_t round; /* counts the samples */
+	uint64_t round_time;
+	field_set default_fields;
+};
+
+/* Takes the lock, unless this is a forked process. Returns 0 or -1. */
+int context_enter(struct accel_context *context, struct accel_error **error);
+void context_leave(struct accel_context *context);
+
+/*
+ * Asks every source that is needed what there is. A library that has to start gets the long
+ * deadline only if the caller is patient. False if memory ran out.
+ */
+bool context_rescan(struct accel_context *context, bool patient);
+
+/* Builds a new inventory if a session has changed. False if memory ran out, now or in a task. */
+bool context_update_inventory(struct accel_context *context);

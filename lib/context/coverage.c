@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: MIT */
+#include "context/coverage.h"
+
+static struct record record_of(const struct session *session, size_t index)
+{
+	const struct slot *slot = session->slots[index];
+	bool hung = (slot_is_stuck(slot) && !*slot->crash) || session_is_hung(session);
+
+	return (struct record){ session->source->origin, (int)index,
+				state_combine(slot->state,
+					      hung ? ACCEL_STATE_UNRESPONSIVE : ACCEL_STATE_OK),
+				slot_description(slot) };
+}
+
+/* A device that failed before it could say which one it is. */
+static bool is_nameless(const struct session *session, size_t index)
+{
+	struct record record = record_of(session, index);
+
+	return !description_has_identity(record.description) &&
+	       (record.state >= ACCEL_STATE_UNRESPONSIVE || slot_is_stuck(session->slots[index]) ||
+		description_number(record.description, ATTR_ACCESSIBLE) == 1);
+}
+
+/* An awake device that the source should know and has not named. */
+static bool is_unclaimed(const struct accel_context *context, const struct session *session,
+			 const struct accel_device *device)
+{
+	int bus_slot = device->slot[ORIGIN_BUS];
+
+	return bus_slot != NO_SLOT && (size_t)bus_slot < context->bus_count &&
+	       device->slot[session->source->origin] == NO_SLOT &&
+	       context->bus[bus_slot].state == ACCEL_STATE_OK &&
+	       session->source->covers(&context->bus[bus_slot]);
+}
+
+struct census {
+	size_t nameless;
+	size_t unclaimed;
+	size_t ours; /* the unclaimed, less those that the kernel says we may not use */
+};
+
+static struct census take_census(const struct accel_context *context, const struct session *session,
+				 const struct accel_inventory *inventory)
+{
+	struct census census = { 0 };
+
+	for (size_t i = 0; i < session->slot_count; i++)
+		census.nameless += is_nameless(session, i);
+	for (size_t i = 0; i < inventory->device_count; i++) {
+		if (is_unclaimed(context, session, inventory->devices[i])) {
+			census.unclaimed++;
+			census.ours += inventory->devices[i]->number[ATTR_ACCESSIBLE] != 0;
+		}
+	}
+	return census;
+}
+
+/*
+ * If as many devices are unclaimed as slots are nameless, they are the same ones. Which is which is
+ * known only if there is one, so otherwise the slot's attributes, its number among them, are left
+ * out.
+ */
+static bool place_nameless(const struct accel_context *context, const struct session *session,
+			   struct accel_inventory *inventory, struct census census)
+{
+	static const struct description nothing;
+	size_t next = 0;
+
+	if (census.unclaimed && census.nameless != census.unclaimed &&
+	    census.nameless != census.ours)
+		return true;
+	for (size_t i = 0; i < session->slot_count; i++) {
+		struct record record = record_of(session, i);
+
+		if (!is_nameless(session, i))
+			continue;
+		if (!census.unclaimed) {
+			if (record.description->count && !inventory_join(inventory, &record))
+				return false;
+			continue;
+		}
+		while (!is_unclaimed(context, session, inventory->devices[next]) ||
+		       (census.nameless != census.unclaimed &&
+			!inventory->devices[next]->number[ATTR_ACCESSIBLE]))
+			next++;
+		if (census.nameless > 1)
+			record.description = &nothing;
+		if (!inventory_attach(inventory->devices[next], &record))
+			return false;
+	}
+	return true;
+}
+
+static void explain_silence(const struct session *session, struct accel_device *device,
+			    struct census census, bool list_is_whole)
+{
+	bool barred = !device->number[ATTR_ACCESSIBLE];
+
+	if (list_is_whole && !session->source->decides_access)
+		return;
+	if (list_is_whole) {
+		device->number[ATTR_ACCESSIBLE] = 0;
+		device->silent_status = ACCEL_STATUS_DENIED;
+	} else if (session_is_hung(session) && (!barred || !census.ours)) {
+		device->state = state_combine(device->state, ACCEL_STATE_UNRESPONSIVE);
+		device->silent_status = ACCEL_STATUS_TIMEOUT;
+	} else {
+		device->silent_status =
+			barred && census.ours ? ACCEL_STATUS_DENIED : ACCEL_STATUS_UNAVAILABLE;
+	}
+	device->silent_origin = session->source->origin;
+}
+
+bool coverage_join(const struct accel_context *context, const struct session *session,
+		   struct accel_inventory *inventory)
+{
+	for (size_t i = 0; i < session->slot_count; i++) {
+		struct record record = record_of(session, i);
+
+		if (description_has_identity(record.description) &&
+		    !inventory_join(inventory, &record))
+			return false;
+	}
+	if (!session->source->covers || session->need == HINT_NONE)
+		return true;
+
+	struct census census = take_census(context, session, inventory);
+
+	if (!place_nameless(context, session, inventory, census))
+		return false;
+
+	bool all_placed = !census.nameless || census.nameless == census.unclaimed ||
+			  census.nameless == census.ours;
+	bool list_is_whole = all_placed && !session->failed && !session->blocked &&
+			     session->self.task == TASK_NONE;
+
+	for (size_t i = 0; i < inventory->device_count; i++)
+		if (is_unclaimed(context, session, inventory->devices[i]))
+			explain_silence(session, inventory->devices[i], census, list_is_whole);
+	return true;
+}

@@ -1,0 +1,181 @@
+/* SPDX-License-Identifier: MIT */
+#include "context/remote.h"
+
+#include <stdio.h>
+
+#include "host/system.h"
+#include "model/text.h"
+
+#define WORKER_NAME "accelctl-worker"
+#define RECEIVE_SIZE 16384
+
+/* So that a worker that never stops talking cannot keep us past the deadline. */
+#define MOST_RECEIVES 64
+
+bool remote_start(struct session *session)
+{
+	const char *chosen = session->config->worker;
+	struct path program;
+	char origin[16], caller[24];
+
+	if (chosen) {
+		program = path_of("%s", chosen);
+	} else if (!child_find_program(WORKER_NAME, &program)) {
+		session_fail(session, ACCEL_ERROR_WORKER, "start", NO_NATIVE_CODE,
+			     "cannot find %s; install it, or name it in ACCELCTL_WORKER",
+			     program.text);
+		return false;
+	}
+
+	/* The source's name is for whoever reads a list of processes. */
+	snprintf(origin, sizeof(origin), "%d", (int)session->source->origin);
+	snprintf(caller, sizeof(caller), "%ld", process_id());
+
+	const char *arguments[] = { program.text, origin_name(session->source->origin),
+				    origin,	  host_is_live(session->host) ? "live" : "rooted",
+				    caller,	  NULL };
+	int error = child_start(&session->worker, arguments, host_root_fd(session->host));
+
+	session->greeted = false;
+	if (error)
+		session_fail(session, ACCEL_ERROR_WORKER, "start", -error,
+			     "cannot start the worker %s: %s", program.text,
+			     errno_text(-error).text);
+	return !error;
+}
+
+void remote_stop(struct session *session)
+{
+	child_hang_up(&session->worker);
+	buffer_release(&session->inbox);
+	buffer_release(&session->outbox);
+}
+
+static void fail_for_memory(struct session *session)
+{
+	session_fail(session, ACCEL_ERROR_MEMORY, NULL, NO_NATIVE_CODE, "out of memory");
+}
+
+/* What the worker was last known to be doing, if that was one thing. */
+static const char *last_operation(const struct session *session)
+{
+	const struct slot *busy = session->self.task != TASK_NONE ? &session->self : NULL;
+
+	for (size_t i = 0; i < session->slot_count; i++) {
+		if (session->slots[i]->task == TASK_NONE)
+			continue;
+		if (busy)
+			return "worker";
+		busy = session->slots[i];
+	}
+	return busy && *busy->operation ? busy->operation : "worker";
+}
+
+static void report_death(struct session *session)
+{
+	char how[64], operation[OPERATION_SIZE];
+
+	text_copy(operation, sizeof(operation), last_operation(session));
+	child_reap(&session->worker, clock_now() + 20 * MILLISECOND);
+	child_describe_end(&session->worker, how, sizeof(how));
+	session_fail(session, ACCEL_ERROR_WORKER, operation, NO_NATIVE_CODE, "the worker %s%s", how,
+		     session->greeted ? "" : " before it said a word");
+}
+
+void remote_send(struct session *session)
+{
+	struct buffer *outbox = &session->outbox;
+
+	if (outbox->failed) {
+		fail_for_memory(session);
+		return;
+	}
+
+	/* If it has hung up, the next receive finds out why. */
+	ssize_t sent = outbox->size ? child_send(&session->worker, outbox->data, outbox->size) : 0;
+
+	buffer_drop_front(outbox, sent < 0 ? outbox->size : (size_t)sent);
+}
+
+static bool take_task_message(struct session *session, struct slot *slot,
+			      const struct wire_message *message)
+{
+	const char *text = wire_get_text(message);
+	int32_t result;
+
+	switch (message->type) {
+	case WIRE_WAITING:
+		if (text)
+			text_copy(slot->operation, sizeof(slot->operation), text);
+		return text;
+	case WIRE_CRASHED:
+		if (text)
+			session_task_crashed(session, slot, text);
+		return text;
+	case WIRE_DONE:
+		if (!wire_get(message, &result, sizeof(result)) || result > MAX_DEVICES)
+			return false;
+		session_task_done(session, slot, result);
+		return true;
+	default:
+		return wire_deliver(message, &slot->sink);
+	}
+}
+
+static bool take_message(struct session *session, const struct wire_message *message)
+{
+	if (!session->greeted) {
+		session->greeted = message->type == WIRE_HELLO &&
+				   text_equal(wire_get_text(message), WIRE_GREETING);
+		return session->greeted;
+	}
+	if (message->slot != WIRE_SOURCE && message->slot >= session->slot_count)
+		return false;
+
+	struct slot *slot =
+		message->slot == WIRE_SOURCE ? &session->self : session->slots[message->slot];
+
+	return slot->task != TASK_NONE && take_task_message(session, slot, message);
+}
+
+static void take_messages(struct session *session)
+{
+	struct wire_message message;
+	size_t offset = 0;
+	int found;
+
+	while ((found = wire_next(&session->inbox, &offset, &message)) > 0 &&
+	       take_message(session, &message))
+		if (!session->running)
+			return;
+	if (!found)
+		buffer_drop_front(&session->inbox, offset);
+	else if (session->greeted)
+		session_fail(session, ACCEL_ERROR_WORKER, "worker", NO_NATIVE_CODE,
+			     "the worker sent garbage");
+	else
+		session_fail(
+			session, ACCEL_ERROR_WORKER, "start", NO_NATIVE_CODE,
+			"the worker does not belong to this library, which needs " WIRE_GREETING);
+}
+
+void remote_receive(struct session *session)
+{
+	ssize_t received = RECEIVE_SIZE;
+
+	for (int i = 0; i < MOST_RECEIVES && session->running && received == RECEIVE_SIZE; i++) {
+		char *room = buffer_reserve(&session->inbox, RECEIVE_SIZE);
+
+		if (!room) {
+			fail_for_memory(session);
+			return;
+		}
+		received = child_receive(&session->worker, room, RECEIVE_SIZE);
+		if (received < 0) {
+			report_death(session);
+			return;
+		}
+		session->inbox.size += (size_t)received;
+		take_messages(session);
+	}
+}

@@ -1,0 +1,376 @@
+/* SPDX-License-Identifier: MIT */
+#include "context/session.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "context/remote.h"
+#include "host/system.h"
+#include "model/text.h"
+
+#define FIRST_RETRY (250 * MILLISECOND)
+#define MOST_DOUBLINGS 7
+#define NOTICE_AFTER (2 * SECOND)
+
+/* How long a worker gets to shut its library down, and then to die. */
+#define FAREWELL (100 * MILLISECOND)
+#define LAST_BREATH (50 * MILLISECOND)
+
+void session_init(struct session *session, const struct source *source,
+		  const struct accel_config *config, struct host *host)
+{
+	*session = (struct session){
+		.source = source, .config = config, .host = host, .worker = NO_CHILD
+	};
+	if (!source)
+		return;
+	slot_init(&session->self, source->origin);
+	if (source->is_library)
+		session->isolated = config->isolation != ACCEL_ISOLATE_NONE;
+	else
+		session->isolated =
+			config->isolation == ACCEL_ISOLATE_ALL && source->origin != ORIGIN_BUS;
+}
+
+static const char *name_of(const struct session *session)
+{
+	return origin_name(session->source->origin);
+}
+
+/* Each failure in a row doubles the delay. */
+static void plan_restart(struct session *session, uint64_t first_delay)
+{
+	if (session->restart_at)
+		return;
+	session->restart_at = clock_now() + (first_delay << session->failures);
+	session->failures += session->failures < MOST_DOUBLINGS;
+}
+
+static bool has_task(const struct session *session)
+{
+	for (size_t i = 0; i < session->slot_count; i++)
+		if (session->slots[i]->task != TASK_NONE)
+			return true;
+	return session->self.task != TASK_NONE;
+}
+
+void session_stop(struct session *session)
+{
+	if (!session->running)
+		return;
+	if (has_task(session))
+		child_kill(&session->worker);
+	if (session->isolated)
+		remote_stop(session);
+	else if (session->state)
+		session->source->close(session->state);
+	session->state = NULL;
+	session->running = false;
+	session->awaited = 0;
+	session->changed = true;
+	slot_cancel(&session->self);
+	for (size_t i = 0; i < session->slot_count; i++)
+		slot_cancel(session->slots[i]);
+}
+
+static void give_up(struct session *session)
+{
+	session_stop(session);
+	session->failed = true;
+	plan_restart(session, FIRST_RETRY);
+}
+
+void session_fail(struct session *session, enum accel_error_code code, const char *operation,
+		  int64_t native_code, const char *format, ...)
+{
+	char message[768];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(message, sizeof(message), format, arguments);
+	va_end(arguments);
+	config_log(session->config, ACCEL_LOG_DEBUG, "%s: %s", name_of(session), message);
+	child_kill(&session->worker);
+	give_up(session);
+
+	slot_begin(&session->self, TASK_SCAN);
+	emit_problem(&session->self.sink, code, operation, native_code, "%s", message);
+	session->changed |= slot_finish(&session->self);
+}
+
+static void begin_task(struct session *session, struct slot *slot, enum task task)
+{
+	slot_begin(slot, task);
+	session->awaited++;
+}
+
+static void end_task(struct session *session, struct slot *slot)
+{
+	session->awaited -= !slot->overdue;
+	session->changed |= slot_finish(slot);
+}
+
+static bool set_slot_count(struct session *session, size_t count)
+{
+	session->changed |= count != session->slot_count;
+
+	/* A source shrinks only across a restart, when no task is left. */
+	while (session->slot_count > count &&
+	       session->slots[session->slot_count - 1]->task == TASK_NONE) {
+		slot_release(session->slots[--session->slot_count]);
+		free(session->slots[session->slot_count]);
+	}
+	while (session->slot_count < count) {
+		struct slot **slots =
+			array_make_room(session->slots, session->slot_count, sizeof(void *));
+
+		if (!slots)
+			return false;
+		session->slots = slots;
+		slots[session->slot_count] = malloc(sizeof(struct slot));
+		if (!slots[session->slot_count])
+			return false;
+		slot_init(slots[session->slot_count++], session->source->origin);
+	}
+	return true;
+}
+
+/* A worker has already begun on these by itself. */
+static void begin_descriptions(struct session *session, size_t count)
+{
+	for (size_t i = 0; i < count && i < session->slot_count; i++) {
+		struct slot *slot = session->slots[i];
+
+		if (slot->task != TASK_NONE)
+			continue;
+		begin_task(session, slot, TASK_DESCRIBE);
+		if (!session->isolated) {
+			session->source->describe(session->state, i, &slot->sink);
+			end_task(session, slot);
+		}
+	}
+}
+
+static bool has_crashed_task(const struct session *session)
+{
+	for (size_t i = 0; i < session->slot_count; i++)
+		if (session->slots[i]->task != TASK_NONE && *session->slots[i]->crash)
+			return true;
+	return false;
+}
+
+void session_task_done(struct session *session, struct slot *slot, int result)
+{
+	bool was_overdue = slot->overdue;
+
+	end_task(session, slot);
+
+	/* It was only slow. */
+	if (was_overdue && !has_crashed_task(session))
+		session->restart_at = 0;
+	if (slot != &session->self)
+		return;
+	if (result < 0) {
+		give_up(session);
+		return;
+	}
+	if (!set_slot_count(session, (size_t)result))
+		session->self.out_of_memory = true;
+	if (was_overdue)
+		session->deadline = clock_now() + session->config->reading_timeout;
+	begin_descriptions(session, (size_t)result);
+}
+
+void session_task_crashed(struct session *session, struct slot *slot, const char *how)
+{
+	session->awaited -= !slot->overdue;
+	session->changed = slot->overdue = true;
+	text_copy(slot->crash, sizeof(slot->crash), how);
+	plan_restart(session, FIRST_RETRY);
+}
+
+static bool start(struct session *session)
+{
+	session->restart_at = 0;
+	session->blocked =
+		!child_reap(&session->worker, clock_now() + (session->blocked ? 0 : LAST_BREATH));
+	if (session->blocked) {
+		session_fail(
+			session, ACCEL_ERROR_TIMEOUT, "start", NO_NATIVE_CODE,
+			"the last worker (process %d) is stuck in the driver, and no other starts until it ends",
+			(int)session->worker.pid);
+		session->restart_at = clock_now() + FIRST_RETRY;
+		return false;
+	}
+	config_log(session->config, ACCEL_LOG_DEBUG, "%s: starting %s", name_of(session),
+		   session->isolated ? "a worker" : "in this process");
+	if (session->isolated && !remote_start(session))
+		return false;
+	session->changed = session->running = true;
+	session->failed = false;
+	for (size_t i = 0; i < session->slot_count; i++)
+		meter_clear(&session->slots[i]->meter);
+	return true;
+}
+
+void session_post_scan(struct session *session, const struct bus *bus, uint64_t timeout)
+{
+	bool restart_due = session->restart_at && clock_now() >= session->restart_at;
+
+	if (restart_due)
+		session_stop(session);
+	if (!session->running && ((session->restart_at && !restart_due) || !start(session)))
+		return;
+	if (session->self.task != TASK_NONE)
+		return;
+
+	session->deadline = clock_now() + timeout;
+	begin_task(session, &session->self, TASK_SCAN);
+	if (session->isolated) {
+		wire_put(&session->outbox, WIRE_SCAN, WIRE_SOURCE, bus->devices,
+			 bus->count * sizeof(*bus->devices));
+		remote_send(session);
+		return;
+	}
+	if (!session->state)
+		session->state = session->source->open(session->host, &session->self.sink);
+	session_task_done(session, &session->self,
+			  session->state
+				  ? session->source->scan(session->state, bus, &session->self.sink)
+				  : -1);
+}
+
+void session_post_sample(struct session *session, size_t index, field_set fields, uint64_t round)
+{
+	struct slot *slot = index < session->slot_count ? session->slots[index] : NULL;
+
+	if (!slot || !session->running || session->self.task != TASK_NONE ||
+	    slot->task != TASK_NONE)
+		return;
+
+	/* It came through the last sample with nothing to restart for. */
+	if (!session->restart_at && slot->round == round - 1 && slot->meter.whole.given)
+		session->failures = 0;
+	slot->round = round;
+	if (session->isolated && !session->awaited)
+		session->deadline = clock_now() + session->config->reading_timeout;
+	begin_task(session, slot, TASK_SAMPLE);
+	if (session->isolated) {
+		wire_put(&session->outbox, WIRE_SAMPLE, (uint16_t)index, &fields, sizeof(fields));
+	} else {
+		session->source->sample(session->state, index, fields, &slot->sink);
+		end_task(session, slot);
+	}
+}
+
+static void expire(struct session *session)
+{
+	bool all_stuck = true;
+
+	session->self.overdue = session->self.task != TASK_NONE;
+	for (size_t i = 0; i < session->slot_count; i++) {
+		session->slots[i]->overdue = session->slots[i]->task != TASK_NONE;
+		all_stuck &= session->slots[i]->overdue;
+	}
+	session->awaited = 0;
+	session->changed = true;
+	config_log(session->config, ACCEL_LOG_DEBUG, "%s: the deadline has passed",
+		   name_of(session));
+
+	/* While some devices answer, the worker stays: its successor might hang as it starts. */
+	if (all_stuck || session->self.overdue)
+		plan_restart(session, 2 * SECOND);
+}
+
+void sessions_catch_up(struct session *sessions, size_t count)
+{
+	for (struct session *session = sessions; session < sessions + count; session++) {
+		if (session->running && session->isolated)
+			remote_receive(session);
+		else if (session->worker.pid)
+			child_reap(&session->worker, 0);
+	}
+}
+
+/* Returns how many sessions are still awaited, and the first of their deadlines. */
+static size_t gather_watches(struct session *sessions, size_t count, struct child_watch *watches,
+			     uint64_t *deadline)
+{
+	size_t watched = 0;
+
+	for (struct session *session = sessions; session < sessions + count; session++) {
+		if (session->awaited)
+			remote_send(session);
+		if (session->awaited && clock_now() >= session->deadline)
+			expire(session);
+		if (!session->awaited)
+			continue;
+		watches[watched++] =
+			(struct child_watch){ &session->worker, session->outbox.size > 0 };
+		*deadline = min_u64(*deadline, session->deadline);
+	}
+	return watched;
+}
+
+void sessions_wait(struct session *sessions, size_t count)
+{
+	_Static_assert(ORIGIN_COUNT <= MOST_CHILDREN, "every source can have a worker");
+	uint64_t notice_at = 0;
+
+	for (;;) {
+		struct child_watch watches[MOST_CHILDREN];
+		uint64_t deadline = UINT64_MAX;
+		size_t watched = gather_watches(sessions, count, watches, &deadline);
+
+		if (!watched)
+			return;
+		if (!notice_at)
+			notice_at = clock_now() + NOTICE_AFTER;
+		children_wait(watches, watched, min_u64(deadline, notice_at));
+
+		bool notice_due = clock_now() >= notice_at;
+
+		for (struct session *session = sessions; session < sessions + count; session++) {
+			if (session->awaited)
+				remote_receive(session);
+			if (session->awaited && notice_due)
+				config_log(session->config, ACCEL_LOG_NOTICE,
+					   "still waiting for %s to answer", name_of(session));
+		}
+		if (notice_due)
+			notice_at = UINT64_MAX;
+	}
+}
+
+bool session_take_out_of_memory(struct session *session)
+{
+	bool happened = session->self.out_of_memory;
+
+	session->self.out_of_memory = false;
+	for (size_t i = 0; i < session->slot_count; i++) {
+		happened |= session->slots[i]->out_of_memory;
+		session->slots[i]->out_of_memory = false;
+	}
+	return happened;
+}
+
+void sessions_release(struct session *sessions, size_t count)
+{
+	struct session *session, *end = sessions + count;
+	uint64_t deadline;
+
+	for (session = sessions; session < end; session++)
+		session_stop(session);
+	deadline = clock_now() + min_u64(FAREWELL, sessions->config->reading_timeout / 2);
+	for (session = sessions; session < end; session++)
+		if (!child_reap(&session->worker, deadline))
+			child_kill(&session->worker);
+	deadline = clock_now() + LAST_BREATH;
+	for (session = sessions; session < end; session++) {
+		if (!child_reap(&session->worker, deadline))
+			child_abandon(&session->worker);
+		set_slot_count(session, 0);
+		free(session->slots);
+		slot_release(&session->self);
+	}
+}

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A session runs one source, in this process or in a worker, and keeps its slots. Tasks are posted
+ * and then awaited, so that all sources work at once. One that misses its deadline is left running:
+ * its slot takes no other task until it ends, and the other slots carry on.
+ */
+#pragma once
+
+#include "context/config.h"
+#include "context/slot.h"
+#include "host/child.h"
+
+struct session {
+	const struct source *source; /* NULL if it is not in use */
+	const struct accel_config *config;
+	struct host *host;
+	bool isolated;
+
+	struct slot self; /* for the scan, and for problems of the source as a whole */
+	struct slot **slots;
+	size_t slot_count;
+
+	enum source_hint need;
+	bool running;
+	bool failed;  /* it could not start, or it stopped, and self says why */
+	bool blocked; /* the kernel holds a killed worker, so no other may start */
+	bool changed; /* since the inventory was built */
+	size_t awaited;
+	uint64_t deadline;
+
+	/* When a source that failed, crashed or is wholly stuck is started anew; else 0. */
+	uint64_t restart_at;
+	unsigned failures;
+
+	void *state; /* in this process */
+	struct child worker;
+	bool greeted;
+	struct buffer inbox, outbox;
+};
+
+void session_init(struct session *session, const struct source *source,
+		  const struct accel_config *config, struct host *host);
+
+/* Starts the source if need be, scans, and describes every slot. */
+void session_post_scan(struct session *session, const struct bus *bus, uint64_t timeout);
+
+/* Does nothing if the source is not running or the slot is busy. */
+void session_post_sample(struct session *session, size_t slot, field_set fields, uint64_t round);
+
+/* Takes in what the workers have said since the last call, without waiting. */
+void sessions_catch_up(struct session *sessions, size_t count);
+
+/* Waits until every posted task is done or overdue. */
+void sessions_wait(struct session *sessions, size_t count);
+
+/* Lets go of the source. What it has told stays. */
+void session_stop(struct session *session);
+
+/* Stops them all together, so that their workers' last moments overlap. */
+void sessions_release(struct session *sessions, size_t count);
+
+/* Whether the source as a whole does not answer. */
+static inline bool session_is_hung(const struct session *session)
+{
+	return session->blocked || (slot_is_stuck(&session->self) && !*session->self.crash);
+}
+
+/* Whether an allocation failed since this was last asked. */
+bool session_take_out_of_memory(struct session *session);
+
+/* For remote.c: a task has ended, with a scan's result; or the source cannot go on. */
+void session_task_done(struct session *session, struct slot *slot, int result);
+void session_task_crashed(struct session *session, struct slot *slot, const char *how);
+void session_fail(struct session *session, enum accel_error_code code, const char *operation,
+		  int64_t native_code, const char *format, ...) PRINTF_LIKE(5);

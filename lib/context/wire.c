@@ -1,0 +1,175 @@
+/* SPDX-License-Identifier: MIT */
+#include "context/wire.h"
+
+#include <string.h>
+
+#define LARGEST_PAYLOAD (MAX_DEVICES * sizeof(struct bus_device))
+
+struct header {
+	uint16_t type;
+	uint16_t slot;
+	uint32_t size;
+};
+
+/* Followed by the text, if it has one. */
+struct packed_attribute {
+	int64_t number;
+	int32_t key;
+	int32_t partition;
+};
+
+/* Followed by the operation and the message. */
+struct packed_problem {
+	int64_t native_code;
+	int64_t code;
+};
+
+static void put_header(struct buffer *out, enum wire_type type, uint16_t slot, size_t size)
+{
+	buffer_append(out, &(struct header){ (uint16_t)type, slot, (uint32_t)size },
+		      sizeof(struct header));
+}
+
+void wire_put(struct buffer *out, enum wire_type type, uint16_t slot, const void *payload,
+	      size_t size)
+{
+	put_header(out, type, slot, size);
+	buffer_append(out, payload, size);
+}
+
+void wire_put_text(struct buffer *out, enum wire_type type, uint16_t slot, const char *text)
+{
+	wire_put(out, type, slot, text, strlen(text) + 1);
+}
+
+void wire_put_attribute(struct buffer *out, uint16_t slot, const struct attribute *attribute)
+{
+	struct packed_attribute packed = { attribute->number, (int32_t)attribute->key,
+					   attribute->partition };
+	size_t text_size = attribute->text ? strlen(attribute->text) + 1 : 0;
+
+	put_header(out, WIRE_ATTRIBUTE, slot, sizeof(packed) + text_size);
+	buffer_append(out, &packed, sizeof(packed));
+	buffer_append(out, attribute->text, text_size);
+}
+
+void wire_put_problem(struct buffer *out, uint16_t slot, const struct problem *problem)
+{
+	struct packed_problem packed = { problem->native_code, problem->code };
+	const char *operation = problem->operation ? problem->operation : "";
+
+	put_header(out, WIRE_PROBLEM, slot,
+		   sizeof(packed) + strlen(operation) + strlen(problem->message) + 2);
+	buffer_append(out, &packed, sizeof(packed));
+	buffer_append(out, operation, strlen(operation) + 1);
+	buffer_append(out, problem->message, strlen(problem->message) + 1);
+}
+
+int wire_next(const struct buffer *in, size_t *offset, struct wire_message *message)
+{
+	struct header header;
+
+	if (in->size - *offset < sizeof(header))
+		return 0;
+	memcpy(&header, in->data + *offset, sizeof(header));
+	if (header.type > WIRE_DONE || header.size > LARGEST_PAYLOAD)
+		return -1;
+	if (in->size - *offset - sizeof(header) < header.size)
+		return 0;
+	*message = (struct wire_message){ header.type, header.slot,
+					  in->data + *offset + sizeof(header), header.size };
+	*offset += sizeof(header) + header.size;
+	return 1;
+}
+
+bool wire_get(const struct wire_message *message, void *value, size_t size)
+{
+	if (message->size == size)
+		memcpy(value, message->payload, size);
+	return message->size == size;
+}
+
+static const char *text_at(const struct wire_message *message, size_t offset)
+{
+	return offset < message->size && !message->payload[message->size - 1]
+		       ? message->payload + offset
+		       : NULL;
+}
+
+const char *wire_get_text(const struct wire_message *message)
+{
+	return text_at(message, 0);
+}
+
+static bool is_partition(int partition)
+{
+	return partition >= WHOLE_DEVICE && partition < MAX_PARTITIONS;
+}
+
+static bool deliver_attribute(const struct wire_message *message, struct sink *sink)
+{
+	struct packed_attribute packed;
+
+	if (message->size < sizeof(packed))
+		return false;
+	memcpy(&packed, message->payload, sizeof(packed));
+
+	struct attribute attribute = { (enum attribute_key)packed.key, packed.partition,
+				       packed.number, text_at(message, sizeof(packed)) };
+
+	if ((uint32_t)packed.key >= ATTR_COUNT || !is_partition(packed.partition))
+		return false;
+	if (!attribute.text && (packed.number < 0 || packed.number > MAX_MEMORY_BYTES))
+		return false;
+	if (packed.key == ATTR_STATE && (uint64_t)packed.number > ACCEL_STATE_LOST)
+		return false;
+	sink->attribute(sink, &attribute);
+	return true;
+}
+
+static bool deliver_measurement(const struct wire_message *message, struct sink *sink)
+{
+	struct measurement measurement;
+
+	if (!wire_get(message, &measurement, sizeof(measurement)) ||
+	    measurement.field >= FIELD_COUNT || !accel_status_name(measurement.status) ||
+	    measurement.form >= FORM_COUNT || measurement.width > 64 ||
+	    !is_partition(measurement.partition))
+		return false;
+	sink->measurement(sink, &measurement);
+	return true;
+}
+
+static bool deliver_problem(const struct wire_message *message, struct sink *sink)
+{
+	struct packed_problem packed;
+	const char *operation = text_at(message, sizeof(packed));
+	const char *text =
+		operation ? text_at(message, sizeof(packed) + strlen(operation) + 1) : NULL;
+
+	if (!text)
+		return false;
+	memcpy(&packed, message->payload, sizeof(packed));
+
+	struct problem problem = { (enum accel_error_code)packed.code, packed.native_code,
+				   *operation ? operation : NULL, text };
+
+	if (!accel_error_code_name(problem.code))
+		return false;
+	sink->problem(sink, &problem);
+	return true;
+}
+
+bool wire_deliver(const struct wire_message *message, struct sink *sink)
+{
+	switch (message->type) {
+	case WIRE_ATTRIBUTE:
+		return deliver_attribute(message, sink);
+	case WIRE_MEASUREMENT:
+		return deliver_measurement(message, sink);
+	case WIRE_PROBLEM:
+		return deliver_problem(message, sink);
+	default:
+		return false;
+	}
+}

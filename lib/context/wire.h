@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What the library and a worker say to each other. Both come from one build and run on one machine,
+ * so structures cross as they are; the greeting proves that. The library trusts nothing else that
+ * it reads, because a vendor's code shares the worker's memory.
+ */
+#pragma once
+
+#include "build_config.h"
+#include "model/buffer.h"
+#include "sources/source.h"
+
+/* Raise the last number with any change to the messages or to what they hold. */
+#define WIRE_GREETING "accelctl " ACCELCTL_VERSION " protocol 1"
+
+/* The slot of a message that is about the source itself. */
+#define WIRE_SOURCE UINT16_MAX
+
+#define OPERATION_SIZE 160
+
+enum wire_type {
+	/* Tasks. When a scan is done, the worker goes on to describe each slot that has no task. */
+	WIRE_SCAN,     /* struct bus_device[] */
+	WIRE_SAMPLE,   /* field_set */
+	WIRE_DESCRIBE, /* never sent */
+
+	/* From the worker. */
+	WIRE_HELLO, /* WIRE_GREETING */
+	WIRE_ATTRIBUTE,
+	WIRE_MEASUREMENT,
+	WIRE_PROBLEM,
+	WIRE_WAITING, /* the name of a call that is taking its time */
+	WIRE_CRASHED, /* how the task ended, as text */
+	WIRE_DONE,    /* int32_t: a scan's result */
+};
+
+struct wire_message {
+	enum wire_type type;
+	uint16_t slot;
+	const char *payload;
+	size_t size;
+};
+
+void wire_put(struct buffer *out, enum wire_type type, uint16_t slot, const void *payload,
+	      size_t size);
+void wire_put_text(struct buffer *out, enum wire_type type, uint16_t slot, const char *text);
+void wire_put_attribute(struct buffer *out, uint16_t slot, const struct attribute *attribute);
+void wire_put_problem(struct buffer *out, uint16_t slot, const struct problem *problem);
+
+/* Takes the message at *offset: 1 if there is one, 0 if more bytes are needed, -1 for garbage. */
+int wire_next(const struct buffer *in, size_t *offset, struct wire_message *message);
+
+/* These are false or NULL if the payload is not what its type promises. */
+bool wire_get(const struct wire_message *message, void *value, size_t size);
+const char *wire_get_text(const struct wire_message *message);
+
+/* Hands an attribute, measurement or problem to the sink. */
+bool wire_deliver(const struct wire_message *message, struct sink *sink);

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: MIT */
+/* A child process at the far end of a socket. Nothing here blocks without a deadline. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "host/host.h"
+
+/* Where the child finds its end of the socket, and the one descriptor that it may be handed. */
+#define CHILD_SOCKET_FD 3
+#define CHILD_EXTRA_FD 4
+
+#define MOST_CHILDREN 8
+
+struct child {
+	pid_t pid;  /* 0 if there is none, living or unreaped */
+	int socket; /* -1 once we have hung up */
+	int status; /* as from waitpid(), or -1 if someone else reaped it */
+};
+
+#define NO_CHILD ((struct child){ 0, -1, -1 })
+
+/* Finds a program that was built or installed with this library. */
+bool child_find_program(const char *name, struct path *found);
+
+/* Its standard streams are /dev/null; extra_fd may be -1. Returns 0 or a negative errno. */
+int child_start(struct child *child, const char *const *arguments, int extra_fd);
+
+/* How many bytes were moved, which may be 0, or -1 if the child has hung up. */
+ssize_t child_send(struct child *child, const void *bytes, size_t size);
+ssize_t child_receive(struct child *child, void *bytes, size_t size);
+
+struct child_watch {
+	const struct child *child;
+	bool sending;
+};
+
+/* Sleeps until one of them can make progress, or until the deadline. */
+void children_wait(const struct child_watch *watches, size_t count, uint64_t deadline);
+
+/* Closing the socket tells the child to finish. */
+void child_hang_up(struct child *child);
+void child_kill(struct child *child);
+
+/* Reaps the child if it ends by the deadline. True if there is none any more. */
+bool child_reap(struct child *child, uint64_t deadline);
+
+/* Leaves a child that the kernel still holds to a thread, which reaps it whenever it ends. */
+void child_abandon(struct child *child);
+
+/* In a forked process: lets go of what belongs to the parent. */
+void child_disown(struct child *child);
+
+/* How a reaped child ended, such as "exited with status 1". */
+void child_describe_end(const struct child *child, char *text, size_t size);

@@ -1,0 +1,344 @@
+/* SPDX-License-Identifier: MIT */
+#include "host/host.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "host/confine.h"
+#include "model/text.h"
+
+#define SYSFS_MAGIC_NUMBER 0x62656572
+#define PROC_MAGIC_NUMBER 0x9fa0
+
+#define MOST_KEPT_FILES 1024
+#define MOST_NAMES 65536
+
+/* Unlike a kernel file, one in a copied tree can be replaced under our descriptor. */
+#define COPY_TRUSTED_NS (10 * MILLISECOND)
+
+/* A pipe or terminal in a copied tree must neither block us nor become ours. */
+#define HARMLESS (O_NONBLOCK | O_NOCTTY)
+
+struct host {
+	int root_fd;
+	atomic_int spare_descriptors;
+};
+
+struct path path_of(const char *format, ...)
+{
+	struct path path;
+	va_list arguments;
+
+	va_start(arguments, format);
+	if (vsnprintf(path.text, sizeof(path.text), format, arguments) >= (int)sizeof(path.text))
+		path.text[0] = '\0';
+	va_end(arguments);
+	return path;
+}
+
+int host_adopt(int root_fd, struct host **host)
+{
+	struct rlimit limit = { 0 };
+
+	*host = malloc(sizeof(**host));
+	if (!*host) {
+		if (root_fd >= 0)
+			close(root_fd);
+		return -ENOMEM;
+	}
+	(*host)->root_fd = root_fd;
+
+	/* Most of the process's descriptors are for its own use. */
+	getrlimit(RLIMIT_NOFILE, &limit);
+	atomic_init(&(*host)->spare_descriptors, (int)min_u64(limit.rlim_cur / 4, MOST_KEPT_FILES));
+	return 0;
+}
+
+int host_open(const char *root, struct host **host)
+{
+	int fd = root ? open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+
+	return root && fd < 0 ? -errno : host_adopt(fd, host);
+}
+
+void host_close(struct host *host)
+{
+	if (host && host->root_fd >= 0)
+		close(host->root_fd);
+	free(host);
+}
+
+bool host_is_live(const struct host *host)
+{
+	return host->root_fd < 0;
+}
+
+int host_root_fd(const struct host *host)
+{
+	return host->root_fd;
+}
+
+static int open_path(struct host *host, const char *path, int flags)
+{
+	if (!host_is_live(host))
+		return open_in_root(host->root_fd, path, flags | O_CLOEXEC);
+
+	int fd = open(path, flags | O_CLOEXEC);
+
+	return fd < 0 ? -errno : fd;
+}
+
+/* One call is enough: the kernel makes up these files whole, and pread() refuses a pipe. */
+static ssize_t read_whole(int fd, char *buffer, size_t size)
+{
+	ssize_t length;
+
+	do
+		length = pread(fd, buffer, size, 0);
+	while (length < 0 && errno == EINTR);
+	if (length < 0)
+		return -errno;
+	return (size_t)length < size ? length : -EFBIG;
+}
+
+ssize_t host_read(struct host *host, const char *path, char *buffer, size_t size)
+{
+	int fd = open_path(host, path, O_RDONLY | HARMLESS);
+
+	if (fd < 0)
+		return fd;
+
+	ssize_t length = read_whole(fd, buffer, size);
+
+	close(fd);
+	return length;
+}
+
+static ssize_t read_link(struct host *host, const char *path, char *target, size_t size)
+{
+	int fd = host_is_live(host) ? AT_FDCWD : open_path(host, path, O_PATH | O_NOFOLLOW);
+
+	if (fd < 0 && !host_is_live(host))
+		return fd;
+
+	ssize_t length = readlinkat(fd, host_is_live(host) ? path : "", target, size);
+
+	/* The name exists if we could open it, so it is just not a link. */
+	if (length < 0)
+		length = host_is_live(host) ? -errno : -EINVAL;
+	if (!host_is_live(host))
+		close(fd);
+	return length;
+}
+
+int host_link_name(struct host *host, const char *path, char *name, size_t size)
+{
+	char target[PATH_MAX];
+	ssize_t length = read_link(host, path, target, sizeof(target) - 1);
+
+	if (length < 0)
+		return (int)length;
+	while (length && target[length - 1] == '/')
+		length--;
+	target[length] = '\0';
+
+	const char *slash = strrchr(target, '/');
+
+	text_copy(name, size, slash ? slash + 1 : target);
+	return 0;
+}
+
+bool host_exists(struct host *host, const char *path)
+{
+	int fd = open_path(host, path, O_PATH);
+
+	if (fd >= 0)
+		close(fd);
+	return fd >= 0;
+}
+
+bool host_may_use(struct host *host, const char *path)
+{
+	if (!host_is_live(host))
+		return false;
+
+	/* Some container runtimes forbid the newer call that AT_EACCESS needs. */
+	return !faccessat(AT_FDCWD, path, R_OK | W_OK,
+			  getuid() == geteuid() && getgid() == getegid() ? 0 : AT_EACCESS);
+}
+
+static int compare_names(const void *left, const void *right)
+{
+	const char *a = *(char *const *)left, *b = *(char *const *)right;
+
+	if (strlen(a) != strlen(b))
+		return strlen(a) < strlen(b) ? -1 : 1;
+	return strcmp(a, b);
+}
+
+static int collect_names(DIR *directory, const char *prefix, struct name_list *list)
+{
+	for (const struct dirent *entry; (entry = readdir(directory));) {
+		if (entry->d_name[0] == '.' || !text_after(entry->d_name, prefix))
+			continue;
+		if (list->count == MOST_NAMES)
+			return -EFBIG;
+
+		char **names = array_make_room(list->names, list->count, sizeof(*names));
+
+		if (!names)
+			return -ENOMEM;
+		list->names = names;
+		names[list->count] = strdup(entry->d_name);
+		if (!names[list->count])
+			return -ENOMEM;
+		list->count++;
+	}
+	return 0;
+}
+
+int host_list(struct host *host, const char *path, const char *prefix, struct name_list *list)
+{
+	int fd = open_path(host, path, O_RDONLY | O_DIRECTORY);
+
+	*list = (struct name_list){ 0 };
+	if (fd < 0)
+		return fd;
+
+	DIR *directory = fdopendir(fd);
+
+	if (!directory) {
+		close(fd);
+		return -ENOMEM;
+	}
+
+	int result = collect_names(directory, prefix, list);
+
+	closedir(directory);
+	if (result)
+		name_list_free(list);
+	else if (list->count)
+		qsort(list->names, list->count, sizeof(*list->names), compare_names);
+	return result;
+}
+
+void name_list_free(struct name_list *list)
+{
+	for (size_t i = 0; i < list->count; i++)
+		free(list->names[i]);
+	free(list->names);
+	*list = (struct name_list){ 0 };
+}
+
+static bool is_kernel_file(int fd)
+{
+	struct statfs system;
+
+	return !fstatfs(fd, &system) &&
+	       (system.f_type == SYSFS_MAGIC_NUMBER || system.f_type == PROC_MAGIC_NUMBER);
+}
+
+int host_file_init(struct host_file *file, const char *path)
+{
+	*file = (struct host_file){ .path = strdup(path), .fd = -1 };
+	return file->path ? 0 : -ENOMEM;
+}
+
+static void drop_descriptor(struct host *host, struct host_file *file)
+{
+	if (file->fd < 0)
+		return;
+	close(file->fd);
+	file->fd = -1;
+	atomic_fetch_add(&host->spare_descriptors, 1);
+}
+
+ssize_t host_file_read(struct host *host, struct host_file *file, uint64_t now, char *buffer,
+		       size_t size)
+{
+	if (file->fd >= 0 && now < file->trusted_until) {
+		ssize_t length = read_whole(file->fd, buffer, size);
+
+		/* ENODEV: the file was removed, but a rebound driver may have made it again. */
+		if (length != -ENODEV)
+			return length;
+	}
+	drop_descriptor(host, file);
+
+	int fd = open_path(host, file->path, O_RDONLY | HARMLESS);
+
+	if (fd < 0)
+		return fd;
+
+	ssize_t length = read_whole(fd, buffer, size);
+
+	file->fd = fd;
+	file->trusted_until = is_kernel_file(fd) ? UINT64_MAX : now + COPY_TRUSTED_NS;
+	if (atomic_fetch_sub(&host->spare_descriptors, 1) <= 0)
+		drop_descriptor(host, file);
+	return length;
+}
+
+void host_file_release(struct host *host, struct host_file *file)
+{
+	if (!file->path)
+		return;
+	drop_descriptor(host, file);
+	free(file->path);
+	file->path = NULL;
+}
+
+/* In a copied tree a real node would lead to this machine's device, not to the described one's. */
+static bool is_foreign_node(struct host *host, const char *path)
+{
+	struct stat status;
+	int node = open_path(host, path, O_PATH);
+	int sysfs = open_path(host, "/sys", O_PATH);
+	bool plain = node < 0 || (!fstat(node, &status) && S_ISREG(status.st_mode));
+	bool mounted = sysfs >= 0 && is_kernel_file(sysfs);
+
+	if (node >= 0)
+		close(node);
+	if (sysfs >= 0)
+		close(sysfs);
+	return !plain && !mounted;
+}
+
+int host_node_open(struct host *host, const char *path, enum node_access access,
+		   struct host_node *node)
+{
+	if (!host_is_live(host) && is_foreign_node(host, path))
+		return -ENOENT;
+	node->fd = open_path(host, path, (access == NODE_WRITE ? O_WRONLY : O_RDONLY) | HARMLESS);
+	return node->fd < 0 ? node->fd : 0;
+}
+
+int host_node_ask(struct host_node *node, unsigned long request, void *argument)
+{
+	int result;
+
+	do
+#ifdef __GLIBC__
+		result = ioctl(node->fd, request, argument);
+#else
+		result = ioctl(node->fd, (int)request, argument);
+#endif
+	while (result < 0 && errno == EINTR);
+	return result < 0 ? -errno : 0;
+}
+
+void host_node_close(struct host_node *node)
+{
+	close(node->fd);
+}

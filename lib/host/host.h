@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The host is the only door to the described machine's files and device nodes. Paths are absolute,
+ * as that machine sees them. Failures are negative errno values. Any thread may call.
+ */
+#pragma once
+
+#include <sys/types.h>
+
+#include "model/base.h"
+
+struct host;
+
+struct path {
+	char text[512];
+};
+
+/* A path that is too long comes out empty, and so names nothing. */
+struct path path_of(const char *format, ...) PRINTF_LIKE(1);
+
+/* root is a directory that stands for "/", or NULL for this machine. */
+int host_open(const char *root, struct host **host);
+
+/* The same from a descriptor, which the host then owns, or from -1 for this machine. */
+int host_adopt(int root_fd, struct host **host);
+void host_close(struct host *host);
+
+bool host_is_live(const struct host *host);
+int host_root_fd(const struct host *host);
+
+/* Reads a whole file, leaving room for a NUL. -EFBIG if it does not fit. */
+ssize_t host_read(struct host *host, const char *path, char *buffer, size_t size);
+
+/* The last part of a link's target. */
+int host_link_name(struct host *host, const char *path, char *name, size_t size);
+bool host_exists(struct host *host, const char *path);
+
+/* Whether this process could open a node for reading and writing; the node is not opened. */
+bool host_may_use(struct host *host, const char *path);
+
+struct name_list {
+	char **names;
+	size_t count;
+};
+
+/* The entries that start with the prefix, shorter names first, so that "card9" precedes "card10".
+ */
+int host_list(struct host *host, const char *path, const char *prefix, struct name_list *list);
+void name_list_free(struct name_list *list);
+
+/* A file that is read again and again. Keeping it open makes that six times cheaper. */
+struct host_file {
+	char *path;
+	int fd;
+	uint64_t trusted_until;
+};
+
+int host_file_init(struct host_file *file, const char *path);
+ssize_t host_file_read(struct host *host, struct host_file *file, uint64_t now, char *buffer,
+		       size_t size);
+void host_file_release(struct host *host, struct host_file *file);
+
+/* A device node, open for queries. */
+struct host_node {
+	int fd;
+};
+
+enum node_access {
+	NODE_READ,
+	NODE_WRITE
+};
+
+int host_node_open(struct host *host, const char *path, enum node_access access,
+		   struct host_node *node);
+int host_node_ask(struct host_node *node, unsigned long request, void *argument);
+void host_node_close(struct host_node *node);

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+/* What the library needs of the machine that it runs on, whichever machine it describes. */
+#pragma once
+
+#include "model/base.h"
+
+/* Nanoseconds on a clock that never steps. */
+uint64_t clock_now(void);
+double clock_unix_time(void);
+
+/* NULL if unset or empty, and in a set-id program. */
+const char *environment_get(const char *name);
+
+long process_id(void);
+
+/* A read-only file in memory, such as a database of names. */
+struct mapping {
+	const char *data;
+	size_t size;
+};
+
+bool mapping_open(struct mapping *mapping, const char *path);
+void mapping_close(struct mapping *mapping);

@@ -1,0 +1,152 @@
+# The way from one installed directory to another, so that an installed tree can be moved.
+prefix = get_option('prefix')
+routes = {}
+foreach name : ['bindir', 'libdir']
+  route = ''
+  foreach step : get_option(name).split('/')
+    route += '../'
+  endforeach
+  routes += {name: route + worker_dir}
+endforeach
+
+build_config = configuration_data()
+build_config.set_quoted('ACCELCTL_VERSION', meson.project_version())
+build_config.set_quoted('WORKER_DIR', prefix / worker_dir)
+build_config.set_quoted('BINDIR_TO_WORKER_DIR', routes['bindir'])
+build_config.set_quoted('LIBDIR_TO_WORKER_DIR', routes['libdir'])
+build_config.set10('HAVE_NVML', get_option('nvml'))
+configure_file(output: 'build_config.h', configuration: build_config)
+
+sources = files(
+  'context/config.c',
+  'context/context.c',
+  'context/coverage.c',
+  'context/remote.c',
+  'context/rescan.c',
+  'context/rest.c',
+  'context/sampling.c',
+  'context/session.c',
+  'context/slot.c',
+  'context/survey.c',
+  'context/wire.c',
+  'host/child.c',
+  'host/confine.c',
+  'host/host.c',
+  'host/library.c',
+  'host/program.c',
+  'host/system.c',
+  'model/buffer.c',
+  'model/counter.c',
+  'model/cpuset.c',
+  'model/description.c',
+  'model/device.c',
+  'model/error.c',
+  'model/fact.c',
+  'model/field.c',
+  'model/identity.c',
+  'model/inventory.c',
+  'model/meter.c',
+  'model/origin.c',
+  'model/pci_address.c',
+  'model/query.c',
+  'model/reading.c',
+  'model/sample.c',
+  'model/selection.c',
+  'model/text.c',
+  'sources/bus/bus.c',
+  'sources/bus/pci.c',
+  'sources/bus/platform.c',
+  'sources/catalog.c',
+  'sources/drivers/amdgpu.c',
+  'sources/drivers/amdgpu_sensors.c',
+  'sources/drivers/drivers.c',
+  'sources/drivers/gaudi.c',
+  'sources/drivers/generic.c',
+  'sources/drivers/gpu_metrics.c',
+  'sources/drivers/hwmon.c',
+  'sources/drivers/intel.c',
+  'sources/drivers/intel_memory.c',
+  'sources/drivers/kfd.c',
+  'sources/drivers/neuron.c',
+  'sources/drivers/nodes.c',
+  'sources/drivers/nouveau.c',
+  'sources/drivers/npu.c',
+  'sources/drivers/nvidia.c',
+  'sources/drivers/pcie.c',
+  'sources/drivers/platform_gpu.c',
+  'sources/drivers/radeon.c',
+  'sources/drivers/sensors.c',
+  'sources/drivers/tenstorrent.c',
+  'sources/drivers/tpu.c',
+  'sources/locality.c',
+  'sources/memo.c',
+  'sources/names.c',
+  'sources/nvidia.c',
+  'sources/shared_memory.c',
+  'sources/source.c',
+  'sources/sysfs.c',
+)
+if get_option('nvml')
+  sources += files(
+    'sources/nvml/describe.c',
+    'sources/nvml/nvml.c',
+    'sources/nvml/result.c',
+    'sources/nvml/sample.c',
+  )
+endif
+
+# Everything, with its internal names. The worker and the unit tests link this.
+internal_include = include_directories('.')
+internal = static_library(
+  'accelctl-internal',
+  sources,
+  include_directories: [public_include, internal_include],
+  dependencies: [threads, dl],
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+  c_args: cc.get_supported_arguments('-fno-lto', '-fno-semantic-interposition'),
+)
+internal_dep = declare_dependency(
+  link_with: internal,
+  include_directories: [public_include, internal_include],
+  dependencies: [threads, dl],
+)
+
+# It is never unloaded, since a thread of ours may be waiting for a worker that the kernel holds.
+shared = shared_library(
+  'accelctl',
+  link_whole: internal,
+  dependencies: [threads, dl],
+  link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'accelctl.map', '-Wl,-z,nodelete'],
+  link_depends: 'accelctl.map',
+  version: '0.1.0',
+  soversion: '0',
+  install: true,
+)
+
+# An archive ignores visibility, so our internal names are made local to one object. Otherwise they
+# could clash with those of the program that links it.
+joined = custom_target(
+  input: internal,
+  output: 'joined.o',
+  command: [cc.cmd_array(), '-r', '-nostdlib', '-Wl,--whole-archive', '@INPUT@', '-o', '@OUTPUT@'],
+)
+sealed = custom_target(
+  input: joined,
+  output: 'accelctl.o',
+  command: [find_program('objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'],
+)
+static = static_library('accelctl', sealed, install: true)
+
+accelctl_dep = declare_dependency(link_with: shared, include_directories: public_include)
+accelctl_static_dep = declare_dependency(
+  link_with: static,
+  include_directories: public_include,
+  dependencies: [threads, dl],
+)
+meson.override_dependency('accelctl', accelctl_dep)
+
+import('pkgconfig').generate(
+  shared,
+  description: 'Finds and reads every GPU and AI accelerator in a machine',
+)

@@ -1,0 +1,58 @@
+/* SPDX-License-Identifier: MIT */
+/* A device or partition of an inventory. */
+#pragma once
+
+#include <accelctl/inventory.h>
+
+#include "model/description.h"
+#include "model/pci_address.h"
+
+#define NO_SLOT (-1)
+
+struct accel_device {
+	const struct accel_inventory *inventory;
+	struct accel_device *parent;
+	struct accel_device **partitions;
+	size_t partition_count;
+	size_t index;
+	size_t row; /* its place among all devices and partitions */
+
+	/* The key finds the same hardware in another inventory; it is the address where there is
+	 * one. */
+	char *key;
+	char *id;
+	char pci_text[PCI_ADDRESS_TEXT_SIZE];
+	enum accel_state state;
+
+	/* The winning attributes; a text is NULL and a number -1 where nobody knew. */
+	char *text[ATTR_NODE];
+	int64_t number[ATTR_NODE];
+	struct description nodes;
+
+	/* Each source's own number for the device, or NO_SLOT. */
+	int slot[ORIGIN_COUNT];
+
+	/* A library that should speak for the device and does not, with the status that this gives.
+	 */
+	enum origin silent_origin;
+	enum accel_status silent_status;
+};
+
+/* NULL if memory ran out. */
+struct accel_device *device_new(const struct accel_inventory *inventory,
+				struct accel_device *parent);
+void device_free(struct accel_device *device);
+
+/* Overrides any earlier value, and makes the partition if need be. False if memory ran out. */
+bool device_set(struct accel_device *device, const struct attribute *attribute);
+
+struct accel_device *device_find_partition(const struct accel_device *device, size_t index);
+struct error_place device_place(const struct accel_device *device);
+
+static inline const struct accel_device *device_whole(const struct accel_device *device)
+{
+	return device->parent ? device->parent : device;
+}
+
+/* Of two sources' views, the one to report. */
+enum accel_state state_combine(enum accel_state a, enum accel_state b);

@@ -1,0 +1,211 @@
+/* SPDX-License-Identifier: MIT */
+/* For the POSIX form of strerror_r(). */
+#undef _GNU_SOURCE
+#define _POSIX_C_SOURCE 200809L
+
+#include "model/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "model/text.h"
+
+/* It must exist when nothing can be allocated. */
+static const struct accel_error no_memory = {
+	.problem = { ACCEL_ERROR_MEMORY, NO_NATIVE_CODE, NULL, "out of memory" },
+	.origin = ORIGIN_NONE,
+	.device_index = -1,
+};
+
+static size_t stored_size(const char *text)
+{
+	return text ? strlen(text) + 1 : 0;
+}
+
+static const char *store(char **next, const char *text)
+{
+	char *copy = *next;
+
+	if (!text)
+		return NULL;
+	*next = stpcpy(copy, text) + 1;
+	text_make_printable(copy);
+	return copy;
+}
+
+struct accel_error *error_new(const struct problem *problem, enum origin origin,
+			      const struct error_place *place)
+{
+	const char *id = place ? place->id : NULL, *label = place ? place->label : NULL;
+	size_t text_size = stored_size(problem->operation) + stored_size(id) + stored_size(label) +
+			   sizeof(": ") + strlen(problem->message);
+	struct accel_error *error = malloc(sizeof(*error) + text_size);
+
+	if (!error)
+		return NULL;
+
+	char *next = (char *)(error + 1);
+
+	error->problem = *problem;
+	error->origin = origin;
+	error->device_index = place ? place->index : -1;
+	error->device_id = store(&next, id);
+	error->problem.operation = store(&next, problem->operation);
+	error->problem.message = next;
+	if (label)
+		next = stpcpy(stpcpy(next, label), ": ");
+	store(&next, problem->message);
+	return error;
+}
+
+int error_set_no_memory(struct accel_error **error)
+{
+	if (error)
+		*error = (struct accel_error *)&no_memory;
+	return -1;
+}
+
+int error_set_from(struct accel_error **error, const struct problem *problem, enum origin origin,
+		   const struct error_place *place)
+{
+	if (!error)
+		return -1;
+	*error = error_new(problem, origin, place);
+	return *error ? -1 : error_set_no_memory(error);
+}
+
+int error_set(struct accel_error **error, enum accel_error_code code, const char *format, ...)
+{
+	char message[4096];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(message, sizeof(message), format, arguments);
+	va_end(arguments);
+	return error_set_from(error, &(struct problem){ code, NO_NATIVE_CODE, NULL, message },
+			      ORIGIN_NONE, NULL);
+}
+
+struct errno_text errno_text(int number)
+{
+	struct errno_text result;
+
+	if (strerror_r(number, result.text, sizeof(result.text)))
+		snprintf(result.text, sizeof(result.text), "error %d", number);
+	return result;
+}
+
+bool error_list_add(struct error_list *list, const struct problem *problem, enum origin origin,
+		    const struct error_place *place)
+{
+	struct accel_error **items = array_make_room(list->items, list->count, sizeof(void *));
+
+	if (!items)
+		return false;
+	list->items = items;
+	items[list->count] = error_new(problem, origin, place);
+	if (!items[list->count])
+		return false;
+	list->count++;
+	return true;
+}
+
+bool error_list_add_all(struct error_list *list, const struct error_list *from,
+			const struct error_place *place)
+{
+	for (size_t i = 0; i < from->count; i++)
+		if (!error_list_add(list, &from->items[i]->problem, from->items[i]->origin, place))
+			return false;
+	return true;
+}
+
+bool error_list_has(const struct error_list *list, const char *message)
+{
+	for (size_t i = 0; i < list->count; i++)
+		if (text_equal(list->items[i]->problem.message, message))
+			return true;
+	return false;
+}
+
+bool error_list_equal(const struct error_list *a, const struct error_list *b)
+{
+	if (a->count != b->count)
+		return false;
+	for (size_t i = 0; i < a->count; i++)
+		if (!text_equal(a->items[i]->problem.message, b->items[i]->problem.message))
+			return false;
+	return true;
+}
+
+void error_list_clear(struct error_list *list)
+{
+	for (size_t i = 0; i < list->count; i++)
+		accel_error_free(list->items[i]);
+	free(list->items);
+	*list = (struct error_list){ 0 };
+}
+
+const char *accel_error_code_name(enum accel_error_code code)
+{
+	static const char *const names[] = {
+		[ACCEL_ERROR_MEMORY] = "memory",
+		[ACCEL_ERROR_INVALID] = "invalid",
+		[ACCEL_ERROR_MACHINE] = "machine",
+		[ACCEL_ERROR_NO_MATCH] = "no_match",
+		[ACCEL_ERROR_FORKED] = "forked",
+		[ACCEL_ERROR_SYSTEM] = "system",
+		[ACCEL_ERROR_BAD_DATA] = "bad_data",
+		[ACCEL_ERROR_DENIED] = "denied",
+		[ACCEL_ERROR_NO_LIBRARY] = "no_library",
+		[ACCEL_ERROR_NO_DRIVER] = "no_driver",
+		[ACCEL_ERROR_VERSION_MISMATCH] = "version_mismatch",
+		[ACCEL_ERROR_DRIVER] = "driver",
+		[ACCEL_ERROR_LOST] = "lost",
+		[ACCEL_ERROR_TIMEOUT] = "timeout",
+		[ACCEL_ERROR_WORKER] = "worker",
+	};
+
+	return NAME_IN(names, code);
+}
+
+enum accel_error_code accel_error_get_code(const struct accel_error *error)
+{
+	return error->problem.code;
+}
+
+const char *accel_error_get_message(const struct accel_error *error)
+{
+	return error->problem.message;
+}
+
+const char *accel_error_get_source(const struct accel_error *error)
+{
+	return origin_name(error->origin);
+}
+
+const char *accel_error_get_operation(const struct accel_error *error)
+{
+	return error->problem.operation;
+}
+
+const char *accel_error_get_device_id(const struct accel_error *error)
+{
+	return error->device_id;
+}
+
+int accel_error_get_device_index(const struct accel_error *error)
+{
+	return error->device_index;
+}
+
+int64_t accel_error_get_native_code(const struct accel_error *error)
+{
+	return error->problem.native_code;
+}
+
+void accel_error_free(struct accel_error *error)
+{
+	if (error != &no_memory)
+		free(error);
+}

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: MIT */
+#include "model/fact.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void emit_number(struct sink *sink, enum attribute_key key, int64_t number)
+{
+	if (number >= 0)
+		sink->attribute(sink, &(struct attribute){ key, sink->partition, number, NULL });
+}
+
+void emit_text(struct sink *sink, enum attribute_key key, const char *text)
+{
+	if (text && *text)
+		sink->attribute(sink, &(struct attribute){ key, sink->partition, -1, text });
+}
+
+void emit_format(struct sink *sink, enum attribute_key key, const char *format, ...)
+{
+	char text[256];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(text, sizeof(text), format, arguments);
+	va_end(arguments);
+	emit_text(sink, key, text);
+}
+
+void emit_counter(struct sink *sink, enum accel_field field, struct measurement counter)
+{
+	counter.field = (uint8_t)field;
+	counter.partition = (int16_t)sink->partition;
+	sink->measurement(sink, &counter);
+}
+
+void emit_value(struct sink *sink, enum accel_field field, double value)
+{
+	emit_counter(sink, field, (struct measurement){ .form = FORM_VALUE, .value = value });
+}
+
+void emit_status(struct sink *sink, field_set fields, enum accel_status status)
+{
+	enum accel_field field;
+
+	for_each_field(field, fields)
+		emit_counter(sink, field, (struct measurement){ .status = (uint8_t)status });
+}
+
+void emit_problem(struct sink *sink, enum accel_error_code code, const char *operation,
+		  int64_t native_code, const char *format, ...)
+{
+	char message[768];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(message, sizeof(message), format, arguments);
+	va_end(arguments);
+	sink->problem(sink, &(struct problem){ code, native_code, operation, message });
+}
+
+void emit_no_memory(struct sink *sink)
+{
+	emit_problem(sink, ACCEL_ERROR_MEMORY, NULL, NO_NATIVE_CODE, "out of memory");
+}

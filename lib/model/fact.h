@@ -1,0 +1,119 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Facts are all that a source says: attributes (what a device is), measurements (what it is doing)
+ * and problems. A source hands them to a sink, which already knows the device that they concern.
+ */
+#pragma once
+
+#include <accelctl/sample.h>
+
+#include "model/error.h"
+#include "model/field.h"
+
+#define WHOLE_DEVICE (-1)
+
+enum attribute_key {
+	/* Identity: only these join one source's device to another's. */
+	ATTR_PCI_ADDRESS,
+	ATTR_PLATFORM_NAME,
+	ATTR_UUID,
+
+	/* A partition inherits these. */
+	ATTR_VENDOR,
+	ATTR_KIND,
+	ATTR_PCI_VENDOR_ID,
+	ATTR_PCI_DEVICE_ID,
+	ATTR_PCI_REVISION,
+	ATTR_BOARD_ID,
+	ATTR_DRIVER,
+	ATTR_DRIVER_VERSION,
+	ATTR_FIRMWARE_VERSION,
+	ATTR_ARCHITECTURE,
+	ATTR_NUMA_NODE,
+	ATTR_CPUS,
+	ATTR_INTEGRATED,
+	ATTR_CAN_SUSPEND,
+
+	ATTR_NAME,
+	ATTR_MEMORY_TOTAL,
+	ATTR_SHARED_MEMORY_TOTAL,
+	ATTR_ACCESSIBLE,
+	ATTR_BLOCKED_NODE,
+
+	/* In the order of enum accel_alias. */
+	ATTR_ALIAS_NVML,
+	ATTR_ALIAS_CUDA,
+	ATTR_ALIAS_MINOR,
+	ATTR_ALIAS_ACCEL,
+	ATTR_ALIAS_MODULE,
+
+	/* These may be given many times. */
+	ATTR_NODE,
+	ATTR_CONTROL_NODE,
+
+	/* It holds until the next task on the device, and may come with a sample too. */
+	ATTR_STATE,
+	ATTR_COUNT
+};
+
+/* Either a number, never negative, or a text. */
+struct attribute {
+	enum attribute_key key;
+	int partition;
+	int64_t number;
+	const char *text;
+};
+
+enum measurement_form {
+	FORM_VALUE, /* value is the reading */
+	FORM_TOTAL, /* the reading is count * value */
+	FORM_RATE,  /* the reading is the change of count * value in a second */
+	FORM_IDLE,  /* likewise, but the reading is what that leaves of 100 percent */
+	FORM_COUNT
+};
+
+/* It crosses the worker's socket as it is, so it has fixed sizes and no padding. */
+struct measurement {
+	double value;
+	uint64_t count;
+	uint64_t time_ns; /* when count was read, on any steady clock */
+	uint8_t field;
+	uint8_t status;
+	uint8_t form;
+	uint8_t width;	  /* the counter's bits, or 0 if unknown */
+	uint16_t channel; /* tells a field's counters apart; the highest reading wins */
+	int16_t partition;
+};
+
+struct sink {
+	void (*attribute)(struct sink *sink, const struct attribute *attribute);
+	void (*measurement)(struct sink *sink, const struct measurement *measurement);
+	void (*problem)(struct sink *sink, const struct problem *problem);
+
+	/* Names the call about to be made, for the report if it never returns. May be NULL. */
+	void (*announce)(struct sink *sink, const char *operation);
+
+	/* What the emit functions speak of: WHOLE_DEVICE, or a partition's index. */
+	int partition;
+};
+
+/* A negative number, and a NULL or empty text, are unknown and say nothing. */
+void emit_number(struct sink *sink, enum attribute_key key, int64_t number);
+void emit_text(struct sink *sink, enum attribute_key key, const char *text);
+void emit_format(struct sink *sink, enum attribute_key key, const char *format, ...) PRINTF_LIKE(3);
+
+void emit_value(struct sink *sink, enum accel_field field, double value);
+void emit_status(struct sink *sink, field_set fields, enum accel_status status);
+
+/* The caller fills in form, count, value (the scale), time_ns and perhaps width and channel. */
+void emit_counter(struct sink *sink, enum accel_field field, struct measurement counter);
+
+void emit_problem(struct sink *sink, enum accel_error_code code, const char *operation,
+		  int64_t native_code, const char *format, ...) PRINTF_LIKE(5);
+void emit_no_memory(struct sink *sink);
+
+static inline void announce(struct sink *sink, const char *operation)
+{
+	if (sink->announce)
+		sink->announce(sink, operation);
+}

@@ -1,0 +1,145 @@
+/* SPDX-License-Identifier: MIT */
+/* The one table of fields. Every output format and the documented list follow from it. */
+#include "model/field.h"
+
+#include <string.h>
+
+struct field {
+	const char *name;
+	const char *heading;
+	enum accel_unit unit;
+	enum accel_field_tier tier;
+	double highest;
+	const char *description;
+};
+
+#define ROW(id, name, heading, unit, tier, highest, description)                                   \
+	[ACCEL_FIELD_##id] = { name,	heading,    ACCEL_UNIT_##unit, ACCEL_TIER_##tier,          \
+			       highest, description }
+
+#define MOST_BYTES ((double)MAX_MEMORY_BYTES)
+#define MOST_WATTS 5000
+#define MOST_MHZ 30000
+#define HOTTEST 200
+#define COLDEST (-60)
+
+static const struct field fields[FIELD_COUNT] = {
+	ROW(UTILIZATION, "utilization_percent", "UTIL", PERCENT, STANDARD, 100,
+	    "Share of time that the device was busy"),
+	ROW(MEMORY_USED, "memory_used_bytes", "USED", BYTES, STANDARD, MOST_BYTES,
+	    "Device memory in use, without what the driver reserves"),
+	ROW(MEMORY_TOTAL, "memory_total_bytes", "TOTAL", BYTES, STANDARD, MOST_BYTES,
+	    "The device's own memory"),
+	ROW(TEMPERATURE, "temperature_celsius", "TEMP", CELSIUS, STANDARD, HOTTEST,
+	    "Edge or package temperature, else the hottest core sensor"),
+	ROW(POWER, "power_watts", "POWER", WATTS, STANDARD, MOST_WATTS,
+	    "Power drawn; on an APU this includes the CPU"),
+	ROW(POWER_LIMIT, "power_limit_watts", "LIMIT", WATTS, STANDARD, MOST_WATTS,
+	    "The sustained power limit in force"),
+	ROW(ENERGY, "energy_joules", "ENERGY", JOULES, STANDARD, 1e13,
+	    "Energy used since the driver started counting"),
+	ROW(CLOCK, "clock_mhz", "CLOCK", MHZ, STANDARD, MOST_MHZ, "Core clock"),
+	ROW(MEMORY_CLOCK, "memory_clock_mhz", "MEMCLOCK", MHZ, STANDARD, MOST_MHZ, "Memory clock"),
+	ROW(FAN_RPM, "fan_rpm", "FAN", RPM, STANDARD, 50000,
+	    "Fan speed; the fastest fan where the source shows several"),
+	ROW(FAN_PERCENT, "fan_percent", "FAN%", PERCENT, STANDARD, 200,
+	    "Fan drive; NVIDIA's can pass 100"),
+	ROW(MEMORY_BUSY, "memory_busy_percent", "MEMBUSY", PERCENT, EXTRA, 100,
+	    "Share of time that memory was being read or written"),
+	ROW(MEMORY_RESERVED, "memory_reserved_bytes", "RESERVED", BYTES, EXTRA, MOST_BYTES,
+	    "Device memory that the driver and firmware keep"),
+	ROW(SHARED_MEMORY_USED, "shared_memory_used_bytes", "SHUSED", BYTES, EXTRA, MOST_BYTES,
+	    "The part of an integrated device's shared memory that is in use"),
+	ROW(SHARED_MEMORY_TOTAL, "shared_memory_total_bytes", "SHTOTAL", BYTES, EXTRA, MOST_BYTES,
+	    "Host memory that an integrated device may use"),
+	ROW(HOTSPOT_TEMPERATURE, "hotspot_temperature_celsius", "HOTSPOT", CELSIUS, EXTRA, HOTTEST,
+	    "The hottest point on the die"),
+	ROW(MEMORY_TEMPERATURE, "memory_temperature_celsius", "MEMTEMP", CELSIUS, EXTRA, HOTTEST,
+	    "Memory temperature"),
+	ROW(VOLTAGE, "voltage_volts", "VOLTAGE", VOLTS, EXTRA, 60, "Core voltage"),
+	ROW(CURRENT, "current_amperes", "CURRENT", AMPERES, EXTRA, 5000, "Core current"),
+	ROW(POWER_PERCENT, "power_percent", "POWER%", PERCENT, EXTRA, 100,
+	    "Power as a share of the peak, where the driver gives no watts"),
+	ROW(THROTTLE_REASONS, "throttle_reasons", "THROTTLE", FLAGS, EXTRA,
+	    2 * ACCEL_THROTTLE_OTHER - 1, "Why the clock is held down; 0 if it is not"),
+	ROW(ENCODER, "encoder_percent", "ENC", PERCENT, EXTRA, 100, "Use of the video encoders"),
+	ROW(DECODER, "decoder_percent", "DEC", PERCENT, EXTRA, 100, "Use of the video decoders"),
+	ROW(CODEC, "codec_percent", "CODEC", PERCENT, EXTRA, 100,
+	    "Use of the video engines that both encode and decode"),
+	ROW(PCIE_GENERATION, "pcie_generation", "GEN", COUNT, ON_REQUEST, 8,
+	    "The PCIe link's present generation, which falls when idle"),
+	ROW(PCIE_WIDTH, "pcie_width_lanes", "LANES", COUNT, ON_REQUEST, 32,
+	    "The PCIe link's present width"),
+};
+
+static const struct field *describe(enum accel_field field)
+{
+	static const struct field unknown = { .tier = ACCEL_TIER_ON_REQUEST };
+
+	return (unsigned)field < FIELD_COUNT ? &fields[field] : &unknown;
+}
+
+const char *accel_field_name(enum accel_field field)
+{
+	return describe(field)->name;
+}
+
+int accel_field_from_name(const char *name)
+{
+	for (int field = 0; field < FIELD_COUNT; field++)
+		if (!strcmp(fields[field].name, name))
+			return field;
+	return -1;
+}
+
+const char *accel_field_get_heading(enum accel_field field)
+{
+	return describe(field)->heading;
+}
+
+const char *accel_field_get_description(enum accel_field field)
+{
+	return describe(field)->description;
+}
+
+enum accel_unit accel_field_get_unit(enum accel_field field)
+{
+	return describe(field)->unit;
+}
+
+enum accel_field_tier accel_field_get_tier(enum accel_field field)
+{
+	return describe(field)->tier;
+}
+
+bool accel_field_is_total(enum accel_field field)
+{
+	return field == ACCEL_FIELD_ENERGY;
+}
+
+const char *accel_throttle_name(enum accel_throttle reason)
+{
+	static const char *const names[] = {
+		"power",	 "thermal",    "current", "power_brake", "hardware",
+		"clock_setting", "sync_boost", "display", "other",
+	};
+
+	return __builtin_popcount(reason) == 1 ? NAME_IN(names, __builtin_ctz(reason)) : NULL;
+}
+
+field_set field_set_default(void)
+{
+	field_set set = 0;
+
+	for (unsigned field = 0; field < FIELD_COUNT; field++)
+		if (fields[field].tier != ACCEL_TIER_ON_REQUEST)
+			set |= FIELD_BIT(field);
+	return set;
+}
+
+bool field_is_plausible(enum accel_field field, double value)
+{
+	double lowest = fields[field].unit == ACCEL_UNIT_CELSIUS ? COLDEST : 0;
+
+	return value >= lowest && value <= fields[field].highest;
+}

@@ -1,0 +1,194 @@
+/* SPDX-License-Identifier: MIT */
+/* Which records are the same device, and what each device is called. */
+#include <stdio.h>
+#include <string.h>
+
+#include "model/inventory.h"
+#include "model/text.h"
+
+typedef bool same_fn(const struct accel_device *device, const struct description *description);
+
+static bool same_place(const struct accel_device *device, const struct description *description)
+{
+	int64_t address = description_number(description, ATTR_PCI_ADDRESS);
+	const char *name = description_text(description, ATTR_PLATFORM_NAME);
+
+	if (address >= 0)
+		return address == device->number[ATTR_PCI_ADDRESS];
+	return name && text_equal(name, device->text[ATTR_PLATFORM_NAME]);
+}
+
+static bool same_uuid(const struct accel_device *device, const struct description *description)
+{
+	const char *uuid = description_text(description, ATTR_UUID);
+	bool both_placed = device->number[ATTR_PCI_ADDRESS] >= 0 &&
+			   description_number(description, ATTR_PCI_ADDRESS) >= 0;
+
+	return uuid && !both_placed && text_equal(uuid, device->text[ATTR_UUID]);
+}
+
+/* A system on a chip has one GPU, for which libraries give no address or an invented one. */
+static bool same_on_chip_gpu(const struct accel_device *device,
+			     const struct description *description)
+{
+	return device->text[ATTR_PLATFORM_NAME] &&
+	       !description_text(description, ATTR_PLATFORM_NAME) &&
+	       text_equal(device->text[ATTR_VENDOR], description_text(description, ATTR_VENDOR)) &&
+	       description_has_identity(description) &&
+	       (description_number(description, ATTR_PCI_ADDRESS) < 0 ||
+		description_number(description, ATTR_INTEGRATED) == 1);
+}
+
+static struct accel_device *find_same(const struct accel_inventory *inventory,
+				      const struct record *record)
+{
+	static same_fn *const tests[] = { same_place, same_uuid, same_on_chip_gpu };
+
+	for (size_t test = 0; test < ARRAY_SIZE(tests); test++) {
+		for (size_t i = 0; i < inventory->device_count; i++) {
+			struct accel_device *device = inventory->devices[i];
+
+			if (device->slot[record->origin] == NO_SLOT &&
+			    tests[test](device, record->description))
+				return device;
+		}
+	}
+	return NULL;
+}
+
+bool inventory_attach(struct accel_device *device, const struct record *record)
+{
+	device->slot[record->origin] = record->slot;
+	device->state = state_combine(device->state, record->state);
+	for (size_t i = 0; i < record->description->count; i++) {
+		const struct attribute *attribute = &record->description->items[i];
+
+		if (attribute->key == ATTR_PCI_ADDRESS && device->text[ATTR_PLATFORM_NAME])
+			continue;
+		if (!device_set(device, attribute))
+			return false;
+	}
+	return true;
+}
+
+bool inventory_join(struct accel_inventory *inventory, const struct record *record)
+{
+	struct accel_device *device = find_same(inventory, record);
+
+	if (device)
+		return inventory_attach(device, record);
+
+	struct accel_device **all =
+		array_make_room(inventory->devices, inventory->device_count, sizeof(void *));
+
+	if (!all)
+		return false;
+	inventory->devices = all;
+	device = device_new(inventory, NULL);
+	if (!device)
+		return false;
+	device->index = inventory->device_count;
+	all[inventory->device_count++] = device;
+	return inventory_attach(device, record);
+}
+
+static int compare_devices(const void *left, const void *right)
+{
+	const struct accel_device *a = *(struct accel_device *const *)left;
+	const struct accel_device *b = *(struct accel_device *const *)right;
+
+	/* As an unsigned number, no address comes after every address. */
+	uint64_t x = (uint64_t)a->number[ATTR_PCI_ADDRESS],
+		 y = (uint64_t)b->number[ATTR_PCI_ADDRESS];
+
+	if (x != y)
+		return x < y ? -1 : 1;
+	return a->index < b->index ? -1 : 1;
+}
+
+/* A partition's UUID must be unique among everything, a device's only among devices. */
+static bool has_unique_uuid(const struct accel_inventory *inventory,
+			    const struct accel_device *device)
+{
+	const char *uuid = device->text[ATTR_UUID];
+	size_t holders = 0;
+
+	for (size_t i = 0; uuid && i < inventory->device_count; i++) {
+		const struct accel_device *other = inventory->devices[i];
+
+		holders += text_equal(other->text[ATTR_UUID], uuid);
+		for (size_t j = 0; device->parent && j < other->partition_count; j++)
+			holders += text_equal(other->partitions[j]->text[ATTR_UUID], uuid);
+	}
+	return holders == 1;
+}
+
+static char *make_key(const struct accel_inventory *inventory, const struct accel_device *device)
+{
+	char key[320];
+	enum origin origin = 0;
+
+	if (device->parent) {
+		snprintf(key, sizeof(key), "%s/%zu", device->parent->key, device->index);
+		return strdup(key);
+	}
+
+	/* The order has put devices that claim the same address next to each other. */
+	if (*device->pci_text &&
+	    !(device->index &&
+	      text_equal(inventory->devices[device->index - 1]->pci_text, device->pci_text)))
+		return strdup(device->pci_text);
+	if (device->text[ATTR_PLATFORM_NAME])
+		return strdup(device->text[ATTR_PLATFORM_NAME]);
+	if (has_unique_uuid(inventory, device))
+		return strdup(device->text[ATTR_UUID]);
+	while (origin + 1 < ORIGIN_COUNT && device->slot[origin] == NO_SLOT)
+		origin++;
+	snprintf(key, sizeof(key), "%s:%d", origin_name(origin), device->slot[origin]);
+	return strdup(key);
+}
+
+/* Another UUID in the same place is another card or instance, which inherits nothing. */
+static bool was_replaced(const struct accel_device *before, const struct accel_device *now)
+{
+	const char *old = before->text[ATTR_UUID], *new = now->text[ATTR_UUID];
+
+	return old && new && !text_equal(old, new);
+}
+
+static bool name_device(struct accel_inventory *inventory, struct accel_device *device,
+			const struct accel_inventory *earlier)
+{
+	device->row = inventory->row_count++;
+	device->key = make_key(inventory, device);
+	if (!device->key)
+		return false;
+
+	const struct accel_device *before = earlier ? inventory_counterpart(earlier, device) : NULL;
+
+	if (before && !was_replaced(before, device))
+		device->id = strdup(before->id);
+	else
+		device->id = strdup(has_unique_uuid(inventory, device) ? device->text[ATTR_UUID]
+								       : device->key);
+	return device->id;
+}
+
+bool inventory_seal(struct accel_inventory *inventory, const struct accel_inventory *earlier)
+{
+	if (inventory->device_count)
+		qsort(inventory->devices, inventory->device_count, sizeof(void *), compare_devices);
+	for (size_t i = 0; i < inventory->device_count; i++) {
+		struct accel_device *device = inventory->devices[i];
+
+		device->index = i;
+		if (device->number[ATTR_PCI_ADDRESS] >= 0)
+			pci_address_format(device->number[ATTR_PCI_ADDRESS], device->pci_text);
+		if (!name_device(inventory, device, earlier))
+			return false;
+		for (size_t j = 0; j < device->partition_count; j++)
+			if (!name_device(inventory, device->partitions[j], earlier))
+				return false;
+	}
+	return true;
+}

@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: MIT */
+#include "model/inventory.h"
+
+#include "model/text.h"
+
+struct accel_inventory *inventory_new(void)
+{
+	struct accel_inventory *inventory = calloc(1, sizeof(*inventory));
+
+	if (inventory)
+		atomic_init(&inventory->references, 1);
+	return inventory;
+}
+
+struct accel_inventory *inventory_share(const struct accel_inventory *inventory)
+{
+	struct accel_inventory *shared = (struct accel_inventory *)inventory;
+
+	atomic_fetch_add(&shared->references, 1);
+	return shared;
+}
+
+void accel_inventory_free(struct accel_inventory *inventory)
+{
+	if (!inventory || atomic_fetch_sub(&inventory->references, 1) > 1)
+		return;
+	for (size_t i = 0; i < inventory->device_count; i++)
+		device_free(inventory->devices[i]);
+	free(inventory->devices);
+	error_list_clear(&inventory->problems);
+	free(inventory);
+}
+
+const struct accel_device *inventory_counterpart(const struct accel_inventory *inventory,
+						 const struct accel_device *device)
+{
+	if (device->inventory == inventory)
+		return device;
+	for (size_t i = 0; i < inventory->device_count; i++) {
+		const struct accel_device *whole = inventory->devices[i];
+
+		if (text_equal(whole->key, device_whole(device)->key))
+			return device->parent ? device_find_partition(whole, device->index) : whole;
+	}
+	return NULL;
+}
+
+struct accel_device *inventory_find_slot(const struct accel_inventory *inventory,
+					 enum origin origin, int slot)
+{
+	for (size_t i = 0; i < inventory->device_count; i++)
+		if (inventory->devices[i]->slot[origin] == slot)
+			return inventory->devices[i];
+	return NULL;
+}
+
+size_t accel_inventory_get_device_count(const struct accel_inventory *inventory)
+{
+	return inventory->device_count;
+}
+
+const struct accel_device *accel_inventory_get_device(const struct accel_inventory *inventory,
+						      size_t index)
+{
+	return index < inventory->device_count ? inventory->devices[index] : NULL;
+}
+
+size_t accel_inventory_get_problem_count(const struct accel_inventory *inventory)
+{
+	return inventory->problems.count;
+}
+
+const struct accel_error *accel_inventory_get_problem(const struct accel_inventory *inventory,
+						      size_t index)
+{
+	return index < inventory->problems.count ? inventory->problems.items[index] : NULL;
+}

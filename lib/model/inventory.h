@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: MIT */
+/* An inventory, and how one is built: join the sources' records in rising rank, then seal it. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "model/device.h"
+
+struct accel_inventory {
+	atomic_uint references;
+	struct accel_device **devices;
+	size_t device_count;
+	size_t row_count; /* devices and partitions */
+	struct error_list problems;
+};
+
+/* What one source says of one device. */
+struct record {
+	enum origin origin;
+	int slot;
+	enum accel_state state;
+	const struct description *description;
+};
+
+/* All of these return NULL or false if memory ran out. */
+struct accel_inventory *inventory_new(void);
+struct accel_inventory *inventory_share(const struct accel_inventory *inventory);
+
+/* Adds the record to the device of the same identity, or else to a new one. */
+bool inventory_join(struct accel_inventory *inventory, const struct record *record);
+
+/* Adds the record to a device that the caller has identified. */
+bool inventory_attach(struct accel_device *device, const struct record *record);
+
+/* Puts the devices in order and gives them ids, which are those of earlier if it has them. */
+bool inventory_seal(struct accel_inventory *inventory, const struct accel_inventory *earlier);
+
+/* The same hardware in this inventory as device is in its own, or NULL. */
+const struct accel_device *inventory_counterpart(const struct accel_inventory *inventory,
+						 const struct accel_device *device);
+
+/* The device that a source knows by this slot, or NULL. */
+struct accel_device *inventory_find_slot(const struct accel_inventory *inventory,
+					 enum origin origin, int slot);

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+#include "model/origin.h"
+
+#include "model/base.h"
+
+const char *origin_name(enum origin origin)
+{
+	static const char *const names[ORIGIN_COUNT] = {
+		[ORIGIN_BUS] = "kernel",
+		[ORIGIN_DRIVERS] = "kernel",
+		[ORIGIN_NVML] = "nvml",
+	};
+
+	return NAME_IN(names, origin);
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+/* Which fields and devices a sample is to hold. */
+#pragma once
+
+#include <accelctl/sample.h>
+
+#include "model/field.h"
+
+struct accel_query {
+	field_set fields;
+	char **device_keys;
+	size_t device_count;
+};
+
+/* The query may be NULL. */
+bool query_wants_device(const struct accel_query *query, const struct accel_device *device);

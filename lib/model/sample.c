@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: MIT */
+#include "model/sample.h"
+
+struct accel_sample *sample_new(const struct accel_inventory *inventory, double time)
+{
+	struct accel_sample *sample =
+		malloc(sizeof(*sample) + inventory->row_count * sizeof(sample->rows[0]));
+
+	if (!sample)
+		return NULL;
+	sample->inventory = inventory_share(inventory);
+	sample->time = time;
+	sample->problems = (struct error_list){ 0 };
+	for (size_t i = 0; i < inventory->row_count; i++)
+		sample->rows[i].fields = 0;
+	for (size_t i = 0; i < inventory->device_count; i++)
+		sample->rows[inventory->devices[i]->row].state = inventory->devices[i]->state;
+	return sample;
+}
+
+void accel_sample_free(struct accel_sample *sample)
+{
+	if (!sample)
+		return;
+	accel_inventory_free(sample->inventory);
+	error_list_clear(&sample->problems);
+	free(sample);
+}
+
+const struct accel_inventory *accel_sample_get_inventory(const struct accel_sample *sample)
+{
+	return sample->inventory;
+}
+
+double accel_sample_get_time(const struct accel_sample *sample)
+{
+	return sample->time;
+}
+
+bool accel_sample_has_seeded(const struct accel_sample *sample)
+{
+	enum accel_field field;
+
+	for (size_t i = 0; i < sample->inventory->row_count; i++)
+		for_each_field(field, sample->rows[i].fields)
+			if (sample->rows[i].readings[field].status == ACCEL_STATUS_SEEDED)
+				return true;
+	return false;
+}
+
+size_t accel_sample_get_problem_count(const struct accel_sample *sample)
+{
+	return sample->inventory->problems.count + sample->problems.count;
+}
+
+const struct accel_error *accel_sample_get_problem(const struct accel_sample *sample, size_t index)
+{
+	if (index < sample->inventory->problems.count)
+		return sample->inventory->problems.items[index];
+	index -= sample->inventory->problems.count;
+	return index < sample->problems.count ? sample->problems.items[index] : NULL;
+}
+
+enum accel_state accel_sample_get_state(const struct accel_sample *sample,
+					const struct accel_device *device)
+{
+	device = inventory_counterpart(sample->inventory, device);
+	return device ? sample->rows[device_whole(device)->row].state : ACCEL_STATE_LOST;
+}
+
+const struct accel_reading *accel_sample_get_reading(const struct accel_sample *sample,
+						     const struct accel_device *device,
+						     enum accel_field field)
+{
+	static const struct accel_reading left_out = { .status = ACCEL_STATUS_UNAVAILABLE,
+						       .origin = ORIGIN_NONE };
+
+	device = inventory_counterpart(sample->inventory, device);
+	if (!device || (unsigned)field >= FIELD_COUNT ||
+	    !(sample->rows[device->row].fields & FIELD_BIT(field)))
+		return &left_out;
+	return &sample->rows[device->row].readings[field];
+}
+
+double accel_sample_get_value(const struct accel_sample *sample, const struct accel_device *device,
+			      enum accel_field field)
+{
+	return accel_reading_get_value(accel_sample_get_reading(sample, device, field));
+}

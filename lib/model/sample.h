@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+/* A sample: one row for each device and partition of its inventory. */
+#pragma once
+
+#include "model/inventory.h"
+#include "model/reading.h"
+
+struct sample_row {
+	field_set fields; /* those that were filled in; none if the query left the device out */
+	enum accel_state state;
+	struct accel_reading readings[FIELD_COUNT];
+};
+
+struct accel_sample {
+	struct accel_inventory *inventory;
+	double time;
+	struct error_list problems;
+	struct sample_row rows[];
+};
+
+/* With empty rows, each in its device's state. NULL if memory ran out. */
+struct accel_sample *sample_new(const struct accel_inventory *inventory, double time);

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+/* The two buses that accelerators sit on. */
+#pragma once
+
+#include "sources/catalog.h"
+#include "sources/source.h"
+#include "sources/sysfs.h"
+
+struct bus_type {
+	const char *path;
+
+	/* Whether this entry of the bus is an accelerator. Fills in its ids. */
+	bool (*recognise)(const struct directory *device, const char *name, struct pci_ids *ids);
+
+	/* Emits what it is, and returns its state, sleep aside. The driver is empty if there is
+	 * none. */
+	enum accel_state (*describe)(const struct directory *device, const char *name,
+				     const struct pci_ids *ids, const char *driver);
+};
+
+extern const struct bus_type pci_bus, platform_bus;
+
+#define DRIVER_NAME_SIZE 32
+
+/* The name of the device's driver, or an empty one. */
+void bus_find_driver(const struct directory *device, char driver[DRIVER_NAME_SIZE]);

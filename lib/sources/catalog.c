@@ -1,0 +1,209 @@
+/* SPDX-License-Identifier: MIT */
+#include "sources/catalog.h"
+
+#include <string.h>
+
+#include "model/text.h"
+
+#define IS_DISPLAY(class_id) ((class_id) >> 8 == 0x03)
+
+/* Consoles share the display class and crypto engines the co-processor's, so vendors opt in. */
+static const struct vendor vendors[] = {
+	{ VENDOR_NVIDIA, "nvidia", "NVIDIA", CLASS_VGA, false },
+	{ VENDOR_AMD, "amd", "AMD", CLASS_VGA, false },
+	{ VENDOR_AMD_CPU, "amd", "AMD", CLASS_ACCELERATOR, false },
+	{ VENDOR_INTEL, "intel", "Intel", CLASS_VGA, false },
+	{ VENDOR_HABANA, "intel", "Intel", CLASS_ACCELERATOR, true },
+	{ VENDOR_TENSTORRENT, "tenstorrent", "Tenstorrent", CLASS_ACCELERATOR, true },
+	{ VENDOR_AWS, "aws", "AWS", CLASS_ACCELERATOR, false },
+	{ VENDOR_GOOGLE, "google", "Google", CLASS_ACCELERATOR, false },
+	{ VENDOR_NEC, "nec", "NEC", CLASS_COPROCESSOR, false },
+	{ 0x10ee, "xilinx", "Xilinx", CLASS_ACCELERATOR, false },
+	{ 0x17cb, "qualcomm", "Qualcomm", CLASS_ACCELERATOR, false },
+	{ 0x19e5, "huawei", "Huawei", CLASS_ACCELERATOR, false },
+	{ 0x1ac1, "google", "Google", CLASS_ACCELERATOR, false },
+	{ 0x1d95, "graphcore", "Graphcore", CLASS_ACCELERATOR, false },
+	{ 0x1e60, "hailo", "Hailo", CLASS_COPROCESSOR, false },
+	{ 0x1ed5, "moorethreads", "Moore Threads", CLASS_VGA, false },
+	{ 0xcabc, "cambricon", "Cambricon", CLASS_COPROCESSOR, false },
+};
+
+#define NPU ACCEL_KIND_NPU
+#define OTHER ACCEL_KIND_ACCELERATOR
+
+static const struct product products[] = {
+	{ VENDOR_AMD_CPU, 0x1502, 0x1502, 0, NPU, "AMD Ryzen AI NPU", "xdna", 0 },
+	{ VENDOR_AMD_CPU, 0x17f0, 0x17f0, 0, NPU, "AMD Ryzen AI NPU", "xdna2", 0 },
+	{ VENDOR_AMD_CPU, 0x17f1, 0x17f3, 0, NPU, "AMD Ryzen AI NPU", NULL, 0 },
+	{ VENDOR_AMD_CPU, 0x1b0a, 0x1b0c, 0, NPU, "AMD Ryzen AI NPU", NULL, 0 },
+	{ VENDOR_INTEL, 0x7d1d, 0x7d1d, 0, NPU, "Intel Meteor Lake NPU", NULL, 0 },
+	{ VENDOR_INTEL, 0xad1d, 0xad1d, 0, NPU, "Intel Arrow Lake NPU", NULL, 0 },
+	{ VENDOR_INTEL, 0x643e, 0x643e, 0, NPU, "Intel Lunar Lake NPU", NULL, 0 },
+	{ VENDOR_INTEL, 0xb03e, 0xb03e, 0, NPU, "Intel Panther Lake NPU", NULL, 0 },
+	{ VENDOR_INTEL, 0x2250, 0x225e, 0, OTHER, "Intel Xeon Phi", NULL, 0 },
+	{ VENDOR_HABANA, 0x0001, 0x0001, 0, OTHER, "Intel Goya", "goya", 0 },
+	{ VENDOR_HABANA, 0x1000, 0x1010, 0, OTHER, "Intel Gaudi", "gaudi", 0 },
+	{ VENDOR_HABANA, 0x1020, 0x1020, 0, OTHER, "Intel Gaudi 2", "gaudi2", 0 },
+	{ VENDOR_TENSTORRENT, 0xfaca, 0xfaca, 0, OTHER, "Tenstorrent Grayskull", "grayskull", 0 },
+	{ VENDOR_TENSTORRENT, 0x401e, 0x401e, 0, OTHER, "Tenstorrent Wormhole", "wormhole", 0 },
+	{ VENDOR_TENSTORRENT, 0xb140, 0xb140, 0, OTHER, "Tenstorrent Blackhole", "blackhole", 0 },
+	{ VENDOR_AWS, 0x7064, 0x7067, 0, OTHER, "AWS Inferentia", "inf1", 8 },
+	{ VENDOR_AWS, 0x7164, 0x7164, 0, OTHER, "AWS Trainium", "trn1", 32 },
+	{ VENDOR_AWS, 0x7264, 0x7264, 0, OTHER, "AWS Inferentia2", "inf2", 32 },
+	{ VENDOR_AWS, 0x7364, 0x7364, 0, OTHER, "AWS Trainium2", "trn2", 96 },
+	/* Google's own tool gives the memory of v2 and v3 by core; a chip has two. */
+	{ VENDOR_GOOGLE, 0x0027, 0x0027, 0x004e, OTHER, "Google TPU v2", "v2", 16 },
+	{ VENDOR_GOOGLE, 0x0027, 0x0027, 0x004f, OTHER, "Google TPU v3", "v3", 32 },
+	{ VENDOR_GOOGLE, 0x005e, 0x005e, 0, OTHER, "Google TPU v4", "v4", 32 },
+	{ VENDOR_GOOGLE, 0x0063, 0x0063, 0, OTHER, "Google TPU v5e", "v5e", 16 },
+	{ VENDOR_GOOGLE, 0x0062, 0x0062, 0, OTHER, "Google TPU v5p", "v5p", 95 },
+	{ VENDOR_GOOGLE, 0x006f, 0x006f, 0, OTHER, "Google TPU v6e", "v6e", 32 },
+	{ VENDOR_GOOGLE, 0x0075, 0x0076, 0, OTHER, "Google TPU 7x", "7x", 192 },
+	{ 0x1ac1, 0x089a, 0x089a, 0, OTHER, "Google Coral Edge TPU", NULL, 0 },
+};
+
+/* These would pass the rules below: AMD's server consoles, and HiSilicon's compression engine. */
+static const struct pci_ids impostors[] = {
+	{ 0, VENDOR_AMD, 0x4752 }, { 0, VENDOR_AMD, 0x5159 }, { 0, VENDOR_AMD, 0x515e },
+	{ 0, 0x19e5, 0xa250 },	   { 0, 0x19e5, 0xa251 },
+};
+
+static const struct platform_product platform_products[] = {
+	{ "gk20a", "nvidia,ga10b", "nvidia", "NVIDIA Jetson Orin GPU", "sm_87" },
+	{ "gk20a", "nvidia,gv11b", "nvidia", "NVIDIA Jetson Xavier GPU", "sm_72" },
+	{ "gk20a", "nvidia,tegra186-gp10b", "nvidia", "NVIDIA Jetson TX2 GPU", "sm_62" },
+	{ "gk20a", "nvidia,tegra210-gm20b", "nvidia", "NVIDIA Jetson Nano or TX1 GPU", "sm_53" },
+	{ "gk20a", NULL, "nvidia", "NVIDIA Tegra GPU", NULL },
+	{ "nouveau", "nvidia,gm20b", "nvidia", "NVIDIA Tegra GPU", NULL },
+	{ "panfrost", "arm,mali-t", "arm", "Arm Mali GPU", NULL },
+	{ "panfrost", "arm,mali-bifrost", "arm", "Arm Mali GPU", NULL },
+	{ "panthor", "arm,mali-valhall", "arm", "Arm Mali GPU", NULL },
+	{ "adreno", NULL, "qualcomm", "Qualcomm Adreno GPU", NULL },
+	{ "v3d", NULL, "broadcom", "Broadcom VideoCore GPU", NULL },
+};
+
+const struct vendor *catalog_vendor(int id)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(vendors); i++)
+		if (vendors[i].id == id)
+			return &vendors[i];
+	return NULL;
+}
+
+int catalog_vendor_id(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(vendors); i++)
+		if (text_equal(vendors[i].name, name))
+			return vendors[i].id;
+	return -1;
+}
+
+const struct product *catalog_product(const struct pci_ids *ids, int subsystem)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(products); i++) {
+		const struct product *product = &products[i];
+
+		if (product->vendor == ids->vendor && ids->device >= product->first_device &&
+		    ids->device <= product->last_device &&
+		    (subsystem < 0 || !product->subsystem || product->subsystem == subsystem))
+			return product;
+	}
+	return NULL;
+}
+
+const struct platform_product *catalog_platform_product(const char *driver, const char *compatible)
+{
+	const struct platform_product *by_driver = NULL;
+
+	/* A driver's last entry is its most general. */
+	for (size_t i = 0; i < ARRAY_SIZE(platform_products); i++) {
+		const struct platform_product *product = &platform_products[i];
+
+		if (product->compatible && strstr(compatible, product->compatible))
+			return product;
+		if (text_equal(product->driver, driver))
+			by_driver = product;
+	}
+	return by_driver;
+}
+
+bool catalog_class_may_match(int class_id)
+{
+	/* No class, Neuron's, the co-processors', AMD's NPU's, the accelerators' and the TPU's. */
+	static const int classes[] = { 0x0000, 0x0880, CLASS_COPROCESSOR, 0x1180, CLASS_ACCELERATOR,
+				       0xff00 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(classes); i++)
+		if (classes[i] == class_id)
+			return true;
+	return class_id < 0 || IS_DISPLAY(class_id);
+}
+
+bool catalog_is_accelerator(const struct pci_ids *ids)
+{
+	const struct vendor *vendor = catalog_vendor(ids->vendor);
+
+	for (size_t i = 0; i < ARRAY_SIZE(impostors); i++)
+		if (impostors[i].vendor == ids->vendor && impostors[i].device == ids->device)
+			return false;
+	if (ids->class_id == CLASS_ACCELERATOR || catalog_product(ids, -1))
+		return true;
+	if (!vendor)
+		return false;
+	return vendor->all_products || ids->class_id == vendor->class_id ||
+	       (IS_DISPLAY(ids->class_id) && IS_DISPLAY(vendor->class_id));
+}
+
+enum accel_kind catalog_kind(const struct pci_ids *ids)
+{
+	const struct product *product = catalog_product(ids, -1);
+
+	if (product)
+		return product->kind;
+
+	/* AMD's Instinct cards have the accelerator class, and are GPUs all the same. */
+	if (IS_DISPLAY(ids->class_id) || ids->vendor == VENDOR_AMD || ids->vendor == VENDOR_NVIDIA)
+		return ACCEL_KIND_GPU;
+	return ACCEL_KIND_ACCELERATOR;
+}
+
+void catalog_infer_from_driver(const char *driver, struct pci_ids *ids)
+{
+	static const struct {
+		const char *driver;
+		int class_id;
+		int vendor;
+	} known[] = {
+		{ "nvidia", CLASS_VGA, VENDOR_NVIDIA },
+		{ "nouveau", CLASS_VGA, VENDOR_NVIDIA },
+		{ "amdgpu", CLASS_VGA, VENDOR_AMD },
+		{ "radeon", CLASS_VGA, VENDOR_AMD },
+		{ "i915", CLASS_VGA, VENDOR_INTEL },
+		{ "xe", CLASS_VGA, VENDOR_INTEL },
+		{ "intel_vpu", CLASS_ACCELERATOR, VENDOR_INTEL },
+		{ "amdxdna", CLASS_ACCELERATOR, VENDOR_AMD_CPU },
+		{ "habanalabs", CLASS_ACCELERATOR, VENDOR_HABANA },
+		{ "neuron-driver", CLASS_ACCELERATOR, VENDOR_AWS },
+		{ "tenstorrent", CLASS_ACCELERATOR, VENDOR_TENSTORRENT },
+		{ "ve_drv", CLASS_COPROCESSOR, VENDOR_NEC },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(known); i++) {
+		if (!text_equal(known[i].driver, driver))
+			continue;
+		if (ids->class_id < 0)
+			ids->class_id = known[i].class_id;
+		if (ids->vendor < 0)
+			ids->vendor = known[i].vendor;
+	}
+}
+
+bool catalog_nvidia_is_integrated(int device_id, const char *name)
+{
+	const char *gb10 = name ? strstr(name, "GB10") : NULL;
+
+	/* GB100 and GB102 are discrete. */
+	if (device_id == 0x2e12 || (gb10 && (!gb10[4] || gb10[4] == ' ')))
+		return true;
+	return name && (strstr(name, "Thor") || strstr(name, "(nvgpu)"));
+}

@@ -1,0 +1,182 @@
+/* SPDX-License-Identifier: MIT */
+/* What an amdgpu device is. */
+#include "sources/drivers/amdgpu.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "model/pci_address.h"
+#include "model/text.h"
+#include "sources/drivers/gpu_metrics.h"
+#include "sources/drivers/ioctl_abi.h"
+#include "sources/drivers/nodes.h"
+#include "sources/shared_memory.h"
+
+#define DEVICE_MI300A 0x74a0
+
+/* Keeps the slot's nodes that are this card's: a function that really exists is another card. */
+static void find_kfd_nodes(struct card *card, struct kfd_slot *slot)
+{
+	size_t kept = 0;
+
+	kfd_find_slot(&card->drivers->kfd, &card->directory, card->bus.address, slot);
+	for (size_t i = 0; i < slot->count; i++) {
+		int64_t address = slot->nodes[i].address;
+
+		if (address == card->bus.address ||
+		    (!(card->bus.address & PCI_FUNCTION_MASK) && !card_count_peers(card, address)))
+			slot->nodes[kept++] = slot->nodes[i];
+	}
+	slot->count = kept;
+}
+
+/* As ROCr writes it. */
+static void emit_uuid(struct sink *sink, uint64_t unique_id)
+{
+	if (unique_id && unique_id != UINT64_MAX)
+		emit_format(sink, ATTR_UUID, "GPU-%016" PRIx64, unique_id);
+}
+
+static void describe_identity(struct card *card, const struct kfd_node *node)
+{
+	char buffer[SYSFS_PAGE_SIZE];
+	uint64_t unique_id = node && node->address == card->bus.address ? node->unique_id : 0;
+
+	text_to_u64(sysfs_text(&card->directory, "unique_id", buffer, sizeof(buffer)), 16,
+		    &unique_id);
+	emit_uuid(card_sink(card), unique_id);
+	sysfs_emit_text(&card->directory, "product_name", ATTR_NAME);
+	sysfs_emit_text(&card->directory, "serial_number", ATTR_BOARD_ID);
+	sysfs_emit_text(&card->directory, "vbios_version", ATTR_FIRMWARE_VERSION);
+	describe_module_version(card, "amdgpu");
+	if (node && node->target > 0)
+		emit_format(card_sink(card), ATTR_ARCHITECTURE, "gfx%d%x%x", node->target / 10000,
+			    node->target / 100 % 100, node->target % 100);
+}
+
+static int integrated_by_target(const struct card *card, int target)
+{
+	static const int apus[] = { 70000,  80001,  90002,  90012, 100103,
+				    100303, 100305, 100306, 110003 };
+	static const int instincts[] = { 90008, 90010, 90402, 90500 };
+
+	if (card->bus.device_id == DEVICE_MI300A || target / 100 == 1105)
+		return 1;
+	for (size_t i = 0; i < ARRAY_SIZE(apus); i++)
+		if (apus[i] == target)
+			return 1;
+	for (size_t i = 0; i < ARRAY_SIZE(instincts); i++)
+		if (instincts[i] == target)
+			return 0;
+	return -1;
+}
+
+static int integrated_by_metrics(struct card *card)
+{
+	char bytes[GPU_METRICS_SIZE];
+	struct path path = directory_path(&card->directory, "gpu_metrics");
+
+	announce(card_sink(card), path.text);
+
+	ssize_t size = host_read(card->directory.host, path.text, bytes, sizeof(bytes));
+	int format = size < 0 ? -1 : gpu_metrics_format(bytes, (size_t)size);
+
+	return format < 0 ? -1 : format > 1;
+}
+
+static int integrated_by_query(struct card *card)
+{
+	struct amdgpu_device_info info = { 0 };
+	struct amdgpu_query query = {
+		(uintptr_t)&info, sizeof(info), AMDGPU_QUERY_DEVICE_INFO, { 0 }
+	};
+	struct host_node node;
+
+	if (nodes_open_query(card, &node))
+		return -1;
+
+	int error = host_node_ask(&node, AMDGPU_QUERY, &query);
+
+	host_node_close(&node);
+	return error ? -1 : (info.flags & AMDGPU_FLAG_FUSION) != 0;
+}
+
+/* No file says it outright, and the last two ways would wake the device. */
+static int find_integrated(struct card *card, const struct kfd_node *node)
+{
+	int integrated = integrated_by_target(card, node ? node->target : -1);
+
+	if (integrated < 0 && card_is_awake(card))
+		integrated = integrated_by_metrics(card);
+	if (integrated < 0 && card_is_awake(card))
+		integrated = integrated_by_query(card);
+	return integrated;
+}
+
+static void describe_memory(struct card *card, const struct kfd_node *node, bool partitioned)
+{
+	int integrated = find_integrated(card, node);
+
+	card->memory_total = sysfs_memory_size(&card->directory, "mem_info_vram_total");
+	card->integrated = integrated == 1;
+	if (card->integrated) {
+		int64_t limit = sysfs_memory_size(&card->directory, "mem_info_gtt_total");
+
+		/* With no limit known, the host's memory would overstate the pool. */
+		if (limit > 0)
+			card->shared_total = shared_memory_describe(card->directory.host, limit,
+								    card_sink(card));
+	}
+	emit_number(card_sink(card), ATTR_INTEGRATED, integrated);
+
+	/* On an APU, KFD's bank is the shared pool and not the carve-out. */
+	if (card->memory_total < 0 && !integrated && node && !partitioned)
+		card->memory_total = node->memory;
+}
+
+static bool describe_partitions(struct card *card, const struct kfd_slot *slot)
+{
+	struct sink *sink = card_sink(card);
+	char buffer[SYSFS_LINE_SIZE];
+	const char *mode = slot->count ? sysfs_text(&card->directory, "current_compute_partition",
+						    buffer, sizeof(buffer))
+				       : NULL;
+	bool divided = mode && !text_equal(mode, "SPX");
+
+	/* A container that holds one partition sees one node. */
+	if (!slot->count || (slot->count == 1 && slot->nodes[0].address == card->bus.address &&
+			     !(divided && slot->some_hidden)))
+		return false;
+	for (size_t i = 0; i < slot->count; i++) {
+		const struct kfd_node *node = &slot->nodes[i];
+
+		sink->partition = (int)(node->address & PCI_FUNCTION_MASK);
+		emit_format(sink, ATTR_NAME, "%s partition %d", divided ? mode : "Compute",
+			    sink->partition);
+		emit_uuid(sink, node->unique_id);
+		emit_number(sink, ATTR_MEMORY_TOTAL, node->memory);
+		if (node->render_minor >= 0)
+			nodes_require(card, path_of("/dev/dri/renderD%d", node->render_minor).text,
+				      "/dev/kfd");
+	}
+	sink->partition = WHOLE_DEVICE;
+	return true;
+}
+
+static void amdgpu_describe(struct card *card)
+{
+	struct kfd_slot slot;
+
+	find_kfd_nodes(card, &slot);
+
+	const struct kfd_node *first = slot.count ? &slot.nodes[0] : NULL;
+
+	nodes_find_drm(card);
+	if (card->drm_render < 0 && first && first->address == card->bus.address)
+		card->drm_render = first->render_minor;
+	nodes_emit_drm(card, first ? "/dev/kfd" : NULL);
+	describe_identity(card, first);
+	describe_memory(card, first, describe_partitions(card, &slot));
+}
+
+const struct driver amdgpu_driver = { "amdgpu", amdgpu_describe, amdgpu_plan, amdgpu_sample };

@@ -1,0 +1,129 @@
+/* SPDX-License-Identifier: MIT */
+/* amdgpu's readings: hwmon and plain files first, then gpu_metrics. pcie_bw sleeps for a second. */
+#include <errno.h>
+#include <string.h>
+
+#include "model/text.h"
+#include "sources/drivers/amdgpu.h"
+#include "sources/drivers/gpu_metrics.h"
+#include "sources/drivers/hwmon.h"
+
+/* The line with a star, as in "1: 1100Mhz *". Some tables have none. */
+static bool parse_current_level(const char *table, double *mhz)
+{
+	const char *at = strchr(table, '*');
+	uint64_t number;
+
+	while (at && at > table && at[-1] != ':' && at[-1] != '\n')
+		at--;
+	if (!at)
+		return false;
+	at += strspn(at, " \t");
+	if (!text_scan_u64(&at, 10, &number) || !text_starts_nocase(at, "mhz"))
+		return false;
+	*mhz = (double)number;
+	return true;
+}
+
+/* The driver numbers its channels the same on every chip, so a spoilt label costs nothing. */
+static int channel(const struct hwmon_labels *labels, const char *label, int usual)
+{
+	static const char *const known[] = { "edge", "junction", "mem" };
+	int found = hwmon_find_label(labels, label);
+
+	for (size_t i = 0; found < 0 && i < ARRAY_SIZE(known); i++)
+		if (text_equal(labels->of[usual], known[i]))
+			return -1;
+	return found < 0 ? usual : found;
+}
+
+static void plan_temperatures(struct hwmon *hwmon)
+{
+	struct hwmon_labels labels;
+	size_t before = hwmon->card->sensors.count;
+
+	hwmon_read_labels(hwmon, "temp", &labels);
+
+	int junction = channel(&labels, "junction", 2);
+
+	hwmon_add(hwmon, "temp", channel(&labels, "edge", 1), "input",
+		  hwmon_kind(ACCEL_FIELD_TEMPERATURE));
+	if (hwmon->card->sensors.count == before && hwmon_find_label(&labels, "edge") < 0)
+		hwmon_add(hwmon, "temp", junction, "input", hwmon_kind(ACCEL_FIELD_TEMPERATURE));
+	hwmon_add(hwmon, "temp", junction, "input", hwmon_kind(ACCEL_FIELD_HOTSPOT_TEMPERATURE));
+	hwmon_add(hwmon, "temp", channel(&labels, "mem", 3), "input",
+		  hwmon_kind(ACCEL_FIELD_MEMORY_TEMPERATURE));
+}
+
+static void plan_hwmon(struct card *card)
+{
+	struct hwmon hwmon;
+
+	if (!hwmon_open(&hwmon, card, "amdgpu"))
+		return;
+	plan_temperatures(&hwmon);
+	hwmon_add(&hwmon, "power", 1, "average", hwmon_kind(ACCEL_FIELD_POWER));
+	hwmon_add(&hwmon, "power", 1, "input", hwmon_kind(ACCEL_FIELD_POWER));
+	hwmon_add(&hwmon, "power", 1, "cap", hwmon_kind(ACCEL_FIELD_POWER_LIMIT));
+	hwmon_add(&hwmon, "freq", 1, "input", hwmon_kind(ACCEL_FIELD_CLOCK));
+	hwmon_add(&hwmon, "freq", 2, "input", hwmon_kind(ACCEL_FIELD_MEMORY_CLOCK));
+	hwmon_add(&hwmon, "fan", 1, "input", hwmon_kind(ACCEL_FIELD_FAN_RPM));
+	hwmon_add(&hwmon, "pwm", 1, "", hwmon_kind(ACCEL_FIELD_FAN_PERCENT));
+	hwmon_add(&hwmon, "in", 0, "input", hwmon_kind(ACCEL_FIELD_VOLTAGE));
+	hwmon_close(&hwmon);
+}
+
+void amdgpu_plan(struct card *card)
+{
+	static const struct {
+		const char *name;
+		struct sensor_kind kind;
+	} files[] = {
+		{ "gpu_busy_percent", { .field = ACCEL_FIELD_UTILIZATION, .scale = 1 } },
+		{ "mem_busy_percent", { .field = ACCEL_FIELD_MEMORY_BUSY, .scale = 1 } },
+		{ "vcn_busy_percent", { .field = ACCEL_FIELD_CODEC, .scale = 1 } },
+		{ "mem_info_vram_used", { .field = ACCEL_FIELD_MEMORY_USED, .scale = 1 } },
+		{ "pp_dpm_sclk", { .field = ACCEL_FIELD_CLOCK, .parse = parse_current_level } },
+		{ "pp_dpm_mclk",
+		  { .field = ACCEL_FIELD_MEMORY_CLOCK, .parse = parse_current_level } },
+	};
+
+	plan_hwmon(card);
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
+		sensors_add(&card->sensors, &card->directory, files[i].name, files[i].kind);
+
+	/* On a discrete card GTT is the host's memory, lent out, and no part of the device's. */
+	if (card->integrated)
+		sensors_add(&card->sensors, &card->directory, "mem_info_gtt_used",
+			    (struct sensor_kind){ .field = ACCEL_FIELD_SHARED_MEMORY_USED,
+						  .scale = 1 });
+	if (host_file_init(&card->files[0], directory_path(&card->directory, "gpu_metrics").text))
+		emit_no_memory(card_sink(card));
+	else
+		card->file_offers = field_set_default();
+}
+
+void amdgpu_sample(struct card *card, struct tally *tally)
+{
+	struct host_file *file = &card->files[0];
+	char bytes[GPU_METRICS_SIZE];
+
+	if (!tally_lacks(tally, card->file_offers))
+		return;
+	announce(tally->sink, file->path);
+
+	ssize_t size = host_file_read(card->directory.host, file, tally->now, bytes, sizeof(bytes));
+
+	if (size >= 0 && gpu_metrics_format(bytes, (size_t)size) >= 0) {
+		/* The hotspot's temperature tells whether to believe the throttle bits. */
+		if (tally->wanted & FIELD(THROTTLE_REASONS))
+			tally->wanted |= FIELD(HOTSPOT_TEMPERATURE);
+		card->file_offers = gpu_metrics_decode(bytes, (size_t)size, tally);
+	} else if (size > 0) {
+		sysfs_report_nonsense(tally->sink, file->path, NULL);
+	} else if (size < 0 &&
+		   sysfs_failure(tally->sink, file->path, (int)size) == ACCEL_STATUS_UNSUPPORTED) {
+		card->file_offers = 0;
+	}
+	tally_failure(tally, card->file_offers & FIELD(ENERGY), ACCEL_STATUS_UNAVAILABLE);
+}

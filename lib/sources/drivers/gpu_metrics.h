@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+/* amdgpu's binary gpu_metrics file. */
+#pragma once
+
+#include "sources/drivers/sensors.h"
+
+/* The file's format number, which is 1 for discrete cards and above for APUs; -1 if it is broken.
+ */
+int gpu_metrics_format(const char *bytes, size_t size);
+
+/*
+ * Fills in what the tally lacks. Returns the fields that this card's file offers, so that it need
+ * not be read when none of them is missing. A revision that we do not know offers nothing.
+ */
+field_set gpu_metrics_decode(const char *bytes, size_t size, struct tally *tally);

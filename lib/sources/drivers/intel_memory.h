@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: MIT */
+/* The memory of an Intel GPU, which both drivers show only through a query. */
+#pragma once
+
+#include "host/host.h"
+
+/* Sums over the regions of each class. */
+struct intel_memory {
+	uint64_t device_size;
+	uint64_t device_used;
+	uint64_t system_size;
+	uint64_t system_used;
+};
+
+/* Each returns 0 or a negative errno; -EBADMSG stands for an impossible reply. */
+int i915_query_memory(struct host_node *node, struct intel_memory *memory);
+int xe_query_memory(struct host_node *node, struct intel_memory *memory);

@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: MIT */
+/* AWS Inferentia and Trainium. Their class directories have no PCI parent to join them by. */
+#include <string.h>
+
+#include "model/pci_address.h"
+#include "model/text.h"
+#include "sources/drivers/ioctl_abi.h"
+#include "sources/drivers/nodes.h"
+
+#define NEURON_DEVICES "/sys/devices/virtual/neuron_device"
+
+/* Opened for writing only, the node answers a few questions and does not attach us to the device.
+ */
+static int64_t ask_address(struct card *card, int unit)
+{
+	struct path path = path_of("/dev/neuron%d", unit);
+	struct neuron_address reply = { 0 };
+	struct host_node node;
+
+	announce(card_sink(card), path.text);
+	if (host_node_open(card->directory.host, path.text, NODE_WRITE, &node))
+		return PCI_ADDRESS_NONE;
+
+	int error = host_node_ask(&node, NEURON_QUERY_ADDRESS, &reply);
+
+	host_node_close(&node);
+	return error ? PCI_ADDRESS_NONE
+		     : pci_address_make(reply.domain, reply.bus, reply.slot, reply.function);
+}
+
+/* Unit numbers follow the board's wiring and not PCI order, so they are never guessed. */
+static void find_unit(struct card *card)
+{
+	struct directory all = card_root(card, NEURON_DEVICES);
+	struct name_list list = directory_list(&all, ".", "neuron");
+	bool alone = list.count == 1 && card_count_peers(card, PCI_ADDRESS_NONE) == 1;
+	size_t usable = 0;
+
+	for (size_t i = 0; i < list.count && card->unit < 0; i++) {
+		int unit = text_numbered(list.names[i], "neuron");
+
+		if (unit >= 0 && (alone || (card_is_awake(card) &&
+					    ask_address(card, unit) == card->bus.address)))
+			card->unit = unit;
+		usable += host_may_use(all.host, path_of("/dev/neuron%d", unit).text);
+	}
+
+	/* None of the nodes that we may open is this device's. */
+	if (card->unit < 0 && usable < list.count && host_is_live(all.host))
+		emit_number(card_sink(card), ATTR_ACCESSIBLE, 0);
+	name_list_free(&list);
+}
+
+static struct directory unit_directory(const struct card *card)
+{
+	return card_root(card, path_of(NEURON_DEVICES "/neuron%d", card->unit).text);
+}
+
+static void neuron_describe(struct card *card)
+{
+	describe_module_version(card, "neuron");
+	find_unit(card);
+	if (card->unit < 0)
+		return;
+
+	struct directory unit = unit_directory(card);
+
+	nodes_require(card, path_of("/dev/neuron%d", card->unit).text, NULL);
+	emit_number(card_sink(card), ATTR_ALIAS_MINOR, card->unit);
+	if (card_is_awake(card))
+		sysfs_emit_text(&unit, "info/serial_number", ATTR_BOARD_ID);
+}
+
+/* "POWER_STATUS_VALID,<time>,<least>,<most>,<mean>", each percentage with two decimals. */
+static bool parse_mean_power(const char *text, double *percent)
+{
+	const char *mean = strrchr(text, ',');
+	uint64_t whole, hundredths;
+
+	if (!text_after(text, "POWER_STATUS_VALID,"))
+		return false;
+	mean++;
+	if (!text_scan_u64(&mean, 10, &whole) || strlen(mean) != 3 ||
+	    !text_to_u64(text_after(mean, "."), 10, &hundredths))
+		return false;
+	*percent = (double)whole + (double)hundredths / 100;
+	return true;
+}
+
+static void neuron_plan(struct card *card)
+{
+	if (card->unit < 0)
+		return;
+
+	struct directory unit = unit_directory(card);
+	struct name_list cores = directory_list(&unit, ".", "neuron_core");
+
+	/* "total" is what is in use now; "present" is only the latest change. */
+	for (size_t i = 0; i < cores.count; i++)
+		sensors_add(&card->sensors, &unit,
+			    path_of("%s/stats/memory_usage/device_mem/total", cores.names[i]).text,
+			    (struct sensor_kind){ .field = ACCEL_FIELD_MEMORY_USED,
+						  .scale = 1,
+						  .combine = COMBINE_SUM });
+	name_list_free(&cores);
+	sensors_add(&card->sensors, &unit, "stats/power/utilization",
+		    (struct sensor_kind){ .field = ACCEL_FIELD_POWER_PERCENT,
+					  .parse = parse_mean_power });
+}
+
+const struct driver neuron_driver = { "neuron-driver", neuron_describe, neuron_plan, NULL };

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+/* Device nodes: finding them through the device's own directory, judging access, and querying. */
+#pragma once
+
+#include "sources/drivers/driver.h"
+
+/*
+ * Emits a node that the device cannot be used without, and its control node, which may be NULL.
+ * On the live machine, also says whether this process may open them.
+ */
+void nodes_require(struct card *card, const char *node, const char *control_node);
+
+/* Sets drm_card, drm_render and query_node. */
+void nodes_find_drm(struct card *card);
+
+/* Emits the nodes that nodes_find_drm() found. */
+void nodes_emit_drm(struct card *card, const char *control_node);
+
+/* Emits the /dev/accel node and its alias. Returns its number, or -1. */
+int nodes_describe_accel(struct card *card);
+
+/* Emits the version of a module that is not part of the kernel's own tree. */
+void describe_module_version(struct card *card, const char *module);
+
+/*
+ * Opens the query node. It is not kept: an open node shows us as a client of the device, and keeps
+ * its driver from being unloaded. Returns 0, or a negative errno.
+ */
+int nodes_open_query(struct card *card, struct host_node *node);
+
+/* Notes a failed open or query against the fields that it would have given. */
+void nodes_query_failed(struct card *card, struct tally *tally, field_set fields, int error);

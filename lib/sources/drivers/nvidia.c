@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: MIT */
+/* NVIDIA's own driver. It shows identity in /proc and no readings at all; those need NVML. */
+#include <string.h>
+
+#include "model/text.h"
+#include "sources/catalog.h"
+#include "sources/drivers/nodes.h"
+#include "sources/nvidia.h"
+#include "sources/shared_memory.h"
+
+/* What the driver has not yet asked the card, it writes as question marks. */
+static const char *known_value(const char *information, const char *key,
+			       char value[SYSFS_LINE_SIZE])
+{
+	if (!text_find_value(information, key, ':', value, SYSFS_LINE_SIZE))
+		return NULL;
+	return strchr(value, '?') || text_equal(value, "Unknown") || text_equal(value, "N/A")
+		       ? NULL
+		       : value;
+}
+
+static void describe_node(struct card *card, const char *information)
+{
+	char value[SYSFS_LINE_SIZE];
+	uint64_t minor;
+
+	if (text_to_u64(known_value(information, "Device Minor", value), 10, &minor) &&
+	    minor < 255) {
+		emit_number(card_sink(card), ATTR_ALIAS_MINOR, (int64_t)minor);
+		nodes_require(card, path_of("/dev/nvidia%d", (int)minor).text, "/dev/nvidiactl");
+	}
+	if (text_equal(known_value(information, "GPU Excluded", value), "Yes") &&
+	    host_is_live(card->directory.host))
+		emit_number(card_sink(card), ATTR_ACCESSIBLE, 0);
+}
+
+/* Most desktop cards are allowed to suspend by sysfs, and never do. */
+static void describe_suspend(const struct directory *gpu)
+{
+	char buffer[SYSFS_PAGE_SIZE], value[SYSFS_LINE_SIZE];
+
+	if (known_value(sysfs_text(gpu, "power", buffer, sizeof(buffer)), "Runtime D3 status",
+			value))
+		emit_number(gpu->sink, ATTR_CAN_SUSPEND, text_after(value, "Enabled") != NULL);
+}
+
+static void nvidia_describe(struct card *card)
+{
+	struct directory gpu =
+		card_root(card, path_of("/proc/driver/nvidia/gpus/%s", card->bus.name).text);
+	struct sink *sink = card_sink(card);
+	char buffer[SYSFS_PAGE_SIZE], value[SYSFS_LINE_SIZE];
+	const char *information = sysfs_text(&gpu, "information", buffer, sizeof(buffer));
+	const char *model = known_value(information, "Model", value);
+
+	emit_text(sink, ATTR_NAME, model);
+	card->integrated = catalog_nvidia_is_integrated(card->bus.device_id, model);
+	if (card->integrated)
+		shared_memory_describe(gpu.host, -1, sink);
+	else if (model)
+		emit_number(sink, ATTR_INTEGRATED, 0);
+	if (nvidia_uuid_is_valid(known_value(information, "GPU UUID", value)))
+		emit_text(sink, ATTR_UUID, value);
+	emit_text(sink, ATTR_FIRMWARE_VERSION, known_value(information, "Video BIOS", value));
+	describe_node(card, information);
+	if (card->bus.can_suspend && card_is_awake(card))
+		describe_suspend(&gpu);
+	if (nvidia_kernel_version(gpu.host, value, sizeof(value)))
+		emit_text(sink, ATTR_DRIVER_VERSION, value);
+}
+
+static void nvidia_sample(struct card *card, struct tally *tally)
+{
+	if (card->integrated && tally_lacks(tally, SHARED_MEMORY_FIELDS))
+		shared_memory_sample(card->directory.host, tally->sink);
+}
+
+const struct driver nvidia_driver = { "nvidia", nvidia_describe, NULL, nvidia_sample };

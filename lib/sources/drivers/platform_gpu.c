@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: MIT */
+/* GPUs on a system on a chip: Jetson, Mali, Adreno and the like. */
+#include <string.h>
+
+#include "model/text.h"
+#include "sources/drivers/hwmon.h"
+#include "sources/drivers/nodes.h"
+#include "sources/shared_memory.h"
+
+static void plan_devfreq(struct card *card)
+{
+	struct name_list list = directory_list(&card->directory, "devfreq", "");
+
+	if (list.count)
+		sensors_add(&card->sensors, &card->directory,
+			    path_of("devfreq/%s/cur_freq", list.names[0]).text,
+			    hwmon_kind(ACCEL_FIELD_CLOCK));
+	name_list_free(&list);
+}
+
+/* The zones are called "gpu-thermal", "GPU-therm", "gpuss0-thermal" and so on. */
+static void plan_thermal_zones(struct card *card)
+{
+	struct directory all = card_root(card, "/sys/class/thermal");
+	struct name_list zones = directory_list(&all, ".", "thermal_zone");
+	struct sensor_kind kind = hwmon_kind(ACCEL_FIELD_TEMPERATURE);
+
+	kind.combine = COMBINE_HIGHEST;
+	for (size_t i = 0; i < zones.count; i++) {
+		struct directory zone = directory_below(&all, zones.names[i]);
+		char buffer[SYSFS_LINE_SIZE];
+		const char *type = sysfs_text(&zone, "type", buffer, sizeof(buffer));
+
+		if (type && text_starts_nocase(type, "gpu"))
+			sensors_add(&card->sensors, &zone, "temp", kind);
+	}
+	name_list_free(&zones);
+}
+
+static void platform_describe(struct card *card)
+{
+	nodes_find_drm(card);
+	nodes_emit_drm(card, NULL);
+}
+
+static void platform_plan(struct card *card)
+{
+	plan_devfreq(card);
+	plan_thermal_zones(card);
+}
+
+static void platform_sample(struct card *card, struct tally *tally)
+{
+	if (tally_lacks(tally, SHARED_MEMORY_FIELDS))
+		shared_memory_sample(card->directory.host, tally->sink);
+}
+
+static void jetson_describe(struct card *card)
+{
+	static const char *const older[] = { "nvhost-gpu", "nvhost-as-gpu", "nvhost-tsg-gpu" };
+	struct directory dev = card_root(card, "/dev");
+	struct name_list nodes = directory_list(&dev, "nvgpu/igpu0", "");
+
+	/* Of these only ctrl is needed by every user; others are for debuggers, and for root. */
+	if (directory_has(&dev, "nvgpu/igpu0/ctrl"))
+		nodes_require(card, "/dev/nvgpu/igpu0/ctrl", NULL);
+	else if (directory_has(&dev, "nvhost-ctrl-gpu") || host_is_live(dev.host))
+		nodes_require(card, "/dev/nvhost-ctrl-gpu", NULL);
+	for (size_t i = 0; i < nodes.count; i++)
+		emit_format(card_sink(card), ATTR_NODE, "/dev/nvgpu/igpu0/%s", nodes.names[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(older); i++)
+		if (directory_has(&dev, older[i]))
+			emit_format(card_sink(card), ATTR_NODE, "/dev/%s", older[i]);
+	name_list_free(&nodes);
+	describe_module_version(card, "nvgpu");
+}
+
+/* The board's INA3221 monitors; the GPU shares its rail with the CPU or the SoC on most modules. */
+static void plan_power_rail(struct card *card, const struct directory *monitor)
+{
+	struct hwmon_labels labels;
+	struct hwmon hwmon;
+
+	if (!hwmon_open_at(&hwmon, card, monitor))
+		return;
+	hwmon_read_labels(&hwmon, "in", &labels);
+	for (int channel = 1; channel <= 3 && !card->files[0].path; channel++) {
+		if (!strstr(labels.of[channel], "GPU"))
+			continue;
+		if (host_file_init(
+			    &card->files[0],
+			    directory_path(monitor, path_of("in%d_input", channel).text).text) ||
+		    host_file_init(
+			    &card->files[1],
+			    directory_path(monitor, path_of("curr%d_input", channel).text).text))
+			emit_no_memory(card_sink(card));
+	}
+	hwmon_close(&hwmon);
+}
+
+static void jetson_plan(struct card *card)
+{
+	struct directory all = card_root(card, "/sys/class/hwmon");
+	struct name_list monitors = directory_list(&all, ".", "hwmon");
+
+	platform_plan(card);
+	sensors_add(&card->sensors, &card->directory, "load",
+		    (struct sensor_kind){ .field = ACCEL_FIELD_UTILIZATION, .scale = 0.1 });
+	for (size_t i = 0; i < monitors.count; i++) {
+		struct directory monitor = directory_below(&all, monitors.names[i]);
+		char buffer[SYSFS_LINE_SIZE];
+
+		if (text_equal(sysfs_text(&monitor, "name", buffer, sizeof(buffer)), "ina3221"))
+			plan_power_rail(card, &monitor);
+	}
+	name_list_free(&monitors);
+}
+
+static bool read_rail_file(struct card *card, struct host_file *file, struct tally *tally,
+			   int64_t *value)
+{
+	char buffer[SYSFS_PAGE_SIZE];
+
+	announce(tally->sink, file->path);
+
+	ssize_t length =
+		host_file_read(card->directory.host, file, tally->now, buffer, sizeof(buffer));
+
+	if (length >= 0 && text_to_i64(text_from_file(buffer, (size_t)length), value))
+		return true;
+	tally_failure(tally, FIELD(POWER),
+		      length < 0 ? sysfs_failure(tally->sink, file->path, (int)length)
+				 : ACCEL_STATUS_UNAVAILABLE);
+	return false;
+}
+
+static void jetson_sample(struct card *card, struct tally *tally)
+{
+	int64_t millivolts, milliamperes;
+
+	platform_sample(card, tally);
+	if (card->files[1].path && tally_lacks(tally, FIELD(POWER)) &&
+	    read_rail_file(card, &card->files[0], tally, &millivolts) &&
+	    read_rail_file(card, &card->files[1], tally, &milliamperes))
+		tally_value(tally, ACCEL_FIELD_POWER,
+			    (double)millivolts * (double)milliamperes * 1e-6);
+}
+
+const struct driver platform_gpu_driver = { NULL, platform_describe, platform_plan,
+					    platform_sample };
+const struct driver jetson_driver = { "gk20a", jetson_describe, jetson_plan, jetson_sample };

@@ -1,0 +1,188 @@
+/* SPDX-License-Identifier: MIT */
+/* The NVML source: loading the library, and finding out how many GPUs it has. */
+#include "sources/nvml/nvml.h"
+
+#include "host/library.h"
+#include "model/text.h"
+#include "sources/catalog.h"
+#include "sources/nvidia.h"
+
+#define SONAME "libnvidia-ml.so.1"
+
+static bool nvml_covers(const struct bus_device *device)
+{
+	/* Asking about one with no driver tells the user whether the driver is installed at all. */
+	return device->vendor_id == VENDOR_NVIDIA && device->state != ACCEL_STATE_LOST &&
+	       (!*device->driver || text_equal(device->driver, "nvidia"));
+}
+
+/* WSL's /dev/dxg stands for any vendor's GPU, and only newer Jetsons come with the library. */
+static enum source_hint nvml_probe(struct host *host)
+{
+	return host_exists(host, "/dev/nvidiactl") || host_exists(host, "/dev/dxg") ? HINT_POSSIBLE
+										    : HINT_NONE;
+}
+
+static struct library *load(struct nvml_api *api, struct sink *sink)
+{
+	static const char *const names[] = { SONAME, "/usr/lib/wsl/lib/" SONAME, NULL };
+	static const struct library_symbol symbols[] = {
+#define X(name, parameters) { #name, offsetof(struct nvml_api, name) },
+		NVML_FUNCTIONS(X) X(nvmlErrorString, ())
+#undef X
+	};
+	char complaint[256];
+
+	announce(sink, "dlopen");
+
+	struct library *library = library_open(names, complaint, sizeof(complaint));
+
+	if (library)
+		library_bind(library, symbols, ARRAY_SIZE(symbols), api);
+	else
+		emit_problem(sink, ACCEL_ERROR_NO_LIBRARY, "dlopen", NO_NATIVE_CODE,
+			     "cannot load NVIDIA's library " SONAME
+			     ", so NVIDIA GPUs have no readings (%s)",
+			     complaint);
+	return library;
+}
+
+static void report_mismatch(struct nvml_task *task, struct library *library)
+{
+	const char *function = task->function;
+	char ours[NVML_TEXT_SIZE] = "", kernels[NVML_TEXT_SIZE] = "";
+
+	if (!library_file_version(library, ours, sizeof(ours)) &&
+	    NVML_CALL(task, nvmlSystemGetNVMLVersion, ours, sizeof(ours) - 1))
+		*ours = '\0';
+	nvidia_kernel_version(task->nvml->host, kernels, sizeof(kernels));
+	emit_problem(
+		task->sink, ACCEL_ERROR_VERSION_MISMATCH, function, NVML_LIB_RM_VERSION_MISMATCH,
+		"NVIDIA driver/library version mismatch: the loaded driver is %s and " SONAME
+		" is %s; reboot, or reload the driver",
+		*kernels ? kernels : "of unknown version", *ours ? ours : "of unknown version");
+}
+
+static bool initialise(struct nvml_task *task, struct library *library)
+{
+	const struct nvml_api *api = &task->nvml->api;
+	nvml_result result = nvml_begin(task, "nvmlInit_v2", api->nvmlInit_v2)
+				     ? api->nvmlInit_v2()
+				     : NVML_FUNCTION_NOT_FOUND;
+
+	if (result == NVML_DRIVER_NOT_LOADED)
+		emit_problem(
+			task->sink, ACCEL_ERROR_NO_DRIVER, task->function, result,
+			"NVIDIA's kernel driver is not loaded, although its library is installed");
+	else if (result == NVML_LIB_RM_VERSION_MISMATCH)
+		report_mismatch(task, library);
+	else if (result != NVML_OK)
+		nvml_report(task,
+			    result == NVML_NO_PERMISSION ? ACCEL_ERROR_DENIED : ACCEL_ERROR_DRIVER,
+			    result);
+	return result == NVML_OK;
+}
+
+static void *nvml_open(struct host *host, struct sink *sink)
+{
+	struct nvml *nvml = calloc(1, sizeof(*nvml));
+	struct nvml_task task = { .nvml = nvml, .sink = sink };
+
+	if (!nvml) {
+		emit_no_memory(sink);
+		return NULL;
+	}
+	nvml->host = host;
+
+	struct library *library = load(&nvml->api, sink);
+
+	if (!library || !initialise(&task, library)) {
+		free(nvml);
+		return NULL;
+	}
+	nvml_get_text(
+		&task,
+		NVML_CALL(&task, nvmlSystemGetDriverVersion, nvml->driver_version, NVML_TEXT_SIZE),
+		nvml->driver_version);
+	return nvml;
+}
+
+/* Asking for a GPU by index wakes it, so while any sleeps, the others are found by address. */
+static void mark_sleepers(struct nvml_task *task, const struct bus *bus, unsigned count)
+{
+	bool awake[MAX_DEVICES] = { false }, some_sleep = false;
+
+	for (size_t i = 0; i < bus->count; i++)
+		some_sleep |= nvml_covers(&bus->devices[i]) &&
+			      bus->devices[i].state == ACCEL_STATE_ASLEEP;
+	for (size_t i = 0; some_sleep && i < bus->count; i++) {
+		const struct bus_device *device = &bus->devices[i];
+		nvml_device handle = NULL;
+		unsigned index = count;
+
+		if (!nvml_covers(device) || device->state != ACCEL_STATE_OK)
+			continue;
+		if (!NVML_CALL(task, nvmlDeviceGetHandleByPciBusId_v2, device->name, &handle) &&
+		    !NVML_CALL(task, nvmlDeviceGetIndex, handle, &index) && index < count)
+			awake[index] = true;
+	}
+
+	/* With no way to tell them apart, the readings of those that are awake matter more. */
+	some_sleep = some_sleep && task->nvml->api.nvmlDeviceGetHandleByPciBusId_v2 &&
+		     task->nvml->api.nvmlDeviceGetIndex;
+	for (unsigned i = 0; i < count; i++)
+		atomic_store(&task->nvml->gpus[i]->asleep, some_sleep && !awake[i]);
+}
+
+static int nvml_scan(void *state, const struct bus *bus, struct sink *sink)
+{
+	struct nvml_task task = { .nvml = state, .sink = sink };
+	unsigned count = 0;
+	nvml_result result = NVML_CALL(&task, nvmlDeviceGetCount_v2, &count);
+
+	if (result != NVML_OK) {
+		nvml_report(&task, ACCEL_ERROR_DRIVER, result);
+		return -1;
+	}
+	if (count > MAX_DEVICES) {
+		nvml_report_nonsense(&task);
+		return -1;
+	}
+	for (struct nvml_gpu **gpu = task.nvml->gpus; gpu < task.nvml->gpus + count; gpu++) {
+		if (!*gpu)
+			*gpu = calloc(1, sizeof(**gpu));
+		if (!*gpu) {
+			emit_no_memory(sink);
+			return -1;
+		}
+	}
+	mark_sleepers(&task, bus, count);
+	return (int)count;
+}
+
+static void nvml_close(void *state)
+{
+	struct nvml *nvml = state;
+
+	if (nvml->api.nvmlShutdown)
+		nvml->api.nvmlShutdown();
+	for (size_t i = 0; i < MAX_DEVICES && nvml->gpus[i]; i++) {
+		description_clear(&nvml->gpus[i]->constants);
+		free(nvml->gpus[i]);
+	}
+	free(nvml);
+}
+
+const struct source nvml_source = {
+	.origin = ORIGIN_NVML,
+	.is_library = true,
+	.decides_access = true,
+	.keeps_awake = true,
+	.covers = nvml_covers,
+	.probe = nvml_probe,
+	.open = nvml_open,
+	.scan = nvml_scan,
+	.describe = nvml_describe,
+	.sample = nvml_sample,
+	.close = nvml_close,
+};

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: MIT */
+/* What the files of the NVML source share. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "model/description.h"
+#include "sources/nvml/abi.h"
+#include "sources/source.h"
+
+/* Entry points that have an older form, which is used once the newer has been refused. */
+enum nvml_fallback {
+	OLD_MEMORY = 1 << 0,
+	OLD_TEMPERATURE = 1 << 1,
+	OLD_THROTTLE = 1 << 2,
+};
+
+struct nvml_gpu {
+	nvml_device handle;
+	bool described;	    /* false again once it is lost */
+	atomic_bool asleep; /* then it is not even asked for, as that would wake it */
+	bool integrated;
+
+	/* So that what is constant or unsupported is asked once. */
+	struct description constants;
+	field_set unsupported;
+	field_set not_in_batch;
+	unsigned fallbacks;
+};
+
+struct nvml {
+	struct host *host;
+	struct nvml_api api;
+	char driver_version[NVML_TEXT_SIZE];
+	struct nvml_gpu *gpus[MAX_DEVICES];
+};
+
+/* A task's calls, and the last one made, for its report. */
+struct nvml_task {
+	struct nvml *nvml;
+	struct nvml_gpu *gpu; /* NULL in a scan */
+	struct sink *sink;
+	const char *function;
+	bool lost;
+};
+
+static inline bool nvml_begin(struct nvml_task *task, const char *function, bool exists)
+{
+	task->function = function;
+	announce(task->sink, function);
+	return exists;
+}
+
+/* Any symbol may be missing. */
+#define NVML_CALL(task, name, ...)                                                                 \
+	(nvml_begin(task, #name, (task)->nvml->api.name) ? (task)->nvml->api.name(__VA_ARGS__)     \
+							 : NVML_FUNCTION_NOT_FOUND)
+
+/* Whether the result says that asking again will never help. */
+bool nvml_is_unsupported(nvml_result result);
+
+/* Reports the last call's failure with the given code. */
+void nvml_report(struct nvml_task *task, enum accel_error_code code, nvml_result result);
+
+/* What the last call's result means for a value. Reports a real failure, and notes a lost GPU. */
+enum accel_status nvml_judge(struct nvml_task *task, nvml_result result);
+
+/* Reports that the last call succeeded with an answer that cannot be. */
+void nvml_report_nonsense(struct nvml_task *task);
+
+/* The text that the last call wrote, or NULL if it failed, or wrote nothing or no end. */
+const char *nvml_get_text(struct nvml_task *task, nvml_result result, char text[NVML_TEXT_SIZE]);
+
+#define NVML_TEXT(task, name, handle, text)                                                        \
+	nvml_get_text(task, NVML_CALL(task, name, handle, text, NVML_TEXT_SIZE), text)
+
+void nvml_describe_uuid(struct nvml_task *task, nvml_device handle);
+nvml_result nvml_sample_memory(struct nvml_task *task, nvml_device handle);
+nvml_result nvml_get_memory(struct nvml_task *task, nvml_device handle, nvml_memory *memory);
+
+void nvml_describe(void *state, size_t slot, struct sink *sink);
+void nvml_sample(void *state, size_t slot, field_set wanted, struct sink *sink);

@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: MIT */
+/* What NVML's results mean to us. */
+#include "sources/nvml/nvml.h"
+
+bool nvml_is_unsupported(nvml_result result)
+{
+	/* Some drivers answer "invalid argument" for a sensor or fan that the card lacks. */
+	return result == NVML_NOT_SUPPORTED || result == NVML_FUNCTION_NOT_FOUND ||
+	       result == NVML_ARGUMENT_VERSION_MISMATCH || result == NVML_DEPRECATED ||
+	       result == NVML_INVALID_ARGUMENT;
+}
+
+void nvml_report(struct nvml_task *task, enum accel_error_code code, nvml_result result)
+{
+	const struct nvml_api *api = &task->nvml->api;
+	const char *meaning = api->nvmlErrorString ? api->nvmlErrorString(result) : NULL;
+
+	emit_problem(task->sink, code, task->function, result, "%s failed: %.96s (%d)",
+		     task->function, meaning ? meaning : "error", result);
+}
+
+void nvml_report_nonsense(struct nvml_task *task)
+{
+	emit_problem(task->sink, ACCEL_ERROR_BAD_DATA, task->function, NO_NATIVE_CODE,
+		     "%s gave an impossible answer", task->function);
+}
+
+enum accel_status nvml_judge(struct nvml_task *task, nvml_result result)
+{
+	if (result == NVML_OK)
+		return ACCEL_STATUS_FRESH;
+	if (nvml_is_unsupported(result))
+		return ACCEL_STATUS_UNSUPPORTED;
+	if (result == NVML_NO_PERMISSION)
+		return ACCEL_STATUS_DENIED;
+	if (result == NVML_NO_DATA || result == NVML_NOT_READY)
+		return ACCEL_STATUS_UNAVAILABLE;
+	if (result != NVML_GPU_IS_LOST) {
+		nvml_report(task, result == NVML_TIMEOUT ? ACCEL_ERROR_TIMEOUT : ACCEL_ERROR_DRIVER,
+			    result);
+		return result == NVML_TIMEOUT ? ACCEL_STATUS_TIMEOUT : ACCEL_STATUS_UNAVAILABLE;
+	}
+	if (!task->lost) {
+		nvml_report(task, ACCEL_ERROR_LOST, result);
+		emit_number(task->sink, ATTR_STATE, ACCEL_STATE_LOST);
+	}
+	task->lost = true;
+	return ACCEL_STATUS_LOST;
+}

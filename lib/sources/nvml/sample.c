@@ -1,0 +1,284 @@
+/* SPDX-License-Identifier: MIT */
+/* What an NVML device is doing, in as few calls as the driver allows. */
+#include <limits.h>
+
+#include "sources/nvml/nvml.h"
+#include "sources/shared_memory.h"
+
+#define MEMORY_FIELDS (FIELD(MEMORY_USED) | FIELD(MEMORY_TOTAL) | FIELD(MEMORY_RESERVED))
+
+/* Whether the older entry point must be used, given the result of the newer. */
+static bool falls_back(struct nvml_task *task, enum nvml_fallback fallback, nvml_result result)
+{
+	if (nvml_is_unsupported(result))
+		task->gpu->fallbacks |= fallback;
+	return task->gpu->fallbacks & fallback;
+}
+
+nvml_result nvml_get_memory(struct nvml_task *task, nvml_device handle, nvml_memory *memory)
+{
+	nvml_old_memory old = { 0 };
+	nvml_result result = NVML_NOT_SUPPORTED;
+
+	*memory = (nvml_memory){ .revision = NVML_REVISION(nvml_memory, 2) };
+	if (!(task->gpu->fallbacks & OLD_MEMORY))
+		result = NVML_CALL(task, nvmlDeviceGetMemoryInfo_v2, handle, memory);
+	if (!falls_back(task, OLD_MEMORY, result))
+		return result;
+	result = NVML_CALL(task, nvmlDeviceGetMemoryInfo, handle, &old);
+	*memory = (nvml_memory){
+		.total = old.total, .free = old.free, .used = old.used, .reserved = ULLONG_MAX
+	};
+	return result;
+}
+
+nvml_result nvml_sample_memory(struct nvml_task *task, nvml_device handle)
+{
+	nvml_memory memory;
+	nvml_result result = nvml_get_memory(task, handle, &memory);
+
+	if (result != NVML_OK)
+		return result;
+	if (!memory.total)
+		return NVML_NO_DATA;
+	emit_value(task->sink, ACCEL_FIELD_MEMORY_TOTAL, (double)memory.total);
+	emit_value(task->sink, ACCEL_FIELD_MEMORY_USED, (double)memory.used);
+	if (memory.reserved != ULLONG_MAX)
+		emit_value(task->sink, ACCEL_FIELD_MEMORY_RESERVED, (double)memory.reserved);
+	return NVML_OK;
+}
+
+static nvml_result read_memory(struct nvml_task *task, nvml_device handle, double *unused)
+{
+	(void)unused;
+	return task->gpu->integrated ? NVML_NOT_SUPPORTED : nvml_sample_memory(task, handle);
+}
+
+static nvml_result read_utilization(struct nvml_task *task, nvml_device handle, double *unused)
+{
+	nvml_utilization rates = { UINT_MAX, UINT_MAX };
+	nvml_result result = NVML_CALL(task, nvmlDeviceGetUtilizationRates, handle, &rates);
+
+	(void)unused;
+	if (result == NVML_OK) {
+		emit_value(task->sink, ACCEL_FIELD_UTILIZATION, rates.gpu);
+		emit_value(task->sink, ACCEL_FIELD_MEMORY_BUSY, rates.memory);
+	}
+	return result;
+}
+
+static nvml_result read_temperature(struct nvml_task *task, nvml_device handle, double *value)
+{
+	nvml_temperature temperature = { NVML_REVISION(nvml_temperature, 1), NVML_DIE_SENSOR,
+					 INT_MAX };
+	unsigned celsius = UINT_MAX;
+	nvml_result result = NVML_NOT_SUPPORTED;
+
+	if (!(task->gpu->fallbacks & OLD_TEMPERATURE))
+		result = NVML_CALL(task, nvmlDeviceGetTemperatureV, handle, &temperature);
+	*value = temperature.celsius;
+	if (falls_back(task, OLD_TEMPERATURE, result)) {
+		result = NVML_CALL(task, nvmlDeviceGetTemperature, handle, NVML_DIE_SENSOR,
+				   &celsius);
+		*value = celsius;
+	}
+	return result;
+}
+
+static nvml_result read_throttle(struct nvml_task *task, nvml_device handle, double *value)
+{
+	static const struct {
+		unsigned long long theirs;
+		unsigned ours;
+	} meanings[] = {
+		{ NVML_REASON_IDLE, 0 },
+		{ NVML_REASON_CLOCK_SETTING, ACCEL_THROTTLE_CLOCK_SETTING },
+		{ NVML_REASON_POWER_CAP, ACCEL_THROTTLE_POWER },
+		{ NVML_REASON_HARDWARE, ACCEL_THROTTLE_HARDWARE },
+		{ NVML_REASON_SYNC_BOOST, ACCEL_THROTTLE_SYNC_BOOST },
+		{ NVML_REASON_THERMAL | NVML_REASON_HARDWARE_THERMAL, ACCEL_THROTTLE_THERMAL },
+		{ NVML_REASON_POWER_BRAKE, ACCEL_THROTTLE_POWER_BRAKE },
+		{ NVML_REASON_DISPLAY, ACCEL_THROTTLE_DISPLAY },
+	};
+	unsigned long long theirs = 0;
+	unsigned ours = 0;
+	nvml_result result = NVML_NOT_SUPPORTED;
+
+	if (!(task->gpu->fallbacks & OLD_THROTTLE))
+		result = NVML_CALL(task, nvmlDeviceGetCurrentClocksEventReasons, handle, &theirs);
+	if (falls_back(task, OLD_THROTTLE, result))
+		result =
+			NVML_CALL(task, nvmlDeviceGetCurrentClocksThrottleReasons, handle, &theirs);
+	for (size_t i = 0; i < ARRAY_SIZE(meanings); i++) {
+		ours |= theirs & meanings[i].theirs ? meanings[i].ours : 0;
+		theirs &= ~meanings[i].theirs;
+	}
+	*value = ours | (theirs ? ACCEL_THROTTLE_OTHER : 0U);
+	return result;
+}
+
+static nvml_result read_fan_rpm(struct nvml_task *task, nvml_device handle, double *value)
+{
+	nvml_fan fan = { NVML_REVISION(nvml_fan, 1), 0, UINT_MAX };
+	nvml_result result = NVML_CALL(task, nvmlDeviceGetFanSpeedRPM, handle, &fan);
+
+	*value = fan.rpm;
+	return result;
+}
+
+/* The number starts as one that no field allows, in case a call succeeds and leaves it alone. */
+#define READER(reader, type, function, ...)                                                        \
+	static nvml_result reader(struct nvml_task *task, nvml_device handle, double *value)       \
+	{                                                                                          \
+		type number[2] = { (type)-1, 0 };                                                  \
+		nvml_result result = NVML_CALL(task, function, handle, __VA_ARGS__);               \
+                                                                                                   \
+		*value = (double)number[0];                                                        \
+		return result;                                                                     \
+	}
+
+READER(read_power, unsigned, nvmlDeviceGetPowerUsage, number)
+READER(read_power_limit, unsigned, nvmlDeviceGetEnforcedPowerLimit, number)
+READER(read_energy, unsigned long long, nvmlDeviceGetTotalEnergyConsumption, number)
+READER(read_clock, unsigned, nvmlDeviceGetClockInfo, NVML_CORE_CLOCK, number)
+READER(read_memory_clock, unsigned, nvmlDeviceGetClockInfo, NVML_MEMORY_CLOCK, number)
+READER(read_fan_percent, unsigned, nvmlDeviceGetFanSpeed, number)
+READER(read_encoder, unsigned, nvmlDeviceGetEncoderUtilization, number, number + 1)
+READER(read_decoder, unsigned, nvmlDeviceGetDecoderUtilization, number, number + 1)
+READER(read_pcie_generation, unsigned, nvmlDeviceGetCurrPcieLinkGeneration, number)
+READER(read_pcie_width, unsigned, nvmlDeviceGetCurrPcieLinkWidth, number)
+
+static const struct reader {
+	field_set fields;
+
+	/* Stores the value if there is one field; emits the values if there are several. May be
+	 * NULL. */
+	nvml_result (*read)(struct nvml_task *task, nvml_device handle, double *value);
+	double scale;
+
+	/* Its id in nvmlDeviceGetFieldValues(), which answers many in one call; or 0. */
+	unsigned batch_id;
+} readers[] = {
+	{ FIELD(UTILIZATION) | FIELD(MEMORY_BUSY), read_utilization, 0, 0 },
+	{ MEMORY_FIELDS, read_memory, 0, 0 },
+	{ FIELD(TEMPERATURE), read_temperature, 1, 0 },
+	{ FIELD(MEMORY_TEMPERATURE), NULL, 1, NVML_FIELD_MEMORY_TEMPERATURE },
+	{ FIELD(POWER), read_power, 1e-3, NVML_FIELD_AVERAGE_POWER },
+	{ FIELD(POWER_LIMIT), read_power_limit, 1e-3, NVML_FIELD_POWER_LIMIT },
+	{ FIELD(ENERGY), read_energy, 1e-3, NVML_FIELD_ENERGY },
+	{ FIELD(CLOCK), read_clock, 1, 0 },
+	{ FIELD(MEMORY_CLOCK), read_memory_clock, 1, 0 },
+	{ FIELD(FAN_PERCENT), read_fan_percent, 1, 0 },
+	{ FIELD(FAN_RPM), read_fan_rpm, 1, 0 },
+	{ FIELD(THROTTLE_REASONS), read_throttle, 1, 0 },
+	{ FIELD(ENCODER), read_encoder, 1, 0 },
+	{ FIELD(DECODER), read_decoder, 1, 0 },
+	{ FIELD(PCIE_GENERATION), read_pcie_generation, 1, 0 },
+	{ FIELD(PCIE_WIDTH), read_pcie_width, 1, 0 },
+};
+
+static void emit_reading(struct nvml_task *task, const struct reader *reader, double value)
+{
+	enum accel_field field = (enum accel_field)__builtin_ctzll(reader->fields);
+
+	if (!field_is_plausible(field, value * reader->scale))
+		nvml_report_nonsense(task);
+	emit_value(task->sink, field, value * reader->scale);
+}
+
+static double batch_value(const nvml_field *field)
+{
+	switch (field->type) {
+	case NVML_TYPE_DOUBLE:
+		return field->value.as_double;
+	case NVML_TYPE_UNSIGNED:
+		return field->value.as_unsigned;
+	case NVML_TYPE_UNSIGNED_LONG:
+		return (double)field->value.as_unsigned_long;
+	case NVML_TYPE_UNSIGNED_LONG_LONG:
+		return (double)field->value.as_unsigned_long_long;
+	case NVML_TYPE_LONG_LONG:
+		return (double)field->value.as_long_long;
+	case NVML_TYPE_INT:
+		return field->value.as_int;
+	default:
+		return -1e9;
+	}
+}
+
+/* Returns the fields that it has dealt with. Their own calls decide on the others. */
+static field_set read_batch(struct nvml_task *task, field_set due)
+{
+	const struct reader *asked[ARRAY_SIZE(readers)];
+	nvml_field fields[ARRAY_SIZE(readers)];
+	field_set done = 0;
+	int count = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(readers); i++) {
+		if (readers[i].batch_id && (readers[i].fields & due & ~task->gpu->not_in_batch)) {
+			fields[count] = (nvml_field){ .id = readers[i].batch_id,
+						      .result = NVML_NOT_SUPPORTED };
+			asked[count++] = &readers[i];
+		}
+	}
+
+	nvml_result whole =
+		count ? NVML_CALL(task, nvmlDeviceGetFieldValues, task->gpu->handle, count, fields)
+		      : NVML_OK;
+
+	for (int i = 0; i < count; i++) {
+		nvml_result result = whole ? whole : fields[i].result;
+		double value = batch_value(&fields[i]);
+
+		/* A card with no sensor on its memory reports it at 0 degrees. */
+		if (!result && asked[i]->fields == FIELD(MEMORY_TEMPERATURE) && value == 0)
+			result = NVML_NOT_SUPPORTED;
+		if (result == NVML_OK)
+			emit_reading(task, asked[i], value);
+		else if (nvml_is_unsupported(result))
+			task->gpu->not_in_batch |= asked[i]->fields;
+		else if (!asked[i]->read)
+			emit_status(task->sink, asked[i]->fields,
+				    result == NVML_NO_PERMISSION ? ACCEL_STATUS_DENIED
+								 : ACCEL_STATUS_UNAVAILABLE);
+		done |= result == NVML_OK ? asked[i]->fields : 0;
+	}
+	return done;
+}
+
+static void read_one(struct nvml_task *task, const struct reader *reader)
+{
+	double value = 0;
+	enum accel_status status = nvml_judge(task, reader->read(task, task->gpu->handle, &value));
+
+	if (status == ACCEL_STATUS_UNSUPPORTED)
+		task->gpu->unsupported |= reader->fields;
+	else if (status != ACCEL_STATUS_FRESH)
+		emit_status(task->sink, reader->fields, status);
+	else if (reader->scale != 0)
+		emit_reading(task, reader, value);
+}
+
+void nvml_sample(void *state, size_t slot, field_set wanted, struct sink *sink)
+{
+	struct nvml *nvml = state;
+	struct nvml_gpu *gpu = nvml->gpus[slot];
+	struct nvml_task task = { .nvml = nvml, .gpu = gpu, .sink = sink };
+
+	/* After a loss the handle is of no use until the GPU has been described again. */
+	if (!gpu->described) {
+		emit_status(sink, wanted, ACCEL_STATUS_UNAVAILABLE);
+		return;
+	}
+
+	field_set due = wanted & ~gpu->unsupported;
+
+	due &= ~read_batch(&task, due);
+	for (size_t i = 0; i < ARRAY_SIZE(readers) && !task.lost; i++)
+		if (readers[i].read && (readers[i].fields & due))
+			read_one(&task, &readers[i]);
+	if (gpu->integrated && (wanted & SHARED_MEMORY_FIELDS))
+		shared_memory_sample(nvml->host, sink);
+	if (task.lost)
+		gpu->described = false;
+}

@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A source is one way of asking about devices. It has no globals, prints nothing, and reaches the
+ * machine only through the host. The same code runs in the caller's process or in a worker.
+ *
+ * It numbers its devices from 0, and such a "slot" keeps its meaning until the source is closed.
+ * A slot has one task at a time. Different slots' tasks, and a scan, may run at once, because any
+ * of them may be stuck in a driver for good.
+ */
+#pragma once
+
+#include "host/host.h"
+#include "model/fact.h"
+
+/* A device that the bus source found, as the other sources are told of it. */
+struct bus_device {
+	int64_t address;      /* PCI_ADDRESS_NONE for a platform device */
+	int64_t memory_total; /* from the catalog, or -1 */
+	int32_t vendor_id;
+	int32_t device_id;
+	int32_t state;
+	int32_t can_suspend;
+	char name[64];	 /* its directory's */
+	char driver[32]; /* empty if it has none */
+};
+
+struct bus {
+	const struct bus_device *devices;
+	size_t count;
+};
+
+enum source_hint {
+	HINT_NONE,
+	HINT_POSSIBLE, /* worth a try, but a missing library is no problem */
+	HINT_PRESENT,
+};
+
+struct source {
+	enum origin origin;
+	bool is_library;
+
+	/* Whether it lists exactly the devices that this process may use. */
+	bool decides_access;
+
+	/* Whether it keeps devices from suspending for as long as it is open. */
+	bool keeps_awake;
+
+	/* Whether it should know this device. */
+	bool (*covers)(const struct bus_device *device);
+
+	/* Whether it would add nothing to what a library says of this device. May be NULL. */
+	bool (*is_redundant)(const struct bus_device *device);
+
+	/* Looks, cheaply and loading nothing, for devices that the bus cannot show. May be NULL. */
+	enum source_hint (*probe)(struct host *host);
+
+	/* Returns the source's state, or reports a problem and returns NULL. */
+	void *(*open)(struct host *host, struct sink *sink);
+
+	/* Returns how many slots there are now, or reports a problem and returns -1. */
+	int (*scan)(void *state, const struct bus *bus, struct sink *sink);
+
+	/* Emits the slot's attributes. With no identity among them, the earlier ones stand. */
+	void (*describe)(void *state, size_t slot, struct sink *sink);
+
+	/* Emits measurements. A field that it passes over is unsupported. */
+	void (*sample)(void *state, size_t slot, field_set wanted, struct sink *sink);
+
+	void (*close)(void *state);
+};
+
+/* NULL if the source was left out of this build. */
+const struct source *source_for(enum origin origin);
+
+extern const struct source bus_source, drivers_source, nvml_source;
+
+struct path bus_device_path(const struct bus_device *device);

@@ -1,0 +1,58 @@
+project(
+  'accelctl',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-D_FILE_OFFSET_BITS=64',
+  cc.get_supported_arguments(
+    '-Wconversion',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wundef',
+    '-Wvla',
+  ),
+  language: 'c',
+)
+
+# Both have been part of libc since glibc 2.34.
+threads = dependency('threads')
+dl = cc.find_library('dl', required: false)
+
+public_include = include_directories('include')
+worker_dir = get_option('libexecdir') / 'accelctl'
+
+subdir('include')
+subdir('lib')
+subdir('worker')
+
+jansson = dependency(
+  'jansson',
+  version: '>= 2.11',
+  required: get_option('cli'),
+  static: get_option('static_jansson'),
+)
+if jansson.found()
+  subdir('cli')
+
+  # Declared here so that it lies at the top of the build directory.
+  accelctl = executable(
+    'accelctl',
+    cli_sources,
+    dependencies: [accelctl_static_dep, jansson],
+    install: true,
+  )
+  alias_target('product', accelctl, worker, shared, static)
+endif
+
+if not meson.is_subproject()
+  subdir('examples')
+endif

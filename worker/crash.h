@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * When a vendor's code crashes or calls exit() inside a task, only that task's thread stops, for
+ * good. The other devices still get their answers, and the library replaces the worker soon after.
+ */
+#pragma once
+
+/* Call again after loading a library, which may have put handlers of its own first. */
+void crash_install(void);
+
+/* Until it is called with NULL, this thread's end is stored there, as a number that is not 0. */
+void crash_guard(_Atomic int *ending);
+
+/* Such as "crashed with SIGSEGV". */
+const char *crash_describe(int ending);

@@ -1,0 +1,10 @@
+worker = executable(
+  'accelctl-worker',
+  'crash.c',
+  'jobs.c',
+  'main.c',
+  'pool.c',
+  dependencies: internal_dep,
+  install: true,
+  install_dir: worker_dir,
+)

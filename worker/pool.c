@@ -1,0 +1,214 @@
+/* SPDX-License-Identifier: MIT */
+#include "pool.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+#include "host/syscalls.h"
+#include "jobs.h"
+
+#define STACK_SIZE ((size_t)4 << 20)
+#define RECEIVE_SIZE 4096
+#define SHUTDOWN_SECONDS 1
+
+/* A task that outlasts the first tick counts as slow. */
+#define FIRST_TICK (2 * MILLISECOND)
+#define LONGEST_TICK (32 * MILLISECOND)
+
+struct pool {
+	struct jobs jobs; /* its lock covers the pool too */
+	int socket;
+	pid_t caller;
+	int caller_fd;
+	int timer;
+	uint64_t tick;
+	pthread_cond_t needed;
+	size_t spare_threads;
+	bool has_reader;
+	struct buffer inbox; /* the reader's alone */
+};
+
+/* If the library cannot be told, there is nothing left to live for. */
+static void flush(struct pool *pool)
+{
+	struct buffer *outbox = &pool->jobs.outbox;
+
+	if (outbox->failed)
+		_exit(EXIT_FAILURE);
+	while (outbox->size) {
+		ssize_t sent = send(pool->socket, outbox->data, outbox->size, MSG_NOSIGNAL);
+
+		if (sent >= 0 || errno != EINTR)
+			buffer_drop_front(outbox, sent < 0 ? outbox->size : (size_t)sent);
+	}
+}
+
+/* A delay of 0 stops it. */
+static void set_watchdog(struct pool *pool, uint64_t delay)
+{
+	pool->tick = delay;
+	timerfd_settime(pool->timer, 0, &(struct itimerspec){ .it_value.tv_nsec = (long)delay },
+			NULL);
+}
+
+/* The lock is kept, so that no thread takes up another task. */
+_Noreturn static void finish(struct pool *pool)
+{
+	/* Shutting a library down can hang as well, and so can its destructors, which we skip. */
+	signal(SIGALRM, SIG_DFL);
+	alarm(SHUTDOWN_SECONDS);
+	if (pool->jobs.source->is_library && pool->jobs.state && !pool->jobs.running)
+		pool->jobs.source->close(pool->jobs.state);
+	_exit(EXIT_SUCCESS);
+}
+
+/* False when the library has hung up or its process has ended. */
+static bool receive(struct pool *pool)
+{
+	/* A process that the caller forked can hold the socket open, so the caller is watched too.
+	 */
+	struct pollfd watched[] = { { pool->socket, POLLIN, 0 }, { pool->caller_fd, POLLIN, 0 } };
+	char *room = buffer_reserve(&pool->inbox, RECEIVE_SIZE);
+
+	if (getppid() != pool->caller || !room)
+		return false;
+	if (poll(watched, ARRAY_SIZE(watched), pool->caller_fd < 0 ? 1000 : -1) <= 0)
+		return true;
+
+	ssize_t received = watched[1].revents ? 0 : recv(pool->socket, room, RECEIVE_SIZE, 0);
+
+	if (received > 0)
+		pool->inbox.size += (size_t)received;
+	return received > 0 || (received < 0 && errno == EINTR);
+}
+
+static void read_requests(struct pool *pool)
+{
+	struct wire_message message;
+	size_t offset = 0;
+	int found;
+
+	pool->has_reader = true;
+	pthread_mutex_unlock(&pool->jobs.lock);
+
+	bool connected = receive(pool);
+
+	pthread_mutex_lock(&pool->jobs.lock);
+	pool->has_reader = false;
+	while ((found = wire_next(&pool->inbox, &offset, &message)) > 0 &&
+	       jobs_add(&pool->jobs, &message))
+		continue;
+	if (!connected || found)
+		finish(pool);
+	buffer_drop_front(&pool->inbox, offset);
+	if (pool->jobs.queued)
+		set_watchdog(pool, FIRST_TICK);
+}
+
+static void run_job(struct pool *pool)
+{
+	jobs_run_next(&pool->jobs);
+
+	/* Waking the library for each device would cost more than the tasks do. */
+	if (pool->jobs.queued) {
+		if (pool->tick > FIRST_TICK)
+			set_watchdog(pool, FIRST_TICK);
+		return;
+	}
+	flush(pool);
+	if (!pool->jobs.running)
+		set_watchdog(pool, 0);
+}
+
+_Noreturn static void *work(void *argument)
+{
+	struct pool *pool = argument;
+
+	pthread_mutex_lock(&pool->jobs.lock);
+	for (;;) {
+		if (pool->jobs.queued) {
+			run_job(pool);
+		} else if (!pool->has_reader) {
+			read_requests(pool);
+		} else {
+			pool->spare_threads++;
+			pthread_cond_wait(&pool->needed,
+					  &pool->jobs.lock); /* NOLINT: the loop is the outer one */
+			pool->spare_threads--;
+		}
+	}
+}
+
+static bool start_thread(struct pool *pool, void *(*run)(void *))
+{
+	pthread_attr_t attributes;
+	pthread_t thread;
+
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, STACK_SIZE);
+	pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+
+	bool started = !pthread_create(&thread, &attributes, run, pool);
+
+	pthread_attr_destroy(&attributes);
+	return started;
+}
+
+static void tick(struct pool *pool)
+{
+	struct jobs *jobs = &pool->jobs;
+
+	/* Doubling soon reaches a thread for each device, and costs little if they are merely many.
+	 */
+	size_t wanted = (size_t)min_u64(jobs->queued + !pool->has_reader, jobs->running);
+
+	jobs_report(jobs);
+	flush(pool);
+	for (size_t i = 0; i < wanted; i++) {
+		if (i < pool->spare_threads)
+			pthread_cond_signal(&pool->needed);
+		else
+			start_thread(pool, work);
+	}
+	if (jobs->queued || jobs->running)
+		set_watchdog(pool,
+			     jobs->queued ? FIRST_TICK : min_u64(2 * pool->tick, LONGEST_TICK));
+}
+
+_Noreturn static void *keep_watch(void *argument)
+{
+	struct pool *pool = argument;
+
+	for (;;) {
+		uint64_t expirations;
+
+		if (read(pool->timer, &expirations, sizeof(expirations)) < 0 && errno != EINTR)
+			_exit(EXIT_FAILURE);
+		pthread_mutex_lock(&pool->jobs.lock);
+		tick(pool);
+		pthread_mutex_unlock(&pool->jobs.lock);
+	}
+}
+
+_Noreturn void pool_serve(const struct source *source, struct host *host, int socket, pid_t caller)
+{
+	static struct pool pool = { .jobs.lock = PTHREAD_MUTEX_INITIALIZER,
+				    .needed = PTHREAD_COND_INITIALIZER };
+
+	pool.jobs.source = source;
+	pool.jobs.host = host;
+	pool.socket = socket;
+	pool.caller = caller;
+	pool.caller_fd = (int)syscall(SYS_pidfd_open, caller, 0);
+	pool.timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
+
+	/* It goes out with the first answer. */
+	wire_put_text(&pool.jobs.outbox, WIRE_HELLO, WIRE_SOURCE, WIRE_GREETING);
+	if (pool.timer < 0 || !start_thread(&pool, keep_watch))
+		_exit(EXIT_FAILURE);
+	work(&pool);
+}
