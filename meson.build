@@ -55,4 +55,6 @@ endif
 
 if not meson.is_subproject()
   subdir('examples')
+  subdir('tests')
+  subdir('bench')
 endif

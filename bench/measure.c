@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Runs a command and prints its wall and CPU time in milliseconds and its peak memory in KiB. CPU
+ * time includes the children that it reaps. A small parent keeps its own size out of the peak.
+ */
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static double now_ms(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static double ms_of(struct timeval time)
+{
+	return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
+}
+
+int main(int argc, char **argv)
+{
+	int quiet = open("/dev/null", O_WRONLY), status;
+	struct rusage usage;
+	double start = now_ms();
+	pid_t child = argc > 1 ? fork() : -1;
+
+	if (!child) {
+		dup2(quiet, STDOUT_FILENO);
+		execvp(argv[1], argv + 1);
+		_exit(127);
+	}
+	if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status)
+		return 1;
+	printf("%f %f %ld\n", now_ms() - start, ms_of(usage.ru_utime) + ms_of(usage.ru_stime),
+	       usage.ru_maxrss);
+	return 0;
+}

@@ -1,0 +1,129 @@
+"""Measures accelctl beside its peers and floors. docs/performance.md gives the method."""
+
+import collections
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from inputs import (BUILD, FAKE_NVML, REFERENCES, Command, needed_files, nvidia_server,
+                    radeon_for_rocm_smi, unpack_machine, with_live_sysfs)
+
+ROUNDS = 200
+SLOW_ROUNDS = 25
+
+
+class Cost(NamedTuple):
+    wall_ms: float
+    cpu_ms: float
+    peak_kib: float
+
+
+def measure_once(command: Command) -> Cost:
+    done = subprocess.run([*command.prefix, BUILD / "bench/measure", *command.words],
+                          env={"PATH": os.environ["PATH"], **command.env}, capture_output=True,
+                          text=True)
+    if done.returncode:
+        sys.exit(f"{command.words[:6]} failed: {done.stderr}")
+    return Cost(*map(float, done.stdout.split()))
+
+
+def median_of(costs: Sequence[Cost]) -> Cost:
+    return Cost(*(statistics.median(cost[i] for cost in costs) for i in range(3)))
+
+
+def compare(*commands: Command, rounds: int = ROUNDS) -> list[Cost]:
+    """Median costs. The commands take turns, so that a busy moment hits them all."""
+    runs = [[measure_once(command) for command in commands] for _ in range(rounds + 1)][1:]
+    return [median_of(costs) for costs in zip(*runs)]
+
+
+def report(work: str, figures: str, value: float, limit: str) -> bool:
+    relation, bound = limit.split()[:2]
+    met = value <= float(bound) if relation == "<=" else value >= float(bound)
+    print(f"{work:<46} {figures:<34} {value:>6.2f}  {limit:<9} {'ok' if met else 'MISSED'}")
+    return met
+
+
+def accelctl(*words: str | Path) -> list[str | Path]:
+    return [BUILD / "accelctl", *words]
+
+
+def bench_list(scratch: Path) -> list[bool]:
+    results = []
+    for label, name in (("DGX-2", "nvidia-dgx2-16x-v100"), ("g4dn", "nvidia-aws-g4dn-8x-t4")):
+        root = unpack_machine(name, scratch)
+        ours, floor, lstopo = compare(
+            Command(accelctl("list", "--machine", root)),
+            Command([BUILD / "bench/floor_read", root, *needed_files(root)]),
+            Command(["lstopo-no-graphics"],
+                    {"HWLOC_FSROOT": str(root), "HWLOC_COMPONENTS": "linux,stop"}))
+        results += [
+            report(f"list, {label}: times the floor", f"{ours.wall_ms:.2f} ms, floor "
+                   f"{floor.wall_ms:.2f}", ours.wall_ms / floor.wall_ms, "<= 2"),
+            report(f"list, {label}: times faster than lstopo", f"lstopo {lstopo.wall_ms:.2f} ms",
+                   lstopo.wall_ms / ours.wall_ms, ">= 1.5"),
+            report(f"list, {label}: peak MiB", f"floor {floor.peak_kib / 1024:.2f}, lstopo "
+                   f"{lstopo.peak_kib / 1024:.2f}", ours.peak_kib / 1024, "<= 4")]
+    return results
+
+
+def bench_radeon(scratch: Path) -> list[bool]:
+    root = radeon_for_rocm_smi(scratch)
+    live = with_live_sysfs(root)
+    done = subprocess.run([*live, BUILD / "bench/repeat_sample"], capture_output=True, check=True)
+    sample_us, bare_us, files = map(float, done.stdout.split())
+    results = [report("repeated sample, Radeon: times bare pread", f"{sample_us:.2f} us, "
+                      f"{files:.0f} preads {bare_us:.2f}", sample_us / bare_us, "<= 1.5")]
+    ours = Command(accelctl("sample"), prefix=live)
+    for version, python, program in (("5.2", Path("/usr/bin/python3"), Path("/usr/bin/rocm-smi")),
+                                     ("7.0", REFERENCES / "bin/python",
+                                      REFERENCES / "bin/rocm-smi")):
+        we, they = compare(ours, Command([python, program], prefix=live), rounds=SLOW_ROUNDS)
+        results.append(report(f"sample, Radeon: times faster than rocm-smi {version}",
+                              f"{we.wall_ms:.2f} ms, rocm-smi {they.wall_ms:.0f}",
+                              they.wall_ms / we.wall_ms, ">= 50"))
+    return results
+
+
+def count_calls(root: Path, scratch: Path, samples: int) -> collections.Counter[str]:
+    directory = scratch / f"calls-{samples}"
+    directory.mkdir()
+    (directory / "nvml").write_text("*.log=1\n0.fan=30\n0.rpm=1000\n")
+    env = {**FAKE_NVML, "FAKE_SCRIPTS": str(directory)}
+    subprocess.run([*with_live_sysfs(root), *accelctl("sample", "--count", str(samples),
+                    "--interval", "0")], env=env, stdout=subprocess.DEVNULL, check=True)
+    lines = (directory / "nvml.log").read_text().splitlines()
+    return collections.Counter(line.split()[1] for line in lines)
+
+
+def bench_nvidia(scratch: Path) -> list[bool]:
+    root = nvidia_server(scratch)
+    live, env = with_live_sysfs(root), FAKE_NVML
+    sample = Command(accelctl("sample", "--strict"), env, live)
+    ours, floor = compare(sample, Command([BUILD / "bench/floor_nvml"], env, live))
+    beside, gpustat = compare(sample, Command([REFERENCES / "bin/python", "-m", "gpustat"], env,
+                                              live), rounds=SLOW_ROUNDS)
+    repeated = count_calls(root, scratch, 11) - count_calls(root, scratch, 1)
+    return [
+        report("sample, 8 NVIDIA: ms of CPU over the floor", f"{ours.cpu_ms:.2f} ms, floor "
+               f"{floor.cpu_ms:.2f}", ours.cpu_ms - floor.cpu_ms, "<= 4"),
+        report("sample, 8 NVIDIA: times less CPU than gpustat", f"gpustat {gpustat.cpu_ms:.0f} ms",
+               gpustat.cpu_ms / beside.cpu_ms, ">= 20"),
+        report("repeated sample: NVML calls, GPU with fans", f"{repeated['1'] / 10:.0f} without",
+               repeated["0"] / 10, "<= 12")]
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as scratch:
+        results = [met for bench in (bench_list, bench_radeon, bench_nvidia)
+                   for met in bench(Path(scratch))]
+    return 0 if all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

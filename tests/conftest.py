@@ -1,0 +1,33 @@
+import pytest
+
+from support.product import Fake, Product
+from support.tree import Tree
+
+
+@pytest.fixture
+def tree(tmp_path):
+    return Tree(tmp_path / "machine")
+
+
+@pytest.fixture
+def accelctl(tree, tmp_path):
+    return Product(tree, tmp_path)
+
+
+@pytest.fixture
+def make_fake(accelctl):
+    made = []
+
+    def make(name):
+        made.append(Fake(name, accelctl.libraries))
+        return made[-1]
+
+    yield make
+    for fake in made:
+        assert "MISUSE" not in fake.functions(), fake.functions()[-2:]
+
+
+@pytest.fixture
+def nvml(accelctl, make_fake):
+    accelctl.use_sources("kernel,nvml")
+    return make_fake("nvml")

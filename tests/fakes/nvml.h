@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+/* What the files of the fake NVML share. */
+#pragma once
+
+#include <string.h>
+
+#include "script.h"
+#include "sources/nvml/abi.h"
+
+#define X(name, parameters) nvml_result name parameters;
+NVML_FUNCTIONS(X)
+#undef X
+const char *nvmlErrorString(nvml_result result);
+
+/* We do not call these, but gpustat does. */
+nvml_result nvmlInitWithFlags(unsigned flags);
+nvml_result nvmlDeviceGetComputeRunningProcesses_v3(nvml_device device, unsigned *count,
+						    void *list);
+nvml_result nvmlDeviceGetGraphicsRunningProcesses_v3(nvml_device device, unsigned *count,
+						     void *list);
+
+#define MOST_GPUS 256
+#define MOST_INSTANCES 7
+
+struct nvml_device_object {
+	int gpu;
+	int instance; /* -1 for the whole GPU */
+};
+
+/* Checks the library's state and the handle, and follows the script. Garbage goes to the output. */
+nvml_result fake_enter(nvml_device device, const char *function, void *output, size_t size);
+nvml_result fake_give_text(const char *value, char *text, unsigned size);
+
+#define ENTER_SIZED(device, output, size)                                                          \
+	do {                                                                                       \
+		nvml_result result = fake_enter(device, __func__, output, size);                   \
+		if (result)                                                                        \
+			return result == SCRIPT_GARBAGE ? NVML_OK : result;                        \
+	} while (0)
+
+#define ENTER(device, output) ENTER_SIZED(device, output, sizeof(*(output)))

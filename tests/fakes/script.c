@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: MIT */
+#include "script.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static char script[1 << 16];
+static struct stat loaded;
+static atomic_bool has_script;
+
+static const char *directory;
+
+static void locate(char *path, size_t size, const char *suffix)
+{
+	snprintf(path, size, "%s/%s%s", directory, script_name, suffix);
+}
+
+static void reload(void)
+{
+	char path[512];
+	struct stat now;
+
+	if (!directory)
+		return;
+	locate(path, sizeof(path), "");
+	pthread_mutex_lock(&lock);
+	if (!stat(path, &now) && (now.st_ino != loaded.st_ino || now.st_size != loaded.st_size ||
+				  now.st_mtim.tv_nsec != loaded.st_mtim.tv_nsec)) {
+		int fd = open(path, O_RDONLY | O_CLOEXEC);
+		ssize_t size = fd < 0 ? 0 : read(fd, script + 1, sizeof(script) - 2);
+
+		script[0] = '\n';
+		script[size > 0 ? size + 1 : 1] = '\0';
+		loaded = now;
+		has_script = true;
+		if (fd >= 0)
+			close(fd);
+	}
+	pthread_mutex_unlock(&lock);
+}
+
+static const char *find(const char *device, const char *key)
+{
+	static _Thread_local char value[512];
+	char line[128];
+	int length = snprintf(line, sizeof(line), "\n%s.%s=", device, key);
+
+	pthread_mutex_lock(&lock);
+
+	const char *at = strstr(script, line);
+
+	if (at)
+		snprintf(value, sizeof(value), "%.*s", (int)strcspn(at + length, "\n"),
+			 at + length);
+	pthread_mutex_unlock(&lock);
+	return at ? value : NULL;
+}
+
+const char *script_text(int device, const char *key, const char *fallback)
+{
+	char number[16];
+
+	if (!has_script)
+		return fallback;
+	snprintf(number, sizeof(number), "%d", device);
+
+	const char *value = find(number, key);
+
+	if (!value)
+		value = find("*", key);
+	return value ? value : fallback;
+}
+
+long long script_number(int device, const char *key, long long fallback)
+{
+	const char *text = script_text(device, key, NULL);
+
+	return text ? strtoll(text, NULL, 0) : fallback;
+}
+
+static void log_call(int device, const char *function)
+{
+	char path[512];
+
+	locate(path, sizeof(path), ".log");
+
+	int fd = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0644);
+
+	if (fd >= 0) {
+		dprintf(fd, "%d %d %s\n", (int)getpid(), device, function);
+		close(fd);
+	}
+}
+
+void script_refuse(const char *why)
+{
+	log_call(NO_DEVICE, "MISUSE");
+	log_call(NO_DEVICE, why);
+	_exit(99);
+}
+
+static const char *fault_of(int device, const char *function)
+{
+	const char *fault = script_text(device, function, NULL);
+
+	return fault || device == NO_DEVICE ? fault : script_text(device, "*", NULL);
+}
+
+int script_enter(int device, const char *function)
+{
+	const char *fault;
+
+	reload();
+	if (script_number(NO_DEVICE, "log", 0))
+		log_call(device, function);
+	while ((fault = fault_of(device, function)) && !strcmp(fault, "hang")) {
+		usleep(5000);
+		reload();
+	}
+	if (!fault)
+		return 0;
+	if (!strcmp(fault, "crash"))
+		raise(SIGSEGV);
+	if (!strcmp(fault, "abort"))
+		abort();
+	if (!strcmp(fault, "exit"))
+		exit(7);
+	if (!strcmp(fault, "_exit"))
+		_exit(7);
+	if (!strcmp(fault, "noise")) {
+		dprintf(STDOUT_FILENO, "NOISE from %s\n", function);
+		dprintf(STDERR_FILENO, "NOISE from %s\n", function);
+	}
+	return strcmp(fault, "garbage") ? (int)strtol(fault, NULL, 0) : SCRIPT_GARBAGE;
+}
+
+__attribute__((constructor)) static void on_load(void)
+{
+	directory = getenv("FAKE_SCRIPTS");
+	script_enter(NO_DEVICE, "load");
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A fake library follows a script, the file $FAKE_SCRIPTS/<library>, which a test may replace while
+ * the library runs. Each line is "<device>.<key>=<value>", where the device is a number or "*".
+ *
+ * A key that is a function's name, or "*" for every function on a device, makes the call misbehave:
+ * "hang" (until the script changes), "crash", "abort", "exit", "_exit", "noise", "garbage", or a
+ * number to return. Calls that concern no device go by "*" alone. "*.log=1" records each call in
+ * $FAKE_SCRIPTS/<library>.log, as "<process> <device> <function>".
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define NO_DEVICE (-1)
+
+/* What script_enter() returns when the call is to succeed with garbage in its outputs. */
+#define SCRIPT_GARBAGE (-12345)
+
+/* Each fake defines it: the name of its script. */
+extern const char script_name[];
+
+/* The text lasts until this thread's next call. */
+const char *script_text(int device, const char *key, const char *fallback);
+long long script_number(int device, const char *key, long long fallback);
+
+/* Logs the call and acts out its fault. Returns 0 to go on, or else the function's result. */
+int script_enter(int device, const char *function);
+
+/* For a caller that breaks the vendor's rules: logs why, and ends the process. */
+void script_refuse(const char *why) __attribute__((noreturn));

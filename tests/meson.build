@@ -1,0 +1,37 @@
+# The fakes are built in any case, since the benchmarks use them too.
+subdir('fakes')
+
+cmocka = dependency('cmocka', required: get_option('tests'))
+pytest = find_program('pytest-3', 'pytest', required: get_option('tests'))
+if not cmocka.found() or not pytest.found() or not jansson.found()
+  subdir_done()
+endif
+
+foreach name : [
+  'confine',
+  'counter',
+  'cpuset',
+  'gpu_metrics',
+  'identity',
+  'pci_address',
+  'reading',
+  'rest',
+  'text',
+  'wire',
+]
+  unit = executable('test_' + name, 'unit/test_' + name + '.c', dependencies: [internal_dep, cmocka])
+  test(name, unit, suite: 'unit')
+endforeach
+
+# It needs a machine and a fake, so pytest starts it.
+api_test = executable('test_api', 'api/test_api.c', dependencies: [accelctl_dep, cmocka, threads])
+
+test(
+  'commands',
+  pytest,
+  args: ['-q', meson.current_source_dir() / 'commands'],
+  env: {'ACCELCTL_BUILD': meson.project_build_root()},
+  depends: [accelctl, worker, api_test, example_watch, fakes],
+  suite: 'commands',
+  timeout: 900,
+)

@@ -1,0 +1,117 @@
+/* SPDX-License-Identifier: MIT */
+/* This compiles only if our NVML declarations agree with NVIDIA's nvml.h. */
+#include <nvml.h>
+
+#include "abi.h"
+#include "sources/nvml/abi.h"
+
+SAME_SIZE(nvml_result, nvmlReturn_t);
+SAME_SIZE(nvml_clock, nvmlClockType_t);
+SAME_SIZE(nvml_sensor, nvmlTemperatureSensors_t);
+SAME_SIZE(nvml_device, nvmlDevice_t);
+
+#define SAME_RESULT(name) SAME_VALUE(NVML_##name, NVML_ERROR_##name)
+SAME_VALUE(NVML_OK, NVML_SUCCESS);
+SAME_RESULT(UNINITIALIZED);
+SAME_RESULT(INVALID_ARGUMENT);
+SAME_RESULT(NOT_SUPPORTED);
+SAME_RESULT(NO_PERMISSION);
+SAME_RESULT(NOT_FOUND);
+SAME_RESULT(INSUFFICIENT_SIZE);
+SAME_RESULT(DRIVER_NOT_LOADED);
+SAME_RESULT(TIMEOUT);
+SAME_RESULT(FUNCTION_NOT_FOUND);
+SAME_RESULT(GPU_IS_LOST);
+SAME_RESULT(LIB_RM_VERSION_MISMATCH);
+SAME_RESULT(NO_DATA);
+SAME_RESULT(ARGUMENT_VERSION_MISMATCH);
+SAME_RESULT(DEPRECATED);
+SAME_RESULT(NOT_READY);
+SAME_RESULT(UNKNOWN);
+
+SAME_VALUE(NVML_TEXT_SIZE, NVML_DEVICE_UUID_V2_BUFFER_SIZE);
+SAME_VALUE(NVML_TEXT_SIZE, NVML_DEVICE_NAME_V2_BUFFER_SIZE);
+SAME_VALUE(NVML_CORE_CLOCK, NVML_CLOCK_GRAPHICS);
+SAME_VALUE(NVML_MEMORY_CLOCK, NVML_CLOCK_MEM);
+SAME_VALUE(NVML_DIE_SENSOR, NVML_TEMPERATURE_GPU);
+
+SAME_VALUE(NVML_REASON_IDLE, nvmlClocksEventReasonGpuIdle);
+SAME_VALUE(NVML_REASON_CLOCK_SETTING, nvmlClocksEventReasonApplicationsClocksSetting);
+SAME_VALUE(NVML_REASON_POWER_CAP, nvmlClocksEventReasonSwPowerCap);
+SAME_VALUE(NVML_REASON_HARDWARE, nvmlClocksThrottleReasonHwSlowdown);
+SAME_VALUE(NVML_REASON_SYNC_BOOST, nvmlClocksEventReasonSyncBoost);
+SAME_VALUE(NVML_REASON_THERMAL, nvmlClocksEventReasonSwThermalSlowdown);
+SAME_VALUE(NVML_REASON_HARDWARE_THERMAL, nvmlClocksThrottleReasonHwThermalSlowdown);
+SAME_VALUE(NVML_REASON_POWER_BRAKE, nvmlClocksThrottleReasonHwPowerBrakeSlowdown);
+SAME_VALUE(NVML_REASON_DISPLAY, nvmlClocksEventReasonDisplayClockSetting);
+
+SAME_SIZE(nvml_pci, nvmlPciInfo_t);
+SAME_MEMBER(nvml_pci, domain, nvmlPciInfo_t, domain);
+SAME_MEMBER(nvml_pci, bus, nvmlPciInfo_t, bus);
+SAME_MEMBER(nvml_pci, slot, nvmlPciInfo_t, device);
+SAME_MEMBER(nvml_pci, ids, nvmlPciInfo_t, pciDeviceId);
+SAME_MEMBER(nvml_pci, bus_id, nvmlPciInfo_t, busId);
+
+SAME_SIZE(nvml_old_memory, nvmlMemory_t);
+SAME_MEMBER(nvml_old_memory, total, nvmlMemory_t, total);
+SAME_MEMBER(nvml_old_memory, free, nvmlMemory_t, free);
+SAME_MEMBER(nvml_old_memory, used, nvmlMemory_t, used);
+
+SAME_VALUE(NVML_REVISION(nvml_memory, 2), nvmlMemory_v2);
+SAME_MEMBER(nvml_memory, revision, nvmlMemory_v2_t, version);
+SAME_MEMBER(nvml_memory, total, nvmlMemory_v2_t, total);
+SAME_MEMBER(nvml_memory, reserved, nvmlMemory_v2_t, reserved);
+SAME_MEMBER(nvml_memory, free, nvmlMemory_v2_t, free);
+SAME_MEMBER(nvml_memory, used, nvmlMemory_v2_t, used);
+
+SAME_SIZE(nvml_utilization, nvmlUtilization_t);
+SAME_MEMBER(nvml_utilization, gpu, nvmlUtilization_t, gpu);
+SAME_MEMBER(nvml_utilization, memory, nvmlUtilization_t, memory);
+
+SAME_VALUE(NVML_REVISION(nvml_temperature, 1), nvmlTemperature_v1);
+SAME_MEMBER(nvml_temperature, revision, nvmlTemperature_t, version);
+SAME_MEMBER(nvml_temperature, sensor, nvmlTemperature_t, sensorType);
+SAME_MEMBER(nvml_temperature, celsius, nvmlTemperature_t, temperature);
+
+SAME_VALUE(NVML_REVISION(nvml_fan, 1), nvmlFanSpeedInfo_v1);
+SAME_MEMBER(nvml_fan, revision, nvmlFanSpeedInfo_t, version);
+SAME_MEMBER(nvml_fan, fan, nvmlFanSpeedInfo_t, fan);
+SAME_MEMBER(nvml_fan, rpm, nvmlFanSpeedInfo_t, speed);
+
+SAME_SIZE(nvml_field, nvmlFieldValue_t);
+SAME_MEMBER(nvml_field, id, nvmlFieldValue_t, fieldId);
+SAME_MEMBER(nvml_field, scope, nvmlFieldValue_t, scopeId);
+SAME_MEMBER(nvml_field, type, nvmlFieldValue_t, valueType);
+SAME_MEMBER(nvml_field, result, nvmlFieldValue_t, nvmlReturn);
+SAME_MEMBER(nvml_field, value, nvmlFieldValue_t, value);
+SAME_VALUE(NVML_TYPE_DOUBLE, NVML_VALUE_TYPE_DOUBLE);
+SAME_VALUE(NVML_TYPE_UNSIGNED, NVML_VALUE_TYPE_UNSIGNED_INT);
+SAME_VALUE(NVML_TYPE_UNSIGNED_LONG, NVML_VALUE_TYPE_UNSIGNED_LONG);
+SAME_VALUE(NVML_TYPE_UNSIGNED_LONG_LONG, NVML_VALUE_TYPE_UNSIGNED_LONG_LONG);
+SAME_VALUE(NVML_TYPE_LONG_LONG, NVML_VALUE_TYPE_SIGNED_LONG_LONG);
+SAME_VALUE(NVML_TYPE_INT, NVML_VALUE_TYPE_SIGNED_INT);
+SAME_VALUE(NVML_FIELD_MEMORY_TEMPERATURE, NVML_FI_DEV_MEMORY_TEMP);
+SAME_VALUE(NVML_FIELD_ENERGY, NVML_FI_DEV_TOTAL_ENERGY_CONSUMPTION);
+SAME_VALUE(NVML_FIELD_AVERAGE_POWER, NVML_FI_DEV_POWER_AVERAGE);
+SAME_VALUE(NVML_FIELD_POWER_LIMIT, NVML_FI_DEV_POWER_CURRENT_LIMIT);
+
+/* With each of our types replaced by the one that it was just compared with, the rest must match.
+ */
+#define nvml_device nvmlDevice_t
+#define nvml_clock nvmlClockType_t
+#define nvml_sensor nvmlTemperatureSensors_t
+#define nvml_pci nvmlPciInfo_t
+#define nvml_old_memory nvmlMemory_t
+#define nvml_memory nvmlMemory_v2_t
+#define nvml_utilization nvmlUtilization_t
+#define nvml_temperature nvmlTemperature_t
+#define nvml_fan nvmlFanSpeedInfo_t
+#define nvml_field nvmlFieldValue_t
+
+#define X(name, parameters)                                                                        \
+	_Static_assert(__builtin_types_compatible_p(__typeof__(name), nvmlReturn_t parameters),    \
+		       #name);
+NVML_FUNCTIONS(X)
+_Static_assert(__builtin_types_compatible_p(__typeof__(nvmlErrorString),
+					    const char *(nvmlReturn_t)),
+	       "nvmlErrorString");

@@ -1,0 +1,60 @@
+"""Files from other people's machines."""
+
+import json
+import subprocess
+
+import pytest
+
+from support.product import BUILD, require
+from support.references import MACHINES, SHARED, unpack
+from support.tree import add_nvidia, nvidia_address
+
+
+@pytest.fixture(autouse=True)
+def corpus():
+    require(MACHINES.is_dir(), f"the corpus in {SHARED}")
+
+
+def test_every_machine_has_its_expected_answer():
+    done = subprocess.run([SHARED / "tools/check-corpus", BUILD / "accelctl", "machines"],
+                          capture_output=True, text=True)
+    count = len(list(MACHINES.glob("*.tar.gz")))
+    assert count and done.stdout == f"corpus: {count} passed, 0 failed\n"
+
+
+def test_real_files_raise_no_problem(accelctl, tmp_path):
+    for archive in MACHINES.glob("*.tar.gz"):
+        accelctl.flags = ["--machine", unpack(archive.name[:-7], tmp_path / archive.name)]
+        assert accelctl.json("sample", "--fields", "all", "--interval", 0)["problems"] == []
+
+
+def test_gpu_metrics_agrees_with_the_kernels_layouts(tree, accelctl):
+    blobs = SHARED / "corpus/fragments/gpu_metrics"
+    device = tree.pci("0000:03:00.0", 0x1002, 0x7480, driver="amdgpu")
+    decoded = json.loads((blobs / "decoded.json").read_text())
+    assert decoded
+    for name, raw in decoded.items():
+        (device / "gpu_metrics").write_bytes((blobs / name).read_bytes())
+        ours = accelctl.readings()
+        if name.startswith("v1"):
+            expected = {"temperature_celsius": raw["temperature_edge"],
+                        "memory_temperature_celsius": raw["temperature_mem"],
+                        "power_watts": raw["average_socket_power"],
+                        "utilization_percent": raw["average_gfx_activity"],
+                        "memory_clock_mhz": raw["current_uclk"], "throttle_reasons": 0,
+                        "energy_joules": raw["energy_accumulator"] / 2**16 or None}
+        else:
+            has_units = name.startswith("v3")
+            expected = {"temperature_celsius": raw["temperature_gfx"] / 100,
+                        "power_watts": raw["average_socket_power"] / 1000 if has_units else None}
+        assert {key: ours.get(key) for key in expected} == pytest.approx(expected), name
+        assert accelctl.devices()[0]["integrated"] == (not name.startswith("v1"))
+
+
+def test_nvidias_information_file(tree, accelctl):
+    add_nvidia(tree, 0)
+    real = (SHARED / "corpus/fragments/nvidia-proc/information-v100.txt").read_bytes()
+    tree.write({f"proc/driver/nvidia/gpus/{nvidia_address(0)}/information": real})
+    (device,) = accelctl.devices()
+    assert device["nodes"] == ["/dev/nvidia0"]
+    assert all(device[key].encode() + b"\n" in real for key in ("name", "uuid", "firmware_version"))

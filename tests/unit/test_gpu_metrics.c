@@ -1,0 +1,128 @@
+/* SPDX-License-Identifier: MIT */
+#include <string.h>
+
+#include "context/slot.h"
+#include "sources/drivers/gpu_metrics.h"
+#include "unit.h"
+
+static char table[4096];
+static struct slot slot;
+static struct tally tally;
+
+static void put(size_t offset, uint64_t value, size_t size)
+{
+	memcpy(table + offset, &value, size);
+}
+
+static void start(unsigned size, unsigned format, unsigned content)
+{
+	memset(table, 0xff, sizeof(table));
+	put(0, size | format << 16 | content << 24, 4);
+	slot_release(&slot);
+	slot_init(&slot, ORIGIN_DRIVERS);
+	tally = (struct tally){ .sink = &slot.sink, .now = SECOND, .wanted = field_set_default() };
+}
+
+TEST(fields_of_all_ones_are_absent)
+{
+	start(120, 1, 3);
+	put(22, 36, 2);
+	assert_int_equal(gpu_metrics_decode(table, sizeof(table), &tally), FIELD(POWER));
+	assert_near(tally.values[ACCEL_FIELD_POWER], 36);
+}
+
+TEST(a_value_from_hwmon_is_not_overwritten)
+{
+	start(120, 1, 3);
+	put(22, 0, 2);
+	tally_value(&tally, ACCEL_FIELD_POWER, 42);
+	gpu_metrics_decode(table, 120, &tally);
+	assert_near(tally.values[ACCEL_FIELD_POWER], 42);
+}
+
+TEST(unknown_revisions_and_short_files_offer_nothing)
+{
+	start(120, 1, 42);
+	put(4, 50, 2);
+	assert_int_equal(gpu_metrics_decode(table, 120, &tally), 0);
+	put(3, 3, 1);
+	assert_int_equal(gpu_metrics_decode(table, 119, &tally), 0);
+	assert_int_equal(gpu_metrics_decode(table, 120, &tally), FIELD(TEMPERATURE));
+}
+
+TEST(instinct_energy_is_in_65536ths_of_a_joule)
+{
+	start(1664, 1, 6);
+	put(16, UINT64_C(65536) * 1000000, 8);
+	gpu_metrics_decode(table, 1664, &tally);
+	assert_near(slot.meter.whole.of[ACCEL_FIELD_ENERGY].value, 1000000);
+}
+
+TEST(an_apus_power_and_activity_have_no_known_unit)
+{
+	start(128, 2, 2);
+	put(4, 8175, 2);
+	put(28, 100, 2);
+	put(40, 22, 2);
+	assert_int_equal(gpu_metrics_decode(table, 128, &tally), FIELD(TEMPERATURE));
+	assert_near(tally.values[ACCEL_FIELD_TEMPERATURE], 81.75);
+}
+
+TEST(a_cool_card_is_not_throttled_by_its_hotspot)
+{
+	for (unsigned celsius = 45; celsius <= 105; celsius += 60) {
+		start(120, 1, 3);
+		put(6, celsius, 2);
+		put(112, UINT64_C(1) << 36 | 1, 8);
+		gpu_metrics_decode(table, 120, &tally);
+		assert_near(tally.values[ACCEL_FIELD_THROTTLE_REASONS],
+			    ACCEL_THROTTLE_POWER + (celsius > 100 ? ACCEL_THROTTLE_THERMAL : 0));
+	}
+}
+
+TEST(the_attribute_list_is_walked_past_what_we_do_not_know)
+{
+	start(58, 1, 9);
+	put(4, 2, 4);
+	put(8, 6 << 20 | 29 << 10 | 4, 8); /* four 64-bit values */
+	put(48, 2 << 20 | 3 << 10 | 1, 8); /* power, 16 bits */
+	put(56, 612, 2);
+	assert_int_equal(gpu_metrics_decode(table, 58, &tally), FIELD(POWER));
+	assert_near(tally.values[ACCEL_FIELD_POWER], 612);
+}
+
+TEST(random_bytes_give_only_fields_that_are_offered)
+{
+	uint64_t seed = 5;
+
+	for (int round = 0; round < 20000; round++) {
+		size_t size = 5 + next_random(&seed) % 400;
+		char *bytes = malloc(size);
+
+		start((unsigned)size, (unsigned)(1 + seed % 3), (unsigned)(seed >> 8) % 10);
+		for (size_t i = 4; i < size; i++)
+			table[i] = (char)(next_random(&seed) & (round % 2 ? 0xff : 0x23));
+		memcpy(bytes, table, size);
+
+		field_set offered = gpu_metrics_decode(bytes, size, &tally);
+
+		assert_int_equal(tally.found, offered);
+		free(bytes);
+	}
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(fields_of_all_ones_are_absent),
+		cmocka_unit_test(a_value_from_hwmon_is_not_overwritten),
+		cmocka_unit_test(unknown_revisions_and_short_files_offer_nothing),
+		cmocka_unit_test(instinct_energy_is_in_65536ths_of_a_joule),
+		cmocka_unit_test(an_apus_power_and_activity_have_no_known_unit),
+		cmocka_unit_test(a_cool_card_is_not_throttled_by_its_hotspot),
+		cmocka_unit_test(the_attribute_list_is_walked_past_what_we_do_not_know),
+		cmocka_unit_test(random_bytes_give_only_fields_that_are_offered),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: MIT */
+#include "context/slot.h"
+#include "unit.h"
+
+static void put_one_of_each(struct buffer *out)
+{
+	wire_put_attribute(out, 3, &(struct attribute){ ATTR_NAME, 2, -1, "3g.40gb" });
+	wire_put_problem(out, 3, &(struct problem){ ACCEL_ERROR_LOST, 15, "call", "it fell off" });
+	wire_put(out, WIRE_MEASUREMENT, 3,
+		 &(struct measurement){
+			 .value = 95, .field = ACCEL_FIELD_POWER, .partition = WHOLE_DEVICE },
+		 sizeof(struct measurement));
+}
+
+static size_t deliver_all(const struct buffer *in, struct slot *slot)
+{
+	struct wire_message message;
+	size_t offset = 0, count = 0;
+
+	slot_init(slot, ORIGIN_NVML);
+	slot_begin(slot, TASK_DESCRIBE);
+	while (wire_next(in, &offset, &message) > 0 && wire_deliver(&message, &slot->sink))
+		count++;
+	return count;
+}
+
+TEST(facts_arrive_as_they_were_sent)
+{
+	struct buffer bytes = { 0 };
+	struct slot slot;
+
+	put_one_of_each(&bytes);
+	assert_int_equal(deliver_all(&bytes, &slot), 3);
+	assert_string_equal(slot.incoming.items[0].text, "3g.40gb");
+	assert_int_equal(slot.incoming.items[0].partition, 2);
+	assert_string_equal(accel_error_get_operation(slot.task_problems.items[0]), "call");
+	assert_int_equal(accel_error_get_native_code(slot.task_problems.items[0]), 15);
+	assert_near(slot.meter.whole.of[ACCEL_FIELD_POWER].value, 95);
+	slot_release(&slot);
+
+	bytes.size--;
+	assert_int_equal(deliver_all(&bytes, &slot), 2);
+	slot_release(&slot);
+	buffer_release(&bytes);
+}
+
+TEST(corrupt_messages_deliver_nothing_out_of_range)
+{
+	uint64_t seed = 4;
+	int refused = 0;
+
+	for (int round = 0; round < 20000; round++) {
+		struct buffer bytes = { 0 };
+		struct slot slot;
+
+		put_one_of_each(&bytes);
+		for (int i = 0; i < 3; i++)
+			bytes.data[next_random(&seed) % bytes.size] = (char)(seed >> 32);
+		refused += deliver_all(&bytes, &slot) < 3;
+		for (size_t i = 0; i < slot.incoming.count; i++)
+			assert_true(slot.incoming.items[i].key < ATTR_COUNT &&
+				    slot.incoming.items[i].partition < MAX_PARTITIONS);
+		assert_true(slot.meter.whole.given < FIELD_BIT(FIELD_COUNT) &&
+			    slot.task_state <= ACCEL_STATE_LOST);
+		slot_release(&slot);
+		buffer_release(&bytes);
+	}
+	assert_true(refused > 5000);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(facts_arrive_as_they_were_sent),
+		cmocka_unit_test(corrupt_messages_deliver_nothing_out_of_range),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}

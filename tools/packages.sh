@@ -1,0 +1,126 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# What ./dev needs, and how it gets it. $top is the checkout.
+
+build_packages=(gcc libc6-dev binutils meson ninja-build pkg-config libjansson-dev pci.ids libdrm-common)
+test_packages=(libcmocka-dev python3-pytest)
+check_packages=(g++ clang clang-format clang-tidy shellcheck flake8 mypy git)
+peer_packages=(hwloc rocm-smi)
+
+# Vendors' headers and tools that Debian lacks, from conda-forge.
+references=(cuda-nvml-dev 'kernel-headers_linux-64>=6.12' 'rocm-smi>=7.0,<7.1' gpustat)
+
+unpacked=$top/.deps/root
+
+is_installed() {
+	[ -e "$top/.deps/unpacked/$1" ] && return
+	[ "$(dpkg-query -W -f '${db:Status-Status}\n' "$1" 2>/dev/null | sort | head -n 1)" = installed ] && return
+
+	# Newer releases have it under another name.
+	[ "$1" = pkg-config ] && command -v pkg-config >/dev/null
+}
+
+# Where there is no dpkg, a package is known by what it gives.
+is_usable() {
+	case $1 in
+	gcc | libc6-dev) command -v cc ;;
+	binutils) command -v objcopy ;;
+	ninja-build) command -v ninja ;;
+	libjansson-dev) pkg-config --exists jansson ;;
+	libcmocka-dev) pkg-config --exists cmocka ;;
+	python3-pytest) command -v pytest-3 || command -v pytest ;;
+	hwloc) command -v lstopo-no-graphics ;;
+	pci.ids | libdrm-common) true ;;
+	*) command -v "$1" ;;
+	esac >/dev/null 2>&1
+}
+
+use_unpacked() {
+	[ -d "$unpacked" ] || return 0
+	local libraries headers
+	libraries=$(printf '%s:' "$unpacked"/usr/lib/*-linux-*)$unpacked/usr/lib
+	headers=$(printf '%s:' "$unpacked"/usr/include/*-linux-*)$unpacked/usr/include
+	export PATH=$unpacked/usr/bin:$PATH
+	export LD_LIBRARY_PATH=$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+	export LIBRARY_PATH=$libraries C_INCLUDE_PATH=$headers
+	export PYTHONPATH=$unpacked/usr/lib/python3/dist-packages
+	export PKG_CONFIG_PATH=${libraries//:/\/pkgconfig:}/pkgconfig
+	export LDFLAGS="-Wl,-rpath,$libraries"
+}
+
+# Packages expect to lie at /, so links, linker scripts and interpreters are pointed here.
+relocate_unpacked() {
+	local file target
+	while IFS= read -r -d '' file; do
+		target=$(readlink "$file")
+		[[ $target = /* ]] || target=$(dirname "${file#"$unpacked"}")/$target
+		target=$(realpath -ms "$target")
+		[ ! -e "$unpacked$target" ] || target=$unpacked$target
+		[ "$target" = "$file" ] || ln -sfn "$target" "$file"
+	done < <(find "$unpacked" -type l \( -xtype l -o -lname '/*' \) ! -lname "$unpacked/*" -print0)
+	for file in "$unpacked"/usr/lib/*/lib[cm].so; do
+		[ ! -f "$file" ] || sed -i -E 's# /usr/lib/[^ ]*/([^ /]*\.a)# \1#g' "$file"
+	done
+	if [ -e "$unpacked/usr/bin/python3" ]; then
+		find "$unpacked/usr/bin" -type f -size -64k -exec sed -i "1s|^#! */usr/bin/python3|#!$unpacked/usr/bin/python3|" {} +
+	fi
+}
+
+unpack_packages() {
+	local state=$top/.deps/apt archive
+	local apt=(apt-get -qq -o "Dir::State::lists=$state/lists" -o "Dir::Cache=$state/cache" -o Debug::NoLocking=1
+		-o APT::Update::Post-Invoke-Success::= -o APT::Update::Post-Invoke::=)
+	mkdir -p "$state/lists/partial" "$state/cache/archives/partial" "$top/.deps/unpacked" "$unpacked/usr/lib"
+	[ -L "$unpacked/lib" ] || ln -s usr/lib "$unpacked/lib"
+	"${apt[@]}" update
+	"${apt[@]}" install -y --download-only --no-install-recommends "$@"
+	for archive in "$state"/cache/archives/*.deb; do
+		dpkg-deb --fsys-tarfile "$archive" | tar -x --keep-directory-symlink -C "$unpacked"
+	done
+	relocate_unpacked
+	(cd "$top/.deps/unpacked" && touch "$@")
+}
+
+install_packages() {
+	local as_root=(env DEBIAN_FRONTEND=noninteractive)
+	if [ "$(id -u)" != 0 ]; then
+		as_root=(sudo "${as_root[@]}")
+		if ! command -v sudo >/dev/null || ! { sudo -n true 2>/dev/null || { [ -t 0 ] && sudo -v; }; }; then
+			echo "No way to become root, so unpacking into .deps/: $*"
+			unpack_packages "$@"
+			return
+		fi
+	fi
+	echo "Installing with apt-get: $*"
+
+	# One broken repository must not stop us; the install says so if it matters.
+	"${as_root[@]}" apt-get -qq update || true
+	"${as_root[@]}" apt-get -qq install -y --no-install-recommends "$@" >/dev/null
+}
+
+need_packages() {
+	local package missing=() has=is_installed
+	command -v apt-get >/dev/null && command -v dpkg-query >/dev/null || has=is_usable
+	for package in "$@"; do
+		"$has" "$package" || missing+=("$package")
+	done
+	if [ ${#missing[@]} -gt 0 ] && [ $has = is_usable ]; then
+		echo "Please install what Debian calls: ${missing[*]}" >&2
+		exit 1
+	fi
+	[ ${#missing[@]} -eq 0 ] || install_packages "${missing[@]}" >&2
+	use_unpacked
+}
+
+need_references() {
+	local prefix=$top/.deps/references
+	[ "$(cat "$prefix/.wanted" 2>/dev/null)" != "${references[*]}" ] || return 0
+	if ! command -v micromamba >/dev/null; then
+		echo "Please install micromamba, to get from conda-forge: ${references[*]}" >&2
+		[ -z "${CI:-}" ] || exit 1
+		return 0
+	fi
+	echo "Installing from conda-forge into .deps/references: ${references[*]}" >&2
+	rm -rf "$prefix"
+	micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "${references[@]}" >&2
+	echo "${references[*]}" >"$prefix/.wanted"
+}
