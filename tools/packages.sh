@@ -44,7 +44,9 @@ use_unpacked() {
 	export LIBRARY_PATH=$libraries C_INCLUDE_PATH=$headers
 	export PYTHONPATH=$unpacked/usr/lib/python3/dist-packages
 	export PKG_CONFIG_PATH=${libraries//:/\/pkgconfig:}/pkgconfig
-	export LDFLAGS="-Wl,-rpath,$libraries"
+
+	# Meson splits this into words as a shell would.
+	export LDFLAGS="-Wl,-rpath,${libraries@Q}"
 }
 
 # Packages expect to lie at /, so links, linker scripts and interpreters are pointed here.
@@ -61,7 +63,7 @@ relocate_unpacked() {
 		[ ! -f "$file" ] || sed -i -E 's# /usr/lib/[^ ]*/([^ /]*\.a)# \1#g' "$file"
 	done
 	if [ -e "$unpacked/usr/bin/python3" ]; then
-		find "$unpacked/usr/bin" -type f -size -64k -exec sed -i "1s|^#! */usr/bin/python3|#!$unpacked/usr/bin/python3|" {} +
+		find "$unpacked/usr/bin" -type f -size -64k -exec sed -i '1s|^#! */usr/bin/python3$|#!/usr/bin/env python3|' {} +
 	fi
 }
 
