@@ -123,15 +123,33 @@ static char *scalar_text(const json_t *value, bool for_people)
 	return NULL;
 }
 
-/* A list is its items with spaces between. */
+/* An event is "xid:79", and a peer its index, if it can be reached. */
+static char *item_text(const json_t *item)
+{
+	const char *kind = json_string_value(json_object_get(item, "kind"));
+
+	if (kind)
+		return text_of("%s:%" JSON_INTEGER_FORMAT, kind,
+			       json_integer_value(json_object_get(item, "code")));
+	if (json_is_true(json_object_get(item, "access")))
+		item = json_object_get(item, "index");
+	return scalar_text(item, false);
+}
+
+/* A list is its items with spaces between, or semicolons if they are sentences. */
 static char *flat_text(json_t *value, bool for_people)
 {
 	char *text = NULL;
 	const char *key;
 	json_t *item;
 
-	for (size_t i = 0; i < json_array_size(value); i++)
-		text_join(&text, " ", json_string_value(json_array_get(value, i)));
+	for (size_t i = 0; i < json_array_size(value); i++) {
+		char *next = item_text(json_array_get(value, i));
+
+		if (next)
+			text_join(&text, strchr(next, ' ') ? "; " : " ", next);
+		free(next);
+	}
 	json_object_foreach(value, key, item)
 	{
 		if (json_is_integer(item)) {

@@ -26,6 +26,11 @@ json_t *integer_or_null(int64_t number)
 	return number < 0 ? json_null() : json_integer(number);
 }
 
+json_t *boolean_or_null(int flag)
+{
+	return flag < 0 ? json_null() : json_boolean(flag);
+}
+
 json_t *document_new(void)
 {
 	json_t *document = json_object();

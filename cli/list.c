@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "csv.h"
+#include "health.h"
 #include "json.h"
 #include "rows.h"
 #include "table.h"
@@ -68,6 +69,12 @@ static void print_json(const struct machine *machine, const struct rows *rows,
 	for (size_t i = 0; i < accel_inventory_get_problem_count(machine->inventory); i++)
 		append(problems,
 		       problem_to_json(accel_inventory_get_problem(machine->inventory, i)));
+
+	json_t *diagnostics = put(document, "diagnostics", json_array());
+
+	for (size_t i = 0; accel_inventory_get_diagnostic(machine->inventory, i); i++)
+		append(diagnostics,
+		       json_string(accel_inventory_get_diagnostic(machine->inventory, i)));
 	document_print(document, false);
 }
 
@@ -176,6 +183,7 @@ static void print_inventory(const struct machine *machine, const struct options 
 	} else if (rows.count) {
 		print_table(&rows, options->fields ? columns : NULL);
 		explain_no_access(&rows);
+		explain_health(&rows, NULL);
 	} else {
 		machine_print_empty(machine);
 	}

@@ -2,6 +2,7 @@
 /* From the options to a context and its devices. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "cli.h"
@@ -26,12 +27,20 @@ static enum accel_isolation choose_isolation(const struct options *options)
 	return saved && lists && options->timeout < 0 ? ACCEL_ISOLATE_LIBRARIES : ACCEL_ISOLATE_ALL;
 }
 
+static bool asks_about_cuda(const struct options *options)
+{
+	return (options->devices && strstr(options->devices, "cuda:")) ||
+	       (options->fields &&
+		(strstr(options->fields, "aliases") || strstr(options->fields, "peers")));
+}
+
 static struct accel_context *open_context(const struct options *options, struct accel_error **error)
 {
 	struct accel_config *config = must_have(accel_config_new());
 	struct accel_context *context = NULL;
 
 	accel_config_set_logger(config, log_message, (void *)options);
+	accel_config_set_needs_cuda(config, asks_about_cuda(options));
 	if (!accel_config_set_machine(config, options->machine, error) &&
 	    !accel_config_set_sources(config, options->sources, error) &&
 	    !accel_config_set_isolation(config, choose_isolation(options), error) &&
@@ -48,6 +57,10 @@ enum exit_status machine_open(struct machine *machine, const struct options *opt
 	*machine = (struct machine){ .context = open_context(options, &error) };
 	if (machine->context)
 		machine->inventory = accel_list(machine->context, &error);
+	for (size_t i = 0; machine->inventory && options->verbose &&
+			   accel_inventory_get_diagnostic(machine->inventory, i);
+	     i++)
+		complain("%s", accel_inventory_get_diagnostic(machine->inventory, i));
 	if (machine->inventory)
 		machine->selection =
 			accel_inventory_select(machine->inventory, options->devices, &error);

@@ -1,6 +1,7 @@
 cli_sources = files(
   'columns.c',
   'csv.c',
+  'health.c',
   'json.c',
   'list.c',
   'machine.c',

@@ -36,24 +36,24 @@ static json_t *get_pci_device_id(const struct accel_device *device)
 	return hex_id(accel_device_get_pci_device_id(device));
 }
 
-static json_t *list_paths(const struct accel_device *device,
+static json_t *list_texts(const struct accel_device *device,
 			  const char *(*get)(const struct accel_device *, size_t))
 {
-	json_t *paths = json_array();
+	json_t *texts = json_array();
 
 	for (size_t i = 0; get(device, i); i++)
-		append(paths, json_string(get(device, i)));
-	return paths;
+		append(texts, json_string(get(device, i)));
+	return texts;
 }
 
 static json_t *get_nodes(const struct accel_device *device)
 {
-	return list_paths(device, accel_device_get_node);
+	return list_texts(device, accel_device_get_node);
 }
 
 static json_t *get_control_nodes(const struct accel_device *device)
 {
-	return list_paths(device, accel_device_get_control_node);
+	return list_texts(device, accel_device_get_control_node);
 }
 
 static json_t *get_aliases(const struct accel_device *device)
@@ -64,6 +64,57 @@ static json_t *get_aliases(const struct accel_device *device)
 		put(aliases, accel_alias_name(alias),
 		    integer_or_null(accel_device_get_alias(device, alias)));
 	return aliases;
+}
+
+static const char *get_health(const struct accel_device *device)
+{
+	return accel_health_name(accel_device_get_health(device));
+}
+
+static json_t *get_health_reasons(const struct accel_device *device)
+{
+	return list_texts(device, accel_device_get_health_reason);
+}
+
+static json_t *get_events(const struct accel_device *device)
+{
+	json_t *events = json_array();
+	const struct accel_event *event;
+
+	for (size_t i = 0; (event = accel_device_get_event(device, i)); i++) {
+		json_t *object = append(events, json_object());
+
+		put(object, "serial", json_integer((json_int_t)accel_event_get_serial(event)));
+		put(object, "time", json_real(accel_event_get_time(event)));
+		put(object, "kind",
+		    json_string(accel_event_kind_name(accel_event_get_kind(event))));
+		put(object, "code", json_integer(accel_event_get_code(event)));
+		put(object, "meaning", json_string(accel_event_get_meaning(event)));
+		put(object, "response",
+		    json_string(accel_response_name(accel_event_get_response(event))));
+	}
+	return events;
+}
+
+static json_t *get_peers(const struct accel_device *device)
+{
+	json_t *peers = accel_device_get_alias(device, ACCEL_ALIAS_CUDA) < 0 ? NULL : json_array();
+	const struct accel_device *other;
+
+	for (size_t i = 0;
+	     peers && (other = accel_inventory_get_device(accel_device_get_inventory(device), i));
+	     i++) {
+		if (other == device || accel_device_get_peer_access(device, other) < 0)
+			continue;
+
+		json_t *peer = append(peers, json_object());
+
+		put(peer, "index", json_integer((json_int_t)i));
+		put(peer, "access", boolean_or_null(accel_device_get_peer_access(device, other)));
+		put(peer, "atomics", boolean_or_null(accel_device_get_peer_atomics(device, other)));
+		put(peer, "rank", integer_or_null(accel_device_get_peer_rank(device, other)));
+	}
+	return peers ? peers : json_null();
 }
 
 static int count_partitions(const struct accel_device *device)
@@ -78,6 +129,9 @@ static const struct property properties[] = {
 	{ "name", "NAME", .text = accel_device_get_name },
 	{ "kind", "KIND", .text = get_kind },
 	{ "state", "STATE", .text = get_state },
+	{ "health", "HEALTH", .text = get_health },
+	{ "health_reasons", "REASONS", .json = get_health_reasons },
+	{ "events", "EVENTS", .json = get_events },
 	{ "accessible", "ACCESS", .flag = accel_device_get_accessible },
 	{ "blocked_node", "BLOCKED", .text = accel_device_get_blocked_node },
 	{ "board_id", "BOARD", .text = accel_device_get_board_id },
@@ -98,6 +152,9 @@ static const struct property properties[] = {
 	{ "nodes", "NODES", .json = get_nodes },
 	{ "control_nodes", "CONTROL", .json = get_control_nodes },
 	{ "aliases", "ALIASES", .json = get_aliases },
+	{ "peers", "PEERS", .json = get_peers },
+	{ "virtualization", "VIRTUAL", .text = accel_device_get_virtualization },
+	{ "partition_mode", "MODE", .text = accel_device_get_partition_mode },
 	{ "partitions", "PARTITIONS", .number = count_partitions },
 };
 
@@ -119,8 +176,7 @@ json_t *property_value(const struct property *property, const struct accel_devic
 	if (property->text)
 		return must_have(string_or_null(property->text(device)));
 	if (property->flag)
-		return property->flag(device) < 0 ? json_null()
-						  : json_boolean(property->flag(device));
+		return boolean_or_null(property->flag(device));
 	if (property->json)
 		return must_have(property->json(device));
 	return must_have(integer_or_null(property->bytes ? property->bytes(device)

@@ -7,6 +7,7 @@
 #include <time.h>
 
 #include "csv.h"
+#include "health.h"
 #include "sample_output.h"
 #include "units.h"
 
@@ -173,6 +174,9 @@ static void print_sample(const struct sampler *sampler, const struct accel_sampl
 	} else if (!sampler->last) {
 		machine_print_empty(&sampler->machine);
 	}
+	if (options->format != FORMAT_JSON)
+		explain_health(&rows,
+			       sampler->last ? accel_sample_get_inventory(sampler->last) : NULL);
 	rows_free(&rows);
 }
 

@@ -8,7 +8,8 @@ static json_t *value_to_json(enum accel_unit unit, double value)
 {
 	if (isnan(value))
 		return json_null();
-	if (unit == ACCEL_UNIT_BYTES || unit == ACCEL_UNIT_COUNT || unit == ACCEL_UNIT_FLAGS)
+	if (unit == ACCEL_UNIT_BYTES || unit == ACCEL_UNIT_BYTES_PER_SECOND ||
+	    unit == ACCEL_UNIT_COUNT || unit == ACCEL_UNIT_FLAGS)
 		return json_integer((json_int_t)value);
 	return json_real(value);
 }
@@ -67,6 +68,7 @@ static json_t *metrics_to_json(const struct accel_sample *sample, const struct a
 static json_t *device_to_json(const struct accel_sample *sample, const struct accel_device *device,
 			      const struct columns *columns)
 {
+	static const char *const health_keys[] = { "health", "health_reasons", "events" };
 	json_t *object = json_object();
 
 	put(object, "index", json_integer((json_int_t)accel_device_get_index(device)));
@@ -79,6 +81,9 @@ static json_t *device_to_json(const struct accel_sample *sample, const struct ac
 		put(object, "pci", string_or_null(accel_device_get_pci_address(device)));
 		put(object, "state",
 		    json_string(accel_state_name(accel_sample_get_state(sample, device))));
+		for (size_t i = 0; i < ARRAY_SIZE(health_keys); i++)
+			put(object, health_keys[i],
+			    property_value(property_find(health_keys[i]), device));
 	}
 	put(object, "metrics", metrics_to_json(sample, device, columns));
 	return object;

@@ -261,10 +261,17 @@ enum tone tone_of_device(const struct accel_device *device)
 
 void table_add_state(struct table *table, const struct accel_device *device, enum accel_state state)
 {
-	enum tone tone = state >= ACCEL_STATE_UNRESPONSIVE ? TONE_BAD
-			 : state == ACCEL_STATE_UNBOUND	   ? TONE_WARNING
-							   : tone_of_device(device);
-	bool barred = state == ACCEL_STATE_OK && !accel_device_get_accessible(device);
+	enum accel_health health = accel_device_get_health(device);
+	const char *text = accel_state_name(state);
+	enum tone tone = tone_of_device(device);
 
-	table_add_cell(table, text_of("%s", barred ? "no access" : accel_state_name(state)), tone);
+	if (state == ACCEL_STATE_OK && health > ACCEL_HEALTH_OK)
+		text = accel_health_name(health);
+	else if (state == ACCEL_STATE_OK && !accel_device_get_accessible(device))
+		text = "no access";
+	if (health == ACCEL_HEALTH_FAILED)
+		tone = TONE_BAD;
+	else if (health == ACCEL_HEALTH_DEGRADED || state == ACCEL_STATE_UNBOUND)
+		tone = TONE_WARNING;
+	table_add_cell(table, text_of("%s", text), tone);
 }

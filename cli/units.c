@@ -61,11 +61,14 @@ static struct scale larger_unit(double value, double step, const char *const *su
 static struct scale scale_for(enum accel_unit unit, double value)
 {
 	static const char *const bytes[] = { " B", " KiB", " MiB", " GiB", " TiB" };
+	static const char *const rates[] = { " B/s", " KiB/s", " MiB/s", " GiB/s" };
 	static const char *const joules[] = { " J", " kJ", " MJ", " GJ" };
 
 	switch (unit) {
 	case ACCEL_UNIT_BYTES:
 		return larger_unit(value, 1024, bytes, ARRAY_SIZE(bytes));
+	case ACCEL_UNIT_BYTES_PER_SECOND:
+		return larger_unit(value, 1024, rates, ARRAY_SIZE(rates));
 	case ACCEL_UNIT_JOULES:
 		return larger_unit(value, 1000, joules, ARRAY_SIZE(joules));
 	case ACCEL_UNIT_PERCENT:

@@ -2,8 +2,10 @@ public_headers = files(
   'accelctl/accelctl.h',
   'accelctl/api.h',
   'accelctl/context.h',
+  'accelctl/cuda.h',
   'accelctl/error.h',
   'accelctl/field.h',
+  'accelctl/health.h',
   'accelctl/inventory.h',
   'accelctl/sample.h',
 )

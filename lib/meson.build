@@ -14,13 +14,16 @@ build_config.set_quoted('ACCELCTL_VERSION', meson.project_version())
 build_config.set_quoted('WORKER_DIR', prefix / worker_dir)
 build_config.set_quoted('BINDIR_TO_WORKER_DIR', routes['bindir'])
 build_config.set_quoted('LIBDIR_TO_WORKER_DIR', routes['libdir'])
-build_config.set10('HAVE_NVML', get_option('nvml'))
+foreach library : ['cuda', 'level_zero', 'nvml']
+  build_config.set10('HAVE_' + library.to_upper(), get_option(library))
+endforeach
 configure_file(output: 'build_config.h', configuration: build_config)
 
 sources = files(
   'context/config.c',
   'context/context.c',
   'context/coverage.c',
+  'context/need.c',
   'context/remote.c',
   'context/rescan.c',
   'context/rest.c',
@@ -43,21 +46,26 @@ sources = files(
   'model/error.c',
   'model/fact.c',
   'model/field.c',
+  'model/health.c',
   'model/identity.c',
   'model/inventory.c',
   'model/meter.c',
   'model/origin.c',
   'model/pci_address.c',
+  'model/peer.c',
   'model/query.c',
   'model/reading.c',
   'model/sample.c',
   'model/selection.c',
   'model/text.c',
+  'model/xid.c',
+  'sources/bus/aer.c',
   'sources/bus/bus.c',
   'sources/bus/pci.c',
   'sources/bus/platform.c',
   'sources/catalog.c',
   'sources/drivers/amdgpu.c',
+  'sources/drivers/amdgpu_ras.c',
   'sources/drivers/amdgpu_sensors.c',
   'sources/drivers/drivers.c',
   'sources/drivers/gaudi.c',
@@ -85,10 +93,30 @@ sources = files(
   'sources/shared_memory.c',
   'sources/source.c',
   'sources/sysfs.c',
+  'sources/vendor_library.c',
 )
+if get_option('cuda')
+  sources += files(
+    'sources/cuda/contexts.c',
+    'sources/cuda/cuda.c',
+    'sources/cuda/driver.c',
+  )
+else
+  sources += files('sources/cuda/left_out.c')
+endif
+if get_option('level_zero')
+  sources += files(
+    'sources/level_zero/calls.c',
+    'sources/level_zero/components.c',
+    'sources/level_zero/sample.c',
+    'sources/level_zero/sysman.c',
+  )
+endif
 if get_option('nvml')
   sources += files(
     'sources/nvml/describe.c',
+    'sources/nvml/health.c',
+    'sources/nvml/mig.c',
     'sources/nvml/nvml.c',
     'sources/nvml/result.c',
     'sources/nvml/sample.c',

@@ -1,6 +1,8 @@
+import os
+
 import pytest
 
-from support.product import Fake, Product
+from support.product import Fake, Product, require
 from support.tree import Tree
 
 
@@ -31,3 +33,9 @@ def make_fake(accelctl):
 def nvml(accelctl, make_fake):
     accelctl.use_sources("kernel,nvml")
     return make_fake("nvml")
+
+
+@pytest.fixture
+def name_databases():
+    require(all(map(os.path.exists, ["/usr/share/misc/pci.ids", "/usr/share/libdrm/amdgpu.ids"])),
+            "pci.ids and amdgpu.ids")

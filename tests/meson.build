@@ -12,6 +12,7 @@ foreach name : [
   'counter',
   'cpuset',
   'gpu_metrics',
+  'health',
   'identity',
   'pci_address',
   'reading',
@@ -23,15 +24,18 @@ foreach name : [
   test(name, unit, suite: 'unit')
 endforeach
 
-# It needs a machine and a fake, so pytest starts it.
-api_test = executable('test_api', 'api/test_api.c', dependencies: [accelctl_dep, cmocka, threads])
+# These need a machine and a fake, so pytest starts them.
+api_tests = []
+foreach name : ['fault_host', 'test_api', 'test_cuda']
+  api_tests += executable(name, 'api/' + name + '.c', dependencies: [accelctl_dep, cmocka, threads, dl])
+endforeach
 
 test(
   'commands',
   pytest,
   args: ['-q', meson.current_source_dir() / 'commands'],
   env: {'ACCELCTL_BUILD': meson.project_build_root()},
-  depends: [accelctl, worker, api_test, example_watch, fakes],
+  depends: [accelctl, worker, api_tests, example_watch, fakes],
   suite: 'commands',
   timeout: 900,
 )

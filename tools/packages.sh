@@ -4,10 +4,11 @@
 build_packages=(gcc libc6-dev binutils meson ninja-build pkg-config libjansson-dev pci.ids libdrm-common)
 test_packages=(libcmocka-dev python3-pytest)
 check_packages=(g++ clang clang-format clang-tidy shellcheck flake8 mypy git)
-peer_packages=(hwloc rocm-smi)
+peer_packages=(hwloc rocm-smi libze-dev libze1 libfuse3-dev)
 
 # Vendors' headers and tools that Debian lacks, from conda-forge.
-references=(cuda-nvml-dev 'kernel-headers_linux-64>=6.12' 'rocm-smi>=7.0,<7.1' gpustat)
+references=(cuda-nvml-dev cuda-cudart-dev_linux-64 cuda-driver-dev_linux-64 level-zero
+	'kernel-headers_linux-64>=6.12' 'rocm-smi>=7.0,<7.1' gpustat)
 
 unpacked=$top/.deps/root
 

@@ -50,6 +50,7 @@ int main(int argc, char **argv)
 	fcntl(root_fd, F_SETFD, FD_CLOEXEC);
 	if (host_adopt(root_fd, &host))
 		return EXIT_FAILURE;
+	host_enter_worker(host, setenv);
 #ifdef M_ARENA_MAX
 	/* An arena for each thread would reserve 64 MiB of address space apiece. */
 	mallopt(M_ARENA_MAX, 1);

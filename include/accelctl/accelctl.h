@@ -3,7 +3,7 @@
  * accelctl finds and reads every GPU and AI accelerator in a machine.
  *
  * Open a context (context.h), list its devices (inventory.h), and take samples (sample.h) of
- * their fields (field.h). These rules hold throughout:
+ * their fields (field.h). health.h says what is wrong with them. These rules hold throughout:
  *
  * Ownership. What a function returns through a pointer to const belongs to the object that it
  * came from. Anything else is yours, to release with its _free function, which accepts NULL.
@@ -28,6 +28,7 @@
 #include <accelctl/context.h>
 #include <accelctl/error.h>
 #include <accelctl/field.h>
+#include <accelctl/health.h>
 #include <accelctl/inventory.h>
 #include <accelctl/sample.h>
 

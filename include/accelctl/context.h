@@ -38,11 +38,18 @@ ACCEL_API int accel_config_set_machine(struct accel_config *config, const char *
 				       struct accel_error **error);
 
 /*
- * Chooses the sources by a list with commas: "auto" (the default), "kernel", "nvml". A named
- * source is tried even if no hardware suggests it. For another machine, "auto" means "kernel".
+ * Chooses the sources by a list with commas: "auto" (the default), "kernel", "nvml", "cuda",
+ * "level-zero". A named source is tried even if no hardware suggests it. For another machine,
+ * "auto" means "kernel".
  */
 ACCEL_API int accel_config_set_sources(struct accel_config *config, const char *list,
 				       struct accel_error **error);
+
+/*
+ * Says that you will ask for CUDA's ordinals or peer access. CUDA is slow to start, so otherwise
+ * "auto" asks it only where NVML is missing.
+ */
+ACCEL_API void accel_config_set_needs_cuda(struct accel_config *config, bool needed);
 
 /*
  * Sets the deadline for each answer from a worker, above zero and up to a day. The default is 5 s

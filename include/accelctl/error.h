@@ -23,6 +23,9 @@ enum accel_error_code {
 	ACCEL_ERROR_LOST,	      /* the device has left the bus */
 	ACCEL_ERROR_TIMEOUT,	      /* no answer came by the deadline */
 	ACCEL_ERROR_WORKER,	      /* the worker process could not start, or died */
+	ACCEL_ERROR_NOT_VISIBLE,      /* CUDA does not show the device to this process */
+	ACCEL_ERROR_PEER_UNSUPPORTED, /* one device cannot reach the other's memory */
+	ACCEL_ERROR_CONTEXT,	      /* a CUDA context failed to start */
 };
 
 /* The code's name in JSON, such as "no_library"; NULL if there is no such code. */

@@ -31,11 +31,13 @@ enum accel_state {
 
 /* The numbers by which other software knows a device. None can stand in for another. */
 enum accel_alias {
-	ACCEL_ALIAS_NVML,   /* the index in NVML and nvidia-smi */
-	ACCEL_ALIAS_CUDA,   /* the CUDA ordinal */
-	ACCEL_ALIAS_MINOR,  /* N in /dev/nvidiaN, /dev/neuronN or /dev/tenstorrent/N */
-	ACCEL_ALIAS_ACCEL,  /* N in /dev/accel/accelN */
-	ACCEL_ALIAS_MODULE, /* a Gaudi's module id */
+	ACCEL_ALIAS_NVML,	  /* the index in NVML and nvidia-smi */
+	ACCEL_ALIAS_CUDA,	  /* the CUDA ordinal, under the environment of that moment */
+	ACCEL_ALIAS_MINOR,	  /* N in /dev/nvidiaN, /dev/neuronN or /dev/tenstorrent/N */
+	ACCEL_ALIAS_ACCEL,	  /* N in /dev/accel/accelN */
+	ACCEL_ALIAS_MODULE,	  /* a Gaudi's module id */
+	ACCEL_ALIAS_GPU_INSTANCE, /* a MIG instance's two ids */
+	ACCEL_ALIAS_COMPUTE_INSTANCE,
 };
 
 /* Names as in JSON. Each is NULL past the last value, so that you can walk through them all. */
@@ -61,6 +63,11 @@ ACCEL_API size_t accel_inventory_get_problem_count(const struct accel_inventory 
 ACCEL_API const struct accel_error *
 accel_inventory_get_problem(const struct accel_inventory *inventory, size_t index);
 
+/* How the sources fared, a line each, for a person who is looking into a fault. NULL past the end.
+ */
+ACCEL_API const char *accel_inventory_get_diagnostic(const struct accel_inventory *inventory,
+						     size_t index);
+
 /*
  * Finds the devices named in a list with commas, in its order and without repeats. An entry is an
  * index ("1"), a partition ("1.2"), an id, a PCI address, a unique prefix of a UUID, or an alias
@@ -73,6 +80,9 @@ ACCEL_API size_t accel_selection_get_device_count(const struct accel_selection *
 ACCEL_API const struct accel_device *
 accel_selection_get_device(const struct accel_selection *selection, size_t index);
 ACCEL_API void accel_selection_free(struct accel_selection *selection);
+
+ACCEL_API const struct accel_inventory *
+accel_device_get_inventory(const struct accel_device *device);
 
 /* A device's place in the inventory, or a partition's number within its parent. */
 ACCEL_API size_t accel_device_get_index(const struct accel_device *device);
@@ -135,6 +145,25 @@ ACCEL_API const char *accel_device_get_control_node(const struct accel_device *d
 						    size_t index);
 
 ACCEL_API int accel_device_get_alias(const struct accel_device *device, enum accel_alias alias);
+
+/* "vgpu" in a guest that has a share, "vgpu_host" on its host, "passthrough" or "none". */
+ACCEL_API const char *accel_device_get_virtualization(const struct accel_device *device);
+
+/*
+ * What CUDA says of one device's way to another's memory, within one inventory: whether there is
+ * one (1 or 0), whether atomic operations work over it, and its rank, where lower is faster. Each
+ * is -1 unless CUDA was asked and shows both; see accel_config_set_needs_cuda().
+ */
+ACCEL_API int accel_device_get_peer_access(const struct accel_device *from,
+					   const struct accel_device *to);
+ACCEL_API int accel_device_get_peer_atomics(const struct accel_device *from,
+					    const struct accel_device *to);
+ACCEL_API int accel_device_get_peer_rank(const struct accel_device *from,
+					 const struct accel_device *to);
+
+/* "MIG", or an AMD mode such as "CPX"; NULL if undivided. A GPU in MIG mode may have no instance.
+ */
+ACCEL_API const char *accel_device_get_partition_mode(const struct accel_device *device);
 
 /*
  * An undivided device has no partitions. Their indexes can have gaps, as in a container that holds

@@ -124,6 +124,11 @@ int accel_config_set_sources(struct accel_config *config, const char *list,
 	return 0;
 }
 
+void accel_config_set_needs_cuda(struct accel_config *config, bool needed)
+{
+	config->needs_cuda = needed;
+}
+
 int accel_config_set_timeout(struct accel_config *config, double seconds,
 			     struct accel_error **error)
 {

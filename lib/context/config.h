@@ -12,6 +12,7 @@ struct accel_config {
 	char *worker;
 	bool automatic;		  /* sources are chosen by the hardware that is found */
 	bool named[ORIGIN_COUNT]; /* sources that are tried in any case */
+	bool needs_cuda;
 	uint64_t reading_timeout;
 	uint64_t start_timeout;
 	enum accel_isolation isolation;

@@ -22,10 +22,22 @@ struct accel_context {
 
 	struct accel_inventory *inventory;
 	uint64_t rescan_at;
-	uint64_t round; /* counts the samples */
+	uint64_t review_at; /* when some device's health will change by itself */
+	uint64_t round;	    /* counts the samples */
 	uint64_t round_time;
 	field_set default_fields;
 };
+
+/* What a source knows of a device of the latest inventory, or NULL. */
+static inline struct slot *context_slot(const struct accel_context *context,
+					const struct accel_device *device, enum origin origin)
+{
+	const struct session *session = &context->sessions[origin];
+
+	return (size_t)device->slot[origin] < session->slot_count
+		       ? session->slots[device->slot[origin]]
+		       : NULL;
+}
 
 /* Takes the lock, unless this is a forked process. Returns 0 or -1. */
 int context_enter(struct accel_context *context, struct accel_error **error);

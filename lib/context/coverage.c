@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "context/coverage.h"
 
+#include "model/text.h"
+
 static struct record record_of(const struct session *session, size_t index)
 {
 	const struct slot *slot = session->slots[index];
@@ -9,7 +11,7 @@ static struct record record_of(const struct session *session, size_t index)
 	return (struct record){ session->source->origin, (int)index,
 				state_combine(slot->state,
 					      hung ? ACCEL_STATE_UNRESPONSIVE : ACCEL_STATE_OK),
-				slot_description(slot) };
+				slot_description(slot), session->source->only_fills_gaps };
 }
 
 /* A device that failed before it could say which one it is. */
@@ -28,8 +30,14 @@ static bool is_unclaimed(const struct accel_context *context, const struct sessi
 {
 	int bus_slot = device->slot[ORIGIN_BUS];
 
-	return bus_slot != NO_SLOT && (size_t)bus_slot < context->bus_count &&
-	       device->slot[session->source->origin] == NO_SLOT &&
+	if (device->slot[session->source->origin] != NO_SLOT)
+		return false;
+
+	/* Where there is no sysfs, another library may have found it. */
+	if (bus_slot == NO_SLOT)
+		return session->source->vendor &&
+		       text_equal(session->source->vendor, device->text[ATTR_VENDOR]);
+	return (size_t)bus_slot < context->bus_count &&
 	       context->bus[bus_slot].state == ACCEL_STATE_OK &&
 	       session->source->covers(&context->bus[bus_slot]);
 }
@@ -97,13 +105,16 @@ static void explain_silence(const struct session *session, struct accel_device *
 {
 	bool barred = !device->number[ATTR_ACCESSIBLE];
 
-	if (list_is_whole && !session->source->decides_access)
+	if ((list_is_whole && !session->source->decides_access) ||
+	    session->source->only_fills_gaps || session_is_absent(session))
 		return;
 	if (list_is_whole) {
 		device->number[ATTR_ACCESSIBLE] = 0;
 		device->silent_status = ACCEL_STATUS_DENIED;
 	} else if (session_is_hung(session) && (!barred || !census.ours)) {
-		device->state = state_combine(device->state, ACCEL_STATE_UNRESPONSIVE);
+		/* The kernel has its own readings of a device whose library is optional. */
+		if (!session->source->is_optional)
+			device->state = state_combine(device->state, ACCEL_STATE_UNRESPONSIVE);
 		device->silent_status = ACCEL_STATUS_TIMEOUT;
 	} else {
 		device->silent_status =

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Deciding which sources a machine needs, and asking them what there is. */
-#include "context/context.h"
+/* Asking the sources what there is. */
+#include "context/need.h"
 #include "host/system.h"
 #include "model/text.h"
 
@@ -49,79 +49,35 @@ static bool scan_bus(struct accel_context *context)
 	return true;
 }
 
-static enum source_hint find_need(const struct accel_context *context, const struct source *source)
-{
-	bool asleep = false, awake = false, unbound = false;
-
-	for (size_t i = 0; i < context->bus_count; i++) {
-		if (!source->covers(&context->bus[i]))
-			continue;
-		asleep |= context->bus[i].state == ACCEL_STATE_ASLEEP;
-		awake |= context->bus[i].state == ACCEL_STATE_OK;
-		unbound |= context->bus[i].state == ACCEL_STATE_UNBOUND;
-	}
-	if (!source->is_library)
-		return awake || asleep ? HINT_PRESENT : HINT_NONE;
-
-	/* Loading a library wakes its vendor's devices. */
-	if (asleep && !awake)
-		return HINT_NONE;
-	if (awake || unbound || context->config->named[source->origin])
-		return HINT_PRESENT;
-	return source->probe ? source->probe(context->host) : HINT_NONE;
-}
-
 static void post_scan(struct accel_context *context, enum origin origin, bool patient)
 {
 	struct session *session = &context->sessions[origin];
-	enum source_hint need = find_need(context, session->source);
-	bool slow = patient && session->source->is_library && !session->running;
+	enum source_hint need = need_of(context, origin);
+	uint64_t world = need_world(context, origin);
 
 	session->changed |= need != session->need;
 	session->need = need;
 	if (need == HINT_NONE) {
 		session_stop(session);
 		rest_note_asleep(&context->rests[origin]);
-	} else if (!rest_is_resting(&context->rests[origin], clock_now())) {
-		session_post_scan(session, &(struct bus){ context->bus, context->bus_count },
-				  slow ? context->config->start_timeout
-				       : context->config->reading_timeout);
+		return;
 	}
-}
-
-static bool library_has_identified(const struct accel_context *context,
-				   const struct bus_device *device)
-{
-	const struct session *nvml = &context->sessions[ORIGIN_NVML];
-
-	for (size_t i = 0; i < nvml->slot_count; i++) {
-		const struct description *known = &nvml->slots[i]->description;
-
-		if (description_number(known, ATTR_PCI_ADDRESS) == device->address)
-			return description_text(known, ATTR_UUID) &&
-			       description_text(known, ATTR_NAME) &&
-			       description_number(known, ATTR_ALIAS_MINOR) >= 0;
+	if (world != session->world) {
+		session_stop(session);
+		session->finished = false;
+		session->world = world;
 	}
-	return false;
-}
+	if (!session->isolated && need_worker(context, origin)) {
+		session_stop(session);
+		session->isolated = true;
+	}
+	if (session->finished || rest_is_resting(&context->rests[origin], clock_now()))
+		return;
 
-/* Whether a source can be left out: if the library does its part or, on the second pass, as it did.
- */
-static bool can_be_spared(const struct accel_context *context, const struct session *session,
-			  bool library_has_spoken)
-{
-	const struct source *source = session->source;
+	bool slow = patient && session->source->is_library && !session->running;
 
-	if (!source->is_redundant || session->need != HINT_NONE ||
-	    !context->sessions[ORIGIN_NVML].source)
-		return false;
-	for (const struct bus_device *device = context->bus;
-	     device < context->bus + context->bus_count; device++)
-		if (source->covers(device) &&
-		    !(source->is_redundant(device) &&
-		      (!library_has_spoken || library_has_identified(context, device))))
-			return false;
-	return true;
+	session_post_scan(session, &(struct bus){ context->bus, context->bus_count },
+			  slow ? context->config->start_timeout : context->config->reading_timeout);
 }
 
 bool context_rescan(struct accel_context *context, bool patient)
@@ -131,17 +87,25 @@ bool context_rescan(struct accel_context *context, bool patient)
 	context->rescan_at = 0;
 	if (!scan_bus(context))
 		return false;
+
+	/* Some sources are needed only if NVML turns out not to do their part. */
 	for (int pass = 0; pass < 2; pass++) {
 		for (enum origin origin = ORIGIN_DRIVERS; origin < ORIGIN_COUNT; origin++) {
-			const struct session *session = &context->sessions[origin];
-
-			if (!session->source || posted[origin] ||
-			    can_be_spared(context, session, pass))
+			if (!context->sessions[origin].source || posted[origin] ||
+			    need_can_wait(context, origin, pass))
 				continue;
 			post_scan(context, origin, patient);
 			posted[origin] = true;
 		}
 		sessions_wait(context->sessions, ORIGIN_COUNT);
+	}
+	for (enum origin origin = ORIGIN_DRIVERS; origin < ORIGIN_COUNT; origin++) {
+		if (!context->sessions[origin].running)
+			continue;
+
+		/* It has run beside NVML, so what NVML found just now is no news to it. */
+		context->sessions[origin].world = need_world(context, origin);
+		session_stop_if_done(&context->sessions[origin]);
 	}
 	if (!context_update_inventory(context))
 		return false;

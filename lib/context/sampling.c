@@ -5,16 +5,6 @@
 #include "model/query.h"
 #include "model/sample.h"
 
-static struct slot *slot_of(const struct accel_context *context, const struct accel_device *device,
-			    enum origin origin)
-{
-	const struct session *session = &context->sessions[origin];
-
-	return (size_t)device->slot[origin] < session->slot_count
-		       ? session->slots[device->slot[origin]]
-		       : NULL;
-}
-
 static bool rescan_is_due(struct accel_context *context, uint64_t now)
 {
 	for (enum origin origin = 0; origin < ORIGIN_COUNT; origin++) {
@@ -27,18 +17,19 @@ static bool rescan_is_due(struct accel_context *context, uint64_t now)
 }
 
 /* Returns whether a device has fallen asleep, woken or vanished since the last scan. */
-static bool check_bus(struct accel_context *context, const struct accel_query *query)
+static bool check_bus(struct accel_context *context, const struct accel_query *query,
+		      field_set fields)
 {
 	bool changed = false;
 
 	for (size_t i = 0; i < context->inventory->device_count; i++) {
 		const struct accel_device *device = context->inventory->devices[i];
-		const struct slot *slot = slot_of(context, device, ORIGIN_BUS);
+		const struct slot *slot = context_slot(context, device, ORIGIN_BUS);
 
 		if (!slot || !query_wants_device(query, device))
 			continue;
 		session_post_sample(&context->sessions[ORIGIN_BUS],
-				    (size_t)device->slot[ORIGIN_BUS], 0, context->round);
+				    (size_t)device->slot[ORIGIN_BUS], fields, context->round);
 		changed |= slot->task_state != slot->state && slot->state != ACCEL_STATE_LOST;
 	}
 	return changed;
@@ -46,7 +37,7 @@ static bool check_bus(struct accel_context *context, const struct accel_query *q
 
 static bool is_worth_asking(const struct accel_context *context, const struct accel_device *device)
 {
-	const struct slot *bus = slot_of(context, device, ORIGIN_BUS);
+	const struct slot *bus = context_slot(context, device, ORIGIN_BUS);
 
 	return device->state != ACCEL_STATE_LOST &&
 	       (!bus || (bus->state == ACCEL_STATE_OK && bus->task_state == ACCEL_STATE_OK));
@@ -107,9 +98,15 @@ static bool gather_slot(struct accel_context *context, const struct accel_device
 			enum origin origin, struct answers *answers, struct accel_sample *sample)
 {
 	const struct session *session = &context->sessions[origin];
-	struct slot *slot = slot_of(context, device, origin);
+	struct slot *slot = context_slot(context, device, origin);
 	bool asked = slot->round == context->round;
 
+	/* All that such a source measures comes with its description. */
+	if (!session->source->sample) {
+		if (device->slot[ORIGIN_NVML] == NO_SLOT)
+			answers->meters[answers->count++] = &slot->meter;
+		return true;
+	}
 	note_state(answers, origin, slot->state);
 	if (slot_is_stuck(slot) || session_is_hung(session))
 		note_silence(answers, origin,
@@ -126,14 +123,10 @@ static bool gather_slot(struct accel_context *context, const struct accel_device
 	} else {
 		return true;
 	}
-	if (origin != ORIGIN_BUS)
+	if (origin != ORIGIN_BUS || slot->meter.whole.given)
 		answers->meters[answers->count++] = &slot->meter;
 	if (!asked || !slot->task_problems.count || slot->state == ACCEL_STATE_LOST)
 		return true;
-
-	/* The next look at the machine finds out more. */
-	if (slot->task_state == ACCEL_STATE_LOST)
-		context->rescan_at = 0;
 
 	struct error_place place = device_place(device);
 
@@ -166,7 +159,7 @@ static bool fill_device(struct accel_context *context, const struct accel_device
 
 	note_silence(&answers, device->silent_origin, device->silent_status);
 	for (enum origin origin = 0; origin < ORIGIN_COUNT; origin++)
-		if (slot_of(context, device, origin) &&
+		if (context_slot(context, device, origin) &&
 		    !gather_slot(context, device, origin, &answers, sample))
 			return false;
 	fill_row(&sample->rows[device->row], &answers, WHOLE_DEVICE, fields);
@@ -183,7 +176,7 @@ static bool could_rest(const struct accel_context *context, enum origin origin)
 
 	for (size_t i = 0; i < context->inventory->device_count; i++) {
 		const struct accel_device *device = context->inventory->devices[i];
-		const struct slot *slot = slot_of(context, device, origin);
+		const struct slot *slot = context_slot(context, device, origin);
 
 		if (!slot || slot->round != context->round)
 			continue;
@@ -223,7 +216,7 @@ static struct accel_sample *take_sample(struct accel_context *context,
 	if (rescan_is_due(context, context->round_time) &&
 	    !context_rescan(context, !context->inventory))
 		return NULL;
-	if (check_bus(context, query) && !context_rescan(context, false))
+	if (check_bus(context, query, fields) && !context_rescan(context, false))
 		return NULL;
 
 	double time = clock_unix_time();

@@ -106,8 +106,13 @@ static void begin_task(struct session *session, struct slot *slot, enum task tas
 
 static void end_task(struct session *session, struct slot *slot)
 {
+	bool described = slot->task == TASK_DESCRIBE;
+
 	session->awaited -= !slot->overdue;
-	session->changed |= slot_finish(slot);
+	if (slot_finish(slot)) {
+		session->changed = true;
+		session->edits += described;
+	}
 }
 
 static bool set_slot_count(struct session *session, size_t count)
@@ -221,7 +226,7 @@ void session_post_scan(struct session *session, const struct bus *bus, uint64_t 
 		session_stop(session);
 	if (!session->running && ((session->restart_at && !restart_due) || !start(session)))
 		return;
-	if (session->self.task != TASK_NONE)
+	if (session->self.task != TASK_NONE || (!session->source->sample && has_task(session)))
 		return;
 
 	session->deadline = clock_now() + timeout;
@@ -240,12 +245,33 @@ void session_post_scan(struct session *session, const struct bus *bus, uint64_t 
 				  : -1);
 }
 
+void session_stop_if_done(struct session *session)
+{
+	bool troubled = false;
+
+	if (!session->running || session->source->sample || has_task(session))
+		return;
+	for (size_t i = 0; i < session->slot_count; i++)
+		troubled |= session->slots[i]->problems.count > 0;
+	session_stop(session);
+	session->finished = !troubled;
+	if (troubled)
+		plan_restart(session, FIRST_RETRY);
+	else
+		session->failures = 0;
+
+	/* It holds the GPUs until it is gone. */
+	if (!child_reap(&session->worker,
+			clock_now() + min_u64(FAREWELL, session->config->reading_timeout / 2)))
+		child_kill(&session->worker);
+}
+
 void session_post_sample(struct session *session, size_t index, field_set fields, uint64_t round)
 {
 	struct slot *slot = index < session->slot_count ? session->slots[index] : NULL;
 
-	if (!slot || !session->running || session->self.task != TASK_NONE ||
-	    slot->task != TASK_NONE)
+	if (!slot || !session->running || !session->source->sample ||
+	    session->self.task != TASK_NONE || slot->task != TASK_NONE)
 		return;
 
 	/* It came through the last sample with nothing to restart for. */
@@ -278,7 +304,7 @@ static void expire(struct session *session)
 		   name_of(session));
 
 	/* While some devices answer, the worker stays: its successor might hang as it starts. */
-	if (all_stuck || session->self.overdue)
+	if (all_stuck || session->self.overdue || !session->source->sample)
 		plan_restart(session, 2 * SECOND);
 }
 

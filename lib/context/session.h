@@ -22,9 +22,12 @@ struct session {
 
 	enum source_hint need;
 	bool running;
-	bool failed;  /* it could not start, or it stopped, and self says why */
-	bool blocked; /* the kernel holds a killed worker, so no other may start */
-	bool changed; /* since the inventory was built */
+	bool failed;	/* it could not start, or it stopped, and self says why */
+	bool blocked;	/* the kernel holds a killed worker, so no other may start */
+	bool finished;	/* it has no readings, and has said all that it had to */
+	bool changed;	/* since the inventory was built */
+	uint64_t edits; /* counts the changes to its devices' descriptions */
+	uint64_t world; /* what it was started for; when that changes it starts again */
 	size_t awaited;
 	uint64_t deadline;
 
@@ -56,6 +59,9 @@ void sessions_wait(struct session *sessions, size_t count);
 /* Lets go of the source. What it has told stays. */
 void session_stop(struct session *session);
 
+/* Stops a source that has no readings, once it has described its devices. */
+void session_stop_if_done(struct session *session);
+
 /* Stops them all together, so that their workers' last moments overlap. */
 void sessions_release(struct session *sessions, size_t count);
 
@@ -63,6 +69,22 @@ void sessions_release(struct session *sessions, size_t count);
 static inline bool session_is_hung(const struct session *session)
 {
 	return session->blocked || (slot_is_stuck(&session->self) && !*session->self.crash);
+}
+
+/* Why it could not start, or 0. */
+static inline enum accel_error_code session_failure(const struct session *session)
+{
+	return session->failed && session->self.problems.count
+		       ? session->self.problems.items[0]->problem.code
+		       : 0;
+}
+
+/* A library that was only worth a try may well be missing, or left over from other hardware. */
+static inline bool session_is_absent(const struct session *session)
+{
+	return session->need == HINT_POSSIBLE &&
+	       (session_failure(session) == ACCEL_ERROR_NO_LIBRARY ||
+		session_failure(session) == ACCEL_ERROR_NO_DRIVER);
 }
 
 /* Whether an allocation failed since this was last asked. */

@@ -3,11 +3,23 @@
 
 #include <stdio.h>
 
+#include "host/system.h"
 #include "model/device.h"
 
 /* A worker gone mad must not fill the caller's memory. */
 #define MOST_ATTRIBUTES 8192
 #define MOST_PROBLEMS 64
+
+static void take_event(struct slot *slot, int64_t xid)
+{
+	if (!slot->events)
+		slot->events = malloc(MOST_EVENTS * sizeof(*slot->events));
+	if (!slot->events)
+		slot->out_of_memory = true;
+	else if (slot->event_count < MOST_EVENTS)
+		slot->events[slot->event_count++] =
+			(struct slot_event){ xid, { clock_unix_time(), clock_now() } };
+}
 
 static void take_attribute(struct sink *sink, const struct attribute *attribute)
 {
@@ -16,7 +28,9 @@ static void take_attribute(struct sink *sink, const struct attribute *attribute)
 	if (attribute->key == ATTR_STATE)
 		slot->task_state =
 			state_combine(slot->task_state, (enum accel_state)attribute->number);
-	else if (slot->task == TASK_DESCRIBE && slot->incoming.count < MOST_ATTRIBUTES)
+	else if (attribute->key == ATTR_XID)
+		take_event(slot, attribute->number);
+	else if (slot->task != TASK_SAMPLE && slot->incoming.count < MOST_ATTRIBUTES)
 		slot->out_of_memory |= !description_add(&slot->incoming, attribute);
 }
 
@@ -54,6 +68,7 @@ void slot_release(struct slot *slot)
 	error_list_clear(&slot->problems);
 	error_list_clear(&slot->task_problems);
 	meter_clear(&slot->meter);
+	free(slot->events);
 }
 
 void slot_begin(struct slot *slot, enum task task)
@@ -85,10 +100,14 @@ static bool settle_description(struct slot *slot)
 
 bool slot_finish(struct slot *slot)
 {
-	bool changed = slot->overdue;
+	bool changed = slot->overdue || slot->event_count;
 
-	if (slot->task != TASK_SAMPLE) {
+	/* A sample that finds the device lost stands for a description, until the next one. */
+	bool newly_lost = slot->task_state == ACCEL_STATE_LOST && slot->state != ACCEL_STATE_LOST;
+
+	if (slot->task != TASK_SAMPLE)
 		changed |= settle_description(slot);
+	if (slot->task != TASK_SAMPLE || newly_lost) {
 		changed |= slot->state != slot->task_state ||
 			   !error_list_equal(&slot->problems, &slot->task_problems);
 		slot->state = slot->task_state;

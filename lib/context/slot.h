@@ -3,7 +3,7 @@
 #pragma once
 
 #include "context/wire.h"
-#include "model/description.h"
+#include "model/health.h"
 #include "model/meter.h"
 
 enum task {
@@ -31,6 +31,13 @@ struct slot {
 	struct description incoming;
 	enum accel_state task_state;
 	struct error_list task_problems;
+
+	/* What has happened since the inventory was built. */
+	struct slot_event {
+		int64_t xid;
+		struct moment when;
+	} * events;
+	size_t event_count;
 
 	struct meter meter;
 	uint64_t round; /* the sample that the meter's readings belong to */

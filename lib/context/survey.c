@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* Building an inventory from what the sessions hold. */
 #include "context/coverage.h"
+#include "host/system.h"
+#include "model/text.h"
 #include "sources/names.h"
 
 static bool name_the_unnamed(struct accel_inventory *inventory)
@@ -26,19 +28,9 @@ static bool name_the_unnamed(struct accel_inventory *inventory)
 	return stored;
 }
 
-/* A library that was only worth a try may well be missing, or left over from other hardware. */
-static bool is_expected_absence(const struct session *session)
-{
-	const struct error_list *problems = &session->self.problems;
-	enum accel_error_code code = problems->count ? problems->items[0]->problem.code : 0;
-
-	return session->need == HINT_POSSIBLE &&
-	       (code == ACCEL_ERROR_NO_LIBRARY || code == ACCEL_ERROR_NO_DRIVER);
-}
-
 static bool list_problems(const struct session *session, struct accel_inventory *inventory)
 {
-	if (session->need == HINT_NONE || is_expected_absence(session))
+	if (session->need == HINT_NONE || session_is_absent(session))
 		return true;
 	if (!slot_list_problems(&session->self, &inventory->problems, NULL))
 		return false;
@@ -60,24 +52,99 @@ static bool list_problems(const struct session *session, struct accel_inventory 
 	return true;
 }
 
-static bool build(const struct accel_context *context, struct accel_inventory *inventory)
+static bool list_notes(struct accel_inventory *inventory, const struct slot *slot,
+		       const char *subject)
+{
+	for (size_t i = 0; i < slot->description.count; i++) {
+		const struct attribute *note = &slot->description.items[i];
+
+		if (note->key == ATTR_NOTE && note->text &&
+		    !description_add(&inventory->diagnostics,
+				     &(struct attribute){ .text = path_of("%s%s: %s",
+									  origin_name(slot->origin),
+									  subject, note->text)
+									  .text }))
+			return false;
+	}
+	return true;
+}
+
+static bool list_diagnostics(const struct session *session, struct accel_inventory *inventory)
+{
+	const char *name = origin_name(session->source->origin);
+
+	if (!session->source->is_library || session->need == HINT_NONE)
+		return true;
+	if (session_is_absent(session))
+		return description_add(
+			&inventory->diagnostics,
+			&(struct attribute){
+				.text = path_of("%s: %.400s", name,
+						session->self.problems.items[0]->problem.message)
+						.text });
+	if (!list_notes(inventory, &session->self, ""))
+		return false;
+	for (size_t i = 0; i < session->slot_count; i++) {
+		const struct accel_device *device =
+			inventory_find_slot(inventory, session->source->origin, (int)i);
+
+		if (!list_notes(inventory, session->slots[i],
+				(device ? path_of(": %s", device->key) : path_of(" device %zu", i))
+					.text))
+			return false;
+	}
+	return true;
+}
+
+static bool assess_health(struct accel_context *context, struct accel_device *device,
+			  struct moment now)
+{
+	const struct accel_device *before =
+		context->inventory ? inventory_counterpart(context->inventory, device) : NULL;
+
+	/* A card that was swapped in has another id, and no history. */
+	if (!health_inherit(device, before && text_equal(before->id, device->id) ? before : NULL,
+			    now))
+		return false;
+	for (enum origin origin = 0; origin < ORIGIN_COUNT; origin++) {
+		const struct slot *slot = context_slot(context, device, origin);
+
+		for (size_t i = 0; slot && i < slot->event_count; i++)
+			if (!health_add_event(&device->health, ACCEL_EVENT_XID, slot->events[i].xid,
+					      slot->events[i].when))
+				return false;
+	}
+	return health_judge(device, now.steady, &context->review_at);
+}
+
+static bool build(struct accel_context *context, struct accel_inventory *inventory)
 {
 	const struct session *session, *end = context->sessions + ORIGIN_COUNT;
+	struct moment now = { clock_unix_time(), clock_now() };
 
-	for (session = context->sessions; session < end; session++)
-		if (session->source && !coverage_join(context, session, inventory))
-			return false;
+	for (int fills_gaps = 0; fills_gaps < 2; fills_gaps++)
+		for (session = context->sessions; session < end; session++)
+			if (session->source && session->source->only_fills_gaps == fills_gaps &&
+			    !coverage_join(context, session, inventory))
+				return false;
 	if (!name_the_unnamed(inventory) || !inventory_seal(inventory, context->inventory))
 		return false;
 	for (session = context->sessions; session < end; session++)
-		if (session->source && !list_problems(session, inventory))
+		if (session->source &&
+		    !(list_problems(session, inventory) && list_diagnostics(session, inventory)))
+			return false;
+	context->review_at = UINT64_MAX;
+	for (size_t i = 0; i < inventory->device_count; i++)
+		if (!assess_health(context, inventory->devices[i], now))
 			return false;
 	return true;
 }
 
 bool context_update_inventory(struct accel_context *context)
 {
-	bool changed = !context->inventory, out_of_memory = false;
+	bool changed = !context->inventory ||
+		       (context->review_at != UINT64_MAX && clock_now() >= context->review_at);
+	bool out_of_memory = false;
 
 	for (size_t i = 0; i < ORIGIN_COUNT; i++) {
 		changed |= context->sessions[i].changed;
@@ -97,7 +164,11 @@ bool context_update_inventory(struct accel_context *context)
 		return true;
 	accel_inventory_free(context->inventory);
 	context->inventory = inventory;
-	for (size_t i = 0; i < ORIGIN_COUNT; i++)
-		context->sessions[i].changed = false;
+	for (struct session *session = context->sessions;
+	     session < context->sessions + ORIGIN_COUNT; session++) {
+		session->changed = false;
+		for (size_t i = 0; i < session->slot_count; i++)
+			session->slots[i]->event_count = 0;
+	}
 	return true;
 }

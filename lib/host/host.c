@@ -33,6 +33,7 @@
 struct host {
 	int root_fd;
 	atomic_int spare_descriptors;
+	int (*set_variable)(const char *, const char *, int);
 };
 
 struct path path_of(const char *format, ...)
@@ -58,6 +59,7 @@ int host_adopt(int root_fd, struct host **host)
 		return -ENOMEM;
 	}
 	(*host)->root_fd = root_fd;
+	(*host)->set_variable = NULL;
 
 	/* Most of the process's descriptors are for its own use. */
 	getrlimit(RLIMIT_NOFILE, &limit);
@@ -77,6 +79,21 @@ void host_close(struct host *host)
 	if (host && host->root_fd >= 0)
 		close(host->root_fd);
 	free(host);
+}
+
+void host_enter_worker(struct host *host, int (*set_variable)(const char *, const char *, int))
+{
+	host->set_variable = set_variable;
+}
+
+bool host_is_in_worker(const struct host *host)
+{
+	return host->set_variable;
+}
+
+bool host_set_environment(struct host *host, const char *name, const char *value)
+{
+	return host->set_variable && !host->set_variable(name, value, 1);
 }
 
 bool host_is_live(const struct host *host)
@@ -123,6 +140,28 @@ ssize_t host_read(struct host *host, const char *path, char *buffer, size_t size
 
 	close(fd);
 	return length;
+}
+
+int host_read_long(struct host *host, const char *path, size_t limit, struct buffer *text)
+{
+	const size_t step = 65536;
+	int fd = open_path(host, path, O_RDONLY | HARMLESS), result = fd < 0 ? fd : 1;
+
+	while (result > 0) {
+		char *room = text->size > limit ? NULL : buffer_reserve(text, step);
+		ssize_t length = room ? pread(fd, room, step, (off_t)text->size) : -1;
+
+		if (length >= 0) {
+			room[length] = '\0';
+			text->size += (size_t)length;
+		}
+		result = !room ? -EFBIG : length < 0 ? -errno : length > 0;
+	}
+	if (fd >= 0)
+		close(fd);
+	if (result)
+		buffer_release(text);
+	return result;
 }
 
 static ssize_t read_link(struct host *host, const char *path, char *target, size_t size)

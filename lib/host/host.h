@@ -7,7 +7,7 @@
 
 #include <sys/types.h>
 
-#include "model/base.h"
+#include "model/buffer.h"
 
 struct host;
 
@@ -25,11 +25,19 @@ int host_open(const char *root, struct host **host);
 int host_adopt(int root_fd, struct host **host);
 void host_close(struct host *host);
 
+/* A worker says so, and lends its setenv(). The library never changes its caller's environment. */
+void host_enter_worker(struct host *host, int (*set_variable)(const char *, const char *, int));
+bool host_is_in_worker(const struct host *host);
+bool host_set_environment(struct host *host, const char *name, const char *value);
+
 bool host_is_live(const struct host *host);
 int host_root_fd(const struct host *host);
 
 /* Reads a whole file, leaving room for a NUL. -EFBIG if it does not fit. */
 ssize_t host_read(struct host *host, const char *path, char *buffer, size_t size);
+
+/* For a file that the kernel hands out a page at a time. The text is empty if this fails. */
+int host_read_long(struct host *host, const char *path, size_t limit, struct buffer *text);
 
 /* The last part of a link's target. */
 int host_link_name(struct host *host, const char *path, char *name, size_t size);

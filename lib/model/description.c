@@ -48,30 +48,32 @@ bool description_equal(const struct description *a, const struct description *b)
 	return true;
 }
 
-static const struct attribute *find(const struct description *description, enum attribute_key key)
+const struct attribute *description_find(const struct description *description,
+					 enum attribute_key key, int partition)
 {
 	static const struct attribute unknown = { .number = -1 };
 
 	for (size_t i = 0; i < description->count; i++)
 		if (description->items[i].key == key &&
-		    description->items[i].partition == WHOLE_DEVICE)
+		    description->items[i].partition == partition)
 			return &description->items[i];
 	return &unknown;
 }
 
 int64_t description_number(const struct description *description, enum attribute_key key)
 {
-	return find(description, key)->number;
+	return description_find(description, key, WHOLE_DEVICE)->number;
 }
 
 const char *description_text(const struct description *description, enum attribute_key key)
 {
-	return find(description, key)->text;
+	return description_find(description, key, WHOLE_DEVICE)->text;
 }
 
 bool description_has_identity(const struct description *description)
 {
 	return description_number(description, ATTR_PCI_ADDRESS) >= 0 ||
 	       description_text(description, ATTR_PLATFORM_NAME) ||
-	       description_text(description, ATTR_UUID);
+	       description_text(description, ATTR_UUID) ||
+	       description_find(description, ATTR_UUID, 0)->text;
 }

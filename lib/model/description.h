@@ -18,4 +18,8 @@ bool description_equal(const struct description *a, const struct description *b)
 int64_t description_number(const struct description *description, enum attribute_key key);
 const char *description_text(const struct description *description, enum attribute_key key);
 
+/* The same for one partition. */
+const struct attribute *description_find(const struct description *description,
+					 enum attribute_key key, int partition);
+
 bool description_has_identity(const struct description *description);

@@ -28,7 +28,8 @@ static void free_one(struct accel_device *device)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(device->text); i++)
 		free(device->text[i]);
-	description_clear(&device->nodes);
+	description_clear(&device->lists);
+	health_clear(&device->health);
 	free(device->partitions);
 	free(device->key);
 	free(device->id);
@@ -76,12 +77,17 @@ static struct accel_device *obtain_partition(struct accel_device *device, size_t
 	return partition;
 }
 
-static bool add_node(struct accel_device *device, const struct attribute *node)
+static bool add_to_lists(struct accel_device *device, const struct attribute *item)
 {
-	for (size_t i = 0; i < device->nodes.count; i++)
-		if (text_equal(device->nodes.items[i].text, node->text))
+	for (size_t i = 0; item->text && i < device->lists.count; i++)
+		if (text_equal(device->lists.items[i].text, item->text))
 			return true;
-	return description_add(&device->nodes, node);
+	return description_add(&device->lists, item);
+}
+
+bool device_has(const struct accel_device *device, enum attribute_key key)
+{
+	return key < ATTR_NODE && (device->text[key] || device->number[key] >= 0);
 }
 
 bool device_set(struct accel_device *device, const struct attribute *attribute)
@@ -92,7 +98,7 @@ bool device_set(struct accel_device *device, const struct attribute *attribute)
 			return false;
 	}
 	if (attribute->key >= ATTR_NODE)
-		return add_node(device, attribute);
+		return add_to_lists(device, attribute);
 	device->number[attribute->key] = attribute->number;
 	if (!attribute->text)
 		return true;
@@ -139,9 +145,13 @@ const char *accel_state_name(enum accel_state state)
 const char *accel_alias_name(enum accel_alias alias)
 {
 	static const char *const names[] = {
-		[ACCEL_ALIAS_NVML] = "nvml",	 [ACCEL_ALIAS_CUDA] = "cuda",
-		[ACCEL_ALIAS_MINOR] = "minor",	 [ACCEL_ALIAS_ACCEL] = "accel",
+		[ACCEL_ALIAS_NVML] = "nvml",
+		[ACCEL_ALIAS_CUDA] = "cuda",
+		[ACCEL_ALIAS_MINOR] = "minor",
+		[ACCEL_ALIAS_ACCEL] = "accel",
 		[ACCEL_ALIAS_MODULE] = "module",
+		[ACCEL_ALIAS_GPU_INSTANCE] = "gpu_instance",
+		[ACCEL_ALIAS_COMPUTE_INSTANCE] = "compute_instance",
 	};
 
 	return NAME_IN(names, alias);
@@ -150,6 +160,11 @@ const char *accel_alias_name(enum accel_alias alias)
 static int small_number(const struct accel_device *device, enum attribute_key key)
 {
 	return device->number[key] <= INT_MAX ? (int)device->number[key] : -1;
+}
+
+const struct accel_inventory *accel_device_get_inventory(const struct accel_device *device)
+{
+	return device->inventory;
 }
 
 size_t accel_device_get_index(const struct accel_device *device)
@@ -279,9 +294,9 @@ const char *accel_device_get_blocked_node(const struct accel_device *device)
 
 static const char *nth_node(const struct accel_device *device, enum attribute_key key, size_t index)
 {
-	for (size_t i = 0; i < device->nodes.count; i++)
-		if (device->nodes.items[i].key == key && !index--)
-			return device->nodes.items[i].text;
+	for (size_t i = 0; i < device->lists.count; i++)
+		if (device->lists.items[i].key == key && !index--)
+			return device->lists.items[i].text;
 	return NULL;
 }
 
@@ -298,6 +313,16 @@ const char *accel_device_get_control_node(const struct accel_device *device, siz
 int accel_device_get_alias(const struct accel_device *device, enum accel_alias alias)
 {
 	return accel_alias_name(alias) ? small_number(device, ATTR_ALIAS_NVML + alias) : -1;
+}
+
+const char *accel_device_get_virtualization(const struct accel_device *device)
+{
+	return device_whole(device)->text[ATTR_VIRTUALIZATION];
+}
+
+const char *accel_device_get_partition_mode(const struct accel_device *device)
+{
+	return device_whole(device)->text[ATTR_PARTITION_MODE];
 }
 
 size_t accel_device_get_partition_count(const struct accel_device *device)

@@ -4,7 +4,7 @@
 
 #include <accelctl/inventory.h>
 
-#include "model/description.h"
+#include "model/health.h"
 #include "model/pci_address.h"
 
 #define NO_SLOT (-1)
@@ -27,7 +27,8 @@ struct accel_device {
 	/* The winning attributes; a text is NULL and a number -1 where nobody knew. */
 	char *text[ATTR_NODE];
 	int64_t number[ATTR_NODE];
-	struct description nodes;
+	struct description lists; /* those that may be given many times */
+	struct health health;
 
 	/* Each source's own number for the device, or NO_SLOT. */
 	int slot[ORIGIN_COUNT];
@@ -45,6 +46,9 @@ void device_free(struct accel_device *device);
 
 /* Overrides any earlier value, and makes the partition if need be. False if memory ran out. */
 bool device_set(struct accel_device *device, const struct attribute *attribute);
+
+/* Whether the attribute, which must be the device's own, would override a value. */
+bool device_has(const struct accel_device *device, enum attribute_key key);
 
 struct accel_device *device_find_partition(const struct accel_device *device, size_t index);
 struct error_place device_place(const struct accel_device *device);

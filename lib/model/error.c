@@ -164,6 +164,9 @@ const char *accel_error_code_name(enum accel_error_code code)
 		[ACCEL_ERROR_LOST] = "lost",
 		[ACCEL_ERROR_TIMEOUT] = "timeout",
 		[ACCEL_ERROR_WORKER] = "worker",
+		[ACCEL_ERROR_NOT_VISIBLE] = "not_visible",
+		[ACCEL_ERROR_PEER_UNSUPPORTED] = "peer_unsupported",
+		[ACCEL_ERROR_CONTEXT] = "context",
 	};
 
 	return NAME_IN(names, code);

@@ -33,6 +33,10 @@ enum attribute_key {
 	ATTR_CPUS,
 	ATTR_INTEGRATED,
 	ATTR_CAN_SUSPEND,
+	ATTR_VIRTUALIZATION,
+	ATTR_PARTITION_MODE,
+	ATTR_UNCORRECTED_ERRORS, /* two counts that bear on health */
+	ATTR_PCIE_ERRORS,
 
 	ATTR_NAME,
 	ATTR_MEMORY_TOTAL,
@@ -46,13 +50,20 @@ enum attribute_key {
 	ATTR_ALIAS_MINOR,
 	ATTR_ALIAS_ACCEL,
 	ATTR_ALIAS_MODULE,
+	ATTR_ALIAS_GPU_INSTANCE,
+	ATTR_ALIAS_COMPUTE_INSTANCE,
 
 	/* These may be given many times. */
 	ATTR_NODE,
 	ATTR_CONTROL_NODE,
+	ATTR_PEER,     /* see peer.h */
+	ATTR_DEGRADED, /* a reason why it is so now, as is the next */
+	ATTR_FAILED,
+	ATTR_NOTE, /* a diagnostic; a scan may give them too */
 
-	/* It holds until the next task on the device, and may come with a sample too. */
+	/* These may come with a sample too. */
 	ATTR_STATE,
+	ATTR_XID, /* an event that has happened since the last task */
 	ATTR_COUNT
 };
 

@@ -20,6 +20,7 @@ struct field {
 #define MOST_BYTES ((double)MAX_MEMORY_BYTES)
 #define MOST_WATTS 5000
 #define MOST_MHZ 30000
+#define MOST_ERRORS 1e14
 #define HOTTEST 200
 #define COLDEST (-60)
 
@@ -62,14 +63,50 @@ static const struct field fields[FIELD_COUNT] = {
 	    "Power as a share of the peak, where the driver gives no watts"),
 	ROW(THROTTLE_REASONS, "throttle_reasons", "THROTTLE", FLAGS, EXTRA,
 	    2 * ACCEL_THROTTLE_OTHER - 1, "Why the clock is held down; 0 if it is not"),
-	ROW(ENCODER, "encoder_percent", "ENC", PERCENT, EXTRA, 100, "Use of the video encoders"),
+	ROW(RENDER, "render_percent", "RENDER", PERCENT, EXTRA, 100,
+	    "Use of the busiest render engine"),
+	ROW(COMPUTE, "compute_percent", "COMPUTE", PERCENT, EXTRA, 100,
+	    "Use of the busiest compute engine"),
+	ROW(COPY, "copy_percent", "COPY", PERCENT, EXTRA, 100, "Use of the busiest copy engine"),
 	ROW(DECODER, "decoder_percent", "DEC", PERCENT, EXTRA, 100, "Use of the video decoders"),
+	ROW(ENCODER, "encoder_percent", "ENC", PERCENT, EXTRA, 100, "Use of the video encoders"),
 	ROW(CODEC, "codec_percent", "CODEC", PERCENT, EXTRA, 100,
 	    "Use of the video engines that both encode and decode"),
+	ROW(MEDIA_CLOCK, "media_clock_mhz", "MEDIACLOCK", MHZ, EXTRA, MOST_MHZ,
+	    "The video engines' clock"),
 	ROW(PCIE_GENERATION, "pcie_generation", "GEN", COUNT, ON_REQUEST, 8,
 	    "The PCIe link's present generation, which falls when idle"),
 	ROW(PCIE_WIDTH, "pcie_width_lanes", "LANES", COUNT, ON_REQUEST, 32,
 	    "The PCIe link's present width"),
+	ROW(PCIE_MAX_GENERATION, "pcie_max_generation", "MAXGEN", COUNT, ON_REQUEST, 8,
+	    "The highest generation that the link can have"),
+	ROW(PCIE_MAX_WIDTH, "pcie_max_width_lanes", "MAXLANES", COUNT, ON_REQUEST, 32,
+	    "The greatest width that the link can have"),
+	ROW(PCIE_SENT, "pcie_sent_bytes_per_second", "TX", BYTES_PER_SECOND, ON_REQUEST, 1e12,
+	    "PCIe traffic from the device; it takes 20 ms to measure"),
+	ROW(PCIE_RECEIVED, "pcie_received_bytes_per_second", "RX", BYTES_PER_SECOND, ON_REQUEST,
+	    1e12, "PCIe traffic to the device; it takes 20 ms to measure"),
+	ROW(PCIE_REPLAYS, "pcie_replays", "REPLAYS", COUNT, ON_REQUEST, UINT32_MAX - 1,
+	    "Packets that had to be sent again"),
+	ROW(PCIE_CORRECTED_ERRORS, "pcie_corrected_errors", "AERCOR", COUNT, ON_REQUEST,
+	    MOST_ERRORS, "Correctable PCIe errors (AER) since the machine started"),
+	ROW(PCIE_UNCORRECTED_ERRORS, "pcie_uncorrected_errors", "AERUNC", COUNT, ON_REQUEST,
+	    MOST_ERRORS,
+	    "Uncorrectable PCIe errors (AER), fatal or not, since the machine started"),
+	ROW(CORRECTED_ERRORS, "ecc_corrected_errors", "ECCCOR", COUNT, ON_REQUEST, MOST_ERRORS,
+	    "Corrected ECC or RAS errors since the driver started"),
+	ROW(UNCORRECTED_ERRORS, "ecc_uncorrected_errors", "ECCUNC", COUNT, ON_REQUEST, MOST_ERRORS,
+	    "Uncorrected ECC or RAS errors since the driver started"),
+	ROW(ROWS_REMAPPED_CORRECTED, "remapped_rows_corrected", "ROWSCOR", COUNT, ON_REQUEST, 1e6,
+	    "Memory rows remapped because of corrected errors"),
+	ROW(ROWS_REMAPPED_UNCORRECTED, "remapped_rows_uncorrected", "ROWSUNC", COUNT, ON_REQUEST,
+	    1e6, "Memory rows remapped because of uncorrected errors"),
+	ROW(ROW_REMAP_PENDING, "row_remap_pending", "PENDING", COUNT, ON_REQUEST, 1,
+	    "1 if a row awaits remapping at the next reset"),
+	ROW(ROW_REMAP_FAILED, "row_remap_failed", "FAILED", COUNT, ON_REQUEST, 1,
+	    "1 if a row could ever not be remapped"),
+	ROW(RECOVERY_ACTION, "recovery_action", "RECOVERY", COUNT, ON_REQUEST, 16,
+	    "What NVIDIA's driver asks for: 0 nothing, 1 a reset, 2 a reboot, 3 or 4 a drain"),
 };
 
 static const struct field *describe(enum accel_field field)
@@ -114,7 +151,8 @@ enum accel_field_tier accel_field_get_tier(enum accel_field field)
 
 bool accel_field_is_total(enum accel_field field)
 {
-	return field == ACCEL_FIELD_ENERGY;
+	return field == ACCEL_FIELD_ENERGY || (field >= ACCEL_FIELD_PCIE_REPLAYS &&
+					       field <= ACCEL_FIELD_ROWS_REMAPPED_UNCORRECTED);
 }
 
 const char *accel_throttle_name(enum accel_throttle reason)

@@ -6,7 +6,7 @@
 
 #include "model/base.h"
 
-#define FIELD_COUNT (ACCEL_FIELD_PCIE_WIDTH + 1)
+#define FIELD_COUNT (ACCEL_FIELD_RECOVERY_ACTION + 1)
 
 typedef uint64_t field_set;
 _Static_assert(FIELD_COUNT < 64, "a field_set holds every field");

@@ -39,16 +39,37 @@ static bool same_on_chip_gpu(const struct accel_device *device,
 		description_number(description, ATTR_INTEGRATED) == 1);
 }
 
+static const struct accel_device *find_instance(const struct accel_device *device,
+						const struct description *description)
+{
+	const char *uuid = description_find(description, ATTR_UUID, 0)->text;
+
+	for (size_t i = 0; uuid && i < device->partition_count; i++)
+		if (text_equal(device->partitions[i]->text[ATTR_UUID], uuid))
+			return device->partitions[i];
+	return NULL;
+}
+
+static bool same_instance(const struct accel_device *device, const struct description *description)
+{
+	return description_number(description, ATTR_PCI_ADDRESS) < 0 &&
+	       find_instance(device, description);
+}
+
 static struct accel_device *find_same(const struct accel_inventory *inventory,
 				      const struct record *record)
 {
-	static same_fn *const tests[] = { same_place, same_uuid, same_on_chip_gpu };
+	static same_fn *const tests[] = { same_place, same_uuid, same_instance, same_on_chip_gpu };
+
+	/* CUDA has a record for each instance of a GPU that it shows. */
+	bool may_share = record->only_fills_gaps &&
+			 description_text(record->description, ATTR_PARTITION_MODE);
 
 	for (size_t test = 0; test < ARRAY_SIZE(tests); test++) {
 		for (size_t i = 0; i < inventory->device_count; i++) {
 			struct accel_device *device = inventory->devices[i];
 
-			if (device->slot[record->origin] == NO_SLOT &&
+			if ((may_share || device->slot[record->origin] == NO_SLOT) &&
 			    tests[test](device, record->description))
 				return device;
 		}
@@ -56,10 +77,39 @@ static struct accel_device *find_same(const struct accel_inventory *inventory,
 	return NULL;
 }
 
+static bool fill_gaps(struct accel_device *device, const struct description *description)
+{
+	const struct accel_device *instance = find_instance(device, description);
+	size_t count = device->partition_count,
+	       unused = count ? device->partitions[count - 1]->index + 1 : 0;
+
+	/* An instance with no UUID could be any of those that NVML has listed. */
+	bool placeable = instance || description_find(description, ATTR_UUID, 0)->text ||
+			 device->slot[ORIGIN_NVML] == NO_SLOT;
+
+	for (size_t i = 0; i < description->count; i++) {
+		struct attribute attribute = description->items[i];
+		const struct accel_device *subject =
+			attribute.partition == WHOLE_DEVICE ? device : instance;
+
+		if (attribute.partition != WHOLE_DEVICE)
+			attribute.partition = (int)(instance ? instance->index : unused);
+		if ((subject ? device_has(subject, attribute.key) : !placeable) ||
+		    (attribute.key == ATTR_PCI_ADDRESS && device->text[ATTR_PLATFORM_NAME]))
+			continue;
+		if (!device_set(device, &attribute))
+			return false;
+	}
+	return true;
+}
+
 bool inventory_attach(struct accel_device *device, const struct record *record)
 {
 	device->slot[record->origin] = record->slot;
-	device->state = state_combine(device->state, record->state);
+	if (!record->only_fills_gaps || device->slot[ORIGIN_NVML] == NO_SLOT)
+		device->state = state_combine(device->state, record->state);
+	if (record->only_fills_gaps)
+		return fill_gaps(device, record->description);
 	for (size_t i = 0; i < record->description->count; i++) {
 		const struct attribute *attribute = &record->description->items[i];
 

@@ -28,6 +28,7 @@ void accel_inventory_free(struct accel_inventory *inventory)
 		device_free(inventory->devices[i]);
 	free(inventory->devices);
 	error_list_clear(&inventory->problems);
+	description_clear(&inventory->diagnostics);
 	free(inventory);
 }
 
@@ -74,4 +75,10 @@ const struct accel_error *accel_inventory_get_problem(const struct accel_invento
 						      size_t index)
 {
 	return index < inventory->problems.count ? inventory->problems.items[index] : NULL;
+}
+
+const char *accel_inventory_get_diagnostic(const struct accel_inventory *inventory, size_t index)
+{
+	return index < inventory->diagnostics.count ? inventory->diagnostics.items[index].text
+						    : NULL;
 }

@@ -12,6 +12,7 @@ struct accel_inventory {
 	size_t device_count;
 	size_t row_count; /* devices and partitions */
 	struct error_list problems;
+	struct description diagnostics;
 };
 
 /* What one source says of one device. */
@@ -20,6 +21,9 @@ struct record {
 	int slot;
 	enum accel_state state;
 	const struct description *description;
+
+	/* It overrides nothing, and goes by UUID for the one partition that it may have. */
+	bool only_fills_gaps;
 };
 
 /* All of these return NULL or false if memory ran out. */

@@ -6,8 +6,8 @@
 const char *origin_name(enum origin origin)
 {
 	static const char *const names[ORIGIN_COUNT] = {
-		[ORIGIN_BUS] = "kernel",
-		[ORIGIN_DRIVERS] = "kernel",
+		[ORIGIN_BUS] = "kernel", [ORIGIN_DRIVERS] = "kernel",
+		[ORIGIN_CUDA] = "cuda",	 [ORIGIN_LEVEL_ZERO] = "level-zero",
 		[ORIGIN_NVML] = "nvml",
 	};
 

@@ -5,6 +5,8 @@
 enum origin {
 	ORIGIN_BUS,	/* what the kernel's PCI and platform cores know */
 	ORIGIN_DRIVERS, /* what each device's kernel driver knows */
+	ORIGIN_CUDA,
+	ORIGIN_LEVEL_ZERO,
 	ORIGIN_NVML,
 	ORIGIN_COUNT,
 	ORIGIN_NONE = ORIGIN_COUNT,

@@ -202,8 +202,8 @@ bool catalog_nvidia_is_integrated(int device_id, const char *name)
 {
 	const char *gb10 = name ? strstr(name, "GB10") : NULL;
 
-	/* GB100 and GB102 are discrete. */
-	if (device_id == 0x2e12 || (gb10 && (!gb10[4] || gb10[4] == ' ')))
+	/* The ids are GB10's and Thor's. GB100 and GB102 are discrete. */
+	if (device_id == 0x2e12 || device_id == 0x2b00 || (gb10 && (!gb10[4] || gb10[4] == ' ')))
 		return true;
 	return name && (strstr(name, "Thor") || strstr(name, "(nvgpu)"));
 }

@@ -50,3 +50,17 @@ bool nvidia_emit_architecture(struct sink *sink, int major, int minor)
 	emit_format(sink, ATTR_ARCHITECTURE, "sm_%d%d", major, minor);
 	return true;
 }
+
+const char *nvidia_mig_profile(const char *name)
+{
+	const char *at = strstr(name, " MIG ");
+
+	return at && at[5] ? at + 5 : NULL;
+}
+
+/* WSL's /dev/dxg stands for any vendor's GPU, and only newer Jetsons come with the library. */
+enum source_hint nvidia_probe(struct host *host)
+{
+	return host_exists(host, "/dev/nvidiactl") || host_exists(host, "/dev/dxg") ? HINT_POSSIBLE
+										    : HINT_NONE;
+}

@@ -9,6 +9,12 @@ const struct source *source_for(enum origin origin)
 	static const struct source *const sources[ORIGIN_COUNT] = {
 		[ORIGIN_BUS] = &bus_source,
 		[ORIGIN_DRIVERS] = &drivers_source,
+#if HAVE_CUDA
+		[ORIGIN_CUDA] = &cuda_source,
+#endif
+#if HAVE_LEVEL_ZERO
+		[ORIGIN_LEVEL_ZERO] = &level_zero_source,
+#endif
 #if HAVE_NVML
 		[ORIGIN_NVML] = &nvml_source,
 #endif

@@ -37,7 +37,14 @@ enum source_hint {
 
 struct source {
 	enum origin origin;
+	const char *vendor; /* of all its devices; NULL for the kernel */
 	bool is_library;
+
+	/* Whether most machines with its hardware lack it, so that its absence is no problem. */
+	bool is_optional;
+
+	/* Whether it is asked only for what the others cannot tell, and overrides nothing. */
+	bool only_fills_gaps;
 
 	/* Whether it lists exactly the devices that this process may use. */
 	bool decides_access;
@@ -51,6 +58,9 @@ struct source {
 	/* Whether it would add nothing to what a library says of this device. May be NULL. */
 	bool (*is_redundant)(const struct bus_device *device);
 
+	/* Whether asking about this device would disturb the process that asks. May be NULL. */
+	bool (*needs_worker)(const struct bus_device *device);
+
 	/* Looks, cheaply and loading nothing, for devices that the bus cannot show. May be NULL. */
 	enum source_hint (*probe)(struct host *host);
 
@@ -63,7 +73,10 @@ struct source {
 	/* Emits the slot's attributes. With no identity among them, the earlier ones stand. */
 	void (*describe)(void *state, size_t slot, struct sink *sink);
 
-	/* Emits measurements. A field that it passes over is unsupported. */
+	/*
+	 * Emits measurements. A field that it passes over is unsupported. If it is NULL, the source
+	 * is closed as soon as it has described its devices.
+	 */
 	void (*sample)(void *state, size_t slot, field_set wanted, struct sink *sink);
 
 	void (*close)(void *state);
@@ -72,6 +85,6 @@ struct source {
 /* NULL if the source was left out of this build. */
 const struct source *source_for(enum origin origin);
 
-extern const struct source bus_source, drivers_source, nvml_source;
+extern const struct source bus_source, drivers_source, cuda_source, level_zero_source, nvml_source;
 
 struct path bus_device_path(const struct bus_device *device);

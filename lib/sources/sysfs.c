@@ -140,6 +140,18 @@ int64_t sysfs_memory_size(const struct directory *directory, const char *name)
 	return bytes ? bytes : -1;
 }
 
+int64_t sysfs_count_in(const char *text, const char *key, char separator)
+{
+	char value[24];
+	uint64_t count;
+
+	return text_to_u64(text_find_value(text, key, separator, value, sizeof(value)), 10,
+			   &count) &&
+			       count <= UINT32_MAX
+		       ? (int64_t)count
+		       : -1;
+}
+
 void sysfs_emit_text(const struct directory *directory, const char *name, enum attribute_key key)
 {
 	char buffer[SYSFS_PAGE_SIZE];

@@ -41,6 +41,9 @@ int64_t sysfs_number(const struct directory *directory, const char *name, unsign
 /* The size of some memory in bytes, or -1. */
 int64_t sysfs_memory_size(const struct directory *directory, const char *name);
 
+/* The count on the line "KEY<separator> count" of a text that may be NULL, or -1. */
+int64_t sysfs_count_in(const char *text, const char *key, char separator);
+
 /* Emits a one-line file as an attribute. */
 void sysfs_emit_text(const struct directory *directory, const char *name, enum attribute_key key);
 

@@ -2,7 +2,6 @@
 /* The public API, through the shared library. ACCELCTL_MACHINE has eight GPUs that the fake knows.
  */
 #include <accelctl/accelctl.h>
-#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <math.h>
@@ -13,6 +12,7 @@
 #include <unistd.h>
 
 #include "../unit/unit.h"
+#include "descriptors.h"
 
 static struct accel_context *open_with(enum accel_isolation isolation)
 {
@@ -37,18 +37,6 @@ static bool samples_well(struct accel_context *context)
 
 	accel_sample_free(sample);
 	return well;
-}
-
-static int count_descriptors(void)
-{
-	DIR *directory = opendir("/proc/self/fd");
-	int count = 0;
-
-	assert_non_null(directory);
-	while (readdir(directory))
-		count++;
-	closedir(directory);
-	return count;
 }
 
 TEST(no_vendor_code_enters_the_callers_process)

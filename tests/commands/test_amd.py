@@ -13,6 +13,7 @@ def gpu_metrics(size, version, **words):
     return bytes(table)
 
 
+@pytest.mark.usefixtures("name_databases")
 def test_a_discrete_card(tree, accelctl):
     add_radeon(tree, files={"unique_id": "0123456789abcdef",
                             "gpu_metrics": gpu_metrics(120, (1, 3))})
@@ -26,7 +27,9 @@ def test_a_discrete_card(tree, accelctl):
         "memory_total_bytes": 16 * GIB, "integrated": False, "shared_memory_total_bytes": None,
         "usable_memory_bytes": 16 * GIB, "nodes": ["/dev/dri/renderD129", "/dev/dri/card1"],
         "control_nodes": ["/dev/kfd"], "partitions": [],
-        "aliases": dict.fromkeys(["nvml", "cuda", "minor", "accel", "module"])}]
+        "health": "ok", "health_reasons": [], "events": [], "peers": None, "virtualization": None,
+        "partition_mode": None, "aliases": dict.fromkeys([
+            "nvml", "cuda", "minor", "accel", "module", "gpu_instance", "compute_instance"])}]
     assert accelctl.readings() == {
         "utilization_percent": 37, "memory_used_bytes": GIB, "memory_total_bytes": 16 * GIB,
         "temperature_celsius": 56, "power_watts": 36.5, "power_limit_watts": 255,
@@ -40,6 +43,14 @@ def test_gpu_metrics_fills_gaps_and_overwrites_nothing(tree, accelctl):
                             "gpu_metrics": gpu_metrics(80, (1, 0), at16=99, at34=140, at28=0)})
     assert pick(accelctl.readings(), "power_watts", "temperature_celsius",
                 "utilization_percent") == (140, 56, 37)
+
+
+def test_a_sensor_that_the_chip_lacks_is_not_zero(tree, accelctl):
+    """As the power of an MI250's second die, and the voltage of a Strix Point."""
+    add_radeon(tree, files={"gpu_metrics": gpu_metrics(120, (1, 3), at22=0), **under(
+        "hwmon/hwmon3", {"power1_average": None, "in0_input": 0, "temp3_input": 0})})
+    assert not accelctl.readings().keys() & {"power_watts", "voltage_volts",
+                                             "memory_temperature_celsius"}
 
 
 def test_an_instinct_has_no_edge_sensor_and_no_average_power(tree, accelctl):

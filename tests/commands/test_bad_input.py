@@ -73,6 +73,7 @@ def test_a_forbidden_file_is_denied(tree, accelctl):
         "denied", "fresh")
 
 
+@pytest.mark.usefixtures("name_databases")
 def test_lost_ids_are_recovered_from_the_modalias(tree, accelctl):
     tree.pci("0000:01:00.0", 0, 0, files={
         "class": "?", "vendor": None, "device": "",

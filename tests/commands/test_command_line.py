@@ -130,6 +130,7 @@ def test_csv(tree, accelctl):
         "nodes,uuid,numa_node\n/dev/dri/renderD129 /dev/dri/card1,,1\n"
 
 
+@pytest.mark.usefixtures("name_databases")
 def test_fields_narrow_the_json(tree, accelctl):
     add_radeon(tree)
     assert accelctl.devices("--fields", "cpus,index") == [{"cpus": "8-15", "index": 0}]

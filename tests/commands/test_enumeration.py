@@ -52,6 +52,7 @@ def test_the_binding_outranks_sleep(tree, accelctl):
     assert states(accelctl.json("list")) == states(accelctl.json("sample")) == expected
 
 
+@pytest.mark.usefixtures("name_databases")
 def test_names_are_readable_even_for_unknown_ids(tree, accelctl):
     tree.pci("0000:01:00.0", 0x10de, 0x1eb8, 0x030200)
     tree.pci("0000:02:00.0", 0x10de, 0xfffe)

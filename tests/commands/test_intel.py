@@ -94,6 +94,19 @@ def test_rates_are_the_counters_change_over_time(tree, accelctl):
     assert 100 - rates["utilization_percent"] == pytest.approx(12.5 / seconds, rel=0.2)
 
 
+def test_time_spent_suspended_is_idle(tree, accelctl):
+    device = add_arc(tree, {"power/runtime_suspended_time": 100})
+    with accelctl.watch(interval=0.5) as watch:
+        watch.next()
+        write(device, {"power/runtime_suspended_time": 1100})
+        assert values(watch.next()["devices"][0])["utilization_percent"] == 0
+
+
+def test_an_integrated_gpu_in_a_guest_is_not_called_discrete(tree, accelctl):
+    tree.pci("0000:06:10.0", 0x8086, 0x46a6, driver="i915")
+    assert accelctl.devices()[0]["integrated"] is None
+
+
 def test_a_reset_seeds_the_rate_again(tree, accelctl):
     device = add_arc(tree, {"hwmon/hwmon5/energy1_input": 22 * 10**12})
     with accelctl.watch() as watch:

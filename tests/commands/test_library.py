@@ -2,6 +2,8 @@
 
 import subprocess
 
+import pytest
+
 from support.product import BUILD, SOURCE
 from support.tree import add_nvidia_server, add_radeon
 
@@ -18,6 +20,18 @@ def test_the_api(tree, accelctl, nvml):
     assert "[       OK ]" in run_program(accelctl, "tests/test_api")
 
 
+def test_cuda_in_the_callers_process(tree, accelctl, make_fake):
+    add_nvidia_server(tree)
+    cuda = make_fake("cuda")
+    cuda.set(3, cuDevicePrimaryCtxRetain=46)
+    accelctl.env["CUDA_VISIBLE_DEVICES"] = "1,2,3,4,5,6,7"
+    assert "[       OK ]" in run_program(accelctl, "tests/test_cuda")
+    for function in ("cuDevicePrimaryCtxRetain", "cuDevicePrimaryCtxRelease_v2"):
+        assert sorted(gpu for _, gpu, name in cuda.calls() if name == function and gpu != 3) == [
+            0, 1, 2]
+
+
+@pytest.mark.usefixtures("name_databases")
 def test_the_example(tree, accelctl):
     add_radeon(tree)
     assert run_program(accelctl, "examples/watch") == \

@@ -58,6 +58,21 @@ def test_jetson(tree, accelctl):
         "shared_memory_total_bytes": 8 * GIB}
 
 
+def test_a_jetson_that_has_not_been_used_yet(tree, accelctl):
+    tree.platform("17000000.gpu", "gk20a", {"of_node/compatible": b"nvidia,ga10b\0"})
+    tree.write({"dev/nvgpu/igpu0/power": "", **under("sys/class/thermal/thermal_zone1", {
+        "type": "gpu-thermal", "temp": -256000})})
+    accelctl.go_live()
+    assert pick(accelctl.devices()[0], "accessible", "nodes") == (True, ["/dev/nvgpu/igpu0/power"])
+    assert "temperature_celsius" not in accelctl.readings()
+
+
+def test_nouveau_writes_an_errno_as_a_reading(tree, accelctl):
+    tree.pci("0000:01:00.0", 0x10de, 0x1180, driver="nouveau",
+             files=under("hwmon/hwmon1", {"temp1_input": -19, "fan1_input": -22}))
+    assert accelctl.readings() == {}
+
+
 def test_mali(tree, accelctl):
     tree.platform("fb000000.gpu", "panthor", {
         "of_node/compatible": b"rockchip,rk3588-mali\0arm,mali-valhall-csf\0", **drm(1, 128),
@@ -126,6 +141,9 @@ def test_neuron_units_are_joined_by_asking_and_never_by_order(tree, accelctl):
     tree.node("/dev/neuron0", neuron=1, bus=0x10, slot=0x1d)
     assert [pick(device, "nodes", "board_id") for device in accelctl.devices()] == [
         (["/dev/neuron1"], "serial1"), (["/dev/neuron0"], "serial0")]
+
+    # Closing a node would release the caller's own reservations of cores.
+    assert [device["nodes"] for device in accelctl.devices("--isolation", "none")] == [[], []]
     assert accelctl.readings("--devices", "0") == {
         "memory_used_bytes": 2 * GIB, "memory_total_bytes": 32 * GIB, "power_percent": 42.05}
 

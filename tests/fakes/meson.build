@@ -1,12 +1,17 @@
 fake_support = static_library('fake-support', 'script.c', dependencies: threads, pic: true, gnu_symbol_visibility: 'hidden')
 
 fakes = []
-foreach name, fake_sources : {'nvidia-ml': ['nvml.c']}
+foreach name, fake_sources : {
+  'cuda': ['cuda.c'],
+  'nvidia-ml': ['nvml.c', 'nvml_health.c', 'nvml_mig.c'],
+  'ze_loader': ['level_zero.c'],
+}
   fakes += shared_library(
     name,
     fake_sources,
     include_directories: internal_include,
     link_with: fake_support,
+    link_args: '-Wl,-Bsymbolic',
     soversion: '1',
   )
 endforeach

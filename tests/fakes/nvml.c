@@ -32,6 +32,8 @@ nvml_result fake_enter(nvml_device device, const char *function, void *output, s
 	if (!output || (!device && !strncmp(function, "nvmlDevice", 10) &&
 			!strstr(function, "Count") && !strstr(function, "HandleBy")))
 		script_refuse("a-null-argument");
+	if (device && device->instance >= 0 && !fake_slices(device->gpu, device->instance))
+		return NVML_INVALID_ARGUMENT;
 	if (result == SCRIPT_GARBAGE)
 		memset(output, 0xf5, size);
 	return result;
@@ -160,6 +162,11 @@ nvml_result nvmlDeviceGetIndex(nvml_device device, unsigned *index)
 nvml_result nvmlDeviceGetName(nvml_device device, char *text, unsigned size)
 {
 	ENTER_SIZED(device, text, size);
+	if (device->instance >= 0 && !script_number(device->gpu, "plain_names", 0))
+		return fake_give_text(fake_slices(device->gpu, device->instance) == 3
+					      ? "NVIDIA H100 80GB HBM3 MIG 3g.40gb"
+					      : "NVIDIA H100 80GB HBM3 MIG 1g.10gb",
+				      text, size);
 	return fake_give_text(script_text(device->gpu, "name", "NVIDIA H100 80GB HBM3"), text,
 			      size);
 }
@@ -170,6 +177,10 @@ nvml_result nvmlDeviceGetUUID(nvml_device device, char *text, unsigned size)
 
 	ENTER_SIZED(device, text, size);
 	snprintf(usual, sizeof(usual), "GPU-a%03xc0de-0000-4000-8000-00000000cafe", device->gpu);
+	if (device->instance >= 0)
+		snprintf(usual, sizeof(usual), "MIG-b%03xc0de-%02llx%02x-4000-8000-00000000cafe",
+			 device->gpu, script_number(device->gpu, "generation_of_instances", 0),
+			 device->instance);
 	return fake_give_text(script_text(device->gpu, "uuid", usual), text, size);
 }
 
@@ -241,6 +252,11 @@ static nvml_result give_memory(nvml_device device, nvml_memory *memory)
 	memory->reserved = 480 * MIB;
 	memory->used =
 		(unsigned long long)script_number(device->gpu, "used", (1024 + device->gpu) * MIB);
+	if (device->instance >= 0) {
+		memory->total = (unsigned long long)(fake_instance_mib(device) * MIB);
+		memory->reserved = 0;
+		memory->used = (unsigned long long)((64 + device->instance) * MIB);
+	}
 	memory->free = memory->total - memory->reserved - memory->used;
 	return NVML_OK;
 }
@@ -373,6 +389,24 @@ nvml_result nvmlDeviceGetCurrPcieLinkWidth(nvml_device device, unsigned *lanes)
 	return give(device, "lanes", 16, lanes);
 }
 
+nvml_result nvmlDeviceGetMaxPcieLinkGeneration(nvml_device device, unsigned *generation)
+{
+	ENTER(device, generation);
+	return give(device, "max_generation", 5, generation);
+}
+
+nvml_result nvmlDeviceGetMaxPcieLinkWidth(nvml_device device, unsigned *lanes)
+{
+	ENTER(device, lanes);
+	return give(device, "max_lanes", 16, lanes);
+}
+
+nvml_result nvmlDeviceGetVirtualizationMode(nvml_device device, nvml_virtualization *mode)
+{
+	ENTER(device, mode);
+	return give(device, "virtualization", 0, mode);
+}
+
 static void give_field(nvml_device device, nvml_field *field)
 {
 	static const struct {
@@ -384,6 +418,11 @@ static void give_field(nvml_device device, nvml_field *field)
 		{ 83, "energy", 5000000250 },
 		{ 185, "power", 95500 },
 		{ 190, "limit", 700000 },
+		{ 3, "corrected", 0 },
+		{ 4, "uncorrected", 0 },
+		{ 144, "remap_pending", 0 },
+		{ 145, "remap_failed", 0 },
+		{ 230, "recovery", 0 },
 	};
 
 	field->result = NVML_NOT_SUPPORTED;

@@ -29,6 +29,9 @@ struct nvml_device_object {
 
 /* Checks the library's state and the handle, and follows the script. Garbage goes to the output. */
 nvml_result fake_enter(nvml_device device, const char *function, void *output, size_t size);
+/* An instance's size; 0 slices if there is none at that index. */
+int fake_slices(int gpu, int instance);
+long long fake_instance_mib(nvml_device device);
 nvml_result fake_give_text(const char *value, char *text, unsigned size);
 
 #define ENTER_SIZED(device, output, size)                                                          \

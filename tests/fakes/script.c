@@ -147,3 +147,8 @@ __attribute__((constructor)) static void on_load(void)
 	directory = getenv("FAKE_SCRIPTS");
 	script_enter(NO_DEVICE, "load");
 }
+
+__attribute__((destructor)) static void on_unload(void)
+{
+	script_enter(NO_DEVICE, "unload");
+}

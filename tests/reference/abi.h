@@ -10,6 +10,9 @@
 #define SAME_SIZE(ours, theirs)                                                                    \
 	_Static_assert(sizeof(ours) == sizeof(theirs) && _Alignof(ours) == _Alignof(theirs), #ours)
 
+#define SAME_FUNCTION(name, type)                                                                  \
+	_Static_assert(__builtin_types_compatible_p(__typeof__(name), type), #name)
+
 #define SAME_PLACE(ours, our_member, theirs, their_member)                                         \
 	_Static_assert(offsetof(ours, our_member) == offsetof(theirs, their_member),               \
 		       #ours "." #our_member)

@@ -95,6 +95,38 @@ SAME_VALUE(NVML_FIELD_ENERGY, NVML_FI_DEV_TOTAL_ENERGY_CONSUMPTION);
 SAME_VALUE(NVML_FIELD_AVERAGE_POWER, NVML_FI_DEV_POWER_AVERAGE);
 SAME_VALUE(NVML_FIELD_POWER_LIMIT, NVML_FI_DEV_POWER_CURRENT_LIMIT);
 
+SAME_SIZE(nvml_error_kind, nvmlMemoryErrorType_t);
+SAME_SIZE(nvml_error_period, nvmlEccCounterType_t);
+SAME_SIZE(nvml_direction, nvmlPcieUtilCounter_t);
+SAME_SIZE(nvml_virtualization, nvmlGpuVirtualizationMode_t);
+SAME_SIZE(nvml_event_set, nvmlEventSet_t);
+SAME_SIZE(nvml_attributes, nvmlDeviceAttributes_t);
+SAME_SIZE(nvml_event, nvmlEventData_t);
+SAME_MEMBER(nvml_attributes, gpu_slices, nvmlDeviceAttributes_t, gpuInstanceSliceCount);
+SAME_MEMBER(nvml_attributes, compute_slices, nvmlDeviceAttributes_t, computeInstanceSliceCount);
+SAME_MEMBER(nvml_attributes, memory_mib, nvmlDeviceAttributes_t, memorySizeMB);
+SAME_MEMBER(nvml_event, type, nvmlEventData_t, eventType);
+SAME_MEMBER(nvml_event, data, nvmlEventData_t, eventData);
+SAME_PLACE(nvml_event, device, nvmlEventData_t, device);
+SAME_VALUE(NVML_EVENT_XID, nvmlEventTypeXidCriticalError);
+SAME_VALUE(NVML_CORRECTED, NVML_MEMORY_ERROR_TYPE_CORRECTED);
+SAME_VALUE(NVML_UNCORRECTED, NVML_MEMORY_ERROR_TYPE_UNCORRECTED);
+SAME_VALUE(NVML_SINCE_DRIVER_START, NVML_VOLATILE_ECC);
+SAME_VALUE(NVML_SENT, NVML_PCIE_UTIL_TX_BYTES);
+SAME_VALUE(NVML_RECEIVED, NVML_PCIE_UTIL_RX_BYTES);
+SAME_VALUE(NVML_MIG_ON, NVML_DEVICE_MIG_ENABLE);
+SAME_VALUE(NVML_RECOVER_BY_RESET, NVML_GPU_RECOVERY_ACTION_GPU_RESET);
+SAME_VALUE(NVML_RECOVER_BY_REBOOT, NVML_GPU_RECOVERY_ACTION_NODE_REBOOT);
+SAME_VALUE(NVML_NOT_VIRTUAL, NVML_GPU_VIRTUALIZATION_MODE_NONE);
+SAME_VALUE(NVML_PASSED_THROUGH, NVML_GPU_VIRTUALIZATION_MODE_PASSTHROUGH);
+SAME_VALUE(NVML_VGPU_GUEST, NVML_GPU_VIRTUALIZATION_MODE_VGPU);
+SAME_VALUE(NVML_VGPU_HOST, NVML_GPU_VIRTUALIZATION_MODE_HOST_VGPU);
+SAME_VALUE(NVML_FIELD_CORRECTED_ERRORS, NVML_FI_DEV_ECC_SBE_VOL_TOTAL);
+SAME_VALUE(NVML_FIELD_UNCORRECTED_ERRORS, NVML_FI_DEV_ECC_DBE_VOL_TOTAL);
+SAME_VALUE(NVML_FIELD_REMAP_PENDING, NVML_FI_DEV_REMAPPED_PENDING);
+SAME_VALUE(NVML_FIELD_REMAP_FAILED, NVML_FI_DEV_REMAPPED_FAILURE);
+SAME_VALUE(NVML_FIELD_RECOVERY_ACTION, NVML_FI_DEV_GET_GPU_RECOVERY_ACTION);
+
 /* With each of our types replaced by the one that it was just compared with, the rest must match.
  */
 #define nvml_device nvmlDevice_t
@@ -107,11 +139,14 @@ SAME_VALUE(NVML_FIELD_POWER_LIMIT, NVML_FI_DEV_POWER_CURRENT_LIMIT);
 #define nvml_temperature nvmlTemperature_t
 #define nvml_fan nvmlFanSpeedInfo_t
 #define nvml_field nvmlFieldValue_t
+#define nvml_error_kind nvmlMemoryErrorType_t
+#define nvml_error_period nvmlEccCounterType_t
+#define nvml_direction nvmlPcieUtilCounter_t
+#define nvml_virtualization nvmlGpuVirtualizationMode_t
+#define nvml_event_set nvmlEventSet_t
+#define nvml_attributes nvmlDeviceAttributes_t
+#define nvml_event nvmlEventData_t
 
-#define X(name, parameters)                                                                        \
-	_Static_assert(__builtin_types_compatible_p(__typeof__(name), nvmlReturn_t parameters),    \
-		       #name);
+#define X(name, parameters) SAME_FUNCTION(name, nvmlReturn_t parameters);
 NVML_FUNCTIONS(X)
-_Static_assert(__builtin_types_compatible_p(__typeof__(nvmlErrorString),
-					    const char *(nvmlReturn_t)),
-	       "nvmlErrorString");
+SAME_FUNCTION(nvmlErrorString, const char *(nvmlReturn_t));

@@ -76,3 +76,14 @@ def test_an_installed_tree_works_from_anywhere(tree, accelctl, nvml, tmp_path, c
         "LD_LIBRARY_PATH": pc.parent.parent, "ACCELCTL_MACHINE": tree.root})
     (installed,) = tmp_path.glob("stage/**/bin/accelctl")
     assert "H100" in output(installed, "--sources", "nvml", "--strict", env=accelctl.env)
+
+
+def test_each_library_can_be_left_out(tmp_path):
+    output("meson", "setup", tmp_path, SOURCE, "--buildtype=plain", "--werror", "-Dtests=disabled",
+           "-Dnvml=false", "-Dcuda=false", "-Dlevel_zero=false")
+    output("ninja", "-C", tmp_path, "product")
+    library = tmp_path / "lib/libaccelctl.so.0.1.0"
+    assert not re.search(rb"libnvidia-ml|libcuda|libze_loader", library.read_bytes())
+    assert {symbol.split("@")[0] for symbol in defined("--dynamic", library)} == declared()
+    refusal = subprocess.run([tmp_path / "accelctl", "--sources", "cuda"], capture_output=True)
+    assert refusal.returncode == 2 and refusal.stderr.endswith(b"it has auto, kernel\n")

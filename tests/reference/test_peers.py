@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support.product import as_live, require, values
+from support.product import as_live, pick, require, values
 from support.references import MACHINES, REFERENCES, add_what_rocm_smi_needs, unpack
-from support.tree import MIB, add_nvidia_server
+from support.tree import MIB, add_arc_cards, add_nvidia_server
 
 ROCM_SMI = {"5.2": ["/usr/bin/python3", "/usr/bin/rocm-smi"],
             "7.0": [REFERENCES / "bin/python", REFERENCES / "bin/rocm-smi"]}
@@ -129,11 +129,35 @@ def test_gpustat_reads_our_fake_as_we_do(tree, accelctl, nvml):
             ours["memory_used_bytes"] // MIB]
 
 
+def use_real(accelctl, soname, path):
+    (accelctl.libraries / soname).unlink()
+    (accelctl.libraries / soname).symlink_to(path)
+
+
+def test_cudas_stub_library_means_no_driver(accelctl):
+    stub = next(REFERENCES.glob("targets/*/lib/stubs/libcuda.so"), None)
+    require(stub, "CUDA's stub library")
+    use_real(accelctl, "libcuda.so.1", stub)
+    (problem,) = accelctl.json("list", "--sources", "cuda")["problems"]
+    assert pick(problem, "code", "operation", "native_code") == ("no_driver", "cuInit", 34)
+
+
+@pytest.mark.parametrize("directory", [Path("/usr/lib"), REFERENCES], ids=["old", "new"])
+def test_the_real_level_zero_loader_with_no_driver(tree, accelctl, directory):
+    loader = next(directory.glob("*/libze_loader.so.1"), None)
+    require(loader, "the Level Zero loader")
+    add_arc_cards(tree, 1)
+    use_real(accelctl, "libze_loader.so.1", loader)
+    listing = accelctl.json("list", "--sources", "kernel,level-zero")
+    assert [pick(p, "code", "operation") for p in listing["problems"]] == [("no_driver", "zeInit")]
+    assert listing["devices"][0]["state"] == "ok"
+
+
 def test_nvidias_stub_library_means_no_driver(tree, accelctl):
     stub = REFERENCES / "lib/stubs/libnvidia-ml.so"
     require(stub.exists(), "NVIDIA's stub library")
     add_nvidia_server(tree)
-    (accelctl.libraries / "libnvidia-ml.so.1").symlink_to(stub)
+    use_real(accelctl, "libnvidia-ml.so.1", stub)
 
     # The stub prints a warning on standard output, which must not reach ours.
     listing = accelctl.json("list", "--sources", "kernel,nvml")

@@ -14,7 +14,7 @@ from support.tree import live_command, write
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("ACCELCTL_BUILD", SOURCE / "build")).resolve()
 FAKES = BUILD / "tests/fakes"
-SONAMES = {"nvml": "libnvidia-ml.so.1"}
+SONAMES = {"nvml": "libnvidia-ml.so.1", "cuda": "libcuda.so.1", "level-zero": "libze_loader.so.1"}
 
 
 def require(condition, what):
@@ -38,7 +38,7 @@ class Fake:
         self.directory = directory
         self.path = directory / SONAMES[name]
         self.lines = {"*.log": 1}
-        shutil.copy(FAKES / SONAMES[name], self.path)
+        self.remove_symbols()
         self.set()
 
     def set(self, device="*", **values):
@@ -76,7 +76,14 @@ class Product:
         kept = ("PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS")
         self.env = {name: os.environ[name] for name in kept if name in os.environ}
         self.env.update(LD_LIBRARY_PATH=str(self.libraries), FAKE_SCRIPTS=str(self.libraries),
-                        LD_PRELOAD=str(FAKES / "libioctl.so"))
+                        LD_PRELOAD="libioctl.so")
+
+        # By name, since the loader would split a path at a space.
+        (self.libraries / "libioctl.so").symlink_to(FAKES / "libioctl.so")
+
+        # Empty, so that a real library on this machine is not found in place of a missing fake.
+        for soname in SONAMES.values():
+            (self.libraries / soname).touch()
 
     def go_live(self):
         self.prefix = as_live(self.tree)

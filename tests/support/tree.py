@@ -146,3 +146,9 @@ def add_nvidia(tree, index, files=()):
 
 def add_nvidia_server(tree):
     return [add_nvidia(tree, index) for index in range(8)]
+
+
+def add_arc_cards(tree, count):
+    """Where the fake Level Zero puts its cards, which is where the fake NVML does."""
+    return [tree.pci(nvidia_address(index), 0x8086, 0x56a0, driver="i915")
+            for index in range(count)]

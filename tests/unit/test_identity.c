@@ -13,8 +13,8 @@ static void join(struct accel_inventory *inventory, enum origin origin, int slot
 	if (uuid)
 		description_add(&description,
 				&(struct attribute){ ATTR_UUID, WHOLE_DEVICE, -1, uuid });
-	assert_true(inventory_join(inventory,
-				   &(struct record){ origin, slot, ACCEL_STATE_OK, &description }));
+	assert_true(inventory_join(
+		inventory, &(struct record){ origin, slot, ACCEL_STATE_OK, &description, false }));
 	description_clear(&description);
 }
 

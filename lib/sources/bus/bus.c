@@ -10,6 +10,7 @@
 
 #include "host/system.h"
 #include "model/text.h"
+#include "sources/bus/aer.h"
 #include "sources/locality.h"
 
 struct bus_slot {
@@ -169,6 +170,8 @@ static void bus_describe(void *self, size_t index, struct sink *sink)
 	if (slot->state != ACCEL_STATE_OK && host_is_live(state->host))
 		emit_number(sink, ATTR_ACCESSIBLE, 0);
 	locality_describe(&device);
+	if (slot->type == &pci_bus)
+		aer_describe(&device);
 	if (check_sleep(state, slot, clock_now(), sink))
 		emit_number(
 			sink, ATTR_CAN_SUSPEND,
@@ -182,7 +185,11 @@ static void bus_sample(void *self, size_t index, field_set wanted, struct sink *
 	struct bus_slot *slot = &state->slots[index];
 	uint64_t now = clock_now();
 
-	(void)wanted;
+	if ((wanted & AER_FIELDS) && slot->type == &pci_bus) {
+		struct directory device = slot_directory(state, slot, sink);
+
+		aer_sample(&device);
+	}
 	if (now < slot->present_until) {
 		emit_number(sink, ATTR_STATE, slot->state);
 		return;

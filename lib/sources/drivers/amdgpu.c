@@ -58,15 +58,17 @@ static int integrated_by_target(const struct card *card, int target)
 {
 	static const int apus[] = { 70000,  80001,  90002,  90012, 100103,
 				    100303, 100305, 100306, 110003 };
-	static const int instincts[] = { 90008, 90010, 90402, 90500 };
+	static const int cards[] = { 70001,  80002,  80003,  90000,  90004,  90006,  90008,  90010,
+				     90402,  90500,  100100, 100101, 100102, 100300, 100301, 100302,
+				     100304, 110000, 110001, 110002, 120000, 120001 };
 
 	if (card->bus.device_id == DEVICE_MI300A || target / 100 == 1105)
 		return 1;
 	for (size_t i = 0; i < ARRAY_SIZE(apus); i++)
 		if (apus[i] == target)
 			return 1;
-	for (size_t i = 0; i < ARRAY_SIZE(instincts); i++)
-		if (instincts[i] == target)
+	for (size_t i = 0; i < ARRAY_SIZE(cards); i++)
+		if (cards[i] == target)
 			return 0;
 	return -1;
 }
@@ -147,6 +149,7 @@ static bool describe_partitions(struct card *card, const struct kfd_slot *slot)
 	if (!slot->count || (slot->count == 1 && slot->nodes[0].address == card->bus.address &&
 			     !(divided && slot->some_hidden)))
 		return false;
+	emit_text(sink, ATTR_PARTITION_MODE, divided ? mode : NULL);
 	for (size_t i = 0; i < slot->count; i++) {
 		const struct kfd_node *node = &slot->nodes[i];
 
@@ -177,6 +180,9 @@ static void amdgpu_describe(struct card *card)
 	nodes_emit_drm(card, first ? "/dev/kfd" : NULL);
 	describe_identity(card, first);
 	describe_memory(card, first, describe_partitions(card, &slot));
+	if (card_is_awake(card))
+		emit_number(card_sink(card), ATTR_UNCORRECTED_ERRORS,
+			    amdgpu_read_ras(card).uncorrected);
 }
 
 const struct driver amdgpu_driver = { "amdgpu", amdgpu_describe, amdgpu_plan, amdgpu_sample };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What an amdgpu device is doing; see amdgpu_sensors.c. */
+/* What the files for amdgpu share. */
 #pragma once
 
 #include "sources/drivers/driver.h"
@@ -9,3 +9,10 @@
 
 void amdgpu_plan(struct card *card);
 void amdgpu_sample(struct card *card, struct tally *tally);
+
+/* Each is -1 on a card without RAS. Reading them wakes the device. */
+struct ras_counts {
+	int64_t corrected, uncorrected;
+};
+
+struct ras_counts amdgpu_read_ras(struct card *card);

@@ -8,6 +8,18 @@
 #include "sources/drivers/gpu_metrics.h"
 #include "sources/drivers/hwmon.h"
 
+#define DEVICE_VAN_GOGH 0x163f
+#define DEVICE_SEPHIROTH 0x1435
+
+/* Where a chip lacks one of these sensors, the driver writes 0. */
+static struct sensor_kind never_zero(enum accel_field field)
+{
+	struct sensor_kind kind = hwmon_kind(field);
+
+	kind.zero_is_unknown = true;
+	return kind;
+}
+
 /* The line with a star, as in "1: 1100Mhz *". Some tables have none. */
 static bool parse_current_level(const char *table, double *mhz)
 {
@@ -47,12 +59,12 @@ static void plan_temperatures(struct hwmon *hwmon)
 	int junction = channel(&labels, "junction", 2);
 
 	hwmon_add(hwmon, "temp", channel(&labels, "edge", 1), "input",
-		  hwmon_kind(ACCEL_FIELD_TEMPERATURE));
+		  never_zero(ACCEL_FIELD_TEMPERATURE));
 	if (hwmon->card->sensors.count == before && hwmon_find_label(&labels, "edge") < 0)
-		hwmon_add(hwmon, "temp", junction, "input", hwmon_kind(ACCEL_FIELD_TEMPERATURE));
-	hwmon_add(hwmon, "temp", junction, "input", hwmon_kind(ACCEL_FIELD_HOTSPOT_TEMPERATURE));
+		hwmon_add(hwmon, "temp", junction, "input", never_zero(ACCEL_FIELD_TEMPERATURE));
+	hwmon_add(hwmon, "temp", junction, "input", never_zero(ACCEL_FIELD_HOTSPOT_TEMPERATURE));
 	hwmon_add(hwmon, "temp", channel(&labels, "mem", 3), "input",
-		  hwmon_kind(ACCEL_FIELD_MEMORY_TEMPERATURE));
+		  never_zero(ACCEL_FIELD_MEMORY_TEMPERATURE));
 }
 
 static void plan_hwmon(struct card *card)
@@ -69,7 +81,7 @@ static void plan_hwmon(struct card *card)
 	hwmon_add(&hwmon, "freq", 2, "input", hwmon_kind(ACCEL_FIELD_MEMORY_CLOCK));
 	hwmon_add(&hwmon, "fan", 1, "input", hwmon_kind(ACCEL_FIELD_FAN_RPM));
 	hwmon_add(&hwmon, "pwm", 1, "", hwmon_kind(ACCEL_FIELD_FAN_PERCENT));
-	hwmon_add(&hwmon, "in", 0, "input", hwmon_kind(ACCEL_FIELD_VOLTAGE));
+	hwmon_add(&hwmon, "in", 0, "input", never_zero(ACCEL_FIELD_VOLTAGE));
 	hwmon_close(&hwmon);
 }
 
@@ -81,7 +93,7 @@ void amdgpu_plan(struct card *card)
 	} files[] = {
 		{ "gpu_busy_percent", { .field = ACCEL_FIELD_UTILIZATION, .scale = 1 } },
 		{ "mem_busy_percent", { .field = ACCEL_FIELD_MEMORY_BUSY, .scale = 1 } },
-		{ "vcn_busy_percent", { .field = ACCEL_FIELD_CODEC, .scale = 1 } },
+		{ "pcie_replay_count", { .field = ACCEL_FIELD_PCIE_REPLAYS, .scale = 1 } },
 		{ "mem_info_vram_used", { .field = ACCEL_FIELD_MEMORY_USED, .scale = 1 } },
 		{ "pp_dpm_sclk", { .field = ACCEL_FIELD_CLOCK, .parse = parse_current_level } },
 		{ "pp_dpm_mclk",
@@ -91,6 +103,13 @@ void amdgpu_plan(struct card *card)
 	plan_hwmon(card);
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
 		sensors_add(&card->sensors, &card->directory, files[i].name, files[i].kind);
+
+	/* Van Gogh gives hundredths or percent, by its firmware, and nothing tells which. */
+	if (card->bus.device_id != DEVICE_VAN_GOGH && card->bus.device_id != DEVICE_SEPHIROTH)
+		sensors_add(&card->sensors, &card->directory, "vcn_busy_percent",
+			    (struct sensor_kind){ .field = ACCEL_FIELD_CODEC,
+						  .scale = 1,
+						  .has_sentinels = true });
 
 	/* On a discrete card GTT is the host's memory, lent out, and no part of the device's. */
 	if (card->integrated)
@@ -103,7 +122,7 @@ void amdgpu_plan(struct card *card)
 		card->file_offers = field_set_default();
 }
 
-void amdgpu_sample(struct card *card, struct tally *tally)
+static void sample_metrics(struct card *card, struct tally *tally)
 {
 	struct host_file *file = &card->files[0];
 	char bytes[GPU_METRICS_SIZE];
@@ -126,4 +145,18 @@ void amdgpu_sample(struct card *card, struct tally *tally)
 		card->file_offers = 0;
 	}
 	tally_failure(tally, card->file_offers & FIELD(ENERGY), ACCEL_STATUS_UNAVAILABLE);
+}
+
+void amdgpu_sample(struct card *card, struct tally *tally)
+{
+	sample_metrics(card, tally);
+	if (!tally_lacks(tally, FIELD(CORRECTED_ERRORS) | FIELD(UNCORRECTED_ERRORS)))
+		return;
+
+	struct ras_counts counts = amdgpu_read_ras(card);
+
+	if (counts.corrected >= 0) {
+		tally_value(tally, ACCEL_FIELD_CORRECTED_ERRORS, (double)counts.corrected);
+		tally_value(tally, ACCEL_FIELD_UNCORRECTED_ERRORS, (double)counts.uncorrected);
+	}
 }

@@ -42,6 +42,11 @@ static bool drivers_is_redundant(const struct bus_device *device)
 	       !device->can_suspend;
 }
 
+static bool drivers_needs_worker(const struct bus_device *device)
+{
+	return find_driver(device) == &neuron_driver;
+}
+
 static void *drivers_open(struct host *host, struct sink *sink)
 {
 	struct drivers *drivers = calloc(1, sizeof(*drivers));
@@ -156,7 +161,7 @@ static void drivers_sample(void *self, size_t slot, field_set wanted, struct sin
 	tally.sink = card->directory.sink = sink;
 	tally.now = clock_now();
 	tally.wanted = wanted;
-	tally.found = tally.held = 0;
+	tally.found = tally.held = tally.slept_ms = 0;
 
 	if (!card->planned && card->driver->plan)
 		card->driver->plan(card);
@@ -189,6 +194,7 @@ const struct source drivers_source = {
 	.origin = ORIGIN_DRIVERS,
 	.covers = drivers_covers,
 	.is_redundant = drivers_is_redundant,
+	.needs_worker = drivers_needs_worker,
 	.open = drivers_open,
 	.scan = drivers_scan,
 	.describe = drivers_describe,

@@ -58,8 +58,8 @@ static const struct layout {
 	{ 3,
 	  0,
 	  0,
-	  { APU_TEMPERATURE(4), WORD(UTILIZATION, 42), WORD(CODEC, 44), ITEM(POWER, 112, 4, 1e-3),
-	    WORD(CLOCK, 174), WORD(MEMORY_CLOCK, 186) } },
+	  { APU_TEMPERATURE(4), WORD(UTILIZATION, 42), ITEM(POWER, 112, 4, 1e-3), WORD(CLOCK, 174),
+	    WORD(MEMORY_CLOCK, 186) } },
 };
 
 struct table {
@@ -124,10 +124,14 @@ static void take_item(struct table *table, const struct item *item, struct tally
 
 	uint64_t raw = number_at(table->bytes + item->offset, item->size);
 
-	/* The driver fills unused fields with ones; firmware leaves missing sensors at zero. */
+	/*
+	 * The driver fills unused fields with ones; firmware leaves missing sensors at zero. The
+	 * second die of an MI250 is one: its power is counted with the first's.
+	 */
 	if (raw == UINT64_MAX >> (64 - 8 * item->size))
 		return;
 	if (!raw && (item->field == ACCEL_FIELD_ENERGY || item->field == ACCEL_FIELD_FAN_RPM ||
+		     item->field == ACCEL_FIELD_POWER ||
 		     accel_field_get_unit(item->field) == ACCEL_UNIT_CELSIUS))
 		return;
 	table->offered |= FIELD_BIT(item->field);

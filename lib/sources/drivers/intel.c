@@ -46,20 +46,20 @@ static void intel_describe(struct card *card)
 	nodes_emit_drm(card, NULL);
 	describe_module_version(card, card->driver->name);
 
-	if (card_is_awake(card) && !query_memory(card, &memory)) {
-		card->integrated = !memory.device_size;
-		card->memory_total = memory_size_or_unknown(memory.device_size);
-	} else {
-		/* An integrated GPU is always at 00:02, and never has hwmon. */
-		card->integrated =
-			(card->bus.address & ~PCI_FUNCTION_MASK) == pci_address_make(0, 0, 2, 0) &&
-			!directory_has(&card->directory, "hwmon");
-	}
+	bool asked = card_is_awake(card) && !query_memory(card, &memory);
+
+	/* Only a discrete card has hwmon. An integrated one is at 00:02, except in a virtual
+	 * machine. */
+	bool discrete = asked ? memory.device_size : directory_has(&card->directory, "hwmon");
+
+	card->integrated = !discrete && (asked || (card->bus.address & ~PCI_FUNCTION_MASK) ==
+							  pci_address_make(0, 0, 2, 0));
+	card->memory_total = asked ? memory_size_or_unknown(memory.device_size) : -1;
 	if (card->integrated)
 		card->shared_total = shared_memory_describe(
 			card->directory.host, memory_size_or_unknown(memory.system_size),
 			card_sink(card));
-	else
+	else if (discrete)
 		emit_number(card_sink(card), ATTR_INTEGRATED, 0);
 }
 
@@ -95,6 +95,15 @@ static void plan_hwmon(struct card *card)
 	hwmon_close(&hwmon);
 }
 
+/* The idle counters stand still while the device is suspended. */
+static void plan_sleep_time(struct card *card)
+{
+	struct sensor_kind kind = idle_kind;
+
+	kind.is_sleep_time = true;
+	sensors_add(&card->sensors, &card->directory, "power/runtime_suspended_time", kind);
+}
+
 /* The reasons' files lie beside the status, and share the start of their names. */
 static void plan_throttle(struct card *card, const struct directory *gt, const char *status,
 			  const char *reason_prefix)
@@ -114,6 +123,7 @@ static void i915_plan(struct card *card)
 	struct directory idle = has_gt ? gt : directory_below(&drm, "power");
 
 	plan_hwmon(card);
+	plan_sleep_time(card);
 	if (directory_has(&gt, "rps_act_freq_mhz"))
 		sensors_add(&card->sensors, &gt, "rps_act_freq_mhz", clock_kind);
 	else
@@ -131,6 +141,7 @@ static void xe_plan(struct card *card)
 	struct name_list tiles = directory_list(&card->directory, ".", "tile");
 
 	plan_hwmon(card);
+	plan_sleep_time(card);
 	for (size_t i = 0; i < tiles.count; i++) {
 		int first = directory_first_numbered(&card->directory, tiles.names[i], "gt");
 		struct directory gt = directory_below(

@@ -9,7 +9,9 @@
 
 #define NEURON_DEVICES "/sys/devices/virtual/neuron_device"
 
-/* Opened for writing only, the node answers a few questions and does not attach us to the device.
+/*
+ * Opened for writing only, the node answers a few questions and does not attach us to the device.
+ * But closing it releases the process's reservations of cores, so only a worker may.
  */
 static int64_t ask_address(struct card *card, int unit)
 {
@@ -18,7 +20,8 @@ static int64_t ask_address(struct card *card, int unit)
 	struct host_node node;
 
 	announce(card_sink(card), path.text);
-	if (host_node_open(card->directory.host, path.text, NODE_WRITE, &node))
+	if (!host_is_in_worker(card->directory.host) ||
+	    host_node_open(card->directory.host, path.text, NODE_WRITE, &node))
 		return PCI_ADDRESS_NONE;
 
 	int error = host_node_ask(&node, NEURON_QUERY_ADDRESS, &reply);

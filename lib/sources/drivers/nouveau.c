@@ -34,6 +34,7 @@ static void nouveau_plan(struct card *card)
 
 	if (!hwmon_open(&hwmon, card, NULL))
 		return;
+	card->sensors.negative_is_errno = true;
 	hwmon_add_basics(&hwmon);
 
 	/* Against hwmon's rule, this pwm1 is a percentage. */

@@ -25,6 +25,8 @@ static void plan_thermal_zones(struct card *card)
 	struct name_list zones = directory_list(&all, ".", "thermal_zone");
 	struct sensor_kind kind = hwmon_kind(ACCEL_FIELD_TEMPERATURE);
 
+	/* A Jetson's zone reads -256 degrees while the GPU is gated off. */
+	kind.has_sentinels = true;
 	kind.combine = COMBINE_HIGHEST;
 	for (size_t i = 0; i < zones.count; i++) {
 		struct directory zone = directory_below(&all, zones.names[i]);
@@ -57,15 +59,21 @@ static void platform_sample(struct card *card, struct tally *tally)
 
 static void jetson_describe(struct card *card)
 {
+	static const char *const ways_in[] = { "nvgpu/igpu0/ctrl", "nvhost-ctrl-gpu",
+					       "nvgpu/igpu0/power", "nvhost-power-gpu" };
 	static const char *const older[] = { "nvhost-gpu", "nvhost-as-gpu", "nvhost-tsg-gpu" };
 	struct directory dev = card_root(card, "/dev");
 	struct name_list nodes = directory_list(&dev, "nvgpu/igpu0", "");
 
-	/* Of these only ctrl is needed by every user; others are for debuggers, and for root. */
-	if (directory_has(&dev, "nvgpu/igpu0/ctrl"))
-		nodes_require(card, "/dev/nvgpu/igpu0/ctrl", NULL);
-	else if (directory_has(&dev, "nvhost-ctrl-gpu") || host_is_live(dev.host))
-		nodes_require(card, "/dev/nvhost-ctrl-gpu", NULL);
+	size_t way = 0;
+
+	/* Some nodes are for debuggers only, and until the GPU's first use there is just "power".
+	 */
+	while (way < ARRAY_SIZE(ways_in) && !directory_has(&dev, ways_in[way]))
+		way++;
+	if (way < ARRAY_SIZE(ways_in) || host_is_live(dev.host))
+		nodes_require(card, directory_path(&dev, ways_in[way % ARRAY_SIZE(ways_in)]).text,
+			      NULL);
 	for (size_t i = 0; i < nodes.count; i++)
 		emit_format(card_sink(card), ATTR_NODE, "/dev/nvgpu/igpu0/%s", nodes.names[i]);
 	for (size_t i = 0; i < ARRAY_SIZE(older); i++)

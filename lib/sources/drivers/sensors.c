@@ -103,6 +103,13 @@ static enum accel_status take_count(const struct sensor *sensor, size_t index, c
 	if (!counter.count && kind->zero_is_unknown)
 		return ACCEL_STATUS_UNSUPPORTED;
 
+	if (kind->is_sleep_time) {
+		tally->slept_ms = counter.count;
+		return ACCEL_STATUS_FRESH;
+	}
+	if (kind->form == FORM_IDLE)
+		counter.count += tally->slept_ms;
+
 	/* Where several counters feed a field, the model takes the highest rate. */
 	if (kind->combine == COMBINE_HIGHEST)
 		tally->found &= ~FIELD_BIT(kind->field);
@@ -125,6 +132,8 @@ static enum accel_status take_value(const struct sensor *sensor, const char *tex
 		if (!kind->parse(text, &value))
 			return ACCEL_STATUS_UNAVAILABLE;
 	} else if (text_to_i64(text, &number)) {
+		if (number == UINT32_MAX && accel_field_get_unit(kind->field) == ACCEL_UNIT_RPM)
+			return ACCEL_STATUS_UNSUPPORTED;
 		value = (double)number * kind->scale;
 	} else {
 		return nonsense(sensor, text, tally);
@@ -132,14 +141,16 @@ static enum accel_status take_value(const struct sensor *sensor, const char *tex
 	if (value == 0 && kind->zero_is_unknown)
 		return ACCEL_STATUS_UNSUPPORTED;
 	if (!field_is_plausible(kind->field, value))
-		return nonsense(sensor, text, tally);
+		return kind->has_sentinels ? ACCEL_STATUS_UNAVAILABLE
+					   : nonsense(sensor, text, tally);
 	combine(tally, kind, value);
 	return ACCEL_STATUS_FRESH;
 }
 
-static enum accel_status read_sensor(struct sensor *sensor, size_t index, struct host *host,
+static enum accel_status read_sensor(struct sensors *sensors, size_t index, struct host *host,
 				     struct tally *tally)
 {
+	struct sensor *sensor = &sensors->items[index];
 	char buffer[SYSFS_PAGE_SIZE];
 
 	announce(tally->sink, sensor->file.path);
@@ -158,7 +169,7 @@ static enum accel_status read_sensor(struct sensor *sensor, size_t index, struct
 
 	if (!text)
 		return nonsense(sensor, NULL, tally);
-	if (!*text)
+	if (!*text || (*text == '-' && sensors->negative_is_errno))
 		return ACCEL_STATUS_UNAVAILABLE;
 	return sensor->kind.form == FORM_VALUE ? take_value(sensor, text, tally)
 					       : take_count(sensor, index, text, tally);
@@ -179,7 +190,7 @@ void sensors_read(struct sensors *sensors, struct host *host, struct tally *tall
 			continue;
 
 		enum accel_status status = sensor->absent ? ACCEL_STATUS_UNSUPPORTED
-							  : read_sensor(sensor, i, host, tally);
+							  : read_sensor(sensors, i, host, tally);
 
 		if (status == ACCEL_STATUS_FRESH)
 			continue;

@@ -17,7 +17,9 @@ struct sensor_kind {
 	enum measurement_form form;
 	enum sensor_combine combine;
 	bool zero_is_unknown;
-	bool gives_power; /* an energy counter, whose rate is the power too */
+	bool has_sentinels; /* so a value out of range is no news */
+	bool is_sleep_time; /* not a reading: the milliseconds to add to idle counters */
+	bool gives_power;   /* an energy counter, whose rate is the power too */
 
 	/* For a file that is more than a number. False if it holds no reading now. */
 	bool (*parse)(const char *text, double *value);
@@ -26,12 +28,14 @@ struct sensor_kind {
 struct sensors {
 	struct sensor *items;
 	size_t count;
+	bool negative_is_errno;
 };
 
 /* One sample of one device, gathered so that each later method can fill in what is missing. */
 struct tally {
 	struct sink *sink;
 	uint64_t now;
+	uint64_t slept_ms;
 	field_set wanted;
 	field_set found;
 	field_set held; /* found, and in values[] until the tally is emitted */

@@ -11,6 +11,11 @@ typedef int nvml_result;
 typedef struct nvml_device_object *nvml_device;
 typedef unsigned nvml_clock;
 typedef unsigned nvml_sensor;
+typedef unsigned nvml_error_kind;
+typedef unsigned nvml_error_period;
+typedef unsigned nvml_direction;
+typedef unsigned nvml_virtualization;
+typedef struct nvml_event_set_object *nvml_event_set;
 
 enum {
 	NVML_OK = 0,
@@ -38,6 +43,22 @@ enum {
 #define NVML_CORE_CLOCK 0
 #define NVML_MEMORY_CLOCK 2
 #define NVML_DIE_SENSOR 0
+#define NVML_CORRECTED 0
+#define NVML_UNCORRECTED 1
+#define NVML_SINCE_DRIVER_START 0
+#define NVML_SENT 0
+#define NVML_RECEIVED 1
+#define NVML_MIG_ON 1
+#define NVML_EVENT_XID 0x8ULL
+#define NVML_RECOVER_BY_RESET 1
+#define NVML_RECOVER_BY_REBOOT 2
+
+enum {
+	NVML_NOT_VIRTUAL,
+	NVML_PASSED_THROUGH,
+	NVML_VGPU_GUEST,
+	NVML_VGPU_HOST
+};
 
 #define NVML_REASON_CLOCK_SETTING 0x2ULL
 #define NVML_REASON_POWER_CAP 0x4ULL
@@ -93,6 +114,20 @@ typedef struct {
 	unsigned rpm;
 } nvml_fan;
 
+typedef struct {
+	unsigned unused[6];
+	unsigned gpu_slices;
+	unsigned compute_slices;
+	unsigned long long memory_mib;
+} nvml_attributes;
+
+typedef struct {
+	nvml_device device;
+	unsigned long long type;
+	unsigned long long data;
+	unsigned unused[2];
+} nvml_event;
+
 enum {
 	NVML_TYPE_DOUBLE = 0,
 	NVML_TYPE_UNSIGNED = 1,
@@ -119,10 +154,15 @@ typedef struct {
 	} value;
 } nvml_field;
 
+#define NVML_FIELD_CORRECTED_ERRORS 3
+#define NVML_FIELD_UNCORRECTED_ERRORS 4
 #define NVML_FIELD_MEMORY_TEMPERATURE 82
 #define NVML_FIELD_ENERGY 83
+#define NVML_FIELD_REMAP_PENDING 144
+#define NVML_FIELD_REMAP_FAILED 145
 #define NVML_FIELD_AVERAGE_POWER 185
 #define NVML_FIELD_POWER_LIMIT 190
+#define NVML_FIELD_RECOVERY_ACTION 230
 
 /* Each returns nvml_result. */
 #define NVML_FUNCTIONS(X)                                                                          \
@@ -159,12 +199,30 @@ typedef struct {
 	X(nvmlDeviceGetDecoderUtilization, (nvml_device, unsigned *, unsigned *))                  \
 	X(nvmlDeviceGetCurrPcieLinkGeneration, (nvml_device, unsigned *))                          \
 	X(nvmlDeviceGetCurrPcieLinkWidth, (nvml_device, unsigned *))                               \
+	X(nvmlDeviceGetMaxPcieLinkGeneration, (nvml_device, unsigned *))                           \
+	X(nvmlDeviceGetMaxPcieLinkWidth, (nvml_device, unsigned *))                                \
+	X(nvmlDeviceGetPcieReplayCounter, (nvml_device, unsigned *))                               \
+	X(nvmlDeviceGetPcieThroughput, (nvml_device, nvml_direction, unsigned *))                  \
+	X(nvmlDeviceGetTotalEccErrors,                                                             \
+	  (nvml_device, nvml_error_kind, nvml_error_period, unsigned long long *))                 \
+	X(nvmlDeviceGetRemappedRows,                                                               \
+	  (nvml_device, unsigned *, unsigned *, unsigned *, unsigned *))                           \
+	X(nvmlDeviceGetVirtualizationMode, (nvml_device, nvml_virtualization *))                   \
+	X(nvmlDeviceGetMigMode, (nvml_device, unsigned *, unsigned *))                             \
+	X(nvmlDeviceGetMaxMigDeviceCount, (nvml_device, unsigned *))                               \
+	X(nvmlDeviceGetMigDeviceHandleByIndex, (nvml_device, unsigned, nvml_device *))             \
+	X(nvmlDeviceGetGpuInstanceId, (nvml_device, unsigned *))                                   \
+	X(nvmlDeviceGetComputeInstanceId, (nvml_device, unsigned *))                               \
+	X(nvmlDeviceGetAttributes_v2, (nvml_device, nvml_attributes *))                            \
+	X(nvmlEventSetCreate, (nvml_event_set *))                                                  \
+	X(nvmlEventSetFree, (nvml_event_set))                                                      \
+	X(nvmlDeviceRegisterEvents, (nvml_device, unsigned long long, nvml_event_set))             \
+	X(nvmlEventSetWait_v2, (nvml_event_set, nvml_event *, unsigned))                           \
 	X(nvmlDeviceGetFieldValues, (nvml_device, int, nvml_field *))
 
 struct nvml_api {
-#define X(name, parameters)                                                                        \
-	nvml_result(*name) parameters; /* NOLINT(bugprone-macro-parentheses)                       \
-					*/
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define X(name, parameters) nvml_result(*name) parameters;
 	NVML_FUNCTIONS(X)
 #undef X
 	const char *(*nvmlErrorString)(nvml_result);

@@ -31,8 +31,7 @@ static int describe_pci(struct nvml_task *task)
 {
 	nvml_pci pci = { 0 };
 
-	if (nvml_judge(task, NVML_CALL(task, nvmlDeviceGetPciInfo_v3, task->gpu->handle, &pci)) !=
-	    ACCEL_STATUS_FRESH)
+	if (!NVML_ASK(task, nvmlDeviceGetPciInfo_v3, task->gpu->handle, &pci))
 		return -1;
 
 	/* Only the text has the function, which a virtual function needs. */
@@ -52,26 +51,37 @@ static int describe_pci(struct nvml_task *task)
 	return (int)(pci.ids >> 16);
 }
 
-void nvml_describe_uuid(struct nvml_task *task, nvml_device handle)
+const char *nvml_get_uuid(struct nvml_task *task, nvml_device handle, char text[NVML_TEXT_SIZE])
 {
-	char text[NVML_TEXT_SIZE] = "";
-
 	if (!NVML_TEXT(task, nvmlDeviceGetUUID, handle, text))
-		return;
+		return NULL;
 	if (nvidia_uuid_is_valid(text))
-		emit_text(task->sink, ATTR_UUID, text);
-	else
-		nvml_report_nonsense(task);
+		return text;
+	nvml_report_nonsense(task);
+	return NULL;
+}
+
+static void describe_virtualization(struct nvml_task *task)
+{
+	static const char *const names[] = { [NVML_NOT_VIRTUAL] = "none",
+					     [NVML_PASSED_THROUGH] = "passthrough",
+					     [NVML_VGPU_GUEST] = "vgpu",
+					     [NVML_VGPU_HOST] = "vgpu_host" };
+	nvml_virtualization mode = UINT_MAX;
+
+	if (NVML_ASK(task, nvmlDeviceGetVirtualizationMode, task->gpu->handle, &mode))
+		emit_text(task->sink, ATTR_VIRTUALIZATION, NAME_IN(names, mode));
 }
 
 static void describe_nodes(struct nvml_task *task)
 {
 	unsigned minor = UINT_MAX;
 
+	task->gpu->minor = -1;
+
 	/* Under WSL there is no minor, and one node for all GPUs. */
-	if (nvml_judge(task, NVML_CALL(task, nvmlDeviceGetMinorNumber, task->gpu->handle,
-				       &minor)) == ACCEL_STATUS_FRESH &&
-	    minor < 255) {
+	if (NVML_ASK(task, nvmlDeviceGetMinorNumber, task->gpu->handle, &minor) && minor < 255) {
+		task->gpu->minor = (int)minor;
 		emit_number(task->sink, ATTR_ALIAS_MINOR, minor);
 		emit_text(task->sink, ATTR_DRIVER, task->gpu->integrated ? NULL : "nvidia");
 		emit_format(task->sink, ATTR_NODE, "/dev/nvidia%u", minor);
@@ -85,8 +95,7 @@ static void describe_architecture(struct nvml_task *task)
 {
 	int major = 0, minor = 0;
 
-	if (nvml_judge(task, NVML_CALL(task, nvmlDeviceGetCudaComputeCapability, task->gpu->handle,
-				       &major, &minor)) == ACCEL_STATUS_FRESH &&
+	if (NVML_ASK(task, nvmlDeviceGetCudaComputeCapability, task->gpu->handle, &major, &minor) &&
 	    !nvidia_emit_architecture(task->sink, major, minor))
 		nvml_report_nonsense(task);
 }
@@ -96,8 +105,7 @@ static void describe_affinity(struct nvml_task *task)
 	unsigned long words[MAX_CPUS / BITS_IN_LONG] = { 0 };
 	struct cpuset cpus = { 0 };
 
-	if (nvml_judge(task, NVML_CALL(task, nvmlDeviceGetCpuAffinity, task->gpu->handle,
-				       ARRAY_SIZE(words), words)) != ACCEL_STATUS_FRESH)
+	if (!NVML_ASK(task, nvmlDeviceGetCpuAffinity, task->gpu->handle, ARRAY_SIZE(words), words))
 		return;
 	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
 		for (unsigned long rest = words[i]; rest; rest &= rest - 1)
@@ -125,7 +133,8 @@ static void describe_constants(struct nvml_task *task)
 	char text[NVML_TEXT_SIZE] = "";
 	int device_id = describe_pci(task);
 
-	nvml_describe_uuid(task, handle);
+	emit_text(task->sink, ATTR_UUID, nvml_get_uuid(task, handle, text));
+	*text = '\0';
 
 	const char *name = NVML_TEXT(task, nvmlDeviceGetName, handle, text);
 
@@ -135,6 +144,7 @@ static void describe_constants(struct nvml_task *task)
 	describe_architecture(task);
 	describe_memory(task);
 	describe_affinity(task);
+	describe_virtualization(task);
 	*text = '\0';
 	emit_text(task->sink, ATTR_BOARD_ID, NVML_TEXT(task, nvmlDeviceGetSerial, handle, text));
 	*text = '\0';
@@ -157,7 +167,32 @@ static bool find_handle(struct nvml_task *task, unsigned index)
 	}
 	task->gpu->handle = handle;
 	task->gpu->described = result == NVML_OK;
+	description_clear(&task->gpu->constants);
+	if (result == NVML_OK)
+		nvml_watch_events(task);
 	return result == NVML_OK;
+}
+
+static void describe_identity(struct nvml_task *task)
+{
+	struct nvml_gpu *gpu = task->gpu;
+	struct sink *sink = task->sink;
+	bool known = gpu->constants.count;
+	struct memo memo;
+
+	/* What a GPU supports depends on its MIG mode. The first time, its address comes first. */
+	if (known && !nvml_check_mig_mode(task)) {
+		memo_replay(&gpu->constants, sink);
+		return;
+	}
+	gpu->unsupported = gpu->not_in_batch = 0;
+	task->sink = memo_begin(&memo, &gpu->constants, sink);
+	emit_number(task->sink, ATTR_ACCESSIBLE, 1);
+	describe_constants(task);
+	memo_end(&memo);
+	task->sink = sink;
+	if (!known && !task->lost)
+		nvml_check_mig_mode(task);
 }
 
 void nvml_describe(void *state, size_t slot, struct sink *sink)
@@ -173,16 +208,17 @@ void nvml_describe(void *state, size_t slot, struct sink *sink)
 	emit_number(sink, ATTR_ALIAS_NVML, (int64_t)slot);
 	emit_text(sink, ATTR_DRIVER_VERSION, nvml->driver_version);
 
-	if (gpu->described && gpu->constants.count) {
-		memo_replay(&gpu->constants, sink);
-	} else if (find_handle(&task, (unsigned)slot)) {
-		struct memo memo;
+	unsigned count = atomic_load(&nvml->count);
 
-		task.sink = memo_begin(&memo, &gpu->constants, sink);
-		emit_number(task.sink, ATTR_ACCESSIBLE, 1);
-		describe_constants(&task);
-		memo_end(&memo);
+	if ((gpu->described && gpu->count_seen == count) || find_handle(&task, (unsigned)slot)) {
+		describe_identity(&task);
+		if (!task.lost)
+			nvml_describe_mig(&task);
+		if (!task.lost)
+			nvml_describe_health(&task);
 	}
+	nvml_collect_events(&task);
+	gpu->count_seen = count;
 	if (task.lost)
 		gpu->described = false;
 }

@@ -2,10 +2,10 @@
 /* The NVML source: loading the library, and finding out how many GPUs it has. */
 #include "sources/nvml/nvml.h"
 
-#include "host/library.h"
 #include "model/text.h"
 #include "sources/catalog.h"
 #include "sources/nvidia.h"
+#include "sources/vendor_library.h"
 
 #define SONAME "libnvidia-ml.so.1"
 
@@ -16,13 +16,6 @@ static bool nvml_covers(const struct bus_device *device)
 	       (!*device->driver || text_equal(device->driver, "nvidia"));
 }
 
-/* WSL's /dev/dxg stands for any vendor's GPU, and only newer Jetsons come with the library. */
-static enum source_hint nvml_probe(struct host *host)
-{
-	return host_exists(host, "/dev/nvidiactl") || host_exists(host, "/dev/dxg") ? HINT_POSSIBLE
-										    : HINT_NONE;
-}
-
 static struct library *load(struct nvml_api *api, struct sink *sink)
 {
 	static const char *const names[] = { SONAME, "/usr/lib/wsl/lib/" SONAME, NULL };
@@ -31,20 +24,9 @@ static struct library *load(struct nvml_api *api, struct sink *sink)
 		NVML_FUNCTIONS(X) X(nvmlErrorString, ())
 #undef X
 	};
-	char complaint[256];
 
-	announce(sink, "dlopen");
-
-	struct library *library = library_open(names, complaint, sizeof(complaint));
-
-	if (library)
-		library_bind(library, symbols, ARRAY_SIZE(symbols), api);
-	else
-		emit_problem(sink, ACCEL_ERROR_NO_LIBRARY, "dlopen", NO_NATIVE_CODE,
-			     "cannot load NVIDIA's library " SONAME
-			     ", so NVIDIA GPUs have no readings (%s)",
-			     complaint);
-	return library;
+	return vendor_library_load(names, symbols, ARRAY_SIZE(symbols), api,
+				   "NVIDIA GPUs have no readings", sink);
 }
 
 static void report_mismatch(struct nvml_task *task, struct library *library)
@@ -104,6 +86,9 @@ static void *nvml_open(struct host *host, struct sink *sink)
 		&task,
 		NVML_CALL(&task, nvmlSystemGetDriverVersion, nvml->driver_version, NVML_TEXT_SIZE),
 		nvml->driver_version);
+	if (NVML_CALL(&task, nvmlEventSetCreate, &nvml->events))
+		nvml->events = NULL;
+	pthread_mutex_init(&nvml->lock, NULL);
 	return nvml;
 }
 
@@ -149,14 +134,18 @@ static int nvml_scan(void *state, const struct bus *bus, struct sink *sink)
 		return -1;
 	}
 	for (struct nvml_gpu **gpu = task.nvml->gpus; gpu < task.nvml->gpus + count; gpu++) {
+		pthread_mutex_lock(&task.nvml->lock);
 		if (!*gpu)
 			*gpu = calloc(1, sizeof(**gpu));
+		pthread_mutex_unlock(&task.nvml->lock);
 		if (!*gpu) {
 			emit_no_memory(sink);
 			return -1;
 		}
 	}
+	atomic_store(&task.nvml->count, count);
 	mark_sleepers(&task, bus, count);
+	emit_format(sink, ATTR_NOTE, "%u devices", count);
 	return (int)count;
 }
 
@@ -164,22 +153,27 @@ static void nvml_close(void *state)
 {
 	struct nvml *nvml = state;
 
+	if (nvml->events && nvml->api.nvmlEventSetFree)
+		nvml->api.nvmlEventSetFree(nvml->events);
 	if (nvml->api.nvmlShutdown)
 		nvml->api.nvmlShutdown();
 	for (size_t i = 0; i < MAX_DEVICES && nvml->gpus[i]; i++) {
 		description_clear(&nvml->gpus[i]->constants);
+		description_clear(&nvml->gpus[i]->instance_facts);
 		free(nvml->gpus[i]);
 	}
+	pthread_mutex_destroy(&nvml->lock);
 	free(nvml);
 }
 
 const struct source nvml_source = {
 	.origin = ORIGIN_NVML,
+	.vendor = "nvidia",
 	.is_library = true,
 	.decides_access = true,
 	.keeps_awake = true,
 	.covers = nvml_covers,
-	.probe = nvml_probe,
+	.probe = nvidia_probe,
 	.open = nvml_open,
 	.scan = nvml_scan,
 	.describe = nvml_describe,

@@ -2,6 +2,7 @@
 /* What the files of the NVML source share. */
 #pragma once
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 #include "model/description.h"
@@ -15,6 +16,14 @@ enum nvml_fallback {
 	OLD_THROTTLE = 1 << 2,
 };
 
+/* Twice what any GPU has. */
+#define NVML_MOST_INSTANCES 16
+
+struct mig_instance {
+	nvml_device handle; /* NULL if there is none at this index */
+	char uuid[NVML_TEXT_SIZE];
+};
+
 struct nvml_gpu {
 	nvml_device handle;
 	bool described;	    /* false again once it is lost */
@@ -26,12 +35,29 @@ struct nvml_gpu {
 	field_set unsupported;
 	field_set not_in_batch;
 	unsigned fallbacks;
+	unsigned count_seen; /* of GPUs; when that changes, an index may mean another */
+	int minor;
+
+	bool lacks_mig;
+	bool in_mig_mode;
+	struct mig_instance instances[NVML_MOST_INSTANCES];
+	struct description instance_facts;
+
+	/* Under the source's lock, since any task may find another GPU's events. */
+	nvml_device watched;
+	uint16_t xids[32];
+	size_t xid_count;
 };
 
 struct nvml {
 	struct host *host;
 	struct nvml_api api;
 	char driver_version[NVML_TEXT_SIZE];
+	nvml_event_set events; /* NULL where there are none */
+	_Atomic uint64_t next_poll;
+	atomic_uint count;
+
+	pthread_mutex_t lock; /* over additions to gpus[], and the GPUs' events */
 	struct nvml_gpu *gpus[MAX_DEVICES];
 };
 
@@ -65,6 +91,9 @@ void nvml_report(struct nvml_task *task, enum accel_error_code code, nvml_result
 /* What the last call's result means for a value. Reports a real failure, and notes a lost GPU. */
 enum accel_status nvml_judge(struct nvml_task *task, nvml_result result);
 
+/* Makes the call, and is true if it answered. */
+#define NVML_ASK(task, ...) (nvml_judge(task, NVML_CALL(task, __VA_ARGS__)) == ACCEL_STATUS_FRESH)
+
 /* Reports that the last call succeeded with an answer that cannot be. */
 void nvml_report_nonsense(struct nvml_task *task);
 
@@ -74,9 +103,20 @@ const char *nvml_get_text(struct nvml_task *task, nvml_result result, char text[
 #define NVML_TEXT(task, name, handle, text)                                                        \
 	nvml_get_text(task, NVML_CALL(task, name, handle, text, NVML_TEXT_SIZE), text)
 
-void nvml_describe_uuid(struct nvml_task *task, nvml_device handle);
+const char *nvml_get_uuid(struct nvml_task *task, nvml_device handle, char text[NVML_TEXT_SIZE]);
 nvml_result nvml_sample_memory(struct nvml_task *task, nvml_device handle);
 nvml_result nvml_get_memory(struct nvml_task *task, nvml_device handle, nvml_memory *memory);
+
+void nvml_read_fields(struct nvml_task *task, field_set wanted);
+
+/* Returns whether the mode has changed. */
+bool nvml_check_mig_mode(struct nvml_task *task);
+void nvml_describe_mig(struct nvml_task *task);
+void nvml_sample_mig(struct nvml_task *task);
+
+void nvml_describe_health(struct nvml_task *task);
+void nvml_watch_events(struct nvml_task *task);
+void nvml_collect_events(struct nvml_task *task);
 
 void nvml_describe(void *state, size_t slot, struct sink *sink);
 void nvml_sample(void *state, size_t slot, field_set wanted, struct sink *sink);

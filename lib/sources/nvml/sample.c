@@ -6,6 +6,9 @@
 #include "sources/shared_memory.h"
 
 #define MEMORY_FIELDS (FIELD(MEMORY_USED) | FIELD(MEMORY_TOTAL) | FIELD(MEMORY_RESERVED))
+#define ROW_FIELDS                                                                                 \
+	(FIELD(ROWS_REMAPPED_CORRECTED) | FIELD(ROWS_REMAPPED_UNCORRECTED) |                       \
+	 FIELD(ROW_REMAP_PENDING) | FIELD(ROW_REMAP_FAILED))
 
 /* Whether the older entry point must be used, given the result of the newer. */
 static bool falls_back(struct nvml_task *task, enum nvml_fallback fallback, nvml_result result)
@@ -23,7 +26,10 @@ nvml_result nvml_get_memory(struct nvml_task *task, nvml_device handle, nvml_mem
 	*memory = (nvml_memory){ .revision = NVML_REVISION(nvml_memory, 2) };
 	if (!(task->gpu->fallbacks & OLD_MEMORY))
 		result = NVML_CALL(task, nvmlDeviceGetMemoryInfo_v2, handle, memory);
-	if (!falls_back(task, OLD_MEMORY, result))
+
+	/* An instance that is gone says nothing of the entry point. */
+	if ((result == NVML_INVALID_ARGUMENT && handle != task->gpu->handle) ||
+	    !falls_back(task, OLD_MEMORY, result))
 		return result;
 	result = NVML_CALL(task, nvmlDeviceGetMemoryInfo, handle, &old);
 	*memory = (nvml_memory){
@@ -39,6 +45,8 @@ nvml_result nvml_sample_memory(struct nvml_task *task, nvml_device handle)
 
 	if (result != NVML_OK)
 		return result;
+	if (memory.total > MAX_MEMORY_BYTES || memory.used > memory.total)
+		nvml_report_nonsense(task);
 	if (!memory.total)
 		return NVML_NO_DATA;
 	emit_value(task->sink, ACCEL_FIELD_MEMORY_TOTAL, (double)memory.total);
@@ -60,6 +68,8 @@ static nvml_result read_utilization(struct nvml_task *task, nvml_device handle, 
 	nvml_result result = NVML_CALL(task, nvmlDeviceGetUtilizationRates, handle, &rates);
 
 	(void)unused;
+	if (result == NVML_OK && rates.gpu > 100)
+		nvml_report_nonsense(task);
 	if (result == NVML_OK) {
 		emit_value(task->sink, ACCEL_FIELD_UTILIZATION, rates.gpu);
 		emit_value(task->sink, ACCEL_FIELD_MEMORY_BUSY, rates.memory);
@@ -113,7 +123,9 @@ static nvml_result read_throttle(struct nvml_task *task, nvml_device handle, dou
 		ours |= theirs & meanings[i].theirs ? meanings[i].ours : 0;
 		theirs &= ~meanings[i].theirs;
 	}
-	*value = ours | (theirs ? ACCEL_THROTTLE_OTHER : 0U);
+
+	/* Newer drivers add reasons, but not that many. */
+	*value = theirs >> 32 ? -1.0 : ours | (theirs ? ACCEL_THROTTLE_OTHER : 0U);
 	return result;
 }
 
@@ -123,6 +135,18 @@ static nvml_result read_fan_rpm(struct nvml_task *task, nvml_device handle, doub
 	nvml_result result = NVML_CALL(task, nvmlDeviceGetFanSpeedRPM, handle, &fan);
 
 	*value = fan.rpm;
+	return result;
+}
+
+static nvml_result read_rows(struct nvml_task *task, nvml_device handle, double *unused)
+{
+	unsigned rows[] = { UINT_MAX, UINT_MAX, UINT_MAX, UINT_MAX };
+	nvml_result result = NVML_CALL(task, nvmlDeviceGetRemappedRows, handle, &rows[0], &rows[1],
+				       &rows[2], &rows[3]);
+
+	(void)unused;
+	for (unsigned i = 0; result == NVML_OK && i < ARRAY_SIZE(rows); i++)
+		emit_value(task->sink, ACCEL_FIELD_ROWS_REMAPPED_CORRECTED + i, rows[i]);
 	return result;
 }
 
@@ -147,6 +171,15 @@ READER(read_encoder, unsigned, nvmlDeviceGetEncoderUtilization, number, number +
 READER(read_decoder, unsigned, nvmlDeviceGetDecoderUtilization, number, number + 1)
 READER(read_pcie_generation, unsigned, nvmlDeviceGetCurrPcieLinkGeneration, number)
 READER(read_pcie_width, unsigned, nvmlDeviceGetCurrPcieLinkWidth, number)
+READER(read_max_generation, unsigned, nvmlDeviceGetMaxPcieLinkGeneration, number)
+READER(read_max_width, unsigned, nvmlDeviceGetMaxPcieLinkWidth, number)
+READER(read_replays, unsigned, nvmlDeviceGetPcieReplayCounter, number)
+READER(read_sent, unsigned, nvmlDeviceGetPcieThroughput, NVML_SENT, number)
+READER(read_received, unsigned, nvmlDeviceGetPcieThroughput, NVML_RECEIVED, number)
+READER(read_corrected, unsigned long long, nvmlDeviceGetTotalEccErrors, NVML_CORRECTED,
+       NVML_SINCE_DRIVER_START, number)
+READER(read_uncorrected, unsigned long long, nvmlDeviceGetTotalEccErrors, NVML_UNCORRECTED,
+       NVML_SINCE_DRIVER_START, number)
 
 static const struct reader {
 	field_set fields;
@@ -175,6 +208,17 @@ static const struct reader {
 	{ FIELD(DECODER), read_decoder, 1, 0 },
 	{ FIELD(PCIE_GENERATION), read_pcie_generation, 1, 0 },
 	{ FIELD(PCIE_WIDTH), read_pcie_width, 1, 0 },
+	{ FIELD(PCIE_MAX_GENERATION), read_max_generation, 1, 0 },
+	{ FIELD(PCIE_MAX_WIDTH), read_max_width, 1, 0 },
+	{ FIELD(PCIE_REPLAYS), read_replays, 1, 0 },
+	{ FIELD(PCIE_SENT), read_sent, 1024, 0 },
+	{ FIELD(PCIE_RECEIVED), read_received, 1024, 0 },
+	{ FIELD(CORRECTED_ERRORS), read_corrected, 1, NVML_FIELD_CORRECTED_ERRORS },
+	{ FIELD(UNCORRECTED_ERRORS), read_uncorrected, 1, NVML_FIELD_UNCORRECTED_ERRORS },
+	{ FIELD(ROW_REMAP_PENDING), NULL, 1, NVML_FIELD_REMAP_PENDING },
+	{ FIELD(ROW_REMAP_FAILED), NULL, 1, NVML_FIELD_REMAP_FAILED },
+	{ ROW_FIELDS, read_rows, 0, 0 },
+	{ FIELD(RECOVERY_ACTION), NULL, 1, NVML_FIELD_RECOVERY_ACTION },
 };
 
 static void emit_reading(struct nvml_task *task, const struct reader *reader, double value)
@@ -226,6 +270,9 @@ static field_set read_batch(struct nvml_task *task, field_set due)
 		count ? NVML_CALL(task, nvmlDeviceGetFieldValues, task->gpu->handle, count, fields)
 		      : NVML_OK;
 
+	/* Other failures may be of one field, which its own call will show. */
+	if (whole == NVML_GPU_IS_LOST)
+		nvml_judge(task, whole);
 	for (int i = 0; i < count; i++) {
 		nvml_result result = whole ? whole : fields[i].result;
 		double value = batch_value(&fields[i]);
@@ -259,6 +306,15 @@ static void read_one(struct nvml_task *task, const struct reader *reader)
 		emit_reading(task, reader, value);
 }
 
+void nvml_read_fields(struct nvml_task *task, field_set wanted)
+{
+	field_set due = wanted & ~read_batch(task, wanted) & ~task->gpu->unsupported;
+
+	for (size_t i = 0; i < ARRAY_SIZE(readers) && !task->lost; i++)
+		if (readers[i].read && (readers[i].fields & due))
+			read_one(task, &readers[i]);
+}
+
 void nvml_sample(void *state, size_t slot, field_set wanted, struct sink *sink)
 {
 	struct nvml *nvml = state;
@@ -271,12 +327,10 @@ void nvml_sample(void *state, size_t slot, field_set wanted, struct sink *sink)
 		return;
 	}
 
-	field_set due = wanted & ~gpu->unsupported;
-
-	due &= ~read_batch(&task, due);
-	for (size_t i = 0; i < ARRAY_SIZE(readers) && !task.lost; i++)
-		if (readers[i].read && (readers[i].fields & due))
-			read_one(&task, &readers[i]);
+	nvml_collect_events(&task);
+	nvml_read_fields(&task, wanted);
+	if (wanted & MEMORY_FIELDS)
+		nvml_sample_mig(&task);
 	if (gpu->integrated && (wanted & SHARED_MEMORY_FIELDS))
 		shared_memory_sample(nvml->host, sink);
 	if (task.lost)

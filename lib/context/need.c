@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: MIT */
+#include "context/need.h"
+
+static bool is_asked_for(const struct accel_context *context, const struct source *source)
+{
+	return context->config->named[source->origin] ||
+	       (source->origin == ORIGIN_CUDA && context->config->needs_cuda);
+}
+
+enum source_hint need_of(const struct accel_context *context, enum origin origin)
+{
+	const struct source *source = context->sessions[origin].source;
+	bool asleep = false, awake = false, unbound = false;
+
+	for (size_t i = 0; i < context->bus_count; i++) {
+		if (!source->covers(&context->bus[i]))
+			continue;
+		asleep |= context->bus[i].state == ACCEL_STATE_ASLEEP;
+		awake |= context->bus[i].state == ACCEL_STATE_OK;
+		unbound |= context->bus[i].state == ACCEL_STATE_UNBOUND;
+	}
+	if (!source->is_library)
+		return awake || asleep ? HINT_PRESENT : HINT_NONE;
+
+	/* Loading a library wakes its vendor's devices. */
+	if (asleep && !awake)
+		return HINT_NONE;
+	if (context->config->named[origin])
+		return HINT_PRESENT;
+	if (!awake && !unbound)
+		return source->probe ? source->probe(context->host) : HINT_NONE;
+	return (source->is_optional || source->only_fills_gaps) && !is_asked_for(context, source)
+		       ? HINT_POSSIBLE
+		       : HINT_PRESENT;
+}
+
+static bool nvml_has_identified(const struct session *nvml, const struct bus_device *device)
+{
+	for (size_t i = 0; i < nvml->slot_count; i++) {
+		const struct description *known = &nvml->slots[i]->description;
+
+		if (description_number(known, ATTR_PCI_ADDRESS) == device->address)
+			return description_text(known, ATTR_UUID) &&
+			       description_text(known, ATTR_NAME) &&
+			       description_number(known, ATTR_ALIAS_MINOR) >= 0;
+	}
+	return false;
+}
+
+bool need_can_wait(const struct accel_context *context, enum origin origin, bool nvml_has_spoken)
+{
+	const struct session *nvml = &context->sessions[ORIGIN_NVML];
+	const struct source *source = context->sessions[origin].source;
+
+	if (!nvml->source || context->sessions[origin].need != HINT_NONE)
+		return false;
+
+	/* A driver that fails or hangs for NVML would for CUDA too, so only a missing NVML counts.
+	 */
+	if (source->only_fills_gaps)
+		return !is_asked_for(context, source) &&
+		       (!nvml_has_spoken || (nvml->need != HINT_NONE &&
+					     session_failure(nvml) != ACCEL_ERROR_NO_LIBRARY));
+	if (!source->is_redundant)
+		return false;
+	for (const struct bus_device *device = context->bus;
+	     device < context->bus + context->bus_count; device++)
+		if (source->covers(device) &&
+		    !(source->is_redundant(device) &&
+		      (!nvml_has_spoken || nvml_has_identified(nvml, device))))
+			return false;
+	return true;
+}
+
+bool need_worker(const struct accel_context *context, enum origin origin)
+{
+	const struct source *source = context->sessions[origin].source;
+
+	for (size_t i = 0; source->needs_worker && i < context->bus_count; i++)
+		if (source->covers(&context->bus[i]) && source->needs_worker(&context->bus[i]))
+			return context->config->isolation != ACCEL_ISOLATE_NONE;
+	return false;
+}
+
+uint64_t need_world(const struct accel_context *context, enum origin origin)
+{
+	const struct source *source = context->sessions[origin].source;
+	uint64_t world = 0;
+
+	/* A device that is lost stays in it: a library started anew might hang on it, or renumber
+	 * the rest. */
+	for (size_t i = 0; source->is_library && i < context->bus_count; i++) {
+		struct bus_device device = context->bus[i];
+
+		device.state = ACCEL_STATE_OK;
+		if (*device.driver && source->covers(&device))
+			world = world * 1000003 + i + 1;
+	}
+
+	/* CUDA's ordinals shift when MIG instances come and go. */
+	return source->sample ? world : world + (context->sessions[ORIGIN_NVML].edits << 32);
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+/* Which sources a machine needs now, going by what the bus shows. */
+#pragma once
+
+#include "context/context.h"
+
+enum source_hint need_of(const struct accel_context *context, enum origin origin);
+
+/* Whether the source can be left out: if NVML does its part or, once NVML has spoken, as it did. */
+bool need_can_wait(const struct accel_context *context, enum origin origin, bool nvml_has_spoken);
+
+/* Whether the source must run in a worker although the config does not ask for one. */
+bool need_worker(const struct accel_context *context, enum origin origin);
+
+/* A library sees the machine as it was at its start. This number changes when that is outdated. */
+uint64_t need_world(const struct accel_context *context, enum origin origin);

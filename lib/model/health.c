@@ -1,0 +1,241 @@
+/* SPDX-License-Identifier: MIT */
+#include "model/health.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "model/device.h"
+#include "model/text.h"
+#include "model/xid.h"
+
+bool health_add_event(struct health *health, enum accel_event_kind kind, int64_t code,
+		      struct moment when)
+{
+	if (!health->events)
+		health->events = malloc(MOST_EVENTS * sizeof(*health->events));
+	if (!health->events)
+		return false;
+
+	struct accel_event event = { when.unix_time, when.steady + EVENT_WEIGHS_FOR, 1, code,
+				     kind };
+
+	if (health->event_count)
+		event.serial += health->events[health->event_count - 1].serial;
+
+	/* A storm of harmless events must not push out the one that matters. */
+	if (health->event_count == MOST_EVENTS) {
+		size_t victim = 0;
+
+		for (size_t i = MOST_EVENTS / 2; i--;)
+			if (!health->events[i].weighs_until ||
+			    accel_event_get_response(&health->events[i]) <
+				    ACCEL_RESPONSE_INVESTIGATE)
+				victim = i;
+		memmove(&health->events[victim], &health->events[victim + 1],
+			(--health->event_count - victim) * sizeof(event));
+	}
+	health->events[health->event_count++] = event;
+	return true;
+}
+
+/* A count that could not be read this time, as while the device sleeps, has not changed. */
+static bool follow_count(struct accel_device *device, const struct accel_device *before,
+			 enum attribute_key key, enum accel_event_kind kind, struct moment now)
+{
+	int64_t earlier = before ? before->number[key] : -1;
+
+	if (device->number[key] < 0)
+		device->number[key] = earlier;
+	for (size_t i = 0; device->number[key] < earlier && i < device->health.event_count; i++)
+		if (device->health.events[i].kind == kind)
+			device->health.events[i].weighs_until = 0;
+	return device->number[key] <= earlier || !device->number[key] ||
+	       health_add_event(&device->health, kind, device->number[key], now);
+}
+
+bool health_inherit(struct accel_device *device, const struct accel_device *before,
+		    struct moment now)
+{
+	struct health *health = &device->health;
+
+	if (before && before->health.event_count) {
+		health->events = malloc(MOST_EVENTS * sizeof(*health->events));
+		if (!health->events)
+			return false;
+		health->event_count = before->health.event_count;
+		memcpy(health->events, before->health.events,
+		       health->event_count * sizeof(*health->events));
+	}
+
+	/* To come back from being lost, it must have been reset. */
+	for (size_t i = 0; i < health->event_count; i++)
+		if (before->state == ACCEL_STATE_LOST && device->state < ACCEL_STATE_UNRESPONSIVE)
+			health->events[i].weighs_until = 0;
+	return follow_count(device, before, ATTR_UNCORRECTED_ERRORS, ACCEL_EVENT_UNCORRECTED_ERROR,
+			    now) &&
+	       follow_count(device, before, ATTR_PCIE_ERRORS, ACCEL_EVENT_PCIE_ERROR, now);
+}
+
+static bool add_reason(struct health *health, enum accel_health verdict, const char *reason)
+{
+	if (verdict > health->verdict)
+		health->verdict = verdict;
+	for (size_t i = 0; i < health->reasons.count; i++)
+		if (text_equal(health->reasons.items[i].text, reason))
+			return true;
+	return description_add(&health->reasons, &(struct attribute){ .text = reason });
+}
+
+static bool judge_present(struct accel_device *device)
+{
+	struct health *health = &device->health;
+	char reason[96];
+
+	if (device->state >= ACCEL_STATE_UNRESPONSIVE &&
+	    !add_reason(health, ACCEL_HEALTH_FAILED,
+			device->state == ACCEL_STATE_LOST ? "it has left the bus"
+							  : "its driver does not answer"))
+		return false;
+	for (const struct attribute *item = device->lists.items;
+	     item < device->lists.items + device->lists.count; item++)
+		if ((item->key == ATTR_DEGRADED || item->key == ATTR_FAILED) && item->text &&
+		    !add_reason(health,
+				item->key == ATTR_FAILED ? ACCEL_HEALTH_FAILED
+							 : ACCEL_HEALTH_DEGRADED,
+				item->text))
+			return false;
+	if (device->number[ATTR_UNCORRECTED_ERRORS] <= 0)
+		return true;
+	snprintf(reason, sizeof(reason),
+		 "uncorrected ECC errors since the driver started: %" PRId64,
+		 device->number[ATTR_UNCORRECTED_ERRORS]);
+	return add_reason(health, ACCEL_HEALTH_DEGRADED, reason);
+}
+
+static bool judge_event(struct health *health, const struct accel_event *event)
+{
+	bool grave = accel_event_get_response(event) >= ACCEL_RESPONSE_RESET_DEVICE;
+	char reason[128] = "the PCIe link has had uncorrectable errors (AER)";
+
+	if (event->kind == ACCEL_EVENT_XID)
+		snprintf(reason, sizeof(reason), "XID %" PRId64 ": %s", event->code,
+			 accel_event_get_meaning(event));
+	return add_reason(health, grave ? ACCEL_HEALTH_FAILED : ACCEL_HEALTH_DEGRADED, reason);
+}
+
+bool health_judge(struct accel_device *device, uint64_t now, uint64_t *review_at)
+{
+	struct health *health = &device->health;
+
+	health->verdict = device->state == ACCEL_STATE_OK && device->silent_origin == ORIGIN_NONE
+				  ? ACCEL_HEALTH_OK
+				  : ACCEL_HEALTH_UNKNOWN;
+	if (!judge_present(device))
+		return false;
+	for (size_t i = 0; i < health->event_count; i++) {
+		const struct accel_event *event = &health->events[i];
+
+		/* The count of uncorrected errors speaks for itself, and an application's fault is
+		 * its own. */
+		if (now >= event->weighs_until || event->kind == ACCEL_EVENT_UNCORRECTED_ERROR ||
+		    accel_event_get_response(event) < ACCEL_RESPONSE_INVESTIGATE)
+			continue;
+		*review_at = min_u64(*review_at, event->weighs_until);
+		if (!judge_event(health, event))
+			return false;
+	}
+	return true;
+}
+
+void health_clear(struct health *health)
+{
+	description_clear(&health->reasons);
+	free(health->events);
+}
+
+const char *accel_health_name(enum accel_health health)
+{
+	static const char *const names[] = { [ACCEL_HEALTH_OK] = "ok",
+					     [ACCEL_HEALTH_DEGRADED] = "degraded",
+					     [ACCEL_HEALTH_FAILED] = "failed" };
+
+	return NAME_IN(names, health);
+}
+
+const char *accel_response_name(enum accel_response response)
+{
+	static const char *const names[] = {
+		[ACCEL_RESPONSE_NONE] = "none",
+		[ACCEL_RESPONSE_RESTART_APPLICATION] = "restart_application",
+		[ACCEL_RESPONSE_INVESTIGATE] = "investigate",
+		[ACCEL_RESPONSE_RESET_DEVICE] = "reset_device",
+		[ACCEL_RESPONSE_REBOOT_HOST] = "reboot_host",
+	};
+
+	return NAME_IN(names, response);
+}
+
+const char *accel_event_kind_name(enum accel_event_kind kind)
+{
+	static const char *const names[] = {
+		[ACCEL_EVENT_XID] = "xid",
+		[ACCEL_EVENT_UNCORRECTED_ERROR] = "uncorrected_error",
+		[ACCEL_EVENT_PCIE_ERROR] = "pcie_error",
+	};
+
+	return NAME_IN(names, kind);
+}
+
+enum accel_health accel_device_get_health(const struct accel_device *device)
+{
+	return device_whole(device)->health.verdict;
+}
+
+const char *accel_device_get_health_reason(const struct accel_device *device, size_t index)
+{
+	const struct description *reasons = &device_whole(device)->health.reasons;
+
+	return index < reasons->count ? reasons->items[index].text : NULL;
+}
+
+const struct accel_event *accel_device_get_event(const struct accel_device *device, size_t index)
+{
+	const struct health *health = &device_whole(device)->health;
+
+	return index < health->event_count ? &health->events[index] : NULL;
+}
+
+double accel_event_get_time(const struct accel_event *event)
+{
+	return event->time;
+}
+
+uint64_t accel_event_get_serial(const struct accel_event *event)
+{
+	return event->serial;
+}
+
+enum accel_event_kind accel_event_get_kind(const struct accel_event *event)
+{
+	return event->kind;
+}
+
+int64_t accel_event_get_code(const struct accel_event *event)
+{
+	return event->code;
+}
+
+const char *accel_event_get_meaning(const struct accel_event *event)
+{
+	if (event->kind == ACCEL_EVENT_XID)
+		return xid_find(event->code)->meaning;
+	return event->kind == ACCEL_EVENT_PCIE_ERROR ? "an uncorrectable PCIe error"
+						     : "an uncorrected ECC error";
+}
+
+enum accel_response accel_event_get_response(const struct accel_event *event)
+{
+	return event->kind == ACCEL_EVENT_XID ? xid_find(event->code)->response
+					      : ACCEL_RESPONSE_INVESTIGATE;
+}

@@ -1,0 +1,208 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The part of Level Zero Sysman that we use, under names of our own. The reference tests compare it
+ * with the real header. Every handle is the same pointer type here.
+ */
+#pragma once
+
+#include <stdint.h>
+
+typedef uint32_t sysman_result;
+typedef struct sysman_object *sysman_handle;
+typedef uint32_t sysman_fan_unit;
+
+enum {
+	SYSMAN_OK = 0,
+	SYSMAN_DEVICE_LOST = 0x70000001,
+	SYSMAN_DEVICE_REQUIRES_RESET = 0x70000006,
+	SYSMAN_DEVICE_IN_LOW_POWER_STATE = 0x70000007,
+	SYSMAN_INSUFFICIENT_PERMISSIONS = 0x70010000,
+	SYSMAN_NOT_AVAILABLE = 0x70010001,
+	SYSMAN_DEPENDENCY_UNAVAILABLE = 0x70020000,
+	SYSMAN_UNINITIALIZED = 0x78000001,
+	SYSMAN_UNSUPPORTED_VERSION = 0x78000002,
+	SYSMAN_UNSUPPORTED_FEATURE = 0x78000003, /* which we also use for a missing symbol */
+	SYSMAN_INVALID_ARGUMENT = 0x78000004,
+};
+
+#define SYSMAN_GPUS_ONLY 1
+
+/* Each structure starts with its type, and a pointer to an extension. */
+#define SYSMAN_HEAD                                                                                \
+	uint32_t type;                                                                             \
+	void *next
+
+enum {
+	SYSMAN_TYPE_DEVICE = 0x1,
+	SYSMAN_TYPE_PCI = 0x2,
+	SYSMAN_TYPE_CORE_DEVICE = 0x3,
+	SYSMAN_TYPE_ENGINE = 0x5,
+	SYSMAN_TYPE_CLOCK = 0x9,
+	SYSMAN_TYPE_MEMORY = 0xb,
+	SYSMAN_TYPE_POWER = 0xd,
+	SYSMAN_TYPE_SENSOR = 0x14,
+	SYSMAN_TYPE_CLOCK_STATE = 0x1b,
+	SYSMAN_TYPE_MEMORY_STATE = 0x1e,
+	SYSMAN_TYPE_POWER_DOMAIN = 0x28,
+};
+
+typedef struct {
+	SYSMAN_HEAD;
+	struct {
+		SYSMAN_HEAD;
+		uint32_t unused[3];
+		uint32_t flags;
+		uint64_t unused_tail[10];
+		char name[256];
+	} core;
+	uint32_t tiles;
+	char serial[64];
+	char unused[5][64];
+} sysman_device;
+
+#define SYSMAN_IS_INTEGRATED 1
+
+typedef struct {
+	SYSMAN_HEAD;
+	uint32_t domain, bus, slot, function;
+	uint64_t unused[3];
+} sysman_pci;
+
+typedef struct {
+	SYSMAN_HEAD;
+	uint32_t group;
+	uint32_t unused[2];
+} sysman_engine;
+
+/* The other groups are sums of these. */
+enum {
+	SYSMAN_COMPUTE_ENGINE = 4,
+	SYSMAN_RENDER_ENGINE = 5,
+	SYSMAN_DECODE_ENGINE = 6,
+	SYSMAN_ENCODE_ENGINE = 7,
+	SYSMAN_COPY_ENGINE = 8,
+	SYSMAN_3D_ENGINE = 10,
+	SYSMAN_CODEC_ENGINE = 14,
+};
+
+/* An engine's two numbers share some unit. Energy is in microjoules, at a time in microseconds. */
+typedef struct {
+	uint64_t count;
+	uint64_t time;
+} sysman_activity, sysman_energy;
+
+typedef struct {
+	SYSMAN_HEAD;
+	uint32_t unused[6];
+} sysman_power;
+
+typedef struct {
+	SYSMAN_HEAD;
+	uint32_t domain;
+	void *default_limit;
+} sysman_power_domain;
+
+enum {
+	SYSMAN_CARD_DOMAIN = 1,
+	SYSMAN_PACKAGE_DOMAIN = 2
+};
+
+typedef struct {
+	SYSMAN_HEAD;
+	uint32_t place;
+	uint32_t unused[2];
+	uint64_t unused_tail[2];
+} sysman_sensor;
+
+/* Each is the hottest of its kind. */
+enum {
+	SYSMAN_ANY_SENSOR = 0,
+	SYSMAN_GPU_SENSOR = 1,
+	SYSMAN_MEMORY_SENSOR = 2
+};
+
+typedef struct {
+	SYSMAN_HEAD;
+	uint32_t unused[3];
+	uint32_t location;
+	uint64_t physical_size;
+	uint32_t unused_tail[2];
+} sysman_memory;
+
+#define SYSMAN_ON_DEVICE 1
+
+typedef struct {
+	SYSMAN_HEAD;
+	uint32_t health;
+	uint64_t free;
+	uint64_t size;
+} sysman_memory_state;
+
+typedef struct {
+	SYSMAN_HEAD;
+	uint32_t domain;
+	uint32_t unused[3];
+	double unused_tail[2];
+} sysman_clock;
+
+enum {
+	SYSMAN_GPU_CLOCK = 0,
+	SYSMAN_MEMORY_CLOCK = 1,
+	SYSMAN_MEDIA_CLOCK = 2
+};
+
+typedef struct {
+	SYSMAN_HEAD;
+	double unused[4];
+	double mhz; /* negative if unknown */
+	uint32_t reasons;
+} sysman_clock_state;
+
+enum {
+	SYSMAN_BY_POWER = 0x3,
+	SYSMAN_BY_CURRENT = 0x4,
+	SYSMAN_BY_HEAT = 0x8,
+	SYSMAN_BY_SUPPLY = 0x10,
+	SYSMAN_BY_SETTING = 0x20,
+	SYSMAN_BY_HARDWARE_RANGE = 0x40,
+};
+
+#define SYSMAN_FAN_RPM 0
+#define SYSMAN_FAN_PERCENT 1
+
+#define SYSMAN_LIST(X, name) X(name, (sysman_handle, uint32_t *, sysman_handle *))
+
+/* Each returns sysman_result. */
+#define SYSMAN_FUNCTIONS(X)                                                                        \
+	X(zesInit, (uint32_t))                                                                     \
+	X(zesDriverGet, (uint32_t *, sysman_handle *))                                             \
+	SYSMAN_LIST(X, zesDeviceGet)                                                               \
+	X(zeInit, (uint32_t))                                                                      \
+	X(zeDriverGet, (uint32_t *, sysman_handle *))                                              \
+	SYSMAN_LIST(X, zeDeviceGet)                                                                \
+	X(zesDeviceGetProperties, (sysman_handle, sysman_device *))                                \
+	X(zesDevicePciGetProperties, (sysman_handle, sysman_pci *))                                \
+	SYSMAN_LIST(X, zesDeviceEnumEngineGroups)                                                  \
+	X(zesEngineGetProperties, (sysman_handle, sysman_engine *))                                \
+	X(zesEngineGetActivity, (sysman_handle, sysman_activity *))                                \
+	SYSMAN_LIST(X, zesDeviceEnumPowerDomains)                                                  \
+	X(zesPowerGetProperties, (sysman_handle, sysman_power *))                                  \
+	X(zesPowerGetEnergyCounter, (sysman_handle, sysman_energy *))                              \
+	SYSMAN_LIST(X, zesDeviceEnumTemperatureSensors)                                            \
+	X(zesTemperatureGetProperties, (sysman_handle, sysman_sensor *))                           \
+	X(zesTemperatureGetState, (sysman_handle, double *))                                       \
+	SYSMAN_LIST(X, zesDeviceEnumMemoryModules)                                                 \
+	X(zesMemoryGetProperties, (sysman_handle, sysman_memory *))                                \
+	X(zesMemoryGetState, (sysman_handle, sysman_memory_state *))                               \
+	SYSMAN_LIST(X, zesDeviceEnumFrequencyDomains)                                              \
+	X(zesFrequencyGetProperties, (sysman_handle, sysman_clock *))                              \
+	X(zesFrequencyGetState, (sysman_handle, sysman_clock_state *))                             \
+	SYSMAN_LIST(X, zesDeviceEnumFans)                                                          \
+	X(zesFanGetState, (sysman_handle, sysman_fan_unit, int32_t *))
+
+struct sysman_api {
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
+#define X(name, parameters) sysman_result(*name) parameters;
+	SYSMAN_FUNCTIONS(X)
+#undef X
+};

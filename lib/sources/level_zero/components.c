@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: MIT */
+/* Finding a device's engines, domains, sensors, modules and fans, and what each is good for. */
+#include "sources/level_zero/sysman.h"
+
+/* No field has this value, in case a call succeeds and leaves it alone. */
+#define UNSET UINT32_MAX
+
+#define ENGINE_FIELDS                                                                              \
+	(FIELD(RENDER) | FIELD(COMPUTE) | FIELD(COPY) | FIELD(DECODER) | FIELD(ENCODER) |          \
+	 FIELD(CODEC))
+
+static sysman_result classify_engine(struct sysman_task *task, struct component *engine)
+{
+	static const field_set classes[] = {
+		[SYSMAN_RENDER_ENGINE] = FIELD(RENDER),	  [SYSMAN_3D_ENGINE] = FIELD(RENDER),
+		[SYSMAN_COMPUTE_ENGINE] = FIELD(COMPUTE), [SYSMAN_COPY_ENGINE] = FIELD(COPY),
+		[SYSMAN_DECODE_ENGINE] = FIELD(DECODER),  [SYSMAN_ENCODE_ENGINE] = FIELD(ENCODER),
+		[SYSMAN_CODEC_ENGINE] = FIELD(CODEC),
+	};
+	sysman_engine properties = { .type = SYSMAN_TYPE_ENGINE, .group = UNSET };
+	sysman_result result =
+		SYSMAN_CALL(task, zesEngineGetProperties, engine->handle, &properties);
+
+	engine->fields = properties.group < ARRAY_SIZE(classes) ? classes[properties.group] : 0;
+	return result;
+}
+
+/* A driver that cannot say which domain is which still counts energy. */
+static sysman_result classify_power(struct sysman_task *task, struct component *domain)
+{
+	sysman_power_domain extension = { .type = SYSMAN_TYPE_POWER_DOMAIN };
+	sysman_power properties = { .type = SYSMAN_TYPE_POWER, .next = &extension };
+
+	if (SYSMAN_CALL(task, zesPowerGetProperties, domain->handle, &properties))
+		extension.domain = UNSET;
+	domain->fields = FIELD(POWER) | FIELD(ENERGY);
+	domain->preference = extension.domain == SYSMAN_CARD_DOMAIN	 ? 0
+			     : extension.domain == SYSMAN_PACKAGE_DOMAIN ? 1
+									 : 2;
+	return SYSMAN_OK;
+}
+
+static sysman_result classify_sensor(struct sysman_task *task, struct component *sensor)
+{
+	sysman_sensor properties = { .type = SYSMAN_TYPE_SENSOR, .place = UNSET };
+	sysman_result result =
+		SYSMAN_CALL(task, zesTemperatureGetProperties, sensor->handle, &properties);
+
+	if (properties.place <= SYSMAN_MEMORY_SENSOR)
+		sensor->fields = properties.place == SYSMAN_MEMORY_SENSOR
+					 ? FIELD(MEMORY_TEMPERATURE)
+					 : FIELD(TEMPERATURE);
+	sensor->preference = properties.place == SYSMAN_ANY_SENSOR;
+	return result;
+}
+
+static sysman_result classify_module(struct sysman_task *task, struct component *module)
+{
+	sysman_memory properties = { .type = SYSMAN_TYPE_MEMORY, .location = UNSET };
+	sysman_result result =
+		SYSMAN_CALL(task, zesMemoryGetProperties, module->handle, &properties);
+
+	/* The host's memory is listed too, and is never the device's own. */
+	if (properties.location == SYSMAN_ON_DEVICE)
+		module->fields = FIELD(MEMORY_USED) | FIELD(MEMORY_TOTAL);
+	module->size = properties.physical_size;
+	return result;
+}
+
+static sysman_result classify_clock(struct sysman_task *task, struct component *clock)
+{
+	static const field_set domains[] = {
+		[SYSMAN_GPU_CLOCK] = FIELD(CLOCK) | FIELD(THROTTLE_REASONS),
+		[SYSMAN_MEMORY_CLOCK] = FIELD(MEMORY_CLOCK),
+		[SYSMAN_MEDIA_CLOCK] = FIELD(MEDIA_CLOCK),
+	};
+	sysman_clock properties = { .type = SYSMAN_TYPE_CLOCK, .domain = UNSET };
+	sysman_result result =
+		SYSMAN_CALL(task, zesFrequencyGetProperties, clock->handle, &properties);
+
+	clock->fields = properties.domain < ARRAY_SIZE(domains) ? domains[properties.domain] : 0;
+	return result;
+}
+
+static sysman_result classify_fan(struct sysman_task *task, struct component *fan)
+{
+	(void)task;
+	fan->fields = FIELD(FAN_RPM) | FIELD(FAN_PERCENT);
+	return SYSMAN_OK;
+}
+
+#define LISTED_BY(name) #name, offsetof(struct sysman_api, name)
+
+static const struct {
+	const char *list_name;
+	size_t list_offset;
+	sysman_result (*classify)(struct sysman_task *task, struct component *component);
+	field_set fields;
+} families[FAMILY_COUNT] = {
+	[FAMILY_ENGINES] = { LISTED_BY(zesDeviceEnumEngineGroups), classify_engine,
+			     ENGINE_FIELDS | FIELD(UTILIZATION) },
+	[FAMILY_POWER] = { LISTED_BY(zesDeviceEnumPowerDomains), classify_power,
+			   FIELD(POWER) | FIELD(ENERGY) },
+	[FAMILY_TEMPERATURE] = { LISTED_BY(zesDeviceEnumTemperatureSensors), classify_sensor,
+				 FIELD(TEMPERATURE) | FIELD(MEMORY_TEMPERATURE) },
+	[FAMILY_MEMORY] = { LISTED_BY(zesDeviceEnumMemoryModules), classify_module,
+			    FIELD(MEMORY_USED) | FIELD(MEMORY_TOTAL) },
+	[FAMILY_CLOCKS] = { LISTED_BY(zesDeviceEnumFrequencyDomains), classify_clock,
+			    FIELD(CLOCK) | FIELD(MEMORY_CLOCK) | FIELD(MEDIA_CLOCK) |
+				    FIELD(THROTTLE_REASONS) },
+	[FAMILY_FANS] = { LISTED_BY(zesDeviceEnumFans), classify_fan,
+			  FIELD(FAN_RPM) | FIELD(FAN_PERCENT) },
+};
+
+field_set sysman_family_fields(enum family family)
+{
+	return families[family].fields;
+}
+
+static void find_family(struct sysman_task *task, struct sysman_gpu *gpu, enum family family)
+{
+	sysman_list_fn *list =
+		*(sysman_list_fn *const *)((const char *)task->api + families[family].list_offset);
+	struct components *found = &gpu->families[family];
+	sysman_handle handles[MOST_COMPONENTS];
+	size_t count;
+
+	found->status =
+		sysman_list(task, families[family].list_name, list, gpu->handle, handles, &count);
+	found->items = count ? calloc(count, sizeof(*found->items)) : NULL;
+	if (count && !found->items) {
+		emit_no_memory(task->sink);
+		return;
+	}
+	for (size_t i = 0; i < count; i++) {
+		struct component component = { .handle = handles[i] };
+		enum accel_status status =
+			sysman_judge(task, families[family].classify(task, &component));
+
+		if (status != ACCEL_STATUS_FRESH)
+			found->status = status;
+		else if (component.fields)
+			found->items[found->count++] = component;
+	}
+}
+
+/* Utilisation is the busier of render and compute, or the busiest class where there is neither. */
+static void choose_utilization(struct components *engines)
+{
+	field_set counted = ENGINE_FIELDS;
+
+	for (size_t i = 0; i < engines->count; i++)
+		if (engines->items[i].fields & (FIELD(RENDER) | FIELD(COMPUTE)))
+			counted = FIELD(RENDER) | FIELD(COMPUTE);
+	for (size_t i = 0; i < engines->count; i++)
+		if (engines->items[i].fields & counted)
+			engines->items[i].fields |= FIELD(UTILIZATION);
+}
+
+void sysman_find_components(struct sysman_task *task, struct sysman_gpu *gpu)
+{
+	uint64_t total, used;
+
+	sysman_drop_components(gpu);
+	for (enum family family = 0; family < FAMILY_COUNT && !task->lost; family++)
+		find_family(task, gpu, family);
+	choose_utilization(&gpu->families[FAMILY_ENGINES]);
+	if (sysman_read_memory(task, &gpu->families[FAMILY_MEMORY], &total, &used) ==
+	    ACCEL_STATUS_FRESH)
+		emit_number(task->sink, ATTR_MEMORY_TOTAL, memory_size_or_unknown(total));
+}
+
+void sysman_drop_components(struct sysman_gpu *gpu)
+{
+	for (enum family family = 0; family < FAMILY_COUNT; family++) {
+		free(gpu->families[family].items);
+		gpu->families[family] = (struct components){ .status = ACCEL_STATUS_UNSUPPORTED };
+	}
+}

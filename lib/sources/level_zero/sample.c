@@ -1,0 +1,232 @@
+/* SPDX-License-Identifier: MIT */
+/* Reading a device's components. Where several feed one field the highest wins; none are summed but
+ * memory. */
+#include <math.h>
+
+#include "sources/level_zero/sysman.h"
+
+static enum accel_field first_field(field_set fields)
+{
+	return (enum accel_field)__builtin_ctzll(fields);
+}
+
+static enum accel_status give(struct sysman_task *task, enum accel_field field, double value)
+{
+	if (!field_is_plausible(field, value))
+		return sysman_nonsense(task);
+	emit_value(task->sink, field, value);
+	return ACCEL_STATUS_FRESH;
+}
+
+/* An engine's times may be clock ticks and not microseconds; their ratio is the same. */
+static enum accel_status read_engine(struct sysman_task *task, struct component *engine,
+				     uint16_t channel)
+{
+	sysman_activity activity = { 0 };
+	enum accel_status status = sysman_judge(
+		task, SYSMAN_CALL(task, zesEngineGetActivity, engine->handle, &activity));
+	enum accel_field field;
+
+	if (status != ACCEL_STATUS_FRESH || !activity.time)
+		return status == ACCEL_STATUS_FRESH ? ACCEL_STATUS_UNAVAILABLE : status;
+	for_each_field(field, engine->fields)
+		emit_counter(task->sink, field,
+			     (struct measurement){ .form = FORM_RATE,
+						   .count = activity.count,
+						   .value = 1e-4,
+						   .time_ns = activity.time * 1000,
+						   .channel = channel });
+	return status;
+}
+
+static enum accel_status read_power(struct sysman_task *task, struct component *domain,
+				    uint16_t channel)
+{
+	sysman_energy energy = { 0 };
+	enum accel_status status = sysman_judge(
+		task, SYSMAN_CALL(task, zesPowerGetEnergyCounter, domain->handle, &energy));
+	struct measurement counter = { .form = FORM_RATE,
+				       .count = energy.count,
+				       .value = 1e-6,
+				       .time_ns = energy.time * 1000,
+				       .channel = channel };
+
+	/* Some cards list a domain whose count stays at 0. */
+	if (status != ACCEL_STATUS_FRESH || !energy.count)
+		return status == ACCEL_STATUS_FRESH ? ACCEL_STATUS_UNAVAILABLE : status;
+	if (energy.count > INT64_MAX)
+		return sysman_nonsense(task);
+	emit_counter(task->sink, ACCEL_FIELD_POWER, counter);
+	counter.form = FORM_TOTAL;
+	emit_counter(task->sink, ACCEL_FIELD_ENERGY, counter);
+	return status;
+}
+
+static enum accel_status read_sensor(struct sysman_task *task, struct component *sensor,
+				     uint16_t channel)
+{
+	double celsius = NAN;
+	enum accel_status status = sysman_judge(
+		task, SYSMAN_CALL(task, zesTemperatureGetState, sensor->handle, &celsius));
+
+	(void)channel;
+	if (status != ACCEL_STATUS_FRESH)
+		return status;
+
+	/* Telemetry that has not been filled in reads as 0. */
+	return isnan(celsius) || celsius == 0 ? ACCEL_STATUS_UNAVAILABLE
+					      : give(task, first_field(sensor->fields), celsius);
+}
+
+static unsigned throttle_reasons(uint32_t theirs)
+{
+	return (theirs & SYSMAN_BY_POWER ? ACCEL_THROTTLE_POWER : 0U) |
+	       (theirs & SYSMAN_BY_CURRENT ? ACCEL_THROTTLE_CURRENT : 0U) |
+	       (theirs & SYSMAN_BY_HEAT ? ACCEL_THROTTLE_THERMAL : 0U) |
+	       (theirs & SYSMAN_BY_SUPPLY ? ACCEL_THROTTLE_POWER_BRAKE : 0U) |
+	       (theirs & SYSMAN_BY_SETTING ? ACCEL_THROTTLE_CLOCK_SETTING : 0U) |
+	       (theirs >= SYSMAN_BY_HARDWARE_RANGE ? ACCEL_THROTTLE_OTHER : 0U);
+}
+
+static enum accel_status read_clock(struct sysman_task *task, struct component *clock,
+				    uint16_t channel)
+{
+	sysman_clock_state state = { .type = SYSMAN_TYPE_CLOCK_STATE, .mhz = -1 };
+	enum accel_status status =
+		sysman_judge(task, SYSMAN_CALL(task, zesFrequencyGetState, clock->handle, &state));
+
+	(void)channel;
+	if (status == ACCEL_STATUS_FRESH)
+		status = state.mhz < 0 && state.mhz >= -1
+				 ? ACCEL_STATUS_UNAVAILABLE
+				 : give(task, first_field(clock->fields), state.mhz);
+	if (status == ACCEL_STATUS_FRESH && (clock->fields & FIELD(THROTTLE_REASONS)))
+		emit_value(task->sink, ACCEL_FIELD_THROTTLE_REASONS,
+			   throttle_reasons(state.reasons));
+	return status;
+}
+
+/* A fan may know one unit and not the other, so this settles each field itself. */
+static enum accel_status read_fan(struct sysman_task *task, struct component *fan, uint16_t channel)
+{
+	enum accel_field field;
+
+	(void)channel;
+	for_each_field(field, fan->fields) {
+		int32_t speed = -1;
+		enum accel_status status = sysman_judge(
+			task, SYSMAN_CALL(task, zesFanGetState, fan->handle,
+					  field == ACCEL_FIELD_FAN_RPM ? SYSMAN_FAN_RPM
+								       : SYSMAN_FAN_PERCENT,
+					  &speed));
+
+		if (status == ACCEL_STATUS_FRESH)
+			status = speed == -1 ? ACCEL_STATUS_UNAVAILABLE : give(task, field, speed);
+		if (status == ACCEL_STATUS_UNSUPPORTED)
+			fan->fields &= ~FIELD_BIT(field);
+		else if (status != ACCEL_STATUS_FRESH)
+			emit_status(task->sink, FIELD_BIT(field), status);
+	}
+	return ACCEL_STATUS_FRESH;
+}
+
+enum accel_status sysman_read_memory(struct sysman_task *task, const struct components *modules,
+				     uint64_t *total, uint64_t *used)
+{
+	*total = *used = 0;
+
+	/* With a module missing, the sum would pass for the whole. */
+	if (modules->status != ACCEL_STATUS_FRESH || !modules->count)
+		return modules->status == ACCEL_STATUS_FRESH ? ACCEL_STATUS_UNSUPPORTED
+							     : modules->status;
+	for (size_t i = 0; i < modules->count; i++) {
+		sysman_memory_state state = { .type = SYSMAN_TYPE_MEMORY_STATE,
+					      .free = UINT64_MAX };
+		enum accel_status status =
+			sysman_judge(task, SYSMAN_CALL(task, zesMemoryGetState,
+						       modules->items[i].handle, &state));
+
+		/* The state's size is deprecated, and the physical one is often 0. */
+		uint64_t size = state.size ? state.size : modules->items[i].size;
+
+		if (status != ACCEL_STATUS_FRESH)
+			return status;
+		if (memory_size_or_unknown(size) < 0 || state.free > size)
+			return sysman_nonsense(task);
+		*total += size;
+		*used += size - state.free;
+	}
+	return ACCEL_STATUS_FRESH;
+}
+
+static void sample_memory(struct sysman_task *task, const struct components *modules)
+{
+	uint64_t total, used;
+	enum accel_status status = sysman_read_memory(task, modules, &total, &used);
+
+	if (status != ACCEL_STATUS_FRESH) {
+		emit_status(task->sink, sysman_family_fields(FAMILY_MEMORY), status);
+		return;
+	}
+	emit_value(task->sink, ACCEL_FIELD_MEMORY_TOTAL, (double)total);
+
+	/* As with the kernel's own query, all free is what the unprivileged are told. */
+	if (used)
+		emit_value(task->sink, ACCEL_FIELD_MEMORY_USED, (double)used);
+	else
+		emit_status(task->sink, FIELD(MEMORY_USED), ACCEL_STATUS_DENIED);
+}
+
+static void sample_family(struct sysman_task *task, enum family family,
+			  struct components *components, field_set wanted)
+{
+	static enum accel_status (*const readers[FAMILY_COUNT])(struct sysman_task *,
+								struct component *, uint16_t) = {
+		[FAMILY_ENGINES] = read_engine,	    [FAMILY_POWER] = read_power,
+		[FAMILY_TEMPERATURE] = read_sensor, [FAMILY_CLOCKS] = read_clock,
+		[FAMILY_FANS] = read_fan,
+	};
+
+	if (components->status != ACCEL_STATUS_FRESH)
+		emit_status(task->sink, sysman_family_fields(family), components->status);
+	for (int preference = 0; preference <= 2; preference++) {
+		field_set answered = 0;
+
+		for (size_t i = 0; i < components->count && !task->lost; i++) {
+			struct component *component = &components->items[i];
+
+			if (component->preference != preference || !(component->fields & wanted))
+				continue;
+
+			enum accel_status status = readers[family](task, component, (uint16_t)i);
+
+			if (status == ACCEL_STATUS_FRESH)
+				answered |= component->fields;
+			else if (status == ACCEL_STATUS_UNSUPPORTED)
+				component->fields = 0;
+			else
+				emit_status(task->sink, component->fields, status);
+		}
+		wanted &= ~answered;
+	}
+}
+
+void sysman_sample(void *state, size_t slot, field_set wanted, struct sink *sink)
+{
+	struct sysman *sysman = state;
+	struct sysman_gpu *gpu = &sysman->gpus[slot];
+	struct sysman_task task = { .api = &sysman->api, .sink = sink };
+
+	for (enum family family = 0; family < FAMILY_COUNT && !task.lost; family++) {
+		if (!(wanted & sysman_family_fields(family)))
+			continue;
+		if (family == FAMILY_MEMORY)
+			sample_memory(&task, &gpu->families[family]);
+		else
+			sample_family(&task, family, &gpu->families[family], wanted);
+	}
+
+	/* So that the next description asks again. */
+	if (task.lost)
+		description_clear(&gpu->facts);
+}

@@ -1,0 +1,256 @@
+/* SPDX-License-Identifier: MIT */
+/* The Level Zero source: starting Sysman, and binding its devices to PCI addresses. */
+#include "sources/level_zero/sysman.h"
+
+#include <string.h>
+
+#include "host/system.h"
+#include "model/pci_address.h"
+#include "model/text.h"
+#include "sources/memo.h"
+#include "sources/vendor_library.h"
+
+#define MOST_DRIVERS 16
+
+static bool sysman_covers(const struct bus_device *device)
+{
+	return device->state != ACCEL_STATE_LOST &&
+	       (text_equal(device->driver, "i915") || text_equal(device->driver, "xe"));
+}
+
+/* The two ways into Sysman. On the older one, the core API's handles serve as Sysman's. */
+struct route {
+	const char *name;
+	const char *drivers_name, *devices_name;
+	sysman_result (*get_drivers)(uint32_t *count, sysman_handle *drivers);
+	sysman_list_fn *get_devices;
+};
+
+static sysman_result add_devices(struct sysman *sysman, struct sysman_task *task,
+				 const struct route *route)
+{
+	sysman_handle drivers[MOST_DRIVERS] = { 0 }, devices[MOST_COMPONENTS];
+	uint32_t count = 0;
+
+	if (!sysman_begin(task, route->devices_name, route->get_devices) ||
+	    !sysman_begin(task, route->drivers_name, route->get_drivers))
+		return SYSMAN_UNSUPPORTED_FEATURE;
+
+	sysman_result result = route->get_drivers(&count, NULL);
+
+	if (!result && count > MOST_DRIVERS)
+		sysman_nonsense(task);
+	else if (!result && count)
+		result = route->get_drivers(&count, drivers);
+	for (size_t driver = 0; !result && driver < MOST_DRIVERS && drivers[driver]; driver++) {
+		size_t found;
+
+		sysman_list(task, route->devices_name, route->get_devices, drivers[driver], devices,
+			    &found);
+		for (size_t i = 0; i < found && sysman->count < ARRAY_SIZE(sysman->gpus); i++)
+			sysman->gpus[sysman->count++] =
+				(struct sysman_gpu){ .handle = devices[i],
+						     .address = PCI_ADDRESS_NONE };
+	}
+	sysman->route = route->name;
+	return result;
+}
+
+static sysman_result start(struct sysman *sysman, struct sysman_task *task, struct host *host)
+{
+	const struct sysman_api *api = &sysman->api;
+	sysman_result result = SYSMAN_CALL(task, zesInit, 0);
+
+	if (!result)
+		result = add_devices(sysman, task,
+				     &(struct route){ "zesInit", "zesDriverGet", "zesDeviceGet",
+						      api->zesDriverGet, api->zesDeviceGet });
+
+	/* A new loader has zesInit() even over a driver that does not. */
+	if (!result || !api->zeInit)
+		return result;
+
+	/* Without the variable, these handles crash Sysman. Only a worker may set it. */
+	if (!host_set_environment(host, "ZES_ENABLE_SYSMAN", "1") &&
+	    !text_equal(environment_get("ZES_ENABLE_SYSMAN"), "1"))
+		return result;
+
+	sysman_result older = SYSMAN_CALL(task, zeInit, SYSMAN_GPUS_ONLY);
+
+	return older ? older
+		     : add_devices(sysman, task,
+				   &(struct route){ "zeInit with ZES_ENABLE_SYSMAN=1",
+						    "zeDriverGet", "zeDeviceGet", api->zeDriverGet,
+						    api->zeDeviceGet });
+}
+
+static void *sysman_open(struct host *host, struct sink *sink)
+{
+	static const char *const names[] = { "libze_loader.so.1", NULL };
+	static const struct library_symbol symbols[] = {
+#define X(name, parameters) { #name, offsetof(struct sysman_api, name) },
+		SYSMAN_FUNCTIONS(X)
+#undef X
+	};
+	struct sysman *sysman = calloc(1, sizeof(*sysman));
+
+	if (!sysman) {
+		emit_no_memory(sink);
+		return NULL;
+	}
+
+	struct sysman_task task = { .api = &sysman->api, .sink = sink };
+	bool loaded = vendor_library_load(names, symbols, ARRAY_SIZE(symbols), &sysman->api,
+					  "Intel GPUs have only the kernel's readings", sink);
+	sysman_result result = loaded ? start(sysman, &task, host) : SYSMAN_OK;
+
+	if (result == SYSMAN_UNINITIALIZED || result == SYSMAN_UNSUPPORTED_FEATURE)
+		emit_problem(
+			sink, ACCEL_ERROR_NO_DRIVER, task.function, result,
+			"%s found no Level Zero driver with Sysman, or no device that this process may use (%#x)",
+			task.function, result);
+	else if (result)
+		emit_problem(sink, ACCEL_ERROR_DRIVER, task.function, result, "%s failed (%#x)",
+			     task.function, result);
+	if (!loaded || result) {
+		free(sysman);
+		return NULL;
+	}
+	pthread_mutex_init(&sysman->lock, NULL);
+	return sysman;
+}
+
+static int sysman_scan(void *state, const struct bus *bus, struct sink *sink)
+{
+	struct sysman *sysman = state;
+
+	pthread_mutex_lock(&sysman->lock);
+	sysman->sleeper_count = 0;
+	for (size_t i = 0; i < bus->count; i++)
+		if (bus->devices[i].state == ACCEL_STATE_ASLEEP)
+			sysman->sleepers[sysman->sleeper_count++] = bus->devices[i].address;
+	pthread_mutex_unlock(&sysman->lock);
+	emit_format(sink, ATTR_NOTE, "started by %s; %zu devices", sysman->route, sysman->count);
+	return (int)sysman->count;
+}
+
+/* Two drivers, or a card's tiles, can show one device several times. The first keeps it. */
+static bool bind_to_address(struct sysman *sysman, struct sysman_gpu *gpu, struct sysman_task *task)
+{
+	sysman_pci pci = { .type = SYSMAN_TYPE_PCI };
+	enum accel_status status =
+		sysman_judge(task, SYSMAN_CALL(task, zesDevicePciGetProperties, gpu->handle, &pci));
+	int64_t address = pci_address_make(pci.domain, pci.bus, pci.slot, pci.function);
+	char text[PCI_ADDRESS_TEXT_SIZE];
+	bool taken = false;
+
+	if (status == ACCEL_STATUS_FRESH && address == PCI_ADDRESS_NONE)
+		sysman_nonsense(task);
+
+	/* 0000:00:00.0 is a host bridge, and what is left if the driver wrote nothing. */
+	if (status != ACCEL_STATUS_FRESH || address <= 0) {
+		emit_text(task->sink, ATTR_NOTE, "not bound: it gave no PCI address");
+		return false;
+	}
+	pthread_mutex_lock(&sysman->lock);
+	for (size_t i = 0; i < sysman->count; i++)
+		taken |= &sysman->gpus[i] != gpu && sysman->gpus[i].address == address;
+	if (!taken)
+		gpu->address = address;
+	pthread_mutex_unlock(&sysman->lock);
+
+	if (taken)
+		emit_format(task->sink, ATTR_NOTE, "not bound: another handle has %s",
+			    pci_address_format(address, text));
+	else
+		emit_number(task->sink, ATTR_PCI_ADDRESS, address);
+	return !taken;
+}
+
+static bool is_asleep(struct sysman *sysman, const struct sysman_gpu *gpu)
+{
+	bool asleep = false;
+
+	pthread_mutex_lock(&sysman->lock);
+	for (size_t i = 0; i < sysman->sleeper_count; i++)
+		asleep |= gpu->address != PCI_ADDRESS_NONE && sysman->sleepers[i] == gpu->address;
+	pthread_mutex_unlock(&sysman->lock);
+	return asleep;
+}
+
+static void emit_known_text(struct sysman_task *task, enum attribute_key key, const char *text,
+			    size_t size)
+{
+	if (!memchr(text, '\0', size))
+		sysman_nonsense(task);
+	else if (!text_starts_nocase(text, "unknown"))
+		emit_text(task->sink, key, text);
+}
+
+static void describe_bound(struct sysman_task *task, struct sysman_gpu *gpu)
+{
+	sysman_device device = { .type = SYSMAN_TYPE_DEVICE, .core.type = SYSMAN_TYPE_CORE_DEVICE };
+	bool answered = sysman_judge(task, SYSMAN_CALL(task, zesDeviceGetProperties, gpu->handle,
+						       &device)) == ACCEL_STATUS_FRESH;
+	bool sane = answered && memchr(device.core.name, '\0', sizeof(device.core.name));
+
+	if (answered) {
+		emit_known_text(task, ATTR_NAME, device.core.name, sizeof(device.core.name));
+		emit_known_text(task, ATTR_BOARD_ID, device.serial, sizeof(device.serial));
+	}
+	if (sane && (device.core.flags & SYSMAN_IS_INTEGRATED))
+		emit_number(task->sink, ATTR_INTEGRATED, 1);
+	sysman_find_components(task, gpu);
+	emit_format(task->sink, ATTR_NOTE, "bound; %zu engines, %zu power domains",
+		    gpu->families[FAMILY_ENGINES].count, gpu->families[FAMILY_POWER].count);
+}
+
+static void sysman_describe(void *state, size_t slot, struct sink *sink)
+{
+	struct sysman *sysman = state;
+	struct sysman_gpu *gpu = &sysman->gpus[slot];
+	struct memo memo;
+
+	emit_text(sink, ATTR_VENDOR, "intel");
+	if (gpu->facts.count) {
+		memo_replay(&gpu->facts, sink);
+		return;
+	}
+
+	struct sysman_task task = { .api = &sysman->api,
+				    .sink = memo_begin(&memo, &gpu->facts, sink) };
+
+	if (bind_to_address(sysman, gpu, &task)) {
+		/* Its components are listed once it is awake. */
+		if (is_asleep(sysman, gpu))
+			memo.flawed = true;
+		else
+			describe_bound(&task, gpu);
+	}
+	memo_end(&memo);
+}
+
+static void sysman_close(void *state)
+{
+	struct sysman *sysman = state;
+
+	for (size_t i = 0; i < sysman->count; i++) {
+		sysman_drop_components(&sysman->gpus[i]);
+		description_clear(&sysman->gpus[i].facts);
+	}
+	pthread_mutex_destroy(&sysman->lock);
+	free(sysman);
+}
+
+const struct source level_zero_source = {
+	.origin = ORIGIN_LEVEL_ZERO,
+	.vendor = "intel",
+	.is_library = true,
+	.is_optional = true,
+	.covers = sysman_covers,
+	.open = sysman_open,
+	.scan = sysman_scan,
+	.describe = sysman_describe,
+	.sample = sysman_sample,
+	.close = sysman_close,
+};

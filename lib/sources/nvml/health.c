@@ -1,0 +1,131 @@
+/* SPDX-License-Identifier: MIT */
+/* What NVML knows of a GPU's health: what its counters say now, and XIDs as they happen. */
+#include "host/system.h"
+#include "sources/nvml/nvml.h"
+
+#define HEALTH_FIELDS                                                                              \
+	(FIELD(UNCORRECTED_ERRORS) | FIELD(ROW_REMAP_PENDING) | FIELD(ROW_REMAP_FAILED) |          \
+	 FIELD(RECOVERY_ACTION))
+
+/* One set serves all GPUs, so the first of a round to come by asks for them all. */
+#define SHORTEST_POLL (10 * MILLISECOND)
+#define MOST_EVENTS_A_POLL 64
+
+/* A sink that turns those fields' readings into findings. */
+struct examiner {
+	struct sink sink;
+	struct sink *onward;
+};
+
+static void examine(struct sink *sink, const struct measurement *reading)
+{
+	struct sink *onward = ((struct examiner *)sink)->onward;
+
+	if (reading->status != ACCEL_STATUS_FRESH ||
+	    !field_is_plausible(reading->field, reading->value))
+		return;
+	if (reading->field == ACCEL_FIELD_UNCORRECTED_ERRORS)
+		emit_number(onward, ATTR_UNCORRECTED_ERRORS, (int64_t)reading->value);
+	if (reading->value == 0)
+		return;
+	if (reading->field == ACCEL_FIELD_ROW_REMAP_PENDING)
+		emit_text(onward, ATTR_DEGRADED,
+			  "a memory row awaits remapping, which needs a reset");
+	if (reading->field == ACCEL_FIELD_ROW_REMAP_FAILED)
+		emit_text(onward, ATTR_FAILED, "a memory row could not be remapped");
+	if (reading->field != ACCEL_FIELD_RECOVERY_ACTION)
+		return;
+	if (reading->value == NVML_RECOVER_BY_RESET)
+		emit_text(onward, ATTR_FAILED, "the driver asks for a reset of the GPU");
+	else if (reading->value == NVML_RECOVER_BY_REBOOT)
+		emit_text(onward, ATTR_FAILED, "the driver asks for a reboot of the host");
+	else
+		emit_text(onward, ATTR_DEGRADED,
+			  "the driver asks for the GPU's work to be drained");
+}
+
+static void pass_attribute(struct sink *sink, const struct attribute *attribute)
+{
+	struct sink *onward = ((struct examiner *)sink)->onward;
+
+	onward->attribute(onward, attribute);
+}
+
+static void pass_problem(struct sink *sink, const struct problem *problem)
+{
+	struct sink *onward = ((struct examiner *)sink)->onward;
+
+	onward->problem(onward, problem);
+}
+
+static void pass_announcement(struct sink *sink, const char *operation)
+{
+	announce(((struct examiner *)sink)->onward, operation);
+}
+
+void nvml_describe_health(struct nvml_task *task)
+{
+	struct examiner examiner = { { pass_attribute, examine, pass_problem, pass_announcement,
+				       WHOLE_DEVICE },
+				     task->sink };
+
+	task->sink = &examiner.sink;
+	nvml_read_fields(task, HEALTH_FIELDS);
+	task->sink = examiner.onward;
+}
+
+void nvml_watch_events(struct nvml_task *task)
+{
+	/* A vGPU and WSL have none, which is no problem. */
+	if (!task->nvml->events || NVML_CALL(task, nvmlDeviceRegisterEvents, task->gpu->handle,
+					     NVML_EVENT_XID, task->nvml->events))
+		return;
+	pthread_mutex_lock(&task->nvml->lock);
+	task->gpu->watched = task->gpu->handle;
+	pthread_mutex_unlock(&task->nvml->lock);
+}
+
+static void file_event(struct nvml *nvml, const nvml_event *event)
+{
+	pthread_mutex_lock(&nvml->lock);
+	for (size_t i = 0; i < MAX_DEVICES && nvml->gpus[i]; i++) {
+		struct nvml_gpu *gpu = nvml->gpus[i];
+
+		if (gpu->watched == event->device && gpu->xid_count < ARRAY_SIZE(gpu->xids))
+			gpu->xids[gpu->xid_count++] = (uint16_t)event->data;
+	}
+	pthread_mutex_unlock(&nvml->lock);
+}
+
+static void poll_events(struct nvml_task *task)
+{
+	struct nvml *nvml = task->nvml;
+	uint64_t now = clock_now(), due = atomic_load(&nvml->next_poll);
+
+	if (!nvml->events || now < due ||
+	    !atomic_compare_exchange_strong(&nvml->next_poll, &due, now + SHORTEST_POLL))
+		return;
+	for (int i = 0; i < MOST_EVENTS_A_POLL; i++) {
+		nvml_event event = { 0 };
+		nvml_result result = NVML_CALL(task, nvmlEventSetWait_v2, nvml->events, &event, 0);
+
+		if (nvml_is_unsupported(result))
+			atomic_store(&nvml->next_poll, UINT64_MAX);
+		if (result != NVML_OK || event.type != NVML_EVENT_XID || !event.device ||
+		    event.data > UINT16_MAX)
+			return;
+		file_event(nvml, &event);
+	}
+}
+
+void nvml_collect_events(struct nvml_task *task)
+{
+	struct nvml_gpu *gpu = task->gpu;
+
+	poll_events(task);
+	pthread_mutex_lock(&task->nvml->lock);
+	for (size_t i = 0; i < gpu->xid_count; i++)
+		emit_number(task->sink, ATTR_XID, gpu->xids[i]);
+	gpu->xid_count = 0;
+	pthread_mutex_unlock(&task->nvml->lock);
+}

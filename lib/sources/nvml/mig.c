@@ -1,0 +1,180 @@
+/* SPDX-License-Identifier: MIT */
+/* MIG instances, which are a GPU's partitions and can come and go while we run. */
+#include <stdio.h>
+#include <string.h>
+
+#include "model/text.h"
+#include "sources/memo.h"
+#include "sources/nvidia.h"
+#include "sources/nvml/nvml.h"
+
+#define CAPABILITIES "/proc/driver/nvidia-caps/mig-minors"
+#define LARGEST_CAPABILITIES ((size_t)1 << 20)
+
+static void describe_profile(struct nvml_task *task, nvml_device instance)
+{
+	char name[NVML_TEXT_SIZE] = "";
+	const char *profile = NVML_TEXT(task, nvmlDeviceGetName, instance, name)
+				      ? nvidia_mig_profile(name)
+				      : NULL;
+	nvml_attributes sizes = { 0 };
+
+	emit_text(task->sink, ATTR_NAME, profile);
+
+	/* Older drivers give an instance its GPU's name. */
+	if (!profile && NVML_ASK(task, nvmlDeviceGetAttributes_v2, instance, &sizes) &&
+	    sizes.gpu_slices && sizes.gpu_slices <= 64) {
+		char compute[16] = "";
+
+		if (sizes.compute_slices != sizes.gpu_slices)
+			snprintf(compute, sizeof(compute), "%uc.", sizes.compute_slices);
+		emit_format(task->sink, ATTR_NAME, "%s%ug.%llugb", compute, sizes.gpu_slices,
+			    (sizes.memory_mib + 1023) / 1024);
+	}
+}
+
+static void emit_capability(struct sink *sink, const char *capabilities, const char *name)
+{
+	char value[16];
+	uint64_t minor;
+
+	if (text_to_u64(text_find_value(capabilities, name, ' ', value, sizeof(value)), 10, &minor))
+		emit_format(sink, ATTR_NODE, "/dev/nvidia-caps/nvidia-cap%u", (unsigned)minor);
+}
+
+static void describe_instance(struct nvml_task *task, const struct mig_instance *instance,
+			      const char *capabilities)
+{
+	unsigned gpu_id = UINT32_MAX, compute_id = UINT32_MAX;
+	int minor = task->gpu->minor;
+	nvml_memory memory;
+
+	emit_text(task->sink, ATTR_UUID, instance->uuid);
+	emit_number(task->sink, ATTR_ACCESSIBLE, 1);
+	describe_profile(task, instance->handle);
+	if (nvml_judge(task, nvml_get_memory(task, instance->handle, &memory)) ==
+	    ACCEL_STATUS_FRESH)
+		emit_number(task->sink, ATTR_MEMORY_TOTAL, memory_size_or_unknown(memory.total));
+	if (minor >= 0)
+		emit_format(task->sink, ATTR_NODE, "/dev/nvidia%d", minor);
+	if (!NVML_ASK(task, nvmlDeviceGetGpuInstanceId, instance->handle, &gpu_id) ||
+	    !NVML_ASK(task, nvmlDeviceGetComputeInstanceId, instance->handle, &compute_id))
+		return;
+	if (gpu_id > UINT16_MAX || compute_id > UINT16_MAX) {
+		nvml_report_nonsense(task);
+		return;
+	}
+	emit_number(task->sink, ATTR_ALIAS_GPU_INSTANCE, gpu_id);
+	emit_number(task->sink, ATTR_ALIAS_COMPUTE_INSTANCE, compute_id);
+
+	/* The file goes by the GPU's minor, and not by its index. */
+	emit_capability(task->sink, capabilities, path_of("gpu%d/gi%u/access", minor, gpu_id).text);
+	emit_capability(task->sink, capabilities,
+			path_of("gpu%d/gi%u/ci%u/access", minor, gpu_id, compute_id).text);
+}
+
+static void describe_instances(struct nvml_task *task)
+{
+	struct sink *sink = task->sink;
+	struct buffer capabilities = { 0 };
+	struct memo memo;
+
+	announce(sink, CAPABILITIES);
+	host_read_long(task->nvml->host, CAPABILITIES, LARGEST_CAPABILITIES, &capabilities);
+	task->sink = memo_begin(&memo, &task->gpu->instance_facts, sink);
+	for (int i = 0; i < NVML_MOST_INSTANCES; i++) {
+		task->sink->partition = i;
+		if (task->gpu->instances[i].handle)
+			describe_instance(task, &task->gpu->instances[i], capabilities.data);
+	}
+	memo_end(&memo);
+	task->sink = sink;
+	buffer_release(&capabilities);
+}
+
+/* Indexes have gaps, and a container is refused the instances that are not its own. */
+static void find_instances(struct nvml_task *task, struct mig_instance *instances)
+{
+	unsigned count = 0;
+
+	if (!NVML_ASK(task, nvmlDeviceGetMaxMigDeviceCount, task->gpu->handle, &count))
+		return;
+	if (count > NVML_MOST_INSTANCES) {
+		nvml_report_nonsense(task);
+		return;
+	}
+	for (unsigned i = 0; i < count; i++) {
+		nvml_device handle = NULL;
+		nvml_result result = NVML_CALL(task, nvmlDeviceGetMigDeviceHandleByIndex,
+					       task->gpu->handle, i, &handle);
+
+		if (result == NVML_NOT_FOUND || nvml_judge(task, result) != ACCEL_STATUS_FRESH ||
+		    !handle)
+			continue;
+		instances[i].handle = handle;
+		if (!nvml_get_uuid(task, handle, instances[i].uuid))
+			memset(instances[i].uuid, 0, sizeof(instances[i].uuid));
+	}
+}
+
+bool nvml_check_mig_mode(struct nvml_task *task)
+{
+	unsigned mode = 0, pending = 0;
+	enum accel_status status =
+		task->gpu->lacks_mig
+			? ACCEL_STATUS_UNSUPPORTED
+			: nvml_judge(task, NVML_CALL(task, nvmlDeviceGetMigMode, task->gpu->handle,
+						     &mode, &pending));
+
+	task->gpu->lacks_mig = status == ACCEL_STATUS_UNSUPPORTED;
+	if (status != ACCEL_STATUS_FRESH || task->gpu->in_mig_mode == (mode == NVML_MIG_ON))
+		return false;
+	task->gpu->in_mig_mode = mode == NVML_MIG_ON;
+	return true;
+}
+
+void nvml_describe_mig(struct nvml_task *task)
+{
+	struct nvml_gpu *gpu = task->gpu;
+	struct mig_instance found[NVML_MOST_INSTANCES] = { 0 };
+
+	if (gpu->in_mig_mode) {
+		emit_text(task->sink, ATTR_PARTITION_MODE, "MIG");
+		find_instances(task, found);
+	}
+
+	/* The driver reuses handles, so it is the UUIDs that show a change. */
+	bool same = gpu->instance_facts.count;
+
+	for (size_t i = 0; i < NVML_MOST_INSTANCES; i++) {
+		same &= !found[i].handle == !gpu->instances[i].handle &&
+			text_equal(found[i].uuid, gpu->instances[i].uuid);
+		gpu->instances[i] = found[i];
+	}
+	if (same)
+		memo_replay(&gpu->instance_facts, task->sink);
+	else if (gpu->in_mig_mode)
+		describe_instances(task);
+	else
+		description_clear(&gpu->instance_facts);
+}
+
+void nvml_sample_mig(struct nvml_task *task)
+{
+	for (int i = 0; i < NVML_MOST_INSTANCES && !task->lost; i++) {
+		if (!task->gpu->instances[i].handle)
+			continue;
+		task->sink->partition = i;
+
+		/* An instance that was destroyed is an invalid argument, until the next description
+		 * drops it. */
+		enum accel_status status =
+			nvml_judge(task, nvml_sample_memory(task, task->gpu->instances[i].handle));
+
+		if (status != ACCEL_STATUS_FRESH)
+			emit_status(task->sink, FIELD(MEMORY_USED) | FIELD(MEMORY_TOTAL),
+				    status == ACCEL_STATUS_UNSUPPORTED ? ACCEL_STATUS_UNAVAILABLE
+								       : status);
+	}
+	task->sink->partition = WHOLE_DEVICE;
+}

@@ -1,0 +1,221 @@
+"""The fault matrix: whatever a library does, the answer comes and the rest is intact.
+
+The fakes hang for as long as their script says so. A command that returns at all has therefore kept
+its deadline, and it returns only when nothing else holds its output, as inside $(...).
+"""
+
+import os
+import signal
+import subprocess
+import time
+from typing import NamedTuple
+
+import pytest
+
+from support.processes import wait_for, workers_of, zombies_of
+from support.product import BUILD, FAKES, SONAMES, values
+from support.tree import add_arc_cards, add_nvidia_server, add_radeon, nvidia_address
+
+TIMEOUT = ("--timeout", "1")
+VICTIM = 3
+
+
+class Library(NamedTuple):
+    init: str
+    count: str
+    identify: str  # the first call for a device
+    read: str
+    shutdown: str | None  # the others have no such call, so their end hangs in a destructor
+    lost: int
+    field: str
+
+
+LIBRARIES = {
+    "nvml": Library("nvmlInit_v2", "nvmlDeviceGetCount_v2", "nvmlDeviceGetHandleByIndex_v2",
+                    "nvmlDeviceGetUtilizationRates", "nvmlShutdown", 15, "utilization_percent"),
+    "cuda": Library("cuInit", "cuDeviceGetCount", "cuDeviceGet", "cuDeviceTotalMem_v2", None, 999,
+                    "memory_total_bytes"),
+    "level-zero": Library("zesInit", "zesDeviceGet", "zesDevicePciGetProperties",
+                          "zesTemperatureGetState", None, 0x70000001, "temperature_celsius"),
+}
+
+
+class Rig:
+    """Eight devices of one library, and after them a Radeon that only the kernel knows."""
+
+    def __init__(self, name, tree, accelctl, fake):
+        self.name, self.library, self.accelctl, self.fake = name, LIBRARIES[name], accelctl, fake
+        add_arc_cards(tree, 8) if name == "level-zero" else add_nvidia_server(tree)
+        add_radeon(tree, "0000:f0:00.0")
+        accelctl.use_sources(f"kernel,{name}")
+        self.words = [*TIMEOUT, "--fields", f"{self.library.field},power_limit_watts"]
+
+    def answering(self, sample):
+        """The devices that have the library's reading. Whatever else must hold is checked too."""
+        devices = sample["devices"]
+        assert [device["pci"] for device in devices] == [*map(nvidia_address, range(8)),
+                                                         "0000:f0:00.0"]
+        assert values(devices[8])["power_limit_watts"] == 255 and devices[8]["state"] == "ok"
+        assert {problem["source"] for problem in sample["problems"]} <= {self.name}
+        return {device["index"] for device in devices[:8] if self.library.field in values(device)}
+
+    def sample(self):
+        sample = self.accelctl.json("sample", *self.words)
+        wait_for(lambda: not workers_of(self.accelctl))
+        return sample
+
+    def is_well(self, sample):
+        return self.answering(sample) == set(range(8)) and not sample["problems"]
+
+
+@pytest.fixture(params=LIBRARIES)
+def rig(request, tree, accelctl, make_fake):
+    return Rig(request.param, tree, accelctl, make_fake(request.param))
+
+
+OTHERS = set(range(8)) - {VICTIM}
+CODES = {"hang": "timeout", "crash": "worker", "abort": "worker", "exit": "worker",
+         "_exit": "worker"}
+
+
+@pytest.mark.parametrize("fault", CODES)
+@pytest.mark.parametrize("stage", ["load", "init"])
+def test_a_fault_at_the_start(rig, stage, fault):
+    function = rig.library.init if stage == "init" else "load"
+    rig.fake.set(**{function: fault})
+    sample = rig.sample()
+    assert rig.answering(sample) == set()
+    (problem,) = sample["problems"]
+    assert problem["code"] == CODES[fault]
+    if fault != "_exit":
+        assert problem["operation"] == {"load": "dlopen"}.get(function, function)
+
+
+@pytest.mark.parametrize("fault", ["hang", "crash", "abort", "exit"])
+@pytest.mark.parametrize("stage", ["identify", "read"])
+def test_a_fault_on_one_device(rig, stage, fault):
+    function = getattr(rig.library, stage)
+    rig.fake.set(VICTIM, **{function: fault})
+    sample = rig.sample()
+    assert rig.answering(sample) == OTHERS
+    assert [(p["code"], p["operation"], p["device"]) for p in sample["problems"]] == [
+        (CODES[fault], function, VICTIM)]
+    assert (sample["devices"][VICTIM]["state"] == "unresponsive") == (fault == "hang")
+
+
+def test_a_worker_that_dies_outright_costs_only_its_library(rig):
+    rig.fake.set(VICTIM, **{rig.library.read: "_exit"})
+    sample = rig.sample()
+    assert VICTIM not in rig.answering(sample)
+    assert "exited with status 7" in sample["problems"][0]["message"]
+
+
+@pytest.mark.parametrize("fault", ["hang", "crash"])
+def test_a_fault_at_the_end(rig, fault):
+    rig.fake.set(**{rig.library.shutdown or "unload": fault})
+    assert rig.is_well(rig.sample())
+
+
+def test_noise_stays_out_of_our_output(rig):
+    rig.fake.set(every="noise", load="noise", **{rig.library.init: "noise"})
+    done = rig.accelctl.run("sample", "--strict")
+    assert "NOISE" not in done.stdout + done.stderr and rig.library.read in rig.fake.functions()
+
+
+def test_one_of_eight_is_lost(rig):
+    rig.fake.set(VICTIM, every=rig.library.lost)
+    sample = rig.sample()
+    assert rig.answering(sample) == OTHERS
+    assert {problem["device"] for problem in sample["problems"]} == {VICTIM}
+    assert [device["health"] == "failed" for device in sample["devices"]] == [
+        index == VICTIM for index in range(9)]
+
+
+def test_an_impossible_count(rig):
+    rig.fake.set(**{rig.library.count: "garbage"})
+    sample = rig.sample()
+    assert rig.answering(sample) == set()
+    assert [(p["code"], p["operation"]) for p in sample["problems"]] == [
+        ("bad_data", rig.library.count)]
+
+
+def test_garbage_from_each_function_in_turn(rig):
+    if rig.name == "nvml":
+        rig.fake.set(VICTIM, instances="3,1")
+    rig.words = [*TIMEOUT, "--fields", "all", "--interval", "0"]
+    rig.sample()
+    functions = {name for _, device, name in rig.fake.calls() if device == VICTIM}
+    assert len(functions) >= 8
+    for function in [*sorted(functions), "every"]:
+        rig.fake.set(VICTIM, **{function: "garbage"})
+        sample = rig.sample()
+        assert rig.answering(sample) >= OTHERS, function
+        assert all(p["code"] == "bad_data" for p in sample["problems"]), function
+        assert max(values(sample["devices"][VICTIM]).values(), default=0) < 2**40, function
+        assert "???" not in rig.accelctl.run("--json").stdout, function
+        rig.fake.set(VICTIM, **{function: None})
+    assert sample["problems"]
+
+
+def test_each_symbol_missing_in_turn(rig):
+    listed = subprocess.run(["nm", "--dynamic", "--defined-only", FAKES / SONAMES[rig.name]],
+                            capture_output=True, text=True, check=True).stdout.split()
+    symbols = [word for word in listed if word.startswith(("nvml", "cu", "ze"))]
+    assert len(symbols) >= 19
+    rig.words = [*TIMEOUT, "--fields", "all", "--interval", "0"]
+    for symbol in symbols:
+        rig.fake.remove_symbols(symbol)
+        sample = rig.sample()
+        assert rig.answering(sample) in (set(), set(range(8))), symbol
+        assert all(p["operation"] == symbol for p in sample["problems"]), symbol
+        if symbol in (rig.library.init, rig.library.count) and rig.name != "level-zero":
+            assert sample["problems"], symbol
+
+
+@pytest.mark.parametrize("device, stage, fault", [
+    ("*", "init", "hang"), (VICTIM, "read", "hang"), (VICTIM, "read", "crash"),
+    ("*", "init", "_exit")])
+def test_readings_return_and_workers_do_not_pile_up(rig, device, stage, fault):
+    function = getattr(rig.library, stage)
+    rig.fake.set(device, **{function: fault})
+    with rig.accelctl.watch(*rig.words) as watch:
+        samples, until = 0, time.monotonic() + 1.5
+        while time.monotonic() < until or samples < 20:
+            assert watch.next()["problems"]
+            assert len(workers_of(rig.accelctl, rig.name)) <= 1
+            samples += 1
+
+        # Back-off: far fewer starts than samples, and after a death more than one.
+        starts = rig.fake.functions().count("load")
+        assert (1 if fault == "hang" else 2) <= starts <= 7
+        rig.fake.set(device, **{function: None})
+        watch.until(rig.is_well)
+        watch.until(lambda _: not zombies_of(watch.process.pid))
+    wait_for(lambda: not workers_of(rig.accelctl))
+
+
+@pytest.mark.parametrize("name", ["nvml", "level-zero"])
+def test_a_fault_that_begins_and_ends_while_watching(name, tree, accelctl, make_fake):
+    rig = Rig(name, tree, accelctl, make_fake(name))
+    with accelctl.watch(*rig.words) as watch:
+        ids = [device["id"] for device in watch.until(rig.is_well)["devices"]]
+        rig.fake.set(VICTIM, every=rig.library.lost)
+        lost = watch.until(lambda sample: sample["devices"][VICTIM]["state"] == "lost")
+        assert rig.answering(lost) == OTHERS
+        rig.fake.set(VICTIM, every=None)
+        watch.until(rig.is_well)
+        os.kill(*workers_of(accelctl, name), signal.SIGKILL)
+        watch.until(lambda sample: "signal 9" in str(sample["problems"]))
+        assert [device["id"] for device in watch.until(rig.is_well)["devices"]] == ids
+
+
+@pytest.mark.parametrize("manner", ["reaps", "ignores", "vanishes"])
+@pytest.mark.parametrize("stage, fault", [("init", "hang"), ("read", "hang"), ("read", "crash"),
+                                          ("read", "_exit")])
+def test_nothing_is_left_in_a_host_program(rig, tree, manner, stage, fault):
+    rig.fake.set(VICTIM if stage == "read" else "*", **{getattr(rig.library, stage): fault})
+    env = {**rig.accelctl.env, "ACCELCTL_MACHINE": str(tree.root)}
+    with subprocess.Popen([BUILD / "tests/fault_host", f"kernel,{rig.name}", manner], env=env,
+                          stdin=subprocess.PIPE) as host:
+        assert host.wait(60) == 0
+        wait_for(lambda: not workers_of(rig.accelctl))

@@ -1,0 +1,287 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A libze_loader.so.1 with eight cards, at the fake NVML's addresses. A family's components are a
+ * list "kind:number,..." in the script. Time advances a second each time that a counter is read, so
+ * the rates are exact. It checks structure types, and the rules of the older route.
+ */
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "script.h"
+#include "sources/level_zero/abi.h"
+
+#define X(name, parameters) sysman_result name parameters;
+SYSMAN_FUNCTIONS(X)
+#undef X
+
+#define MOST_GPUS 8
+#define MOST_PARTS 12
+#define MIB (UINT64_C(1) << 20)
+
+const char script_name[] = "level-zero";
+
+enum family {
+	DEVICE,
+	ENGINES,
+	POWER,
+	SENSORS,
+	MEMORY,
+	CLOCKS,
+	FANS,
+	FAMILIES
+};
+
+static const struct {
+	const char *key, *usual;
+} lists[FAMILIES] = {
+	/* In percent, with the sums (groups 0 and 2) busier than any engine. */
+	[ENGINES] = { "engines", "0:99,14:60,8:70,4:20,4:35,5:10,2:98,6:5,7:6" },
+	[POWER] = { "power", "5:300,2:80,1:95" },	  /* watts */
+	[SENSORS] = { "sensors", "0:75,1:64,2:58,4:30" }, /* degrees */
+	[MEMORY] = { "memory", "0:65536,1:8192,1:8192" }, /* MiB */
+	[CLOCKS] = { "clocks", "0:2400,1:1093,2:1500" },
+	[FANS] = { "fans", "0:1500" },
+};
+
+static struct sysman_object {
+	int gpu;
+	enum family family;
+	uint32_t kind;
+	int64_t number;
+	uint64_t reads;
+} objects[MOST_GPUS][FAMILIES][MOST_PARTS], driver;
+
+static atomic_bool sysman_started, core_started, core_has_sysman;
+
+static sysman_result enter(sysman_handle handle, enum family family, const char *function,
+			   const void *structure, uint32_t type)
+{
+	if (!handle || handle->family != family)
+		script_refuse("a-handle-of-the-wrong-kind");
+	if (structure && *(const uint32_t *)structure != type)
+		script_refuse("a-wrong-structure-type");
+	if (!sysman_started && !core_has_sysman)
+		script_refuse("sysman-without-ZES_ENABLE_SYSMAN");
+	return (sysman_result)script_enter(handle->gpu, function);
+}
+
+#define ENTER(handle, family, output, structure, type)                                             \
+	do {                                                                                       \
+		sysman_result result = enter(handle, family, __func__, structure, type);           \
+		if (result == (sysman_result)SCRIPT_GARBAGE)                                       \
+			memset(output, 0xf5, sizeof(*(output)));                                   \
+		if (result)                                                                        \
+			return result == (sysman_result)SCRIPT_GARBAGE ? SYSMAN_OK : result;       \
+	} while (0)
+
+static sysman_result start(const char *function, atomic_bool *started)
+{
+	int result = script_enter(NO_DEVICE, function);
+
+	*started = !result || result == SCRIPT_GARBAGE;
+	return *started ? SYSMAN_OK : (sysman_result)result;
+}
+
+sysman_result zesInit(uint32_t flags)
+{
+	return flags ? SYSMAN_INVALID_ARGUMENT : start(__func__, &sysman_started);
+}
+
+sysman_result zeInit(uint32_t flags)
+{
+	const char *variable = getenv("ZES_ENABLE_SYSMAN");
+
+	core_has_sysman = variable && !strcmp(variable, "1");
+	return flags > 3 ? SYSMAN_INVALID_ARGUMENT : start(__func__, &core_started);
+}
+
+/* A count of 0 asks how many there are; any other is how many may be written. */
+static sysman_result give_handles(sysman_handle first, size_t stride, uint32_t have,
+				  uint32_t *count, sysman_handle *handles)
+{
+	bool asks_for_count = !*count;
+
+	if (asks_for_count || *count > have)
+		*count = have;
+	for (uint32_t i = 0; handles && !asks_for_count && i < *count; i++)
+		handles[i] = first + i * stride;
+	return SYSMAN_OK;
+}
+
+static sysman_result give_devices(const char *function, sysman_handle parent, uint32_t *count,
+				  sysman_handle *devices)
+{
+	int result = script_enter(NO_DEVICE, function);
+
+	if (parent != &driver)
+		script_refuse("a-handle-of-the-wrong-kind");
+	if (result == SCRIPT_GARBAGE)
+		*count = 0xf5f5f5f5;
+	if (result)
+		return result == SCRIPT_GARBAGE ? SYSMAN_OK : (sysman_result)result;
+	for (int gpu = 0; gpu < MOST_GPUS; gpu++)
+		objects[gpu][DEVICE]->gpu = gpu;
+	return give_handles(objects[0][DEVICE], FAMILIES * MOST_PARTS,
+			    (uint32_t)script_number(NO_DEVICE, "count", MOST_GPUS), count, devices);
+}
+
+sysman_result zesDriverGet(uint32_t *count, sysman_handle *drivers)
+{
+	return sysman_started ? give_handles(&driver, 0, 1, count, drivers) : SYSMAN_UNINITIALIZED;
+}
+
+sysman_result zeDriverGet(uint32_t *count, sysman_handle *drivers)
+{
+	return core_started ? give_handles(&driver, 0, 1, count, drivers) : SYSMAN_UNINITIALIZED;
+}
+
+sysman_result zesDeviceGet(sysman_handle parent, uint32_t *count, sysman_handle *devices)
+{
+	return sysman_started ? give_devices(__func__, parent, count, devices)
+			      : SYSMAN_UNINITIALIZED;
+}
+
+sysman_result zeDeviceGet(sysman_handle parent, uint32_t *count, sysman_handle *devices)
+{
+	return core_started ? give_devices(__func__, parent, count, devices) : SYSMAN_UNINITIALIZED;
+}
+
+sysman_result zesDeviceGetProperties(sysman_handle device, sysman_device *properties)
+{
+	ENTER(device, DEVICE, properties, properties, 0x1);
+	snprintf(properties->core.name, sizeof(properties->core.name),
+		 "Intel(R) Arc(TM) A770 Graphics");
+	snprintf(properties->serial, sizeof(properties->serial), "unknown");
+	properties->core.flags = (uint32_t)script_number(device->gpu, "integrated", 0);
+	return SYSMAN_OK;
+}
+
+sysman_result zesDevicePciGetProperties(sysman_handle device, sysman_pci *pci)
+{
+	ENTER(device, DEVICE, pci, pci, 0x2);
+	pci->bus = (uint32_t)script_number(device->gpu, "bus", 0x1a + 0x10 * device->gpu);
+	return SYSMAN_OK;
+}
+
+static sysman_result give_parts(sysman_handle device, enum family family, uint32_t *count,
+				sysman_handle *handles)
+{
+	struct sysman_object *parts = objects[device->gpu][family];
+	char *at = (char *)script_text(device->gpu, lists[family].key, lists[family].usual);
+	uint32_t have = 0;
+
+	for (; *at && have < MOST_PARTS; at += *at == ',', have++) {
+		parts[have].gpu = device->gpu;
+		parts[have].family = family;
+		parts[have].kind = (uint32_t)strtoul(at, &at, 10);
+		parts[have].number = strtoll(at + 1, &at, 10);
+	}
+	return give_handles(parts, 1, have, count, handles);
+}
+
+#define LISTER(name, family)                                                                       \
+	sysman_result name(sysman_handle device, uint32_t *count, sysman_handle *handles)          \
+	{                                                                                          \
+		ENTER(device, DEVICE, count, NULL, 0);                                             \
+		return give_parts(device, family, count, handles);                                 \
+	}
+
+LISTER(zesDeviceEnumEngineGroups, ENGINES)
+LISTER(zesDeviceEnumPowerDomains, POWER)
+LISTER(zesDeviceEnumTemperatureSensors, SENSORS)
+LISTER(zesDeviceEnumMemoryModules, MEMORY)
+LISTER(zesDeviceEnumFrequencyDomains, CLOCKS)
+LISTER(zesDeviceEnumFans, FANS)
+
+sysman_result zesEngineGetProperties(sysman_handle engine, sysman_engine *properties)
+{
+	ENTER(engine, ENGINES, properties, properties, 0x5);
+	properties->group = engine->kind;
+	return SYSMAN_OK;
+}
+
+/* In ticks of 19.2 MHz, as on xe. */
+sysman_result zesEngineGetActivity(sysman_handle engine, sysman_activity *activity)
+{
+	ENTER(engine, ENGINES, activity, NULL, 0);
+	engine->reads++;
+	*activity = (sysman_activity){ engine->reads * 192000 * (uint64_t)engine->number,
+				       engine->reads * 19200000 };
+	return SYSMAN_OK;
+}
+
+sysman_result zesPowerGetProperties(sysman_handle domain, sysman_power *properties)
+{
+	sysman_power_domain *extension = properties->next;
+
+	ENTER(domain, POWER, properties, properties, 0xd);
+	if (extension && (extension->type != 0x28 || extension->default_limit))
+		script_refuse("a-wrong-extension");
+	if (extension && !script_number(domain->gpu, "no_extension", 0))
+		extension->domain = domain->kind;
+	return SYSMAN_OK;
+}
+
+sysman_result zesPowerGetEnergyCounter(sysman_handle domain, sysman_energy *energy)
+{
+	ENTER(domain, POWER, energy, NULL, 0);
+	domain->reads++;
+	*energy = (sysman_energy){ domain->reads * 1000000 * (uint64_t)domain->number,
+				   domain->reads * 1000000 };
+	if (domain->number)
+		energy->count += (uint64_t)script_number(domain->gpu, "energy", 0);
+	return SYSMAN_OK;
+}
+
+sysman_result zesTemperatureGetProperties(sysman_handle sensor, sysman_sensor *properties)
+{
+	ENTER(sensor, SENSORS, properties, properties, 0x14);
+	properties->place = sensor->kind;
+	return SYSMAN_OK;
+}
+
+sysman_result zesTemperatureGetState(sysman_handle sensor, double *celsius)
+{
+	ENTER(sensor, SENSORS, celsius, NULL, 0);
+	*celsius = (double)sensor->number;
+	return SYSMAN_OK;
+}
+
+sysman_result zesMemoryGetProperties(sysman_handle module, sysman_memory *properties)
+{
+	ENTER(module, MEMORY, properties, properties, 0xb);
+	properties->location = module->kind;
+	return SYSMAN_OK;
+}
+
+sysman_result zesMemoryGetState(sysman_handle module, sysman_memory_state *state)
+{
+	ENTER(module, MEMORY, state, state, 0x1e);
+	state->size = (uint64_t)module->number * MIB;
+	state->free = state->size - 512 * MIB;
+	return SYSMAN_OK;
+}
+
+sysman_result zesFrequencyGetProperties(sysman_handle clock, sysman_clock *properties)
+{
+	ENTER(clock, CLOCKS, properties, properties, 0x9);
+	properties->domain = clock->kind;
+	return SYSMAN_OK;
+}
+
+sysman_result zesFrequencyGetState(sysman_handle clock, sysman_clock_state *state)
+{
+	ENTER(clock, CLOCKS, state, state, 0x1b);
+	state->mhz = (double)clock->number;
+	state->reasons = (uint32_t)script_number(clock->gpu, "reasons", 0);
+	return SYSMAN_OK;
+}
+
+sysman_result zesFanGetState(sysman_handle fan, sysman_fan_unit unit, int32_t *speed)
+{
+	ENTER(fan, FANS, speed, NULL, 0);
+	*speed = (int32_t)(unit ? script_number(fan->gpu, "fan_percent", 45) : fan->number);
+	return SYSMAN_OK;
+}

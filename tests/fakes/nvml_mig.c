@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The fake NVML's MIG instances. The key "instances" puts a GPU in MIG mode and lists the slices at
+ * each index, with 0 for a gap: "3,0,1" is a 3g.40gb at index 0 and a 1g.10gb at index 2.
+ */
+#include <stdio.h>
+
+#include "nvml.h"
+
+static struct nvml_device_object instances[MOST_GPUS][MOST_INSTANCES];
+
+int fake_slices(int gpu, int instance)
+{
+	const char *list = script_text(gpu, "instances", "");
+
+	return 2 * (size_t)instance < strlen(list) ? list[2 * instance] - '0' : 0;
+}
+
+long long fake_instance_mib(nvml_device device)
+{
+	return fake_slices(device->gpu, device->instance) == 3 ? 40448 : 9984;
+}
+
+nvml_result nvmlDeviceGetMigMode(nvml_device device, unsigned *mode, unsigned *pending)
+{
+	ENTER(device, mode);
+	*mode = *pending = script_text(device->gpu, "instances", NULL) != NULL;
+	return device->instance < 0 ? NVML_OK : NVML_INVALID_ARGUMENT;
+}
+
+nvml_result nvmlDeviceGetMaxMigDeviceCount(nvml_device device, unsigned *count)
+{
+	ENTER(device, count);
+	*count = MOST_INSTANCES;
+	return NVML_OK;
+}
+
+nvml_result nvmlDeviceGetMigDeviceHandleByIndex(nvml_device device, unsigned index,
+						nvml_device *instance)
+{
+	unsigned ignored;
+
+	ENTER(device, &ignored);
+	if (index >= MOST_INSTANCES)
+		return NVML_INVALID_ARGUMENT;
+	if (!fake_slices(device->gpu, (int)index))
+		return NVML_NOT_FOUND;
+	*instance = &instances[device->gpu][index];
+	**instance = (struct nvml_device_object){ device->gpu, (int)index };
+	return NVML_OK;
+}
+
+nvml_result nvmlDeviceGetGpuInstanceId(nvml_device device, unsigned *id)
+{
+	ENTER(device, id);
+	*id = (unsigned)(1 + 4 * device->instance);
+	return device->instance < 0 ? NVML_NOT_SUPPORTED : NVML_OK;
+}
+
+nvml_result nvmlDeviceGetComputeInstanceId(nvml_device device, unsigned *id)
+{
+	ENTER(device, id);
+	*id = 0;
+	return device->instance < 0 ? NVML_NOT_SUPPORTED : NVML_OK;
+}
+
+nvml_result nvmlDeviceGetAttributes_v2(nvml_device device, nvml_attributes *sizes)
+{
+	ENTER(device, sizes);
+	if (device->instance < 0)
+		return NVML_NOT_SUPPORTED;
+	sizes->gpu_slices = sizes->compute_slices =
+		(unsigned)fake_slices(device->gpu, device->instance);
+	sizes->memory_mib = (unsigned long long)fake_instance_mib(device);
+	return NVML_OK;
+}

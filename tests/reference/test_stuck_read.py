@@ -1,0 +1,60 @@
+"""A sysfs read that never returns, made with FUSE, so that the kernel really holds the reader."""
+
+import os
+import subprocess
+import time
+
+import pytest
+
+from support.processes import wait_for, workers_of
+from support.product import SOURCE, require, states, status, values
+from support.tree import add_radeon
+
+
+@pytest.fixture
+def gate(tree, accelctl, tmp_path):
+    """The second of three Radeons has a stuck file for as long as this path exists."""
+    program, gate = tmp_path / "stuck_file", tmp_path / "gate"
+    built = subprocess.run(["cc", "-D_FILE_OFFSET_BITS=64", SOURCE / "tests/reference/stuck_file.c",
+                            "-lfuse3", "-o", program]).returncode == 0
+    require(built and os.access("/dev/fuse", os.W_OK), "FUSE")
+    file = [add_radeon(tree, f"0000:0{bus}:00.0") for bus in range(3)][1] / "gpu_busy_percent"
+    with subprocess.Popen(["unshare", "--map-root-user", "--mount", program, file, gate]) as server:
+        try:
+            wait_for(lambda: str(file) in open(f"/proc/{server.pid}/mounts").read())
+            accelctl.prefix = ["nsenter", "--user", "--mount", "--preserve-credentials",
+                               f"--target={server.pid}"]
+            gate.touch()
+            yield gate
+        finally:
+            gate.unlink(missing_ok=True)
+            server.kill()
+
+
+def test_the_answer_comes_although_the_kernel_holds_the_worker(accelctl, gate):
+    # This returns only when the command has ended and nothing else holds its output, as $(...) does.
+    sample = accelctl.json("sample", "--timeout", 0.3)
+    assert states(sample) == ["ok", "unresponsive", "ok"]
+    assert [status(d, "utilization_percent") for d in sample["devices"]] == [
+        "fresh", "timeout", "fresh"]
+    assert values(sample["devices"][1])["temperature_celsius"] == 56
+    (problem,) = sample["problems"]
+    assert problem["device"] == 1 and problem["operation"].endswith("gpu_busy_percent")
+    assert len(workers_of(accelctl)) == 1
+    gate.unlink()
+    wait_for(lambda: not workers_of(accelctl))
+
+
+@pytest.mark.parametrize("alone", [False, True])
+def test_a_held_worker_is_not_joined_by_another(tree, accelctl, gate, alone):
+    for bus in (0, 2) if alone else ():
+        tree.unplug(tree.root / f"0000:0{bus}:00.0")
+    with accelctl.watch("--timeout", 0.3, "--devices", "0000:01:00.0") as watch:
+        seen, until = set(), time.monotonic() + 4
+        while time.monotonic() < until:
+            assert status(watch.next()["devices"][0], "utilization_percent") == "timeout"
+            seen |= workers_of(accelctl)
+        assert len(seen) == 1
+        gate.unlink()
+        well = watch.until(lambda s: values(s["devices"][0]).get("utilization_percent") == 42)
+        assert (states(well), well["problems"]) == (["ok"], [])

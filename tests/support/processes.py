@@ -1,0 +1,50 @@
+"""Watching a test's own processes."""
+
+import time
+from pathlib import Path
+
+
+def wait_for(condition):
+    for _ in range(3000):
+        if condition():
+            return
+        time.sleep(0.01)
+    raise AssertionError("it never came")
+
+
+def read_or_empty(path):
+    try:
+        return path.read_bytes()
+    except OSError:
+        return b""
+
+
+def is_running(process):
+    """A killed process's main thread can be a zombie while the kernel holds another."""
+    try:
+        threads = list((process / "task").iterdir())
+    except OSError:
+        return False
+    return any(read_or_empty(thread / "stat").rpartition(b") ")[2][:1] not in (b"", b"Z", b"X")
+               for thread in threads)
+
+
+def workers_of(accelctl, source=None):
+    """The running workers that this test started, known by its environment."""
+    mark = f"FAKE_SCRIPTS={accelctl.libraries}\0".encode()
+    found = set()
+    for process in Path("/proc").glob("[0-9]*"):
+        if read_or_empty(process / "comm") != b"accelctl-worker\n" or not is_running(process):
+            continue
+        for thread in process.glob("task/*"):
+            words = read_or_empty(thread / "cmdline").split(b"\0")
+            if mark in read_or_empty(thread / "environ") and source in (None, words[1:2] and
+                                                                        words[1].decode()):
+                found.add(int(process.name))
+    return found
+
+
+def zombies_of(parent):
+    fields = (read_or_empty(path).rpartition(b") ")[2].split()
+              for path in Path("/proc").glob("[0-9]*/stat"))
+    return sum(words[:2] == [b"Z", str(parent).encode()] for words in fields)
