@@ -8,5 +8,6 @@ public_headers = files(
   'accelctl/health.h',
   'accelctl/inventory.h',
   'accelctl/sample.h',
+  'accelctl/topology.h',
 )
 install_headers(public_headers, subdir: 'accelctl')

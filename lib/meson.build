@@ -49,6 +49,7 @@ sources = files(
   'model/health.c',
   'model/identity.c',
   'model/inventory.c',
+  'model/link.c',
   'model/meter.c',
   'model/origin.c',
   'model/pci_address.c',

@@ -28,7 +28,7 @@ def objection(path: Path, header: str) -> str | None:
 
 
 def objections(root: Path) -> Iterator[str]:
-    for top in ("include", "lib", "worker", "cli", "examples"):
+    for top in ("include", "lib", "worker", "helper", "cli", "examples"):
         for path in sorted((root / top).rglob("*.[ch]")):
             for number, line in enumerate(path.read_text().splitlines(), 1):
                 match = INCLUDE.match(line)

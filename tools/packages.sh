@@ -1,9 +1,9 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # What ./dev needs, and how it gets it. $top is the checkout.
 
-build_packages=(gcc libc6-dev binutils meson ninja-build pkg-config libjansson-dev pci.ids libdrm-common)
+build_packages=(gcc libc6-dev binutils meson ninja-build pkg-config libjansson-dev libexpat1-dev pci.ids libdrm-common)
 test_packages=(libcmocka-dev python3-pytest)
-check_packages=(g++ clang clang-format clang-tidy shellcheck flake8 mypy git)
+check_packages=(g++ clang libclang-rt-dev clang-format clang-tidy shellcheck flake8 mypy git)
 peer_packages=(hwloc rocm-smi libze-dev libze1 libfuse3-dev)
 
 # Vendors' headers and tools that Debian lacks, from conda-forge.
@@ -27,6 +27,7 @@ is_usable() {
 	binutils) command -v objcopy ;;
 	ninja-build) command -v ninja ;;
 	libjansson-dev) pkg-config --exists jansson ;;
+	libexpat1-dev) pkg-config --exists expat ;;
 	libcmocka-dev) pkg-config --exists cmocka ;;
 	python3-pytest) command -v pytest-3 || command -v pytest ;;
 	hwloc) command -v lstopo-no-graphics ;;

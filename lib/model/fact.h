@@ -56,7 +56,9 @@ enum attribute_key {
 	/* These may be given many times. */
 	ATTR_NODE,
 	ATTR_CONTROL_NODE,
-	ATTR_PEER,     /* see peer.h */
+	ATTR_PEER, /* see peer.h */
+	ATTR_LINK, /* see link.h, as for the next */
+	ATTR_INTERFACE,
 	ATTR_DEGRADED, /* a reason why it is so now, as is the next */
 	ATTR_FAILED,
 	ATTR_NOTE, /* a diagnostic; a scan may give them too */
