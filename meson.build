@@ -30,6 +30,8 @@ dl = cc.find_library('dl', required: false)
 public_include = include_directories('include')
 worker_dir = get_option('libexecdir') / 'accelctl'
 
+data_dir = get_option('datadir') / 'accelctl'
+
 subdir('include')
 subdir('lib')
 subdir('worker')
@@ -40,7 +42,10 @@ jansson = dependency(
   required: get_option('cli'),
   static: get_option('static_jansson'),
 )
-if jansson.found()
+expat = dependency('expat', required: get_option('cli'))
+if jansson.found() and expat.found()
+  subdir('helper')
+  subdir('demos')
   subdir('cli')
 
   # Declared here so that it lies at the top of the build directory.
@@ -50,7 +55,7 @@ if jansson.found()
     dependencies: [accelctl_static_dep, jansson],
     install: true,
   )
-  alias_target('product', accelctl, worker, shared, static)
+  alias_target('product', accelctl, worker, helper, shared, static)
 endif
 
 if not meson.is_subproject()

@@ -20,6 +20,15 @@ enum format {
 
 #define COUNT_FOREVER UINT64_MAX
 
+#define MOST_FLAGS 64
+#define MOST_WORDS 4
+
+/* One that only some commands have. A name takes a value in all of them, or in none. */
+struct flag {
+	const char *name;
+	bool takes_value;
+};
+
 /* A string is NULL, and a number negative, where the flag was not given. */
 struct options {
 	const struct command *command;
@@ -36,20 +45,44 @@ struct options {
 	bool verbose;
 	bool help;
 	bool version;
+
+	struct given_flag {
+		const char *name, *value;
+	} given[MOST_FLAGS];
+	size_t given_count;
+	const char *words[MOST_WORDS]; /* those after the command that are no flags */
+	char **rest;		       /* what follows "--", up to a NULL */
+	char **all;		       /* the whole command line */
 };
 
 struct command {
 	const char *name;
-	bool repeats; /* it takes --count and --interval */
+	const char *summary;
 	enum exit_status (*run)(const struct options *options);
 	void (*print_help)(void);
+	const struct flag *flags; /* up to one with no name; may be NULL */
+	size_t most_words;
+	bool feeds_programs; /* even without --json or --csv */
 };
 
-extern const struct command list_command, sample_command;
+extern const struct command list_command;
 
-/* Complains and returns false if the command line is wrong. */
+/* NULL past the last. */
+const struct command *command_at(size_t index);
+void commands_print_help(void);
+
+/* These complain and return false if the command line is wrong. */
 bool options_parse(struct options *options, int argc, char **argv);
-void options_print_help(void);
+bool parse_seconds(const char *flag, const char *text, bool may_be_zero, double *seconds);
+
+/* A flag's last value, which is "" if it takes none; NULL if it was not given. */
+const char *option_text(const struct options *options, const char *name);
+
+/* The path in --output, where "-" is standard output; or NULL. */
+const char *option_output(const struct options *options);
+
+/* For a command that has no columns: complains and is true if --csv or --fields was given. */
+bool options_refuse_columns(const struct options *options);
 
 /* A context, its inventory, and the devices that --devices chose. */
 struct machine {
@@ -58,9 +91,22 @@ struct machine {
 	struct accel_selection *selection;
 };
 
+/* NULL if the options make no sense. */
+struct accel_config *machine_configure(const struct options *options, struct accel_error **error);
+
 /* Complains if it fails. The machine must be closed either way. */
 enum exit_status machine_open(struct machine *machine, const struct options *options);
 void machine_close(struct machine *machine);
+
+/* Opens the machine, does the work and closes it. */
+enum exit_status with_machine(const struct options *options,
+			      enum exit_status (*work)(const struct machine *machine,
+						       const struct options *options));
+
+/* Tells of the inventory's problems unless JSON holds them, and applies --strict to the status. */
+enum exit_status machine_conclude(const struct machine *machine, const struct options *options,
+				  enum exit_status status);
+
 void machine_print_empty(const struct machine *machine);
 
 /* One line on standard error, with anything that could steer a terminal taken out. */

@@ -31,11 +31,13 @@ json_t *boolean_or_null(int flag)
 	return flag < 0 ? json_null() : json_boolean(flag);
 }
 
-json_t *document_new(void)
+json_t *document_new(const struct accel_inventory *inventory)
 {
 	json_t *document = json_object();
 
 	put(document, "schema", json_integer(SCHEMA));
+	if (accel_inventory_is_simulated(inventory))
+		put(document, "simulated", json_true());
 	return document;
 }
 

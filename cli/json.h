@@ -14,8 +14,8 @@ json_t *string_or_null(const char *text);
 json_t *integer_or_null(int64_t number);
 json_t *boolean_or_null(int flag);
 
-/* An object that holds the schema's number. */
-json_t *document_new(void);
+/* An object that holds the schema's number, and says whether the machine is simulated. */
+json_t *document_new(const struct accel_inventory *inventory);
 
 /* Prints and frees it. */
 void document_print(json_t *document, bool on_one_line);

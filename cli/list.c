@@ -52,7 +52,7 @@ static json_t *device_to_json(const struct columns *columns, const struct accel_
 static void print_json(const struct machine *machine, const struct rows *rows,
 		       const struct columns *columns)
 {
-	json_t *document = document_new(), *partitions = NULL;
+	json_t *document = document_new(machine->inventory), *partitions = NULL;
 	json_t *devices = put(document, "devices", json_array());
 	json_t *problems = put(document, "problems", json_array());
 	struct columns partition_columns = { 0 };
@@ -201,17 +201,14 @@ static enum exit_status run(const struct options *options)
 	enum exit_status status = machine_open(&machine, options);
 
 	if (status == EXIT_ANSWERED) {
-		size_t problems = accel_inventory_get_problem_count(machine.inventory);
-
 		print_inventory(&machine, options, &columns);
-		for (size_t i = 0;
-		     i < problems && (options->format != FORMAT_JSON || options->strict); i++)
-			complain_of_problem(accel_inventory_get_problem(machine.inventory, i));
-		if (!output_is_sound() || (problems && options->strict))
-			status = EXIT_UNMET;
+		status = machine_conclude(&machine, options, status);
 	}
 	machine_close(&machine);
 	return status;
 }
 
-const struct command list_command = { "list", false, run, print_help };
+const struct command list_command = { .name = "list",
+				      .summary = "What accelerators there are (the default)",
+				      .run = run,
+				      .print_help = print_help };

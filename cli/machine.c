@@ -34,27 +34,45 @@ static bool asks_about_cuda(const struct options *options)
 		(strstr(options->fields, "aliases") || strstr(options->fields, "peers")));
 }
 
-static struct accel_context *open_context(const struct options *options, struct accel_error **error)
+struct accel_config *machine_configure(const struct options *options, struct accel_error **error)
 {
 	struct accel_config *config = must_have(accel_config_new());
-	struct accel_context *context = NULL;
 
 	accel_config_set_logger(config, log_message, (void *)options);
 	accel_config_set_needs_cuda(config, asks_about_cuda(options));
 	if (!accel_config_set_machine(config, options->machine, error) &&
+	    !accel_config_set_machine_format(config, option_text(options, "--machine-format"),
+					     error) &&
+	    !accel_config_set_columns(config, option_text(options, "--columns"), error) &&
 	    !accel_config_set_sources(config, options->sources, error) &&
 	    !accel_config_set_isolation(config, choose_isolation(options), error) &&
 	    (options->timeout < 0 || !accel_config_set_timeout(config, options->timeout, error)))
-		context = accel_open(config, error);
+		return config;
 	accel_config_free(config);
-	return context;
+	return NULL;
+}
+
+/* JSON says so in a key of its own. */
+static void label_simulation(const struct accel_inventory *inventory, const struct options *options)
+{
+	const char *label = "Simulated machine: no real hardware was read.";
+
+	if (!accel_inventory_is_simulated(inventory) || options->format == FORMAT_JSON)
+		return;
+	if (options->format == FORMAT_TABLE &&
+	    !(options->command && options->command->feeds_programs))
+		puts(label);
+	else
+		complain("%s", label);
 }
 
 enum exit_status machine_open(struct machine *machine, const struct options *options)
 {
 	struct accel_error *error = NULL;
+	struct accel_config *config = machine_configure(options, &error);
 
-	*machine = (struct machine){ .context = open_context(options, &error) };
+	*machine = (struct machine){ .context = config ? accel_open(config, &error) : NULL };
+	accel_config_free(config);
 	if (machine->context)
 		machine->inventory = accel_list(machine->context, &error);
 	for (size_t i = 0; machine->inventory && options->verbose &&
@@ -64,8 +82,10 @@ enum exit_status machine_open(struct machine *machine, const struct options *opt
 	if (machine->inventory)
 		machine->selection =
 			accel_inventory_select(machine->inventory, options->devices, &error);
-	if (machine->selection)
+	if (machine->selection) {
+		label_simulation(machine->inventory, options);
 		return EXIT_ANSWERED;
+	}
 
 	/* A source that failed may be why the device was not found. */
 	for (size_t i = 0;
@@ -81,8 +101,35 @@ void machine_close(struct machine *machine)
 	accel_close(machine->context);
 }
 
+enum exit_status with_machine(const struct options *options,
+			      enum exit_status (*work)(const struct machine *machine,
+						       const struct options *options))
+{
+	struct machine machine;
+	enum exit_status status = machine_open(&machine, options);
+
+	if (status == EXIT_ANSWERED)
+		status = work(&machine, options);
+	machine_close(&machine);
+	return status;
+}
+
+enum exit_status machine_conclude(const struct machine *machine, const struct options *options,
+				  enum exit_status status)
+{
+	size_t problems = accel_inventory_get_problem_count(machine->inventory);
+
+	for (size_t i = 0;
+	     i < problems && (options->format != FORMAT_JSON || options->strict || status); i++)
+		complain_of_problem(accel_inventory_get_problem(machine->inventory, i));
+	return !status && (!output_is_sound() || (problems && options->strict)) ? EXIT_UNMET
+										: status;
+}
+
 void machine_print_empty(const struct machine *machine)
 {
 	printf("No GPUs or other accelerators were found on %s machine.\n",
 	       accel_context_is_live(machine->context) ? "this" : "that");
+	if (accel_context_is_live(machine->context))
+		puts("To try a simulated machine, add --machine demo:h100 (or demo:mi300x,\ndemo:workstation, demo:sick).");
 }

@@ -77,7 +77,7 @@ int main(int argc, char **argv)
 	else if (options.help && options.command)
 		options.command->print_help();
 	else if (options.help)
-		options_print_help();
+		commands_print_help();
 	else
 		status = (options.command ? options.command : &list_command)->run(&options);
 	return (int)(output_is_sound() || status ? status : EXIT_UNMET);

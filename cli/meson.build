@@ -1,6 +1,10 @@
 cli_sources = files(
+  'beat.c',
+  'capture.c',
   'columns.c',
+  'commands.c',
   'csv.c',
+  'doctor.c',
   'health.c',
   'json.c',
   'list.c',
@@ -13,5 +17,6 @@ cli_sources = files(
   'sample_json.c',
   'sample_table.c',
   'table.c',
+  'terminal.c',
   'units.c',
 )

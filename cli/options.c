@@ -5,47 +5,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "units.h"
 
 #define LONGEST_SECONDS 86400
 
-static const struct command *const commands[] = { &list_command, &sample_command };
+static const struct flag common_flags[] = {
+	{ "--machine", true },	{ "--machine-format", true },
+	{ "--columns", true },	{ "--sources", true },
+	{ "--devices", true },	{ "--fields", true },
+	{ "--timeout", true },	{ "--isolation", true },
+	{ "--json", false },	{ "--csv", false },
+	{ "--strict", false },	{ "--verbose", false },
+	{ "--help", false },	{ "-h", false },
+	{ "--version", false }, { 0 },
+};
 
-void options_print_help(void)
-{
-	fputs("Usage: accelctl [COMMAND] [FLAGS]\n"
-	      "\n"
-	      "Finds and reads every GPU and AI accelerator in a machine.\n"
-	      "\n"
-	      "Commands:\n"
-	      "  list     What accelerators there are (the default)\n"
-	      "  sample   What they are doing\n"
-	      "\n"
-	      "Flags:\n"
-	      "  --devices LIST      Only these: by index (0), partition (1.2), id, UUID prefix,\n"
-	      "                      PCI address or alias (nvml:1, cuda:0)\n"
-	      "  --fields LIST       Only these fields, or 'all'; see 'accelctl COMMAND --help'\n"
-	      "  --json, --csv       Output for programs; the default is a table\n"
-	      "  --machine DIR       Describe the machine whose sys/, proc/ and dev/ are in DIR\n"
-	      "  --sources LIST      auto (the default), or any of kernel, nvml, cuda, level-zero\n"
-	      "  --timeout SECONDS   The deadline for each answer from a driver or library\n"
-	      "                      (default: 5, and 60 for a library's start)\n"
-	      "  --isolation WHAT    What runs in a worker process: all, libraries or none\n"
-	      "  --strict            Exit 1 if there is any problem\n"
-	      "  --verbose           Say on standard error what the sources do\n"
-	      "  --help, --version\n"
-	      "\n"
-	      "Examples:\n"
-	      "  accelctl\n"
-	      "  accelctl list --json\n"
-	      "  accelctl sample --count 10 --interval 1\n"
-	      "  accelctl sample --csv --devices 0,1 --fields power_watts,temperature_celsius\n"
-	      "\n"
-	      "Exit status: 0 for an answer, 1 if the request cannot be met, 2 for bad usage.\n",
-	      stdout);
-}
-
-static bool parse_seconds(const char *flag, const char *text, bool may_be_zero, double *seconds)
+bool parse_seconds(const char *flag, const char *text, bool may_be_zero, double *seconds)
 {
 	char *end;
 
@@ -83,101 +58,149 @@ static bool parse_isolation(const char *text, int *isolation)
 	return false;
 }
 
-static bool set_format(struct options *options, enum format format)
+static bool take_word(struct options *options, const char *word)
 {
-	if (options->format != FORMAT_TABLE && options->format != format) {
-		complain("--json and --csv exclude each other");
+	size_t taken = 0;
+
+	if (!options->command && !strcmp(word, "help"))
+		return options->help = true;
+	if (!options->command) {
+		for (size_t i = 0; command_at(i); i++)
+			if (!strcmp(command_at(i)->name, word))
+				options->command = command_at(i);
+		if (!options->command)
+			complain("there is no command '%s'; see 'accelctl --help'", word);
+		return options->command;
+	}
+	while (taken < options->command->most_words && options->words[taken])
+		taken++;
+	if (taken < options->command->most_words)
+		return (options->words[taken] = word);
+	complain("'%s' takes no %sargument such as '%s'; see 'accelctl %s --help'",
+		 options->command->name, taken ? "further " : "", word, options->command->name);
+	return false;
+}
+
+static const struct flag *find_flag(const struct flag *flags, const char *word)
+{
+	size_t length = strcspn(word, "=");
+
+	for (; flags && flags->name; flags++)
+		if (strlen(flags->name) == length && !strncmp(flags->name, word, length))
+			return flags;
+	return NULL;
+}
+
+/* Not getopt_long(): it accepts abbreviations, which each new flag could break. */
+static bool take_flag(struct options *options, char ***next)
+{
+	const char *word = *(*next)++, *value = strchr(word, '=');
+	const struct flag *flag = find_flag(common_flags, word);
+	size_t at = 0;
+
+	for (size_t i = 0; !flag && command_at(i); i++)
+		flag = find_flag(command_at(i)->flags, word);
+	if (!flag) {
+		complain("there is no flag '%.*s'; see 'accelctl --help'", (int)strcspn(word, "="),
+			 word);
 		return false;
 	}
-	options->format = format;
+	if (flag->takes_value ? !value && !**next : value != NULL) {
+		complain("%s %s", flag->name,
+			 flag->takes_value ? "needs a value" : "takes no value");
+		return false;
+	}
+
+	/* There are fewer flags than places, and each has one. */
+	while (at < options->given_count && strcmp(options->given[at].name, flag->name) != 0)
+		at++;
+	options->given_count += at == options->given_count;
+	options->given[at] = (struct given_flag){ flag->name, !flag->takes_value ? ""
+							      : value		 ? value + 1
+										 : *(*next)++ };
 	return true;
 }
 
-static bool set_command(struct options *options, const char *word)
+static bool suits_command(const struct options *options, const char *name)
 {
-	if (options->command) {
-		complain("'%s' takes no argument such as '%s'; see 'accelctl --help'",
-			 options->command->name, word);
-		return false;
-	}
-	if (!strcmp(word, "help"))
-		return options->help = true;
-	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		if (!strcmp(commands[i]->name, word))
-			options->command = commands[i];
-	if (!options->command)
-		complain("there is no command '%s'; see 'accelctl --help'", word);
-	return options->command;
+	char *owners = NULL;
+
+	if (find_flag(common_flags, name) ||
+	    find_flag((options->command ? options->command : &list_command)->flags, name))
+		return true;
+	for (size_t i = 0; command_at(i); i++)
+		if (find_flag(command_at(i)->flags, name))
+			text_join(&owners, "' or '", command_at(i)->name);
+	complain("%s goes with '%s'", name, owners ? owners : "");
+	free(owners);
+	return false;
 }
 
-/* The values as they were typed. */
-struct words {
-	const char *timeout, *interval, *count, *isolation;
-	bool json, csv;
-};
-
-/* Not getopt_long(): it accepts abbreviations, which each new flag could break. */
-static bool take_flag(struct options *options, struct words *words, char ***next)
+const char *option_text(const struct options *options, const char *name)
 {
-	const struct {
-		const char *name;
-		const char **value;
-		bool *set;
-	} flags[] = {
-		{ "--machine", &options->machine, NULL },
-		{ "--sources", &options->sources, NULL },
-		{ "--devices", &options->devices, NULL },
-		{ "--fields", &options->fields, NULL },
-		{ "--timeout", &words->timeout, NULL },
-		{ "--interval", &words->interval, NULL },
-		{ "--count", &words->count, NULL },
-		{ "--isolation", &words->isolation, NULL },
-		{ "--json", NULL, &words->json },
-		{ "--csv", NULL, &words->csv },
-		{ "--strict", NULL, &options->strict },
-		{ "--verbose", NULL, &options->verbose },
-		{ "--help", NULL, &options->help },
-		{ "-h", NULL, &options->help },
-		{ "--version", NULL, &options->version },
-	};
-	const char *word = *(*next)++;
-	size_t length = strcspn(word, "=");
+	for (size_t i = 0; i < options->given_count; i++)
+		if (!strcmp(options->given[i].name, name))
+			return options->given[i].value;
+	return NULL;
+}
 
-	for (size_t i = 0; i < ARRAY_SIZE(flags); i++) {
-		if (strlen(flags[i].name) != length || strncmp(flags[i].name, word, length) != 0)
-			continue;
-		if (flags[i].set && !word[length])
-			return *flags[i].set = true;
-		if (flags[i].value && (word[length] || **next)) {
-			*flags[i].value = word[length] ? word + length + 1 : *(*next)++;
-			return true;
-		}
-		complain("%s %s", flags[i].name, flags[i].set ? "takes no value" : "needs a value");
+const char *option_output(const struct options *options)
+{
+	const char *path = option_text(options, "--output");
+
+	return path && !strcmp(path, "-") ? "/dev/stdout" : path;
+}
+
+bool options_refuse_columns(const struct options *options)
+{
+	if (options->fields || options->format == FORMAT_CSV)
+		complain("'%s' has no %s", options->command->name,
+			 options->fields ? "--fields" : "--csv; try --json");
+	return options->fields || options->format == FORMAT_CSV;
+}
+
+static bool interpret(struct options *options)
+{
+	const char *timeout = option_text(options, "--timeout"),
+		   *interval = option_text(options, "--interval");
+	const char *count = option_text(options, "--count"),
+		   *isolation = option_text(options, "--isolation");
+	bool json = option_text(options, "--json"), csv = option_text(options, "--csv");
+
+	options->machine = option_text(options, "--machine");
+	options->sources = option_text(options, "--sources");
+	options->devices = option_text(options, "--devices");
+	options->fields = option_text(options, "--fields");
+	options->strict = option_text(options, "--strict");
+	options->verbose = option_text(options, "--verbose");
+	options->version = option_text(options, "--version");
+	options->help |= option_text(options, "--help") || option_text(options, "-h");
+	options->format = json ? FORMAT_JSON : csv ? FORMAT_CSV : FORMAT_TABLE;
+	if (json && csv) {
+		complain("--json and --csv exclude each other");
 		return false;
 	}
-	complain("there is no flag '%.*s'; see 'accelctl --help'", (int)length, word);
-	return false;
+	return (!timeout || parse_seconds("--timeout", timeout, false, &options->timeout)) &&
+	       (!interval || parse_seconds("--interval", interval, true, &options->interval)) &&
+	       (!count || parse_count(count, &options->count)) &&
+	       (!isolation || parse_isolation(isolation, &options->isolation));
 }
 
 bool options_parse(struct options *options, int argc, char **argv)
 {
-	struct words words = { 0 };
+	*options = (struct options){
+		.timeout = -1, .interval = -1, .count = 1, .isolation = -1, .all = argv
+	};
+	for (char **next = argv + 1; next < argv + argc && !options->rest;) {
+		bool takes_rest = options->command && find_flag(options->command->flags, "--");
 
-	*options = (struct options){ .timeout = -1, .interval = -1, .count = 1, .isolation = -1 };
-	for (char **next = argv + 1; next < argv + argc;)
-		if (**next == '-' ? !take_flag(options, &words, &next)
-				  : !set_command(options, *next++))
+		if (takes_rest && (**next != '-' || !strcmp(*next, "--")))
+			options->rest = next + (**next == '-');
+		else if (**next == '-' ? !take_flag(options, &next) : !take_word(options, *next++))
 			return false;
-	if ((words.count || words.interval) && !(options->command && options->command->repeats)) {
-		complain("%s goes with 'sample'", words.count ? "--count" : "--interval");
-		return false;
 	}
-	return (!words.json || set_format(options, FORMAT_JSON)) &&
-	       (!words.csv || set_format(options, FORMAT_CSV)) &&
-	       (!words.timeout ||
-		parse_seconds("--timeout", words.timeout, false, &options->timeout)) &&
-	       (!words.interval ||
-		parse_seconds("--interval", words.interval, true, &options->interval)) &&
-	       (!words.count || parse_count(words.count, &options->count)) &&
-	       (!words.isolation || parse_isolation(words.isolation, &options->isolation));
+	for (size_t i = 0; i < options->given_count; i++)
+		if (!suits_command(options, options->given[i].name))
+			return false;
+	return interpret(options);
 }

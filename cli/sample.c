@@ -1,25 +1,22 @@
 /* SPDX-License-Identifier: MIT */
 /* accelctl sample */
-#include <errno.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "beat.h"
 #include "csv.h"
 #include "health.h"
 #include "sample_output.h"
 #include "units.h"
-
-#define DEFAULT_INTERVAL 0.1
-#define NANOSECONDS 1000000000
 
 struct sampler {
 	const struct options *options;
 	struct machine machine;
 	struct columns columns;
 	struct accel_query *query;
-	int64_t due; /* of the last reading, in monotonic nanoseconds */
+	struct beat beat;
 	struct accel_sample *last;
 	bool had_problems;
 };
@@ -85,48 +82,20 @@ static int build_query(struct sampler *sampler, struct accel_error **error)
 	return 0;
 }
 
-static int64_t monotonic_now(void)
-{
-	struct timespec now;
-
-	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (int64_t)now.tv_sec * NANOSECONDS + now.tv_nsec;
-}
-
-/* Keeps the beat without drifting; after a delay it starts a new one and does not catch up. */
-static void await_next_beat(struct sampler *sampler)
-{
-	double interval =
-		sampler->options->interval < 0 ? DEFAULT_INTERVAL : sampler->options->interval;
-	int64_t now = monotonic_now();
-
-	sampler->due += (int64_t)(interval * NANOSECONDS);
-	if (sampler->due <= now) {
-		sampler->due = now;
-		return;
-	}
-
-	struct timespec due = { (time_t)(sampler->due / NANOSECONDS),
-				(long)(sampler->due % NANOSECONDS) };
-
-	while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL) == EINTR)
-		continue;
-}
-
 static struct accel_sample *take_next(struct sampler *sampler, struct accel_error **error)
 {
 	if (sampler->last) {
-		await_next_beat(sampler);
+		beat_await(&sampler->beat);
 		return accel_sample(sampler->machine.context, sampler->query, error);
 	}
 
 	struct accel_sample *first = accel_sample(sampler->machine.context, sampler->query, error);
 
-	sampler->due = monotonic_now();
+	sampler->beat = beat_start(sampler->options->interval);
 	if (!first || !accel_sample_has_seeded(first))
 		return first;
 	accel_sample_free(first);
-	await_next_beat(sampler);
+	beat_await(&sampler->beat);
 	return accel_sample(sampler->machine.context, sampler->query, error);
 }
 
@@ -221,4 +190,10 @@ static enum exit_status run(const struct options *options)
 	return status;
 }
 
-const struct command sample_command = { "sample", true, run, print_help };
+static const struct flag flags[] = { { "--count", true }, { "--interval", true }, { 0 } };
+
+const struct command sample_command = { .name = "sample",
+					.summary = "What they are doing",
+					.run = run,
+					.print_help = print_help,
+					.flags = flags };

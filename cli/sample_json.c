@@ -92,7 +92,7 @@ static json_t *device_to_json(const struct accel_sample *sample, const struct ac
 void sample_print_json(const struct accel_sample *sample, const struct rows *rows,
 		       const struct columns *columns)
 {
-	json_t *document = document_new(), *partitions = NULL;
+	json_t *document = document_new(accel_sample_get_inventory(sample)), *partitions = NULL;
 
 	put(document, "time", json_real(accel_sample_get_time(sample)));
 

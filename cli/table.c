@@ -5,8 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
+
 #include <wchar.h>
 
 #include "units.h"
@@ -91,20 +90,6 @@ void table_add_blank(struct table *table)
 	table_add_cell(table, text_of("%s", ""), TONE_PLAIN);
 }
 
-/* Output that goes to a program is not cut, unless COLUMNS asks for that. */
-static size_t screen_width(void)
-{
-	const char *columns = getenv("COLUMNS");
-	long asked = columns ? strtol(columns, NULL, 10) : 0;
-	struct winsize size;
-
-	if (asked > 0)
-		return (size_t)asked;
-	if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size))
-		return SIZE_MAX;
-	return size.ws_col ? size.ws_col : 80;
-}
-
 static size_t total_width(const struct table *table, size_t longest)
 {
 	size_t total = 0;
@@ -180,14 +165,6 @@ static size_t fit(struct table *table, size_t room)
 	return lost;
 }
 
-static bool use_colour(void)
-{
-	const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
-
-	return !(refusal && *refusal) && !(terminal && !strcmp(terminal, "dumb")) &&
-	       isatty(STDOUT_FILENO);
-}
-
 /* Returns the width that it printed. */
 static size_t print_cut(const char *text, size_t room)
 {
@@ -212,17 +189,14 @@ static size_t print_cut(const char *text, size_t room)
 }
 
 /* The row is NULL for the headings. */
-static void print_row(const struct table *table, const struct cell *row, bool colour)
+static void print_row(const struct table *table, const struct cell *row)
 {
-	static const char *const tones[] = {
-		[TONE_DIM] = "2", [TONE_WARNING] = "33", [TONE_BAD] = "31"
-	};
 	size_t owed = 0;
 
 	for (size_t i = 0; i < table->column_count; i++) {
 		const struct table_column *column = &table->columns[i];
 		const char *text = !row ? column->heading : row[i].text ? row[i].text : "-";
-		const char *style = !colour ? NULL : row ? tones[row[i].tone] : "1";
+		enum tone tone = row ? row[i].tone : TONE_HEADING;
 
 		if (!column->width)
 			continue;
@@ -230,11 +204,9 @@ static void print_row(const struct table *table, const struct cell *row, bool co
 		size_t indent = column->align_right ? column->width - width_of(text) : 0;
 
 		printf("%*s", (int)(owed + indent), "");
-		if (style)
-			printf("\033[%sm", style);
+		tone_begin(tone);
 		owed = column->width - indent - print_cut(text, column->width) + GAP;
-		if (style)
-			fputs("\033[0m", stdout);
+		tone_end(tone);
 	}
 	putchar('\n');
 }
@@ -242,11 +214,10 @@ static void print_row(const struct table *table, const struct cell *row, bool co
 void table_print(struct table *table)
 {
 	size_t lost = fit(table, screen_width());
-	bool colour = use_colour();
 
-	print_row(table, NULL, colour);
+	print_row(table, NULL);
 	for (size_t i = 0; i < table->cell_count; i += table->column_count)
-		print_row(table, &table->cells[i], colour);
+		print_row(table, &table->cells[i]);
 	if (lost)
 		complain("%zu more column%s did not fit; try --csv", lost, lost == 1 ? "" : "s");
 	for (size_t i = 0; i < table->cell_count; i++)

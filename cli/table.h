@@ -3,13 +3,7 @@
 #pragma once
 
 #include "columns.h"
-
-enum tone {
-	TONE_PLAIN,
-	TONE_DIM,
-	TONE_WARNING,
-	TONE_BAD
-};
+#include "terminal.h"
 
 struct table_column {
 	const char *heading;

@@ -1,8 +1,10 @@
 public_headers = files(
   'accelctl/accelctl.h',
   'accelctl/api.h',
+  'accelctl/capture.h',
   'accelctl/context.h',
   'accelctl/cuda.h',
+  'accelctl/doctor.h',
   'accelctl/error.h',
   'accelctl/field.h',
   'accelctl/health.h',

@@ -6,43 +6,61 @@ foreach name : ['bindir', 'libdir']
   foreach step : get_option(name).split('/')
     route += '../'
   endforeach
-  routes += {name: route + worker_dir}
+  routes += {name: route}
 endforeach
 
 build_config = configuration_data()
 build_config.set_quoted('ACCELCTL_VERSION', meson.project_version())
-build_config.set_quoted('WORKER_DIR', prefix / worker_dir)
-build_config.set_quoted('BINDIR_TO_WORKER_DIR', routes['bindir'])
-build_config.set_quoted('LIBDIR_TO_WORKER_DIR', routes['libdir'])
+build_config.set_quoted('BINDIR_TO_PREFIX', routes['bindir'])
+build_config.set_quoted('LIBDIR_TO_PREFIX', routes['libdir'])
+foreach name, directory : {'WORKER_DIR': worker_dir, 'DATA_DIR': data_dir}
+  build_config.set_quoted(name, directory)
+  build_config.set_quoted('INSTALLED_' + name, prefix / directory)
+endforeach
 foreach library : ['cuda', 'level_zero', 'nvml']
   build_config.set10('HAVE_' + library.to_upper(), get_option(library))
 endforeach
 configure_file(output: 'build_config.h', configuration: build_config)
 
 sources = files(
+  'capture/capture.c',
   'context/config.c',
   'context/context.c',
   'context/coverage.c',
+  'context/machine.c',
   'context/need.c',
+  'context/outcome.c',
   'context/remote.c',
+  'context/replace_file.c',
   'context/rescan.c',
   'context/rest.c',
   'context/sampling.c',
   'context/session.c',
   'context/slot.c',
   'context/survey.c',
-  'context/wire.c',
+  'doctor/diagnosis.c',
+  'doctor/hardware.c',
+  'doctor/setup.c',
+  'host/accounts.c',
   'host/child.c',
   'host/confine.c',
+  'host/errand.c',
+  'host/files.c',
   'host/host.c',
+  'host/layout.c',
   'host/library.c',
+  'host/library_call.c',
+  'host/own_file.c',
   'host/program.c',
+  'host/record.c',
   'host/system.c',
+  'host/tape.c',
   'model/buffer.c',
   'model/counter.c',
   'model/cpuset.c',
   'model/description.c',
   'model/device.c',
+  'model/entry.c',
   'model/error.c',
   'model/fact.c',
   'model/field.c',
@@ -59,6 +77,7 @@ sources = files(
   'model/sample.c',
   'model/selection.c',
   'model/text.c',
+  'model/wire.c',
   'model/xid.c',
   'sources/bus/aer.c',
   'sources/bus/bus.c',
@@ -94,6 +113,8 @@ sources = files(
   'sources/shared_memory.c',
   'sources/source.c',
   'sources/sysfs.c',
+  'sources/tools/run.c',
+  'sources/tools/tools.c',
   'sources/vendor_library.c',
 )
 if get_option('cuda')

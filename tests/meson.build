@@ -3,7 +3,7 @@ subdir('fakes')
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 pytest = find_program('pytest-3', 'pytest', required: get_option('tests'))
-if not cmocka.found() or not pytest.found() or not jansson.found()
+if not cmocka.found() or not pytest.found() or not is_variable('accelctl')
   subdir_done()
 endif
 
@@ -35,7 +35,7 @@ test(
   pytest,
   args: ['-q', meson.current_source_dir() / 'commands'],
   env: {'ACCELCTL_BUILD': meson.project_build_root()},
-  depends: [accelctl, worker, api_tests, example_watch, fakes],
+  depends: [accelctl, worker, helper, api_tests, example_watch, fakes],
   suite: 'commands',
   timeout: 900,
 )

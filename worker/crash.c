@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "model/base.h"
+#include "host/record.h"
 
 #define CALLED_EXIT (-1)
 
@@ -18,12 +18,14 @@ static const struct {
 	{ SIGABRT, "crashed with SIGABRT" }, { SIGTRAP, "crashed with SIGTRAP" },
 };
 
+static struct host *_Atomic witness;
 static _Thread_local _Atomic int *guarded_ending;
 
 static void stop_if_guarded(int ending)
 {
 	if (!guarded_ending)
 		return;
+	host_record_ending(witness, 0, crash_describe(ending));
 	*guarded_ending = ending;
 	for (;;)
 		pause();
@@ -44,9 +46,11 @@ static void on_exit_call(void)
 	stop_if_guarded(CALLED_EXIT);
 }
 
-void crash_install(void)
+void crash_install(struct host *host)
 {
 	struct sigaction action = { .sa_handler = on_signal };
+
+	witness = host;
 
 	for (size_t i = 0; i < ARRAY_SIZE(endings); i++)
 		sigaction(endings[i].number, &action, NULL);

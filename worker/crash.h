@@ -5,8 +5,10 @@
  */
 #pragma once
 
+#include "host/host.h"
+
 /* Call again after loading a library, which may have put handlers of its own first. */
-void crash_install(void);
+void crash_install(struct host *host);
 
 /* Until it is called with NULL, this thread's end is stored there, as a number that is not 0. */
 void crash_guard(_Atomic int *ending);

@@ -92,12 +92,12 @@ bool jobs_add(struct jobs *jobs, const struct wire_message *message)
 static int32_t scan(struct jobs *jobs, struct job *job)
 {
 	struct bus bus = { (struct bus_device *)job->bus.data,
-			   job->bus.size / sizeof(struct bus_device) };
+			   job->bus.size / sizeof(struct bus_device), NULL };
 
 	if (!jobs->state) {
 		jobs->state = jobs->source->open(jobs->host, &job->sink);
 		if (jobs->source->is_library)
-			crash_install();
+			crash_install(jobs->host);
 	}
 	return jobs->state ? jobs->source->scan(jobs->state, &bus, &job->sink) : -1;
 }

@@ -4,7 +4,8 @@
 
 #include <pthread.h>
 
-#include "context/wire.h"
+#include "model/wire.h"
+#include "sources/source.h"
 
 struct job {
 	struct sink sink;

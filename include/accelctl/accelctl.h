@@ -25,7 +25,9 @@
 #ifndef ACCELCTL_ACCELCTL_H
 #define ACCELCTL_ACCELCTL_H
 
+#include <accelctl/capture.h>
 #include <accelctl/context.h>
+#include <accelctl/doctor.h>
 #include <accelctl/error.h>
 #include <accelctl/field.h>
 #include <accelctl/health.h>

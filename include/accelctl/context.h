@@ -15,6 +15,13 @@ enum accel_isolation {
 	ACCEL_ISOLATE_NONE,	 /* nothing: no process is started, and no deadline holds */
 };
 
+enum accel_machine_kind {
+	ACCEL_MACHINE_LIVE,
+	ACCEL_MACHINE_DIRECTORY,
+	ACCEL_MACHINE_CAPTURE,	  /* demos too */
+	ACCEL_MACHINE_SAVED_FILE, /* a tool's output, or Slurm's fake_gpus.conf */
+};
+
 enum accel_log_level {
 	ACCEL_LOG_NOTICE, /* worth showing to a person who is waiting */
 	ACCEL_LOG_DEBUG,
@@ -31,16 +38,27 @@ ACCEL_API struct accel_config *accel_config_new(void);
 ACCEL_API void accel_config_free(struct accel_config *config);
 
 /*
- * Describes another machine: a directory that holds its sys/, proc/ and dev/. Links in it never
- * lead outside it. The default is $ACCELCTL_MACHINE, or else this machine.
+ * Describes another machine: a directory that holds its sys/, proc/ and dev/, out of which no link
+ * leads; a capture; a vendor tool's saved output; Slurm's fake_gpus.conf; "-" for one of those on
+ * standard input; or "demo:NAME". The default is $ACCELCTL_MACHINE, or else this machine.
  */
 ACCEL_API int accel_config_set_machine(struct accel_config *config, const char *path,
 				       struct accel_error **error);
 
 /*
+ * A saved file is recognised by its content, unless its format is named. A CSV with no header needs
+ * the columns that the tool was asked for. NULL is the default for both.
+ */
+ACCEL_API int accel_config_set_machine_format(struct accel_config *config, const char *format,
+					      struct accel_error **error);
+ACCEL_API int accel_config_set_columns(struct accel_config *config, const char *list,
+				       struct accel_error **error);
+
+/*
  * Chooses the sources by a list with commas: "auto" (the default), "kernel", "nvml", "cuda",
- * "level-zero". A named source is tried even if no hardware suggests it. For another machine,
- * "auto" means "kernel".
+ * "level-zero", "tools". A named source is tried even if no hardware suggests it, and named tools
+ * run for each sample. For a directory "auto" means "kernel", and for a capture those that it was
+ * made with.
  */
 ACCEL_API int accel_config_set_sources(struct accel_config *config, const char *list,
 				       struct accel_error **error);
@@ -53,7 +71,7 @@ ACCEL_API void accel_config_set_needs_cuda(struct accel_config *config, bool nee
 
 /*
  * Sets the deadline for each answer from a worker, above zero and up to a day. The default is 5 s
- * for a reading and 60 s for a library's start.
+ * for a reading and 60 s for a library's start or a tool.
  */
 ACCEL_API int accel_config_set_timeout(struct accel_config *config, double seconds,
 				       struct accel_error **error);
@@ -74,7 +92,8 @@ ACCEL_API void accel_config_set_logger(struct accel_config *config, accel_log_fn
 
 /*
  * Opens a context, with the defaults if config is NULL. The config may be freed afterwards.
- * Nothing is loaded or started until the first accel_list() or accel_sample().
+ * A saved file is read now, but no driver or library is asked until the first accel_list() or
+ * accel_sample().
  *
  * After fork(), calls on an inherited context fail with ACCEL_ERROR_FORKED. The child may close
  * it, which does not disturb the parent, and open one of its own.
@@ -90,5 +109,12 @@ ACCEL_API bool accel_context_is_live(const struct accel_context *context);
  * fraction of a second, whatever state the workers' drivers are in. NULL is accepted.
  */
 ACCEL_API void accel_close(struct accel_context *context);
+
+/*
+ * Writes a file so that a reader sees all of the old or all of the new, as a scraped or watched
+ * file needs. A failure leaves the old one.
+ */
+ACCEL_API int accel_replace_file(const char *path, const void *bytes, size_t size,
+				 struct accel_error **error);
 
 #endif

@@ -53,6 +53,12 @@ ACCEL_API struct accel_inventory *accel_list(struct accel_context *context,
 					     struct accel_error **error);
 ACCEL_API void accel_inventory_free(struct accel_inventory *inventory);
 
+ACCEL_API enum accel_machine_kind
+accel_inventory_get_machine_kind(const struct accel_inventory *inventory);
+
+/* True for a demo. Say so wherever you show its devices. */
+ACCEL_API bool accel_inventory_is_simulated(const struct accel_inventory *inventory);
+
 /* Devices are in PCI order; those with no address come last. NULL past the end. */
 ACCEL_API size_t accel_inventory_get_device_count(const struct accel_inventory *inventory);
 ACCEL_API const struct accel_device *

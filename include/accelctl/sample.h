@@ -9,6 +9,7 @@
 struct accel_query;
 struct accel_reading;
 struct accel_sample;
+struct accel_source;
 
 /* Only a fresh or a stale reading has a value. */
 enum accel_status {
@@ -86,5 +87,26 @@ ACCEL_API const char *accel_reading_get_source(const struct accel_reading *readi
 
 /* The age of a stale value in seconds; 0 for a fresh one; otherwise NaN. */
 ACCEL_API double accel_reading_get_age(const struct accel_reading *reading);
+
+enum accel_source_state {
+	ACCEL_SOURCE_OK,
+	ACCEL_SOURCE_SKIPPED, /* it was not needed, not chosen or not installed */
+	ACCEL_SOURCE_FAILED,
+	ACCEL_SOURCE_HUNG, /* as a whole, or for some device */
+};
+
+/* How each source fared in this sample, whether or not it ran. NULL past the end. */
+ACCEL_API const struct accel_source *accel_sample_get_source(const struct accel_sample *sample,
+							     size_t index);
+ACCEL_API const char *accel_source_state_name(enum accel_source_state state);
+ACCEL_API const char *accel_source_get_name(const struct accel_source *source);
+ACCEL_API enum accel_source_state accel_source_get_state(const struct accel_source *source);
+
+/* A few words on why it is not ok, or NULL. */
+ACCEL_API const char *accel_source_get_reason(const struct accel_source *source);
+
+/* How long it took to start and describe its devices, and for this reading; NaN if it did not. */
+ACCEL_API double accel_source_get_start_seconds(const struct accel_source *source);
+ACCEL_API double accel_source_get_reading_seconds(const struct accel_source *source);
 
 #endif

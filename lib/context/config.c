@@ -39,6 +39,8 @@ void accel_config_free(struct accel_config *config)
 	if (!config)
 		return;
 	free(config->machine);
+	free(config->format);
+	free(config->columns);
 	free(config->worker);
 	free(config);
 }
@@ -63,8 +65,10 @@ struct accel_config *config_resolve(const struct accel_config *config)
 	if (!config)
 		config = &defaults;
 	*copy = *config;
-	copy->machine = copy->worker = NULL;
-	if (replace_text(&copy->machine,
+	copy->machine = copy->format = copy->columns = copy->worker = NULL;
+	if (replace_text(&copy->format, config->format, NULL) ||
+	    replace_text(&copy->columns, config->columns, NULL) ||
+	    replace_text(&copy->machine,
 			 config->machine ? config->machine : environment_get("ACCELCTL_MACHINE"),
 			 NULL) ||
 	    replace_text(&copy->worker,
@@ -82,6 +86,18 @@ int accel_config_set_machine(struct accel_config *config, const char *path,
 	return replace_text(&config->machine, path, error);
 }
 
+int accel_config_set_machine_format(struct accel_config *config, const char *format,
+				    struct accel_error **error)
+{
+	return replace_text(&config->format, format, error);
+}
+
+int accel_config_set_columns(struct accel_config *config, const char *list,
+			     struct accel_error **error)
+{
+	return replace_text(&config->columns, list, error);
+}
+
 int accel_config_set_worker(struct accel_config *config, const char *path,
 			    struct accel_error **error)
 {
@@ -92,7 +108,7 @@ static int refuse_source(const char *name, struct accel_error **error)
 {
 	char choices[128] = "auto";
 
-	for (enum origin origin = ORIGIN_DRIVERS; origin < ORIGIN_COUNT; origin++) {
+	for (enum origin origin = ORIGIN_BUS + 1; origin < ORIGIN_COUNT; origin++) {
 		size_t length = strlen(choices);
 
 		if (source_for(origin))
@@ -122,6 +138,11 @@ int accel_config_set_sources(struct accel_config *config, const char *list,
 	config->automatic = automatic;
 	memcpy(config->named, named, sizeof(named));
 	return 0;
+}
+
+bool config_names_sources(const struct accel_config *config)
+{
+	return memchr(config->named, true, sizeof(config->named));
 }
 
 void accel_config_set_needs_cuda(struct accel_config *config, bool needed)

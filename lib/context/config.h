@@ -9,10 +9,13 @@
 
 struct accel_config {
 	char *machine;
+	char *format;
+	char *columns;
 	char *worker;
 	bool automatic;		  /* sources are chosen by the hardware that is found */
 	bool named[ORIGIN_COUNT]; /* sources that are tried in any case */
 	bool needs_cuda;
+	bool records;
 	uint64_t reading_timeout;
 	uint64_t start_timeout;
 	enum accel_isolation isolation;
@@ -22,6 +25,8 @@ struct accel_config {
 
 /* A copy of the config or of the defaults, with the environment's say. NULL if memory ran out. */
 struct accel_config *config_resolve(const struct accel_config *config);
+
+bool config_names_sources(const struct accel_config *config);
 
 void config_log(const struct accel_config *config, enum accel_log_level level, const char *format,
 		...) PRINTF_LIKE(3);

@@ -1,52 +1,21 @@
 /* SPDX-License-Identifier: MIT */
 #include "context/context.h"
 
-#include <errno.h>
-
+#include "context/machine.h"
 #include "host/system.h"
 
-static int refuse_machine(const char *path, int number, const char *why, struct accel_error **error)
-{
-	struct buffer message = { 0 };
-
-	buffer_printf(&message, "cannot describe the machine at '%s': %s", path, why);
-	if (message.failed)
-		error_set_no_memory(error);
-	else
-		error_set_from(
-			error,
-			&(struct problem){ ACCEL_ERROR_MACHINE, number, "open", message.data },
-			ORIGIN_NONE, NULL);
-	buffer_release(&message);
-	return -1;
-}
-
-static int open_host(struct accel_context *context, struct accel_error **error)
-{
-	const char *machine = context->config->machine;
-	int result = host_open(machine, &context->host);
-
-	if (result == -ENOMEM)
-		return error_set_no_memory(error);
-	if (result == -ENOTDIR)
-		return refuse_machine(machine, ENOTDIR,
-				      "it must be a directory that holds sys/, proc/ and dev/",
-				      error);
-	if (result)
-		return refuse_machine(machine, -result, errno_text(-result).text, error);
-	if (machine && !host_exists(context->host, "/sys") &&
-	    !host_exists(context->host, "/proc") && !host_exists(context->host, "/dev"))
-		return refuse_machine(machine, ENOENT, "it holds no sys/, proc/ or dev/", error);
-	return 0;
-}
-
-/* A library speaks of the machine that it runs on, so for another it must be asked for by name. */
+/* Libraries and tools speak of the machine that they run on, so for another they must be named. */
 static bool uses_source(const struct accel_context *context, const struct source *source)
 {
 	if (!source)
 		return false;
+	if (context->kind == ACCEL_MACHINE_SAVED_FILE)
+		return source->origin == ORIGIN_TOOLS;
+
+	bool is_kernel = source->origin == ORIGIN_BUS || source->origin == ORIGIN_DRIVERS;
+
 	return context->config->named[source->origin] ||
-	       (context->config->automatic && (!source->is_library || host_is_live(context->host)));
+	       (context->config->automatic && (is_kernel || host_is_live(context->host)));
 }
 
 static void free_context(struct accel_context *context)
@@ -54,6 +23,7 @@ static void free_context(struct accel_context *context)
 	accel_inventory_free(context->inventory);
 	host_close(context->host);
 	accel_config_free(context->config);
+	buffer_release(&context->saved);
 	free(context->bus);
 	free(context);
 }
@@ -69,7 +39,7 @@ struct accel_context *accel_open(const struct accel_config *config, struct accel
 		free(context);
 		return NULL;
 	}
-	if (open_host(context, error)) {
+	if (machine_open(context, error)) {
 		free_context(context);
 		return NULL;
 	}
@@ -88,7 +58,7 @@ struct accel_context *accel_open(const struct accel_config *config, struct accel
 
 bool accel_context_is_live(const struct accel_context *context)
 {
-	return host_is_live(context->host);
+	return context->kind == ACCEL_MACHINE_LIVE;
 }
 
 /* The workers are the parent's, and so is the state of a library that was loaded in its process. */

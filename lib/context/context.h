@@ -12,7 +12,10 @@ struct accel_context {
 	pthread_mutex_t lock;
 	long owner; /* the process that opened it */
 	struct accel_config *config;
+	enum accel_machine_kind kind;
 	struct host *host;
+	struct buffer saved; /* a saved file's facts */
+	bool ran_out;	     /* a capture has no more readings */
 	struct session sessions[ORIGIN_COUNT];
 	struct rest rests[ORIGIN_COUNT];
 

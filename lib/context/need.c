@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "context/need.h"
 
+#include "host/record.h"
+
 static bool is_asked_for(const struct accel_context *context, const struct source *source)
 {
 	return context->config->named[source->origin] ||
@@ -52,7 +54,9 @@ bool need_can_wait(const struct accel_context *context, enum origin origin, bool
 	const struct session *nvml = &context->sessions[ORIGIN_NVML];
 	const struct source *source = context->sessions[origin].source;
 
-	if (!nvml->source || context->sessions[origin].need != HINT_NONE)
+	/* A capture is to answer for any choice of sources. */
+	if (host_is_recording(context->host) || !nvml->source ||
+	    context->sessions[origin].need != HINT_NONE)
 		return false;
 
 	/* A driver that fails or hangs for NVML would for CUDA too, so only a missing NVML counts.
@@ -78,7 +82,8 @@ bool need_worker(const struct accel_context *context, enum origin origin)
 
 	for (size_t i = 0; source->needs_worker && i < context->bus_count; i++)
 		if (source->covers(&context->bus[i]) && source->needs_worker(&context->bus[i]))
-			return context->config->isolation != ACCEL_ISOLATE_NONE;
+			return context->config->isolation != ACCEL_ISOLATE_NONE &&
+			       !host_is_replaying(context->host);
 	return false;
 }
 
@@ -99,4 +104,22 @@ uint64_t need_world(const struct accel_context *context, enum origin origin)
 
 	/* CUDA's ordinals shift when MIG instances come and go. */
 	return source->sample ? world : world + (context->sessions[ORIGIN_NVML].edits << 32);
+}
+
+bool need_tool(const struct accel_context *context, const struct accel_device *device)
+{
+	const struct session *nvml = &context->sessions[ORIGIN_NVML];
+
+	if (device->state != ACCEL_STATE_OK || !accel_device_get_accessible(device) ||
+	    device->slot[ORIGIN_BUS] == NO_SLOT)
+		return false;
+	for (enum origin origin = ORIGIN_DRIVERS + 1; origin < ORIGIN_COUNT; origin++)
+		if (device->slot[origin] != NO_SLOT)
+			return false;
+
+	/* nvidia-smi would only fail or hang as the library has. */
+	if (device->silent_origin == ORIGIN_NVML && session_failure(nvml) != ACCEL_ERROR_NO_LIBRARY)
+		return false;
+	return device->slot[ORIGIN_TOOLS] != NO_SLOT || device->name_is_made_up ||
+	       accel_device_get_usable_memory(device) < 0;
 }

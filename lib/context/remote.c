@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include "host/program.h"
+#include "host/record.h"
 #include "host/system.h"
 #include "model/text.h"
 
@@ -12,6 +14,8 @@
 /* So that a worker that never stops talking cannot keep us past the deadline. */
 #define MOST_RECEIVES 64
 
+_Static_assert(MAX_DEVICES * sizeof(struct bus_device) <= LARGEST_PAYLOAD, "a scan fits a message");
+
 bool remote_start(struct session *session)
 {
 	const char *chosen = session->config->worker;
@@ -20,7 +24,7 @@ bool remote_start(struct session *session)
 
 	if (chosen) {
 		program = path_of("%s", chosen);
-	} else if (!child_find_program(WORKER_NAME, &program)) {
+	} else if (!program_find(WORKER_NAME, &program)) {
 		session_fail(session, ACCEL_ERROR_WORKER, "start", NO_NATIVE_CODE,
 			     "cannot find %s; install it, or name it in ACCELCTL_WORKER",
 			     program.text);
@@ -31,10 +35,15 @@ bool remote_start(struct session *session)
 	snprintf(origin, sizeof(origin), "%d", (int)session->source->origin);
 	snprintf(caller, sizeof(caller), "%ld", process_id());
 
-	const char *arguments[] = { program.text, origin_name(session->source->origin),
-				    origin,	  host_is_live(session->host) ? "live" : "rooted",
-				    caller,	  NULL };
-	int error = child_start(&session->worker, arguments, host_root_fd(session->host));
+	const char *arguments[] = {
+		program.text, origin_name(session->source->origin),
+		origin,	      host_is_live(session->host) ? "live" : "rooted",
+		caller,	      host_is_recording(session->host) ? "recording" : "plain",
+		NULL
+	};
+	int error = child_start(
+		&session->worker, arguments,
+		(int[]){ host_root_fd(session->host), host_recording_fd(session->host) });
 
 	session->greeted = false;
 	if (error)
@@ -74,12 +83,14 @@ static const char *last_operation(const struct session *session)
 static void report_death(struct session *session)
 {
 	char how[64], operation[OPERATION_SIZE];
+	int process = session->worker.pid;
 
 	text_copy(operation, sizeof(operation), last_operation(session));
 	child_reap(&session->worker, clock_now() + 20 * MILLISECOND);
 	child_describe_end(&session->worker, how, sizeof(how));
-	session_fail(session, ACCEL_ERROR_WORKER, operation, NO_NATIVE_CODE, "the worker %s%s", how,
-		     session->greeted ? "" : " before it said a word");
+	host_record_ending(session->host, process, path_of(WORKER_ENDED "%s", how).text);
+	session_fail(session, ACCEL_ERROR_WORKER, operation, NO_NATIVE_CODE, WORKER_ENDED "%s%s",
+		     how, session->greeted ? "" : " before it said a word");
 }
 
 void remote_send(struct session *session)

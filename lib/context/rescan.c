@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* Asking the sources what there is. */
+#include "context/machine.h"
 #include "context/need.h"
-#include "host/system.h"
 #include "model/text.h"
+#include "sources/tools/tools.h"
 
 #define RESCAN_PERIOD (2 * SECOND)
 
@@ -71,13 +72,54 @@ static void post_scan(struct accel_context *context, enum origin origin, bool pa
 		session_stop(session);
 		session->isolated = true;
 	}
-	if (session->finished || rest_is_resting(&context->rests[origin], clock_now()))
+	if (session->finished || rest_is_resting(&context->rests[origin], host_now(context->host)))
 		return;
 
 	bool slow = patient && session->source->is_library && !session->running;
 
-	session_post_scan(session, &(struct bus){ context->bus, context->bus_count },
+	session_post_scan(session, &(struct bus){ context->bus, context->bus_count, NULL },
 			  slow ? context->config->start_timeout : context->config->reading_timeout);
+}
+
+static bool has_tool(const struct bus_device *device)
+{
+	for (size_t i = 0; i < TOOL_COUNT; i++)
+		if (tool_table[i].vendor_id == device->vendor_id)
+			return true;
+	return false;
+}
+
+/* Tools come last, and are told only of the devices that the other sources have left incomplete. */
+static bool scan_tools(struct accel_context *context)
+{
+	struct session *session = &context->sessions[ORIGIN_TOOLS];
+	bool saved = context->kind == ACCEL_MACHINE_SAVED_FILE;
+	struct tool_orders orders = {
+		machine_errand(context->config, NULL, context->config->start_timeout),
+		context->config->named[ORIGIN_TOOLS], saved ? &context->saved : NULL
+	};
+	struct bus_device *devices = calloc(context->bus_count + 1, sizeof(*devices));
+	struct bus bus = { devices, 0, &orders };
+
+	if (!devices)
+		return false;
+	for (size_t i = 0; i < context->inventory->device_count; i++) {
+		const struct accel_device *device = context->inventory->devices[i];
+		size_t slot = (size_t)device->slot[ORIGIN_BUS];
+
+		if (slot < context->bus_count && has_tool(&context->bus[slot]) &&
+		    (orders.insisted || need_tool(context, device)))
+			devices[bus.count++] = context->bus[slot];
+	}
+
+	enum source_hint need = bus.count || orders.insisted || saved ? HINT_PRESENT : HINT_NONE;
+
+	session->changed |= need != session->need;
+	session->need = need;
+	if (need != HINT_NONE)
+		session_post_scan(session, &bus, 0);
+	free(devices);
+	return context_update_inventory(context);
 }
 
 bool context_rescan(struct accel_context *context, bool patient)
@@ -107,8 +149,9 @@ bool context_rescan(struct accel_context *context, bool patient)
 		context->sessions[origin].world = need_world(context, origin);
 		session_stop_if_done(&context->sessions[origin]);
 	}
-	if (!context_update_inventory(context))
+	if (!context_update_inventory(context) ||
+	    (context->sessions[ORIGIN_TOOLS].source && !scan_tools(context)))
 		return false;
-	context->rescan_at = clock_now() + RESCAN_PERIOD;
+	context->rescan_at = host_now(context->host) + RESCAN_PERIOD;
 	return true;
 }

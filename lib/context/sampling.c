@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Taking a sample: first who is awake, then every source at once, then one answer from theirs. */
-#include "context/context.h"
-#include "host/system.h"
+#include "context/outcome.h"
+#include "host/record.h"
 #include "model/query.h"
 #include "model/sample.h"
 
@@ -13,7 +13,7 @@ static bool rescan_is_due(struct accel_context *context, uint64_t now)
 		if (session->need != HINT_NONE && session->restart_at && now >= session->restart_at)
 			return true;
 	}
-	return now >= context->rescan_at;
+	return now >= context->rescan_at || host_is_taped(context->host);
 }
 
 /* Returns whether a device has fallen asleep, woken or vanished since the last scan. */
@@ -43,6 +43,13 @@ static bool is_worth_asking(const struct accel_context *context, const struct ac
 	       (!bus || (bus->state == ACCEL_STATE_OK && bus->task_state == ACCEL_STATE_OK));
 }
 
+/* Unless tools were asked for by name, the run that described a device gives its only readings. */
+static bool is_spent(const struct accel_context *context, const struct slot *slot)
+{
+	return slot->origin == ORIGIN_TOOLS && slot->round &&
+	       !context->config->named[ORIGIN_TOOLS] && context->kind != ACCEL_MACHINE_SAVED_FILE;
+}
+
 static void post_samples(struct accel_context *context, const struct accel_query *query,
 			 field_set fields)
 {
@@ -51,10 +58,12 @@ static void post_samples(struct accel_context *context, const struct accel_query
 
 		if (!query_wants_device(query, device) || !is_worth_asking(context, device))
 			continue;
-		for (enum origin origin = ORIGIN_DRIVERS; origin < ORIGIN_COUNT; origin++) {
+		for (enum origin origin = ORIGIN_BUS + 1; origin < ORIGIN_COUNT; origin++) {
 			struct session *session = &context->sessions[origin];
 
-			if (device->slot[origin] == NO_SLOT)
+			const struct slot *slot = context_slot(context, device, origin);
+
+			if (!slot || is_spent(context, slot))
 				continue;
 
 			/* Whether to rest depends on the utilisation. */
@@ -111,13 +120,14 @@ static bool gather_slot(struct accel_context *context, const struct accel_device
 	if (slot_is_stuck(slot) || session_is_hung(session))
 		note_silence(answers, origin,
 			     *slot->crash ? ACCEL_STATUS_UNAVAILABLE : ACCEL_STATUS_TIMEOUT);
-	else if (!asked || !session->running)
+	else if ((!asked && !is_spent(context, slot)) || !session->running)
 		note_silence(answers, origin, ACCEL_STATUS_UNAVAILABLE);
 
 	if (asked) {
 		note_state(answers, origin, slot->task_state);
 		slot->read_at = context->round_time;
-	} else if (context->rests[origin].until) {
+	} else if (context->rests[origin].until || context->ran_out ||
+		   (is_spent(context, slot) && session->need != HINT_NONE)) {
 		meter_age(&slot->meter,
 			  (double)(context->round_time - slot->read_at) / (double)SECOND);
 	} else {
@@ -203,27 +213,41 @@ static void rest_libraries(struct accel_context *context)
 	}
 }
 
+/* False if memory ran out. */
+static bool ask_sources(struct accel_context *context, const struct accel_query *query,
+			field_set fields, double *time)
+{
+	for (enum origin origin = 0; origin < ORIGIN_COUNT && host_is_replaying(context->host);
+	     origin++)
+		session_forget_stalls(&context->sessions[origin]);
+	if (rescan_is_due(context, context->round_time) &&
+	    !context_rescan(context, !context->inventory))
+		return false;
+	for (enum origin origin = 0; origin < ORIGIN_COUNT; origin++)
+		context->sessions[origin].busy_for = 0;
+	if (check_bus(context, query, fields) && !context_rescan(context, false))
+		return false;
+	*time = host_unix_time(context->host);
+
+	/* Use is judged against the total from the same source. */
+	post_samples(context, query,
+		     fields | (fields & FIELD(MEMORY_USED) ? FIELD(MEMORY_TOTAL) : 0));
+	sessions_wait(context->sessions, ORIGIN_COUNT);
+	return context_update_inventory(context);
+}
+
 static struct accel_sample *take_sample(struct accel_context *context,
 					const struct accel_query *query)
 {
 	field_set fields = query && query->fields ? query->fields : context->default_fields;
+	double time = 0;
 
-	/* Use is judged against the total from the same source. */
-	field_set asked = fields | (fields & FIELD(MEMORY_USED) ? FIELD(MEMORY_TOTAL) : 0);
-
+	context->ran_out = !host_next_reading(context->host) && context->inventory;
 	context->round++;
-	context->round_time = clock_now();
-	if (rescan_is_due(context, context->round_time) &&
-	    !context_rescan(context, !context->inventory))
-		return NULL;
-	if (check_bus(context, query, fields) && !context_rescan(context, false))
-		return NULL;
-
-	double time = clock_unix_time();
-
-	post_samples(context, query, asked);
-	sessions_wait(context->sessions, ORIGIN_COUNT);
-	if (!context_update_inventory(context))
+	context->round_time = host_now(context->host);
+	if (context->ran_out)
+		time = host_unix_time(context->host);
+	else if (!ask_sources(context, query, fields, &time))
 		return NULL;
 
 	struct accel_sample *sample = sample_new(context->inventory, time);
@@ -237,7 +261,10 @@ static struct accel_sample *take_sample(struct accel_context *context,
 			return NULL;
 		}
 	}
-	rest_libraries(context);
+	if (sample)
+		outcomes_fill(context, sample);
+	if (!host_is_taped(context->host))
+		rest_libraries(context);
 	return sample;
 }
 

@@ -5,12 +5,12 @@
 #include <stdio.h>
 
 #include "context/remote.h"
+#include "host/record.h"
 #include "host/system.h"
 #include "model/text.h"
 
 #define FIRST_RETRY (250 * MILLISECOND)
 #define MOST_DOUBLINGS 7
-#define NOTICE_AFTER (2 * SECOND)
 
 /* How long a worker gets to shut its library down, and then to die. */
 #define FAREWELL (100 * MILLISECOND)
@@ -24,8 +24,12 @@ void session_init(struct session *session, const struct source *source,
 	};
 	if (!source)
 		return;
-	slot_init(&session->self, source->origin);
-	if (source->is_library)
+	slot_init(&session->self, source->origin, host);
+
+	/* A replay runs no vendor's code, and tools are processes of their own. */
+	if (host_is_replaying(host) || source->origin == ORIGIN_TOOLS)
+		session->isolated = false;
+	else if (source->is_library)
 		session->isolated = config->isolation != ACCEL_ISOLATE_NONE;
 	else
 		session->isolated =
@@ -54,10 +58,24 @@ static bool has_task(const struct session *session)
 	return session->self.task != TASK_NONE;
 }
 
+static void stop_awaiting(struct session *session, size_t tasks)
+{
+	session->awaited -= tasks;
+	if (!tasks || session->awaited)
+		return;
+
+	uint64_t now = clock_now();
+
+	session->busy_for += now - session->busy_since;
+	if (session->starting)
+		session->start_took = now - session->started_at;
+}
+
 void session_stop(struct session *session)
 {
 	if (!session->running)
 		return;
+	stop_awaiting(session, session->awaited);
 	if (has_task(session))
 		child_kill(&session->worker);
 	if (session->isolated)
@@ -66,7 +84,6 @@ void session_stop(struct session *session)
 		session->source->close(session->state);
 	session->state = NULL;
 	session->running = false;
-	session->awaited = 0;
 	session->changed = true;
 	slot_cancel(&session->self);
 	for (size_t i = 0; i < session->slot_count; i++)
@@ -101,14 +118,15 @@ void session_fail(struct session *session, enum accel_error_code code, const cha
 static void begin_task(struct session *session, struct slot *slot, enum task task)
 {
 	slot_begin(slot, task);
-	session->awaited++;
+	if (!session->awaited++)
+		session->busy_since = clock_now();
 }
 
 static void end_task(struct session *session, struct slot *slot)
 {
 	bool described = slot->task == TASK_DESCRIBE;
 
-	session->awaited -= !slot->overdue;
+	stop_awaiting(session, !slot->overdue);
 	if (slot_finish(slot)) {
 		session->changed = true;
 		session->edits += described;
@@ -135,15 +153,37 @@ static bool set_slot_count(struct session *session, size_t count)
 		slots[session->slot_count] = malloc(sizeof(struct slot));
 		if (!slots[session->slot_count])
 			return false;
-		slot_init(slots[session->slot_count++], session->source->origin);
+		slot_init(slots[session->slot_count++], session->source->origin, session->host);
 	}
 	return true;
+}
+
+/* After a task in this process: whether it replayed a hang or a crash, which is then acted out. */
+static bool has_stalled(struct session *session, struct slot *slot)
+{
+	const char *how = slot->replayer ? host_stall(session->host) : NULL;
+
+	if (!how)
+		return false;
+	host_clear_stall(session->host);
+	if (text_after(how, WORKER_ENDED))
+		session_fail(session, ACCEL_ERROR_WORKER, "worker", NO_NATIVE_CODE, "%s", how);
+	else
+		session_task_crashed(session, slot, how);
+	return true;
+}
+
+void session_forget_stalls(struct session *session)
+{
+	if (has_task(session))
+		session_stop(session);
+	session->restart_at = 0;
 }
 
 /* A worker has already begun on these by itself. */
 static void begin_descriptions(struct session *session, size_t count)
 {
-	for (size_t i = 0; i < count && i < session->slot_count; i++) {
+	for (size_t i = 0; i < count && i < session->slot_count && session->running; i++) {
 		struct slot *slot = session->slots[i];
 
 		if (slot->task != TASK_NONE)
@@ -151,7 +191,8 @@ static void begin_descriptions(struct session *session, size_t count)
 		begin_task(session, slot, TASK_DESCRIBE);
 		if (!session->isolated) {
 			session->source->describe(session->state, i, &slot->sink);
-			end_task(session, slot);
+			if (!has_stalled(session, slot))
+				end_task(session, slot);
 		}
 	}
 }
@@ -188,7 +229,7 @@ void session_task_done(struct session *session, struct slot *slot, int result)
 
 void session_task_crashed(struct session *session, struct slot *slot, const char *how)
 {
-	session->awaited -= !slot->overdue;
+	stop_awaiting(session, !slot->overdue);
 	session->changed = slot->overdue = true;
 	text_copy(slot->crash, sizeof(slot->crash), how);
 	plan_restart(session, FIRST_RETRY);
@@ -197,6 +238,8 @@ void session_task_crashed(struct session *session, struct slot *slot, const char
 static bool start(struct session *session)
 {
 	session->restart_at = 0;
+	session->starting = true;
+	session->started_at = clock_now();
 	session->blocked =
 		!child_reap(&session->worker, clock_now() + (session->blocked ? 0 : LAST_BREATH));
 	if (session->blocked) {
@@ -213,7 +256,7 @@ static bool start(struct session *session)
 		return false;
 	session->changed = session->running = true;
 	session->failed = false;
-	for (size_t i = 0; i < session->slot_count; i++)
+	for (size_t i = 0; i < session->slot_count && !host_is_replaying(session->host); i++)
 		meter_clear(&session->slots[i]->meter);
 	return true;
 }
@@ -222,6 +265,7 @@ void session_post_scan(struct session *session, const struct bus *bus, uint64_t 
 {
 	bool restart_due = session->restart_at && clock_now() >= session->restart_at;
 
+	session->starting = false;
 	if (restart_due)
 		session_stop(session);
 	if (!session->running && ((session->restart_at && !restart_due) || !start(session)))
@@ -239,10 +283,12 @@ void session_post_scan(struct session *session, const struct bus *bus, uint64_t 
 	}
 	if (!session->state)
 		session->state = session->source->open(session->host, &session->self.sink);
-	session_task_done(session, &session->self,
-			  session->state
-				  ? session->source->scan(session->state, bus, &session->self.sink)
-				  : -1);
+
+	int count = session->state ? session->source->scan(session->state, bus, &session->self.sink)
+				   : -1;
+
+	if (!has_stalled(session, &session->self))
+		session_task_done(session, &session->self, count);
 }
 
 void session_stop_if_done(struct session *session)
@@ -278,6 +324,7 @@ void session_post_sample(struct session *session, size_t index, field_set fields
 	if (!session->restart_at && slot->round == round - 1 && slot->meter.whole.given)
 		session->failures = 0;
 	slot->round = round;
+	session->starting = false;
 	if (session->isolated && !session->awaited)
 		session->deadline = clock_now() + session->config->reading_timeout;
 	begin_task(session, slot, TASK_SAMPLE);
@@ -285,7 +332,8 @@ void session_post_sample(struct session *session, size_t index, field_set fields
 		wire_put(&session->outbox, WIRE_SAMPLE, (uint16_t)index, &fields, sizeof(fields));
 	} else {
 		session->source->sample(session->state, index, fields, &slot->sink);
-		end_task(session, slot);
+		if (!has_stalled(session, slot))
+			end_task(session, slot);
 	}
 }
 
@@ -298,7 +346,7 @@ static void expire(struct session *session)
 		session->slots[i]->overdue = session->slots[i]->task != TASK_NONE;
 		all_stuck &= session->slots[i]->overdue;
 	}
-	session->awaited = 0;
+	stop_awaiting(session, session->awaited);
 	session->changed = true;
 	config_log(session->config, ACCEL_LOG_DEBUG, "%s: the deadline has passed",
 		   name_of(session));

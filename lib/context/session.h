@@ -9,6 +9,7 @@
 #include "context/config.h"
 #include "context/slot.h"
 #include "host/child.h"
+#include "sources/source.h"
 
 struct session {
 	const struct source *source; /* NULL if it is not in use */
@@ -35,6 +36,11 @@ struct session {
 	uint64_t restart_at;
 	unsigned failures;
 
+	/* In nanoseconds: how long its last start took, and its tasks since this was cleared. */
+	uint64_t start_took, busy_for;
+	uint64_t started_at, busy_since;
+	bool starting;
+
 	void *state; /* in this process */
 	struct child worker;
 	bool greeted;
@@ -58,6 +64,9 @@ void sessions_wait(struct session *sessions, size_t count);
 
 /* Lets go of the source. What it has told stays. */
 void session_stop(struct session *session);
+
+/* In a replay, each reading shows anew what hangs or fails. */
+void session_forget_stalls(struct session *session);
 
 /* Stops a source that has no readings, once it has described its devices. */
 void session_stop_if_done(struct session *session);

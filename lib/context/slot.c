@@ -3,12 +3,27 @@
 
 #include <stdio.h>
 
-#include "host/system.h"
+#include "host/record.h"
 #include "model/device.h"
+#include "model/text.h"
 
 /* A worker gone mad must not fill the caller's memory. */
 #define MOST_ATTRIBUTES 8192
 #define MOST_PROBLEMS 64
+
+/* A replayed task runs on past the point where the original hung or crashed, and is not heard. */
+static bool is_deaf(const struct slot *slot)
+{
+	return slot->replayer && host_stall(slot->replayer);
+}
+
+static void take_operation(struct sink *sink, const char *operation)
+{
+	struct slot *slot = (struct slot *)sink;
+
+	if (!is_deaf(slot))
+		text_copy(slot->operation, sizeof(slot->operation), operation);
+}
 
 static void take_event(struct slot *slot, int64_t xid)
 {
@@ -17,14 +32,15 @@ static void take_event(struct slot *slot, int64_t xid)
 	if (!slot->events)
 		slot->out_of_memory = true;
 	else if (slot->event_count < MOST_EVENTS)
-		slot->events[slot->event_count++] =
-			(struct slot_event){ xid, { clock_unix_time(), clock_now() } };
+		slot->events[slot->event_count++] = xid;
 }
 
 static void take_attribute(struct sink *sink, const struct attribute *attribute)
 {
 	struct slot *slot = (struct slot *)sink;
 
+	if (is_deaf(slot))
+		return;
 	if (attribute->key == ATTR_STATE)
 		slot->task_state =
 			state_combine(slot->task_state, (enum accel_state)attribute->number);
@@ -38,7 +54,7 @@ static void take_measurement(struct sink *sink, const struct measurement *measur
 {
 	struct slot *slot = (struct slot *)sink;
 
-	if (!slot->overdue && !meter_add(&slot->meter, slot->origin, measurement))
+	if (!slot->overdue && !is_deaf(slot) && !meter_add(&slot->meter, slot->origin, measurement))
 		slot->out_of_memory = true;
 }
 
@@ -48,17 +64,20 @@ static void take_problem(struct sink *sink, const struct problem *problem)
 
 	if (problem->code == ACCEL_ERROR_MEMORY)
 		slot->out_of_memory = true;
-	else if (slot->task_problems.count < MOST_PROBLEMS &&
+	else if (!is_deaf(slot) && slot->task_problems.count < MOST_PROBLEMS &&
 		 !error_list_has(&slot->task_problems, problem->message))
 		slot->out_of_memory |=
 			!error_list_add(&slot->task_problems, problem, slot->origin, NULL);
 }
 
-void slot_init(struct slot *slot, enum origin origin)
+void slot_init(struct slot *slot, enum origin origin, const struct host *host)
 {
-	*slot = (struct slot){ .sink = { take_attribute, take_measurement, take_problem, NULL,
-					 WHOLE_DEVICE },
-			       .origin = origin };
+	bool replays = host && host_is_replaying(host);
+
+	*slot = (struct slot){ .sink = { take_attribute, take_measurement, take_problem,
+					 replays ? take_operation : NULL, WHOLE_DEVICE },
+			       .origin = origin,
+			       .replayer = replays ? host : NULL };
 }
 
 void slot_release(struct slot *slot)

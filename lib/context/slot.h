@@ -2,9 +2,10 @@
 /* What a context knows of one source's one device, and the task that it has under way there. */
 #pragma once
 
-#include "context/wire.h"
+#include "host/host.h"
 #include "model/health.h"
 #include "model/meter.h"
+#include "model/wire.h"
 
 enum task {
 	TASK_NONE,
@@ -17,6 +18,7 @@ struct slot {
 	struct sink sink;
 	enum origin origin;
 	bool out_of_memory;
+	const struct host *replayer; /* NULL unless a capture is being replayed */
 
 	/* From the last scan or description that was finished. */
 	struct description description;
@@ -33,10 +35,7 @@ struct slot {
 	struct error_list task_problems;
 
 	/* What has happened since the inventory was built. */
-	struct slot_event {
-		int64_t xid;
-		struct moment when;
-	} * events;
+	int64_t *events; /* XIDs */
 	size_t event_count;
 
 	struct meter meter;
@@ -44,7 +43,7 @@ struct slot {
 	uint64_t read_at;
 };
 
-void slot_init(struct slot *slot, enum origin origin);
+void slot_init(struct slot *slot, enum origin origin, const struct host *host);
 void slot_release(struct slot *slot);
 
 void slot_begin(struct slot *slot, enum task task);

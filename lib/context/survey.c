@@ -1,11 +1,26 @@
 /* SPDX-License-Identifier: MIT */
 /* Building an inventory from what the sessions hold. */
 #include "context/coverage.h"
-#include "host/system.h"
+#include "host/record.h"
 #include "model/text.h"
 #include "sources/names.h"
 
-static bool name_the_unnamed(struct accel_inventory *inventory)
+/* The databases differ from one machine to the next, so a capture keeps what they said. */
+static const char *find_name(struct host *host, struct name_finder *finder,
+			     const struct name_key *key)
+{
+	struct path question = path_of("name %x %x %x", key->vendor & 0xffff, key->device & 0xffff,
+				       key->revision & 0xff);
+	const char *name = NULL;
+
+	if (host_recall(host, question.text, &name) && name)
+		return name;
+	name = name_finder_find(finder, key);
+	host_remember(host, VALUE_BYTES, question.text, name);
+	return name;
+}
+
+static bool name_the_unnamed(struct host *host, struct accel_inventory *inventory)
 {
 	struct name_finder finder = { 0 };
 	bool stored = true;
@@ -19,10 +34,15 @@ static bool name_the_unnamed(struct accel_inventory *inventory)
 
 		if (key.vendor < 0)
 			key.vendor = catalog_vendor_id(device->text[ATTR_VENDOR]);
-		if (!device->text[ATTR_NAME])
-			stored = device_set(device,
-					    &(struct attribute){ ATTR_NAME, WHOLE_DEVICE, -1,
-								 name_finder_find(&finder, &key) });
+		if (device->text[ATTR_NAME])
+			continue;
+		stored = device_set(device, &(struct attribute){ ATTR_NAME, WHOLE_DEVICE, -1,
+								 find_name(host, &finder, &key) });
+		if (stored) {
+			text_make_printable(device->text[ATTR_NAME]);
+			device->name_is_made_up =
+				name_is_made_of_ids(device->text[ATTR_NAME], &key);
+		}
 	}
 	name_finder_close(&finder);
 	return stored;
@@ -73,7 +93,7 @@ static bool list_diagnostics(const struct session *session, struct accel_invento
 {
 	const char *name = origin_name(session->source->origin);
 
-	if (!session->source->is_library || session->need == HINT_NONE)
+	if (session->need == HINT_NONE)
 		return true;
 	if (session_is_absent(session))
 		return description_add(
@@ -110,8 +130,8 @@ static bool assess_health(struct accel_context *context, struct accel_device *de
 		const struct slot *slot = context_slot(context, device, origin);
 
 		for (size_t i = 0; slot && i < slot->event_count; i++)
-			if (!health_add_event(&device->health, ACCEL_EVENT_XID, slot->events[i].xid,
-					      slot->events[i].when))
+			if (!health_add_event(&device->health, ACCEL_EVENT_XID, slot->events[i],
+					      now))
 				return false;
 	}
 	return health_judge(device, now.steady, &context->review_at);
@@ -120,14 +140,18 @@ static bool assess_health(struct accel_context *context, struct accel_device *de
 static bool build(struct accel_context *context, struct accel_inventory *inventory)
 {
 	const struct session *session, *end = context->sessions + ORIGIN_COUNT;
-	struct moment now = { clock_unix_time(), clock_now() };
+	struct moment now = { host_unix_time(context->host), host_now(context->host) };
+
+	inventory->kind = context->kind;
+	inventory->simulated = host_is_simulated(context->host);
 
 	for (int fills_gaps = 0; fills_gaps < 2; fills_gaps++)
 		for (session = context->sessions; session < end; session++)
 			if (session->source && session->source->only_fills_gaps == fills_gaps &&
 			    !coverage_join(context, session, inventory))
 				return false;
-	if (!name_the_unnamed(inventory) || !inventory_seal(inventory, context->inventory))
+	if (!name_the_unnamed(context->host, inventory) ||
+	    !inventory_seal(inventory, context->inventory))
 		return false;
 	for (session = context->sessions; session < end; session++)
 		if (session->source &&
@@ -142,8 +166,8 @@ static bool build(struct accel_context *context, struct accel_inventory *invento
 
 bool context_update_inventory(struct accel_context *context)
 {
-	bool changed = !context->inventory ||
-		       (context->review_at != UINT64_MAX && clock_now() >= context->review_at);
+	bool changed = !context->inventory || (context->review_at != UINT64_MAX &&
+					       host_now(context->host) >= context->review_at);
 	bool out_of_memory = false;
 
 	for (size_t i = 0; i < ORIGIN_COUNT; i++) {

@@ -15,13 +15,16 @@
 
 #include "host/syscalls.h"
 #include "host/system.h"
+#include "model/text.h"
 
-static int plan_descriptors(posix_spawn_file_actions_t *actions, int socket, int extra)
+static int plan_descriptors(posix_spawn_file_actions_t *actions, int socket, const int *extras)
 {
 	int error = posix_spawn_file_actions_adddup2(actions, socket, CHILD_SOCKET_FD);
 
-	if (!error && extra >= 0)
-		error = posix_spawn_file_actions_adddup2(actions, extra, CHILD_EXTRA_FD);
+	for (int i = 0; !error && i < CHILD_EXTRA_FDS; i++)
+		if (extras[i] >= 0)
+			error = posix_spawn_file_actions_adddup2(actions, extras[i],
+								 CHILD_FIRST_EXTRA_FD + i);
 	if (!error)
 		error = posix_spawn_file_actions_addopen(actions, 0, "/dev/null", O_RDWR, 0);
 	for (int fd = STDOUT_FILENO; !error && fd <= STDERR_FILENO; fd++)
@@ -43,7 +46,7 @@ static void plan_signals(posix_spawnattr_t *attributes)
 						     POSIX_SPAWN_SETPGROUP);
 }
 
-static int spawn(pid_t *pid, const char *const *arguments, int socket, int extra)
+static int spawn(pid_t *pid, const char *const *arguments, int socket, const int *extras)
 {
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
@@ -52,7 +55,7 @@ static int spawn(pid_t *pid, const char *const *arguments, int socket, int extra
 	posix_spawnattr_init(&attributes);
 	plan_signals(&attributes);
 
-	int error = plan_descriptors(&actions, socket, extra);
+	int error = plan_descriptors(&actions, socket, extras);
 
 	if (!error)
 		error = posix_spawn(pid, arguments[0], &actions, &attributes,
@@ -65,7 +68,7 @@ static int spawn(pid_t *pid, const char *const *arguments, int socket, int extra
 /* Above the child's fixed numbers, so that putting one in place cannot overwrite another. */
 static int copy_high(int fd)
 {
-	return fd < 0 ? -1 : fcntl(fd, F_DUPFD_CLOEXEC, CHILD_EXTRA_FD + 1);
+	return fd < 0 ? -1 : fcntl(fd, F_DUPFD_CLOEXEC, CHILD_FIRST_EXTRA_FD + CHILD_EXTRA_FDS);
 }
 
 static void close_if_open(int fd)
@@ -74,28 +77,53 @@ static void close_if_open(int fd)
 		close(fd);
 }
 
-int child_start(struct child *child, const char *const *arguments, int extra_fd)
+int child_start(struct child *child, const char *const *arguments,
+		const int extras[CHILD_EXTRA_FDS])
 {
-	int pair[2];
+	int pair[2], copies[CHILD_EXTRA_FDS];
 	pid_t pid = 0;
 
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, pair))
 		return -errno;
 
-	int ours = copy_high(pair[0]), theirs = copy_high(pair[1]), extra = copy_high(extra_fd);
-	int result = -EMFILE;
+	int ours = copy_high(pair[0]), theirs = copy_high(pair[1]);
+	bool copied = ours >= 0 && theirs >= 0;
 
 	close(pair[0]);
 	close(pair[1]);
-	if (ours >= 0 && theirs >= 0 && (extra >= 0 || extra_fd < 0))
-		result = spawn(&pid, arguments, theirs, extra);
+	for (size_t i = 0; i < CHILD_EXTRA_FDS; i++) {
+		copies[i] = copy_high(extras[i]);
+		copied &= copies[i] >= 0 || extras[i] < 0;
+	}
+
+	int result = copied ? spawn(&pid, arguments, theirs, copies) : -EMFILE;
+
 	close_if_open(theirs);
-	close_if_open(extra);
+	for (size_t i = 0; i < CHILD_EXTRA_FDS; i++)
+		close_if_open(copies[i]);
 	if (result)
 		close_if_open(ours);
 	else
 		*child = (struct child){ pid, ours, -1 };
 	return result;
+}
+
+void child_close_from(int first_fd)
+{
+	if (!syscall(SYS_close_range, first_fd, ~0U, 0))
+		return;
+
+	struct host *self;
+	struct name_list open_fds;
+
+	if (host_open(NULL, &self))
+		return;
+	host_list(self, "/proc/self/fd", "", &open_fds);
+	for (size_t i = 0; i < open_fds.count; i++)
+		if (text_numbered(open_fds.names[i], "") >= first_fd)
+			close(text_numbered(open_fds.names[i], ""));
+	name_list_free(&open_fds);
+	host_close(self);
 }
 
 static ssize_t moved_or_hung_up(ssize_t moved)

@@ -6,9 +6,14 @@
 
 #include "host/host.h"
 
-/* Where the child finds its end of the socket, and the one descriptor that it may be handed. */
+/* Where the child finds its end of the socket, and the descriptors that it may be handed. */
 #define CHILD_SOCKET_FD 3
-#define CHILD_EXTRA_FD 4
+#define CHILD_FIRST_EXTRA_FD 4
+#define CHILD_EXTRA_FDS 2
+#define NO_EXTRA_FDS ((const int[CHILD_EXTRA_FDS]){ -1, -1 })
+
+/* How long a person waits before being told what for. */
+#define NOTICE_AFTER (2 * SECOND)
 
 #define MOST_CHILDREN 8
 
@@ -20,11 +25,13 @@ struct child {
 
 #define NO_CHILD ((struct child){ 0, -1, -1 })
 
-/* Finds a program that was built or installed with this library. */
-bool child_find_program(const char *name, struct path *found);
+/* Its standard streams are /dev/null; an extra may be -1. Returns 0 or a negative errno. */
+int child_start(struct child *child, const char *const *arguments,
+		const int extras[CHILD_EXTRA_FDS]);
 
-/* Its standard streams are /dev/null; extra_fd may be -1. Returns 0 or a negative errno. */
-int child_start(struct child *child, const char *const *arguments, int extra_fd);
+/* For the child: its caller's pipes must close when that ends, even if the kernel never lets it go.
+ */
+void child_close_from(int first_fd);
 
 /* How many bytes were moved, which may be 0, or -1 if the child has hung up. */
 ssize_t child_send(struct child *child, const void *bytes, size_t size);

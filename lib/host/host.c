@@ -1,39 +1,16 @@
 /* SPDX-License-Identifier: MIT */
-#include "host/host.h"
-
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
+/* The host's doors, each of which is recorded or replayed if need be. files.c has the real ones. */
 #include <stdarg.h>
-#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <sys/vfs.h>
-#include <unistd.h>
 
-#include "host/confine.h"
+#include "host/layout.h"
+#include "host/record.h"
+#include "host/state.h"
 #include "model/text.h"
 
-#define SYSFS_MAGIC_NUMBER 0x62656572
-#define PROC_MAGIC_NUMBER 0x9fa0
-
-#define MOST_KEPT_FILES 1024
-#define MOST_NAMES 65536
-
-/* Unlike a kernel file, one in a copied tree can be replaced under our descriptor. */
-#define COPY_TRUSTED_NS (10 * MILLISECOND)
-
-/* A pipe or terminal in a copied tree must neither block us nor become ours. */
-#define HARMLESS (O_NONBLOCK | O_NOCTTY)
-
-struct host {
-	int root_fd;
-	atomic_int spare_descriptors;
-	int (*set_variable)(const char *, const char *, int);
+struct key {
+	char text[sizeof(struct path) + 16];
 };
 
 struct path path_of(const char *format, ...)
@@ -48,336 +25,241 @@ struct path path_of(const char *format, ...)
 	return path;
 }
 
-int host_adopt(int root_fd, struct host **host)
+static bool replays(struct host *host, struct key *key, const char *verb, const char *path,
+		    struct entry *replayed)
 {
-	struct rlimit limit = { 0 };
-
-	*host = malloc(sizeof(**host));
-	if (!*host) {
-		if (root_fd >= 0)
-			close(root_fd);
-		return -ENOMEM;
-	}
-	(*host)->root_fd = root_fd;
-	(*host)->set_variable = NULL;
-
-	/* Most of the process's descriptors are for its own use. */
-	getrlimit(RLIMIT_NOFILE, &limit);
-	atomic_init(&(*host)->spare_descriptors, (int)min_u64(limit.rlim_cur / 4, MOST_KEPT_FILES));
-	return 0;
+	if (!host_is_taped(host))
+		return false;
+	snprintf(key->text, sizeof(key->text), "%s %s", verb, path);
+	return host_ask(host, key->text, replayed);
 }
 
-int host_open(const char *root, struct host **host)
+/* Whatever a capture says, a failure must look like one. */
+static int errno_of(const struct entry *replayed)
 {
-	int fd = root ? open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
-
-	return root && fd < 0 ? -errno : host_adopt(fd, host);
+	return !replayed->result				  ? 0
+	       : replayed->result < 0 && replayed->result > -4096 ? (int)replayed->result
+								  : -EIO;
 }
 
-void host_close(struct host *host)
+static void record_file(struct host *host, const struct key *key, const char *bytes, ssize_t length)
 {
-	if (host && host->root_fd >= 0)
-		close(host->root_fd);
-	free(host);
-}
+	struct buffer values = { 0 };
 
-void host_enter_worker(struct host *host, int (*set_variable)(const char *, const char *, int))
-{
-	host->set_variable = set_variable;
-}
+	if (!host_is_recording(host))
+		return;
 
-bool host_is_in_worker(const struct host *host)
-{
-	return host->set_variable;
-}
+	const char *name = strrchr(key->text, '/');
+	bool secret = name && (strstr(name, "serial") || text_equal(name, "/cmdline"));
 
-bool host_set_environment(struct host *host, const char *name, const char *value)
-{
-	return host->set_variable && !host->set_variable(name, value, 1);
-}
-
-bool host_is_live(const struct host *host)
-{
-	return host->root_fd < 0;
-}
-
-int host_root_fd(const struct host *host)
-{
-	return host->root_fd;
-}
-
-static int open_path(struct host *host, const char *path, int flags)
-{
-	if (!host_is_live(host))
-		return open_in_root(host->root_fd, path, flags | O_CLOEXEC);
-
-	int fd = open(path, flags | O_CLOEXEC);
-
-	return fd < 0 ? -errno : fd;
-}
-
-/* One call is enough: the kernel makes up these files whole, and pread() refuses a pipe. */
-static ssize_t read_whole(int fd, char *buffer, size_t size)
-{
-	ssize_t length;
-
-	do
-		length = pread(fd, buffer, size, 0);
-	while (length < 0 && errno == EINTR);
-	if (length < 0)
-		return -errno;
-	return (size_t)length < size ? length : -EFBIG;
+	if (length >= 0)
+		values_put_bytes(&values, secret ? VALUE_SECRET : VALUE_BYTES, bytes,
+				 (size_t)length);
+	host_answer(host, ENTRY_ANSWER, key->text, length < 0 ? length : 0, &values);
 }
 
 ssize_t host_read(struct host *host, const char *path, char *buffer, size_t size)
 {
-	int fd = open_path(host, path, O_RDONLY | HARMLESS);
+	struct entry replayed;
+	struct key key;
 
-	if (fd < 0)
-		return fd;
+	if (replays(host, &key, "read", path, &replayed)) {
+		struct value file = values_take(&replayed.values);
 
-	ssize_t length = read_whole(fd, buffer, size);
+		if (replayed.result || file.size >= size)
+			return replayed.result ? errno_of(&replayed) : -EFBIG;
+		memcpy(buffer, file.bytes, file.size);
+		return (ssize_t)file.size;
+	}
 
-	close(fd);
+	ssize_t length = files_read(host, path, buffer, size);
+
+	record_file(host, &key, buffer, length);
 	return length;
-}
-
-int host_read_long(struct host *host, const char *path, size_t limit, struct buffer *text)
-{
-	const size_t step = 65536;
-	int fd = open_path(host, path, O_RDONLY | HARMLESS), result = fd < 0 ? fd : 1;
-
-	while (result > 0) {
-		char *room = text->size > limit ? NULL : buffer_reserve(text, step);
-		ssize_t length = room ? pread(fd, room, step, (off_t)text->size) : -1;
-
-		if (length >= 0) {
-			room[length] = '\0';
-			text->size += (size_t)length;
-		}
-		result = !room ? -EFBIG : length < 0 ? -errno : length > 0;
-	}
-	if (fd >= 0)
-		close(fd);
-	if (result)
-		buffer_release(text);
-	return result;
-}
-
-static ssize_t read_link(struct host *host, const char *path, char *target, size_t size)
-{
-	int fd = host_is_live(host) ? AT_FDCWD : open_path(host, path, O_PATH | O_NOFOLLOW);
-
-	if (fd < 0 && !host_is_live(host))
-		return fd;
-
-	ssize_t length = readlinkat(fd, host_is_live(host) ? path : "", target, size);
-
-	/* The name exists if we could open it, so it is just not a link. */
-	if (length < 0)
-		length = host_is_live(host) ? -errno : -EINVAL;
-	if (!host_is_live(host))
-		close(fd);
-	return length;
-}
-
-int host_link_name(struct host *host, const char *path, char *name, size_t size)
-{
-	char target[PATH_MAX];
-	ssize_t length = read_link(host, path, target, sizeof(target) - 1);
-
-	if (length < 0)
-		return (int)length;
-	while (length && target[length - 1] == '/')
-		length--;
-	target[length] = '\0';
-
-	const char *slash = strrchr(target, '/');
-
-	text_copy(name, size, slash ? slash + 1 : target);
-	return 0;
-}
-
-bool host_exists(struct host *host, const char *path)
-{
-	int fd = open_path(host, path, O_PATH);
-
-	if (fd >= 0)
-		close(fd);
-	return fd >= 0;
-}
-
-bool host_may_use(struct host *host, const char *path)
-{
-	if (!host_is_live(host))
-		return false;
-
-	/* Some container runtimes forbid the newer call that AT_EACCESS needs. */
-	return !faccessat(AT_FDCWD, path, R_OK | W_OK,
-			  getuid() == geteuid() && getgid() == getegid() ? 0 : AT_EACCESS);
-}
-
-static int compare_names(const void *left, const void *right)
-{
-	const char *a = *(char *const *)left, *b = *(char *const *)right;
-
-	if (strlen(a) != strlen(b))
-		return strlen(a) < strlen(b) ? -1 : 1;
-	return strcmp(a, b);
-}
-
-static int collect_names(DIR *directory, const char *prefix, struct name_list *list)
-{
-	for (const struct dirent *entry; (entry = readdir(directory));) {
-		if (entry->d_name[0] == '.' || !text_after(entry->d_name, prefix))
-			continue;
-		if (list->count == MOST_NAMES)
-			return -EFBIG;
-
-		char **names = array_make_room(list->names, list->count, sizeof(*names));
-
-		if (!names)
-			return -ENOMEM;
-		list->names = names;
-		names[list->count] = strdup(entry->d_name);
-		if (!names[list->count])
-			return -ENOMEM;
-		list->count++;
-	}
-	return 0;
-}
-
-int host_list(struct host *host, const char *path, const char *prefix, struct name_list *list)
-{
-	int fd = open_path(host, path, O_RDONLY | O_DIRECTORY);
-
-	*list = (struct name_list){ 0 };
-	if (fd < 0)
-		return fd;
-
-	DIR *directory = fdopendir(fd);
-
-	if (!directory) {
-		close(fd);
-		return -ENOMEM;
-	}
-
-	int result = collect_names(directory, prefix, list);
-
-	closedir(directory);
-	if (result)
-		name_list_free(list);
-	else if (list->count)
-		qsort(list->names, list->count, sizeof(*list->names), compare_names);
-	return result;
-}
-
-void name_list_free(struct name_list *list)
-{
-	for (size_t i = 0; i < list->count; i++)
-		free(list->names[i]);
-	free(list->names);
-	*list = (struct name_list){ 0 };
-}
-
-static bool is_kernel_file(int fd)
-{
-	struct statfs system;
-
-	return !fstatfs(fd, &system) &&
-	       (system.f_type == SYSFS_MAGIC_NUMBER || system.f_type == PROC_MAGIC_NUMBER);
-}
-
-int host_file_init(struct host_file *file, const char *path)
-{
-	*file = (struct host_file){ .path = strdup(path), .fd = -1 };
-	return file->path ? 0 : -ENOMEM;
-}
-
-static void drop_descriptor(struct host *host, struct host_file *file)
-{
-	if (file->fd < 0)
-		return;
-	close(file->fd);
-	file->fd = -1;
-	atomic_fetch_add(&host->spare_descriptors, 1);
 }
 
 ssize_t host_file_read(struct host *host, struct host_file *file, uint64_t now, char *buffer,
 		       size_t size)
 {
-	if (file->fd >= 0 && now < file->trusted_until) {
-		ssize_t length = read_whole(file->fd, buffer, size);
+	return host->tape || host->recording_fd >= 0
+		       ? host_read(host, file->path, buffer, size)
+		       : files_read_kept(host, file, now, buffer, size);
+}
 
-		/* ENODEV: the file was removed, but a rebound driver may have made it again. */
-		if (length != -ENODEV)
-			return length;
+int host_read_long(struct host *host, const char *path, size_t limit, struct buffer *text)
+{
+	struct entry replayed;
+	struct key key;
+
+	if (replays(host, &key, "read", path, &replayed)) {
+		struct value file = values_take(&replayed.values);
+
+		if (replayed.result || file.size > limit)
+			return replayed.result ? errno_of(&replayed) : -EFBIG;
+		buffer_append(text, file.bytes, file.size + 1);
+		text->size -= !text->failed;
+		return text->failed ? -ENOMEM : 0;
 	}
-	drop_descriptor(host, file);
 
-	int fd = open_path(host, file->path, O_RDONLY | HARMLESS);
+	int result = files_read_long(host, path, limit, text);
 
-	if (fd < 0)
-		return fd;
-
-	ssize_t length = read_whole(fd, buffer, size);
-
-	file->fd = fd;
-	file->trusted_until = is_kernel_file(fd) ? UINT64_MAX : now + COPY_TRUSTED_NS;
-	if (atomic_fetch_sub(&host->spare_descriptors, 1) <= 0)
-		drop_descriptor(host, file);
-	return length;
+	record_file(host, &key, text->data, result ? result : (ssize_t)text->size);
+	return result;
 }
 
-void host_file_release(struct host *host, struct host_file *file)
+int host_link(struct host *host, const char *path, struct path *target)
 {
-	if (!file->path)
-		return;
-	drop_descriptor(host, file);
-	free(file->path);
-	file->path = NULL;
+	struct entry replayed;
+	struct key key;
+
+	if (replays(host, &key, "link", path, &replayed)) {
+		text_copy(target->text, sizeof(target->text), values_take(&replayed.values).bytes);
+		return errno_of(&replayed);
+	}
+
+	int result = files_link(host, path, target);
+
+	record_file(host, &key, target->text, result ? result : (ssize_t)strlen(target->text));
+	return result;
 }
 
-/* In a copied tree a real node would lead to this machine's device, not to the described one's. */
-static bool is_foreign_node(struct host *host, const char *path)
+int host_link_name(struct host *host, const char *path, char *name, size_t size)
 {
-	struct stat status;
-	int node = open_path(host, path, O_PATH);
-	int sysfs = open_path(host, "/sys", O_PATH);
-	bool plain = node < 0 || (!fstat(node, &status) && S_ISREG(status.st_mode));
-	bool mounted = sysfs >= 0 && is_kernel_file(sysfs);
+	struct path target;
+	int result = host_link(host, path, &target);
 
-	if (node >= 0)
-		close(node);
-	if (sysfs >= 0)
-		close(sysfs);
-	return !plain && !mounted;
+	if (result)
+		return result;
+	for (size_t length = strlen(target.text); length && target.text[length - 1] == '/';)
+		target.text[--length] = '\0';
+
+	const char *slash = strrchr(target.text, '/');
+
+	text_copy(name, size, slash ? slash + 1 : target.text);
+	return 0;
+}
+
+static bool test(struct host *host, const char *verb, const char *path,
+		 bool (*real)(struct host *, const char *))
+{
+	struct entry replayed;
+	struct key key;
+
+	if (replays(host, &key, verb, path, &replayed))
+		return !replayed.result && values_take(&replayed.values).number;
+
+	bool holds = real(host, path);
+
+	return host_is_recording(host) ? host_note_number(host, key.text, holds) : holds;
+}
+
+bool host_exists(struct host *host, const char *path)
+{
+	return test(host, "exists", path, files_exists);
+}
+
+bool host_may_use(struct host *host, const char *path)
+{
+	return test(host, "usable", path, files_may_use);
+}
+
+/* Ends a question whose answer is a structure. */
+static int settle(struct host *host, const char *key, const char *layout, void *memory, int result)
+{
+	struct buffer values = { 0 };
+
+	if (!host_is_recording(host))
+		return result;
+	if (!result)
+		layout_walk(&(struct layout_walk){ LAYOUT_RECORD, .recorded = &values }, layout,
+			    memory);
+	host_answer(host, ENTRY_ANSWER, key, result, &values);
+	return result;
+}
+
+static int replay_structure(const struct entry *replayed, const char *layout, void *memory)
+{
+	if (!replayed->result)
+		layout_walk(&(struct layout_walk){ LAYOUT_REPLAY, .replayed = replayed->values },
+			    layout, memory);
+	return errno_of(replayed);
+}
+
+int host_status(struct host *host, const char *path, struct file_status *status)
+{
+	struct entry replayed;
+	struct key key;
+
+	if (replays(host, &key, "status", path, &replayed))
+		return replay_structure(&replayed, "3u", status);
+	return settle(host, key.text, "3u", status, files_status(host, path, status));
+}
+
+/* A recording holds every name, so that it can answer for any prefix. */
+static int list_on_tape(struct host *host, const char *path, const char *prefix,
+			struct name_list *list)
+{
+	struct buffer values = { 0 };
+	struct entry answer;
+	struct key key;
+	bool replayed = replays(host, &key, "list", path, &answer);
+
+	if (!replayed) {
+		answer.result = files_list(host, path, "", list);
+		for (size_t i = 0; i < list->count; i++)
+			values_put_text(&values, list->names[i]);
+		name_list_free(list);
+		answer.values = values_in(&values);
+	}
+
+	int result = values.failed ? -ENOMEM : errno_of(&answer);
+
+	for (struct value name; !result && (name = values_take(&answer.values)).type;)
+		if (text_after(name.bytes, prefix))
+			result = name_list_add(list, name.bytes);
+	if (!replayed)
+		host_answer(host, ENTRY_ANSWER, key.text, answer.result, &values);
+	if (result)
+		name_list_free(list);
+	return result;
+}
+
+int host_list(struct host *host, const char *path, const char *prefix, struct name_list *list)
+{
+	*list = (struct name_list){ 0 };
+	return (host_is_taped(host) ? list_on_tape : files_list)(host, path, prefix, list);
 }
 
 int host_node_open(struct host *host, const char *path, enum node_access access,
 		   struct host_node *node)
 {
-	if (!host_is_live(host) && is_foreign_node(host, path))
-		return -ENOENT;
-	node->fd = open_path(host, path, (access == NODE_WRITE ? O_WRONLY : O_RDONLY) | HARMLESS);
-	return node->fd < 0 ? node->fd : 0;
+	struct entry replayed;
+	struct key key;
+
+	*node = (struct host_node){ host, path, -1 };
+	if (replays(host, &key, "open", path, &replayed))
+		return errno_of(&replayed);
+	node->fd = files_open_node(host, path, access);
+	return settle(host, key.text, "", node, node->fd < 0 ? node->fd : 0);
 }
 
-int host_node_ask(struct host_node *node, unsigned long request, void *argument)
+int host_node_ask(struct host_node *node, unsigned long request, void *argument, const char *layout)
 {
-	int result;
+	struct buffer key = { 0 };
+	struct entry replayed;
+	int result = -ENOMEM;
 
-	do
-#ifdef __GLIBC__
-		result = ioctl(node->fd, request, argument);
-#else
-		result = ioctl(node->fd, (int)request, argument);
-#endif
-	while (result < 0 && errno == EINTR);
-	return result < 0 ? -errno : 0;
-}
+	if (!host_is_taped(node->host))
+		return files_ask_node(node->fd, request, argument);
 
-void host_node_close(struct host_node *node)
-{
-	close(node->fd);
+	/* The rest of a request's number differs between kinds of CPU. */
+	buffer_printf(&key, "query %s %#lx", node->path, request & 0xffff);
+	layout_walk(&(struct layout_walk){ LAYOUT_KEY, .key = &key }, layout, argument);
+	if (!key.failed && host_ask(node->host, key.data, &replayed))
+		result = replay_structure(&replayed, layout, argument);
+	else if (!key.failed)
+		result = settle(node->host, key.data, layout, argument,
+				files_ask_node(node->fd, request, argument));
+	buffer_release(&key);
+	return result;
 }

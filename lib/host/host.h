@@ -30,8 +30,16 @@ void host_enter_worker(struct host *host, int (*set_variable)(const char *, cons
 bool host_is_in_worker(const struct host *host);
 bool host_set_environment(struct host *host, const char *name, const char *value);
 
+/* Whether the machine is the one that we run on, or was so when a capture of it was made. */
 bool host_is_live(const struct host *host);
 int host_root_fd(const struct host *host);
+
+/* The described machine's steady clock, in nanoseconds, and its seconds since the Unix epoch. */
+uint64_t host_now(const struct host *host);
+double host_unix_time(const struct host *host);
+
+/* The steady clock, for a counter that was just read. A capture keeps it, so that rates replay. */
+uint64_t host_time_of(struct host *host, const char *counter);
 
 /* Reads a whole file, leaving room for a NUL. -EFBIG if it does not fit. */
 ssize_t host_read(struct host *host, const char *path, char *buffer, size_t size);
@@ -39,12 +47,19 @@ ssize_t host_read(struct host *host, const char *path, char *buffer, size_t size
 /* For a file that the kernel hands out a page at a time. The text is empty if this fails. */
 int host_read_long(struct host *host, const char *path, size_t limit, struct buffer *text);
 
-/* The last part of a link's target. */
+/* A link's target, and the last part of it. */
+int host_link(struct host *host, const char *path, struct path *target);
 int host_link_name(struct host *host, const char *path, char *name, size_t size);
 bool host_exists(struct host *host, const char *path);
 
 /* Whether this process could open a node for reading and writing; the node is not opened. */
 bool host_may_use(struct host *host, const char *path);
+
+struct file_status {
+	uint32_t mode, owner, group;
+};
+
+int host_status(struct host *host, const char *path, struct file_status *status);
 
 struct name_list {
 	char **names;
@@ -70,6 +85,8 @@ void host_file_release(struct host *host, struct host_file *file);
 
 /* A device node, open for queries. */
 struct host_node {
+	struct host *host;
+	const char *path; /* the caller keeps it */
 	int fd;
 };
 
@@ -80,5 +97,8 @@ enum node_access {
 
 int host_node_open(struct host *host, const char *path, enum node_access access,
 		   struct host_node *node);
-int host_node_ask(struct host_node *node, unsigned long request, void *argument);
+
+/* The layout is the argument's; see layout.h. */
+int host_node_ask(struct host_node *node, unsigned long request, void *argument,
+		  const char *layout);
 void host_node_close(struct host_node *node);

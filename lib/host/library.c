@@ -2,13 +2,14 @@
 #include "host/library.h"
 
 #include <dlfcn.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <link.h>
 #include <string.h>
 
 #include "model/text.h"
 
-struct library *library_open(const char *const *names, char *complaint, size_t size)
+static void *load(const char *const *names, char *complaint, size_t size)
 {
 	for (size_t i = 0; names[i]; i++) {
 		/* Lazily, as vendors ship libraries with symbols that nothing defines. */
@@ -23,28 +24,86 @@ struct library *library_open(const char *const *names, char *complaint, size_t s
 	return NULL;
 }
 
-void library_bind(struct library *library, const struct library_symbol *symbols, size_t count,
-		  void *table)
+static bool is_listed(struct values names, const char *name)
 {
-	for (size_t i = 0; i < count; i++) {
-		void *address = dlsym(library, symbols[i].name);
+	for (struct value value; (value = values_take(&names)).type;)
+		if (text_equal(value.bytes, name))
+			return true;
+	return false;
+}
 
-		memcpy((char *)table + symbols[i].offset, &address, sizeof(address));
+/* A capture names the symbols that were missing, so one that a later release adds is just
+ * unanswered. */
+static bool replay_open(const struct library_spec *spec, struct entry *replayed, void *table,
+			char *complaint, size_t size)
+{
+	for (size_t i = 0; i < spec->count; i++) {
+		const void *never_called =
+			is_listed(replayed->values, spec->symbols[i].name) ? NULL : spec;
+
+		memcpy((void **)table + i, &never_called, sizeof(never_called));
 	}
+	text_copy(complaint, size,
+		  replayed->key ? values_take(&replayed->values).bytes
+				: "it is not in the capture");
+	return !replayed->result;
+}
+
+bool library_open(struct library *library, struct host *host, const struct library_spec *spec,
+		  void *table, char *complaint, size_t size)
+{
+	struct path key = path_of("load %s", spec->names[0]);
+	struct buffer values = { 0 };
+	struct entry replayed;
+
+	*library = (struct library){ spec,
+				     host && host_is_taped(host) ? host : NULL,
+				     NULL,
+				     { .lock = PTHREAD_MUTEX_INITIALIZER } };
+	if (library->host && host_ask(host, key.text, &replayed))
+		return replay_open(spec, &replayed, table, complaint, size);
+	library->handle = load(spec->names, complaint, size);
+	for (size_t i = 0; library->handle && i < spec->count; i++) {
+		void *address = dlsym(library->handle, spec->symbols[i].name);
+
+		memcpy((void **)table + i, &address, sizeof(address));
+		if (!address && library->host)
+			values_put_text(&values, spec->symbols[i].name);
+	}
+	if (library->host && !library->handle)
+		values_put_text(&values, complaint);
+	if (library->host)
+		host_answer(host, ENTRY_ANSWER, key.text, library->handle ? 0 : -ENOENT, &values);
+	return library->handle;
+}
+
+void library_release(struct library *library)
+{
+	free(library->handles.items);
+}
+
+const char *library_note_text(struct library *library, const char *function, int64_t argument,
+			      const char *text)
+{
+	struct path key = path_of("%s %" PRId64, function, argument);
+
+	if (library->host && !host_recall(library->host, key.text, &text))
+		host_remember(library->host, VALUE_BYTES, key.text, text);
+	return text;
 }
 
 bool library_file_version(struct library *library, char *version, size_t size)
 {
 	struct link_map *map;
 	char path[PATH_MAX];
+	const char *suffix = NULL;
 
-	if (dlinfo(library, RTLD_DI_LINKMAP, &map) || !realpath(map->l_name, path))
-		return false;
-
-	const char *suffix = strstr(strrchr(path, '/'), ".so.");
-
-	if (!suffix || !strchr(suffix + 4, '.'))
-		return false;
-	text_copy(version, size, suffix + 4);
-	return true;
+	if (library->handle && !dlinfo(library->handle, RTLD_DI_LINKMAP, &map) &&
+	    realpath(map->l_name, path))
+		suffix = strstr(strrchr(path, '/'), ".so.");
+	suffix = library_note_text(library, path_of("version %s", library->spec->names[0]).text, 0,
+				   suffix && strchr(suffix + 4, '.') ? suffix + 4 : NULL);
+	if (suffix)
+		text_copy(version, size, suffix);
+	return suffix;
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Finding our own programs, in a build tree or in an installed tree that may have been moved. */
+#include "host/program.h"
+
 #include <dlfcn.h>
 #include <limits.h>
 #include <string.h>
@@ -8,7 +9,6 @@
 #include <unistd.h>
 
 #include "build_config.h"
-#include "host/child.h"
 
 /* The file that this code came from: the shared library, or a program that links the static one. */
 static bool find_own_file(char path[PATH_MAX])
@@ -29,18 +29,18 @@ static bool find_own_file(char path[PATH_MAX])
 }
 
 /* A directory near ours may be one like /tmp, where anyone can leave a program. */
-static bool is_trusted_program(const char *path, uid_t our_owner)
+static bool is_trusted(const char *path, mode_t type, uid_t our_owner)
 {
 	struct stat status;
 
-	return !stat(path, &status) && S_ISREG(status.st_mode) &&
+	return !stat(path, &status) && (status.st_mode & S_IFMT) == type &&
 	       (!status.st_uid || status.st_uid == our_owner || status.st_uid == geteuid());
 }
 
-bool child_find_program(const char *name, struct path *found)
+/* The last of the places is absolute, and the others are seen from our own directory. */
+static bool find(const char *const *places, size_t count, const char *name, mode_t type,
+		 struct path *found)
 {
-	static const char *const nearby[] = { "worker", "../worker", BINDIR_TO_WORKER_DIR,
-					      LIBDIR_TO_WORKER_DIR };
 	char own[PATH_MAX];
 	struct stat status;
 
@@ -49,12 +49,42 @@ bool child_find_program(const char *name, struct path *found)
 		uid_t owner = stat(own, &status) ? 0 : status.st_uid;
 
 		*strrchr(own, '/') = '\0';
-		for (size_t i = 0; i < ARRAY_SIZE(nearby); i++) {
-			*found = path_of("%s/%s/%s", own, nearby[i], name);
-			if (is_trusted_program(found->text, owner))
+		for (size_t i = 0; i + 1 < count; i++) {
+			*found = path_of("%s/%s/%s", own, places[i], name);
+			if (is_trusted(found->text, type, owner))
 				return true;
 		}
 	}
-	*found = path_of("%s/%s", WORKER_DIR, name);
+	*found = path_of("%s/%s", places[count - 1], name);
 	return !access(found->text, F_OK);
+}
+
+bool program_find(const char *name, struct path *found)
+{
+	static const char *const places[] = { "worker",
+					      "../worker",
+					      "helper",
+					      "../helper",
+					      BINDIR_TO_PREFIX WORKER_DIR,
+					      LIBDIR_TO_PREFIX WORKER_DIR,
+					      INSTALLED_WORKER_DIR };
+
+	return find(places, ARRAY_SIZE(places), name, S_IFREG, found);
+}
+
+bool program_find_demos(struct path *found)
+{
+	static const char *const places[] = { BINDIR_TO_PREFIX DATA_DIR, LIBDIR_TO_PREFIX DATA_DIR,
+					      ".", "..", INSTALLED_DATA_DIR };
+
+	return find(places, ARRAY_SIZE(places), "demos", S_IFDIR, found);
+}
+
+bool program_find_beside(const char *other, const char *name, struct path *found)
+{
+	const char *slash = other ? strrchr(other, '/') : NULL;
+
+	if (slash)
+		*found = path_of("%.*s/%s", (int)(slash - other), other, name);
+	return slash && !access(found->text, X_OK);
 }

@@ -5,6 +5,7 @@
 
 #include "model/error.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -84,6 +85,26 @@ int error_set(struct accel_error **error, enum accel_error_code code, const char
 	vsnprintf(message, sizeof(message), format, arguments);
 	va_end(arguments);
 	return error_set_from(error, &(struct problem){ code, NO_NATIVE_CODE, NULL, message },
+			      ORIGIN_NONE, NULL);
+}
+
+int error_set_errno(struct accel_error **error, int number, const char *operation,
+		    const char *format, ...)
+{
+	char what[4096], message[sizeof(what) + sizeof(struct errno_text) + 2];
+	va_list arguments;
+
+	if (number == ENOMEM)
+		return error_set_no_memory(error);
+	va_start(arguments, format);
+	vsnprintf(what, sizeof(what), format, arguments);
+	va_end(arguments);
+	snprintf(message, sizeof(message), "%s: %s", what, errno_text(number).text);
+	return error_set_from(error,
+			      &(struct problem){ number == EACCES || number == EPERM
+							 ? ACCEL_ERROR_DENIED
+							 : ACCEL_ERROR_SYSTEM,
+						 number, operation, message },
 			      ORIGIN_NONE, NULL);
 }
 

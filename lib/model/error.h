@@ -45,6 +45,9 @@ int error_set(struct accel_error **error, enum accel_error_code code, const char
 	PRINTF_LIKE(3);
 int error_set_from(struct accel_error **error, const struct problem *problem, enum origin origin,
 		   const struct error_place *place);
+/* The errno's meaning is added to the message. */
+int error_set_errno(struct accel_error **error, int number, const char *operation,
+		    const char *format, ...) PRINTF_LIKE(4);
 int error_set_no_memory(struct accel_error **error);
 
 /* strerror() is not safe among threads everywhere. */

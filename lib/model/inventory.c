@@ -82,3 +82,13 @@ const char *accel_inventory_get_diagnostic(const struct accel_inventory *invento
 	return index < inventory->diagnostics.count ? inventory->diagnostics.items[index].text
 						    : NULL;
 }
+
+enum accel_machine_kind accel_inventory_get_machine_kind(const struct accel_inventory *inventory)
+{
+	return inventory->kind;
+}
+
+bool accel_inventory_is_simulated(const struct accel_inventory *inventory)
+{
+	return inventory->simulated;
+}

@@ -11,6 +11,8 @@ struct accel_inventory {
 	struct accel_device **devices;
 	size_t device_count;
 	size_t row_count; /* devices and partitions */
+	enum accel_machine_kind kind;
+	bool simulated;
 	struct error_list problems;
 	struct description diagnostics;
 };

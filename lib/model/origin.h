@@ -4,6 +4,7 @@
 
 enum origin {
 	ORIGIN_BUS,	/* what the kernel's PCI and platform cores know */
+	ORIGIN_TOOLS,	/* vendors' tools, and saved files */
 	ORIGIN_DRIVERS, /* what each device's kernel driver knows */
 	ORIGIN_CUDA,
 	ORIGIN_LEVEL_ZERO,

@@ -5,6 +5,8 @@
 
 #include "model/device.h"
 
+const struct accel_query query_of_everything = { .fields = FIELD_BIT(FIELD_COUNT) - 1 };
+
 struct accel_query *accel_query_new(void)
 {
 	return calloc(1, sizeof(struct accel_query));

@@ -12,5 +12,7 @@ struct accel_query {
 	size_t device_count;
 };
 
+extern const struct accel_query query_of_everything;
+
 /* The query may be NULL. */
 bool query_wants_device(const struct accel_query *query, const struct accel_device *device);

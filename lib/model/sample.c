@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "model/sample.h"
 
+#include <math.h>
+
 struct accel_sample *sample_new(const struct accel_inventory *inventory, double time)
 {
 	struct accel_sample *sample =
@@ -86,4 +88,44 @@ double accel_sample_get_value(const struct accel_sample *sample, const struct ac
 			      enum accel_field field)
 {
 	return accel_reading_get_value(accel_sample_get_reading(sample, device, field));
+}
+
+const struct accel_source *accel_sample_get_source(const struct accel_sample *sample, size_t index)
+{
+	return index < SOURCE_COUNT ? &sample->sources[index] : NULL;
+}
+
+const char *accel_source_state_name(enum accel_source_state state)
+{
+	static const char *const names[] = { [ACCEL_SOURCE_OK] = "ok",
+					     [ACCEL_SOURCE_SKIPPED] = "skipped",
+					     [ACCEL_SOURCE_FAILED] = "failed",
+					     [ACCEL_SOURCE_HUNG] = "hung" };
+
+	return NAME_IN(names, state);
+}
+
+const char *accel_source_get_name(const struct accel_source *source)
+{
+	return origin_name(source->origin);
+}
+
+enum accel_source_state accel_source_get_state(const struct accel_source *source)
+{
+	return source->state;
+}
+
+const char *accel_source_get_reason(const struct accel_source *source)
+{
+	return source->reason;
+}
+
+double accel_source_get_start_seconds(const struct accel_source *source)
+{
+	return source->start_ns < 0 ? NAN : (double)source->start_ns / (double)SECOND;
+}
+
+double accel_source_get_reading_seconds(const struct accel_source *source)
+{
+	return source->reading_ns < 0 ? NAN : (double)source->reading_ns / (double)SECOND;
 }

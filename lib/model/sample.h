@@ -11,8 +11,18 @@ struct sample_row {
 	struct accel_reading readings[FIELD_COUNT];
 };
 
+#define SOURCE_COUNT (ORIGIN_COUNT - 1)
+
+struct accel_source {
+	enum origin origin;
+	enum accel_source_state state;
+	const char *reason;
+	int64_t start_ns, reading_ns; /* -1 if unknown */
+};
+
 struct accel_sample {
 	struct accel_inventory *inventory;
+	struct accel_source sources[SOURCE_COUNT];
 	double time;
 	struct error_list problems;
 	struct sample_row rows[];

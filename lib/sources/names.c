@@ -139,3 +139,11 @@ void name_finder_close(struct name_finder *finder)
 	mapping_close(&finder->pci_ids);
 	mapping_close(&finder->amdgpu_ids);
 }
+
+bool name_is_made_of_ids(const char *name, const struct name_key *key)
+{
+	char ids[24];
+
+	snprintf(ids, sizeof(ids), " %04x:%04x", key->vendor, key->device);
+	return key->vendor < 0 || key->device < 0 || strstr(name, ids);
+}

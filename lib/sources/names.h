@@ -23,3 +23,5 @@ struct name_finder {
 /* Where no database knows the device, the name gives its ids. It lasts until the next call. */
 const char *name_finder_find(struct name_finder *finder, const struct name_key *key);
 void name_finder_close(struct name_finder *finder);
+
+bool name_is_made_of_ids(const char *name, const struct name_key *key);

@@ -8,6 +8,7 @@ const struct source *source_for(enum origin origin)
 {
 	static const struct source *const sources[ORIGIN_COUNT] = {
 		[ORIGIN_BUS] = &bus_source,
+		[ORIGIN_TOOLS] = &tools_source,
 		[ORIGIN_DRIVERS] = &drivers_source,
 #if HAVE_CUDA
 		[ORIGIN_CUDA] = &cuda_source,

@@ -27,6 +27,7 @@ struct bus_device {
 struct bus {
 	const struct bus_device *devices;
 	size_t count;
+	const struct tool_orders *tool_orders; /* for the source of that name alone */
 };
 
 enum source_hint {
@@ -85,6 +86,7 @@ struct source {
 /* NULL if the source was left out of this build. */
 const struct source *source_for(enum origin origin);
 
-extern const struct source bus_source, drivers_source, cuda_source, level_zero_source, nvml_source;
+extern const struct source bus_source, tools_source, drivers_source, cuda_source, level_zero_source,
+	nvml_source;
 
 struct path bus_device_path(const struct bus_device *device);

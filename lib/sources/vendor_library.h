@@ -5,10 +5,10 @@
 #include "host/library.h"
 #include "model/fact.h"
 
-/*
- * Tries each name up to the NULL, and fills in the table. If none loads, reports that with the
- * given consequence, and returns NULL.
- */
-struct library *vendor_library_load(const char *const *names, const struct library_symbol *symbols,
-				    size_t count, void *table, const char *consequence,
-				    struct sink *sink);
+/* Makes a table of symbols from a vendor's list of functions. */
+#define VENDOR_SYMBOL(name, parameters, shape) { #name, shape },
+
+/* Fills in the table. If nothing loads, reports that with the given consequence, and is false. */
+bool vendor_library_load(struct library *library, struct host *host,
+			 const struct library_spec *spec, void *table, const char *consequence,
+			 struct sink *sink);

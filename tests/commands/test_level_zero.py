@@ -122,7 +122,8 @@ def test_sysman_outranks_sysfs_except_for_the_fan(card, accelctl, sysman):
 
 
 def test_a_seeded_value_hides_no_good_one(tree, accelctl, sysman):
-    tree.pci("0000:2a:00.0", 0x8086, 0x0bd5, 0x120000, "other", {"hwmon/hwmon1/power1_input": 10**8})
+    tree.pci("0000:2a:00.0", 0x8086, 0x0bd5, 0x120000, "other",
+             {"hwmon/hwmon1/power1_input": 10**8})
     sysman.set(count=2)
     assert accelctl.readings("--devices", "1", "--fields", "power_watts") == {"power_watts": 100}
 

@@ -12,7 +12,7 @@
 #include "script.h"
 #include "sources/cuda/abi.h"
 
-#define X(name, parameters) cuda_result name parameters;
+#define X(name, parameters, shape) cuda_result name parameters;
 CUDA_FUNCTIONS(X)
 #undef X
 

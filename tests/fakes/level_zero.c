@@ -12,7 +12,7 @@
 #include "script.h"
 #include "sources/level_zero/abi.h"
 
-#define X(name, parameters) sysman_result name parameters;
+#define X(name, parameters, shape) sysman_result name parameters;
 SYSMAN_FUNCTIONS(X)
 #undef X
 

@@ -7,7 +7,7 @@
 #include "script.h"
 #include "sources/nvml/abi.h"
 
-#define X(name, parameters) nvml_result name parameters;
+#define X(name, parameters, shape) nvml_result name parameters;
 NVML_FUNCTIONS(X)
 #undef X
 const char *nvmlErrorString(nvml_result result);

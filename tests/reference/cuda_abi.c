@@ -44,5 +44,5 @@ SAME_VALUE(CUDA_PEER_ATOMICS, CU_DEVICE_P2P_ATTRIBUTE_NATIVE_ATOMIC_SUPPORTED);
 #define cuda_peer_attribute CUdevice_P2PAttribute
 #define cuda_uuid CUuuid
 
-#define X(name, parameters) SAME_FUNCTION(name, CUresult parameters);
+#define X(name, parameters, shape) SAME_FUNCTION(name, CUresult parameters);
 CUDA_FUNCTIONS(X)

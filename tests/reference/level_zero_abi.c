@@ -149,5 +149,5 @@ enum {
 #endif
 
 /* No function has been forgotten above. */
-#define X(name, parameters) _Static_assert(checked_##name >= 0, #name);
+#define X(name, parameters, shape) _Static_assert(checked_##name >= 0, #name);
 SYSMAN_FUNCTIONS(X)

@@ -147,6 +147,6 @@ SAME_VALUE(NVML_FIELD_RECOVERY_ACTION, NVML_FI_DEV_GET_GPU_RECOVERY_ACTION);
 #define nvml_attributes nvmlDeviceAttributes_t
 #define nvml_event nvmlEventData_t
 
-#define X(name, parameters) SAME_FUNCTION(name, nvmlReturn_t parameters);
+#define X(name, parameters, shape) SAME_FUNCTION(name, nvmlReturn_t parameters);
 NVML_FUNCTIONS(X)
 SAME_FUNCTION(nvmlErrorString, const char *(nvmlReturn_t));

@@ -59,7 +59,7 @@ def test_amd_readings_agree_with_rocm_smi(accelctl, tmp_path, version, machine, 
         text = theirs.get(their_key, "N/A").strip("(Mhz)")
         if text == "N/A" or (machine, key) in NOT_THE_SAME_THING:
             continue
-        if key == "energy_joules" and float(text) == 0:
+        if key in ("energy_joules", "voltage_volts") and float(text) == 0:
             assert key not in ours
             continue
         # It rounds the energy tick of 15.259 microjoules to 15.3.
@@ -148,6 +148,7 @@ def test_the_real_level_zero_loader_with_no_driver(tree, accelctl, directory):
     require(loader, "the Level Zero loader")
     add_arc_cards(tree, 1)
     use_real(accelctl, "libze_loader.so.1", loader)
+    accelctl.env["LD_LIBRARY_PATH"] += f":{loader.parent}"
     listing = accelctl.json("list", "--sources", "kernel,level-zero")
     assert [pick(p, "code", "operation") for p in listing["problems"]] == [("no_driver", "zeInit")]
     assert listing["devices"][0]["state"] == "ok"

@@ -32,12 +32,12 @@ def gate(tree, accelctl, tmp_path):
 
 
 def test_the_answer_comes_although_the_kernel_holds_the_worker(accelctl, gate):
-    # This returns only when the command has ended and nothing else holds its output, as $(...) does.
+    # Like $(...), this returns only when the command has ended and nothing holds its output.
     sample = accelctl.json("sample", "--timeout", 0.3)
     assert states(sample) == ["ok", "unresponsive", "ok"]
     assert [status(d, "utilization_percent") for d in sample["devices"]] == [
         "fresh", "timeout", "fresh"]
-    assert values(sample["devices"][1])["temperature_celsius"] == 56
+    assert values(sample["devices"][2])["temperature_celsius"] == 56
     (problem,) = sample["problems"]
     assert problem["device"] == 1 and problem["operation"].endswith("gpu_busy_percent")
     assert len(workers_of(accelctl)) == 1

@@ -19,7 +19,7 @@ static void start(unsigned size, unsigned format, unsigned content)
 	memset(table, 0xff, sizeof(table));
 	put(0, size | format << 16 | content << 24, 4);
 	slot_release(&slot);
-	slot_init(&slot, ORIGIN_DRIVERS);
+	slot_init(&slot, ORIGIN_DRIVERS, NULL);
 	tally = (struct tally){ .sink = &slot.sink, .now = SECOND, .wanted = field_set_default() };
 }
 

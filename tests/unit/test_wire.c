@@ -17,7 +17,7 @@ static size_t deliver_all(const struct buffer *in, struct slot *slot)
 	struct wire_message message;
 	size_t offset = 0, count = 0;
 
-	slot_init(slot, ORIGIN_NVML);
+	slot_init(slot, ORIGIN_NVML, NULL);
 	slot_begin(slot, TASK_DESCRIBE);
 	while (wire_next(in, &offset, &message) > 0 && wire_deliver(&message, &slot->sink))
 		count++;

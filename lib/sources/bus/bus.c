@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <string.h>
 
-#include "host/system.h"
 #include "model/text.h"
 #include "sources/bus/aer.h"
 #include "sources/locality.h"
@@ -172,7 +171,7 @@ static void bus_describe(void *self, size_t index, struct sink *sink)
 	locality_describe(&device);
 	if (slot->type == &pci_bus)
 		aer_describe(&device);
-	if (check_sleep(state, slot, clock_now(), sink))
+	if (check_sleep(state, slot, host_now(state->host), sink))
 		emit_number(
 			sink, ATTR_CAN_SUSPEND,
 			text_equal(sysfs_text(&device, "power/control", control, sizeof(control)),
@@ -183,7 +182,7 @@ static void bus_sample(void *self, size_t index, field_set wanted, struct sink *
 {
 	struct bus_state *state = self;
 	struct bus_slot *slot = &state->slots[index];
-	uint64_t now = clock_now();
+	uint64_t now = host_now(state->host);
 
 	if ((wanted & AER_FIELDS) && slot->type == &pci_bus) {
 		struct directory device = slot_directory(state, slot, sink);

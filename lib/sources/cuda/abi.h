@@ -41,31 +41,32 @@ enum {
 #define CUDA_PEER_RANK 1
 #define CUDA_PEER_ATOMICS 3
 
-/* Each returns cuda_result. */
+/* Each has its parameters and its shape (see host/library.h), and returns cuda_result. */
 #define CUDA_FUNCTIONS(X)                                                                          \
-	X(cuInit, (unsigned))                                                                      \
-	X(cuGetErrorName, (cuda_result, const char **))                                            \
-	X(cuDeviceGetCount, (int *))                                                               \
-	X(cuDeviceGet, (cuda_device *, int))                                                       \
-	X(cuDeviceGetName, (char *, int, cuda_device))                                             \
-	X(cuDeviceGetUuid, (cuda_uuid *, cuda_device))                                             \
-	X(cuDeviceGetUuid_v2, (cuda_uuid *, cuda_device))                                          \
-	X(cuDeviceGetPCIBusId, (char *, int, cuda_device))                                         \
-	X(cuDeviceGetAttribute, (int *, cuda_attribute, cuda_device))                              \
-	X(cuDeviceTotalMem_v2, (size_t *, cuda_device))                                            \
-	X(cuDeviceCanAccessPeer, (int *, cuda_device, cuda_device))                                \
-	X(cuDeviceGetP2PAttribute, (int *, cuda_peer_attribute, cuda_device, cuda_device))         \
-	X(cuDevicePrimaryCtxRetain, (cuda_context *, cuda_device))                                 \
-	X(cuDevicePrimaryCtxRelease, (cuda_device))                                                \
-	X(cuDevicePrimaryCtxRelease_v2, (cuda_device))                                             \
-	X(cuCtxPushCurrent_v2, (cuda_context))                                                     \
-	X(cuCtxPopCurrent_v2, (cuda_context *))                                                    \
-	X(cuCtxEnablePeerAccess, (cuda_context, unsigned))                                         \
-	X(cuCtxDisablePeerAccess, (cuda_context))
+	X(cuInit, (unsigned), "n")                                                                 \
+	X(cuGetErrorName, (cuda_result, const char **), "n -")                                     \
+	X(cuDeviceGetCount, (int *), "{i}")                                                        \
+	X(cuDeviceGet, (cuda_device *, int), "{i} n")                                              \
+	X(cuDeviceGetName, (char *, int, cuda_device), "t - n")                                    \
+	X(cuDeviceGetUuid, (cuda_uuid *, cuda_device), "{16x} n")                                  \
+	X(cuDeviceGetUuid_v2, (cuda_uuid *, cuda_device), "{16x} n")                               \
+	X(cuDeviceGetPCIBusId, (char *, int, cuda_device), "t - n")                                \
+	X(cuDeviceGetAttribute, (int *, cuda_attribute, cuda_device), "{i} n n")                   \
+	X(cuDeviceTotalMem_v2, (size_t *, cuda_device), "{l} n")                                   \
+	X(cuDeviceCanAccessPeer, (int *, cuda_device, cuda_device), "{i} n n")                     \
+	X(cuDeviceGetP2PAttribute, (int *, cuda_peer_attribute, cuda_device, cuda_device),         \
+	  "{i} n n n")                                                                             \
+	X(cuDevicePrimaryCtxRetain, (cuda_context *, cuda_device), "{h} n")                        \
+	X(cuDevicePrimaryCtxRelease, (cuda_device), "n")                                           \
+	X(cuDevicePrimaryCtxRelease_v2, (cuda_device), "n")                                        \
+	X(cuCtxPushCurrent_v2, (cuda_context), "h")                                                \
+	X(cuCtxPopCurrent_v2, (cuda_context *), "{h}")                                             \
+	X(cuCtxEnablePeerAccess, (cuda_context, unsigned), "h n")                                  \
+	X(cuCtxDisablePeerAccess, (cuda_context), "h")
 
 struct cuda_api {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
-#define X(name, parameters) cuda_result(*name) parameters;
+#define X(name, parameters, shape) cuda_result(*name) parameters;
 	CUDA_FUNCTIONS(X)
 #undef X
 };

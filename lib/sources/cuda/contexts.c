@@ -13,7 +13,7 @@
 struct accel_cuda {
 	pthread_mutex_t lock; /* over the contexts */
 	long owner;
-	struct cuda_api api;
+	struct cuda_driver driver;
 	int count;
 	struct visible_device {
 		struct cuda_identity identity;
@@ -50,7 +50,7 @@ static bool begin(struct call *call, struct accel_cuda *cuda, const char *purpos
 		  struct accel_error **error)
 {
 	*call = (struct call){ { ignore_attribute, NULL, keep_problem, NULL, WHOLE_DEVICE },
-			       { &cuda->api, &call->sink, purpose, NULL },
+			       { &cuda->driver, &call->sink, .purpose = purpose },
 			       cuda,
 			       NULL,
 			       error };
@@ -72,7 +72,7 @@ struct accel_cuda *accel_cuda_open(struct accel_error **error)
 	}
 	cuda->owner = process_id();
 	begin(&call, cuda, "start CUDA", error);
-	cuda->count = cuda_start(&cuda->api, &call.sink);
+	cuda->count = cuda_start(&cuda->driver, NULL, &call.sink);
 	if (cuda->count >= 0)
 		cuda->devices = calloc((size_t)cuda->count + 1, sizeof(*cuda->devices));
 	if (!cuda->devices) {
@@ -94,9 +94,10 @@ void accel_cuda_close(struct accel_cuda *cuda)
 	if (!cuda)
 		return;
 
-	cuda_result (*release)(cuda_device) = cuda->api.cuDevicePrimaryCtxRelease_v2
-						      ? cuda->api.cuDevicePrimaryCtxRelease_v2
-						      : cuda->api.cuDevicePrimaryCtxRelease;
+	cuda_result (*release)(cuda_device) =
+		cuda->driver.api.cuDevicePrimaryCtxRelease_v2
+			? cuda->driver.api.cuDevicePrimaryCtxRelease_v2
+			: cuda->driver.api.cuDevicePrimaryCtxRelease;
 
 	for (int i = 0; release && cuda->owner == process_id() && i < cuda->count; i++)
 		if (cuda->devices[i].context)
@@ -223,9 +224,10 @@ static bool check_pair(struct call *call, cuda_device from, cuda_device to)
 static bool switch_access(struct call *call, cuda_context from, cuda_context to, bool enable)
 {
 	struct cuda_task *task = &call->task;
-	cuda_result result = cuda_begin(task, "cuCtxPopCurrent_v2", task->api->cuCtxPopCurrent_v2)
-				     ? CUDA_CALL(task, cuCtxPushCurrent_v2, from)
-				     : CUDA_NOT_FOUND;
+	cuda_result result =
+		cuda_begin(task, "cuCtxPopCurrent_v2", task->driver->api.cuCtxPopCurrent_v2)
+			? CUDA_CALL(task, cuCtxPushCurrent_v2, from)
+			: CUDA_NOT_FOUND;
 
 	if (result != CUDA_OK)
 		return cuda_report(task, ACCEL_ERROR_CONTEXT, result);

@@ -14,7 +14,7 @@
 
 struct cuda {
 	struct host *host;
-	struct cuda_api api;
+	struct cuda_driver driver;
 	int count;
 
 	/* The whole GPUs that have answered so far, in the order in which they did. */
@@ -44,7 +44,7 @@ static void *cuda_open(struct host *host, struct sink *sink)
 	/* Otherwise cuInit() loads the compilers, which we have no use for. */
 	host_set_environment(host, "CUDA_FORCE_PRELOAD_LIBRARIES", "0");
 	cuda->host = host;
-	cuda->count = cuda_start(&cuda->api, sink);
+	cuda->count = cuda_start(&cuda->driver, host, sink);
 	if (cuda->count < 0) {
 		free(cuda);
 		return NULL;
@@ -143,7 +143,7 @@ static void describe_memory(struct cuda *cuda, struct cuda_task *task, cuda_devi
 static void cuda_describe(void *state, size_t slot, struct sink *sink)
 {
 	struct cuda *cuda = state;
-	struct cuda_task task = { &cuda->api, sink, "describe the device", NULL };
+	struct cuda_task task = { &cuda->driver, sink, .purpose = "describe the device" };
 	struct cuda_identity identity;
 
 	emit_text(sink, ATTR_VENDOR, "nvidia");

@@ -12,14 +12,17 @@
 
 bool cuda_report(struct cuda_task *task, enum accel_error_code code, cuda_result result)
 {
+	struct cuda_driver *driver = task->driver;
 	const char *name = NULL;
 
-	if (result == CUDA_NOT_FOUND)
-		name = "not in this driver";
-	else if (!task->api->cuGetErrorName || task->api->cuGetErrorName(result, &name) || !name)
-		name = "error";
+	if (!driver->library.handle || !driver->api.cuGetErrorName ||
+	    driver->api.cuGetErrorName(result, &name))
+		name = NULL;
+	name = result == CUDA_NOT_FOUND
+		       ? "not in this driver"
+		       : library_note_text(&driver->library, "cuGetErrorName", result, name);
 	emit_problem(task->sink, code, task->function, result, "cannot %s: %s failed: %.64s (%d)",
-		     task->purpose, task->function, name, result);
+		     task->purpose, task->function, name ? name : "error", result);
 	return false;
 }
 
@@ -37,17 +40,15 @@ bool cuda_answered(struct cuda_task *task, cuda_result result)
 	return cuda_report(task, ACCEL_ERROR_DRIVER, result);
 }
 
-static bool load(struct cuda_api *api, struct sink *sink)
+static bool load(struct cuda_driver *driver, struct host *host, struct sink *sink)
 {
 	static const char *const names[] = { SONAME, "/usr/lib/wsl/lib/" SONAME, NULL };
-	static const struct library_symbol symbols[] = {
-#define X(name, parameters) { #name, offsetof(struct cuda_api, name) },
-		CUDA_FUNCTIONS(X)
-#undef X
-	};
+	static const struct library_symbol symbols[] = { CUDA_FUNCTIONS(VENDOR_SYMBOL) };
+	static const struct library_spec spec = { names, symbols, ARRAY_SIZE(symbols),
+						  CUDA_NOT_SUPPORTED };
 
-	return vendor_library_load(names, symbols, ARRAY_SIZE(symbols), api, "CUDA cannot be asked",
-				   sink);
+	return vendor_library_load(&driver->library, host, &spec, &driver->api,
+				   "CUDA cannot be asked", sink);
 }
 
 static enum accel_error_code code_for_start(cuda_result result)
@@ -59,12 +60,12 @@ static enum accel_error_code code_for_start(cuda_result result)
 	return ACCEL_ERROR_DRIVER;
 }
 
-int cuda_start(struct cuda_api *api, struct sink *sink)
+int cuda_start(struct cuda_driver *driver, struct host *host, struct sink *sink)
 {
-	struct cuda_task task = { api, sink, "start CUDA", NULL };
+	struct cuda_task task = { driver, sink, .purpose = "start CUDA" };
 	int count = -1;
 
-	if (!load(api, sink))
+	if (!load(driver, host, sink))
 		return -1;
 
 	cuda_result result = CUDA_CALL(&task, cuInit, 0);

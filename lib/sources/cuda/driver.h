@@ -2,17 +2,24 @@
 /* Starting CUDA's driver and learning which device an ordinal is. None of this makes a context. */
 #pragma once
 
+#include "host/library.h"
 #include "model/fact.h"
 #include "sources/cuda/abi.h"
 
 #define CUDA_UUID_TEXT_SIZE sizeof("GPU-01234567-0123-0123-0123-0123456789ab")
 
+struct cuda_driver {
+	struct library library;
+	struct cuda_api api;
+};
+
 /* Calls towards one end, and the last one made, for its report. */
 struct cuda_task {
-	const struct cuda_api *api;
+	struct cuda_driver *driver;
 	struct sink *sink;
 	const char *purpose; /* such as "describe the device" */
 	const char *function;
+	struct library_call call;
 };
 
 static inline bool cuda_begin(struct cuda_task *task, const char *function, bool exists)
@@ -24,8 +31,11 @@ static inline bool cuda_begin(struct cuda_task *task, const char *function, bool
 
 /* Any symbol may be missing. */
 #define CUDA_CALL(task, name, ...)                                                                 \
-	(cuda_begin(task, #name, (task)->api->name) ? (task)->api->name(__VA_ARGS__)               \
-						    : CUDA_NOT_FOUND)
+	(cuda_begin(task, #name, (task)->driver->api.name)                                         \
+		 ? (cuda_result)LIBRARY_CALL(&(task)->driver->library, &(task)->call,              \
+					     LIBRARY_INDEX(&(task)->driver->api, name),            \
+					     (task)->driver->api.name(__VA_ARGS__), __VA_ARGS__)   \
+		 : CUDA_NOT_FOUND)
 
 /* Reports the last call's failure with the given code. Returns false. */
 bool cuda_report(struct cuda_task *task, enum accel_error_code code, cuda_result result);
@@ -35,7 +45,7 @@ bool cuda_report_nonsense(struct cuda_task *task);
 bool cuda_answered(struct cuda_task *task, cuda_result result);
 
 /* Loads and starts the driver. Returns how many devices it shows, or reports and returns -1. */
-int cuda_start(struct cuda_api *api, struct sink *sink);
+int cuda_start(struct cuda_driver *driver, struct host *host, struct sink *sink);
 
 struct cuda_identity {
 	cuda_device device;

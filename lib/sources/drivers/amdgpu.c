@@ -97,7 +97,7 @@ static int integrated_by_query(struct card *card)
 	if (nodes_open_query(card, &node))
 		return -1;
 
-	int error = host_node_ask(&node, AMDGPU_QUERY, &query);
+	int error = host_node_ask(&node, AMDGPU_QUERY, &query, "[34uq]uU4u");
 
 	host_node_close(&node);
 	return error ? -1 : (info.flags & AMDGPU_FLAG_FUSION) != 0;

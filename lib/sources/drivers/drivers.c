@@ -2,7 +2,6 @@
 /* The source that asks each device's kernel driver. Its slots are the bus source's. */
 #include <string.h>
 
-#include "host/system.h"
 #include "model/pci_address.h"
 #include "model/text.h"
 #include "sources/catalog.h"
@@ -159,7 +158,8 @@ static void drivers_sample(void *self, size_t slot, field_set wanted, struct sin
 
 	/* The values are left unset, since clearing them would cost as much as a read. */
 	tally.sink = card->directory.sink = sink;
-	tally.now = clock_now();
+	tally.now = host_now(drivers->host);
+	tally.host = drivers->host;
 	tally.wanted = wanted;
 	tally.found = tally.held = tally.slept_ms = 0;
 

@@ -2,7 +2,6 @@
 /* Intel Gaudi. Queries go to the control node: opening the compute node takes its only context. */
 #include <stdio.h>
 
-#include "host/system.h"
 #include "model/text.h"
 #include "sources/drivers/hwmon.h"
 #include "sources/drivers/ioctl_abi.h"
@@ -33,7 +32,10 @@ static int ask(const struct card *card, struct host_node *node, uint32_t what, v
 				     what == GAUDI_QUERY_UTILIZATION ? 100 : 0, 0 };
 
 	return host_node_ask(node, predates_accel(card) ? GAUDI_QUERY_BEFORE_ACCEL : GAUDI_QUERY,
-			     &query);
+			     &query,
+			     size == sizeof(uint32_t)	? "[u]uU"
+			     : size == sizeof(uint64_t) ? "[q]uU"
+							: "[3q4u]uU");
 }
 
 static void find_old_nodes(struct card *card)
@@ -183,7 +185,8 @@ static void query_readings(struct card *card, struct host_node *node, struct tal
 			      (struct measurement){ .form = FORM_TOTAL,
 						    .count = wide,
 						    .value = 1e-3,
-						    .time_ns = clock_now() });
+						    .time_ns = host_time_of(card->directory.host,
+									    card->query_node) });
 	if (ask_for(card, node, tally, ACCEL_FIELD_THROTTLE_REASONS, GAUDI_QUERY_THROTTLE, &narrow,
 		    sizeof(narrow)))
 		tally_value(tally, ACCEL_FIELD_THROTTLE_REASONS,

@@ -5,6 +5,8 @@
 
 #include "sources/drivers/ioctl_abi.h"
 
+#define XE_LAYOUT "_Uu[2u16<2wu10q>]"
+
 static int add_region(struct intel_memory *memory, unsigned memory_class, uint64_t size,
 		      uint64_t used)
 {
@@ -25,7 +27,8 @@ int i915_query_memory(struct host_node *node, struct intel_memory *memory)
 	/* The driver takes any buffer that is large enough and zeroed. */
 	struct i915_regions reply = { 0 };
 	struct i915_query_item item = { I915_QUERY_REGIONS, sizeof(reply), 0, (uintptr_t)&reply };
-	int error = host_node_ask(node, I915_QUERY, &(struct i915_query){ 1, 0, (uintptr_t)&item });
+	int error = host_node_ask(node, I915_QUERY, &(struct i915_query){ 1, 0, (uintptr_t)&item },
+				  "Uu[Qiu[4u16<2wu10q>]]");
 
 	if (error || item.length < 0)
 		return error ? error : item.length;
@@ -47,14 +50,14 @@ int xe_query_memory(struct host_node *node, struct intel_memory *memory)
 	/* The driver takes only a buffer of the exact size, so that is asked first. */
 	struct xe_regions reply = { 0 };
 	struct xe_query query = { .what = XE_QUERY_REGIONS };
-	int error = host_node_ask(node, XE_QUERY, &query);
+	int error = host_node_ask(node, XE_QUERY, &query, XE_LAYOUT);
 
 	if (error)
 		return error;
 	if (!query.size || query.size > sizeof(reply))
 		return -EBADMSG;
 	query.reply = (uintptr_t)&reply;
-	error = host_node_ask(node, XE_QUERY, &query);
+	error = host_node_ask(node, XE_QUERY, &query, XE_LAYOUT);
 	if (!error && (!reply.count || reply.count > INTEL_MOST_REGIONS))
 		return -EBADMSG;
 	*memory = (struct intel_memory){ 0 };

@@ -24,7 +24,7 @@ static int64_t ask_address(struct card *card, int unit)
 	    host_node_open(card->directory.host, path.text, NODE_WRITE, &node))
 		return PCI_ADDRESS_NONE;
 
-	int error = host_node_ask(&node, NEURON_QUERY_ADDRESS, &reply);
+	int error = host_node_ask(&node, NEURON_QUERY_ADDRESS, &reply, "U2u2b");
 
 	host_node_close(&node);
 	return error ? PCI_ADDRESS_NONE

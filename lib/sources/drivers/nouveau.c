@@ -12,7 +12,7 @@ static int ask(struct card *card, uint64_t what, uint64_t *value)
 
 	if (error)
 		return error;
-	error = host_node_ask(&node, NOUVEAU_QUERY, &query);
+	error = host_node_ask(&node, NOUVEAU_QUERY, &query, "Qq");
 	host_node_close(&node);
 	*value = query.value;
 	return error;

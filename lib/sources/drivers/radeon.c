@@ -15,7 +15,7 @@ static void radeon_describe(struct card *card)
 	nodes_emit_drm(card, NULL);
 	if (!card_is_awake(card) || nodes_open_query(card, &node))
 		return;
-	if (!host_node_ask(&node, RADEON_QUERY_MEMORY, &memory))
+	if (!host_node_ask(&node, RADEON_QUERY_MEMORY, &memory, "3q"))
 		card->memory_total = memory_size_or_unknown(memory.vram_size);
 	host_node_close(&node);
 }
@@ -47,16 +47,16 @@ static void radeon_sample(struct card *card, struct tally *tally)
 		nodes_query_failed(card, tally, QUERIED_FIELDS | FIELD(MEMORY_TOTAL), error);
 		return;
 	}
-	error = host_node_ask(
-		&node, RADEON_QUERY,
-		&(struct radeon_query){ RADEON_QUERY_VRAM_USED, 0, (uintptr_t)&used });
+	error = host_node_ask(&node, RADEON_QUERY,
+			      &(struct radeon_query){ RADEON_QUERY_VRAM_USED, 0, (uintptr_t)&used },
+			      "Uu[q]");
 	if (error)
 		nodes_query_failed(card, tally, FIELD(MEMORY_USED), error);
 	else
 		tally_value(tally, ACCEL_FIELD_MEMORY_USED, (double)used);
-	if (!host_node_ask(
-		    &node, RADEON_QUERY,
-		    &(struct radeon_query){ RADEON_QUERY_MEMORY_CLOCK, 0, (uintptr_t)&mhz }) &&
+	if (!host_node_ask(&node, RADEON_QUERY,
+			   &(struct radeon_query){ RADEON_QUERY_MEMORY_CLOCK, 0, (uintptr_t)&mhz },
+			   "Uu[u]") &&
 	    mhz)
 		tally_value(tally, ACCEL_FIELD_MEMORY_CLOCK, mhz);
 	host_node_close(&node);

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 
-#include "host/system.h"
 #include "model/text.h"
 
 struct sensor {
@@ -95,7 +94,7 @@ static enum accel_status take_count(const struct sensor *sensor, size_t index, c
 	const struct sensor_kind *kind = &sensor->kind;
 	struct measurement counter = { .form = (uint8_t)kind->form,
 				       .value = kind->scale,
-				       .time_ns = clock_now(),
+				       .time_ns = host_time_of(tally->host, sensor->file.path),
 				       .channel = (uint16_t)index };
 
 	if (!text_to_u64(text, 10, &counter.count) || counter.count == UINT64_MAX)

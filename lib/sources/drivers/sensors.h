@@ -34,6 +34,7 @@ struct sensors {
 /* One sample of one device, gathered so that each later method can fill in what is missing. */
 struct tally {
 	struct sink *sink;
+	struct host *host;
 	uint64_t now;
 	uint64_t slept_ms;
 	field_set wanted;

@@ -170,39 +170,40 @@ enum {
 #define SYSMAN_FAN_RPM 0
 #define SYSMAN_FAN_PERCENT 1
 
-#define SYSMAN_LIST(X, name) X(name, (sysman_handle, uint32_t *, sysman_handle *))
+#define SYSMAN_LIST(X, name) X(name, (sysman_handle, uint32_t *, sysman_handle *), "h # *{h}")
 
-/* Each returns sysman_result. */
+/* Each has its parameters and its shape (see host/library.h), and returns sysman_result. */
 #define SYSMAN_FUNCTIONS(X)                                                                        \
-	X(zesInit, (uint32_t))                                                                     \
-	X(zesDriverGet, (uint32_t *, sysman_handle *))                                             \
+	X(zesInit, (uint32_t), "n")                                                                \
+	X(zesDriverGet, (uint32_t *, sysman_handle *), "# *{h}")                                   \
 	SYSMAN_LIST(X, zesDeviceGet)                                                               \
-	X(zeInit, (uint32_t))                                                                      \
-	X(zeDriverGet, (uint32_t *, sysman_handle *))                                              \
+	X(zeInit, (uint32_t), "n")                                                                 \
+	X(zeDriverGet, (uint32_t *, sysman_handle *), "# *{h}")                                    \
 	SYSMAN_LIST(X, zeDeviceGet)                                                                \
-	X(zesDeviceGetProperties, (sysman_handle, sysman_device *))                                \
-	X(zesDevicePciGetProperties, (sysman_handle, sysman_pci *))                                \
+	X(zesDeviceGetProperties, (sysman_handle, sysman_device *),                                \
+	  "h {UpUp4u10q256tu64z64z64t64t64t64t}")                                                  \
+	X(zesDevicePciGetProperties, (sysman_handle, sysman_pci *), "h {Up4u3q}")                  \
 	SYSMAN_LIST(X, zesDeviceEnumEngineGroups)                                                  \
-	X(zesEngineGetProperties, (sysman_handle, sysman_engine *))                                \
-	X(zesEngineGetActivity, (sysman_handle, sysman_activity *))                                \
+	X(zesEngineGetProperties, (sysman_handle, sysman_engine *), "h {Up3u}")                    \
+	X(zesEngineGetActivity, (sysman_handle, sysman_activity *), "h {2q}")                      \
 	SYSMAN_LIST(X, zesDeviceEnumPowerDomains)                                                  \
-	X(zesPowerGetProperties, (sysman_handle, sysman_power *))                                  \
-	X(zesPowerGetEnergyCounter, (sysman_handle, sysman_energy *))                              \
+	X(zesPowerGetProperties, (sysman_handle, sysman_power *), "h {U(Upup)6u}")                 \
+	X(zesPowerGetEnergyCounter, (sysman_handle, sysman_energy *), "h {2q}")                    \
 	SYSMAN_LIST(X, zesDeviceEnumTemperatureSensors)                                            \
-	X(zesTemperatureGetProperties, (sysman_handle, sysman_sensor *))                           \
-	X(zesTemperatureGetState, (sysman_handle, double *))                                       \
+	X(zesTemperatureGetProperties, (sysman_handle, sysman_sensor *), "h {Up3u2q}")             \
+	X(zesTemperatureGetState, (sysman_handle, double *), "h {d}")                              \
 	SYSMAN_LIST(X, zesDeviceEnumMemoryModules)                                                 \
-	X(zesMemoryGetProperties, (sysman_handle, sysman_memory *))                                \
-	X(zesMemoryGetState, (sysman_handle, sysman_memory_state *))                               \
+	X(zesMemoryGetProperties, (sysman_handle, sysman_memory *), "h {Up4uq2u}")                 \
+	X(zesMemoryGetState, (sysman_handle, sysman_memory_state *), "h {Upu2q}")                  \
 	SYSMAN_LIST(X, zesDeviceEnumFrequencyDomains)                                              \
-	X(zesFrequencyGetProperties, (sysman_handle, sysman_clock *))                              \
-	X(zesFrequencyGetState, (sysman_handle, sysman_clock_state *))                             \
+	X(zesFrequencyGetProperties, (sysman_handle, sysman_clock *), "h {Up4u2d}")                \
+	X(zesFrequencyGetState, (sysman_handle, sysman_clock_state *), "h {Up5du}")                \
 	SYSMAN_LIST(X, zesDeviceEnumFans)                                                          \
-	X(zesFanGetState, (sysman_handle, sysman_fan_unit, int32_t *))
+	X(zesFanGetState, (sysman_handle, sysman_fan_unit, int32_t *), "h n {i}")
 
 struct sysman_api {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
-#define X(name, parameters) sysman_result(*name) parameters;
+#define X(name, parameters, shape) sysman_result(*name) parameters;
 	SYSMAN_FUNCTIONS(X)
 #undef X
 };

@@ -42,16 +42,28 @@ enum accel_status sysman_nonsense(struct sysman_task *task)
 	return ACCEL_STATUS_UNAVAILABLE;
 }
 
-enum accel_status sysman_list(struct sysman_task *task, const char *name, sysman_list_fn *list,
-			      sysman_handle parent, sysman_handle *handles, size_t *count)
+static enum accel_status call_list(struct sysman_task *task, size_t function, sysman_handle parent,
+				   uint32_t *count, sysman_handle *handles)
+{
+	struct library *library = &task->sysman->library;
+	sysman_result (*list)(sysman_handle, uint32_t *, sysman_handle *);
+
+	memcpy(&list, (void **)&task->sysman->api + function, sizeof(list));
+	if (!sysman_begin(task, library->spec->symbols[function].name, list))
+		return ACCEL_STATUS_UNSUPPORTED;
+	return sysman_judge(task, (sysman_result)LIBRARY_CALL(library, &task->call, function,
+							      list(parent, count, handles), parent,
+							      count, handles));
+}
+
+enum accel_status sysman_list(struct sysman_task *task, size_t function, sysman_handle parent,
+			      sysman_handle *handles, size_t *count)
 {
 	uint32_t offered = 0;
 
 	*count = 0;
-	if (!sysman_begin(task, name, list))
-		return ACCEL_STATUS_UNSUPPORTED;
 
-	enum accel_status status = sysman_judge(task, list(parent, &offered, NULL));
+	enum accel_status status = call_list(task, function, parent, &offered, NULL);
 
 	if (status != ACCEL_STATUS_FRESH || !offered)
 		return status;
@@ -61,7 +73,7 @@ enum accel_status sysman_list(struct sysman_task *task, const char *name, sysman
 	uint32_t given = offered;
 
 	memset(handles, 0, offered * sizeof(void *));
-	status = sysman_judge(task, list(parent, &given, handles));
+	status = call_list(task, function, parent, &given, handles);
 
 	/* A driver may succeed and fill in nothing. */
 	for (uint32_t i = 0; status == ACCEL_STATUS_FRESH && i < given && i < offered; i++)

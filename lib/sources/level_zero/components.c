@@ -89,26 +89,23 @@ static sysman_result classify_fan(struct sysman_task *task, struct component *fa
 	return SYSMAN_OK;
 }
 
-#define LISTED_BY(name) #name, offsetof(struct sysman_api, name)
-
 static const struct {
-	const char *list_name;
-	size_t list_offset;
+	size_t list;
 	sysman_result (*classify)(struct sysman_task *task, struct component *component);
 	field_set fields;
 } families[FAMILY_COUNT] = {
-	[FAMILY_ENGINES] = { LISTED_BY(zesDeviceEnumEngineGroups), classify_engine,
+	[FAMILY_ENGINES] = { SYSMAN_INDEX(zesDeviceEnumEngineGroups), classify_engine,
 			     ENGINE_FIELDS | FIELD(UTILIZATION) },
-	[FAMILY_POWER] = { LISTED_BY(zesDeviceEnumPowerDomains), classify_power,
+	[FAMILY_POWER] = { SYSMAN_INDEX(zesDeviceEnumPowerDomains), classify_power,
 			   FIELD(POWER) | FIELD(ENERGY) },
-	[FAMILY_TEMPERATURE] = { LISTED_BY(zesDeviceEnumTemperatureSensors), classify_sensor,
+	[FAMILY_TEMPERATURE] = { SYSMAN_INDEX(zesDeviceEnumTemperatureSensors), classify_sensor,
 				 FIELD(TEMPERATURE) | FIELD(MEMORY_TEMPERATURE) },
-	[FAMILY_MEMORY] = { LISTED_BY(zesDeviceEnumMemoryModules), classify_module,
+	[FAMILY_MEMORY] = { SYSMAN_INDEX(zesDeviceEnumMemoryModules), classify_module,
 			    FIELD(MEMORY_USED) | FIELD(MEMORY_TOTAL) },
-	[FAMILY_CLOCKS] = { LISTED_BY(zesDeviceEnumFrequencyDomains), classify_clock,
+	[FAMILY_CLOCKS] = { SYSMAN_INDEX(zesDeviceEnumFrequencyDomains), classify_clock,
 			    FIELD(CLOCK) | FIELD(MEMORY_CLOCK) | FIELD(MEDIA_CLOCK) |
 				    FIELD(THROTTLE_REASONS) },
-	[FAMILY_FANS] = { LISTED_BY(zesDeviceEnumFans), classify_fan,
+	[FAMILY_FANS] = { SYSMAN_INDEX(zesDeviceEnumFans), classify_fan,
 			  FIELD(FAN_RPM) | FIELD(FAN_PERCENT) },
 };
 
@@ -119,14 +116,11 @@ field_set sysman_family_fields(enum family family)
 
 static void find_family(struct sysman_task *task, struct sysman_gpu *gpu, enum family family)
 {
-	sysman_list_fn *list =
-		*(sysman_list_fn *const *)((const char *)task->api + families[family].list_offset);
 	struct components *found = &gpu->families[family];
 	sysman_handle handles[MOST_COMPONENTS];
 	size_t count;
 
-	found->status =
-		sysman_list(task, families[family].list_name, list, gpu->handle, handles, &count);
+	found->status = sysman_list(task, families[family].list, gpu->handle, handles, &count);
 	found->items = count ? calloc(count, sizeof(*found->items)) : NULL;
 	if (count && !found->items) {
 		emit_no_memory(task->sink);

@@ -215,7 +215,7 @@ void sysman_sample(void *state, size_t slot, field_set wanted, struct sink *sink
 {
 	struct sysman *sysman = state;
 	struct sysman_gpu *gpu = &sysman->gpus[slot];
-	struct sysman_task task = { .api = &sysman->api, .sink = sink };
+	struct sysman_task task = { .sysman = sysman, .sink = sink };
 
 	for (enum family family = 0; family < FAMILY_COUNT && !task.lost; family++) {
 		if (!(wanted & sysman_family_fields(family)))

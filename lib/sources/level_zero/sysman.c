@@ -18,41 +18,40 @@ static bool sysman_covers(const struct bus_device *device)
 	       (text_equal(device->driver, "i915") || text_equal(device->driver, "xe"));
 }
 
-/* The two ways into Sysman. On the older one, the core API's handles serve as Sysman's. */
-struct route {
-	const char *name;
-	const char *drivers_name, *devices_name;
-	sysman_result (*get_drivers)(uint32_t *count, sysman_handle *drivers);
-	sysman_list_fn *get_devices;
-};
+/* There are two ways into Sysman. On the older one, the core API's handles serve as Sysman's. */
+static sysman_result get_drivers(struct sysman_task *task, bool older, uint32_t *count,
+				 sysman_handle *drivers)
+{
+	return older ? SYSMAN_CALL(task, zeDriverGet, count, drivers)
+		     : SYSMAN_CALL(task, zesDriverGet, count, drivers);
+}
 
-static sysman_result add_devices(struct sysman *sysman, struct sysman_task *task,
-				 const struct route *route)
+static sysman_result add_devices(struct sysman *sysman, struct sysman_task *task, bool older)
 {
 	sysman_handle drivers[MOST_DRIVERS] = { 0 }, devices[MOST_COMPONENTS];
 	uint32_t count = 0;
 
-	if (!sysman_begin(task, route->devices_name, route->get_devices) ||
-	    !sysman_begin(task, route->drivers_name, route->get_drivers))
+	if (!(older ? sysman_begin(task, "zeDeviceGet", sysman->api.zeDeviceGet)
+		    : sysman_begin(task, "zesDeviceGet", sysman->api.zesDeviceGet)))
 		return SYSMAN_UNSUPPORTED_FEATURE;
 
-	sysman_result result = route->get_drivers(&count, NULL);
+	sysman_result result = get_drivers(task, older, &count, NULL);
 
 	if (!result && count > MOST_DRIVERS)
 		sysman_nonsense(task);
 	else if (!result && count)
-		result = route->get_drivers(&count, drivers);
+		result = get_drivers(task, older, &count, drivers);
 	for (size_t driver = 0; !result && driver < MOST_DRIVERS && drivers[driver]; driver++) {
 		size_t found;
 
-		sysman_list(task, route->devices_name, route->get_devices, drivers[driver], devices,
-			    &found);
+		sysman_list(task, older ? SYSMAN_INDEX(zeDeviceGet) : SYSMAN_INDEX(zesDeviceGet),
+			    drivers[driver], devices, &found);
 		for (size_t i = 0; i < found && sysman->count < ARRAY_SIZE(sysman->gpus); i++)
 			sysman->gpus[sysman->count++] =
 				(struct sysman_gpu){ .handle = devices[i],
 						     .address = PCI_ADDRESS_NONE };
 	}
-	sysman->route = route->name;
+	sysman->route = older ? "zeInit with ZES_ENABLE_SYSMAN=1" : "zesInit";
 	return result;
 }
 
@@ -62,9 +61,7 @@ static sysman_result start(struct sysman *sysman, struct sysman_task *task, stru
 	sysman_result result = SYSMAN_CALL(task, zesInit, 0);
 
 	if (!result)
-		result = add_devices(sysman, task,
-				     &(struct route){ "zesInit", "zesDriverGet", "zesDeviceGet",
-						      api->zesDriverGet, api->zesDeviceGet });
+		result = add_devices(sysman, task, false);
 
 	/* A new loader has zesInit() even over a driver that does not. */
 	if (!result || !api->zeInit)
@@ -77,21 +74,15 @@ static sysman_result start(struct sysman *sysman, struct sysman_task *task, stru
 
 	sysman_result older = SYSMAN_CALL(task, zeInit, SYSMAN_GPUS_ONLY);
 
-	return older ? older
-		     : add_devices(sysman, task,
-				   &(struct route){ "zeInit with ZES_ENABLE_SYSMAN=1",
-						    "zeDriverGet", "zeDeviceGet", api->zeDriverGet,
-						    api->zeDeviceGet });
+	return older ? older : add_devices(sysman, task, true);
 }
 
 static void *sysman_open(struct host *host, struct sink *sink)
 {
 	static const char *const names[] = { "libze_loader.so.1", NULL };
-	static const struct library_symbol symbols[] = {
-#define X(name, parameters) { #name, offsetof(struct sysman_api, name) },
-		SYSMAN_FUNCTIONS(X)
-#undef X
-	};
+	static const struct library_symbol symbols[] = { SYSMAN_FUNCTIONS(VENDOR_SYMBOL) };
+	static const struct library_spec spec = { names, symbols, ARRAY_SIZE(symbols),
+						  SYSMAN_NOT_AVAILABLE };
 	struct sysman *sysman = calloc(1, sizeof(*sysman));
 
 	if (!sysman) {
@@ -99,8 +90,8 @@ static void *sysman_open(struct host *host, struct sink *sink)
 		return NULL;
 	}
 
-	struct sysman_task task = { .api = &sysman->api, .sink = sink };
-	bool loaded = vendor_library_load(names, symbols, ARRAY_SIZE(symbols), &sysman->api,
+	struct sysman_task task = { .sysman = sysman, .sink = sink };
+	bool loaded = vendor_library_load(&sysman->library, host, &spec, &sysman->api,
 					  "Intel GPUs have only the kernel's readings", sink);
 	sysman_result result = loaded ? start(sysman, &task, host) : SYSMAN_OK;
 
@@ -113,6 +104,7 @@ static void *sysman_open(struct host *host, struct sink *sink)
 		emit_problem(sink, ACCEL_ERROR_DRIVER, task.function, result, "%s failed (%#x)",
 			     task.function, result);
 	if (!loaded || result) {
+		library_release(&sysman->library);
 		free(sysman);
 		return NULL;
 	}
@@ -217,7 +209,7 @@ static void sysman_describe(void *state, size_t slot, struct sink *sink)
 		return;
 	}
 
-	struct sysman_task task = { .api = &sysman->api,
+	struct sysman_task task = { .sysman = sysman,
 				    .sink = memo_begin(&memo, &gpu->facts, sink) };
 
 	if (bind_to_address(sysman, gpu, &task)) {
@@ -238,6 +230,7 @@ static void sysman_close(void *state)
 		sysman_drop_components(&sysman->gpus[i]);
 		description_clear(&sysman->gpus[i].facts);
 	}
+	library_release(&sysman->library);
 	pthread_mutex_destroy(&sysman->lock);
 	free(sysman);
 }

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 
+#include "host/library.h"
 #include "model/description.h"
 #include "sources/level_zero/abi.h"
 #include "sources/source.h"
@@ -44,6 +45,7 @@ struct sysman_gpu {
 };
 
 struct sysman {
+	struct library library;
 	struct sysman_api api;
 	const char *route;
 	struct sysman_gpu gpus[MOST_COMPONENTS];
@@ -56,10 +58,11 @@ struct sysman {
 
 /* A task's calls, and the last one made, for its report. */
 struct sysman_task {
-	const struct sysman_api *api;
+	struct sysman *sysman;
 	struct sink *sink;
 	const char *function;
 	bool lost;
+	struct library_call call;
 };
 
 static inline bool sysman_begin(struct sysman_task *task, const char *function, bool exists)
@@ -71,8 +74,13 @@ static inline bool sysman_begin(struct sysman_task *task, const char *function, 
 
 /* Any symbol may be missing. */
 #define SYSMAN_CALL(task, name, ...)                                                               \
-	(sysman_begin(task, #name, (task)->api->name) ? (task)->api->name(__VA_ARGS__)             \
-						      : SYSMAN_UNSUPPORTED_FEATURE)
+	(sysman_begin(task, #name, (task)->sysman->api.name)                                       \
+		 ? (sysman_result)LIBRARY_CALL(&(task)->sysman->library, &(task)->call,            \
+					       SYSMAN_INDEX(name),                                 \
+					       (task)->sysman->api.name(__VA_ARGS__), __VA_ARGS__) \
+		 : SYSMAN_UNSUPPORTED_FEATURE)
+
+#define SYSMAN_INDEX(name) (offsetof(struct sysman_api, name) / sizeof(void *))
 
 /* What the last call's result means for a value. Reports a real failure, and notes a lost device.
  */
@@ -81,11 +89,9 @@ enum accel_status sysman_judge(struct sysman_task *task, sysman_result result);
 /* Reports that the last call succeeded with an answer that cannot be. */
 enum accel_status sysman_nonsense(struct sysman_task *task);
 
-typedef sysman_result sysman_list_fn(sysman_handle parent, uint32_t *count, sysman_handle *handles);
-
-/* Fills in up to MOST_COMPONENTS handles; the function may be NULL. */
-enum accel_status sysman_list(struct sysman_task *task, const char *name, sysman_list_fn *list,
-			      sysman_handle parent, sysman_handle *handles, size_t *count);
+/* Fills in up to MOST_COMPONENTS handles by the function of this index, which may be missing. */
+enum accel_status sysman_list(struct sysman_task *task, size_t function, sysman_handle parent,
+			      sysman_handle *handles, size_t *count);
 
 /* Lists every family anew, and emits the size of the device's own memory. */
 void sysman_find_components(struct sysman_task *task, struct sysman_gpu *gpu);

@@ -164,65 +164,65 @@ typedef struct {
 #define NVML_FIELD_POWER_LIMIT 190
 #define NVML_FIELD_RECOVERY_ACTION 230
 
-/* Each returns nvml_result. */
+/* Each has its parameters and its shape (see host/library.h), and returns nvml_result. */
 #define NVML_FUNCTIONS(X)                                                                          \
-	X(nvmlInit_v2, (void))                                                                     \
-	X(nvmlShutdown, (void))                                                                    \
-	X(nvmlSystemGetDriverVersion, (char *, unsigned))                                          \
-	X(nvmlSystemGetNVMLVersion, (char *, unsigned))                                            \
-	X(nvmlDeviceGetCount_v2, (unsigned *))                                                     \
-	X(nvmlDeviceGetHandleByIndex_v2, (unsigned, nvml_device *))                                \
-	X(nvmlDeviceGetHandleByPciBusId_v2, (const char *, nvml_device *))                         \
-	X(nvmlDeviceGetIndex, (nvml_device, unsigned *))                                           \
-	X(nvmlDeviceGetName, (nvml_device, char *, unsigned))                                      \
-	X(nvmlDeviceGetUUID, (nvml_device, char *, unsigned))                                      \
-	X(nvmlDeviceGetSerial, (nvml_device, char *, unsigned))                                    \
-	X(nvmlDeviceGetVbiosVersion, (nvml_device, char *, unsigned))                              \
-	X(nvmlDeviceGetPciInfo_v3, (nvml_device, nvml_pci *))                                      \
-	X(nvmlDeviceGetMinorNumber, (nvml_device, unsigned *))                                     \
-	X(nvmlDeviceGetCudaComputeCapability, (nvml_device, int *, int *))                         \
-	X(nvmlDeviceGetCpuAffinity, (nvml_device, unsigned, unsigned long *))                      \
-	X(nvmlDeviceGetMemoryInfo, (nvml_device, nvml_old_memory *))                               \
-	X(nvmlDeviceGetMemoryInfo_v2, (nvml_device, nvml_memory *))                                \
-	X(nvmlDeviceGetUtilizationRates, (nvml_device, nvml_utilization *))                        \
-	X(nvmlDeviceGetTemperature, (nvml_device, nvml_sensor, unsigned *))                        \
-	X(nvmlDeviceGetTemperatureV, (nvml_device, nvml_temperature *))                            \
-	X(nvmlDeviceGetPowerUsage, (nvml_device, unsigned *))                                      \
-	X(nvmlDeviceGetEnforcedPowerLimit, (nvml_device, unsigned *))                              \
-	X(nvmlDeviceGetTotalEnergyConsumption, (nvml_device, unsigned long long *))                \
-	X(nvmlDeviceGetClockInfo, (nvml_device, nvml_clock, unsigned *))                           \
-	X(nvmlDeviceGetFanSpeed, (nvml_device, unsigned *))                                        \
-	X(nvmlDeviceGetFanSpeedRPM, (nvml_device, nvml_fan *))                                     \
-	X(nvmlDeviceGetCurrentClocksEventReasons, (nvml_device, unsigned long long *))             \
-	X(nvmlDeviceGetCurrentClocksThrottleReasons, (nvml_device, unsigned long long *))          \
-	X(nvmlDeviceGetEncoderUtilization, (nvml_device, unsigned *, unsigned *))                  \
-	X(nvmlDeviceGetDecoderUtilization, (nvml_device, unsigned *, unsigned *))                  \
-	X(nvmlDeviceGetCurrPcieLinkGeneration, (nvml_device, unsigned *))                          \
-	X(nvmlDeviceGetCurrPcieLinkWidth, (nvml_device, unsigned *))                               \
-	X(nvmlDeviceGetMaxPcieLinkGeneration, (nvml_device, unsigned *))                           \
-	X(nvmlDeviceGetMaxPcieLinkWidth, (nvml_device, unsigned *))                                \
-	X(nvmlDeviceGetPcieReplayCounter, (nvml_device, unsigned *))                               \
-	X(nvmlDeviceGetPcieThroughput, (nvml_device, nvml_direction, unsigned *))                  \
+	X(nvmlInit_v2, (void), "")                                                                 \
+	X(nvmlShutdown, (void), "")                                                                \
+	X(nvmlSystemGetDriverVersion, (char *, unsigned), "t -")                                   \
+	X(nvmlSystemGetNVMLVersion, (char *, unsigned), "t -")                                     \
+	X(nvmlDeviceGetCount_v2, (unsigned *), "{u}")                                              \
+	X(nvmlDeviceGetHandleByIndex_v2, (unsigned, nvml_device *), "n {h}")                       \
+	X(nvmlDeviceGetHandleByPciBusId_v2, (const char *, nvml_device *), "s {h}")                \
+	X(nvmlDeviceGetIndex, (nvml_device, unsigned *), "h {u}")                                  \
+	X(nvmlDeviceGetName, (nvml_device, char *, unsigned), "h t -")                             \
+	X(nvmlDeviceGetUUID, (nvml_device, char *, unsigned), "h t -")                             \
+	X(nvmlDeviceGetSerial, (nvml_device, char *, unsigned), "h z -")                           \
+	X(nvmlDeviceGetVbiosVersion, (nvml_device, char *, unsigned), "h t -")                     \
+	X(nvmlDeviceGetPciInfo_v3, (nvml_device, nvml_pci *), "h {16t5u32t}")                      \
+	X(nvmlDeviceGetMinorNumber, (nvml_device, unsigned *), "h {u}")                            \
+	X(nvmlDeviceGetCudaComputeCapability, (nvml_device, int *, int *), "h {i} {i}")            \
+	X(nvmlDeviceGetCpuAffinity, (nvml_device, unsigned, unsigned long *), "h - *{l}")          \
+	X(nvmlDeviceGetMemoryInfo, (nvml_device, nvml_old_memory *), "h {3q}")                     \
+	X(nvmlDeviceGetMemoryInfo_v2, (nvml_device, nvml_memory *), "h {U4q}")                     \
+	X(nvmlDeviceGetUtilizationRates, (nvml_device, nvml_utilization *), "h {2u}")              \
+	X(nvmlDeviceGetTemperature, (nvml_device, nvml_sensor, unsigned *), "h n {u}")             \
+	X(nvmlDeviceGetTemperatureV, (nvml_device, nvml_temperature *), "h {2Ui}")                 \
+	X(nvmlDeviceGetPowerUsage, (nvml_device, unsigned *), "h {u}")                             \
+	X(nvmlDeviceGetEnforcedPowerLimit, (nvml_device, unsigned *), "h {u}")                     \
+	X(nvmlDeviceGetTotalEnergyConsumption, (nvml_device, unsigned long long *), "h {q}")       \
+	X(nvmlDeviceGetClockInfo, (nvml_device, nvml_clock, unsigned *), "h n {u}")                \
+	X(nvmlDeviceGetFanSpeed, (nvml_device, unsigned *), "h {u}")                               \
+	X(nvmlDeviceGetFanSpeedRPM, (nvml_device, nvml_fan *), "h {2Uu}")                          \
+	X(nvmlDeviceGetCurrentClocksEventReasons, (nvml_device, unsigned long long *), "h {q}")    \
+	X(nvmlDeviceGetCurrentClocksThrottleReasons, (nvml_device, unsigned long long *), "h {q}") \
+	X(nvmlDeviceGetEncoderUtilization, (nvml_device, unsigned *, unsigned *), "h {u} {u}")     \
+	X(nvmlDeviceGetDecoderUtilization, (nvml_device, unsigned *, unsigned *), "h {u} {u}")     \
+	X(nvmlDeviceGetCurrPcieLinkGeneration, (nvml_device, unsigned *), "h {u}")                 \
+	X(nvmlDeviceGetCurrPcieLinkWidth, (nvml_device, unsigned *), "h {u}")                      \
+	X(nvmlDeviceGetMaxPcieLinkGeneration, (nvml_device, unsigned *), "h {u}")                  \
+	X(nvmlDeviceGetMaxPcieLinkWidth, (nvml_device, unsigned *), "h {u}")                       \
+	X(nvmlDeviceGetPcieReplayCounter, (nvml_device, unsigned *), "h {u}")                      \
+	X(nvmlDeviceGetPcieThroughput, (nvml_device, nvml_direction, unsigned *), "h n {u}")       \
 	X(nvmlDeviceGetTotalEccErrors,                                                             \
-	  (nvml_device, nvml_error_kind, nvml_error_period, unsigned long long *))                 \
+	  (nvml_device, nvml_error_kind, nvml_error_period, unsigned long long *), "h n n {q}")    \
 	X(nvmlDeviceGetRemappedRows,                                                               \
-	  (nvml_device, unsigned *, unsigned *, unsigned *, unsigned *))                           \
-	X(nvmlDeviceGetVirtualizationMode, (nvml_device, nvml_virtualization *))                   \
-	X(nvmlDeviceGetMigMode, (nvml_device, unsigned *, unsigned *))                             \
-	X(nvmlDeviceGetMaxMigDeviceCount, (nvml_device, unsigned *))                               \
-	X(nvmlDeviceGetMigDeviceHandleByIndex, (nvml_device, unsigned, nvml_device *))             \
-	X(nvmlDeviceGetGpuInstanceId, (nvml_device, unsigned *))                                   \
-	X(nvmlDeviceGetComputeInstanceId, (nvml_device, unsigned *))                               \
-	X(nvmlDeviceGetAttributes_v2, (nvml_device, nvml_attributes *))                            \
-	X(nvmlEventSetCreate, (nvml_event_set *))                                                  \
-	X(nvmlEventSetFree, (nvml_event_set))                                                      \
-	X(nvmlDeviceRegisterEvents, (nvml_device, unsigned long long, nvml_event_set))             \
-	X(nvmlEventSetWait_v2, (nvml_event_set, nvml_event *, unsigned))                           \
-	X(nvmlDeviceGetFieldValues, (nvml_device, int, nvml_field *))
+	  (nvml_device, unsigned *, unsigned *, unsigned *, unsigned *), "h {u} {u} {u} {u}")      \
+	X(nvmlDeviceGetVirtualizationMode, (nvml_device, nvml_virtualization *), "h {u}")          \
+	X(nvmlDeviceGetMigMode, (nvml_device, unsigned *, unsigned *), "h {u} {u}")                \
+	X(nvmlDeviceGetMaxMigDeviceCount, (nvml_device, unsigned *), "h {u}")                      \
+	X(nvmlDeviceGetMigDeviceHandleByIndex, (nvml_device, unsigned, nvml_device *), "h n {h}")  \
+	X(nvmlDeviceGetGpuInstanceId, (nvml_device, unsigned *), "h {u}")                          \
+	X(nvmlDeviceGetComputeInstanceId, (nvml_device, unsigned *), "h {u}")                      \
+	X(nvmlDeviceGetAttributes_v2, (nvml_device, nvml_attributes *), "h {8uq}")                 \
+	X(nvmlEventSetCreate, (nvml_event_set *), "{h}")                                           \
+	X(nvmlEventSetFree, (nvml_event_set), "h")                                                 \
+	X(nvmlDeviceRegisterEvents, (nvml_device, unsigned long long, nvml_event_set), "h n h")    \
+	X(nvmlEventSetWait_v2, (nvml_event_set, nvml_event *, unsigned), "!h {hqq2u} -")           \
+	X(nvmlDeviceGetFieldValues, (nvml_device, int, nvml_field *), "h - /{2U2_uiq}")
 
 struct nvml_api {
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
-#define X(name, parameters) nvml_result(*name) parameters;
+#define X(name, parameters, shape) nvml_result(*name) parameters;
 	NVML_FUNCTIONS(X)
 #undef X
 	const char *(*nvmlErrorString)(nvml_result);

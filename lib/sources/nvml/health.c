@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* What NVML knows of a GPU's health: what its counters say now, and XIDs as they happen. */
-#include "host/system.h"
+
 #include "sources/nvml/nvml.h"
 
 #define HEALTH_FIELDS                                                                              \
@@ -100,7 +100,7 @@ static void file_event(struct nvml *nvml, const nvml_event *event)
 static void poll_events(struct nvml_task *task)
 {
 	struct nvml *nvml = task->nvml;
-	uint64_t now = clock_now(), due = atomic_load(&nvml->next_poll);
+	uint64_t now = host_now(nvml->host), due = atomic_load(&nvml->next_poll);
 
 	if (!nvml->events || now < due ||
 	    !atomic_compare_exchange_strong(&nvml->next_poll, &due, now + SHORTEST_POLL))

@@ -16,25 +16,24 @@ static bool nvml_covers(const struct bus_device *device)
 	       (!*device->driver || text_equal(device->driver, "nvidia"));
 }
 
-static struct library *load(struct nvml_api *api, struct sink *sink)
+static bool load(struct nvml *nvml, struct sink *sink)
 {
 	static const char *const names[] = { SONAME, "/usr/lib/wsl/lib/" SONAME, NULL };
-	static const struct library_symbol symbols[] = {
-#define X(name, parameters) { #name, offsetof(struct nvml_api, name) },
-		NVML_FUNCTIONS(X) X(nvmlErrorString, ())
-#undef X
-	};
+	static const struct library_symbol symbols[] = { NVML_FUNCTIONS(VENDOR_SYMBOL){
+		"nvmlErrorString", "" } };
+	static const struct library_spec spec = { names, symbols, ARRAY_SIZE(symbols),
+						  NVML_NO_DATA };
 
-	return vendor_library_load(names, symbols, ARRAY_SIZE(symbols), api,
+	return vendor_library_load(&nvml->library, nvml->host, &spec, &nvml->api,
 				   "NVIDIA GPUs have no readings", sink);
 }
 
-static void report_mismatch(struct nvml_task *task, struct library *library)
+static void report_mismatch(struct nvml_task *task)
 {
 	const char *function = task->function;
 	char ours[NVML_TEXT_SIZE] = "", kernels[NVML_TEXT_SIZE] = "";
 
-	if (!library_file_version(library, ours, sizeof(ours)) &&
+	if (!library_file_version(&task->nvml->library, ours, sizeof(ours)) &&
 	    NVML_CALL(task, nvmlSystemGetNVMLVersion, ours, sizeof(ours) - 1))
 		*ours = '\0';
 	nvidia_kernel_version(task->nvml->host, kernels, sizeof(kernels));
@@ -45,19 +44,16 @@ static void report_mismatch(struct nvml_task *task, struct library *library)
 		*kernels ? kernels : "of unknown version", *ours ? ours : "of unknown version");
 }
 
-static bool initialise(struct nvml_task *task, struct library *library)
+static bool initialise(struct nvml_task *task)
 {
-	const struct nvml_api *api = &task->nvml->api;
-	nvml_result result = nvml_begin(task, "nvmlInit_v2", api->nvmlInit_v2)
-				     ? api->nvmlInit_v2()
-				     : NVML_FUNCTION_NOT_FOUND;
+	nvml_result result = NVML_CALL_AS(task, nvmlInit_v2, (), 0);
 
 	if (result == NVML_DRIVER_NOT_LOADED)
 		emit_problem(
 			task->sink, ACCEL_ERROR_NO_DRIVER, task->function, result,
 			"NVIDIA's kernel driver is not loaded, although its library is installed");
 	else if (result == NVML_LIB_RM_VERSION_MISMATCH)
-		report_mismatch(task, library);
+		report_mismatch(task);
 	else if (result != NVML_OK)
 		nvml_report(task,
 			    result == NVML_NO_PERMISSION ? ACCEL_ERROR_DENIED : ACCEL_ERROR_DRIVER,
@@ -76,9 +72,7 @@ static void *nvml_open(struct host *host, struct sink *sink)
 	}
 	nvml->host = host;
 
-	struct library *library = load(&nvml->api, sink);
-
-	if (!library || !initialise(&task, library)) {
+	if (!load(nvml, sink) || !initialise(&task)) {
 		free(nvml);
 		return NULL;
 	}
@@ -153,15 +147,16 @@ static void nvml_close(void *state)
 {
 	struct nvml *nvml = state;
 
-	if (nvml->events && nvml->api.nvmlEventSetFree)
+	if (nvml->library.handle && nvml->events && nvml->api.nvmlEventSetFree)
 		nvml->api.nvmlEventSetFree(nvml->events);
-	if (nvml->api.nvmlShutdown)
+	if (nvml->library.handle && nvml->api.nvmlShutdown)
 		nvml->api.nvmlShutdown();
 	for (size_t i = 0; i < MAX_DEVICES && nvml->gpus[i]; i++) {
 		description_clear(&nvml->gpus[i]->constants);
 		description_clear(&nvml->gpus[i]->instance_facts);
 		free(nvml->gpus[i]);
 	}
+	library_release(&nvml->library);
 	pthread_mutex_destroy(&nvml->lock);
 	free(nvml);
 }

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#include "host/library.h"
 #include "model/description.h"
 #include "sources/nvml/abi.h"
 #include "sources/source.h"
@@ -51,6 +52,7 @@ struct nvml_gpu {
 
 struct nvml {
 	struct host *host;
+	struct library library;
 	struct nvml_api api;
 	char driver_version[NVML_TEXT_SIZE];
 	nvml_event_set events; /* NULL where there are none */
@@ -68,6 +70,7 @@ struct nvml_task {
 	struct sink *sink;
 	const char *function;
 	bool lost;
+	struct library_call call;
 };
 
 static inline bool nvml_begin(struct nvml_task *task, const char *function, bool exists)
@@ -78,9 +81,13 @@ static inline bool nvml_begin(struct nvml_task *task, const char *function, bool
 }
 
 /* Any symbol may be missing. */
-#define NVML_CALL(task, name, ...)                                                                 \
-	(nvml_begin(task, #name, (task)->nvml->api.name) ? (task)->nvml->api.name(__VA_ARGS__)     \
-							 : NVML_FUNCTION_NOT_FOUND)
+#define NVML_CALL(task, name, ...) NVML_CALL_AS(task, name, (__VA_ARGS__), __VA_ARGS__)
+#define NVML_CALL_AS(task, name, arguments, ...)                                                   \
+	(nvml_begin(task, #name, (task)->nvml->api.name)                                           \
+		 ? (nvml_result)LIBRARY_CALL(&(task)->nvml->library, &(task)->call,                \
+					     LIBRARY_INDEX(&(task)->nvml->api, name),              \
+					     (task)->nvml->api.name arguments, __VA_ARGS__)        \
+		 : NVML_FUNCTION_NOT_FOUND)
 
 /* Whether the result says that asking again will never help. */
 bool nvml_is_unsupported(nvml_result result);

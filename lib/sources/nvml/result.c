@@ -13,7 +13,10 @@ bool nvml_is_unsupported(nvml_result result)
 void nvml_report(struct nvml_task *task, enum accel_error_code code, nvml_result result)
 {
 	const struct nvml_api *api = &task->nvml->api;
-	const char *meaning = api->nvmlErrorString ? api->nvmlErrorString(result) : NULL;
+	struct library *library = &task->nvml->library;
+	const char *meaning = library_note_text(
+		library, "nvmlErrorString", result,
+		library->handle && api->nvmlErrorString ? api->nvmlErrorString(result) : NULL);
 
 	emit_problem(task->sink, code, task->function, result, "%s failed: %.96s (%d)",
 		     task->function, meaning ? meaning : "error", result);

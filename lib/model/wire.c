@@ -1,9 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-#include "context/wire.h"
+#include "model/wire.h"
 
 #include <string.h>
-
-#define LARGEST_PAYLOAD (MAX_DEVICES * sizeof(struct bus_device))
 
 struct header {
 	uint16_t type;
@@ -119,7 +117,7 @@ static bool deliver_attribute(const struct wire_message *message, struct sink *s
 
 	if ((uint32_t)packed.key >= ATTR_COUNT || !is_partition(packed.partition))
 		return false;
-	if (!attribute.text && (packed.number < 0 || packed.number > MAX_MEMORY_BYTES))
+	if (packed.number < (attribute.text ? -1 : 0) || packed.number > MAX_MEMORY_BYTES)
 		return false;
 	if (packed.key == ATTR_STATE && (uint64_t)packed.number > ACCEL_STATE_LOST)
 		return false;

@@ -8,15 +8,16 @@
 
 #include "build_config.h"
 #include "model/buffer.h"
-#include "sources/source.h"
+#include "model/fact.h"
 
 /* Raise the last number with any change to the messages or to what they hold. */
-#define WIRE_GREETING "accelctl " ACCELCTL_VERSION " protocol 1"
+#define WIRE_GREETING "accelctl " ACCELCTL_VERSION " protocol 2"
 
 /* The slot of a message that is about the source itself. */
 #define WIRE_SOURCE UINT16_MAX
 
 #define OPERATION_SIZE 160
+#define LARGEST_PAYLOAD ((size_t)MAX_DEVICES * 128)
 
 enum wire_type {
 	/* Tasks. When a scan is done, the worker goes on to describe each slot that has no task. */

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+/* Keeping time between readings without drifting. After a delay it does not try to catch up. */
+#pragma once
+
+#include "cli.h"
+
+struct beat {
+	int64_t due; /* in monotonic nanoseconds */
+	int64_t interval;
+};
+
+/* Starting now. A negative interval is the default. */
+struct beat beat_start(double seconds);
+
+/* Sleeps until the next beat, or until a signal is handled. */
+void beat_await(struct beat *beat);

@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: MIT */
+/* Making a capture: a context that records, asked every question that only reads. */
+#include <accelctl/capture.h>
+
+#include "context/machine.h"
+#include "doctor/doctor.h"
+
+#include "host/record.h"
+
+struct accel_capture {
+	struct accel_context *context;
+};
+
+static void record_sources(struct accel_context *context)
+{
+	struct buffer list = { 0 };
+
+	if (context->config->automatic)
+		buffer_printf(&list, ",auto");
+	for (enum origin origin = ORIGIN_BUS + 1; origin < ORIGIN_COUNT; origin++)
+		if (context->config->named[origin])
+			buffer_printf(&list, ",%s", origin_name(origin));
+	host_remember(context->host, VALUE_BYTES, "sources", list.failed ? NULL : list.data + 1);
+	buffer_release(&list);
+}
+
+static struct accel_context *open_recorder(const struct accel_config *config,
+					   struct accel_error **error)
+{
+	struct accel_config *ours = config_resolve(config);
+
+	if (!ours) {
+		error_set_no_memory(error);
+		return NULL;
+	}
+	ours->records = ours->needs_cuda = true;
+
+	struct accel_context *context = accel_open(ours, error);
+
+	accel_config_free(ours);
+	if (context)
+		record_sources(context);
+	return context;
+}
+
+struct accel_capture *accel_capture_begin(const struct accel_config *config,
+					  struct accel_error **error)
+{
+	struct accel_capture *capture = calloc(1, sizeof(*capture));
+	struct accel_inventory *inventory = NULL;
+
+	if (capture)
+		capture->context = open_recorder(config, error);
+	else
+		error_set_no_memory(error);
+	if (capture && capture->context)
+		inventory = accel_list(capture->context, error);
+	if (!inventory) {
+		accel_capture_free(capture);
+		return NULL;
+	}
+	accel_inventory_free(inventory);
+	return capture;
+}
+
+void accel_capture_free(struct accel_capture *capture)
+{
+	if (!capture)
+		return;
+	accel_close(capture->context);
+
+	free(capture);
+}
+
+struct accel_sample *accel_capture_read(struct accel_capture *capture, struct accel_error **error)
+{
+	struct accel_sample *sample = accel_sample(capture->context, &query_of_everything, error);
+	struct accel_diagnosis *diagnosis =
+		sample ? diagnose(capture->context, sample, error) : NULL;
+
+	if (!diagnosis) {
+		accel_sample_free(sample);
+		return NULL;
+	}
+	accel_diagnosis_free(diagnosis);
+	return sample;
+}
+
+static int64_t write_answer(const char *path, struct entry *answer, struct accel_error **error)
+{
+	struct value text = values_take(&answer->values);
+
+	if (answer->result)
+		return error_set(error, ACCEL_ERROR_BAD_DATA, "cannot make the capture: %s",
+				 text.bytes);
+	return accel_replace_file(path, text.bytes, text.size, error)
+		       ? -1
+		       : values_take(&answer->values).number;
+}
+
+int64_t accel_capture_save(struct accel_capture *capture, const char *path, bool masked,
+			   struct accel_error **error)
+{
+	const char *arguments[] = { "write", masked ? "mask" : "keep", NULL };
+	struct errand errand =
+		machine_errand(capture->context->config, arguments, 10 * LONGEST_PARSE);
+	struct buffer recording = { 0 }, storage = { 0 };
+	struct entry answer;
+	int64_t result = host_get_recording(capture->context->host, &recording);
+
+	errand.input = values_in(&recording);
+	if (result)
+		result = error_set_no_memory(error);
+	else
+		result = errand_run(&errand, &storage, &answer, error)
+				 ? -1
+				 : write_answer(path, &answer, error);
+	buffer_release(&recording);
+	buffer_release(&storage);
+	return result;
+}

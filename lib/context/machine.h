@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+/* Opening the machine that a config names: this one, a directory, a demo, a capture or a saved
+ * file. */
+#pragma once
+
+#include "context/context.h"
+#include "host/errand.h"
+
+/* Gives the context its host and its kind, and starts a recording if the config asks. 0 or -1. */
+int machine_open(struct accel_context *context, struct accel_error **error);
+
+/* An errand with the config's helper and logger. */
+struct errand machine_errand(const struct accel_config *config, const char *const *arguments,
+			     uint64_t timeout);

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: MIT */
+#include "host/accounts.h"
+
+#include <grp.h>
+#include <pwd.h>
+#include <string.h>
+
+#include "host/record.h"
+#include "host/state.h"
+#include "model/text.h"
+
+#define LARGEST_DATABASE ((size_t)16 << 20)
+
+/* Another machine's accounts are not ours, so its own file is read: "NAME:x:ID:...". */
+static void search_file(struct host *host, const char *path, uint32_t id, struct path *name)
+{
+	struct buffer text = { 0 };
+
+	if (files_read_long(host, path, LARGEST_DATABASE, &text))
+		return;
+	for (const char *line = text.data; *line;
+	     line += strcspn(line, "\n"), line += *line == '\n') {
+		size_t length = strcspn(line, ":\n");
+		const char *at = line[length] == ':' ? line + length + 1 : line + length;
+		uint64_t number;
+
+		at += strcspn(at, ":\n");
+		if (*at++ == ':' && text_scan_u64(&at, 10, &number) && number == id &&
+		    length < sizeof(name->text)) {
+			text_copy(name->text, length + 1, line);
+			break;
+		}
+	}
+	buffer_release(&text);
+}
+
+static void search_system(bool user, uint32_t id, struct path *name)
+{
+	const size_t size = 1 << 18;
+	char *room = malloc(size);
+	struct passwd account, *found_account = NULL;
+	struct group group, *found_group = NULL;
+
+	if (room && user && !getpwuid_r(id, &account, room, size, &found_account) && found_account)
+		*name = path_of("%s", account.pw_name);
+	if (room && !user && !getgrgid_r(id, &group, room, size, &found_group) && found_group)
+		*name = path_of("%s", group.gr_name);
+	free(room);
+}
+
+static struct path look_up(struct host *host, bool user, uint32_t id)
+{
+	struct path key = path_of("%s %u", user ? "user" : "group", id), name = path_of("%u", id);
+	const char *recalled;
+
+	if (host_recall(host, key.text, &recalled)) {
+		if (recalled)
+			name = path_of("%s", recalled);
+	} else {
+		if (host_is_live(host))
+			search_system(user, id, &name);
+		else
+			search_file(host, user ? "/etc/passwd" : "/etc/group", id, &name);
+
+		/* Each user may have a group of the same name, and those have high numbers. */
+		host_remember(host, user || id >= 1000 ? VALUE_SECRET : VALUE_BYTES, key.text,
+			      name.text);
+	}
+	text_make_printable(name.text);
+	return name;
+}
+
+struct path host_user_name(struct host *host, uint32_t id)
+{
+	return look_up(host, true, id);
+}
+
+struct path host_group_name(struct host *host, uint32_t id)
+{
+	return look_up(host, false, id);
+}

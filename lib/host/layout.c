@@ -1,0 +1,210 @@
+/* SPDX-License-Identifier: MIT */
+#include "host/layout.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "model/text.h"
+
+#define WIDEST_ALIGNMENT _Alignof(struct { uint64_t member; })
+
+static uint32_t hash(const struct buffer *key, size_t position)
+{
+	uint32_t sum = 2166136261U ^ (uint32_t)position;
+
+	for (size_t i = 0; i < key->size; i++)
+		sum = (sum ^ (unsigned char)key->data[i]) * 16777619U;
+	return sum ? sum : 1;
+}
+
+static uint32_t name_handle(struct layout_walk *walk, const void *handle)
+{
+	struct handle_names *names = walk->handles;
+	struct buffer *out = walk->pass == LAYOUT_KEY ? walk->key : walk->recorded;
+	size_t i = 0;
+
+	if (!handle || !names)
+		return (uint32_t)(uintptr_t)handle;
+
+	uint32_t name = hash(walk->key, out->size);
+
+	pthread_mutex_lock(&names->lock);
+	while (i < names->count && names->items[i].handle != handle)
+		i++;
+	if (i < names->count) {
+		name = names->items[i].name;
+	} else {
+		struct handle_name *items =
+			array_make_room(names->items, names->count, sizeof(*items));
+
+		out->failed |= !items;
+		if (items) {
+			names->items = items;
+			items[names->count++] = (struct handle_name){ handle, name };
+		}
+	}
+	pthread_mutex_unlock(&names->lock);
+	return name;
+}
+
+static void pay_zeros(struct layout_walk *walk)
+{
+	for (; walk->owed_zeros; walk->owed_zeros--)
+		values_put_number(walk->recorded, 0);
+}
+
+void layout_walk_bytes(struct layout_walk *walk, char letter, char *memory, size_t size)
+{
+	if (walk->pass == LAYOUT_RECORD) {
+		pay_zeros(walk);
+		values_put_bytes(walk->recorded, letter == 'z' ? VALUE_SECRET : VALUE_BYTES, memory,
+				 letter == 'x' ? size : strnlen(memory, size));
+	} else if (walk->pass == LAYOUT_REPLAY) {
+		struct value value = values_take(&walk->replayed);
+
+		memset(memory, 0, size);
+		memcpy(memory, value.bytes, (size_t)min_u64(value.size, size));
+	}
+}
+
+static size_t size_of(char letter)
+{
+	if (strchr("hp(", letter))
+		return sizeof(void *);
+	return letter == 'l'	      ? sizeof(long)
+	       : letter == 'b'	      ? 1
+	       : letter == 'w'	      ? 2
+	       : strchr("ui", letter) ? 4
+				      : 8;
+}
+
+union number {
+	uint8_t b;
+	uint16_t w;
+	uint32_t u;
+	int32_t i;
+	uint64_t q;
+	double d;
+	void *pointer;
+};
+
+static int64_t load(struct layout_walk *walk, char letter, const char *memory)
+{
+	union number number = { .q = 0 };
+	size_t size = size_of(letter);
+
+	memcpy(&number, memory, size);
+	if (letter == 'h')
+		return name_handle(walk, number.pointer);
+	if (letter == 'i')
+		return number.i;
+	return size == 1   ? number.b
+	       : size == 2 ? number.w
+	       : size == 4 ? number.u
+			   : (int64_t)number.q;
+}
+
+static void store(char letter, char *memory, struct value value)
+{
+	union number number = { .q = (uint64_t)value.number };
+	size_t size = size_of(letter);
+
+	if (letter == 'd')
+		number.d = value.type == VALUE_REAL ? value.real : (double)value.number;
+	else if (size == 1)
+		number.b = (uint8_t)value.number;
+	else if (size == 2)
+		number.w = (uint16_t)value.number;
+	else if (size == 4)
+		number.u = (uint32_t)value.number;
+	memcpy(memory, &number, size);
+}
+
+static void walk_number(struct layout_walk *walk, char letter, bool is_input, char *memory)
+{
+	if (letter == 'p' || letter == '_' || is_input != (walk->pass == LAYOUT_KEY))
+		return;
+	if (walk->pass == LAYOUT_REPLAY) {
+		store(letter, memory, values_take(&walk->replayed));
+		return;
+	}
+
+	union number number = { .q = (uint64_t)load(walk, letter, memory) };
+
+	if (is_input) {
+		buffer_printf(walk->key, " %" PRId64, (int64_t)number.q);
+	} else if (!number.q) {
+		walk->owed_zeros++;
+	} else {
+		pay_zeros(walk);
+		if (letter == 'd')
+			values_put_real(walk->recorded, number.d);
+		else
+			values_put_number(walk->recorded, (int64_t)number.q);
+	}
+}
+
+static const char *past_brackets(const char *layout)
+{
+	for (int depth = 1; depth; layout++)
+		depth += strchr("<([", *layout) ? 1 : strchr(">)]", *layout) ? -1 : 0;
+	return layout;
+}
+
+static size_t round_up(size_t offset, size_t alignment)
+{
+	return (offset + alignment - 1) / alignment * alignment;
+}
+
+/* NOLINTBEGIN(misc-no-recursion): layouts are our own, and shallow */
+static void follow(struct layout_walk *walk, char bracket, const char *layout, const char *memory)
+{
+	union number held = { .q = 0 };
+
+	memcpy(&held, memory, size_of(bracket));
+
+	void *target = bracket == '(' ? held.pointer : (void *)(uintptr_t)held.q;
+
+	if (target)
+		layout_walk(walk, layout, target);
+	else if (walk->pass == LAYOUT_KEY)
+		buffer_printf(walk->key, " null");
+}
+
+size_t layout_walk(struct layout_walk *walk, const char *layout, void *memory)
+{
+	size_t offset = 0, widest = 1;
+
+	while (!strchr(" >)]}", *layout)) {
+		uint64_t count = 1;
+
+		text_scan_u64(&layout, 10, &count);
+
+		bool is_input = *layout >= 'A' && *layout <= 'Z';
+		char letter = (char)(*layout++ + (is_input ? 'a' - 'A' : 0));
+
+		if (strchr("tzx", letter)) {
+			layout_walk_bytes(walk, letter, (char *)memory + offset, (size_t)count);
+			offset += (size_t)count;
+			continue;
+		}
+
+		size_t alignment = (size_t)min_u64(size_of(letter), WIDEST_ALIGNMENT);
+
+		widest = alignment > widest ? alignment : widest;
+		for (offset = round_up(offset, alignment); count; count--) {
+			char *member = (char *)memory + offset;
+
+			if (letter == '(' || letter == '[')
+				follow(walk, letter, layout, member);
+			else if (letter != '<')
+				walk_number(walk, letter, is_input, member);
+			offset +=
+				letter == '<' ? layout_walk(walk, layout, member) : size_of(letter);
+		}
+		if (strchr("<([", letter))
+			layout = past_brackets(layout);
+	}
+	return round_up(offset, widest);
+}
+/* NOLINTEND(misc-no-recursion) */

@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: MIT */
+/* Recording and replaying a call into a vendor's library, by the shape of its arguments. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "host/library.h"
+
+static const char *first_word(const struct library_call *call)
+{
+	return call->symbol->shape + (*call->symbol->shape == '!');
+}
+
+static const char *next_word(const char *word)
+{
+	word += strcspn(word, " ");
+	return word + (*word == ' ');
+}
+
+static void walk_array(const struct library_call *call, struct layout_walk *walk,
+		       const char *layout, char *array, size_t length)
+{
+	if (walk->pass == LAYOUT_KEY && !array)
+		buffer_printf(walk->key, " null");
+	for (size_t i = 0; walk->pass != LAYOUT_KEY && array && i < length && i < call->capacity;
+	     i++)
+		array += layout_walk(walk, layout, array);
+}
+
+/* With a "/" array, only this element. The size of a buffer is no part of what is asked. */
+static void walk_arguments(const struct library_call *call, struct layout_walk *walk,
+			   size_t element, bool failed)
+{
+	const uintptr_t *argument = call->arguments;
+	size_t length = call->capacity;
+
+	for (const char *word = first_word(call); *word; word = next_word(word), argument++) {
+		char *pointer = (char *)*argument;
+
+		if (*word == 'n' && walk->pass == LAYOUT_KEY) {
+			buffer_printf(walk->key, " %" PRIdPTR, (intptr_t)*argument);
+		} else if (*word == 's' && walk->pass == LAYOUT_KEY) {
+			buffer_printf(walk->key, " %s", pointer);
+		} else if (*word == 'h') {
+			layout_walk(walk, "H", &pointer);
+		} else if (*word == '#') {
+			layout_walk(walk, "u", pointer);
+			length = *(const uint32_t *)(void *)pointer;
+		} else if (failed) {
+			continue;
+		} else if (*word == 't' || *word == 'z') {
+			layout_walk_bytes(walk, *word, pointer, argument[1]);
+		} else if (*word == '{') {
+			layout_walk(walk, word + 1, pointer);
+		} else if (*word == '*') {
+			walk_array(call, walk, word + 2, pointer, length);
+		} else if (*word == '/') {
+			struct layout_walk measure = {
+				LAYOUT_KEY, &(struct buffer){ .failed = true }, NULL, { 0 }, NULL, 0
+			};
+
+			layout_walk(walk, word + 2,
+				    pointer + element * layout_walk(&measure, word + 2, pointer));
+		}
+	}
+}
+
+static void find_capacity(struct library_call *call)
+{
+	const uintptr_t *argument = call->arguments;
+	size_t before = 0;
+
+	call->capacity = 0;
+	for (const char *word = first_word(call); *word; word = next_word(word), argument++) {
+		if (*word == '*' || *word == '/')
+			call->capacity = before;
+		before = *word == '#' ? *(const uint32_t *)*argument : *argument;
+	}
+}
+
+static size_t count_questions(const struct library_call *call)
+{
+	return strchr(call->symbol->shape, '/') ? call->capacity : 1;
+}
+
+static struct layout_walk make_key(const struct library_call *call, size_t element,
+				   struct buffer *key)
+{
+	struct layout_walk walk = { LAYOUT_KEY, key,
+				    .handles = call->library->handle ? &call->library->handles
+								     : NULL };
+
+	buffer_printf(key, "%s", call->symbol->name);
+	walk_arguments(call, &walk, element, false);
+	return walk;
+}
+
+bool library_call_begin(struct library_call *call, struct library *library, size_t index,
+			const uintptr_t *arguments)
+{
+	bool answered = false;
+
+	*call = (struct library_call){ library, &library->spec->symbols[index],
+				       .result = library->spec->not_recorded };
+	memcpy(call->arguments, arguments, sizeof(call->arguments));
+	find_capacity(call);
+	for (size_t i = 0; i < count_questions(call); i++) {
+		struct buffer key = { 0 };
+		struct layout_walk walk = make_key(call, i, &key);
+		struct entry replayed;
+
+		if (!key.failed &&
+		    (*call->symbol->shape == '!' ? host_ask_event
+						 : host_ask)(library->host, key.data, &replayed) &&
+		    replayed.key) {
+			walk.pass = LAYOUT_REPLAY;
+			walk.replayed = replayed.values;
+			walk_arguments(call, &walk, i, replayed.result);
+			/* If any element has an answer, the call as a whole had one. */
+			call->result = answered ? 0 : replayed.result;
+			answered = !call->result;
+		}
+		buffer_release(&key);
+	}
+	return !library->handle;
+}
+
+int64_t library_call_end(struct library_call *call, int64_t result)
+{
+	for (size_t i = 0; i < count_questions(call); i++) {
+		struct buffer key = { 0 }, values = { 0 };
+		struct layout_walk walk = make_key(call, i, &key);
+
+		walk.pass = LAYOUT_RECORD;
+		walk.recorded = &values;
+		walk_arguments(call, &walk, i, result);
+		values.failed |= key.failed;
+		host_answer(call->library->host,
+			    *call->symbol->shape == '!' && !result ? ENTRY_EVENT : ENTRY_ANSWER,
+			    key.failed ? "" : key.data, result, &values);
+		buffer_release(&key);
+	}
+	return result;
+}

@@ -1,0 +1,248 @@
+/* SPDX-License-Identifier: MIT */
+#include "host/record.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include "host/state.h"
+#include "host/syscalls.h"
+#include "host/system.h"
+
+int host_open_tape(struct values entries, struct host **host)
+{
+	struct tape *tape = tape_new(entries);
+
+	if (!tape || host_adopt(-1, host)) {
+		tape_free(tape);
+		return -ENOMEM;
+	}
+	(*host)->tape = tape;
+	(*host)->tape_was_live = host_note_number(*host, "live", 0) == 1;
+	return 0;
+}
+
+static void record_clocks(struct host *host)
+{
+	struct buffer values = { 0 };
+
+	if (!host_is_recording(host))
+		return;
+	values_put_number(&values, (int64_t)host_now(host));
+	host_answer(host, ENTRY_ANSWER, "clock", 0, &values);
+	values_put_real(&values, host_unix_time(host));
+	host_answer(host, ENTRY_ANSWER, "time", 0, &values);
+}
+
+/* Appends are atomic, so every thread of every worker can write to the one file. */
+int host_start_recording(struct host *host)
+{
+	host->recording_fd = memfd_create("accelctl-recording", MFD_CLOEXEC);
+	if (host->recording_fd < 0 || fcntl(host->recording_fd, F_SETFL, O_APPEND))
+		return -errno;
+	host_note_number(host, "live", host_is_live(host));
+	if (host_is_simulated(host))
+		host_answer(host, ENTRY_ANSWER, "simulated", 0, NULL);
+	record_clocks(host);
+	return 0;
+}
+
+int host_recording_fd(const struct host *host)
+{
+	return host->recording_fd;
+}
+
+void host_join_recording(struct host *host, int fd)
+{
+	host->recording_fd = fd;
+}
+
+bool host_is_recording(const struct host *host)
+{
+	return host->recording_fd >= 0;
+}
+
+bool host_is_replaying(const struct host *host)
+{
+	return host->tape;
+}
+
+bool host_is_simulated(const struct host *host)
+{
+	return host->tape && tape_is_simulated(host->tape);
+}
+
+int host_get_recording(struct host *host, struct buffer *entries)
+{
+	const size_t step = 1 << 20;
+	struct stat status;
+	ssize_t length;
+
+	if (fstat(host->recording_fd, &status) || !(status.st_mode & S_IRUSR))
+		return -ENOMEM;
+	do {
+		char *room = buffer_reserve(entries, step);
+
+		if (!room)
+			return -ENOMEM;
+		length = pread(host->recording_fd, room, step, (off_t)entries->size);
+		entries->size += length > 0 ? (size_t)length : 0;
+	} while (length > 0);
+	return length ? -errno : 0;
+}
+
+/* The file's mode tells whichever process saves it that something is missing. */
+static void spoil(struct host *host)
+{
+	fchmod(host->recording_fd, 0);
+}
+
+static void append(struct host *host, struct entry entry)
+{
+	if (!entry.process) {
+		entry.process = getpid();
+		entry.thread = (int)syscall(SYS_gettid);
+	}
+
+	struct entry_head head = entry_head_of(&entry);
+	struct iovec parts[] = { { &head, sizeof(head) },
+				 { (char *)entry.key, head.key_size },
+				 { (char *)entry.values.data, head.values_size } };
+
+	if (writev(host->recording_fd, parts, ARRAY_SIZE(parts)) <
+	    (ssize_t)(sizeof(head) + head.key_size + head.values_size))
+		spoil(host);
+}
+
+bool host_next_reading(struct host *host)
+{
+	if (host->tape && !tape_advance(host->tape))
+		return false;
+	host_answer(host, ENTRY_READING, "", 0, NULL);
+	record_clocks(host);
+	return true;
+}
+
+static bool replay(struct host *host, const struct entry *found, struct entry *replayed)
+{
+	*replayed = (struct entry){ .result = NOT_RECORDED };
+	if (found && host_is_recording(host))
+		append(host, *found);
+	if (found && found->type != ENTRY_STALL) {
+		*replayed = *found;
+	} else if (found && !host->stall) {
+		struct values how = found->values;
+
+		host->stall = values_take(&how).bytes;
+	}
+	return true;
+}
+
+bool host_ask(struct host *host, const char *key, struct entry *replayed)
+{
+	if (host->tape)
+		return replay(host, tape_find(host->tape, key), replayed);
+	host_answer(host, ENTRY_QUESTION, key, 0, NULL);
+	return false;
+}
+
+bool host_ask_event(struct host *host, const char *key, struct entry *replayed)
+{
+	const struct entry *event = host->tape ? tape_take_event(host->tape, key) : NULL;
+	const struct entry *latest = host->tape && !event ? tape_find(host->tape, key) : NULL;
+
+	if (!host->tape)
+		return host_ask(host, key, replayed);
+	return replay(host, latest && latest->type != ENTRY_EVENT ? latest : event, replayed);
+}
+
+void host_answer(struct host *host, enum entry_type type, const char *key, int64_t result,
+		 struct buffer *values)
+{
+	struct buffer none = { 0 };
+
+	if (!values)
+		values = &none;
+	if (host_is_recording(host) && values->failed)
+		spoil(host);
+	else if (host_is_recording(host))
+		append(host, (struct entry){ type, 0, 0, key, result, values_in(values) });
+	buffer_release(values);
+}
+
+bool host_recall(struct host *host, const char *key, const char **text)
+{
+	struct entry replayed;
+
+	if (!host->tape || !host_ask(host, key, &replayed))
+		return false;
+	*text = replayed.result ? NULL : values_take(&replayed.values).bytes;
+	return true;
+}
+
+void host_remember(struct host *host, enum value_type type, const char *key, const char *text)
+{
+	struct buffer values = { 0 };
+
+	if (text && host_is_recording(host))
+		values_put_bytes(&values, type, text, strlen(text));
+	host_answer(host, ENTRY_ANSWER, key, text ? 0 : -ENOENT, &values);
+}
+
+int64_t host_note_number(struct host *host, const char *key, int64_t number)
+{
+	struct buffer values = { 0 };
+	struct entry replayed;
+
+	if (host->tape && host_ask(host, key, &replayed))
+		return replayed.key ? values_take(&replayed.values).number : -1;
+	if (host_is_recording(host))
+		values_put_number(&values, number);
+	host_answer(host, ENTRY_ANSWER, key, 0, &values);
+	return number;
+}
+
+void host_record_ending(struct host *host, int process, const char *how)
+{
+	if (host_is_recording(host))
+		append(host,
+		       (struct entry){ ENTRY_STALL, process, 0, "", 0, { how, strlen(how) + 1 } });
+}
+
+const char *host_stall(const struct host *host)
+{
+	return host->stall;
+}
+
+void host_clear_stall(struct host *host)
+{
+	host->stall = NULL;
+}
+
+uint64_t host_now(const struct host *host)
+{
+	return host->tape ? tape_clock(host->tape, NULL) : clock_now();
+}
+
+uint64_t host_time_of(struct host *host, const char *counter)
+{
+	struct buffer values = { 0 };
+
+	if (!host_is_taped(host))
+		return clock_now();
+
+	struct path key = path_of("clock %s", counter);
+	uint64_t now = host->tape ? tape_clock(host->tape, key.text) : clock_now();
+
+	values_put_number(&values, (int64_t)now);
+	host_answer(host, ENTRY_ANSWER, key.text, 0, &values);
+	return now;
+}
+
+double host_unix_time(const struct host *host)
+{
+	return host->tape ? tape_unix_time(host->tape) : clock_unix_time();
+}

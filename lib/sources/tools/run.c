@@ -1,0 +1,166 @@
+/* SPDX-License-Identifier: MIT */
+/* Running one vendor's tool, and saying what went wrong if anything did. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "host/record.h"
+#include "host/system.h"
+#include "sources/catalog.h"
+#include "sources/tools/tools.h"
+
+/* The helper enforces the tool's deadline, and needs a moment to say so. */
+#define HELPER_GRACE (2 * SECOND)
+#define LONGEST_COMPLAINT 300
+
+#define HL_SMI_COLUMNS                                                                             \
+	"index,module_id,name,bus_id,uuid,serial,driver_version,memory.total,memory.used,utilization.aip,temperature.aip,power.draw"
+
+const struct tool tool_table[TOOL_COUNT] = {
+	{ "nvidia-smi", "ACCELCTL_TOOL_NVIDIA_SMI", VENDOR_NVIDIA, { "-q", "-x" } },
+	{ "amd-smi", "ACCELCTL_TOOL_AMD_SMI", VENDOR_AMD, { "static", "--json" } },
+	{ "hl-smi", "ACCELCTL_TOOL_HL_SMI", VENDOR_HABANA, { "-Q", HL_SMI_COLUMNS, "-f", "csv" } },
+	{ "tt-smi", "ACCELCTL_TOOL_TT_SMI", VENDOR_TENSTORRENT, { "-s" } },
+	{ "neuron-ls", "ACCELCTL_TOOL_NEURON_LS", VENDOR_AWS, { "-j" } },
+};
+
+static bool send_errand(const struct tool *tool, const struct errand *errand,
+			struct buffer *storage, struct entry *answer, struct sink *sink)
+{
+	struct accel_error *error = NULL;
+
+	if (!errand_run(errand, storage, answer, &error))
+		return true;
+	emit_problem(sink, accel_error_get_code(error), tool->name, NO_NATIVE_CODE,
+		     "cannot ask %s: %s", tool->name, accel_error_get_message(error));
+	accel_error_free(error);
+	return false;
+}
+
+/* The key leaves out the arguments, so a later release that changes them still finds the output. */
+static bool run(const struct tool *tool, struct host *host, struct errand errand,
+		struct buffer *storage, struct entry *answer, struct sink *sink)
+{
+	struct path key = path_of("run %s", tool->name),
+		    notice = path_of("still waiting for %s to answer", tool->name);
+	const char *replacement = environment_get(tool->variable);
+	struct buffer values = { 0 };
+	char milliseconds[24];
+	const char *arguments[ARRAY_SIZE(tool->arguments) + 4] = { "run", milliseconds,
+								   replacement ? replacement
+									       : tool->name };
+
+	if (host_is_replaying(host))
+		return host_ask(host, key.text, answer);
+	snprintf(milliseconds, sizeof(milliseconds), "%" PRIu64,
+		 (errand.timeout + MILLISECOND - 1) / MILLISECOND);
+	memcpy(arguments + 3, tool->arguments, sizeof(tool->arguments));
+	errand.arguments = arguments;
+	errand.notice = notice.text;
+	errand.timeout += HELPER_GRACE;
+	if (!send_errand(tool, &errand, storage, answer, sink))
+		return false;
+	if (host_is_recording(host))
+		buffer_append(&values, answer->values.data, answer->values.size);
+	host_answer(host, ENTRY_ANSWER, key.text, answer->result, &values);
+	return true;
+}
+
+/* The end of what it said, where a traceback has its cause, on one line. */
+static struct path complaint_in(struct value said)
+{
+	size_t start = said.size > LONGEST_COMPLAINT ? said.size - LONGEST_COMPLAINT : 0;
+	_Static_assert(LONGEST_COMPLAINT + 3 < sizeof(struct path), "it fits");
+	struct path line = { ":" };
+	size_t length = 1;
+	bool gap = true;
+
+	for (const char *at = said.bytes + start; at < said.bytes + said.size; at++) {
+		if ((unsigned char)*at > ' ' && gap)
+			line.text[length++] = ' ';
+		gap = (unsigned char)*at <= ' ';
+		if (!gap)
+			line.text[length++] = *at;
+	}
+	line.text[length > 1 ? length : 0] = '\0';
+	return line;
+}
+
+static void report_ending(const struct tool *tool, int64_t ending, int number, struct value said,
+			  struct sink *sink)
+{
+	const char *name = tool->name;
+	struct path complaint = complaint_in(said);
+
+	if (ending == RUN_NOT_STARTED)
+		emit_problem(sink, ACCEL_ERROR_SYSTEM, name, number, "cannot start %s: %s%s", name,
+			     errno_text(number).text, complaint.text);
+	else if (ending == RUN_TIMED_OUT)
+		emit_problem(sink, ACCEL_ERROR_TIMEOUT, name, NO_NATIVE_CODE,
+			     "%s timed out: no answer came by the deadline%s", name,
+			     complaint.text);
+	else if (ending == RUN_SAID_TOO_MUCH)
+		emit_problem(sink, ACCEL_ERROR_BAD_DATA, name, NO_NATIVE_CODE,
+			     "%s printed more than the limit of %zu MiB", name,
+			     LARGEST_TOOL_OUTPUT >> 20);
+	else
+		emit_problem(sink, ACCEL_ERROR_DRIVER, name, number, "%s %s %d%s", name,
+			     ending == RUN_KILLED ? "was killed by signal" : "exited with status",
+			     number, complaint.text);
+}
+
+static bool parse(const struct tool *tool, struct errand errand, struct value output,
+		  struct buffer *facts, struct sink *sink, bool quietly)
+{
+	struct buffer storage = { 0 };
+	struct entry answer;
+
+	errand.arguments = (const char *const[]){ "parse", NULL };
+	errand.input = (struct values){ output.bytes, output.size };
+	errand.timeout = LONGEST_PARSE;
+
+	bool answered = send_errand(tool, &errand, &storage, &answer, sink);
+	struct value first = answered ? values_take(&answer.values) : (struct value){ 0 };
+
+	if (answered && !answer.result) {
+		struct value messages = values_take(&answer.values);
+
+		buffer_append(facts, messages.bytes, messages.size);
+	} else if (answered && !quietly) {
+		emit_problem(sink, ACCEL_ERROR_BAD_DATA, tool->name, NO_NATIVE_CODE,
+			     "cannot read what %s printed%s: %s", tool->name,
+			     answer.result > 0 ? path_of(", at line %" PRId64, answer.result).text
+					       : "",
+			     first.bytes);
+	}
+	buffer_release(&storage);
+	return answered && !answer.result;
+}
+
+enum tool_result tool_ask(const struct tool *tool, struct host *host,
+			  const struct tool_orders *orders, struct buffer *facts, struct sink *sink)
+{
+	enum tool_result result = TOOL_FAILED;
+	struct buffer storage = { 0 };
+	struct entry answer;
+
+	if (run(tool, host, orders->errand, &storage, &answer, sink)) {
+		int64_t ending = values_take(&answer.values).number;
+		int number = (int)values_take(&answer.values).number;
+		struct value output = values_take(&answer.values),
+			     errors = values_take(&answer.values);
+		bool succeeded = ending == RUN_EXITED && !number;
+
+		if (answer.result || ending == RUN_NOT_INSTALLED)
+			result = TOOL_MISSING;
+		else if (!succeeded) /* nvidia-smi complains on its standard output */
+			report_ending(tool, ending, number, errors.size ? errors : output, sink);
+
+		/* A tool fails if one device does, and may still describe the others. */
+		if (result != TOOL_MISSING && ending == RUN_EXITED &&
+		    parse(tool, orders->errand, output, facts, sink, !succeeded))
+			result = TOOL_ANSWERED;
+	}
+	buffer_release(&storage);
+	return result;
+}

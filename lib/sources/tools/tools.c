@@ -1,0 +1,285 @@
+/* SPDX-License-Identifier: MIT */
+#include "sources/tools/tools.h"
+
+#include "model/description.h"
+#include "model/text.h"
+#include "model/wire.h"
+
+#define FIRST_RETRY (30 * SECOND)
+#define MOST_DOUBLINGS 7
+
+/* A sink that keeps what a tool said of one device, or of none. */
+struct said {
+	struct sink sink;
+	const struct tool *tool;
+	size_t position;
+	struct description facts;
+	struct buffer readings; /* struct measurement[] */
+	struct error_list problems;
+	bool out_of_memory;
+	bool sampled; /* so another sample needs another run */
+};
+
+struct tools {
+	struct host *host;
+	struct tool_orders orders;
+	struct run {
+		struct said trouble;
+		bool wanted, answered, missing;
+		unsigned failures;
+		uint64_t retry_at;
+	} runs[TOOL_COUNT];
+	struct said *slots[MAX_DEVICES];
+	size_t count;
+};
+
+static void keep_attribute(struct sink *sink, const struct attribute *attribute)
+{
+	struct said *said = (struct said *)sink;
+
+	said->out_of_memory |= !description_add(&said->facts, attribute);
+}
+
+static void keep_measurement(struct sink *sink, const struct measurement *measurement)
+{
+	buffer_append(&((struct said *)sink)->readings, measurement, sizeof(*measurement));
+}
+
+static void keep_problem(struct sink *sink, const struct problem *problem)
+{
+	struct said *said = (struct said *)sink;
+
+	said->out_of_memory |= !error_list_add(&said->problems, problem, ORIGIN_TOOLS, NULL);
+}
+
+static void said_reset(struct said *said)
+{
+	description_clear(&said->facts);
+	buffer_release(&said->readings);
+	error_list_clear(&said->problems);
+	*said = (struct said){ .sink = { keep_attribute, keep_measurement, keep_problem, NULL,
+					 WHOLE_DEVICE } };
+}
+
+static void tell_problems(const struct said *said, struct sink *sink)
+{
+	for (size_t i = 0; i < said->problems.count; i++)
+		sink->problem(sink, &said->problems.items[i]->problem);
+	if (said->out_of_memory || said->readings.failed)
+		emit_no_memory(sink);
+}
+
+static bool is_same_device(const struct said *a, const struct said *b)
+{
+	int64_t address = description_number(&a->facts, ATTR_PCI_ADDRESS);
+	const char *uuid = description_text(&a->facts, ATTR_UUID);
+
+	return a->tool == b->tool && address == description_number(&b->facts, ATTR_PCI_ADDRESS) &&
+	       text_equal(uuid, description_text(&b->facts, ATTR_UUID)) &&
+	       (address >= 0 || uuid || a->position == b->position);
+}
+
+/* A slot keeps its meaning, in whatever order a later run names the devices. Takes over the device.
+ */
+static void place(struct tools *tools, struct said *device, size_t known, bool only_placed)
+{
+	size_t slot = 0;
+
+	while (slot < known &&
+	       !(tools->slots[slot]->sampled && is_same_device(tools->slots[slot], device)))
+		slot++;
+	if (slot == known)
+		slot = tools->count;
+
+	struct said *dropped = device;
+
+	if (slot < MAX_DEVICES &&
+	    !(only_placed && description_number(&device->facts, ATTR_PCI_ADDRESS) < 0)) {
+		dropped = tools->slots[slot];
+		tools->slots[slot] = device;
+		tools->count += !dropped;
+	}
+	if (dropped)
+		said_reset(dropped);
+	free(dropped);
+}
+
+/* Beside devices that the bus has found, one with no address could only be one of them again. */
+static void take_facts(struct tools *tools, const struct tool *tool, const struct buffer *facts,
+		       struct run *run)
+{
+	struct wire_message message;
+	struct said *device = NULL;
+	size_t offset = 0, position = 0, known = tools->count;
+
+	run->trouble.out_of_memory |= facts->failed;
+	while (wire_next(facts, &offset, &message) > 0) {
+		if (message.type != WIRE_DESCRIBE) {
+			wire_deliver(&message, device && message.slot != WIRE_SOURCE
+						       ? &device->sink
+						       : &run->trouble.sink);
+			continue;
+		}
+		if (device)
+			place(tools, device, known, run->wanted);
+		device = calloc(1, sizeof(*device));
+		if (!device) {
+			run->trouble.out_of_memory = true;
+			return;
+		}
+		said_reset(device);
+		device->tool = tool;
+		device->position = position++;
+	}
+	if (device)
+		place(tools, device, known, run->wanted);
+}
+
+static void run_tool(struct tools *tools, const struct tool *tool)
+{
+	struct run *run = &tools->runs[tool - tool_table];
+	struct buffer facts = { 0 };
+
+	for (size_t i = 0; i < tools->count; i++)
+		tools->slots[i]->sampled |= tools->slots[i]->tool == tool;
+	said_reset(&run->trouble);
+
+	enum tool_result result =
+		tool_ask(tool, tools->host, &tools->orders, &facts, &run->trouble.sink);
+
+	take_facts(tools, tool, &facts, run);
+	buffer_release(&facts);
+	run->answered = result == TOOL_ANSWERED;
+	run->missing = result == TOOL_MISSING;
+	run->retry_at = host_now(tools->host) + (FIRST_RETRY << run->failures);
+	run->failures = run->answered ? 0 : run->failures + (run->failures < MOST_DOUBLINGS);
+}
+
+static void *tools_open(struct host *host, struct sink *sink)
+{
+	struct tools *tools = calloc(1, sizeof(*tools));
+
+	if (!tools) {
+		emit_no_memory(sink);
+		return NULL;
+	}
+	tools->host = host;
+	for (size_t i = 0; i < TOOL_COUNT; i++)
+		said_reset(&tools->runs[i].trouble);
+	return tools;
+}
+
+/* Returns whether the tool is missing, or was not tried. */
+static bool scan_tool(struct tools *tools, const struct tool *tool, const struct bus *bus,
+		      struct sink *sink)
+{
+	struct run *run = &tools->runs[tool - tool_table];
+	bool asleep = false;
+
+	run->wanted = false;
+	for (size_t i = 0; i < bus->count; i++) {
+		bool its = bus->devices[i].vendor_id == tool->vendor_id;
+
+		run->wanted |= its && bus->devices[i].state == ACCEL_STATE_OK;
+		asleep |= its && bus->devices[i].state == ACCEL_STATE_ASLEEP;
+	}
+
+	/* A tool wakes its vendor's devices. */
+	if (!run->wanted && (asleep || !tools->orders.insisted))
+		return !asleep;
+	if (!run->answered && host_now(tools->host) >= run->retry_at)
+		run_tool(tools, tool);
+	tell_problems(&run->trouble, sink);
+	if (run->missing && run->wanted && tools->orders.insisted)
+		emit_problem(sink, ACCEL_ERROR_NO_LIBRARY, tool->name, NO_NATIVE_CODE,
+			     "cannot find %s; install it, or name its command in %s", tool->name,
+			     tool->variable);
+	else if (run->answered || run->wanted)
+		emit_format(sink, ATTR_NOTE, "%s %s", tool->name,
+			    run->answered  ? "answered"
+			    : run->missing ? "is not installed"
+					   : "failed");
+	return run->missing && !run->wanted;
+}
+
+static int tools_scan(void *state, const struct bus *bus, struct sink *sink)
+{
+	struct tools *tools = state;
+	struct run *first = tools->runs;
+	bool none = true;
+
+	tools->orders = *bus->tool_orders;
+	if (tools->orders.saved) {
+		if (!first->answered)
+			take_facts(tools, NULL, tools->orders.saved, first);
+		first->answered = true;
+		tell_problems(&first->trouble, sink);
+		return (int)tools->count;
+	}
+	for (size_t i = 0; i < TOOL_COUNT; i++)
+		none &= scan_tool(tools, &tool_table[i], bus, sink);
+	if (none && tools->orders.insisted)
+		emit_problem(
+			sink, ACCEL_ERROR_NO_LIBRARY, "run", NO_NATIVE_CODE,
+			"none of nvidia-smi, amd-smi, hl-smi, tt-smi and neuron-ls is installed");
+	return (int)tools->count;
+}
+
+static void tools_describe(void *state, size_t slot, struct sink *sink)
+{
+	const struct said *device = ((struct tools *)state)->slots[slot];
+	const char *vendor = description_text(&device->facts, ATTR_VENDOR);
+
+	if (description_number(&device->facts, ATTR_PCI_ADDRESS) < 0 &&
+	    !description_text(&device->facts, ATTR_PLATFORM_NAME))
+		emit_format(sink, ATTR_PLATFORM_NAME, "%s-%zu", vendor ? vendor : "device", slot);
+	for (size_t i = 0; i < device->facts.count; i++)
+		sink->attribute(sink, &device->facts.items[i]);
+	tell_problems(device, sink);
+}
+
+static void tools_sample(void *state, size_t slot, field_set wanted, struct sink *sink)
+{
+	struct tools *tools = state;
+	const struct tool *tool = tools->slots[slot]->tool;
+	const struct run *run = tool ? &tools->runs[tool - tool_table] : NULL;
+
+	/* One that has failed is tried again by a later scan, and not for each of its devices. */
+	if (run && tools->slots[slot]->sampled && run->answered) {
+		run_tool(tools, tool);
+		tell_problems(&run->trouble, sink);
+	}
+
+	struct said *device = tools->slots[slot];
+	const struct measurement *readings = (const void *)device->readings.data;
+
+	if (device->sampled) {
+		emit_status(sink, wanted, ACCEL_STATUS_UNAVAILABLE);
+		return;
+	}
+	device->sampled = tool;
+	for (size_t i = 0; i < device->readings.size / sizeof(*readings); i++)
+		sink->measurement(sink, &readings[i]);
+}
+
+static void tools_close(void *state)
+{
+	struct tools *tools = state;
+
+	for (size_t i = 0; i < tools->count; i++) {
+		said_reset(tools->slots[i]);
+		free(tools->slots[i]);
+	}
+	for (size_t i = 0; i < TOOL_COUNT; i++)
+		said_reset(&tools->runs[i].trouble);
+	free(tools);
+}
+
+const struct source tools_source = {
+	.origin = ORIGIN_TOOLS,
+	.open = tools_open,
+	.scan = tools_scan,
+	.describe = tools_describe,
+	.sample = tools_sample,
+	.close = tools_close,
+};

@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: MIT */
+/* The source that runs vendors' tools, or that stands for a saved file. The helper parses both. */
+#pragma once
+
+#include "host/errand.h"
+#include "sources/source.h"
+
+struct tool_orders {
+	struct errand errand;	    /* the helper's whereabouts, the logger and the deadline */
+	bool insisted;		    /* every tool is tried, whatever the bus shows */
+	const struct buffer *saved; /* a saved file's facts as wire messages, or NULL */
+};
+
+struct tool {
+	const char *name;
+	const char *variable; /* it replaces the name with a command */
+	int vendor_id;
+	const char *arguments[6];
+};
+
+#define TOOL_COUNT 5
+
+extern const struct tool tool_table[TOOL_COUNT];
+
+enum tool_result {
+	TOOL_ANSWERED,
+	TOOL_MISSING, /* which is not reported */
+	TOOL_FAILED,
+};
+
+/* Runs it, and appends its facts as wire messages. */
+enum tool_result tool_ask(const struct tool *tool, struct host *host,
+			  const struct tool_orders *orders, struct buffer *facts,
+			  struct sink *sink);
