@@ -59,8 +59,8 @@ static bool read_facts(const char *text, const char *format, const char *columns
 		       struct buffer *answer, struct refusal *refusal)
 {
 	struct buffer facts = { 0 };
-	struct pen pen = { { write_attribute, write_measurement, write_problem, NULL,
-			     WHOLE_DEVICE },
+	struct pen pen = { { write_attribute, write_measurement, write_problem, NULL, WHOLE_DEVICE,
+			     NULL },
 			   &facts,
 			   WIRE_SOURCE };
 	struct scribe scribe = { { next_device, &scribe.whole.sink }, pen, pen };

@@ -27,6 +27,7 @@ sources = files(
   'context/config.c',
   'context/context.c',
   'context/coverage.c',
+  'context/inquire.c',
   'context/machine.c',
   'context/need.c',
   'context/outcome.c',

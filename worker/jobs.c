@@ -31,6 +31,14 @@ static void send_measurement(struct sink *sink, const struct measurement *measur
 	pthread_mutex_unlock(&job->jobs->lock);
 }
 
+static void send_reply(struct sink *sink, const struct reply *reply)
+{
+	struct job *job = lock_job(sink);
+
+	wire_put(&job->jobs->outbox, WIRE_REPLY, job->slot, reply, sizeof(*reply));
+	pthread_mutex_unlock(&job->jobs->lock);
+}
+
 static void send_problem(struct sink *sink, const struct problem *problem)
 {
 	struct job *job = lock_job(sink);
@@ -62,8 +70,8 @@ static struct job *enqueue(struct jobs *jobs, uint16_t slot, enum wire_type type
 
 	if (job->active)
 		return NULL;
-	job->sink = (struct sink){ send_attribute, send_measurement, send_problem, note_operation,
-				   WHOLE_DEVICE };
+	job->sink = (struct sink){ send_attribute, send_measurement, send_problem,
+				   note_operation, WHOLE_DEVICE,     send_reply };
 	job->jobs = jobs;
 	job->slot = slot;
 	job->type = type;
@@ -80,8 +88,14 @@ bool jobs_add(struct jobs *jobs, const struct wire_message *message)
 {
 	bool is_scan = message->type == WIRE_SCAN && message->slot == WIRE_SOURCE;
 	bool is_sample = message->type == WIRE_SAMPLE && message->slot < jobs->slot_count;
-	struct job *job = is_scan || is_sample ? enqueue(jobs, message->slot, message->type) : NULL;
+	bool is_inquiry = message->type == WIRE_INQUIRE && message->slot < jobs->slot_count &&
+			  jobs->source->inquire;
+	struct job *job = is_scan || is_sample || is_inquiry
+				  ? enqueue(jobs, message->slot, message->type)
+				  : NULL;
 
+	if (job && is_inquiry)
+		return wire_get(message, &job->inquiry, sizeof(job->inquiry));
 	if (!job || is_sample)
 		return job && wire_get(message, &job->fields, sizeof(job->fields));
 	job->bus.size = 0;
@@ -108,6 +122,8 @@ static int32_t run(struct jobs *jobs, struct job *job)
 		return scan(jobs, job);
 	if (job->type == WIRE_DESCRIBE)
 		jobs->source->describe(jobs->state, job->slot, &job->sink);
+	else if (job->type == WIRE_INQUIRE)
+		jobs->source->inquire(jobs->state, job->slot, &job->inquiry, &job->sink);
 	else
 		jobs->source->sample(jobs->state, job->slot, job->fields, &job->sink);
 	return 0;

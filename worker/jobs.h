@@ -14,6 +14,7 @@ struct job {
 	uint16_t slot;
 	enum wire_type type;
 	field_set fields;
+	struct inquiry inquiry;
 	struct buffer bus;
 
 	bool active; /* queued or running */

@@ -129,7 +129,8 @@ static struct sink *same_sink(struct audience *audience)
 static void learn_from_tool(struct mask *mask, struct values values)
 {
 	struct spy spy = { { same_sink, &spy.sink },
-			   { spot_serial, ignore_measurement, ignore_problem, NULL, WHOLE_DEVICE },
+			   { spot_serial, ignore_measurement, ignore_problem, NULL, WHOLE_DEVICE,
+			     NULL },
 			   mask };
 	struct value format = values_take(&values), columns = values_take(&values);
 	struct format_hints hints = { format.size ? format.bytes : NULL,

@@ -337,6 +337,26 @@ void session_post_sample(struct session *session, size_t index, field_set fields
 	}
 }
 
+void session_post_inquiry(struct session *session, size_t index, const struct inquiry *inquiry)
+{
+	struct slot *slot = session->slots[index];
+
+	if (!session->running || session->self.task != TASK_NONE || slot->task != TASK_NONE)
+		return;
+	session->starting = false;
+	if (!session->awaited)
+		session->deadline = clock_now() + session->config->reading_timeout;
+	begin_task(session, slot, TASK_INQUIRE);
+	if (session->isolated) {
+		wire_put(&session->outbox, WIRE_INQUIRE, (uint16_t)index, inquiry,
+			 sizeof(*inquiry));
+	} else {
+		session->source->inquire(session->state, index, inquiry, &slot->sink);
+		if (!has_stalled(session, slot))
+			end_task(session, slot);
+	}
+}
+
 static void expire(struct session *session)
 {
 	bool all_stuck = true;

@@ -56,6 +56,8 @@ void session_post_scan(struct session *session, const struct bus *bus, uint64_t 
 /* Does nothing if the source is not running or the slot is busy. */
 void session_post_sample(struct session *session, size_t slot, field_set fields, uint64_t round);
 
+void session_post_inquiry(struct session *session, size_t slot, const struct inquiry *inquiry);
+
 /* Takes in what the workers have said since the last call, without waiting. */
 void sessions_catch_up(struct session *sessions, size_t count);
 

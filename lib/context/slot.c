@@ -9,6 +9,7 @@
 
 /* A worker gone mad must not fill the caller's memory. */
 #define MOST_ATTRIBUTES 8192
+#define MOST_REPLIES 65536
 #define MOST_PROBLEMS 64
 
 /* A replayed task runs on past the point where the original hung or crashed, and is not heard. */
@@ -39,6 +40,8 @@ static void take_attribute(struct sink *sink, const struct attribute *attribute)
 {
 	struct slot *slot = (struct slot *)sink;
 
+	struct description *kept = slot->task == TASK_INQUIRE ? &slot->answer : &slot->incoming;
+
 	if (is_deaf(slot))
 		return;
 	if (attribute->key == ATTR_STATE)
@@ -46,8 +49,8 @@ static void take_attribute(struct sink *sink, const struct attribute *attribute)
 			state_combine(slot->task_state, (enum accel_state)attribute->number);
 	else if (attribute->key == ATTR_XID)
 		take_event(slot, attribute->number);
-	else if (slot->task != TASK_SAMPLE && slot->incoming.count < MOST_ATTRIBUTES)
-		slot->out_of_memory |= !description_add(&slot->incoming, attribute);
+	else if (slot->task != TASK_SAMPLE && kept->count < MOST_ATTRIBUTES)
+		slot->out_of_memory |= !description_add(kept, attribute);
 }
 
 static void take_measurement(struct sink *sink, const struct measurement *measurement)
@@ -56,6 +59,15 @@ static void take_measurement(struct sink *sink, const struct measurement *measur
 
 	if (!slot->overdue && !is_deaf(slot) && !meter_add(&slot->meter, slot->origin, measurement))
 		slot->out_of_memory = true;
+}
+
+static void take_reply(struct sink *sink, const struct reply *reply)
+{
+	struct slot *slot = (struct slot *)sink;
+
+	if (!is_deaf(slot) && slot->replies.size < MOST_REPLIES * sizeof(*reply))
+		buffer_append(&slot->replies, reply, sizeof(*reply));
+	slot->out_of_memory |= slot->replies.failed;
 }
 
 static void take_problem(struct sink *sink, const struct problem *problem)
@@ -75,7 +87,8 @@ void slot_init(struct slot *slot, enum origin origin, const struct host *host)
 	bool replays = host && host_is_replaying(host);
 
 	*slot = (struct slot){ .sink = { take_attribute, take_measurement, take_problem,
-					 replays ? take_operation : NULL, WHOLE_DEVICE },
+					 replays ? take_operation : NULL, WHOLE_DEVICE,
+					 take_reply },
 			       .origin = origin,
 			       .replayer = replays ? host : NULL };
 }
@@ -86,6 +99,8 @@ void slot_release(struct slot *slot)
 	description_clear(&slot->incoming);
 	error_list_clear(&slot->problems);
 	error_list_clear(&slot->task_problems);
+	description_clear(&slot->answer);
+	buffer_release(&slot->replies);
 	meter_clear(&slot->meter);
 	free(slot->events);
 }
@@ -100,6 +115,11 @@ void slot_begin(struct slot *slot, enum task task)
 		error_list_clear(&slot->task_problems);
 	if (task == TASK_SAMPLE)
 		meter_restart(&slot->meter);
+	if (task == TASK_INQUIRE) {
+		slot->inquired = true;
+		description_clear(&slot->answer);
+		buffer_release(&slot->replies);
+	}
 }
 
 static bool settle_description(struct slot *slot)
@@ -124,9 +144,11 @@ bool slot_finish(struct slot *slot)
 	/* A sample that finds the device lost stands for a description, until the next one. */
 	bool newly_lost = slot->task_state == ACCEL_STATE_LOST && slot->state != ACCEL_STATE_LOST;
 
-	if (slot->task != TASK_SAMPLE)
+	bool describes = slot->task < TASK_SAMPLE;
+
+	if (describes)
 		changed |= settle_description(slot);
-	if (slot->task != TASK_SAMPLE || newly_lost) {
+	if (describes || newly_lost) {
 		changed |= slot->state != slot->task_state ||
 			   !error_list_equal(&slot->problems, &slot->task_problems);
 		slot->state = slot->task_state;
@@ -159,7 +181,10 @@ bool slot_list_problems(const struct slot *slot, struct error_list *list,
 			const struct error_place *place)
 {
 	static const char *const tasks[] = {
-		[TASK_SCAN] = "scan", [TASK_DESCRIBE] = "describe", [TASK_SAMPLE] = "sample"
+		[TASK_SCAN] = "scan",
+		[TASK_DESCRIBE] = "describe",
+		[TASK_SAMPLE] = "sample",
+		[TASK_INQUIRE] = "inquire",
 	};
 	char message[OPERATION_SIZE + 96];
 

@@ -11,7 +11,8 @@ enum task {
 	TASK_NONE,
 	TASK_SCAN,
 	TASK_DESCRIBE,
-	TASK_SAMPLE
+	TASK_SAMPLE,
+	TASK_INQUIRE,
 };
 
 struct slot {
@@ -37,6 +38,11 @@ struct slot {
 	/* What has happened since the inventory was built. */
 	int64_t *events; /* XIDs */
 	size_t event_count;
+
+	/* Of the last inquiry. */
+	bool inquired;
+	struct description answer;
+	struct buffer replies;
 
 	struct meter meter;
 	uint64_t round; /* the sample that the meter's readings belong to */

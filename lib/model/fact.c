@@ -47,6 +47,12 @@ void emit_status(struct sink *sink, field_set fields, enum accel_status status)
 		emit_counter(sink, field, (struct measurement){ .status = (uint8_t)status });
 }
 
+void emit_reply(struct sink *sink, struct reply reply)
+{
+	reply.partition = sink->partition;
+	sink->reply(sink, &reply);
+}
+
 void emit_problem(struct sink *sink, enum accel_error_code code, const char *operation,
 		  int64_t native_code, const char *format, ...)
 {

@@ -9,6 +9,7 @@
 
 #include "model/error.h"
 #include "model/field.h"
+#include "model/inquiry.h"
 
 #define WHOLE_DEVICE (-1)
 
@@ -108,6 +109,9 @@ struct sink {
 
 	/* What the emit functions speak of: WHOLE_DEVICE, or a partition's index. */
 	int partition;
+
+	/* Only the sink of an inquiry has it. */
+	void (*reply)(struct sink *sink, const struct reply *reply);
 };
 
 /* A negative number, and a NULL or empty text, are unknown and say nothing. */
@@ -120,6 +124,8 @@ void emit_status(struct sink *sink, field_set fields, enum accel_status status);
 
 /* The caller fills in form, count, value (the scale), time_ns and perhaps width and channel. */
 void emit_counter(struct sink *sink, enum accel_field field, struct measurement counter);
+
+void emit_reply(struct sink *sink, struct reply reply);
 
 void emit_problem(struct sink *sink, enum accel_error_code code, const char *operation,
 		  int64_t native_code, const char *format, ...) PRINTF_LIKE(5);

@@ -3,16 +3,10 @@
 #include <string.h>
 
 #include "model/buffer.h"
-#include "model/inventory.h"
+#include "model/selection.h"
 #include "model/text.h"
 
 #define MOST_DEVICES_IN_MESSAGE 32
-
-struct accel_selection {
-	struct accel_inventory *inventory;
-	size_t count;
-	const struct accel_device *devices[];
-};
 
 typedef bool match_fn(const struct accel_device *device, const char *entry);
 
@@ -141,7 +135,17 @@ static const struct accel_device *find_entry(const struct accel_inventory *inven
 	return NULL;
 }
 
-static void add_once(struct accel_selection *selection, const struct accel_device *device)
+struct accel_selection *selection_new(const struct accel_inventory *inventory)
+{
+	struct accel_selection *selection =
+		calloc(1, sizeof(*selection) + inventory->row_count * sizeof(void *));
+
+	if (selection)
+		selection->inventory = inventory_share(inventory);
+	return selection;
+}
+
+void selection_add(struct accel_selection *selection, const struct accel_device *device)
 {
 	for (size_t i = 0; i < selection->count; i++)
 		if (selection->devices[i] == device)
@@ -152,15 +156,13 @@ static void add_once(struct accel_selection *selection, const struct accel_devic
 struct accel_selection *accel_inventory_select(const struct accel_inventory *inventory,
 					       const char *list, struct accel_error **error)
 {
-	struct accel_selection *selection =
-		calloc(1, sizeof(*selection) + inventory->row_count * sizeof(void *));
+	struct accel_selection *selection = selection_new(inventory);
 	char entry[320];
 
 	if (!selection) {
 		error_set_no_memory(error);
 		return NULL;
 	}
-	selection->inventory = inventory_share(inventory);
 	for (size_t i = 0; !list && i < inventory->device_count; i++)
 		selection->devices[selection->count++] = inventory->devices[i];
 	for (const char *rest = list; text_next_entry(&rest, entry, sizeof(entry));) {
@@ -174,7 +176,7 @@ struct accel_selection *accel_inventory_select(const struct accel_inventory *inv
 			accel_selection_free(selection);
 			return NULL;
 		}
-		add_once(selection, device);
+		selection_add(selection, device);
 	}
 	return selection;
 }

@@ -138,6 +138,17 @@ static bool deliver_measurement(const struct wire_message *message, struct sink 
 	return true;
 }
 
+static bool deliver_reply(const struct wire_message *message, struct sink *sink)
+{
+	struct reply reply;
+
+	if (!sink->reply || !wire_get(message, &reply, sizeof(reply)) ||
+	    !is_partition(reply.partition))
+		return false;
+	sink->reply(sink, &reply);
+	return true;
+}
+
 static bool deliver_problem(const struct wire_message *message, struct sink *sink)
 {
 	struct packed_problem packed;
@@ -165,6 +176,8 @@ bool wire_deliver(const struct wire_message *message, struct sink *sink)
 		return deliver_attribute(message, sink);
 	case WIRE_MEASUREMENT:
 		return deliver_measurement(message, sink);
+	case WIRE_REPLY:
+		return deliver_reply(message, sink);
 	case WIRE_PROBLEM:
 		return deliver_problem(message, sink);
 	default:

@@ -23,12 +23,14 @@ enum wire_type {
 	/* Tasks. When a scan is done, the worker goes on to describe each slot that has no task. */
 	WIRE_SCAN,     /* struct bus_device[] */
 	WIRE_SAMPLE,   /* field_set */
+	WIRE_INQUIRE,  /* struct inquiry */
 	WIRE_DESCRIBE, /* never sent */
 
 	/* From the worker. */
 	WIRE_HELLO, /* WIRE_GREETING */
 	WIRE_ATTRIBUTE,
 	WIRE_MEASUREMENT,
+	WIRE_REPLY,
 	WIRE_PROBLEM,
 	WIRE_WAITING, /* the name of a call that is taking its time */
 	WIRE_CRASHED, /* how the task ended, as text */

@@ -26,7 +26,7 @@ struct sink *memo_begin(struct memo *memo, struct description *kept, struct sink
 {
 	description_clear(kept);
 	*memo = (struct memo){ { keep_attribute, NULL, pass_problem, pass_announcement,
-				 WHOLE_DEVICE },
+				 WHOLE_DEVICE, NULL },
 			       onward,
 			       kept,
 			       false };

@@ -80,6 +80,9 @@ struct source {
 	 */
 	void (*sample)(void *state, size_t slot, field_set wanted, struct sink *sink);
 
+	/* Passes over a kind that it does not know. May be NULL. */
+	void (*inquire)(void *state, size_t slot, const struct inquiry *inquiry, struct sink *sink);
+
 	void (*close)(void *state);
 };
 

@@ -49,7 +49,7 @@ static void keep_problem(struct sink *sink, const struct problem *problem)
 static bool begin(struct call *call, struct accel_cuda *cuda, const char *purpose,
 		  struct accel_error **error)
 {
-	*call = (struct call){ { ignore_attribute, NULL, keep_problem, NULL, WHOLE_DEVICE },
+	*call = (struct call){ { ignore_attribute, NULL, keep_problem, NULL, WHOLE_DEVICE, NULL },
 			       { &cuda->driver, &call->sink, .purpose = purpose },
 			       cuda,
 			       NULL,

@@ -66,7 +66,7 @@ static void pass_announcement(struct sink *sink, const char *operation)
 void nvml_describe_health(struct nvml_task *task)
 {
 	struct examiner examiner = { { pass_attribute, examine, pass_problem, pass_announcement,
-				       WHOLE_DEVICE },
+				       WHOLE_DEVICE, NULL },
 				     task->sink };
 
 	task->sink = &examiner.sink;

@@ -58,7 +58,7 @@ static void said_reset(struct said *said)
 	buffer_release(&said->readings);
 	error_list_clear(&said->problems);
 	*said = (struct said){ .sink = { keep_attribute, keep_measurement, keep_problem, NULL,
-					 WHOLE_DEVICE } };
+					 WHOLE_DEVICE, NULL } };
 }
 
 static void tell_problems(const struct said *said, struct sink *sink)
