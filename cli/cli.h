@@ -62,6 +62,7 @@ struct command {
 	void (*print_help)(void);
 	const struct flag *flags; /* up to one with no name; may be NULL */
 	size_t most_words;
+	bool needs_cuda;
 	bool feeds_programs; /* even without --json or --csv */
 };
 

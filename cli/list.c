@@ -7,7 +7,7 @@
 #include "csv.h"
 #include "health.h"
 #include "json.h"
-#include "rows.h"
+#include "list.h"
 #include "table.h"
 #include "units.h"
 
@@ -49,12 +49,9 @@ static json_t *device_to_json(const struct columns *columns, const struct accel_
 	return object;
 }
 
-static void print_json(const struct machine *machine, const struct rows *rows,
-		       const struct columns *columns)
+json_t *rows_to_json(const struct rows *rows, const struct columns *columns)
 {
-	json_t *document = document_new(machine->inventory), *partitions = NULL;
-	json_t *devices = put(document, "devices", json_array());
-	json_t *problems = put(document, "problems", json_array());
+	json_t *devices = json_array(), *partitions = NULL;
 	struct columns partition_columns = { 0 };
 
 	columns_add(&partition_columns, PARTITION_KEYS, false);
@@ -66,6 +63,18 @@ static void print_json(const struct machine *machine, const struct rows *rows,
 		else if (partitions)
 			append(partitions, device_to_json(&partition_columns, rows->devices[i]));
 	}
+	return devices;
+}
+
+static void print_json(const struct machine *machine, const struct rows *rows,
+		       const struct columns *columns)
+{
+	json_t *document = document_new(machine->inventory);
+
+	put(document, "devices", rows_to_json(rows, columns));
+
+	json_t *problems = put(document, "problems", json_array());
+
 	for (size_t i = 0; i < accel_inventory_get_problem_count(machine->inventory); i++)
 		append(problems,
 		       problem_to_json(accel_inventory_get_problem(machine->inventory, i)));

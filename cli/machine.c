@@ -29,7 +29,11 @@ static enum accel_isolation choose_isolation(const struct options *options)
 
 static bool asks_about_cuda(const struct options *options)
 {
-	return (options->devices && strstr(options->devices, "cuda:")) ||
+	const char *included = option_text(options, "--include");
+
+	return (options->command && options->command->needs_cuda) ||
+	       (included && strstr(included, "cuda:")) ||
+	       (options->devices && strstr(options->devices, "cuda:")) ||
 	       (options->fields &&
 		(strstr(options->fields, "aliases") || strstr(options->fields, "peers")));
 }
@@ -59,7 +63,7 @@ static void label_simulation(const struct accel_inventory *inventory, const stru
 
 	if (!accel_inventory_is_simulated(inventory) || options->format == FORMAT_JSON)
 		return;
-	if (options->format == FORMAT_TABLE &&
+	if (options->format == FORMAT_TABLE && !option_text(options, "--dot") &&
 	    !(options->command && options->command->feeds_programs))
 		puts(label);
 	else

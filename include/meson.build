@@ -9,6 +9,7 @@ public_headers = files(
   'accelctl/field.h',
   'accelctl/health.h',
   'accelctl/inventory.h',
+  'accelctl/pick.h',
   'accelctl/sample.h',
   'accelctl/topology.h',
 )

@@ -32,6 +32,8 @@
 #include <accelctl/field.h>
 #include <accelctl/health.h>
 #include <accelctl/inventory.h>
+#include <accelctl/pick.h>
 #include <accelctl/sample.h>
+#include <accelctl/topology.h>
 
 #endif

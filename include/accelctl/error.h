@@ -26,6 +26,7 @@ enum accel_error_code {
 	ACCEL_ERROR_NOT_VISIBLE,      /* CUDA does not show the device to this process */
 	ACCEL_ERROR_PEER_UNSUPPORTED, /* one device cannot reach the other's memory */
 	ACCEL_ERROR_CONTEXT,	      /* a CUDA context failed to start */
+	ACCEL_ERROR_UNMET,	      /* too few devices meet a request */
 };
 
 /* The code's name in JSON, such as "no_library"; NULL if there is no such code. */

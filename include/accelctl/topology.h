@@ -27,8 +27,10 @@ enum accel_link_type {
 struct accel_link;
 struct accel_topology;
 
-/* The name in JSON, such as "nvlink"; NULL past the last type. */
+/* The name in JSON ("nvlink", "pcie"), and the label with no count ("NV", "PIX"); NULL past the
+ * last. */
 ACCEL_API const char *accel_link_type_name(enum accel_link_type type);
+ACCEL_API const char *accel_link_type_label(enum accel_link_type type);
 
 /*
  * Looks at the machine afresh, and asks its drivers how the devices are linked. Like an inventory,

@@ -6,6 +6,7 @@
 #include "doctor/doctor.h"
 
 #include "host/record.h"
+#include "plan/topology.h"
 
 struct accel_capture {
 	struct accel_context *context;
@@ -78,11 +79,15 @@ struct accel_sample *accel_capture_read(struct accel_capture *capture, struct ac
 	struct accel_diagnosis *diagnosis =
 		sample ? diagnose(capture->context, sample, error) : NULL;
 
-	if (!diagnosis) {
+	struct accel_topology *topology =
+		diagnosis ? topology_of_latest(capture->context, error) : NULL;
+
+	accel_diagnosis_free(diagnosis);
+	if (!topology) {
 		accel_sample_free(sample);
 		return NULL;
 	}
-	accel_diagnosis_free(diagnosis);
+	accel_topology_free(topology);
 	return sample;
 }
 

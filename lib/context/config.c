@@ -45,17 +45,6 @@ void accel_config_free(struct accel_config *config)
 	free(config);
 }
 
-static int replace_text(char **setting, const char *text, struct accel_error **error)
-{
-	char *copy = text ? strdup(text) : NULL;
-
-	if (text && !copy)
-		return error_set_no_memory(error);
-	free(*setting);
-	*setting = copy;
-	return 0;
-}
-
 struct accel_config *config_resolve(const struct accel_config *config)
 {
 	struct accel_config *copy = accel_config_new();
@@ -66,14 +55,14 @@ struct accel_config *config_resolve(const struct accel_config *config)
 		config = &defaults;
 	*copy = *config;
 	copy->machine = copy->format = copy->columns = copy->worker = NULL;
-	if (replace_text(&copy->format, config->format, NULL) ||
-	    replace_text(&copy->columns, config->columns, NULL) ||
-	    replace_text(&copy->machine,
-			 config->machine ? config->machine : environment_get("ACCELCTL_MACHINE"),
-			 NULL) ||
-	    replace_text(&copy->worker,
-			 config->worker ? config->worker : environment_get("ACCELCTL_WORKER"),
-			 NULL)) {
+	if (setting_replace(&copy->format, config->format, NULL) ||
+	    setting_replace(&copy->columns, config->columns, NULL) ||
+	    setting_replace(&copy->machine,
+			    config->machine ? config->machine : environment_get("ACCELCTL_MACHINE"),
+			    NULL) ||
+	    setting_replace(&copy->worker,
+			    config->worker ? config->worker : environment_get("ACCELCTL_WORKER"),
+			    NULL)) {
 		accel_config_free(copy);
 		return NULL;
 	}
@@ -83,25 +72,25 @@ struct accel_config *config_resolve(const struct accel_config *config)
 int accel_config_set_machine(struct accel_config *config, const char *path,
 			     struct accel_error **error)
 {
-	return replace_text(&config->machine, path, error);
+	return setting_replace(&config->machine, path, error);
 }
 
 int accel_config_set_machine_format(struct accel_config *config, const char *format,
 				    struct accel_error **error)
 {
-	return replace_text(&config->format, format, error);
+	return setting_replace(&config->format, format, error);
 }
 
 int accel_config_set_columns(struct accel_config *config, const char *list,
 			     struct accel_error **error)
 {
-	return replace_text(&config->columns, list, error);
+	return setting_replace(&config->columns, list, error);
 }
 
 int accel_config_set_worker(struct accel_config *config, const char *path,
 			    struct accel_error **error)
 {
-	return replace_text(&config->worker, path, error);
+	return setting_replace(&config->worker, path, error);
 }
 
 static int refuse_source(const char *name, struct accel_error **error)

@@ -11,7 +11,7 @@
 
 #include "host/system.h"
 
-static int read_to_end(int fd, size_t limit, struct buffer *bytes)
+int read_to_end(int fd, size_t limit, struct buffer *bytes)
 {
 	const size_t step = 65536;
 	struct stat status;

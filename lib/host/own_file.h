@@ -6,6 +6,7 @@
 
 /* "-" is standard input, and pipes serve too. -EFBIG past the limit. */
 int own_file_read(const char *path, size_t limit, struct buffer *bytes);
+int read_to_end(int fd, size_t limit, struct buffer *bytes);
 
 /*
  * Replaces a file in one step, or leaves it as it was; a link to it stays a link. What is no

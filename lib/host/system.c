@@ -23,6 +23,13 @@ double clock_unix_time(void)
 	return (double)now.tv_sec + (double)now.tv_nsec / (double)SECOND;
 }
 
+void clock_sleep(uint64_t nanoseconds)
+{
+	nanosleep(
+		&(struct timespec){ (time_t)(nanoseconds / SECOND), (long)(nanoseconds % SECOND) },
+		NULL);
+}
+
 const char *environment_get(const char *name)
 {
 	const char *value = secure_getenv(name);

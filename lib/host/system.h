@@ -8,6 +8,9 @@
 uint64_t clock_now(void);
 double clock_unix_time(void);
 
+/* A signal may end it early. */
+void clock_sleep(uint64_t nanoseconds);
+
 /* NULL if unset or empty, and in a set-id program. */
 const char *environment_get(const char *name);
 

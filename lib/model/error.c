@@ -108,6 +108,17 @@ int error_set_errno(struct accel_error **error, int number, const char *operatio
 			      ORIGIN_NONE, NULL);
 }
 
+int setting_replace(char **setting, const char *text, struct accel_error **error)
+{
+	char *copy = text ? strdup(text) : NULL;
+
+	if (text && !copy)
+		return error_set_no_memory(error);
+	free(*setting);
+	*setting = copy;
+	return 0;
+}
+
 struct errno_text errno_text(int number)
 {
 	struct errno_text result;
@@ -188,6 +199,7 @@ const char *accel_error_code_name(enum accel_error_code code)
 		[ACCEL_ERROR_NOT_VISIBLE] = "not_visible",
 		[ACCEL_ERROR_PEER_UNSUPPORTED] = "peer_unsupported",
 		[ACCEL_ERROR_CONTEXT] = "context",
+		[ACCEL_ERROR_UNMET] = "unmet",
 	};
 
 	return NAME_IN(names, code);

@@ -50,6 +50,9 @@ int error_set_errno(struct accel_error **error, int number, const char *operatio
 		    const char *format, ...) PRINTF_LIKE(4);
 int error_set_no_memory(struct accel_error **error);
 
+/* For the setters of the public API: stores a copy of the text, which may be NULL. */
+int setting_replace(char **setting, const char *text, struct accel_error **error);
+
 /* strerror() is not safe among threads everywhere. */
 struct errno_text {
 	char text[96];

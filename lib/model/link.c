@@ -13,6 +13,11 @@ void emit_link(struct sink *sink, const char *far_end, struct link link)
 	sink->attribute(sink, &(struct attribute){ ATTR_LINK, sink->partition, packed, far_end });
 }
 
+void emit_all_links_told(struct sink *sink)
+{
+	emit_link(sink, LINKS_ALL_TOLD, (struct link){ .p2p = -1 });
+}
+
 void emit_interface(struct sink *sink, const char *name, enum accel_link_type path)
 {
 	sink->attribute(sink, &(struct attribute){ ATTR_INTERFACE, sink->partition, path, name });

@@ -11,6 +11,9 @@
 /* The far end of links that lead to a switch, and so to every other device that has such links. */
 #define LINK_TO_SWITCH "switch"
 
+/* The far end of no link, by which a device says that it has no others. */
+#define LINKS_ALL_TOLD "end"
+
 struct link {
 	enum accel_link_type type; /* unknown if only peer access is being told */
 	int count;		   /* of fabric links; else 0 */
@@ -23,6 +26,8 @@ struct link {
  * alias, or "slot:N" for the Nth device of a saved file.
  */
 void emit_link(struct sink *sink, const char *far_end, struct link link);
+
+void emit_all_links_told(struct sink *sink);
 
 /* A network or RDMA interface, and the class of the PCIe path to it. */
 void emit_interface(struct sink *sink, const char *name, enum accel_link_type path);

@@ -60,10 +60,10 @@ def test_flags_go_anywhere_and_list_is_the_default(tree, accelctl):
     ("--timeout 0", "--timeout"), ("--timeout nan", "'nan'"), ("--timeout 1s", "'1s'"),
     ("sample --count 0", "--count"), ("sample --count -1", "'-1'"), ("sample --count 1.5", "'1.5'"),
     ("sample --interval -1", "'-1'"), ("list --count 2", "'sample'"),
-    ("--sources kernal", "'kernal'; it has auto, kernel"), ("--devices 0,,1", "empty entry"),
+    ("--sources kernal", "'kernal'; it has auto, tools, kernel"), ("--devices 0,,1", "empty entry"),
     ("--fields nmae", "no field 'nmae'; choose from index"), ("--fields power_watts", "'sample'"),
     ("sample --fields watts", "power_watts"), ("--machine /no/such/place", "'/no/such/place'"),
-    ("--machine /proc/self/status", "must be a directory"), ("--machine /proc/self/fd", "no sys/"),
+    ("--machine /proc/self/status", "at '/proc/self/status'"), ("--machine /proc/self/fd", "no sys/"),
 ])
 def test_bad_usage_is_named(tree, accelctl, words, complaint):
     add_radeon(tree)

@@ -131,7 +131,7 @@ nvml_result nvmlDeviceGetHandleByIndex_v2(unsigned index, nvml_device *device)
 	return give_handle((int)index, __func__, device);
 }
 
-static void write_bus_id(int index, char id[32])
+void fake_bus_id(int index, char id[32])
 {
 	char usual[32];
 
@@ -144,7 +144,7 @@ nvml_result nvmlDeviceGetHandleByPciBusId_v2(const char *bus_id, nvml_device *de
 	for (int i = 0; i < gpu_count(); i++) {
 		char id[32];
 
-		write_bus_id(i, id);
+		fake_bus_id(i, id);
 		if (strlen(bus_id) <= strlen(id) &&
 		    !strcasecmp(id + strlen(id) - strlen(bus_id), bus_id))
 			return give_handle(i, __func__, device);
@@ -205,7 +205,7 @@ nvml_result nvmlDeviceGetPciInfo_v3(nvml_device device, nvml_pci *pci)
 
 	ENTER(device, pci);
 	memset(pci, 0, sizeof(*pci));
-	write_bus_id(device->gpu, pci->bus_id);
+	fake_bus_id(device->gpu, pci->bus_id);
 	pci->domain = (unsigned)strtoul(pci->bus_id, &end, 16);
 	pci->bus = (unsigned)strtoul(end + 1, &end, 16);
 	pci->slot = (unsigned)strtoul(end + 1, &end, 16);
@@ -420,6 +420,7 @@ static void give_field(nvml_device device, nvml_field *field)
 		{ 190, "limit", 700000 },
 		{ 3, "corrected", 0 },
 		{ 4, "uncorrected", 0 },
+		{ 90, "link_speed", 26562 },
 		{ 144, "remap_pending", 0 },
 		{ 145, "remap_failed", 0 },
 		{ 230, "recovery", 0 },

@@ -31,6 +31,7 @@ struct nvml_device_object {
 nvml_result fake_enter(nvml_device device, const char *function, void *output, size_t size);
 /* An instance's size; 0 slices if there is none at that index. */
 int fake_slices(int gpu, int instance);
+void fake_bus_id(int index, char id[32]);
 long long fake_instance_mib(nvml_device device);
 nvml_result fake_give_text(const char *value, char *text, unsigned size);
 

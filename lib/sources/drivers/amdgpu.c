@@ -15,7 +15,7 @@
 #define DEVICE_MI300A 0x74a0
 
 /* Keeps the slot's nodes that are this card's: a function that really exists is another card. */
-static void find_kfd_nodes(struct card *card, struct kfd_slot *slot)
+void amdgpu_find_kfd_nodes(struct card *card, struct kfd_slot *slot)
 {
 	size_t kept = 0;
 
@@ -170,7 +170,7 @@ static void amdgpu_describe(struct card *card)
 {
 	struct kfd_slot slot;
 
-	find_kfd_nodes(card, &slot);
+	amdgpu_find_kfd_nodes(card, &slot);
 
 	const struct kfd_node *first = slot.count ? &slot.nodes[0] : NULL;
 

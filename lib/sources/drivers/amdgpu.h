@@ -7,6 +7,7 @@
 /* Every revision fits a page, and some copies are padded to one. */
 #define GPU_METRICS_SIZE 8192
 
+void amdgpu_find_kfd_nodes(struct card *card, struct kfd_slot *slot);
 void amdgpu_plan(struct card *card);
 void amdgpu_sample(struct card *card, struct tally *tally);
 

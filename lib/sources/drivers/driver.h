@@ -49,6 +49,10 @@ extern const struct driver amdgpu_driver, radeon_driver, i915_driver, xe_driver,
 	nouveau_driver, jetson_driver, platform_gpu_driver, gaudi_driver, neuron_driver,
 	tenstorrent_driver, tpu_driver, amdxdna_driver, intel_vpu_driver, generic_driver;
 
+/* Answers to inquiries, which only some drivers have. */
+void amdgpu_inquire_links(struct card *card);
+void neuron_inquire_links(struct card *card);
+
 /* The source's state, and what its cards share. */
 struct drivers {
 	struct host *host;

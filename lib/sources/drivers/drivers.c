@@ -178,6 +178,20 @@ static void drivers_sample(void *self, size_t slot, field_set wanted, struct sin
 	tally_emit(&tally);
 }
 
+static void drivers_inquire(void *self, size_t slot, const struct inquiry *inquiry,
+			    struct sink *sink)
+{
+	struct card *card = ((struct drivers *)self)->cards[slot];
+
+	if (!card)
+		return;
+	card->directory.sink = sink;
+	if (inquiry->kind == INQUIRE_LINKS && card->driver == &amdgpu_driver)
+		amdgpu_inquire_links(card);
+	if (inquiry->kind == INQUIRE_LINKS && card->driver == &neuron_driver)
+		neuron_inquire_links(card);
+}
+
 static void drivers_close(void *self)
 {
 	struct drivers *drivers = self;
@@ -199,5 +213,6 @@ const struct source drivers_source = {
 	.scan = drivers_scan,
 	.describe = drivers_describe,
 	.sample = drivers_sample,
+	.inquire = drivers_inquire,
 	.close = drivers_close,
 };

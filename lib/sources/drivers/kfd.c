@@ -6,8 +6,6 @@
 #include "model/pci_address.h"
 #include "model/text.h"
 
-#define KFD_NODES "/sys/class/kfd/kfd/topology/nodes"
-
 static uint64_t property(const char *properties, const char *key, uint64_t fallback)
 {
 	char value[32];
@@ -32,7 +30,7 @@ static int64_t read_memory(const struct directory *node)
 	return memory_size_or_unknown(property(bank, "size_in_bytes", 0));
 }
 
-static void read_node(struct kfd_topology *topology, const struct directory *node)
+static void read_node(struct kfd_topology *topology, const struct directory *node, int number)
 {
 	char buffer[SYSFS_PAGE_SIZE];
 	struct path path = directory_path(node, "properties");
@@ -64,6 +62,7 @@ static void read_node(struct kfd_topology *topology, const struct directory *nod
 	}
 	topology->nodes = nodes;
 	nodes[topology->count++] = (struct kfd_node){
+		.number = number,
 		.address = address,
 		.unique_id = property(properties, "unique_id", 0),
 		.memory = read_memory(node),
@@ -82,7 +81,7 @@ static void read_topology(struct kfd_topology *topology, const struct directory 
 	for (size_t i = 0; i < list.count; i++) {
 		struct directory node = directory_below(&all, list.names[i]);
 
-		read_node(topology, &node);
+		read_node(topology, &node, text_numbered(list.names[i], ""));
 	}
 	name_list_free(&list);
 }
@@ -107,6 +106,18 @@ void kfd_find_slot(struct kfd_topology *topology, const struct directory *card, 
 			slot->nodes[slot->count++] = topology->nodes[i];
 	pthread_mutex_unlock(&topology->lock);
 	qsort(slot->nodes, slot->count, sizeof(*slot->nodes), compare_addresses);
+}
+
+int64_t kfd_address_of(struct kfd_topology *topology, int64_t number)
+{
+	int64_t address = PCI_ADDRESS_NONE;
+
+	pthread_mutex_lock(&topology->lock);
+	for (size_t i = 0; number >= 0 && i < topology->count; i++)
+		if (topology->nodes[i].number == number)
+			address = topology->nodes[i].address;
+	pthread_mutex_unlock(&topology->lock);
+	return address;
 }
 
 void kfd_init(struct kfd_topology *topology)

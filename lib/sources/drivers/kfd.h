@@ -7,7 +7,10 @@
 
 #include "sources/sysfs.h"
 
+#define KFD_NODES "/sys/class/kfd/kfd/topology/nodes"
+
 struct kfd_node {
+	int number;
 	int64_t address; /* with a partition's number in the bits of the function */
 	uint64_t unique_id;
 	int64_t memory; /* -1 if unknown, as are the next two */
@@ -36,3 +39,6 @@ void kfd_expire(struct kfd_topology *topology);
 void kfd_release(struct kfd_topology *topology);
 void kfd_find_slot(struct kfd_topology *topology, const struct directory *card, int64_t address,
 		   struct kfd_slot *slot);
+
+/* A GPU node's address, or PCI_ADDRESS_NONE. */
+int64_t kfd_address_of(struct kfd_topology *topology, int64_t number);

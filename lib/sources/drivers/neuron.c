@@ -2,6 +2,7 @@
 /* AWS Inferentia and Trainium. Their class directories have no PCI parent to join them by. */
 #include <string.h>
 
+#include "model/link.h"
 #include "model/pci_address.h"
 #include "model/text.h"
 #include "sources/drivers/ioctl_abi.h"
@@ -109,6 +110,29 @@ static void neuron_plan(struct card *card)
 	sensors_add(&card->sensors, &unit, "stats/power/utilization",
 		    (struct sensor_kind){ .field = ACCEL_FIELD_POWER_PERCENT,
 					  .parse = parse_mean_power });
+}
+
+/* "1, 3": its neighbours in the ring or torus. Older drivers let only root read it. */
+void neuron_inquire_links(struct card *card)
+{
+	struct directory unit = unit_directory(card);
+	struct path path = directory_path(&unit, "connected_devices");
+	char buffer[SYSFS_PAGE_SIZE];
+	uint64_t neighbour;
+
+	announce(unit.sink, path.text);
+
+	ssize_t length =
+		card->unit < 0 ? -1 : host_read(unit.host, path.text, buffer, sizeof(buffer));
+	const char *list = length < 0 ? NULL : text_from_file(buffer, (size_t)length), *at = list;
+
+	for (; at && text_scan_u64(&at, 10, &neighbour); at += strspn(at, ", "))
+		emit_link(unit.sink, path_of("minor:%llu", (unsigned long long)neighbour).text,
+			  (struct link){ ACCEL_LINK_NEURON, 1, -1, 0 });
+	if (at && *at)
+		sysfs_report_nonsense(unit.sink, path.text, list);
+	else if (at)
+		emit_all_links_told(unit.sink);
 }
 
 const struct driver neuron_driver = { "neuron-driver", neuron_describe, neuron_plan, NULL };

@@ -15,6 +15,10 @@ typedef unsigned nvml_error_kind;
 typedef unsigned nvml_error_period;
 typedef unsigned nvml_direction;
 typedef unsigned nvml_virtualization;
+typedef unsigned nvml_switch;
+typedef unsigned nvml_far_end;
+typedef unsigned nvml_peer_question;
+typedef unsigned nvml_peer_answer;
 typedef struct nvml_event_set_object *nvml_event_set;
 
 enum {
@@ -59,6 +63,17 @@ enum {
 	NVML_VGPU_GUEST,
 	NVML_VGPU_HOST
 };
+
+/* Twice what the header of today allows; a link past the last is an invalid argument. */
+#define NVML_MOST_LINKS 36
+#define NVML_FAR_GPU 0
+#define NVML_FAR_HOST 1
+#define NVML_FAR_SWITCH 2
+#define NVML_FAR_UNKNOWN 0xff
+#define NVML_PEER_READ 0
+#define NVML_PEER_NVLINK 2
+#define NVML_PEER_OK 0
+#define NVML_PEER_UNKNOWN 6
 
 #define NVML_REASON_CLOCK_SETTING 0x2ULL
 #define NVML_REASON_POWER_CAP 0x4ULL
@@ -158,6 +173,8 @@ typedef struct {
 #define NVML_FIELD_UNCORRECTED_ERRORS 4
 #define NVML_FIELD_MEMORY_TEMPERATURE 82
 #define NVML_FIELD_ENERGY 83
+#define NVML_FIELD_COMMON_LINK_SPEED 90
+#define NVML_FIELD_LINK_SPEED 164
 #define NVML_FIELD_REMAP_PENDING 144
 #define NVML_FIELD_REMAP_FAILED 145
 #define NVML_FIELD_AVERAGE_POWER 185
@@ -214,6 +231,12 @@ typedef struct {
 	X(nvmlDeviceGetGpuInstanceId, (nvml_device, unsigned *), "h {u}")                          \
 	X(nvmlDeviceGetComputeInstanceId, (nvml_device, unsigned *), "h {u}")                      \
 	X(nvmlDeviceGetAttributes_v2, (nvml_device, nvml_attributes *), "h {8uq}")                 \
+	X(nvmlDeviceGetNvLinkState, (nvml_device, unsigned, nvml_switch *), "h n {u}")             \
+	X(nvmlDeviceGetNvLinkRemoteDeviceType, (nvml_device, unsigned, nvml_far_end *), "h n {u}") \
+	X(nvmlDeviceGetNvLinkRemotePciInfo_v2, (nvml_device, unsigned, nvml_pci *),                \
+	  "h n {16t5u32t}")                                                                        \
+	X(nvmlDeviceGetP2PStatus,                                                                  \
+	  (nvml_device, nvml_device, nvml_peer_question, nvml_peer_answer *), "h h n {u}")         \
 	X(nvmlEventSetCreate, (nvml_event_set *), "{h}")                                           \
 	X(nvmlEventSetFree, (nvml_event_set), "h")                                                 \
 	X(nvmlDeviceRegisterEvents, (nvml_device, unsigned long long, nvml_event_set), "h n h")    \

@@ -31,6 +31,7 @@ static int describe_pci(struct nvml_task *task)
 {
 	nvml_pci pci = { 0 };
 
+	task->gpu->address = PCI_ADDRESS_NONE;
 	if (!NVML_ASK(task, nvmlDeviceGetPciInfo_v3, task->gpu->handle, &pci))
 		return -1;
 
@@ -44,6 +45,7 @@ static int describe_pci(struct nvml_task *task)
 	if (address == PCI_ADDRESS_NONE)
 		nvml_report_nonsense(task);
 	emit_number(task->sink, ATTR_PCI_ADDRESS, address);
+	task->gpu->address = address;
 	if ((pci.ids & 0xffff) != VENDOR_NVIDIA)
 		return -1;
 	emit_number(task->sink, ATTR_PCI_VENDOR_ID, VENDOR_NVIDIA);
@@ -221,4 +223,7 @@ void nvml_describe(void *state, size_t slot, struct sink *sink)
 	gpu->count_seen = count;
 	if (task.lost)
 		gpu->described = false;
+	pthread_mutex_lock(&nvml->lock);
+	gpu->as_peer = (struct nvml_peer){ gpu->described ? gpu->handle : NULL, gpu->address };
+	pthread_mutex_unlock(&nvml->lock);
 }

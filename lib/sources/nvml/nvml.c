@@ -173,5 +173,6 @@ const struct source nvml_source = {
 	.scan = nvml_scan,
 	.describe = nvml_describe,
 	.sample = nvml_sample,
+	.inquire = nvml_inquire,
 	.close = nvml_close,
 };

@@ -30,6 +30,7 @@ struct nvml_gpu {
 	bool described;	    /* false again once it is lost */
 	atomic_bool asleep; /* then it is not even asked for, as that would wake it */
 	bool integrated;
+	int64_t address;
 
 	/* So that what is constant or unsupported is asked once. */
 	struct description constants;
@@ -44,7 +45,12 @@ struct nvml_gpu {
 	struct mig_instance instances[NVML_MOST_INSTANCES];
 	struct description instance_facts;
 
-	/* Under the source's lock, since any task may find another GPU's events. */
+	/* Under the source's lock, since any task may find another GPU's events, or ask about it.
+	 */
+	struct nvml_peer {
+		nvml_device handle; /* NULL unless it was in order when last described */
+		int64_t address;
+	} as_peer;
 	nvml_device watched;
 	uint16_t xids[32];
 	size_t xid_count;
@@ -114,6 +120,7 @@ const char *nvml_get_uuid(struct nvml_task *task, nvml_device handle, char text[
 nvml_result nvml_sample_memory(struct nvml_task *task, nvml_device handle);
 nvml_result nvml_get_memory(struct nvml_task *task, nvml_device handle, nvml_memory *memory);
 
+double nvml_field_value(const nvml_field *field);
 void nvml_read_fields(struct nvml_task *task, field_set wanted);
 
 /* Returns whether the mode has changed. */
@@ -127,3 +134,6 @@ void nvml_collect_events(struct nvml_task *task);
 
 void nvml_describe(void *state, size_t slot, struct sink *sink);
 void nvml_sample(void *state, size_t slot, field_set wanted, struct sink *sink);
+void nvml_inquire(void *state, size_t slot, const struct inquiry *inquiry, struct sink *sink);
+
+void nvml_inquire_links(struct nvml_task *task);

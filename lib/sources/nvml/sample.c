@@ -230,7 +230,7 @@ static void emit_reading(struct nvml_task *task, const struct reader *reader, do
 	emit_value(task->sink, field, value * reader->scale);
 }
 
-static double batch_value(const nvml_field *field)
+double nvml_field_value(const nvml_field *field)
 {
 	switch (field->type) {
 	case NVML_TYPE_DOUBLE:
@@ -275,7 +275,7 @@ static field_set read_batch(struct nvml_task *task, field_set due)
 		nvml_judge(task, whole);
 	for (int i = 0; i < count; i++) {
 		nvml_result result = whole ? whole : fields[i].result;
-		double value = batch_value(&fields[i]);
+		double value = nvml_field_value(&fields[i]);
 
 		/* A card with no sensor on its memory reports it at 0 degrees. */
 		if (!result && asked[i]->fields == FIELD(MEMORY_TEMPERATURE) && value == 0)

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: MIT */
+#include "request.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define LARGEST_SIZE 1e18
+
+/* Vendors sell binary gigabytes, so "G" is one; "GB" is what it says. */
+static bool parse_size(const struct options *options, const char *flag, int64_t *bytes)
+{
+	static const char prefixes[] = "KkMmGgTt";
+	const char *text = option_text(options, flag);
+	char *end;
+
+	*bytes = 0;
+	if (!text)
+		return true;
+
+	double size = strtod(text, &end);
+	bool is_number = end != text && strspn(text, "0123456789.") == (size_t)(end - text);
+	const char *unit = end + (*end == ' '), *prefix = *unit ? strchr(prefixes, *unit) : NULL;
+
+	unit += prefix != NULL;
+	for (ptrdiff_t power = prefix ? (prefix - prefixes) / 2 + 1 : 0; power; power--)
+		size *= strcasecmp(unit, "B") ? 1024 : 1000;
+	if (is_number && size <= LARGEST_SIZE &&
+	    (!*unit || !strcasecmp(unit, "B") ||
+	     (prefix && (!strcasecmp(unit, "iB") || !strcmp(unit, "i"))))) {
+		*bytes = (int64_t)size;
+		return true;
+	}
+	complain("%s takes a size such as 40G, 512MiB or a number of bytes, not '%s'", flag, text);
+	return false;
+}
+
+struct accel_request *request_from_options(const struct options *options, size_t count,
+					   unsigned more_flags)
+{
+	static const struct {
+		const char *name;
+		enum accel_request_flag flag;
+	} switches[] = { { "--idle", ACCEL_REQUEST_IDLE },
+			 { "--partitions", ACCEL_REQUEST_PARTITIONS },
+			 { "--mixed", ACCEL_REQUEST_ANY_VENDORS },
+			 { "--force", ACCEL_REQUEST_SEVERAL_MIG } };
+	int64_t memory, free_memory;
+
+	if (options->count == COUNT_FOREVER) {
+		complain("--count takes a number of devices here");
+		return NULL;
+	}
+	if (!parse_size(options, "--min-memory", &memory) ||
+	    !parse_size(options, "--min-free-memory", &free_memory))
+		return NULL;
+
+	struct accel_request *request = must_have(accel_request_new(count));
+
+	for (size_t i = 0; i < ARRAY_SIZE(switches); i++)
+		more_flags |= option_text(options, switches[i].name) ? switches[i].flag : 0;
+	accel_request_set_flags(request, more_flags);
+	accel_request_set_min_memory(request, memory);
+	accel_request_set_min_free_memory(request, free_memory);
+	return must_have(
+		accel_request_set_vendor(request, option_text(options, "--vendor"), NULL) ||
+				accel_request_set_near(request, option_text(options, "--near"),
+						       NULL) ||
+				accel_request_set_candidates(request, options->devices, NULL) ||
+				accel_request_set_included(request,
+							   option_text(options, "--include"), NULL)
+			? NULL
+			: request);
+}

@@ -1,0 +1,209 @@
+/* SPDX-License-Identifier: MIT */
+#include "host/state_dir.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "host/own_file.h"
+#include "host/state.h"
+#include "host/system.h"
+
+#define SYSTEM_DIRECTORY "/run/accelctl"
+#define LONGEST_NAME 128
+#define LARGEST_FILE ((size_t)16 << 20)
+#define OTHERS_MAY_WRITE (S_IWGRP | S_IWOTH)
+
+/* A pipe that someone left there must not block us. */
+#define WARILY (O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)
+
+/* In a sticky directory others can add names, but cannot remove or replace ours. */
+static bool is_trusted_directory(int fd, bool must_be_ours)
+{
+	struct stat status;
+
+	if (fstat(fd, &status))
+		return false;
+	if (must_be_ours)
+		return status.st_uid == geteuid() && !(status.st_mode & OTHERS_MAY_WRITE);
+	return (!status.st_uid || status.st_uid == geteuid()) &&
+	       (!(status.st_mode & OTHERS_MAY_WRITE) || (status.st_mode & S_ISVTX));
+}
+
+static int open_directory(int parent, const char *name, mode_t mode, int flags)
+{
+	bool made = !mkdirat(parent, name, mode);
+	int why = errno, fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC | flags);
+
+	if (fd < 0)
+		return errno == ENOENT && !made ? -why : -errno;
+	if (made)
+		fchmod(fd, mode);
+	return fd;
+}
+
+static int keep_if(bool trusted, int fd)
+{
+	if (!trusted)
+		close(fd);
+	return trusted ? fd : -EPERM;
+}
+
+/* Locks need no trust, since nothing is read from them or written to them. */
+static int open_area(struct state_area *area, const char *top, bool top_is_ours, const char *name,
+		     bool is_public)
+{
+	struct path own = is_public || !geteuid() ? path_of("%s", name)
+						  : path_of("%s-%u", name, (unsigned)geteuid());
+	int parent = open_directory(AT_FDCWD, top, top_is_ours ? 0700 : 0755,
+				    top_is_ours ? O_NOFOLLOW : 0);
+
+	area->path = path_of("%s/%s", top, own.text);
+	area->for_all_users = !top_is_ours;
+	if (parent >= 0 && (top_is_ours || !is_public))
+		parent = keep_if(is_trusted_directory(parent, top_is_ours), parent);
+	if (parent < 0)
+		return parent;
+
+	int fd = open_directory(parent, own.text, is_public ? 01777 : 0755, O_NOFOLLOW);
+
+	close(parent);
+	return fd < 0 || is_public ? fd : keep_if(is_trusted_directory(fd, true), fd);
+}
+
+int state_area_open(struct state_area *area, const char *name, bool is_public,
+		    struct accel_error **error)
+{
+	const char *chosen = environment_get("ACCELCTL_STATE_DIR");
+
+	area->fd = open_area(area, chosen ? chosen : SYSTEM_DIRECTORY, false, name, is_public);
+
+	/* Not $XDG_RUNTIME_DIR: a login has it and cron does not, and their jobs must meet. */
+	if (!chosen && (area->fd == -EACCES || area->fd == -EROFS || area->fd == -ENOENT))
+		area->fd = open_area(area, path_of("/tmp/accelctl-%u", (unsigned)geteuid()).text,
+				     true, name, is_public);
+	if (area->fd == -EPERM)
+		return error_set(
+			error, ACCEL_ERROR_DENIED,
+			"will not use %s: another user owns it or the directory above it, or could write there",
+			area->path.text);
+	return area->fd < 0
+		       ? error_set_errno(error, -area->fd, "open", "cannot use %s", area->path.text)
+		       : 0;
+}
+
+void state_area_close(struct state_area *area)
+{
+	if (area->fd >= 0)
+		close(area->fd);
+	area->fd = -1;
+}
+
+bool state_name_is_valid(const char *name)
+{
+	size_t length =
+		strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.:_+-");
+
+	return length && length <= LONGEST_NAME && !name[length] && *name != '.';
+}
+
+int state_read(const struct state_area *area, const char *name, struct buffer *text)
+{
+	int fd = state_name_is_valid(name) ? openat(area->fd, name, O_RDONLY | WARILY)
+					   : (errno = EINVAL, -1);
+	struct stat status;
+
+	if (fd < 0)
+		return errno == ELOOP ? -EPERM : -errno;
+
+	bool trusted = !fstat(fd, &status) && S_ISREG(status.st_mode) &&
+		       status.st_uid == geteuid() && !(status.st_mode & OTHERS_MAY_WRITE);
+	int result = trusted ? read_to_end(fd, LARGEST_FILE, text) : -EPERM;
+
+	close(fd);
+	return result;
+}
+
+int state_list(const struct state_area *area, struct name_list *list)
+{
+	return files_list(&(struct host){ .root_fd = area->fd }, "/", "", list);
+}
+
+int state_remove(const struct state_area *area, const char *name)
+{
+	if (!state_name_is_valid(name))
+		return -EINVAL;
+	return unlinkat(area->fd, name, 0) || fsync(area->fd) ? -errno : 0;
+}
+
+int state_write(const struct state_area *area, const char *name, const void *bytes, size_t size,
+		bool replaces)
+{
+	struct path draft = path_of(".%ld-%llx", process_id(), (unsigned long long)clock_now());
+
+	if (!state_name_is_valid(name))
+		return -EINVAL;
+
+	int fd = openat(area->fd, draft.text, O_WRONLY | O_CREAT | O_EXCL | WARILY, 0644);
+
+	if (fd < 0)
+		return -errno;
+
+	bool done = write_fully(fd, bytes, size) && !fsync(fd) &&
+		    !(replaces ? renameat(area->fd, draft.text, area->fd, name)
+			       : linkat(area->fd, draft.text, area->fd, name, 0));
+	int result = done ? 0 : -errno;
+
+	close(fd);
+	unlinkat(area->fd, draft.text, 0);
+	return result || !fsync(area->fd) ? result : -errno;
+}
+
+/* In a sticky directory the kernel may refuse O_CREAT on another user's file, even to root. */
+static int open_lock(const struct state_area *area, const char *name)
+{
+	int fd = openat(area->fd, name, O_RDONLY | WARILY);
+
+	if (fd >= 0 || errno != ENOENT)
+		return fd;
+
+	/* It gets its mode before its name, or another user could find it unreadable. */
+	struct path draft = path_of(".%ld-%llx", process_id(), (unsigned long long)clock_now());
+
+	fd = openat(area->fd, draft.text, O_RDONLY | O_CREAT | O_EXCL | WARILY, 0644);
+	if (fd < 0)
+		return fd;
+	fchmod(fd, 0644);
+	close(fd);
+
+	int why = linkat(area->fd, draft.text, area->fd, name, 0) ? errno : 0;
+
+	unlinkat(area->fd, draft.text, 0);
+	errno = why;
+	return why && why != EEXIST ? -1 : openat(area->fd, name, O_RDONLY | WARILY);
+}
+
+int state_lock(const struct state_area *area, const char *name, enum lock_kind kind, bool waits)
+{
+	int fd = state_name_is_valid(name) ? open_lock(area, name) : (errno = EINVAL, -1);
+
+	if (fd < 0)
+		return -errno;
+	if (!flock(fd, (kind == LOCK_SHARED ? LOCK_SH : LOCK_EX) | (waits ? 0 : LOCK_NB)))
+		return fd;
+
+	int why = errno;
+
+	close(fd);
+	return -why;
+}
+
+void state_unlock(int fd)
+{
+	if (fd >= 0)
+		close(fd);
+}

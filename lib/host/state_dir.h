@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Where leases, journals and jobs are kept: $ACCELCTL_STATE_DIR, else /run/accelctl, else a
+ * directory of the user's own. Nothing here follows a link, and a private area holds only what this
+ * user wrote.
+ */
+#pragma once
+
+#include "host/host.h"
+#include "model/error.h"
+
+struct state_area {
+	int fd;
+	bool for_all_users; /* false if it had to be made in the user's own directory */
+	struct path path;
+};
+
+/* Makes it if need be. Anyone may make files in a public area. Returns 0 or -1. */
+int state_area_open(struct state_area *area, const char *name, bool is_public,
+		    struct accel_error **error);
+void state_area_close(struct state_area *area);
+
+/* Letters, digits and ".:_+-", with no dot first, and not too long. The functions below need one.
+ */
+bool state_name_is_valid(const char *name);
+
+/* These return 0 or a descriptor, or else a negative errno. -EPERM if the file is not to be
+ * trusted. */
+int state_read(const struct state_area *area, const char *name, struct buffer *text);
+int state_list(const struct state_area *area, struct name_list *list);
+int state_remove(const struct state_area *area, const char *name);
+
+/* Whole or not at all, and on the disk when it returns. Unless it replaces, -EEXIST if there is
+ * one. */
+int state_write(const struct state_area *area, const char *name, const void *bytes, size_t size,
+		bool replaces);
+
+enum lock_kind {
+	LOCK_ALONE,
+	LOCK_SHARED,
+};
+
+/*
+ * Locks a file, which is made if need be; -EWOULDBLOCK if another holds it and this does not wait.
+ * The lock lasts until the descriptor, and each copy that a child was given, is closed.
+ */
+int state_lock(const struct state_area *area, const char *name, enum lock_kind kind, bool waits);
+void state_unlock(int fd);

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+/* Which devices and partitions a request could be given, and why not the others. */
+#pragma once
+
+#include "model/selection.h"
+#include "plan/request.h"
+#include "plan/topology.h"
+
+struct candidate {
+	const struct accel_device *device;
+	const char *objection; /* NULL if it may be picked */
+	bool included;
+	int rank; /* one is taken only if all of a lower rank are */
+};
+
+struct candidates {
+	struct candidate *items; /* in the order of their indexes */
+	size_t count;
+};
+
+/* The items are the caller's to free either way. Returns 0 or -1. */
+int candidates_find(struct candidates *candidates, struct accel_context *context,
+		    const struct accel_topology *topology, const struct accel_request *request,
+		    struct accel_error **error);
+
+/* Appends "1", or "1.2" for a partition. */
+void put_label(struct buffer *out, const struct accel_device *device);

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+/* Handing each inquiry to the file that answers it. */
+#include "sources/nvml/nvml.h"
+
+void nvml_inquire(void *state, size_t slot, const struct inquiry *inquiry, struct sink *sink)
+{
+	struct nvml *nvml = state;
+	struct nvml_task task = { .nvml = nvml, .gpu = nvml->gpus[slot], .sink = sink };
+
+	if (!task.gpu->described)
+		return;
+	if (inquiry->kind == INQUIRE_LINKS)
+		nvml_inquire_links(&task);
+	if (task.lost)
+		task.gpu->described = false;
+}

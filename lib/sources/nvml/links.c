@@ -1,0 +1,168 @@
+/* SPDX-License-Identifier: MIT */
+/* A GPU's NVLinks, and which others' memory it can reach. */
+#include <string.h>
+
+#include "model/link.h"
+#include "model/pci_address.h"
+#include "sources/catalog.h"
+#include "sources/nvml/nvml.h"
+#include "sources/sysfs.h"
+
+#define CLASS_NVSWITCH 0x0680
+
+/* Where a link leads, besides an address. */
+#define TO_SWITCH INT64_C(-2)
+#define TO_UNREADABLE INT64_C(-3)
+#define TO_HOST INT64_C(-4)
+
+struct lanes {
+	int64_t far_ends[NVML_MOST_LINKS];
+	size_t count;
+	int megabytes_each;
+};
+
+static bool is_nvswitch(struct host *host, int64_t address)
+{
+	char text[PCI_ADDRESS_TEXT_SIZE];
+	struct directory device = {
+		host, NULL, path_of("/sys/bus/pci/devices/%s", pci_address_format(address, text))
+	};
+
+	return sysfs_number(&device, "class", 16, 0xffffff) >> 8 == CLASS_NVSWITCH &&
+	       sysfs_number(&device, "vendor", 16, 0xffff) == VENDOR_NVIDIA;
+}
+
+/* In a guest, and on boards whose switches are not on the bus, the address is all ones. */
+static int64_t find_far_end(struct nvml_task *task, unsigned link)
+{
+	nvml_far_end type = NVML_FAR_UNKNOWN;
+	nvml_pci pci = { 0 };
+
+	if (NVML_ASK(task, nvmlDeviceGetNvLinkRemoteDeviceType, task->gpu->handle, link, &type) &&
+	    (type == NVML_FAR_SWITCH || type == NVML_FAR_HOST))
+		return type == NVML_FAR_SWITCH ? TO_SWITCH : TO_HOST;
+
+	int64_t address = NVML_ASK(task, nvmlDeviceGetNvLinkRemotePciInfo_v2, task->gpu->handle,
+				   link, &pci) &&
+					  memchr(pci.bus_id, '\0', sizeof(pci.bus_id))
+				  ? pci_address_parse(pci.bus_id)
+				  : PCI_ADDRESS_NONE;
+
+	if (address <= 0)
+		return TO_UNREADABLE;
+	return type != NVML_FAR_GPU && is_nvswitch(task->nvml->host, address) ? TO_SWITCH : address;
+}
+
+static int find_speed(struct nvml_task *task, unsigned link)
+{
+	nvml_field fields[] = { { NVML_FIELD_LINK_SPEED, link, .result = NVML_NOT_SUPPORTED },
+				{ NVML_FIELD_COMMON_LINK_SPEED, 0, .result = NVML_NOT_SUPPORTED } };
+	nvml_result result = NVML_CALL(task, nvmlDeviceGetFieldValues, task->gpu->handle,
+				       ARRAY_SIZE(fields), fields);
+
+	for (size_t i = 0; !result && i < ARRAY_SIZE(fields); i++)
+		if (!fields[i].result && nvml_field_value(&fields[i]) > 0 &&
+		    nvml_field_value(&fields[i]) < 1e7)
+			return (int)nvml_field_value(&fields[i]);
+	return 0;
+}
+
+/* False if the driver would not say. A link that the GPU lacks is "not supported" or invalid. */
+static bool find_lanes(struct nvml_task *task, struct lanes *lanes)
+{
+	for (unsigned link = 0; link < NVML_MOST_LINKS; link++) {
+		nvml_switch active = 0;
+		nvml_result result =
+			NVML_CALL(task, nvmlDeviceGetNvLinkState, task->gpu->handle, link, &active);
+		enum accel_status status = nvml_judge(task, result);
+
+		if (result == NVML_FUNCTION_NOT_FOUND ||
+		    (status != ACCEL_STATUS_FRESH && status != ACCEL_STATUS_UNSUPPORTED))
+			return false;
+		if (result == NVML_INVALID_ARGUMENT)
+			break;
+		if (!result && active > 1) {
+			nvml_report_nonsense(task);
+			return false;
+		}
+		if (result || !active)
+			continue;
+		if (!lanes->count)
+			lanes->megabytes_each = find_speed(task, link);
+		lanes->far_ends[lanes->count++] = find_far_end(task, link);
+	}
+	return !task->lost;
+}
+
+static int count_lanes(const struct lanes *lanes, int64_t far_end)
+{
+	int count = 0;
+
+	for (size_t i = 0; i < lanes->count; i++)
+		count += lanes->far_ends[i] == far_end;
+	return count;
+}
+
+static void emit_lanes(struct sink *sink, const struct lanes *lanes, const char *far_end, int count)
+{
+	emit_link(sink, far_end,
+		  (struct link){ ACCEL_LINK_NVLINK, count, -1, count * lanes->megabytes_each });
+}
+
+/* 1, 0 or -1. */
+static int ask_peer(struct nvml_task *task, nvml_device other, nvml_peer_question question)
+{
+	nvml_peer_answer answer = NVML_PEER_UNKNOWN;
+	nvml_result result = NVML_CALL(task, nvmlDeviceGetP2PStatus, task->gpu->handle, other,
+				       question, &answer);
+
+	/* A failure may be the other GPU's, whose own task reports it. */
+	return result || answer >= NVML_PEER_UNKNOWN ? -1 : answer == NVML_PEER_OK;
+}
+
+static void emit_peers(struct nvml_task *task, bool switch_is_guessed)
+{
+	struct nvml *nvml = task->nvml;
+
+	for (unsigned i = 0; i < atomic_load(&nvml->count); i++) {
+		char text[PCI_ADDRESS_TEXT_SIZE];
+
+		pthread_mutex_lock(&nvml->lock);
+
+		struct nvml_peer other = nvml->gpus[i]->as_peer;
+
+		pthread_mutex_unlock(&nvml->lock);
+		if (nvml->gpus[i] == task->gpu || !other.handle || other.address < 0 ||
+		    atomic_load(&nvml->gpus[i]->asleep))
+			continue;
+		pci_address_format(other.address, text);
+		emit_link(task->sink, text,
+			  (struct link){ .p2p = ask_peer(task, other.handle, NVML_PEER_READ) });
+
+		/* Cards that are bridged in pairs must not pass for one fabric. */
+		if (switch_is_guessed && !ask_peer(task, other.handle, NVML_PEER_NVLINK))
+			emit_link(task->sink, text, (struct link){ ACCEL_LINK_NVLINK, 0, -1, 0 });
+	}
+}
+
+void nvml_inquire_links(struct nvml_task *task)
+{
+	struct lanes lanes = { .count = 0 };
+	bool told = find_lanes(task, &lanes);
+	int unreadable = count_lanes(&lanes, TO_UNREADABLE),
+	    switched = count_lanes(&lanes, TO_SWITCH) + unreadable;
+
+	for (size_t i = 0; told && i < lanes.count; i++) {
+		char text[PCI_ADDRESS_TEXT_SIZE];
+
+		if (lanes.far_ends[i] >= 0)
+			emit_lanes(task->sink, &lanes, pci_address_format(lanes.far_ends[i], text),
+				   count_lanes(&lanes, lanes.far_ends[i]));
+	}
+	if (told && switched)
+		emit_lanes(task->sink, &lanes, LINK_TO_SWITCH, switched);
+	if (told)
+		emit_all_links_told(task->sink);
+	if (!task->lost)
+		emit_peers(task, unreadable);
+}
