@@ -118,9 +118,17 @@ def bench_nvidia(scratch: Path) -> list[bool]:
                repeated["0"] / 10, "<= 12")]
 
 
+def bench_pick(scratch: Path) -> list[bool]:
+    lines = subprocess.run([BUILD / "bench/search"], cwd=scratch, capture_output=True, text=True,
+                           check=True).stdout.splitlines()
+    return [report(f"pick, slowest N: {count} {shape}, ms", f"scoring the pairs: {floor} us",
+                   float(slowest) / 1000, "<= 1" if count == "16" else "<= 10")
+            for shape, count, slowest, floor in map(str.split, lines)]
+
+
 def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
-        results = [met for bench in (bench_list, bench_radeon, bench_nvidia)
+        results = [met for bench in (bench_list, bench_radeon, bench_nvidia, bench_pick)
                    for met in bench(Path(scratch))]
     return 0 if all(results) else 1
 

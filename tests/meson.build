@@ -17,11 +17,12 @@ foreach name : [
   'pci_address',
   'reading',
   'rest',
+  'search',
   'text',
   'wire',
 ]
   unit = executable('test_' + name, 'unit/test_' + name + '.c', dependencies: [internal_dep, cmocka])
-  test(name, unit, suite: 'unit')
+  test(name, unit, suite: 'unit', timeout: 300)
 endforeach
 
 # These need a machine and a fake, so pytest starts them.

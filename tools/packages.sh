@@ -4,7 +4,7 @@
 build_packages=(gcc libc6-dev binutils meson ninja-build pkg-config libjansson-dev libexpat1-dev pci.ids libdrm-common)
 test_packages=(libcmocka-dev python3-pytest)
 check_packages=(g++ clang libclang-rt-dev clang-format clang-tidy shellcheck flake8 mypy git)
-peer_packages=(hwloc rocm-smi libze-dev libze1 libfuse3-dev)
+peer_packages=(graphviz hwloc rocm-smi libze-dev libze1 libfuse3-dev)
 
 # Vendors' headers and tools that Debian lacks, from conda-forge.
 references=(cuda-nvml-dev cuda-cudart-dev_linux-64 cuda-driver-dev_linux-64 level-zero

@@ -36,7 +36,8 @@ static bool has_one_node(struct host *host)
 	name_list_free(&nodes);
 
 	/* A kernel that was built without NUMA has no such directory. */
-	return result == -ENOENT || (!result && count <= 1);
+	return result == -ENOENT ? host_exists(host, "/sys/devices/system/cpu")
+				 : !result && count <= 1;
 }
 
 static void find_pcie_paths(struct accel_topology *topology, struct host *host)

@@ -1,20 +1,16 @@
 """Running the built product, with fakes in place of the vendors."""
 
 import contextlib
+import copy
 import json
 import os
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
-from support.tree import live_command, write
-
-SOURCE = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("ACCELCTL_BUILD", SOURCE / "build")).resolve()
-FAKES = BUILD / "tests/fakes"
-SONAMES = {"nvml": "libnvidia-ml.so.1", "cuda": "libcuda.so.1", "level-zero": "libze_loader.so.1"}
+from support.fake import BUILD, FAKES, SONAMES, SOURCE, Fake, fake_environment  # noqa: F401
+from support.tree import live_command
 
 
 def require(condition, what):
@@ -30,60 +26,23 @@ def as_live(tree):
     return command
 
 
-class Fake:
-    """One fake library, and its script; see tests/fakes/script.h."""
-
-    def __init__(self, name, directory):
-        self.name = name
-        self.directory = directory
-        self.path = directory / SONAMES[name]
-        self.lines = {"*.log": 1}
-        self.remove_symbols()
-        self.set()
-
-    def set(self, device="*", **values):
-        """Changes the script. The key "every" stands for all functions, and None removes a line."""
-        for key, value in values.items():
-            self.lines[f"{device}.{'*' if key == 'every' else key}"] = value
-        lines = (f"{key}={value}" for key, value in self.lines.items() if value is not None)
-        write(self.directory, {self.name: "\n".join(lines)})
-
-    def remove_symbols(self, *names):
-        """Renames them in the shared object, so that the loader really cannot find them."""
-        code = (FAKES / SONAMES[self.name]).read_bytes()
-        for name in names:
-            assert name.encode() + b"\0" in code
-            code = code.replace(name.encode() + b"\0", b"X" + name[1:].encode() + b"\0")
-        write(self.directory, {self.path.name: code})
-
-    def calls(self):
-        """Each call so far, as (process, device, function)."""
-        log = self.directory / f"{self.name}.log"
-        lines = log.read_text().splitlines() if log.exists() else []
-        return [(int(pid), int(device), name) for pid, device, name in map(str.split, lines)]
-
-    def functions(self):
-        return [function for _, _, function in self.calls()]
-
-
 class Product:
     def __init__(self, tree, scratch):
         self.tree = tree
         self.libraries = scratch / "libraries"
-        self.libraries.mkdir()
         self.prefix = []
         self.flags = ["--machine", os.fspath(tree)]
         kept = ("PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS")
         self.env = {name: os.environ[name] for name in kept if name in os.environ}
-        self.env.update(LD_LIBRARY_PATH=str(self.libraries), FAKE_SCRIPTS=str(self.libraries),
-                        LD_PRELOAD="libioctl.so")
+        self.env.update(fake_environment(self.libraries), ACCELCTL_STATE_DIR=str(scratch / "state"))
 
-        # By name, since the loader would split a path at a space.
-        (self.libraries / "libioctl.so").symlink_to(FAKES / "libioctl.so")
-
-        # Empty, so that a real library on this machine is not found in place of a missing fake.
-        for soname in SONAMES.values():
-            (self.libraries / soname).touch()
+    def elsewhere(self, machine):
+        """The product on a computer with none of the fakes, describing this machine."""
+        other = copy.copy(self)
+        other.prefix, other.flags = [], ["--machine", os.fspath(machine)]
+        other.env = {name: value for name, value in self.env.items()
+                     if name == "PATH" or name.endswith(("_OPTIONS", "_STATE_DIR"))}
+        return other
 
     def go_live(self):
         self.prefix = as_live(self.tree)
@@ -93,7 +52,7 @@ class Product:
         self.flags += ["--sources", sources]
 
     def command(self, *words):
-        return [*self.prefix, str(BUILD / "accelctl"), *self.flags, *map(str, words)]
+        return [*self.prefix, str(BUILD / "accelctl"), *map(str, [*self.flags, *words])]
 
     def run(self, *words, status=0):
         done = subprocess.run(self.command(*words), env=self.env, capture_output=True,

@@ -66,11 +66,19 @@ class Tree:
         link(self.root / f"sys/bus/{bus}/devices" / device.name, device)
         return device
 
-    def pci(self, address, vendor, product, pci_class=0x030000, driver=None, files=()):
-        device = self.root / f"sys/devices/pci{address[:-5]}/{address}"
+    def pci(self, address, vendor, product, pci_class=0x030000, driver=None, files=(), via=()):
+        """via lists the bridges above it, from the root port down."""
+        route = [*via, address]
+        device = self.root.joinpath(f"sys/devices/pci{route[0][:-5]}", *route)
         ids = {"vendor": f"0x{vendor:04x}", "device": f"0x{product:04x}",
                "class": f"0x{pci_class:06x}", "numa_node": -1}
         return self._attach("pci", device, driver, {**ids, **dict(files)})
+
+    def interface(self, name, address, via, numa_node, rdma=None):
+        device = self.pci(address, 0x15b3, 0x1021, 0x020700, files={"numa_node": numa_node}, via=via)
+        for kind, each in (("net", name), ("infiniband", rdma)):
+            if each:
+                link(self.root / f"sys/class/{kind}/{each}", device / kind / each)
 
     def platform(self, name, driver, files):
         return self._attach("platform", self.root / "sys/devices/platform" / name, driver, files)
@@ -103,9 +111,9 @@ def drm(card, render):
             f"drm/renderD{render}/dev": f"226:{render}"}
 
 
-def add_radeon(tree, address="0000:03:00.0", files=()):
+def add_radeon(tree, address="0000:03:00.0", files=(), via=()):
     """A discrete amdgpu card with every common file."""
-    return tree.pci(address, 0x1002, 0x73bf, driver="amdgpu", files={
+    return tree.pci(address, 0x1002, 0x73bf, driver="amdgpu", via=via, files={
         **drm(1, 129), "revision": "0xc0", "numa_node": 1, "local_cpulist": "8-15",
         "power/runtime_status": "active", "vbios_version": "113-TEST",
         "mem_info_vram_total": 16 * GIB, "mem_info_vram_used": GIB,

@@ -1,0 +1,76 @@
+/* SPDX-License-Identifier: MIT */
+/* For each shape: the slowest N's median microseconds of CPU, and the same for a bare pass over the
+ * pairs. */
+#include <stdio.h>
+#include <time.h>
+
+#include "unit/shapes.h"
+
+#define MOST 72
+#define ROUNDS 21
+
+static int32_t scores[MOST * MOST];
+static int64_t costs[MOST];
+static const bool required[MOST];
+
+static double microseconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+}
+
+static int compare_times(const void *a, const void *b)
+{
+	return (*(const double *)a > *(const double *)b) -
+	       (*(const double *)a < *(const double *)b);
+}
+
+/* With nothing wanted, only the scores are laid out. */
+static double median_time(shape_fn *shape, size_t count, size_t wanted)
+{
+	struct solution best = { .optimal = true };
+	double times[ROUNDS];
+
+	for (size_t round = 0; round < ROUNDS; round++) {
+		double start = microseconds();
+
+		lay_out(shape, count, scores, costs);
+		if (wanted && !(search_best(&(struct puzzle){ count, wanted, scores, costs,
+							      required, SEARCH_WORK_LIMIT },
+					    &best) &&
+				best.optimal))
+			exit(EXIT_FAILURE);
+		times[round] = microseconds() - start;
+	}
+	qsort(times, ROUNDS, sizeof(*times), compare_times);
+	return times[ROUNDS / 2];
+}
+
+int main(void)
+{
+	static const struct {
+		const char *name;
+		shape_fn *shape;
+		size_t count;
+	} machines[] = {
+		{ "PCIe-tree", pcie_tree, 16 },	     { "torus", torus, 16 },
+		{ "cube-meshes", cube_meshes, 16 },  { "bridged-pairs", bridged_pairs, 16 },
+		{ "switched", switched, 16 },	     { "switched", switched, 72 },
+		{ "partitions", cpx_partitions, 64 }
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(machines); i++) {
+		double slowest = 0;
+
+		for (size_t wanted = 1; wanted <= machines[i].count; wanted++) {
+			double time = median_time(machines[i].shape, machines[i].count, wanted);
+
+			slowest = time > slowest ? time : slowest;
+		}
+		printf("%s %zu %.1f %.1f\n", machines[i].name, machines[i].count, slowest,
+		       median_time(machines[i].shape, machines[i].count, 0));
+	}
+	return 0;
+}

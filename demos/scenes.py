@@ -1,0 +1,154 @@
+"""The simulated machines, and how their readings move from one second to the next."""
+
+import math
+import os
+import sys
+import time
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
+
+from support import machines  # noqa: E402
+from support.fake import BUILD as BUILD, Fake, fake_environment  # noqa: E402
+from support.tree import GIB, MIB, Tree, add_radeon, drm, under, write  # noqa: E402
+
+PERIOD = 30
+
+
+def wave(second: int, phase: float, low: float, high: float) -> int:
+    """It comes round in PERIOD seconds, as the demo does."""
+    turn = 2 * math.pi * second / PERIOD
+    swing = 0.7 * math.sin(turn + phase) + 0.3 * math.sin(3 * turn + 2 * phase)
+    return round(low + (high - low) * (swing + 1) / 2)
+
+
+class Scene:
+    sources = "kernel,nvml"
+
+    def __init__(self, scratch: Path) -> None:
+        self.tree = Tree(scratch / "machine")
+        self.root = os.fspath(self.tree)
+        self.environment = fake_environment(scratch / "libraries")
+        self.nvml = Fake("nvml", scratch / "libraries")
+        self.totals: dict[str, int] = {}
+        self.build()
+
+    def build(self) -> None:
+        raise NotImplementedError
+
+    def move(self, second: int) -> None:
+        raise NotImplementedError
+
+    def settle(self) -> None:
+        """Past the 10 ms for which the sources trust what they last saw."""
+        time.sleep(0.012)
+
+    def count(self, counter: str, amount: int) -> int:
+        self.totals[counter] = self.totals.get(counter, 10**9) + amount
+        return self.totals[counter]
+
+    def load_nvidia(self, gpu: int, percent: int, watts: int, used_mib: int) -> None:
+        milliwatts = watts * (110 + 8 * percent)
+        self.nvml.set(gpu, utilization=percent, power=milliwatts, used=used_mib * MIB,
+                      temperature=31 + percent * 4 // 10 + gpu % 3,
+                      energy=self.count(f"nvidia{gpu}", milliwatts))
+
+    def load_amd(self, device: Path, percent: int, watts: int, used_mib: int, sensor: int) -> None:
+        write(device, {"gpu_busy_percent": percent, "mem_info_vram_used": used_mib * MIB,
+                       **under("hwmon/hwmon3", {
+                           "power1_average": watts * (150 + 8 * percent) * 1000,
+                           "freq1_input": (500 + 16 * percent) * 10**6,
+                           f"temp{sensor}_input": (38 + percent * 4 // 10) * 1000})})
+
+
+class H100(Scene):
+    """Four GPUs train, one serves, two idle, and the last is in MIG mode."""
+
+    def build(self) -> None:
+        machines.add_nvswitch_server(self.tree, self.nvml)
+        self.nvml.set(7, instances="3,1,1,1", links=",".join("-" * 18), shut=0xff)
+        self.nvml.set(encoder=0, decoder=0)
+        for gpu in range(7):
+            self.nvml.set(gpu, shut=0x80)
+        machines.add_mig_capabilities(self.tree, minor=7 ^ 2)
+
+    def move(self, second: int) -> None:
+        for gpu in range(4):
+            self.load_nvidia(gpu, wave(second, gpu / 3, 72, 100), 700, 71200 + 180 * gpu)
+        self.load_nvidia(4, wave(second, 2, 5, 70), 700, wave(second, 1, 30000, 42000))
+        for gpu in (5, 6):
+            self.load_nvidia(gpu, 0, 650, 0)
+        self.load_nvidia(7, wave(second, 4, 10, 30), 700, 262)
+
+
+class MI300X(Scene):
+    """Six cards train, one idles, and the last is divided into eight."""
+
+    sources = "auto"
+
+    def build(self) -> None:
+        self.cards = machines.add_mi300x_server(self.tree, divided=[7])
+
+    def move(self, second: int) -> None:
+        for index, card in enumerate(self.cards):
+            percent = wave(second, index / 2, 65, 100) if index < 6 else 0
+            self.load_amd(card, percent, 750, 163000 + 700 * index if percent else 284, sensor=2)
+
+
+class Workstation(Scene):
+    def build(self) -> None:
+        machines.add_cpus(self.tree, sockets=1, cores=16)
+        self.tree.memory(64 * GIB, available=49 * GIB)
+        near = {"numa_node": 0, "local_cpulist": "0-31"}
+        self.tree.pci("0000:00:0b.0", 0x8086, 0xad1d, 0x120000, "intel_vpu", {
+            **near, "accel/accel0/dev": "261:0", "power/runtime_status": "suspended"})
+        self.tree.pci("0000:01:00.0", 0x10de, 0x2684, driver="nvidia", via=["0000:00:01.0"],
+                      files=near)
+        self.nvml.set(count=1, pci="00000000:01:00.0", name="NVIDIA GeForce RTX 4090", minor=0,
+                      device_id=0x2684, capability=89, memory=24564 * MIB, limit=450000, cpus=32,
+                      memory_temperature=0, generation=4, max_generation=4, encoder=0, decoder=0)
+        self.radeon = add_radeon(self.tree, "0000:04:00.0", via=["0000:00:06.0"], files={
+            **near, "product_name": "AMD Radeon RX 6900 XT", "unique_id": "5d1f00ba6900c0de"})
+        self.tree.kfd_node(1, "0000:04:00.0", gfx_target_version=100300, drm_render_minor=129)
+        self.arc = self.tree.pci("0000:07:00.0", 0x8086, 0xe20b, driver="xe", via=["0000:00:1c.0"],
+                                 files={**near, **drm(2, 130), **under("hwmon/hwmon4", {
+                                     "name": "xe", "power1_cap": 190000000, "temp2_label": "pkg",
+                                     "fan1_input": 820})})
+        self.tree.node("/dev/dri/renderD130", xe=1, system=64 * GIB, size=12 * GIB, used=1900 * MIB)
+        self.tree.interface("enp9s0", "0000:09:00.0", via=["0000:00:1d.0"], numa_node=0)
+
+    def move(self, second: int) -> None:
+        percent = wave(second, 0, 55, 99)
+        self.load_nvidia(0, percent, 450, 20830)
+        self.nvml.set(fan=30 + percent // 2)
+        self.load_amd(self.radeon, wave(second, 2, 10, 60), 255, 5310, sensor=1)
+        percent = wave(second, 4, 4, 40)
+        write(self.arc, {
+            "hwmon/hwmon4/energy1_input": self.count("arc energy", (30 + percent) * 10**6),
+            "hwmon/hwmon4/temp2_input": (40 + percent // 4) * 1000,
+            "tile0/gt0/freq0/act_freq": 1200 + 30 * percent,
+            "tile0/gt0/gtidle/idle_residency_ms": self.count("arc idle", 10 * (100 - percent))})
+
+
+class Sick(Scene):
+    """Only the first GPU is well."""
+
+    def build(self) -> None:
+        machines.add_nvswitch_server(self.tree, self.nvml, count=6)
+        self.tree.pci("0000:ca:00.0", 0x10de, 0x2330, 0x030200, via=["0000:c9:01.0"],
+                      files={"numa_node": 1})
+        self.nvml.set(encoder=0, decoder=0)
+        self.nvml.set(1, every=15)
+        self.nvml.set(2, uncorrected=2, corrected=4711, remap_pending=1)
+        self.nvml.set(3, reasons=0x68)
+        self.nvml.set(4, lanes=4)
+
+    def move(self, second: int) -> None:
+        for gpu in range(6):
+            self.load_nvidia(gpu, wave(second, gpu, 40, 95), 700, 52000)
+        self.nvml.set(3, temperature=wave(second, 0, 88, 93))
+        if second == 1:
+            self.nvml.set(5, xids=119)
+
+
+SCENES = {"h100": H100, "mi300x": MI300X, "workstation": Workstation, "sick": Sick}

@@ -1,0 +1,62 @@
+"""Topologies, against lstopo's tree and through Graphviz."""
+
+import itertools
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+
+from support.product import require
+from support.references import MACHINES, unpack
+from support.tree import add_radeon
+
+
+def ancestries(element, above=()):
+    if element.get("pci_busid"):
+        yield element.get("pci_busid"), above
+    for child in element.findall("object"):
+        yield from ancestries(child, (*above, element))
+
+
+def class_in_hwloc(one, other):
+    bridges = [[each for each in way if each.get("type") == "Bridge"] for way in (one, other)]
+    shared = sum(a is b for a, b in zip(*bridges))
+    if shared > 1:
+        return "PIX" if max(map(len, bridges)) <= shared + 1 else "PXB"
+    nodes = [next(each.get("nodeset") for each in reversed(way) if each.get("nodeset"))
+             for way in (one, other)]
+    return "PHB" if shared else "NODE" if nodes[0] == nodes[1] else "SYS"
+
+
+@pytest.mark.parametrize("machine", [
+    "nvidia-dgx2-16x-v100", "nvidia-aws-g4dn-8x-t4", "nvidia-power9-4x-v100-lassen",
+    "amd-8x-mi250x-tioga", "nec-8x-vector-engine"])
+def test_pcie_classes_agree_with_lstopo(accelctl, tmp_path, machine):
+    require(MACHINES.is_dir() and shutil.which("lstopo-no-graphics"), "lstopo and the corpus")
+    root = unpack(machine, tmp_path / machine)
+    xml = subprocess.run(
+        ["lstopo-no-graphics", "--whole-io", "--disallowed", "--of", "xml", "-"], check=True,
+        env={"PATH": accelctl.env["PATH"], "HWLOC_FSROOT": root, "HWLOC_COMPONENTS": "linux,stop"},
+        capture_output=True).stdout
+    theirs = dict(ancestries(ElementTree.fromstring(xml).find("object")))
+    topo = accelctl.elsewhere(root).json("topo")
+    assert len(topo["devices"]) > 1
+    for a, b in itertools.permutations(topo["devices"], 2):
+        assert topo["links"][a["index"]][b["index"]]["pcie_path"] == class_in_hwloc(
+            theirs[a["pci"]], theirs[b["pci"]]), (a["pci"], b["pci"])
+
+
+def rendered_texts(accelctl):
+    require(shutil.which("dot"), "Graphviz")
+    done = subprocess.run(["dot", "-Tsvg"], input=accelctl.run("topo", "--dot").stdout, text=True,
+                          capture_output=True, check=True)
+    assert done.stderr == ""
+    return [text.text for text in ElementTree.fromstring(done.stdout).iterfind(".//{*}text")]
+
+
+def test_graphviz_draws_it_and_a_name_stays_text(tree, accelctl):
+    assert rendered_texts(accelctl.elsewhere("demo:h100")).count("NV18") == 7
+    name = '"]; x [label="\\N &lt; <b>'
+    add_radeon(tree, files={"product_name": name})
+    assert f"0: {name}" in rendered_texts(accelctl)
