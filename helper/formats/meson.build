@@ -1,1 +1,17 @@
-format_sources = files('formats.c')
+format_sources = files(
+  'amd_smi.c',
+  'clean.c',
+  'csv.c',
+  'formats.c',
+  'json.c',
+  'meanings.c',
+  'neuron_ls.c',
+  'nvidia_topo.c',
+  'nvidia_xml.c',
+  'reader.c',
+  'report.c',
+  'roster.c',
+  'slurm.c',
+  'tt_smi.c',
+  'values.c',
+)

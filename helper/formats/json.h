@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+/* The tools that print JSON. Their keys come and go, so every look-up allows for anything. */
+#pragma once
+
+#include <jansson.h>
+
+#include "reader.h"
+#include "values.h"
+
+/* The value at a path such as "asic.market_name", or NULL. */
+json_t *member(const json_t *object, const char *path);
+
+/* The string there; NULL if it is anything else, or a word such as "N/A". */
+const char *member_text(const json_t *object, const char *path);
+
+/* A number up to the limit, given as such or as a string, which may be "0x..."; else -1. */
+int64_t member_number(const json_t *object, const char *path, int64_t limit);
+
+/* PCI_ADDRESS_NONE if there is none, with a warning if there is something else. */
+int64_t member_address(struct reader *reader, const json_t *object, const char *path);
+
+/* Takes 5, "5", "5 W" or {"value": 5, "unit": "W"}, unless the field already has a value. */
+void take_quantity(struct readings *readings, enum accel_field field, const json_t *quantity,
+		   const char *unit);
+
+/* Each is given a list of at most MAX_DEVICES objects. */
+bool amd_smi_read(struct reader *reader, const json_t *entries);
+bool neuron_ls_read(struct reader *reader, const json_t *document, const json_t *entries);
+bool tt_smi_read(struct reader *reader, const json_t *document, const json_t *entries);

@@ -1,0 +1,318 @@
+/* SPDX-License-Identifier: MIT */
+#include "report.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "model/pci_address.h"
+#include "model/text.h"
+#include "sources/catalog.h"
+#include "sources/nvidia.h"
+
+/* In the order of NVML's numbers. */
+enum {
+	RECOVER_NOT,
+	RECOVER_BY_RESET,
+	RECOVER_BY_REBOOT
+};
+static const char *const recovery_actions[] = { "None", "Reset", "Reboot", "Drain P2P",
+						"Drain and Reset" };
+
+void report_init(struct report *report)
+{
+	*report = (struct report){ 0 };
+	for (size_t i = 0; i < NUMBER_COUNT; i++)
+		report->number[i] = -1;
+}
+
+void report_release(struct report *report)
+{
+	free(report->instances);
+	report->instances = NULL;
+	report->instance_count = 0;
+}
+
+static bool parse_yes_no(const char *text, double *value)
+{
+	*value = !strcasecmp(text, "Yes") || !strcasecmp(text, "Active") || text_equal(text, "1");
+	return *value > 0 || !strcasecmp(text, "No") || !strcasecmp(text, "Not Active") ||
+	       text_equal(text, "0");
+}
+
+static bool parse_recovery(const char *text, double *value)
+{
+	if (text_starts_nocase(text, "GPU ") || text_starts_nocase(text, "Node "))
+		text = strchr(text, ' ') + 1;
+	for (size_t i = 0; i < ARRAY_SIZE(recovery_actions); i++) {
+		*value = (double)i;
+		if (!strcasecmp(text, recovery_actions[i]))
+			return true;
+	}
+	return false;
+}
+
+static bool parse_reason_mask(const char *text, double *value)
+{
+	/* By NVML's bit. The first is idleness. */
+	static const unsigned reasons[] = {
+		0,
+		ACCEL_THROTTLE_CLOCK_SETTING,
+		ACCEL_THROTTLE_POWER,
+		ACCEL_THROTTLE_HARDWARE,
+		ACCEL_THROTTLE_SYNC_BOOST,
+		ACCEL_THROTTLE_THERMAL,
+		ACCEL_THROTTLE_THERMAL,
+		ACCEL_THROTTLE_POWER_BRAKE,
+		ACCEL_THROTTLE_DISPLAY,
+	};
+	uint64_t theirs;
+
+	if (!text_to_u64(text, 16, &theirs))
+		return false;
+
+	unsigned ours = theirs >> ARRAY_SIZE(reasons) ? ACCEL_THROTTLE_OTHER : 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(reasons); i++)
+		ours |= theirs >> i & 1 ? reasons[i] : 0;
+	*value = ours;
+	return true;
+}
+
+static enum accel_field field_of(const struct meaning *meaning)
+{
+	return meaning->role == ROLE_REASON ? ACCEL_FIELD_THROTTLE_REASONS
+					    : (enum accel_field)meaning->target;
+}
+
+static bool parse_reading(const struct meaning *meaning, const char *text, const char *unit,
+			  double *value)
+{
+	switch (meaning->role) {
+	case ROLE_REASON:
+	case ROLE_YES_NO:
+		return parse_yes_no(text, value);
+	case ROLE_RECOVERY:
+		return parse_recovery(text, value);
+	case ROLE_REASON_MASK:
+		return parse_reason_mask(text, value);
+	default:
+		return parse_quantity(field_of(meaning), text, unit, value);
+	}
+}
+
+static bool take_reading(struct readings *readings, const struct meaning *meaning, const char *text,
+			 const char *unit)
+{
+	enum accel_field field = field_of(meaning);
+	bool known = readings_have(readings, field);
+	double before = known ? readings->value[field] : 0, value;
+
+	if (!parse_reading(meaning, text, unit, &value)) {
+		if (!known)
+			readings_set_status(readings, field, ACCEL_STATUS_UNAVAILABLE);
+		return false;
+	}
+	if (meaning->role == ROLE_REASON)
+		value *= meaning->target;
+	if (field == ACCEL_FIELD_THROTTLE_REASONS)
+		value = (unsigned)before | (unsigned)value;
+	if (meaning->role == ROLE_PART)
+		value += before;
+
+	/* A card with no sensor on its memory reports it at 0 degrees. */
+	if (field == ACCEL_FIELD_MEMORY_TEMPERATURE && value == 0)
+		readings_set_status(readings, field, ACCEL_STATUS_UNSUPPORTED);
+	else if (!known || meaning->role != ROLE_FALLBACK)
+		readings_set(readings, field, value);
+	return true;
+}
+
+static bool take_number(int64_t *number, enum role role, const char *text)
+{
+	uint64_t value;
+
+	if (role == ROLE_ADDRESS) {
+		*number = pci_address_parse(text);
+		return *number != PCI_ADDRESS_NONE;
+	}
+	if (!text_to_u64(text, role == ROLE_HEX ? 16 : 10, &value) ||
+	    value > (role == ROLE_HEX ? UINT32_MAX : INT32_MAX))
+		return false;
+	*number = (int64_t)value;
+	return true;
+}
+
+bool report_take(struct report *report, const struct meaning *meaning, const char *text,
+		 const char *unit)
+{
+	enum accel_status absence = absence_of(text);
+
+	if (absence != ACCEL_STATUS_FRESH) {
+		report->lost |= absence == ACCEL_STATUS_LOST;
+		report->needs_reset |= strstr(text, "requires reset") != NULL;
+		if (meaning->role >= ROLE_READING &&
+		    !readings_have(&report->readings, field_of(meaning)))
+			readings_set_status(&report->readings, field_of(meaning), absence);
+		return true;
+	}
+	if (meaning->role >= ROLE_READING)
+		return take_reading(&report->readings, meaning, text, unit);
+	if (meaning->role >= ROLE_DECIMAL)
+		return take_number(&report->number[meaning->target], meaning->role, text);
+	if (meaning->role != ROLE_TEXT)
+		return true;
+	if ((*text == '[' && !strchr(text, ']')) ||
+	    (meaning->target == TEXT_UUID && strchr(text, ' ')))
+		return false;
+	text_copy(report->text[meaning->target], REPORT_TEXT_SIZE, text);
+	text_make_printable(report->text[meaning->target]);
+	return true;
+}
+
+bool meaning_is_essential(const struct meaning *meaning)
+{
+	if (meaning->role >= ROLE_READING)
+		return accel_field_get_tier(field_of(meaning)) == ACCEL_TIER_STANDARD;
+	return meaning->role != ROLE_HEX;
+}
+
+int64_t report_address(const struct report *report)
+{
+	const int64_t *number = report->number;
+
+	if (number[NUMBER_ADDRESS] >= 0 || number[NUMBER_DOMAIN] < 0 || number[NUMBER_BUS] < 0 ||
+	    number[NUMBER_SLOT] < 0)
+		return number[NUMBER_ADDRESS];
+	return pci_address_make((uint64_t)number[NUMBER_DOMAIN], (uint64_t)number[NUMBER_BUS],
+				(uint64_t)number[NUMBER_SLOT], 0);
+}
+
+static double value_or_zero(const struct report *report, enum accel_field field)
+{
+	return readings_have(&report->readings, field) ? report->readings.value[field] : 0;
+}
+
+/* The findings, and their words, are those of the NVML source. */
+static void emit_health(const struct report *report, struct sink *sink)
+{
+	double errors = value_or_zero(report, ACCEL_FIELD_UNCORRECTED_ERRORS);
+	int action = (int)value_or_zero(report, ACCEL_FIELD_RECOVERY_ACTION);
+
+	if (readings_have(&report->readings, ACCEL_FIELD_UNCORRECTED_ERRORS))
+		emit_number(sink, ATTR_UNCORRECTED_ERRORS,
+			    errors < (double)MAX_MEMORY_BYTES ? (int64_t)errors : MAX_MEMORY_BYTES);
+	if (value_or_zero(report, ACCEL_FIELD_ROW_REMAP_PENDING) > 0)
+		emit_text(sink, ATTR_DEGRADED,
+			  "a memory row awaits remapping, which needs a reset");
+	if (value_or_zero(report, ACCEL_FIELD_ROW_REMAP_FAILED) > 0)
+		emit_text(sink, ATTR_FAILED, "a memory row could not be remapped");
+	if (action == RECOVER_BY_REBOOT)
+		emit_text(sink, ATTR_FAILED, "the driver asks for a reboot of the host");
+	else if (action == RECOVER_BY_RESET || report->needs_reset ||
+		 text_equal(report->text[TEXT_RESET_REQUIRED], "Yes"))
+		emit_text(sink, ATTR_FAILED, "the driver asks for a reset of the GPU");
+	else if (action != RECOVER_NOT)
+		emit_text(sink, ATTR_DEGRADED, "the driver asks for the GPU's work to be drained");
+	if (report->lost)
+		emit_number(sink, ATTR_STATE, ACCEL_STATE_LOST);
+}
+
+static void emit_modes(const struct report *report, struct sink *sink)
+{
+	static const char *const virtualizations[][2] = {
+		{ "None", "none" },
+		{ "Pass-Through", "passthrough" },
+		{ "VGPU", "vgpu" },
+		{ "Host VGPU", "vgpu_host" },
+	};
+	const char *capability = report->text[TEXT_CAPABILITY];
+	uint64_t major, minor = 0;
+
+	/* A spreadsheet makes "9" of "9.0". */
+	if (text_scan_u64(&capability, 10, &major) && major < 100 &&
+	    (!*capability || (text_to_u64(capability + 1, 10, &minor) && minor < 10)))
+		nvidia_emit_architecture(sink, (int)major, (int)minor);
+	for (size_t i = 0; i < ARRAY_SIZE(virtualizations); i++)
+		if (!strcasecmp(report->text[TEXT_VIRTUALIZATION], virtualizations[i][0]))
+			emit_text(sink, ATTR_VIRTUALIZATION, virtualizations[i][1]);
+	if (text_equal(report->text[TEXT_MIG_MODE], "Enabled"))
+		emit_text(sink, ATTR_PARTITION_MODE, "MIG");
+}
+
+/* What a GPU and an instance of it have alike. Windows and WSL have no minor. */
+static void emit_handles(const struct report *report, int64_t minor, struct sink *sink)
+{
+	if (nvidia_uuid_is_valid(report->text[TEXT_UUID]))
+		emit_text(sink, ATTR_UUID, report->text[TEXT_UUID]);
+	if (minor >= 0)
+		emit_format(sink, ATTR_NODE, "/dev/nvidia%d", (int)minor);
+}
+
+static void emit_instances(const struct report *report, int64_t minor, struct sink *sink)
+{
+	for (size_t i = 0; i < report->instance_count; i++) {
+		const struct report *instance = &report->instances[i];
+
+		sink->partition = (int)instance->number[NUMBER_INDEX];
+		emit_handles(instance, minor, sink);
+		emit_number(sink, ATTR_ALIAS_GPU_INSTANCE, instance->number[NUMBER_GPU_INSTANCE]);
+		emit_number(sink, ATTR_ALIAS_COMPUTE_INSTANCE,
+			    instance->number[NUMBER_COMPUTE_INSTANCE]);
+		readings_emit(&instance->readings, sink);
+	}
+	sink->partition = WHOLE_DEVICE;
+}
+
+static void emit_nvidia(struct report *report, struct sink *sink)
+{
+	int64_t ids = report->number[NUMBER_PCI_IDS];
+	int64_t minor = report->number[NUMBER_MINOR] < 255 ? report->number[NUMBER_MINOR] : -1;
+	int device_id = ids >= 0 && (ids & 0xffff) == VENDOR_NVIDIA ? (int)(ids >> 16) : -1;
+	bool integrated = catalog_nvidia_is_integrated(device_id, report->text[TEXT_NAME]);
+
+	emit_number(sink, ATTR_PCI_VENDOR_ID, device_id < 0 ? -1 : VENDOR_NVIDIA);
+	emit_number(sink, ATTR_PCI_DEVICE_ID, device_id);
+	emit_number(sink, ATTR_ALIAS_NVML, report->number[NUMBER_INDEX]);
+	emit_number(sink, ATTR_ALIAS_MINOR, minor);
+	emit_handles(report, minor, sink);
+	if (minor >= 0) {
+		emit_text(sink, ATTR_DRIVER, integrated ? NULL : "nvidia");
+		emit_text(sink, ATTR_CONTROL_NODE, "/dev/nvidiactl");
+	}
+	if (integrated || readings_have(&report->readings, ACCEL_FIELD_MEMORY_TOTAL))
+		emit_number(sink, ATTR_INTEGRATED, integrated);
+	if (integrated)
+		report->readings.given &=
+			~(FIELD(MEMORY_TOTAL) | FIELD(MEMORY_USED) | FIELD(MEMORY_RESERVED));
+	emit_modes(report, sink);
+	emit_instances(report, minor, sink);
+}
+
+static void emit_gaudi(struct report *report, struct sink *sink)
+{
+	emit_text(sink, ATTR_UUID, report->text[TEXT_UUID]);
+	emit_text(sink, ATTR_DRIVER, "habanalabs");
+	emit_number(sink, ATTR_INTEGRATED, 0);
+	emit_number(sink, ATTR_ALIAS_ACCEL, report->number[NUMBER_INDEX]);
+	emit_number(sink, ATTR_ALIAS_MODULE, report->number[NUMBER_MODULE]);
+
+	/* hl-smi's utilization.memory is how full the memory is, and not how busy. */
+	report->readings.given &= ~FIELD(MEMORY_BUSY);
+}
+
+void report_emit(struct report *report, struct reader *reader)
+{
+	bool gaudi = reader->format == FORMAT_HL_SMI;
+	struct sink *sink = gaudi ? begin_device(reader, "intel", ACCEL_KIND_ACCELERATOR)
+				  : begin_device(reader, "nvidia", ACCEL_KIND_GPU);
+	const char *serial = report->text[TEXT_SERIAL];
+
+	emit_number(sink, ATTR_PCI_ADDRESS, report_address(report));
+	emit_text(sink, ATTR_NAME, report->text[TEXT_NAME]);
+	emit_text(sink, ATTR_BOARD_ID, serial[strspn(serial, "0")] ? serial : NULL);
+	emit_text(sink, ATTR_DRIVER_VERSION, report->text[TEXT_DRIVER_VERSION]);
+	emit_text(sink, ATTR_FIRMWARE_VERSION, report->text[TEXT_FIRMWARE_VERSION]);
+	(gaudi ? emit_gaudi : emit_nvidia)(report, sink);
+	emit_health(report, sink);
+	readings_emit(&report->readings, sink);
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+/* What nvidia-smi or hl-smi says of one device at one time. */
+#pragma once
+
+#include "meanings.h"
+#include "reader.h"
+#include "values.h"
+
+#define REPORT_TEXT_SIZE 128
+
+struct report {
+	char text[TEXT_COUNT][REPORT_TEXT_SIZE]; /* empty if unknown */
+	int64_t number[NUMBER_COUNT];		 /* negative if unknown */
+	struct readings readings;
+	bool lost;
+	bool needs_reset;
+	struct report *instances; /* of MIG */
+	size_t instance_count;
+};
+
+void report_init(struct report *report);
+void report_release(struct report *report);
+
+/* Takes in one cell or element. False if the text cannot be what the meaning says. */
+bool report_take(struct report *report, const struct meaning *meaning, const char *text,
+		 const char *unit);
+
+/* Whether nonsense here spoils the file. Elsewhere it may be a form that is new to us. */
+bool meaning_is_essential(const struct meaning *meaning);
+
+/* PCI_ADDRESS_NONE if it is not given, whole or in parts. */
+int64_t report_address(const struct report *report);
+
+/* Begins a device, of the vendor that the reader's format implies. */
+void report_emit(struct report *report, struct reader *reader);
