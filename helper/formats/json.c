@@ -146,7 +146,7 @@ static json_t *load(struct reader *reader, size_t *values)
 
 	/* As reals, since a counter or a mask may not fit a signed integer. */
 	json_t *document = json_loadb(reader->rest, (size_t)(end - reader->rest),
-				      JSON_DECODE_INT_AS_REAL, &error);
+				      JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
 
 	if (!document)
 		refuse(reader->refusal, reader->line + (size_t)(error.line > 0 ? error.line : 1),

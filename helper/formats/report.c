@@ -296,7 +296,7 @@ static void emit_gaudi(struct report *report, struct sink *sink)
 	emit_number(sink, ATTR_ALIAS_ACCEL, report->number[NUMBER_INDEX]);
 	emit_number(sink, ATTR_ALIAS_MODULE, report->number[NUMBER_MODULE]);
 
-	/* hl-smi's utilization.memory is how full the memory is, and not how busy. */
+	/* hl-smi's utilization.memory is not known to mean activity, as nvidia-smi's does. */
 	report->readings.given &= ~FIELD(MEMORY_BUSY);
 }
 

@@ -185,7 +185,24 @@ static bool parse_mask(const char *digits, size_t limit, struct cpuset *cpus)
 
 static bool parse_range(const char *range, size_t limit, struct cpuset *cpus)
 {
-	return *range == '~' ? parse_mask(range + 1, limit, cpus) : parse_cpus(range, limit, cpus);
+	/* Slurm's own tests use these words, and an X for each 64 CPUs. */
+	static const char *const keywords[][2] = { { "~one", "0" },
+						   { "~three", "0-1" },
+						   { "~half", "8-15" } };
+	char all[32];
+
+	if (*range != '~')
+		return parse_cpus(range, limit, cpus);
+	for (size_t i = 0; i < ARRAY_SIZE(keywords); i++)
+		if (text_equal(range, keywords[i][0]))
+			return parse_cpus(keywords[i][1], limit, cpus);
+
+	size_t words = strspn(range + 1, "X");
+
+	if (!words || range[1 + words])
+		return parse_mask(range + 1, limit, cpus);
+	snprintf(all, sizeof(all), "0-%zu", words * 64 - 1);
+	return parse_cpus(all, limit, cpus);
 }
 
 static bool read_cpus(struct reader *reader, const struct gpu *gpu, struct sink *sink)

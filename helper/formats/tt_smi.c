@@ -14,11 +14,12 @@ static const struct board {
 	const char *architecture;
 	int gib_per_chip;
 } boards[] = {
-	{ "e75", "grayskull", 8 },   { "e150", "grayskull", 8 },
-	{ "e300", "grayskull", 8 },  { "n150", "wormhole", 12 },
-	{ "n300", "wormhole", 12 },  { "tt-galaxy-wh", "wormhole", 12 },
-	{ "p100", "blackhole", 28 }, { "p150", "blackhole", 32 },
-	{ "p300", "blackhole", 32 }, { "tt-galaxy-bh", "blackhole", 32 },
+	{ "e75", "grayskull", 8 },	     { "e150", "grayskull", 8 },
+	{ "e300", "grayskull", 8 },	     { "n150", "wormhole", 12 },
+	{ "n300", "wormhole", 12 },	     { "tt-galaxy-wh", "wormhole", 12 },
+	{ "bh-scrappy", "blackhole", 28 },   { "p100", "blackhole", 28 },
+	{ "p150", "blackhole", 32 },	     { "p300", "blackhole", 32 },
+	{ "tt-galaxy-bh", "blackhole", 32 },
 };
 
 struct chip {

@@ -22,6 +22,27 @@ def test_every_machine_has_its_expected_answer():
     assert count and done.stdout == f"corpus: {count} passed, 0 failed\n"
 
 
+@pytest.mark.parametrize("group", ["tools", "slurm"])
+def test_every_saved_file_has_its_expected_answer(group):
+    done = subprocess.run([SHARED / "tools/check-corpus", BUILD / "accelctl", group],
+                          capture_output=True, text=True)
+    answers = (SHARED / "corpus" / group).rglob("*.expect.json")
+    count = sum("matrix" not in json.loads(path.read_text()) for path in answers)
+    assert count and done.stdout == f"corpus: {count} passed, 0 failed\n"
+
+
+def test_real_tools_output_raises_no_problem(accelctl):
+    answers = list((SHARED / "corpus/tools").rglob("*.expect.json"))
+    assert answers
+    for answer in answers:
+        expect = json.loads(answer.read_text())
+        (path,) = set(answer.parent.glob(answer.name.replace("expect.json", "*"))) - {answer}
+        accelctl.flags = ["--machine", path, *expect.get("args", [])]
+        devices = accelctl.devices()
+        if "matrix" in expect:
+            assert [device["cpus"] for device in devices] == expect["cpu_affinity"], path
+
+
 def test_real_files_raise_no_problem(accelctl, tmp_path):
     for archive in MACHINES.glob("*.tar.gz"):
         accelctl.flags = ["--machine", unpack(archive.name[:-7], tmp_path / archive.name)]

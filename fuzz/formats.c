@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The reader of the format FORMAT, or of any if that is not defined. A first line that begins with
+ * "=" gives the columns of a CSV with no header.
+ */
+#include "formats.h"
+
+#include <string.h>
+
+#include "fuzz.h"
+#include "model/link.h"
+#include "model/text.h"
+
+#ifndef FORMAT
+#define FORMAT NULL
+#endif
+
+struct checker {
+	struct audience audience;
+	size_t devices;
+	struct sink sink;
+	int farthest_slot;
+};
+
+static void check_partition(int partition)
+{
+	REQUIRE(partition >= WHOLE_DEVICE && partition < MAX_PARTITIONS);
+}
+
+static void check_attribute(struct sink *sink, const struct attribute *attribute)
+{
+	struct checker *checker = (struct checker *)((char *)sink - offsetof(struct checker, sink));
+
+	check_partition(attribute->partition);
+	REQUIRE(checker->devices);
+	REQUIRE(attribute->key < ATTR_COUNT && attribute->key != ATTR_ACCESSIBLE);
+	if (attribute->text)
+		REQUIRE(strlen(attribute->text) > 0);
+	else
+		REQUIRE(attribute->number >= 0 && attribute->number <= MAX_MEMORY_BYTES);
+	if (attribute->key != ATTR_LINK)
+		return;
+	REQUIRE(attribute->text && link_unpack(attribute->number).type > ACCEL_LINK_SELF);
+
+	int slot = text_numbered(attribute->text, "slot:");
+
+	REQUIRE(slot >= 0 || text_numbered(attribute->text, "minor:") >= 0);
+	if (slot > checker->farthest_slot)
+		checker->farthest_slot = slot;
+}
+
+static void check_measurement(struct sink *sink, const struct measurement *measurement)
+{
+	(void)sink;
+	check_partition(measurement->partition);
+	REQUIRE(measurement->field < FIELD_COUNT && measurement->status <= ACCEL_STATUS_LOST);
+	REQUIRE(measurement->status != ACCEL_STATUS_FRESH ||
+		field_is_plausible(measurement->field, measurement->value));
+}
+
+static void check_message(const char *message)
+{
+	char copy[1024];
+
+	text_copy(copy, sizeof(copy), message);
+	text_make_printable(copy);
+	REQUIRE(*message && text_equal(copy, message));
+}
+
+static void check_problem(struct sink *sink, const struct problem *problem)
+{
+	(void)sink;
+	check_message(problem->message);
+}
+
+static struct sink *next_device(struct audience *audience)
+{
+	struct checker *checker = (struct checker *)audience;
+
+	checker->devices++;
+	REQUIRE(checker->devices <= MAX_DEVICES);
+	return &checker->sink;
+}
+
+static void read_text(char *text)
+{
+	struct checker checker = {
+		.audience = { next_device, &checker.sink },
+		.sink = { check_attribute, check_measurement, check_problem, NULL, WHOLE_DEVICE },
+		.farthest_slot = -1,
+	};
+	struct format_hints hints = { FORMAT, NULL };
+	struct refusal refusal = { 0 };
+	size_t lines = 1;
+
+	if (*text == '=' && strchr(text, '\n'))
+		hints.columns = strsep(&text, "\n") + 1;
+	for (const char *at = text; *at; at++)
+		lines += *at == '\n';
+	if (formats_read(text, &hints, &checker.audience, &refusal)) {
+		REQUIRE(checker.farthest_slot < (int)checker.devices);
+	} else {
+		check_message(refusal.why);
+		REQUIRE(refusal.line <= lines);
+	}
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	struct refusal refusal = { 0 };
+	char *text = clean_text((const char *)data, size, &refusal);
+
+	if (!text) {
+		check_message(refusal.why);
+		return 0;
+	}
+	REQUIRE(!strpbrk(text, "\033\r\a\b"));
+	read_text(text);
+	free(text);
+	return 0;
+}

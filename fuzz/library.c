@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: MIT */
+/* The library's own parsers, each on the same bytes. What they accept must survive a round trip. */
+#include <string.h>
+
+#include "context/slot.h"
+#include "context/wire.h"
+#include "fuzz.h"
+#include "model/cpuset.h"
+#include "model/pci_address.h"
+#include "model/text.h"
+#include "sources/drivers/gpu_metrics.h"
+
+static void try_cpus(const char *text, bool (*parse)(struct cpuset *, const char *))
+{
+	struct cpuset set, again;
+	struct buffer list = { 0 };
+
+	if (!parse(&set, text))
+		return;
+	cpuset_format(&set, &list);
+	REQUIRE(!list.size ||
+		(cpuset_parse_list(&again, list.data) && !memcmp(&set, &again, sizeof(set))));
+	buffer_release(&list);
+}
+
+static void try_text(char *text)
+{
+	int64_t address = pci_address_parse(text), number;
+	char written[PCI_ADDRESS_TEXT_SIZE], entry[8];
+	uint64_t hex;
+
+	REQUIRE(address == PCI_ADDRESS_NONE ||
+		pci_address_parse(pci_address_format(address, written)) == address);
+	try_cpus(text, cpuset_parse_list);
+	try_cpus(text, cpuset_parse_mask);
+	REQUIRE(!text_to_i64(text, &number) || number == strtoll(text, NULL, 10));
+	REQUIRE(!text_to_u64(text, 16, &hex) || hex == strtoull(text, NULL, 16));
+	REQUIRE(text_numbered(text, "card") >= -1);
+	if (text_find_value(text, "Model", ':', entry, sizeof(entry)))
+		REQUIRE(*entry && strstr(text, entry));
+	for (const char *list = text; text_next_entry(&list, entry, sizeof(entry));)
+		REQUIRE(!strchr(entry, ','));
+	text_make_printable(text);
+	for (; *text; text++)
+		REQUIRE((unsigned char)*text >= ' ');
+}
+
+static void try_gpu_metrics(const char *bytes, size_t size)
+{
+	struct slot slot;
+	struct tally tally = { .sink = &slot.sink, .wanted = FIELD_BIT(FIELD_COUNT) - 1 };
+
+	slot_init(&slot, ORIGIN_DRIVERS);
+	slot_begin(&slot, TASK_SAMPLE);
+	REQUIRE(!gpu_metrics_decode(bytes, size, &tally) || gpu_metrics_format(bytes, size) >= 0);
+	slot_release(&slot);
+}
+
+static void try_wire(const struct buffer *in)
+{
+	struct wire_message message;
+	struct slot slot;
+	size_t offset = 0;
+
+	slot_init(&slot, ORIGIN_NVML);
+	slot_begin(&slot, TASK_DESCRIBE);
+	while (wire_next(in, &offset, &message) > 0) {
+		const char *text = wire_get_text(&message);
+
+		REQUIRE(offset <= in->size && (!text || strlen(text) < message.size));
+		wire_deliver(&message, &slot.sink);
+	}
+	for (size_t i = 0; i < slot.incoming.count; i++)
+		REQUIRE(slot.incoming.items[i].key < ATTR_COUNT &&
+			slot.incoming.items[i].partition < MAX_PARTITIONS);
+	slot_release(&slot);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	char *copy = malloc(size + 1);
+
+	REQUIRE(copy);
+	memcpy(copy, data, size);
+	try_gpu_metrics((const char *)data, size);
+	try_wire(&(struct buffer){ .data = (char *)data, .size = size, .capacity = size });
+
+	char *text = text_from_file(copy, size);
+
+	if (text)
+		try_text(text);
+	free(copy);
+	return 0;
+}

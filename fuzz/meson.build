@@ -1,0 +1,56 @@
+# Each target is built with libFuzzer if the option says so, and else with a main() that replays its
+# seeds. fuzz/run builds and runs the former.
+fuzzed_formats = static_library(
+  'fuzzed-formats',
+  format_sources,
+  dependencies: [internal_dep, jansson, expat],
+  build_by_default: false,
+)
+fuzzed_formats_dep = declare_dependency(
+  link_with: fuzzed_formats,
+  include_directories: include_directories('../helper/formats'),
+  dependencies: [internal_dep, jansson, expat],
+)
+
+# The name, which is also that of its directory under seeds/; the sources; the compiler's arguments.
+fuzz_targets = [
+  ['amd-smi', 'formats.c', ['-DFORMAT="amd-smi"']],
+  ['hl-smi', 'formats.c', ['-DFORMAT="hl-smi"']],
+  ['library', 'library.c', []],
+  ['neuron-ls', 'formats.c', ['-DFORMAT="neuron-ls"']],
+  ['nvidia-smi-csv', 'formats.c', ['-DFORMAT="nvidia-smi-csv"']],
+  ['nvidia-smi-topo', 'formats.c', ['-DFORMAT="nvidia-smi-topo"']],
+  ['nvidia-smi-xml', 'formats.c', ['-DFORMAT="nvidia-smi-xml"']],
+  ['saved-file', 'formats.c', []],
+  ['slurm', 'formats.c', ['-DFORMAT="slurm"']],
+  ['tt-smi', 'formats.c', ['-DFORMAT="tt-smi"']],
+]
+
+with_libfuzzer = get_option('fuzz')
+if with_libfuzzer and cc.get_id() != 'clang'
+  error('The option fuzz needs clang; fuzz/run sets such a build up')
+endif
+
+foreach target : fuzz_targets
+  fuzzer = executable(
+    'fuzz-' + target[0],
+    target[1],
+    with_libfuzzer ? [] : 'replay.c',
+    c_args: target[2],
+    link_args: with_libfuzzer ? ['-fsanitize=fuzzer'] : [],
+    dependencies: fuzzed_formats_dep,
+  )
+  if not with_libfuzzer
+    seeds = meson.current_source_dir() / 'seeds' / target[0]
+    test('seeds-' + target[0], fuzzer, args: seeds, suite: 'unit')
+  endif
+endforeach
+
+if is_variable('cmocka') and cmocka.found()
+  test_formats = executable(
+    'test_formats',
+    '../tests/unit/test_formats.c',
+    dependencies: [fuzzed_formats_dep, cmocka],
+  )
+  test('formats', test_formats, suite: 'unit')
+endif
