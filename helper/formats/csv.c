@@ -37,7 +37,11 @@ struct table {
 
 static char separator_of(const char *line)
 {
-	return strchr(line, ';') ? ';' : strchr(line, '\t') && !strchr(line, ',') ? '\t' : ',';
+	if (strchr(line, ';'))
+		return ';';
+	if (strchr(line, '\t') && !strchr(line, ','))
+		return '\t';
+	return ',';
 }
 
 /* Ends the next cell in place, and takes its quotes off. *rest is NULL after the last. */

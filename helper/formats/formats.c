@@ -6,6 +6,9 @@
 #include "model/text.h"
 #include "reader.h"
 
+/* In lines, besides blank ones and comments. */
+#define LONGEST_PREAMBLE 2000
+
 #define ONLY(format) (1U << FORMAT_##format)
 
 static const char *const names[] = {
@@ -51,7 +54,7 @@ static void note_line(struct preamble *preamble, const char *line, size_t number
 	if (says_no_devices(line))
 		preamble->found_nothing =
 			strstr(line, "Tenstorrent") ? FORMAT_TT_SMI : FORMAT_NVIDIA_CSV;
-	if (!preamble->row_line && csv_is_row(line))
+	if (!preamble->row_line && !chatter && csv_is_row(line))
 		preamble->row_line = number;
 	if (!preamble->table_line && (text_after(line, "+-----") || strstr(line, "=NVSMI LOG=")))
 		preamble->table_line = number;
@@ -88,7 +91,7 @@ static const struct syntax *syntax_opened_by(const char *line, const struct read
 /* Leaves the reader before the first line of data, and the text as it was. */
 static const struct syntax *find_data(struct reader *reader, struct preamble *preamble)
 {
-	for (;;) {
+	for (size_t passed = 0; passed <= LONGEST_PREAMBLE;) {
 		struct reader ahead = *reader;
 		char *line = take_line(&ahead);
 
@@ -98,14 +101,17 @@ static const struct syntax *find_data(struct reader *reader, struct preamble *pr
 		const struct syntax *syntax =
 			is_blank(line) ? NULL : syntax_opened_by(line, &ahead);
 
-		if (!syntax && !is_blank(line))
+		if (!syntax && !is_blank(line)) {
 			note_line(preamble, line, ahead.line);
+			passed += *line != '#';
+		}
 		if (!ahead.unterminated)
 			ahead.rest[-1] = '\n';
 		if (syntax)
 			return syntax;
 		*reader = ahead;
 	}
+	return NULL;
 }
 
 /* True only if the text rightly has no devices. */

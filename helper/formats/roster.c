@@ -121,7 +121,7 @@ static bool append(struct roster *roster, const struct report *report, size_t li
 	if (roster->count == MAX_DEVICES)
 		return refuse_too_many_devices(roster->reader, line);
 
-	struct report *reports = array_make_room(roster->reports, roster->count, sizeof(*reports));
+	struct report *reports = realloc(roster->reports, (roster->count + 1) * sizeof(*reports));
 
 	if (!reports)
 		return refuse_no_memory(roster->reader->refusal);

@@ -105,6 +105,7 @@ LIMITS = {
     "xml nesting": ("<nvidia_smi_log>" + "<a>" * 100000, "64 deep"),
     "xml entities": ('<!DOCTYPE nvidia_smi_log [<!ENTITY a "b">]><nvidia_smi_log/>', "entities"),
     "lines": ("\n" * 2000001, "2000000 lines"),
+    "preamble": ("hello\n" * 2001 + "name\nA30\n", "says 'hello'"),
     "columns": ("name," * 1025, "1024 columns"),
     "csv": ("name\n" + "A30\n" * 1025, ":1026: more than 1024 devices"),
     "xml": ("<nvidia_smi_log>" + "<gpu/>" * 1025, "1024 devices"),
