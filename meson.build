@@ -62,4 +62,7 @@ if not meson.is_subproject()
   subdir('examples')
   subdir('tests')
   subdir('bench')
+  if jansson.found() and expat.found()
+    subdir('fuzz')
+  endif
 endif

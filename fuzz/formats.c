@@ -3,7 +3,7 @@
  * The reader of the format FORMAT, or of any if that is not defined. A first line that begins with
  * "=" gives the columns of a CSV with no header.
  */
-#include "formats.h"
+#include "formats/formats.h"
 
 #include <string.h>
 

@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "context/slot.h"
-#include "context/wire.h"
 #include "fuzz.h"
 #include "model/cpuset.h"
 #include "model/pci_address.h"
 #include "model/text.h"
+#include "model/wire.h"
 #include "sources/drivers/gpu_metrics.h"
 
 static void try_cpus(const char *text, bool (*parse)(struct cpuset *, const char *))
@@ -50,7 +50,7 @@ static void try_gpu_metrics(const char *bytes, size_t size)
 	struct slot slot;
 	struct tally tally = { .sink = &slot.sink, .wanted = FIELD_BIT(FIELD_COUNT) - 1 };
 
-	slot_init(&slot, ORIGIN_DRIVERS);
+	slot_init(&slot, ORIGIN_DRIVERS, NULL);
 	slot_begin(&slot, TASK_SAMPLE);
 	REQUIRE(!gpu_metrics_decode(bytes, size, &tally) || gpu_metrics_format(bytes, size) >= 0);
 	slot_release(&slot);
@@ -62,7 +62,7 @@ static void try_wire(const struct buffer *in)
 	struct slot slot;
 	size_t offset = 0;
 
-	slot_init(&slot, ORIGIN_NVML);
+	slot_init(&slot, ORIGIN_NVML, NULL);
 	slot_begin(&slot, TASK_DESCRIBE);
 	while (wire_next(in, &offset, &message) > 0) {
 		const char *text = wire_get_text(&message);

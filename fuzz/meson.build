@@ -1,16 +1,5 @@
 # Each target is built with libFuzzer if the option says so, and else with a main() that replays its
 # seeds. fuzz/run builds and runs the former.
-fuzzed_formats = static_library(
-  'fuzzed-formats',
-  format_sources,
-  dependencies: [internal_dep, jansson, expat],
-  build_by_default: false,
-)
-fuzzed_formats_dep = declare_dependency(
-  link_with: fuzzed_formats,
-  include_directories: include_directories('../helper/formats'),
-  dependencies: [internal_dep, jansson, expat],
-)
 
 # The name, which is also that of its directory under seeds/; the sources; the compiler's arguments.
 fuzz_targets = [
@@ -38,19 +27,10 @@ foreach target : fuzz_targets
     with_libfuzzer ? [] : 'replay.c',
     c_args: target[2],
     link_args: with_libfuzzer ? ['-fsanitize=fuzzer'] : [],
-    dependencies: fuzzed_formats_dep,
+    dependencies: errands_dep,
   )
   if not with_libfuzzer
     seeds = meson.current_source_dir() / 'seeds' / target[0]
     test('seeds-' + target[0], fuzzer, args: seeds, suite: 'unit')
   endif
 endforeach
-
-if is_variable('cmocka') and cmocka.found()
-  test_formats = executable(
-    'test_formats',
-    '../tests/unit/test_formats.c',
-    dependencies: [fuzzed_formats_dep, cmocka],
-  )
-  test('formats', test_formats, suite: 'unit')
-endif

@@ -24,6 +24,9 @@ foreach name : [
   test(name, unit, suite: 'unit')
 endforeach
 
+unit = executable('test_formats', 'unit/test_formats.c', dependencies: [errands_dep, cmocka])
+test('formats', unit, suite: 'unit')
+
 # These need a machine and a fake, so pytest starts them.
 api_tests = []
 foreach name : ['fault_host', 'test_api', 'test_cuda']

@@ -209,7 +209,7 @@ static void emit_partitions(const json_t *entries, size_t first, size_t count,
 		sink->partition = (int)i;
 		emit_text(sink, ATTR_VENDOR, "amd");
 		emit_text(sink, ATTR_NAME, mode_of(json_array_get(entries, first)));
-		if (shares || (i && memory_of(entry) < SMALLEST_CARD))
+		if (shares || (i && !alike && memory_of(entry) < SMALLEST_CARD))
 			take_memory(&own, entry);
 		readings_emit(&own, sink);
 	}

@@ -59,7 +59,7 @@ def test_a_cut_file_is_refused_at_its_last_line(saved, name, end):
     text = "$ cat saved\n" + (SEEDS / name).read_text()
     text = text[:text.index(end) + len(end)]
     line = text.count("\n") + 1
-    assert f"saved:{line}: " in saved.refusal(text)
+    assert f"line {line}: " in saved.refusal(text)
 
 
 @pytest.mark.parametrize("content, words", [
@@ -73,13 +73,13 @@ def test_a_cut_file_is_refused_at_its_last_line(saved, name, end):
     ('{"card0": {}}', "amd-smi static --json"),
     ('[{"gpu": 0, "usage": {}}]', "amd-smi static --json"),
     ('[{"gpu": 0},\n 5]', "entry 2"),
-    ('[{"gpu": 0}]\n]', ":2: "),
+    ('[{"gpu": 0}]\n]', "line 2: "),
     ("Mon Jan  5\n+-------+\n| NVIDIA-SMI 550.54 |\n", "nvidia-smi -q -x"),
-    ("<?xml version='1.0'?>\n<topology/>", ":2: XML with the root <topology>"),
+    ("<?xml version='1.0'?>\n<topology/>", "line 2: XML with the root <topology>"),
     ("gpu_uuid, pid\nGPU-1, 77\n", "processes"),
     ("name, index\n", "no row"),
-    ("name\nA30\0\n", ":2: a NUL"),
-    ("name\nA30".encode("utf-16")[:-1], ":2: the file is cut short"),
+    ("name\nA30\0\n", "line 2: a NUL"),
+    ("name\nA30".encode("utf-16")[:-1], "line 2: the file is cut short"),
     (b"\x1f\x8b\x08\0", "compressed"),
 ])
 def test_what_is_no_machine_is_refused_with_the_cause(saved, content, words):
@@ -107,11 +107,11 @@ LIMITS = {
     "lines": ("\n" * 2000001, "2000000 lines"),
     "preamble": ("hello\n" * 2001 + "name\nA30\n", "says 'hello'"),
     "columns": ("name," * 1025, "1024 columns"),
-    "csv": ("name\n" + "A30\n" * 1025, ":1026: more than 1024 devices"),
+    "csv": ("name\n" + "A30\n" * 1025, "line 1026: more than 1024 devices"),
     "xml": ("<nvidia_smi_log>" + "<gpu/>" * 1025, "1024 devices"),
     "json": ("[" + '{"gpu": 0},' * 1024 + '{"gpu": 0}]', "1024 devices"),
     "topo": (" ".join(f"GPU{i}" for i in range(1025)), "1024 devices"),
-    "slurm": ("a|1|_|_|_\n" * 1025, ":1025: more than 1024 devices"),
+    "slurm": ("a|1|_|_|_\n" * 1025, "line 1025: more than 1024 devices"),
     "slurm files": ("a|1|_|_|/dev/nvidia[0-99999999999]\n", "256 paths"),
 }
 

@@ -24,7 +24,7 @@ def test_amd_smi(saved):
                                          "0,2,64-65")
     assert saved.readings(text) == [{
         "memory_total_bytes": 65520 * MIB, "power_limit_watts": 500, "clock_mhz": 800,
-        "pcie_max_generation": 4, "pcie_max_width": 16}]
+        "pcie_max_generation": 4, "pcie_max_width_lanes": 16}]
 
 
 @pytest.mark.parametrize("vram, size", [
@@ -67,7 +67,7 @@ def test_a_remote_chip_folds_into_the_local_one(saved):
         "n300", "0000:31:00.0", "100014500000001", "wormhole", "2.1.0")
     assert saved.readings(text) == [{
         "memory_total_bytes": 24 * GIB, "power_watts": 25, "power_limit_watts": 170,
-        "temperature_celsius": 61.5, "clock_mhz": 500, "fan_rpm": 2000, "pcie_width": 16}]
+        "temperature_celsius": 61.5, "clock_mhz": 500, "fan_rpm": 2000, "pcie_width_lanes": 16}]
 
 
 A, B = "0000:01:00.0", "0000:02:00.0"
@@ -96,6 +96,6 @@ def test_neuron_ls(saved):
     keys = "vendor", "name", "pci", "cpus", "numa_node", "nodes", "memory_total_bytes"
     assert [pick(device, *keys) for device in saved.devices(text)] == [
         ("aws", "AWS Inferentia2", "0000:10:1c.0", "0-23", 0, ["/dev/neuron0"], 32 * GIB),
-        ("aws", None, "0000:10:1d.0", None, None, ["/dev/neuron1"], 32 * GIB)]
+        ("aws", "AWS accelerator", "0000:10:1d.0", None, None, ["/dev/neuron1"], 32 * GIB)]
     wrapped = f'{{"instance_type": "trn1n.32xlarge", "mlas": {text}}}'
     assert saved.devices(wrapped)[1]["name"] == "AWS Trainium"

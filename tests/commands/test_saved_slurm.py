@@ -24,7 +24,7 @@ def test_every_field(saved):
 def test_unset_fields_and_an_unknown_vendor(saved):
     listing = saved.listing("_|_|_|_|_|_|_\n(null)|4|(null)|(null)|/dev/dri/renderD128\n")
     assert [pick(device, "vendor", "name", "cpus", "uuid") for device in listing["devices"]] == [
-        (None,) * 4] * 2
+        (None, "Unknown GPU", None, None)] * 2
     assert len({device["id"] for device in listing["devices"]}) == 2
     first, second = (problem["message"] for problem in listing["problems"])
     assert "line 1" in first and "line 2" in second and "vendor" in second
@@ -62,7 +62,7 @@ def test_a_bad_line_is_refused_wherever_it_is(saved, line, words):
     good = "a|4|0|_|/dev/nvidia0\n"
     for number, text in (1, f"{line}\n{good}"), (3, f"{good}# note\n{line}\n"):
         said = saved.refusal(text)
-        assert f":{number}: " in said and words in said
+        assert f"line {number}: " in said and words in said
 
 
 def test_an_empty_field_warns_of_what_slurm_would_do(saved):

@@ -34,19 +34,19 @@ def test_csv_without_a_header(saved):
     assert f"--columns {columns}" in saved.refusal(prompted)
     assert saved.readings(prompted, "--columns", columns) == [
         {"memory_total_bytes": 15360 * MIB, "clock_mhz": 585}]
-    assert ":1: 4 values, but --columns has 2" in saved.refusal(rows, "--columns", "name,index")
+    assert "line 1: 4 values, but --columns has 2" in saved.refusal(rows, "--columns", "name,index")
     assert "order of --columns" in saved.refusal(rows, "--columns", "index,name,uuid,serial")
     (warning,) = saved.warnings(rows, "--columns", columns.replace("total", "totl"))
     assert "memory.totl" in warning
 
 
 def test_a_bad_first_row_is_not_taken_for_a_warning(saved):
-    assert ":1: " in saved.refusal("0, T4\n1, T4, 5\n", "--columns", "index,name,memory.used")
+    assert "line 1: " in saved.refusal("0, T4\n1, T4, 5\n", "--columns", "index,name,memory.used")
 
 
 @pytest.mark.parametrize("cell", ["lots", "5 W", "1e3", '"81,559"', "[N/"])
 def test_a_value_that_is_none_is_refused(saved, cell):
-    assert ":3: " in saved.refusal(f"index, memory.total [MiB]\n0, 1\n1, {cell}\n")
+    assert "line 3: " in saved.refusal(f"index, memory.total [MiB]\n0, 1\n1, {cell}\n")
 
 
 def test_a_spreadsheets_csv(saved):
@@ -93,8 +93,8 @@ def test_xml(saved):
     assert pick(lost, "pci", "state", "nodes") == ("0000:ca:00.0", "lost", [])
     assert saved.readings(text)[0] == {
         "memory_total_bytes": 24576 * MIB, "memory_used_bytes": 37 * MIB, "power_watts": 30.5,
-        "clock_mhz": 930, "throttle_reasons": 1, "pcie_width": 8, "ecc_uncorrected_errors": 3,
-        "pcie_sent_bytes_per_second": 51200}
+        "clock_mhz": 930, "throttle_reasons": 1, "pcie_width_lanes": 8,
+        "ecc_uncorrected_errors": 3, "pcie_sent_bytes_per_second": 51200}
     assert saved.listing(text * 3) == saved.listing(text)
 
 
@@ -111,7 +111,7 @@ def test_topo(saved):
     for text in tabs, tabs.expandtabs(), tabs.replace("\033", ""):
         assert [pick(device, "vendor", "cpus", "numa_node") for device in saved.devices(text)] == [
             ("nvidia", "0-7,16-23", 0), ("nvidia", "8-15", None)]
-    assert ":3: 'OK' is no link" in saved.refusal(tabs.replace("GPU1\tNV4", "GPU1\tOK"))
+    assert "line 3: 'OK' is no link" in saved.refusal(tabs.replace("GPU1\tNV4", "GPU1\tOK"))
 
 
 def test_topo_with_no_cpus(saved):

@@ -21,7 +21,12 @@ class Saved:
         return self.accelctl
 
     def listing(self, content, *words):
-        return self.holding(content).json("list", *words)
+        """Without the events' times, which are those of the run."""
+        listing = self.holding(content).json("list", *words)
+        for device in listing["devices"]:
+            for event in device["events"]:
+                del event["time"]
+        return listing
 
     def devices(self, content, *words):
         return self.holding(content).devices(*words)

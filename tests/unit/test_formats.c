@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "formats.h"
+#include "formats/formats.h"
 #include "model/buffer.h"
 #include "model/link.h"
 #include "unit.h"
