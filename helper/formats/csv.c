@@ -192,7 +192,8 @@ static bool takes_unit(const struct meaning *meaning)
 }
 
 /* A last line may lack its newline, so only its last cell can show that it was cut. */
-static bool looks_cut(const struct table *table, const struct meaning *meaning, const char *cell)
+static bool looks_cut(const struct table *table, const struct readings *readings,
+		      const struct meaning *meaning, const char *cell)
 {
 	const char *above = table->last_cell ? table->last_cell : "";
 	double number;
@@ -206,6 +207,10 @@ static bool looks_cut(const struct table *table, const struct meaning *meaning, 
 		return strlen(cell) < strlen(above) && absence_of(above) == ACCEL_STATUS_FRESH;
 	if (meaning->role == ROLE_TEXT && meaning->target == TEXT_DRIVER_VERSION)
 		return strlen(cell) < strlen(above) && text_after(above, cell);
+	if (meaning->role == ROLE_READING && meaning->target == ACCEL_FIELD_MEMORY_TOTAL &&
+	    readings_have(readings, ACCEL_FIELD_MEMORY_USED) &&
+	    readings->value[ACCEL_FIELD_MEMORY_USED] > readings->value[ACCEL_FIELD_MEMORY_TOTAL])
+		return true;
 	return table->has_units && takes_unit(meaning) && unit && !*unit;
 }
 
@@ -282,7 +287,8 @@ static bool read_row(struct table *table, char *line)
 	for (size_t i = 0; i < count; i++)
 		if (!read_cell(table, &report, &table->columns[i], cells[i]))
 			return false;
-	if (reader->unterminated && looks_cut(table, table->columns[last].meaning, cells[last]))
+	if (reader->unterminated &&
+	    looks_cut(table, &report.readings, table->columns[last].meaning, cells[last]))
 		return refuse(reader->refusal, reader->line, "the file is cut short, in %s",
 			      table->columns[last].name);
 	table->last_cell = cells[last];

@@ -131,6 +131,31 @@ static const struct maker *maker_of(const struct gpu *gpu)
 	return flag_count == 1 ? flagged : filed ? filed : &unknown_maker;
 }
 
+/* A last line may lack its newline, so only a last field that is half a word shows a cut. */
+static bool looks_cut(const char *field, size_t place)
+{
+	static const char *const stems[] = { "/dev/nvidia", "/dev/neuron", "/dev/dri/renderD",
+					     "/dev/dri/card", "/dev/tenstorrent/" };
+
+	if (!field)
+		return false;
+	for (size_t i = 0; place == FILES && i < ARRAY_SIZE(stems); i++)
+		if (text_after(stems[i], field))
+			return true;
+	for (size_t i = 0; place == FLAGS && i < ARRAY_SIZE(makers); i++)
+		if (makers[i].flag && text_after(makers[i].flag, field) &&
+		    !text_equal(makers[i].flag, field))
+			return true;
+
+	/* Short ids are common in files for tests, but not ones that begin as a UUID does. */
+	if (place == UNIQUE_ID && (text_after(field, "GPU-") || text_after(field, "MIG-"))) {
+		const char *uuid = field + (text_after(field, "MIG-GPU-") ? 8 : 4);
+
+		return strspn(uuid, "0123456789abcdef") == 8 && uuid[8] == '-' && strlen(uuid) < 36;
+	}
+	return text_after("(null)", field);
+}
+
 static bool split_line(struct reader *reader, char *line, struct gpu *gpu)
 {
 	size_t count = 0, length = strlen(line);
@@ -151,6 +176,9 @@ static bool split_line(struct reader *reader, char *line, struct gpu *gpu)
 			      "%zu field%s, but a line has five to seven: "
 			      "type|cpu_count|cpu_range|links|file[|unique_id[|flags]]",
 			      count, count == 1 ? "" : "s");
+	if (reader->unterminated && looks_cut(gpu->fields[count - 1], count - 1))
+		return refuse(reader->refusal, gpu->line, "the file is cut short, in '%.60s'",
+			      gpu->fields[count - 1]);
 	if (has_gap)
 		warn_at(reader, gpu->line,
 			"an empty field is taken as unset, but Slurm would shift the later ones; "

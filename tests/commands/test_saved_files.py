@@ -54,6 +54,8 @@ def test_a_format_can_be_named(saved, name):
     ("tt-smi/n300.json", '"61.5"},'),
     ("neuron-ls/ring.json", '"connected_to": null'),
     ("slurm/fields.conf", "a30|16|~F0"),
+    ("slurm/fields.conf", "/dev/dri/render"),
+    ("slurm/fields.conf", "renderD128|(nu"),
 ])
 def test_a_cut_file_is_refused_at_its_last_line(saved, name, end):
     text = "$ cat saved\n" + (SEEDS / name).read_text()

@@ -65,6 +65,11 @@ def test_a_bad_line_is_refused_wherever_it_is(saved, line, words):
         assert f"line {number}: " in said and words in said
 
 
+@pytest.mark.parametrize("end", ["GPU-0123abcd-45", "_|nvidia_gpu"])
+def test_half_an_id_or_flag_at_the_end_is_a_cut(saved, end):
+    assert "line 1: the file is cut short" in saved.refusal(f"a|4|0|_|/dev/nvidia0|{end}")
+
+
 def test_an_empty_field_warns_of_what_slurm_would_do(saved):
     (warning,) = saved.warnings("a|4||_|/dev/nvidia0\n")
     assert "shift" in warning

@@ -49,6 +49,10 @@ def test_a_value_that_is_none_is_refused(saved, cell):
     assert "line 3: " in saved.refusal(f"index, memory.total [MiB]\n0, 1\n1, {cell}\n")
 
 
+def test_a_total_below_what_is_used_shows_a_cut(saved):
+    assert "line 2: the file is cut short" in saved.refusal("memory.used, memory.total\n512, 32")
+
+
 def test_a_spreadsheets_csv(saved):
     text = 'index;"name";power.draw [W];memory.total [GiB];Notes\n0;"A;30";48,99;24;mine\n;;;;\n'
     assert saved.devices(text)[0]["name"] == "A;30"
