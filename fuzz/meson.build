@@ -4,6 +4,7 @@
 # The name, which is also that of its directory under seeds/; the sources; the compiler's arguments.
 fuzz_targets = [
   ['amd-smi', 'formats.c', ['-DFORMAT="amd-smi"']],
+  ['capture', 'capture.c', []],
   ['hl-smi', 'formats.c', ['-DFORMAT="hl-smi"']],
   ['library', 'library.c', []],
   ['neuron-ls', 'formats.c', ['-DFORMAT="neuron-ls"']],

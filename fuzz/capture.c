@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: MIT */
+/* A capture is read, replayed through every source and planner, and captured again with masks. */
+#include <accelctl/accelctl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "fuzz.h"
+#include "helper.h"
+#include "host/host.h"
+#include "host/own_file.h"
+
+/* In place of the library's, so that the helper's work is done here, where it is watched. */
+int errand_run(const struct errand *errand, struct buffer *storage, struct entry *answer,
+	       struct accel_error **error)
+{
+	const char *name = errand->arguments[0];
+	struct refusal refusal = { 0, "" };
+	bool done;
+
+	(void)error;
+	if (!strcmp(name, "read"))
+		done = errand_read(errand->input, "capture", "", storage, &refusal);
+	else if (!strcmp(name, "parse"))
+		done = errand_parse(errand->input, storage, &refusal);
+	else if (!strcmp(name, "write"))
+		done = errand_write(errand->input, true, storage, &refusal);
+	else
+		abort(); /* nothing in a capture may start a program */
+	*answer =
+		(struct entry){ .key = "", .result = done ? 0 : -1, .values = values_in(storage) };
+	return 0;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	int file = memfd_create("capture", 0);
+	struct accel_config *config = must_have(accel_config_new());
+
+	if (!write_fully(file, data, size) ||
+	    accel_config_set_machine(config, path_of("/proc/self/fd/%d", file).text, NULL))
+		abort();
+
+	struct accel_capture *capture = accel_capture_begin(config, NULL);
+
+	for (int reading = 0; capture && reading < 3; reading++)
+		accel_sample_free(accel_capture_read(capture, NULL));
+	if (capture && accel_capture_save(capture, "/dev/null", true, NULL) < 0)
+		abort();
+	accel_capture_free(capture);
+	accel_config_free(config);
+	close(file);
+	return 0;
+}
