@@ -35,5 +35,6 @@
 #include <accelctl/pick.h>
 #include <accelctl/sample.h>
 #include <accelctl/topology.h>
+#include <accelctl/visibility.h>
 
 #endif
