@@ -4,13 +4,13 @@
 
 #include "cli.h"
 
-extern const struct command sample_command, topo_command, pick_command, doctor_command,
-	capture_command;
+extern const struct command sample_command, topo_command, visible_command, pick_command,
+	doctor_command, capture_command;
 
 const struct command *command_at(size_t index)
 {
 	static const struct command *const commands[] = {
-		&list_command, &sample_command, &topo_command,
+		&list_command, &sample_command, &topo_command,	  &visible_command,
 		&pick_command, &doctor_command, &capture_command,
 	};
 

@@ -24,4 +24,5 @@ cli_sources = files(
   'topo_matrix.c',
   'topo_tree.c',
   'units.c',
+  'visible.c',
 )

@@ -12,5 +12,6 @@ public_headers = files(
   'accelctl/pick.h',
   'accelctl/sample.h',
   'accelctl/topology.h',
+  'accelctl/visibility.h',
 )
 install_headers(public_headers, subdir: 'accelctl')

@@ -18,6 +18,7 @@ foreach name : [
   'reading',
   'rest',
   'text',
+  'visibility',
   'wire',
 ]
   unit = executable('test_' + name, 'unit/test_' + name + '.c', dependencies: [internal_dep, cmocka])

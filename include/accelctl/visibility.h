@@ -24,24 +24,26 @@ enum accel_runtime {
 	ACCEL_RUNTIME_TENSTORRENT,
 };
 
-/* The name in JSON, and the variables that steer the runtime. Each is NULL past the last. */
+/* Its name in JSON, its name for people, and the variables that steer it. NULL past the last. */
 ACCEL_API const char *accel_runtime_name(enum accel_runtime runtime);
+ACCEL_API const char *accel_runtime_get_title(enum accel_runtime runtime);
 ACCEL_API const char *accel_runtime_get_variable(enum accel_runtime runtime, size_t index);
 
 /*
  * Applies an environment to the context's latest inventory, and lists the machine only if there is
  * none yet. The environment is "NAME=VALUE" strings up to a NULL; NULL is this process's own.
  *
- * CUDA is started only where the set of visible devices depends on its order: for indexes among
- * mixed models, on the live machine, under this process's own values of CUDA's variables.
+ * CUDA is started only where the set of visible devices depends on its order: as for indexes
+ * among mixed models. It can be asked only under this process's own values of its variables.
  */
 ACCEL_API struct accel_visibility *accel_visibility_read(struct accel_context *context,
 							 const char *const *environment,
 							 struct accel_error **error);
 
 /*
- * The same for the environment that a process started with. Access to the devices is still judged
- * as the caller's. It fails on a capture or saved file, which holds no environments.
+ * The same for the environment that a process started with. Access is judged as the caller's,
+ * less the nodes that the process's /dev lacks; a device cgroup of its own cannot be seen. It fails
+ * on a capture or saved file, which holds no environments.
  */
 ACCEL_API struct accel_visibility *
 accel_visibility_read_process(struct accel_context *context, int pid, struct accel_error **error);
@@ -50,7 +52,7 @@ ACCEL_API void accel_visibility_free(struct accel_visibility *visibility);
 /*
  * Starts CUDA, which is slow, if only it knows the ordinals and it can be asked as said above. An
  * order that stays unknown is no failure. This changes the visibility, so it ends the life of its
- * sightings and texts, and no other thread may be reading it.
+ * inventory, sightings and texts, and no other thread may be reading it.
  */
 ACCEL_API int accel_visibility_ask_order(struct accel_visibility *visibility,
 					 struct accel_context *context, struct accel_error **error);
@@ -61,8 +63,9 @@ accel_visibility_get_inventory(const struct accel_visibility *visibility);
 /*
  * Whether its vendor's runtime (for AMD, HIP) shows a device or partition, which may be of any
  * inventory of the same context: 1, 0, or -1 if that is unknown. It is 1 where no runtime has a
- * variable for the device. A divided device is seen if any part is. A MIG instance is seen unless
- * the environment excludes it, although one process can use only one.
+ * variable for the device. A device is seen only if all its partitions, tiles or cores are, so
+ * that handing it on widens nothing; a GPU in MIG mode is if any instance is. An instance is seen
+ * unless the environment excludes it, even where one process can use only one.
  */
 ACCEL_API int accel_visibility_sees(const struct accel_visibility *visibility,
 				    const struct accel_device *device);

@@ -54,6 +54,7 @@ static void examine(struct examination *exam)
 		examine_health(exam, inventory->devices[i]);
 		examine_readings(exam, inventory->devices[i]);
 	}
+	examine_visibility(exam);
 }
 
 struct accel_diagnosis *diagnose(struct accel_context *context, const struct accel_sample *sample,

@@ -37,6 +37,11 @@ const char *environment_get(const char *name)
 	return value && *value ? value : NULL;
 }
 
+const char *const *environment_entries(void)
+{
+	return (const char *const *)environ;
+}
+
 long process_id(void)
 {
 	return getpid();

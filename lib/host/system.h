@@ -14,6 +14,9 @@ void clock_sleep(uint64_t nanoseconds);
 /* NULL if unset or empty, and in a set-id program. */
 const char *environment_get(const char *name);
 
+/* All of it, as "NAME=VALUE" up to a NULL. It may be NULL itself. */
+const char *const *environment_entries(void);
+
 long process_id(void);
 
 /* A read-only file in memory, such as a database of names. */

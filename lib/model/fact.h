@@ -45,6 +45,11 @@ enum attribute_key {
 	ATTR_ACCESSIBLE,
 	ATTR_BLOCKED_NODE,
 
+	/* What runtimes count by: KFD's node and its UUID, and Intel's tiles or Neuron's cores. */
+	ATTR_KFD_NODE,
+	ATTR_KFD_UUID,
+	ATTR_UNIT_COUNT,
+
 	/* In the order of enum accel_alias. */
 	ATTR_ALIAS_NVML,
 	ATTR_ALIAS_CUDA,

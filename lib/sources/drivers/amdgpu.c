@@ -37,6 +37,14 @@ static void emit_uuid(struct sink *sink, uint64_t unique_id)
 		emit_format(sink, ATTR_UUID, "GPU-%016" PRIx64, unique_id);
 }
 
+/* ROCr goes by the node's id, which need not be the card's. */
+static void emit_kfd_node(struct sink *sink, const struct kfd_node *node)
+{
+	emit_number(sink, ATTR_KFD_NODE, node->number);
+	if (node->unique_id)
+		emit_format(sink, ATTR_KFD_UUID, "GPU-%016" PRIx64, node->unique_id);
+}
+
 static void describe_identity(struct card *card, const struct kfd_node *node)
 {
 	char buffer[SYSFS_PAGE_SIZE];
@@ -157,6 +165,7 @@ static bool describe_partitions(struct card *card, const struct kfd_slot *slot)
 		emit_format(sink, ATTR_NAME, "%s partition %d", divided ? mode : "Compute",
 			    sink->partition);
 		emit_uuid(sink, node->unique_id);
+		emit_kfd_node(sink, node);
 		emit_number(sink, ATTR_MEMORY_TOTAL, node->memory);
 		if (node->render_minor >= 0)
 			nodes_require(card, path_of("/dev/dri/renderD%d", node->render_minor).text,
@@ -179,6 +188,8 @@ static void amdgpu_describe(struct card *card)
 		card->drm_render = first->render_minor;
 	nodes_emit_drm(card, first ? "/dev/kfd" : NULL);
 	describe_identity(card, first);
+	if (first)
+		emit_kfd_node(card_sink(card), first);
 	describe_memory(card, first, describe_partitions(card, &slot));
 	if (card_is_awake(card))
 		emit_number(card_sink(card), ATTR_UNCORRECTED_ERRORS,

@@ -38,6 +38,18 @@ static int query_memory(struct card *card, struct intel_memory *memory)
 	return error;
 }
 
+/* Under i915 a second GT is a tile on a card, and the media engine on an integrated GPU. */
+static void describe_tiles(struct card *card)
+{
+	struct path gts = path_of("drm/card%d/gt", card->drm_card);
+	struct name_list tiles = is_xe(card) ? directory_list(&card->directory, ".", "tile")
+					     : directory_list(&card->directory, gts.text, "gt");
+
+	if (tiles.count && !card->integrated)
+		emit_number(card_sink(card), ATTR_UNIT_COUNT, (int64_t)tiles.count);
+	name_list_free(&tiles);
+}
+
 static void intel_describe(struct card *card)
 {
 	struct intel_memory memory = { 0 };
@@ -61,6 +73,7 @@ static void intel_describe(struct card *card)
 			card_sink(card));
 	else if (discrete)
 		emit_number(card_sink(card), ATTR_INTEGRATED, 0);
+	describe_tiles(card);
 }
 
 /* Channel 1 is the card and 2 its package, which some cards count alone. */

@@ -68,7 +68,11 @@ static void neuron_describe(struct card *card)
 		return;
 
 	struct directory unit = unit_directory(card);
+	struct name_list cores = directory_list(&unit, ".", "neuron_core");
 
+	if (cores.count)
+		emit_number(card_sink(card), ATTR_UNIT_COUNT, (int64_t)cores.count);
+	name_list_free(&cores);
 	nodes_require(card, path_of("/dev/neuron%d", card->unit).text, NULL);
 	emit_number(card_sink(card), ATTR_ALIAS_MINOR, card->unit);
 	if (card_is_awake(card))
