@@ -16,9 +16,8 @@ static bool cuda_owns(const struct accel_device *device)
 
 static bool same_model(const struct accel_device *a, const struct accel_device *b)
 {
-	if (a->number[ATTR_PCI_DEVICE_ID] >= 0 && b->number[ATTR_PCI_DEVICE_ID] >= 0)
-		return a->number[ATTR_PCI_DEVICE_ID] == b->number[ATTR_PCI_DEVICE_ID];
-	return text_equal(a->text[ATTR_NAME], b->text[ATTR_NAME]);
+	return a->number[ATTR_PCI_DEVICE_ID] == b->number[ATTR_PCI_DEVICE_ID] &&
+	       text_equal(a->text[ATTR_NAME], b->text[ATTR_NAME]);
 }
 
 static void cuda_gather(struct view *view, const struct accel_device *device)

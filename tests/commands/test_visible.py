@@ -108,7 +108,7 @@ def test_the_order_of_mixed_models_is_not_guessed(tree, accelctl):
 
 def test_cuda_is_asked_only_for_what_it_alone_knows(tree, accelctl, make_fake):
     add_mixed_nvidias(tree)
-    make_fake("nvml")
+    make_fake("nvml").set(7, device_id=0x2684)
     cuda = make_fake("cuda")
     accelctl.go_live()
     assert shown(accelctl, "cuda", CUDA_VISIBLE_DEVICES="GPU-a001") == "1"
@@ -140,7 +140,9 @@ def test_where_only_cuda_lists_the_gpus_its_word_stands(accelctl, make_fake):
     ("575.57", "MIG-b001c0de-0002,MIG-b001c0de-0000,GPU-a003", "1.2 1.0 3")])
 def test_mig(tree, accelctl, nvml, version, value, expected):
     add_nvidia_server(tree)
-    nvml.set(version=version)
+    tree.write({"proc/driver/nvidia/version":
+                f"NVRM version: NVIDIA UNIX x86_64 Kernel Module  {version}  Thu May  2 2024"})
+    nvml.remove_symbols("nvmlSystemGetDriverVersion")
     nvml.set(1, instances="3,0,1")
     assert shown(accelctl, "cuda", CUDA_VISIBLE_DEVICES=value) == expected
 
@@ -307,7 +309,7 @@ def test_a_process_in_a_container_counts_the_nodes_that_it_has(tree, accelctl, m
 
 def test_cuda_is_not_asked_for_another_environment(tree, accelctl, make_fake, tmp_path):
     add_mixed_nvidias(tree)
-    make_fake("nvml")
+    make_fake("nvml").set(7, device_id=0x2684)
     cuda = make_fake("cuda")
     assert len(beside_a_process(accelctl, tmp_path, "true")["undecided"]) == 8
     assert cuda.calls() == []
