@@ -79,8 +79,8 @@ struct view {
 };
 
 #define for_each_candidate(sighting, view)                                                         \
-	for (struct accel_sighting *sighting = (view)->sightings;                                  \
-	     sighting && sighting < (view)->sightings + (view)->candidates; sighting++)
+	for (struct accel_sighting * (sighting) = (view)->sightings;                               \
+	     (sighting) && (sighting) < (view)->sightings + (view)->candidates; (sighting)++)
 
 struct handover;
 

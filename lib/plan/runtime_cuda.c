@@ -80,7 +80,7 @@ static bool has_old_name(const struct accel_device *instance, const char *entry)
 	snprintf(own, sizeof(own), "/%d/%d",
 		 accel_device_get_alias(instance, ACCEL_ALIAS_GPU_INSTANCE),
 		 accel_device_get_alias(instance, ACCEL_ALIAS_COMPUTE_INSTANCE));
-	return uuid && text_equal(ids, own) && !strncmp(uuid, gpu, (size_t)(ids - gpu));
+	return uuid && ids && text_equal(ids, own) && !strncmp(uuid, gpu, (size_t)(ids - gpu));
 }
 
 static bool has_prefix(const struct accel_device *device, const char *entry)

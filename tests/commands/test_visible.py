@@ -142,7 +142,9 @@ def test_mig(tree, accelctl, nvml, version, value, expected):
     add_nvidia_server(tree)
     tree.write({"proc/driver/nvidia/version":
                 f"NVRM version: NVIDIA UNIX x86_64 Kernel Module  {version}  Thu May  2 2024"})
-    nvml.remove_symbols("nvmlSystemGetDriverVersion")
+
+    # So that the kernel is asked too, and its version stands.
+    nvml.remove_symbols("nvmlSystemGetDriverVersion", "nvmlDeviceGetMinorNumber")
     nvml.set(1, instances="3,0,1")
     assert shown(accelctl, "cuda", CUDA_VISIBLE_DEVICES=value) == expected
 

@@ -68,7 +68,6 @@ static void read_node(struct kfd_topology *topology, const struct directory *nod
 		.memory = read_memory(node),
 		.render_minor = small_property(properties, "drm_render_minor"),
 		.target = small_property(properties, "gfx_target_version"),
-		.number = number,
 	};
 }
 

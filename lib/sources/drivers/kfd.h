@@ -16,7 +16,6 @@ struct kfd_node {
 	int64_t memory; /* -1 if unknown, as are the next two */
 	int render_minor;
 	int target; /* 90402 for gfx942 */
-	int number; /* its directory's */
 };
 
 /* The nodes of one PCI slot, in the order of their addresses. */
