@@ -19,6 +19,7 @@ foreach name : [
   'rest',
   'search',
   'text',
+  'visibility',
   'wire',
 ]
   unit = executable('test_' + name, 'unit/test_' + name + '.c', dependencies: [internal_dep, cmocka])
