@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* accelctl capture */
-#include <errno.h>
+
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
-#include <string.h>
+
 #include <unistd.h>
 
 #include "beat.h"
@@ -73,19 +73,6 @@ static int64_t take_readings(struct accel_capture *capture, const struct options
 	if (isatty(STDERR_FILENO))
 		fputc('\n', stderr);
 	return taken;
-}
-
-/* Before the readings, which may take long and could not be had again. */
-static bool can_write(const char *path)
-{
-	char directory[4096];
-	const char *slash = strrchr(path, '/');
-
-	snprintf(directory, sizeof(directory), "%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
-	if (!access(path, W_OK) || !access(directory, W_OK))
-		return true;
-	complain("cannot write '%s': %s", path, strerror(errno));
-	return false;
 }
 
 static enum exit_status run(const struct options *options)

@@ -120,5 +120,8 @@ enum exit_status fail_with(struct accel_error *error);
 /* Flushes standard output. Complains and returns false if any of it could not be written. */
 bool output_is_sound(void);
 
+/* For before work that could not be done again. Complains if the file could not be written. */
+bool can_write(const char *path);
+
 /* Ends the program if the pointer is NULL. */
 void *must_have(void *allocated) __attribute__((returns_nonnull));

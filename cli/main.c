@@ -6,8 +6,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-#include "cli.h"
+#include "units.h"
 
 void complain(const char *format, ...)
 {
@@ -55,6 +56,20 @@ bool output_is_sound(void)
 		complain("cannot write the output: %s", strerror(errno));
 	clearerr(stdout);
 	return false;
+}
+
+bool can_write(const char *path)
+{
+
+	const char *slash = strrchr(path, '/');
+
+	char *directory = text_of("%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
+	bool writable = !access(path, W_OK) || !access(directory, W_OK);
+
+	if (!writable)
+		complain("cannot write '%s': %s", path, strerror(errno));
+	free(directory);
+	return writable;
 }
 
 void *must_have(void *allocated)

@@ -14,6 +14,9 @@ READINGS = 30
 FIRST_TIME = 1798761600
 ISOLATE_ALL = 1
 
+# In place of what this computer's pci.ids happens to say.
+NAMES = {"name 8086 e20b ff": "Intel Arc B580", "name 10de 2330 ff": "NVIDIA H100 80GB HBM3"}
+
 
 def capture(scene: Scene, output: Path) -> None:
     """Through the library, so that the scene can move exactly between two readings."""
@@ -49,6 +52,8 @@ def as_simulated(text: str) -> str:
             record["values"] = [(reading + 1) * 10**9]
         elif question == "time":
             record["values"] = [float(FIRST_TIME + reading)]
+        elif question.startswith("name "):
+            record["values"] = [NAMES[question]]
         elif question.startswith(("clock ", "took ")):
             continue
         lines.append(json.dumps(record, separators=(",", ":")) + "\n")

@@ -114,7 +114,8 @@ class Workstation(Scene):
                                  files={**near, **drm(2, 130), **under("hwmon/hwmon4", {
                                      "name": "xe", "power1_cap": 190000000, "temp2_label": "pkg",
                                      "fan1_input": 820})})
-        self.tree.node("/dev/dri/renderD130", xe=1, system=64 * GIB, size=12 * GIB, used=1900 * MIB)
+        self.tree.node("/dev/dri/renderD130", xe=1, system=64 * GIB, tiles=1, size=12 * GIB,
+                       used=1900 * MIB)
         self.tree.interface("enp9s0", "0000:09:00.0", via=["0000:00:1d.0"], numa_node=0)
 
     def move(self, second: int) -> None:

@@ -51,9 +51,9 @@ static const char *stand_in_for(struct mask *mask, const char *bytes, size_t siz
 /* AMD's "asic_serial" is its unique id, which is kept. */
 static bool is_secret_key(const char *key, size_t length)
 {
-	static const char *const parts[] = { "serial",	      "hostname",     "host_name",
-					     "instance_id\"", "process_name", "command",
-					     "username" };
+	static const char *const parts[] = { "serial",	      "hostname",   "host_name",
+					     "instance_id\"", "board_id\"", "board_id_low",
+					     "process_name",  "command",    "username" };
 	char copy[64];
 
 	if (length + 2 > sizeof(copy))

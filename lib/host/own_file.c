@@ -110,6 +110,10 @@ int own_file_replace(const char *path, const void *bytes, size_t size)
 				   bytes, size)
 			       ? 0
 			       : -errno;
+	/* Someone else may have left a link there, to have us overwrite what it leads to. */
+	if (!lstat(path, &status) && S_ISLNK(status.st_mode) && status.st_uid &&
+	    status.st_uid != geteuid())
+		return replace(path, NULL, bytes, size);
 	if (stat(path, &status))
 		return errno == ENOENT && *path ? replace(path, NULL, bytes, size) : -errno;
 	if (S_ISREG(status.st_mode))

@@ -9,7 +9,7 @@ int own_file_read(const char *path, size_t limit, struct buffer *bytes);
 int read_to_end(int fd, size_t limit, struct buffer *bytes);
 
 /*
- * Replaces a file in one step, or leaves it as it was; a link to it stays a link. What is no
+ * Replaces a file in one step, or leaves it as it was; our own link to it stays a link. What is no
  * regular file, such as /dev/stdout, is simply written to.
  */
 int own_file_replace(const char *path, const void *bytes, size_t size);

@@ -2,6 +2,7 @@
 #include "plan/candidates.h"
 
 #include <accelctl/sample.h>
+#include <accelctl/visibility.h>
 #include <math.h>
 #include <string.h>
 
@@ -18,6 +19,7 @@ struct evidence {
 	const struct accel_topology *topology;
 	struct accel_selection *named, *included;
 	struct accel_sample *sample;
+	struct accel_visibility *visibility;
 	const struct interface *near;
 };
 
@@ -95,6 +97,12 @@ static int gather(struct evidence *evidence, struct accel_context *context,
 		if (!evidence->included)
 			return -1;
 	}
+	if (inventory->kind == ACCEL_MACHINE_LIVE ||
+	    (request->is_for_this_process && inventory->kind == ACCEL_MACHINE_DIRECTORY)) {
+		evidence->visibility = accel_visibility_read(context, NULL, error);
+		if (!evidence->visibility)
+			return -1;
+	}
 	if (request->near && find_interface(evidence, error))
 		return -1;
 	if ((request->min_free_memory > 0 || (request->flags & ACCEL_REQUEST_IDLE)) &&
@@ -150,7 +158,12 @@ static const char *why_unfit(const struct evidence *evidence, const struct accel
 		return "not accessible to this process";
 	if (!device->parent && is_mig(device))
 		return "in MIG mode, so offered only as instances";
-	return NULL;
+
+	int seen = evidence->visibility ? accel_visibility_sees(evidence->visibility, device) : 1;
+
+	return seen == 1 ? NULL
+	       : seen	 ? "not known to be visible in this environment; see 'visible'"
+			 : "not visible in this environment; see 'visible'";
 }
 
 static const char *why_unwanted(const struct evidence *evidence, const struct accel_device *device)
@@ -248,5 +261,6 @@ int candidates_find(struct candidates *candidates, struct accel_context *context
 	accel_selection_free(evidence.named);
 	accel_selection_free(evidence.included);
 	accel_sample_free(evidence.sample);
+	accel_visibility_free(evidence.visibility);
 	return result;
 }

@@ -12,6 +12,8 @@ struct accel_request {
 	int64_t min_memory, min_free_memory;
 	char *vendor, *near, *candidates, *included;
 
+	bool is_for_this_process; /* so its environment counts for a directory too */
+
 	/* For leases: why a device cannot be had now, or NULL. May be NULL. */
 	const char *(*objection)(void *data, const struct accel_device *device);
 	void *objection_data;

@@ -70,7 +70,8 @@ def test_the_live_machine_with_every_library(tree, accelctl, make_fake, file):
     accelctl.go_live()
     accelctl.env["CUDA_VISIBLE_DEVICES"] = "3,1"
     assert_replay_is_the_same(accelctl, file)
-    assert accelctl.elsewhere(file).devices("--devices", "cuda:0")[0]["index"] == 3
+    assert accelctl.elsewhere(file).devices("--devices", "cuda:1") == accelctl.devices(
+        "--devices", "cuda:1")
     assert comparable(accelctl.elsewhere(file).json("list", "--sources", "kernel")) == comparable(
         accelctl.json("list", "--sources", "kernel"))
 
@@ -207,7 +208,7 @@ def test_version_1_as_it_was_stored(accelctl):
     stored = accelctl.elsewhere(STORED / "capture-1.jsonl")
     assert [pick(device, "name", "memory_total_bytes", "board_id") for device in stored.devices()
             ] == [("AMD Radeon RX 6900 XT", 16 * GIB, "masked-1"),
-                  ("Intel Arc A380", 6 * GIB, None),
+                  ("Intel(R) Arc(TM) A770 Graphics", 16 * GIB, None),
                   ("NVIDIA H100 80GB HBM3", 81559 * MIB, "masked-2"),
                   ("NVIDIA H100 80GB HBM3", 81559 * MIB, "masked-3")]
     sample = stored.json("sample", "--interval", 0)
@@ -215,7 +216,7 @@ def test_version_1_as_it_was_stored(accelctl):
         36.5, 95, 95.5, 95.5]
     assert [part["name"] for part in stored.devices()[3]["partitions"]] == ["3g.40gb", "1g.10gb"]
     assert stored.json("topo")["links"][2][3]["label"] == "NV2"
-    assert stored.devices("--devices", "cuda:1")[0]["index"] == 3
+    assert stored.devices("--devices", "cuda:0")[0]["index"] == 3
 
 
 @pytest.mark.parametrize("damage, complaint", [

@@ -19,6 +19,19 @@ def ancestries(element, above=()):
         yield from ancestries(child, (*above, element))
 
 
+def add_bridge_headers(root):
+    """hwloc builds its tree from bus numbers in the bridges' headers, which the corpus lacks."""
+    for device in (root / "sys/bus/pci/devices").iterdir():
+        if (device / "config").exists() or not (device / "class").read_text().startswith("0x0604"):
+            continue
+        buses = [int(path.name[5:7], 16) for path in device.resolve().rglob("????:??:??.?")]
+        header = bytearray(64)
+        header[0x0a:0x0c], header[0x0e] = b"\x04\x06", 1
+        header[0x18:0x1b] = int(device.name[5:7], 16), min(buses or [0]), max(buses or [0])
+        if buses:
+            (device / "config").write_bytes(header)
+
+
 def class_in_hwloc(one, other):
     bridges = [[each for each in way if each.get("type") == "Bridge"] for way in (one, other)]
     shared = sum(a is b for a, b in zip(*bridges))
@@ -35,6 +48,7 @@ def class_in_hwloc(one, other):
 def test_pcie_classes_agree_with_lstopo(accelctl, tmp_path, machine):
     require(MACHINES.is_dir() and shutil.which("lstopo-no-graphics"), "lstopo and the corpus")
     root = unpack(machine, tmp_path / machine)
+    add_bridge_headers(root)
     xml = subprocess.run(
         ["lstopo-no-graphics", "--whole-io", "--disallowed", "--of", "xml", "-"], check=True,
         env={"PATH": accelctl.env["PATH"], "HWLOC_FSROOT": root, "HWLOC_COMPONENTS": "linux,stop"},
