@@ -5,6 +5,7 @@ cli_sources = files(
   'commands.c',
   'csv.c',
   'doctor.c',
+  'export.c',
   'health.c',
   'json.c',
   'list.c',

@@ -6,6 +6,7 @@ public_headers = files(
   'accelctl/cuda.h',
   'accelctl/doctor.h',
   'accelctl/error.h',
+  'accelctl/export.h',
   'accelctl/field.h',
   'accelctl/health.h',
   'accelctl/inventory.h',

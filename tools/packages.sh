@@ -6,6 +6,10 @@ test_packages=(libcmocka-dev python3-pytest)
 check_packages=(g++ clang libclang-rt-dev clang-format clang-tidy shellcheck flake8 mypy git)
 peer_packages=(graphviz hwloc rocm-smi libze-dev libze1 libfuse3-dev)
 
+# The tests start these themselves. With no slurm.conf, slurmd's service does not start, and the
+# others that they bring (munge, podman's) listen only on local sockets.
+peer_packages+=(slurmd podman crun)
+
 # Vendors' headers and tools that Debian lacks, from conda-forge.
 references=(cuda-nvml-dev cuda-cudart-dev_linux-64 cuda-driver-dev_linux-64 level-zero
 	'kernel-headers_linux-64>=6.12' 'rocm-smi>=7.0,<7.1' gpustat)

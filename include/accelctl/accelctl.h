@@ -29,6 +29,7 @@
 #include <accelctl/context.h>
 #include <accelctl/doctor.h>
 #include <accelctl/error.h>
+#include <accelctl/export.h>
 #include <accelctl/field.h>
 #include <accelctl/health.h>
 #include <accelctl/inventory.h>

@@ -4,8 +4,8 @@
 
 #include "context/machine.h"
 #include "doctor/doctor.h"
-
 #include "host/record.h"
+#include "plan/export/export.h"
 #include "plan/topology.h"
 
 struct accel_capture {
@@ -56,9 +56,9 @@ struct accel_capture *accel_capture_begin(const struct accel_config *config,
 		error_set_no_memory(error);
 	if (capture && capture->context)
 		inventory = accel_list(capture->context, error);
-	if (!inventory) {
+	if (!inventory || export_touch(capture->context, inventory, error)) {
 		accel_capture_free(capture);
-		return NULL;
+		capture = NULL;
 	}
 	accel_inventory_free(inventory);
 	return capture;

@@ -10,7 +10,7 @@ void cpuset_add(struct cpuset *set, size_t cpu)
 	set->words[cpu / 64] |= UINT64_C(1) << cpu % 64;
 }
 
-static bool has_cpu(const struct cpuset *set, size_t cpu)
+bool cpuset_has(const struct cpuset *set, size_t cpu)
 {
 	return cpu < MAX_CPUS && (set->words[cpu / 64] >> cpu % 64 & 1);
 }
@@ -68,12 +68,12 @@ void cpuset_format(const struct cpuset *set, struct buffer *out)
 	for (size_t cpu = 0; cpu < MAX_CPUS; cpu++) {
 		if (!set->words[cpu / 64])
 			cpu |= 63;
-		if (!has_cpu(set, cpu))
+		if (!cpuset_has(set, cpu))
 			continue;
 
 		size_t first = cpu;
 
-		while (has_cpu(set, cpu + 1))
+		while (cpuset_has(set, cpu + 1))
 			cpu++;
 		if (cpu == first)
 			buffer_printf(out, "%s%zu", separator, first);

@@ -12,6 +12,7 @@ struct cpuset {
 };
 
 void cpuset_add(struct cpuset *set, size_t cpu);
+bool cpuset_has(const struct cpuset *set, size_t cpu);
 
 /* "0-23,48-71" and "ff,00ffffff". False for anything else, and then the set is meaningless. */
 bool cpuset_parse_list(struct cpuset *set, const char *text);

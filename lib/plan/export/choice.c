@@ -1,0 +1,162 @@
+/* SPDX-License-Identifier: MIT */
+/* Which devices an export holds, and why not the others. */
+#include <string.h>
+
+#include "model/text.h"
+#include "plan/export/export.h"
+
+/* A MIG instance needs its GPU's node, and one capability for each of its two ids. */
+#define MIG_NODE_COUNT 3
+
+bool path_is_plain(const char *path)
+{
+	return *path == '/' && path[1] && strlen(path) <= LONGEST_PLAIN_PATH &&
+	       !path[strspn(path, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+				  "0123456789/._-+")];
+}
+
+bool node_is_for_display(const char *node)
+{
+	return text_after(node, "/dev/dri/card");
+}
+
+bool node_is_missing(struct host *host, const char *node)
+{
+	return host_exists(host, "/dev/null") && !host_exists(host, node);
+}
+
+bool device_is_mig(const struct accel_device *device)
+{
+	return text_equal(accel_device_get_partition_mode(device_whole(device)), "MIG");
+}
+
+static const char *sickness(const struct accel_device *device)
+{
+	if (accel_device_get_state(device) == ACCEL_STATE_LOST)
+		return "has left the bus";
+	if (accel_device_get_state(device) == ACCEL_STATE_UNRESPONSIVE)
+		return "does not answer";
+	return accel_device_get_health(device_whole(device)) == ACCEL_HEALTH_FAILED ? "has failed"
+										    : NULL;
+}
+
+static struct path fault_of_node(struct host *host, const char *node)
+{
+	if (!path_is_plain(node))
+		return path_of("has the node '%.200s', which is no plain absolute path", node);
+	if (!node_is_for_display(node) && node_is_missing(host, node))
+		return path_of("needs %.200s, which does not exist", node);
+	return (struct path){ "" };
+}
+
+static struct path fault_of_nodes(struct host *host, const struct accel_device *device)
+{
+	struct path fault = { "" };
+	size_t needed = 0;
+	const char *node;
+
+	for (size_t i = 0; !*fault.text && (node = accel_device_get_node(device, i)); i++) {
+		fault = fault_of_node(host, node);
+		needed += !node_is_for_display(node);
+	}
+	for (size_t i = 0; !*fault.text && (node = accel_device_get_control_node(device, i)); i++)
+		fault = fault_of_node(host, node);
+	if (*fault.text)
+		return fault;
+	if (!needed)
+		return path_of("has no known device node to compute through");
+	if (device_is_mig(device) && needed < MIG_NODE_COUNT)
+		return path_of("is a MIG instance whose capability nodes are not known");
+	return fault;
+}
+
+/* What follows "device N" in a sentence; empty if nothing speaks against it. */
+static struct path objection_to(const struct draft *draft, const struct accel_device *device)
+{
+	const struct consumer *consumer = draft->consumer;
+
+	if (accel_device_get_state(device) == ACCEL_STATE_UNBOUND)
+		return path_of("has no driver");
+	if (accel_device_get_state(device) == ACCEL_STATE_PASSTHROUGH)
+		return path_of("is reserved for a virtual machine");
+	if (sickness(device) && !consumer->keeps_the_sick)
+		return path_of("%s", sickness(device));
+	if (!device->parent && device_is_mig(device) && !consumer->only_describes)
+		return path_of("is in MIG mode and has no instance");
+	if (consumer->needs_access && !accel_device_get_accessible(device))
+		return path_of("is not accessible to this process");
+	return consumer->needs_nodes ? fault_of_nodes(draft->host, device) : (struct path){ "" };
+}
+
+static int consider(struct draft *draft, const struct accel_device *device, bool was_named,
+		    struct accel_error **error)
+{
+	struct path objection = objection_to(draft, device), number = device_number(device);
+	const char *place = device_whole(device)->key;
+
+	if (*objection.text && was_named)
+		return error_set(error, ACCEL_ERROR_UNMET, "device %s (%s) %s", number.text, place,
+				 objection.text);
+	if (*objection.text) {
+		draft_note(draft, "left out: device %s (%s) %s", number.text, place,
+			   objection.text);
+		return 0;
+	}
+	if (sickness(device))
+		draft_note(draft, "device %zu (%s) %s; it is kept so that no number shifts",
+			   device_whole(device)->index, place, sickness(device));
+	selection_add(draft->chosen, device);
+	return 0;
+}
+
+static int refuse_emptiness(const struct draft *draft, struct accel_error **error)
+{
+	const struct accel_export *result = &draft->result;
+
+	if (result->note_count > 1)
+		return error_set(error, ACCEL_ERROR_UNMET,
+				 "there is no device to export; %s, and %zu more", result->notes[0],
+				 result->note_count - 1);
+	return error_set(error, ACCEL_ERROR_UNMET, "there is no device to export%s%s",
+			 result->note_count ? "; " : "",
+			 result->note_count ? result->notes[0] : "");
+}
+
+int draft_choose(struct draft *draft, const struct accel_inventory *inventory,
+		 const struct accel_selection *selection, struct accel_error **error)
+{
+	size_t count = selection ? selection->count : inventory->device_count;
+	int result = 0;
+
+	draft->chosen = selection_new(inventory);
+	if (!draft->chosen)
+		return error_set_no_memory(error);
+	if (context_enter(draft->context, error))
+		return -1;
+	for (size_t i = 0; !result && i < count; i++) {
+		const struct accel_device *device =
+			selection ? selection->devices[i] : inventory->devices[i];
+
+		if (!device->partition_count)
+			result = consider(draft, device, selection, error);
+		for (size_t j = 0; !result && j < device->partition_count; j++)
+			result = consider(draft, device->partitions[j], selection, error);
+	}
+	context_leave(draft->context);
+	if (result || draft->chosen->count || draft->consumer->only_describes)
+		return result;
+	return refuse_emptiness(draft, error);
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+	const struct accel_device *a = *(const struct accel_device *const *)left,
+				  *b = *(const struct accel_device *const *)right;
+
+	return (a->row > b->row) - (a->row < b->row);
+}
+
+void selection_sort_by_row(struct accel_selection *selection)
+{
+	qsort(selection->devices, selection->count, sizeof(void *), compare_rows);
+}
