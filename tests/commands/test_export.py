@@ -67,9 +67,14 @@ def test_env_filters_in_one_layer(tree, accelctl):
     assert {"unset HIP_VISIBLE_DEVICES", "unset CUDA_VISIBLE_DEVICES"} <= set(lines)
 
 
-def test_env_says_when_it_has_no_variable(tree, accelctl):
+def test_env_says_what_it_cannot_hand_over(tree, accelctl):
     tree.pci("0000:01:00.0", 0x10de, 0x1c82, driver="nouveau")
-    assert "no known variable shows or hides device 0" in accelctl.run("export", "env").stderr
+    tree.pci("0000:1b:00.0", 0x1bcf, 0x001c, 0x0b4000, "ve_drv")
+    add_compute_radeon(tree)
+    done = accelctl.run("export", "env")
+    assert "export ROCR_VISIBLE_DEVICES=0" in done.stdout.splitlines()
+    assert "left out: device 0 (0000:01:00.0) cannot be handed to CUDA" in done.stderr
+    assert "no known variable shows or hides device 1" in done.stderr
 
 
 def test_docker_flags(tree, accelctl):

@@ -91,9 +91,15 @@ static struct path objection_to(const struct draft *draft, const struct accel_de
 static int consider(struct draft *draft, const struct accel_device *device, bool was_named,
 		    struct accel_error **error)
 {
+	if (context_enter(draft->context, error))
+		return -1;
+
 	struct path objection = objection_to(draft, device), number = device_number(device);
 	const char *place = device_whole(device)->key;
 
+	context_leave(draft->context);
+	if (!*objection.text && draft->consumer->object)
+		objection = draft->consumer->object(draft, device);
 	if (*objection.text && was_named)
 		return error_set(error, ACCEL_ERROR_UNMET, "device %s (%s) %s", number.text, place,
 				 objection.text);
@@ -131,8 +137,6 @@ int draft_choose(struct draft *draft, const struct accel_inventory *inventory,
 	draft->chosen = selection_new(inventory);
 	if (!draft->chosen)
 		return error_set_no_memory(error);
-	if (context_enter(draft->context, error))
-		return -1;
 	for (size_t i = 0; !result && i < count; i++) {
 		const struct accel_device *device =
 			selection ? selection->devices[i] : inventory->devices[i];
@@ -142,7 +146,8 @@ int draft_choose(struct draft *draft, const struct accel_inventory *inventory,
 		for (size_t j = 0; !result && j < device->partition_count; j++)
 			result = consider(draft, device->partitions[j], selection, error);
 	}
-	context_leave(draft->context);
+	if (!result && draft->out_of_memory)
+		return error_set_no_memory(error);
 	if (result || draft->chosen->count || draft->consumer->only_describes)
 		return result;
 	return refuse_emptiness(draft, error);

@@ -3,6 +3,7 @@
 #include <accelctl/visibility.h>
 #include <string.h>
 
+#include "model/text.h"
 #include "plan/export/export.h"
 #include "plan/runtime.h"
 
@@ -20,6 +21,30 @@ static void write_word(struct buffer *out, const char *word)
 		else
 			buffer_append(out, word, 1);
 	buffer_printf(out, "'");
+}
+
+/* Each is tried alone, so that a display card that no runtime can use does not spoil the rest. */
+static struct path object_to_device(struct draft *draft, const struct accel_device *device)
+{
+	struct accel_selection *alone = selection_new(device->inventory);
+	struct accel_error *error = NULL;
+	struct path objection = { "" };
+
+	if (alone) {
+		selection_add(alone, device);
+		accel_environment_free(accel_environment_for(draft->context, alone, &error));
+	}
+	if (!alone || (error && accel_error_get_code(error) == ACCEL_ERROR_MEMORY)) {
+		draft->out_of_memory = true;
+	} else if (error) {
+		const char *message = accel_error_get_message(error);
+		const char *rest = text_after(message, path_of("%s: ", device->key).text);
+
+		objection = path_of("%.400s", rest ? rest : message);
+	}
+	accel_error_free(error);
+	accel_selection_free(alone);
+	return objection;
 }
 
 static void note_if_unguarded(struct draft *draft, const struct accel_device *device)
@@ -58,6 +83,6 @@ static int write_env(struct draft *draft, struct accel_error **error)
 	return 0;
 }
 
-const struct consumer env_consumer = { .name = "env",
-				       .needs_access = true,
-				       .ask_and_write = write_env };
+const struct consumer env_consumer = {
+	.name = "env", .needs_access = true, .object = object_to_device, .ask_and_write = write_env
+};

@@ -43,6 +43,12 @@ struct consumer {
 	/* It hands nothing over, so it can tell of no device, and of a MIG GPU with no instance. */
 	bool only_describes;
 
+	/*
+	 * It may have a reason of its own to refuse a device: a phrase that follows "device N", or
+	 * an empty one. The context is not locked.
+	 */
+	struct path (*object)(struct draft *draft, const struct accel_device *device);
+
 	/* It has one of these. The first is called with the context locked. */
 	void (*write)(struct draft *draft);
 	int (*ask_and_write)(struct draft *draft, struct accel_error **error);
