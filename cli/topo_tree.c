@@ -47,6 +47,24 @@ static struct branch *grow_node(struct branch *root, int numa_node, size_t *coun
 		    numa_node < 0 ? text_of("Machine") : text_of("NUMA node %d", numa_node), count);
 }
 
+static bool is_host_bridge(const struct branch *branch)
+{
+	return branch->kind == BRANCH_BRIDGE && !strncmp(branch->name, "pci", 3);
+}
+
+/* Below a port there is one card, so its interfaces make one leaf. */
+static void add_interface(struct branch *port, const char *name, bool is_rdma, size_t *count)
+{
+	struct branch *leaf = port->first;
+
+	if (leaf && leaf->kind == BRANCH_INTERFACE && !is_host_bridge(port))
+		text_join(&leaf->name, ", ", name);
+	else
+		leaf = grow(port, BRANCH_INTERFACE, text_of("%s", name), count);
+	free(leaf->detail);
+	leaf->detail = text_of("%s", is_rdma ? "RDMA" : "network");
+}
+
 /* A device's number in the picture is its place in the view. */
 static struct branch plant(const struct topo_view *view)
 {
@@ -81,10 +99,8 @@ static struct branch plant(const struct topo_view *view)
 		for (size_t depth = 0;
 		     (bridge = accel_topology_get_interface_bridge(topology, i, depth)); depth++)
 			at = grow(at, BRANCH_BRIDGE, text_of("%s", bridge), &count);
-		at = grow(at, BRANCH_INTERFACE,
-			  text_of("%s", accel_topology_get_interface(topology, i)), &count);
-		at->detail = text_of(
-			"%s", accel_topology_interface_is_rdma(topology, i) ? "RDMA" : "network");
+		add_interface(at, accel_topology_get_interface(topology, i),
+			      accel_topology_interface_is_rdma(topology, i), &count);
 	}
 	return root;
 }
@@ -98,11 +114,6 @@ static void fell(struct branch *branch)
 		free(branch->detail);
 		free(branch);
 	}
-}
-
-static bool is_host_bridge(const struct branch *branch)
-{
-	return branch->kind == BRANCH_BRIDGE && !strncmp(branch->name, "pci", 3);
 }
 
 /* A port with one thing below it tells nothing, so only the bridges where ways part are shown. */
@@ -264,7 +275,8 @@ static void draw_fabric(const struct topo_view *view)
 
 		has_hub |= link != NULL;
 		if (link)
-			printf("\tn%zu -- hub [label=\"%s\"];\n", from, accel_link_get_label(link));
+			printf("\tn%zu -- hub [label=\"%s\", weight=0];\n", from,
+			       accel_link_get_label(link));
 		for (size_t to = from + 1; !is_mesh && to < view->count; to++)
 			if ((link = fabric_between(view, from, to)) &&
 			    !accel_link_is_switched(link))
@@ -281,7 +293,7 @@ void topo_print_dot(const struct topo_view *view)
 	struct branch root = plant(view);
 
 	puts("graph machine {\n"
-	     "\tgraph [rankdir=LR, fontname=\"sans-serif\", labelloc=t, nodesep=0.15];\n"
+	     "\tgraph [rankdir=LR, fontname=\"sans-serif\", labelloc=t, nodesep=0.15, ordering=out];\n"
 	     "\tnode [shape=box, style=\"rounded,filled\", fontname=\"sans-serif\", fontsize=10];\n"
 	     "\tedge [color=\"#777777\", fontname=\"sans-serif\", fontsize=9];");
 	if (accel_inventory_is_simulated(accel_topology_get_inventory(view->topology)))

@@ -147,6 +147,20 @@ static void learn_from_tool(struct mask *mask, struct values values)
 	}
 }
 
+/* Threads answer in no fixed order, and the same machine should give the same capture. */
+static void renumber(struct mask *mask)
+{
+	char *sorted = json_dumps(mask->stand_ins, JSON_SORT_KEYS);
+	json_t *in_order = sorted ? json_loads(sorted, 0, NULL) : NULL, *stand_in;
+	size_t count = 0;
+	const char *secret;
+
+	json_object_foreach(in_order, secret, stand_in)
+		json_object_set_new(mask->stand_ins, secret, json_sprintf("masked-%zu", ++count));
+	json_decref(in_order);
+	free(sorted);
+}
+
 void mask_learn(struct mask *mask, struct values recording)
 {
 	const struct passwd *user = getpwuid(getuid());
@@ -160,6 +174,7 @@ void mask_learn(struct mask *mask, struct values recording)
 			if (value.type == VALUE_SECRET)
 				stand_in_for(mask, value.bytes, value.size);
 	}
+	renumber(mask);
 	gethostname(host, sizeof(host) - 1);
 	stand_in_for(mask, host, strlen(host));
 	if (user && user->pw_uid)
@@ -190,15 +205,13 @@ static void replace_secrets(struct mask *mask, const char *text, size_t size, st
 		json_t *stand_in;
 
 		if (at == text || !is_word_character(at[-1])) {
-			json_object_foreach(mask->stand_ins, secret,
-					    stand_in) if (*secret == *at &&
-							  text_after(at, secret) &&
-							  strlen(secret) >= length &&
-							  stands_alone(text, at, strlen(secret)))
-			{
-				found = json_string_value(stand_in);
-				length = strlen(secret);
-			}
+			json_object_foreach(mask->stand_ins, secret, stand_in)
+				if (*secret == *at && text_after(at, secret) &&
+				    strlen(secret) >= length &&
+				    stands_alone(text, at, strlen(secret))) {
+					found = json_string_value(stand_in);
+					length = strlen(secret);
+				}
 		}
 		buffer_append(out, found ? found : at, found ? strlen(found) : 1);
 		at += length;

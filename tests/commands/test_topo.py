@@ -130,14 +130,12 @@ def test_the_nearest_interfaces(tree, accelctl, nvml):
 
 def test_the_tree(tree, accelctl, nvml):
     machines.add_nvswitch_server(tree, nvml, count=2)
-    assert accelctl.run("topo", "--tree").stdout.splitlines()[:7] == [
+    assert accelctl.run("topo", "--tree").stdout.splitlines()[:5] == [
         "NUMA node 0 (CPUs 0-23,48-71)",
         "|- Host bridge pci0000:17",
         "|  `- PCIe switch 0000:18:00.0",
         "|     |- 0: NVIDIA H100 80GB HBM3 (0000:1a:00.0)",
-        "|     `- PCIe port 0000:19:01.0",
-        "|        |- ib0 (network)",
-        "|        `- mlx5_0 (RDMA)"]
+        "|     `- ib0, mlx5_0 (RDMA)"]
 
 
 def test_a_wide_matrix_goes_on_below(accelctl):
