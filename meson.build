@@ -49,13 +49,16 @@ if jansson.found() and expat.found()
   subdir('cli')
 
   # Declared here so that it lies at the top of the build directory.
-  accelctl = executable(
-    'accelctl',
-    cli_sources,
+  cli_core = static_library('cli-core', cli_sources, dependencies: [accelctl_static_dep, jansson])
+  cli_dep = declare_dependency(
+    link_with: cli_core,
+    include_directories: 'cli',
     dependencies: [accelctl_static_dep, jansson],
-    install: true,
   )
-  alias_target('product', accelctl, worker, helper, shared, static)
+  accelctl = executable('accelctl', 'cli/commands.c', dependencies: cli_dep, install: true)
+  programs = [accelctl]
+
+  alias_target('product', programs, worker, helper, shared, static)
 endif
 
 if not meson.is_subproject()

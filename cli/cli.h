@@ -59,16 +59,14 @@ struct command {
 	const char *name;
 	const char *summary;
 	enum exit_status (*run)(const struct options *options);
-	void (*print_help)(void);
+	void (*print_help)(void); /* NULL if running it sees to that */
 	const struct flag *flags; /* up to one with no name; may be NULL */
 	size_t most_words;
 	bool needs_cuda;
 	bool feeds_programs; /* even without --json or --csv */
 };
 
-extern const struct command list_command;
-
-/* NULL past the last. */
+/* Each program has its own table, whose first is the default. NULL past the last. */
 const struct command *command_at(size_t index);
 void commands_print_help(void);
 

@@ -4,14 +4,17 @@
 
 #include "cli.h"
 
-extern const struct command sample_command, topo_command, visible_command, pick_command,
-	export_command, doctor_command, capture_command;
+extern const struct command list_command, sample_command, topo_command, visible_command,
+	pick_command, export_command, doctor_command, capture_command;
+
+extern const struct command top_command, serve_command;
 
 const struct command *command_at(size_t index)
 {
 	static const struct command *const commands[] = {
-		&list_command, &sample_command, &topo_command,	 &visible_command,
-		&pick_command, &export_command, &doctor_command, &capture_command,
+		&list_command,	 &sample_command,  &topo_command, &visible_command,
+		&pick_command,	 &export_command,  &top_command,  &serve_command,
+		&doctor_command, &capture_command,
 	};
 
 	return index < ARRAY_SIZE(commands) ? commands[index] : NULL;

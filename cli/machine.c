@@ -20,7 +20,7 @@ static enum accel_isolation choose_isolation(const struct options *options)
 {
 	const char *from_environment = getenv("ACCELCTL_MACHINE");
 	bool saved = options->machine || (from_environment && *from_environment);
-	bool lists = !options->command || options->command == &list_command;
+	bool lists = !options->command || !strcmp(options->command->name, "list");
 
 	if (options->isolation >= 0)
 		return (enum accel_isolation)options->isolation;

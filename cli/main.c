@@ -89,11 +89,11 @@ int main(int argc, char **argv)
 		return EXIT_BAD_USAGE;
 	if (options.version)
 		printf("accelctl %s\n", accel_version());
-	else if (options.help && options.command)
+	else if (options.help && options.command && options.command->print_help)
 		options.command->print_help();
-	else if (options.help)
+	else if (options.help && !options.command)
 		commands_print_help();
 	else
-		status = (options.command ? options.command : &list_command)->run(&options);
+		status = (options.command ? options.command : command_at(0))->run(&options);
 	return (int)(output_is_sound() || status ? status : EXIT_UNMET);
 }

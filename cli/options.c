@@ -126,7 +126,7 @@ static bool suits_command(const struct options *options, const char *name)
 	char *owners = NULL;
 
 	if (find_flag(common_flags, name) ||
-	    find_flag((options->command ? options->command : &list_command)->flags, name))
+	    find_flag((options->command ? options->command : command_at(0))->flags, name))
 		return true;
 	for (size_t i = 0; command_at(i); i++)
 		if (find_flag(command_at(i)->flags, name))

@@ -280,8 +280,10 @@ static void draw_fabric(const struct topo_view *view)
 		for (size_t to = from + 1; !is_mesh && to < view->count; to++)
 			if ((link = fabric_between(view, from, to)) &&
 			    !accel_link_is_switched(link))
-				printf("\tn%zu -- n%zu [xlabel=\"%s\", constraint=false];\n", from,
-				       to, accel_link_get_label(link));
+				printf("\tn%zu -- n%zu [tooltip=\"%s\", xlabel=\"%s\", constraint=false];\n",
+				       from, to, accel_link_get_label(link),
+				       accel_link_get_count(link) > 1 ? accel_link_get_label(link)
+								      : "");
 	}
 	if (has_hub)
 		printf("\thub [fillcolor=\"#a9dba0\", label=\"%s\"];\n",
@@ -293,11 +295,13 @@ void topo_print_dot(const struct topo_view *view)
 	struct branch root = plant(view);
 
 	puts("graph machine {\n"
-	     "\tgraph [rankdir=LR, fontname=\"sans-serif\", labelloc=t, nodesep=0.15, ordering=out];\n"
+	     "\tgraph [rankdir=LR, fontname=\"sans-serif\", fontsize=11, labelloc=t, nodesep=0.15, ordering=out];\n"
 	     "\tnode [shape=box, style=\"rounded,filled\", fontname=\"sans-serif\", fontsize=10];\n"
 	     "\tedge [color=\"#777777\", fontname=\"sans-serif\", fontsize=9];");
-	if (accel_inventory_is_simulated(accel_topology_get_inventory(view->topology)))
-		puts("\tlabel=\"Simulated machine\";");
+	printf("\tlabel=\"%sGrey lines are PCIe, and green ones a fabric's links: one, unless marked.\";\n",
+	       accel_inventory_is_simulated(accel_topology_get_inventory(view->topology))
+		       ? "Simulated machine\\n"
+		       : "");
 	for (const struct branch *node = root.first; node; node = node->next)
 		draw_branch(node);
 	draw_fabric(view);

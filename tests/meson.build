@@ -40,7 +40,7 @@ test(
   pytest,
   args: ['-q', meson.current_source_dir() / 'commands'],
   env: {'ACCELCTL_BUILD': meson.project_build_root()},
-  depends: [accelctl, worker, helper, api_tests, example_watch, fakes],
+  depends: [programs, worker, helper, api_tests, example_watch, fakes],
   suite: 'commands',
   timeout: 900,
 )

@@ -1,0 +1,7 @@
+/* SPDX-License-Identifier: MIT */
+/* The flags of 'serve', which accelctl must know in order to hand it its command line. */
+#pragma once
+
+/* clang-format off */
+#define SERVE_FLAGS { "--interval", true }, { "--listen", true }, { "--dcgm-names", false }, { "--textfile", true }
+/* clang-format on */
