@@ -11,6 +11,7 @@ public_headers = files(
   'accelctl/health.h',
   'accelctl/inventory.h',
   'accelctl/pick.h',
+  'accelctl/process.h',
   'accelctl/sample.h',
   'accelctl/topology.h',
   'accelctl/visibility.h',

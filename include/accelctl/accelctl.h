@@ -34,6 +34,7 @@
 #include <accelctl/health.h>
 #include <accelctl/inventory.h>
 #include <accelctl/pick.h>
+#include <accelctl/process.h>
 #include <accelctl/sample.h>
 #include <accelctl/topology.h>
 #include <accelctl/visibility.h>
