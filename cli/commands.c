@@ -4,13 +4,13 @@
 
 #include "cli.h"
 
-extern const struct command sample_command, topo_command, visible_command, pick_command,
+extern const struct command sample_command, ps_command, topo_command, visible_command, pick_command,
 	export_command, doctor_command, capture_command;
 
 const struct command *command_at(size_t index)
 {
 	static const struct command *const commands[] = {
-		&list_command, &sample_command, &topo_command,	 &visible_command,
+		&list_command, &sample_command, &ps_command,	 &topo_command,	   &visible_command,
 		&pick_command, &export_command, &doctor_command, &capture_command,
 	};
 

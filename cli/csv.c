@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void print_cell(const char *text, bool is_number)
+void csv_print_cell(const char *text, bool is_number)
 {
 	/* A spreadsheet would run such a name as a formula. */
 	bool defuse = !is_number && *text && strchr("=+-@", *text);
@@ -35,7 +35,7 @@ void csv_print_row(const struct columns *columns, const struct accel_device *dev
 
 		/* Readers skip a line with nothing on it. */
 		if (text)
-			print_cell(text, column_is_numeric(&columns->items[i]));
+			csv_print_cell(text, column_is_numeric(&columns->items[i]));
 		else if (columns->count == 1)
 			fputs("\"\"", stdout);
 		putchar(i + 1 < columns->count ? ',' : '\n');

@@ -4,6 +4,7 @@
 
 #include "columns.h"
 
+void csv_print_cell(const char *text, bool is_number);
 void csv_print_header(const struct columns *columns);
 void csv_print_row(const struct columns *columns, const struct accel_device *device,
 		   const struct accel_sample *sample);

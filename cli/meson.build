@@ -14,6 +14,7 @@ cli_sources = files(
   'options.c',
   'pick.c',
   'properties.c',
+  'ps.c',
   'request.c',
   'rows.c',
   'sample.c',

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Making a capture: a context that records, asked every question that only reads. */
 #include <accelctl/capture.h>
+#include <accelctl/process.h>
 
 #include "context/machine.h"
 #include "doctor/doctor.h"
@@ -82,12 +83,16 @@ struct accel_sample *accel_capture_read(struct accel_capture *capture, struct ac
 	struct accel_topology *topology =
 		diagnosis ? topology_of_latest(capture->context, error) : NULL;
 
+	struct accel_processes *processes =
+		topology ? accel_processes_read(capture->context, error) : NULL;
+
 	accel_diagnosis_free(diagnosis);
-	if (!topology) {
+	accel_topology_free(topology);
+	if (!processes) {
 		accel_sample_free(sample);
 		return NULL;
 	}
-	accel_topology_free(topology);
+	accel_processes_free(processes);
 	return sample;
 }
 

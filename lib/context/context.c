@@ -21,6 +21,7 @@ static bool uses_source(const struct accel_context *context, const struct source
 static void free_context(struct accel_context *context)
 {
 	accel_inventory_free(context->inventory);
+	census_memory_free(context->census);
 	host_close(context->host);
 	accel_config_free(context->config);
 	buffer_release(&context->saved);

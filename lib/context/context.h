@@ -29,6 +29,7 @@ struct accel_context {
 	uint64_t round;	    /* counts the samples */
 	uint64_t round_time;
 	field_set default_fields;
+	struct census_memory *census; /* NULL until processes are read */
 };
 
 /* What a source knows of a device of the latest inventory, or NULL. */
@@ -41,6 +42,8 @@ static inline struct slot *context_slot(const struct accel_context *context,
 		       ? session->slots[device->slot[origin]]
 		       : NULL;
 }
+
+void census_memory_free(struct census_memory *memory);
 
 /* Takes the lock, unless this is a forked process. Returns 0 or -1. */
 int context_enter(struct accel_context *context, struct accel_error **error);

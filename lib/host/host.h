@@ -69,6 +69,7 @@ struct name_list {
 /* The entries that start with the prefix, shorter names first, so that "card9" precedes "card10".
  */
 int host_list(struct host *host, const char *path, const char *prefix, struct name_list *list);
+int name_list_add(struct name_list *list, const char *name);
 void name_list_free(struct name_list *list);
 
 /* A file that is read again and again. Keeping it open makes that six times cheaper. */

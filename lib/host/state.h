@@ -29,6 +29,3 @@ int files_status(struct host *host, const char *path, struct file_status *status
 int files_list(struct host *host, const char *path, const char *prefix, struct name_list *list);
 int files_open_node(struct host *host, const char *path, enum node_access access);
 int files_ask_node(int fd, unsigned long request, void *argument);
-
-/* 0, or a negative errno. */
-int name_list_add(struct name_list *list, const char *name);

@@ -8,7 +8,9 @@
 #include "model/base.h"
 
 enum inquiry_kind {
-	INQUIRE_LINKS, /* answered with ATTR_LINK */
+	INQUIRE_LINKS,	   /* answered with ATTR_LINK */
+	INQUIRE_PROCESSES, /* see process_reply.h, as for the next */
+	INQUIRE_CLIENTS,
 	INQUIRY_KINDS
 };
 

@@ -285,3 +285,20 @@ sysman_result zesFanGetState(sysman_handle fan, sysman_fan_unit unit, int32_t *s
 	*speed = (int32_t)(unit ? script_number(fan->gpu, "fan_percent", 45) : fan->number);
 	return SYSMAN_OK;
 }
+
+/* The key "processes" is a list with commas of "PID:MIB:ENGINE_FLAGS". */
+sysman_result zesDeviceProcessesGetState(sysman_handle device, uint32_t *count,
+					 sysman_process *processes)
+{
+	uint32_t found = 0;
+
+	ENTER(device, DEVICE, count, processes, SYSMAN_TYPE_PROCESS);
+	for (char *at = (char *)script_text(device->gpu, "processes", ""); *at && found < *count;
+	     at += *at == ',', found++) {
+		processes[found].pid = (uint32_t)strtoul(at, &at, 10);
+		processes[found].memory = strtoull(at + 1, &at, 10) * MIB;
+		processes[found].engines = (uint32_t)strtoul(at + 1, &at, 10);
+	}
+	*count = found;
+	return SYSMAN_OK;
+}

@@ -3,7 +3,7 @@ fake_support = static_library('fake-support', 'script.c', dependencies: threads,
 fakes = []
 foreach name, fake_sources : {
   'cuda': ['cuda.c'],
-  'nvidia-ml': ['nvml.c', 'nvml_health.c', 'nvml_links.c', 'nvml_mig.c'],
+  'nvidia-ml': ['nvml.c', 'nvml_health.c', 'nvml_links.c', 'nvml_mig.c', 'nvml_processes.c'],
   'ze_loader': ['level_zero.c'],
 }
   fakes += shared_library(

@@ -456,17 +456,3 @@ nvml_result nvmlDeviceGetFieldValues(nvml_device device, int count, nvml_field *
 		give_field(device, &fields[i]);
 	return NVML_OK;
 }
-
-nvml_result nvmlDeviceGetComputeRunningProcesses_v3(nvml_device device, unsigned *count, void *list)
-{
-	(void)list;
-	ENTER(device, count);
-	*count = 0;
-	return NVML_OK;
-}
-
-nvml_result nvmlDeviceGetGraphicsRunningProcesses_v3(nvml_device device, unsigned *count,
-						     void *list)
-{
-	return nvmlDeviceGetComputeRunningProcesses_v3(device, count, list);
-}

@@ -12,12 +12,8 @@ NVML_FUNCTIONS(X)
 #undef X
 const char *nvmlErrorString(nvml_result result);
 
-/* We do not call these, but gpustat does. */
+/* We do not call this, but gpustat does. */
 nvml_result nvmlInitWithFlags(unsigned flags);
-nvml_result nvmlDeviceGetComputeRunningProcesses_v3(nvml_device device, unsigned *count,
-						    void *list);
-nvml_result nvmlDeviceGetGraphicsRunningProcesses_v3(nvml_device device, unsigned *count,
-						     void *list);
 
 #define MOST_GPUS 256
 #define MOST_INSTANCES 7

@@ -42,6 +42,12 @@ SAME_MEMBER(sysman_pci, bus, zes_pci_properties_t, address.bus);
 SAME_MEMBER(sysman_pci, slot, zes_pci_properties_t, address.device);
 SAME_MEMBER(sysman_pci, function, zes_pci_properties_t, address.function);
 
+SAME_STRUCTURE(sysman_process, zes_process_state_t, PROCESS, PROCESS_STATE);
+SAME_MEMBER(sysman_process, pid, zes_process_state_t, processId);
+SAME_MEMBER(sysman_process, memory, zes_process_state_t, memSize);
+SAME_MEMBER(sysman_process, engines, zes_process_state_t, engines);
+SAME_VALUE(SYSMAN_USES_COMPUTE, ZES_ENGINE_TYPE_FLAG_COMPUTE);
+
 SAME_STRUCTURE(sysman_engine, zes_engine_properties_t, ENGINE, ENGINE_PROPERTIES);
 SAME_MEMBER(sysman_engine, group, zes_engine_properties_t, type);
 SAME_VALUE(SYSMAN_COMPUTE_ENGINE, ZES_ENGINE_GROUP_COMPUTE_SINGLE);
@@ -122,6 +128,7 @@ LISTS(zesDeviceEnumFrequencyDomains, zes_device_handle_t, zes_freq_handle_t);
 LISTS(zesDeviceEnumFans, zes_device_handle_t, zes_fan_handle_t);
 FILLS(zesDeviceGetProperties, zes_device_handle_t, zes_device_properties_t, sysman_device);
 FILLS(zesDevicePciGetProperties, zes_device_handle_t, zes_pci_properties_t, sysman_pci);
+IS(zesDeviceProcessesGetState, zes_device_handle_t, uint32_t *, zes_process_state_t *);
 FILLS(zesEngineGetProperties, zes_engine_handle_t, zes_engine_properties_t, sysman_engine);
 FILLS(zesEngineGetActivity, zes_engine_handle_t, zes_engine_stats_t, sysman_activity);
 FILLS(zesPowerGetProperties, zes_pwr_handle_t, zes_power_properties_t, sysman_power);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* This compiles only if our NVML declarations agree with NVIDIA's nvml.h. */
+#define NVML_NO_UNVERSIONED_FUNC_DEFS /* so that it declares the older forms too */
 #include <nvml.h>
 
 #include "abi.h"
@@ -142,6 +143,16 @@ SAME_VALUE(NVML_FIELD_REMAP_PENDING, NVML_FI_DEV_REMAPPED_PENDING);
 SAME_VALUE(NVML_FIELD_REMAP_FAILED, NVML_FI_DEV_REMAPPED_FAILURE);
 SAME_VALUE(NVML_FIELD_RECOVERY_ACTION, NVML_FI_DEV_GET_GPU_RECOVERY_ACTION);
 
+SAME_SIZE(nvml_process, nvmlProcessInfo_t);
+SAME_MEMBER(nvml_process, pid, nvmlProcessInfo_t, pid);
+SAME_MEMBER(nvml_process, memory, nvmlProcessInfo_t, usedGpuMemory);
+SAME_MEMBER(nvml_process, gpu_instance, nvmlProcessInfo_t, gpuInstanceId);
+SAME_MEMBER(nvml_process, compute_instance, nvmlProcessInfo_t, computeInstanceId);
+SAME_SIZE(nvml_process_sample, nvmlProcessUtilizationSample_t);
+SAME_MEMBER(nvml_process_sample, pid, nvmlProcessUtilizationSample_t, pid);
+SAME_MEMBER(nvml_process_sample, time, nvmlProcessUtilizationSample_t, timeStamp);
+SAME_MEMBER(nvml_process_sample, cores, nvmlProcessUtilizationSample_t, smUtil);
+
 /* With each of our types replaced by the one that it was just compared with, the rest must match.
  */
 #define nvml_device nvmlDevice_t
@@ -161,6 +172,8 @@ SAME_VALUE(NVML_FIELD_RECOVERY_ACTION, NVML_FI_DEV_GET_GPU_RECOVERY_ACTION);
 #define nvml_event_set nvmlEventSet_t
 #define nvml_attributes nvmlDeviceAttributes_t
 #define nvml_event nvmlEventData_t
+#define nvml_process nvmlProcessInfo_t
+#define nvml_process_sample nvmlProcessUtilizationSample_t
 #define nvml_switch nvmlEnableState_t
 #define nvml_far_end nvmlIntNvLinkDeviceType_t
 #define nvml_peer_question nvmlGpuP2PCapsIndex_t

@@ -51,6 +51,8 @@ extern const struct driver amdgpu_driver, radeon_driver, i915_driver, xe_driver,
 
 /* Answers to inquiries, which only some drivers have. */
 void amdgpu_inquire_links(struct card *card);
+void amdgpu_inquire_processes(struct card *card);
+void drm_inquire_clients(struct card *card, const struct inquiry *inquiry);
 void neuron_inquire_links(struct card *card);
 
 /* The source's state, and what its cards share. */

@@ -190,6 +190,10 @@ static void drivers_inquire(void *self, size_t slot, const struct inquiry *inqui
 		amdgpu_inquire_links(card);
 	if (inquiry->kind == INQUIRE_LINKS && card->driver == &neuron_driver)
 		neuron_inquire_links(card);
+	if (inquiry->kind == INQUIRE_PROCESSES && card->driver == &amdgpu_driver)
+		amdgpu_inquire_processes(card);
+	if (inquiry->kind == INQUIRE_CLIENTS)
+		drm_inquire_clients(card, inquiry);
 }
 
 static void drivers_close(void *self)

@@ -41,6 +41,7 @@ enum {
 	SYSMAN_TYPE_MEMORY = 0xb,
 	SYSMAN_TYPE_POWER = 0xd,
 	SYSMAN_TYPE_SENSOR = 0x14,
+	SYSMAN_TYPE_PROCESS = 0x16,
 	SYSMAN_TYPE_CLOCK_STATE = 0x1b,
 	SYSMAN_TYPE_MEMORY_STATE = 0x1e,
 	SYSMAN_TYPE_POWER_DOMAIN = 0x28,
@@ -170,6 +171,16 @@ enum {
 #define SYSMAN_FAN_RPM 0
 #define SYSMAN_FAN_PERCENT 1
 
+typedef struct {
+	SYSMAN_HEAD;
+	uint32_t pid;
+	uint64_t memory;
+	uint64_t unused;
+	uint32_t engines;
+} sysman_process;
+
+#define SYSMAN_USES_COMPUTE 0x2
+
 #define SYSMAN_LIST(X, name) X(name, (sysman_handle, uint32_t *, sysman_handle *), "h # *{h}")
 
 /* Each has its parameters and its shape (see host/library.h), and returns sysman_result. */
@@ -198,6 +209,8 @@ enum {
 	SYSMAN_LIST(X, zesDeviceEnumFrequencyDomains)                                              \
 	X(zesFrequencyGetProperties, (sysman_handle, sysman_clock *), "h {Up4u2d}")                \
 	X(zesFrequencyGetState, (sysman_handle, sysman_clock_state *), "h {Up5du}")                \
+	X(zesDeviceProcessesGetState, (sysman_handle, uint32_t *, sysman_process *),               \
+	  "h # *{Upu2qu}")                                                                         \
 	SYSMAN_LIST(X, zesDeviceEnumFans)                                                          \
 	X(zesFanGetState, (sysman_handle, sysman_fan_unit, int32_t *), "h n {i}")
 

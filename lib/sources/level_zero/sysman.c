@@ -245,5 +245,6 @@ const struct source level_zero_source = {
 	.scan = sysman_scan,
 	.describe = sysman_describe,
 	.sample = sysman_sample,
+	.inquire = sysman_inquire,
 	.close = sysman_close,
 };

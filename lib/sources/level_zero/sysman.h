@@ -101,4 +101,5 @@ field_set sysman_family_fields(enum family family);
 /* The sums over the device's own modules. */
 enum accel_status sysman_read_memory(struct sysman_task *task, const struct components *modules,
 				     uint64_t *total, uint64_t *used);
+void sysman_inquire(void *state, size_t slot, const struct inquiry *inquiry, struct sink *sink);
 void sysman_sample(void *state, size_t slot, field_set wanted, struct sink *sink);

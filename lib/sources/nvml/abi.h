@@ -181,6 +181,29 @@ typedef struct {
 #define NVML_FIELD_POWER_LIMIT 190
 #define NVML_FIELD_RECOVERY_ACTION 230
 
+typedef struct {
+	unsigned pid;
+	unsigned long long memory; /* all ones if it is not available */
+	unsigned gpu_instance;
+	unsigned compute_instance;
+} nvml_process;
+
+typedef struct {
+	unsigned pid;
+	unsigned long long time;
+	unsigned cores; /* in percent */
+	unsigned unused[3];
+} nvml_process_sample;
+
+/*
+ * Our buffers' capacity. Their shapes take in all of them, with room for the widest record that any
+ * driver writes; the zeros at the end cost a capture nothing.
+ */
+#define NVML_MOST_PROCESSES 1024
+#define NVML_PROCESS_LIST(X, name)                                                                 \
+	X(name##_v2, (nvml_device, unsigned *, nvml_process *), "h {u} {4096q}")                   \
+	X(name##_v3, (nvml_device, unsigned *, nvml_process *), "h {u} {4096q}")
+
 /* Each has its parameters and its shape (see host/library.h), and returns nvml_result. */
 #define NVML_FUNCTIONS(X)                                                                          \
 	X(nvmlInit_v2, (void), "")                                                                 \
@@ -237,6 +260,12 @@ typedef struct {
 	  "h n {16t5u32t}")                                                                        \
 	X(nvmlDeviceGetP2PStatus,                                                                  \
 	  (nvml_device, nvml_device, nvml_peer_question, nvml_peer_answer *), "h h n {u}")         \
+	NVML_PROCESS_LIST(X, nvmlDeviceGetComputeRunningProcesses)                                 \
+	NVML_PROCESS_LIST(X, nvmlDeviceGetGraphicsRunningProcesses)                                \
+	NVML_PROCESS_LIST(X, nvmlDeviceGetMPSComputeRunningProcesses)                              \
+	X(nvmlDeviceGetProcessUtilization,                                                         \
+	  (nvml_device, nvml_process_sample *, unsigned *, unsigned long long),                    \
+	  "h {1024<uq4u>} - -")                                                                    \
 	X(nvmlEventSetCreate, (nvml_event_set *), "{h}")                                           \
 	X(nvmlEventSetFree, (nvml_event_set), "h")                                                 \
 	X(nvmlDeviceRegisterEvents, (nvml_device, unsigned long long, nvml_event_set), "h n h")    \

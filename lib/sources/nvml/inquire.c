@@ -11,6 +11,8 @@ void nvml_inquire(void *state, size_t slot, const struct inquiry *inquiry, struc
 		return;
 	if (inquiry->kind == INQUIRE_LINKS)
 		nvml_inquire_links(&task);
+	if (inquiry->kind == INQUIRE_PROCESSES)
+		nvml_inquire_processes(&task);
 	if (task.lost)
 		task.gpu->described = false;
 }

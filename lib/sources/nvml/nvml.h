@@ -136,4 +136,5 @@ void nvml_describe(void *state, size_t slot, struct sink *sink);
 void nvml_sample(void *state, size_t slot, field_set wanted, struct sink *sink);
 void nvml_inquire(void *state, size_t slot, const struct inquiry *inquiry, struct sink *sink);
 
+void nvml_inquire_processes(struct nvml_task *task);
 void nvml_inquire_links(struct nvml_task *task);

@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: MIT */
+/* Single facts about processes. holders.c has the search of their descriptors. */
+#include "host/proc.h"
+
+#include <string.h>
+#include <time.h>
+
+#include "host/record.h"
+#include "host/state.h"
+#include "model/text.h"
+
+#define TICKS_PER_SECOND 100
+#define FIRST_PID_NAMESPACE "pid:[4026531836]"
+#define KTHREADD 2
+#define PF_KTHREAD 0x200000
+
+/* As proc(5) numbers them. */
+enum stat_field {
+	STAT_PARENT = 4,
+	STAT_FLAGS = 9,
+	STAT_START = 22
+};
+
+/* Empty if it cannot be read, or in a replay, where only the conclusion is known. */
+static const char *read_text(struct host *host, const char *path, char *text, size_t size)
+{
+	ssize_t length = host_is_replaying(host) ? -1 : files_read(host, path, text, size);
+
+	text[length < 0 ? 0 : length] = '\0';
+	return text;
+}
+
+static int64_t leading_number(const char *text)
+{
+	uint64_t number;
+
+	return text && text_scan_u64(&text, 10, &number) && number <= INT64_MAX ? (int64_t)number
+										: -1;
+}
+
+/* The second field is a name in brackets, which may hold brackets and spaces itself. */
+static int64_t read_stat(struct host *host, int pid, enum stat_field field)
+{
+	char text[2048];
+	const char *at = strrchr(
+		read_text(host, path_of("/proc/%d/stat", pid).text, text, sizeof(text)), ')');
+
+	for (unsigned passed = 2; at && passed < field; passed++)
+		at = strchr(at + 1, ' ');
+	return leading_number(at ? at + 1 : NULL);
+}
+
+int64_t host_process_parent(struct host *host, int pid)
+{
+	return host_note_number(host, path_of("process parent %d", pid).text,
+				read_stat(host, pid, STAT_PARENT));
+}
+
+int64_t host_process_start(struct host *host, int pid)
+{
+	return host_note_number(host, path_of("process start %d", pid).text,
+				read_stat(host, pid, STAT_START));
+}
+
+int64_t host_process_user(struct host *host, int pid)
+{
+	char text[16384], ids[64];
+
+	read_text(host, path_of("/proc/%d/status", pid).text, text, sizeof(text));
+	return host_note_number(
+		host, path_of("process user %d", pid).text,
+		leading_number(text_find_value(text, "Uid", ':', ids, sizeof(ids))));
+}
+
+/* Some containers have a /proc/uptime of their own, which their processes' times do not go by. */
+static int64_t read_uptime(struct host *host)
+{
+	struct timespec now;
+	char text[128];
+
+	if (host->root_fd < 0)
+		return clock_gettime(CLOCK_BOOTTIME, &now)
+			       ? -1
+			       : (int64_t)now.tv_sec * TICKS_PER_SECOND +
+					 now.tv_nsec / (long)(SECOND / TICKS_PER_SECOND);
+
+	int64_t seconds = leading_number(read_text(host, "/proc/uptime", text, sizeof(text)));
+
+	return seconds < 0 || seconds > INT32_MAX ? -1 : (seconds + 1) * TICKS_PER_SECOND;
+}
+
+int64_t host_uptime(struct host *host)
+{
+	return host_note_number(host, "uptime", read_uptime(host));
+}
+
+/* A container may have the host's /proc mounted, and only that one shows kernel threads. */
+static bool is_nested(struct host *host)
+{
+	struct path link;
+
+	if (host_is_replaying(host) || files_link(host, "/proc/self/ns/pid", &link) ||
+	    text_equal(link.text, FIRST_PID_NAMESPACE))
+		return false;
+
+	int64_t flags = read_stat(host, KTHREADD, STAT_FLAGS);
+
+	return flags < 0 || !(flags & PF_KTHREAD);
+}
+
+bool host_pids_are_nested(struct host *host)
+{
+	return host_note_number(host, "nested pids", is_nested(host)) == 1;
+}

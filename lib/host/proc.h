@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The described machine's processes. These doors record only their conclusions, so that a capture
+ * holds neither the names of other processes nor those of any files but the nodes asked about.
+ */
+#pragma once
+
+#include "host/host.h"
+
+/* A descriptor that is open on one of the nodes asked about. */
+struct holding {
+	int pid, fd;
+	size_t node; /* its place among them */
+};
+
+struct holdings {
+	struct holding *items;
+	size_t count;
+	bool some_denied; /* not every process could be looked into */
+};
+
+/* What the last search found in each process. Start with zeros, and forget it if the nodes change.
+ */
+struct holder_cache {
+	struct searched_process *items;
+	size_t count;
+};
+
+void holder_cache_forget(struct holder_cache *cache);
+
+/*
+ * Each fills empty holdings, which the caller frees. The first searches the processes that are new
+ * and some of the others, so that each has its turn within four seconds. It gives -ENOENT if there
+ * are none, and the second if that one has no descriptors to show.
+ */
+int host_find_holders(struct host *host, struct holder_cache *cache, const struct name_list *nodes,
+		      struct holdings *holdings);
+int host_find_holdings(struct host *host, int pid, const struct name_list *nodes,
+		       struct holdings *holdings);
+
+/* Each of these is -1 if it is unknown. Times are in ticks since the machine started. */
+int64_t host_process_parent(struct host *host, int pid);
+int64_t host_process_start(struct host *host, int pid);
+int64_t host_process_user(struct host *host, int pid);
+int64_t host_uptime(struct host *host);
+
+/* Whether /proc is known to be that of an inner PID namespace. */
+bool host_pids_are_nested(struct host *host);

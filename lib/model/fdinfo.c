@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: MIT */
+#include "model/fdinfo.h"
+
+#include <string.h>
+
+#include "model/text.h"
+
+#define MOST_REGIONS 32
+
+/* From the best measure of what a client takes up to the worst. */
+static const char *const memory_keys[] = { "drm-resident-", "drm-memory-", "drm-total-" };
+
+struct region {
+	char name[32];
+	size_t rank;
+	int64_t bytes;
+};
+
+struct parser {
+	struct fdinfo *info;
+	struct region regions[MOST_REGIONS];
+	size_t region_count;
+};
+
+/* NULL if there is no room for it. */
+static struct fdinfo_engine *find_engine(struct fdinfo *info, const char *name)
+{
+	for (size_t i = 0; i < info->engine_count; i++)
+		if (text_equal(info->engines[i].name, name))
+			return &info->engines[i];
+	if (info->engine_count == MOST_ENGINES || strlen(name) >= sizeof(info->engines->name))
+		return NULL;
+
+	struct fdinfo_engine *engine = &info->engines[info->engine_count++];
+
+	*engine = (struct fdinfo_engine){ "", -1, -1, -1, 1 };
+	text_copy(engine->name, sizeof(engine->name), name);
+	return engine;
+}
+
+/* The longer keys come first, since "drm-engine-" and "drm-total-" are prefixes of others. */
+static bool take_engine(struct fdinfo *info, const char *key, int64_t number, const char *unit)
+{
+	const char *capacity = text_after(key, "drm-engine-capacity-"),
+		   *total = text_after(key, "drm-total-cycles-"),
+		   *cycles = text_after(key, "drm-cycles-"), *time = text_after(key, "drm-engine-");
+	const char *name = capacity ? capacity : total ? total : cycles ? cycles : time;
+	struct fdinfo_engine *engine = name ? find_engine(info, name) : NULL;
+
+	if (!engine)
+		return name;
+	if (capacity)
+		engine->capacity = number ? number : 1;
+	else if (total)
+		engine->total_cycles = number;
+	else if (cycles)
+		engine->cycles = number;
+	else if (text_equal(unit, "ns"))
+		engine->nanoseconds = number;
+	return true;
+}
+
+static void take_memory(struct parser *parser, size_t rank, const char *name, int64_t number,
+			const char *unit)
+{
+	int shift = !*unit ? 0 : text_equal(unit, "KiB") ? 10 : text_equal(unit, "MiB") ? 20 : -1;
+	size_t at = 0;
+
+	while (at < parser->region_count && !text_equal(parser->regions[at].name, name))
+		at++;
+	if (shift < 0 || number > MAX_MEMORY_BYTES >> shift || at == MOST_REGIONS ||
+	    strlen(name) >= sizeof(parser->regions->name) ||
+	    (at < parser->region_count && parser->regions[at].rank < rank))
+		return;
+	parser->region_count += at == parser->region_count;
+	parser->regions[at] = (struct region){ "", rank, number << shift };
+	text_copy(parser->regions[at].name, sizeof(parser->regions->name), name);
+}
+
+static void take_line(struct parser *parser, char *key)
+{
+	char *colon = strchr(key, ':');
+	const char *value = colon ? colon + 1 + strspn(colon + 1, " \t") : "";
+	uint64_t number;
+
+	if (!colon || !text_scan_u64(&value, 10, &number) || number > INT64_MAX)
+		return;
+	*colon = '\0';
+
+	const char *unit = value + strspn(value, " \t");
+
+	if (text_equal(key, "drm-client-id") && !*unit)
+		parser->info->client = (int64_t)number;
+	if (text_equal(key, "pasid") && !*unit)
+		parser->info->pasid = (int64_t)number;
+	if (take_engine(parser->info, key, (int64_t)number, unit))
+		return;
+	for (size_t rank = 0; rank < ARRAY_SIZE(memory_keys); rank++)
+		if (text_after(key, memory_keys[rank]))
+			take_memory(parser, rank, text_after(key, memory_keys[rank]),
+				    (int64_t)number, unit);
+}
+
+/* The other regions are stolen memory, doorbells and the like. */
+static void add_region(struct fdinfo *info, const struct region *region)
+{
+	int64_t *sum = NULL;
+
+	if (text_after(region->name, "vram") || text_after(region->name, "local"))
+		sum = &info->device_memory;
+	else if (text_after(region->name, "system") || text_equal(region->name, "gtt") ||
+		 text_equal(region->name, "memory"))
+		sum = &info->host_memory;
+	if (sum)
+		*sum = (*sum < 0 ? 0 : *sum) + region->bytes;
+}
+
+bool fdinfo_parse(const char *text, struct fdinfo *info)
+{
+	struct parser parser = { .info = info };
+	size_t kept = 0;
+
+	*info = (struct fdinfo){
+		.client = -1, .pasid = -1, .device_memory = -1, .host_memory = -1
+	};
+	while (*text) {
+		size_t length = strcspn(text, "\n");
+		char line[128];
+
+		if (length < sizeof(line)) {
+			memcpy(line, text, length);
+			line[length] = '\0';
+			take_line(&parser, line);
+		}
+		text += length + (text[length] == '\n');
+	}
+	for (size_t i = 0; i < parser.region_count; i++)
+		add_region(info, &parser.regions[i]);
+	for (size_t i = 0; i < info->engine_count; i++) {
+		const struct fdinfo_engine *engine = &info->engines[i];
+
+		if (engine->nanoseconds >= 0 || (engine->cycles >= 0 && engine->total_cycles >= 0))
+			info->engines[kept++] = *engine;
+	}
+	info->engine_count = kept;
+	return info->client >= 0 || kept || info->device_memory >= 0 || info->host_memory >= 0;
+}

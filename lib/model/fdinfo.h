@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+/* What a DRM driver says of one client in /proc/PID/fdinfo/FD. */
+#pragma once
+
+#include "model/base.h"
+
+#define MOST_ENGINES 16
+
+/* Each number is -1 if it was not given. */
+struct fdinfo_engine {
+	char name[32];
+	int64_t nanoseconds;
+	int64_t cycles, total_cycles;
+	int64_t capacity;
+};
+
+struct fdinfo {
+	int64_t client;
+	int64_t pasid;
+	int64_t device_memory, host_memory;
+	struct fdinfo_engine engines[MOST_ENGINES];
+	size_t engine_count; /* each has nanoseconds, or both kinds of cycles */
+};
+
+/* Passes over lines that make no sense. False if nothing tells of a client. */
+bool fdinfo_parse(const char *text, struct fdinfo *info);

@@ -1,0 +1,192 @@
+/* SPDX-License-Identifier: MIT */
+/* The processes on a GPU, or on each of its MIG instances. */
+#include <string.h>
+
+#include "model/process_reply.h"
+#include "sources/nvml/nvml.h"
+
+/* Early R535 drivers put 8 more bytes at the end of each record, behind the same symbols. */
+#define WIDE_RECORD (sizeof(nvml_process) + 8)
+
+#define SAMPLES_SINCE_MICROSECONDS 1e6
+
+enum process_kind {
+	COMPUTE,
+	GRAPHICS,
+	MPS_CLIENT,
+	PROCESS_KINDS
+};
+
+struct listing {
+	union {
+		nvml_process first;
+		unsigned char bytes[NVML_MOST_PROCESSES * WIDE_RECORD];
+	} records;
+	nvml_process_sample samples[NVML_MOST_PROCESSES]; /* up to one with no PID */
+	enum {
+		SAMPLES_NOT_ASKED,
+		SAMPLES_KNOWN,
+		SAMPLES_UNKNOWN
+	} state;
+};
+
+#define LIST_BY(task, name, ...)                                                                   \
+	((task)->nvml->api.name##_v3 ? NVML_CALL(task, name##_v3, __VA_ARGS__)                     \
+				     : NVML_CALL(task, name##_v2, __VA_ARGS__))
+
+static nvml_result call_list(struct nvml_task *task, nvml_device handle, enum process_kind kind,
+			     unsigned *count, nvml_process *records)
+{
+	if (kind == COMPUTE)
+		return LIST_BY(task, nvmlDeviceGetComputeRunningProcesses, handle, count, records);
+	if (kind == GRAPHICS)
+		return LIST_BY(task, nvmlDeviceGetGraphicsRunningProcesses, handle, count, records);
+	return LIST_BY(task, nvmlDeviceGetMPSComputeRunningProcesses, handle, count, records);
+}
+
+static nvml_process record_at(const struct listing *listing, size_t stride, size_t index)
+{
+	nvml_process record;
+
+	memcpy(&record, listing->records.bytes + index * stride, sizeof(record));
+	return record;
+}
+
+static bool has_pids(const struct listing *listing, size_t stride, unsigned count)
+{
+	for (size_t i = 0; i < count; i++) {
+		unsigned pid = record_at(listing, stride, i).pid;
+
+		if (!pid || pid > LARGEST_PID)
+			return false;
+	}
+	return true;
+}
+
+/* The buffer was zeros, so wide records show by what lies past the end of narrow ones. 0: neither.
+ */
+static size_t find_stride(const struct listing *listing, unsigned count)
+{
+	bool narrow = has_pids(listing, sizeof(nvml_process), count), spills = false;
+
+	for (size_t i = count * sizeof(nvml_process); i < count * WIDE_RECORD; i++)
+		spills |= listing->records.bytes[i] != 0;
+	if ((spills || !narrow) && has_pids(listing, WIDE_RECORD, count))
+		return WIDE_RECORD;
+	return narrow ? sizeof(nvml_process) : 0;
+}
+
+static void read_samples(struct nvml_task *task, struct listing *listing)
+{
+	double now = host_unix_time(task->nvml->host) * 1e6;
+	unsigned long long since = now > SAMPLES_SINCE_MICROSECONDS
+					   ? (unsigned long long)(now - SAMPLES_SINCE_MICROSECONDS)
+					   : 0;
+	unsigned count = NVML_MOST_PROCESSES;
+	nvml_utilization whole = { 0 };
+	nvml_result result = NVML_CALL(task, nvmlDeviceGetProcessUtilization, task->gpu->handle,
+				       listing->samples, &count, since);
+
+	/* "Not found" means that none has been busy. */
+	listing->state = result == NVML_NOT_FOUND || nvml_judge(task, result) == ACCEL_STATUS_FRESH
+				 ? SAMPLES_KNOWN
+				 : SAMPLES_UNKNOWN;
+	if (result || count < NVML_MOST_PROCESSES)
+		listing->samples[result ? 0 : count].pid = 0;
+	if (!result && NVML_ASK(task, nvmlDeviceGetUtilizationRates, task->gpu->handle, &whole))
+		emit_reply(task->sink,
+			   (struct reply){ REPLY_DEVICE_USE, .numbers = { whole.gpu } });
+}
+
+static int64_t find_utilization(struct nvml_task *task, struct listing *listing, unsigned pid)
+{
+	const nvml_process_sample *latest = NULL;
+
+	if (listing->state == SAMPLES_NOT_ASKED)
+		read_samples(task, listing);
+	if (listing->state != SAMPLES_KNOWN)
+		return -1;
+	for (size_t i = 0; i < NVML_MOST_PROCESSES && listing->samples[i].pid; i++) {
+		const nvml_process_sample *sample = &listing->samples[i];
+
+		if (sample->pid > LARGEST_PID)
+			return -1;
+		if (sample->pid == pid && (!latest || sample->time > latest->time))
+			latest = sample;
+	}
+	return !latest ? 0 : latest->cores <= 100 ? (int64_t)latest->cores : -1;
+}
+
+/* False if some may be missing. */
+static bool emit_kind(struct nvml_task *task, struct listing *listing, nvml_device handle,
+		      enum process_kind kind)
+{
+	unsigned count = NVML_MOST_PROCESSES;
+
+	memset(&listing->records, 0, sizeof(listing->records));
+
+	nvml_result result = call_list(task, handle, kind, &count, &listing->records.first);
+	enum accel_status status = nvml_judge(task, result);
+
+	if (status != ACCEL_STATUS_FRESH)
+		return status == ACCEL_STATUS_UNSUPPORTED && kind != COMPUTE;
+
+	size_t stride = count <= NVML_MOST_PROCESSES ? find_stride(listing, count) : 0;
+
+	if (!stride)
+		nvml_report_nonsense(task);
+	for (size_t i = 0; stride && i < count; i++) {
+		nvml_process record = record_at(listing, stride, i);
+		int64_t utilization = find_utilization(task, listing, record.pid);
+
+		emit_reply(
+			task->sink,
+			(struct reply){ REPLY_PROCESS,
+					.numbers = {
+						[PROCESS_PID] = record.pid,
+						[PROCESS_MEMORY] = record.memory <= MAX_MEMORY_BYTES
+									   ? (int64_t)record.memory
+									   : -1,
+						[PROCESS_UTILIZATION] = utilization,
+						[PROCESS_COMPUTES] = kind != GRAPHICS,
+						[PROCESS_PASID] = -1,
+					} });
+	}
+	return stride;
+}
+
+static bool emit_all(struct nvml_task *task, struct listing *listing, nvml_device handle)
+{
+	bool told = true;
+
+	for (enum process_kind kind = 0; kind < PROCESS_KINDS && !task->lost; kind++)
+		told &= emit_kind(task, listing, handle, kind);
+	return told && !task->lost;
+}
+
+void nvml_inquire_processes(struct nvml_task *task)
+{
+	struct listing *listing = calloc(1, sizeof(*listing));
+	const struct nvml_gpu *gpu = task->gpu;
+	bool told = true;
+
+	if (!listing) {
+		emit_no_memory(task->sink);
+		return;
+	}
+
+	/* In MIG mode the whole GPU answers only to privilege, and has no samples. */
+	if (gpu->in_mig_mode)
+		listing->state = SAMPLES_UNKNOWN;
+	else
+		told = emit_all(task, listing, gpu->handle);
+	for (int i = 0; gpu->in_mig_mode && i < NVML_MOST_INSTANCES; i++) {
+		task->sink->partition = i;
+		if (gpu->instances[i].handle)
+			told &= emit_all(task, listing, gpu->instances[i].handle);
+	}
+	task->sink->partition = WHOLE_DEVICE;
+	if (told)
+		emit_reply(task->sink, (struct reply){ .kind = REPLY_ALL_TOLD });
+	free(listing);
+}

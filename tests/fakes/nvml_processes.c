@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The fake NVML's processes. The keys "compute", "graphics" and "mps" each hold a list with commas
+ * of "PID:MIB[:PERCENT[:INSTANCE]]", where -1 MiB is "not available". With "wide_records=1" the
+ * records are those of early R535 drivers.
+ */
+#include <stdio.h>
+
+#include "nvml.h"
+
+struct process {
+	unsigned pid, percent;
+	long long mib;
+	int instance;
+};
+
+static bool next_process(const char **list, struct process *process)
+{
+	*process = (struct process){ .instance = -1 };
+	/* NOLINTNEXTLINE(cert-err34-c): scripts are the tests' own */
+	if (sscanf(*list, "%u:%lld:%u:%d", &process->pid, &process->mib, &process->percent,
+		   &process->instance) < 2)
+		return false;
+	*list += strcspn(*list, ",");
+	*list += **list == ',';
+	return true;
+}
+
+static nvml_result give_processes(nvml_device device, const char *key, unsigned *count,
+				  nvml_process *records)
+{
+	size_t stride = sizeof(*records) + (script_number(device->gpu, "wide_records", 0) ? 8 : 0);
+	unsigned capacity = *count;
+
+	if (device->instance < 0 && script_text(device->gpu, "instances", NULL))
+		return NVML_NO_PERMISSION;
+
+	const char *list = script_text(device->gpu, key, "");
+
+	*count = 0;
+	for (struct process process; next_process(&list, &process);) {
+		nvml_process record = {
+			process.pid,
+			process.mib < 0 ? ~0ULL : (unsigned long long)process.mib << 20,
+			process.instance < 0 ? ~0U : 1 + 4 * (unsigned)process.instance,
+			process.instance < 0 ? ~0U : 0
+		};
+
+		if (process.instance != device->instance || ++*count > capacity)
+			continue;
+		memset((char *)records + (*count - 1) * stride, 0, stride);
+		memcpy((char *)records + (*count - 1) * stride, &record, sizeof(record));
+	}
+	return *count > capacity ? NVML_INSUFFICIENT_SIZE : NVML_OK;
+}
+
+#define LISTS(name, key)                                                                           \
+	nvml_result name(nvml_device device, unsigned *count, nvml_process *records)               \
+	{                                                                                          \
+		ENTER(device, count);                                                              \
+		return give_processes(device, key, count, records);                                \
+	}
+
+LISTS(nvmlDeviceGetComputeRunningProcesses_v2, "compute")
+LISTS(nvmlDeviceGetComputeRunningProcesses_v3, "compute")
+LISTS(nvmlDeviceGetGraphicsRunningProcesses_v2, "graphics")
+LISTS(nvmlDeviceGetGraphicsRunningProcesses_v3, "graphics")
+LISTS(nvmlDeviceGetMPSComputeRunningProcesses_v2, "mps")
+LISTS(nvmlDeviceGetMPSComputeRunningProcesses_v3, "mps")
+
+/* Only those that were busy have a sample. */
+nvml_result nvmlDeviceGetProcessUtilization(nvml_device device, nvml_process_sample *samples,
+					    unsigned *count, unsigned long long since)
+{
+	static const char *const keys[] = { "compute", "graphics", "mps" };
+	unsigned capacity = *count;
+
+	ENTER(device, samples);
+	if (script_text(device->gpu, "instances", NULL))
+		return NVML_NOT_SUPPORTED;
+	*count = 0;
+	for (size_t i = 0; i < sizeof(keys) / sizeof(*keys); i++) {
+		const char *list = script_text(device->gpu, keys[i], "");
+
+		for (struct process process; next_process(&list, &process);)
+			if (process.percent && ++*count <= capacity)
+				samples[*count - 1] = (nvml_process_sample){
+					process.pid, since + 1, process.percent, { 1, 2, 3 }
+				};
+	}
+	return *count > capacity ? NVML_INSUFFICIENT_SIZE : *count ? NVML_OK : NVML_NOT_FOUND;
+}
