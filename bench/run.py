@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from inputs import (BUILD, FAKE_NVML, REFERENCES, Command, needed_files, nvidia_server,
                     radeon_for_rocm_smi, unpack_machine, with_live_sysfs)
+from ps import bench_ps
 
 ROUNDS = 200
 SLOW_ROUNDS = 25
@@ -130,6 +131,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         results = [met for bench in (bench_list, bench_radeon, bench_nvidia, bench_pick)
                    for met in bench(Path(scratch))]
+        results += bench_ps(Path(scratch), report)
     return 0 if all(results) else 1
 
 

@@ -11,6 +11,7 @@ fuzz_targets = [
   ['nvidia-smi-csv', 'formats.c', ['-DFORMAT="nvidia-smi-csv"']],
   ['nvidia-smi-topo', 'formats.c', ['-DFORMAT="nvidia-smi-topo"']],
   ['nvidia-smi-xml', 'formats.c', ['-DFORMAT="nvidia-smi-xml"']],
+  ['processes', 'processes.c', []],
   ['saved-file', 'formats.c', []],
   ['slurm', 'formats.c', ['-DFORMAT="slurm"']],
   ['tt-smi', 'formats.c', ['-DFORMAT="tt-smi"']],

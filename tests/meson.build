@@ -31,7 +31,7 @@ test('formats', unit, suite: 'unit')
 
 # These need a machine and a fake, so pytest starts them.
 api_tests = []
-foreach name : ['fault_host', 'test_api', 'test_cuda', 'test_export']
+foreach name : ['fault_host', 'show_usage', 'test_api', 'test_cuda', 'test_export']
   api_tests += executable(name, 'api/' + name + '.c', dependencies: [accelctl_dep, cmocka, threads, dl])
 endforeach
 

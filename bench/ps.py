@@ -1,0 +1,91 @@
+"""ps among 2,000 real processes that hold 100,000 descriptors, of which 100 are on a GPU's node."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from inputs import BUILD, trees, with_live_sysfs
+
+NODE = "/dev/dri/renderD129"
+PROCESSES, DESCRIPTORS, HOLDERS = 2000, 50, 100
+REPEATS = 12
+PS = [str(BUILD / "accelctl"), "ps", "--json"]
+
+
+def cost(*words: str) -> tuple[float, float]:
+    wall, cpu, _ = subprocess.check_output([str(BUILD / "bench/measure"), *words]).split()
+    return float(wall), float(cpu)
+
+
+def start(lifeline: int, descriptors: list[int]) -> int:
+    """It ends when this process does."""
+    return subprocess.Popen(["cat"], stdin=lifeline, stdout=subprocess.DEVNULL,
+                            pass_fds=descriptors).pid
+
+
+def start_holder(lifeline: int, descriptors: list[int]) -> int:
+    with open(NODE) as node:
+        return start(lifeline, [*descriptors[1:], node.fileno()])
+
+
+def pids_in(line: bytes) -> set[int]:
+    return {process["pid"] for process in json.loads(line)["processes"]}
+
+
+def time_discoveries(lifeline: int) -> Iterator[float]:
+    """How many readings a new process takes to show, and how many seconds an old one's client."""
+    with subprocess.Popen([*PS, "--count", "forever", "--interval", "1"],
+                          stdout=subprocess.PIPE) as watch:
+        assert watch.stdout
+        readings = map(pids_in, watch.stdout)
+        next(readings)
+        newcomer = start_holder(lifeline, [])
+        yield next(count for count, pids in enumerate(readings, 1) if newcomer in pids)
+        with open(NODE):
+            opened = time.monotonic()
+            next(pids for pids in readings if os.getpid() in pids)
+            yield time.monotonic() - opened
+        watch.kill()
+
+
+def measure() -> dict[str, float]:
+    lifeline, _ = os.pipe()
+    files = [os.open(__file__, os.O_RDONLY) for _ in range(DESCRIPTORS - 3)]
+    holders = {start_holder(lifeline, files) for _ in range(HOLDERS)}
+    for _ in range(PROCESSES - HOLDERS):
+        start(lifeline, files)
+    rounds = [(*cost(*PS), *cost(str(BUILD / "bench/floor_fdinfo"))) for _ in range(10)][1:]
+    wall, cpu, floor_wall, floor_cpu = map(statistics.median, zip(*rounds))
+    _, watched = cost(*PS, "--count", str(1 + REPEATS), "--interval", "1")
+    missed = len(holders ^ pids_in(subprocess.check_output(PS)))
+    readings, seconds = time_discoveries(lifeline)
+    return {"wall": wall, "cpu": cpu, "floor_wall": floor_wall, "floor_cpu": floor_cpu,
+            "repeated": (watched - cpu) / REPEATS, "missed": missed, "readings": readings,
+            "seconds": seconds}
+
+
+def bench_ps(scratch: Path, report: Callable[[str, str, float, str], bool]) -> list[bool]:
+    tree = trees.Tree(scratch / "crowd")
+    trees.add_radeon(tree)
+    tree.node(NODE)
+    got = json.loads(subprocess.check_output([*with_live_sysfs(Path(tree)), sys.executable,
+                                              __file__]))
+    return [
+        report("ps: share of every fdinfo's CPU", f"{got['cpu']:.0f} ms, all fdinfo "
+               f"{got['floor_cpu']:.0f}", got["cpu"] / got["floor_cpu"], "<= 1"),
+        report("ps: share of every fdinfo's time", f"{got['wall']:.0f} ms, all fdinfo "
+               f"{got['floor_wall']:.0f}", got["wall"] / got["floor_wall"], "<= 1"),
+        report("ps: holders missed or made up", f"of {HOLDERS}", got["missed"], "<= 0"),
+        report("ps each second: share of one-shot CPU", f"{got['repeated']:.0f} ms",
+               got["repeated"] / got["cpu"], "<= 0.333"),
+        report("ps each second: readings to see a new process", "", got["readings"], "<= 1"),
+        report("ps each second: seconds to see a new client", "", got["seconds"], "<= 5")]
+
+
+if __name__ == "__main__":
+    print(json.dumps(measure()))
