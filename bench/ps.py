@@ -13,7 +13,7 @@ from inputs import BUILD, trees, with_live_sysfs
 
 NODE = "/dev/dri/renderD129"
 PROCESSES, DESCRIPTORS, HOLDERS = 2000, 50, 100
-REPEATS = 12
+REPEATS = 8
 PS = [str(BUILD / "accelctl"), "ps", "--json"]
 
 
@@ -60,8 +60,10 @@ def measure() -> dict[str, float]:
     for _ in range(PROCESSES - HOLDERS):
         start(lifeline, files)
     rounds = [(*cost(*PS), *cost(str(BUILD / "bench/floor_fdinfo"))) for _ in range(10)][1:]
-    wall, cpu, floor_wall, floor_cpu = map(statistics.median, zip(*rounds))
-    _, watched = cost(*PS, "--count", str(1 + REPEATS), "--interval", "1")
+    wall, cpu, floor_wall, floor_cpu = (statistics.median(row[i] for row in rounds)
+                                        for i in range(4))
+    watched = statistics.median(cost(*PS, "--count", str(1 + REPEATS), "--interval", "1")[1]
+                                for _ in range(3))
     missed = len(holders ^ pids_in(subprocess.check_output(PS)))
     readings, seconds = time_discoveries(lifeline)
     return {"wall": wall, "cpu": cpu, "floor_wall": floor_wall, "floor_cpu": floor_cpu,

@@ -66,13 +66,31 @@ static char *find_user(struct census *census, int64_t id)
 	return keep(census, name.text);
 }
 
-static void find_ancestors(struct host *host, struct process_identity *identity)
+/* Ancestors are mostly shared, so the rest of a line is taken from whoever has it. */
+static bool inherit(const struct census *census, struct process_identity *identity, int pid)
 {
-	for (int64_t pid = identity->pid; pid > 1 && identity->ancestor_count < MOST_ANCESTORS;) {
-		pid = host_process_parent(host, (int)pid);
-		if (pid <= 0 || pid > LARGEST_PID)
+	for (const struct process_identity *at = census->list->identities; at; at = at->next) {
+		size_t next = 0;
+
+		while (at->pid != pid && next < at->ancestor_count && at->ancestors[next] != pid)
+			next++;
+		if (at->pid != pid && next++ == at->ancestor_count)
+			continue;
+		while (next < at->ancestor_count && identity->ancestor_count < MOST_ANCESTORS)
+			identity->ancestors[identity->ancestor_count++] = at->ancestors[next++];
+		return true;
+	}
+	return false;
+}
+
+static void find_ancestors(const struct census *census, struct process_identity *identity,
+			   int64_t parent)
+{
+	while (parent > 0 && parent <= LARGEST_PID && identity->ancestor_count < MOST_ANCESTORS) {
+		identity->ancestors[identity->ancestor_count++] = (int)parent;
+		if (parent == 1 || inherit(census, identity, (int)parent))
 			return;
-		identity->ancestors[identity->ancestor_count++] = (int)pid;
+		parent = host_process_birth(census->context->host, (int)parent).parent;
 	}
 }
 
@@ -86,8 +104,8 @@ const struct process_identity *census_identify(struct census *census, int pid)
 			return identity;
 
 	/* One that began after the drivers were asked has only taken over the PID. */
-	int64_t start = host_process_start(host, pid);
-	char *name = census->began >= 0 && start > census->began
+	struct birth birth = host_process_birth(host, pid);
+	char *name = census->began >= 0 && birth.start > census->began
 			     ? NULL
 			     : read_text(census, pid, "comm", LONGEST_COMMAND);
 
@@ -101,13 +119,13 @@ const struct process_identity *census_identify(struct census *census, int pid)
 	}
 	text_make_printable(name);
 	identity->pid = pid;
-	identity->start = start;
+	identity->start = birth.start;
 	identity->name = name;
 	identity->user = find_user(census, host_process_user(host, pid));
 	identity->cgroups = read_text(census, pid, "cgroup", LARGEST_FILE);
 	if (identity->cgroups)
 		cgroup_parse(identity->cgroups, &identity->cgroup);
-	find_ancestors(host, identity);
+	find_ancestors(census, identity, birth.parent);
 	identity->next = census->list->identities;
 	census->list->identities = identity;
 	return identity;

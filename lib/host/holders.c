@@ -38,17 +38,15 @@ struct search {
 	bool is_real; /* and not a copy */
 };
 
-static int search_begin(struct search *search, struct host *host, const struct name_list *nodes)
+static int search_begin(struct search *search)
 {
-	const int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
+	const int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC, root = search->host->root_fd;
 	struct statfs system;
-	int fd = host->root_fd < 0 ? open("/proc", flags)
-				   : open_in_root(host->root_fd, "/proc", flags);
 
-	if (fd < 0)
-		return host->root_fd < 0 ? -errno : fd;
-	*search = (struct search){ host, nodes, fd,
-				   !fstatfs(fd, &system) && system.f_type == PROC_MAGIC_NUMBER };
+	search->proc = root < 0 ? open("/proc", flags) : open_in_root(root, "/proc", flags);
+	if (search->proc < 0)
+		return root < 0 ? -errno : search->proc;
+	search->is_real = !fstatfs(search->proc, &system) && system.f_type == PROC_MAGIC_NUMBER;
 	return 0;
 }
 
@@ -300,12 +298,12 @@ static int find(struct host *host, struct holder_cache *cache, int pid,
 	struct path key = cache ? path_of("holders") : path_of("holdings %d", pid);
 	struct buffer values = { 0 };
 	struct entry replayed;
-	struct search search = { .proc = -1 };
+	struct search search = { host, nodes, .proc = -1 };
 
 	if (host_ask(host, key.text, &replayed))
 		return replay(&replayed, nodes, holdings);
 
-	int result = search_begin(&search, host, nodes);
+	int result = search_begin(&search);
 
 	if (!result) {
 		result = cache ? search_all(&search, cache, holdings)

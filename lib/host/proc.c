@@ -11,7 +11,8 @@
 
 #define TICKS_PER_SECOND 100
 #define FIRST_PID_NAMESPACE "pid:[4026531836]"
-#define KTHREADD 2
+#define LONGEST_STAT 2048
+#define KTHREADD_STAT "/proc/2/stat"
 #define PF_KTHREAD 0x200000
 
 /* As proc(5) numbers them. */
@@ -39,27 +40,26 @@ static int64_t leading_number(const char *text)
 }
 
 /* The second field is a name in brackets, which may hold brackets and spaces itself. */
-static int64_t read_stat(struct host *host, int pid, enum stat_field field)
+static int64_t field_of(const char *stat, enum stat_field field)
 {
-	char text[2048];
-	const char *at = strrchr(
-		read_text(host, path_of("/proc/%d/stat", pid).text, text, sizeof(text)), ')');
+	const char *at = strrchr(stat, ')');
 
 	for (unsigned passed = 2; at && passed < field; passed++)
 		at = strchr(at + 1, ' ');
 	return leading_number(at ? at + 1 : NULL);
 }
 
-int64_t host_process_parent(struct host *host, int pid)
+struct birth host_process_birth(struct host *host, int pid)
 {
-	return host_note_number(host, path_of("process parent %d", pid).text,
-				read_stat(host, pid, STAT_PARENT));
-}
+	char stat[LONGEST_STAT];
 
-int64_t host_process_start(struct host *host, int pid)
-{
-	return host_note_number(host, path_of("process start %d", pid).text,
-				read_stat(host, pid, STAT_START));
+	read_text(host, path_of("/proc/%d/stat", pid).text, stat, sizeof(stat));
+
+	int64_t parent = host_note_number(host, path_of("process parent %d", pid).text,
+					  field_of(stat, STAT_PARENT));
+
+	return (struct birth){ parent, host_note_number(host, path_of("process start %d", pid).text,
+							field_of(stat, STAT_START)) };
 }
 
 int64_t host_process_user(struct host *host, int pid)
@@ -97,13 +97,14 @@ int64_t host_uptime(struct host *host)
 /* A container may have the host's /proc mounted, and only that one shows kernel threads. */
 static bool is_nested(struct host *host)
 {
+	char stat[LONGEST_STAT];
 	struct path link;
 
 	if (host_is_replaying(host) || files_link(host, "/proc/self/ns/pid", &link) ||
 	    text_equal(link.text, FIRST_PID_NAMESPACE))
 		return false;
 
-	int64_t flags = read_stat(host, KTHREADD, STAT_FLAGS);
+	int64_t flags = field_of(read_text(host, KTHREADD_STAT, stat, sizeof(stat)), STAT_FLAGS);
 
 	return flags < 0 || !(flags & PF_KTHREAD);
 }

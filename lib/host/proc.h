@@ -39,8 +39,11 @@ int host_find_holdings(struct host *host, int pid, const struct name_list *nodes
 		       struct holdings *holdings);
 
 /* Each of these is -1 if it is unknown. Times are in ticks since the machine started. */
-int64_t host_process_parent(struct host *host, int pid);
-int64_t host_process_start(struct host *host, int pid);
+struct birth {
+	int64_t parent, start;
+};
+
+struct birth host_process_birth(struct host *host, int pid);
 int64_t host_process_user(struct host *host, int pid);
 int64_t host_uptime(struct host *host);
 
