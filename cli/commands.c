@@ -4,18 +4,20 @@
 
 #include "cli.h"
 
-extern const struct command list_command, sample_command, topo_command, visible_command,
-	pick_command, export_command, doctor_command, capture_command;
+/* clang-format off */
+#define COMMANDS(X) \
+	X(list) X(sample) X(ps) X(top) X(topo) X(visible) X(pick) X(export) \
+	X(serve) X(doctor) X(capture)
+/* clang-format on */
 
-extern const struct command top_command, serve_command;
+#define DECLARE(name) extern const struct command name##_command;
+#define POINT_TO(name) &name##_command,
+
+COMMANDS(DECLARE)
 
 const struct command *command_at(size_t index)
 {
-	static const struct command *const commands[] = {
-		&list_command,	 &sample_command,  &topo_command, &visible_command,
-		&pick_command,	 &export_command,  &top_command,  &serve_command,
-		&doctor_command, &capture_command,
-	};
+	static const struct command *const commands[] = { COMMANDS(POINT_TO) };
 
 	return index < ARRAY_SIZE(commands) ? commands[index] : NULL;
 }

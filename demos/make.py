@@ -33,7 +33,7 @@ def capture(scene: Scene, output: Path) -> None:
         scene.move(reading)
         scene.settle()
         library.accel_sample_free(ctypes.c_void_p(library.accel_capture_read(recorder, None)))
-    if library.accel_capture_save(recorder, os.fsencode(output), True, None) != READINGS:
+    if library.accel_capture_save(recorder, os.fsencode(output), False, None) != READINGS:
         sys.exit(f"cannot capture {output.name}")
     library.accel_capture_free(recorder)
     library.accel_config_free(config)

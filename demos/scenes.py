@@ -9,6 +9,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
 from support import machines  # noqa: E402
+from support.fake_processes import (add_kfd_process, add_process, add_users, fdinfo,  # noqa: E402
+                                    hold, nvidia_nodes, slurm_cgroup)
 from support.fake import BUILD as BUILD, Fake, fake_environment  # noqa: E402
 from support.tree import GIB, MIB, Tree, add_radeon, drm, under, write  # noqa: E402
 
@@ -31,6 +33,8 @@ class Scene:
         self.environment = fake_environment(scratch / "libraries")
         self.nvml = Fake("nvml", scratch / "libraries")
         self.totals: dict[str, int] = {}
+        self.pids: dict[int, int] = {}
+        add_users(self.tree, train=1001, infer=1002, dev=1003)
         self.build()
         if "nvml" in self.sources:
             self.tree.write({"dev/nvidia-uvm": "", **under("usr/lib/x86_64-linux-gnu", {
@@ -50,11 +54,18 @@ class Scene:
         self.totals[counter] = self.totals.get(counter, 10**9) + amount
         return self.totals[counter]
 
+    def start_on_nvidia(self, gpu: int, command: str, uid: int, job: int) -> None:
+        self.pids[gpu] = 48210 + gpu
+        add_process(self.tree, self.pids[gpu], command.split()[0], nvidia_nodes(gpu), command.split(),
+                    uid=uid, cgroup=slurm_cgroup(job))
+
     def load_nvidia(self, gpu: int, percent: int, watts: int, used_mib: int) -> None:
         milliwatts = watts * (110 + 8 * percent)
         self.nvml.set(gpu, utilization=percent, power=milliwatts, used=used_mib * MIB,
                       temperature=31 + percent * 4 // 10 + gpu % 3,
                       energy=self.count(f"nvidia{gpu}", milliwatts))
+        if gpu in self.pids:
+            self.nvml.set(gpu, compute=f"{self.pids[gpu]}:{used_mib - 8}:{percent}")
 
     def load_amd(self, device: Path, percent: int, watts: int, used_mib: int, sensor: int) -> None:
         write(device, {"gpu_busy_percent": percent, "mem_info_vram_used": used_mib * MIB,
@@ -74,6 +85,11 @@ class H100(Scene):
         for gpu in range(7):
             self.nvml.set(gpu, shut=0x80)
         machines.add_mig_capabilities(self.tree, minor=7 ^ 2)
+        for gpu in range(4):
+            self.start_on_nvidia(gpu, "python train.py --config large.yaml", 1001, 7412)
+        self.start_on_nvidia(4, "python -m serve --port 8000", 1002, 7398)
+        add_process(self.tree, 50177, "python", nvidia_nodes(7), ["python", "notebook.py"], uid=1003)
+        self.nvml.set(7, compute="50177:56:0:0")
 
     def move(self, second: int) -> None:
         for gpu in range(4):
@@ -91,6 +107,10 @@ class MI300X(Scene):
 
     def build(self) -> None:
         self.cards = machines.add_mi300x_server(self.tree, divided=[7])
+        for index in range(6):
+            add_process(self.tree, 31000 + index, "python", ["/dev/kfd"], ["python", "train.py"],
+                        uid=1001, cgroup=slurm_cgroup(2207))
+            add_kfd_process(self.tree, 31000 + index, {2 + 8 * index: 162700 + 700 * index})
 
     def move(self, second: int) -> None:
         for index, card in enumerate(self.cards):
@@ -120,12 +140,19 @@ class Workstation(Scene):
         self.tree.node("/dev/dri/renderD130", xe=1, system=64 * GIB, tiles=1, size=12 * GIB,
                        used=1900 * MIB)
         self.tree.interface("enp9s0", "0000:09:00.0", via=["0000:00:1d.0"], numa_node=0)
+        self.pids[0] = 9120
+        add_process(self.tree, 9120, "python", ["/dev/nvidiactl", "/dev/nvidia0"],
+                    ["python", "finetune.py"], uid=1003)
+        add_process(self.tree, 7731, "blender", uid=1003)
 
     def move(self, second: int) -> None:
         percent = wave(second, 0, 55, 99)
         self.load_nvidia(0, percent, 450, 20830)
         self.nvml.set(fan=30 + percent // 2)
-        self.load_amd(self.radeon, wave(second, 2, 10, 60), 255, 5310, sensor=1)
+        percent = wave(second, 2, 10, 60)
+        self.load_amd(self.radeon, percent, 255, 5310, sensor=1)
+        hold(self.tree, 7731, 3, "/dev/dri/renderD129",
+             fdinfo(12, 4980, engine_gfx=f"{self.count('blender', percent * 10**7)} ns"))
         percent = wave(second, 4, 4, 40)
         write(self.arc, {
             "hwmon/hwmon4/energy1_input": self.count("arc energy", (30 + percent) * 10**6),
@@ -146,6 +173,8 @@ class Sick(Scene):
         self.nvml.set(2, uncorrected=2, corrected=4711, remap_pending=1)
         self.nvml.set(3, reasons=0x68)
         self.nvml.set(4, lanes=4)
+        for gpu in (0, 2, 3, 4, 5):
+            self.start_on_nvidia(gpu, "python train.py", 1001, 8801)
 
     def move(self, second: int) -> None:
         for gpu in range(6):

@@ -68,7 +68,7 @@ bool need_can_wait(const struct accel_context *context, enum origin origin, bool
 	if (!source->is_redundant)
 		return false;
 	for (const struct bus_device *device = context->bus;
-	     device < context->bus + context->bus_count; device++)
+	     device && device < context->bus + context->bus_count; device++)
 		if (source->covers(device) &&
 		    !(source->is_redundant(device) &&
 		      (!nvml_has_spoken || nvml_has_identified(nvml, device))))

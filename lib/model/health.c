@@ -98,7 +98,7 @@ static bool judge_present(struct accel_device *device)
 							  : "its driver does not answer"))
 		return false;
 	for (const struct attribute *item = device->lists.items;
-	     item < device->lists.items + device->lists.count; item++)
+	     item && item < device->lists.items + device->lists.count; item++)
 		if ((item->key == ATTR_DEGRADED || item->key == ATTR_FAILED) && item->text &&
 		    !add_reason(health,
 				item->key == ATTR_FAILED ? ACCEL_HEALTH_FAILED
