@@ -46,6 +46,7 @@ expat = dependency('expat', required: get_option('cli'))
 if jansson.found() and expat.found()
   subdir('helper')
   subdir('demos')
+  subdir('packaging')
   subdir('cli')
 
   # Declared here so that it lies at the top of the build directory.
@@ -58,7 +59,7 @@ if jansson.found() and expat.found()
   accelctl = executable('accelctl', 'cli/commands.c', dependencies: cli_dep, install: true)
   programs = [accelctl]
 
-  alias_target('product', programs, worker, helper, shared, static)
+  alias_target('product', programs, worker, keeper, helper, shared, static)
 endif
 
 if not meson.is_subproject()

@@ -77,7 +77,7 @@ static int64_t take_readings(struct accel_capture *capture, const struct options
 
 static enum exit_status run(const struct options *options)
 {
-	const char *path = option_output(options);
+	const char *path = option_path(options, "--output");
 	struct sigaction once = { .sa_handler = note_interruption, .sa_flags = (int)SA_RESETHAND };
 	struct accel_error *error = NULL;
 	bool had_problems = false, masked = !option_text(options, "--no-mask");

@@ -62,6 +62,7 @@ struct command {
 	void (*print_help)(void); /* NULL if running it sees to that */
 	const struct flag *flags; /* up to one with no name; may be NULL */
 	size_t most_words;
+	int bad_usage; /* its exit status for that, if it is not the usual one */
 	bool needs_cuda;
 	bool feeds_programs; /* even without --json or --csv */
 };
@@ -77,8 +78,8 @@ bool parse_seconds(const char *flag, const char *text, bool may_be_zero, double 
 /* A flag's last value, which is "" if it takes none; NULL if it was not given. */
 const char *option_text(const struct options *options, const char *name);
 
-/* The path in --output, where "-" is standard output; or NULL. */
-const char *option_output(const struct options *options);
+/* The path in a flag, where "-" is standard output; or NULL. */
+const char *option_path(const struct options *options, const char *name);
 
 /* For a command that has no columns: complains and is true if --csv or --fields was given. */
 bool options_refuse_columns(const struct options *options);

@@ -36,7 +36,7 @@ static void print_help(void)
 static enum exit_status deliver(const struct machine *machine, const struct options *options,
 				const struct accel_export_options *wanted)
 {
-	const char *path = option_output(options);
+	const char *path = option_path(options, "--output");
 	struct accel_error *error = NULL;
 	struct accel_export *result = accel_export_make(
 		machine->context, options->devices ? machine->selection : NULL, wanted, &error);

@@ -66,3 +66,16 @@ json_t *problem_to_json(const struct accel_error *problem)
 	put(object, "message", json_string(accel_error_get_message(problem)));
 	return object;
 }
+
+json_t *event_to_json(const struct accel_event *event)
+{
+	json_t *object = json_object();
+
+	put(object, "serial", json_integer((json_int_t)accel_event_get_serial(event)));
+	put(object, "time", json_real(accel_event_get_time(event)));
+	put(object, "kind", json_string(accel_event_kind_name(accel_event_get_kind(event))));
+	put(object, "code", json_integer(accel_event_get_code(event)));
+	put(object, "meaning", json_string(accel_event_get_meaning(event)));
+	put(object, "response", json_string(accel_response_name(accel_event_get_response(event))));
+	return object;
+}

@@ -21,3 +21,4 @@ json_t *document_new(const struct accel_inventory *inventory);
 void document_print(json_t *document, bool on_one_line);
 
 json_t *problem_to_json(const struct accel_error *problem);
+json_t *event_to_json(const struct accel_event *event);

@@ -64,7 +64,9 @@ bool can_write(const char *path)
 	const char *slash = strrchr(path, '/');
 
 	char *directory = text_of("%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
-	bool writable = !access(path, W_OK) || !access(directory, W_OK);
+	bool writable = !eaccess(directory, W_OK) ||
+			(!strncmp(path, "/dev/", 5) && !eaccess(path, W_OK)) ||
+			!strcmp(path, "/dev/stdout");
 
 	if (!writable)
 		complain("cannot write '%s': %s", path, strerror(errno));
@@ -86,7 +88,8 @@ int main(int argc, char **argv)
 	enum exit_status status = EXIT_ANSWERED;
 
 	if (!options_parse(&options, argc, argv))
-		return EXIT_BAD_USAGE;
+		return options.command && options.command->bad_usage ? options.command->bad_usage
+								     : EXIT_BAD_USAGE;
 	if (options.version)
 		printf("accelctl %s\n", accel_version());
 	else if (options.help && options.command && options.command->print_help)

@@ -144,9 +144,9 @@ const char *option_text(const struct options *options, const char *name)
 	return NULL;
 }
 
-const char *option_output(const struct options *options)
+const char *option_path(const struct options *options, const char *name)
 {
-	const char *path = option_text(options, "--output");
+	const char *path = option_text(options, name);
 
 	return path && !strcmp(path, "-") ? "/dev/stdout" : path;
 }

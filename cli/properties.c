@@ -81,18 +81,8 @@ static json_t *get_events(const struct accel_device *device)
 	json_t *events = json_array();
 	const struct accel_event *event;
 
-	for (size_t i = 0; (event = accel_device_get_event(device, i)); i++) {
-		json_t *object = append(events, json_object());
-
-		put(object, "serial", json_integer((json_int_t)accel_event_get_serial(event)));
-		put(object, "time", json_real(accel_event_get_time(event)));
-		put(object, "kind",
-		    json_string(accel_event_kind_name(accel_event_get_kind(event))));
-		put(object, "code", json_integer(accel_event_get_code(event)));
-		put(object, "meaning", json_string(accel_event_get_meaning(event)));
-		put(object, "response",
-		    json_string(accel_response_name(accel_event_get_response(event))));
-	}
+	for (size_t i = 0; (event = accel_device_get_event(device, i)); i++)
+		append(events, event_to_json(event));
 	return events;
 }
 

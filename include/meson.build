@@ -1,5 +1,6 @@
 public_headers = files(
   'accelctl/accelctl.h',
+  'accelctl/account.h',
   'accelctl/api.h',
   'accelctl/capture.h',
   'accelctl/context.h',
@@ -10,6 +11,7 @@ public_headers = files(
   'accelctl/field.h',
   'accelctl/health.h',
   'accelctl/inventory.h',
+  'accelctl/job.h',
   'accelctl/pick.h',
   'accelctl/process.h',
   'accelctl/sample.h',

@@ -18,6 +18,7 @@ foreach name : [
   'reading',
   'rest',
   'search',
+  'tab',
   'text',
   'visibility',
   'wire',
@@ -40,7 +41,7 @@ test(
   pytest,
   args: ['-q', meson.current_source_dir() / 'commands'],
   env: {'ACCELCTL_BUILD': meson.project_build_root()},
-  depends: [programs, worker, helper, api_tests, example_watch, fakes],
+  depends: [programs, worker, keeper, helper, api_tests, example_watch, fakes],
   suite: 'commands',
   timeout: 900,
 )

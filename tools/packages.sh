@@ -8,7 +8,7 @@ peer_packages=(graphviz hwloc rocm-smi libze-dev libze1 libfuse3-dev)
 
 # The tests start these themselves. With no slurm.conf, slurmd's service does not start, and the
 # others that they bring (munge, podman's) listen only on local sockets.
-peer_packages+=(slurmd podman crun)
+peer_packages+=(slurmd slurmctld slurm-client munge iproute2 podman crun)
 
 # Vendors' headers and tools that Debian lacks, from conda-forge.
 references=(cuda-nvml-dev cuda-cudart-dev_linux-64 cuda-driver-dev_linux-64 level-zero

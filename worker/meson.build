@@ -8,3 +8,11 @@ worker = executable(
   install: true,
   install_dir: worker_dir,
 )
+
+keeper = executable(
+  'accelctl-keeper',
+  'keeper.c',
+  dependencies: internal_dep,
+  install: true,
+  install_dir: worker_dir,
+)

@@ -25,6 +25,7 @@
 #ifndef ACCELCTL_ACCELCTL_H
 #define ACCELCTL_ACCELCTL_H
 
+#include <accelctl/account.h>
 #include <accelctl/capture.h>
 #include <accelctl/context.h>
 #include <accelctl/doctor.h>
@@ -33,6 +34,7 @@
 #include <accelctl/field.h>
 #include <accelctl/health.h>
 #include <accelctl/inventory.h>
+#include <accelctl/job.h>
 #include <accelctl/pick.h>
 #include <accelctl/process.h>
 #include <accelctl/sample.h>

@@ -13,19 +13,6 @@ struct accel_capture {
 	struct accel_context *context;
 };
 
-static void record_sources(struct accel_context *context)
-{
-	struct buffer list = { 0 };
-
-	if (context->config->automatic)
-		buffer_printf(&list, ",auto");
-	for (enum origin origin = ORIGIN_BUS + 1; origin < ORIGIN_COUNT; origin++)
-		if (context->config->named[origin])
-			buffer_printf(&list, ",%s", origin_name(origin));
-	host_remember(context->host, VALUE_BYTES, "sources", list.failed ? NULL : list.data + 1);
-	buffer_release(&list);
-}
-
 static struct accel_context *open_recorder(const struct accel_config *config,
 					   struct accel_error **error)
 {
@@ -41,7 +28,8 @@ static struct accel_context *open_recorder(const struct accel_config *config,
 
 	accel_config_free(ours);
 	if (context)
-		record_sources(context);
+		host_remember(context->host, VALUE_BYTES, "sources",
+			      config_list_sources(context->config).text);
 	return context;
 }
 

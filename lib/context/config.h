@@ -4,7 +4,7 @@
 
 #include <accelctl/context.h>
 
-#include "model/base.h"
+#include "host/host.h"
 #include "model/origin.h"
 
 struct accel_config {
@@ -26,6 +26,8 @@ struct accel_config {
 /* A copy of the config or of the defaults, with the environment's say. NULL if memory ran out. */
 struct accel_config *config_resolve(const struct accel_config *config);
 
+/* As accel_config_set_sources() takes them. */
+struct path config_list_sources(const struct accel_config *config);
 bool config_names_sources(const struct accel_config *config);
 
 void config_log(const struct accel_config *config, enum accel_log_level level, const char *format,

@@ -215,7 +215,7 @@ static void rest_libraries(struct accel_context *context)
 
 /* False if memory ran out. */
 static bool ask_sources(struct accel_context *context, const struct accel_query *query,
-			field_set fields, double *time)
+			field_set fields, struct moment *time)
 {
 	for (enum origin origin = 0; origin < ORIGIN_COUNT && host_is_replaying(context->host);
 	     origin++)
@@ -227,7 +227,7 @@ static bool ask_sources(struct accel_context *context, const struct accel_query 
 		context->sessions[origin].busy_for = 0;
 	if (check_bus(context, query, fields) && !context_rescan(context, false))
 		return false;
-	*time = host_unix_time(context->host);
+	*time = (struct moment){ host_unix_time(context->host), host_now(context->host) };
 
 	/* Use is judged against the total from the same source. */
 	post_samples(context, query,
@@ -240,13 +240,13 @@ static struct accel_sample *take_sample(struct accel_context *context,
 					const struct accel_query *query)
 {
 	field_set fields = query && query->fields ? query->fields : context->default_fields;
-	double time = 0;
+	struct moment time;
 
 	context->ran_out = !host_next_reading(context->host) && context->inventory;
 	context->round++;
 	context->round_time = host_now(context->host);
 	if (context->ran_out)
-		time = host_unix_time(context->host);
+		time = (struct moment){ host_unix_time(context->host), context->round_time };
 	else if (!ask_sources(context, query, fields, &time))
 		return NULL;
 

@@ -17,6 +17,8 @@
 #include "host/system.h"
 #include "model/text.h"
 
+#define MOST_FDS_AT_ONCE 250
+
 static int plan_descriptors(posix_spawn_file_actions_t *actions, int socket, const int *extras)
 {
 	int error = posix_spawn_file_actions_adddup2(actions, socket, CHILD_SOCKET_FD);
@@ -33,7 +35,7 @@ static int plan_descriptors(posix_spawn_file_actions_t *actions, int socket, con
 }
 
 /* A group of its own keeps the terminal's signals, which are for the caller, from the child. */
-static void plan_signals(posix_spawnattr_t *attributes)
+static void plan_signals(posix_spawnattr_t *attributes, short grouping)
 {
 	sigset_t none, all;
 
@@ -42,18 +44,19 @@ static void plan_signals(posix_spawnattr_t *attributes)
 	posix_spawnattr_setsigdefault(attributes, &all);
 	posix_spawnattr_setsigmask(attributes, &none);
 	posix_spawnattr_setpgroup(attributes, 0);
-	posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK |
-						     POSIX_SPAWN_SETPGROUP);
+	posix_spawnattr_setflags(
+		attributes, (short)(POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | grouping));
 }
 
-static int spawn(pid_t *pid, const char *const *arguments, int socket, const int *extras)
+static int spawn(pid_t *pid, const char *const *arguments, int socket, const int *extras,
+		 short grouping)
 {
 	posix_spawn_file_actions_t actions;
 	posix_spawnattr_t attributes;
 
 	posix_spawn_file_actions_init(&actions);
 	posix_spawnattr_init(&attributes);
-	plan_signals(&attributes);
+	plan_signals(&attributes, grouping);
 
 	int error = plan_descriptors(&actions, socket, extras);
 
@@ -77,8 +80,8 @@ static void close_if_open(int fd)
 		close(fd);
 }
 
-int child_start(struct child *child, const char *const *arguments,
-		const int extras[CHILD_EXTRA_FDS])
+static int start(struct child *child, const char *const *arguments, const int *extras,
+		 short grouping)
 {
 	int pair[2], copies[CHILD_EXTRA_FDS];
 	pid_t pid = 0;
@@ -96,7 +99,7 @@ int child_start(struct child *child, const char *const *arguments,
 		copied &= copies[i] >= 0 || extras[i] < 0;
 	}
 
-	int result = copied ? spawn(&pid, arguments, theirs, copies) : -EMFILE;
+	int result = copied ? spawn(&pid, arguments, theirs, copies, grouping) : -EMFILE;
 
 	close_if_open(theirs);
 	for (size_t i = 0; i < CHILD_EXTRA_FDS; i++)
@@ -106,6 +109,44 @@ int child_start(struct child *child, const char *const *arguments,
 	else
 		*child = (struct child){ pid, ours, -1 };
 	return result;
+}
+
+int child_start(struct child *child, const char *const *arguments,
+		const int extras[CHILD_EXTRA_FDS])
+{
+	return start(child, arguments, extras, POSIX_SPAWN_SETPGROUP);
+}
+
+int child_start_detached(struct child *child, const char *const *arguments)
+{
+	return start(child, arguments, NO_EXTRA_FDS, POSIX_SPAWN_SETSID);
+}
+
+int child_send_fds(struct child *child, const int *fds, size_t count)
+{
+	union {
+		struct cmsghdr head;
+		char bytes[CMSG_SPACE(MOST_FDS_AT_ONCE * sizeof(int))];
+	} control = { 0 };
+
+	for (size_t part; count; fds += part, count -= part) {
+		part = (size_t)min_u64(count, MOST_FDS_AT_ONCE);
+
+		struct msghdr message = { .msg_iov = &(struct iovec){ "", 1 },
+					  .msg_iovlen = 1,
+					  .msg_control = &control,
+					  .msg_controllen =
+						  (socklen_t)CMSG_SPACE(part * sizeof(int)) };
+
+		control.head =
+			(struct cmsghdr){ .cmsg_len = (socklen_t)CMSG_LEN(part * sizeof(int)),
+					  .cmsg_level = SOL_SOCKET,
+					  .cmsg_type = SCM_RIGHTS };
+		memcpy(CMSG_DATA(&control.head), fds, part * sizeof(int));
+		if (sendmsg(child->socket, &message, MSG_DONTWAIT | MSG_NOSIGNAL) < 0)
+			return -errno;
+	}
+	return 0;
 }
 
 void child_close_from(int first_fd)

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-struct accel_sample *sample_new(const struct accel_inventory *inventory, double time)
+struct accel_sample *sample_new(const struct accel_inventory *inventory, struct moment time)
 {
 	struct accel_sample *sample =
 		malloc(sizeof(*sample) + inventory->row_count * sizeof(sample->rows[0]));
@@ -11,7 +11,8 @@ struct accel_sample *sample_new(const struct accel_inventory *inventory, double 
 	if (!sample)
 		return NULL;
 	sample->inventory = inventory_share(inventory);
-	sample->time = time;
+	sample->time = time.unix_time;
+	sample->steady = time.steady;
 	sample->problems = (struct error_list){ 0 };
 	for (size_t i = 0; i < inventory->row_count; i++)
 		sample->rows[i].fields = 0;

@@ -24,9 +24,10 @@ struct accel_sample {
 	struct accel_inventory *inventory;
 	struct accel_source sources[SOURCE_COUNT];
 	double time;
+	uint64_t steady; /* the same moment, in nanoseconds */
 	struct error_list problems;
 	struct sample_row rows[];
 };
 
 /* With empty rows, each in its device's state. NULL if memory ran out. */
-struct accel_sample *sample_new(const struct accel_inventory *inventory, double time);
+struct accel_sample *sample_new(const struct accel_inventory *inventory, struct moment time);

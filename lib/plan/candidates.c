@@ -19,6 +19,7 @@ struct evidence {
 	const struct accel_topology *topology;
 	struct accel_selection *named, *included;
 	struct accel_sample *sample;
+	struct accel_processes *processes;
 	struct accel_visibility *visibility;
 	const struct interface *near;
 };
@@ -103,6 +104,11 @@ static int gather(struct evidence *evidence, struct accel_context *context,
 		if (!evidence->visibility)
 			return -1;
 	}
+	if (request->flags & (ACCEL_REQUEST_IDLE | ACCEL_REQUEST_PREFER_IDLE)) {
+		evidence->processes = accel_processes_read(context, error);
+		if (!evidence->processes)
+			return -1;
+	}
 	if (request->near && find_interface(evidence, error))
 		return -1;
 	if ((request->min_free_memory > 0 || (request->flags & ACCEL_REQUEST_IDLE)) &&
@@ -134,9 +140,13 @@ static const char *why_not_idle(const struct evidence *evidence, const struct ac
 {
 	double use = accel_sample_get_value(evidence->sample, device, ACCEL_FIELD_UTILIZATION);
 
-	if (accel_device_get_state(device) == ACCEL_STATE_ASLEEP)
-		return NULL;
-	return use > IDLE_PERCENT ? "busy" : isnan(use) ? "not known to be idle" : NULL;
+	int users = accel_processes_count_compute(evidence->processes, device);
+
+	if (users > 0 || use > IDLE_PERCENT)
+		return users > 0 ? "in use by a process" : "busy";
+	return users && isnan(use) && accel_device_get_state(device) != ACCEL_STATE_ASLEEP
+		       ? "not known to be idle"
+		       : NULL;
 }
 
 static const char *why_unfit(const struct evidence *evidence, const struct accel_device *device)
@@ -199,7 +209,10 @@ static int rank_of(const struct evidence *evidence, const struct accel_device *d
 			       ? ACCEL_LINK_PIX - evidence->near->paths[device_whole(device)->index]
 			       : 0;
 
-	return kind * 8 + distance;
+	bool in_use = evidence->processes &&
+		      accel_processes_count_compute(evidence->processes, device) > 0;
+
+	return (kind * 2 + in_use) * 8 + distance;
 }
 
 static void add(struct candidates *candidates, const struct evidence *evidence,
@@ -243,8 +256,8 @@ int candidates_find(struct candidates *candidates, struct accel_context *context
 	struct evidence evidence = { .request = request, .topology = topology };
 
 	*candidates =
-		(struct candidates){ calloc(inventory->row_count + 1, sizeof(struct candidate)),
-				     0 };
+		(struct candidates){ calloc(inventory->row_count + 1, sizeof(struct candidate)), 0,
+				     NULL };
 
 	int result =
 		candidates->items ? gather(&evidence, context, error) : error_set_no_memory(error);
@@ -258,6 +271,7 @@ int candidates_find(struct candidates *candidates, struct accel_context *context
 			for (size_t part = 0; part < device->partition_count; part++)
 				add(candidates, &evidence, device->partitions[part]);
 	}
+	candidates->processes = evidence.processes;
 	accel_selection_free(evidence.named);
 	accel_selection_free(evidence.included);
 	accel_sample_free(evidence.sample);

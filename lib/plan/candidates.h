@@ -2,6 +2,8 @@
 /* Which devices and partitions a request could be given, and why not the others. */
 #pragma once
 
+#include <accelctl/process.h>
+
 #include "model/selection.h"
 #include "plan/request.h"
 #include "plan/topology.h"
@@ -16,9 +18,10 @@ struct candidate {
 struct candidates {
 	struct candidate *items; /* in the order of their indexes */
 	size_t count;
+	struct accel_processes *processes; /* NULL unless the request goes by them */
 };
 
-/* The items are the caller's to free either way. Returns 0 or -1. */
+/* The items and processes are the caller's to free either way. Returns 0 or -1. */
 int candidates_find(struct candidates *candidates, struct accel_context *context,
 		    const struct accel_topology *topology, const struct accel_request *request,
 		    struct accel_error **error);

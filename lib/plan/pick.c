@@ -6,6 +6,7 @@
 #include "model/link.h"
 #include "model/text.h"
 #include "plan/candidates.h"
+#include "plan/choice.h"
 #include "plan/search.h"
 
 /* Two partitions of one device are closer than any link makes two devices. */
@@ -14,6 +15,7 @@
 struct accel_choice {
 	struct accel_topology *topology;
 	struct accel_selection *selection;
+	struct accel_processes *processes;
 	bool optimal;
 	struct description reasons;
 };
@@ -367,6 +369,7 @@ struct accel_choice *accel_pick(struct accel_context *context, const struct acce
 	} else {
 		picker->request = request;
 		result = choose(picker, choice, context, error);
+		choice->processes = picker->all.processes;
 		free(picker->all.items);
 	}
 	free(picker);
@@ -381,6 +384,7 @@ void accel_choice_free(struct accel_choice *choice)
 	if (!choice)
 		return;
 	accel_topology_free(choice->topology);
+	accel_processes_free(choice->processes);
 	accel_selection_free(choice->selection);
 	description_clear(&choice->reasons);
 	free(choice);
@@ -404,4 +408,9 @@ bool accel_choice_is_optimal(const struct accel_choice *choice)
 const char *accel_choice_get_reason(const struct accel_choice *choice, size_t index)
 {
 	return index < choice->reasons.count ? choice->reasons.items[index].text : NULL;
+}
+
+const struct accel_processes *choice_processes(const struct accel_choice *choice)
+{
+	return choice->processes;
 }

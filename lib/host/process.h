@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: MIT */
+/* Processes of the machine that we run on. Failures are negative errno values. */
+#pragma once
+
+#include "model/cpuset.h"
+
+/* The CPUs that this process may use, and those that another may. */
+int process_get_cpus(struct cpuset *cpus);
+int process_set_cpus(int pid, const struct cpuset *cpus);

@@ -1,0 +1,261 @@
+/* SPDX-License-Identifier: MIT */
+#include "job/account.h"
+
+#include <accelctl/process.h>
+#include <math.h>
+#include <string.h>
+
+#include "context/context.h"
+#include "model/query.h"
+#include "model/sample.h"
+#include "model/selection.h"
+#include "model/text.h"
+
+#define FIELDS                                                                                     \
+	(FIELD(ENERGY) | FIELD(POWER) | FIELD(UTILIZATION) | FIELD(MEMORY_USED) |                  \
+	 FIELD(SHARED_MEMORY_USED) | FIELD(THROTTLE_REASONS))
+
+/* Looking for processes costs as much as many samples. */
+#define UPDATES_TO_A_LOOK 5
+
+uint64_t account_period(const struct accel_account *account)
+{
+	uint64_t twentieth = (uint64_t)(account->updated - account->began) * 1000 / 20;
+
+	return twentieth < 100 * MILLISECOND ? 100 * MILLISECOND : min_u64(twentieth, SECOND);
+}
+
+static const struct accel_device *find_whole(const struct accel_inventory *inventory,
+					     const struct accel_tab *tab)
+{
+	for (size_t i = 0; i < inventory->device_count; i++)
+		if (text_equal(inventory->devices[i]->key, tab->key))
+			return inventory->devices[i];
+	return NULL;
+}
+
+const struct accel_device *account_find(const struct accel_inventory *inventory,
+					const struct accel_tab *tab)
+{
+	const struct accel_device *whole = find_whole(inventory, tab);
+
+	return whole && tab->partition >= 0 ? device_find_partition(whole, (size_t)tab->partition)
+					    : whole;
+}
+
+/* A stale value would be counted for a time that it was not read in. */
+static double fresh(const struct accel_sample *sample, const struct accel_device *device,
+		    enum accel_field field)
+{
+	const struct accel_reading *reading =
+		device ? accel_sample_get_reading(sample, device, field) : NULL;
+
+	return reading && reading->status == ACCEL_STATUS_FRESH ? reading->value : NAN;
+}
+
+static struct tab_readings readings_for(const struct accel_sample *sample,
+					const struct accel_tab *tab)
+{
+	const struct accel_device *whole = find_whole(sample->inventory, tab),
+				  *device = account_find(sample->inventory, tab);
+	double own = fresh(sample, device, ACCEL_FIELD_MEMORY_USED),
+	       shared = fresh(sample, device, ACCEL_FIELD_SHARED_MEMORY_USED);
+
+	return (struct tab_readings){
+		.joules = fresh(sample, whole, ACCEL_FIELD_ENERGY),
+		.watts = fresh(sample, whole, ACCEL_FIELD_POWER),
+		.percent = fresh(sample, device, ACCEL_FIELD_UTILIZATION),
+		.bytes = isnan(own)	 ? shared
+			 : isnan(shared) ? own
+					 : own + shared,
+		.throttle_reasons = fresh(sample, whole, ACCEL_FIELD_THROTTLE_REASONS),
+		.counter_origin =
+			whole ? accel_sample_get_reading(sample, whole, ACCEL_FIELD_ENERGY)->origin
+			      : ORIGIN_NONE,
+		.asleep = whole && accel_sample_get_state(sample, whole) == ACCEL_STATE_ASLEEP,
+	};
+}
+
+/* A context's first inventory has an event for each counter that is not zero, which is no news. */
+static bool note_health(struct accel_tab *tab, const struct accel_device *device, bool are_news)
+{
+	enum accel_health health = device ? device->health.verdict : ACCEL_HEALTH_FAILED;
+
+	if (health > tab->health)
+		tab->health = health;
+	for (size_t i = 0; device && i < device->health.event_count; i++) {
+		const struct accel_event *event = &device->health.events[i];
+
+		if (are_news && event->serial > tab->last_serial &&
+		    !health_add_event(&tab->events, event->kind, event->code,
+				      (struct moment){ event->time, 0 }))
+			return false;
+		if (event->serial > tab->last_serial)
+			tab->last_serial = event->serial;
+	}
+	return true;
+}
+
+static int look_at_processes(struct accel_account *account, struct accel_error **error)
+{
+	struct accel_processes *list = accel_processes_read(account->context, error);
+	struct accel_usage *usage = !list ? NULL
+				    : account->job
+					    ? accel_processes_sum_job(list, account->job, error)
+					    : accel_processes_sum_tree(list, account->pid, error);
+
+	for (size_t i = 0; usage && i < account->count; i++) {
+		struct accel_tab *tab = &account->tabs[i];
+		const struct accel_device *device =
+			account_find(accel_processes_get_inventory(list), tab);
+
+		/* Another scheduler's job cannot be told from its cgroup, so its own might pass for
+		 * others. */
+		if (device && (!account->job || accel_usage_count_members(usage, device) > 0 ||
+			       !accel_usage_count_others(usage, device)))
+			tab_add_own(tab, accel_usage_get_utilization(usage, device),
+				    accel_usage_get_memory(usage, device),
+				    accel_usage_count_other_compute(usage, device),
+				    account->updated - account->looked);
+	}
+	account->looked = account->updated;
+
+	int result = usage ? 0 : -1;
+
+	accel_usage_free(usage);
+	accel_processes_free(list);
+	return result;
+}
+
+static struct accel_sample *take_sample(struct accel_account *account, struct accel_error **error)
+{
+	struct accel_query query = { FIELDS, calloc(account->count + 1, sizeof(char *)),
+				     account->count };
+
+	if (!query.device_keys) {
+		error_set_no_memory(error);
+		return NULL;
+	}
+	for (size_t i = 0; i < account->count; i++)
+		query.device_keys[i] = account->tabs[i].key;
+
+	struct accel_sample *sample = accel_sample(account->context, &query, error);
+
+	free(query.device_keys);
+	return sample;
+}
+
+int accel_account_update(struct accel_account *account, struct accel_error **error)
+{
+	if (!account->context)
+		return error_set(error, ACCEL_ERROR_INVALID, "this account is closed");
+
+	struct accel_sample *sample = take_sample(account, error);
+	bool stored = true;
+
+	if (!sample)
+		return -1;
+
+	int64_t now = (int64_t)(sample->steady / 1000);
+
+	if (!account->start_time) {
+		account->start_time = (int64_t)(sample->time * 1e6);
+		account->began = account->updated = account->looked = now;
+	}
+	for (size_t i = 0; i < account->count; i++) {
+		struct accel_tab *tab = &account->tabs[i];
+		struct tab_readings readings = readings_for(sample, tab);
+
+		tab_add(tab, &readings, now > account->updated ? now - account->updated : 0);
+		stored &=
+			note_health(tab, find_whole(sample->inventory, tab), account->knows_events);
+	}
+	account->knows_events = true;
+	account->updated = now > account->updated ? now : account->updated;
+	accel_sample_free(sample);
+	if (!stored)
+		return error_set_no_memory(error);
+
+	uint64_t due = account_period(account) / 1000 *
+		       (account->looked == account->began ? 1 : UPDATES_TO_A_LOOK);
+
+	return (account->pid || account->job) &&
+			       (uint64_t)(account->updated - account->looked) >= due
+		       ? look_at_processes(account, error)
+		       : 0;
+}
+
+struct accel_account *accel_account_begin(struct accel_context *context,
+					  const struct accel_selection *selection,
+					  struct accel_error **error)
+{
+	struct accel_account *account = calloc(1, sizeof(*account));
+	bool stored = account;
+
+	if (account) {
+		account->context = context;
+		account->tabs = calloc(selection->count + 1, sizeof(*account->tabs));
+		stored = account->tabs;
+	}
+	for (size_t i = 0; stored && i < selection->count; i++) {
+		const struct accel_device *device = selection->devices[i];
+		struct accel_tab *tab = &account->tabs[account->count++];
+
+		tab_init(tab);
+		tab->index = (int64_t)device_whole(device)->index;
+		tab->partition = device->parent ? (int64_t)device->index : -1;
+		tab->key = strdup(device_whole(device)->key);
+		tab->id = strdup(device->id);
+		tab->name = strdup(accel_device_get_name(device));
+		stored = tab->key && tab->id && tab->name;
+	}
+	if (stored ? !accel_account_update(account, error) : !error_set_no_memory(error))
+		return account;
+	accel_account_free(account);
+	return NULL;
+}
+
+void accel_account_free(struct accel_account *account)
+{
+	if (!account)
+		return;
+	for (size_t i = 0; i < account->count; i++)
+		tab_release(&account->tabs[i]);
+	free(account->tabs);
+	free(account);
+}
+
+double accel_account_get_start_time(const struct accel_account *account)
+{
+	return (double)account->start_time / 1e6;
+}
+
+double accel_account_get_seconds(const struct accel_account *account)
+{
+	return (double)(account->updated - account->began) / 1e6;
+}
+
+double accel_account_get_energy(const struct accel_account *account)
+{
+	double joules = 0;
+
+	for (size_t i = 0; i < account->count; i++) {
+		size_t first = 0;
+
+		while (!text_equal(account->tabs[first].key, account->tabs[i].key))
+			first++;
+		if (first == i)
+			joules += accel_tab_get_figure(&account->tabs[i], ACCEL_FIGURE_ENERGY);
+	}
+	return joules;
+}
+
+bool accel_account_is_complete(const struct accel_account *account)
+{
+	return !account->incomplete;
+}
+
+const struct accel_tab *accel_account_get_tab(const struct accel_account *account, size_t index)
+{
+	return index < account->count ? &account->tabs[index] : NULL;
+}

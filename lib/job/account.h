@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+/* An account, which one process can store and another can carry on. */
+#pragma once
+
+#include "job/tab.h"
+#include "model/buffer.h"
+
+struct accel_account {
+	struct accel_context *context;
+	struct accel_tab *tabs;
+	size_t count;
+	int64_t start_time;	/* in microseconds since the Unix epoch */
+	int64_t began, updated; /* in microseconds on the steady clock, as is the next */
+	int64_t looked;		/* for processes */
+	bool knows_events;	/* it has seen the present context's earlier ones */
+	bool incomplete;
+
+	/* Whose processes are the job's own: a tree, a Slurm job, or nobody's. */
+	int pid;
+	const char *job;
+};
+
+/* Nanoseconds from one update to the next: few while the job is young, and a second once it is not.
+ */
+uint64_t account_period(const struct accel_account *account);
+
+/* The device or partition of a tab, or NULL. */
+const struct accel_device *account_find(const struct accel_inventory *inventory,
+					const struct accel_tab *tab);

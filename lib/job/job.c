@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: MIT */
+/* A job's life once its devices are reserved. */
+#include "job/job.h"
+
+#include <stdio.h>
+
+#include "host/process.h"
+#include "host/system.h"
+#include "job/keeper.h"
+#include "job/tuning.h"
+
+int job_check_machine(const struct accel_context *context, struct accel_error **error)
+{
+	if (context->kind == ACCEL_MACHINE_LIVE || context->kind == ACCEL_MACHINE_DIRECTORY)
+		return 0;
+	return error_set(
+		error, ACCEL_ERROR_UNMET,
+		"a capture or a saved file has no devices to run on; only a dry run works there");
+}
+
+int accel_job_recover(struct accel_context *context, struct accel_error **error)
+{
+	return job_check_machine(context, NULL) ? 0 : tuning_recover(context, error);
+}
+
+/* While anyone holds this lock, the job's journal is a live one, and others leave it alone. */
+static int become_owner(struct accel_job *job, struct accel_error **error)
+{
+	struct state_area owners;
+
+	if (state_area_open(&owners, "owners", false, error))
+		return -1;
+	snprintf(job->owner, sizeof(job->owner), "run-%ld-%llx", process_id(),
+		 (unsigned long long)clock_now());
+	job->owner_fd = state_lock(&owners, job->owner, LOCK_ALONE, true);
+	state_area_close(&owners);
+	return job->owner_fd < 0 ? error_set_errno(error, -job->owner_fd, "lock",
+						   "cannot lock a file in %s", owners.path.text)
+				 : 0;
+}
+
+/* Copies of the descriptors keep the locks from the moment that they are sent, read or not. */
+static int start_guardian(struct accel_job *job, int pid, struct accel_error **error)
+{
+	if (keeper_start(&job->guardian, job->context, "guard", job->owner, pid, error))
+		return -1;
+
+	int result = child_send_fds(&job->guardian, job->leases.fds, job->leases.count);
+
+	if (!result && job->owner_fd >= 0)
+		result = child_send_fds(&job->guardian, &job->owner_fd, 1);
+	return result ? error_set_errno(error, -result, "start",
+					"cannot hand the leases to the guardian")
+		      : 0;
+}
+
+static int bind_to_cpus(const struct accel_job *job, int pid, struct accel_error **error)
+{
+	struct cpuset cpus;
+	int result = job->cpus.size && cpuset_parse_list(&cpus, job->cpus.data)
+			     ? process_set_cpus(pid, &cpus)
+			     : 0;
+
+	return result ? error_set_errno(error, -result, "bind", "cannot bind the job to CPUs %s",
+					job->cpus.data)
+		      : 0;
+}
+
+int accel_job_start(struct accel_job *job, const struct accel_tuning *tuning, int pid, bool binds,
+		    struct accel_error **error)
+{
+	if (job->guardian.pid || job->finished || pid <= 0)
+		return error_set(error, ACCEL_ERROR_INVALID,
+				 "a job starts once, and needs a process");
+	if (job_check_machine(job->context, error) || (tuning && become_owner(job, error)) ||
+	    start_guardian(job, pid, error) || (binds && bind_to_cpus(job, pid, error)) ||
+	    (tuning && tuning_apply_for(job->context, tuning, job->owner, error)))
+		return -1;
+	job->account = accel_account_begin(job->context, job_selection(job), error);
+	if (!job->account)
+		return -1;
+	job->account->pid = pid;
+	job->update_at = clock_now() + account_period(job->account);
+	return 0;
+}
+
+/* An update that fails leaves a longer step for the next, or a gap. */
+double accel_job_update(struct accel_job *job)
+{
+	if (!job->account || job->finished)
+		return 1;
+	if (clock_now() >= job->update_at) {
+		accel_account_update(job->account, NULL);
+		job->update_at = clock_now() + account_period(job->account);
+	}
+
+	uint64_t now = clock_now();
+
+	return job->update_at > now ? (double)(job->update_at - now) / (double)SECOND : 0;
+}
+
+int accel_job_finish(struct accel_job *job, struct accel_error **error)
+{
+	if (job->finished)
+		return 0;
+	job->finished = true;
+	if (job->account) {
+		job->account->pid = 0;
+		accel_account_update(job->account, NULL);
+		job->account->context = NULL;
+	}
+
+	int result = job->owner_fd >= 0 ? keeper_restore(job->context, job->owner, error) : 0;
+
+	/* It has nothing left to do, and holds the leases for as long as it lives. */
+	child_kill(&job->guardian);
+	if (!child_reap(&job->guardian, clock_now() + SECOND))
+		child_abandon(&job->guardian);
+	state_unlock(job->owner_fd);
+	leases_release(&job->leases);
+	return result;
+}
+
+const struct accel_account *accel_job_get_account(const struct accel_job *job)
+{
+	return job->account;
+}
+
+void accel_job_free(struct accel_job *job)
+{
+	if (!job)
+		return;
+	accel_job_finish(job, NULL);
+	leases_close(&job->leases);
+	accel_account_free(job->account);
+	accel_environment_free(job->environment);
+	accel_choice_free(job->choice);
+	description_clear(&job->notices);
+	buffer_release(&job->ids);
+	buffer_release(&job->cpus);
+	free(job);
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: MIT */
+/* A job, from its leases to its guardian. */
+#pragma once
+
+#include <accelctl/job.h>
+#include <accelctl/visibility.h>
+
+#include "context/context.h"
+#include "job/account.h"
+#include "job/lease.h"
+
+struct accel_job {
+	struct accel_context *context;
+	struct leases leases; /* its area is closed where there are none */
+	struct accel_choice *choice;
+	struct accel_environment *environment;
+	size_t variable_count; /* the environment's, which ours follow */
+	char depth[12];
+	struct buffer ids, cpus;
+	struct description notices;
+
+	struct child guardian;
+	char owner[64]; /* of its journal; empty unless it changes clocks */
+	int owner_fd;
+	struct accel_account *account;
+	uint64_t update_at;
+	bool finished;
+};
+
+static inline const struct accel_selection *job_selection(const struct accel_job *job)
+{
+	return accel_choice_get_selection(job->choice);
+}
+
+/* Fails for a capture or a saved file, on which nothing can be run or changed. */
+int job_check_machine(const struct accel_context *context, struct accel_error **error);

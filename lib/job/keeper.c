@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: MIT */
+#include "job/keeper.h"
+
+#include <inttypes.h>
+
+#include "host/program.h"
+#include "host/state_dir.h"
+#include "job/tuning.h"
+#include "model/text.h"
+
+#define KEEPER_NAME "accelctl-keeper"
+
+int keeper_start(struct child *keeper, const struct accel_context *context, const char *duty,
+		 const char *subject, int pid, struct accel_error **error)
+{
+	const struct accel_config *config = context->config;
+	struct path program, process = path_of("%d", pid), sources = config_list_sources(config);
+	struct path timeouts =
+		path_of("%" PRIu64 ",%" PRIu64, config->reading_timeout, config->start_timeout);
+
+	if (!program_find_beside(config->worker, KEEPER_NAME, &program) &&
+	    !program_find(KEEPER_NAME, &program))
+		return error_set(error, ACCEL_ERROR_WORKER, "cannot find %s; install it",
+				 program.text);
+
+	const char *arguments[KEEPER_ARGUMENTS + 1] = {
+		program.text,
+		[KEEPER_RELEASE] = WIRE_GREETING,
+		[KEEPER_DUTY] = duty,
+		[KEEPER_SUBJECT] = subject,
+		[KEEPER_PID] = process.text,
+		[KEEPER_MACHINE] = config->machine ? config->machine : "",
+		[KEEPER_WORKER] = config->worker ? config->worker : "",
+		[KEEPER_SOURCES] = sources.text,
+		[KEEPER_TIMEOUTS] = timeouts.text,
+	};
+	int result = child_start_detached(keeper, arguments);
+
+	return result ? error_set(error, ACCEL_ERROR_WORKER, "cannot start %s: %s", program.text,
+				  errno_text(-result).text)
+		      : 0;
+}
+
+struct accel_context *keeper_open(char **arguments)
+{
+	struct accel_config config = {
+		.machine = *arguments[KEEPER_MACHINE] ? arguments[KEEPER_MACHINE] : NULL,
+		.worker = *arguments[KEEPER_WORKER] ? arguments[KEEPER_WORKER] : NULL,
+		.isolation = ACCEL_ISOLATE_ALL
+	};
+	const char *timeouts = arguments[KEEPER_TIMEOUTS];
+
+	if (!text_scan_u64(&timeouts, 10, &config.reading_timeout) ||
+	    !text_to_u64(text_after(timeouts, ","), 10, &config.start_timeout) ||
+	    accel_config_set_sources(&config, arguments[KEEPER_SOURCES], NULL))
+		return NULL;
+	return accel_open(&config, NULL);
+}
+
+int keeper_restore(struct accel_context *context, const char *owner, struct accel_error **error)
+{
+	int result = tuning_restore_owner(context, owner, error);
+	struct state_area owners;
+
+	/* A journal that is left has no live owner without it either, so the next run takes it up.
+	 */
+	if (!state_area_open(&owners, "owners", false, NULL))
+		state_remove(&owners, owner);
+	state_area_close(&owners);
+	return result;
+}

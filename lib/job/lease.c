@@ -1,0 +1,118 @@
+/* SPDX-License-Identifier: MIT */
+#include "job/lease.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "host/system.h"
+#include "model/text.h"
+
+#define DEEPEST 64
+
+int leases_open(struct leases *leases, struct accel_error **error)
+{
+	const char *depth = environment_get(LEASE_DEPTH_VARIABLE);
+
+	*leases = (struct leases){ .depth = depth ? text_numbered(depth, "") : 0 };
+	if (leases->depth < 0 || leases->depth > DEEPEST)
+		leases->depth = 0;
+	leases->within_schedule = leases->depth || environment_get("SLURM_JOB_ID");
+	return state_area_open(&leases->area, "leases", true, error);
+}
+
+void leases_release(struct leases *leases)
+{
+	while (leases->count)
+		state_unlock(leases->fds[--leases->count]);
+}
+
+void leases_close(struct leases *leases)
+{
+	leases_release(leases);
+	free(leases->fds);
+	leases->fds = NULL;
+	state_area_close(&leases->area);
+}
+
+/* Such as "0000:1a:00.0", "0000:1a:00.0+2" for a partition, and "1_0000:1a:00.0" within a run. */
+static struct path name_of(const struct accel_device *device, const char *prefix)
+{
+	struct path name = path_of("%s%.100s", prefix, device->key);
+
+	for (char *at = name.text; *at; at++)
+		if (!state_name_is_valid((char[]){ 'x', *at, '\0' }) ||
+		    (at == name.text && *at == '.'))
+			*at = *at == '/' ? '+' : '_';
+	return name;
+}
+
+static struct path lease_name(const struct leases *leases, const struct accel_device *device)
+{
+	return name_of(device, leases->depth ? path_of("%d_", leases->depth).text : "");
+}
+
+static bool is_locked(const struct leases *leases, const char *name, enum lock_kind wanted)
+{
+	int fd = state_lock(&leases->area, name, wanted, false);
+
+	state_unlock(fd);
+	return fd == -EWOULDBLOCK;
+}
+
+bool leases_is_taken(const struct leases *leases, const struct accel_device *device)
+{
+	if (device->parent &&
+	    is_locked(leases, lease_name(leases, device->parent).text, LOCK_SHARED))
+		return true;
+	return is_locked(leases, lease_name(leases, device).text, LOCK_ALONE) ||
+	       (!leases->within_schedule &&
+		is_locked(leases, name_of(device_whole(device), "scheduled_").text, LOCK_ALONE));
+}
+
+static int hold(struct leases *leases, const char *name, enum lock_kind kind, bool waits)
+{
+	int *fds = array_make_room(leases->fds, leases->count, sizeof(*fds));
+
+	if (!fds)
+		return -ENOMEM;
+	leases->fds = fds;
+
+	int fd = state_lock(&leases->area, name, kind, waits);
+
+	if (fd >= 0)
+		fds[leases->count++] = fd;
+	return fd < 0 ? fd : 0;
+}
+
+int leases_take(struct leases *leases, const struct accel_selection *selection,
+		struct accel_error **error)
+{
+	for (size_t i = 0; i < selection->count; i++) {
+		const struct accel_device *device = selection->devices[i];
+		struct path name = lease_name(leases, device);
+		int result = device->parent ? hold(leases, lease_name(leases, device->parent).text,
+						   LOCK_SHARED, false)
+					    : 0;
+
+		if (!result)
+			result = hold(leases, name.text, LOCK_ALONE, false);
+		if (!result)
+			continue;
+		leases_release(leases);
+		return result == -EWOULDBLOCK
+			       ? 0
+			       : error_set_errno(error, -result, "lease", "cannot lease %s/%s",
+						 leases->area.path.text, name.text);
+	}
+	return 1;
+}
+
+/* Another process holds it alone only for the moment that it takes to look. */
+void leases_mark(struct leases *leases, const struct accel_device *device)
+{
+	for (int tries = 0;
+	     tries < 20 && hold(leases, name_of(device_whole(device), "scheduled_").text,
+				LOCK_SHARED, false) == -EWOULDBLOCK;
+	     tries++)
+		clock_sleep(MILLISECOND);
+}

@@ -1,0 +1,182 @@
+/* SPDX-License-Identifier: MIT */
+#include "job/record.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "model/text.h"
+
+#define HEADING "accelctl-job"
+#define VERSION 1
+
+/* So that sums of what was read cannot overflow. */
+#define LARGEST_NUMBER (INT64_C(1) << 59)
+
+#define ACCOUNT_NUMBERS(X) X(start_time) X(began) X(updated) X(looked)
+
+static void write_tab(const struct accel_tab *tab, struct buffer *text)
+{
+	buffer_printf(text, "device %s\nid %s\nname %s\n", tab->key, tab->id, tab->name);
+#define X(name) buffer_printf(text, #name " %" PRId64 "\n", tab->name);
+	TAB_NUMBERS(X)
+#undef X
+	for (size_t i = 0; i < tab->events.event_count; i++) {
+		const struct accel_event *event = &tab->events.events[i];
+
+		buffer_printf(text, "event %d %" PRId64 " %" PRId64 "\n", (int)event->kind,
+			      event->code, (int64_t)(event->time * 1e6));
+	}
+}
+
+void job_record_write(const struct job_record *record, struct buffer *text)
+{
+	const struct accel_account *account = record->account;
+
+	buffer_printf(text, HEADING " %d\nboot %s\nended %d\nincomplete %d\n", VERSION,
+		      record->boot, record->ended, account->incomplete);
+#define X(name) buffer_printf(text, #name " %" PRId64 "\n", account->name);
+	ACCOUNT_NUMBERS(X)
+#undef X
+	for (size_t i = 0; i < account->count; i++)
+		write_tab(&account->tabs[i], text);
+	buffer_printf(text, "end\n");
+}
+
+static int read_number(int64_t *number, const char *value)
+{
+	return text_to_i64(value, number) && *number >= -1 && *number <= LARGEST_NUMBER ? 0
+											: -EINVAL;
+}
+
+static int read_event(struct accel_tab *tab, const char *value)
+{
+	uint64_t numbers[3];
+
+	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++, value += *value == ' ')
+		if (!text_scan_u64(&value, 10, &numbers[i]) || numbers[i] > LARGEST_NUMBER)
+			return -EINVAL;
+	if (numbers[0] > ACCEL_EVENT_PCIE_ERROR)
+		return -EINVAL;
+	return health_add_event(&tab->events, (enum accel_event_kind)numbers[0],
+				(int64_t)numbers[1], (struct moment){ (double)numbers[2] / 1e6, 0 })
+		       ? 0
+		       : -ENOMEM;
+}
+
+static int read_text(char **text, const char *value)
+{
+	return setting_replace(text, value, NULL) ? -ENOMEM : 0;
+}
+
+static int read_device(struct accel_account *account, const char *key)
+{
+	if (account->count == MAX_DEVICES)
+		return -EINVAL;
+
+	struct accel_tab *tabs = array_make_room(account->tabs, account->count, sizeof(*tabs));
+
+	if (!tabs)
+		return -ENOMEM;
+	account->tabs = tabs;
+
+	struct accel_tab *tab = &tabs[account->count++];
+
+	tab_init(tab);
+	return read_text(&tab->key, key) || read_text(&tab->id, key) || read_text(&tab->name, key)
+		       ? -ENOMEM
+		       : 0;
+}
+
+/* A name that it does not know is of a later release. */
+static int read_line(struct job_record *record, const char *name, const char *value)
+{
+	struct accel_account *account = record->account;
+	struct accel_tab *tab = account->count ? &account->tabs[account->count - 1] : NULL;
+
+	if (text_equal(name, "boot"))
+		text_copy(record->boot, sizeof(record->boot), value);
+	record->ended |= text_equal(name, "ended") && text_equal(value, "1");
+	account->incomplete |= text_equal(name, "incomplete") && text_equal(value, "1");
+#define X(member)                                                                                  \
+	if (text_equal(name, #member))                                                             \
+		return read_number(&account->member, value);
+	ACCOUNT_NUMBERS(X)
+#undef X
+	if (text_equal(name, "device"))
+		return read_device(account, value);
+	if (!tab)
+		return 0;
+#define X(member)                                                                                  \
+	if (text_equal(name, #member))                                                             \
+		return read_number(&tab->member, value);
+	TAB_NUMBERS(X)
+#undef X
+	if (text_equal(name, "id") || text_equal(name, "name"))
+		return read_text(*name == 'i' ? &tab->id : &tab->name, value);
+	return text_equal(name, "event") ? read_event(tab, value) : 0;
+}
+
+int job_record_parse(struct job_record *record, char *text)
+{
+	int number = 1;
+
+	*record = (struct job_record){ .account = calloc(1, sizeof(struct accel_account)) };
+	if (!record->account)
+		return -ENOMEM;
+	for (char *end; (end = strchr(text, '\n')); text = end + 1, number++) {
+		*end = '\0';
+		text_make_printable(text);
+		if (number == 1 ? text_numbered(text, HEADING " ") != VERSION
+				: text_equal(text, "end"))
+			return number == 1;
+
+		char *space = strchr(text, ' ');
+
+		if (!space)
+			return number;
+		*space = '\0';
+
+		int result = read_line(record, text, space + 1);
+
+		if (result)
+			return result == -ENOMEM ? result : number;
+	}
+	return number;
+}
+
+int job_record_load(struct job_record *record, const struct state_area *area, const char *name,
+		    struct accel_error **error)
+{
+	struct buffer text = { 0 };
+	int result = state_read(area, name, &text);
+
+	*record = (struct job_record){ 0 };
+	if (!result)
+		result = job_record_parse(record, text.data);
+	buffer_release(&text);
+	if (result > 0)
+		return error_set(error, ACCEL_ERROR_BAD_DATA,
+				 "%s/%s, line %d: this is no job record of version %d",
+				 area->path.text, name, result, VERSION);
+	if (result && result != -ENOENT)
+		return error_set_errno(error, -result, "read",
+				       "cannot read, or cannot trust, %s/%s", area->path.text,
+				       name);
+	return !result;
+}
+
+int job_record_store(const struct job_record *record, const struct state_area *area,
+		     const char *name, struct accel_error **error)
+{
+	struct buffer text = { 0 };
+
+	job_record_write(record, &text);
+
+	int result = text.failed ? -ENOMEM : state_write(area, name, text.data, text.size, true);
+
+	buffer_release(&text);
+	return result ? error_set_errno(error, -result, "write", "cannot write %s/%s",
+					area->path.text, name)
+		      : 0;
+}

@@ -1,0 +1,274 @@
+/* SPDX-License-Identifier: MIT */
+/* From a request to leased devices, and what a process needs in order to use just those. */
+#include <accelctl/process.h>
+#include <errno.h>
+#include <stdio.h>
+
+#include "host/process.h"
+#include "host/system.h"
+#include "job/job.h"
+#include "plan/candidates.h"
+#include "plan/choice.h"
+
+/* Whoever holds the turn may have been stopped. Leases are safe without it, only less well chosen.
+ */
+#define LONGEST_WAIT_FOR_TURN (30 * SECOND)
+#define LOOK_PERIOD (50 * MILLISECOND)
+#define LOOKS_TO_A_RETRY 40
+
+static const char *object_to_leased(void *leases, const struct accel_device *device)
+{
+	return leases_is_taken(leases, device) ? "leased by another job" : NULL;
+}
+
+static int lock_by(const struct leases *leases, const char *name, uint64_t deadline,
+		   uint64_t period)
+{
+	int fd;
+
+	while ((fd = state_lock(&leases->area, name, LOCK_ALONE, deadline == UINT64_MAX)) ==
+		       -EINTR ||
+	       (fd == -EWOULDBLOCK && clock_now() < deadline))
+		clock_sleep(period);
+	return fd;
+}
+
+/* Jobs take turns at this, so that none sees as taken what another has only looked at. */
+static int try_to_lease(struct accel_job *job, const struct accel_request *request,
+			struct accel_error **error)
+{
+	int turn = lock_by(&job->leases, "turn", clock_now() + LONGEST_WAIT_FOR_TURN, MILLISECOND),
+	    taken = 0;
+
+	while (!taken) {
+		accel_choice_free(job->choice);
+		job->choice = accel_pick(job->context, request, error);
+		taken = job->choice ? leases_take(&job->leases, job_selection(job), error) : -1;
+	}
+	state_unlock(turn);
+	return taken < 0 ? -1 : 0;
+}
+
+/* What would be left of the request if every job ended. */
+static bool is_worth_waiting(struct accel_job *job, struct accel_request request,
+			     struct accel_error **error)
+{
+	request.objection = NULL;
+	request.flags &= ~(unsigned)(ACCEL_REQUEST_IDLE | ACCEL_REQUEST_PREFER_IDLE);
+	if (request.min_free_memory > request.min_memory)
+		request.min_memory = request.min_free_memory;
+	request.min_free_memory = 0;
+
+	struct accel_choice *choice = accel_pick(job->context, &request, error);
+	bool possible = choice;
+
+	accel_choice_free(choice);
+	return possible;
+}
+
+/* Those who ask for the same stand in one queue. In one for all, the first would hold up the
+ * others. */
+static struct path queue_of(const struct accel_job *job, const struct accel_request *request)
+{
+	const char *texts[] = { request->vendor, request->candidates, request->included };
+	uint64_t sum =
+		((uint64_t)request->min_memory + request->count * 1009 + request->flags) * 67 +
+		(uint64_t)job->leases.depth;
+
+	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
+		for (const char *at = texts[i]; at && *at; at++)
+			sum = sum * 31 + (unsigned char)*at + i;
+	return path_of("queue-%u", (unsigned)(sum % 251));
+}
+
+static uint64_t leased_now(struct accel_job *job, const struct accel_inventory *inventory)
+{
+	int turn = lock_by(&job->leases, "turn", clock_now() + LONGEST_WAIT_FOR_TURN, MILLISECOND);
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < inventory->device_count; i++)
+		for (size_t part = 0; part <= inventory->devices[i]->partition_count; part++)
+			sum = sum * 31 +
+			      leases_is_taken(&job->leases,
+					      part ? inventory->devices[i]->partitions[part - 1]
+						   : inventory->devices[i]);
+	state_unlock(turn);
+	return sum;
+}
+
+static int wait_for_leases(struct accel_job *job, const struct accel_request *request,
+			   uint64_t deadline, struct accel_error **error)
+{
+	int place = lock_by(&job->leases, queue_of(job, request).text, deadline, LOOK_PERIOD),
+	    result = 1;
+
+	for (bool first = true; result > 0; first = false) {
+		struct accel_inventory *inventory = accel_list(job->context, error);
+		uint64_t leased = inventory ? leased_now(job, inventory) : 0;
+		bool last = clock_now() >= deadline;
+
+		if (!inventory || !is_worth_waiting(job, *request, error))
+			result = -1;
+		else if (!try_to_lease(job, request, last ? error : NULL) || last)
+			result = job->leases.count ? 0 : -1;
+		else if (first)
+			config_log(job->context->config, ACCEL_LOG_NOTICE,
+				   "waiting for devices to become free");
+		for (int look = 0; result > 0 && look < LOOKS_TO_A_RETRY &&
+				   clock_now() < deadline && leased == leased_now(job, inventory);
+		     look++)
+			clock_sleep(LOOK_PERIOD);
+		accel_inventory_free(inventory);
+	}
+	state_unlock(place);
+	return result;
+}
+
+static int lease(struct accel_job *job, struct accel_request request, double wait_seconds,
+		 struct accel_error **error)
+{
+	request.is_for_this_process = true;
+	request.flags |= ACCEL_REQUEST_PREFER_IDLE;
+	if (job_check_machine(job->context, NULL)) {
+		job->choice = accel_pick(job->context, &request, error);
+		return job->choice ? 0 : -1;
+	}
+	if (leases_open(&job->leases, error))
+		return -1;
+	request.objection = object_to_leased;
+	request.objection_data = &job->leases;
+	if (wait_seconds == 0)
+		return try_to_lease(job, &request, error);
+	return wait_for_leases(job, &request,
+			       wait_seconds > 0 && wait_seconds < 1e9
+				       ? clock_now() + (uint64_t)(wait_seconds * (double)SECOND)
+				       : UINT64_MAX,
+			       error);
+}
+
+static bool add_notice(struct accel_job *job, struct buffer *line)
+{
+	bool stored = !line->failed &&
+		      (!line->size ||
+		       description_add(&job->notices, &(struct attribute){ .text = line->data }));
+
+	buffer_release(line);
+	return stored;
+}
+
+static bool note_circumstances(struct accel_job *job)
+{
+	const struct accel_selection *selection = job_selection(job);
+	const struct accel_processes *processes = choice_processes(job->choice);
+	struct buffer line = { 0 };
+	bool stored = true;
+
+	if (job->leases.area.fd >= 0 && !job->leases.area.for_all_users)
+		buffer_printf(
+			&line,
+			"leases hold among your own jobs only, as /run/accelctl/leases is missing or not open to you");
+	stored &= add_notice(job, &line);
+	for (size_t i = 0; processes && i < selection->count; i++) {
+		int others = accel_processes_count_compute(processes, selection->devices[i]);
+
+		if (others <= 0)
+			continue;
+		buffer_printf(&line, "sharing device ");
+		put_label(&line, selection->devices[i]);
+		buffer_printf(&line, " with %d other compute process%s", others,
+			      others == 1 ? "" : "es");
+		stored &= add_notice(job, &line);
+	}
+	return stored;
+}
+
+/* If any device's CPUs are unknown, binding to the others' could keep the job far from it. */
+static void find_cpus(struct accel_job *job)
+{
+	const struct accel_selection *selection = job_selection(job);
+	struct cpuset allowed, near = { 0 }, each;
+	bool narrows = false;
+
+	if (process_get_cpus(&allowed))
+		return;
+	for (size_t i = 0; i < selection->count; i++) {
+		const char *list = accel_device_get_cpus(selection->devices[i]);
+
+		if (!list || !cpuset_parse_list(&each, list))
+			return;
+		for (size_t word = 0; word < ARRAY_SIZE(near.words); word++)
+			near.words[word] |= each.words[word] & allowed.words[word];
+	}
+	for (size_t word = 0; word < ARRAY_SIZE(near.words); word++)
+		narrows |= near.words[word] != allowed.words[word];
+	if (narrows)
+		cpuset_format(&near, &job->cpus);
+}
+
+static int prepare(struct accel_job *job, struct accel_error **error)
+{
+	const struct accel_selection *selection = job_selection(job);
+
+	job->environment = accel_environment_for(job->context, selection, error);
+	if (!job->environment)
+		return -1;
+	while (accel_environment_get_name(job->environment, job->variable_count))
+		job->variable_count++;
+	snprintf(job->depth, sizeof(job->depth), "%d", job->leases.depth + 1);
+	for (size_t i = 0; i < selection->count; i++)
+		buffer_printf(&job->ids, "%s%s", i ? "," : "", selection->devices[i]->id);
+	find_cpus(job);
+	return note_circumstances(job) && !job->ids.failed && !job->cpus.failed
+		       ? 0
+		       : error_set_no_memory(error);
+}
+
+struct accel_job *accel_job_reserve(struct accel_context *context,
+				    const struct accel_request *request, double wait_seconds,
+				    struct accel_error **error)
+{
+	struct accel_job *job = malloc(sizeof(*job));
+
+	if (!job) {
+		error_set_no_memory(error);
+		return NULL;
+	}
+	*job = (struct accel_job){
+		.context = context, .leases.area.fd = -1, .guardian = NO_CHILD, .owner_fd = -1
+	};
+	if (!lease(job, *request, wait_seconds, error) && !prepare(job, error))
+		return job;
+	accel_job_free(job);
+	return NULL;
+}
+
+const struct accel_selection *accel_job_get_selection(const struct accel_job *job)
+{
+	return job_selection(job);
+}
+
+const char *accel_job_get_notice(const struct accel_job *job, size_t index)
+{
+	return index < job->notices.count ? job->notices.items[index].text : NULL;
+}
+
+const char *accel_job_get_variable(const struct accel_job *job, size_t index)
+{
+	static const char *const ours[] = { "ACCELCTL_DEVICES", LEASE_DEPTH_VARIABLE };
+
+	return index < job->variable_count ? accel_environment_get_name(job->environment, index)
+					   : NAME_IN(ours, index - job->variable_count);
+}
+
+const char *accel_job_get_value(const struct accel_job *job, size_t index)
+{
+	const char *const ours[] = { job->ids.data, job->depth };
+
+	return index < job->variable_count ? accel_environment_get_value(job->environment, index)
+					   : NAME_IN(ours, index - job->variable_count);
+}
+
+const char *accel_job_get_cpus(const struct accel_job *job)
+{
+	return job->cpus.size ? job->cpus.data : NULL;
+}

@@ -1,0 +1,272 @@
+/* SPDX-License-Identifier: MIT */
+/* Jobs that a scheduler begins and ends, and the sampler that keeps their account in between. */
+#include <errno.h>
+#include <string.h>
+
+#include "host/own_file.h"
+#include "host/system.h"
+#include "job/job.h"
+#include "job/keeper.h"
+#include "job/record.h"
+#include "job/tuning.h"
+#include "model/text.h"
+
+#define LONGEST_ID 64
+#define ENDED_IS_KEPT_FOR (86400 * 1e6)
+#define WATCH_PERIOD (100 * MILLISECOND)
+#define SAMPLER_STARTS_WITHIN (5 * SECOND)
+
+/* One job's files: its record, and the lock that shows its sampler to be alive. */
+struct files {
+	struct state_area area;
+	struct path record, sampler;
+	char boot[sizeof(((struct job_record *)0)->boot)];
+};
+
+static int open_files(struct files *files, const char *id, struct accel_error **error)
+{
+	files->area.fd = -1;
+	if (!state_name_is_valid(id) || strlen(id) > LONGEST_ID)
+		return error_set(
+			error, ACCEL_ERROR_INVALID,
+			"'%.80s' is no job id: one has up to %d letters, digits and \".:_+-\", and no dot first",
+			id, LONGEST_ID);
+	files->record = path_of("job-%s", id);
+	files->sampler = path_of("sampler-%s", id);
+	system_boot_id(files->boot, sizeof(files->boot));
+	return state_area_open(&files->area, "jobs", false, error);
+}
+
+/* Over every record. It is never held while a driver is being asked. */
+static int lock_records(const struct files *files)
+{
+	int fd;
+
+	while ((fd = state_lock(&files->area, "lock", LOCK_ALONE, true)) == -EINTR)
+		continue;
+	return fd;
+}
+
+static bool is_running(const struct files *files, const struct job_record *record)
+{
+	return !record->ended && text_equal(record->boot, files->boot);
+}
+
+static bool sampler_lives(const struct files *files)
+{
+	int fd = state_lock(&files->area, files->sampler.text, LOCK_SHARED, false);
+
+	state_unlock(fd);
+	return fd == -EWOULDBLOCK;
+}
+
+static void prune(const struct files *files, int64_t now)
+{
+	struct name_list names;
+
+	state_list(&files->area, &names);
+	for (size_t i = 0; i < names.count; i++) {
+		struct job_record record = { 0 };
+
+		if (text_after(names.names[i], "job-") &&
+		    job_record_load(&record, &files->area, names.names[i], NULL) > 0 &&
+		    !is_running(files, &record) &&
+		    (double)(now - record.account->start_time) -
+				    accel_account_get_seconds(record.account) * 1e6 >
+			    ENDED_IS_KEPT_FOR)
+			state_remove(&files->area, names.names[i]);
+		accel_account_free(record.account);
+	}
+	name_list_free(&names);
+}
+
+/* Returns 1, or 0 if another process has begun it meanwhile, or -1. */
+static int store_first(const struct files *files, struct accel_account *account,
+		       struct accel_error **error)
+{
+	struct job_record earlier, record = { .account = account };
+	int lock = lock_records(files), result = 0;
+
+	text_copy(record.boot, sizeof(record.boot), files->boot);
+	if (job_record_load(&earlier, &files->area, files->record.text, NULL) <= 0 ||
+	    !is_running(files, &earlier)) {
+		state_remove(&files->area, files->sampler.text);
+		result =
+			job_record_store(&record, &files->area, files->record.text, error) ? -1 : 1;
+	}
+	state_unlock(lock);
+	accel_account_free(earlier.account);
+	return result;
+}
+
+static int start_sampler(struct accel_context *context, const char *id, struct accel_error **error)
+{
+	struct child sampler = NO_CHILD;
+	char ready;
+
+	if (keeper_start(&sampler, context, "sample", id, 0, error))
+		return -1;
+	children_wait(&(struct child_watch){ &sampler, false }, 1,
+		      clock_now() + SAMPLER_STARTS_WITHIN);
+
+	bool started = child_receive(&sampler, &ready, 1) == 1;
+
+	child_hang_up(&sampler);
+	child_abandon(&sampler);
+	return started ? 0
+		       : error_set(
+				 error, ACCEL_ERROR_WORKER,
+				 "the job has begun, but its sampler did not start; its means and peaks will be unknown");
+}
+
+int accel_scheduled_job_begin(struct accel_context *context, const char *id,
+			      const struct accel_selection *selection,
+			      const struct accel_tuning *tuning, struct accel_error **error)
+{
+	struct accel_account *account = NULL;
+	struct files files;
+	int result = open_files(&files, id, error) || job_check_machine(context, error) ? -1 : 0;
+
+	/* The account comes first, so that a job whose clocks are refused is still accounted for.
+	 */
+	if (!result)
+		account = accel_account_begin(context, selection, error);
+	result = account ? store_first(&files, account, error) : -1;
+	if (result > 0)
+		prune(&files, account->start_time);
+
+	bool unwatched = result > 0 && start_sampler(context, id, error);
+
+	if ((result >= 0 && tuning &&
+	     tuning_apply_for(context, tuning, files.record.text, unwatched ? NULL : error)) ||
+	    unwatched)
+		result = -1;
+	accel_account_free(account);
+	state_area_close(&files.area);
+	return result;
+}
+
+/* Stores the account unless the job has ended or begun anew. Returns whether it goes on. */
+static bool hand_in(const struct files *files, const struct job_record *ours, bool stores)
+{
+	struct job_record stored;
+	int lock = stores ? lock_records(files) : -1;
+	bool goes_on = job_record_load(&stored, &files->area, files->record.text, NULL) > 0 &&
+		       !stored.ended && stored.account->began == ours->account->began;
+
+	if (goes_on && stores)
+		job_record_store(ours, &files->area, files->record.text, NULL);
+	state_unlock(lock);
+	accel_account_free(stored.account);
+	return goes_on;
+}
+
+static void sample_until_ended(const struct files *files, const struct job_record *record)
+{
+	struct accel_inventory *inventory = accel_list(record->account->context, NULL);
+	struct leases marks;
+
+	if (!leases_open(&marks, NULL))
+		for (size_t i = 0; inventory && i < record->account->count; i++)
+			if (account_find(inventory, &record->account->tabs[i]))
+				leases_mark(&marks,
+					    account_find(inventory, &record->account->tabs[i]));
+	accel_inventory_free(inventory);
+	for (uint64_t due = 0;; clock_sleep(WATCH_PERIOD)) {
+		bool updates = clock_now() >= due;
+
+		if (updates) {
+			due = clock_now() + account_period(record->account) - WATCH_PERIOD / 2;
+			accel_account_update(record->account, NULL);
+		}
+		if (!hand_in(files, record, updates))
+			break;
+	}
+	leases_close(&marks);
+}
+
+int keeper_sample(char **arguments, int ready_fd)
+{
+	struct job_record record = { 0 };
+	struct accel_context *context = NULL;
+	struct files files;
+	int alive = open_files(&files, arguments[KEEPER_SUBJECT], NULL)
+			    ? -1
+			    : state_lock(&files.area, files.sampler.text, LOCK_ALONE, true);
+
+	if (alive >= 0 && job_record_load(&record, &files.area, files.record.text, NULL) > 0)
+		context = keeper_open(arguments);
+
+	int result = context ? 0 : -1;
+
+	if (context) {
+		write_fully(ready_fd, "", 1);
+		record.account->context = context;
+		record.account->job = arguments[KEEPER_SUBJECT];
+		sample_until_ended(&files, &record);
+	}
+	accel_close(context);
+	accel_account_free(record.account);
+	state_unlock(alive);
+	state_area_close(&files.area);
+	return result;
+}
+
+/* The steady clock and the counters of an earlier boot mean nothing now. */
+static int close_account(struct accel_context *context, const struct files *files,
+			 struct job_record *record, struct accel_error **error)
+{
+	struct accel_account *account = record->account;
+	bool same_boot = is_running(files, record);
+
+	account->incomplete = !same_boot || !sampler_lives(files);
+	account->context = context;
+	if (same_boot && accel_account_update(account, error))
+		return -1;
+	account->context = NULL;
+	for (size_t i = 0; account->incomplete && i < account->count; i++)
+		tab_forget_samples(&account->tabs[i]);
+	record->ended = true;
+
+	int lock = lock_records(files),
+	    result = job_record_store(record, &files->area, files->record.text, error);
+
+	state_unlock(lock);
+	for (uint64_t deadline = clock_now() + 3 * SECOND;
+	     !result && sampler_lives(files) && clock_now() < deadline;)
+		clock_sleep(5 * MILLISECOND);
+	state_remove(&files->area, files->sampler.text);
+	return result;
+}
+
+struct accel_account *accel_scheduled_job_end(struct accel_context *context, const char *id,
+					      struct accel_error **error)
+{
+	struct job_record record = { 0 };
+	struct accel_error *trouble = NULL;
+	struct files files;
+
+	if (open_files(&files, id, error) || job_check_machine(context, error)) {
+		state_area_close(&files.area);
+		return NULL;
+	}
+
+	/* The clocks come back whatever becomes of the account. */
+	tuning_restore_owner(context, files.record.text, &trouble);
+
+	struct accel_error **report = trouble ? NULL : &trouble;
+	int found = job_record_load(&record, &files.area, files.record.text, report);
+
+	if (!found)
+		error_set(report, ACCEL_ERROR_NO_MATCH, "no job '%s' has begun here", id);
+	if (found <= 0 || (!record.ended && close_account(context, &files, &record, report))) {
+		accel_account_free(record.account);
+		record.account = NULL;
+	}
+	state_area_close(&files.area);
+	if (error && trouble)
+		*error = trouble;
+	else
+		accel_error_free(trouble);
+	return record.account;
+}

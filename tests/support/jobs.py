@@ -1,0 +1,34 @@
+"""Commands to run as jobs, and the processes that jobs leave."""
+
+import contextlib
+import subprocess
+from pathlib import Path
+
+from support.processes import is_running, read_or_empty, wait_for
+
+# Says which devices it has, and ends when its input does.
+HOLDER = ["sh", "-c", 'echo "$ACCELCTL_DEVICES"; read -r line; exit 0']
+
+
+@contextlib.contextmanager
+def holding(accelctl, *flags, command=HOLDER):
+    """A run, with the first line that its command printed as .said."""
+    with subprocess.Popen(accelctl.command("run", *flags, "--", *command), env=accelctl.env,
+                          stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                          text=True) as process:
+        process.said = process.stdout.readline().strip()
+        try:
+            yield process
+        finally:
+            process.stdin.close()
+
+
+def keepers_of(accelctl):
+    mark = f"ACCELCTL_STATE_DIR={accelctl.env['ACCELCTL_STATE_DIR']}\0".encode()
+    return [int(process.name) for process in Path("/proc").glob("[0-9]*")
+            if read_or_empty(process / "comm") == b"accelctl-keeper\n" and is_running(process)
+            and mark in read_or_empty(process / "environ")]
+
+
+def await_keepers(accelctl):
+    wait_for(lambda: not keepers_of(accelctl))
