@@ -141,7 +141,7 @@ int files_read_long(struct host *host, const char *path, size_t limit, struct bu
 			room[length] = '\0';
 			text->size += (size_t)length;
 		}
-		result = !room ? -EFBIG : length < 0 ? -errno : length > 0;
+		result = text->failed ? -ENOMEM : !room ? -EFBIG : length < 0 ? -errno : length > 0;
 	}
 	if (fd >= 0)
 		close(fd);

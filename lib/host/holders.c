@@ -21,13 +21,15 @@
 #define DRM_MAJOR 226
 #define FIRST_RENDER_MINOR 128
 
+#define OTHER_FILE (-ENODEV)
 #define SEARCH_PERIOD (4 * SECOND)
 
 struct searched_process {
 	int pid;
-	uint64_t inode;	      /* of its directory; the next process with this PID has another */
-	uint64_t period;      /* the one in which it was last searched */
-	uint64_t young_until; /* a new process is about to open its devices, if it ever will */
+	uint64_t inode;	       /* of its directory; the next process with this PID has another */
+	uint64_t period;       /* the one in which it was last searched */
+	uint64_t young_until;  /* a new process is about to open its devices, if it ever will */
+	struct buffer numbers; /* of all its descriptors, as ints */
 	struct holdings holdings;
 };
 
@@ -76,7 +78,7 @@ static void find_true_name(int directory, const char *name, char *target, size_t
 			 minor(node.st_rdev));
 }
 
-/* The place of the descriptor's node among those asked about, or a negative errno. */
+/* The place of the descriptor's node among those asked about, OTHER_FILE or an errno. */
 static ssize_t find_node(const struct search *search, int directory, const char *name)
 {
 	char target[96];
@@ -86,7 +88,7 @@ static ssize_t find_node(const struct search *search, int directory, const char 
 		return -errno;
 	target[length] = '\0';
 	if (!text_after(target, "/dev/"))
-		return -ENOENT;
+		return OTHER_FILE;
 
 	char *suffix = strstr(target, " (deleted)");
 
@@ -97,7 +99,15 @@ static ssize_t find_node(const struct search *search, int directory, const char 
 	for (size_t i = 0; i < search->nodes->count; i++)
 		if (!strcmp(search->nodes->names[i], target))
 			return (ssize_t)i;
-	return -ENOENT;
+	return OTHER_FILE;
+}
+
+static ssize_t find_numbered_node(const struct search *search, int directory, int number)
+{
+	char name[16];
+
+	snprintf(name, sizeof(name), "%d", number);
+	return find_node(search, directory, name);
 }
 
 static int add_holding(struct holdings *holdings, struct holding holding)
@@ -116,34 +126,78 @@ static bool is_denial(ssize_t result)
 	return result == -EACCES || result == -EPERM;
 }
 
-static int search_process(const struct search *search, int pid, struct holdings *holdings)
+/*
+ * Listing the descriptors costs a third of a search. Since Linux 6.2 the directory's size counts
+ * them, so that can be saved if they are as many as before, and all still there. False if not.
+ */
+static bool search_by_number(const struct search *search, int directory,
+			     struct searched_process *process)
 {
-	int fd = open_descriptors(search, pid), result = 0;
+	const int *numbers = (const void *)process->numbers.data;
+	size_t count = process->numbers.size / sizeof(*numbers);
+	struct stat status;
 
-	holdings->some_denied |= is_denial(fd);
-	if (fd < 0)
-		return is_denial(fd) ? 0 : fd;
+	if (!search->is_real || !count || fstat(directory, &status) ||
+	    status.st_size != (off_t)count)
+		return false;
+	for (size_t i = 0; i < count; i++) {
+		ssize_t node = find_numbered_node(search, directory, numbers[i]);
 
+		if (node != OTHER_FILE &&
+		    (node < 0 ||
+		     add_holding(&process->holdings,
+				 (struct holding){ process->pid, numbers[i], (size_t)node }))) {
+			process->holdings.count = 0;
+			return false;
+		}
+	}
+	return true;
+}
+
+/* It takes the directory over. */
+static int search_by_listing(const struct search *search, int fd, struct searched_process *process)
+{
 	DIR *directory = fdopendir(fd);
+	int result = 0;
 
+	process->numbers.size = 0;
 	if (!directory) {
 		close(fd);
 		return -ENOMEM;
 	}
 	for (const struct dirent *entry; !result && (entry = readdir(directory));) {
 		int number = text_numbered(entry->d_name, "");
-		ssize_t node = number < 0 ? -ENOENT : find_node(search, fd, entry->d_name);
+
+		if (number < 0)
+			continue;
+
+		ssize_t node = find_node(search, fd, entry->d_name);
 
 		if (is_denial(node)) {
-			holdings->some_denied = true;
+			process->holdings.some_denied = true;
 			break;
 		}
 		if (node >= 0)
-			result = add_holding(holdings,
-					     (struct holding){ pid, number, (size_t)node });
+			result =
+				add_holding(&process->holdings,
+					    (struct holding){ process->pid, number, (size_t)node });
+		buffer_append(&process->numbers, &number, sizeof(number));
 	}
 	closedir(directory);
 	return result;
+}
+
+static int search_process(const struct search *search, struct searched_process *process)
+{
+	int fd = open_descriptors(search, process->pid);
+
+	process->holdings.some_denied = is_denial(fd);
+	if (fd < 0)
+		return is_denial(fd) ? 0 : fd;
+	if (!search_by_number(search, fd, process))
+		return search_by_listing(search, fd, process);
+	close(fd);
+	return 0;
 }
 
 static bool still_holds(const struct search *search, const struct searched_process *process)
@@ -156,10 +210,8 @@ static bool still_holds(const struct search *search, const struct searched_proce
 
 	for (size_t i = 0; same && i < process->holdings.count; i++) {
 		const struct holding *holding = &process->holdings.items[i];
-		char name[16];
 
-		snprintf(name, sizeof(name), "%d", holding->fd);
-		same = find_node(search, fd, name) == (ssize_t)holding->node;
+		same = find_numbered_node(search, fd, holding->fd) == (ssize_t)holding->node;
 	}
 	if (fd >= 0)
 		close(fd);
@@ -223,8 +275,14 @@ static int refresh(const struct search *search, struct holder_cache *earlier,
 						 : NULL;
 	bool is_same = known && known->inode == process->inode;
 
+	if (known) {
+		process->numbers = known->numbers;
+		known->numbers = (struct buffer){ 0 };
+	}
 	process->period = period_of(process->pid, now);
-	process->young_until = is_same		? known->young_until
+
+	/* A directory gets a new inode too when memory is short, so that makes nobody young. */
+	process->young_until = known		? known->young_until
 			       : earlier->count ? now + SEARCH_PERIOD
 						: 0;
 	if (is_same && known->period == process->period && now >= known->young_until &&
@@ -234,7 +292,7 @@ static int refresh(const struct search *search, struct holder_cache *earlier,
 		return 0;
 	}
 
-	int result = search_process(search, process->pid, &process->holdings);
+	int result = search_process(search, process);
 
 	/* Any other failure is that of a process that has just ended. */
 	return result == -ENOMEM || result == -EMFILE || result == -ENFILE ? result : 0;
@@ -242,8 +300,10 @@ static int refresh(const struct search *search, struct holder_cache *earlier,
 
 void holder_cache_forget(struct holder_cache *cache)
 {
-	for (size_t i = 0; i < cache->count; i++)
+	for (size_t i = 0; i < cache->count; i++) {
 		free(cache->items[i].holdings.items);
+		buffer_release(&cache->items[i].numbers);
+	}
 	free(cache->items);
 	*cache = (struct holder_cache){ 0 };
 }
@@ -269,6 +329,16 @@ static int search_all(const struct search *search, struct holder_cache *cache,
 	*cache = found;
 	if (result)
 		holder_cache_forget(cache);
+	return result;
+}
+
+static int search_one(const struct search *search, int pid, struct holdings *holdings)
+{
+	struct searched_process process = { .pid = pid };
+	int result = search_process(search, &process);
+
+	*holdings = process.holdings;
+	buffer_release(&process.numbers);
 	return result;
 }
 
@@ -307,7 +377,7 @@ static int find(struct host *host, struct holder_cache *cache, int pid,
 
 	if (!result) {
 		result = cache ? search_all(&search, cache, holdings)
-			       : search_process(&search, pid, holdings);
+			       : search_one(&search, pid, holdings);
 		close(search.proc);
 	}
 	if (!host_is_recording(host))

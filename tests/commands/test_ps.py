@@ -453,6 +453,29 @@ def test_the_real_proc(tree, accelctl):
     assert answer["partial"], "a user namespace may not look into the processes outside it"
 
 
+SWAPPER = """
+import json, os, subprocess, sys
+with subprocess.Popen(sys.argv[2:], stdout=subprocess.PIPE) as ps:
+    seen = (os.getpid() in [p["pid"] for p in json.loads(line)["processes"]] for line in ps.stdout)
+    while os.open("/", os.O_PATH) < 20:
+        pass
+    assert not any(next(seen) for _ in range(45))
+    os.dup2(os.open(sys.argv[1], os.O_PATH), 20)
+    os.close(21)
+    assert any(seen)
+    ps.kill()
+"""
+
+
+def test_a_descriptor_that_takes_anothers_place_is_seen(tree, accelctl):
+    add_radeon(tree)
+    tree.node(RENDER)
+    accelctl.go_live()
+    subprocess.run([*accelctl.prefix, sys.executable, "-c", SWAPPER, RENDER, BUILD / "accelctl",
+                    "ps", "--json", "--sources", "kernel", "--count", "300"], check=True,
+                   env={**accelctl.env, "LD_PRELOAD": ""})
+
+
 def test_a_renamed_node_goes_by_its_minor(tree, accelctl):
     add_radeon(tree)
     (tree.root / "dev/dri").mkdir()
