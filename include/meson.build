@@ -2,6 +2,7 @@ public_headers = files(
   'accelctl/accelctl.h',
   'accelctl/api.h',
   'accelctl/capture.h',
+  'accelctl/clocks.h',
   'accelctl/context.h',
   'accelctl/cuda.h',
   'accelctl/doctor.h',

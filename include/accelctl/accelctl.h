@@ -26,6 +26,7 @@
 #define ACCELCTL_ACCELCTL_H
 
 #include <accelctl/capture.h>
+#include <accelctl/clocks.h>
 #include <accelctl/context.h>
 #include <accelctl/doctor.h>
 #include <accelctl/error.h>

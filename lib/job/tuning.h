@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Changes of clocks that have an owner, which is a valid state name:
+ *
+ *   set    stands until accel_tuning_restore()
+ *   run-*  is alive while someone holds the lock of that name in the private area "owners"
+ *   job-*  stands until it is restored by name or by force
+ *
+ * Each function takes the context's lock itself, lists the devices if it needs them and nobody
+ * has, and returns 0 or -1.
+ */
+#pragma once
+
+#include <accelctl/clocks.h>
+
+/* Fails, with nothing changed, if the plan has an obstacle or another owner has a device of it. */
+int tuning_apply_for(struct accel_context *context, const struct accel_tuning *tuning,
+		     const char *owner, struct accel_error **error);
+
+/* Safe to repeat, also after a kill at any step of applying or restoring. */
+int tuning_restore_owner(struct accel_context *context, const char *owner,
+			 struct accel_error **error);
+
+/* Finishes what dead owners have left, and drops the journals of an earlier boot. */
+int tuning_recover(struct accel_context *context, struct accel_error **error);
