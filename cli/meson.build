@@ -1,6 +1,7 @@
 cli_sources = files(
   'beat.c',
   'capture.c',
+  'clocks.c',
   'columns.c',
   'csv.c',
   'doctor.c',
@@ -25,6 +26,7 @@ cli_sources = files(
   'topo.c',
   'topo_matrix.c',
   'topo_tree.c',
+  'tuning.c',
   'units.c',
   'visible.c',
 )

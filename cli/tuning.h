@@ -25,8 +25,11 @@ struct tuning_request {
 /* Complains and returns false if --power-limit is no number of watts. */
 bool tuning_request_from_options(struct tuning_request *request, const struct options *options);
 
-/* A line for each step, such as "0: graphics clock 345 MHz (now 1410 MHz)". */
+/* A line for each step, such as "0: graphics clock 345 MHz (from 1410 MHz)". */
 void tuning_print(const struct accel_tuning *tuning, FILE *stream);
+
+/* In MHz or watts; null for NaN. */
+json_t *setting_to_json(enum accel_setting setting, double value);
 
 /* An array of the steps. */
 json_t *tuning_to_json(const struct accel_tuning *tuning);

@@ -6,6 +6,7 @@ fuzz_targets = [
   ['amd-smi', 'formats.c', ['-DFORMAT="amd-smi"']],
   ['capture', 'capture.c', []],
   ['hl-smi', 'formats.c', ['-DFORMAT="hl-smi"']],
+  ['journal', 'journal.c', []],
   ['library', 'library.c', []],
   ['neuron-ls', 'formats.c', ['-DFORMAT="neuron-ls"']],
   ['nvidia-smi-csv', 'formats.c', ['-DFORMAT="nvidia-smi-csv"']],

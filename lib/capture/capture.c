@@ -6,6 +6,7 @@
 #include "context/machine.h"
 #include "doctor/doctor.h"
 #include "host/record.h"
+#include "job/tuning.h"
 #include "plan/export/export.h"
 #include "plan/topology.h"
 
@@ -57,7 +58,8 @@ struct accel_capture *accel_capture_begin(const struct accel_config *config,
 		error_set_no_memory(error);
 	if (capture && capture->context)
 		inventory = accel_list(capture->context, error);
-	if (!inventory || export_touch(capture->context, inventory, error)) {
+	if (!inventory || export_touch(capture->context, inventory, error) ||
+	    tuning_record(capture->context, error)) {
 		accel_capture_free(capture);
 		capture = NULL;
 	}

@@ -23,3 +23,6 @@ int tuning_restore_owner(struct accel_context *context, const char *owner,
 
 /* Finishes what dead owners have left, and drops the journals of an earlier boot. */
 int tuning_recover(struct accel_context *context, struct accel_error **error);
+
+/* Asks every device what a plan would, so that a capture holds the answers. */
+int tuning_record(struct accel_context *context, struct accel_error **error);

@@ -11,6 +11,10 @@ enum inquiry_kind {
 	INQUIRE_LINKS,	   /* answered with ATTR_LINK */
 	INQUIRE_PROCESSES, /* see process_reply.h, as for the next */
 	INQUIRE_CLIENTS,
+	INQUIRE_SETTINGS, /* see setting.h, as for the next two */
+	INQUIRE_TUNE,
+	INQUIRE_RESTORE,
+	INQUIRE_WAKE, /* resumes a sleeping device, for a moment */
 	INQUIRY_KINDS
 };
 

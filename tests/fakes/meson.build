@@ -3,7 +3,7 @@ fake_support = static_library('fake-support', 'script.c', dependencies: threads,
 fakes = []
 foreach name, fake_sources : {
   'cuda': ['cuda.c'],
-  'nvidia-ml': ['nvml.c', 'nvml_health.c', 'nvml_links.c', 'nvml_mig.c', 'nvml_processes.c'],
+  'nvidia-ml': ['nvml.c', 'nvml_clocks.c', 'nvml_health.c', 'nvml_links.c', 'nvml_mig.c', 'nvml_processes.c'],
   'ze_loader': ['level_zero.c'],
 }
   fakes += shared_library(
@@ -17,3 +17,5 @@ foreach name, fake_sources : {
 endforeach
 
 fakes += shared_module('ioctl', 'ioctl.c', include_directories: internal_include, dependencies: dl)
+fakes += shared_module('kill', 'kill.c', dependencies: dl)
+fakes += shared_module('store', 'store.c', dependencies: dl)

@@ -7,6 +7,7 @@
 #include "sources/catalog.h"
 #include "sources/drivers/driver.h"
 #include "sources/drivers/pcie.h"
+#include "sources/drivers/sysfs_clocks.h"
 
 static const struct driver *find_driver(const struct bus_device *device)
 {
@@ -186,6 +187,7 @@ static void drivers_inquire(void *self, size_t slot, const struct inquiry *inqui
 	if (!card)
 		return;
 	card->directory.sink = sink;
+	card_inquire_settings(card, inquiry);
 	if (inquiry->kind == INQUIRE_LINKS && card->driver == &amdgpu_driver)
 		amdgpu_inquire_links(card);
 	if (inquiry->kind == INQUIRE_LINKS && card->driver == &neuron_driver)

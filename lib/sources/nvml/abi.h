@@ -231,6 +231,17 @@ typedef struct {
 	X(nvmlDeviceGetEnforcedPowerLimit, (nvml_device, unsigned *), "h {u}")                     \
 	X(nvmlDeviceGetTotalEnergyConsumption, (nvml_device, unsigned long long *), "h {q}")       \
 	X(nvmlDeviceGetClockInfo, (nvml_device, nvml_clock, unsigned *), "h n {u}")                \
+	X(nvmlDeviceGetSupportedMemoryClocks, (nvml_device, unsigned *, unsigned *), "h # *{u}")   \
+	X(nvmlDeviceGetSupportedGraphicsClocks, (nvml_device, unsigned, unsigned *, unsigned *),   \
+	  "h n # *{u}")                                                                            \
+	X(nvmlDeviceSetGpuLockedClocks, (nvml_device, unsigned, unsigned), "h n n")                \
+	X(nvmlDeviceResetGpuLockedClocks, (nvml_device), "h")                                      \
+	X(nvmlDeviceSetMemoryLockedClocks, (nvml_device, unsigned, unsigned), "h n n")             \
+	X(nvmlDeviceResetMemoryLockedClocks, (nvml_device), "h")                                   \
+	X(nvmlDeviceGetPowerManagementLimit, (nvml_device, unsigned *), "h {u}")                   \
+	X(nvmlDeviceGetPowerManagementLimitConstraints, (nvml_device, unsigned *, unsigned *),     \
+	  "h {u} {u}")                                                                             \
+	X(nvmlDeviceSetPowerManagementLimit, (nvml_device, unsigned), "h n")                       \
 	X(nvmlDeviceGetFanSpeed, (nvml_device, unsigned *), "h {u}")                               \
 	X(nvmlDeviceGetFanSpeedRPM, (nvml_device, nvml_fan *), "h {2Uu}")                          \
 	X(nvmlDeviceGetCurrentClocksEventReasons, (nvml_device, unsigned long long *), "h {q}")    \

@@ -13,6 +13,12 @@ void nvml_inquire(void *state, size_t slot, const struct inquiry *inquiry, struc
 		nvml_inquire_links(&task);
 	if (inquiry->kind == INQUIRE_PROCESSES)
 		nvml_inquire_processes(&task);
+	if (inquiry->kind == INQUIRE_SETTINGS)
+		nvml_inquire_settings(&task);
+	if (inquiry->kind == INQUIRE_TUNE)
+		nvml_inquire_tune(&task, inquiry->numbers);
+	if (inquiry->kind == INQUIRE_RESTORE)
+		nvml_inquire_restore(&task, inquiry->numbers);
 	if (task.lost)
 		task.gpu->described = false;
 }

@@ -137,4 +137,7 @@ void nvml_sample(void *state, size_t slot, field_set wanted, struct sink *sink);
 void nvml_inquire(void *state, size_t slot, const struct inquiry *inquiry, struct sink *sink);
 
 void nvml_inquire_processes(struct nvml_task *task);
+void nvml_inquire_settings(struct nvml_task *task);
+void nvml_inquire_tune(struct nvml_task *task, const int64_t *numbers);
+void nvml_inquire_restore(struct nvml_task *task, const int64_t *numbers);
 void nvml_inquire_links(struct nvml_task *task);

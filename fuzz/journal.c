@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: MIT */
+/* The journal of clock changes and the grammar of --gpu-freq, on the same bytes. */
+#include <string.h>
+
+#include "fuzz.h"
+#include "job/frequency.h"
+#include "job/journal.h"
+
+static void try_journal(const char *text, size_t size)
+{
+	struct buffer printed = { 0 }, reprinted = { 0 };
+	struct journal journal, again = { 0 };
+
+	if (!journal_parse(&journal, text, size)) {
+		journal_print(&journal, &printed);
+		REQUIRE(!strchr(printed.data, '/'));
+		REQUIRE(!journal_parse(&again, printed.data, printed.size));
+		journal_print(&again, &reprinted);
+		REQUIRE(again.count == journal.count && !strcmp(printed.data, reprinted.data));
+	}
+	journal_release(&journal);
+	journal_release(&again);
+	buffer_release(&printed);
+	buffer_release(&reprinted);
+}
+
+static void try_frequency(const char *text)
+{
+	static const int64_t clocks[] = { 1980, 900, 345 };
+	struct frequency_request request;
+
+	if (frequency_parse(text, &request, NULL) || request.graphics.kind != WISH_MHZ)
+		return;
+
+	uint64_t mhz = request.graphics.mhz;
+
+	REQUIRE(frequency_resolve(request.graphics, clocks, ARRAY_SIZE(clocks)) ==
+		clocks[(mhz <= 900) + (mhz <= 345)]);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	char *text = calloc(1, size + 1);
+
+	REQUIRE(text);
+	memcpy(text, data, size);
+	try_journal(text, size);
+	try_frequency(text);
+	free(text);
+	return 0;
+}

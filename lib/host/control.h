@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+/* The only door through which the described machine is changed. A replay refuses with -EROFS. */
+#pragma once
+
+#include "host/host.h"
+
+/* Gives a kernel file a value. In a directory, it replaces the contents of a file that exists. */
+int host_write(struct host *host, const char *path, const char *text);
+
+/* 0 if host_write() could open the file, or else why not. */
+int host_check_write(struct host *host, const char *path);
+
+#define MACHINE_NAME_SIZE 48
+#define BOOT_ID_SIZE 40
+
+/* Tells machines apart: "live", or "directory-" and its device and inode numbers. */
+int host_machine_name(struct host *host, char name[MACHINE_NAME_SIZE]);
+
+/* A directory that has none of its own has this machine's. It is "unknown" if that has none. */
+void host_boot_id(struct host *host, char id[BOOT_ID_SIZE]);
+
+/* Waits until no thread of a process on this machine can run again, or until the deadline. */
+void process_await_end(long process, uint64_t deadline);

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+/* Slurm's --gpu-freq: its grammar, and how a wish becomes one of a device's clocks. */
+#pragma once
+
+#include "model/error.h"
+
+enum wish_kind {
+	WISH_NONE,
+	WISH_MHZ,
+	WISH_LOW,
+	WISH_MEDIUM,
+	WISH_HIGH,
+	WISH_HIGH_MINUS_ONE,
+};
+
+struct wish {
+	enum wish_kind kind;
+	uint64_t mhz;
+};
+
+struct frequency_request {
+	struct wish graphics, memory;
+	bool verbose;
+};
+
+/* NULL asks for nothing. Returns 0 or -1. */
+int frequency_parse(const char *text, struct frequency_request *request,
+		    struct accel_error **error);
+
+/* There is at least one clock, and the highest comes first. */
+int64_t frequency_resolve(struct wish wish, const int64_t *clocks, size_t count);

@@ -1,0 +1,36 @@
+"""Clocks and power limits, on files from other people's machines."""
+
+import pytest
+
+from support.clocks import changes, files_of
+from support.product import pick, require
+from support.references import MACHINES, SHARED, unpack
+
+
+@pytest.fixture(autouse=True)
+def corpus():
+    require(MACHINES.is_dir(), f"the corpus in {SHARED}")
+
+
+def test_real_files_raise_no_problem(accelctl, tmp_path):
+    for archive in MACHINES.glob("*.tar.gz"):
+        accelctl.flags = ["--machine", unpack(archive.name[:-7], tmp_path / archive.name)]
+        assert accelctl.json("clocks")["problems"] == [], archive.name
+
+
+@pytest.mark.parametrize("name, lowest, highest, watts", [
+    ("amd-rx6900xt", 500, 2660, 289), ("amd-rx9070", 500, 2070, 200),
+    ("amd-vega56", 852, 1590, 260), ("intel-a380-i915", 300, 2450, 55),
+    ("intel-b580-xe-linux6.16", 400, 2850, 190)])
+def test_real_cards_change_and_return(accelctl, tmp_path, name, lowest, highest, watts):
+    accelctl.flags = ["--machine", unpack(name, tmp_path / name)]
+    (card,) = accelctl.json("clocks")["devices"]
+    assert pick(card["graphics_clock"], "lowest_mhz", "highest_mhz") == (lowest, highest)
+    assert card["power_limit"]["current_watts"] == watts
+
+    device = (tmp_path / name / "sys/bus/pci/devices" / card["pci"]).resolve()
+    before = files_of(device)
+    accelctl.run("clocks", "set", "--gpu-freq", "low", "--power-limit", 50)
+    assert "50000000" in changes(before, device).values()
+    accelctl.run("clocks", "restore")
+    assert set(changes(before, device)) <= {"pp_dpm_sclk"}
