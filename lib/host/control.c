@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "host/confine.h"
+#include "host/record.h"
 #include "host/state.h"
 #include "host/system.h"
 #include "model/text.h"
@@ -37,6 +38,15 @@ static int open_for_writing(struct host *host, const char *path)
 		return fd;
 	close(fd);
 	return -EMLINK;
+}
+
+bool host_is_settable(struct host *host, const char *path)
+{
+	struct file_status status;
+	bool settable = !host->tape && !files_status(host, path, &status) &&
+			(status.mode & (S_IWUSR | S_IWGRP | S_IWOTH));
+
+	return host_note_number(host, path_of("settable %s", path).text, settable) > 0;
 }
 
 int host_check_write(struct host *host, const char *path)

@@ -93,8 +93,7 @@ static bool has_another_driver(const struct accel_context *context,
 	       !text_equal(tuning_driver_of(device), entry->driver);
 }
 
-/* Last first, and all are kept if one fails: one setting's earlier state can be another's change.
- */
+/* Last first, and all are kept if one fails: one's earlier state can be another's change. */
 static void restore_device(struct restoration *restoration, struct journal *journal,
 			   int64_t address)
 {

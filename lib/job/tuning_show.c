@@ -148,7 +148,9 @@ void accel_clocks_free(struct accel_clocks *clocks)
 
 double setting_to_public(enum accel_setting setting, int64_t value)
 {
-	return value < 0 ? NAN : (double)value / (setting == ACCEL_SETTING_POWER_LIMIT ? WATT : 1);
+	int64_t unit = setting == ACCEL_SETTING_POWER_LIMIT ? WATT : 1;
+
+	return value < 0 ? NAN : (double)value / (double)unit;
 }
 
 const struct accel_device *accel_clocks_get_device(const struct accel_clocks *clocks,

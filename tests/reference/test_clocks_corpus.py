@@ -21,7 +21,7 @@ def test_real_files_raise_no_problem(accelctl, tmp_path):
 @pytest.mark.parametrize("name, lowest, highest, watts", [
     ("amd-rx6900xt", 500, 2660, 289), ("amd-rx9070", 500, 2070, 200),
     ("amd-vega56", 852, 1590, 260), ("intel-a380-i915", 300, 2450, 55),
-    ("intel-b580-xe-linux6.16", 400, 2850, 190)])
+    ("intel-b580-xe", 400, 2850, 190)])
 def test_real_cards_change_and_return(accelctl, tmp_path, name, lowest, highest, watts):
     accelctl.flags = ["--machine", unpack(name, tmp_path / name)]
     (card,) = accelctl.json("clocks")["devices"]

@@ -11,8 +11,6 @@
 #include "sources/drivers/hwmon.h"
 #include "sources/drivers/nodes.h"
 
-#define ANYONE_MAY_WRITE 0222
-
 static bool is_denial(int error)
 {
 	return error == -EACCES || error == -EROFS;
@@ -21,11 +19,10 @@ static bool is_denial(int error)
 void offer_require_file(struct offer *offer, const struct directory *directory, const char *name)
 {
 	struct path path = directory_path(directory, name);
-	struct file_status status;
 
 	if (offer->status != ACCEL_STATUS_FRESH)
 		return;
-	if (host_status(directory->host, path.text, &status) || !(status.mode & ANYONE_MAY_WRITE))
+	if (!host_is_settable(directory->host, path.text))
 		offer->status = ACCEL_STATUS_UNSUPPORTED;
 	else if (!host_is_replaying(directory->host))
 		offer->is_forbidden |= is_denial(host_check_write(directory->host, path.text));
