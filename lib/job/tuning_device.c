@@ -318,9 +318,12 @@ static enum outcome ask_change(struct accel_context *context, const struct journ
 enum outcome tuning_make(struct accel_context *context, const struct journal_entry *entry,
 			 struct accel_error **error)
 {
-	return ask_change(context, entry,
-			  &(struct inquiry){ INQUIRE_TUNE, { entry->setting, entry->value } },
-			  error);
+	struct inquiry inquiry = { .kind = INQUIRE_TUNE };
+	struct held wanted = entry->earlier;
+
+	wanted.numbers[0] = entry->value;
+	held_pack(inquiry.numbers, entry->setting, &wanted);
+	return ask_change(context, entry, &inquiry, error);
 }
 
 enum outcome tuning_undo(struct accel_context *context, const struct journal_entry *entry,

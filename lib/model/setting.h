@@ -3,8 +3,8 @@
  * What sources say of clocks and power limits. Clocks are in MHz and limits in microwatts.
  *
  *   INQUIRE_SETTINGS  is answered with an offer for each setting, its choices and what it holds
- *   INQUIRE_TUNE      takes a setting and a value, and is answered with an outcome
- *   INQUIRE_RESTORE   takes a setting and what it held, and is answered likewise
+ *   INQUIRE_RESTORE   takes a setting and what it held, and is answered with an outcome
+ *   INQUIRE_TUNE      takes the same with a value for its first number, and is answered likewise
  */
 #pragma once
 

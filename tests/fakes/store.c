@@ -64,13 +64,12 @@ static long number_in(struct text path, long fallback)
 	return *text.of ? strtol(text.of, NULL, 10) : fallback;
 }
 
-static void replace(struct text path, const char *text)
+static bool replace(struct text path, const char *text)
 {
 	struct text draft = beside(path, "/", "/.draft");
 	FILE *stream = fopen(draft.of, "we");
 
-	if (!stream || fputs(text, stream) < 0 || fclose(stream) || rename(draft.of, path.of))
-		abort();
+	return stream && fputs(text, stream) >= 0 && !fclose(stream) && !rename(draft.of, path.of);
 }
 
 static bool store_levels(struct text path, const char *text)
@@ -81,8 +80,7 @@ static bool store_levels(struct text path, const char *text)
 	if (strcmp(mode.of, "manual\n") != 0 ||
 	    strtol(last, NULL, 10) >= number_in(beside(path, "", ".count"), 32))
 		return false;
-	replace(beside(path, "", ".allowed"), text);
-	return true;
+	return replace(beside(path, "", ".allowed"), text);
 }
 
 static bool store(struct text path, const char *text)
@@ -103,8 +101,7 @@ static bool store(struct text path, const char *text)
 			return false;
 	}
 	other = beside(path, "", ".clamp");
-	replace(path, number > number_in(other, LONG_MAX) ? contents(other).of : text);
-	return true;
+	return replace(path, number > number_in(other, LONG_MAX) ? contents(other).of : text);
 }
 
 /* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */

@@ -210,8 +210,10 @@ static void allow_levels(struct change *change, enum accel_setting setting, int 
 	change_write(change, directory, file_of(setting), list_levels(first, last).text);
 }
 
-static void amdgpu_tune(struct change *change, enum accel_setting setting, int64_t value)
+static void amdgpu_tune(struct change *change, enum accel_setting setting,
+			const struct held *wanted)
 {
+	int64_t value = wanted->numbers[0];
 	struct levels levels;
 
 	if (setting == ACCEL_SETTING_POWER_LIMIT) {

@@ -206,12 +206,12 @@ static void set_limit(struct change *change, int64_t file, int64_t microwatts)
 		change_number(change, &hwmon, name, microwatts, WATT - 1);
 }
 
-static void intel_tune(struct change *change, enum accel_setting setting, int64_t value)
+static void intel_tune(struct change *change, enum accel_setting setting, const struct held *wanted)
 {
-	struct directory hwmon;
+	int64_t value = wanted->numbers[0];
 
 	if (setting == ACCEL_SETTING_POWER_LIMIT)
-		set_limit(change, find_limit(change->card, &hwmon), value);
+		set_limit(change, wanted->numbers[1], value);
 	else
 		set_ranges(change, &(struct held){ { value, value, value, value, value, value } });
 }

@@ -138,7 +138,7 @@ void card_inquire_settings(struct card *card, const struct inquiry *inquiry)
 	if (!tuner || (inquiry->kind != INQUIRE_TUNE && inquiry->kind != INQUIRE_RESTORE))
 		return;
 	if (inquiry->kind == INQUIRE_TUNE)
-		tuner->tune(&change, setting, inquiry->numbers[1]);
+		tuner->tune(&change, setting, &held);
 	else
 		tuner->restore(&change, setting, &held);
 	emit_outcome(card_sink(card), !change.failed   ? OUTCOME_DONE

@@ -14,7 +14,7 @@ struct change {
 
 struct tuner {
 	void (*offer)(struct card *card);
-	void (*tune)(struct change *change, enum accel_setting setting, int64_t value);
+	void (*tune)(struct change *change, enum accel_setting setting, const struct held *wanted);
 	void (*restore)(struct change *change, enum accel_setting setting, const struct held *held);
 };
 
