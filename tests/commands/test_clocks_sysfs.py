@@ -103,6 +103,17 @@ def test_xe_sets_each_tile_and_turns_its_limit_off_again(accelctl, tree):
         "hwmon/hwmon2/power2_max": "90000000"}
 
 
+def test_a_tile_that_cannot_be_found_stays_in_the_journal(accelctl, tree):
+    device = add_tunable_xe(tree)
+    before = files_of(device)
+    accelctl.run("clocks", "set", "--gpu-freq", "low")
+    (device / "tile0").rename(device / "away")
+    assert "tile 0 cannot be found" in accelctl.run("clocks", "restore", status=1).stderr
+    (device / "away").rename(device / "tile0")
+    accelctl.run("clocks", "restore")
+    assert files_of(device) == before
+
+
 def test_a_limit_that_the_driver_clamps_undoes_everything(accelctl, tree):
     devices = (add_tunable_radeon(tree),
                add_tunable_i915(tree, files={"hwmon/hwmon1/power1_max.clamp": 75000000}))

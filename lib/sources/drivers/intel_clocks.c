@@ -41,9 +41,10 @@ static void find_xe_tiles(struct card *card, struct tiles *tiles)
 		int gt = directory_first_numbered(&card->directory, path_of("tile%d", tile).text,
 						  "gt");
 
-		if (gt >= 0)
-			tiles->of[tiles->count++] = directory_below(
-				&card->directory, path_of("tile%d/gt%d/freq0", tile, gt).text);
+		if (gt < 0)
+			return;
+		tiles->of[tiles->count++] = directory_below(
+			&card->directory, path_of("tile%d/gt%d/freq0", tile, gt).text);
 	}
 }
 
@@ -176,7 +177,7 @@ static void set_range(struct change *change, const struct directory *gt,
 		change_number(change, gt, files->maximum, numbers[1], ROUNDING_MHZ);
 
 	/* For a client that waits, i915 goes to this clock whatever the maximum. */
-	if (numbers[2] && files->boost && directory_has(gt, files->boost))
+	if (numbers[2] && files->boost)
 		change_number(change, gt, files->boost, numbers[2], ROUNDING_MHZ);
 }
 
@@ -185,12 +186,13 @@ static void set_ranges(struct change *change, const struct held *held)
 	struct tiles tiles;
 
 	find_tiles(change->card, &tiles);
-	if (!tiles.count)
-		change_fail(change, "its clocks' files are gone");
-	for (size_t i = 0; i < tiles.count; i++)
-		if (held->numbers[i * NUMBERS_PER_TILE])
+	for (size_t i = 0; i < MOST_TILES && held->numbers[i * NUMBERS_PER_TILE]; i++) {
+		if (i < tiles.count)
 			set_range(change, &tiles.of[i], tiles.files,
 				  held->numbers + i * NUMBERS_PER_TILE);
+		else
+			change_fail(change, "the files of tile %zu cannot be found", i);
+	}
 }
 
 static void set_limit(struct change *change, int64_t file, int64_t microwatts)
@@ -206,16 +208,6 @@ static void set_limit(struct change *change, int64_t file, int64_t microwatts)
 		change_number(change, &hwmon, name, microwatts, WATT - 1);
 }
 
-static void intel_tune(struct change *change, enum accel_setting setting, const struct held *wanted)
-{
-	int64_t value = wanted->numbers[0];
-
-	if (setting == ACCEL_SETTING_POWER_LIMIT)
-		set_limit(change, wanted->numbers[1], value);
-	else
-		set_ranges(change, &(struct held){ { value, value, value, value, value, value } });
-}
-
 static void intel_restore(struct change *change, enum accel_setting setting,
 			  const struct held *held)
 {
@@ -223,6 +215,16 @@ static void intel_restore(struct change *change, enum accel_setting setting,
 		set_limit(change, held->numbers[1], held->numbers[0]);
 	else
 		set_ranges(change, held);
+}
+
+/* It changes just what was held, so that all of it can be restored. */
+static void intel_tune(struct change *change, enum accel_setting setting, const struct held *wanted)
+{
+	struct held state = *wanted;
+
+	for (size_t i = 1; setting != ACCEL_SETTING_POWER_LIMIT && i < HELD_NUMBERS; i++)
+		state.numbers[i] = state.numbers[i] ? state.numbers[0] : 0;
+	intel_restore(change, setting, &state);
 }
 
 const struct tuner intel_tuner = { intel_offer, intel_tune, intel_restore };
