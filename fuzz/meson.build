@@ -7,6 +7,7 @@ fuzz_targets = [
   ['capture', 'capture.c', []],
   ['hl-smi', 'formats.c', ['-DFORMAT="hl-smi"']],
   ['job-record', 'job_record.c', []],
+  ['journal', 'journal.c', []],
   ['library', 'library.c', []],
   ['neuron-ls', 'formats.c', ['-DFORMAT="neuron-ls"']],
   ['nvidia-smi-csv', 'formats.c', ['-DFORMAT="nvidia-smi-csv"']],

@@ -3,6 +3,7 @@ public_headers = files(
   'accelctl/account.h',
   'accelctl/api.h',
   'accelctl/capture.h',
+  'accelctl/clocks.h',
   'accelctl/context.h',
   'accelctl/cuda.h',
   'accelctl/doctor.h',
