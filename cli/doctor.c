@@ -33,11 +33,6 @@ static bool is_wanted(const struct accel_finding *finding, const struct rows *ro
 	return !device;
 }
 
-static json_t *seconds_or_null(double seconds)
-{
-	return isnan(seconds) ? json_null() : json_real(seconds);
-}
-
 static void print_json(const struct accel_diagnosis *diagnosis, const struct rows *rows, bool sound)
 {
 	const struct accel_sample *sample = accel_diagnosis_get_sample(diagnosis);
@@ -75,10 +70,9 @@ static void print_json(const struct accel_diagnosis *diagnosis, const struct row
 		put(object, "state",
 		    json_string(accel_source_state_name(accel_source_get_state(source))));
 		put(object, "reason", string_or_null(accel_source_get_reason(source)));
-		put(object, "start_seconds",
-		    seconds_or_null(accel_source_get_start_seconds(source)));
+		put(object, "start_seconds", real_or_null(accel_source_get_start_seconds(source)));
 		put(object, "reading_seconds",
-		    seconds_or_null(accel_source_get_reading_seconds(source)));
+		    real_or_null(accel_source_get_reading_seconds(source)));
 	}
 	document_print(document, false);
 }

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "json.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -24,6 +25,11 @@ json_t *string_or_null(const char *text)
 json_t *integer_or_null(int64_t number)
 {
 	return number < 0 ? json_null() : json_integer(number);
+}
+
+json_t *real_or_null(double number)
+{
+	return isnan(number) ? json_null() : json_real(number);
 }
 
 json_t *boolean_or_null(int flag)

@@ -12,6 +12,7 @@ json_t *append(json_t *array, json_t *value);
 
 json_t *string_or_null(const char *text);
 json_t *integer_or_null(int64_t number);
+json_t *real_or_null(double number);
 json_t *boolean_or_null(int flag);
 
 /* An object that holds the schema's number, and says whether the machine is simulated. */

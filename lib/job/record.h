@@ -2,12 +2,13 @@
 /* A scheduled job's record: what its hooks and its sampler share. docs/jobs.md gives the format. */
 #pragma once
 
+#include "host/control.h"
 #include "host/state_dir.h"
 #include "job/account.h"
 
 struct job_record {
 	struct accel_account *account;
-	char boot[40];
+	char boot[BOOT_ID_SIZE];
 	bool ended;
 };
 

@@ -20,10 +20,11 @@
 struct files {
 	struct state_area area;
 	struct path record, sampler;
-	char boot[sizeof(((struct job_record *)0)->boot)];
+	char boot[BOOT_ID_SIZE]; /* the sampler has no need of it */
 };
 
-static int open_files(struct files *files, const char *id, struct accel_error **error)
+static int open_files(struct files *files, const struct accel_context *context, const char *id,
+		      struct accel_error **error)
 {
 	files->area.fd = -1;
 	if (!state_name_is_valid(id) || strlen(id) > LONGEST_ID)
@@ -33,7 +34,8 @@ static int open_files(struct files *files, const char *id, struct accel_error **
 			id, LONGEST_ID);
 	files->record = path_of("job-%s", id);
 	files->sampler = path_of("sampler-%s", id);
-	system_boot_id(files->boot, sizeof(files->boot));
+	if (context)
+		host_boot_id(context->host, files->boot);
 	return state_area_open(&files->area, "jobs", false, error);
 }
 
@@ -125,7 +127,9 @@ int accel_scheduled_job_begin(struct accel_context *context, const char *id,
 {
 	struct accel_account *account = NULL;
 	struct files files;
-	int result = open_files(&files, id, error) || job_check_machine(context, error) ? -1 : 0;
+	int result = open_files(&files, context, id, error) || job_check_machine(context, error)
+			     ? -1
+			     : 0;
 
 	/* The account comes first, so that a job whose clocks are refused is still accounted for.
 	 */
@@ -190,7 +194,7 @@ int keeper_sample(char **arguments, int ready_fd)
 	struct job_record record = { 0 };
 	struct accel_context *context = NULL;
 	struct files files;
-	int alive = open_files(&files, arguments[KEEPER_SUBJECT], NULL)
+	int alive = open_files(&files, NULL, arguments[KEEPER_SUBJECT], NULL)
 			    ? -1
 			    : state_lock(&files.area, files.sampler.text, LOCK_ALONE, true);
 
@@ -246,7 +250,7 @@ struct accel_account *accel_scheduled_job_end(struct accel_context *context, con
 	struct accel_error *trouble = NULL;
 	struct files files;
 
-	if (open_files(&files, id, error) || job_check_machine(context, error)) {
+	if (open_files(&files, context, id, error) || job_check_machine(context, error)) {
 		state_area_close(&files.area);
 		return NULL;
 	}
