@@ -24,7 +24,7 @@ export SLURM_CONF=/mnt/slurm.conf
 
 accelctl export gres --output gres.conf
 cp "$HOOKS/prolog" "$HOOKS/epilog" hooks
-{ export -p | grep -E ' (PATH|LD_LIBRARY_PATH|FAKE_SCRIPTS|ACCELCTL_[A-Z_]*)='; } \
+env | sed -nE "s/^(PATH|LD_LIBRARY_PATH|FAKE_SCRIPTS|ACCELCTL_\\w+)=(.*)/export \\1='\\2'/p" \
     >/etc/default/accelctl-slurm
 echo CgroupPlugin=cgroup/v1 >cgroup.conf
 cat >slurm.conf <<END
