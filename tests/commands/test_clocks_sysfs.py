@@ -70,6 +70,19 @@ def test_a_card_that_refuses_every_level_gets_its_mode_back(accelctl, tree):
     assert files_of(device) == before and not journals(accelctl)
 
 
+def test_levels_that_stay_forced_stay_in_the_journal(accelctl, tree):
+    device = add_tunable_radeon(tree)
+    act_as_drivers(accelctl)
+    before = files_of(device)
+    accelctl.run("clocks", "set", "--gpu-freq", "low")
+    write(device, {"pp_dpm_sclk.count": 0})
+    accelctl.run("clocks", "restore", status=1)
+    assert files_of(device)[MODE] == "auto"
+    write(device, {"pp_dpm_sclk.count": None})
+    accelctl.run("clocks", "restore")
+    assert files_of(device) == before
+
+
 @pytest.mark.parametrize("files, words", [
     ({MODE: "perf_determinism"}, "could not be restored"),
     ({"pp_dpm_sclk": ""}, "not supported"), ({"pp_dpm_sclk": "unavailable"}, "makes no sense")])

@@ -210,6 +210,20 @@ static void allow_levels(struct change *change, enum accel_setting setting, int 
 	change_write(change, directory, file_of(setting), list_levels(first, last).text);
 }
 
+/* A card that refuses a level would refuse to be restored as well, so it gets its mode back now. */
+static void force_level(struct change *change, enum accel_setting setting, int level)
+{
+	struct change undoing = { .card = change->card };
+	char name[SYSFS_LINE_SIZE];
+	int mode = read_mode(change->card, name);
+
+	allow_levels(change, setting, level, level);
+	if (change->was_invalid && mode >= 0) {
+		set_mode(&undoing, modes[mode]);
+		change->touched = undoing.failed;
+	}
+}
+
 static void amdgpu_tune(struct change *change, enum accel_setting setting,
 			const struct held *wanted)
 {
@@ -223,7 +237,7 @@ static void amdgpu_tune(struct change *change, enum accel_setting setting,
 	read_levels(change->card, setting, &levels);
 	for (int i = 0; i < levels.count; i++) {
 		if (levels.mhz[i] == value) {
-			allow_levels(change, setting, i, i);
+			force_level(change, setting, i);
 			return;
 		}
 	}
@@ -245,9 +259,7 @@ static void amdgpu_restore(struct change *change, enum accel_setting setting,
 	} else {
 		allow_levels(&opening, setting, 0, (int)count - 1);
 		set_mode(change, mode);
-
-		/* A card that refuses every level has had none forced. */
-		change->failed |= opening.failed && !opening.was_invalid;
+		change->failed |= opening.failed;
 	}
 }
 
