@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Runs a command and prints its wall and CPU time in milliseconds and its peak memory in KiB. CPU
- * time includes the children that it reaps. A small parent keeps its own size out of the peak.
+ * time includes all its descendants. A small parent keeps its own size out of the peak.
  */
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -28,16 +29,21 @@ int main(int argc, char **argv)
 	int quiet = open("/dev/null", O_WRONLY), status;
 	struct rusage usage;
 	double start = now_ms();
-	pid_t child = argc > 1 ? fork() : -1;
+	pid_t child = argc > 1 && !prctl(PR_SET_CHILD_SUBREAPER, 1) ? fork() : -1;
 
 	if (!child) {
 		dup2(quiet, STDOUT_FILENO);
 		execvp(argv[1], argv + 1);
 		_exit(127);
 	}
-	if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status)
+	if (child < 0 || waitpid(child, &status, 0) < 0 || status)
 		return 1;
-	printf("%f %f %ld\n", now_ms() - start, ms_of(usage.ru_utime) + ms_of(usage.ru_stime),
-	       usage.ru_maxrss);
+
+	double wall = now_ms() - start;
+
+	while (wait(NULL) > 0)
+		continue;
+	getrusage(RUSAGE_CHILDREN, &usage);
+	printf("%f %f %ld\n", wall, ms_of(usage.ru_utime) + ms_of(usage.ru_stime), usage.ru_maxrss);
 	return 0;
 }

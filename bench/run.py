@@ -10,12 +10,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from inputs import (BUILD, FAKE_NVML, REFERENCES, Command, needed_files, nvidia_server,
-                    radeon_for_rocm_smi, unpack_machine, with_live_sysfs)
+from inputs import (BUILD, FAKE_NVML, REFERENCES, Command, machines, needed_files, nvidia_server,
+                    radeon_for_rocm_smi, trees, unpack_machine, with_live_sysfs)
 from ps import bench_ps
 
 ROUNDS = 200
 SLOW_ROUNDS = 25
+WAIT_SECONDS = 21
 
 
 class Cost(NamedTuple):
@@ -127,9 +128,32 @@ def bench_pick(scratch: Path) -> list[bool]:
             for shape, count, slowest, floor in map(str.split, lines)]
 
 
+def bench_run(scratch: Path) -> list[bool]:
+    tree = trees.Tree(scratch / "node")
+    machines.add_mi300x_server(tree)
+    for node in ("/dev/kfd", *(f"/dev/dri/renderD{128 + 8 * card}" for card in range(8))):
+        tree.node(node)
+    live = with_live_sysfs(Path(tree))
+    env = {"ACCELCTL_STATE_DIR": str(scratch / "state")}
+
+    def run(*words: str) -> Command:
+        return Command(accelctl("run", "--quiet", "--report", scratch / "report.json", "--",
+                                *words), env, live)
+
+    ours, alone = compare(run("true"), Command(["true"], env, live))
+    waiting, idle = compare(run("sleep", str(WAIT_SECONDS)), run("sleep", "1"), rounds=1)
+    spent = waiting.cpu_ms - idle.cpu_ms
+    return [
+        report("run: ms added to a command", f"{ours.wall_ms:.2f} ms, alone {alone.wall_ms:.2f}",
+               ours.wall_ms - alone.wall_ms, "<= 10"),
+        report("run: percent of a core while it waits", f"{spent:.1f} ms in {WAIT_SECONDS - 1} s",
+               spent / (WAIT_SECONDS - 1) / 10, "<= 0.2")]
+
+
 def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
-        results = [met for bench in (bench_list, bench_radeon, bench_nvidia, bench_pick)
+        results = [met for bench in (bench_list, bench_radeon, bench_nvidia, bench_pick,
+                                     bench_run)
                    for met in bench(Path(scratch))]
         results += bench_ps(Path(scratch), report)
     return 0 if all(results) else 1

@@ -60,10 +60,8 @@ bool output_is_sound(void)
 
 bool can_write(const char *path)
 {
-
 	const char *slash = strrchr(path, '/');
-
-	char *directory = text_of("%.*s.", slash ? (int)(slash + 1 - path) : 0, path);
+	char *directory = slash ? text_of("%.*s.", (int)(slash + 1 - path), path) : text_of(".");
 	bool writable = !eaccess(directory, W_OK) ||
 			(!strncmp(path, "/dev/", 5) && !eaccess(path, W_OK)) ||
 			!strcmp(path, "/dev/stdout");

@@ -7,7 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from scenes import BUILD, SCENES, Scene
+from scenes import SCENES, Scene
+from support.fake import BUILD
 
 HERE = Path(__file__).resolve().parent
 READINGS = 30

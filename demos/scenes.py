@@ -11,7 +11,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from support import machines  # noqa: E402
 from support.fake_processes import (add_kfd_process, add_process, add_users, fdinfo,  # noqa: E402
                                     hold, nvidia_nodes, slurm_cgroup)
-from support.fake import BUILD as BUILD, Fake, fake_environment  # noqa: E402
+from support.fake import Fake, fake_environment  # noqa: E402
 from support.tree import GIB, MIB, Tree, add_radeon, drm, under, write  # noqa: E402
 
 PERIOD = 30
@@ -22,6 +22,16 @@ def wave(second: int, phase: float, low: float, high: float) -> int:
     turn = 2 * math.pi * second / PERIOD
     swing = 0.7 * math.sin(turn + phase) + 0.3 * math.sin(3 * turn + 2 * phase)
     return round(low + (high - low) * (swing + 1) / 2)
+
+
+def radeon_levels(graphics: list[int], memory: list[int], watts: int) -> dict[str, object]:
+    def table(levels: list[int]) -> str:
+        return "\n".join(f"{index}: {mhz}Mhz " for index, mhz in enumerate(levels)) + "*"
+
+    return {"power_dpm_force_performance_level": "auto", "pp_dpm_sclk": table(graphics),
+            "pp_dpm_mclk": table(memory), **under("hwmon/hwmon3", {
+                "power1_cap_min": 0, "power1_cap_max": watts * 10**6,
+                "power1_cap_default": watts * 10**6})}
 
 
 class Scene:
@@ -56,8 +66,8 @@ class Scene:
 
     def start_on_nvidia(self, gpu: int, command: str, uid: int, job: int) -> None:
         self.pids[gpu] = 48210 + gpu
-        add_process(self.tree, self.pids[gpu], command.split()[0], nvidia_nodes(gpu), command.split(),
-                    uid=uid, cgroup=slurm_cgroup(job))
+        add_process(self.tree, self.pids[gpu], command.split()[0], nvidia_nodes(gpu),
+                    command.split(), uid=uid, cgroup=slurm_cgroup(job))
 
     def load_nvidia(self, gpu: int, percent: int, watts: int, used_mib: int) -> None:
         milliwatts = watts * (110 + 8 * percent)
@@ -88,7 +98,8 @@ class H100(Scene):
         for gpu in range(4):
             self.start_on_nvidia(gpu, "python train.py --config large.yaml", 1001, 7412)
         self.start_on_nvidia(4, "python -m serve --port 8000", 1002, 7398)
-        add_process(self.tree, 50177, "python", nvidia_nodes(7), ["python", "notebook.py"], uid=1003)
+        add_process(self.tree, 50177, "python", nvidia_nodes(7), ["python", "notebook.py"],
+                    uid=1003)
         self.nvml.set(7, compute="50177:56:0:0")
 
     def move(self, second: int) -> None:
@@ -107,6 +118,8 @@ class MI300X(Scene):
 
     def build(self) -> None:
         self.cards = machines.add_mi300x_server(self.tree, divided=[7])
+        for card in self.cards:
+            write(card, radeon_levels([500, 2100], [900, 1300], 750))
         for index in range(6):
             add_process(self.tree, 31000 + index, "python", ["/dev/kfd"], ["python", "train.py"],
                         uid=1001, cgroup=slurm_cgroup(2207))
@@ -131,12 +144,15 @@ class Workstation(Scene):
                       device_id=0x2684, capability=89, memory=24564 * MIB, limit=450000, cpus=32,
                       memory_temperature=0, generation=4, max_generation=4, encoder=0, decoder=0)
         self.radeon = add_radeon(self.tree, "0000:04:00.0", via=["0000:00:06.0"], files={
-            **near, "product_name": "AMD Radeon RX 6900 XT", "unique_id": "5d1f00ba6900c0de"})
+            **near, "product_name": "AMD Radeon RX 6900 XT", "unique_id": "5d1f00ba6900c0de",
+            **radeon_levels([500, 2660], [96, 456, 673, 1000], 255)})
         self.tree.kfd_node(1, "0000:04:00.0", gfx_target_version=100300, drm_render_minor=129)
         self.arc = self.tree.pci("0000:07:00.0", 0x8086, 0xe20b, driver="xe", via=["0000:00:1c.0"],
                                  files={**near, **drm(2, 130), **under("hwmon/hwmon4", {
                                      "name": "xe", "power1_cap": 190000000, "temp2_label": "pkg",
                                      "fan1_input": 820})})
+        write(self.arc, under("tile0/gt0/freq0", {"rpn_freq": 400, "rp0_freq": 2850,
+                                                  "min_freq": 1200, "max_freq": 2850}))
         self.tree.node("/dev/dri/renderD130", xe=1, system=64 * GIB, tiles=1, size=12 * GIB,
                        used=1900 * MIB)
         self.tree.interface("enp9s0", "0000:09:00.0", via=["0000:00:1d.0"], numa_node=0)

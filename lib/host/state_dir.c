@@ -69,7 +69,8 @@ static int open_area(struct state_area *area, const char *top, bool top_is_ours,
 	if (parent < 0)
 		return parent;
 
-	int fd = open_directory(parent, own.text, is_public ? 01777 : 0755, O_NOFOLLOW);
+	/* Whoever can open a lock can hold it, and so could block a restore. */
+	int fd = open_directory(parent, own.text, is_public ? 01777 : 0700, O_NOFOLLOW);
 
 	close(parent);
 	return fd < 0 || is_public ? fd : keep_if(is_trusted_directory(fd, true), fd);

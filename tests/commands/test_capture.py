@@ -224,7 +224,8 @@ def test_version_1_as_it_was_stored(accelctl):
     (lambda lines: [*lines[:5], lines[5][:20]], "line 6: the capture is truncated"),
     (lambda lines: [*lines[:3], "nonsense\n", *lines[3:]], "line 4: "),
     (lambda lines: [*lines[:3], '{"ask": 3}\n', *lines[3:]], "line 4: this record's"),
-    (lambda lines: [lines[0].replace(":1,", ":2,"), *lines[1:]], "line 1: this capture has version 2"),
+    (lambda lines: [lines[0].replace(":1,", ":2,"), *lines[1:]],
+     "line 1: this capture has version 2"),
     (lambda lines: lines * 2, "another capture follows")])
 def test_a_damaged_capture_is_refused_with_its_line(accelctl, file, damage, complaint):
     lines = (STORED / "capture-1.jsonl").read_text().splitlines(keepends=True)

@@ -63,7 +63,8 @@ def test_flags_go_anywhere_and_list_is_the_default(tree, accelctl):
     ("--sources kernal", "'kernal'; it has auto, tools, kernel"), ("--devices 0,,1", "empty entry"),
     ("--fields nmae", "no field 'nmae'; choose from index"), ("--fields power_watts", "'sample'"),
     ("sample --fields watts", "power_watts"), ("--machine /no/such/place", "'/no/such/place'"),
-    ("--machine /proc/self/status", "at '/proc/self/status'"), ("--machine /proc/self/fd", "no sys/"),
+    ("--machine /proc/self/status", "at '/proc/self/status'"),
+    ("--machine /proc/self/fd", "no sys/"),
 ])
 def test_bad_usage_is_named(tree, accelctl, words, complaint):
     add_radeon(tree)

@@ -14,7 +14,8 @@ def examine(accelctl, status):
 
 
 def wrong(accelctl):
-    return [finding for finding in examine(accelctl, 1)["findings"] if finding["severity"] != "note"]
+    return [finding for finding in examine(accelctl, 1)["findings"]
+            if finding["severity"] != "note"]
 
 
 def test_an_idle_link_and_a_sleeping_gpu_are_no_faults(tree, accelctl, nvml):
@@ -36,7 +37,8 @@ def test_an_idle_link_and_a_sleeping_gpu_are_no_faults(tree, accelctl, nvml):
     ({"reasons": 0x40}, "throttled", "heat", "fans"),
     ({"reasons": 0x80}, "throttled", "power brake", "power supplies"),
     ({"lanes": 8}, "link_narrowed", "x8 of x16", "Reseat"),
-    ({"nvmlDeviceGetUtilizationRates": "hang"}, "timeout", "nvmlDeviceGetUtilizationRates", "dmesg")])
+    ({"nvmlDeviceGetUtilizationRates": "hang"}, "timeout", "nvmlDeviceGetUtilizationRates",
+     "dmesg")])
 def test_a_sick_gpu(tree, accelctl, nvml, script, check, cause, mend):
     add_nvidia_server(tree)
     nvml.set(3, **script)
@@ -58,7 +60,8 @@ def test_a_driver_and_library_that_differ(tree, accelctl, nvml):
 
 def test_no_driver_and_amds_counters(tree, accelctl):
     tree.pci("0000:02:00.0", 0x1002, 0x73bf)
-    add_radeon(tree, files={"ras/umc_err_count": "ue: 1\nce: 0", "aer_dev_fatal": "TOTAL_ERR_FATAL 2"})
+    add_radeon(tree, files={"ras/umc_err_count": "ue: 1\nce: 0",
+                            "aer_dev_fatal": "TOTAL_ERR_FATAL 2"})
     findings = wrong(accelctl)
     assert [pick(finding, "check", "device") for finding in findings] == [
         ("no_driver", 0), ("uncorrected_errors", 1), ("pcie_errors", 1)]

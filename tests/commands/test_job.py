@@ -40,7 +40,8 @@ def test_begin_and_end_are_safe_to_repeat(accelctl, nvml):
     await_samples(nvml)
     nvml.set(3, energy=7500000, used=MIB)
     report = accelctl.json("job", "end", "42")
-    assert pick(report, "job", "energy_joules", "complete", "exit_status") == ("42", 500, True, None)
+    assert pick(report, "job", "energy_joules", "complete", "exit_status") == (
+        "42", 500, True, None)
     assert pick(report["devices"][0], "id", "utilization_mean_percent", "memory_peak_bytes") == (
         nvidia_uuid(3), 60, 800 * MIB)
     await_keepers(accelctl)

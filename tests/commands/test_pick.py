@@ -99,7 +99,7 @@ def test_mig_is_offered_only_as_instances_and_one_to_a_job(tree, accelctl, nvml)
 def test_partitions_stay_on_as_few_cards_as_they_can(tree, accelctl):
     machines.add_mi300x_server(tree, divided=range(8))
     assert picked(accelctl, 2) == "0,1"
-    assert picked(accelctl, 10, "--partitions", "--include", "3.5")  == (
+    assert picked(accelctl, 10, "--partitions", "--include", "3.5") == (
         "0.0,0.1,0.2,0.3,0.4,0.5,0.6,0.7,3.0,3.5")
 
 

@@ -35,7 +35,8 @@ def shell(accelctl, script, *flags, status=0):
 
 
 def test_the_command_gets_its_devices_and_its_streams_to_itself(accelctl, server):
-    done = shell(accelctl, 'echo "$CUDA_VISIBLE_DEVICES"; echo mine >&2; ls /proc/$$/fd', "--count", 2)
+    done = shell(accelctl, 'echo "$CUDA_VISIBLE_DEVICES"; echo mine >&2; ls /proc/$$/fd',
+                 "--count", 2)
     assert done.stdout.split() == [uuids(0, 1), "0", "1", "2"]
     assert done.stderr.startswith("mine\naccelctl: ") and "1 NVIDIA H100" in done.stderr
     assert accelctl.run("run", "--quiet", "--devices", "5,3", "printenv", "CUDA_VISIBLE_DEVICES"
@@ -125,7 +126,8 @@ def test_under_sudo_the_command_and_its_report_are_the_callers(accelctl, server,
     require(os.geteuid() == 0, "root")
     accelctl.env["SUDO_UID"] = "65534"
     del accelctl.env["LD_PRELOAD"]
-    assert shell(accelctl, "id -u; id -G; echo $USER").stdout.split() == ["65534", "65534", "nobody"]
+    assert shell(accelctl, "id -u; id -G; echo $USER").stdout.split() == [
+        "65534", "65534", "nobody"]
     assert shell(accelctl, "id -u", "--user", "root").stdout == "0\n"
     assert "cannot write" in shell(accelctl, "true", "--report", tmp_path / "it", status=125).stderr
 
@@ -133,8 +135,10 @@ def test_under_sudo_the_command_and_its_report_are_the_callers(accelctl, server,
 def test_leases(accelctl, server):
     with holding(accelctl, "--count", 5) as first, holding(accelctl, "--count", 3) as second:
         assert sorted(f"{first.said},{second.said}".split(",")) == uuids(*range(8)).split(",")
-        assert "0,1,2,3,4,5,6,7: leased by another job" in shell(accelctl, "true", status=125).stderr
-        assert "the machine has 8" in shell(accelctl, "true", "--wait", "--count", 9, status=125).stderr
+        assert "0,1,2,3,4,5,6,7: leased by another job" in shell(accelctl, "true",
+                                                                 status=125).stderr
+        assert "the machine has 8" in shell(accelctl, "true", "--wait", "--count", 9,
+                                            status=125).stderr
         with subprocess.Popen(accelctl.command("run", "--wait", "--count", 2, "--verbose", *HOLDER),
                               env=accelctl.env, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                               stderr=subprocess.PIPE, text=True) as third:
@@ -165,7 +169,8 @@ def test_twenty_runs_on_eight_devices_never_share_one(accelctl, server, tmp_path
         sleep 0.1
         for device in $CUDA_VISIBLE_DEVICES; do rmdir "$device"; done"""
     runs = [subprocess.Popen(accelctl.command("run", "--wait", "--quiet", "--count", 1 + number % 3,
-                                              "--timeout", 60, "sh", "-c", script), env=accelctl.env)
+                                              "--timeout", 60, "sh", "-c", script),
+                             env=accelctl.env)
             for number in range(20)]
     assert [run.wait() for run in runs] == [0] * 20
 
@@ -181,7 +186,8 @@ def test_leases_hold_among_users_and_otherwise_it_says_so(accelctl):
         other='env -u ACCELCTL_LEASE_DEPTH setpriv --reuid 65534 --regid 65534 --clear-groups'
         $other $run true
         umask 077; $run $other $run true"""
-    done = subprocess.run(["unshare", "--mount", "sh", "-c", script], capture_output=True, text=True,
+    done = subprocess.run(["unshare", "--mount", "sh", "-c", script], capture_output=True,
+                          text=True,
                           env={"PATH": os.environ["PATH"], "ASAN_OPTIONS": "detect_leaks=0"})
     assert done.stderr.count("among your own jobs only") == 1, done.stderr
     assert "0: leased by another job" in done.stderr and done.returncode == 125
@@ -199,7 +205,8 @@ def test_the_report(accelctl, nvml, server, tmp_path):
     assert pick(counted, "index", "energy_joules", "energy_method", "utilization_mean_percent",
                 "memory_peak_bytes", "idle_seconds", "energy_gap_seconds") == (
         2, 120.4, "counter", 80, 900 * MIB, 0, 0)
-    assert counted["throttled_seconds"] == report["wall_seconds"] and still["throttled_seconds"] == 0
+    assert counted["throttled_seconds"] == report["wall_seconds"]
+    assert still["throttled_seconds"] == 0
     assert [event["code"] for event in counted["events"]] == [13]
     assert still["energy_method"] == "integrated"
     assert still["energy_joules"] == pytest.approx(95.5 * report["wall_seconds"], rel=0.01)

@@ -125,7 +125,8 @@ def test_the_nearest_interfaces(tree, accelctl, nvml):
     interfaces = accelctl.json("topo")["devices"][5]["interfaces"]
     assert [pick(each, "name", "kind", "path") for each in interfaces if each["nearest"]] == [
         ("ib5", "network", "PIX"), ("mlx5_5", "rdma", "PIX")]
-    assert [each["path"] for each in interfaces[:8]] == ["SYS"] * 4 + ["NODE", "PIX", "NODE", "NODE"]
+    assert [each["path"] for each in interfaces[:8]] == ["SYS"] * 4 + [
+        "NODE", "PIX", "NODE", "NODE"]
 
 
 def test_the_tree(tree, accelctl, nvml):

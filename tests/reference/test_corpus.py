@@ -1,6 +1,7 @@
 """Files from other people's machines."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -13,6 +14,12 @@ from support.tree import add_nvidia, nvidia_address
 @pytest.fixture(autouse=True)
 def corpus():
     require(MACHINES.is_dir(), f"the corpus in {SHARED}")
+
+
+def test_every_fabric_has_its_expected_answer():
+    done = subprocess.run([SHARED / "tools/check-corpus", BUILD / "accelctl", "fabric"],
+                          capture_output=True, text=True)
+    assert re.fullmatch(r"corpus: [1-9]\d* passed, 0 failed\n", done.stdout)
 
 
 def test_every_machine_has_its_expected_answer():

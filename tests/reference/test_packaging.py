@@ -83,7 +83,7 @@ def test_each_library_can_be_left_out(tmp_path):
            "-Dnvml=false", "-Dcuda=false", "-Dlevel_zero=false")
     output("ninja", "-C", tmp_path, "product")
     library = tmp_path / "lib/libaccelctl.so.0.1.0"
-    assert not re.search(rb"libnvidia-ml|libcuda|libze_loader", library.read_bytes())
+    assert not re.search(rb"nvmlInit|cuInit|zesInit", library.read_bytes())
     assert {symbol.split("@")[0] for symbol in defined("--dynamic", library)} == declared()
     refusal = subprocess.run([tmp_path / "accelctl", "--sources", "cuda"], capture_output=True)
-    assert refusal.returncode == 2 and refusal.stderr.endswith(b"it has auto, kernel\n")
+    assert refusal.returncode == 2 and refusal.stderr.endswith(b"it has auto, tools, kernel\n")

@@ -75,7 +75,8 @@ class Tree:
         return self._attach("pci", device, driver, {**ids, **dict(files)})
 
     def interface(self, name, address, via, numa_node, rdma=None):
-        device = self.pci(address, 0x15b3, 0x1021, 0x020700, files={"numa_node": numa_node}, via=via)
+        device = self.pci(address, 0x15b3, 0x1021, 0x020700, files={"numa_node": numa_node},
+                          via=via)
         for kind, each in (("net", name), ("infiniband", rdma)):
             if each:
                 link(self.root / f"sys/class/{kind}/{each}", device / kind / each)
