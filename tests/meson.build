@@ -39,6 +39,17 @@ foreach name : ['fault_host', 'show_usage', 'test_api', 'test_cuda', 'test_expor
   api_tests += executable(name, 'api/' + name + '.c', dependencies: [accelctl_dep, cmocka, threads, dl])
 endforeach
 
+starve_links = []
+foreach name : ['malloc', 'calloc', 'realloc', 'strdup', 'fdopendir', 'free']
+  starve_links += '-Wl,--wrap=' + name
+endforeach
+api_tests += executable(
+  'starve',
+  ['api/starve.c', 'api/starve_calls.c'],
+  dependencies: internal_dep,
+  link_args: starve_links,
+)
+
 test(
   'commands',
   pytest,

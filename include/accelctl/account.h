@@ -34,8 +34,8 @@ enum accel_figure {
 ACCEL_API const char *accel_figure_name(enum accel_figure figure);
 
 /*
- * Sets the mark. The context must stay open while the account is updated, and only one thread at a
- * time may use the account.
+ * Sets the mark, on every device if the selection is NULL. The context must stay open while the
+ * account is updated, and only one thread at a time may use the account.
  */
 ACCEL_API struct accel_account *accel_account_begin(struct accel_context *context,
 						    const struct accel_selection *selection,

@@ -56,10 +56,10 @@ static char *find_user(struct census *census, int64_t id)
 	struct known_user *users =
 		array_make_room(memory->users, memory->user_count, sizeof(*users));
 
-	census->failed |= !users;
+	census->failed |= host_take_lack_of_memory(census->context->host) || !users;
 	if (users)
 		memory->users = users;
-	if (users && strlen(name.text) < sizeof(users->name)) {
+	if (users && !census->failed && strlen(name.text) < sizeof(users->name)) {
 		users[memory->user_count].id = (uint32_t)id;
 		text_copy(users[memory->user_count++].name, sizeof(users->name), name.text);
 	}

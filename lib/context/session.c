@@ -438,7 +438,7 @@ void sessions_wait(struct session *sessions, size_t count)
 
 bool session_take_out_of_memory(struct session *session)
 {
-	bool happened = session->self.out_of_memory;
+	bool happened = host_take_lack_of_memory(session->host) || session->self.out_of_memory;
 
 	session->self.out_of_memory = false;
 	for (size_t i = 0; i < session->slot_count; i++) {

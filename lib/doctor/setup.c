@@ -109,6 +109,7 @@ static void explain_forbidden_node(struct examination *exam, const struct accel_
 {
 	struct path group = host_group_name(exam->host, status.group), mend;
 
+	exam->out_of_memory |= host_take_lack_of_memory(exam->host);
 	if (status.group && (status.mode & GROUP_MAY_USE) == GROUP_MAY_USE &&
 	    (status.mode & 06) != 06)
 		mend = is_in_container(exam->host)

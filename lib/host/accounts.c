@@ -15,8 +15,11 @@
 static void search_file(struct host *host, const char *path, uint32_t id, struct path *name)
 {
 	struct buffer text = { 0 };
+	int result = files_read_long(host, path, LARGEST_DATABASE, &text);
 
-	if (files_read_long(host, path, LARGEST_DATABASE, &text))
+	if (result == -ENOMEM)
+		host->lacked_memory = true;
+	if (result)
 		return;
 	for (const char *line = text.data; *line;
 	     line += strcspn(line, "\n"), line += *line == '\n') {
@@ -34,13 +37,15 @@ static void search_file(struct host *host, const char *path, uint32_t id, struct
 	buffer_release(&text);
 }
 
-static void search_system(bool user, uint32_t id, struct path *name)
+static void search_system(struct host *host, bool user, uint32_t id, struct path *name)
 {
 	const size_t size = 1 << 18;
 	char *room = malloc(size);
 	struct passwd account, *found_account = NULL;
 	struct group group, *found_group = NULL;
 
+	if (!room)
+		host->lacked_memory = true;
 	if (room && user && !getpwuid_r(id, &account, room, size, &found_account) && found_account)
 		*name = path_of("%s", account.pw_name);
 	if (room && !user && !getgrgid_r(id, &group, room, size, &found_group) && found_group)
@@ -58,7 +63,7 @@ static struct path look_up(struct host *host, bool user, uint32_t id)
 			name = path_of("%s", recalled);
 	} else {
 		if (host_is_live(host))
-			search_system(user, id, &name);
+			search_system(host, user, id, &name);
 		else
 			search_file(host, user ? "/etc/passwd" : "/etc/group", id, &name);
 

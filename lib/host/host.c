@@ -263,3 +263,8 @@ int host_node_ask(struct host_node *node, unsigned long request, void *argument,
 	buffer_release(&key);
 	return result;
 }
+
+bool host_take_lack_of_memory(struct host *host)
+{
+	return atomic_exchange(&host->lacked_memory, false);
+}

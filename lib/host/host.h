@@ -25,6 +25,10 @@ int host_open(const char *root, struct host **host);
 int host_adopt(int root_fd, struct host **host);
 void host_close(struct host *host);
 
+/* Whether an answer since the last such call fell short for lack of memory, and could not say so.
+ */
+bool host_take_lack_of_memory(struct host *host);
+
 /* A worker says so, and lends its setenv(). The library never changes its caller's environment. */
 void host_enter_worker(struct host *host, int (*set_variable)(const char *, const char *, int));
 bool host_is_in_worker(const struct host *host);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "host/library.h"
+#include "host/state.h"
 
 static const char *first_word(const struct library_call *call)
 {
@@ -108,6 +109,8 @@ bool library_call_begin(struct library_call *call, struct library *library, size
 		struct layout_walk walk = make_key(call, i, &key);
 		struct entry replayed;
 
+		if (key.failed && !library->handle)
+			library->host->lacked_memory = true;
 		if (!key.failed &&
 		    (*call->symbol->shape == '!' ? host_ask_event
 						 : host_ask)(library->host, key.data, &replayed) &&

@@ -14,6 +14,7 @@ struct host {
 	bool tape_was_live;
 	const char *stall;
 	atomic_int spare_descriptors;
+	atomic_bool lacked_memory;
 	int (*set_variable)(const char *, const char *, int);
 };
 

@@ -185,9 +185,9 @@ int accel_account_update(struct accel_account *account, struct accel_error **err
 		       : 0;
 }
 
-struct accel_account *accel_account_begin(struct accel_context *context,
-					  const struct accel_selection *selection,
-					  struct accel_error **error)
+static struct accel_account *begin(struct accel_context *context,
+				   const struct accel_selection *selection,
+				   struct accel_error **error)
 {
 	struct accel_account *account = calloc(1, sizeof(*account));
 	bool stored = account;
@@ -213,6 +213,23 @@ struct accel_account *accel_account_begin(struct accel_context *context,
 		return account;
 	accel_account_free(account);
 	return NULL;
+}
+
+struct accel_account *accel_account_begin(struct accel_context *context,
+					  const struct accel_selection *selection,
+					  struct accel_error **error)
+{
+	if (selection)
+		return begin(context, selection, error);
+
+	struct accel_inventory *inventory = accel_list(context, error);
+	struct accel_selection *all =
+		inventory ? accel_inventory_select(inventory, NULL, error) : NULL;
+	struct accel_account *account = all ? begin(context, all, error) : NULL;
+
+	accel_selection_free(all);
+	accel_inventory_free(inventory);
+	return account;
 }
 
 void accel_account_free(struct accel_account *account)

@@ -179,12 +179,3 @@ def test_problems_go_to_standard_error_once(tree, accelctl):
     done = accelctl.run("sample", "--csv", "--count", 3, "--interval", 0)
     assert done.stderr.count("numa_node") == 1 and "numa_node" not in done.stdout
     assert json.loads(accelctl.run("--strict", "--json", status=1).stdout)["devices"]
-
-
-@pytest.mark.parametrize("words", ["--help", "list", "sample --count forever"])
-def test_a_full_disk_is_a_failure(tree, accelctl, words):
-    add_radeon(tree)
-    with open("/dev/full", "wb") as full:
-        done = subprocess.run(accelctl.command(*words.split()), env=accelctl.env, stdout=full,
-                              stderr=subprocess.PIPE, text=True, timeout=60)
-    assert done.returncode == 1 and done.stderr.count("No space left") == 1

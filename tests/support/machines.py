@@ -1,6 +1,8 @@
 """Whole machines of real shapes, for the tests, the benchmarks and the demos."""
 
-from support.tree import GIB, drm, nvidia_address, under
+import shutil
+
+from support.tree import GIB, add_radeon, drm, nvidia_address, under, write
 
 
 def span(first, count):
@@ -87,3 +89,22 @@ def add_mi300x_server(tree, divided=()):
             add_kfd_link(tree, 2 + 8 * index, other, type=11, node_to=2 + 8 * other,
                          max_bandwidth=64000)
     return cards
+
+
+def add_crowd(tree, nvml, count):
+    """Half NVIDIA and half AMD, each card in a PCI domain of its own, among 4,096 CPUs."""
+    tree.write({"sys/devices/system/cpu/online": span(0, 4096)})
+    nvml.set(count=count // 2, cpus=0, log=0)
+    for index in range(count):
+        address, socket = f"{index:04x}:01:00.0", index * 8 // count
+        near = {"numa_node": socket, "local_cpulist": socket_cpus(socket, 8, 256)}
+        via = [f"{index:04x}:00:01.0"]
+        if index % 2:
+            card = add_radeon(tree, address, near, via)
+            shutil.rmtree(card / "drm")
+            write(card, drm(index, 128 + index))
+        else:
+            tree.pci(address, 0x10de, 0x2330, 0x030200, "nvidia", near, via)
+            nvml.lines[f"{index // 2}.pci"] = f"0000{address}"
+            nvml.lines[f"{index // 2}.minor"] = index // 2
+    nvml.set()

@@ -1,0 +1,148 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Makes one call of the library again and again, and fails another of its allocations each time.
+ * The call must say that memory ran out or give its usual answer, and must leave nothing behind.
+ */
+#include <accelctl/accelctl.h>
+#include <dirent.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "descriptors.h"
+#include "starve_calls.h"
+
+struct accel_config *config;
+static atomic_long until_failure = -1, live_blocks;
+
+static bool fails(void)
+{
+	if (until_failure < 0 || until_failure--)
+		return false;
+	errno = ENOMEM;
+	return true;
+}
+
+static void *counted(void *block)
+{
+	live_blocks += !!block;
+	return block;
+}
+
+/* The linker's --wrap gives these their names. */
+#define WRAP(type, name, parameters)                                                               \
+	type real_##name parameters __asm__("__real_" #name);                                      \
+	type wrap_##name parameters __asm__("__wrap_" #name);                                      \
+	type wrap_##name parameters
+
+WRAP(void *, malloc, (size_t size))
+{
+	return fails() ? NULL : counted(real_malloc(size));
+}
+
+WRAP(void *, calloc, (size_t count, size_t size))
+{
+	return fails() ? NULL : counted(real_calloc(count, size));
+}
+
+WRAP(void *, realloc, (void *old, size_t size))
+{
+	if (fails())
+		return NULL;
+	return old ? real_realloc(old, size) : counted(real_realloc(old, size));
+}
+
+WRAP(char *, strdup, (const char *text))
+{
+	return fails() ? NULL : counted(real_strdup(text));
+}
+
+WRAP(DIR *, fdopendir, (int fd))
+{
+	return fails() ? NULL : real_fdopendir(fd);
+}
+
+WRAP(void, free, (void *block))
+{
+	live_blocks -= !!block;
+	real_free(block);
+}
+
+void say(struct outcome *outcome, const char *format, ...)
+{
+	size_t used = strlen(outcome->answer);
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(outcome->answer + used, sizeof(outcome->answer) - used, format, arguments);
+	va_end(arguments);
+}
+
+void note_error(struct outcome *outcome, const struct accel_error *error)
+{
+	outcome->ran_out |= accel_error_get_code(error) == ACCEL_ERROR_MEMORY;
+	say(outcome, "error: %s\n", accel_error_get_message(error));
+}
+
+/* Returns whether the call got as far as the allocation that was to fail. */
+static bool attempt(const struct call *call, long failing, struct outcome *outcome)
+{
+	struct accel_error *error = NULL;
+	struct accel_context *context = accel_open(config, &error);
+
+	memset(outcome, 0, sizeof(*outcome));
+	if (context && call->is_later)
+		accel_sample_free(accel_sample(context, NULL, NULL));
+	until_failure = failing;
+	if (context)
+		call->make(context, outcome, &error);
+
+	bool reached = until_failure < 0;
+
+	until_failure = -1;
+	if (error)
+		note_error(outcome, error);
+	outcome->failed = error;
+	accel_error_free(error);
+	accel_close(context);
+	return reached;
+}
+
+int main(int argc, char **argv)
+{
+	static struct outcome usual, starved;
+	const struct call *call = calls;
+	long failing = 0, faults = 0;
+
+	while (argc == 3 && call->name && strcmp(call->name, argv[1]) != 0)
+		call++;
+	config = accel_config_new();
+	if (argc != 3 || !call->name || accel_config_set_sources(config, argv[2], NULL))
+		return 2;
+	live_blocks = 0;
+	attempt(call, -1, &usual);
+	if (usual.failed) {
+		puts(usual.answer);
+		return 1;
+	}
+	for (int descriptors = count_descriptors(); attempt(call, failing, &starved); failing++) {
+		int left_open = count_descriptors() - descriptors;
+		bool is_wrong = !starved.ran_out && strcmp(starved.answer, usual.answer) != 0;
+
+		if (live_blocks || left_open)
+			printf("allocation %ld: %ld blocks and %d descriptors leak\n", failing,
+			       (long)live_blocks, left_open);
+		if (is_wrong)
+			printf("allocation %ld: another answer, and no word of memory:\n%s\n",
+			       failing, starved.answer);
+		faults += live_blocks || left_open || is_wrong;
+		live_blocks = 0;
+		descriptors += left_open;
+	}
+	printf("%ld allocations, %ld faults; the usual answer:\n%s", failing, faults, usual.answer);
+	accel_config_free(config);
+	return faults || !failing;
+}

@@ -1,0 +1,254 @@
+/* SPDX-License-Identifier: MIT */
+#include "starve_calls.h"
+
+static const char *shown(const char *text)
+{
+	return text ? text : "unknown";
+}
+
+static void say_inventory(struct outcome *outcome, const struct accel_inventory *inventory)
+{
+	const struct accel_device *device;
+	const struct accel_error *problem;
+
+	for (size_t i = 0; (problem = accel_inventory_get_problem(inventory, i)); i++)
+		note_error(outcome, problem);
+	for (size_t i = 0; (device = accel_inventory_get_device(inventory, i)); i++)
+		say(outcome, "%s %s %s %s, %zu partitions, health %d\n",
+		    accel_device_get_id(device), shown(accel_device_get_name(device)),
+		    shown(accel_device_get_node(device, 0)), shown(accel_device_get_cpus(device)),
+		    accel_device_get_partition_count(device), accel_device_get_health(device));
+}
+
+static void say_sample(struct outcome *outcome, const struct accel_sample *sample)
+{
+	const struct accel_inventory *inventory = accel_sample_get_inventory(sample);
+	const struct accel_device *device;
+	const struct accel_error *problem;
+
+	say_inventory(outcome, inventory);
+	for (size_t i = 0; (problem = accel_sample_get_problem(sample, i)); i++)
+		note_error(outcome, problem);
+	for (size_t i = 0; (device = accel_inventory_get_device(inventory, i)); i++)
+		say(outcome, "%g W, %g B\n",
+		    accel_sample_get_value(sample, device, ACCEL_FIELD_POWER),
+		    accel_sample_get_value(sample, device, ACCEL_FIELD_MEMORY_USED));
+}
+
+static void open_again(struct accel_context *context, struct outcome *outcome,
+		       struct accel_error **error)
+{
+	(void)context;
+
+	struct accel_context *another = accel_open(config, error);
+
+	say(outcome, "%s\n", another ? "open" : "not open");
+	accel_close(another);
+}
+
+static void list(struct accel_context *context, struct outcome *outcome, struct accel_error **error)
+{
+	struct accel_inventory *inventory = accel_list(context, error);
+
+	if (inventory)
+		say_inventory(outcome, inventory);
+	accel_inventory_free(inventory);
+}
+
+static void sample(struct accel_context *context, struct outcome *outcome,
+		   struct accel_error **error)
+{
+	struct accel_sample *taken = accel_sample(context, NULL, error);
+
+	if (taken)
+		say_sample(outcome, taken);
+	accel_sample_free(taken);
+}
+
+static void say_topology(struct outcome *outcome, const struct accel_topology *topology)
+{
+	const struct accel_inventory *inventory = accel_topology_get_inventory(topology);
+	const struct accel_device *from, *to;
+	const struct accel_error *problem;
+
+	say_inventory(outcome, inventory);
+	for (size_t i = 0; (problem = accel_topology_get_problem(topology, i)); i++)
+		note_error(outcome, problem);
+	for (size_t i = 0; (from = accel_inventory_get_device(inventory, i)); i++)
+		for (size_t j = 0; (to = accel_inventory_get_device(inventory, j)); j++)
+			say(outcome, "%s ",
+			    accel_link_get_label(accel_topology_get_link(topology, from, to)));
+	for (size_t i = 0; accel_topology_get_interface(topology, i); i++)
+		say(outcome, "%s\n", accel_topology_get_interface(topology, i));
+}
+
+static void topology(struct accel_context *context, struct outcome *outcome,
+		     struct accel_error **error)
+{
+	struct accel_topology *read = accel_topology_read(context, error);
+
+	if (read)
+		say_topology(outcome, read);
+	accel_topology_free(read);
+}
+
+static void visibility(struct accel_context *context, struct outcome *outcome,
+		       struct accel_error **error)
+{
+	const char *const environment[] = { "CUDA_VISIBLE_DEVICES=1", "HIP_VISIBLE_DEVICES=0",
+					    NULL };
+	struct accel_visibility *read = accel_visibility_read(context, environment, error);
+	const struct accel_device *device;
+
+	if (!read)
+		return;
+	say_inventory(outcome, accel_visibility_get_inventory(read));
+	for (size_t i = 0;
+	     (device = accel_inventory_get_device(accel_visibility_get_inventory(read), i)); i++)
+		say(outcome, "%d ", accel_visibility_sees(read, device));
+	accel_visibility_free(read);
+}
+
+static void say_environment(struct accel_context *context, const struct accel_selection *selection,
+			    struct outcome *outcome, struct accel_error **error)
+{
+	struct accel_environment *environment = accel_environment_for(context, selection, error);
+
+	for (size_t i = 0; environment && accel_environment_get_name(environment, i); i++)
+		say(outcome, "%s=%s\n", accel_environment_get_name(environment, i),
+		    shown(accel_environment_get_value(environment, i)));
+	accel_environment_free(environment);
+}
+
+static void pick(struct accel_context *context, struct outcome *outcome, struct accel_error **error)
+{
+	struct accel_request *request = accel_request_new(1);
+	struct accel_choice *choice = request ? accel_pick(context, request, error) : NULL;
+
+	outcome->ran_out = !request;
+	if (choice) {
+		say_topology(outcome, accel_choice_get_topology(choice));
+		say_environment(context, accel_choice_get_selection(choice), outcome, error);
+	}
+	accel_choice_free(choice);
+	accel_request_free(request);
+}
+
+static void export_all(struct accel_context *context, struct outcome *outcome,
+		       struct accel_error **error)
+{
+	for (int consumer = 0; !*error && consumer <= ACCEL_CONSUMER_LABELS; consumer++) {
+		struct accel_export_options *options =
+			accel_export_options_new((enum accel_consumer)consumer, error);
+		struct accel_export *made =
+			options ? accel_export_make(context, NULL, options, error) : NULL;
+
+		if (made)
+			say(outcome, "%s", accel_export_get_text(made));
+		accel_export_free(made);
+		accel_export_options_free(options);
+	}
+}
+
+static void processes(struct accel_context *context, struct outcome *outcome,
+		      struct accel_error **error)
+{
+	struct accel_processes *read = accel_processes_read(context, error);
+	const struct accel_process *process;
+	const struct accel_error *problem;
+
+	for (size_t i = 0; read && (problem = accel_processes_get_problem(read, i)); i++)
+		note_error(outcome, problem);
+	for (size_t i = 0; read && (process = accel_processes_get(read, i)); i++)
+		say(outcome, "%d %s %s %s %lld\n", accel_process_get_pid(process),
+		    shown(accel_process_get_name(process)), shown(accel_process_get_user(process)),
+		    shown(accel_process_get_job(process)),
+		    (long long)accel_process_get_memory(process));
+	accel_processes_free(read);
+}
+
+static void clocks(struct accel_context *context, struct outcome *outcome,
+		   struct accel_error **error)
+{
+	struct accel_clocks *read = accel_clocks_read(context, NULL, error);
+	const struct accel_error *problem;
+
+	for (size_t i = 0; read && (problem = accel_clocks_get_problem(read, i)); i++)
+		note_error(outcome, problem);
+	for (size_t i = 0; read && accel_clocks_get_device(read, i); i++)
+		say(outcome, "%g MHz\n",
+		    accel_clocks_get_highest(read, i, ACCEL_SETTING_GRAPHICS_CLOCK));
+	accel_clocks_free(read);
+}
+
+static void account(struct accel_context *context, struct outcome *outcome,
+		    struct accel_error **error)
+{
+	struct accel_account *begun = accel_account_begin(context, NULL, error);
+	const struct accel_tab *tab;
+
+	if (begun && !accel_account_update(begun, error))
+		for (size_t i = 0; (tab = accel_account_get_tab(begun, i)); i++)
+			say(outcome, "%s\n", accel_tab_get_id(tab));
+	accel_account_free(begun);
+}
+
+static void diagnosis(struct accel_context *context, struct outcome *outcome,
+		      struct accel_error **error)
+{
+	struct accel_diagnosis *made = accel_diagnose(context, error);
+	const struct accel_finding *finding;
+
+	if (made)
+		say_sample(outcome, accel_diagnosis_get_sample(made));
+	for (size_t i = 0; made && (finding = accel_diagnosis_get_finding(made, i)); i++)
+		say(outcome, "%s\n", accel_finding_get_cause(finding));
+	accel_diagnosis_free(made);
+}
+
+static void capture(struct accel_context *context, struct outcome *outcome,
+		    struct accel_error **error)
+{
+	(void)context;
+
+	struct accel_capture *begun = accel_capture_begin(config, error);
+	struct accel_sample *read = begun ? accel_capture_read(begun, error) : NULL;
+
+	if (read) {
+		say_sample(outcome, read);
+		say(outcome, "saved: %d\n", accel_capture_save(begun, "capture", true, error) > 0);
+	}
+	accel_sample_free(read);
+	accel_capture_free(begun);
+}
+
+static void job(struct accel_context *context, struct outcome *outcome, struct accel_error **error)
+{
+	struct accel_request *request = accel_request_new(1);
+	struct accel_job *reserved = request ? accel_job_reserve(context, request, 0, error) : NULL;
+
+	outcome->ran_out = !request;
+	for (size_t i = 0; reserved && accel_job_get_variable(reserved, i); i++)
+		say(outcome, "%s=%s\n", accel_job_get_variable(reserved, i),
+		    shown(accel_job_get_value(reserved, i)));
+	accel_job_free(reserved);
+	accel_request_free(request);
+}
+
+const struct call calls[] = {
+	{ "open", open_again, false },
+	{ "list", list, false },
+	{ "sample", sample, false },
+	{ "resample", sample, true },
+	{ "topology", topology, true },
+	{ "visibility", visibility, true },
+	{ "pick", pick, true },
+	{ "export", export_all, true },
+	{ "processes", processes, true },
+	{ "clocks", clocks, true },
+	{ "account", account, true },
+	{ "diagnosis", diagnosis, true },
+	{ "capture", capture, false },
+	{ "job", job, true },
+	{ NULL, NULL, false },
+};

@@ -1,0 +1,49 @@
+"""Each allocation of the library's main calls fails in turn; see tests/api/starve.c."""
+
+import subprocess
+
+import pytest
+
+from support import machines
+from support.clocks import add_tunable_radeon
+from support.fake_processes import (add_process, add_users, fdinfo, hold, nvidia_nodes,
+                                    slurm_cgroup)
+from support.product import BUILD
+
+CALLS = ["open", "list", "sample", "resample", "topology", "visibility", "pick", "export",
+         "processes", "clocks", "account", "diagnosis", "capture", "job"]
+
+
+@pytest.fixture
+def server(tree, nvml):
+    machines.add_nvswitch_server(tree, nvml, count=2)
+    nvml.set(log=0)
+    nvml.set(0, compute="41:100:7")
+    add_tunable_radeon(tree)
+    tree.kfd_node(1, "0000:03:00.0", gfx_target_version=100300, drm_render_minor=129)
+    add_users(tree, train=1001)
+    add_process(tree, 41, "python", nvidia_nodes(0), uid=1001, cgroup=slurm_cgroup(7))
+    add_process(tree, 42, "blender", uid=1001)
+    hold(tree, 42, 3, "/dev/dri/renderD129", fdinfo(12, 4980))
+
+
+def starve(accelctl, call, machine):
+    env = {**accelctl.env, "ACCELCTL_MACHINE": machine,
+           "ACCELCTL_WORKER": BUILD / "worker/accelctl-worker"}
+    done = subprocess.run([BUILD / "tests/starve", call, "kernel,nvml"], env=env,
+                          cwd=accelctl.libraries, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("call", CALLS)
+@pytest.mark.usefixtures("server")
+def test_a_failed_allocation_is_told_and_leaks_nothing(tree, accelctl, call):
+    assert " 0 faults" in starve(accelctl, call, tree)
+
+
+@pytest.mark.parametrize("call", ["open", "sample"])
+@pytest.mark.usefixtures("server")
+def test_the_same_in_a_replay(accelctl, tmp_path, call):
+    accelctl.run("capture", "--output", tmp_path / "capture", "--interval", 0)
+    assert " 0 faults" in starve(accelctl, call, tmp_path / "capture")
