@@ -10,6 +10,7 @@ BUILD = SOURCE / "build"
 
 sys.path.insert(0, str(SOURCE / "tests"))
 references = import_module("support.references")
+fakes = import_module("support.fake")
 machines = import_module("support.machines")
 trees = import_module("support.tree")
 

@@ -1,58 +1,19 @@
 """Measures accelctl beside its peers and floors. docs/performance.md gives the method."""
 
 import collections
-import os
-import statistics
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from inputs import (BUILD, FAKE_NVML, REFERENCES, Command, machines, needed_files, nvidia_server,
                     radeon_for_rocm_smi, trees, unpack_machine, with_live_sysfs)
 from ps import bench_ps
+from scale import bench_scale
+from timing import accelctl, compare, report
 
-ROUNDS = 200
 SLOW_ROUNDS = 25
 WAIT_SECONDS = 21
-
-
-class Cost(NamedTuple):
-    wall_ms: float
-    cpu_ms: float
-    peak_kib: float
-
-
-def measure_once(command: Command) -> Cost:
-    done = subprocess.run([*command.prefix, BUILD / "bench/measure", *command.words],
-                          env={"PATH": os.environ["PATH"], **command.env}, capture_output=True,
-                          text=True)
-    if done.returncode:
-        sys.exit(f"{command.words[:6]} failed: {done.stderr}")
-    return Cost(*map(float, done.stdout.split()))
-
-
-def median_of(costs: Sequence[Cost]) -> Cost:
-    return Cost(*(statistics.median(cost[i] for cost in costs) for i in range(3)))
-
-
-def compare(*commands: Command, rounds: int = ROUNDS) -> list[Cost]:
-    """Median costs. The commands take turns, so that a busy moment hits them all."""
-    runs = [[measure_once(command) for command in commands] for _ in range(rounds + 1)][1:]
-    return [median_of(costs) for costs in zip(*runs)]
-
-
-def report(work: str, figures: str, value: float, limit: str) -> bool:
-    relation, bound = limit.split()[:2]
-    met = value <= float(bound) if relation == "<=" else value >= float(bound)
-    print(f"{work:<46} {figures:<34} {value:>6.2f}  {limit:<9} {'ok' if met else 'MISSED'}")
-    return met
-
-
-def accelctl(*words: str | Path) -> list[str | Path]:
-    return [BUILD / "accelctl", *words]
 
 
 def bench_list(scratch: Path) -> list[bool]:
@@ -153,7 +114,7 @@ def bench_run(scratch: Path) -> list[bool]:
 def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         results = [met for bench in (bench_list, bench_radeon, bench_nvidia, bench_pick,
-                                     bench_run)
+                                     bench_run, bench_scale)
                    for met in bench(Path(scratch))]
         results += bench_ps(Path(scratch), report)
     return 0 if all(results) else 1
