@@ -1,9 +1,17 @@
 import os
+import signal
 
 import pytest
 
 from support.product import Fake, Product, require
 from support.tree import Tree
+
+
+def pytest_configure():
+    """A shell's background job and nohup ignore these, and the product would inherit that."""
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, signal.SIG_DFL)
 
 
 @pytest.fixture
