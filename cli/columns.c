@@ -150,8 +150,7 @@ static char *flat_text(json_t *value, bool for_people)
 			text_join(&text, strchr(next, ' ') ? "; " : " ", next);
 		free(next);
 	}
-	json_object_foreach(value, key, item)
-	{
+	json_object_foreach(value, key, item) {
 		if (json_is_integer(item)) {
 			char *pair =
 				text_of("%s:%" JSON_INTEGER_FORMAT, key, json_integer_value(item));

@@ -143,7 +143,9 @@ static void print_surroundings(const struct topo_view *view)
 
 static void print_legend(const struct legend *legend)
 {
-	for (size_t type = ARRAY_SIZE(meanings); type--;) {
+	for (size_t rank = ARRAY_SIZE(meanings); rank--;) {
+		enum accel_link_type type = (enum accel_link_type)rank;
+
 		if (!legend->shown[type] || !meanings[type])
 			continue;
 

@@ -119,9 +119,9 @@ static bool end_reading(struct writer *writer)
 
 	const char **keys = must_have(calloc(json_object_size(writer->fresh) + 1, sizeof(*keys)));
 
-	json_object_foreach(writer->fresh, key,
-			    record) if (!json_equal(record, json_object_get(writer->standing, key)))
-		keys[count++] = key;
+	json_object_foreach(writer->fresh, key, record)
+		if (!json_equal(record, json_object_get(writer->standing, key)))
+			keys[count++] = key;
 	qsort(keys, count, sizeof(*keys), compare_keys);
 	for (size_t i = 0; i < json_array_size(writer->events); i++)
 		print(&writer->lines, json_array_get(writer->events, i));

@@ -8,18 +8,18 @@
 #include "model/health.h"
 
 /* Times are in microseconds, energy in millijoules, and utilisation in thousandths of a percent. */
-#define TAB_NUMBERS(X)                                                                             \
-	X(index)                                                                                   \
-	X(partition) X(health) X(shared) /* The last readings, and who gave the counter. */        \
-		X(counter) X(counter_origin) X(counter_moved)                                      \
-			X(milliwatts) /* What the counter has settled, and what power says of the  \
-					 time since. */                                            \
-		X(energy) X(energy_gap) X(pending) X(pending_gap)                                  \
-			X(pending_time) /* What power says of the whole time, for a counter that   \
-					   never moves. */                                         \
-		X(integral) X(integral_gap) X(power_peak) X(busy) X(busy_time) X(busy_gap)         \
-			X(busy_peak) X(idle_time) X(memory_peak) X(throttled_time) X(own_busy)     \
-				X(own_time) X(own_memory_peak)
+/* clang-format off */
+#define TAB_NUMBERS(X) \
+	X(index) X(partition) X(health) X(shared) \
+	/* The last readings, and who gave the counter. */ \
+	X(counter) X(counter_origin) X(counter_moved) X(milliwatts) \
+	/* What the counter has settled, and what power says of the time since. */ \
+	X(energy) X(energy_gap) X(pending) X(pending_gap) X(pending_time) \
+	/* What power says of the whole time, for a counter that never moves. */ \
+	X(integral) X(integral_gap) \
+	X(power_peak) X(busy) X(busy_time) X(busy_gap) X(busy_peak) X(idle_time) \
+	X(memory_peak) X(throttled_time) X(own_busy) X(own_time) X(own_memory_peak)
+/* clang-format on */
 
 struct accel_tab {
 	char *key, *id, *name; /* the key is that of the whole device */
