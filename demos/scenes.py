@@ -5,6 +5,7 @@ import os
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 
@@ -24,7 +25,7 @@ def wave(second: int, phase: float, low: float, high: float) -> int:
     return round(low + (high - low) * (swing + 1) / 2)
 
 
-def radeon_levels(graphics: list[int], memory: list[int], watts: int) -> dict[str, object]:
+def radeon_levels(graphics: list[int], memory: list[int], watts: int) -> dict[str, Any]:
     def table(levels: list[int]) -> str:
         return "\n".join(f"{index}: {mhz}Mhz " for index, mhz in enumerate(levels)) + "*"
 
@@ -135,7 +136,7 @@ class Workstation(Scene):
     def build(self) -> None:
         machines.add_cpus(self.tree, sockets=1, cores=16)
         self.tree.memory(64 * GIB, available=49 * GIB)
-        near = {"numa_node": 0, "local_cpulist": "0-31"}
+        near: dict[str, Any] = {"numa_node": 0, "local_cpulist": "0-31"}
         self.tree.pci("0000:00:0b.0", 0x8086, 0xad1d, 0x120000, "intel_vpu", {
             **near, "accel/accel0/dev": "261:0", "power/runtime_status": "suspended"})
         self.tree.pci("0000:01:00.0", 0x10de, 0x2684, driver="nvidia", via=["0000:00:01.0"],

@@ -86,7 +86,8 @@ static void read_text(char *text)
 {
 	struct checker checker = {
 		.audience = { next_device, &checker.sink },
-		.sink = { check_attribute, check_measurement, check_problem, NULL, WHOLE_DEVICE },
+		.sink = { check_attribute, check_measurement, check_problem,
+			  .partition = WHOLE_DEVICE },
 		.farthest_slot = -1,
 	};
 	struct format_hints hints = { FORMAT, NULL };
