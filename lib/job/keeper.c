@@ -25,7 +25,7 @@ int keeper_start(struct child *keeper, const struct accel_context *context, cons
 
 	const char *arguments[KEEPER_ARGUMENTS + 1] = {
 		program.text,
-		[KEEPER_RELEASE] = WIRE_GREETING,
+		[KEEPER_RELEASE] = (WIRE_GREETING),
 		[KEEPER_DUTY] = duty,
 		[KEEPER_SUBJECT] = subject,
 		[KEEPER_PID] = process.text,

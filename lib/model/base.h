@@ -41,7 +41,7 @@ static inline void *array_make_room(void *items, size_t count, size_t item_size)
 	const size_t first_capacity = 8;
 
 	if (!items)
-		return malloc(first_capacity * item_size);
+		return calloc(1, first_capacity * item_size);
 	if (count < first_capacity || (count & (count - 1)))
 		return items;
 	return realloc(items, 2 * count * item_size);

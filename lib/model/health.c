@@ -13,7 +13,7 @@ bool health_add_event(struct health *health, enum accel_event_kind kind, int64_t
 		      struct moment when)
 {
 	if (!health->events)
-		health->events = malloc(MOST_EVENTS * sizeof(*health->events));
+		health->events = calloc(MOST_EVENTS, sizeof(*health->events));
 	if (!health->events)
 		return false;
 
@@ -60,7 +60,7 @@ bool health_inherit(struct accel_device *device, const struct accel_device *befo
 	struct health *health = &device->health;
 
 	if (before && before->health.event_count) {
-		health->events = malloc(MOST_EVENTS * sizeof(*health->events));
+		health->events = calloc(MOST_EVENTS, sizeof(*health->events));
 		if (!health->events)
 			return false;
 		health->event_count = before->health.event_count;
@@ -69,7 +69,7 @@ bool health_inherit(struct accel_device *device, const struct accel_device *befo
 	}
 
 	/* To come back from being lost, it must have been reset. */
-	for (size_t i = 0; i < health->event_count; i++)
+	for (size_t i = 0; before && i < health->event_count; i++)
 		if (before->state == ACCEL_STATE_LOST && device->state < ACCEL_STATE_UNRESPONSIVE)
 			health->events[i].weighs_until = 0;
 	return follow_count(device, before, ATTR_UNCORRECTED_ERRORS, ACCEL_EVENT_UNCORRECTED_ERROR,

@@ -120,8 +120,9 @@ bool topology_find_fabrics(struct accel_topology *topology, struct accel_context
 			take_links(topology, i, response.attributes, &ends[i]);
 		}
 	}
-	for (size_t i = 0; stored && i < count * count; i++)
-		conclude(topology, i / count, i % count, ends);
+	for (size_t from = 0; stored && from < count; from++)
+		for (size_t to = 0; to < count; to++)
+			conclude(topology, from, to, ends);
 	free(ends);
 	return stored;
 }

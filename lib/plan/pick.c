@@ -82,7 +82,7 @@ static int form_team(struct picker *picker, const struct candidate *leader)
 static bool solve(struct picker *picker, int open_rank)
 {
 	struct team *team = &picker->trial;
-	int32_t *scores = malloc(team->count * team->count * sizeof(*scores));
+	int32_t *scores = calloc(team->count * team->count + 1, sizeof(*scores));
 	int64_t costs[MOST_CANDIDATES] = { 0 };
 	bool required[MOST_CANDIDATES];
 

@@ -62,7 +62,8 @@ nvml_result nvmlEventSetCreate(nvml_event_set *set)
 nvml_result nvmlEventSetFree(nvml_event_set set)
 {
 	ENTER(NULL, set ? &(unsigned){ 0 } : NULL);
-	memset(set->watched, 0, sizeof(set->watched));
+	if (set)
+		memset(set->watched, 0, sizeof(set->watched));
 	return NVML_OK;
 }
 

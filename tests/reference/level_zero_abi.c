@@ -109,12 +109,13 @@ SAME_VALUE(SYSMAN_FAN_PERCENT, ZES_FAN_SPEED_UNITS_PERCENT);
 		checked_##name                                                                     \
 	}
 #define LISTS(name, parent, child)                                                                 \
-	IS(name, parent, uint32_t *, child *);                                                     \
+	IS(name, parent, uint32_t *, __typeof__(child) *);                                         \
 	SAME_FUNCTION(*MEMBER(struct sysman_api, name),                                            \
 		      sysman_result(sysman_handle, uint32_t *, sysman_handle *))
 #define FILLS(name, handle, theirs, ours)                                                          \
-	IS(name, handle, theirs *);                                                                \
-	SAME_FUNCTION(*MEMBER(struct sysman_api, name), sysman_result(sysman_handle, ours *))
+	IS(name, handle, __typeof__(theirs) *);                                                    \
+	SAME_FUNCTION(*MEMBER(struct sysman_api, name),                                            \
+		      sysman_result(sysman_handle, __typeof__(ours) *))
 
 IS(zeInit, uint32_t);
 IS(zeDriverGet, uint32_t *, ze_driver_handle_t *);

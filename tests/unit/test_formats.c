@@ -54,8 +54,8 @@ static struct sink *next_device(struct audience *audience)
 static void assert_links(const char *file, const char *expected)
 {
 	struct recorder recorder = {
-		.sink = { record_attribute, ignore_measurement, record_problem, NULL,
-			  WHOLE_DEVICE },
+		.sink = { record_attribute, ignore_measurement, record_problem,
+			  .partition = WHOLE_DEVICE },
 		.audience = { next_device, &recorder.sink },
 		.device = -1,
 	};

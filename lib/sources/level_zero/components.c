@@ -121,6 +121,7 @@ static void find_family(struct sysman_task *task, struct sysman_gpu *gpu, enum f
 	size_t count;
 
 	found->status = sysman_list(task, families[family].list, gpu->handle, handles, &count);
+	found->count = 0;
 	found->items = count ? calloc(count, sizeof(*found->items)) : NULL;
 	if (count && !found->items) {
 		emit_no_memory(task->sink);
