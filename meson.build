@@ -59,6 +59,11 @@ if jansson.found() and expat.found()
   accelctl = executable('accelctl', 'cli/commands.c', dependencies: cli_dep, install: true)
   programs = [accelctl]
 
+  subdir('cli/serve')
+  if libevent.found()
+    programs += executable('accelctl-serve', serve_sources, dependencies: [cli_dep, libevent, threads], install: true)
+  endif
+
   alias_target('product', programs, worker, keeper, helper, shared, static)
 endif
 

@@ -3,5 +3,8 @@
 #pragma once
 
 /* clang-format off */
-#define SERVE_FLAGS { "--interval", true }, { "--listen", true }, { "--dcgm-names", false }, { "--textfile", true }
+#define SERVE_FLAGS                                                                                \
+	{ "--interval", true }, { "--listen", true }, { "--dcgm-names", false },                   \
+	{ "--textfile", true }, { "--per-process", false }, { "--release-for", true },             \
+	{ "--client-timeout", true }
 /* clang-format on */

@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+/* Reads the machine and posts a page of what it found. Any of these calls can block. */
+#pragma once
+
+#include "bulletin.h"
+#include "events.h"
+#include "settings.h"
+
+/* It starts as zeros but for the first two. */
+struct collector {
+	const struct settings *settings;
+	struct bulletin *bulletin;
+	struct machine machine;
+	struct accel_query *query;
+	struct accel_sample *sample;
+	struct accel_processes *processes;
+	struct event_counts events;
+};
+
+/* Opens the machine first if it is closed. A failure closes it. */
+int collector_collect(struct collector *collector, struct accel_error **error);
+
+/* False for a capture or a saved file, which may have come through a pipe that is now empty. */
+bool collector_can_reopen(const struct collector *collector);
+
+/* Lets go of the drivers, and keeps the counts of events. */
+void collector_close(struct collector *collector);
+void collector_release(struct collector *collector);

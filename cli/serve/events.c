@@ -1,0 +1,150 @@
+/* SPDX-License-Identifier: MIT */
+#include "events.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A driver that makes up codes must not make up series without end. */
+#define MOST_SORTS 64
+
+struct tally {
+	enum accel_event_kind kind;
+	enum accel_response response;
+	int64_t code; /* an XID, or else the error count that was last told of */
+	uint64_t count;
+	double last_time;
+};
+
+struct device_events {
+	char *key;
+	uint64_t last_serial, dropped;
+	bool is_catching_up; /* a new context tells again of errors that were counted before it */
+	struct tally *tallies;
+	size_t tally_count;
+};
+
+/* An id can change from one context to the next, if a library answers in only one of them. */
+static const char *key_of(const struct accel_device *device)
+{
+	const char *address = accel_device_get_pci_address(device);
+
+	return address ? address : accel_device_get_id(device);
+}
+
+static struct device_events *find_device(const struct event_counts *counts,
+					 const struct accel_device *device)
+{
+	for (size_t i = 0; i < counts->count; i++)
+		if (!strcmp(counts->devices[i].key, key_of(device)))
+			return &counts->devices[i];
+	return NULL;
+}
+
+static struct device_events *add_device(struct event_counts *counts,
+					const struct accel_device *device)
+{
+	counts->devices =
+		must_have(reallocarray(counts->devices, counts->count + 1, sizeof(*counts->devices)));
+	counts->devices[counts->count] =
+		(struct device_events){ .key = must_have(strdup(key_of(device))) };
+	return &counts->devices[counts->count++];
+}
+
+/* NULL if there are too many. */
+static struct tally *tally_for(struct device_events *events, const struct accel_event *event)
+{
+	enum accel_event_kind kind = accel_event_get_kind(event);
+
+	for (size_t i = 0; i < events->tally_count; i++)
+		if (events->tallies[i].kind == kind &&
+		    (kind != ACCEL_EVENT_XID ||
+		     events->tallies[i].code == accel_event_get_code(event)))
+			return &events->tallies[i];
+	if (events->tally_count == MOST_SORTS)
+		return NULL;
+	events->tallies = must_have(
+		reallocarray(events->tallies, events->tally_count + 1, sizeof(*events->tallies)));
+	events->tallies[events->tally_count] =
+		(struct tally){ .kind = kind, .response = accel_event_get_response(event) };
+	return &events->tallies[events->tally_count++];
+}
+
+static void count_event(struct device_events *events, const struct accel_event *event)
+{
+	struct tally *tally = tally_for(events, event);
+
+	events->dropped += accel_event_get_serial(event) - events->last_serial - (tally ? 1 : 0);
+	events->last_serial = accel_event_get_serial(event);
+	if (!tally || (events->is_catching_up && tally->kind != ACCEL_EVENT_XID &&
+		       tally->code == accel_event_get_code(event)))
+		return;
+	tally->code = accel_event_get_code(event);
+	tally->last_time = accel_event_get_time(event);
+	tally->count++;
+}
+
+void event_counts_update(struct event_counts *counts, const struct round *round)
+{
+	for (const struct accel_device **device = round->devices; *device; device++) {
+		struct device_events *events = find_device(counts, *device);
+		const struct accel_event *event;
+
+		if (!events)
+			events = add_device(counts, *device);
+		for (size_t i = 0; (event = accel_device_get_event(*device, i)); i++)
+			if (accel_event_get_serial(event) > events->last_serial)
+				count_event(events, event);
+		if (accel_device_get_health(*device) != ACCEL_HEALTH_UNKNOWN &&
+		    accel_device_get_state(*device) == ACCEL_STATE_OK)
+			events->is_catching_up = false;
+	}
+}
+
+void event_counts_restart(struct event_counts *counts)
+{
+	for (size_t i = 0; i < counts->count; i++) {
+		counts->devices[i].last_serial = 0;
+		counts->devices[i].is_catching_up = true;
+	}
+}
+
+void event_counts_release(struct event_counts *counts)
+{
+	for (size_t i = 0; i < counts->count; i++) {
+		free(counts->devices[i].key);
+		free(counts->devices[i].tallies);
+	}
+	free(counts->devices);
+}
+
+static void write_tallies(struct exposition *out, const struct round *round,
+			  const struct event_counts *counts, bool as_times)
+{
+	for (const struct accel_device **device = round->devices; *device; device++) {
+		const struct device_events *events = find_device(counts, *device);
+
+		for (size_t i = 0; i < events->tally_count; i++) {
+			const struct tally *tally = &events->tallies[i];
+
+			series(out,
+			       LABELS(UNIT_LABELS(*device), "kind",
+				      accel_event_kind_name(tally->kind), "xid",
+				      DIGITS(tally->kind == ACCEL_EVENT_XID ? tally->code : -1),
+				      "response", accel_response_name(tally->response)),
+			       as_times ? tally->last_time : (double)tally->count);
+		}
+	}
+}
+
+void write_events(struct exposition *out, const struct round *round,
+		  const struct event_counts *counts)
+{
+	family(out, "accel_events_total", "Events of this sort since the exporter started");
+	write_tallies(out, round, counts, false);
+	family(out, "accel_event_timestamp_seconds", "When the latest event of this sort was noticed");
+	write_tallies(out, round, counts, true);
+	family(out, "accel_events_dropped_total", "Events that came too thickly to be told apart");
+	for (const struct accel_device **device = round->devices; *device; device++)
+		series(out, LABELS(UNIT_LABELS(*device)),
+		       (double)find_device(counts, *device)->dropped);
+}

@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: MIT */
+#include "exposition.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio_ext.h>
+#include <string.h>
+
+void exposition_start(struct exposition *out)
+{
+	*out = (struct exposition){ 0 };
+	out->stream = must_have(open_memstream(&out->text, &out->size));
+	__fsetlocking(out->stream, FSETLOCKING_BYCALLER);
+}
+
+size_t exposition_size(struct exposition *out)
+{
+	fflush(out->stream);
+	return out->size;
+}
+
+void exposition_end(struct exposition *out)
+{
+	bool failed = ferror(out->stream);
+
+	must_have(fclose(out->stream) || failed ? NULL : out->text);
+}
+
+void typed_family(struct exposition *out, const char *name, bool counts, const char *help)
+{
+	out->name = name;
+	out->counts = counts;
+	out->help = help;
+}
+
+void family(struct exposition *out, const char *name, const char *help)
+{
+	const char *suffix = strrchr(name, '_');
+
+	typed_family(out, name, suffix && !strcmp(suffix, "_total"), help);
+}
+
+static void write_label(FILE *stream, const char *name, const char *value)
+{
+	fputs(name, stream);
+	fputs("=\"", stream);
+	for (; *value; value++) {
+		if (*value == '"' || *value == '\\' || *value == '\n')
+			putc('\\', stream);
+		putc(*value == '\n' ? 'n' : *value, stream);
+	}
+	putc('"', stream);
+}
+
+void series(struct exposition *out, const char *const *labels, double value)
+{
+	bool labelled = false;
+
+	if (isnan(value))
+		return;
+	if (out->help)
+		fprintf(out->stream, "# HELP %s %s\n# TYPE %s %s\n", out->name, out->help,
+			out->name, out->counts ? "counter" : "gauge");
+	out->help = NULL;
+	fputs(out->name, out->stream);
+	for (; labels && labels[0]; labels += 2) {
+		if (!labels[1])
+			continue;
+		putc(labelled ? ',' : '{', out->stream);
+		write_label(out->stream, labels[0], labels[1]);
+		labelled = true;
+	}
+	fprintf(out->stream, "%s %.15g\n", labelled ? "}" : "", value);
+}
+
+const char *digits(char room[static 24], int64_t number)
+{
+	snprintf(room, 24, "%" PRId64, number);
+	return number < 0 ? NULL : room;
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: MIT */
+/* As much of HTTP/1.1 as a read-only server needs: requests without bodies, and their answers. */
+#pragma once
+
+#include <sys/uio.h>
+
+#include "bulletin.h"
+
+#define LONGEST_REQUEST 8192
+
+struct response {
+	struct iovec unsent[3];
+	bool closes;
+	char head[384];
+	struct snapshot snapshot;
+};
+
+/*
+ * Answers the request at the start of the bytes, which it may overwrite, and returns its size. It
+ * is 0 while more is awaited, which is never so at LONGEST_REQUEST. The response must not move.
+ */
+size_t http_answer(struct response *response, char *bytes, size_t size, struct bulletin *bulletin);
+void response_release(struct response *response);

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+/* The listening socket. */
+#pragma once
+
+#include "cli.h"
+
+/* Binds "ADDRESS:PORT" without blocking. Complains if it fails. */
+enum exit_status listen_on(const char *text, int *fd);
+
+/* Says where it is, which for port 0 nobody else knows. */
+void listen_announce(int fd);

@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: MIT */
+/* A family for each field. Its name follows from the field's, with the unit made a base unit. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "metrics.h"
+#include "units.h"
+
+struct conversion {
+	const char *from, *to; /* the ends of the two names */
+	double factor;
+};
+
+static struct conversion conversion_for(enum accel_field field)
+{
+	switch (accel_field_get_unit(field)) {
+	case ACCEL_UNIT_PERCENT:
+		return (struct conversion){ "_percent", "_ratio", 0.01 };
+	case ACCEL_UNIT_MHZ:
+		return (struct conversion){ "_mhz", "_hertz", 1e6 };
+	default:
+		return (struct conversion){ "", "", 1 };
+	}
+}
+
+/* The fields' own descriptions speak of percentages and sets. */
+static const char *help_for(enum accel_field field)
+{
+	if (field == ACCEL_FIELD_THROTTLE_REASONS)
+		return "Whether the clock is held down for this reason";
+	if (field == ACCEL_FIELD_FAN_PERCENT)
+		return "Fan drive; NVIDIA's can pass 1";
+	return accel_field_get_description(field);
+}
+
+static void write_reasons(struct exposition *out, const struct accel_device *unit, unsigned reasons)
+{
+	for (enum accel_throttle reason = 1; accel_throttle_name(reason); reason <<= 1)
+		series(out, LABELS(UNIT_LABELS(unit), "reason", accel_throttle_name(reason)),
+		       !!(reasons & reason));
+}
+
+static void write_field(struct exposition *out, const struct round *round, enum accel_field field,
+			const char *prefix, const struct accel_device **units)
+{
+	struct conversion conversion = conversion_for(field);
+	const char *stem = accel_field_name(field);
+	char *name = text_of("%s%.*s%s%s", prefix, (int)(strlen(stem) - strlen(conversion.from)),
+			     stem, conversion.to, accel_field_is_total(field) ? "_total" : "");
+
+	family(out, name, help_for(field));
+	for (; *units; units++) {
+		double value = fresh_value(round, *units, field);
+
+		if (field == ACCEL_FIELD_THROTTLE_REASONS && !isnan(value))
+			write_reasons(out, *units, (unsigned)value);
+		else
+			series(out, LABELS(UNIT_LABELS(*units)), value * conversion.factor);
+	}
+	free(name);
+}
+
+/* Partitions have families of their own, so that a sum over devices counts nothing twice. */
+void write_readings(struct exposition *out, const struct round *round)
+{
+	for (size_t i = 0; i < round->fields->count; i++) {
+		enum accel_field field = round->fields->items[i].field;
+
+		write_field(out, round, field, "accel_", round->devices);
+		write_field(out, round, field, "accel_partition_", round->partitions);
+	}
+}

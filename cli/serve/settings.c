@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: MIT */
+#include "settings.h"
+
+#include <stdio.h>
+
+#define DEFAULT_ADDRESS "127.0.0.1:9400"
+#define LIBRARY_TIMEOUT 5
+#define SHORTEST_INTERVAL 0.01
+
+void settings_print_help(void)
+{
+	fputs("Usage: accelctl serve [--listen ADDRESS:PORT] [--dcgm-names] [FLAGS]\n"
+	      "\n"
+	      "Serves Prometheus metrics at /metrics, and /healthz. See 'accelctl --help' for the\n"
+	      "other flags.\n"
+	      "\n"
+	      "  --listen ADDRESS:PORT     Default: " DEFAULT_ADDRESS "; port 0 takes a free one\n"
+	      "  --textfile FILE           Keep this file up to date for node_exporter; no port is\n"
+	      "                            opened unless --listen is given too\n"
+	      "  --interval SECONDS        The time from one sample to the next (default: 1)\n"
+	      "  --fields LIST             Only these readings; 'all' adds PCIe traffic, which\n"
+	      "                            takes 40 ms to measure\n"
+	      "  --dcgm-names              Add dcgm-exporter's series, for every vendor\n"
+	      "  --per-process             Add series for each process\n"
+	      "  --client-timeout SECONDS  For a request and its answer (default: 10)\n"
+	      "  --release-for SECONDS     How long SIGHUP lets go of the drivers, for a reset or a\n"
+	      "                            MIG change (default: 30); SIGUSR1 ends it early\n"
+	      "\n"
+	      "Examples:\n"
+	      "  accelctl serve --machine demo:h100\n"
+	      "  accelctl serve --listen 0.0.0.0:9400 --dcgm-names\n"
+	      "  accelctl serve --textfile /var/lib/prometheus/node-exporter/accel.prom\n",
+	      stdout);
+}
+
+static bool choose_fields(struct columns *fields, const char *list)
+{
+	/* The driver sleeps while it measures those two. */
+	for (enum accel_field field = 0; !list && accel_field_name(field); field++)
+		if (field != ACCEL_FIELD_PCIE_SENT && field != ACCEL_FIELD_PCIE_RECEIVED)
+			columns_add(fields, accel_field_name(field), true);
+	if (list && !columns_add(fields, list, true))
+		return false;
+	for (size_t i = 0; i < fields->count; i++) {
+		if (fields->items[i].type != COLUMN_FIELD) {
+			complain("'serve' takes only readings in --fields, and '%s' is not one",
+				 column_name(&fields->items[i]));
+			return false;
+		}
+	}
+	return true;
+}
+
+static bool take_seconds(const struct options *options, const char *flag, bool may_be_zero,
+			 double *seconds)
+{
+	const char *text = option_text(options, flag);
+
+	return !text || parse_seconds(flag, text, may_be_zero, seconds);
+}
+
+bool settings_read(struct settings *settings, const struct options *options)
+{
+	double timeout = options->timeout < 0 ? LIBRARY_TIMEOUT : options->timeout;
+
+	*settings = (struct settings){ .options = options,
+				       .listen = option_text(options, "--listen"),
+				       .textfile = option_text(options, "--textfile"),
+				       .interval = options->interval < 0 ? 1 : options->interval,
+				       .release_for = 30,
+				       .client_timeout = 10,
+				       .dcgm_names = option_text(options, "--dcgm-names"),
+				       .per_process = option_text(options, "--per-process") };
+	if (!settings->listen && !settings->textfile)
+		settings->listen = DEFAULT_ADDRESS;
+
+	/* The readings and the processes may each take a whole deadline, and still be in time. */
+	settings->shelf_life = settings->interval + 2 * timeout + 1;
+	if (options->format != FORMAT_TABLE || options->strict) {
+		complain("'serve' has no %s", options->strict		     ? "--strict"
+					      : options->format == FORMAT_CSV ? "--csv"
+									      : "--json");
+		return false;
+	}
+	if (settings->interval < SHORTEST_INTERVAL) {
+		complain("'serve' needs an --interval of at least %g", SHORTEST_INTERVAL);
+		return false;
+	}
+	return choose_fields(&settings->fields, options->fields) &&
+	       take_seconds(options, "--release-for", true, &settings->release_for) &&
+	       take_seconds(options, "--client-timeout", false, &settings->client_timeout);
+}

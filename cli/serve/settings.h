@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+/* What the command line asked of 'serve'. */
+#pragma once
+
+#include "columns.h"
+
+struct settings {
+	const struct options *options;
+	const char *listen;   /* NULL if only the file is wanted */
+	const char *textfile; /* or NULL */
+	struct columns fields;
+	double interval, release_for, client_timeout;
+	double shelf_life; /* how long a sample may wait for its successor */
+	bool dcgm_names, per_process;
+};
+
+/* Complains and returns false if they make no sense. */
+bool settings_read(struct settings *settings, const struct options *options);
+void settings_print_help(void);

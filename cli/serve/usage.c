@@ -1,0 +1,193 @@
+/* SPDX-License-Identifier: MIT */
+/* Use by job, by pod and by process. The shares of a device never add up to more than it has. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "metrics.h"
+#include "units.h"
+
+enum quantity {
+	PROCESSES,
+	MEMORY,
+	UTILIZATION,
+	QUANTITY_COUNT
+};
+
+static const struct {
+	const char *name, *help;
+} quantities[] = {
+	[PROCESSES] = { "processes", "How many of its processes are on the device or partition" },
+	[MEMORY] = { "memory_used_bytes", "The memory that it holds on the device or partition" },
+	[UTILIZATION] = { "utilization_ratio", "Its share of the device's or partition's time" },
+};
+
+/* One process on one device or partition. Those of a unit lie together. */
+struct share {
+	const struct accel_device *unit;
+	const struct accel_process *process;
+	double amount[QUANTITY_COUNT];
+	bool estimated;
+};
+
+struct shares {
+	struct share *items;
+	size_t count;
+};
+
+struct grouping {
+	const char *name, *label;
+	const char *(*key)(const struct accel_process *process);
+};
+
+/* "job" and "pod" are labels that Prometheus gives to the target itself. */
+static const struct grouping groupings[] = { { "job", "slurm_job", accel_process_get_job },
+					     { "pod", "pod_uid", accel_process_get_pod } };
+
+static double known(int64_t number)
+{
+	return number < 0 ? NAN : (double)number;
+}
+
+/* Drivers time processes and devices over different periods, so the parts can exceed the whole. */
+static void fit(struct share *first, struct share *end, enum quantity quantity, double whole)
+{
+	double sum = 0;
+
+	for (struct share *share = first; share < end; share++)
+		sum += isnan(share->amount[quantity]) ? 0 : share->amount[quantity];
+	for (struct share *share = first; sum > whole && share < end; share++) {
+		share->amount[quantity] *= whole / sum;
+		share->estimated = true;
+	}
+}
+
+static void add_shares(struct shares *shares, const struct round *round,
+		       const struct accel_device *unit)
+{
+	struct share *first = shares->items + shares->count;
+	double busy = fresh_value(round, unit, ACCEL_FIELD_UTILIZATION);
+	const struct accel_process *process;
+
+	for (size_t place = 0; (process = next_process_on(round, unit, &place));)
+		shares->items[shares->count++] = (struct share){
+			unit,
+			process,
+			{ [PROCESSES] = 1,
+			  [MEMORY] = known(accel_process_get_memory(process)),
+			  [UTILIZATION] = accel_process_get_utilization(process) },
+			accel_process_is_estimated(process),
+		};
+	fit(first, shares->items + shares->count, UTILIZATION, isnan(busy) ? 100 : busy);
+	fit(first, shares->items + shares->count, MEMORY,
+	    known(accel_device_get_usable_memory(unit)));
+}
+
+/* Rounded down, to bytes and to millionths, so that rounding cannot lift a sum over the whole. */
+static double in_base_unit(enum quantity quantity, double amount)
+{
+	if (isnan(amount))
+		return NAN;
+	return quantity == UTILIZATION ? (double)(int64_t)(amount * 1e4 + 1e-6) / 1e6
+				       : (double)(int64_t)amount;
+}
+
+static bool is_with(const struct share *one, const struct share *other,
+		    const struct grouping *grouping)
+{
+	const char *key = grouping->key(other->process);
+
+	return one->unit == other->unit && key && !strcmp(grouping->key(one->process), key);
+}
+
+/* A group is written at its first member. Its sum is unknown if any part is. */
+static void write_group(struct exposition *out, const struct shares *shares,
+			const struct share *member, const struct grouping *grouping,
+			enum quantity quantity)
+{
+	double sum = 0;
+
+	for (const struct share *other = shares->items; other < shares->items + shares->count;
+	     other++) {
+		if (!is_with(member, other, grouping))
+			continue;
+		if (other < member)
+			return;
+		sum += other->amount[quantity];
+	}
+	series(out,
+	       LABELS(UNIT_LABELS(member->unit), grouping->label, grouping->key(member->process)),
+	       in_base_unit(quantity, sum));
+}
+
+static void write_process(struct exposition *out, const struct share *share, enum quantity quantity)
+{
+	const struct accel_process *process = share->process;
+
+	series(out,
+	       LABELS(UNIT_LABELS(share->unit), "pid", DIGITS(accel_process_get_pid(process)),
+		      "name", accel_process_get_name(process), "user",
+		      accel_process_get_user(process), "slurm_job", accel_process_get_job(process),
+		      "pod_uid", accel_process_get_pod(process)),
+	       in_base_unit(quantity, share->amount[quantity]));
+}
+
+/* With no grouping, each process stands alone. */
+static void write_family(struct exposition *out, const struct shares *shares,
+			 const struct grouping *grouping, enum quantity quantity)
+{
+	char *name = text_of("accel_%s_%s", grouping ? grouping->name : "process",
+			     quantities[quantity].name);
+
+	family(out, name, quantities[quantity].help);
+	for (size_t i = 0; i < shares->count; i++) {
+		if (!grouping)
+			write_process(out, &shares->items[i], quantity);
+		else if (grouping->key(shares->items[i].process))
+			write_group(out, shares, &shares->items[i], grouping, quantity);
+	}
+	free(name);
+}
+
+static void write_caveats(struct exposition *out, const struct round *round,
+			  const struct shares *shares)
+{
+	family(out, "accel_compute_processes", "How many compute processes were found on the device");
+	for (const struct accel_device **device = round->devices; *device; device++)
+		series(out, LABELS(UNIT_LABELS(*device)),
+		       known(accel_processes_count_compute(round->processes, *device)));
+	family(out, "accel_usage_partial", "1 if processes may be missing, as for want of privilege");
+	for (const struct accel_device **device = round->devices; *device; device++)
+		series(out, LABELS(UNIT_LABELS(*device)),
+		       !!accel_processes_get_partial_reason(round->processes, *device));
+	family(out, "accel_usage_estimated", "1 if shares were scaled down to fit the device's total");
+	for (const struct accel_device **device = round->devices; *device; device++) {
+		bool estimated = false;
+
+		for (size_t i = 0; i < shares->count; i++)
+			estimated |= shares->items[i].estimated &&
+				     whole_device(shares->items[i].unit) == *device;
+		series(out, LABELS(UNIT_LABELS(*device)), estimated);
+	}
+}
+
+void write_usage(struct exposition *out, const struct round *round, bool per_process)
+{
+	size_t most = 0;
+
+	while (accel_processes_get(round->processes, most))
+		most++;
+
+	struct shares shares = { must_have(calloc(most + 1, sizeof(*shares.items))), 0 };
+
+	for (const struct accel_device **unit = round->units; *unit; unit++)
+		add_shares(&shares, round, *unit);
+	write_caveats(out, round, &shares);
+	for (enum quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
+		for (size_t i = 0; i < ARRAY_SIZE(groupings); i++)
+			write_family(out, &shares, &groupings[i], quantity);
+		if (per_process && quantity != PROCESSES)
+			write_family(out, &shares, NULL, quantity);
+	}
+	free(shares.items);
+}
