@@ -11,6 +11,7 @@ from inputs import (BUILD, FAKE_NVML, REFERENCES, Command, machines, needed_file
 from ps import bench_ps
 from scale import bench_scale
 from timing import accelctl, compare, report
+from serve import bench_serve
 
 SLOW_ROUNDS = 25
 WAIT_SECONDS = 21
@@ -117,6 +118,7 @@ def main() -> int:
                                      bench_run, bench_scale)
                    for met in bench(Path(scratch))]
         results += bench_ps(Path(scratch), report)
+        results += bench_serve(Path(scratch), report)
     return 0 if all(results) else 1
 
 

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # What ./dev needs, and how it gets it. $top is the checkout.
 
-build_packages=(gcc libc6-dev binutils meson ninja-build pkg-config libjansson-dev libexpat1-dev pci.ids libdrm-common)
+build_packages=(gcc libc6-dev binutils meson ninja-build pkg-config libjansson-dev libexpat1-dev libevent-dev pci.ids libdrm-common)
 test_packages=(libcmocka-dev python3-pytest)
 check_packages=(g++ clang libclang-rt-dev clang-format clang-tidy shellcheck flake8 mypy git)
 peer_packages=(graphviz hwloc rocm-smi libze-dev libze1 libfuse3-dev)
@@ -9,6 +9,10 @@ peer_packages=(graphviz hwloc rocm-smi libze-dev libze1 libfuse3-dev)
 # The tests start these themselves. With no slurm.conf, slurmd's service does not start, and the
 # others that they bring (munge, podman's) listen only on local sockets.
 peer_packages+=(slurmd slurmctld slurm-client munge iproute2 podman crun)
+peer_packages+=(systemd)
+
+# To install these would start servers on every address, so they are only unpacked.
+server_packages=(prometheus promtool prometheus-node-exporter)
 
 # Vendors' headers and tools that Debian lacks, from conda-forge.
 references=(cuda-nvml-dev cuda-cudart-dev_linux-64 cuda-driver-dev_linux-64 level-zero
@@ -32,6 +36,8 @@ is_usable() {
 	ninja-build) command -v ninja ;;
 	libjansson-dev) pkg-config --exists jansson ;;
 	libexpat1-dev) pkg-config --exists expat ;;
+	libevent-dev) pkg-config --exists libevent_core ;;
+	systemd) command -v systemd-analyze ;;
 	libcmocka-dev) pkg-config --exists cmocka ;;
 	python3-pytest) command -v pytest-3 || command -v pytest ;;
 	hwloc) command -v lstopo-no-graphics ;;
@@ -119,7 +125,27 @@ need_packages() {
 	use_unpacked
 }
 
+# Each is named as its program is. Older releases keep promtool in prometheus's package.
+need_servers() {
+	local home=$top/.deps/servers package
+	local apt=(apt-get -qq -o "Dir::State::lists=$home/lists" -o "Dir::Cache=$home/cache" -o Debug::NoLocking=1
+		-o APT::Update::Post-Invoke-Success::= -o APT::Update::Post-Invoke::= -o "APT::Sandbox::User=$(id -un)")
+	export PATH=$PATH:$home/usr/bin
+	for package in "${server_packages[@]}"; do
+		command -v "$package" >/dev/null && continue
+		if ! command -v apt-get >/dev/null; then
+			echo "Please install what Debian calls: $package" >&2
+			exit 1
+		fi
+		echo "Unpacking into .deps/servers: $package" >&2
+		mkdir -p "$home/lists/partial" "$home/cache"
+		"${apt[@]}" update || true
+		(cd "$home" && "${apt[@]}" download "$package" && dpkg-deb -x "$package"_*.deb . && rm "$package"_*.deb)
+	done
+}
+
 need_references() {
+	need_servers
 	local prefix=$top/.deps/references
 	[ "$(cat "$prefix/.wanted" 2>/dev/null)" != "${references[*]}" ] || return 0
 	if ! command -v micromamba >/dev/null; then

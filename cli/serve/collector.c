@@ -37,9 +37,8 @@ static int open_machine(struct collector *collector, struct accel_error **error)
 		return -1;
 	if (accel_inventory_is_simulated(machine->inventory))
 		complain("Simulated machine: no real hardware is read.");
-	if (options->devices &&
-	    !(machine->selection =
-		      accel_inventory_select(machine->inventory, options->devices, error)))
+	if (options->devices && !(machine->selection = accel_inventory_select(
+					  machine->inventory, options->devices, error)))
 		return -1;
 	return build_query(collector, error);
 }
@@ -93,6 +92,8 @@ static void post_page(struct collector *collector, double duration)
 	struct exposition out;
 
 	round_choose_devices(&round, collector->machine.selection);
+	if (round_is_stale(&round))
+		round.processes = NULL;
 	event_counts_update(&collector->events, &round);
 	exposition_start(&out);
 	write_identities(&out, &round);
@@ -102,7 +103,8 @@ static void post_page(struct collector *collector, double duration)
 
 	write_conditions(&out, &round);
 	write_readings(&out, &round);
-	write_usage(&out, &round, settings->per_process);
+	if (round.processes)
+		write_usage(&out, &round, settings->per_process);
 	if (settings->dcgm_names)
 		write_dcgm(&out, &round);
 	exposition_end(&out);

@@ -29,14 +29,11 @@ static void write_statuses(struct exposition *out, const struct round *round,
 			   const struct accel_device *device)
 {
 	for (enum accel_status status = 0; accel_status_name(status); status++) {
-		int count = 0;
+		int count = count_readings(round, device, status);
 
-		for (size_t i = 0; i < round->fields->count; i++)
-			count += status == accel_reading_get_status(accel_sample_get_reading(
-						   round->sample, device,
-						   round->fields->items[i].field));
 		if (count)
-			series(out, LABELS(UNIT_LABELS(device), "status", accel_status_name(status)),
+			series(out,
+			       LABELS(UNIT_LABELS(device), "status", accel_status_name(status)),
 			       count);
 	}
 }

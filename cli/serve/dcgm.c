@@ -60,7 +60,10 @@ static double latest_xid(const struct round *round, const struct accel_device *u
 	return accel_device_get_parent(unit) ? NAN : code;
 }
 
-#define COPY(name, field, factor, help) { "DCGM_FI_" name, ACCEL_FIELD_##field, factor, help, NULL }
+#define COPY(name, field, factor, help)                                                            \
+	{                                                                                          \
+		"DCGM_FI_" name, ACCEL_FIELD_##field, factor, help, NULL                           \
+	}
 
 static const struct dcgm_metric metrics[] = {
 	COPY("DEV_SM_CLOCK", CLOCK, 1, "Core clock in MHz"),
@@ -93,7 +96,8 @@ static const struct dcgm_metric metrics[] = {
 
 static bool is_nvidia(const struct accel_device *device)
 {
-	return accel_device_get_vendor(device) && !strcmp(accel_device_get_vendor(device), "nvidia");
+	return accel_device_get_vendor(device) &&
+	       !strcmp(accel_device_get_vendor(device), "nvidia");
 }
 
 /* NVIDIA's GPUs come first, so that they keep the numbers that they had under dcgm-exporter. */

@@ -43,8 +43,8 @@ static struct device_events *find_device(const struct event_counts *counts,
 static struct device_events *add_device(struct event_counts *counts,
 					const struct accel_device *device)
 {
-	counts->devices =
-		must_have(reallocarray(counts->devices, counts->count + 1, sizeof(*counts->devices)));
+	counts->devices = must_have(
+		reallocarray(counts->devices, counts->count + 1, sizeof(*counts->devices)));
 	counts->devices[counts->count] =
 		(struct device_events){ .key = must_have(strdup(key_of(device))) };
 	return &counts->devices[counts->count++];
@@ -141,7 +141,8 @@ void write_events(struct exposition *out, const struct round *round,
 {
 	family(out, "accel_events_total", "Events of this sort since the exporter started");
 	write_tallies(out, round, counts, false);
-	family(out, "accel_event_timestamp_seconds", "When the latest event of this sort was noticed");
+	family(out, "accel_event_timestamp_seconds",
+	       "When the latest event of this sort was noticed");
 	write_tallies(out, round, counts, true);
 	family(out, "accel_events_dropped_total", "Events that came too thickly to be told apart");
 	for (const struct accel_device **device = round->devices; *device; device++)

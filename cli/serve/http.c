@@ -24,8 +24,8 @@ struct request {
 static size_t request_size(const char *bytes, size_t size)
 {
 	for (size_t i = 1; i < size; i++)
-		if (bytes[i] == '\n' &&
-		    (bytes[i - 1] == '\n' || (i > 1 && bytes[i - 1] == '\r' && bytes[i - 2] == '\n')))
+		if (bytes[i] == '\n' && (bytes[i - 1] == '\n' ||
+					 (i > 1 && bytes[i - 1] == '\r' && bytes[i - 2] == '\n')))
 			return i + 1;
 	return 0;
 }
@@ -126,7 +126,8 @@ static void route(struct response *response, const struct request *request,
 	} else if (!strcmp(request->path, "/healthz")) {
 		snapshot_take(snapshot, bulletin);
 
-		bool well = snapshot->state == SAMPLER_SAMPLING || snapshot->state == SAMPLER_RELEASED;
+		bool well =
+			snapshot->state == SAMPLER_SAMPLING || snapshot->state == SAMPLER_RELEASED;
 
 		respond_with_line(response, request, well ? OK : UNAVAILABLE,
 				  well ? "ok" : sampler_state_name(snapshot->state));

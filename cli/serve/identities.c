@@ -45,7 +45,8 @@ void write_identities(struct exposition *out, const struct round *round)
 	const struct accel_inventory *inventory = accel_sample_get_inventory(round->sample);
 	size_t count = 0;
 
-	family(out, "accel_machine_info", "What is being read; a simulated machine has no hardware");
+	family(out, "accel_machine_info",
+	       "What is being read; a simulated machine has no hardware");
 	series(out,
 	       LABELS("kind", machine_kind(inventory), "simulated",
 		      accel_inventory_is_simulated(inventory) ? "true" : "false"),

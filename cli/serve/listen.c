@@ -14,7 +14,8 @@
 
 static bool is_port(const char *text)
 {
-	return *text && !text[strspn(text, "0123456789")] && strtoul(text, NULL, 10) <= HIGHEST_PORT;
+	return *text && !text[strspn(text, "0123456789")] &&
+	       strtoul(text, NULL, 10) <= HIGHEST_PORT;
 }
 
 /* No name is looked up: the answer could be slow, or more than loopback where that was meant. */
@@ -74,6 +75,7 @@ void listen_announce(int fd)
 	if (!getsockname(fd, (struct sockaddr *)&address, &size))
 		getnameinfo((struct sockaddr *)&address, size, host, sizeof(host), port,
 			    sizeof(port), NI_NUMERICHOST | NI_NUMERICSERV);
-	complain(strchr(host, ':') ? "serving http://[%s]:%s/metrics" : "serving http://%s:%s/metrics",
+	complain(strchr(host, ':') ? "serving http://[%s]:%s/metrics"
+				   : "serving http://%s:%s/metrics",
 		 host, port);
 }

@@ -62,6 +62,30 @@ void round_release(struct round *round)
 	free(round->units);
 }
 
+static bool has_status(const struct round *round, enum accel_status status)
+{
+	for (const struct accel_device **device = round->devices; *device; device++)
+		if (count_readings(round, *device, status))
+			return true;
+	return false;
+}
+
+bool round_is_stale(const struct round *round)
+{
+	return has_status(round, ACCEL_STATUS_STALE) && !has_status(round, ACCEL_STATUS_FRESH);
+}
+
+int count_readings(const struct round *round, const struct accel_device *device,
+		   enum accel_status status)
+{
+	int count = 0;
+
+	for (size_t i = 0; i < round->fields->count; i++)
+		count += status == accel_reading_get_status(accel_sample_get_reading(
+					   round->sample, device, round->fields->items[i].field));
+	return count;
+}
+
 double fresh_value(const struct round *round, const struct accel_device *unit,
 		   enum accel_field field)
 {
@@ -75,9 +99,9 @@ double fresh_value(const struct round *round, const struct accel_device *unit,
 const struct accel_process *next_process_on(const struct round *round,
 					    const struct accel_device *unit, size_t *place)
 {
-	const struct accel_process *process;
+	const struct accel_process *process = NULL;
 
-	while ((process = accel_processes_get(round->processes, (*place)++)))
+	while (round->processes && (process = accel_processes_get(round->processes, (*place)++)))
 		if (is_same(accel_process_get_device(process), unit))
 			break;
 	return process;

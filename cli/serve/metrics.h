@@ -7,7 +7,7 @@
 
 struct round {
 	const struct accel_sample *sample;
-	const struct accel_processes *processes;
+	const struct accel_processes *processes; /* NULL if nothing present is known of them */
 	const struct columns *fields;
 
 	/* The chosen devices, their partitions, and both together. Each list ends with NULL. */
@@ -18,13 +18,20 @@ struct round {
 void round_choose_devices(struct round *round, const struct accel_selection *selection);
 void round_release(struct round *round);
 
+/* Whether it only repeats the past, as a capture does after its end. */
+bool round_is_stale(const struct round *round);
+
 /* The labels that say which device, or which partition of it, a series is about. */
-#define UNIT_LABELS(unit) "id", accel_device_get_id(whole_device(unit)), "partition", partition_id(unit)
+#define UNIT_LABELS(unit)                                                                          \
+	"id", accel_device_get_id(whole_device(unit)), "partition", partition_id(unit)
 
 const struct accel_device *whole_device(const struct accel_device *unit);
 
 /* NULL for a whole device. */
 const char *partition_id(const struct accel_device *unit);
+
+int count_readings(const struct round *round, const struct accel_device *device,
+		   enum accel_status status);
 
 /* NaN unless the reading is fresh: a scrape has no way to say that a value is old. */
 double fresh_value(const struct round *round, const struct accel_device *unit,

@@ -15,7 +15,8 @@
 enum phase {
 	PHASE_RECEIVING,
 	PHASE_SENDING,
-	PHASE_CLOSING, /* to close with bytes unread could reset the connection and lose the answer */
+	PHASE_CLOSING, /* to close with bytes unread could reset the connection and lose the answer
+			*/
 };
 
 struct client {
@@ -93,7 +94,8 @@ static void send_more(struct client *client)
 		size_t step = sent < part->iov_len ? sent : part->iov_len;
 
 		if (step)
-			*part = (struct iovec){ (char *)part->iov_base + step, part->iov_len - step };
+			*part = (struct iovec){ (char *)part->iov_base + step,
+						part->iov_len - step };
 		sent -= step;
 		left += part->iov_len;
 	}
@@ -219,7 +221,8 @@ struct server *server_new(struct event_base *base, int fd, double client_timeout
 	server->bulletin = bulletin;
 	server->client_timeout = (struct timeval){ (time_t)(microseconds / 1000000),
 						   (suseconds_t)(microseconds % 1000000) };
-	server->listener = must_have(event_new(base, fd, EV_READ | EV_PERSIST, on_listener, server));
+	server->listener =
+		must_have(event_new(base, fd, EV_READ | EV_PERSIST, on_listener, server));
 	server->pause = must_have(evtimer_new(base, on_pause_over, server->listener));
 	event_add(server->listener, NULL);
 	return server;

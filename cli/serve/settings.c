@@ -77,7 +77,7 @@ bool settings_read(struct settings *settings, const struct options *options)
 	/* The readings and the processes may each take a whole deadline, and still be in time. */
 	settings->shelf_life = settings->interval + 2 * timeout + 1;
 	if (options->format != FORMAT_TABLE || options->strict) {
-		complain("'serve' has no %s", options->strict		     ? "--strict"
+		complain("'serve' has no %s", options->strict		      ? "--strict"
 					      : options->format == FORMAT_CSV ? "--csv"
 									      : "--json");
 		return false;

@@ -152,15 +152,18 @@ static void write_family(struct exposition *out, const struct shares *shares,
 static void write_caveats(struct exposition *out, const struct round *round,
 			  const struct shares *shares)
 {
-	family(out, "accel_compute_processes", "How many compute processes were found on the device");
+	family(out, "accel_compute_processes",
+	       "How many compute processes were found on the device");
 	for (const struct accel_device **device = round->devices; *device; device++)
 		series(out, LABELS(UNIT_LABELS(*device)),
 		       known(accel_processes_count_compute(round->processes, *device)));
-	family(out, "accel_usage_partial", "1 if processes may be missing, as for want of privilege");
+	family(out, "accel_usage_partial",
+	       "1 if processes may be missing, as for want of privilege");
 	for (const struct accel_device **device = round->devices; *device; device++)
 		series(out, LABELS(UNIT_LABELS(*device)),
 		       !!accel_processes_get_partial_reason(round->processes, *device));
-	family(out, "accel_usage_estimated", "1 if shares were scaled down to fit the device's total");
+	family(out, "accel_usage_estimated",
+	       "1 if shares were scaled down to fit the device's total");
 	for (const struct accel_device **device = round->devices; *device; device++) {
 		bool estimated = false;
 

@@ -1,0 +1,64 @@
+"""serve's memory with eight devices, and its scrape beside node_exporter's on the same tree."""
+
+import re
+import statistics
+import time
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from inputs import BUILD, FAKE_NVML, nvidia_server, radeon_for_rocm_smi, trees, with_live_sysfs
+
+exporters = import_module("support.exporter")
+machines = import_module("support.machines")
+
+ROUNDS = 300
+SERVE = [str(BUILD / "accelctl"), "serve"]
+Report = Callable[[str, str, float, str], bool]
+
+
+def pss_mib(pid: int) -> float:
+    rollup = Path(f"/proc/{pid}/smaps_rollup").read_text()
+    return int(re.findall(r"^Pss:\s+(\d+)", rollup, re.M)[0]) / 1024
+
+
+def scrape_ms(client: Any) -> float:
+    start = time.perf_counter()
+    client.request("GET", "/metrics")
+    client.getresponse().read()
+    return (time.perf_counter() - start) * 1000
+
+
+def bench_memory(label: str, root: Path, report: Report) -> bool:
+    with exporters.start([*with_live_sysfs(root), *SERVE, "--dcgm-names", "--interval", "0.02"],
+                         FAKE_NVML) as ours, ours.client() as client:
+        metrics = ours.sampled(lambda metrics: metrics.value("accel_samples_total") > 100)
+        assert len(metrics.find("accel_memory_total_bytes")) == 8
+        for _ in range(ROUNDS):
+            scrape_ms(client)
+        own, *workers = map(pss_mib, ours.family())
+    return report(f"serve, 8 {label}: MiB of PSS", f"{own:.2f} and workers {sum(workers):.2f}",
+                  own + sum(workers), "<= 8")
+
+
+def bench_scrape(root: Path, report: Report) -> bool:
+    with exporters.start([*SERVE, "--machine", root], {}) as ours, exporters.peer(
+            "prometheus-node-exporter", f"--path.sysfs={root}/sys", "--collector.disable-defaults",
+            "--collector.hwmon", "--collector.drm", "--web.disable-exporter-metrics",
+            ready="/") as node, ours.client() as we, node.client() as they:
+        assert ours.sampled().find("accel_temperature_celsius")
+        assert node.scrape().find("node_hwmon_temp_celsius")
+        rounds = [(scrape_ms(we), scrape_ms(they)) for _ in range(ROUNDS)]
+    our_ms, their_ms = map(statistics.median, zip(*rounds))
+    return report("scrape, Radeon: times faster than node_exporter",
+                  f"{our_ms:.2f} ms, node_exporter {their_ms:.2f}", their_ms / our_ms, ">= 5")
+
+
+def bench_serve(scratch: Path, report: Report) -> list[bool]:
+    scratch /= "serve"
+    amd = trees.Tree(scratch / "amd")
+    machines.add_mi300x_server(amd)
+    return [bench_memory("NVIDIA", nvidia_server(scratch), report),
+            bench_memory("AMD", Path(amd), report),
+            bench_scrape(radeon_for_rocm_smi(scratch), report)]

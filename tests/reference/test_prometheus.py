@@ -1,0 +1,132 @@
+"""Our metrics and what ships with them, judged by Prometheus, node_exporter and systemd."""
+
+import contextlib
+import json
+import re
+import shutil
+import subprocess
+import urllib.parse
+
+import pytest
+
+from support.exporter import LOOPBACK, add_busy_nvidia_server, peer, serve
+from support.processes import wait_for
+from support.product import BUILD, SOURCE, require
+from support.tree import add_radeon, nvidia_uuid, write
+
+MONITORING = SOURCE / "packaging/monitoring"
+EVERYTHING = ("--per-process", "--fields", "all")
+
+
+def program(name):
+    require(shutil.which(name), name)
+    return name
+
+
+def run(name, *words, **options):
+    done = subprocess.run([program(name), *words], stdout=subprocess.PIPE,
+                          stderr=subprocess.STDOUT, text=True, **options)
+    return done.returncode, done.stdout
+
+
+@pytest.mark.parametrize("demo", [None, "h100", "mi300x", "workstation", "sick"])
+def test_promtool_accepts_the_metrics(tree, accelctl, nvml, demo):
+    add_busy_nvidia_server(tree, nvml)
+    product = accelctl.elsewhere(f"demo:{demo}") if demo else accelctl
+    with serve(product, *EVERYTHING) as ours, serve(product, "--dcgm-names") as theirs:
+        assert run("promtool", "check", "metrics", input=ours.sampled().text) == (0, "")
+
+        # 3 means that it parses and that some names break the conventions, as DCGM's do.
+        status, advice = run("promtool", "check", "metrics", input=theirs.sampled().text)
+    assert status == 3 and all(line.startswith("DCGM_FI_") for line in advice.splitlines())
+
+
+def test_promtool_tests_every_alert():
+    status, output = run("promtool", "test", "rules", MONITORING / "alerts_test.yml")
+    assert status == 0, output
+    assert set(re.findall(r"- alert: (\w+)", (MONITORING / "alerts.yml").read_text())) == set(
+        re.findall(r"- alertname: (\w+)", (MONITORING / "alerts_test.yml").read_text()))
+
+
+@pytest.fixture
+def prometheus(tree, accelctl, nvml, tmp_path):
+    """It scrapes an NVIDIA, an AMD and an Intel machine."""
+    add_busy_nvidia_server(tree, nvml)
+    others = [(accelctl.elsewhere("demo:mi300x"),),
+              (accelctl.elsewhere("demo:workstation"), "--devices", "0000:07:00.0")]
+    with contextlib.ExitStack() as stack:
+        fleet = [stack.enter_context(serve(*words, "--dcgm-names", "--interval", 0.2))
+                 for words in [(accelctl,), *others]]
+        write(tmp_path, {"prometheus.yml": json.dumps({
+            "global": {"scrape_interval": "1s", "evaluation_interval": "1s"},
+            "rule_files": [str(MONITORING / "alerts.yml")],
+            "scrape_configs": [{"job_name": "accelctl", "static_configs": [
+                {"targets": [f"{LOOPBACK}:{exporter.port}" for exporter in fleet]}]}]})})
+        yield stack.enter_context(peer(
+            program("prometheus"), f"--config.file={tmp_path}/prometheus.yml",
+            f"--storage.tsdb.path={tmp_path}/data", ready="/-/ready"))
+
+
+def query(prometheus, expression):
+    status, text = prometheus.get("/api/v1/query?" + urllib.parse.urlencode({"query": expression}))
+    assert status == 200, text
+    return [series["metric"] for series in json.loads(text)["data"]["result"]]
+
+
+def dashboard_queries():
+    dashboard = json.loads((MONITORING / "dashboard.json").read_text())
+    for variable in dashboard["templating"]["list"][1:]:
+        series, label = re.fullmatch(r"label_values\((.*), (\w+)\)", variable["query"]).groups()
+        yield f"count by ({label}) ({series}) unless vector(0)"  # which has no such label
+    yield from (target["expr"] for panel in dashboard["panels"] for target in panel["targets"])
+
+
+def test_a_fleet_of_three_vendors(prometheus, nvml):
+    wait_for(lambda: len(query(prometheus, "count_over_time(accel_devices[1m]) > 2")) == 3)
+    assert {series["vendor"] for series in query(prometheus, "accel_device_info")} == {
+        "nvidia", "amd", "intel"}
+    assert len(query(prometheus, "count by (instance) (DCGM_FI_DEV_POWER_USAGE)")) == 3
+    for expression in dashboard_queries():
+        filled = re.sub(r"\$(instance|device)", ".*", expression).replace("$__rate_interval", "1m")
+        assert query(prometheus, filled), expression
+
+    assert not query(prometheus, "ALERTS")
+    nvml.set(1, every=15)
+    firing = 'ALERTS{alertstate="firing"}'
+    wait_for(lambda: query(prometheus, firing))
+    assert [(alert["alertname"], alert["id"]) for alert in query(prometheus, firing)] == [
+        ("AcceleratorLost", nvidia_uuid(1))]
+    nvml.set(1, every=None)
+    wait_for(lambda: not query(prometheus, "ALERTS"))
+
+
+def test_every_alert_is_about_a_series_that_exists(tree, accelctl, nvml):
+    add_busy_nvidia_server(tree, nvml)
+    with serve(accelctl) as exporter:
+        metrics = exporter.sampled(lambda metrics: metrics.find("accel_events_total"))
+    rules = (MONITORING / "alerts.yml").read_text()
+    assert set(re.findall(r"accel_\w+", rules)) <= metrics.types.keys()
+    for name, label, values in re.findall(r'(accel_\w+)\{(state|health|reason)=~?"(.*?)"', rules):
+        assert set(values.split("|")) <= {labels[label] for labels, _ in metrics.find(name)}
+
+
+def test_node_exporter_passes_the_textfile_on(tree, accelctl, tmp_path):
+    add_radeon(tree)
+    with serve(accelctl, "--textfile", tmp_path / "accel.prom", "--dcgm-names", listens=False), \
+            peer(program("prometheus-node-exporter"), "--collector.disable-defaults",
+                 "--collector.textfile", f"--collector.textfile.directory={tmp_path}",
+                 "--web.disable-exporter-metrics", ready="/") as node:
+        wait_for((tmp_path / "accel.prom").exists)
+        metrics = node.sampled()
+    assert metrics.value("node_textfile_scrape_error") == 0
+    assert metrics.value("accel_power_watts") == metrics.value("DCGM_FI_DEV_POWER_USAGE") == 36.5
+
+
+def test_systemd_accepts_the_unit_and_finds_it_confined(tmp_path):
+    (tmp_path / "accelctl").symlink_to(BUILD / "accelctl")
+    unit = tmp_path / "accelctl-serve.service"
+    unit.write_text((MONITORING / f"{unit.name}.in").read_text().replace("@bindir@", str(tmp_path)))
+    status, output = run("systemd-analyze", "verify", unit)
+    assert status == 0 and unit.name not in output, output
+    status, output = run("systemd-analyze", "security", "--offline=true", "--threshold=30", unit)
+    assert status == 0, output
