@@ -50,7 +50,7 @@ def bench_scrape(root: Path, report: Report) -> bool:
         assert ours.sampled().find("accel_temperature_celsius")
         assert node.scrape().find("node_hwmon_temp_celsius")
         rounds = [(scrape_ms(we), scrape_ms(they)) for _ in range(ROUNDS)]
-    our_ms, their_ms = map(statistics.median, zip(*rounds))
+    our_ms, their_ms = (statistics.median(each[i] for each in rounds) for i in (0, 1))
     return report("scrape, Radeon: times faster than node_exporter",
                   f"{our_ms:.2f} ms, node_exporter {their_ms:.2f}", their_ms / our_ms, ">= 5")
 

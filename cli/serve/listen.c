@@ -36,8 +36,9 @@ static struct addrinfo *parse_address(const char *text)
 							 : host;
 
 	/* Without brackets, the end of an IPv6 address could be mistaken for the port. */
-	if (bracketed || !strchr(numeric, ':'))
-		getaddrinfo(numeric, colon + 1, &hints, &address);
+	if ((!bracketed && strchr(numeric, ':')) ||
+	    getaddrinfo(numeric, colon + 1, &hints, &address))
+		address = NULL;
 	free(host);
 	return address;
 }

@@ -200,9 +200,12 @@ def all_events(metrics):
 
 
 def test_a_storm_is_counted_past_what_a_context_keeps(accelctl, nvml):
-    nvml.set(count=1, xids=",".join("8" * 55))
+    nvml.set(count=1)
     with serve(accelctl) as exporter:
-        assert all_events(exporter.sampled(lambda metrics: all_events(metrics) >= 55)) == 55
+        for total in (30, 55):
+            nvml.set(xids=",".join("8" * total))
+            metrics = exporter.sampled(lambda metrics: all_events(metrics) >= total)
+            assert metrics.value("accel_events_total", xid="8") == total
 
 
 def test_endless_codes_do_not_make_endless_series(accelctl, nvml):

@@ -17,7 +17,8 @@ MOST_SECONDS = 600
 MOST_GROWTH_KIB = 400  # it is 8 bytes for each of the scrapes after warming
 READ = "nvmlDeviceGetUtilizationRates"
 ILL_MANNERED = [b"", b"GET /metrics HTT", b"\xff\0\r\n\r\n", b"x" * 9000,
-                b"PUT / HTTP/1.1\r\nContent-Length: 9\r\n\r\n", b"GET /metrics HTTP/1.1\r\n\r\n" * 9]
+                b"PUT / HTTP/1.1\r\nContent-Length: 9\r\n\r\n",
+                b"GET /metrics HTTP/1.1\r\n\r\n" * 9]
 
 
 class Clients:
