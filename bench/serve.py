@@ -1,12 +1,12 @@
 """serve's memory with eight devices, and its scrape beside node_exporter's on the same tree."""
 
 import re
+import socket
 import statistics
 import time
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from inputs import BUILD, FAKE_NVML, nvidia_server, radeon_for_rocm_smi, trees, with_live_sysfs
 
@@ -23,16 +23,29 @@ def pss_mib(pid: int) -> float:
     return int(re.findall(r"^Pss:\s+(\d+)", rollup, re.M)[0]) / 1024
 
 
-def scrape_ms(client: Any) -> float:
-    start = time.perf_counter()
-    client.request("GET", "/metrics")
-    client.getresponse().read()
-    return (time.perf_counter() - start) * 1000
+def is_whole(response: bytes) -> bool:
+    head, blank, body = response.partition(b"\r\n\r\n")
+    length = re.search(rb"Content-Length: (\d+)", head)
+    return bool(blank) and (len(body) == int(length[1]) if length
+                            else body.endswith(b"\r\n0\r\n\r\n"))
+
+
+def scrape_ms(connection: socket.socket) -> float:
+    """On a bare socket, since http.client takes longer to parse an answer than we to give it."""
+    start, response = time.perf_counter(), b""
+    connection.sendall(b"GET /metrics HTTP/1.1\r\nHost: localhost\r\n\r\n")
+    while not is_whole(response):
+        more = connection.recv(1 << 16)
+        assert more
+        response += more
+    elapsed = time.perf_counter() - start
+    assert response.startswith(b"HTTP/1.1 200 ")
+    return elapsed * 1000
 
 
 def bench_memory(label: str, root: Path, report: Report) -> bool:
     with exporters.start([*with_live_sysfs(root), *SERVE, "--dcgm-names", "--interval", "0.02"],
-                         FAKE_NVML) as ours, ours.client() as client:
+                         FAKE_NVML) as ours, ours.connect() as client:
         metrics = ours.sampled(lambda metrics: metrics.value("accel_samples_total") > 100)
         assert len(metrics.find("accel_memory_total_bytes")) == 8
         for _ in range(ROUNDS):
@@ -46,7 +59,7 @@ def bench_scrape(root: Path, report: Report) -> bool:
     with exporters.start([*SERVE, "--machine", root], {}) as ours, exporters.peer(
             "prometheus-node-exporter", f"--path.sysfs={root}/sys", "--collector.disable-defaults",
             "--collector.hwmon", "--collector.drm", "--web.disable-exporter-metrics",
-            ready="/") as node, ours.client() as we, node.client() as they:
+            ready="/") as node, ours.connect() as we, node.connect() as they:
         assert ours.sampled().find("accel_temperature_celsius")
         assert node.scrape().find("node_hwmon_temp_celsius")
         rounds = [(scrape_ms(we), scrape_ms(they)) for _ in range(ROUNDS)]
