@@ -62,6 +62,7 @@ if jansson.found() and expat.found()
   subdir('cli/serve')
   if libevent.found()
     programs += executable('accelctl-serve', serve_sources, dependencies: [cli_dep, libevent, threads], install: true)
+    subdir('packaging/monitoring')
   endif
 
   alias_target('product', programs, worker, keeper, helper, shared, static)

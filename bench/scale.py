@@ -1,9 +1,11 @@
 """The main commands on 8, 80 and 256 devices, with 4,096 CPUs and under limits."""
 
+import time
 from pathlib import Path
 
 from inputs import Command, fakes, machines, trees, with_live_sysfs
-from timing import accelctl, compare, report
+from serve import SERVE, exporters, pss_mib
+from timing import Cost, accelctl, compare, report
 
 SIZES = (8, 80, 256)
 LIMITS = ["prlimit", "--nofile=1024", f"--data={256 * 2**20}"]
@@ -17,6 +19,30 @@ def crowd(place: Path, count: int) -> Command:
     return Command([], env, [*with_live_sysfs(Path(tree)), *LIMITS])
 
 
+def cpu_ms(pids: list[int]) -> float:
+    return sum(int(task.read_text().split()[0]) for pid in pids
+               for task in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 10**6
+
+
+def serving_cost(place: Command) -> Cost:
+    """Of one sample and its page, with the workers."""
+    with exporters.start([*place.prefix, *SERVE, "--sources", "kernel,nvml", "--interval", "0.25"],
+                         place.env) as ours:
+        marks = []
+        for pause in (1, 5):
+            time.sleep(pause)
+            marks.append((ours.sampled().value("accel_samples_total"), cpu_ms(ours.family())))
+        return Cost(0, (marks[1][1] - marks[0][1]) / (marks[1][0] - marks[0][0]),
+                    1024 * sum(map(pss_mib, ours.family())))
+
+
+def judge(name: str, costs: list[Cost], power: int) -> bool:
+    growth = costs[2].cpu_ms / costs[1].cpu_ms / (SIZES[2] / SIZES[1])**power
+    return report(f"{name}: CPU a {'pair' if power == 2 else 'device'}, 256 over 80",
+                  ", ".join(f"{cost.cpu_ms:.1f}" for cost in costs) +
+                  f" ms; {costs[2].peak_kib / 1024:.0f} MiB", growth, "<= 1.5")
+
+
 def bench_scale(scratch: Path) -> list[bool]:
     crowds = [crowd(scratch / f"crowd-{count}", count) for count in SIZES]
     results = []
@@ -24,9 +50,5 @@ def bench_scale(scratch: Path) -> list[bool]:
                          (["capture", "--count", "1", "--output", str(scratch / "capture")], 2)):
         costs = compare(*(Command(accelctl(*words, "--strict", "--sources", "kernel,nvml"),
                                   each.env, each.prefix) for each in crowds), rounds=9)
-        growth = costs[2].cpu_ms / costs[1].cpu_ms / (SIZES[2] / SIZES[1])**power
-        results.append(report(
-            f"{words[0]}: CPU a {'pair' if power == 2 else 'device'}, 256 over 80",
-            ", ".join(f"{cost.cpu_ms:.0f}" for cost in costs) +
-            f" ms; {costs[2].peak_kib / 1024:.0f} MiB", growth, "<= 1.5"))
-    return results
+        results.append(judge(words[0], costs, power))
+    return [*results, judge("serve", list(map(serving_cost, crowds)), 1)]

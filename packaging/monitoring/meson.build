@@ -1,9 +1,7 @@
-if libevent.found()
-  configure_file(
-    input: 'accelctl-serve.service.in',
-    output: 'accelctl-serve.service',
-    configuration: {'bindir': get_option('prefix') / get_option('bindir')},
-    install_dir: 'lib/systemd/system',
-  )
-  install_data('alerts.yml', 'daemonset.yaml', 'dashboard.json', install_dir: data_dir / 'monitoring')
-endif
+configure_file(
+  input: 'accelctl-serve.service.in',
+  output: 'accelctl-serve.service',
+  configuration: {'bindir': get_option('prefix') / get_option('bindir')},
+  install_dir: 'lib/systemd/system',
+)
+install_data('alerts.yml', 'daemonset.yaml', 'dashboard.json', install_dir: data_dir / 'monitoring')

@@ -65,6 +65,13 @@ def test_xids_are_events_apart_from_health(tree, accelctl, nvml):
     assert (back["devices"][0]["id"], back["problems"]) == (nvidia_uuid(0), [])
 
 
+def test_a_storm_of_xids_does_not_hide_the_next(accelctl, nvml):
+    nvml.set(count=1, xids="13," * 40 + "119")
+    with accelctl.watch() as watch:
+        (device,) = watch.until(health_is("failed"))["devices"]
+    assert pick(device["events"][-1], "serial", "code") == (41, 119)
+
+
 def test_an_unknown_xid_is_one_to_look_into(accelctl, nvml):
     nvml.set(count=1, xids="250")
     assert "XID 250" in accelctl.run("sample", "--count", 3).stderr

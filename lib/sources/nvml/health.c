@@ -85,16 +85,23 @@ void nvml_watch_events(struct nvml_task *task)
 	pthread_mutex_unlock(&task->nvml->lock);
 }
 
-static void file_event(struct nvml *nvml, const nvml_event *event)
+/* False if that was the last that its GPU has room for, so that the rest wait in the driver. */
+static bool file_event(struct nvml *nvml, const nvml_event *event)
 {
+	bool filled = false;
+
 	pthread_mutex_lock(&nvml->lock);
 	for (size_t i = 0; i < MAX_DEVICES && nvml->gpus[i]; i++) {
 		struct nvml_gpu *gpu = nvml->gpus[i];
 
-		if (gpu->watched == event->device && gpu->xid_count < ARRAY_SIZE(gpu->xids))
+		/* One that nobody reads stays full, and must not hold up the others. */
+		if (gpu->watched == event->device && gpu->xid_count < ARRAY_SIZE(gpu->xids)) {
 			gpu->xids[gpu->xid_count++] = (uint16_t)event->data;
+			filled = gpu->xid_count == ARRAY_SIZE(gpu->xids);
+		}
 	}
 	pthread_mutex_unlock(&nvml->lock);
+	return !filled;
 }
 
 static void poll_events(struct nvml_task *task)
@@ -112,9 +119,8 @@ static void poll_events(struct nvml_task *task)
 		if (nvml_is_unsupported(result))
 			atomic_store(&nvml->next_poll, UINT64_MAX);
 		if (result != NVML_OK || event.type != NVML_EVENT_XID || !event.device ||
-		    event.data > UINT16_MAX)
+		    event.data > UINT16_MAX || !file_event(nvml, &event))
 			return;
-		file_event(nvml, &event);
 	}
 }
 
