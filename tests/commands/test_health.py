@@ -32,6 +32,17 @@ def test_what_nvml_counts(accelctl, nvml, script, health, words):
     assert table.stdout.endswith(f"  {health}\n") and (words or "") in table.stderr
 
 
+def test_any_call_may_say_that_a_reset_is_required(accelctl, nvml):
+    nvml.set(count=1, nvmlDeviceGetMigMode=16)
+    assert pick(accelctl.json("list")["devices"][0], "health", "health_reasons") == (
+        "failed", ["the driver asks for a reset of the GPU"])
+    nvml.set(nvmlDeviceGetMigMode=None, nvmlDeviceGetTemperatureV=16)
+    with accelctl.watch() as watch:
+        watch.until(health_is("failed"))
+        nvml.set(nvmlDeviceGetTemperatureV=None)
+        watch.until(health_is("ok"))
+
+
 def test_health_recovers_when_its_cause_is_gone(accelctl, nvml):
     nvml.set(count=1, uncorrected=1, remap_pending=1)
     with accelctl.watch() as watch:

@@ -1,8 +1,9 @@
 import collections
+import subprocess
 
 import pytest
 
-from support.product import pick, states, status, values
+from support.product import pick, require, states, status, values
 from support.tree import (GIB, MIB, add_nvidia, add_nvidia_server, nvidia_address, nvidia_uuid,
                           write)
 
@@ -62,7 +63,7 @@ def test_fans_and_throttle_reasons(accelctl, nvml):
 
 
 @pytest.mark.parametrize("code, expected, problems", [
-    (3, "unsupported", 0), (4, "denied", 0), (999, "unavailable", 1),
+    (3, "unsupported", 0), (4, "denied", 0), (17, "denied", 0), (999, "unavailable", 1),
     ("garbage", "unavailable", 1)])
 def test_one_failing_call_costs_one_field(accelctl, nvml, code, expected, problems):
     nvml.set(count=1, nvmlDeviceGetEncoderUtilization=code)
@@ -126,6 +127,18 @@ def test_wsl_has_no_gpu_in_sysfs(tree, accelctl, make_fake):
         (nvidia_uuid(0), ["/dev/dxg"], True)]
 
 
+def test_wsl_keeps_the_library_outside_the_loaders_path(tree, accelctl, make_fake):
+    nvml = make_fake("nvml")
+    nvml.set(count=1, minor=-1)
+    tree.write({"dev/dxg": "", "added/wsl/lib/libnvidia-ml.so.1": nvml.path.read_bytes()})
+    nvml.path.write_bytes(b"")
+    accelctl.go_live()
+    accelctl.prefix += ["sh", "-ec", 'mount -t overlay -o "lowerdir=$0:/usr/lib" overlay /usr/lib\n'
+                        'exec "$@"', tree.root / "added"]
+    require(subprocess.run([*accelctl.prefix, "true"]).returncode == 0, "overlay mounts")
+    assert [device["uuid"] for device in accelctl.devices()] == [nvidia_uuid(0)]
+
+
 def test_a_container_shows_which_gpu_is_its_own(tree, accelctl, make_fake):
     add_nvidia_server(tree)
     tree.write({"dev/nvidia7": "", "dev/nvidiactl": ""})
@@ -140,10 +153,13 @@ def test_a_container_shows_which_gpu_is_its_own(tree, accelctl, make_fake):
         "fresh" if i == 5 else "denied" for i in range(8)]
 
 
-def test_a_gpu_that_the_cgroup_bars_is_no_problem(tree, accelctl, nvml):
+@pytest.mark.parametrize("refusal", [4, 17])
+def test_a_gpu_that_the_cgroup_bars_is_no_problem(tree, accelctl, nvml, refusal):
     add_nvidia_server(tree)
-    nvml.set(3, nvmlDeviceGetHandleByIndex_v2=4)
+    nvml.set(3, nvmlDeviceGetHandleByIndex_v2=refusal)
     assert [device["accessible"] for device in accelctl.devices()] == [i != 3 for i in range(8)]
+    nvml.set(nvmlInit_v2=refusal)
+    assert [problem["code"] for problem in accelctl.json("list")["problems"]] == ["denied"]
 
 
 def test_the_library_is_left_alone_where_nothing_suggests_it(tree, accelctl, make_fake):

@@ -163,7 +163,7 @@ static bool find_handle(struct nvml_task *task, unsigned index)
 	if (result == NVML_GPU_IS_LOST || result == NVML_UNKNOWN) {
 		nvml_report(task, ACCEL_ERROR_LOST, result);
 		emit_number(task->sink, ATTR_STATE, ACCEL_STATE_LOST);
-	} else if (result != NVML_OK && result != NVML_NO_PERMISSION) {
+	} else if (result != NVML_OK && !nvml_is_denied(result)) {
 		nvml_report(task, ACCEL_ERROR_DRIVER, result);
 		emit_number(task->sink, ATTR_STATE, ACCEL_STATE_UNRESPONSIVE);
 	}

@@ -7,6 +7,8 @@
 	(FIELD(UNCORRECTED_ERRORS) | FIELD(ROW_REMAP_PENDING) | FIELD(ROW_REMAP_FAILED) |          \
 	 FIELD(RECOVERY_ACTION))
 
+#define ASKS_FOR_RESET "the driver asks for a reset of the GPU"
+
 /* One set serves all GPUs, so the first of a round to come by asks for them all. */
 #define SHORTEST_POLL (10 * MILLISECOND)
 #define MOST_EVENTS_A_POLL 64
@@ -36,7 +38,7 @@ static void examine(struct sink *sink, const struct measurement *reading)
 	if (reading->field != ACCEL_FIELD_RECOVERY_ACTION)
 		return;
 	if (reading->value == NVML_RECOVER_BY_RESET)
-		emit_text(onward, ATTR_FAILED, "the driver asks for a reset of the GPU");
+		emit_text(onward, ATTR_FAILED, ASKS_FOR_RESET);
 	else if (reading->value == NVML_RECOVER_BY_REBOOT)
 		emit_text(onward, ATTR_FAILED, "the driver asks for a reboot of the host");
 	else
@@ -72,6 +74,9 @@ void nvml_describe_health(struct nvml_task *task)
 	task->sink = &examiner.sink;
 	nvml_read_fields(task, HEALTH_FIELDS);
 	task->sink = examiner.onward;
+	if (task->gpu->needs_reset)
+		emit_text(task->sink, ATTR_FAILED, ASKS_FOR_RESET);
+	task->gpu->needs_reset = false;
 }
 
 void nvml_watch_events(struct nvml_task *task)

@@ -55,8 +55,7 @@ static bool initialise(struct nvml_task *task)
 	else if (result == NVML_LIB_RM_VERSION_MISMATCH)
 		report_mismatch(task);
 	else if (result != NVML_OK)
-		nvml_report(task,
-			    result == NVML_NO_PERMISSION ? ACCEL_ERROR_DENIED : ACCEL_ERROR_DRIVER,
+		nvml_report(task, nvml_is_denied(result) ? ACCEL_ERROR_DENIED : ACCEL_ERROR_DRIVER,
 			    result);
 	return result == NVML_OK;
 }

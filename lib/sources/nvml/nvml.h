@@ -30,6 +30,7 @@ struct nvml_gpu {
 	bool described;	    /* false again once it is lost */
 	atomic_bool asleep; /* then it is not even asked for, as that would wake it */
 	bool integrated;
+	bool needs_reset; /* some call has said so since it was last described */
 	int64_t address;
 
 	/* So that what is constant or unsupported is asked once. */
@@ -97,6 +98,9 @@ static inline bool nvml_begin(struct nvml_task *task, const char *function, bool
 
 /* Whether the result says that asking again will never help. */
 bool nvml_is_unsupported(nvml_result result);
+
+/* Whether this process was refused, by the driver or by its cgroup. */
+bool nvml_is_denied(nvml_result result);
 
 /* Reports the last call's failure with the given code. */
 void nvml_report(struct nvml_task *task, enum accel_error_code code, nvml_result result);

@@ -10,6 +10,11 @@ bool nvml_is_unsupported(nvml_result result)
 	       result == NVML_INVALID_ARGUMENT;
 }
 
+bool nvml_is_denied(nvml_result result)
+{
+	return result == NVML_NO_PERMISSION || result == NVML_OPERATING_SYSTEM;
+}
+
 void nvml_report(struct nvml_task *task, enum accel_error_code code, nvml_result result)
 {
 	const struct nvml_api *api = &task->nvml->api;
@@ -34,10 +39,12 @@ enum accel_status nvml_judge(struct nvml_task *task, nvml_result result)
 		return ACCEL_STATUS_FRESH;
 	if (nvml_is_unsupported(result))
 		return ACCEL_STATUS_UNSUPPORTED;
-	if (result == NVML_NO_PERMISSION)
+	if (nvml_is_denied(result))
 		return ACCEL_STATUS_DENIED;
 	if (result == NVML_NO_DATA || result == NVML_NOT_READY)
 		return ACCEL_STATUS_UNAVAILABLE;
+	if (result == NVML_RESET_REQUIRED && task->gpu)
+		task->gpu->needs_reset = true;
 	if (result != NVML_GPU_IS_LOST) {
 		nvml_report(task, result == NVML_TIMEOUT ? ACCEL_ERROR_TIMEOUT : ACCEL_ERROR_DRIVER,
 			    result);

@@ -286,8 +286,8 @@ static field_set read_batch(struct nvml_task *task, field_set due)
 			task->gpu->not_in_batch |= asked[i]->fields;
 		else if (!asked[i]->read)
 			emit_status(task->sink, asked[i]->fields,
-				    result == NVML_NO_PERMISSION ? ACCEL_STATUS_DENIED
-								 : ACCEL_STATUS_UNAVAILABLE);
+				    nvml_is_denied(result) ? ACCEL_STATUS_DENIED
+							   : ACCEL_STATUS_UNAVAILABLE);
 		done |= result == NVML_OK ? asked[i]->fields : 0;
 	}
 	return done;
