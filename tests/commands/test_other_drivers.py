@@ -35,6 +35,13 @@ def test_nouveau(tree, accelctl):
         "power_watts": 18.5, "fan_percent": 35}
 
 
+@pytest.mark.parametrize("limit, watts", [(195000, 195), (195000000, 195), (0, None)])
+def test_nouveaus_limit_is_in_either_unit(tree, accelctl, limit, watts):
+    tree.pci("0000:01:00.0", 0x10de, 0x1180, driver="nouveau",
+             files={"hwmon/hwmon1/power1_max": limit})
+    assert accelctl.readings().get("power_limit_watts") == watts
+
+
 def test_jetson(tree, accelctl):
     tree.platform("17000000.gpu", "gk20a", {
         "of_node/compatible": b"nvidia,ga10b\0", "load": 457,

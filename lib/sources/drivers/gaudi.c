@@ -111,20 +111,6 @@ static void gaudi_describe(struct card *card)
 	emit_number(card_sink(card), ATTR_ALIAS_MODULE, module);
 }
 
-/*
- * hwmon passes on the firmware's milliwatts, where its rule is microwatts. In case a release mends
- * that: no card draws 5 kW, or less than 5 W, so the size of the number tells which it is.
- */
-static bool parse_power(const char *text, double *watts)
-{
-	uint64_t number;
-
-	if (!text_to_u64(text, 10, &number))
-		return false;
-	*watts = (double)number / (number >= 5000000 ? 1e6 : 1e3);
-	return true;
-}
-
 static void gaudi_plan(struct card *card)
 {
 	struct directory attributes = attributes_of(card);
@@ -142,8 +128,7 @@ static void gaudi_plan(struct card *card)
 	/* The firmware's channels have no labels. */
 	hwmon_add_highest(&hwmon, "temp", ACCEL_FIELD_TEMPERATURE);
 	hwmon_add_highest(&hwmon, "fan", ACCEL_FIELD_FAN_RPM);
-	hwmon_add(&hwmon, "power", 1, "input",
-		  (struct sensor_kind){ .field = ACCEL_FIELD_POWER, .parse = parse_power });
+	hwmon_add(&hwmon, "power", 1, "input", hwmon_kind_in_milliwatts(ACCEL_FIELD_POWER));
 	hwmon_close(&hwmon);
 }
 

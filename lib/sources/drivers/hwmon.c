@@ -147,3 +147,22 @@ struct sensor_kind hwmon_kind(enum accel_field field)
 	kind.zero_is_unknown = field == ACCEL_FIELD_POWER_LIMIT || field == ACCEL_FIELD_ENERGY;
 	return kind;
 }
+
+/* In case a release mends the unit: no card has 5 kW, or under 5 W, so the size tells which. */
+static bool parse_either_power(const char *text, double *watts)
+{
+	uint64_t number;
+
+	if (!text_to_u64(text, 10, &number))
+		return false;
+	*watts = (double)number / (number >= 5000000 ? 1e6 : 1e3);
+	return true;
+}
+
+struct sensor_kind hwmon_kind_in_milliwatts(enum accel_field field)
+{
+	struct sensor_kind kind = hwmon_kind(field);
+
+	kind.parse = parse_either_power;
+	return kind;
+}

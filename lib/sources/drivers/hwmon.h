@@ -44,3 +44,6 @@ void hwmon_plan_basics(struct card *card);
 
 /* A sensor of this field in hwmon's unit for it. */
 struct sensor_kind hwmon_kind(enum accel_field field);
+
+/* For a driver that passes on its firmware's milliwatts, where hwmon's rule is microwatts. */
+struct sensor_kind hwmon_kind_in_milliwatts(enum accel_field field);

@@ -35,6 +35,9 @@ static void nouveau_plan(struct card *card)
 	if (!hwmon_open(&hwmon, card, NULL))
 		return;
 	card->sensors.negative_is_errno = true;
+
+	/* The limit is the video BIOS's number, unscaled. The first sensor of a field wins. */
+	hwmon_add(&hwmon, "power", 1, "max", hwmon_kind_in_milliwatts(ACCEL_FIELD_POWER_LIMIT));
 	hwmon_add_basics(&hwmon);
 
 	/* Against hwmon's rule, this pwm1 is a percentage. */
