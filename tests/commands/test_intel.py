@@ -82,6 +82,12 @@ def test_throttle_reasons_are_named(tree, accelctl):
     assert metrics["throttle_reasons"]["names"] == ["power", "thermal"]
 
 
+def test_pl4_is_a_limit_on_current(tree, accelctl):
+    add_arc(tree, under(GT, {"throttle_reason_status": 1, "throttle_reason_pl4": 1}))
+    metrics = accelctl.json("sample")["devices"][0]["metrics"]
+    assert metrics["throttle_reasons"]["names"] == ["current"]
+
+
 def test_rates_are_the_counters_change_over_time(tree, accelctl):
     device = add_arc(tree)
     with accelctl.watch(interval=0.5) as watch:

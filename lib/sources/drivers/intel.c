@@ -177,7 +177,7 @@ static void explain_throttle(struct card *card, struct tally *tally)
 	} files[] = {
 		{ "pl1", ACCEL_THROTTLE_POWER },
 		{ "pl2", ACCEL_THROTTLE_POWER },
-		{ "pl4", ACCEL_THROTTLE_POWER },
+		{ "pl4", ACCEL_THROTTLE_CURRENT },
 		{ "thermal", ACCEL_THROTTLE_THERMAL },
 		{ "ratl", ACCEL_THROTTLE_THERMAL },
 		{ "prochot", ACCEL_THROTTLE_THERMAL },
