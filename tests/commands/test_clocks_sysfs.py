@@ -51,8 +51,9 @@ def test_the_present_clock_is_no_level(accelctl, tree, table, supported):
     assert accelctl.json("clocks")["devices"][0]["graphics_clock"]["supported_mhz"] == supported
 
 
-def test_an_mi300_has_two_levels_and_none_for_memory(accelctl, tree):
-    device = tree.pci("0000:03:00.0", 0x1002, 0x74a1, 0x120000, "amdgpu", radeon_files({
+@pytest.mark.parametrize("product", [0x74a1, 0x75a3])
+def test_an_mi300_has_two_levels_and_none_for_memory(accelctl, tree, product):
+    device = tree.pci("0000:03:00.0", 0x1002, product, 0x120000, "amdgpu", radeon_files({
         "pp_dpm_sclk": "0: 500Mhz\n1: 1234Mhz *\n2: 2100Mhz", "pp_dpm_sclk.count": 2,
         "pp_dpm_sclk.allowed": "0 1"}))
     assert changed_by(accelctl, device, "--gpu-freq", "high") == {

@@ -105,7 +105,8 @@ static int read_mode(struct card *card, char name[SYSFS_LINE_SIZE])
 /* The MI300 family refuses memory levels. Most APUs refuse any, and one ignores them silently. */
 static bool takes_levels(const struct card *card, enum accel_setting setting)
 {
-	bool is_mi300 = (card->bus.device_id & ~0x1f) == 0x74a0;
+	int family = card->bus.device_id & ~0x1f;
+	bool is_mi300 = family == 0x74a0 || family == 0x75a0; /* the second is the MI350's */
 
 	return is_mi300 ? setting == ACCEL_SETTING_GRAPHICS_CLOCK : !card->integrated;
 }
