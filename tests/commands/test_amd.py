@@ -53,6 +53,14 @@ def test_a_sensor_that_the_chip_lacks_is_not_zero(tree, accelctl):
                                              "memory_temperature_celsius"}
 
 
+@pytest.mark.parametrize("product", [0x164e, 0x13c0])
+@pytest.mark.parametrize("microwatts, watts", [(9000, None), (35000000, 35)])
+def test_a_desktop_ryzen_does_not_run_on_milliwatts(tree, accelctl, product, microwatts, watts):
+    tree.pci("0000:0c:00.0", 0x1002, product, driver="amdgpu",
+             files={"hwmon/hwmon3/power1_input": microwatts})
+    assert accelctl.readings().get("power_watts") == watts
+
+
 def test_an_instinct_has_no_edge_sensor_and_no_average_power(tree, accelctl):
     add_radeon(tree, files=under("hwmon/hwmon3", {
         "temp1_label": None, "temp1_input": None, "power1_average": "",

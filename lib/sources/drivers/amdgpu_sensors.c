@@ -10,6 +10,8 @@
 
 #define DEVICE_VAN_GOGH 0x163f
 #define DEVICE_SEPHIROTH 0x1435
+#define DEVICE_RAPHAEL 0x164e
+#define DEVICE_GRANITE_RIDGE 0x13c0
 
 /* Where a chip lacks one of these sensors, the driver writes 0. */
 static struct sensor_kind never_zero(enum accel_field field)
@@ -34,6 +36,17 @@ static bool parse_current_level(const char *table, double *mhz)
 	if (!text_scan_u64(&at, 10, &number) || !text_starts_nocase(at, "mhz"))
 		return false;
 	*mhz = (double)number;
+	return true;
+}
+
+/* Some firmware counts watts where the driver expects milliwatts, and little of them is left. */
+static bool parse_socket_power(const char *text, double *watts)
+{
+	uint64_t microwatts;
+
+	if (!text_to_u64(text, 10, &microwatts) || microwatts < 1000000)
+		return false;
+	*watts = (double)microwatts / 1e6;
 	return true;
 }
 
@@ -69,13 +82,16 @@ static void plan_temperatures(struct hwmon *hwmon)
 
 static void plan_hwmon(struct card *card)
 {
+	struct sensor_kind power = hwmon_kind(ACCEL_FIELD_POWER);
 	struct hwmon hwmon;
 
 	if (!hwmon_open(&hwmon, card, "amdgpu"))
 		return;
+	if (card->bus.device_id == DEVICE_RAPHAEL || card->bus.device_id == DEVICE_GRANITE_RIDGE)
+		power.parse = parse_socket_power;
 	plan_temperatures(&hwmon);
-	hwmon_add(&hwmon, "power", 1, "average", hwmon_kind(ACCEL_FIELD_POWER));
-	hwmon_add(&hwmon, "power", 1, "input", hwmon_kind(ACCEL_FIELD_POWER));
+	hwmon_add(&hwmon, "power", 1, "average", power);
+	hwmon_add(&hwmon, "power", 1, "input", power);
 	hwmon_add(&hwmon, "power", 1, "cap", hwmon_kind(ACCEL_FIELD_POWER_LIMIT));
 	hwmon_add(&hwmon, "freq", 1, "input", hwmon_kind(ACCEL_FIELD_CLOCK));
 	hwmon_add(&hwmon, "freq", 2, "input", hwmon_kind(ACCEL_FIELD_MEMORY_CLOCK));
