@@ -58,6 +58,22 @@ TEST(instinct_energy_is_in_65536ths_of_a_joule)
 	assert_near(slot.meter.whole.of[ACCEL_FIELD_ENERGY].value, 1000000);
 }
 
+/* The offsets are those of the kernel's structures. */
+TEST(revisions_7_and_8_have_their_clocks_past_the_links_status)
+{
+	for (unsigned content = 7; content <= 8; content++) {
+		start(2208, 1, content);
+		put(16, 5300, 8); /* the memory's bandwidth, where 1.6 has the energy */
+		put(24, UINT64_C(65536) * 9, 8);
+		put(296, 2100, 2);
+		put(336, 1300, 2);
+		gpu_metrics_decode(table, 2208, &tally);
+		assert_near(slot.meter.whole.of[ACCEL_FIELD_ENERGY].value, 9);
+		assert_near(tally.values[ACCEL_FIELD_CLOCK], 2100);
+		assert_near(tally.values[ACCEL_FIELD_MEMORY_CLOCK], 1300);
+	}
+}
+
 TEST(an_apus_power_and_activity_have_no_known_unit)
 {
 	start(128, 2, 2);
@@ -118,6 +134,7 @@ int main(void)
 		cmocka_unit_test(a_value_from_hwmon_is_not_overwritten),
 		cmocka_unit_test(unknown_revisions_and_short_files_offer_nothing),
 		cmocka_unit_test(instinct_energy_is_in_65536ths_of_a_joule),
+		cmocka_unit_test(revisions_7_and_8_have_their_clocks_past_the_links_status),
 		cmocka_unit_test(an_apus_power_and_activity_have_no_known_unit),
 		cmocka_unit_test(a_cool_card_is_not_throttled_by_its_hotspot),
 		cmocka_unit_test(the_attribute_list_is_walked_past_what_we_do_not_know),
