@@ -91,6 +91,12 @@ def test_power_domains_are_never_summed(accelctl, sysman, script, expected):
     assert accelctl.readings()["power_watts"] == expected
 
 
+@pytest.mark.parametrize("domains, expected", [("101:140,2:300", 300), ("2:0,102:140", None)])
+def test_a_tiles_power_is_not_the_cards(accelctl, sysman, domains, expected):
+    sysman.set(power=domains)
+    assert accelctl.readings().get("power_watts") == expected
+
+
 def test_an_energy_counter_that_falls_gives_no_terawatts(accelctl, sysman):
     sysman.set(energy=22 * 10**12)
     with accelctl.watch() as watch:

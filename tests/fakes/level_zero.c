@@ -18,6 +18,7 @@ SYSMAN_FUNCTIONS(X)
 
 #define MOST_GPUS 8
 #define MOST_PARTS 12
+#define OF_TILE 100 /* added to the kind of a power domain */
 #define MIB (UINT64_C(1) << 20)
 
 const char script_name[] = "level-zero";
@@ -220,7 +221,8 @@ sysman_result zesPowerGetProperties(sysman_handle domain, sysman_power *properti
 	if (extension && (extension->type != 0x28 || extension->default_limit))
 		script_refuse("a-wrong-extension");
 	if (extension && !script_number(domain->gpu, "no_extension", 0))
-		extension->domain = domain->kind;
+		extension->domain = domain->kind % OF_TILE;
+	properties->is_of_tile = domain->kind >= OF_TILE;
 	return SYSMAN_OK;
 }
 

@@ -61,6 +61,7 @@ SAME_MEMBER(sysman_activity, count, zes_engine_stats_t, activeTime);
 SAME_MEMBER(sysman_activity, time, zes_engine_stats_t, timestamp);
 
 SAME_STRUCTURE(sysman_power, zes_power_properties_t, POWER, POWER_PROPERTIES);
+SAME_MEMBER(sysman_power, is_of_tile, zes_power_properties_t, onSubdevice);
 SAME_STRUCTURE(sysman_power_domain, zes_power_ext_properties_t, POWER_DOMAIN, POWER_EXT_PROPERTIES);
 SAME_MEMBER(sysman_power_domain, domain, zes_power_ext_properties_t, domain);
 SAME_PLACE(sysman_power_domain, default_limit, zes_power_ext_properties_t, defaultLimit);

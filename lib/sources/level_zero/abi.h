@@ -94,7 +94,8 @@ typedef struct {
 
 typedef struct {
 	SYSMAN_HEAD;
-	uint32_t unused[6];
+	uint8_t is_of_tile;
+	uint32_t unused[5];
 } sysman_power;
 
 typedef struct {
