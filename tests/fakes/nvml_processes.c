@@ -39,17 +39,17 @@ static nvml_result give_processes(nvml_device device, const char *key, unsigned 
 
 	*count = 0;
 	for (struct process process; next_process(&list, &process);) {
-		nvml_process record = {
-			process.pid,
-			process.mib < 0 ? ~0ULL : (unsigned long long)process.mib << 20,
-			process.instance < 0 ? ~0U : 1 + 4 * (unsigned)process.instance,
-			process.instance < 0 ? ~0U : 0
-		};
-
 		if (process.instance != device->instance || ++*count > capacity)
 			continue;
-		memset((char *)records + (*count - 1) * stride, 0, stride);
-		memcpy((char *)records + (*count - 1) * stride, &record, sizeof(record));
+
+		/* Member by member: captures hold the padding too, and must not get our stack's. */
+		nvml_process *record = memset((char *)records + (*count - 1) * stride, 0, stride);
+
+		record->pid = process.pid;
+		record->memory = process.mib < 0 ? ~0ULL : (unsigned long long)process.mib << 20;
+		record->gpu_instance =
+			process.instance < 0 ? ~0U : 1 + 4 * (unsigned)process.instance;
+		record->compute_instance = process.instance < 0 ? ~0U : 0;
 	}
 	return *count > capacity ? NVML_INSUFFICIENT_SIZE : NVML_OK;
 }
