@@ -8,6 +8,9 @@
 
 #include "nvml.h"
 
+/* Later than any caller asks for, and fixed so that the demos come out the same each time. */
+#define SAMPLE_TIME (1ULL << 52)
+
 struct process {
 	unsigned pid, percent;
 	long long mib;
@@ -83,9 +86,9 @@ nvml_result nvmlDeviceGetProcessUtilization(nvml_device device, nvml_process_sam
 		const char *list = script_text(device->gpu, keys[i], "");
 
 		for (struct process process; next_process(&list, &process);)
-			if (process.percent && ++*count <= capacity)
+			if (process.percent && since < SAMPLE_TIME && ++*count <= capacity)
 				samples[*count - 1] = (nvml_process_sample){
-					process.pid, since + 1, process.percent, { 1, 2, 3 }
+					process.pid, SAMPLE_TIME, process.percent, { 1, 2, 3 }
 				};
 	}
 	return *count > capacity ? NVML_INSUFFICIENT_SIZE : *count ? NVML_OK : NVML_NOT_FOUND;
