@@ -14,7 +14,6 @@ HERE = Path(__file__).resolve().parent
 READINGS = 30
 FIRST_TIME = 1798761600
 ISOLATE_ALL = 1
-SAMPLE_MEMBERS = 6  # of a process's sample in NVML; the second is its time
 
 # In place of what this computer's pci.ids happens to say.
 NAMES = {"name 8086 e20b ff": "Intel Arc B580", "name 10de 2330 ff": "NVIDIA H100 80GB HBM3"}
@@ -54,9 +53,6 @@ def as_simulated(text: str) -> str:
             record["values"] = [(reading + 1) * 10**9]
         elif question == "time":
             record["values"] = [float(FIRST_TIME + reading)]
-        elif question.startswith("nvmlDeviceGetProcessUtilization") and "values" in record:
-            times = record["values"][1::SAMPLE_MEMBERS]
-            record["values"][1::SAMPLE_MEMBERS] = [(FIRST_TIME + reading) * 10**6] * len(times)
         elif question.startswith("name "):
             record["values"] = [NAMES[question]]
         elif question.startswith(("clock ", "took ")):
