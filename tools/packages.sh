@@ -14,6 +14,9 @@ peer_packages+=(systemd)
 # To install these would start servers on every address, so they are only unpacked.
 server_packages=(prometheus promtool prometheus-node-exporter)
 
+# For the examples in other languages, and the Python wheel.
+check_packages+=(golang-go rustc python3-venv)
+
 # Vendors' headers and tools that Debian lacks, from conda-forge.
 references=(cuda-nvml-dev cuda-cudart-dev_linux-64 cuda-driver-dev_linux-64 level-zero
 	'kernel-headers_linux-64>=6.12' 'rocm-smi>=7.0,<7.1' gpustat)
@@ -40,6 +43,8 @@ is_usable() {
 	systemd) command -v systemd-analyze ;;
 	libcmocka-dev) pkg-config --exists cmocka ;;
 	python3-pytest) command -v pytest-3 || command -v pytest ;;
+	golang-go) command -v go ;;
+	python3-venv) python3 -c 'import ensurepip' ;;
 	hwloc) command -v lstopo-no-graphics ;;
 	pci.ids | libdrm-common) true ;;
 	*) command -v "$1" ;;

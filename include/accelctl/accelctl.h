@@ -19,6 +19,7 @@
  *
  * Threads. A context may be shared; calls on it take turns. Inventories, samples and errors never
  * change, so any thread may read them. A config or query may be shared while nobody changes it.
+ * Nothing is tied to the thread that made it.
  *
  * Enumerations grow at the end in later releases. Be ready for values that you do not know.
  */

@@ -78,6 +78,7 @@ ACCEL_API const char *accel_inventory_get_diagnostic(const struct accel_inventor
  * Finds the devices named in a list with commas, in its order and without repeats. An entry is an
  * index ("1"), a partition ("1.2"), an id, a PCI address, a unique prefix of a UUID, or an alias
  * ("nvml:1"). The error for one that matches nothing lists what exists. NULL selects all devices.
+ * A selection keeps its devices alive, so the inventory may be freed first.
  */
 ACCEL_API struct accel_selection *accel_inventory_select(const struct accel_inventory *inventory,
 							 const char *list,
