@@ -42,7 +42,7 @@ jansson = dependency(
   required: get_option('cli'),
   static: get_option('static_jansson'),
 )
-expat = dependency('expat', required: get_option('cli'))
+expat = dependency('expat', required: get_option('cli'), static: get_option('static_expat'))
 if jansson.found() and expat.found()
   subdir('helper')
   subdir('demos')

@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: MIT
+"""Finds and reads every GPU and AI accelerator in a machine.
+
+    with accelctl.Context() as context:
+        for device in context.sample().devices:
+            print(device.id, device.metrics["power_watts"].value)
+
+Attributes are spelled as the keys of the command's JSON. Unknown is None, never zero.
+"""
+
+from ._account import DeviceAccount, Measurement
+from ._context import Context, Devices, Isolation
+from ._errors import (Error, ErrorCode, ForkedError, InvalidError, MachineError, NoMatchError,
+                      Problem, UnmetError)
+from ._inventory import Device, Event, EventKind, Health, Inventory, Kind, Response, State
+from ._library import lib as _lib
+from ._processes import Process, ProcessList
+from ._sample import FIELDS, DeviceSample, Reading, Sample, Status, throttle_reasons
+from ._topology import Choice, Interface, Link, LinkType, Topology
+from ._visibility import RuntimeView, Sighting, Visibility
+
+__version__: str = _lib.version()
+
+__all__ = [
+    "FIELDS", "Choice", "Context", "Device", "DeviceAccount", "DeviceSample", "Devices", "Error",
+    "ErrorCode", "Event", "EventKind", "ForkedError", "Health", "Interface", "InvalidError",
+    "Inventory", "Isolation", "Kind", "Link", "LinkType", "MachineError", "Measurement",
+    "NoMatchError", "Problem", "Process", "ProcessList", "Reading", "Response", "RuntimeView",
+    "Sample", "Sighting", "State", "Status", "Topology", "UnmetError", "Visibility",
+    "throttle_reasons"]

@@ -1,0 +1,277 @@
+# SPDX-License-Identifier: MIT
+"""The part of the C ABI that the package uses. A test compares it with the headers."""
+
+from __future__ import annotations
+
+import enum
+from ctypes import (POINTER, Structure, c_bool, c_char_p, c_double, c_int, c_int64, c_size_t,
+                    c_uint, c_uint64)
+from typing import Any
+
+SONAME = "libaccelctl.so.0"
+
+
+class Isolation(enum.IntEnum):
+    LIBRARIES = 0
+    ALL = 1
+    NONE = 2
+
+
+class RequestFlag(enum.IntFlag):
+    IDLE = 1 << 0
+    PARTITIONS = 1 << 1
+    ANY_VENDORS = 1 << 2
+    SEVERAL_MIG = 1 << 3
+    PREFER_IDLE = 1 << 4
+
+
+class FieldTier(enum.IntEnum):
+    STANDARD = 0
+    EXTRA = 1
+    ON_REQUEST = 2
+
+
+def _handle(name: str) -> Any:
+    """A type of its own for each, so that ctypes refuses one in place of another."""
+    return POINTER(type(f"accel_{name}", (Structure,), {}))
+
+
+ACCOUNT = _handle("account")
+CHOICE = _handle("choice")
+CONFIG = _handle("config")
+CONTEXT = _handle("context")
+DEVICE = _handle("device")
+ENVIRONMENT = _handle("environment")
+ERROR = _handle("error")
+EVENT = _handle("event")
+INVENTORY = _handle("inventory")
+LINK = _handle("link")
+PROCESS = _handle("process")
+PROCESSES = _handle("processes")
+QUERY = _handle("query")
+READING = _handle("reading")
+REQUEST = _handle("request")
+SAMPLE = _handle("sample")
+SELECTION = _handle("selection")
+SIGHTING = _handle("sighting")
+TAB = _handle("tab")
+TOPOLOGY = _handle("topology")
+VISIBILITY = _handle("visibility")
+
+ENUM = c_int
+FAILURE = POINTER(ERROR)
+SIZE = c_size_t
+TEXT = c_char_p
+
+# Each function's result and then its arguments, by its name without "accel_".
+FUNCTIONS: dict[str, tuple[Any, ...]] = {
+    # error.h
+    "error_code_name": (TEXT, ENUM),
+    "error_get_code": (ENUM, ERROR),
+    "error_get_message": (TEXT, ERROR),
+    "error_get_source": (TEXT, ERROR),
+    "error_get_operation": (TEXT, ERROR),
+    "error_get_device_id": (TEXT, ERROR),
+    "error_get_device_index": (c_int, ERROR),
+    "error_get_native_code": (c_int64, ERROR),
+    "error_free": (None, ERROR),
+
+    # context.h
+    "version": (TEXT,),
+    "config_new": (CONFIG,),
+    "config_free": (None, CONFIG),
+    "config_set_machine": (c_int, CONFIG, TEXT, FAILURE),
+    "config_set_machine_format": (c_int, CONFIG, TEXT, FAILURE),
+    "config_set_columns": (c_int, CONFIG, TEXT, FAILURE),
+    "config_set_sources": (c_int, CONFIG, TEXT, FAILURE),
+    "config_set_needs_cuda": (None, CONFIG, c_bool),
+    "config_set_timeout": (c_int, CONFIG, c_double, FAILURE),
+    "config_set_isolation": (c_int, CONFIG, ENUM, FAILURE),
+    "open": (CONTEXT, CONFIG, FAILURE),
+    "context_is_live": (c_bool, CONTEXT),
+    "close": (None, CONTEXT),
+
+    # inventory.h
+    "kind_name": (TEXT, ENUM),
+    "state_name": (TEXT, ENUM),
+    "alias_name": (TEXT, ENUM),
+    "list": (INVENTORY, CONTEXT, FAILURE),
+    "inventory_free": (None, INVENTORY),
+    "inventory_is_simulated": (c_bool, INVENTORY),
+    "inventory_get_device": (DEVICE, INVENTORY, SIZE),
+    "inventory_get_problem": (ERROR, INVENTORY, SIZE),
+    "inventory_get_diagnostic": (TEXT, INVENTORY, SIZE),
+    "inventory_select": (SELECTION, INVENTORY, TEXT, FAILURE),
+    "selection_get_device": (DEVICE, SELECTION, SIZE),
+    "selection_free": (None, SELECTION),
+    "device_get_index": (SIZE, DEVICE),
+    "device_get_id": (TEXT, DEVICE),
+    "device_get_vendor": (TEXT, DEVICE),
+    "device_get_name": (TEXT, DEVICE),
+    "device_get_kind": (ENUM, DEVICE),
+    "device_get_state": (ENUM, DEVICE),
+    "device_get_uuid": (TEXT, DEVICE),
+    "device_get_board_id": (TEXT, DEVICE),
+    "device_get_pci_address": (TEXT, DEVICE),
+    "device_get_pci_vendor_id": (c_int, DEVICE),
+    "device_get_pci_device_id": (c_int, DEVICE),
+    "device_get_driver": (TEXT, DEVICE),
+    "device_get_driver_version": (TEXT, DEVICE),
+    "device_get_firmware_version": (TEXT, DEVICE),
+    "device_get_architecture": (TEXT, DEVICE),
+    "device_get_numa_node": (c_int, DEVICE),
+    "device_get_cpus": (TEXT, DEVICE),
+    "device_get_integrated": (c_int, DEVICE),
+    "device_get_memory_total": (c_int64, DEVICE),
+    "device_get_shared_memory_total": (c_int64, DEVICE),
+    "device_get_usable_memory": (c_int64, DEVICE),
+    "device_get_accessible": (c_int, DEVICE),
+    "device_get_blocked_node": (TEXT, DEVICE),
+    "device_get_node": (TEXT, DEVICE, SIZE),
+    "device_get_control_node": (TEXT, DEVICE, SIZE),
+    "device_get_alias": (c_int, DEVICE, ENUM),
+    "device_get_virtualization": (TEXT, DEVICE),
+    "device_get_partition_mode": (TEXT, DEVICE),
+    "device_get_partition": (DEVICE, DEVICE, SIZE),
+    "device_get_parent": (DEVICE, DEVICE),
+
+    # health.h
+    "health_name": (TEXT, ENUM),
+    "response_name": (TEXT, ENUM),
+    "event_kind_name": (TEXT, ENUM),
+    "device_get_health": (ENUM, DEVICE),
+    "device_get_health_reason": (TEXT, DEVICE, SIZE),
+    "device_get_event": (EVENT, DEVICE, SIZE),
+    "event_get_time": (c_double, EVENT),
+    "event_get_serial": (c_uint64, EVENT),
+    "event_get_kind": (ENUM, EVENT),
+    "event_get_code": (c_int64, EVENT),
+    "event_get_meaning": (TEXT, EVENT),
+    "event_get_response": (ENUM, EVENT),
+
+    # field.h
+    "field_name": (TEXT, ENUM),
+    "field_from_name": (c_int, TEXT),
+    "field_get_tier": (ENUM, ENUM),
+    "throttle_name": (TEXT, ENUM),
+
+    # sample.h
+    "status_name": (TEXT, ENUM),
+    "query_new": (QUERY,),
+    "query_free": (None, QUERY),
+    "query_add_field": (c_int, QUERY, ENUM, FAILURE),
+    "query_add_device": (c_int, QUERY, DEVICE, FAILURE),
+    "sample": (SAMPLE, CONTEXT, QUERY, FAILURE),
+    "sample_free": (None, SAMPLE),
+    "sample_get_inventory": (INVENTORY, SAMPLE),
+    "sample_get_time": (c_double, SAMPLE),
+    "sample_has_seeded": (c_bool, SAMPLE),
+    "sample_get_problem": (ERROR, SAMPLE, SIZE),
+    "sample_get_state": (ENUM, SAMPLE, DEVICE),
+    "sample_get_reading": (READING, SAMPLE, DEVICE, ENUM),
+    "reading_get_status": (ENUM, READING),
+    "reading_get_value": (c_double, READING),
+    "reading_get_source": (TEXT, READING),
+    "reading_get_age": (c_double, READING),
+
+    # topology.h
+    "link_type_name": (TEXT, ENUM),
+    "link_type_label": (TEXT, ENUM),
+    "topology_read": (TOPOLOGY, CONTEXT, FAILURE),
+    "topology_free": (None, TOPOLOGY),
+    "topology_get_inventory": (INVENTORY, TOPOLOGY),
+    "topology_get_problem": (ERROR, TOPOLOGY, SIZE),
+    "topology_get_link": (LINK, TOPOLOGY, DEVICE, DEVICE),
+    "link_get_type": (ENUM, LINK),
+    "link_get_pcie_path": (ENUM, LINK),
+    "link_get_label": (TEXT, LINK),
+    "link_get_count": (c_int, LINK),
+    "link_is_switched": (c_bool, LINK),
+    "link_get_bandwidth": (c_int64, LINK),
+    "link_get_peer_access": (c_int, LINK),
+    "link_get_score": (c_int, LINK),
+    "topology_get_interface": (TEXT, TOPOLOGY, SIZE),
+    "topology_interface_is_rdma": (c_bool, TOPOLOGY, SIZE),
+    "topology_get_interface_path": (ENUM, TOPOLOGY, DEVICE, SIZE),
+
+    # visibility.h
+    "runtime_name": (TEXT, ENUM),
+    "runtime_get_variable": (TEXT, ENUM, SIZE),
+    "visibility_read": (VISIBILITY, CONTEXT, POINTER(TEXT), FAILURE),
+    "visibility_read_process": (VISIBILITY, CONTEXT, c_int, FAILURE),
+    "visibility_free": (None, VISIBILITY),
+    "visibility_ask_order": (c_int, VISIBILITY, CONTEXT, FAILURE),
+    "visibility_get_inventory": (INVENTORY, VISIBILITY),
+    "visibility_get_value": (TEXT, VISIBILITY, TEXT),
+    "visibility_get_visible": (SIGHTING, VISIBILITY, ENUM, SIZE),
+    "visibility_get_hidden": (SIGHTING, VISIBILITY, ENUM, SIZE),
+    "visibility_get_undecided": (SIGHTING, VISIBILITY, ENUM, SIZE),
+    "visibility_is_order_known": (c_bool, VISIBILITY, ENUM),
+    "visibility_get_note": (TEXT, VISIBILITY, ENUM),
+    "sighting_get_device": (DEVICE, SIGHTING),
+    "sighting_get_ordinal": (c_int, SIGHTING),
+    "sighting_get_unit": (c_int, SIGHTING),
+    "sighting_get_reason": (TEXT, SIGHTING),
+    "environment_for": (ENVIRONMENT, CONTEXT, SELECTION, FAILURE),
+    "environment_free": (None, ENVIRONMENT),
+    "environment_get_name": (TEXT, ENVIRONMENT, SIZE),
+    "environment_get_value": (TEXT, ENVIRONMENT, SIZE),
+
+    # pick.h
+    "request_new": (REQUEST, SIZE),
+    "request_free": (None, REQUEST),
+    "request_set_flags": (None, REQUEST, c_uint),
+    "request_set_min_memory": (None, REQUEST, c_int64),
+    "request_set_min_free_memory": (None, REQUEST, c_int64),
+    "request_set_vendor": (c_int, REQUEST, TEXT, FAILURE),
+    "request_set_near": (c_int, REQUEST, TEXT, FAILURE),
+    "request_set_candidates": (c_int, REQUEST, TEXT, FAILURE),
+    "request_set_included": (c_int, REQUEST, TEXT, FAILURE),
+    "pick": (CHOICE, CONTEXT, REQUEST, FAILURE),
+    "choice_free": (None, CHOICE),
+    "choice_get_selection": (SELECTION, CHOICE),
+    "choice_get_topology": (TOPOLOGY, CHOICE),
+    "choice_is_optimal": (c_bool, CHOICE),
+    "choice_get_reason": (TEXT, CHOICE, SIZE),
+
+    # process.h
+    "processes_read": (PROCESSES, CONTEXT, FAILURE),
+    "processes_free": (None, PROCESSES),
+    "processes_get_inventory": (INVENTORY, PROCESSES),
+    "processes_get": (PROCESS, PROCESSES, SIZE),
+    "processes_get_problem": (ERROR, PROCESSES, SIZE),
+    "processes_get_partial_reason": (TEXT, PROCESSES, DEVICE),
+    "processes_has_seeded": (c_bool, PROCESSES),
+    "process_get_pid": (c_int, PROCESS),
+    "process_get_device": (DEVICE, PROCESS),
+    "process_is_local": (c_bool, PROCESS),
+    "process_get_name": (TEXT, PROCESS),
+    "process_get_command": (TEXT, PROCESS),
+    "process_get_user": (TEXT, PROCESS),
+    "process_get_cgroup": (TEXT, PROCESS),
+    "process_get_job": (TEXT, PROCESS),
+    "process_get_container": (TEXT, PROCESS),
+    "process_get_pod": (TEXT, PROCESS),
+    "process_is_compute": (c_bool, PROCESS),
+    "process_get_memory": (c_int64, PROCESS),
+    "process_get_utilization": (c_double, PROCESS),
+    "process_is_estimated": (c_bool, PROCESS),
+
+    # account.h
+    "figure_name": (TEXT, ENUM),
+    "account_begin": (ACCOUNT, CONTEXT, SELECTION, FAILURE),
+    "account_free": (None, ACCOUNT),
+    "account_update": (c_int, ACCOUNT, FAILURE),
+    "account_get_start_time": (c_double, ACCOUNT),
+    "account_get_seconds": (c_double, ACCOUNT),
+    "account_get_energy": (c_double, ACCOUNT),
+    "account_get_tab": (TAB, ACCOUNT, SIZE),
+    "tab_get_id": (TEXT, TAB),
+    "tab_get_name": (TEXT, TAB),
+    "tab_get_index": (SIZE, TAB),
+    "tab_get_partition": (c_int, TAB),
+    "tab_get_figure": (c_double, TAB, ENUM),
+    "tab_get_energy_method": (TEXT, TAB),
+    "tab_get_health": (ENUM, TAB),
+    "tab_get_event": (EVENT, TAB, SIZE),
+}

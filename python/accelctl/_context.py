@@ -1,0 +1,244 @@
+# SPDX-License-Identifier: MIT
+"""A connection to one machine."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import threading
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Literal, Union
+
+from . import _abi
+from ._account import Measurement, read_account, repeating
+from ._errors import NoMatchError, Problem, error_for, invalid
+from ._inventory import Device, Inventory, read_inventory
+from ._library import Handle, bounded, each, encode, lib, owned
+from ._processes import ProcessList, read_processes
+from ._sample import DEFAULT_FIELDS, Sample, find_fields, read_sample
+from ._topology import Choice, Topology, read_choice, read_topology
+from ._visibility import Visibility, read_visibility
+
+Isolation = Literal["libraries", "all", "none"]
+
+# A device, an index, or text as --devices takes it ("0,1.2", an id, "cuda:1"); or several.
+Devices = Union[Device, int, str, Iterable[Union[Device, int, str]]]
+
+
+def _device_list(devices: Devices) -> bytes:
+    entries = [devices] if isinstance(devices, (Device, int, str)) else list(devices)
+    if not entries:
+        raise invalid("the list of devices is empty")
+    return encode(",".join(e.id if isinstance(e, Device) else str(e) for e in entries))
+
+
+class _Owner:
+    """Frees a handle when told to, or when it is collected."""
+
+    def __init__(self, handle: Handle, free: Callable[[Handle], None]) -> None:
+        self._handle = handle
+        self.free = weakref.finalize(self, free, handle)
+
+        # At exit a daemon thread may still be using it. Workers end with their caller anyway.
+        self.free.atexit = False
+
+    @property
+    def handle(self) -> Handle:
+        if not self.free.alive:
+            raise invalid("this context is closed")
+        return self._handle
+
+
+class Context:
+    """A connection to this machine, or to the one named: a directory, a file or "demo:NAME".
+
+    The arguments are the command's flags of the same names. needs_cuda asks for CUDA's ordinals
+    and peer access, which is slow. isolation says what runs in a worker, under the timeout.
+
+    Threads may share a context. Results are copies, which outlive it.
+    """
+
+    def __init__(self, machine: str | os.PathLike[str] | None = None, *,
+                 machine_format: str | None = None, columns: str | None = None,
+                 sources: str | None = None, timeout: float | None = None,
+                 needs_cuda: bool = False, isolation: Isolation = "libraries") -> None:
+        if isolation.upper() not in _abi.Isolation.__members__:
+            raise invalid(f"there is no isolation {isolation!r}; choose libraries, all or none")
+        with owned(lib.config_new(), lib.config_free) as config:
+            for set_text, text in ((lib.config_set_machine, machine),
+                                   (lib.config_set_machine_format, machine_format),
+                                   (lib.config_set_columns, columns),
+                                   (lib.config_set_sources, sources)):
+                if text is not None:
+                    set_text(config, encode(text))
+            if timeout is not None:
+                lib.config_set_timeout(config, timeout)
+            lib.config_set_needs_cuda(config, needs_cuda)
+            lib.config_set_isolation(config, _abi.Isolation[isolation.upper()])
+            self._context = _Owner(lib.open(config), lib.close)
+        self._listed: _Owner | None = None
+        self._lock = threading.RLock()
+        self._pid = os.getpid()
+
+    def __enter__(self) -> Context:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Ends the workers, after any call that another thread is making."""
+        # A thread that a fork left behind may hold the lock.
+        with self._lock if os.getpid() == self._pid else threading.RLock():
+            self._context.free()
+            self._listed = None
+
+    @contextlib.contextmanager
+    def _use(self) -> Iterator[Handle]:
+        # The library would say so too, but first we might wait for ever for the lock.
+        if os.getpid() != self._pid:
+            raise error_for(Problem("forked", "this context belongs to the parent process"))
+        with self._lock:
+            yield self._context.handle
+
+    def _list(self) -> Handle:
+        self._listed = _Owner(lib.list(self._context.handle), lib.inventory_free)
+        return self._listed.handle
+
+    def _select(self, devices: Devices | None) -> contextlib.AbstractContextManager[Handle]:
+        """Goes by the latest listing, since another would cost far more than a sample."""
+        text = None if devices is None else _device_list(devices)
+        if self._listed and text:
+            with contextlib.suppress(NoMatchError):
+                return owned(lib.inventory_select(self._listed.handle, text), lib.selection_free)
+        return owned(lib.inventory_select(self._list(), text), lib.selection_free)
+
+    @property
+    def is_live(self) -> bool:
+        """Whether it describes the machine that it runs on."""
+        with self._use() as context:
+            return bool(lib.context_is_live(context))
+
+    def inventory(self) -> Inventory:
+        """Looks at the machine afresh. With no accelerator there, the result is empty."""
+        with self._use():
+            return read_inventory(self._list())
+
+    def sample(self, devices: Devices | None = None,
+               fields: str | Iterable[str] | None = None) -> Sample:
+        """Reads the devices, or all; a partition brings its whole device.
+
+        It never sleeps. A rate covers the time since the last sample, so at first it is seeded.
+        """
+        numbers = DEFAULT_FIELDS if fields is None else find_fields(fields)
+        ids = []
+        with self._use() as context, owned(lib.query_new(), lib.query_free) as query:
+            for number in [] if fields is None else numbers:
+                lib.query_add_field(query, number)
+            if devices is not None:
+                with self._select(devices) as selection:
+                    for device in each(lib.selection_get_device, selection):
+                        lib.query_add_device(query, device)
+                        ids.append(lib.device_get_id(lib.device_get_parent(device) or device))
+            with owned(lib.sample(context, query), lib.sample_free) as sample:
+                return read_sample(sample, list(dict.fromkeys(ids)), numbers)
+
+    def topology(self) -> Topology:
+        """Looks at the machine afresh, and asks its drivers how the devices are linked."""
+        with self._use() as context:
+            with owned(lib.topology_read(context), lib.topology_free) as topology:
+                return read_topology(topology)
+
+    def visibility(self, environment: Mapping[str, str] | None = None, *, pid: int | None = None,
+                   ask_order: bool = False) -> Visibility:
+        """What this process sees; or one with that environment; or the one with that PID.
+
+        ask_order starts CUDA, which is slow, if only it knows the ordinals.
+        """
+        if environment is not None and pid is not None:
+            raise invalid("give an environment or a pid, not both")
+        entries = None if environment is None else (_abi.TEXT * (len(environment) + 1))(
+            *(encode(f"{name}={value}") for name, value in environment.items()))
+        with self._use() as context:
+            with owned(lib.visibility_read(context, entries) if pid is None
+                       else lib.visibility_read_process(context, bounded("pid", pid, 31)),
+                       lib.visibility_free) as visibility:
+                if ask_order:
+                    lib.visibility_ask_order(visibility, context)
+                return read_visibility(visibility)
+
+    def environment(self, devices: Devices, base: Mapping[str, str] | None = None,
+                    ) -> dict[str, str]:
+        """A copy of base, or of os.environ, under which a process sees just these devices."""
+        result = dict(os.environ if base is None else base)
+        with self._use() as context, self._select(devices) as selection:
+            with owned(lib.environment_for(context, selection), lib.environment_free) as changes:
+                for index, name in enumerate(each(lib.environment_get_name, changes)):
+                    value = lib.environment_get_value(changes, index)
+                    if value is None:
+                        result.pop(name, None)
+                    else:
+                        result[name] = value
+        return result
+
+    def pick(self, count: int = 1, *, devices: Devices | None = None,
+             include: Devices | None = None, vendor: str | None = None, near: str | None = None,
+             min_memory_bytes: int | None = None, min_free_memory_bytes: int | None = None,
+             idle: bool = False, prefer_idle: bool = False, partitions: bool = False,
+             any_vendors: bool = False, several_mig: bool = False) -> Choice:
+        """The best-connected count devices, or UnmetError. It reserves nothing.
+
+        It chooses among devices, always takes include, and prefers those near an interface.
+        """
+        flag = _abi.RequestFlag
+        flags = {flag.IDLE: idle, flag.PREFER_IDLE: prefer_idle, flag.PARTITIONS: partitions,
+                 flag.ANY_VENDORS: any_vendors, flag.SEVERAL_MIG: several_mig}
+        with owned(lib.request_new(bounded("count", count, 31)), lib.request_free) as request:
+            lib.request_set_flags(request, sum(bit for bit, wanted in flags.items() if wanted))
+            if devices is not None:
+                lib.request_set_candidates(request, _device_list(devices))
+            if include is not None:
+                lib.request_set_included(request, _device_list(include))
+            if vendor is not None:
+                lib.request_set_vendor(request, encode(vendor))
+            if near is not None:
+                lib.request_set_near(request, encode(near))
+            if min_memory_bytes is not None:
+                lib.request_set_min_memory(
+                    request, bounded("min_memory_bytes", min_memory_bytes, 63))
+            if min_free_memory_bytes is not None:
+                lib.request_set_min_free_memory(
+                    request, bounded("min_free_memory_bytes", min_free_memory_bytes, 63))
+            with self._use() as context:
+                with owned(lib.pick(context, request), lib.choice_free) as choice:
+                    return read_choice(choice)
+
+    def processes(self) -> ProcessList:
+        """Who uses the devices. Rates cover the time since the last call."""
+        with self._use() as context:
+            with owned(lib.processes_read(context), lib.processes_free) as processes:
+                return read_processes(processes)
+
+    @contextlib.contextmanager
+    def measure(self, devices: Devices | None = None, *,
+                interval: float = 0.5) -> Iterator[Measurement]:
+        """Measures the devices, or all, while a block runs, with a sample every interval seconds.
+
+        The figures are the devices' own, whoever used them. Synchronize with work that you have
+        queued on them before the block ends.
+        """
+        if not 0 < interval <= threading.TIMEOUT_MAX:
+            raise invalid(f"interval is out of range: {interval}")
+        with self._use() as context, self._select(devices) as selection:
+            account = _Owner(lib.account_begin(context, selection), lib.account_free)
+        measurement = Measurement(lib.account_get_start_time(account.handle))
+
+        # The thread holds the account through this, even if an interrupt keeps us from joining it.
+        def update() -> None:
+            with self._use():
+                lib.account_update(account.handle)
+                read_account(account.handle, measurement)
+
+        with repeating(update, interval):
+            yield measurement
