@@ -111,8 +111,10 @@ def build_wheel(wheel_directory: str, config_settings: object = None,
 
 
 def build_sdist(sdist_directory: str, config_settings: object = None) -> str:
-    tracked = subprocess.check_output(["git", "ls-files", "-z", ":!python"], cwd=PROJECT, text=True)
-    files = {f"project/{name}": PROJECT / name for name in tracked.split("\0") if name}
+    names = subprocess.check_output(
+        ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", ":!python"],
+        cwd=PROJECT, text=True).split("\0")
+    files = {f"project/{name}": PROJECT / name for name in names if (PROJECT / name).is_file()}
     for file in (HERE / "pyproject.toml", HERE / "backend.py", *package_files()):
         files[str(file.relative_to(HERE))] = file
 
