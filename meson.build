@@ -65,6 +65,16 @@ if jansson.found() and expat.found()
     subdir('packaging/monitoring')
   endif
 
+  subdir('cli/top')
+  if ncurses.found()
+    programs += executable(
+      'accelctl-top',
+      top_sources,
+      dependencies: [cli_dep, ncurses, threads],
+      install: true,
+    )
+  endif
+
   alias_target('product', programs, worker, keeper, helper, shared, static)
 endif
 

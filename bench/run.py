@@ -12,6 +12,7 @@ from ps import bench_ps
 from scale import bench_scale
 from timing import accelctl, compare, report
 from serve import bench_serve
+from top import bench_top
 
 SLOW_ROUNDS = 25
 WAIT_SECONDS = 21
@@ -115,7 +116,7 @@ def bench_run(scratch: Path) -> list[bool]:
 def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         results = [met for bench in (bench_list, bench_radeon, bench_nvidia, bench_pick,
-                                     bench_run, bench_scale)
+                                     bench_run, bench_scale, bench_top)
                    for met in bench(Path(scratch))]
         results += bench_ps(Path(scratch), report)
         results += bench_serve(Path(scratch), report)

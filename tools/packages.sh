@@ -1,8 +1,8 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # What ./dev needs, and how it gets it. $top is the checkout.
 
-build_packages=(gcc libc6-dev binutils meson ninja-build pkg-config libjansson-dev libexpat1-dev libevent-dev pci.ids libdrm-common)
-test_packages=(libcmocka-dev python3-pytest)
+build_packages=(gcc libc6-dev binutils meson ninja-build pkg-config libjansson-dev libexpat1-dev libevent-dev libncurses-dev pci.ids libdrm-common)
+test_packages=(libcmocka-dev python3-pytest tmux)
 check_packages=(g++ clang libclang-rt-dev clang-format clang-tidy shellcheck flake8 mypy git)
 peer_packages=(graphviz hwloc rocm-smi libze-dev libze1 libfuse3-dev)
 
@@ -38,6 +38,7 @@ is_usable() {
 	libexpat1-dev) pkg-config --exists expat ;;
 	libevent-dev) pkg-config --exists libevent_core ;;
 	systemd) command -v systemd-analyze ;;
+	libncurses-dev) pkg-config --exists ncursesw ;;
 	libcmocka-dev) pkg-config --exists cmocka ;;
 	python3-pytest) command -v pytest-3 || command -v pytest ;;
 	hwloc) command -v lstopo-no-graphics ;;

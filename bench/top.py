@@ -1,0 +1,77 @@
+"""The CPU time of top and its workers, on a terminal of 120 by 35, beside that of sample."""
+
+import fcntl
+import os
+import pty
+import select
+import struct
+import subprocess
+import termios
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from inputs import BUILD, FAKE_NVML, Command, nvidia_server, trees, with_live_sysfs
+from timing import report
+
+WARM_UP, SECONDS = 3, 20
+
+
+def family_of(pid: int) -> Iterator[int]:
+    yield pid
+    for children in Path(f"/proc/{pid}/task").glob("*/children"):
+        for child in children.read_text().split():
+            yield from family_of(int(child))
+
+
+def cpu_seconds(pid: int) -> float:
+    """By each process's own CPU clock, as clock_getcpuclockid() names it; /proc is too coarse."""
+    return sum(time.clock_gettime(~member << 3 | 2) for member in family_of(pid))
+
+
+def drain(terminal: int, seconds: float) -> bytes:
+    output, end = b"", time.monotonic() + seconds
+    while select.select([terminal], [], [], max(0, end - time.monotonic()))[0]:
+        output += os.read(terminal, 65536)
+    return output
+
+
+def percent_of_a_core(command: Command) -> float:
+    terminal, device = pty.openpty()
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 35, 120, 0, 0))
+    env = {**command.env, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8"}
+    with subprocess.Popen([*command.prefix, *command.words], env=env, stdin=device, stdout=device,
+                          start_new_session=True) as process:
+        try:
+            if b"%" not in drain(terminal, WARM_UP):
+                raise RuntimeError(f"{command.words} showed no reading")
+            before = cpu_seconds(process.pid)
+            drain(terminal, SECONDS)
+            return 100 * (cpu_seconds(process.pid) - before) / SECONDS
+        finally:
+            process.terminate()
+            os.close(device)
+            os.close(terminal)
+
+
+def eight_radeons(scratch: Path) -> Path:
+    tree = trees.Tree(scratch / "radeons")
+    for index in range(8):
+        trees.add_radeon(tree, trees.nvidia_address(index), trees.drm(index, 128 + index))
+        tree.node(f"/dev/dri/renderD{128 + index}")
+    return Path(tree)
+
+
+def bench_top(scratch: Path) -> list[bool]:
+    machines: dict[str, tuple[list[str], list[str]]] = {
+        "8 NVIDIA": (with_live_sysfs(nvidia_server(scratch / "top")), []),
+        "8 Radeons": (with_live_sysfs(eight_radeons(scratch)), []),
+        "demo:h100": ([], ["--machine", "demo:h100"])}
+    results = []
+    for name, (prefix, flags) in machines.items():
+        top, floor = (percent_of_a_core(Command([BUILD / "accelctl", *words, "--interval", "1",
+                                                 *flags], FAKE_NVML, prefix))
+                      for words in (["top"], ["sample", "--count", "forever"]))
+        results.append(report(f"top, {name}: percent of a core", f"sample each second {floor:.2f}",
+                              top, "<= 0.5"))
+    return results

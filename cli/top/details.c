@@ -1,0 +1,207 @@
+/* SPDX-License-Identifier: MIT */
+/* All that is known of one device: each field with its status and source, and what it is. */
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "columns.h"
+#include "top.h"
+#include "units.h"
+
+#define FIELD_WIDTH 31
+#define READINGS_WIDTH 72
+#define LEAST_BESIDE 46
+
+/* Starts a line with its key. */
+static struct pen begin_entry(struct page *page, const char *key, int width)
+{
+	struct pen pen = page_next_line(page);
+
+	pen_take(&pen, 1);
+	pen_cell(&pen, STYLE_DIM, -MIN(width, page->area.width / 2), key);
+	return pen;
+}
+
+/* NULL for a field that is read only on request, until that has been done for this device. */
+static const struct accel_reading *find_reading(const struct snapshot *snapshot,
+						const struct accel_device *device,
+						enum accel_field field)
+{
+	if (snapshot->has_all_fields || accel_field_get_tier(field) != ACCEL_TIER_ON_REQUEST)
+		return accel_sample_get_reading(snapshot->sample, device, field);
+	if (snapshot->extras && !strcmp(snapshot->extras_id, accel_device_get_id(device)))
+		return accel_sample_get_reading(snapshot->extras, device, field);
+	return NULL;
+}
+
+static void add_reading(const struct top *top, struct page *page, enum accel_field field,
+			const struct accel_reading *reading)
+{
+	struct pen pen = begin_entry(page, accel_field_name(field), FIELD_WIDTH);
+
+	if (!reading) {
+		pen_print(&pen, STYLE_RULE, "%13s  not read yet", "-");
+		return;
+	}
+
+	enum accel_status status = accel_reading_get_status(reading);
+	double value = accel_reading_get_value(reading);
+	double age = accel_reading_get_age(reading) + top->awaited_for;
+	const char *source = accel_reading_get_source(reading);
+	char *text = isnan(value) ? text_of("-") : human_value(accel_field_get_unit(field), value);
+	struct label word = label_of("%s", accel_status_name(status));
+
+	if (status == ACCEL_STATUS_STALE || age > 0) {
+		status = ACCEL_STATUS_STALE;
+		word = label_of("stale %s", label_of_seconds(age).text);
+	}
+	pen_cell(&pen, status_style(status), MAX(13, text_width(text)), text);
+	pen_take(&pen, 2);
+	pen_cell(&pen, status == ACCEL_STATUS_FRESH ? STYLE_GOOD : status_style(status), -14,
+		 word.text);
+	pen_put(&pen, source ? STYLE_PLAIN : STYLE_RULE, source ? source : "-");
+	free(text);
+}
+
+/* Those that it does not have come last. */
+static void add_readings(const struct top *top, struct page *page,
+			 const struct accel_device *device)
+{
+	page_section(page, "Readings");
+
+	struct pen pen = begin_entry(page, "FIELD", FIELD_WIDTH);
+
+	pen_print(&pen, STYLE_DIM, "%13s  %-14s%s", "VALUE", "STATUS", "SOURCE");
+	for (int lacking = 0; lacking <= 1; lacking++) {
+		for (enum accel_field field = 0; accel_field_name(field); field++) {
+			const struct accel_reading *reading =
+				find_reading(top->snapshot, device, field);
+
+			if ((!reading || accel_reading_get_status(reading) ==
+						 ACCEL_STATUS_UNSUPPORTED) == lacking)
+				add_reading(top, page, field, reading);
+		}
+	}
+}
+
+static void add_event(struct page *page, const struct accel_event *event)
+{
+	time_t moment = (time_t)accel_event_get_time(event);
+	char clock[16] = "";
+	struct tm parts;
+	char *text = text_of("%s %" PRId64 ": %s; first response: %s",
+			     accel_event_kind_name(accel_event_get_kind(event)),
+			     accel_event_get_code(event), accel_event_get_meaning(event),
+			     accel_response_name(accel_event_get_response(event)));
+
+	if (localtime_r(&moment, &parts))
+		strftime(clock, sizeof(clock), "%T", &parts);
+	page_wrap(page, begin_entry(page, clock, 10), STYLE_PLAIN, text);
+	free(text);
+}
+
+static void add_health(const struct top *top, struct page *page, const struct accel_device *device)
+{
+	struct condition condition = top_condition(top, device);
+	const struct accel_error *problem;
+	const char *reason;
+
+	page_section(
+		page,
+		label_of("%s %s", device_label(device).text, accel_device_get_name(device)).text);
+	page_wrap(page, begin_entry(page, "state", 10), condition.style, condition.label.text);
+	for (size_t i = 0; (reason = accel_device_get_health_reason(device, i)); i++)
+		page_wrap(page, begin_entry(page, "because", 10), STYLE_PLAIN, reason);
+	for (size_t i = 0; (problem = top_problem(top, i)); i++) {
+		const char *id = accel_error_get_device_id(problem);
+
+		if (!id || !strcmp(id, accel_device_get_id(device)))
+			page_wrap(page, begin_entry(page, "problem", 10), STYLE_WARNING,
+				  accel_error_get_message(problem));
+	}
+	for (size_t i = 0; accel_device_get_event(device, i); i++)
+		add_event(page, accel_device_get_event(device, i));
+}
+
+static void add_properties(struct page *page, const struct accel_device *device)
+{
+	static const char shown_elsewhere[] = " index name state health_reasons events ";
+	const struct property *property;
+
+	page_section(page, "Identity");
+	for (size_t i = 0; (property = property_at(i)); i++) {
+		struct column column = { .type = COLUMN_PROPERTY, .property = property };
+		char *text = column_text(&column, device, NULL, true);
+
+		if (text && *text &&
+		    !strstr(shown_elsewhere, label_of(" %s ", property->name).text))
+			page_wrap(page,
+				  begin_entry(page, property->name,
+					      MAX(20, text_width(property->name) + 2)),
+				  STYLE_PLAIN, text);
+		free(text);
+	}
+}
+
+static void add_partitions(const struct top *top, struct page *page,
+			   const struct accel_device *device)
+{
+	const struct accel_device *partition;
+
+	for (size_t i = 0; (partition = accel_device_get_partition(device, i)); i++) {
+		struct gauge memory = top_metric(top, partition, METRIC_MEMORY);
+		char *text =
+			text_of("%s  %s  %s", accel_device_get_name(partition),
+				gauge_label(&memory, true).text, accel_device_get_id(partition));
+
+		if (!i)
+			page_section(page, "Partitions");
+		page_wrap(page, begin_entry(page, device_label(partition).text, 6), STYLE_PLAIN,
+			  text);
+		free(text);
+	}
+}
+
+static void add_sources(const struct accel_sample *sample, struct page *page)
+{
+	const struct accel_source *source;
+
+	page_section(page, "Sources");
+	for (size_t i = 0; (source = accel_sample_get_source(sample, i)); i++) {
+		enum accel_source_state state = accel_source_get_state(source);
+		double seconds = accel_source_get_reading_seconds(source);
+		struct pen pen = begin_entry(page, accel_source_get_name(source), 12);
+
+		pen_cell(&pen,
+			 state == ACCEL_SOURCE_OK	 ? STYLE_GOOD
+			 : state == ACCEL_SOURCE_SKIPPED ? STYLE_DIM
+							 : STYLE_BAD,
+			 -9, accel_source_state_name(state));
+		if (accel_source_get_reason(source))
+			page_wrap(page, pen, STYLE_DIM, accel_source_get_reason(source));
+		else if (!isnan(seconds))
+			pen_print(&pen, STYLE_DIM, "read in %.1f ms", seconds * 1000);
+	}
+}
+
+int details_draw(const struct top *top, struct area area)
+{
+	const struct accel_device *device = top->devices[top->chosen];
+	struct page left = { .area = area, .scroll = top->scroll }, right = left;
+	struct page *rest = &left;
+
+	if (area.width >= READINGS_WIDTH + LEAST_BESIDE) {
+		left.area.width = READINGS_WIDTH - 2;
+		right.area.x += READINGS_WIDTH;
+		right.area.width -= READINGS_WIDTH;
+		rest = &right;
+	}
+	add_health(top, &left, device);
+	add_readings(top, &left, device);
+	add_sources(top->snapshot->sample, rest);
+	add_properties(rest, device);
+	add_partitions(top, rest, device);
+	return MAX(left.length, right.length);
+}

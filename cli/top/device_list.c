@@ -1,0 +1,236 @@
+/* SPDX-License-Identifier: MIT */
+/* A line for each device, with its partitions beneath it. */
+#include <math.h>
+
+#include "top.h"
+
+#define BARS 3
+#define GAP 2
+#define NUMBER_WIDTH 6
+#define FAN_WIDTH 9
+#define SHORTEST_NAME 10
+#define LONGEST_NAME 32
+#define SHORTEST_BAR 4
+#define LONGEST_BAR 30
+#define SHORTEST_HISTORY 12
+#define LONGEST_CONDITION 26
+
+/* Widths, of which 0 leaves a column out. */
+struct layout {
+	int index, name, bar, history, clock, fan, condition;
+	bool wholes, brands;
+};
+
+static int number_width(const struct layout *layout, enum metric metric)
+{
+	static const int widths[2][BARS] = { { 4, 5, 4 }, { 4, 10, 8 } };
+
+	return widths[layout->wholes][metric];
+}
+
+static struct gauge read_fan(const struct top *top, const struct accel_device *device)
+{
+	struct gauge percent = top_field(top, device, ACCEL_FIELD_FAN_PERCENT);
+
+	return isnan(percent.value) ? top_field(top, device, ACCEL_FIELD_FAN_RPM) : percent;
+}
+
+/* Such as " MIG×7", which tells of the partitions even while they are not shown. */
+static struct label division_of(const struct accel_device *device)
+{
+	const char *mode = accel_device_get_partition_mode(device);
+
+	if (!mode || accel_device_get_parent(device))
+		return label_of("%s", "");
+	return label_of(" %s%s%zu", mode, glyphs->gap, accel_device_get_partition_count(device));
+}
+
+static int grant(int *spare, int wanted)
+{
+	int granted = MAX(0, MIN(*spare, wanted));
+
+	*spare -= granted;
+	return granted;
+}
+
+static bool afford(int *spare, int cost)
+{
+	return *spare >= cost && grant(spare, cost) == cost;
+}
+
+/* It starts from the least that is of use, and spends what is spare on the most useful first. */
+static struct layout lay_out(const struct top *top, int width)
+{
+	struct layout layout = { .index = 1, .name = SHORTEST_NAME, .condition = 9 };
+	int name = 0, full_name = 0, condition = 0;
+	bool has_fans = false;
+
+	for (size_t i = 0; i < top->rows.count; i++) {
+		const struct accel_device *device = top->rows.devices[i];
+		int extra =
+			accel_device_get_parent(device) ? 2 : text_width(division_of(device).text);
+
+		layout.index = MAX(layout.index, text_width(device_label(device).text));
+		name = MAX(name, text_width(short_name(device)) + extra);
+		full_name = MAX(full_name, text_width(accel_device_get_name(device)) + extra);
+		has_fans |= !isnan(read_fan(top, device).value);
+
+		/* Throttling comes and goes, and must not move the columns. */
+		if (top_condition(top, device).is_unwell)
+			condition = 12;
+	}
+
+	int spare =
+		width - (2 + layout.index + layout.name + NUMBER_WIDTH + GAP + layout.condition);
+
+	for (enum metric metric = 0; metric < BARS; metric++)
+		spare -= GAP + number_width(&layout, metric);
+	layout.bar = grant(&spare, BARS * (SHORTEST_BAR + 1)) / BARS;
+	layout.clock = afford(&spare, NUMBER_WIDTH) ? NUMBER_WIDTH : 0;
+	layout.name += grant(&spare, MIN(name, 14) - layout.name);
+	layout.condition += grant(&spare, condition - layout.condition);
+	layout.bar += grant(&spare, BARS * 2) / BARS;
+	layout.name += grant(&spare, MIN(name, 22) - layout.name);
+	layout.wholes = afford(&spare, 9);
+	layout.fan = has_fans && afford(&spare, FAN_WIDTH) ? FAN_WIDTH : 0;
+	layout.bar += grant(&spare, BARS * 2) / BARS;
+	layout.history = afford(&spare, SHORTEST_HISTORY) ? SHORTEST_HISTORY : 0;
+	layout.bar += grant(&spare, BARS * 4) / BARS;
+	layout.condition += grant(&spare, 14 - layout.condition);
+	layout.name += grant(&spare, MIN(full_name, LONGEST_NAME) - layout.name);
+	layout.brands = layout.name >= full_name;
+	layout.history += layout.history ? grant(&spare, spare / 2) : 0;
+	layout.bar += grant(&spare, BARS * (LONGEST_BAR - layout.bar)) / BARS;
+	layout.condition += grant(&spare, LONGEST_CONDITION - layout.condition);
+	layout.history += layout.history ? spare : 0;
+	return layout;
+}
+
+static struct pen take_column(struct pen *pen, int width)
+{
+	pen_take(pen, GAP);
+	return pen_take(pen, width);
+}
+
+static void draw_heading(const struct layout *layout, struct pen pen)
+{
+	static const char *const names[] = { "UTIL", "MEMORY", "POWER" };
+
+	pen_cell(&pen, STYLE_DIM, 1 + layout->index, "#");
+	pen_cell(&pen, STYLE_DIM, -1 - layout->name, " NAME");
+	for (enum metric metric = 0; metric < BARS; metric++) {
+		struct pen column = take_column(&pen, layout->bar + number_width(layout, metric));
+
+		pen_put(&column, metric_style(metric), names[metric]);
+	}
+	pen_cell(&pen, STYLE_TEMPERATURE, NUMBER_WIDTH, "TEMP");
+	pen_cell(&pen, STYLE_DIM, layout->clock, "MHz");
+	pen_cell(&pen, STYLE_DIM, layout->fan, "FAN");
+	pen_cell(&pen, STYLE_DIM, -GAP - layout->condition, "  STATE");
+	pen_cell(&pen, STYLE_DIM, -layout->history, "  HISTORY");
+}
+
+static void draw_name(const struct top *top, const struct layout *layout, struct pen *pen,
+		      const struct accel_device *device)
+{
+	const struct accel_device *parent = accel_device_get_parent(device);
+	bool chosen = device == top->devices[top->chosen];
+	enum style style = chosen					    ? STYLE_CHOSEN
+			   : parent || !accel_device_get_accessible(device) ? STYLE_DIM
+									    : STYLE_PLAIN;
+	struct label division = division_of(device);
+
+	pen_put(pen, style, chosen ? glyphs->cursor : " ");
+	pen_cell(pen, chosen ? style : STYLE_DIM, layout->index, device_label(device).text);
+	pen_put(pen, style, " ");
+
+	struct pen name = pen_take(pen, layout->name);
+
+	if (parent)
+		pen_print(&name, STYLE_RULE, "%s ",
+			  device == accel_device_get_partition(
+					    parent, accel_device_get_partition_count(parent) - 1)
+				  ? glyphs->last_branch
+				  : glyphs->branch);
+	if (text_width(short_name(device)) + text_width(division.text) > layout->name &&
+	    *division.text)
+		division =
+			label_of(" %s%zu", glyphs->gap, accel_device_get_partition_count(device));
+	pen_put_last(&name, chosen ? style : STYLE_DIM, division.text);
+	pen_put(&name, style, layout->brands ? accel_device_get_name(device) : short_name(device));
+	pen_fill(&name, style, " ");
+}
+
+static void draw_line(const struct top *top, const struct layout *layout, struct pen pen,
+		      const struct accel_device *device)
+{
+	bool is_partition = accel_device_get_parent(device);
+
+	draw_name(top, layout, &pen, device);
+	for (enum metric metric = 0; metric < BARS; metric++) {
+		struct gauge gauge = top_metric(top, device, metric);
+		int width = number_width(layout, metric);
+		struct pen column = take_column(&pen, layout->bar + width);
+
+		/* A partition has few readings of its own, and its parent's line has the rest. */
+		if (!is_partition || metric == METRIC_MEMORY || !isnan(gauge.value))
+			gauge_draw(column, &gauge, width, layout->wholes || isnan(gauge.value));
+	}
+	if (is_partition)
+		return;
+
+	struct gauge temperature = top_metric(top, device, METRIC_TEMPERATURE);
+	struct gauge clock = top_field(top, device, ACCEL_FIELD_CLOCK), fan = read_fan(top, device);
+	struct condition condition = top_condition(top, device);
+
+	gauge_draw_number(pen_take(&pen, NUMBER_WIDTH), &temperature);
+	gauge_draw_number(pen_take(&pen, layout->clock), &clock);
+	gauge_draw_number(pen_take(&pen, layout->fan), &fan);
+	pen_take(&pen, GAP);
+	pen_cell(&pen, condition.style, -layout->condition, condition.label.text);
+	if (layout->history)
+		graphs_draw_line(top, take_column(&pen, layout->history - GAP), device);
+}
+
+void device_line_draw(const struct top *top, struct area *area, const struct accel_device *device)
+{
+	struct layout layout = lay_out(top, area->width);
+
+	draw_heading(&layout, area_take_line(area));
+	draw_line(top, &layout, area_take_line(area), device);
+}
+
+static int count_partitions(const struct top *top, const struct accel_device *device)
+{
+	int count = 0;
+
+	for (size_t i = 0; i < top->rows.count; i++)
+		count += accel_device_get_parent(top->rows.devices[i]) == device;
+	return count;
+}
+
+void device_list_draw(struct top *top, struct area *area, int most, bool folded)
+{
+	const struct accel_device *chosen = top->devices[top->chosen];
+	struct layout layout = lay_out(top, area->width);
+	struct pen heading = area_take_line(area);
+	int own = count_partitions(top, chosen);
+	int count = folded ? top->device_count + own : (int)top->rows.count;
+	struct page page = { .area = area_take(area, MIN(most - 1, count)) };
+
+	top->first_line = scroll_to(top->first_line, top->chosen + own, page.area.height, count);
+	top->first_line = scroll_to(top->first_line, top->chosen, page.area.height, count);
+	page.scroll = top->first_line;
+	draw_heading(&layout, heading);
+	if (count > page.area.height)
+		pen_put_last(&heading, STYLE_ACCENT,
+			     !page.scroll			      ? glyphs->down
+			     : page.scroll + page.area.height < count ? glyphs->up_down
+								      : glyphs->up);
+	for (size_t i = 0; i < top->rows.count; i++) {
+		const struct accel_device *parent = accel_device_get_parent(top->rows.devices[i]);
+
+		if (!folded || !parent || parent == chosen)
+			draw_line(top, &layout, page_next_line(&page), top->rows.devices[i]);
+	}
+}

@@ -1,0 +1,224 @@
+/* SPDX-License-Identifier: MIT */
+#include "gauge.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+#define MIB (1024.0 * 1024)
+#define GIB (1024 * MIB)
+#define WARM_CELSIUS 80
+#define HOT_CELSIUS 90
+#define NEARLY_FULL 0.95
+
+static const struct absence {
+	const char *word, *mark;
+	enum style style;
+} absences[] = {
+	[ACCEL_STATUS_FRESH] = { "", "", STYLE_PLAIN },
+	[ACCEL_STATUS_SEEDED] = { "...", "...", STYLE_DIM },
+	[ACCEL_STATUS_STALE] = { "", "", STYLE_DIM },
+	[ACCEL_STATUS_UNSUPPORTED] = { "-", "-", STYLE_RULE },
+	[ACCEL_STATUS_UNAVAILABLE] = { "unknown", "?", STYLE_DIM },
+	[ACCEL_STATUS_DENIED] = { "denied", "?", STYLE_WARNING },
+	[ACCEL_STATUS_ASLEEP] = { "asleep", "z", STYLE_ASLEEP },
+	[ACCEL_STATUS_TIMEOUT] = { "no answer", "?", STYLE_BAD },
+	[ACCEL_STATUS_LOST] = { "lost", "x", STYLE_BAD },
+};
+
+static const struct absence *absence_of(enum accel_status status)
+{
+	return &absences[status < ARRAY_SIZE(absences) ? status : ACCEL_STATUS_UNAVAILABLE];
+}
+
+enum style status_style(enum accel_status status)
+{
+	return absence_of(status)->style;
+}
+
+struct label label_of(const char *format, ...)
+{
+	struct label label;
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(label.text, sizeof(label.text), format, arguments);
+	va_end(arguments);
+	return label;
+}
+
+/* In the unit that suits the larger value, so that a part and its whole can share one. */
+static struct label scaled(enum accel_unit unit, double value, double larger, bool with_unit)
+{
+	const char *suffix = "";
+	int decimals = 0;
+
+	if (unit == ACCEL_UNIT_BYTES && larger < 1000 * MIB) {
+		value /= MIB;
+		suffix = "M";
+	} else if (unit == ACCEL_UNIT_BYTES) {
+		value /= larger < 1000 * GIB ? GIB : 1024 * GIB;
+		suffix = larger < 1000 * GIB ? "G" : "T";
+		decimals = value < 99.95;
+	} else if (unit == ACCEL_UNIT_WATTS) {
+		value /= larger < 9999.5 ? 1 : 1000;
+		suffix = larger < 9999.5 ? "W" : "kW";
+		decimals = value < 9.95 || larger >= 9999.5;
+	} else if (unit == ACCEL_UNIT_CELSIUS) {
+		return label_of("%.0f%sC", value, glyphs->degree);
+	} else if (unit == ACCEL_UNIT_PERCENT) {
+		suffix = "%";
+	} else if (unit == ACCEL_UNIT_RPM) {
+		suffix = "rpm";
+	}
+	return label_of("%.*f%s", decimals, value, with_unit ? suffix : "");
+}
+
+struct label label_of_value(enum accel_unit unit, double value)
+{
+	return scaled(unit, value, value, true);
+}
+
+struct label label_of_seconds(double seconds)
+{
+	if (seconds >= 2 * 3600)
+		return label_of("%.0f h", seconds / 3600);
+	if (seconds >= 120)
+		return label_of("%.0f min", seconds / 60);
+	return seconds < 0.95 ? label_of("%.2g s", seconds) : label_of("%.0f s", seconds);
+}
+
+const char *metric_name(enum metric metric)
+{
+	static const char *const names[] = { "Utilization", "Memory", "Power", "Temperature" };
+
+	return names[metric];
+}
+
+enum style metric_style(enum metric metric)
+{
+	return (enum style)(STYLE_UTILIZATION + metric);
+}
+
+struct gauge gauge_of_field(const struct accel_sample *sample, const struct accel_device *device,
+			    enum accel_field field)
+{
+	const struct accel_reading *reading = accel_sample_get_reading(sample, device, field);
+	enum accel_unit unit = accel_field_get_unit(field);
+
+	return (struct gauge){ .value = accel_reading_get_value(reading),
+			       .whole = unit == ACCEL_UNIT_PERCENT ? 100 : NAN,
+			       .status = accel_reading_get_status(reading),
+			       .unit = unit };
+}
+
+/* An integrated device fills its own memory and then the host's, so the two count as one. */
+static struct gauge read_memory(const struct accel_sample *sample,
+				const struct accel_device *device)
+{
+	struct gauge own = gauge_of_field(sample, device, ACCEL_FIELD_MEMORY_USED);
+	struct gauge shared = gauge_of_field(sample, device, ACCEL_FIELD_SHARED_MEMORY_USED);
+
+	own.whole = accel_sample_get_value(sample, device, ACCEL_FIELD_MEMORY_TOTAL);
+	if (isnan(own.whole) && accel_device_get_memory_total(device) > 0)
+		own.whole = (double)accel_device_get_memory_total(device);
+	shared.whole = accel_sample_get_value(sample, device, ACCEL_FIELD_SHARED_MEMORY_TOTAL);
+	if (isnan(shared.value))
+		return own;
+	if (isnan(own.value))
+		return shared;
+	own.value += shared.value;
+	own.whole += shared.whole;
+	return own;
+}
+
+static struct gauge read_power(const struct accel_sample *sample, const struct accel_device *device)
+{
+	struct gauge watts = gauge_of_field(sample, device, ACCEL_FIELD_POWER);
+	struct gauge share = gauge_of_field(sample, device, ACCEL_FIELD_POWER_PERCENT);
+
+	watts.whole = accel_sample_get_value(sample, device, ACCEL_FIELD_POWER_LIMIT);
+	return isnan(watts.value) && !isnan(share.value) ? share : watts;
+}
+
+struct gauge gauge_of_metric(const struct accel_sample *sample, const struct accel_device *device,
+			     enum metric metric)
+{
+	struct gauge gauge;
+
+	if (metric == METRIC_MEMORY)
+		gauge = read_memory(sample, device);
+	else if (metric == METRIC_POWER)
+		gauge = read_power(sample, device);
+	else
+		gauge = gauge_of_field(sample, device,
+				       metric == METRIC_UTILIZATION ? ACCEL_FIELD_UTILIZATION
+								    : ACCEL_FIELD_TEMPERATURE);
+	gauge.style = metric_style(metric);
+	return gauge;
+}
+
+struct label gauge_label(const struct gauge *gauge, bool with_whole)
+{
+	bool has_whole = with_whole && gauge->whole > 0 && gauge->unit != ACCEL_UNIT_PERCENT;
+	struct label label;
+
+	if (isnan(gauge->value) && has_whole && gauge->status == ACCEL_STATUS_UNSUPPORTED)
+		return label_of("-/%s", label_of_value(gauge->unit, gauge->whole).text);
+	if (isnan(gauge->value))
+		return label_of("%s", absence_of(gauge->status)->word);
+	if (has_whole)
+		label = label_of("%s/%s",
+				 scaled(gauge->unit, gauge->value, gauge->whole, false).text,
+				 label_of_value(gauge->unit, gauge->whole).text);
+	else
+		label = label_of_value(gauge->unit, gauge->value);
+	return gauge->status == ACCEL_STATUS_STALE ? label_of("(%s)", label.text) : label;
+}
+
+enum style gauge_text_style(const struct gauge *gauge)
+{
+	if (gauge->status != ACCEL_STATUS_FRESH)
+		return status_style(gauge->status);
+	if (gauge->unit == ACCEL_UNIT_CELSIUS && gauge->value >= WARM_CELSIUS)
+		return gauge->value >= HOT_CELSIUS ? STYLE_BAD : STYLE_WARNING;
+	if (gauge->unit == ACCEL_UNIT_BYTES && gauge->value >= NEARLY_FULL * gauge->whole)
+		return STYLE_WARNING;
+	return STYLE_PLAIN;
+}
+
+static void draw_bar(struct pen pen, const struct gauge *gauge)
+{
+	bool stale = gauge->status == ACCEL_STATUS_STALE;
+	int halves = (int)(2 * (pen.end - pen.x) * MIN(gauge->value / gauge->whole, 1) + 0.5);
+
+	if (stale) {
+		pen_repeat(&pen, STYLE_DIM, glyphs->stale_bar, (halves + 1) / 2);
+	} else {
+		pen_repeat(&pen, gauge->style, glyphs->bar, halves / 2);
+		pen_repeat(&pen, gauge->style, glyphs->half_bar, halves % 2);
+	}
+	pen_fill(&pen, STYLE_RULE, glyphs->track);
+}
+
+void gauge_draw(struct pen pen, const struct gauge *gauge, int number_width, bool with_whole)
+{
+	struct label label = gauge_label(gauge, with_whole);
+
+	if (isnan(gauge->value) && text_width(label.text) > pen.end - pen.x) {
+		gauge_draw_number(pen, gauge);
+		return;
+	}
+
+	struct pen bar = { pen.x, pen.y, pen.end - 1 - MAX(number_width, text_width(label.text)) };
+
+	pen_put_last(&pen, gauge_text_style(gauge), label.text);
+	if (!isnan(gauge->value) && gauge->whole > 0 && bar.end > bar.x)
+		draw_bar(bar, gauge);
+}
+
+void gauge_draw_number(struct pen pen, const struct gauge *gauge)
+{
+	pen_put_last(&pen, gauge_text_style(gauge),
+		     isnan(gauge->value) ? absence_of(gauge->status)->mark
+					 : gauge_label(gauge, false).text);
+}

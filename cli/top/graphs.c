@@ -1,0 +1,194 @@
+/* SPDX-License-Identifier: MIT */
+/* History, with the newest reading on the right. */
+#include <math.h>
+
+#include "top.h"
+
+#define GAP 2
+#define DOTS 4
+#define NARROWEST_GRAPH 24
+#define LOWEST_GRAPH 3
+#define TALLEST_GRAPH 14
+#define TOP_CELSIUS 100
+
+/* What a full column stands for: the limit if there is one, else the highest reading. */
+static double ceiling_of(const struct gauge *gauge, const struct series *series)
+{
+	double ceiling = gauge->unit == ACCEL_UNIT_CELSIUS ? TOP_CELSIUS : gauge->whole;
+
+	if (ceiling > 0)
+		return ceiling;
+	ceiling = 1;
+	for (int i = 0; i < series->count; i++)
+		ceiling = series->values[i] > ceiling ? series->values[i] : ceiling;
+	return ceiling;
+}
+
+/* How many of so many steps a value fills: none if it is unknown, and otherwise at least one. */
+static int steps_of(double value, double ceiling, int steps)
+{
+	return isnan(value) ? 0 : MAX(1, (int)(MIN(value / ceiling, 1) * steps + 0.5));
+}
+
+/* Zero is a grey line, an unknown value a cross, and the time before the first reading blank. */
+static void plot_blocks(struct area area, const struct series *series, double ceiling,
+			enum style style, int steps)
+{
+	for (int i = 0; i < series->count && area.y >= 0; i++) {
+		int x = area.x + area.width - series->count + i;
+		struct pen pen = { x, area.y + area.height - 1, x + 1 };
+		double value = series->values[i];
+
+		if (isnan(value))
+			pen_put(&pen, STYLE_RULE, glyphs->gap);
+		for (int left = steps_of(value, ceiling, steps); left > 0;
+		     left -= LEVELS, pen.x = x, pen.y--)
+			pen_put(&pen, value > 0 ? style : STYLE_RULE,
+				glyphs->levels[MIN(left, LEVELS)]);
+	}
+}
+
+/* The Braille pattern whose two columns are filled from below with so many dots. */
+static void put_dots(struct pen pen, enum style style, int left, int right)
+{
+	static const unsigned lefts[] = { 0, 0x40, 0x44, 0x46, 0x47 };
+	static const unsigned rights[] = { 0, 0x80, 0xa0, 0xb0, 0xb8 };
+	unsigned dots = lefts[MAX(0, MIN(left, DOTS))] | rights[MAX(0, MIN(right, DOTS))];
+	const char text[] = { '\xe2', (char)(0xa0 | dots >> 6), (char)(0x80 | (dots & 0x3f)), 0 };
+
+	pen_put(&pen, style, text);
+}
+
+/* Likewise, with two readings in a column. */
+static void plot_dots(struct area area, const struct series *series, double ceiling,
+		      enum style style)
+{
+	for (int i = series->count - 1, x = area.x + area.width - 1; i >= 0; i -= 2, x--) {
+		struct pen pen = { x, area.y + area.height - 1, x + 1 };
+		double earlier = i ? series->values[i - 1] : NAN, later = series->values[i];
+		int left = steps_of(earlier, ceiling, area.height * DOTS);
+		int right = steps_of(later, ceiling, area.height * DOTS);
+
+		if (!left && !right)
+			pen_put(&pen, STYLE_RULE, glyphs->gap);
+		for (; left > 0 || right > 0; left -= DOTS, right -= DOTS, pen.y--)
+			put_dots(pen, earlier > 0 || later > 0 ? style : STYLE_RULE, left, right);
+	}
+}
+
+void graphs_draw_line(const struct top *top, struct pen pen, const struct accel_device *device)
+{
+	struct area area = { pen.x, pen.y, pen.end - pen.x, 1 };
+	struct gauge gauge = top_metric(top, device, top->metric);
+	struct series series;
+
+	if (gauge.status == ACCEL_STATUS_UNSUPPORTED)
+		return;
+	history_read(&top->history, device, top->metric, area.width, &series);
+
+	/* Short of the top, so that one device's line does not run into the next. */
+	plot_blocks(area, &series, ceiling_of(&gauge, &series), gauge.style, LEVELS - 2);
+}
+
+/* Under a title, which has the device's index and then its name or else the metric's. */
+static void draw_graph(const struct top *top, struct area area, const struct accel_device *device,
+		       enum metric metric, bool named)
+{
+	struct gauge gauge = top_metric(top, device, metric);
+	struct pen title = area_take_line(&area);
+	bool marked = top->view == VIEW_GRAPHS && device == top->devices[top->chosen];
+	struct series series;
+
+	if (area.height < 1)
+		return;
+	history_read(&top->history, device, metric, area.width * (glyphs->utf8 ? 2 : 1), &series);
+	pen_put_last(&title, gauge_text_style(&gauge),
+		     label_of(" %s", gauge_label(&gauge, area.width >= NARROWEST_GRAPH).text).text);
+	pen_put(&title, marked ? STYLE_CHOSEN : STYLE_RULE, marked ? glyphs->cursor : glyphs->rule);
+	pen_print(&title, marked ? STYLE_CHOSEN : STYLE_STRONG, " %s %s ",
+		  device_label(device).text, named ? short_name(device) : metric_name(metric));
+	if (gauge.status == ACCEL_STATUS_UNSUPPORTED) {
+		struct pen pen = { area.x, area.y + area.height - 1, area.x + area.width };
+
+		pen_fill(&title, STYLE_RULE, glyphs->rule);
+		pen_put_last(&pen, STYLE_RULE, "not reported");
+		return;
+	}
+
+	struct label span = label_of("%s ", label_of_seconds(series.seconds).text);
+
+	if (series.seconds > 0 && title.x + text_width(span.text) < title.end)
+		pen_put(&title, STYLE_DIM, span.text);
+	pen_fill(&title, STYLE_RULE, glyphs->rule);
+	if (glyphs->utf8)
+		plot_dots(area, &series, ceiling_of(&gauge, &series), gauge.style);
+	else
+		plot_blocks(area, &series, ceiling_of(&gauge, &series), gauge.style,
+			    area.height * LEVELS);
+}
+
+static struct area column_of(struct area area, int place, int across)
+{
+	int start = (area.width + GAP) * place / across;
+	int end = (area.width + GAP) * (place + 1) / across - GAP;
+
+	return (struct area){ area.x + start, area.y, end - start, area.height };
+}
+
+static int count_across(struct area area)
+{
+	return MAX(1, (area.width + GAP) / (NARROWEST_GRAPH + GAP));
+}
+
+void graphs_draw_device(const struct top *top, struct area area, const struct accel_device *device)
+{
+	int across = MIN(count_across(area), METRIC_COUNT);
+
+	for (int i = 0; i < across; i++)
+		draw_graph(top, column_of(area, i, across), device, (enum metric)i, false);
+}
+
+/* One metric of every device, in as few columns as give each a fair height. */
+static void draw_comparison(struct top *top, struct area area)
+{
+	struct pen title = area_take_line(&area);
+	int count = top->device_count, across = 1;
+
+	while (across < count_across(area) &&
+	       howmany(count, across) * (LOWEST_GRAPH + 2) > area.height)
+		across++;
+
+	int lines = howmany(count, across);
+	int height = MAX(LOWEST_GRAPH, MIN(area.height / lines, TALLEST_GRAPH));
+	int shown = MAX(1, area.height / height), first = top->chosen / across / shown * shown;
+
+	top->devices_across = across;
+	for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+		pen_print(&title, metric == top->metric ? STYLE_CHOSEN : STYLE_DIM, " %s ",
+			  metric_name(metric));
+	if (lines > shown)
+		pen_put_last(
+			&title, STYLE_DIM,
+			label_of("page %d of %d", first / shown + 1, howmany(lines, shown)).text);
+	for (int line = first; line < MIN(lines, first + shown); line++) {
+		struct area strip = area_take(&area, height);
+
+		for (int i = line * across; i < MIN(count, (line + 1) * across); i++)
+			draw_graph(top, column_of(strip, i % across, across), top->devices[i],
+				   top->metric, true);
+	}
+}
+
+void graphs_draw(struct top *top, struct area area)
+{
+	if (top->device_count > 1) {
+		draw_comparison(top, area);
+		return;
+	}
+	for (enum metric metric = 0; metric < METRIC_COUNT; metric += 2) {
+		struct area strip = area_take(&area, metric ? area.height : area.height / 2);
+
+		draw_graph(top, column_of(strip, 0, 2), top->devices[0], metric, false);
+		draw_graph(top, column_of(strip, 1, 2), top->devices[0], metric + 1, false);
+	}
+}

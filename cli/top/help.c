@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: MIT */
+/* The keys and the marks, for '?' and for --help. */
+#include "top.h"
+
+#define KEY_WIDTH 16
+
+struct entry {
+	const char *term, *meaning;
+	enum style style;
+};
+
+static const struct entry keys[] = {
+	{ "1-5, Tab", "Overview, graphs, processes, topology, details", STYLE_ACCENT },
+	{ "Arrows, < >", "Choose or scroll; also PgUp, PgDn, Home and End", STYLE_ACCENT },
+	{ "Enter, Esc", "The device's details; back", STYLE_ACCENT },
+	{ "/", "Filter processes by PID, user, job or command", STYLE_ACCENT },
+	{ "s, r", "Sort them by the next column; reverse the order", STYLE_ACCENT },
+	{ "k", "Send the chosen one a signal, after asking", STYLE_ACCENT },
+	{ "m, g", "The next metric to graph; many devices as tiles or a list", STYLE_ACCENT },
+	{ "p, +, -", "Pause or go on; read more or less often", STYLE_ACCENT },
+	{ "?, q", "Help; quit", STYLE_ACCENT },
+};
+
+void help_print_keys(void)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		printf("  %-*s%s\n", KEY_WIDTH, keys[i].term, keys[i].meaning);
+}
+
+static void add_entries(struct page *page, const char *title, const struct entry *entries,
+			size_t count)
+{
+	page_section(page, title);
+	for (size_t i = 0; i < count; i++) {
+		struct pen pen = page_next_line(page);
+
+		pen_take(&pen, 1);
+		pen_cell(&pen, entries[i].style, -KEY_WIDTH, entries[i].term);
+		page_wrap(page, pen, STYLE_PLAIN, entries[i].meaning);
+	}
+}
+
+int help_draw(const struct top *top, struct area area)
+{
+	struct label throttled = label_of("%spower", glyphs->throttled);
+	const struct entry marks[] = {
+		{ "(37%)", "Stale: an earlier value", STYLE_DIM },
+		{ "-  ...", "It is not reported; a rate awaits its second reading", STYLE_DIM },
+		{ "unknown ?", "It could not be read; 'denied' and 'no answer' say why",
+		  STYLE_DIM },
+		{ "asleep z", "The device is suspended, and is not woken", STYLE_ASLEEP },
+		{ "lost x", "The device has left the bus", STYLE_BAD },
+		{ throttled.text, "The clock is held down, and why", STYLE_WARNING },
+		{ glyphs->gap, "In a graph: no fresh value. Zero is a grey line", STYLE_DIM },
+		{ "~37%", "A process's share, scaled down to fit the device's total", STYLE_PLAIN },
+		{ "(6/8)", "A total over only those devices that have the reading", STYLE_DIM },
+	};
+	struct page page = { .area = area, .scroll = top->scroll };
+
+	add_entries(&page, "Keys", keys, ARRAY_SIZE(keys));
+	add_entries(&page, "Marks", marks, ARRAY_SIZE(marks));
+	return page.length;
+}

@@ -1,0 +1,239 @@
+/* SPDX-License-Identifier: MIT */
+/* What each key does. help.c tells of them. */
+#include <limits.h>
+#include <string.h>
+#include <wchar.h>
+#include <wctype.h>
+
+#include "screen.h"
+#include "top.h"
+
+#define CONTROL(letter) ((letter) - '@')
+#define ESCAPE CONTROL('[')
+#define DELETE 0x7f
+#define ALL_THE_WAY 1000000
+
+static void refresh_roster(struct top *top)
+{
+	if (top->snapshot)
+		roster_update(&top->roster, top->snapshot->processes, &top->rows);
+}
+
+static void edit_filter(struct top *top, int key)
+{
+	char *filter = top->roster.filter;
+	size_t length = strlen(filter);
+
+	if (key == ESCAPE || key == CONTROL('U')) {
+		length = 0;
+	} else if (key == SPECIAL(KEY_BACKSPACE) || key == DELETE || key == '\b') {
+		while (length && ((unsigned char)filter[--length] & 0xc0) == 0x80)
+			continue;
+	} else if (key > 0 && iswprint((wint_t)key) &&
+		   length + MB_LEN_MAX < sizeof(top->roster.filter)) {
+		size_t added = wcrtomb(filter + length, (wchar_t)key, &(mbstate_t){ 0 });
+
+		length += added == (size_t)-1 ? 0 : added;
+	}
+	filter[length] = '\0';
+	top->edits_filter = key != ESCAPE && key != '\n' && key != SPECIAL(KEY_ENTER);
+	refresh_roster(top);
+}
+
+static void refuse(struct top *top, const char *why)
+{
+	snprintf(top->message, sizeof(top->message), "No signal was sent: %s", why);
+	top->message_style = STYLE_WARNING;
+}
+
+static void ask_to_signal(struct top *top)
+{
+	const struct roster *roster = &top->roster;
+	const char *refusal;
+
+	if (!top->is_live)
+		refusal = "these processes are not of this machine";
+	else if (!roster->count)
+		refusal = "no process is listed";
+	else
+		refusal = target_hold(&top->target, roster->processes[roster->cursor],
+				      top->snapshot->began);
+	if (refusal)
+		refuse(top, refusal);
+	roster_move(&top->roster, 0);
+}
+
+/* Only 'y' sends it, since Enter is too easily pressed twice. */
+static void confirm(struct top *top, int key)
+{
+	struct target *target = &top->target;
+
+	if (key == SPECIAL(KEY_LEFT) || key == '<') {
+		target->choice -= target->choice > 0;
+	} else if (key == SPECIAL(KEY_RIGHT) || key == '>') {
+		target->choice += signal_choice_at(target->choice + 1) != NULL;
+	} else {
+		const char *refusal = key == 'y' ? target_signal(target) : "cancelled";
+
+		snprintf(top->message, sizeof(top->message), "Sent SIG%s to %d",
+			 signal_choice_at(target->choice)->name, target->pid);
+		top->message_style = STYLE_GOOD;
+		if (refusal)
+			refuse(top, refusal);
+		target_release(target);
+	}
+}
+
+static void open_view(struct top *top, int view)
+{
+	top->view = (enum view)((view + VIEW_COUNT) % VIEW_COUNT);
+	top->shows_help = false;
+	top->scroll = top->devices_across = 0;
+}
+
+static void choose_device(struct top *top, int steps)
+{
+	top->chosen = MAX(0, MIN(top->chosen + steps, top->device_count - 1));
+}
+
+static void move_down(struct top *top, int lines)
+{
+	if (top->shows_help || top->view == VIEW_DETAILS)
+		top->scroll = MAX(0, MIN(top->scroll + lines, ALL_THE_WAY));
+	else if (top->view == VIEW_PROCESSES)
+		roster_move(&top->roster, lines);
+	else
+		choose_device(top, lines * MAX(1, top->devices_across));
+}
+
+static bool navigate(struct top *top, int key)
+{
+	if (key == SPECIAL(KEY_UP) || key == SPECIAL(KEY_DOWN))
+		move_down(top, key == SPECIAL(KEY_UP) ? -1 : 1);
+	else if (key == SPECIAL(KEY_PPAGE) || key == SPECIAL(KEY_NPAGE))
+		move_down(top, key == SPECIAL(KEY_PPAGE) ? -top->page_height : top->page_height);
+	else if (key == SPECIAL(KEY_HOME) || key == SPECIAL(KEY_END))
+		move_down(top, key == SPECIAL(KEY_HOME) ? -ALL_THE_WAY : ALL_THE_WAY);
+	else if (key == SPECIAL(KEY_LEFT) || key == '<')
+		choose_device(top, -1);
+	else if (key == SPECIAL(KEY_RIGHT) || key == '>')
+		choose_device(top, 1);
+	else if (key == '\t' || key == SPECIAL(KEY_BTAB))
+		open_view(top, (int)top->view + (key == '\t' ? 1 : -1));
+	else if (key >= '1' && key < '1' + VIEW_COUNT)
+		open_view(top, key - '1');
+	else
+		return false;
+	return true;
+}
+
+static void change_interval(struct top *top, bool faster)
+{
+	static const double steps[] = { 0.1, 0.25, 0.5, 1, 2, 5, 10, 30, 60 };
+	double now = top->interval;
+
+	for (size_t i = 0; i < ARRAY_SIZE(steps); i++)
+		if (faster ? steps[i] < now : steps[i] > now && top->interval == now)
+			top->interval = steps[i];
+	snprintf(top->message, sizeof(top->message), "A reading every %g s", top->interval);
+	top->message_style = STYLE_PLAIN;
+}
+
+static void open_details(struct top *top)
+{
+	const struct roster *roster = &top->roster;
+
+	for (int i = 0; top->view == VIEW_PROCESSES && roster->count && i < top->device_count; i++)
+		if (!strcmp(accel_device_get_id(top->devices[i]),
+			    accel_device_get_id(whole_device(
+				    accel_process_get_device(roster->processes[roster->cursor])))))
+			top->chosen = i;
+	open_view(top, VIEW_DETAILS);
+}
+
+static void go_back(struct top *top)
+{
+	if (top->shows_help)
+		open_view(top, (int)top->view);
+	else if (*top->roster.filter && (top->view == VIEW_PROCESSES || top->view == VIEW_OVERVIEW))
+		edit_filter(top, ESCAPE);
+	else
+		open_view(top, VIEW_OVERVIEW);
+}
+
+static void sort(struct top *top, bool reverse)
+{
+	struct roster *roster = &top->roster;
+
+	roster->reversed = reverse && !roster->reversed;
+	roster->order = (roster->order + !reverse) % ORDER_COUNT;
+	refresh_roster(top);
+}
+
+static void obey(struct top *top, int key)
+{
+	switch (key) {
+	case 'q':
+		top->quits = true;
+		break;
+	case '?':
+	case 'h':
+	case SPECIAL(KEY_F(1)):
+		top->shows_help = !top->shows_help;
+		top->scroll = 0;
+		break;
+	case 'p':
+	case ' ':
+		top->paused = !top->paused;
+		break;
+	case '+':
+	case '=':
+	case '-':
+		change_interval(top, key != '-');
+		break;
+	case '\n':
+	case SPECIAL(KEY_ENTER):
+		open_details(top);
+		break;
+	case ESCAPE:
+		go_back(top);
+		break;
+	case 'g':
+		top->prefers_list = !top->prefers_list;
+		break;
+	case 'm':
+		top->metric = (top->metric + 1) % METRIC_COUNT;
+		break;
+	case 's':
+	case 'r':
+		sort(top, key == 'r');
+		break;
+	case '/':
+		open_view(top, VIEW_PROCESSES);
+		top->edits_filter = true;
+		break;
+	case 'k':
+		if (top->view == VIEW_PROCESSES && !top->shows_help)
+			ask_to_signal(top);
+		open_view(top, VIEW_PROCESSES);
+		break;
+	case CONTROL('L'):
+		clearok(curscr, true);
+		break;
+	default:
+		break;
+	}
+}
+
+void keys_answer(struct top *top, int key)
+{
+	if (key == SPECIAL(KEY_RESIZE))
+		return;
+	*top->message = '\0';
+	if (top->target.pid)
+		confirm(top, key);
+	else if (top->edits_filter)
+		edit_filter(top, key);
+	else if (!navigate(top, key))
+		obey(top, key);
+}

@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: MIT */
+/* What several views ask of a snapshot. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "top.h"
+#include "units.h"
+
+static struct gauge aged(const struct top *top, struct gauge gauge)
+{
+	if (top->awaited_for > 0 && gauge.status == ACCEL_STATUS_FRESH)
+		gauge.status = ACCEL_STATUS_STALE;
+	return gauge;
+}
+
+struct gauge top_field(const struct top *top, const struct accel_device *device,
+		       enum accel_field field)
+{
+	return aged(top, gauge_of_field(top->snapshot->sample, device, field));
+}
+
+struct gauge top_metric(const struct top *top, const struct accel_device *device,
+			enum metric metric)
+{
+	return aged(top, gauge_of_metric(top->snapshot->sample, device, metric));
+}
+
+static struct condition without_throttling(const struct top *top, const struct accel_device *device)
+{
+	enum accel_state state = accel_sample_get_state(top->snapshot->sample, device);
+	enum accel_health health = accel_device_get_health(device);
+	struct label name = label_of("%s", accel_state_name(state));
+
+	if (state >= ACCEL_STATE_UNRESPONSIVE)
+		return (struct condition){ name, STYLE_BAD, true };
+	if (state == ACCEL_STATE_UNBOUND)
+		return (struct condition){ name, STYLE_WARNING, true };
+	if (health > ACCEL_HEALTH_OK)
+		return (struct condition){ label_of("%s", accel_health_name(health)),
+					   health == ACCEL_HEALTH_FAILED ? STYLE_BAD
+									 : STYLE_WARNING,
+					   true };
+	if (state != ACCEL_STATE_OK)
+		return (struct condition){ name, STYLE_ASLEEP, false };
+	if (!accel_device_get_accessible(device))
+		return (struct condition){ label_of("no access"), STYLE_DIM, false };
+	return (struct condition){ name, health == ACCEL_HEALTH_OK ? STYLE_GOOD : STYLE_DIM,
+				   false };
+}
+
+struct condition top_condition(const struct top *top, const struct accel_device *device)
+{
+	struct condition condition = without_throttling(top, device);
+	double reasons = top_field(top, device, ACCEL_FIELD_THROTTLE_REASONS).value;
+
+	if (!(reasons > 0))
+		return condition;
+
+	char *names = human_value(ACCEL_UNIT_FLAGS, reasons);
+
+	if (condition.is_unwell) {
+		condition.label =
+			label_of("%s %s%s", condition.label.text, glyphs->throttled, names);
+	} else {
+		condition.label = label_of("%s%s", glyphs->throttled, names);
+		condition.style = STYLE_WARNING;
+	}
+	free(names);
+	return condition;
+}
+
+static bool sample_has(const struct accel_sample *sample, const struct accel_error *problem)
+{
+	for (size_t i = 0; i < accel_sample_get_problem_count(sample); i++)
+		if (!strcmp(accel_error_get_message(accel_sample_get_problem(sample, i)),
+			    accel_error_get_message(problem)))
+			return true;
+	return false;
+}
+
+const struct accel_error *top_problem(const struct top *top, size_t index)
+{
+	const struct accel_sample *sample = top->snapshot->sample;
+	size_t count = accel_sample_get_problem_count(sample);
+	const struct accel_error *problem;
+
+	if (index < count)
+		return accel_sample_get_problem(sample, index);
+	for (size_t i = 0; (problem = accel_processes_get_problem(top->snapshot->processes, i));
+	     i++)
+		if (!sample_has(sample, problem) && count++ == index)
+			return problem;
+	return NULL;
+}
+
+const char *short_name(const struct accel_device *device)
+{
+	static const char *const brands[] = { "NVIDIA ",  "AMD ",      "Intel(R) ", "Intel ",
+					      "GeForce ", "Instinct ", "Tesla " };
+	const char *name = accel_device_get_name(device);
+
+	for (size_t i = 0; i < ARRAY_SIZE(brands); i++)
+		if (!strncmp(name, brands[i], strlen(brands[i])) && name[strlen(brands[i])])
+			name += strlen(brands[i]);
+	return name;
+}
+
+int scroll_to(int first, int wanted, int room, int count)
+{
+	first = MAX(MIN(first, wanted), wanted - room + 1);
+	return MAX(0, MIN(first, count - room));
+}

@@ -1,0 +1,219 @@
+/* SPDX-License-Identifier: MIT */
+/* The table of processes, and the question before a signal. */
+#include <math.h>
+#include <string.h>
+
+#include "top.h"
+
+#define LONGEST_WORD 12
+#define ABOUT_LINES 4
+#define BOX_WIDTH 60
+#define BOX_HEIGHT 7
+
+static const struct table_column {
+	const char *heading;
+	enum order order;
+	int width; /* the least; negative to align left */
+} columns[] = {
+	{ "DEV", ORDER_DEVICE, 4 },	  { "PID", ORDER_PID, 7 },
+	{ "USER", ORDER_USER, -5 },	  { "JOB", ORDER_JOB, -4 },
+	{ "UTIL", ORDER_UTILIZATION, 5 }, { "MEMORY", ORDER_MEMORY, 7 },
+	{ "COMMAND", ORDER_COMMAND, 0 },
+};
+
+static const char *or_dash(const char *text)
+{
+	return text ? text : "-";
+}
+
+static struct label cell_of(const struct top *top, const struct accel_process *process,
+			    enum order order)
+{
+	double share = accel_process_get_utilization(process);
+	int64_t memory = accel_process_get_memory(process);
+	struct gauge gauge = { .status = top->awaited_for > 0 ? ACCEL_STATUS_STALE
+							      : ACCEL_STATUS_FRESH };
+
+	switch (order) {
+	case ORDER_DEVICE:
+		return label_of("%s", device_label(accel_process_get_device(process)).text);
+	case ORDER_PID:
+		return label_of("%d", accel_process_get_pid(process));
+	case ORDER_USER:
+		return label_of("%s", or_dash(accel_process_get_user(process)));
+	case ORDER_JOB:
+		return label_of("%.*s", LONGEST_WORD, or_dash(process_job(process)));
+	case ORDER_UTILIZATION:
+		return isnan(share)
+			       ? label_of("-")
+			       : label_of("%s%.0f%%",
+					  accel_process_is_estimated(process) ? "~" : "", share);
+	default:
+		gauge.value = (double)memory;
+		gauge.unit = ACCEL_UNIT_BYTES;
+		return memory < 0 ? label_of("-") : gauge_label(&gauge, false);
+	}
+}
+
+static void measure(const struct top *top, int *widths)
+{
+	for (size_t column = 0; column < ARRAY_SIZE(columns); column++) {
+		widths[column] = columns[column].width;
+		for (size_t i = 0; columns[column].width < 0 && i < top->roster.count; i++) {
+			struct label cell =
+				cell_of(top, top->roster.processes[i], columns[column].order);
+
+			widths[column] =
+				MIN(widths[column], -MIN(text_width(cell.text), LONGEST_WORD));
+		}
+	}
+}
+
+static void draw_heading(const struct roster *roster, struct pen pen, const int *widths)
+{
+	pen_take(&pen, 1);
+	for (size_t i = 0; i < ARRAY_SIZE(columns); i++) {
+		bool sorts = columns[i].order == roster->order;
+		const char *arrow = !sorts		      ? ""
+				    : roster_descends(roster) ? glyphs->down
+							      : glyphs->up;
+		struct label heading = widths[i] > 0 ? label_of("%s%s", arrow, columns[i].heading)
+						     : label_of("%s%s", columns[i].heading, arrow);
+
+		pen_cell(&pen, sorts ? STYLE_ACCENT : STYLE_DIM,
+			 widths[i] ? widths[i] : pen.x - pen.end, heading.text);
+		pen_take(&pen, 2);
+	}
+}
+
+static void draw_process(const struct top *top, struct pen pen, size_t place, const int *widths)
+{
+	const struct accel_process *process = top->roster.processes[place];
+	const struct accel_device *device = whole_device(accel_process_get_device(process));
+	bool chosen = top->view == VIEW_PROCESSES && place == top->roster.cursor;
+	bool on_chosen = top->view == VIEW_OVERVIEW && top->device_count > 1 &&
+			 !strcmp(accel_device_get_id(device),
+				 accel_device_get_id(top->devices[top->chosen]));
+	enum style usual = chosen ? STYLE_CHOSEN : top->awaited_for > 0 ? STYLE_DIM : STYLE_PLAIN;
+
+	pen_put(&pen, usual, chosen ? glyphs->cursor : " ");
+	for (size_t i = 0; widths[i]; i++) {
+		enum order order = columns[i].order;
+		struct label cell = cell_of(top, process, order);
+		enum style style = usual;
+
+		if (usual == STYLE_PLAIN && order == ORDER_DEVICE)
+			style = on_chosen ? STYLE_ACCENT : STYLE_DIM;
+		else if (usual == STYLE_PLAIN && !strcmp(cell.text, "-"))
+			style = STYLE_RULE;
+		else if (usual == STYLE_PLAIN &&
+			 (order == ORDER_UTILIZATION || order == ORDER_MEMORY))
+			style = order == ORDER_MEMORY ? STYLE_MEMORY : STYLE_UTILIZATION;
+		pen_cell(&pen, style, widths[i], cell.text);
+		pen_put(&pen, usual, "  ");
+	}
+	if (process_command(process))
+		pen_put(&pen, usual, process_command(process));
+	else
+		pen_put(&pen, chosen ? usual : STYLE_DIM, "(not visible from here)");
+	pen_fill(&pen, usual, " ");
+}
+
+static void draw_title(const struct top *top, struct pen pen, int first, int room)
+{
+	const struct roster *roster = &top->roster;
+	const char *gap = accel_processes_get_partial_reason(top->snapshot->processes, NULL);
+
+	if ((int)roster->count > room && room > 0)
+		pen_put_last(
+			&pen, STYLE_DIM,
+			label_of(" %d-%d of %zu", first + 1, first + room, roster->count).text);
+	pen_title(&pen, "Processes");
+	if (*roster->filter)
+		pen_print(&pen, STYLE_ACCENT, "%zu of %zu match '%s' ", roster->count,
+			  roster->unfiltered_count, roster->filter);
+	if (gap)
+		pen_print(&pen, STYLE_DIM, "may be partial: %s ", gap);
+	pen_fill(&pen, STYLE_RULE, glyphs->rule);
+}
+
+/* What the table had to cut short. */
+static void draw_about(const struct accel_process *process, struct area area)
+{
+	struct page page = { .area = area };
+	struct pen pen = page_next_line(&page);
+
+	pen_title(&pen, label_of("%d on %s", accel_process_get_pid(process),
+				 accel_device_get_name(accel_process_get_device(process)))
+				.text);
+	if (accel_process_get_cgroup(process))
+		pen_print(&pen, STYLE_DIM, "%s ", accel_process_get_cgroup(process));
+	pen_fill(&pen, STYLE_RULE, glyphs->rule);
+	pen = page_next_line(&page);
+	pen_take(&pen, 1);
+	page_wrap(&page, pen, STYLE_PLAIN, or_dash(process_command(process)));
+}
+
+void processes_draw(struct top *top, struct area area)
+{
+	const struct roster *roster = &top->roster;
+	bool alone = top->view == VIEW_PROCESSES;
+	struct pen title = area_take_line(&area), heading = area_take_line(&area);
+	struct area table =
+		area_take(&area, area.height - (alone && area.height > 12 ? ABOUT_LINES : 0));
+	int count = (int)roster->count, first = 0, widths[ARRAY_SIZE(columns)];
+
+	if (alone)
+		first = top->first_process =
+			scroll_to(top->first_process, (int)roster->cursor, table.height, count);
+	draw_title(top, title, first, table.height);
+	if (!count) {
+		pen_put(&heading, STYLE_DIM,
+			roster->unfiltered_count ? " None matches; Esc clears the filter."
+						 : " None was found.");
+		return;
+	}
+	measure(top, widths);
+	draw_heading(roster, heading, widths);
+	for (int i = first; i < count && table.height; i++)
+		draw_process(top, area_take_line(&table), (size_t)i, widths);
+	draw_about(roster->processes[roster->cursor], area);
+}
+
+/* Returns its inside. */
+static struct area draw_box(struct area box)
+{
+	for (int line = 0; line < box.height; line++) {
+		struct pen pen = { box.x, box.y + line, box.x + box.width };
+		bool edge = !line || line == box.height - 1;
+
+		pen_put(&pen, STYLE_WARNING,
+			edge ? glyphs->corners[line ? 2 : 0] : glyphs->upright);
+		pen_put_last(&pen, STYLE_WARNING,
+			     edge ? glyphs->corners[line ? 3 : 1] : glyphs->upright);
+		pen_fill(&pen, STYLE_WARNING, edge ? glyphs->rule : " ");
+	}
+	return (struct area){ box.x + 2, box.y + 1, box.width - 4, box.height - 2 };
+}
+
+void confirmation_draw(const struct target *target, struct area area)
+{
+	const struct signal_choice *choice = signal_choice_at(target->choice);
+	int width = MIN(BOX_WIDTH, area.width), height = MIN(BOX_HEIGHT, area.height);
+	struct area inside =
+		draw_box((struct area){ area.x + (area.width - width) / 2,
+					area.y + (area.height - height) / 2, width, height });
+	struct pen pen = area_take_line(&inside);
+
+	pen_print(&pen, STYLE_STRONG, "Send SIG%s to %d of %s?", choice->name, target->pid,
+		  target->user.text);
+	pen = area_take_line(&inside);
+	pen_put(&pen, STYLE_PLAIN, target->command.text);
+	area_take(&inside, 1);
+	pen = area_take_line(&inside);
+	for (size_t i = 0; signal_choice_at(i); i++)
+		pen_print(&pen, i == target->choice ? STYLE_CHOSEN : STYLE_DIM, " %s ",
+			  signal_choice_at(i)->name);
+	pen = area_take_line(&inside);
+	pen_print(&pen, STYLE_DIM, "%s %s.", choice->name, choice->effect);
+}
