@@ -307,8 +307,10 @@ bool feed_close(struct feed *feed)
 	feed->closing = true;
 	pthread_cond_signal(&feed->changed);
 	pthread_mutex_unlock(&feed->lock);
-	if (busy)
+	if (busy) {
+		pthread_detach(feed->thread);
 		return false;
+	}
 	if (feed->started)
 		pthread_join(feed->thread, NULL);
 	snapshot_free(feed->news.snapshot);

@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/signalfd.h>
+#include <term.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -111,6 +112,20 @@ bool screen_check(void)
 	return keyboard;
 }
 
+/* Asked apart from newterm(), which would already write to the terminal. */
+static bool can_place_cursor(void)
+{
+	int cause;
+
+	if (setupterm(NULL, STDOUT_FILENO, &cause) == ERR)
+		return false;
+
+	bool can = tigetstr("cup");
+
+	del_curterm(cur_term);
+	return can;
+}
+
 bool screen_open(void)
 {
 	const char *name = getenv("TERM");
@@ -121,12 +136,13 @@ bool screen_open(void)
 		return false;
 	}
 
-	/* LINES and COLUMNS would be wrong after a resize. */
-	use_env(false);
-	use_tioctl(true);
-	terminal = newterm(NULL, stdout, keyboard);
-	if (!terminal || !tigetstr("cup")) {
-		screen_close();
+	if (can_place_cursor()) {
+		/* LINES and COLUMNS would be wrong after a resize. */
+		use_env(false);
+		use_tioctl(true);
+		terminal = newterm(NULL, stdout, keyboard);
+	}
+	if (!terminal) {
 		complain("'top' cannot draw on a terminal of type '%s'; set TERM, or use "
 			 "'accelctl sample --count forever --interval 1'",
 			 name ? name : "");
