@@ -6,6 +6,7 @@
 
 #include "model/text.h"
 
+#define PLAIN "bwuqild"
 #define WIDEST_ALIGNMENT _Alignof(struct { uint64_t member; })
 
 static uint32_t hash(const struct buffer *key, size_t position)
@@ -156,6 +157,15 @@ static size_t round_up(size_t offset, size_t alignment)
 	return (offset + alignment - 1) / alignment * alignment;
 }
 
+/* Whether the rest of an array adds nothing to a key, or is all zeros in a replay. */
+static bool is_spent(const struct layout_walk *walk, char letter, const char *members)
+{
+	return (walk->pass == LAYOUT_KEY ||
+		(walk->pass == LAYOUT_REPLAY && !walk->replayed.size)) &&
+	       (letter == '<' ? members[strspn(members, "0123456789" PLAIN)] == '>'
+			      : strchr(PLAIN, letter) != NULL);
+}
+
 /* NOLINTBEGIN(misc-no-recursion): layouts are our own, and shallow */
 static void follow(struct layout_walk *walk, char bracket, const char *layout, const char *memory)
 {
@@ -199,8 +209,19 @@ size_t layout_walk(struct layout_walk *walk, const char *layout, void *memory)
 				follow(walk, letter, layout, member);
 			else if (letter != '<')
 				walk_number(walk, letter, is_input, member);
-			offset +=
+
+			size_t size =
 				letter == '<' ? layout_walk(walk, layout, member) : size_of(letter);
+
+			offset += size;
+			if (count > 1 && !is_input && is_spent(walk, letter, layout)) {
+				size_t rest = size * (size_t)(count - 1);
+
+				if (walk->pass == LAYOUT_REPLAY)
+					memset(member + size, 0, rest);
+				offset += rest;
+				break;
+			}
 		}
 		if (strchr("<([", letter))
 			layout = past_brackets(layout);
