@@ -78,11 +78,15 @@ if jansson.found() and expat.found()
   alias_target('product', programs, worker, keeper, helper, shared, static)
 endif
 
-if not meson.is_subproject()
-  subdir('examples')
-  subdir('tests')
-  subdir('bench')
-  if jansson.found() and expat.found()
+subdir('man')
+
+if not meson.is_subproject() and is_variable('accelctl')
+  if not get_option('tests').disabled()
+    subdir('examples')
+    subdir('tests')
+    subdir('bench')
+  endif
+  if not get_option('tests').disabled() or get_option('fuzz')
     subdir('fuzz')
   endif
 endif

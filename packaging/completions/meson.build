@@ -1,0 +1,12 @@
+foreach shell, place : {
+  'bash': ['accelctl', 'bash-completion/completions'],
+  'fish': ['accelctl.fish', 'fish/vendor_completions.d'],
+  'zsh': ['_accelctl', 'zsh/site-functions'],
+}
+  configure_file(
+    input: 'accelctl.' + shell + '.in',
+    output: place[0],
+    configuration: {'CANDIDATES': '\n' + import('fs').read('candidates.awk')},
+    install_dir: get_option('datadir') / place[1],
+  )
+endforeach

@@ -1,0 +1,163 @@
+"""The manual pages and the shells' completions, against the command itself."""
+
+import os
+import pty
+import re
+import select
+import shutil
+import subprocess
+
+import pytest
+
+from support.builds import need, output, run
+from support.product import BUILD, SOURCE
+
+ACCELCTL = BUILD / "accelctl"
+COMPLETIONS = BUILD / "packaging/completions"
+FLAG = r"(?<![\w-])--[a-z][a-z-]*"
+
+
+@pytest.fixture(scope="module")
+def helps():
+    """The help of each command; the key "" has the common one."""
+    common = output(ACCELCTL, "--help")
+    names = re.findall(r"^  ([a-z]+) +[A-Z]", common, re.M)
+    assert len(names) > 10
+    return {"": common, **{name: output(ACCELCTL, name, "--help") for name in names}}
+
+
+def flags_of(text):
+    return set(re.findall(FLAG, text.split("\nExamples:")[0]))
+
+
+def rendered(name, directory):
+    need("scdoc", "man")
+    with open(SOURCE / f"man/{name}.scd") as source:
+        (directory / name).write_bytes(subprocess.check_output("scdoc", stdin=source))
+    done = run("man", "--warnings", "--nh", "--nj", "--local-file", directory / name,
+               env={"PATH": os.environ["PATH"], "LC_ALL": "C", "MANWIDTH": "80"})
+    assert done.stderr == ""
+    return done.stdout
+
+
+def test_the_page_has_each_command_with_exactly_its_flags(helps, tmp_path):
+    parts = re.split(r"^(?:   )?(\w+).*\n", rendered("accelctl.1", tmp_path), flags=re.M)
+    sections = dict(zip(parts[1::2], parts[2::2]))
+    assert {name for name in sections if name.islower()} - {"accelctl"} == set(helps) - {""}
+    common = flags_of(helps[""])
+    assert flags_of(sections["FLAGS"]) - {"--flag"} == common
+    for name in set(helps) - {""}:
+        assert flags_of(sections[name]) - common == flags_of(helps[name]) - common, name
+
+
+def test_the_library_page_names_each_header_and_only_what_exists(tmp_path):
+    page = rendered("libaccelctl.3", tmp_path)
+    headers = {file.name: file.read_text() for file in SOURCE.glob("include/accelctl/*.h")}
+    assert set(re.findall(r"\w+\.h\b", page)) - {"stdio.h"} == set(headers) - {"api.h"}
+    named = set(re.findall(r"\baccel_\w+", page, re.I))
+    assert named and named <= set(re.findall(r"\w+", "".join(headers.values())))
+
+
+def offered(line):
+    need("fish")
+    text = output("fish", "--no-config", "-c", "source $argv[1]; complete -C $argv[2]",
+                  COMPLETIONS / "accelctl.fish", f"accelctl {line}",
+                  env={**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"})
+    return {row.split("\t")[0] for row in text.splitlines()}
+
+
+def test_every_command_is_offered(helps):
+    assert offered("") == set(helps) - {""}
+
+
+def test_exactly_the_flags_that_a_command_takes_are_offered(helps):
+    tables = "".join(file.read_text() for file in SOURCE.glob("cli/**/*.[ch]"))
+    known = set(re.findall(rf'{{ "({FLAG})", (?:true|false)', tables))
+    for name in set(helps) - {""}:
+        taken = {flag for flag in known if b"goes with" not in subprocess.run(
+            [ACCELCTL, name, "--help", flag, "--help"], capture_output=True).stderr}
+        assert offered(f"{name} --") == taken, name
+
+
+def test_the_offered_values_are_those_that_the_command_takes():
+    def refusal(*words):
+        return run(ACCELCTL, *words, status=2).stderr
+
+    formats = refusal("--machine", SOURCE / "LICENSE", "--machine-format", "x").split(" are ")[1]
+    assert offered("--machine-format ") == {"capture", "directory", *re.findall(r"[\w-]+", formats)}
+    sources = refusal("--sources", "x").split("it has ")[1]
+    assert offered("--sources ") - {"tools"} == set(re.findall(r"[\w-]+", sources)) - {"tools"}
+    demos = {f"demo:{file.stem}" for file in SOURCE.glob("demos/*.jsonl")}
+    assert offered("--machine demo:") == demos
+    for value in offered("--isolation "):
+        run(ACCELCTL, "--machine", "demo:h100", "--isolation", value)
+    for command in "list", "sample", "ps":
+        fields = offered(f"{command} --fields ") - {"all"}
+        assert len(fields) > 10
+        run(ACCELCTL, command, "--machine", "demo:h100", "--fields", ",".join(fields))
+
+
+# What is typed before Tab, and what the line then is.
+TYPED = {
+    "sam": "sample",
+    "--json --machine run doc": "--json --machine run doctor",
+    "pick --min-f": "pick --min-free-memory",
+    "list --min-f": "list --min-f",
+    "export --json gr": "export --json gres",
+    "export gres gr": "export gres gr",
+    "job be": "job begin",
+    "clocks res": "clocks restore",
+    "--machine demo:mi": "--machine demo:mi300x",
+    "--machine=demo:wo": "--machine=demo:workstation",
+    "--machine sav": "--machine saved.csv",
+    "capture --output=sav": "capture --output=saved.csv",
+    "--sources kernel,lev": "--sources kernel,level-zero",
+    "sample --fields fan_r": "sample --fields fan_rpm",
+    "run --user roo": "run --user root",
+    "run --count 2 -- sha512s": "run --count 2 -- sha512sum",
+    "run cat sav": "run cat saved.csv",
+    "run cat --dry": "run cat --dry",
+}
+SHELLS = {
+    "bash": (["--norc"], "source completions/accelctl"),
+    "zsh": (["-f"], "bindkey -e; fpath=($PWD/completions $fpath); autoload compinit; compinit -uD"),
+    "fish": ([], "set -p fish_complete_path $PWD/completions"),
+}
+
+
+def read_until(terminal, pattern):
+    seen = ""
+    while not (found := re.search(pattern, seen)):
+        assert select.select([terminal], [], [], 60)[0], seen
+        seen += os.read(terminal, 4096).decode(errors="replace")
+    return found
+
+
+@pytest.mark.parametrize("shell", SHELLS)
+def test_tab_completes_in_the_real_shell(shell, tmp_path):
+    need(shell, "setsid")
+    flags, set_up = SHELLS[shell]
+    shutil.copytree(COMPLETIONS, tmp_path / "completions")
+    (tmp_path / "saved.csv").touch()
+
+    # Without it, fish would start a reading of every manual page.
+    (tmp_path / ".local/share/fish/generated_completions").mkdir(parents=True)
+    terminal, theirs = pty.openpty()
+    env = {"PATH": f"{BUILD}:{os.environ['PATH']}", "HOME": tmp_path, "TERM": "xterm"}
+    with subprocess.Popen(["setsid", "--ctty", shell, *flags], cwd=tmp_path, env=env, stdin=theirs,
+                          stdout=theirs, stderr=theirs) as process:
+        try:
+            # Each of them asks for bracketed paste when its line editor starts.
+            ready = r"\x1b\[\?2004h"
+            read_until(terminal, ready)
+            os.write(terminal, f"{set_up}; echo do''ne\r".encode())
+            read_until(terminal, rf"(?s)done\r\n.*{ready}")
+            lines = {}
+            for typed in TYPED:
+                os.write(terminal, f"accelctl {typed}\t\x01echo go''t \r".encode())
+                lines[typed] = read_until(terminal, rf"(?s)got accelctl (.*?)\r\n.*{ready}")[1]
+        finally:
+            process.kill()
+            os.close(terminal)
+            os.close(theirs)
+    assert lines == TYPED
