@@ -269,7 +269,17 @@ accelctl_static_dep = declare_dependency(
 )
 meson.override_dependency('accelctl', accelctl_dep)
 
-import('pkgconfig').generate(
-  shared,
-  description: 'Finds and reads every GPU and AI accelerator in a machine',
+# Meson's module can make this relative only from 0.63. /usr is not moved, and pkg-config leaves its
+# directories out of the flags only if they are spelt plainly.
+movable = prefix != '/usr' and not get_option('libdir').startswith('/')
+configure_file(
+  input: 'accelctl.pc.in',
+  output: 'accelctl.pc',
+  configuration: {
+    'prefix': movable ? '${pcfiledir}/' + routes['libdir'] + '..' : prefix,
+    'includedir': '${prefix}' / get_option('includedir'),
+    'libdir': '${prefix}' / get_option('libdir'),
+    'version': meson.project_version(),
+  },
+  install_dir: get_option('libdir') / 'pkgconfig',
 )
