@@ -17,6 +17,12 @@ server_packages=(prometheus promtool prometheus-node-exporter)
 # For the examples in other languages, and the Python wheel.
 check_packages+=(golang-go rustc python3-venv)
 
+# What ./dev package needs, and what checks the installed tree and other platforms.
+debian_packages=(build-essential debhelper lintian git scdoc)
+install_check_packages=(abigail-tools bash-completion cmake fish man-db zsh musl-tools
+	gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+arm64_packages=(libcmocka-dev libcmocka0 libexpat1-dev libexpat1 libjansson-dev libjansson4)
+
 # Vendors' headers and tools that Debian lacks, from conda-forge.
 references=(cuda-nvml-dev cuda-cudart-dev_linux-64 cuda-driver-dev_linux-64 level-zero
 	'kernel-headers_linux-64>=6.12' 'rocm-smi>=7.0,<7.1' gpustat)
@@ -85,11 +91,19 @@ relocate_unpacked() {
 	fi
 }
 
+# apt-get with its lists and downloads in a directory of ours, the first argument.
+private_apt() {
+	local state=$1
+	shift
+	mkdir -p "$state/lists/partial" "$state/cache/archives/partial"
+	apt-get -qq -o "Dir::State::lists=$state/lists" -o "Dir::Cache=$state/cache" -o Debug::NoLocking=1 \
+		-o APT::Update::Post-Invoke-Success::= -o APT::Update::Post-Invoke::= "$@"
+}
+
 unpack_packages() {
 	local state=$top/.deps/apt archive
-	local apt=(apt-get -qq -o "Dir::State::lists=$state/lists" -o "Dir::Cache=$state/cache" -o Debug::NoLocking=1
-		-o APT::Update::Post-Invoke-Success::= -o APT::Update::Post-Invoke::=)
-	mkdir -p "$state/lists/partial" "$state/cache/archives/partial" "$top/.deps/unpacked" "$unpacked/usr/lib"
+	local apt=(private_apt "$state")
+	mkdir -p "$top/.deps/unpacked" "$unpacked/usr/lib"
 	[ -L "$unpacked/lib" ] || ln -s usr/lib "$unpacked/lib"
 	"${apt[@]}" update
 	"${apt[@]}" install -y --download-only --no-install-recommends "$@"
@@ -148,6 +162,29 @@ need_servers() {
 		"${apt[@]}" update || true
 		(cd "$home" && "${apt[@]}" download "$package" && dpkg-deb -x "$package"_*.deb . && rm "$package"_*.deb)
 	done
+}
+
+# They are only unpacked, so the machine gains no foreign architecture.
+need_arm64_packages() {
+	local root=$top/.deps/arm64 archive link
+	local apt=(private_apt "$root/apt" -o APT::Architecture=arm64 -o APT::Architectures=arm64
+		-o Dir::State::status=/dev/null)
+	[ "$(cat "$root/.wanted" 2>/dev/null)" != "${arm64_packages[*]}" ] || return 0
+	echo "Unpacking for arm64 into .deps/arm64: ${arm64_packages[*]}" >&2
+	rm -rf "$root"
+	"${apt[@]}" update || true
+	if ! (cd "$root" && "${apt[@]}" download "${arm64_packages[@]}"); then
+		[ -z "${CI:-}" ] || exit 1
+		return 0
+	fi
+	for archive in "$root"/*.deb; do
+		dpkg-deb --extract "$archive" "$root"
+	done
+	while IFS= read -r -d '' link; do
+		ln -sfnr "$root$(readlink "$link")" "$link"
+	done < <(find "$root" -lname '/*' -print0)
+	rm -r "$root/apt" "$root"/*.deb
+	echo "${arm64_packages[*]}" >"$root/.wanted"
 }
 
 need_references() {
