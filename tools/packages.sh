@@ -19,7 +19,7 @@ check_packages+=(golang-go rustc python3-venv)
 
 # What ./dev package needs, and what checks the installed tree and other platforms.
 debian_packages=(build-essential debhelper lintian git scdoc)
-install_check_packages=(abigail-tools bash-completion cmake fish man-db zsh musl-tools
+install_check_packages=(abigail-tools cmake fish man-db zsh musl-tools
 	gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 arm64_packages=(libcmocka-dev libcmocka0 libexpat1-dev libexpat1 libjansson-dev libjansson4)
 

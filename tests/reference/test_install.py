@@ -147,7 +147,7 @@ def test_cmake_finds_it_through_pkg_config(moved, tmp_path):
 def test_it_is_a_meson_subproject(tmp_path):
     origin, project = copy_checkout(tmp_path / "origin"), tmp_path / "project"
     for words in ["init"], ["add", "."], ["commit", "-m", "All"]:
-        run("git", "-C", origin, "-c", "user.name=Test", "-c", "user.email=test@example.org", *words)
+        run("git", "-C", origin, "-c", "user.name=Test", "-c", "user.email=a@example.org", *words)
     (project / "subprojects").mkdir(parents=True)
     (project / "subprojects/accelctl.wrap").write_text(
         re.sub(r"url = .*", f"url = {origin.as_uri()}", documented("ini")))
