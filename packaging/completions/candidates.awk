@@ -15,6 +15,7 @@ function offer_each(list,    words, count, i) {
 		offer(words[i], "")
 }
 
+# Returns the last of them, whose meaning may go on in the next line.
 function learn_flags(line,    parts, names, count, i, name) {
 	split(substr(line, 3), parts, "  +")
 	count = split(parts[1], names, ", ")
@@ -24,6 +25,7 @@ function learn_flags(line,    parts, names, count, i, name) {
 		value_of[name] = substr(names[i], length(name) + 2)
 		meaning_of[name] = parts[2]
 	}
+	return name
 }
 
 function learn_actions(line) {
@@ -34,14 +36,18 @@ function learn_actions(line) {
 		actions = actions " " line
 }
 
-function learn(command,    help, line, section, words) {
+function learn(command,    help, line, section, words, flag) {
 	help = "\"$program\" " command " --help 2>/dev/null"
 	while ((help | getline line) > 0) {
 		if (line ~ /^[A-Z]/)
 			section = line
 		split(line, words, " ")
+		if (line !~ /^   /)
+			flag = ""
 		if (line ~ /^  --/)
-			learn_flags(line)
+			flag = learn_flags(line)
+		else if (flag != "")
+			meaning_of[flag] = meaning_of[flag] " " substr(line, match(line, /[^ ]/))
 		else if (section ~ /^Usage/ && command != "")
 			learn_actions(line)
 		else if (section ~ /^Commands/ && line ~ /^  [a-z]/)
