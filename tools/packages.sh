@@ -97,7 +97,7 @@ private_apt() {
 	shift
 	mkdir -p "$state/lists/partial" "$state/cache/archives/partial"
 	apt-get -qq -o "Dir::State::lists=$state/lists" -o "Dir::Cache=$state/cache" -o Debug::NoLocking=1 \
-		-o APT::Update::Post-Invoke-Success::= -o APT::Update::Post-Invoke::= "$@"
+		-o APT::Update::Post-Invoke-Success::= -o APT::Update::Post-Invoke::= -o "APT::Sandbox::User=$(id -un)" "$@"
 }
 
 unpack_packages() {
@@ -148,8 +148,7 @@ need_packages() {
 # Each is named as its program is. Older releases keep promtool in prometheus's package.
 need_servers() {
 	local home=$top/.deps/servers package
-	local apt=(apt-get -qq -o "Dir::State::lists=$home/lists" -o "Dir::Cache=$home/cache" -o Debug::NoLocking=1
-		-o APT::Update::Post-Invoke-Success::= -o APT::Update::Post-Invoke::= -o "APT::Sandbox::User=$(id -un)")
+	local apt=(private_apt "$home")
 	export PATH=$PATH:$home/usr/bin
 	for package in "${server_packages[@]}"; do
 		command -v "$package" >/dev/null && continue
@@ -158,7 +157,6 @@ need_servers() {
 			exit 1
 		fi
 		echo "Unpacking into .deps/servers: $package" >&2
-		mkdir -p "$home/lists/partial" "$home/cache"
 		"${apt[@]}" update || true
 		(cd "$home" && "${apt[@]}" download "$package" && dpkg-deb -x "$package"_*.deb . && rm "$package"_*.deb)
 	done

@@ -46,7 +46,8 @@ def test_everything_is_installed(moved):
     wanted += [f"share/accelctl/demos/{file.name}" for file in SOURCE.glob("demos/*.jsonl")]
     wanted += ["bin/accelctl", "share/man/man1/accelctl.1", "share/man/man3/libaccelctl.3",
                "share/bash-completion/completions/accelctl", "share/zsh/site-functions/_accelctl",
-               "share/fish/vendor_completions.d/accelctl.fish"]
+               "share/fish/vendor_completions.d/accelctl.fish",
+               "share/accelctl/monitoring/alerts.yml", "lib/systemd/system/accelctl-serve.service"]
     assert [name for name in wanted if not (moved / name).is_file()] == []
 
 
