@@ -275,7 +275,7 @@ def test_one_that_fell_asleep_since_the_listing(tree, accelctl, nvml):
 def test_nvml_is_not_asked_about_a_sleeper(tree, accelctl, nvml):
     write(add_nvidia_server(tree)[1], {"power/runtime_status": "suspended"})
     add_process(tree, 10, holds=nvidia_nodes(1))
-    assert ps(accelctl, "pid", "device") == [(10, 1)]
+    assert ps(accelctl, "pid", "device") == []  # only waking it would tell which node is its own
     assert {gpu for _, gpu, name in nvml.calls() if "Processes" in name} == set(range(8)) - {1}
 
 

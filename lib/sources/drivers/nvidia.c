@@ -2,6 +2,7 @@
 /* NVIDIA's own driver. It shows identity in /proc and no readings at all; those need NVML. */
 #include <string.h>
 
+#include "model/pci_address.h"
 #include "model/text.h"
 #include "sources/catalog.h"
 #include "sources/drivers/nodes.h"
@@ -19,13 +20,32 @@ static const char *known_value(const char *information, const char *key,
 		       : value;
 }
 
+/* The driver's only GPU has its only node. */
+static bool find_only_minor(struct card *card, uint64_t *minor)
+{
+	if (card_count_peers(card, PCI_ADDRESS_NONE) != 1)
+		return false;
+
+	struct directory dev = card_root(card, "/dev");
+	struct name_list nodes = directory_list(&dev, ".", "nvidia");
+	size_t count = 0;
+
+	for (size_t i = 0; i < nodes.count; i++)
+		count += text_to_u64(text_after(nodes.names[i], "nvidia"), 10, minor);
+	name_list_free(&nodes);
+	return count == 1;
+}
+
 static void describe_node(struct card *card, const char *information)
 {
 	char value[SYSFS_LINE_SIZE];
 	uint64_t minor;
+	bool found =
+		information || card_is_awake(card)
+			? text_to_u64(known_value(information, "Device Minor", value), 10, &minor)
+			: find_only_minor(card, &minor);
 
-	if (text_to_u64(known_value(information, "Device Minor", value), 10, &minor) &&
-	    minor < 255) {
+	if (found && minor < 255) {
 		emit_number(card_sink(card), ATTR_ALIAS_MINOR, (int64_t)minor);
 		nodes_require(card, path_of("/dev/nvidia%d", (int)minor).text, "/dev/nvidiactl");
 	}
@@ -50,14 +70,18 @@ static void nvidia_describe(struct card *card)
 		card_root(card, path_of("/proc/driver/nvidia/gpus/%s", card->bus.name).text);
 	struct sink *sink = card_sink(card);
 	char buffer[SYSFS_PAGE_SIZE], value[SYSFS_LINE_SIZE];
-	const char *information = sysfs_text(&gpu, "information", buffer, sizeof(buffer));
+
+	/* The driver powers the GPU up to answer. */
+	const char *information = card_is_awake(card)
+					  ? sysfs_text(&gpu, "information", buffer, sizeof(buffer))
+					  : NULL;
 	const char *model = known_value(information, "Model", value);
 
 	emit_text(sink, ATTR_NAME, model);
 	card->integrated = catalog_nvidia_is_integrated(card->bus.device_id, model);
 	if (card->integrated)
 		shared_memory_describe(gpu.host, -1, sink);
-	else if (model)
+	else if (model || !card_is_awake(card))
 		emit_number(sink, ATTR_INTEGRATED, 0);
 	if (nvidia_uuid_is_valid(known_value(information, "GPU UUID", value)))
 		emit_text(sink, ATTR_UUID, value);
