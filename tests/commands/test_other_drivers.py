@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.opens import files_opened
 from support.product import pick, status, values
 from support.tree import (GIB, MIB, add_nvidia, drm, nvidia_address, nvidia_uuid, under, write)
 
@@ -23,6 +24,18 @@ def test_nvidia_before_the_driver_has_asked_the_card(tree, accelctl):
                 "NVRM version: NVIDIA UNIX x86_64 Kernel Module  470.256.02  Thu May  2 2024"})
     assert pick(accelctl.devices()[0], "id", "uuid", "nodes", "driver_version") == (
         nvidia_address(0), None, [], "470.256.02")
+
+
+@pytest.mark.parametrize("gpus, minors, nodes", [
+    (1, [2], ["/dev/nvidia2"]), (1, [0, 2], []), (2, [2], [])])
+def test_a_sleeping_nvidia_is_not_woken_by_its_information(tree, accelctl, gpus, minors, nodes):
+    for index in range(gpus):
+        add_nvidia(tree, index, {"power/runtime_status": "suspended", "power/control": "auto"})
+    tree.write({f"dev/nvidia{name}": "" for name in [*minors, "ctl", "-uvm"]})
+    with files_opened(tree.root / "proc/driver/nvidia") as opened:
+        device = accelctl.devices()[0]
+    assert {path.name for path in opened} == {"version"}
+    assert pick(device, "state", "integrated", "nodes") == ("asleep", False, nodes)
 
 
 def test_nouveau(tree, accelctl):
@@ -128,6 +141,20 @@ def test_a_gaudi_in_reset_and_one_that_needs_it(tree, accelctl):
     listing = accelctl.json("list")
     assert listing["devices"][0]["state"] == "unresponsive"
     assert "Needs reset" in listing["problems"][0]["message"]
+
+
+def test_a_gaudis_failed_utilisation_query_may_pass(tree, accelctl):
+    add_gaudi(tree, {"accel/accel1/dev": "261:1", **GAUDI_FILES})
+    tree.node("/dev/accel/accel_controlD1", firmware_is_busy=1, **GAUDI_ANSWERS)
+    (sampled,) = accelctl.json("sample")["devices"]
+    assert status(sampled, "utilization_percent") == "unavailable"
+
+
+@pytest.mark.parametrize("device_id", [0x7564, 0x7565])
+def test_trainium3(tree, accelctl, device_id):
+    tree.pci("0000:10:1c.0", 0x1d0f, device_id, 0x088000, "neuron-driver")
+    assert pick(accelctl.devices()[0], "name", "architecture", "memory_total_bytes") == (
+        "AWS Trainium3", "trn3", 144 * GIB)
 
 
 def add_neuron(tree, slot, unit):

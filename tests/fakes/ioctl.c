@@ -158,6 +158,8 @@ static int gaudi(const struct node *node, unsigned long request, void *argument)
 		return EINVAL;
 	if (number(node, "resetting"))
 		return EBUSY;
+	if (number(node, "firmware_is_busy") && query->what == GAUDI_QUERY_UTILIZATION)
+		return EINVAL;
 
 	uint64_t wide[4] = { number(node, keys[query->what]), 77, 77, 77 };
 

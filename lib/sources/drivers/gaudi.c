@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Intel Gaudi. Queries go to the control node: opening the compute node takes its only context. */
+#include <errno.h>
 #include <stdio.h>
 
 #include "model/text.h"
@@ -141,6 +142,10 @@ static bool ask_for(struct card *card, struct host_node *node, struct tally *tal
 
 	int error = ask(card, node, what, reply, size);
 
+	/* Every driver with a control node has this query, and gives any failure of it as EINVAL.
+	 */
+	if (error == -EINVAL && what == GAUDI_QUERY_UTILIZATION)
+		error = -EAGAIN;
 	if (error)
 		nodes_query_failed(card, tally, FIELD_BIT(field), error);
 	return !error;
