@@ -51,6 +51,7 @@ static const struct product products[] = {
 	{ VENDOR_AWS, 0x7164, 0x7164, 0, OTHER, "AWS Trainium", "trn1", 32 },
 	{ VENDOR_AWS, 0x7264, 0x7264, 0, OTHER, "AWS Inferentia2", "inf2", 32 },
 	{ VENDOR_AWS, 0x7364, 0x7364, 0, OTHER, "AWS Trainium2", "trn2", 96 },
+	{ VENDOR_AWS, 0x7564, 0x7565, 0, OTHER, "AWS Trainium3", "trn3", 144 },
 	/* Google's own tool gives the memory of v2 and v3 by core; a chip has two. */
 	{ VENDOR_GOOGLE, 0x0027, 0x0027, 0x004e, OTHER, "Google TPU v2", "v2", 16 },
 	{ VENDOR_GOOGLE, 0x0027, 0x0027, 0x004f, OTHER, "Google TPU v3", "v3", 32 },
