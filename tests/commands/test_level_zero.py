@@ -120,6 +120,12 @@ def test_unknown_is_not_minus_one(accelctl, sysman):
     assert pick(known, "fan_percent", "temperature_celsius") == (45, 75)
 
 
+def test_any_negative_clock_is_unknown(accelctl, sysman):
+    sysman.set(clocks="0:-2")
+    sample = accelctl.json("sample")
+    assert (status(sample["devices"][0], "clock_mhz"), sample["problems"]) == ("unavailable", [])
+
+
 def test_sysman_outranks_sysfs_except_for_the_fan(card, accelctl, sysman):
     write(card, {"hwmon/hwmon1/temp1_input": 50000, "hwmon/hwmon1/fan1_input": 700})
     metrics = accelctl.json("sample")["devices"][0]["metrics"]

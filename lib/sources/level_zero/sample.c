@@ -97,9 +97,8 @@ static enum accel_status read_clock(struct sysman_task *task, struct component *
 
 	(void)channel;
 	if (status == ACCEL_STATUS_FRESH)
-		status = state.mhz < 0 && state.mhz >= -1
-				 ? ACCEL_STATUS_UNAVAILABLE
-				 : give(task, first_field(clock->fields), state.mhz);
+		status = state.mhz < 0 ? ACCEL_STATUS_UNAVAILABLE
+				       : give(task, first_field(clock->fields), state.mhz);
 	if (status == ACCEL_STATUS_FRESH && (clock->fields & FIELD(THROTTLE_REASONS)))
 		emit_value(task->sink, ACCEL_FIELD_THROTTLE_REASONS,
 			   throttle_reasons(state.reasons));
