@@ -3,8 +3,11 @@
 
 #include <math.h>
 
-/* hwmon has the tachometer; libraries tend to report the speed that was asked for. */
-#define KERNEL_KNOWS_BEST (FIELD(FAN_RPM) | FIELD(FAN_PERCENT))
+/*
+ * hwmon has the tachometer; libraries tend to report the speed that was asked for. Level Zero reads
+ * only half of the kernel's throttle reasons, and says "none" for the rest.
+ */
+#define KERNEL_KNOWS_BEST (FIELD(FAN_RPM) | FIELD(FAN_PERCENT) | FIELD(THROTTLE_REASONS))
 
 int status_worth(enum accel_status status)
 {

@@ -133,6 +133,14 @@ def test_sysman_outranks_sysfs_except_for_the_fan(card, accelctl, sysman):
     assert pick(metrics["fan_rpm"], "value", "source") == (700, "kernel")
 
 
+def test_a_throttle_reason_that_sysman_leaves_out(tree, accelctl, sysman):
+    tree.pci("0000:2a:00.0", 0x8086, 0xe20b, driver="xe", files={
+        f"tile0/gt0/freq0/throttle/{name}": 1 for name in ("status", "reason_prochot")})
+    sysman.set(count=2)
+    reasons = accelctl.json("sample")["devices"][1]["metrics"]["throttle_reasons"]
+    assert reasons["value"] and reasons["source"] == "kernel"
+
+
 def test_a_seeded_value_hides_no_good_one(tree, accelctl, sysman):
     tree.pci("0000:2a:00.0", 0x8086, 0x0bd5, 0x120000, "other",
              {"hwmon/hwmon1/power1_input": 10**8})

@@ -38,6 +38,16 @@ def test_a_sleeping_nvidia_is_not_woken_by_its_information(tree, accelctl, gpus,
     assert pick(device, "state", "integrated", "nodes") == ("asleep", False, nodes)
 
 
+def test_a_watcher_lets_an_nvidia_fall_asleep(tree, accelctl):
+    add_nvidia(tree, 0, {"power/control": "auto"})
+    with accelctl.watch() as watch:
+        watch.next()
+        with files_opened(tree.root / "proc/driver/nvidia") as opened:
+            add_nvidia(tree, 1, {"power/runtime_status": "suspended"})
+            watch.until(lambda sample: len(sample["devices"]) == 2)
+    assert "information" not in {path.name for path in opened}
+
+
 def test_nouveau(tree, accelctl):
     tree.pci("0000:01:00.0", 0x10de, 0x1180, driver="nouveau", files={
         **drm(0, 128), **under("hwmon/hwmon1", {"temp1_input": 41000, "pwm1": 35,

@@ -10,7 +10,7 @@
 
 #define NODE_PATH_SIZE 64
 
-/* One device. All of it is made anew each time that the device is described. */
+/* One device. All but `kept` is made anew each time that the device is described. */
 struct card {
 	struct bus_device bus;
 	struct directory directory;
@@ -30,6 +30,7 @@ struct card {
 	/* For a driver that reads some files its own way. */
 	struct host_file files[2];
 	field_set file_offers;
+	char *kept; /* the text of a file that is not to be read again, or NULL */
 };
 
 struct driver {

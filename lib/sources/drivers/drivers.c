@@ -103,6 +103,7 @@ static void drop_card(struct drivers *drivers, size_t slot)
 	sensors_clear(&card->sensors, drivers->host);
 	for (size_t i = 0; i < ARRAY_SIZE(card->files); i++)
 		host_file_release(drivers->host, &card->files[i]);
+	free(card->kept);
 	free(card);
 	drivers->cards[slot] = NULL;
 }
@@ -115,6 +116,14 @@ static void drivers_describe(void *self, size_t slot, struct sink *sink)
 	pthread_mutex_lock(&drivers->lock);
 	device = drivers->bus[slot];
 	pthread_mutex_unlock(&drivers->lock);
+
+	struct card *before = drivers->cards[slot];
+	char *kept = NULL;
+
+	if (before && drivers_covers(&device) && text_equal(before->bus.driver, device.driver)) {
+		kept = before->kept;
+		before->kept = NULL;
+	}
 
 	/* What we knew of a lost device is still the best that we know. */
 	drop_card(drivers, slot);
@@ -129,6 +138,7 @@ static void drivers_describe(void *self, size_t slot, struct sink *sink)
 	struct card *card = malloc(sizeof(*card));
 
 	if (!card) {
+		free(kept);
 		emit_no_memory(sink);
 		return;
 	}
@@ -142,6 +152,7 @@ static void drivers_describe(void *self, size_t slot, struct sink *sink)
 		.unit = -1,
 		.memory_total = device.memory_total,
 		.shared_total = -1,
+		.kept = kept,
 	};
 	drivers->cards[slot] = card;
 	card->driver->describe(card);

@@ -54,14 +54,40 @@ static void describe_node(struct card *card, const char *information)
 		emit_number(card_sink(card), ATTR_ACCESSIBLE, 0);
 }
 
-/* Most desktop cards are allowed to suspend by sysfs, and never do. */
-static void describe_suspend(const struct directory *gpu)
+/* Most desktop cards are allowed to suspend by sysfs, and never do. False if it is one of them. */
+static bool describe_suspend(const struct directory *gpu)
 {
 	char buffer[SYSFS_PAGE_SIZE], value[SYSFS_LINE_SIZE];
 
-	if (known_value(sysfs_text(gpu, "power", buffer, sizeof(buffer)), "Runtime D3 status",
-			value))
-		emit_number(gpu->sink, ATTR_CAN_SUSPEND, text_after(value, "Enabled") != NULL);
+	if (!known_value(sysfs_text(gpu, "power", buffer, sizeof(buffer)), "Runtime D3 status",
+			 value))
+		return true;
+
+	bool enabled = text_after(value, "Enabled");
+
+	emit_number(gpu->sink, ATTR_CAN_SUSPEND, enabled);
+	return enabled;
+}
+
+/* To answer, the driver powers the GPU up and starts its wait for idleness anew. */
+static const char *read_information(struct card *card, const struct directory *gpu,
+				    char buffer[SYSFS_PAGE_SIZE])
+{
+	if (!card_is_awake(card))
+		return card->kept;
+
+	bool may_sleep = card->bus.can_suspend && describe_suspend(gpu);
+
+	if (may_sleep && card->kept)
+		return card->kept;
+
+	const char *text = sysfs_text(gpu, "information", buffer, SYSFS_PAGE_SIZE);
+
+	free(card->kept);
+	card->kept = text ? strdup(text) : NULL;
+	if (text && !card->kept)
+		emit_no_memory(card_sink(card));
+	return text;
 }
 
 static void nvidia_describe(struct card *card)
@@ -70,11 +96,7 @@ static void nvidia_describe(struct card *card)
 		card_root(card, path_of("/proc/driver/nvidia/gpus/%s", card->bus.name).text);
 	struct sink *sink = card_sink(card);
 	char buffer[SYSFS_PAGE_SIZE], value[SYSFS_LINE_SIZE];
-
-	/* The driver powers the GPU up to answer. */
-	const char *information = card_is_awake(card)
-					  ? sysfs_text(&gpu, "information", buffer, sizeof(buffer))
-					  : NULL;
+	const char *information = read_information(card, &gpu, buffer);
 	const char *model = known_value(information, "Model", value);
 
 	emit_text(sink, ATTR_NAME, model);
@@ -87,8 +109,6 @@ static void nvidia_describe(struct card *card)
 		emit_text(sink, ATTR_UUID, value);
 	emit_text(sink, ATTR_FIRMWARE_VERSION, known_value(information, "Video BIOS", value));
 	describe_node(card, information);
-	if (card->bus.can_suspend && card_is_awake(card))
-		describe_suspend(&gpu);
 	if (nvidia_kernel_version(gpu.host, value, sizeof(value)))
 		emit_text(sink, ATTR_DRIVER_VERSION, value);
 }
