@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "host/own_file.h"
 #include "host/syscalls.h"
 #include "host/system.h"
 #include "model/text.h"
@@ -34,6 +35,7 @@ static int guard(char **arguments)
 	int pid = text_numbered(arguments[KEEPER_PID], ""),
 	    pid_fd = (int)syscall(SYS_pidfd_open, pid, 0);
 
+	write_fully(CHILD_SOCKET_FD, "", 1);
 	while (poll(&(struct pollfd){ CHILD_SOCKET_FD, POLLRDHUP, 0 }, 1, -1) < 0 && errno == EINTR)
 		continue;
 	if (pid > 0)

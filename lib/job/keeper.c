@@ -5,10 +5,25 @@
 
 #include "host/program.h"
 #include "host/state_dir.h"
+#include "host/system.h"
 #include "job/tuning.h"
 #include "model/text.h"
 
 #define KEEPER_NAME "accelctl-keeper"
+#define STARTS_WITHIN (10 * SECOND)
+
+static bool says_it_is_ready(struct child *keeper)
+{
+	uint64_t deadline = clock_now() + STARTS_WITHIN;
+	ssize_t size;
+	char ready;
+
+	do {
+		children_wait(&(struct child_watch){ keeper, false }, 1, deadline);
+		size = child_receive(keeper, &ready, 1);
+	} while (!size && clock_now() < deadline);
+	return size == 1;
+}
 
 int keeper_start(struct child *keeper, const struct accel_context *context, const char *duty,
 		 const char *subject, int pid, struct accel_error **error)
@@ -36,9 +51,16 @@ int keeper_start(struct child *keeper, const struct accel_context *context, cons
 	};
 	int result = child_start_detached(keeper, arguments);
 
-	return result ? error_set(error, ACCEL_ERROR_WORKER, "cannot start %s: %s", program.text,
-				  errno_text(-result).text)
-		      : 0;
+	if (result)
+		return error_set(error, ACCEL_ERROR_WORKER, "cannot start %s: %s", program.text,
+				 errno_text(-result).text);
+	if (says_it_is_ready(keeper))
+		return 0;
+	child_kill(keeper);
+	child_abandon(keeper);
+	return error_set(error, ACCEL_ERROR_WORKER,
+			 "%s did not start; does it belong to accelctl " ACCELCTL_VERSION "?",
+			 program.text);
 }
 
 struct accel_context *keeper_open(char **arguments)

@@ -20,6 +20,7 @@ enum keeper_argument {
 	KEEPER_ARGUMENTS
 };
 
+/* Waits for the one byte with which it says that it is ready. */
 int keeper_start(struct child *keeper, const struct accel_context *context, const char *duty,
 		 const char *subject, int pid, struct accel_error **error);
 

@@ -14,7 +14,6 @@
 #define LONGEST_ID 64
 #define ENDED_IS_KEPT_FOR (86400 * 1e6)
 #define WATCH_PERIOD (100 * MILLISECOND)
-#define SAMPLER_STARTS_WITHIN (5 * SECOND)
 
 /* One job's files: its record, and the lock that shows its sampler to be alive. */
 struct files {
@@ -104,21 +103,18 @@ static int store_first(const struct files *files, struct accel_account *account,
 static int start_sampler(struct accel_context *context, const char *id, struct accel_error **error)
 {
 	struct child sampler = NO_CHILD;
-	char ready;
+	struct accel_error *cause = NULL;
 
-	if (keeper_start(&sampler, context, "sample", id, 0, error))
+	if (keeper_start(&sampler, context, "sample", id, 0, &cause)) {
+		error_set(error, accel_error_get_code(cause),
+			  "the job has begun, but its means and peaks will be unknown: %s",
+			  accel_error_get_message(cause));
+		accel_error_free(cause);
 		return -1;
-	children_wait(&(struct child_watch){ &sampler, false }, 1,
-		      clock_now() + SAMPLER_STARTS_WITHIN);
-
-	bool started = child_receive(&sampler, &ready, 1) == 1;
-
+	}
 	child_hang_up(&sampler);
 	child_abandon(&sampler);
-	return started ? 0
-		       : error_set(
-				 error, ACCEL_ERROR_WORKER,
-				 "the job has begun, but its sampler did not start; its means and peaks will be unknown");
+	return 0;
 }
 
 int accel_scheduled_job_begin(struct accel_context *context, const char *id,

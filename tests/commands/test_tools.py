@@ -96,7 +96,7 @@ def test_its_command_can_be_replaced_and_meets_no_shell(accelctl, smi, tmp_path)
 @pytest.mark.parametrize("script, code, complaint", [
     ("printf 'no\\n\\033[2Jdriver\\n' >&2; exit 9", "driver", "exited with status 9: no [2Jdriver"),
     ("echo 'NVIDIA-SMI has failed'; exit 9", "driver", "status 9: NVIDIA-SMI has failed"),
-    ("kill -SEGV $$", "driver", "was killed by signal 11"),
+    ("kill -KILL $$", "driver", "was killed by signal 9"),
     ("yes", "bad_data", "more than the limit of 16 MiB"),
     ("echo '<nvidia_smi_log><gpu>'", "bad_data", "cannot read what nvidia-smi printed, at line")])
 def test_a_failure_is_a_problem_and_costs_no_device(accelctl, smi, script, code, complaint):

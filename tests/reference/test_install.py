@@ -120,13 +120,17 @@ def test_a_bad_helper_is_named(spare, spoil, says):
 
 
 @pytest.mark.parametrize("spoil, says", [(remove, "accelctl-keeper; install it"),
-                                         (make_of_another_release, "sampler did not start")])
+                                         (make_of_another_release, "keeper did not start")])
 def test_a_bad_keeper_is_an_error(spare, tree, accelctl, spoil, says):
     add_radeon(tree)
     spoil(spare / WORKERS / "accelctl-keeper")
     done = run(spare / "bin/accelctl", "--machine", tree.root, "job", "begin", "1", "--devices",
                "0", env=accelctl.env, status=1)
     assert says in done.stderr
+    add_radeon(tree, "0000:04:00.0")
+    done = run(spare / "bin/accelctl", "--machine", tree.root, "run", "echo", "unguarded",
+               env=accelctl.env, status=125)
+    assert says in done.stderr and not done.stdout
 
 
 def documented(language):
