@@ -11,6 +11,7 @@
 
 #include "host/confine.h"
 #include "host/proc.h"
+#include "host/process.h"
 #include "host/record.h"
 #include "host/state.h"
 #include "host/system.h"
@@ -23,11 +24,13 @@
 
 #define OTHER_FILE (-ENODEV)
 #define SEARCH_PERIOD (4 * SECOND)
+#define LONGEST_TRUST 16 /* periods */
 
 struct searched_process {
 	int pid;
 	uint64_t inode;	       /* of its directory; the next process with this PID has another */
 	uint64_t period;       /* the one in which it was last searched */
+	uint64_t cpu_time;     /* just before that search, or 0 if it is unknown */
 	uint64_t young_until;  /* a new process is about to open its devices, if it ever will */
 	struct buffer numbers; /* of all its descriptors, as ints */
 	struct holdings holdings;
@@ -38,6 +41,7 @@ struct search {
 	const struct name_list *nodes;
 	int proc;
 	bool is_real; /* and not a copy */
+	bool has_our_pids;
 };
 
 static int search_begin(struct search *search)
@@ -49,6 +53,12 @@ static int search_begin(struct search *search)
 	if (search->proc < 0)
 		return root < 0 ? -errno : search->proc;
 	search->is_real = !fstatfs(search->proc, &system) && system.f_type == PROC_MAGIC_NUMBER;
+
+	char self[16] = "";
+
+	search->has_our_pids = search->is_real && root < 0 &&
+			       readlinkat(search->proc, "self", self, sizeof(self) - 1) > 0 &&
+			       text_numbered(self, "") == process_id();
 	return 0;
 }
 
@@ -266,6 +276,23 @@ static int list_processes(const struct search *search, struct holder_cache *foun
 	return result;
 }
 
+static uint64_t cpu_time_of(const struct search *search, int pid)
+{
+	return search->has_our_pids ? process_cpu_time(pid) : 0;
+}
+
+/*
+ * A process that has not run has opened nothing. Another that shares its descriptors may have,
+ * which is rare, so now and then it is searched all the same.
+ */
+static bool is_due(const struct search *search, const struct searched_process *known,
+		   uint64_t period)
+{
+	return known->period != period &&
+	       (!known->cpu_time || (period + (uint64_t)known->pid) % LONGEST_TRUST == 0 ||
+		known->cpu_time != cpu_time_of(search, known->pid));
+}
+
 static int refresh(const struct search *search, struct holder_cache *earlier,
 		   struct searched_process *process, uint64_t now)
 {
@@ -285,12 +312,14 @@ static int refresh(const struct search *search, struct holder_cache *earlier,
 	process->young_until = known		? known->young_until
 			       : earlier->count ? now + SEARCH_PERIOD
 						: 0;
-	if (is_same && known->period == process->period && now >= known->young_until &&
+	if (is_same && now >= known->young_until && !is_due(search, known, process->period) &&
 	    still_holds(search, known)) {
+		process->cpu_time = known->cpu_time;
 		process->holdings = known->holdings;
 		known->holdings = (struct holdings){ 0 };
 		return 0;
 	}
+	process->cpu_time = cpu_time_of(search, process->pid);
 
 	int result = search_process(search, process);
 

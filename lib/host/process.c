@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <sched.h>
 #include <string.h>
+#include <time.h>
 
 #define SETS (MAX_CPUS / CPU_SETSIZE)
 
@@ -31,4 +32,14 @@ int process_set_cpus(int pid, const struct cpuset *cpus)
 		if (cpuset_has(cpus, cpu))
 			CPU_SET_S(cpu, sizeof(theirs), theirs);
 	return sched_setaffinity(pid, sizeof(theirs), theirs) ? -errno : 0;
+}
+
+uint64_t process_cpu_time(int pid)
+{
+	struct timespec spent;
+	clockid_t clock;
+
+	if (clock_getcpuclockid(pid, &clock) || clock_gettime(clock, &spent))
+		return 0;
+	return (uint64_t)spent.tv_sec * SECOND + (uint64_t)spent.tv_nsec;
 }
