@@ -1,9 +1,11 @@
 import os
+import shutil
 import signal
 
 import pytest
 
-from support.product import Fake, Product, require
+from support.product import BUILD, Fake, Product, require
+from support.terminal import Terminal
 from support.tree import Tree
 
 
@@ -12,6 +14,15 @@ def pytest_configure():
     for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT):
         if signal.getsignal(number) == signal.SIG_IGN:
             signal.signal(number, signal.SIG_DFL)
+
+
+@pytest.fixture(autouse=True)
+def never_hang():
+    """So that a test that is stuck fails, and shows where."""
+    signal.signal(signal.SIGALRM, lambda *_: pytest.fail("stuck for 15 minutes"))
+    signal.alarm(15 * 60)
+    yield
+    signal.alarm(0)
 
 
 @pytest.fixture
@@ -47,3 +58,11 @@ def nvml(accelctl, make_fake):
 def name_databases():
     require(all(map(os.path.exists, ["/usr/share/misc/pci.ids", "/usr/share/libdrm/amdgpu.ids"])),
             "pci.ids and amdgpu.ids")
+
+
+@pytest.fixture
+def terminal(accelctl, tmp_path):
+    require(shutil.which("tmux") and (BUILD / "accelctl-top").exists(), "tmux and ncursesw")
+    terminal = Terminal(accelctl, tmp_path)
+    yield terminal
+    terminal.tmux("kill-server")

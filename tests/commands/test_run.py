@@ -103,9 +103,11 @@ def test_a_pipe_closes_when_the_command_closes_it(accelctl, server):
 
 
 def test_on_a_terminal_a_key_arrives_once_and_a_stop_is_shared(accelctl, server):
-    script = ("import os, signal, sys\n"
-              "signal.signal(signal.SIGINT, lambda *_: os.write(1, b'int\\n'))\n"
-              "print('tty', os.isatty(0), os.isatty(1), flush=True); input(); print('end')")
+    script = ("import os, signal\n"
+              "signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})\n"
+              "print('tty', os.isatty(0), os.isatty(1), flush=True)\n"
+              "signal.sigwait({signal.SIGINT}); print('int', flush=True)\n"
+              "input(); print('int' if signal.sigpending() else 'end')")
     # A shell with job control, since the kernel does not stop a group that has none.
     pid, terminal = pty.fork()
     if not pid:

@@ -3,109 +3,18 @@
 import os
 import random
 import re
-import shlex
-import shutil
 import signal
-import subprocess
-import sys
-import termios
 from pathlib import Path
 
 import pytest
 
 from support.fake_processes import add_process, add_users, nvidia_nodes, slurm_cgroup
-from support.processes import is_running, read_or_empty, wait_for, workers_of
+from support.processes import is_running, wait_for, workers_of
 from support.product import BUILD, require
+from support.terminal import FAST
 from support.tree import GIB, add_nvidia_server, add_radeon, drm, write
 
-RENDER = "/dev/dri/renderD129"
 VIEWS = {"1": "NAME", "2": "Utilization", "3": "Processes", "4": "From", "5": "Readings"}
-FAST = ("--interval", "0.05")
-
-
-class Terminal:
-    """A shell that does not mend the terminal after a program, as bash and zsh would."""
-
-    def __init__(self, accelctl, directory):
-        self.accelctl, self.directory = accelctl, directory
-        self.tmux("new-session", "-d", "-x", 80, "-y", 24, "env", "PS1=ready>", "sh", "-i")
-        self.until("ready>")
-        self.modes_before = self.modes()
-
-    def tmux(self, *words):
-        # By a relative name, since a socket's path may be only 107 bytes long.
-        return subprocess.check_output(
-            ["tmux", "-S", "socket", "-f", os.devnull, *map(str, words)], cwd=self.directory,
-            env={"PATH": os.environ["PATH"], "LC_ALL": "C.UTF-8",
-                 "LD_LIBRARY_PATH": os.environ.get("LD_LIBRARY_PATH", "")}, encoding="utf-8")
-
-    def start(self, *words, machine=None, under=(), redirect="", **env):
-        product = self.accelctl.elsewhere(machine) if machine else self.accelctl
-        env = {**product.env, "TERM": "screen-256color", "LC_ALL": "C.UTF-8", **env}
-        command = ["env", "-i", *map("=".join, env.items()), *product.prefix, *under,
-                   BUILD / "accelctl", "top", *product.flags, *words]
-        write(self.directory, {"start": f"ulimit -c 0; echo $$ >pid; exec "
-                                        f"{shlex.join(map(str, command))} {redirect}"})
-        self.press("sh start", "Enter")
-
-    def pid(self):
-        return int((self.directory / "pid").read_text())
-
-    def press(self, *keys):
-        self.tmux("send-keys", *keys)
-
-    def resize(self, columns, lines):
-        self.tmux("resize-window", "-x", columns, "-y", lines)
-
-    def text(self, *flags):
-        return self.tmux("capture-pane", "-p", *flags)
-
-    def until(self, *patterns, without=None):
-        seen = []
-
-        def shows():
-            seen[:] = [self.text("-J")]
-            return (all(re.search(pattern, seen[0], re.M) for pattern in patterns) and
-                    not (without and re.search(without, seen[0], re.M)))
-
-        try:
-            wait_for(shows)
-        except AssertionError:
-            pytest.fail(f"{patterns} never came, without {without}:\n{seen[0]}")
-        return seen[0]
-
-    def modes(self):
-        *flags, name = self.tmux("display", "-p", "#{alternate_on} #{cursor_flag} "
-                                 "#{keypad_cursor_flag} #{pane_tty}").split()
-        tty = os.open(name, os.O_RDONLY | os.O_NOCTTY)
-        try:
-            return flags, termios.tcgetattr(tty)
-        finally:
-            os.close(tty)
-
-    def is_restored(self):
-        return self.modes() == self.modes_before
-
-    def status(self):
-        """Of the program, once it has ended and left the terminal as it was."""
-        wait_for(lambda: (self.directory / "pid").exists() and
-                 read_or_empty(self.directory / "pid") and
-                 not is_running(Path(f"/proc/{self.pid()}")))
-        wait_for(self.is_restored)
-        self.press("echo status=$?", "Enter")
-        return int(re.search(r"status=(\d+)", self.until(r"status=\d+"))[1])
-
-    def quit(self):
-        self.press("q")
-        assert self.status() == 0
-
-
-@pytest.fixture
-def terminal(accelctl, tmp_path):
-    require(shutil.which("tmux") and (BUILD / "accelctl-top").exists(), "tmux and ncursesw")
-    terminal = Terminal(accelctl, tmp_path)
-    yield terminal
-    terminal.tmux("kill-server")
 
 
 @pytest.fixture
@@ -424,131 +333,6 @@ def test_without_a_terminal(accelctl):
     assert "needs a terminal" in done.stderr and "accelctl sample" in done.stderr
     assert not done.stdout
     assert "Filter processes" in accelctl.run("top", "--help").stdout
-
-
-# It starts a child that holds the node and notes its signals, and then becomes the command.
-WITH_HOLDER = """
-import os, signal, sys
-signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-if os.fork():
-    os.execv(sys.argv[2], sys.argv[2:])
-signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM, signal.SIGINT, signal.SIGUSR2})
-os.open(sys.argv[1], os.O_PATH)
-with open("holder", "w", buffering=1) as log:
-    print(os.getpid(), file=log)
-    while (number := signal.sigwait({signal.SIGTERM, signal.SIGINT, signal.SIGUSR2})) != 12:
-        print(number.name, file=log)
-"""
-
-
-class Holder:
-    def __init__(self, terminal):
-        self.log = terminal.directory / "holder"
-        wait_for(lambda: read_or_empty(self.log))
-        self.pid = int(self.log.read_text())
-
-    def signals(self):
-        return self.log.read_text().split()[1:]
-
-    def end(self):
-        os.kill(self.pid, signal.SIGUSR2)
-        wait_for(lambda: not Path(f"/proc/{self.pid}").exists())
-
-
-def await_a_later_list(terminal, row):
-    """A process is refused until a list has been read a clock tick after its start."""
-    for _ in range(2):
-        terminal.until(without=re.escape(terminal.until(row).splitlines()[0]))
-
-
-@pytest.fixture
-def holder(tree, accelctl, terminal):
-    add_radeon(tree)
-    tree.node(RENDER)
-    accelctl.go_live()
-    accelctl.use_sources("kernel")
-    terminal.start(*FAST, under=[sys.executable, "-c", WITH_HOLDER, RENDER], LD_PRELOAD="")
-    holder = Holder(terminal)
-    terminal.until("1 device")
-    terminal.press("/", str(holder.pid), "Enter")
-    await_a_later_list(terminal, rf"^▸ +0 +{holder.pid} ")
-    return holder
-
-
-def test_a_signal_is_sent_only_when_confirmed(terminal, holder):
-    for answer in ("n", "Enter", "Escape"):
-        terminal.press("k")
-        terminal.until(f"Send SIGTERM to {holder.pid} ")
-        terminal.press(answer)
-        terminal.until("No signal was sent: cancelled")
-    terminal.press("k", "Right")
-    terminal.until(f"Send SIGINT to {holder.pid} ")
-    terminal.press("y")
-    terminal.until(f"Sent SIGINT to {holder.pid}")
-    wait_for(holder.signals)
-    assert holder.signals() == ["SIGINT"]
-    holder.end()
-    terminal.quit()
-
-
-def test_a_process_that_ends_before_the_confirmation(terminal, holder):
-    terminal.press("k")
-    terminal.until(f"Send SIGTERM to {holder.pid} ")
-    holder.end()
-    terminal.press("y")
-    terminal.until("No signal was sent: it has ended")
-
-
-def test_a_process_that_has_ended_since_the_pause(terminal, holder):
-    terminal.press("p")
-    terminal.until("PAUSED")
-    holder.end()
-    terminal.press("k")
-    terminal.until("No signal was sent: it has ended")
-
-
-# The first process of a PID namespace. Told to, it replaces a holder by another with the same PID.
-REUSER = """
-import os, subprocess, sys
-def start():
-    with open("/proc/sys/kernel/ns_last_pid", "w") as last:
-        last.write("4999")
-    with open(sys.argv[1]) as node:
-        return subprocess.Popen(["sleep", "600"], stdin=node)
-first = start()
-top = subprocess.Popen(sys.argv[2:])
-open("go").close()
-first.kill()
-first.wait()
-second = start()
-with open("reused", "w") as reused:
-    print(first.pid, second.pid, file=reused)
-sys.exit(top.wait() or second.poll() is not None)
-"""
-
-
-@pytest.mark.parametrize("before, after, refusal", [
-    ("p", "k", "the process with that PID is newer than this list"), ("k", "y", "it has ended")])
-def test_a_reused_pid_gets_no_signal(tree, accelctl, terminal, tmp_path, before, after, refusal):
-    add_radeon(tree)
-    tree.node(RENDER)
-    accelctl.go_live()
-    accelctl.use_sources("kernel")
-    accelctl.prefix += ["unshare", "--pid", "--fork", "--mount-proc", "--kill-child"]
-    trial = [*accelctl.prefix, "sh", "-c", "echo 4999 >/proc/sys/kernel/ns_last_pid"]
-    require(subprocess.run(trial).returncode == 0, "PID namespaces")
-    os.mkfifo(tmp_path / "go")
-    terminal.start(*FAST, under=[sys.executable, "-c", REUSER, RENDER], LD_PRELOAD="")
-    terminal.until("1 device")
-    terminal.press("3")
-    await_a_later_list(terminal, r"^▸ +0 +5000 .*sleep")
-    terminal.press(before)
-    terminal.until("PAUSED|Send SIGTERM to 5000 ")
-    (tmp_path / "go").write_text("")
-    wait_for(lambda: read_or_empty(tmp_path / "reused") == b"5000 5000\n")
-    terminal.press(after)
-    terminal.until(f"No signal was sent: {refusal}")
-    terminal.quit()
 
 
 def test_no_signal_goes_to_another_machines_pid(terminal, busy_server):

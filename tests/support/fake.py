@@ -21,8 +21,10 @@ def fake_environment(directory):
     # Empty, so that a real library on this machine is not found in place of a missing fake.
     for soname in SONAMES.values():
         (directory / soname).touch()
-    return {"LD_LIBRARY_PATH": str(directory), "FAKE_SCRIPTS": str(directory),
-            "LD_PRELOAD": "libioctl.so"}
+
+    # Packages that ./dev has only unpacked need the rest.
+    path = ":".join(filter(None, [str(directory), os.environ.get("LD_LIBRARY_PATH")]))
+    return {"LD_LIBRARY_PATH": path, "FAKE_SCRIPTS": str(directory), "LD_PRELOAD": "libioctl.so"}
 
 
 class Fake:
