@@ -128,6 +128,8 @@ def test_a_bad_keeper_is_an_error(spare, tree, accelctl, spoil, says):
                "0", env=accelctl.env, status=1)
     assert says in done.stderr
     add_radeon(tree, "0000:04:00.0")
+    for number, address in enumerate(["0000:03:00.0", "0000:04:00.0"], 1):
+        tree.kfd_node(number, address, gfx_target_version=100300, drm_render_minor=129)
     done = run(spare / "bin/accelctl", "--machine", tree.root, "run", "echo", "unguarded",
                env=accelctl.env, status=125)
     assert says in done.stderr and not done.stdout
