@@ -36,6 +36,23 @@ enum source_hint need_of(const struct accel_context *context, enum origin origin
 		       : HINT_PRESENT;
 }
 
+const char *need_explain_none(const struct accel_context *context, enum origin origin)
+{
+	const struct source *source = context->sessions[origin].source;
+	const char *why = "the machine has no device for it";
+
+	if (origin == ORIGIN_TOOLS)
+		return "no device lacks a name or a memory size that a tool could give";
+	for (size_t i = 0; i < context->bus_count; i++) {
+		if (!source->covers(&context->bus[i]))
+			continue;
+		if (context->bus[i].state != ACCEL_STATE_ASLEEP)
+			return "NVML does its part";
+		why = "its devices sleep, and it would wake them";
+	}
+	return why;
+}
+
 static bool nvml_has_identified(const struct session *nvml, const struct bus_device *device)
 {
 	for (size_t i = 0; i < nvml->slot_count; i++) {

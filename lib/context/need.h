@@ -6,6 +6,9 @@
 
 enum source_hint need_of(const struct accel_context *context, enum origin origin);
 
+/* Why a source is not needed, supposing that it is not. */
+const char *need_explain_none(const struct accel_context *context, enum origin origin);
+
 /* Whether the source can be left out: if NVML does its part or, once NVML has spoken, as it did. */
 bool need_can_wait(const struct accel_context *context, enum origin origin, bool nvml_has_spoken);
 

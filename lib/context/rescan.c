@@ -129,6 +129,9 @@ bool context_rescan(struct accel_context *context, bool patient)
 	context->rescan_at = 0;
 	if (!scan_bus(context))
 		return false;
+	for (enum origin origin = ORIGIN_BUS + 1; origin < ORIGIN_COUNT; origin++)
+		if (context->sessions[origin].source)
+			context->sessions[origin].why_unneeded = need_explain_none(context, origin);
 
 	/* Some sources are needed only if NVML turns out not to do their part. */
 	for (int pass = 0; pass < 2; pass++) {

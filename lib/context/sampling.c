@@ -213,21 +213,29 @@ static void rest_libraries(struct accel_context *context)
 	}
 }
 
+/* A scan can take seconds, so the sample's time is taken anew after one. */
+static bool rescan(struct accel_context *context, bool patient, struct moment *time)
+{
+	bool done = context_rescan(context, patient);
+
+	*time = host_moment(context->host);
+	return done;
+}
+
 /* False if memory ran out. */
 static bool ask_sources(struct accel_context *context, const struct accel_query *query,
 			field_set fields, struct moment *time)
 {
-	for (enum origin origin = 0; origin < ORIGIN_COUNT && host_is_replaying(context->host);
-	     origin++)
-		session_forget_stalls(&context->sessions[origin]);
+	if (host_is_replaying(context->host))
+		for (enum origin origin = 0; origin < ORIGIN_COUNT; origin++)
+			session_forget_stalls(&context->sessions[origin]);
 	if (rescan_is_due(context, context->round_time) &&
-	    !context_rescan(context, !context->inventory))
+	    !rescan(context, !context->inventory, time))
 		return false;
 	for (enum origin origin = 0; origin < ORIGIN_COUNT; origin++)
 		context->sessions[origin].busy_for = 0;
-	if (check_bus(context, query, fields) && !context_rescan(context, false))
+	if (check_bus(context, query, fields) && !rescan(context, false, time))
 		return false;
-	*time = (struct moment){ host_unix_time(context->host), host_now(context->host) };
 
 	/* Use is judged against the total from the same source. */
 	post_samples(context, query,
@@ -240,14 +248,14 @@ static struct accel_sample *take_sample(struct accel_context *context,
 					const struct accel_query *query)
 {
 	field_set fields = query && query->fields ? query->fields : context->default_fields;
-	struct moment time;
 
 	context->ran_out = !host_next_reading(context->host) && context->inventory;
+
+	struct moment time = host_moment(context->host);
+
 	context->round++;
-	context->round_time = host_now(context->host);
-	if (context->ran_out)
-		time = (struct moment){ host_unix_time(context->host), context->round_time };
-	else if (!ask_sources(context, query, fields, &time))
+	context->round_time = time.steady;
+	if (!context->ran_out && !ask_sources(context, query, fields, &time))
 		return NULL;
 
 	struct accel_sample *sample = sample_new(context->inventory, time);

@@ -22,6 +22,7 @@ struct session {
 	size_t slot_count;
 
 	enum source_hint need;
+	const char *why_unneeded;
 	bool running;
 	bool failed;	/* it could not start, or it stopped, and self says why */
 	bool blocked;	/* the kernel holds a killed worker, so no other may start */

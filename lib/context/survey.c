@@ -140,7 +140,7 @@ static bool assess_health(struct accel_context *context, struct accel_device *de
 static bool build(struct accel_context *context, struct accel_inventory *inventory)
 {
 	const struct session *session, *end = context->sessions + ORIGIN_COUNT;
-	struct moment now = { host_unix_time(context->host), host_now(context->host) };
+	struct moment now = host_moment(context->host);
 
 	inventory->kind = context->kind;
 	inventory->simulated = host_is_simulated(context->host);

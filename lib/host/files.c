@@ -103,7 +103,7 @@ static int open_path(struct host *host, const char *path, int flags)
 }
 
 /* One call is enough: the kernel makes up these files whole, and pread() refuses a pipe. */
-static ssize_t read_whole(int fd, char *buffer, size_t size)
+static inline ssize_t read_whole(int fd, char *buffer, size_t size)
 {
 	ssize_t length;
 

@@ -266,5 +266,6 @@ int host_node_ask(struct host_node *node, unsigned long request, void *argument,
 
 bool host_take_lack_of_memory(struct host *host)
 {
-	return atomic_exchange(&host->lacked_memory, false);
+	/* The load is far cheaper than the exchange, and nearly always enough. */
+	return atomic_load(&host->lacked_memory) && atomic_exchange(&host->lacked_memory, false);
 }

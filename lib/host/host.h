@@ -41,6 +41,7 @@ int host_root_fd(const struct host *host);
 /* The described machine's steady clock, in nanoseconds, and its seconds since the Unix epoch. */
 uint64_t host_now(const struct host *host);
 double host_unix_time(const struct host *host);
+struct moment host_moment(const struct host *host); /* both */
 
 /* The steady clock, for a counter that was just read. A capture keeps it, so that rates replay. */
 uint64_t host_time_of(struct host *host, const char *counter);

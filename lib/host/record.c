@@ -29,8 +29,6 @@ static void record_clocks(struct host *host)
 {
 	struct buffer values = { 0 };
 
-	if (!host_is_recording(host))
-		return;
 	values_put_number(&values, (int64_t)host_now(host));
 	host_answer(host, ENTRY_ANSWER, "clock", 0, &values);
 	values_put_real(&values, host_unix_time(host));
@@ -68,6 +66,11 @@ bool host_is_recording(const struct host *host)
 bool host_is_replaying(const struct host *host)
 {
 	return host->tape;
+}
+
+bool host_is_taped(const struct host *host)
+{
+	return host_is_recording(host) || host_is_replaying(host);
 }
 
 bool host_is_simulated(const struct host *host)
@@ -121,8 +124,10 @@ bool host_next_reading(struct host *host)
 {
 	if (host->tape && !tape_advance(host->tape))
 		return false;
-	host_answer(host, ENTRY_READING, "", 0, NULL);
-	record_clocks(host);
+	if (host_is_recording(host)) {
+		host_answer(host, ENTRY_READING, "", 0, NULL);
+		record_clocks(host);
+	}
 	return true;
 }
 
@@ -245,4 +250,9 @@ uint64_t host_time_of(struct host *host, const char *counter)
 double host_unix_time(const struct host *host)
 {
 	return host->tape ? tape_unix_time(host->tape) : clock_unix_time();
+}
+
+struct moment host_moment(const struct host *host)
+{
+	return (struct moment){ host_unix_time(host), host_now(host) };
 }

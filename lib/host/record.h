@@ -24,12 +24,8 @@ void host_join_recording(struct host *host, int fd);
 
 bool host_is_recording(const struct host *host);
 bool host_is_replaying(const struct host *host);
+bool host_is_taped(const struct host *host); /* either of those */
 bool host_is_simulated(const struct host *host);
-
-static inline bool host_is_taped(const struct host *host)
-{
-	return host_is_recording(host) || host_is_replaying(host);
-}
 
 /* All that has been recorded so far. */
 int host_get_recording(struct host *host, struct buffer *entries);

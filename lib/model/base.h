@@ -22,6 +22,12 @@
 #define MAX_PARTITIONS 64
 #define MAX_MEMORY_BYTES (INT64_C(1) << 48)
 
+/* One instant on two clocks: seconds since the Unix epoch, and nanoseconds that never step. */
+struct moment {
+	double unix_time;
+	uint64_t steady;
+};
+
 static inline int64_t memory_size_or_unknown(uint64_t bytes)
 {
 	return bytes && bytes <= MAX_MEMORY_BYTES ? (int64_t)bytes : -1;

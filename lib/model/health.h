@@ -11,11 +11,6 @@
 /* How long an event bears on health. A fault that lasts shows in what the sources say now. */
 #define EVENT_WEIGHS_FOR (300 * SECOND)
 
-struct moment {
-	double unix_time;
-	uint64_t steady;
-};
-
 struct accel_event {
 	double time;
 	uint64_t weighs_until; /* on the steady clock; 0 once the device has recovered */

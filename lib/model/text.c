@@ -175,6 +175,24 @@ bool text_scan_u64(const char **text, unsigned base, uint64_t *value)
 	return true;
 }
 
+bool text_is_plain_number(const char *bytes, size_t size, int64_t *value)
+{
+	const size_t most_digits = 18;
+	int64_t sum = 0;
+
+	if (size < 2 || size > most_digits + 1 || bytes[size - 1] != '\n')
+		return false;
+	for (size_t i = 0; i < size - 1; i++) {
+		unsigned digit = (unsigned char)bytes[i] - (unsigned)'0';
+
+		if (digit > 9)
+			return false;
+		sum = sum * 10 + digit;
+	}
+	*value = sum;
+	return true;
+}
+
 bool text_to_u64(const char *text, unsigned base, uint64_t *value)
 {
 	uint64_t number;

@@ -32,6 +32,9 @@ bool text_next_entry(const char **list, char *entry, size_t size);
 /* Reads digits in base 10 or 16 and moves past them. False if there are none, or too many. */
 bool text_scan_u64(const char **text, unsigned base, uint64_t *value);
 
+/* A short cut for what nearly every sensor file holds: up to 18 digits, and a newline. */
+bool text_is_plain_number(const char *bytes, size_t size, int64_t *value);
+
 /* The whole text must be the number. Base 16 allows "0x"; NULL is no number. */
 bool text_to_u64(const char *text, unsigned base, uint64_t *value);
 bool text_to_i64(const char *text, int64_t *value);

@@ -47,6 +47,31 @@ TEST(numbers_are_whole_and_in_range)
 	assert_false(text_to_i64("9223372036854775808", &value));
 }
 
+TEST(the_short_cut_agrees_with_the_long_way)
+{
+	static const char alphabet[] = "01234567890123456789012345678999 -\n\r/:\0\xb9";
+	uint64_t seed = 1;
+	int taken = 0;
+
+	for (int round = 0; round < 20000; round++) {
+		size_t size = next_random(&seed) % 23;
+		char bytes[24];
+		int64_t quick, slow;
+
+		for (size_t i = 0; i < size; i++)
+			bytes[i] =
+				alphabet[next_random(&seed) % (round % 2 ? sizeof(alphabet) : 32)];
+		if (size && round % 5)
+			bytes[size - 1] = '\n';
+		if (!text_is_plain_number(bytes, size, &quick))
+			continue;
+		assert_true(text_to_i64(text_from_file(bytes, size), &slow));
+		assert_int_equal(quick, slow);
+		taken++;
+	}
+	assert_in_range(taken, 5000, 15000);
+}
+
 TEST(a_key_matches_only_at_the_start_of_a_line)
 {
 	const char *text = "cpu_simd_count 9\nsimd_count_max 8\nsimd_count 152\r\nlong 123456789";
@@ -76,6 +101,7 @@ int main(void)
 		cmocka_unit_test(saved_files_read_like_clean_ones),
 		cmocka_unit_test(a_nul_inside_does_not_shorten_a_number),
 		cmocka_unit_test(numbers_are_whole_and_in_range),
+		cmocka_unit_test(the_short_cut_agrees_with_the_long_way),
 		cmocka_unit_test(a_key_matches_only_at_the_start_of_a_line),
 		cmocka_unit_test(only_what_could_steer_a_terminal_is_replaced),
 	};

@@ -178,7 +178,7 @@ static void drivers_sample(void *self, size_t slot, field_set wanted, struct sin
 	if (!card->planned && card->driver->plan)
 		card->driver->plan(card);
 	card->planned = true;
-	sensors_read(&card->sensors, drivers->host, &tally);
+	sensors_read(&card->sensors, &tally);
 	if (card->driver->sample)
 		card->driver->sample(card, &tally);
 	if (card->memory_total >= 0)

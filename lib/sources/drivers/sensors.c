@@ -81,29 +81,21 @@ static void combine(struct tally *tally, const struct sensor_kind *kind, double 
 		tally->values[kind->field] = value;
 }
 
-static enum accel_status nonsense(const struct sensor *sensor, const char *text,
-				  struct tally *tally)
-{
-	sysfs_report_nonsense(tally->sink, sensor->file.path, text);
-	return ACCEL_STATUS_UNAVAILABLE;
-}
-
-static enum accel_status take_count(const struct sensor *sensor, size_t index, const char *text,
+static enum accel_status take_count(const struct sensor *sensor, size_t index, uint64_t count,
 				    struct tally *tally)
 {
 	const struct sensor_kind *kind = &sensor->kind;
 	struct measurement counter = { .form = (uint8_t)kind->form,
 				       .value = kind->scale,
+				       .count = count,
 				       .time_ns = host_time_of(tally->host, sensor->file.path),
 				       .channel = (uint16_t)index };
 
-	if (!text_to_u64(text, 10, &counter.count) || counter.count == UINT64_MAX)
-		return nonsense(sensor, text, tally);
-	if (!counter.count && kind->zero_is_unknown)
+	if (!count && kind->zero_is_unknown)
 		return ACCEL_STATUS_UNSUPPORTED;
 
 	if (kind->is_sleep_time) {
-		tally->slept_ms = counter.count;
+		tally->slept_ms = count;
 		return ACCEL_STATUS_FRESH;
 	}
 	if (kind->form == FORM_IDLE)
@@ -118,6 +110,18 @@ static enum accel_status take_count(const struct sensor *sensor, size_t index, c
 		tally_counter(tally, ACCEL_FIELD_POWER, counter);
 	}
 	return ACCEL_STATUS_FRESH;
+}
+
+static bool is_reading(const struct sensor_kind *kind, double value)
+{
+	return (value != 0 || !kind->zero_is_unknown) && field_is_plausible(kind->field, value);
+}
+
+static enum accel_status nonsense(const struct sensor *sensor, const char *text,
+				  struct tally *tally)
+{
+	sysfs_report_nonsense(tally->sink, sensor->file.path, text);
+	return ACCEL_STATUS_UNAVAILABLE;
 }
 
 static enum accel_status take_value(const struct sensor *sensor, const char *text,
@@ -137,24 +141,43 @@ static enum accel_status take_value(const struct sensor *sensor, const char *tex
 	} else {
 		return nonsense(sensor, text, tally);
 	}
-	if (value == 0 && kind->zero_is_unknown)
+	if (is_reading(kind, value)) {
+		combine(tally, kind, value);
+		return ACCEL_STATUS_FRESH;
+	}
+	if (value == 0)
 		return ACCEL_STATUS_UNSUPPORTED;
-	if (!field_is_plausible(kind->field, value))
-		return kind->has_sentinels ? ACCEL_STATUS_UNAVAILABLE
-					   : nonsense(sensor, text, tally);
-	combine(tally, kind, value);
-	return ACCEL_STATUS_FRESH;
+	return kind->has_sentinels ? ACCEL_STATUS_UNAVAILABLE : nonsense(sensor, text, tally);
 }
 
-static enum accel_status read_sensor(struct sensors *sensors, size_t index, struct host *host,
-				     struct tally *tally)
+static enum accel_status take_text(const struct sensors *sensors, size_t index, const char *text,
+				   struct tally *tally)
+{
+	const struct sensor *sensor = &sensors->items[index];
+	uint64_t count;
+
+	if (!text)
+		return nonsense(sensor, NULL, tally);
+	if (!*text || (*text == '-' && sensors->negative_is_errno))
+		return ACCEL_STATUS_UNAVAILABLE;
+	if (sensor->kind.form == FORM_VALUE)
+		return take_value(sensor, text, tally);
+	if (!text_to_u64(text, 10, &count) || count == UINT64_MAX)
+		return nonsense(sensor, text, tally);
+	return take_count(sensor, index, count, tally);
+}
+
+static enum accel_status read_sensor(struct sensors *sensors, size_t index, struct tally *tally,
+				     char buffer[SYSFS_PAGE_SIZE])
 {
 	struct sensor *sensor = &sensors->items[index];
-	char buffer[SYSFS_PAGE_SIZE];
+	const struct sensor_kind *kind = &sensor->kind;
+	int64_t number;
 
 	announce(tally->sink, sensor->file.path);
 
-	ssize_t length = host_file_read(host, &sensor->file, tally->now, buffer, sizeof(buffer));
+	ssize_t length =
+		host_file_read(tally->host, &sensor->file, tally->now, buffer, SYSFS_PAGE_SIZE);
 
 	if (length == -ENOENT) {
 		sensor->absent = !sensor->has_answered;
@@ -164,18 +187,20 @@ static enum accel_status read_sensor(struct sensors *sensors, size_t index, stru
 		return sysfs_failure(tally->sink, sensor->file.path, (int)length);
 	sensor->has_answered = true;
 
-	const char *text = text_from_file(buffer, (size_t)length);
-
-	if (!text)
-		return nonsense(sensor, NULL, tally);
-	if (!*text || (*text == '-' && sensors->negative_is_errno))
-		return ACCEL_STATUS_UNAVAILABLE;
-	return sensor->kind.form == FORM_VALUE ? take_value(sensor, text, tally)
-					       : take_count(sensor, index, text, tally);
+	/* A short cut for the usual file. Without it, parsing is the largest cost after the read.
+	 */
+	if (kind->form == FORM_VALUE && !kind->parse &&
+	    text_is_plain_number(buffer, (size_t)length, &number) &&
+	    is_reading(kind, (double)number * kind->scale)) {
+		combine(tally, kind, (double)number * kind->scale);
+		return ACCEL_STATUS_FRESH;
+	}
+	return take_text(sensors, index, text_from_file(buffer, (size_t)length), tally);
 }
 
-void sensors_read(struct sensors *sensors, struct host *host, struct tally *tally)
+void sensors_read(struct sensors *sensors, struct tally *tally)
 {
+	char buffer[SYSFS_PAGE_SIZE];
 	field_set short_sums = 0;
 
 	for (size_t i = 0; i < sensors->count; i++) {
@@ -189,7 +214,7 @@ void sensors_read(struct sensors *sensors, struct host *host, struct tally *tall
 			continue;
 
 		enum accel_status status = sensor->absent ? ACCEL_STATUS_UNSUPPORTED
-							  : read_sensor(sensors, i, host, tally);
+							  : read_sensor(sensors, i, tally, buffer);
 
 		if (status == ACCEL_STATUS_FRESH)
 			continue;

@@ -46,7 +46,7 @@ struct tally {
 /* The file is not opened until it is wanted, and need not exist. */
 void sensors_add(struct sensors *sensors, const struct directory *directory, const char *name,
 		 struct sensor_kind kind);
-void sensors_read(struct sensors *sensors, struct host *host, struct tally *tally);
+void sensors_read(struct sensors *sensors, struct tally *tally);
 void sensors_clear(struct sensors *sensors, struct host *host);
 
 static inline field_set tally_lacks(const struct tally *tally, field_set fields)
