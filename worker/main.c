@@ -9,6 +9,7 @@
 #include "host/child.h"
 #include "host/record.h"
 #include "model/text.h"
+#include "model/wire.h"
 #include "pool.h"
 
 #define EXIT_USAGE 2
@@ -27,7 +28,9 @@ static int take_extra(int index, bool handed_over)
 int main(int argc, char **argv)
 {
 	const struct source *source =
-		argc == 6 ? source_for((enum origin)text_numbered(argv[2], "")) : NULL;
+		argc == WORKER_ARGUMENTS
+			? source_for((enum origin)text_numbered(argv[WORKER_ORIGIN], ""))
+			: NULL;
 	struct host *host;
 
 	if (fcntl(CHILD_SOCKET_FD, F_SETFD, FD_CLOEXEC) || !source) {
@@ -36,8 +39,8 @@ int main(int argc, char **argv)
 		return EXIT_USAGE;
 	}
 
-	int root_fd = take_extra(0, text_equal(argv[3], "rooted"));
-	int recording_fd = take_extra(1, text_equal(argv[5], "recording"));
+	int root_fd = take_extra(0, text_equal(argv[WORKER_ROOT], "rooted"));
+	int recording_fd = take_extra(1, text_equal(argv[WORKER_RECORDING], "recording"));
 
 	child_close_from(CHILD_FIRST_EXTRA_FD + CHILD_EXTRA_FDS);
 	if (host_adopt(root_fd, &host))
@@ -50,5 +53,5 @@ int main(int argc, char **argv)
 #endif
 	if (source->is_library)
 		crash_install(host);
-	pool_serve(source, host, CHILD_SOCKET_FD, text_numbered(argv[4], ""));
+	pool_serve(source, host, CHILD_SOCKET_FD, text_numbered(argv[WORKER_CALLER], ""));
 }

@@ -1,9 +1,9 @@
 worker = executable(
   'accelctl-worker',
   'crash.c',
-  'jobs.c',
   'main.c',
   'pool.c',
+  'tasks.c',
   dependencies: internal_dep,
   install: true,
   install_dir: worker_dir,

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "host/syscalls.h"
-#include "jobs.h"
+#include "tasks.h"
 
 #define STACK_SIZE ((size_t)4 << 20)
 #define RECEIVE_SIZE 4096
@@ -20,7 +20,7 @@
 #define LONGEST_TICK (32 * MILLISECOND)
 
 struct pool {
-	struct jobs jobs; /* its lock covers the pool too */
+	struct tasks tasks; /* its lock covers the pool too */
 	int socket;
 	pid_t caller;
 	int caller_fd;
@@ -35,7 +35,7 @@ struct pool {
 /* If the library cannot be told, there is nothing left to live for. */
 static void flush(struct pool *pool)
 {
-	struct buffer *outbox = &pool->jobs.outbox;
+	struct buffer *outbox = &pool->tasks.outbox;
 
 	if (outbox->failed)
 		_exit(EXIT_FAILURE);
@@ -61,8 +61,8 @@ _Noreturn static void finish(struct pool *pool)
 	/* Shutting a library down can hang as well, and so can its destructors, which we skip. */
 	signal(SIGALRM, SIG_DFL);
 	alarm(SHUTDOWN_SECONDS);
-	if (pool->jobs.source->is_library && pool->jobs.state && !pool->jobs.running)
-		pool->jobs.source->close(pool->jobs.state);
+	if (pool->tasks.source->is_library && pool->tasks.state && !pool->tasks.running)
+		pool->tasks.source->close(pool->tasks.state);
 	_exit(EXIT_SUCCESS);
 }
 
@@ -93,34 +93,34 @@ static void read_requests(struct pool *pool)
 	int found;
 
 	pool->has_reader = true;
-	pthread_mutex_unlock(&pool->jobs.lock);
+	pthread_mutex_unlock(&pool->tasks.lock);
 
 	bool connected = receive(pool);
 
-	pthread_mutex_lock(&pool->jobs.lock);
+	pthread_mutex_lock(&pool->tasks.lock);
 	pool->has_reader = false;
 	while ((found = wire_next(&pool->inbox, &offset, &message)) > 0 &&
-	       jobs_add(&pool->jobs, &message))
+	       tasks_add(&pool->tasks, &message))
 		continue;
 	if (!connected || found)
 		finish(pool);
 	buffer_drop_front(&pool->inbox, offset);
-	if (pool->jobs.queued)
+	if (pool->tasks.queued)
 		set_watchdog(pool, FIRST_TICK);
 }
 
-static void run_job(struct pool *pool)
+static void run_task(struct pool *pool)
 {
-	jobs_run_next(&pool->jobs);
+	tasks_run_next(&pool->tasks);
 
 	/* Waking the library for each device would cost more than the tasks do. */
-	if (pool->jobs.queued) {
+	if (pool->tasks.queued) {
 		if (pool->tick > FIRST_TICK)
 			set_watchdog(pool, FIRST_TICK);
 		return;
 	}
 	flush(pool);
-	if (!pool->jobs.running)
+	if (!pool->tasks.running)
 		set_watchdog(pool, 0);
 }
 
@@ -128,16 +128,17 @@ _Noreturn static void *work(void *argument)
 {
 	struct pool *pool = argument;
 
-	pthread_mutex_lock(&pool->jobs.lock);
+	pthread_mutex_lock(&pool->tasks.lock);
 	for (;;) {
-		if (pool->jobs.queued) {
-			run_job(pool);
+		if (pool->tasks.queued) {
+			run_task(pool);
 		} else if (!pool->has_reader) {
 			read_requests(pool);
 		} else {
 			pool->spare_threads++;
-			pthread_cond_wait(&pool->needed,
-					  &pool->jobs.lock); /* NOLINT: the loop is the outer one */
+			pthread_cond_wait(
+				&pool->needed,
+				&pool->tasks.lock); /* NOLINT: the loop is the outer one */
 			pool->spare_threads--;
 		}
 	}
@@ -160,13 +161,13 @@ static bool start_thread(struct pool *pool, void *(*run)(void *))
 
 static void tick(struct pool *pool)
 {
-	struct jobs *jobs = &pool->jobs;
+	struct tasks *tasks = &pool->tasks;
 
 	/* Doubling soon reaches a thread for each device, and costs little if they are merely many.
 	 */
-	size_t wanted = (size_t)min_u64(jobs->queued + !pool->has_reader, jobs->running);
+	size_t wanted = (size_t)min_u64(tasks->queued + !pool->has_reader, tasks->running);
 
-	jobs_report(jobs);
+	tasks_report(tasks);
 	flush(pool);
 	for (size_t i = 0; i < wanted; i++) {
 		if (i < pool->spare_threads)
@@ -174,9 +175,9 @@ static void tick(struct pool *pool)
 		else
 			start_thread(pool, work);
 	}
-	if (jobs->queued || jobs->running)
+	if (tasks->queued || tasks->running)
 		set_watchdog(pool,
-			     jobs->queued ? FIRST_TICK : min_u64(2 * pool->tick, LONGEST_TICK));
+			     tasks->queued ? FIRST_TICK : min_u64(2 * pool->tick, LONGEST_TICK));
 }
 
 _Noreturn static void *keep_watch(void *argument)
@@ -188,26 +189,26 @@ _Noreturn static void *keep_watch(void *argument)
 
 		if (read(pool->timer, &expirations, sizeof(expirations)) < 0 && errno != EINTR)
 			_exit(EXIT_FAILURE);
-		pthread_mutex_lock(&pool->jobs.lock);
+		pthread_mutex_lock(&pool->tasks.lock);
 		tick(pool);
-		pthread_mutex_unlock(&pool->jobs.lock);
+		pthread_mutex_unlock(&pool->tasks.lock);
 	}
 }
 
 _Noreturn void pool_serve(const struct source *source, struct host *host, int socket, pid_t caller)
 {
-	static struct pool pool = { .jobs.lock = PTHREAD_MUTEX_INITIALIZER,
+	static struct pool pool = { .tasks.lock = PTHREAD_MUTEX_INITIALIZER,
 				    .needed = PTHREAD_COND_INITIALIZER };
 
-	pool.jobs.source = source;
-	pool.jobs.host = host;
+	pool.tasks.source = source;
+	pool.tasks.host = host;
 	pool.socket = socket;
 	pool.caller = caller;
 	pool.caller_fd = (int)syscall(SYS_pidfd_open, caller, 0);
 	pool.timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
 
 	/* It goes out with the first answer. */
-	wire_put_text(&pool.jobs.outbox, WIRE_HELLO, WIRE_SOURCE, WIRE_GREETING);
+	wire_put_text(&pool.tasks.outbox, WIRE_HELLO, WIRE_SOURCE, WIRE_GREETING);
 	if (pool.timer < 0 || !start_thread(&pool, keep_watch))
 		_exit(EXIT_FAILURE);
 	work(&pool);

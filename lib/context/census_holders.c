@@ -32,10 +32,7 @@ bool device_has_node(const struct accel_device *device, const char *node, bool o
 
 static bool add_node(struct name_list *nodes, const char *node)
 {
-	for (size_t i = 0; i < nodes->count; i++)
-		if (text_equal(nodes->names[i], node))
-			return true;
-	return !name_list_add(nodes, node);
+	return name_list_has(nodes, node) || !name_list_add(nodes, node);
 }
 
 static bool add_nodes(struct name_list *nodes, const struct accel_device *device)

@@ -5,7 +5,7 @@
 #include <pthread.h>
 
 #include "context/rest.h"
-#include "context/session.h"
+#include "context/sessions.h"
 #include "model/inventory.h"
 
 struct accel_context {

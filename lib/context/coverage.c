@@ -42,26 +42,27 @@ static bool is_unclaimed(const struct accel_context *context, const struct sessi
 	       session->source->covers(&context->bus[bus_slot]);
 }
 
-struct census {
+struct headcount {
 	size_t nameless;
 	size_t unclaimed;
 	size_t ours; /* the unclaimed, less those that the kernel says we may not use */
 };
 
-static struct census take_census(const struct accel_context *context, const struct session *session,
-				 const struct accel_inventory *inventory)
+static struct headcount count_heads(const struct accel_context *context,
+				    const struct session *session,
+				    const struct accel_inventory *inventory)
 {
-	struct census census = { 0 };
+	struct headcount heads = { 0 };
 
 	for (size_t i = 0; i < session->slot_count; i++)
-		census.nameless += is_nameless(session, i);
+		heads.nameless += is_nameless(session, i);
 	for (size_t i = 0; i < inventory->device_count; i++) {
 		if (is_unclaimed(context, session, inventory->devices[i])) {
-			census.unclaimed++;
-			census.ours += inventory->devices[i]->number[ATTR_ACCESSIBLE] != 0;
+			heads.unclaimed++;
+			heads.ours += inventory->devices[i]->number[ATTR_ACCESSIBLE] != 0;
 		}
 	}
-	return census;
+	return heads;
 }
 
 /*
@@ -70,29 +71,28 @@ static struct census take_census(const struct accel_context *context, const stru
  * out.
  */
 static bool place_nameless(const struct accel_context *context, const struct session *session,
-			   struct accel_inventory *inventory, struct census census)
+			   struct accel_inventory *inventory, struct headcount heads)
 {
 	static const struct description nothing;
 	size_t next = 0;
 
-	if (census.unclaimed && census.nameless != census.unclaimed &&
-	    census.nameless != census.ours)
+	if (heads.unclaimed && heads.nameless != heads.unclaimed && heads.nameless != heads.ours)
 		return true;
 	for (size_t i = 0; i < session->slot_count; i++) {
 		struct record record = record_of(session, i);
 
 		if (!is_nameless(session, i))
 			continue;
-		if (!census.unclaimed) {
+		if (!heads.unclaimed) {
 			if (record.description->count && !inventory_join(inventory, &record))
 				return false;
 			continue;
 		}
 		while (!is_unclaimed(context, session, inventory->devices[next]) ||
-		       (census.nameless != census.unclaimed &&
+		       (heads.nameless != heads.unclaimed &&
 			!inventory->devices[next]->number[ATTR_ACCESSIBLE]))
 			next++;
-		if (census.nameless > 1)
+		if (heads.nameless > 1)
 			record.description = &nothing;
 		if (!inventory_attach(inventory->devices[next], &record))
 			return false;
@@ -101,7 +101,7 @@ static bool place_nameless(const struct accel_context *context, const struct ses
 }
 
 static void explain_silence(const struct session *session, struct accel_device *device,
-			    struct census census, bool list_is_whole)
+			    struct headcount heads, bool list_is_whole)
 {
 	bool barred = !device->number[ATTR_ACCESSIBLE];
 
@@ -111,14 +111,14 @@ static void explain_silence(const struct session *session, struct accel_device *
 	if (list_is_whole) {
 		device->number[ATTR_ACCESSIBLE] = 0;
 		device->silent_status = ACCEL_STATUS_DENIED;
-	} else if (session_is_hung(session) && (!barred || !census.ours)) {
+	} else if (session_is_hung(session) && (!barred || !heads.ours)) {
 		/* The kernel has its own readings of a device whose library is optional. */
 		if (!session->source->is_optional)
 			device->state = state_combine(device->state, ACCEL_STATE_UNRESPONSIVE);
 		device->silent_status = ACCEL_STATUS_TIMEOUT;
 	} else {
 		device->silent_status =
-			barred && census.ours ? ACCEL_STATUS_DENIED : ACCEL_STATUS_UNAVAILABLE;
+			barred && heads.ours ? ACCEL_STATUS_DENIED : ACCEL_STATUS_UNAVAILABLE;
 	}
 	device->silent_origin = session->source->origin;
 }
@@ -136,18 +136,18 @@ bool coverage_join(const struct accel_context *context, const struct session *se
 	if (!session->source->covers || session->need == HINT_NONE)
 		return true;
 
-	struct census census = take_census(context, session, inventory);
+	struct headcount heads = count_heads(context, session, inventory);
 
-	if (!place_nameless(context, session, inventory, census))
+	if (!place_nameless(context, session, inventory, heads))
 		return false;
 
-	bool all_placed = !census.nameless || census.nameless == census.unclaimed ||
-			  census.nameless == census.ours;
+	bool all_placed = !heads.nameless || heads.nameless == heads.unclaimed ||
+			  heads.nameless == heads.ours;
 	bool list_is_whole = all_placed && !session->failed && !session->blocked &&
 			     session->self.task == TASK_NONE;
 
 	for (size_t i = 0; i < inventory->device_count; i++)
 		if (is_unclaimed(context, session, inventory->devices[i]))
-			explain_silence(session, inventory->devices[i], census, list_is_whole);
+			explain_silence(session, inventory->devices[i], heads, list_is_whole);
 	return true;
 }

@@ -31,15 +31,16 @@ bool remote_start(struct session *session)
 		return false;
 	}
 
-	/* The source's name is for whoever reads a list of processes. */
 	snprintf(origin, sizeof(origin), "%d", (int)session->source->origin);
 	snprintf(caller, sizeof(caller), "%ld", process_id());
 
-	const char *arguments[] = {
-		program.text, origin_name(session->source->origin),
-		origin,	      host_is_live(session->host) ? "live" : "rooted",
-		caller,	      host_is_recording(session->host) ? "recording" : "plain",
-		NULL
+	const char *arguments[WORKER_ARGUMENTS + 1] = {
+		[0] = program.text,
+		[WORKER_SOURCE_NAME] = origin_name(session->source->origin),
+		[WORKER_ORIGIN] = origin,
+		[WORKER_ROOT] = host_is_live(session->host) ? "live" : "rooted",
+		[WORKER_CALLER] = caller,
+		[WORKER_RECORDING] = host_is_recording(session->host) ? "recording" : "plain",
 	};
 	int error = child_start(
 		&session->worker, arguments,

@@ -12,10 +12,6 @@
 #define FIRST_RETRY (250 * MILLISECOND)
 #define MOST_DOUBLINGS 7
 
-/* How long a worker gets to shut its library down, and then to die. */
-#define FAREWELL (100 * MILLISECOND)
-#define LAST_BREATH (50 * MILLISECOND)
-
 void session_init(struct session *session, const struct source *source,
 		  const struct accel_config *config, struct host *host)
 {
@@ -307,8 +303,7 @@ void session_stop_if_done(struct session *session)
 		session->failures = 0;
 
 	/* It holds the GPUs until it is gone. */
-	if (!child_reap(&session->worker,
-			clock_now() + min_u64(FAREWELL, session->config->reading_timeout / 2)))
+	if (!child_reap(&session->worker, clock_now() + session_farewell(session)))
 		child_kill(&session->worker);
 }
 
@@ -357,7 +352,7 @@ void session_post_inquiry(struct session *session, size_t index, const struct in
 	}
 }
 
-static void expire(struct session *session)
+void session_expire(struct session *session)
 {
 	bool all_stuck = true;
 
@@ -376,66 +371,6 @@ static void expire(struct session *session)
 		plan_restart(session, 2 * SECOND);
 }
 
-void sessions_catch_up(struct session *sessions, size_t count)
-{
-	for (struct session *session = sessions; session < sessions + count; session++) {
-		if (session->running && session->isolated)
-			remote_receive(session);
-		else if (session->worker.pid)
-			child_reap(&session->worker, 0);
-	}
-}
-
-/* Returns how many sessions are still awaited, and the first of their deadlines. */
-static size_t gather_watches(struct session *sessions, size_t count, struct child_watch *watches,
-			     uint64_t *deadline)
-{
-	size_t watched = 0;
-
-	for (struct session *session = sessions; session < sessions + count; session++) {
-		if (session->awaited)
-			remote_send(session);
-		if (session->awaited && clock_now() >= session->deadline)
-			expire(session);
-		if (!session->awaited)
-			continue;
-		watches[watched++] =
-			(struct child_watch){ &session->worker, session->outbox.size > 0 };
-		*deadline = min_u64(*deadline, session->deadline);
-	}
-	return watched;
-}
-
-void sessions_wait(struct session *sessions, size_t count)
-{
-	_Static_assert(ORIGIN_COUNT <= MOST_CHILDREN, "every source can have a worker");
-	uint64_t notice_at = 0;
-
-	for (;;) {
-		struct child_watch watches[MOST_CHILDREN];
-		uint64_t deadline = UINT64_MAX;
-		size_t watched = gather_watches(sessions, count, watches, &deadline);
-
-		if (!watched)
-			return;
-		if (!notice_at)
-			notice_at = clock_now() + NOTICE_AFTER;
-		children_wait(watches, watched, min_u64(deadline, notice_at));
-
-		bool notice_due = clock_now() >= notice_at;
-
-		for (struct session *session = sessions; session < sessions + count; session++) {
-			if (session->awaited)
-				remote_receive(session);
-			if (session->awaited && notice_due)
-				config_log(session->config, ACCEL_LOG_NOTICE,
-					   "still waiting for %s to answer", name_of(session));
-		}
-		if (notice_due)
-			notice_at = UINT64_MAX;
-	}
-}
-
 bool session_take_out_of_memory(struct session *session)
 {
 	bool happened = host_take_lack_of_memory(session->host) || session->self.out_of_memory;
@@ -448,23 +383,9 @@ bool session_take_out_of_memory(struct session *session)
 	return happened;
 }
 
-void sessions_release(struct session *sessions, size_t count)
+void session_release(struct session *session)
 {
-	struct session *session, *end = sessions + count;
-	uint64_t deadline;
-
-	for (session = sessions; session < end; session++)
-		session_stop(session);
-	deadline = clock_now() + min_u64(FAREWELL, sessions->config->reading_timeout / 2);
-	for (session = sessions; session < end; session++)
-		if (!child_reap(&session->worker, deadline))
-			child_kill(&session->worker);
-	deadline = clock_now() + LAST_BREATH;
-	for (session = sessions; session < end; session++) {
-		if (!child_reap(&session->worker, deadline))
-			child_abandon(&session->worker);
-		set_slot_count(session, 0);
-		free(session->slots);
-		slot_release(&session->self);
-	}
+	set_slot_count(session, 0);
+	free(session->slots);
+	slot_release(&session->self);
 }

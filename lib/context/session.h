@@ -11,6 +11,9 @@
 #include "host/child.h"
 #include "sources/source.h"
 
+/* How long a killed worker gets to die. */
+#define LAST_BREATH (50 * MILLISECOND)
+
 struct session {
 	const struct source *source; /* NULL if it is not in use */
 	const struct accel_config *config;
@@ -59,11 +62,8 @@ void session_post_sample(struct session *session, size_t slot, field_set fields,
 
 void session_post_inquiry(struct session *session, size_t slot, const struct inquiry *inquiry);
 
-/* Takes in what the workers have said since the last call, without waiting. */
-void sessions_catch_up(struct session *sessions, size_t count);
-
-/* Waits until every posted task is done or overdue. */
-void sessions_wait(struct session *sessions, size_t count);
+/* The deadline has passed: the tasks that are left become overdue. */
+void session_expire(struct session *session);
 
 /* Lets go of the source. What it has told stays. */
 void session_stop(struct session *session);
@@ -74,8 +74,14 @@ void session_forget_stalls(struct session *session);
 /* Stops a source that has no readings, once it has described its devices. */
 void session_stop_if_done(struct session *session);
 
-/* Stops them all together, so that their workers' last moments overlap. */
-void sessions_release(struct session *sessions, size_t count);
+/* Frees what a stopped session holds. */
+void session_release(struct session *session);
+
+/* How long a worker gets to shut its library down. */
+static inline uint64_t session_farewell(const struct session *session)
+{
+	return min_u64(100 * MILLISECOND, session->config->reading_timeout / 2);
+}
 
 /* Whether the source as a whole does not answer. */
 static inline bool session_is_hung(const struct session *session)

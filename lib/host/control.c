@@ -8,21 +8,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "host/confine.h"
 #include "host/record.h"
 #include "host/state.h"
 #include "host/system.h"
 #include "model/text.h"
-
-static int open_plainly(struct host *host, const char *path, int flags)
-{
-	if (host->root_fd >= 0)
-		return open_in_root(host->root_fd, path, flags);
-
-	int fd = open(path, flags);
-
-	return fd < 0 ? -errno : fd;
-}
 
 /* A device node or a second link in a copied tree would lead out of it. */
 static int open_for_writing(struct host *host, const char *path)
@@ -33,7 +22,7 @@ static int open_for_writing(struct host *host, const char *path)
 
 	if (fd || !S_ISREG(before.mode))
 		return fd ? fd : -ENOTSUP;
-	fd = open_plainly(host, path, O_WRONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+	fd = files_open(host, path, O_WRONLY | O_NONBLOCK | O_NOCTTY);
 	if (fd < 0 || (!fstat(fd, &status) && S_ISREG(status.st_mode) && status.st_nlink <= 1))
 		return fd;
 	close(fd);

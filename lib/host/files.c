@@ -5,11 +5,8 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
@@ -17,82 +14,13 @@
 #include "host/confine.h"
 #include "model/text.h"
 
-#define SYSFS_MAGIC_NUMBER 0x62656572
-#define PROC_MAGIC_NUMBER 0x9fa0
-
-#define MOST_KEPT_FILES 1024
-#define MOST_NAMES 65536
-
 /* Unlike a kernel file, one in a copied tree can be replaced under our descriptor. */
 #define COPY_TRUSTED_NS (10 * MILLISECOND)
 
 /* A pipe or terminal in a copied tree must neither block us nor become ours. */
 #define HARMLESS (O_NONBLOCK | O_NOCTTY)
 
-int host_adopt(int root_fd, struct host **host)
-{
-	struct rlimit limit = { 0 };
-
-	*host = calloc(1, sizeof(**host));
-	if (!*host) {
-		if (root_fd >= 0)
-			close(root_fd);
-		return -ENOMEM;
-	}
-	(*host)->root_fd = root_fd;
-	(*host)->recording_fd = -1;
-
-	/* Most of the process's descriptors are for its own use. */
-	getrlimit(RLIMIT_NOFILE, &limit);
-	atomic_init(&(*host)->spare_descriptors, (int)min_u64(limit.rlim_cur / 4, MOST_KEPT_FILES));
-	return 0;
-}
-
-int host_open(const char *root, struct host **host)
-{
-	int fd = root ? open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
-
-	return root && fd < 0 ? -errno : host_adopt(fd, host);
-}
-
-void host_close(struct host *host)
-{
-	if (!host)
-		return;
-	if (host->root_fd >= 0)
-		close(host->root_fd);
-	if (host->recording_fd >= 0)
-		close(host->recording_fd);
-	tape_free(host->tape);
-	free(host);
-}
-
-void host_enter_worker(struct host *host, int (*set_variable)(const char *, const char *, int))
-{
-	host->set_variable = set_variable;
-}
-
-bool host_is_in_worker(const struct host *host)
-{
-	return host->set_variable || host->tape;
-}
-
-bool host_set_environment(struct host *host, const char *name, const char *value)
-{
-	return host->tape || (host->set_variable && !host->set_variable(name, value, 1));
-}
-
-bool host_is_live(const struct host *host)
-{
-	return host->tape ? host->tape_was_live : host->root_fd < 0;
-}
-
-int host_root_fd(const struct host *host)
-{
-	return host->root_fd;
-}
-
-static int open_path(struct host *host, const char *path, int flags)
+int files_open(struct host *host, const char *path, int flags)
 {
 	if (!host_is_live(host))
 		return open_in_root(host->root_fd, path, flags | O_CLOEXEC);
@@ -117,7 +45,7 @@ static inline ssize_t read_whole(int fd, char *buffer, size_t size)
 
 ssize_t files_read(struct host *host, const char *path, char *buffer, size_t size)
 {
-	int fd = open_path(host, path, O_RDONLY | HARMLESS);
+	int fd = files_open(host, path, O_RDONLY | HARMLESS);
 
 	if (fd < 0)
 		return fd;
@@ -131,7 +59,7 @@ ssize_t files_read(struct host *host, const char *path, char *buffer, size_t siz
 int files_read_long(struct host *host, const char *path, size_t limit, struct buffer *text)
 {
 	const size_t step = 65536;
-	int fd = open_path(host, path, O_RDONLY | HARMLESS), result = fd < 0 ? fd : 1;
+	int fd = files_open(host, path, O_RDONLY | HARMLESS), result = fd < 0 ? fd : 1;
 
 	while (result > 0) {
 		char *room = text->size > limit ? NULL : buffer_reserve(text, step);
@@ -152,7 +80,7 @@ int files_read_long(struct host *host, const char *path, size_t limit, struct bu
 
 static ssize_t read_link(struct host *host, const char *path, char *target, size_t size)
 {
-	int fd = host_is_live(host) ? AT_FDCWD : open_path(host, path, O_PATH | O_NOFOLLOW);
+	int fd = host_is_live(host) ? AT_FDCWD : files_open(host, path, O_PATH | O_NOFOLLOW);
 
 	if (fd < 0 && !host_is_live(host))
 		return fd;
@@ -179,7 +107,7 @@ int files_link(struct host *host, const char *path, struct path *target)
 
 int files_status(struct host *host, const char *path, struct file_status *status)
 {
-	int fd = open_path(host, path, O_PATH);
+	int fd = files_open(host, path, O_PATH);
 	struct stat found;
 
 	if (fd < 0)
@@ -195,7 +123,7 @@ int files_status(struct host *host, const char *path, struct file_status *status
 
 bool files_exists(struct host *host, const char *path)
 {
-	int fd = open_path(host, path, O_PATH);
+	int fd = files_open(host, path, O_PATH);
 
 	if (fd >= 0)
 		close(fd);
@@ -212,32 +140,6 @@ bool files_may_use(struct host *host, const char *path)
 			  getuid() == geteuid() && getgid() == getegid() ? 0 : AT_EACCESS);
 }
 
-static int compare_names(const void *left, const void *right)
-{
-	const char *a = *(char *const *)left, *b = *(char *const *)right;
-
-	if (strlen(a) != strlen(b))
-		return strlen(a) < strlen(b) ? -1 : 1;
-	return strcmp(a, b);
-}
-
-int name_list_add(struct name_list *list, const char *name)
-{
-	if (list->count == MOST_NAMES)
-		return -EFBIG;
-
-	char **names = array_make_room(list->names, list->count, sizeof(*names));
-
-	if (!names)
-		return -ENOMEM;
-	list->names = names;
-	names[list->count] = strdup(name);
-	if (!names[list->count])
-		return -ENOMEM;
-	list->count++;
-	return 0;
-}
-
 static int collect_names(DIR *directory, const char *prefix, struct name_list *list)
 {
 	int result = 0;
@@ -250,7 +152,7 @@ static int collect_names(DIR *directory, const char *prefix, struct name_list *l
 
 int files_list(struct host *host, const char *path, const char *prefix, struct name_list *list)
 {
-	int fd = open_path(host, path, O_RDONLY | O_DIRECTORY);
+	int fd = files_open(host, path, O_RDONLY | O_DIRECTORY);
 
 	*list = (struct name_list){ 0 };
 	if (fd < 0)
@@ -268,17 +170,9 @@ int files_list(struct host *host, const char *path, const char *prefix, struct n
 	closedir(directory);
 	if (result)
 		name_list_free(list);
-	else if (list->count)
-		qsort(list->names, list->count, sizeof(*list->names), compare_names);
+	else
+		name_list_sort(list);
 	return result;
-}
-
-void name_list_free(struct name_list *list)
-{
-	for (size_t i = 0; i < list->count; i++)
-		free(list->names[i]);
-	free(list->names);
-	*list = (struct name_list){ 0 };
 }
 
 static bool is_kernel_file(int fd)
@@ -316,7 +210,7 @@ ssize_t files_read_kept(struct host *host, struct host_file *file, uint64_t now,
 	}
 	drop_descriptor(host, file);
 
-	int fd = open_path(host, file->path, O_RDONLY | HARMLESS);
+	int fd = files_open(host, file->path, O_RDONLY | HARMLESS);
 
 	if (fd < 0)
 		return fd;
@@ -343,8 +237,8 @@ void host_file_release(struct host *host, struct host_file *file)
 static bool is_foreign_node(struct host *host, const char *path)
 {
 	struct stat status;
-	int node = open_path(host, path, O_PATH);
-	int sysfs = open_path(host, "/sys", O_PATH);
+	int node = files_open(host, path, O_PATH);
+	int sysfs = files_open(host, "/sys", O_PATH);
 	bool plain = node < 0 || (!fstat(node, &status) && S_ISREG(status.st_mode));
 	bool mounted = sysfs >= 0 && is_kernel_file(sysfs);
 
@@ -359,7 +253,7 @@ int files_open_node(struct host *host, const char *path, enum node_access access
 {
 	if (!host_is_live(host) && is_foreign_node(host, path))
 		return -ENOENT;
-	return open_path(host, path, (access == NODE_WRITE ? O_WRONLY : O_RDONLY) | HARMLESS);
+	return files_open(host, path, (access == NODE_WRITE ? O_WRONLY : O_RDONLY) | HARMLESS);
 }
 
 int files_ask_node(int fd, unsigned long request, void *argument)

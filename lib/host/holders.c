@@ -1,232 +1,26 @@
 /* SPDX-License-Identifier: MIT */
-/* Finding who holds device nodes, by the text of the links in /proc/PID/fd. */
+/* Finding who holds device nodes, without searching every process every time. */
 #include <dirent.h>
 #include <fcntl.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <sys/sysmacros.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
-#include "host/confine.h"
-#include "host/proc.h"
+#include "host/descriptors.h"
 #include "host/process.h"
 #include "host/record.h"
-#include "host/state.h"
 #include "host/system.h"
 #include "model/process_reply.h"
 #include "model/text.h"
 
-#define PROC_MAGIC_NUMBER 0x9fa0
-#define DRM_MAJOR 226
-#define FIRST_RENDER_MINOR 128
-
-#define OTHER_FILE (-ENODEV)
 #define SEARCH_PERIOD (4 * SECOND)
 #define LONGEST_TRUST 16 /* periods */
 
 struct searched_process {
-	int pid;
-	uint64_t inode;	       /* of its directory; the next process with this PID has another */
-	uint64_t period;       /* the one in which it was last searched */
-	uint64_t cpu_time;     /* just before that search, or 0 if it is unknown */
-	uint64_t young_until;  /* a new process is about to open its devices, if it ever will */
-	struct buffer numbers; /* of all its descriptors, as ints */
-	struct holdings holdings;
+	struct descriptors open;
+	uint64_t inode;	      /* of its directory; the next process with this PID has another */
+	uint64_t period;      /* the one in which it was last searched */
+	uint64_t cpu_time;    /* just before that search, or 0 if it is unknown */
+	uint64_t young_until; /* a new process is about to open its devices, if it ever will */
 };
-
-struct search {
-	struct host *host;
-	const struct name_list *nodes;
-	int proc;
-	bool is_real; /* and not a copy */
-	bool has_our_pids;
-};
-
-static int search_begin(struct search *search)
-{
-	const int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC, root = search->host->root_fd;
-	struct statfs system;
-
-	search->proc = root < 0 ? open("/proc", flags) : open_in_root(root, "/proc", flags);
-	if (search->proc < 0)
-		return root < 0 ? -errno : search->proc;
-	search->is_real = !fstatfs(search->proc, &system) && system.f_type == PROC_MAGIC_NUMBER;
-
-	char self[16] = "";
-
-	search->has_our_pids = search->is_real && root < 0 &&
-			       readlinkat(search->proc, "self", self, sizeof(self) - 1) > 0 &&
-			       text_numbered(self, "") == process_id();
-	return 0;
-}
-
-static int open_descriptors(const struct search *search, int pid)
-{
-	const int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
-	char path[32];
-
-	snprintf(path, sizeof(path), "/proc/%d/fd", pid);
-	if (!search->is_real && search->host->root_fd >= 0)
-		return open_in_root(search->host->root_fd, path, flags);
-
-	int fd = openat(search->proc, path + strlen("/proc/"), flags);
-
-	return fd < 0 ? -errno : fd;
-}
-
-/* A container can be given a DRM node under another's name, which its minor gives away. */
-static void find_true_name(int directory, const char *name, char *target, size_t size)
-{
-	struct stat node;
-
-	if (!fstatat(directory, name, &node, 0) && S_ISCHR(node.st_mode) &&
-	    major(node.st_rdev) == DRM_MAJOR)
-		snprintf(target, size, "/dev/dri/%s%u",
-			 minor(node.st_rdev) < FIRST_RENDER_MINOR ? "card" : "renderD",
-			 minor(node.st_rdev));
-}
-
-/* The place of the descriptor's node among those asked about, OTHER_FILE or an errno. */
-static ssize_t find_node(const struct search *search, int directory, const char *name)
-{
-	char target[96];
-	ssize_t length = readlinkat(directory, name, target, sizeof(target) - 1);
-
-	if (length < 0)
-		return -errno;
-	target[length] = '\0';
-	if (!text_after(target, "/dev/"))
-		return OTHER_FILE;
-
-	char *suffix = strstr(target, " (deleted)");
-
-	if (suffix)
-		*suffix = '\0';
-	if (search->is_real && text_after(target, "/dev/dri/"))
-		find_true_name(directory, name, target, sizeof(target));
-	for (size_t i = 0; i < search->nodes->count; i++)
-		if (!strcmp(search->nodes->names[i], target))
-			return (ssize_t)i;
-	return OTHER_FILE;
-}
-
-static ssize_t find_numbered_node(const struct search *search, int directory, int number)
-{
-	char name[16];
-
-	snprintf(name, sizeof(name), "%d", number);
-	return find_node(search, directory, name);
-}
-
-static int add_holding(struct holdings *holdings, struct holding holding)
-{
-	struct holding *items = array_make_room(holdings->items, holdings->count, sizeof(*items));
-
-	if (!items)
-		return -ENOMEM;
-	holdings->items = items;
-	items[holdings->count++] = holding;
-	return 0;
-}
-
-static bool is_denial(ssize_t result)
-{
-	return result == -EACCES || result == -EPERM;
-}
-
-/*
- * Listing the descriptors costs a third of a search. Since Linux 6.2 the directory's size counts
- * them, so that can be saved if they are as many as before, and all still there. False if not.
- */
-static bool search_by_number(const struct search *search, int directory,
-			     struct searched_process *process)
-{
-	const int *numbers = (const void *)process->numbers.data;
-	size_t count = process->numbers.size / sizeof(*numbers);
-	struct stat status;
-
-	if (!search->is_real || !count || fstat(directory, &status) ||
-	    status.st_size != (off_t)count)
-		return false;
-	for (size_t i = 0; i < count; i++) {
-		ssize_t node = find_numbered_node(search, directory, numbers[i]);
-
-		if (node != OTHER_FILE &&
-		    (node < 0 ||
-		     add_holding(&process->holdings,
-				 (struct holding){ process->pid, numbers[i], (size_t)node }))) {
-			process->holdings.count = 0;
-			return false;
-		}
-	}
-	return true;
-}
-
-/* It takes the directory over. */
-static int search_by_listing(const struct search *search, int fd, struct searched_process *process)
-{
-	DIR *directory = fdopendir(fd);
-	int result = 0;
-
-	process->numbers.size = 0;
-	if (!directory) {
-		close(fd);
-		return -ENOMEM;
-	}
-	for (const struct dirent *entry; !result && (entry = readdir(directory));) {
-		int number = text_numbered(entry->d_name, "");
-
-		if (number < 0)
-			continue;
-
-		ssize_t node = find_node(search, fd, entry->d_name);
-
-		if (is_denial(node)) {
-			process->holdings.some_denied = true;
-			break;
-		}
-		if (node >= 0)
-			result =
-				add_holding(&process->holdings,
-					    (struct holding){ process->pid, number, (size_t)node });
-		buffer_append(&process->numbers, &number, sizeof(number));
-	}
-	closedir(directory);
-	return result;
-}
-
-static int search_process(const struct search *search, struct searched_process *process)
-{
-	int fd = open_descriptors(search, process->pid);
-
-	process->holdings.some_denied = is_denial(fd);
-	if (fd < 0)
-		return is_denial(fd) ? 0 : fd;
-	if (!search_by_number(search, fd, process))
-		return search_by_listing(search, fd, process);
-	close(fd);
-	return 0;
-}
-
-static bool still_holds(const struct search *search, const struct searched_process *process)
-{
-	if (!process->holdings.count)
-		return true;
-
-	int fd = open_descriptors(search, process->pid);
-	bool same = fd >= 0;
-
-	for (size_t i = 0; same && i < process->holdings.count; i++) {
-		const struct holding *holding = &process->holdings.items[i];
-
-		same = find_numbered_node(search, fd, holding->fd) == (ssize_t)holding->node;
-	}
-	if (fd >= 0)
-		close(fd);
-	return same;
-}
 
 /* Each process's periods begin at another moment, so that every search does an even share. */
 static uint64_t period_of(int pid, uint64_t now)
@@ -240,7 +34,7 @@ static int compare_pids(const void *left, const void *right)
 {
 	const struct searched_process *a = left, *b = right;
 
-	return (a->pid > b->pid) - (a->pid < b->pid);
+	return (a->open.pid > b->open.pid) - (a->open.pid < b->open.pid);
 }
 
 static int list_processes(const struct search *search, struct holder_cache *found)
@@ -265,7 +59,7 @@ static int list_processes(const struct search *search, struct holder_cache *foun
 		if (items) {
 			found->items = items;
 			items[found->count++] =
-				(struct searched_process){ .pid = pid, .inode = entry->d_ino };
+				(struct searched_process){ .open.pid = pid, .inode = entry->d_ino };
 		}
 		result = items ? 0 : -ENOMEM;
 	}
@@ -289,8 +83,8 @@ static bool is_due(const struct search *search, const struct searched_process *k
 		   uint64_t period)
 {
 	return known->period != period &&
-	       (!known->cpu_time || (period + (uint64_t)known->pid) % LONGEST_TRUST == 0 ||
-		known->cpu_time != cpu_time_of(search, known->pid));
+	       (!known->cpu_time || (period + (uint64_t)known->open.pid) % LONGEST_TRUST == 0 ||
+		known->cpu_time != cpu_time_of(search, known->open.pid));
 }
 
 static int refresh(const struct search *search, struct holder_cache *earlier,
@@ -303,25 +97,25 @@ static int refresh(const struct search *search, struct holder_cache *earlier,
 	bool is_same = known && known->inode == process->inode;
 
 	if (known) {
-		process->numbers = known->numbers;
-		known->numbers = (struct buffer){ 0 };
+		process->open.numbers = known->open.numbers;
+		known->open.numbers = (struct buffer){ 0 };
 	}
-	process->period = period_of(process->pid, now);
+	process->period = period_of(process->open.pid, now);
 
 	/* A directory gets a new inode too when memory is short, so that makes nobody young. */
 	process->young_until = known		? known->young_until
 			       : earlier->count ? now + SEARCH_PERIOD
 						: 0;
 	if (is_same && now >= known->young_until && !is_due(search, known, process->period) &&
-	    still_holds(search, known)) {
+	    search_still_holds(search, &known->open)) {
 		process->cpu_time = known->cpu_time;
-		process->holdings = known->holdings;
-		known->holdings = (struct holdings){ 0 };
+		process->open.holdings = known->open.holdings;
+		known->open.holdings = (struct holdings){ 0 };
 		return 0;
 	}
-	process->cpu_time = cpu_time_of(search, process->pid);
+	process->cpu_time = cpu_time_of(search, process->open.pid);
 
-	int result = search_process(search, process);
+	int result = search_process(search, &process->open);
 
 	/* Any other failure is that of a process that has just ended. */
 	return result == -ENOMEM || result == -EMFILE || result == -ENFILE ? result : 0;
@@ -330,8 +124,8 @@ static int refresh(const struct search *search, struct holder_cache *earlier,
 void holder_cache_forget(struct holder_cache *cache)
 {
 	for (size_t i = 0; i < cache->count; i++) {
-		free(cache->items[i].holdings.items);
-		buffer_release(&cache->items[i].numbers);
+		free(cache->items[i].open.holdings.items);
+		buffer_release(&cache->items[i].open.numbers);
 	}
 	free(cache->items);
 	*cache = (struct holder_cache){ 0 };
@@ -345,14 +139,14 @@ static int search_all(const struct search *search, struct holder_cache *cache,
 	int result = list_processes(search, &found);
 
 	/* With hidepid=2, others' processes are not even listed. */
-	holdings->some_denied |= !result && search->is_real && found.items[0].pid != 1;
+	holdings->some_denied |= !result && search->is_real && found.items[0].open.pid != 1;
 	for (size_t i = 0; !result && i < found.count; i++) {
-		const struct holdings *held = &found.items[i].holdings;
+		const struct holdings *held = &found.items[i].open.holdings;
 
 		result = refresh(search, cache, &found.items[i], now);
 		holdings->some_denied |= held->some_denied;
 		for (size_t k = 0; !result && k < held->count; k++)
-			result = add_holding(holdings, held->items[k]);
+			result = holdings_add(holdings, held->items[k]);
 	}
 	holder_cache_forget(cache);
 	*cache = found;
@@ -363,7 +157,7 @@ static int search_all(const struct search *search, struct holder_cache *cache,
 
 static int search_one(const struct search *search, int pid, struct holdings *holdings)
 {
-	struct searched_process process = { .pid = pid };
+	struct descriptors process = { .pid = pid };
 	int result = search_process(search, &process);
 
 	*holdings = process.holdings;
@@ -384,7 +178,7 @@ static int replay(struct entry *replayed, const struct name_list *nodes, struct 
 			continue;
 		for (size_t i = 0; !result && i < nodes->count; i++)
 			if (text_equal(nodes->names[i], node))
-				result = add_holding(
+				result = holdings_add(
 					holdings, (struct holding){ (int)pid.number, (int)fd, i });
 	}
 	return result;

@@ -8,6 +8,7 @@
 #include <sys/types.h>
 
 #include "model/buffer.h"
+#include "model/name_list.h"
 
 struct host;
 
@@ -66,16 +67,8 @@ struct file_status {
 
 int host_status(struct host *host, const char *path, struct file_status *status);
 
-struct name_list {
-	char **names;
-	size_t count;
-};
-
-/* The entries that start with the prefix, shorter names first, so that "card9" precedes "card10".
- */
+/* The entries that start with the prefix, sorted. */
 int host_list(struct host *host, const char *path, const char *prefix, struct name_list *list);
-int name_list_add(struct name_list *list, const char *name);
-void name_list_free(struct name_list *list);
 
 /* A file that is read again and again. Keeping it open makes that six times cheaper. */
 struct host_file {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Single facts about processes. holders.c has the search of their descriptors. */
+/* Single facts about processes. holders.c finds those that hold a node. */
 #include "host/proc.h"
 
 #include <string.h>

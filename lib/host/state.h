@@ -7,6 +7,10 @@
 #include "host/host.h"
 #include "host/tape.h"
 
+/* What statfs() says of the kernel's own file systems. */
+#define SYSFS_MAGIC_NUMBER 0x62656572
+#define PROC_MAGIC_NUMBER 0x9fa0
+
 struct host {
 	int root_fd;
 	int recording_fd;  /* -1 unless it records */
@@ -17,6 +21,9 @@ struct host {
 	atomic_bool lacked_memory;
 	int (*set_variable)(const char *, const char *, int);
 };
+
+/* A descriptor, which is closed on exec, or a negative errno. */
+int files_open(struct host *host, const char *path, int flags);
 
 /* The functions of host.h as the system answers them, with no recording and no replay. */
 ssize_t files_read(struct host *host, const char *path, char *buffer, size_t size);

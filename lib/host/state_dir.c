@@ -112,10 +112,18 @@ bool state_name_is_valid(const char *name)
 	return length && length <= LONGEST_NAME && !name[length] && *name != '.';
 }
 
+/* No valid name starts with a dot. */
+static struct path draft_name(void)
+{
+	return path_of(".%ld-%llx", process_id(), (unsigned long long)clock_now());
+}
+
 int state_read(const struct state_area *area, const char *name, struct buffer *text)
 {
-	int fd = state_name_is_valid(name) ? openat(area->fd, name, O_RDONLY | WARILY)
-					   : (errno = EINVAL, -1);
+	if (!state_name_is_valid(name))
+		return -EINVAL;
+
+	int fd = openat(area->fd, name, O_RDONLY | WARILY);
 	struct stat status;
 
 	if (fd < 0)
@@ -144,7 +152,7 @@ int state_remove(const struct state_area *area, const char *name)
 int state_write(const struct state_area *area, const char *name, const void *bytes, size_t size,
 		bool replaces)
 {
-	struct path draft = path_of(".%ld-%llx", process_id(), (unsigned long long)clock_now());
+	struct path draft = draft_name();
 
 	if (!state_name_is_valid(name))
 		return -EINVAL;
@@ -173,7 +181,7 @@ static int open_lock(const struct state_area *area, const char *name)
 		return fd;
 
 	/* It gets its mode before its name, or another user could find it unreadable. */
-	struct path draft = path_of(".%ld-%llx", process_id(), (unsigned long long)clock_now());
+	struct path draft = draft_name();
 
 	fd = openat(area->fd, draft.text, O_RDONLY | O_CREAT | O_EXCL | WARILY, 0644);
 	if (fd < 0)
@@ -190,7 +198,10 @@ static int open_lock(const struct state_area *area, const char *name)
 
 int state_lock(const struct state_area *area, const char *name, enum lock_kind kind, bool waits)
 {
-	int fd = state_name_is_valid(name) ? open_lock(area, name) : (errno = EINVAL, -1);
+	if (!state_name_is_valid(name))
+		return -EINVAL;
+
+	int fd = open_lock(area, name);
 
 	if (fd < 0)
 		return -errno;

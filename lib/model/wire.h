@@ -19,6 +19,16 @@
 #define OPERATION_SIZE 160
 #define LARGEST_PAYLOAD ((size_t)MAX_DEVICES * 128)
 
+/* The worker's arguments, after its name. */
+enum worker_argument {
+	WORKER_SOURCE_NAME = 1, /* only for whoever reads a list of processes */
+	WORKER_ORIGIN,
+	WORKER_ROOT,   /* "rooted" if the first extra descriptor is the machine's root, or "live" */
+	WORKER_CALLER, /* its PID */
+	WORKER_RECORDING, /* "recording" if the second is a recording, or "plain" */
+	WORKER_ARGUMENTS
+};
+
 enum wire_type {
 	/* Tasks. When a scan is done, the worker goes on to describe each slot that has no task. */
 	WIRE_SCAN,     /* struct bus_device[] */

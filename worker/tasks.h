@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A job is one slot's task. What it emits gathers in an outbox that all jobs share. */
+/* The worker's tasks, at most one for each slot. What they emit gathers in one outbox. */
 #pragma once
 
 #include <pthread.h>
@@ -7,10 +7,10 @@
 #include "model/wire.h"
 #include "sources/source.h"
 
-struct job {
+struct task {
 	struct sink sink;
-	struct jobs *jobs;
-	struct job *next; /* in the queue */
+	struct tasks *tasks;
+	struct task *next; /* in the queue */
 	uint16_t slot;
 	enum wire_type type;
 	field_set fields;
@@ -24,15 +24,15 @@ struct job {
 	bool ending_told;
 };
 
-struct jobs {
+struct tasks {
 	const struct source *source;
 	struct host *host;
 	void *state;
 
-	pthread_mutex_t lock;		      /* over each job and all that follows */
-	struct job *by_slot[MAX_DEVICES + 1]; /* the last is the scan */
+	pthread_mutex_t lock;		       /* over each task and all that follows */
+	struct task *by_slot[MAX_DEVICES + 1]; /* the last is the scan */
 	size_t slot_count;
-	struct job *first, *last;
+	struct task *first, *last;
 	size_t queued, running;
 	struct buffer outbox;
 };
@@ -40,10 +40,10 @@ struct jobs {
 /* Call all of these with the lock held. */
 
 /* False if the library could not have asked for this. */
-bool jobs_add(struct jobs *jobs, const struct wire_message *message);
+bool tasks_add(struct tasks *tasks, const struct wire_message *message);
 
 /* Runs the first in the queue, and lets go of the lock meanwhile. */
-void jobs_run_next(struct jobs *jobs);
+void tasks_run_next(struct tasks *tasks);
 
-/* Says what each unfinished job is waiting for, or how it crashed. */
-void jobs_report(struct jobs *jobs);
+/* Says what each unfinished task is waiting for, or how it crashed. */
+void tasks_report(struct tasks *tasks);

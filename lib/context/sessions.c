@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: MIT */
+#include "context/sessions.h"
+
+#include "context/remote.h"
+#include "host/system.h"
+
+void sessions_catch_up(struct session *sessions, size_t count)
+{
+	for (struct session *session = sessions; session < sessions + count; session++) {
+		if (session->running && session->isolated)
+			remote_receive(session);
+		else if (session->worker.pid)
+			child_reap(&session->worker, 0);
+	}
+}
+
+/* Returns how many sessions are still awaited, and the first of their deadlines. */
+static size_t gather_watches(struct session *sessions, size_t count, struct child_watch *watches,
+			     uint64_t *deadline)
+{
+	size_t watched = 0;
+
+	for (struct session *session = sessions; session < sessions + count; session++) {
+		if (session->awaited)
+			remote_send(session);
+		if (session->awaited && clock_now() >= session->deadline)
+			session_expire(session);
+		if (!session->awaited)
+			continue;
+		watches[watched++] =
+			(struct child_watch){ &session->worker, session->outbox.size > 0 };
+		*deadline = min_u64(*deadline, session->deadline);
+	}
+	return watched;
+}
+
+void sessions_wait(struct session *sessions, size_t count)
+{
+	_Static_assert(ORIGIN_COUNT <= MOST_CHILDREN, "every source can have a worker");
+	uint64_t notice_at = 0;
+
+	for (;;) {
+		struct child_watch watches[MOST_CHILDREN];
+		uint64_t deadline = UINT64_MAX;
+		size_t watched = gather_watches(sessions, count, watches, &deadline);
+
+		if (!watched)
+			return;
+		if (!notice_at)
+			notice_at = clock_now() + NOTICE_AFTER;
+		children_wait(watches, watched, min_u64(deadline, notice_at));
+
+		bool notice_due = clock_now() >= notice_at;
+
+		for (struct session *session = sessions; session < sessions + count; session++) {
+			if (session->awaited)
+				remote_receive(session);
+			if (session->awaited && notice_due)
+				config_log(session->config, ACCEL_LOG_NOTICE,
+					   "still waiting for %s to answer",
+					   origin_name(session->source->origin));
+		}
+		if (notice_due)
+			notice_at = UINT64_MAX;
+	}
+}
+
+void sessions_release(struct session *sessions, size_t count)
+{
+	struct session *session, *end = sessions + count;
+	uint64_t deadline;
+
+	for (session = sessions; session < end; session++)
+		session_stop(session);
+	deadline = clock_now() + session_farewell(sessions);
+	for (session = sessions; session < end; session++)
+		if (!child_reap(&session->worker, deadline))
+			child_kill(&session->worker);
+	deadline = clock_now() + LAST_BREATH;
+	for (session = sessions; session < end; session++) {
+		if (!child_reap(&session->worker, deadline))
+			child_abandon(&session->worker);
+		session_release(session);
+	}
+}

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+/* Searching one process for device nodes, by the text of the links in /proc/PID/fd. */
+#pragma once
+
+#include "host/proc.h"
+
+struct search {
+	struct host *host;
+	const struct name_list *nodes;
+	int proc;
+	bool is_real; /* and not a copy */
+	bool has_our_pids;
+};
+
+struct descriptors {
+	int pid;
+	struct buffer numbers; /* of all of them at the last search, as ints */
+	struct holdings holdings;
+};
+
+/* Each of these returns 0 or a negative errno. The first opens proc, which the caller closes. */
+int search_begin(struct search *search);
+int search_process(const struct search *search, struct descriptors *process);
+int holdings_add(struct holdings *holdings, struct holding holding);
+
+/* Whether all that was found is still open, under the same numbers. */
+bool search_still_holds(const struct search *search, const struct descriptors *process);
