@@ -32,7 +32,7 @@ static char *read_text(struct census *census, int pid, const char *name, size_t 
 		for (size_t i = 0; i < length; i++)
 			if (!text.data[i])
 				text.data[i] = ' ';
-		while (length && strchr(" \n", text.data[length - 1]))
+		while (length && strchr(" \r\n", text.data[length - 1]))
 			length--;
 		text.data[length] = '\0';
 		copy = keep(census, text.data);

@@ -4,12 +4,21 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "host/system.h"
+
+/* Whether to try again after a failure. Another program may have made our pipe non-blocking. */
+static bool await(int fd, short event)
+{
+	if (errno != EAGAIN)
+		return errno == EINTR;
+	return poll(&(struct pollfd){ fd, event, 0 }, 1, -1) > 0 || errno == EINTR;
+}
 
 int read_to_end(int fd, size_t limit, struct buffer *bytes)
 {
@@ -26,7 +35,7 @@ int read_to_end(int fd, size_t limit, struct buffer *bytes)
 
 		ssize_t length = read(fd, room, step);
 
-		if (length < 0 && errno != EINTR)
+		if (length < 0 && !await(fd, POLLIN))
 			return -errno;
 		if (length < 0)
 			continue;
@@ -59,7 +68,7 @@ bool write_fully(int fd, const void *bytes, size_t size)
 	for (size_t done = 0; done < size;) {
 		ssize_t length = write(fd, (const char *)bytes + done, size - done);
 
-		if (length < 0 && errno != EINTR)
+		if (length < 0 && !await(fd, POLLOUT))
 			return false;
 		done += length < 0 ? 0 : (size_t)length;
 	}
@@ -105,11 +114,11 @@ int own_file_replace(const char *path, const void *bytes, size_t size)
 	struct stat status;
 
 	/* Opening these anew would start a redirected file over, and replacing it would lose it. */
-	if (!strcmp(path, "/dev/stdout") || !strcmp(path, "/dev/stderr"))
-		return write_fully(strcmp(path, "/dev/stdout") ? STDERR_FILENO : STDOUT_FILENO,
-				   bytes, size)
-			       ? 0
-			       : -errno;
+	if (!strcmp(path, "/dev/stdout"))
+		return write_fully(STDOUT_FILENO, bytes, size) ? 0 : -errno;
+	if (!strcmp(path, "/dev/stderr"))
+		return write_fully(STDERR_FILENO, bytes, size) ? 0 : -errno;
+
 	/* Someone else may have left a link there, to have us overwrite what it leads to. */
 	if (!lstat(path, &status) && S_ISLNK(status.st_mode) && status.st_uid &&
 	    status.st_uid != geteuid())

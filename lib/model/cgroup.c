@@ -20,12 +20,12 @@ struct line {
 static bool next_line(const char **text, struct line *line)
 {
 	while (**text) {
-		const char *start = *text, *end = start + strcspn(start, "\n");
+		const char *start = *text, *end = start + strcspn(start, "\r\n");
 		const char *first = memchr(start, ':', (size_t)(end - start));
 		const char *second =
 			first ? memchr(first + 1, ':', (size_t)(end - first - 1)) : NULL;
 
-		*text = end + (*end == '\n');
+		*text = end + (*end != '\0');
 		if (second && second[1] == '/') {
 			*line = (struct line){ second + 1, (size_t)(end - second - 1),
 					       second == first + 1 };

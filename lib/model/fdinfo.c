@@ -124,7 +124,7 @@ bool fdinfo_parse(const char *text, struct fdinfo *info)
 		.client = -1, .pasid = -1, .device_memory = -1, .host_memory = -1
 	};
 	while (*text) {
-		size_t length = strcspn(text, "\n");
+		size_t length = strcspn(text, "\r\n");
 		char line[128];
 
 		if (length < sizeof(line)) {
@@ -132,7 +132,7 @@ bool fdinfo_parse(const char *text, struct fdinfo *info)
 			line[length] = '\0';
 			take_line(&parser, line);
 		}
-		text += length + (text[length] == '\n');
+		text += length + (text[length] != '\0');
 	}
 	for (size_t i = 0; i < parser.region_count; i++)
 		add_region(info, &parser.regions[i]);
