@@ -107,6 +107,25 @@ def test_an_energy_counter_that_falls_gives_no_terawatts(accelctl, sysman):
         assert values(watch.next()["devices"][0])["power_watts"] == 95
 
 
+def test_battlemages_energy_wraps_at_2_to_the_18_joules(accelctl, sysman):
+    sysman.set(energy=(2**18 - 100) * 10**6, energy_wraps_at=2**18 * 10**6)
+    assert pick(accelctl.readings(), "power_watts", "energy_joules") == (95, 2**18 + 90)
+
+
+@pytest.mark.parametrize("bits, names", [
+    ([0, 3], ["power", "thermal"]), ([8, 9], ["power", "thermal"]), ([6], ["other"]),
+    ([7], ["other"]), ([10], [])])
+def test_throttle_reasons_old_and_new(accelctl, sysman, bits, names):
+    sysman.set(reasons=sum(1 << bit for bit in bits))
+    assert accelctl.json("sample")["devices"][0]["metrics"]["throttle_reasons"]["names"] == names
+
+
+def test_stand_ins_for_a_name_and_a_serial_number_are_not_shown(accelctl, sysman):
+    sysman.set(name="Intel(R) Graphics [0x56a0]", serial=0)
+    (kernels,) = accelctl.devices("--sources", "kernel")
+    assert pick(accelctl.devices()[0], "name", "board_id") == (kernels["name"], None)
+
+
 def test_the_hosts_memory_is_never_the_devices(accelctl, sysman):
     sysman.set(memory="0:65536", integrated=1)
     assert pick(accelctl.devices()[0], "integrated", "memory_total_bytes") == (True, None)

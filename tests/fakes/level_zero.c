@@ -152,9 +152,10 @@ sysman_result zeDeviceGet(sysman_handle parent, uint32_t *count, sysman_handle *
 sysman_result zesDeviceGetProperties(sysman_handle device, sysman_device *properties)
 {
 	ENTER(device, DEVICE, properties, properties, 0x1);
-	snprintf(properties->core.name, sizeof(properties->core.name),
-		 "Intel(R) Arc(TM) A770 Graphics");
-	snprintf(properties->serial, sizeof(properties->serial), "unknown");
+	snprintf(properties->core.name, sizeof(properties->core.name), "%s",
+		 script_text(device->gpu, "name", "Intel(R) Arc(TM) A770 Graphics"));
+	snprintf(properties->serial, sizeof(properties->serial), "%s",
+		 script_text(device->gpu, "serial", "unknown"));
 	properties->core.flags = (uint32_t)script_number(device->gpu, "integrated", 0);
 	return SYSMAN_OK;
 }
@@ -234,6 +235,7 @@ sysman_result zesPowerGetEnergyCounter(sysman_handle domain, sysman_energy *ener
 				   domain->reads * 1000000 };
 	if (domain->number)
 		energy->count += (uint64_t)script_number(domain->gpu, "energy", 0);
+	energy->count %= (uint64_t)script_number(domain->gpu, "energy_wraps_at", INT64_MAX);
 	return SYSMAN_OK;
 }
 

@@ -167,6 +167,11 @@ enum {
 	SYSMAN_BY_SUPPLY = 0x10,
 	SYSMAN_BY_SETTING = 0x20,
 	SYSMAN_BY_HARDWARE_RANGE = 0x40,
+
+	/* Newer than the header that the tests have; these follow Intel's compute-runtime. */
+	SYSMAN_BY_ANY_HEAT = 0x100,
+	SYSMAN_BY_ANY_POWER = 0x200,
+	SYSMAN_BY_LOW_USE = 0x400, /* set whenever nothing else holds the clock down */
 };
 
 #define SYSMAN_FAN_RPM 0

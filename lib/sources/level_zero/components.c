@@ -36,9 +36,9 @@ static sysman_result classify_power(struct sysman_task *task, struct component *
 
 	/* A tile has domains of the same kinds, which must not pass for the card's. */
 	domain->fields = properties.is_of_tile ? 0 : FIELD(POWER) | FIELD(ENERGY);
-	domain->preference = extension.domain == SYSMAN_CARD_DOMAIN	 ? 0
-			     : extension.domain == SYSMAN_PACKAGE_DOMAIN ? 1
-									 : 2;
+	if (extension.domain != SYSMAN_CARD_DOMAIN)
+		domain->preference =
+			extension.domain == SYSMAN_PACKAGE_DOMAIN ? 1 : WORST_PREFERENCE;
 	return SYSMAN_OK;
 }
 

@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* Reading a device's components. Where several feed one field the highest wins; none are summed but
- * memory. */
+/* Reading a device's components. Of several that feed a field the highest wins; memory adds up. */
 #include <math.h>
 
 #include "sources/level_zero/sysman.h"
+
+/* Battlemage's energy is a register of 32 bits in steps of 2^-14 J, and 256 steps are 15625 uJ. */
+#define ENERGY_STEP_JOULES 0x1p-14
+#define ENERGY_REGISTER_BITS 32
 
 static enum accel_field first_field(field_set fields)
 {
@@ -27,8 +30,10 @@ static enum accel_status read_engine(struct sysman_task *task, struct component 
 		task, SYSMAN_CALL(task, zesEngineGetActivity, engine->handle, &activity));
 	enum accel_field field;
 
-	if (status != ACCEL_STATUS_FRESH || !activity.time)
-		return status == ACCEL_STATUS_FRESH ? ACCEL_STATUS_UNAVAILABLE : status;
+	if (status != ACCEL_STATUS_FRESH)
+		return status;
+	if (!activity.time)
+		return ACCEL_STATUS_UNAVAILABLE;
 	for_each_field(field, engine->fields)
 		emit_counter(task->sink, field,
 			     (struct measurement){ .form = FORM_RATE,
@@ -39,6 +44,12 @@ static enum accel_status read_engine(struct sysman_task *task, struct component 
 	return status;
 }
 
+static uint64_t energy_steps(uint64_t microjoules)
+{
+	return microjoules / 15625 * 256 + microjoules % 15625 * 256 / 15625;
+}
+
+/* Sysman does not say which counters wrap. A wider one that falls from above 2^32 starts anew. */
 static enum accel_status read_power(struct sysman_task *task, struct component *domain,
 				    uint16_t channel)
 {
@@ -46,14 +57,18 @@ static enum accel_status read_power(struct sysman_task *task, struct component *
 	enum accel_status status = sysman_judge(
 		task, SYSMAN_CALL(task, zesPowerGetEnergyCounter, domain->handle, &energy));
 	struct measurement counter = { .form = FORM_RATE,
-				       .count = energy.count,
-				       .value = 1e-6,
+				       .count = energy_steps(energy.count),
+				       .value = ENERGY_STEP_JOULES,
+				       .width = ENERGY_REGISTER_BITS,
 				       .time_ns = energy.time * 1000,
 				       .channel = channel };
 
+	if (status != ACCEL_STATUS_FRESH)
+		return status;
+
 	/* Some cards list a domain whose count stays at 0. */
-	if (status != ACCEL_STATUS_FRESH || !energy.count)
-		return status == ACCEL_STATUS_FRESH ? ACCEL_STATUS_UNAVAILABLE : status;
+	if (!energy.count)
+		return ACCEL_STATUS_UNAVAILABLE;
 	if (energy.count > INT64_MAX)
 		return sysman_nonsense(task);
 	emit_counter(task->sink, ACCEL_FIELD_POWER, counter);
@@ -80,12 +95,25 @@ static enum accel_status read_sensor(struct sysman_task *task, struct component 
 
 static unsigned throttle_reasons(uint32_t theirs)
 {
-	return (theirs & SYSMAN_BY_POWER ? ACCEL_THROTTLE_POWER : 0U) |
-	       (theirs & SYSMAN_BY_CURRENT ? ACCEL_THROTTLE_CURRENT : 0U) |
-	       (theirs & SYSMAN_BY_HEAT ? ACCEL_THROTTLE_THERMAL : 0U) |
-	       (theirs & SYSMAN_BY_SUPPLY ? ACCEL_THROTTLE_POWER_BRAKE : 0U) |
-	       (theirs & SYSMAN_BY_SETTING ? ACCEL_THROTTLE_CLOCK_SETTING : 0U) |
-	       (theirs >= SYSMAN_BY_HARDWARE_RANGE ? ACCEL_THROTTLE_OTHER : 0U);
+	static const struct {
+		uint32_t theirs;
+		unsigned ours;
+	} meanings[] = {
+		{ SYSMAN_BY_POWER | SYSMAN_BY_ANY_POWER, ACCEL_THROTTLE_POWER },
+		{ SYSMAN_BY_CURRENT, ACCEL_THROTTLE_CURRENT },
+		{ SYSMAN_BY_HEAT | SYSMAN_BY_ANY_HEAT, ACCEL_THROTTLE_THERMAL },
+		{ SYSMAN_BY_SUPPLY, ACCEL_THROTTLE_POWER_BRAKE },
+		{ SYSMAN_BY_SETTING, ACCEL_THROTTLE_CLOCK_SETTING },
+		{ SYSMAN_BY_HARDWARE_RANGE, ACCEL_THROTTLE_OTHER },
+		{ SYSMAN_BY_LOW_USE, 0 },
+	};
+	unsigned ours = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(meanings); i++) {
+		ours |= theirs & meanings[i].theirs ? meanings[i].ours : 0;
+		theirs &= ~meanings[i].theirs;
+	}
+	return ours | (theirs ? ACCEL_THROTTLE_OTHER : 0U);
 }
 
 static enum accel_status read_clock(struct sysman_task *task, struct component *clock,
@@ -135,9 +163,10 @@ enum accel_status sysman_read_memory(struct sysman_task *task, const struct comp
 	*total = *used = 0;
 
 	/* With a module missing, the sum would pass for the whole. */
-	if (modules->status != ACCEL_STATUS_FRESH || !modules->count)
-		return modules->status == ACCEL_STATUS_FRESH ? ACCEL_STATUS_UNSUPPORTED
-							     : modules->status;
+	if (modules->status != ACCEL_STATUS_FRESH)
+		return modules->status;
+	if (!modules->count)
+		return ACCEL_STATUS_UNSUPPORTED;
 	for (size_t i = 0; i < modules->count; i++) {
 		sysman_memory_state state = { .type = SYSMAN_TYPE_MEMORY_STATE,
 					      .free = UINT64_MAX };
@@ -188,7 +217,7 @@ static void sample_family(struct sysman_task *task, enum family family,
 
 	if (components->status != ACCEL_STATUS_FRESH)
 		emit_status(task->sink, sysman_family_fields(family), components->status);
-	for (int preference = 0; preference <= 2; preference++) {
+	for (int preference = 0; preference <= WORST_PREFERENCE; preference++) {
 		field_set answered = 0;
 
 		for (size_t i = 0; i < components->count && !task->lost; i++) {

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The Level Zero source: starting Sysman, and binding its devices to PCI addresses. */
+/*
+ * The Level Zero source: starting Sysman, and binding its devices to PCI addresses. Sysman allows
+ * calls on devices from several threads; starting it and listing them happens in one, in open().
+ */
 #include "sources/level_zero/sysman.h"
 
 #include <string.h>
@@ -8,6 +11,7 @@
 #include "model/pci_address.h"
 #include "model/text.h"
 #include "sources/memo.h"
+#include "sources/serial.h"
 #include "sources/vendor_library.h"
 
 #define MOST_DRIVERS 16
@@ -170,28 +174,31 @@ static bool is_asleep(struct sysman *sysman, const struct sysman_gpu *gpu)
 	return asleep;
 }
 
-static void emit_known_text(struct sysman_task *task, enum attribute_key key, const char *text,
-			    size_t size)
+static void describe_properties(struct sysman_task *task, const sysman_device *device)
 {
-	if (!memchr(text, '\0', size))
+	const char *name = device->core.name;
+
+	if (!memchr(name, '\0', sizeof(device->core.name)) ||
+	    !memchr(device->serial, '\0', sizeof(device->serial))) {
 		sysman_nonsense(task);
-	else if (!text_starts_nocase(text, "unknown"))
-		emit_text(task->sink, key, text);
+		return;
+	}
+
+	/* A product that the driver does not know is "Intel(R) Graphics [0x56a0]". */
+	if (!text_starts_nocase(name, "unknown") && !strstr(name, "[0x"))
+		emit_text(task->sink, ATTR_NAME, name);
+	emit_text(task->sink, ATTR_BOARD_ID, serial_if_real(device->serial));
+	if (device->core.flags & SYSMAN_IS_INTEGRATED)
+		emit_number(task->sink, ATTR_INTEGRATED, 1);
 }
 
 static void describe_bound(struct sysman_task *task, struct sysman_gpu *gpu)
 {
 	sysman_device device = { .type = SYSMAN_TYPE_DEVICE, .core.type = SYSMAN_TYPE_CORE_DEVICE };
-	bool answered = sysman_judge(task, SYSMAN_CALL(task, zesDeviceGetProperties, gpu->handle,
-						       &device)) == ACCEL_STATUS_FRESH;
-	bool sane = answered && memchr(device.core.name, '\0', sizeof(device.core.name));
+	sysman_result result = SYSMAN_CALL(task, zesDeviceGetProperties, gpu->handle, &device);
 
-	if (answered) {
-		emit_known_text(task, ATTR_NAME, device.core.name, sizeof(device.core.name));
-		emit_known_text(task, ATTR_BOARD_ID, device.serial, sizeof(device.serial));
-	}
-	if (sane && (device.core.flags & SYSMAN_IS_INTEGRATED))
-		emit_number(task->sink, ATTR_INTEGRATED, 1);
+	if (sysman_judge(task, result) == ACCEL_STATUS_FRESH)
+		describe_properties(task, &device);
 	sysman_find_components(task, gpu);
 	emit_format(task->sink, ATTR_NOTE, "bound; %zu engines, %zu power domains",
 		    gpu->families[FAMILY_ENGINES].count, gpu->families[FAMILY_POWER].count);

@@ -10,9 +10,9 @@
 #include "sources/source.h"
 
 #define MOST_COMPONENTS 128
+#define WORST_PREFERENCE 2
 
-/* Each is listed and read apart from the others, so that a failing one costs only its own fields.
- */
+/* Each is listed and read on its own, so that a failing one costs only its own fields. */
 enum family {
 	FAMILY_ENGINES,
 	FAMILY_POWER,
@@ -82,8 +82,7 @@ static inline bool sysman_begin(struct sysman_task *task, const char *function, 
 
 #define SYSMAN_INDEX(name) (offsetof(struct sysman_api, name) / sizeof(void *))
 
-/* What the last call's result means for a value. Reports a real failure, and notes a lost device.
- */
+/* What the last call's result means for a value. Reports a real failure or a lost device. */
 enum accel_status sysman_judge(struct sysman_task *task, sysman_result result);
 
 /* Reports that the last call succeeded with an answer that cannot be. */
