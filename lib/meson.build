@@ -182,6 +182,7 @@ sources = files(
   'sources/names.c',
   'sources/nvidia.c',
   'sources/pci_route.c',
+  'sources/relay.c',
   'sources/shared_memory.c',
   'sources/source.c',
   'sources/sysfs.c',

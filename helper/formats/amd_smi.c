@@ -9,6 +9,7 @@
 #include "model/text.h"
 #include "sources/catalog.h"
 #include "sources/locality.h"
+#include "sources/serial.h"
 
 /* The memory of the largest card that can be divided, and a little less than the smallest's. */
 #define LARGEST_CARD ((double)(288 * GIB))
@@ -140,13 +141,12 @@ static void emit_versions(const json_t *entry, struct sink *sink)
 
 static void emit_identity(const json_t *entry, struct sink *sink)
 {
-	const char *serial = member_text(entry, "board.product_serial");
 	const char *asic = member_text(entry, "asic.asic_serial");
 	int64_t device_id = member_number(entry, "asic.device_id", 0xffff);
 	uint64_t unique_id;
 
 	emit_text(sink, ATTR_NAME, name_of(entry));
-	emit_text(sink, ATTR_BOARD_ID, serial && serial[strspn(serial, "0")] ? serial : NULL);
+	emit_text(sink, ATTR_BOARD_ID, serial_if_real(member_text(entry, "board.product_serial")));
 	if (device_id > 0) {
 		emit_number(sink, ATTR_PCI_VENDOR_ID, VENDOR_AMD);
 		emit_number(sink, ATTR_PCI_DEVICE_ID, device_id);

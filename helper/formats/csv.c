@@ -155,7 +155,7 @@ static bool parse_columns(struct table *table, const char *list, char separator,
 {
 	struct refusal *refusal = table->reader->refusal;
 	char *copy = strdup(list), *rest = copy;
-	bool of_processes = false;
+	bool of_other_things = false;
 
 	if (!copy)
 		return refuse_no_memory(refusal);
@@ -164,7 +164,7 @@ static bool parse_columns(struct table *table, const char *list, char separator,
 
 		parse_column(take_cell(&rest, separator), column);
 		table->gaudis |= column_is_gaudis(column->name);
-		of_processes |= column->meaning && column->meaning->role == ROLE_PROCESS;
+		of_other_things |= column->meaning && column->meaning->role == ROLE_OTHER_QUERY;
 		if (!column->meaning && !table->header)
 			warn_at(table->reader, 0,
 				"'%s' in --columns is unknown, and is passed over", column->name);
@@ -176,8 +176,9 @@ static bool parse_columns(struct table *table, const char *list, char separator,
 	if (too_many)
 		return refuse(refusal, line, "more than %d columns, which is the limit",
 			      MOST_COLUMNS);
-	return !of_processes ||
-	       refuse(refusal, line, "this lists processes; save 'nvidia-smi --query-gpu' instead");
+	return !of_other_things ||
+	       refuse(refusal, line,
+		      "this lists processes or retired pages; save 'nvidia-smi --query-gpu' instead");
 }
 
 /* nvidia-smi prints no unit after a temperature, even where it does after the others. */

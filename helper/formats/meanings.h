@@ -14,6 +14,8 @@ enum report_text {
 	TEXT_MIG_MODE,
 	TEXT_VIRTUALIZATION,
 	TEXT_RESET_REQUIRED,
+	TEXT_DRAIN_RECOMMENDED,
+	TEXT_UNKNOWN_RECOVERY,
 	TEXT_TIME,
 	TEXT_COUNT
 };
@@ -32,9 +34,10 @@ enum report_number {
 	NUMBER_COUNT
 };
 
+/* The order matters: each group is told by its first. */
 enum role {
-	ROLE_NONE, /* known, and of no use to us */
-	ROLE_PROCESS,
+	ROLE_NONE,	  /* known, and of no use to us */
+	ROLE_OTHER_QUERY, /* it shows that the rows are not devices */
 
 	/* The target is an enum report_text. */
 	ROLE_TEXT,

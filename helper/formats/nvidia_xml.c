@@ -146,6 +146,8 @@ static bool close_element(struct document *document, const char *text)
 		       REPORT_TEXT_SIZE);
 		return roster_add(&document->roster, &document->gpu, line_now(document));
 	}
+	if (text_equal(path, "/" ROOT "/error_string") && *text && !says_no_devices(text))
+		warn_at(document->reader, line_now(document), "nvidia-smi says '%s'", text);
 	if (text_equal(path, "/" ROOT "/attached_gpus"))
 		text_to_u64(text, 10, &document->attached);
 	if ((text_equal(path, "/" ROOT "/driver_version") ||

@@ -8,15 +8,8 @@
 #include "model/text.h"
 #include "sources/catalog.h"
 #include "sources/nvidia.h"
-
-/* In the order of NVML's numbers. */
-enum {
-	RECOVER_NOT,
-	RECOVER_BY_RESET,
-	RECOVER_BY_REBOOT
-};
-static const char *const recovery_actions[] = { "None", "Reset", "Reboot", "Drain P2P",
-						"Drain and Reset" };
+#include "sources/nvml/abi.h"
+#include "sources/serial.h"
 
 void report_init(struct report *report)
 {
@@ -39,13 +32,22 @@ static bool parse_yes_no(const char *text, double *value)
 	       text_equal(text, "0");
 }
 
+/* The manual has "Reset" and "Reboot", and XID 154 "GPU Reset Required". */
 static bool parse_recovery(const char *text, double *value)
 {
+	static const char *const actions[] = {
+		[0] = "None",
+		[NVML_RECOVER_BY_RESET] = "Reset",
+		[NVML_RECOVER_BY_REBOOT] = "Reboot",
+		[NVML_RECOVER_BY_PEER_DRAIN] = "Drain P2P",
+		[NVML_RECOVER_BY_DRAIN] = "Drain and Reset",
+	};
+
 	if (text_starts_nocase(text, "GPU ") || text_starts_nocase(text, "Node "))
 		text = strchr(text, ' ') + 1;
-	for (size_t i = 0; i < ARRAY_SIZE(recovery_actions); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(actions); i++) {
 		*value = (double)i;
-		if (!strcasecmp(text, recovery_actions[i]))
+		if (text_starts_nocase(text, actions[i]))
 			return true;
 	}
 	return false;
@@ -53,28 +55,11 @@ static bool parse_recovery(const char *text, double *value)
 
 static bool parse_reason_mask(const char *text, double *value)
 {
-	/* By NVML's bit. The first is idleness. */
-	static const unsigned reasons[] = {
-		0,
-		ACCEL_THROTTLE_CLOCK_SETTING,
-		ACCEL_THROTTLE_POWER,
-		ACCEL_THROTTLE_HARDWARE,
-		ACCEL_THROTTLE_SYNC_BOOST,
-		ACCEL_THROTTLE_THERMAL,
-		ACCEL_THROTTLE_THERMAL,
-		ACCEL_THROTTLE_POWER_BRAKE,
-		ACCEL_THROTTLE_DISPLAY,
-	};
-	uint64_t theirs;
+	uint64_t mask;
 
-	if (!text_to_u64(text, 16, &theirs))
+	if (!text_to_u64(text, 16, &mask))
 		return false;
-
-	unsigned ours = theirs >> ARRAY_SIZE(reasons) ? ACCEL_THROTTLE_OTHER : 0;
-
-	for (size_t i = 0; i < ARRAY_SIZE(reasons); i++)
-		ours |= theirs >> i & 1 ? reasons[i] : 0;
-	*value = ours;
+	*value = nvidia_throttle_reasons(mask);
 	return true;
 }
 
@@ -142,6 +127,15 @@ static bool take_number(int64_t *number, enum role role, const char *text)
 	return true;
 }
 
+static bool take_text(struct report *report, enum report_text which, const char *text)
+{
+	if ((*text == '[' && !strchr(text, ']')) || (which == TEXT_UUID && strchr(text, ' ')))
+		return false;
+	text_copy(report->text[which], REPORT_TEXT_SIZE, text);
+	text_make_printable(report->text[which]);
+	return true;
+}
+
 bool report_take(struct report *report, const struct meaning *meaning, const char *text,
 		 const char *unit)
 {
@@ -155,18 +149,17 @@ bool report_take(struct report *report, const struct meaning *meaning, const cha
 			readings_set_status(&report->readings, field_of(meaning), absence);
 		return true;
 	}
+
+	/* An action that is new to us is still a call for help. One word may be half a "None". */
+	if (meaning->role == ROLE_RECOVERY)
+		return take_reading(&report->readings, meaning, text, unit) ||
+		       (strchr(text, ' ') && take_text(report, TEXT_UNKNOWN_RECOVERY, text));
 	if (meaning->role >= ROLE_READING)
 		return take_reading(&report->readings, meaning, text, unit);
 	if (meaning->role >= ROLE_DECIMAL)
 		return take_number(&report->number[meaning->target], meaning->role, text);
-	if (meaning->role != ROLE_TEXT)
-		return true;
-	if ((*text == '[' && !strchr(text, ']')) ||
-	    (meaning->target == TEXT_UUID && strchr(text, ' ')))
-		return false;
-	text_copy(report->text[meaning->target], REPORT_TEXT_SIZE, text);
-	text_make_printable(report->text[meaning->target]);
-	return true;
+	return meaning->role != ROLE_TEXT ||
+	       take_text(report, (enum report_text)meaning->target, text);
 }
 
 bool meaning_is_essential(const struct meaning *meaning)
@@ -187,32 +180,23 @@ int64_t report_address(const struct report *report)
 				(uint64_t)number[NUMBER_SLOT], 0);
 }
 
-static double value_or_zero(const struct report *report, enum accel_field field)
-{
-	return readings_have(&report->readings, field) ? report->readings.value[field] : 0;
-}
-
-/* The findings, and their words, are those of the NVML source. */
 static void emit_health(const struct report *report, struct sink *sink)
 {
-	double errors = value_or_zero(report, ACCEL_FIELD_UNCORRECTED_ERRORS);
-	int action = (int)value_or_zero(report, ACCEL_FIELD_RECOVERY_ACTION);
+	const struct readings *readings = &report->readings;
+	enum accel_field field;
 
-	if (readings_have(&report->readings, ACCEL_FIELD_UNCORRECTED_ERRORS))
-		emit_number(sink, ATTR_UNCORRECTED_ERRORS,
-			    errors < (double)MAX_MEMORY_BYTES ? (int64_t)errors : MAX_MEMORY_BYTES);
-	if (value_or_zero(report, ACCEL_FIELD_ROW_REMAP_PENDING) > 0)
-		emit_text(sink, ATTR_DEGRADED,
-			  "a memory row awaits remapping, which needs a reset");
-	if (value_or_zero(report, ACCEL_FIELD_ROW_REMAP_FAILED) > 0)
-		emit_text(sink, ATTR_FAILED, "a memory row could not be remapped");
-	if (action == RECOVER_BY_REBOOT)
-		emit_text(sink, ATTR_FAILED, "the driver asks for a reboot of the host");
-	else if (action == RECOVER_BY_RESET || report->needs_reset ||
-		 text_equal(report->text[TEXT_RESET_REQUIRED], "Yes"))
-		emit_text(sink, ATTR_FAILED, "the driver asks for a reset of the GPU");
-	else if (action != RECOVER_NOT)
-		emit_text(sink, ATTR_DEGRADED, "the driver asks for the GPU's work to be drained");
+	for_each_field(field, readings->given)
+		if (readings_have(readings, field))
+			nvidia_emit_health(sink, field, readings->value[field]);
+
+	/* Older drivers have these in place of a recovery action. */
+	if (report->needs_reset || text_equal(report->text[TEXT_RESET_REQUIRED], "Yes"))
+		nvidia_emit_health(sink, ACCEL_FIELD_RECOVERY_ACTION, NVML_RECOVER_BY_RESET);
+	if (text_equal(report->text[TEXT_DRAIN_RECOMMENDED], "Yes"))
+		nvidia_emit_health(sink, ACCEL_FIELD_RECOVERY_ACTION, NVML_RECOVER_BY_DRAIN);
+	if (*report->text[TEXT_UNKNOWN_RECOVERY])
+		emit_format(sink, ATTR_DEGRADED, "the driver asks for recovery action '%s'",
+			    report->text[TEXT_UNKNOWN_RECOVERY]);
 	if (report->lost)
 		emit_number(sink, ATTR_STATE, ACCEL_STATE_LOST);
 }
@@ -305,11 +289,10 @@ void report_emit(struct report *report, struct reader *reader)
 	bool gaudi = reader->format == FORMAT_HL_SMI;
 	struct sink *sink = gaudi ? begin_device(reader, "intel", ACCEL_KIND_ACCELERATOR)
 				  : begin_device(reader, "nvidia", ACCEL_KIND_GPU);
-	const char *serial = report->text[TEXT_SERIAL];
 
 	emit_number(sink, ATTR_PCI_ADDRESS, report_address(report));
 	emit_text(sink, ATTR_NAME, report->text[TEXT_NAME]);
-	emit_text(sink, ATTR_BOARD_ID, serial[strspn(serial, "0")] ? serial : NULL);
+	emit_text(sink, ATTR_BOARD_ID, serial_if_real(report->text[TEXT_SERIAL]));
 	emit_text(sink, ATTR_DRIVER_VERSION, report->text[TEXT_DRIVER_VERSION]);
 	emit_text(sink, ATTR_FIRMWARE_VERSION, report->text[TEXT_FIRMWARE_VERSION]);
 	(gaudi ? emit_gaudi : emit_nvidia)(report, sink);

@@ -10,18 +10,18 @@
 
 #define KEY_SIZE (REPORT_TEXT_SIZE + 64)
 
-/* What follows "for GPU" is " ADDRESS: why", "ADDRESS: why" or "INDEX: ADDRESS: why". */
-static void note_missing(struct roster *roster, const char *complaint)
+/* Some releases write "gpu". */
+#define NO_HANDLE "Unable to determine the device handle for GPU"
+
+/* What follows NO_HANDLE is " ADDRESS: why", "ADDRESS: why" or "INDEX: ADDRESS: why". */
+static bool note_missing(struct roster *roster, char *text)
 {
 	struct missing_gpu gpu = { PCI_ADDRESS_NONE, -1 };
-	char text[128];
 	const char *at = text;
 	uint64_t index;
 
-	text_copy(text, sizeof(text), complaint);
-	*strchrnul(text, '\n') = '\0';
 	if (!strstr(text, "is lost") && !strstr(text, "Unknown Error"))
-		return;
+		return false;
 	if (text_scan_u64(&at, 10, &index) && text_after(at, ": ") && index < MAX_DEVICES)
 		gpu.index = (int64_t)index;
 
@@ -30,21 +30,33 @@ static void note_missing(struct roster *roster, const char *complaint)
 	if (end)
 		*end = '\0';
 	gpu.address = pci_address_parse(trim(address));
-	if (gpu.address != PCI_ADDRESS_NONE)
-		roster->missing[roster->missing_count++] = gpu;
+	if (gpu.address == PCI_ADDRESS_NONE)
+		return false;
+	roster->missing[roster->missing_count++] = gpu;
+	return true;
+}
+
+static void note_complaint(struct roster *roster, const char *complaint, size_t line)
+{
+	char text[200];
+	size_t length = (size_t)min_u64(strcspn(complaint, "\n"), sizeof(text) - 1);
+
+	text_copy(text, length + 1, complaint);
+	if (!note_missing(roster, text + strlen(NO_HANDLE)))
+		warn_at(roster->reader, line, "nvidia-smi says '%.*s'", (int)length, complaint);
 }
 
 void roster_init(struct roster *roster, struct reader *reader)
 {
+	const char *at = reader->whole;
+
 	*roster = (struct roster){ .reader = reader, .places = json_object() };
-	for (const char *at = reader->whole; *at && roster->missing_count < MAX_DEVICES;
-	     at = strchrnul(at, '\n')) {
-		at += strspn(at, BLANKS "\n");
-
-		const char *rest = text_after(at, "Unable to determine the device handle for GPU");
-
-		if (rest)
-			note_missing(roster, rest);
+	for (size_t line = 1; *at && roster->missing_count < MAX_DEVICES; line++) {
+		at += strspn(at, BLANKS);
+		if (text_starts_nocase(at, NO_HANDLE))
+			note_complaint(roster, at, line);
+		at = strchrnul(at, '\n');
+		at += *at == '\n';
 	}
 }
 

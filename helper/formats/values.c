@@ -20,12 +20,17 @@ enum accel_status absence_of(const char *text)
 		{ "Function Not Found", ACCEL_STATUS_UNSUPPORTED },
 		{ "Requested functionality has been deprecated", ACCEL_STATUS_UNSUPPORTED },
 		{ "Deprecated", ACCEL_STATUS_UNSUPPORTED },
+		{ "Invalid Argument", ACCEL_STATUS_UNSUPPORTED },
 		{ "Insufficient Permissions", ACCEL_STATUS_DENIED },
+		{ "GPU access blocked", ACCEL_STATUS_DENIED },
 		{ "GPU is lost", ACCEL_STATUS_LOST },
 		{ "GPU requires reset", ACCEL_STATUS_UNAVAILABLE },
 		{ "Unknown Error", ACCEL_STATUS_UNAVAILABLE },
 		{ "Not Available", ACCEL_STATUS_UNAVAILABLE },
 		{ "Not Found", ACCEL_STATUS_UNAVAILABLE },
+		{ "Insufficient ", ACCEL_STATUS_UNAVAILABLE },
+		{ "Corrupted infoROM", ACCEL_STATUS_UNAVAILABLE },
+		{ "Timeout", ACCEL_STATUS_UNAVAILABLE },
 		{ "ERR!", ACCEL_STATUS_UNAVAILABLE },
 	};
 	bool bracketed = *text == '[';

@@ -6,31 +6,24 @@ static void keep_attribute(struct sink *sink, const struct attribute *attribute)
 	struct memo *memo = (struct memo *)sink;
 
 	memo->flawed |= !description_add(memo->kept, attribute);
-	memo->onward->attribute(memo->onward, attribute);
+	memo->relay.onward->attribute(memo->relay.onward, attribute);
 }
 
-static void pass_problem(struct sink *sink, const struct problem *problem)
+static void note_problem(struct sink *sink, const struct problem *problem)
 {
 	struct memo *memo = (struct memo *)sink;
 
 	memo->flawed = true;
-	memo->onward->problem(memo->onward, problem);
-}
-
-static void pass_announcement(struct sink *sink, const char *operation)
-{
-	announce(((struct memo *)sink)->onward, operation);
+	memo->relay.onward->problem(memo->relay.onward, problem);
 }
 
 struct sink *memo_begin(struct memo *memo, struct description *kept, struct sink *onward)
 {
 	description_clear(kept);
-	*memo = (struct memo){ { keep_attribute, NULL, pass_problem, pass_announcement,
-				 WHOLE_DEVICE, NULL },
-			       onward,
-			       kept,
-			       false };
-	return &memo->sink;
+	*memo = (struct memo){ .relay = relay_to(onward), .kept = kept };
+	memo->relay.sink.attribute = keep_attribute;
+	memo->relay.sink.problem = note_problem;
+	return &memo->relay.sink;
 }
 
 void memo_end(struct memo *memo)

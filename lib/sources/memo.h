@@ -3,10 +3,10 @@
 #pragma once
 
 #include "model/description.h"
+#include "sources/relay.h"
 
 struct memo {
-	struct sink sink;
-	struct sink *onward;
+	struct relay relay;
 	struct description *kept;
 	bool flawed;
 };

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "model/text.h"
+#include "sources/nvml/abi.h"
 #include "sources/sysfs.h"
 
 bool nvidia_kernel_version(struct host *host, char *version, size_t size)
@@ -15,8 +16,7 @@ bool nvidia_kernel_version(struct host *host, char *version, size_t size)
 	if (!at)
 		at = sysfs_text(&root, "sys/module/nvidia/version", buffer, sizeof(buffer));
 
-	/* The open and the closed module word the line differently; it is the first dotted number.
-	 */
+	/* The open and the closed module word the line differently, so take the dotted number. */
 	while (at && *at && *at != '\n') {
 		size_t length = strcspn(at, " \t\r\n");
 
@@ -49,6 +49,55 @@ bool nvidia_emit_architecture(struct sink *sink, int major, int minor)
 		return false;
 	emit_format(sink, ATTR_ARCHITECTURE, "sm_%d%d", major, minor);
 	return true;
+}
+
+unsigned nvidia_throttle_reasons(uint64_t mask)
+{
+	static const struct {
+		uint64_t theirs;
+		unsigned ours;
+	} meanings[] = {
+		{ NVML_REASON_IDLE, 0 },
+		{ NVML_REASON_CLOCK_SETTING, ACCEL_THROTTLE_CLOCK_SETTING },
+		{ NVML_REASON_POWER_CAP, ACCEL_THROTTLE_POWER },
+		{ NVML_REASON_HARDWARE, ACCEL_THROTTLE_HARDWARE },
+		{ NVML_REASON_SYNC_BOOST, ACCEL_THROTTLE_SYNC_BOOST },
+		{ NVML_REASON_THERMAL | NVML_REASON_HARDWARE_THERMAL, ACCEL_THROTTLE_THERMAL },
+		{ NVML_REASON_POWER_BRAKE, ACCEL_THROTTLE_POWER_BRAKE },
+		{ NVML_REASON_DISPLAY, ACCEL_THROTTLE_DISPLAY },
+	};
+	unsigned ours = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(meanings); i++) {
+		ours |= mask & meanings[i].theirs ? meanings[i].ours : 0;
+		mask &= ~meanings[i].theirs;
+	}
+	return ours | (mask ? ACCEL_THROTTLE_OTHER : 0U);
+}
+
+static void emit_recovery(struct sink *sink, int action)
+{
+	if (action == NVML_RECOVER_BY_RESET)
+		emit_text(sink, ATTR_FAILED, "the driver asks for a reset of the GPU");
+	else if (action == NVML_RECOVER_BY_REBOOT)
+		emit_text(sink, ATTR_FAILED, "the driver asks for a reboot of the host");
+	else if (action == NVML_RECOVER_BY_PEER_DRAIN || action == NVML_RECOVER_BY_DRAIN)
+		emit_text(sink, ATTR_DEGRADED, "the driver asks for the GPU's work to be drained");
+	else if (action)
+		emit_format(sink, ATTR_DEGRADED, "the driver asks for recovery action %d", action);
+}
+
+void nvidia_emit_health(struct sink *sink, enum accel_field field, double value)
+{
+	if (field == ACCEL_FIELD_UNCORRECTED_ERRORS)
+		emit_number(sink, ATTR_UNCORRECTED_ERRORS, (int64_t)value);
+	else if (field == ACCEL_FIELD_ROW_REMAP_PENDING && value > 0)
+		emit_text(sink, ATTR_DEGRADED,
+			  "a memory row awaits remapping, which needs a reset");
+	else if (field == ACCEL_FIELD_ROW_REMAP_FAILED && value > 0)
+		emit_text(sink, ATTR_FAILED, "a memory row could not be remapped");
+	else if (field == ACCEL_FIELD_RECOVERY_ACTION)
+		emit_recovery(sink, (int)value);
 }
 
 const char *nvidia_mig_profile(const char *name)

@@ -13,6 +13,12 @@ bool nvidia_uuid_is_valid(const char *uuid);
 /* Emits a compute capability as "sm_90". False if it cannot be one. */
 bool nvidia_emit_architecture(struct sink *sink, int major, int minor);
 
+/* NVML's mask of clock event reasons, as a set of enum accel_throttle. */
+unsigned nvidia_throttle_reasons(uint64_t mask);
+
+/* Emits what a plausible reading says of the GPU's health, which for most fields is nothing. */
+void nvidia_emit_health(struct sink *sink, enum accel_field field, double value);
+
 /* In an instance's name, such as "NVIDIA A100 MIG 3g.20gb", the profile; else NULL. */
 const char *nvidia_mig_profile(const char *name);
 

@@ -21,6 +21,7 @@ def aer(fatal, nonfatal):
     ({"remap_failed": 1}, "failed", "could not be remapped"),
     ({"recovery": 1}, "failed", "reset"),
     ({"recovery": 3}, "degraded", "drained"),
+    ({"recovery": 6}, "degraded", "recovery action 6"),
 ])
 def test_what_nvml_counts(accelctl, nvml, script, health, words):
     nvml.set(count=1, **script)

@@ -1,7 +1,3 @@
-"""MIG, and the rest of what NVML knows beyond the standard readings."""
-
-import pytest
-
 from support.product import pick, status, values
 from support.tree import MIB, add_nvidia, add_nvidia_server, nvidia_uuid
 
@@ -65,27 +61,11 @@ def test_a_watcher_follows_repartitioning(tree, accelctl, nvml):
     assert (status(whole["devices"][0], "utilization_percent"), whole["problems"]) == ("fresh", [])
 
 
-def test_a_vgpu_has_few_readings_and_no_problem(accelctl, nvml):
-    nvml.set(count=1, name="GRID A100-20C", virtualization=2, power=-1, limit=-1,
-             nvmlDeviceGetTemperatureV=3, nvmlDeviceGetTemperature=3, nvmlDeviceGetSerial=3,
-             nvmlDeviceRegisterEvents=3, nvmlDeviceGetRemappedRows=3, nvmlDeviceGetMigMode=3)
-    assert pick(accelctl.devices()[0], "virtualization", "health") == ("vgpu", "ok")
-    known = accelctl.readings()
-    assert "memory_used_bytes" in known and not known.keys() & {"power_watts",
-                                                                "temperature_celsius"}
-
-
-@pytest.mark.parametrize("batch", [True, False])
-def test_slow_fields_are_read_only_when_asked_for(accelctl, nvml, batch):
-    nvml.set(count=1, corrected=12, uncorrected=2, remap_pending=1, generation=3)
-    if not batch:
-        nvml.remove_symbols("nvmlDeviceGetFieldValues")
-    accelctl.readings()
-    assert not any("Pcie" in function for function in nvml.functions())
-    expected = {
-        "pcie_generation": 3, "pcie_max_generation": 5, "pcie_width_lanes": 16,
-        "pcie_max_width_lanes": 16, "pcie_replays": 17, "pcie_sent_bytes_per_second": 1024000,
-        "pcie_received_bytes_per_second": 2048000, "ecc_corrected_errors": 12,
-        "ecc_uncorrected_errors": 2, "remapped_rows_corrected": 3, "remapped_rows_uncorrected": 1,
-        "row_remap_pending": 1, "row_remap_failed": 0}
-    assert accelctl.readings("--fields", ",".join(expected)) == expected
+def test_an_index_that_passes_to_another_gpu_is_asked_about_mig_again(accelctl, nvml):
+    nvml.set(count=2)
+    nvml.set(0, nvmlDeviceGetMigMode=3)
+    with accelctl.watch() as watch:
+        watch.next()
+        nvml.lines["*.count"] = 1
+        nvml.set(0, nvmlDeviceGetMigMode=None, instances="3")
+        watch.until(lambda sample: sample["devices"][0]["partitions"])

@@ -94,6 +94,38 @@ def test_only_what_is_asked_for_is_read(accelctl, nvml):
     assert "nvmlDeviceGetUtilizationRates" not in nvml.functions()
 
 
+def test_a_vgpu_has_few_readings_and_no_problem(accelctl, nvml):
+    nvml.set(count=1, name="GRID A100-20C", virtualization=2, power=-1, limit=-1,
+             nvmlDeviceGetTemperatureV=3, nvmlDeviceGetTemperature=3, nvmlDeviceGetSerial=3,
+             nvmlDeviceRegisterEvents=3, nvmlDeviceGetRemappedRows=3, nvmlDeviceGetMigMode=3)
+    assert pick(accelctl.devices()[0], "virtualization", "health") == ("vgpu", "ok")
+    known = accelctl.readings()
+    assert "memory_used_bytes" in known and not known.keys() & {"power_watts",
+                                                                "temperature_celsius"}
+
+
+@pytest.mark.parametrize("batch", [True, False])
+def test_slow_fields_are_read_only_when_asked_for(accelctl, nvml, batch):
+    nvml.set(count=1, corrected=12, uncorrected=2, remap_pending=1, generation=3)
+    if not batch:
+        nvml.remove_symbols("nvmlDeviceGetFieldValues")
+    accelctl.readings()
+    assert not any("Pcie" in function for function in nvml.functions())
+    expected = {
+        "pcie_generation": 3, "pcie_max_generation": 5, "pcie_width_lanes": 16,
+        "pcie_max_width_lanes": 16, "pcie_replays": 17, "pcie_sent_bytes_per_second": 1024000,
+        "pcie_received_bytes_per_second": 2048000, "ecc_corrected_errors": 12,
+        "ecc_uncorrected_errors": 2, "remapped_rows_corrected": 3, "remapped_rows_uncorrected": 1,
+        "row_remap_pending": 1, "row_remap_failed": 0}
+    assert accelctl.readings("--fields", ",".join(expected)) == expected
+
+
+def test_a_serial_number_of_zeros_names_no_board(accelctl, nvml):
+    nvml.set(count=2)
+    nvml.set(1, serial="0000000000000")
+    assert [device["board_id"] for device in accelctl.devices()] == ["1650000000000", None]
+
+
 def test_a_missing_minor_removes_no_device(accelctl, nvml):
     nvml.set(count=1, minor=-1)
     assert pick(accelctl.devices()[0], "uuid", "nodes") == (nvidia_uuid(0), [])

@@ -79,6 +79,8 @@ def test_a_cut_file_is_refused_at_its_last_line(saved, name, end):
     ("Mon Jan  5\n+-------+\n| NVIDIA-SMI 550.54 |\n", "nvidia-smi -q -x"),
     ("<?xml version='1.0'?>\n<topology/>", "line 2: XML with the root <topology>"),
     ("gpu_uuid, pid\nGPU-1, 77\n", "processes"),
+    ("gpu_name, used_gpu_memory [MiB]\nA30, 77 MiB\n", "processes"),
+    ("gpu_uuid, retired_pages.address\nGPU-1, 0x1a\n", "retired pages"),
     ("name, index\n", "no row"),
     ("name\nA30\0\n", "line 2: a NUL"),
     ("name\nA30".encode("utf-16")[:-1], "line 2: the file is cut short"),

@@ -5,9 +5,8 @@ import json
 import pytest
 
 from support.product import pick
-from support.saved import MIB, Saved, seed
-
-GIB = 2**30
+from support.saved import Saved, seed
+from support.tree import GIB, MIB
 
 
 @pytest.fixture

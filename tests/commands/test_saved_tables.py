@@ -74,13 +74,61 @@ def test_blanked_uuids_do_not_join_devices(saved):
     assert len(saved.listing("name, uuid\n" + "T4, GPU-00000000-0000\n" * 3)["devices"]) == 3
 
 
-@pytest.mark.parametrize("which", [" 0000:5E:00.0: GPU is lost.  Reboot the system",
-                                   "0000:5E:00.0: Unknown Error", "1: 0000:5E:00.0: Unknown Error"])
+@pytest.mark.parametrize("which", [
+    "GPU 0000:5E:00.0: GPU is lost.  Reboot the system", "GPU0000:5E:00.0: Unknown Error",
+    "GPU1: 0000:5E:00.0: Unknown Error", "gpu 0000:5E:00.0: Unknown Error"])
 def test_a_gpu_that_nvidia_smi_cannot_reach_is_lost(saved, which):
-    listing = saved.listing(f"Unable to determine the device handle for GPU{which}\n"
+    listing = saved.listing(f"Unable to determine the device handle for {which}\n"
                             "index, pci.bus_id\n0, 00000000:3B:00.0\n")
     assert states(listing) == ["ok", "lost"]
     assert listing["devices"][1]["pci"] == "0000:5e:00.0"
+
+
+@pytest.mark.parametrize("text, warning", [
+    ("index\n0\nUnable to determine the device handle for GPU 0000:5E:00.0: Not Found\n",
+     "line 3: nvidia-smi says 'Unable to determine the device handle for GPU 0000:5E:00.0: Not "
+     "Found'"),
+    ("<nvidia_smi_log>\n<error_string>Unknown Error</error_string><gpu/></nvidia_smi_log>",
+     "line 2: nvidia-smi says 'Unknown Error'")])
+def test_any_other_complaint_is_passed_on(saved, text, warning):
+    (said,) = saved.warnings(text)
+    assert said.endswith(warning)
+
+
+@pytest.mark.parametrize("message, expected", [
+    ("GPU access blocked by the operating system", "denied"), ("Corrupted infoROM", "unavailable"),
+    ("Timeout", "unavailable"), ("Invalid Argument", "unsupported")])
+def test_nvmls_messages_are_no_values(saved, message, expected):
+    for text in (f"index, serial, power.draw [W]\n0, [{message}], [{message}]\n",
+                 f"<nvidia_smi_log><gpu><serial>{message}</serial><power_readings><power_draw>"
+                 f"{message}</power_draw></power_readings></gpu></nvidia_smi_log>"):
+        assert saved.devices(text)[0]["board_id"] is None
+        assert status(saved.sample(text)[0], "power_watts") == expected
+
+
+@pytest.mark.parametrize("column, element, value, health, words", [
+    ("reset_status.reset_required", "gpu_reset_status/reset_required", "Yes", "failed", "reset"),
+    ("reset_status.drain_and_reset_recommended", "gpu_reset_status/drain_and_reset_recommended",
+     "Yes", "degraded", "drained"),
+    *[("gpu_recovery_action", "gpu_recovery_action", *case) for case in [
+        ("Reset", "failed", "reset"), ("Node Reboot Required", "failed", "reboot"),
+        ("Drain P2P", "degraded", "drained"), ("Drain and Reset", "degraded", "drained"),
+        ("Recover IMEX Domain", "degraded", "'Recover IMEX Domain'")]]])
+def test_what_the_driver_asks_for(saved, column, element, value, health, words):
+    xml = value
+    for name in reversed(["nvidia_smi_log", "gpu", *element.split("/")]):
+        xml = f"<{name}>{xml}</{name}>"
+    for text in f"index, {column}\n0, {value}\n", xml:
+        (device,) = saved.devices(text)
+        (reason,) = device["health_reasons"]
+        assert device["health"] == health and words in reason
+
+
+def test_the_mean_power_wins_in_any_order_of_columns(saved):
+    for text in ("power.draw.instant, power.draw.average\n300, 250\n",
+                 "power.draw.average, power.draw.instant\n250, 300\n",
+                 "power.draw.instant, power.draw.average\n250, [N/A]\n"):
+        assert saved.readings(text) == [{"power_watts": 250}]
 
 
 def test_a_gpu_lost_during_a_log_keeps_its_identity(saved):

@@ -190,7 +190,7 @@ nvml_result nvmlDeviceGetSerial(nvml_device device, char *text, unsigned size)
 
 	ENTER_SIZED(device, text, size);
 	snprintf(serial, sizeof(serial), "16500000000%02d", device->gpu);
-	return fake_give_text(serial, text, size);
+	return fake_give_text(script_text(device->gpu, "serial", serial), text, size);
 }
 
 nvml_result nvmlDeviceGetVbiosVersion(nvml_device device, char *text, unsigned size)

@@ -20,9 +20,10 @@ static enum accel_status judge_clocks(struct nvml_task *task, nvml_result result
 		return status;
 	for (unsigned i = 0; sound && i < count; i++)
 		sound = clocks[i] && clocks[i] <= HIGHEST_MHZ;
-	if (!sound)
-		nvml_report_nonsense(task);
-	return !sound ? ACCEL_STATUS_UNAVAILABLE : count ? status : ACCEL_STATUS_UNSUPPORTED;
+	if (sound)
+		return count ? ACCEL_STATUS_FRESH : ACCEL_STATUS_UNSUPPORTED;
+	nvml_report_nonsense(task);
+	return ACCEL_STATUS_UNAVAILABLE;
 }
 
 static enum accel_status get_memory_clocks(struct nvml_task *task,

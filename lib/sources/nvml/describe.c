@@ -4,12 +4,12 @@
 #include <string.h>
 
 #include "model/pci_address.h"
-#include "model/text.h"
 #include "sources/catalog.h"
 #include "sources/locality.h"
 #include "sources/memo.h"
 #include "sources/nvidia.h"
 #include "sources/nvml/nvml.h"
+#include "sources/serial.h"
 #include "sources/shared_memory.h"
 
 #define BITS_IN_LONG (CHAR_BIT * sizeof(long))
@@ -26,6 +26,12 @@ const char *nvml_get_text(struct nvml_task *task, nvml_result result, char text[
 	return NULL;
 }
 
+int64_t nvml_address_in(const nvml_pci *pci)
+{
+	return memchr(pci->bus_id, '\0', sizeof(pci->bus_id)) ? pci_address_parse(pci->bus_id)
+							      : PCI_ADDRESS_NONE;
+}
+
 /* Returns the product's id, or -1. */
 static int describe_pci(struct nvml_task *task)
 {
@@ -35,10 +41,7 @@ static int describe_pci(struct nvml_task *task)
 	if (!NVML_ASK(task, nvmlDeviceGetPciInfo_v3, task->gpu->handle, &pci))
 		return -1;
 
-	/* Only the text has the function, which a virtual function needs. */
-	int64_t address = memchr(pci.bus_id, '\0', sizeof(pci.bus_id))
-				  ? pci_address_parse(pci.bus_id)
-				  : PCI_ADDRESS_NONE;
+	int64_t address = nvml_address_in(&pci);
 
 	if (address == PCI_ADDRESS_NONE && (pci.domain || pci.bus || pci.slot))
 		address = pci_address_make(pci.domain, pci.bus, pci.slot, 0);
@@ -136,7 +139,6 @@ static void describe_constants(struct nvml_task *task)
 	int device_id = describe_pci(task);
 
 	emit_text(task->sink, ATTR_UUID, nvml_get_uuid(task, handle, text));
-	*text = '\0';
 
 	const char *name = NVML_TEXT(task, nvmlDeviceGetName, handle, text);
 
@@ -147,9 +149,8 @@ static void describe_constants(struct nvml_task *task)
 	describe_memory(task);
 	describe_affinity(task);
 	describe_virtualization(task);
-	*text = '\0';
-	emit_text(task->sink, ATTR_BOARD_ID, NVML_TEXT(task, nvmlDeviceGetSerial, handle, text));
-	*text = '\0';
+	emit_text(task->sink, ATTR_BOARD_ID,
+		  serial_if_real(NVML_TEXT(task, nvmlDeviceGetSerial, handle, text)));
 	emit_text(task->sink, ATTR_FIRMWARE_VERSION,
 		  NVML_TEXT(task, nvmlDeviceGetVbiosVersion, handle, text));
 }
@@ -169,6 +170,9 @@ static bool find_handle(struct nvml_task *task, unsigned index)
 	}
 	task->gpu->handle = handle;
 	task->gpu->described = result == NVML_OK;
+
+	/* The index may have passed to another GPU. */
+	task->gpu->lacks_mig = task->gpu->in_mig_mode = false;
 	description_clear(&task->gpu->constants);
 	if (result == NVML_OK)
 		nvml_watch_events(task);

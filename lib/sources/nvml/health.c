@@ -1,81 +1,36 @@
 /* SPDX-License-Identifier: MIT */
 /* What NVML knows of a GPU's health: what its counters say now, and XIDs as they happen. */
 
+#include "sources/nvidia.h"
 #include "sources/nvml/nvml.h"
+#include "sources/relay.h"
 
 #define HEALTH_FIELDS                                                                              \
 	(FIELD(UNCORRECTED_ERRORS) | FIELD(ROW_REMAP_PENDING) | FIELD(ROW_REMAP_FAILED) |          \
 	 FIELD(RECOVERY_ACTION))
 
-#define ASKS_FOR_RESET "the driver asks for a reset of the GPU"
-
 /* One set serves all GPUs, so the first of a round to come by asks for them all. */
 #define SHORTEST_POLL (10 * MILLISECOND)
 #define MOST_EVENTS_A_POLL 64
 
-/* A sink that turns those fields' readings into findings. */
-struct examiner {
-	struct sink sink;
-	struct sink *onward;
-};
-
 static void examine(struct sink *sink, const struct measurement *reading)
 {
-	struct sink *onward = ((struct examiner *)sink)->onward;
-
-	if (reading->status != ACCEL_STATUS_FRESH ||
-	    !field_is_plausible(reading->field, reading->value))
-		return;
-	if (reading->field == ACCEL_FIELD_UNCORRECTED_ERRORS)
-		emit_number(onward, ATTR_UNCORRECTED_ERRORS, (int64_t)reading->value);
-	if (reading->value == 0)
-		return;
-	if (reading->field == ACCEL_FIELD_ROW_REMAP_PENDING)
-		emit_text(onward, ATTR_DEGRADED,
-			  "a memory row awaits remapping, which needs a reset");
-	if (reading->field == ACCEL_FIELD_ROW_REMAP_FAILED)
-		emit_text(onward, ATTR_FAILED, "a memory row could not be remapped");
-	if (reading->field != ACCEL_FIELD_RECOVERY_ACTION)
-		return;
-	if (reading->value == NVML_RECOVER_BY_RESET)
-		emit_text(onward, ATTR_FAILED, ASKS_FOR_RESET);
-	else if (reading->value == NVML_RECOVER_BY_REBOOT)
-		emit_text(onward, ATTR_FAILED, "the driver asks for a reboot of the host");
-	else
-		emit_text(onward, ATTR_DEGRADED,
-			  "the driver asks for the GPU's work to be drained");
-}
-
-static void pass_attribute(struct sink *sink, const struct attribute *attribute)
-{
-	struct sink *onward = ((struct examiner *)sink)->onward;
-
-	onward->attribute(onward, attribute);
-}
-
-static void pass_problem(struct sink *sink, const struct problem *problem)
-{
-	struct sink *onward = ((struct examiner *)sink)->onward;
-
-	onward->problem(onward, problem);
-}
-
-static void pass_announcement(struct sink *sink, const char *operation)
-{
-	announce(((struct examiner *)sink)->onward, operation);
+	if (reading->status == ACCEL_STATUS_FRESH &&
+	    field_is_plausible(reading->field, reading->value))
+		nvidia_emit_health(sink, reading->field, reading->value);
 }
 
 void nvml_describe_health(struct nvml_task *task)
 {
-	struct examiner examiner = { { pass_attribute, examine, pass_problem, pass_announcement,
-				       WHOLE_DEVICE, NULL },
-				     task->sink };
+	struct relay examiner = relay_to(task->sink);
 
+	/* A description takes findings, and not the readings behind them. */
+	examiner.sink.measurement = examine;
 	task->sink = &examiner.sink;
 	nvml_read_fields(task, HEALTH_FIELDS);
 	task->sink = examiner.onward;
 	if (task->gpu->needs_reset)
-		emit_text(task->sink, ATTR_FAILED, ASKS_FOR_RESET);
+		nvidia_emit_health(task->sink, ACCEL_FIELD_RECOVERY_ACTION, NVML_RECOVER_BY_RESET);
 	task->gpu->needs_reset = false;
 }
 

@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 /* A GPU's NVLinks, and which others' memory it can reach. */
-#include <string.h>
-
 #include "model/link.h"
 #include "model/pci_address.h"
 #include "sources/catalog.h"
@@ -41,12 +39,10 @@ static int64_t find_far_end(struct nvml_task *task, unsigned link)
 	if (NVML_ASK(task, nvmlDeviceGetNvLinkRemoteDeviceType, task->gpu->handle, link, &type) &&
 	    (type == NVML_FAR_SWITCH || type == NVML_FAR_HOST))
 		return type == NVML_FAR_SWITCH ? TO_SWITCH : TO_HOST;
+	if (!NVML_ASK(task, nvmlDeviceGetNvLinkRemotePciInfo_v2, task->gpu->handle, link, &pci))
+		return TO_UNREADABLE;
 
-	int64_t address = NVML_ASK(task, nvmlDeviceGetNvLinkRemotePciInfo_v2, task->gpu->handle,
-				   link, &pci) &&
-					  memchr(pci.bus_id, '\0', sizeof(pci.bus_id))
-				  ? pci_address_parse(pci.bus_id)
-				  : PCI_ADDRESS_NONE;
+	int64_t address = nvml_address_in(&pci);
 
 	if (address <= 0)
 		return TO_UNREADABLE;

@@ -166,8 +166,7 @@ void nvml_sample_mig(struct nvml_task *task)
 			continue;
 		task->sink->partition = i;
 
-		/* An instance that was destroyed is an invalid argument, until the next description
-		 * drops it. */
+		/* A destroyed instance is an invalid argument until a description drops it. */
 		enum accel_status status =
 			nvml_judge(task, nvml_sample_memory(task, task->gpu->instances[i].handle));
 

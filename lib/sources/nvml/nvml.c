@@ -75,10 +75,11 @@ static void *nvml_open(struct host *host, struct sink *sink)
 		free(nvml);
 		return NULL;
 	}
-	nvml_get_text(
-		&task,
-		NVML_CALL(&task, nvmlSystemGetDriverVersion, nvml->driver_version, NVML_TEXT_SIZE),
-		nvml->driver_version);
+
+	char *version = nvml->driver_version;
+
+	nvml_get_text(&task, NVML_CALL(&task, nvmlSystemGetDriverVersion, version, NVML_TEXT_SIZE),
+		      version);
 	if (NVML_CALL(&task, nvmlEventSetCreate, &nvml->events))
 		nvml->events = NULL;
 	pthread_mutex_init(&nvml->lock, NULL);

@@ -46,8 +46,7 @@ struct nvml_gpu {
 	struct mig_instance instances[NVML_MOST_INSTANCES];
 	struct description instance_facts;
 
-	/* Under the source's lock, since any task may find another GPU's events, or ask about it.
-	 */
+	/* Under the source's lock: any task may find this GPU's events, or ask about it. */
 	struct nvml_peer {
 		nvml_device handle; /* NULL unless it was in order when last described */
 		int64_t address;
@@ -118,13 +117,18 @@ void nvml_report_nonsense(struct nvml_task *task);
 const char *nvml_get_text(struct nvml_task *task, nvml_result result, char text[NVML_TEXT_SIZE]);
 
 #define NVML_TEXT(task, name, handle, text)                                                        \
-	nvml_get_text(task, NVML_CALL(task, name, handle, text, NVML_TEXT_SIZE), text)
+	(*(text) = '\0',                                                                           \
+	 nvml_get_text(task, NVML_CALL(task, name, handle, text, NVML_TEXT_SIZE), text))
 
 const char *nvml_get_uuid(struct nvml_task *task, nvml_device handle, char text[NVML_TEXT_SIZE]);
 nvml_result nvml_sample_memory(struct nvml_task *task, nvml_device handle);
 nvml_result nvml_get_memory(struct nvml_task *task, nvml_device handle, nvml_memory *memory);
 
 double nvml_field_value(const nvml_field *field);
+
+/* From its text, which alone has the function; PCI_ADDRESS_NONE if that is no address. */
+int64_t nvml_address_in(const nvml_pci *pci);
+
 void nvml_read_fields(struct nvml_task *task, field_set wanted);
 
 /* Returns whether the mode has changed. */

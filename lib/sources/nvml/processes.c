@@ -63,8 +63,7 @@ static bool has_pids(const struct listing *listing, size_t stride, unsigned coun
 	return true;
 }
 
-/* The buffer was zeros, so wide records show by what lies past the end of narrow ones. 0: neither.
- */
+/* The buffer was zeros, so wide records show past the end of narrow ones. 0 if neither fits. */
 static size_t find_stride(const struct listing *listing, unsigned count)
 {
 	bool narrow = has_pids(listing, sizeof(nvml_process), count), spills = false;

@@ -2,6 +2,7 @@
 /* What an NVML device is doing, in as few calls as the driver allows. */
 #include <limits.h>
 
+#include "sources/nvidia.h"
 #include "sources/nvml/nvml.h"
 #include "sources/shared_memory.h"
 
@@ -97,21 +98,7 @@ static nvml_result read_temperature(struct nvml_task *task, nvml_device handle, 
 
 static nvml_result read_throttle(struct nvml_task *task, nvml_device handle, double *value)
 {
-	static const struct {
-		unsigned long long theirs;
-		unsigned ours;
-	} meanings[] = {
-		{ NVML_REASON_IDLE, 0 },
-		{ NVML_REASON_CLOCK_SETTING, ACCEL_THROTTLE_CLOCK_SETTING },
-		{ NVML_REASON_POWER_CAP, ACCEL_THROTTLE_POWER },
-		{ NVML_REASON_HARDWARE, ACCEL_THROTTLE_HARDWARE },
-		{ NVML_REASON_SYNC_BOOST, ACCEL_THROTTLE_SYNC_BOOST },
-		{ NVML_REASON_THERMAL | NVML_REASON_HARDWARE_THERMAL, ACCEL_THROTTLE_THERMAL },
-		{ NVML_REASON_POWER_BRAKE, ACCEL_THROTTLE_POWER_BRAKE },
-		{ NVML_REASON_DISPLAY, ACCEL_THROTTLE_DISPLAY },
-	};
 	unsigned long long theirs = 0;
-	unsigned ours = 0;
 	nvml_result result = NVML_NOT_SUPPORTED;
 
 	if (!(task->gpu->fallbacks & OLD_THROTTLE))
@@ -119,13 +106,9 @@ static nvml_result read_throttle(struct nvml_task *task, nvml_device handle, dou
 	if (falls_back(task, OLD_THROTTLE, result))
 		result =
 			NVML_CALL(task, nvmlDeviceGetCurrentClocksThrottleReasons, handle, &theirs);
-	for (size_t i = 0; i < ARRAY_SIZE(meanings); i++) {
-		ours |= theirs & meanings[i].theirs ? meanings[i].ours : 0;
-		theirs &= ~meanings[i].theirs;
-	}
 
 	/* Newer drivers add reasons, but not that many. */
-	*value = theirs >> 32 ? -1.0 : ours | (theirs ? ACCEL_THROTTLE_OTHER : 0U);
+	*value = theirs >> 32 ? -1.0 : nvidia_throttle_reasons(theirs);
 	return result;
 }
 
@@ -184,8 +167,7 @@ READER(read_uncorrected, unsigned long long, nvmlDeviceGetTotalEccErrors, NVML_U
 static const struct reader {
 	field_set fields;
 
-	/* Stores the value if there is one field; emits the values if there are several. May be
-	 * NULL. */
+	/* Stores one field's value, or with a scale of 0 emits several itself. May be NULL. */
 	nvml_result (*read)(struct nvml_task *task, nvml_device handle, double *value);
 	double scale;
 
