@@ -3,7 +3,15 @@ fake_support = static_library('fake-support', 'script.c', dependencies: threads,
 fakes = []
 foreach name, fake_sources : {
   'cuda': ['cuda.c'],
-  'nvidia-ml': ['nvml.c', 'nvml_clocks.c', 'nvml_health.c', 'nvml_links.c', 'nvml_mig.c', 'nvml_processes.c'],
+  'nvidia-ml': [
+    'nvml.c',
+    'nvml_clocks.c',
+    'nvml_health.c',
+    'nvml_links.c',
+    'nvml_mig.c',
+    'nvml_processes.c',
+    'nvml_readings.c',
+  ],
   'ze_loader': ['level_zero.c'],
 }
   fakes += shared_library(

@@ -29,6 +29,10 @@ nvml_result fake_enter(nvml_device device, const char *function, void *output, s
 int fake_slices(int gpu, int instance);
 void fake_bus_id(int index, char id[32]);
 long long fake_instance_mib(nvml_device device);
+bool fake_is_in_mig_mode(nvml_device device);
+
+/* A negative number in the script stands for "not supported". */
+nvml_result fake_give(nvml_device device, const char *key, long long fallback, unsigned *value);
 nvml_result fake_give_text(const char *value, char *text, unsigned size);
 
 #define ENTER_SIZED(device, output, size)                                                          \

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* The fake NVML's error counters and events. Each digit group in "xids", as in "13,79", happens
- * once. */
+/* The fake NVML's error counters and events. Each of "xids", as in "13,79", happens once. */
+
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -17,8 +17,7 @@ nvml_result nvmlDeviceGetTotalEccErrors(nvml_device device, nvml_error_kind kind
 {
 	ENTER(device, count);
 
-	/* The count over the card's whole life is never 0 here, to catch a caller that asks for it.
-	 */
+	/* The lifetime count is never 0 here, to catch a caller that asks for it. */
 	*count = (unsigned long long)script_number(device->gpu, kind ? "uncorrected" : "corrected",
 						   0) +
 		 (period ? 1000 : 0);
@@ -33,7 +32,7 @@ nvml_result nvmlDeviceGetRemappedRows(nvml_device device, unsigned *corrected,
 	*uncorrected = 1;
 	*pending = (unsigned)script_number(device->gpu, "remap_pending", 0);
 	*failed = (unsigned)script_number(device->gpu, "remap_failed", 0);
-	return script_text(device->gpu, "instances", NULL) ? NVML_NOT_SUPPORTED : NVML_OK;
+	return fake_is_in_mig_mode(device) ? NVML_NOT_SUPPORTED : NVML_OK;
 }
 
 nvml_result nvmlDeviceGetPcieReplayCounter(nvml_device device, unsigned *count)

@@ -3,8 +3,6 @@
  * The fake NVML's MIG instances. The key "instances" puts a GPU in MIG mode and lists the slices at
  * each index, with 0 for a gap: "3,0,1" is a 3g.40gb at index 0 and a 1g.10gb at index 2.
  */
-#include <stdio.h>
-
 #include "nvml.h"
 
 static struct nvml_device_object instances[MOST_GPUS][MOST_INSTANCES];
@@ -16,6 +14,11 @@ int fake_slices(int gpu, int instance)
 	return 2 * (size_t)instance < strlen(list) ? list[2 * instance] - '0' : 0;
 }
 
+bool fake_is_in_mig_mode(nvml_device device)
+{
+	return script_text(device->gpu, "instances", NULL);
+}
+
 long long fake_instance_mib(nvml_device device)
 {
 	return fake_slices(device->gpu, device->instance) == 3 ? 40448 : 9984;
@@ -24,7 +27,7 @@ long long fake_instance_mib(nvml_device device)
 nvml_result nvmlDeviceGetMigMode(nvml_device device, unsigned *mode, unsigned *pending)
 {
 	ENTER(device, mode);
-	*mode = *pending = script_text(device->gpu, "instances", NULL) != NULL;
+	*mode = *pending = fake_is_in_mig_mode(device);
 	return device->instance < 0 ? NVML_OK : NVML_INVALID_ARGUMENT;
 }
 

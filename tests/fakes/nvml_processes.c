@@ -35,7 +35,7 @@ static nvml_result give_processes(nvml_device device, const char *key, unsigned 
 	size_t stride = sizeof(*records) + (script_number(device->gpu, "wide_records", 0) ? 8 : 0);
 	unsigned capacity = *count;
 
-	if (device->instance < 0 && script_text(device->gpu, "instances", NULL))
+	if (device->instance < 0 && fake_is_in_mig_mode(device))
 		return NVML_NO_PERMISSION;
 
 	const char *list = script_text(device->gpu, key, "");
@@ -79,7 +79,7 @@ nvml_result nvmlDeviceGetProcessUtilization(nvml_device device, nvml_process_sam
 	unsigned capacity = *count;
 
 	ENTER(device, samples);
-	if (script_text(device->gpu, "instances", NULL))
+	if (fake_is_in_mig_mode(device))
 		return NVML_NOT_SUPPORTED;
 	*count = 0;
 	for (size_t i = 0; i < sizeof(keys) / sizeof(*keys); i++) {

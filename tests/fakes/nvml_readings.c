@@ -1,0 +1,217 @@
+/* SPDX-License-Identifier: MIT */
+/* The fake NVML's readings, one to a call and in a batch. Each has a key in the script. */
+
+#include "nvml.h"
+
+#define MIB (1LL << 20)
+
+static nvml_result give_memory(nvml_device device, nvml_memory *memory)
+{
+	long long total = script_number(device->gpu, "memory", 81559 * MIB);
+
+	if (total < 0)
+		return NVML_NOT_SUPPORTED;
+	memory->total = (unsigned long long)total;
+	memory->reserved = 480 * MIB;
+	memory->used =
+		(unsigned long long)script_number(device->gpu, "used", (1024 + device->gpu) * MIB);
+	if (device->instance >= 0) {
+		memory->total = (unsigned long long)(fake_instance_mib(device) * MIB);
+		memory->reserved = 0;
+		memory->used = (unsigned long long)((64 + device->instance) * MIB);
+	}
+	memory->free = memory->total - memory->reserved - memory->used;
+	return NVML_OK;
+}
+
+nvml_result nvmlDeviceGetMemoryInfo_v2(nvml_device device, nvml_memory *memory)
+{
+	ENTER(device, memory);
+	return memory->revision == 0x02000028 ? give_memory(device, memory)
+					      : NVML_ARGUMENT_VERSION_MISMATCH;
+}
+
+nvml_result nvmlDeviceGetMemoryInfo(nvml_device device, nvml_old_memory *old)
+{
+	nvml_memory memory = { 0 };
+
+	ENTER(device, old);
+
+	nvml_result result = give_memory(device, &memory);
+
+	*old = (nvml_old_memory){ memory.total, memory.free, memory.used + memory.reserved };
+	return result;
+}
+
+nvml_result nvmlDeviceGetUtilizationRates(nvml_device device, nvml_utilization *rates)
+{
+	ENTER(device, rates);
+	rates->memory = 12;
+	return fake_is_in_mig_mode(device)
+		       ? NVML_NOT_SUPPORTED
+		       : fake_give(device, "utilization", 40 + device->gpu % 50, &rates->gpu);
+}
+
+nvml_result nvmlDeviceGetTemperature(nvml_device device, nvml_sensor sensor, unsigned *celsius)
+{
+	ENTER(device, celsius);
+	return sensor ? NVML_INVALID_ARGUMENT : fake_give(device, "temperature", 34, celsius);
+}
+
+nvml_result nvmlDeviceGetTemperatureV(nvml_device device, nvml_temperature *temperature)
+{
+	ENTER(device, temperature);
+	if (temperature->revision != 0x0100000c)
+		return NVML_ARGUMENT_VERSION_MISMATCH;
+	temperature->celsius = (int)script_number(device->gpu, "temperature", 34);
+	return temperature->sensor ? NVML_INVALID_ARGUMENT : NVML_OK;
+}
+
+nvml_result nvmlDeviceGetPowerUsage(nvml_device device, unsigned *milliwatts)
+{
+	ENTER(device, milliwatts);
+	return fake_give(device, "power", 95500, milliwatts);
+}
+
+nvml_result nvmlDeviceGetEnforcedPowerLimit(nvml_device device, unsigned *milliwatts)
+{
+	ENTER(device, milliwatts);
+	return fake_give(device, "limit", 700000, milliwatts);
+}
+
+nvml_result nvmlDeviceGetTotalEnergyConsumption(nvml_device device, unsigned long long *millijoules)
+{
+	ENTER(device, millijoules);
+	*millijoules = (unsigned long long)script_number(device->gpu, "energy", 5000000250);
+	return NVML_OK;
+}
+
+nvml_result nvmlDeviceGetClockInfo(nvml_device device, nvml_clock clock, unsigned *mhz)
+{
+	static const unsigned clocks[] = { 1410, 1425, 2619, 1200 };
+
+	ENTER(device, mhz);
+	if (clock > 3)
+		return NVML_INVALID_ARGUMENT;
+	*mhz = clocks[clock];
+	return NVML_OK;
+}
+
+nvml_result nvmlDeviceGetFanSpeed(nvml_device device, unsigned *percent)
+{
+	ENTER(device, percent);
+	return fake_give(device, "fan", -1, percent);
+}
+
+nvml_result nvmlDeviceGetFanSpeedRPM(nvml_device device, nvml_fan *fan)
+{
+	ENTER(device, fan);
+	if (fan->revision != 0x0100000c)
+		return NVML_ARGUMENT_VERSION_MISMATCH;
+	return fan->fan ? NVML_INVALID_ARGUMENT : fake_give(device, "rpm", -1, &fan->rpm);
+}
+
+nvml_result nvmlDeviceGetCurrentClocksEventReasons(nvml_device device, unsigned long long *reasons)
+{
+	ENTER(device, reasons);
+	*reasons = (unsigned long long)script_number(device->gpu, "reasons", NVML_REASON_IDLE);
+	return NVML_OK;
+}
+
+nvml_result nvmlDeviceGetCurrentClocksThrottleReasons(nvml_device device,
+						      unsigned long long *reasons)
+{
+	ENTER(device, reasons);
+	*reasons = (unsigned long long)script_number(device->gpu, "reasons", NVML_REASON_IDLE);
+	return NVML_OK;
+}
+
+nvml_result nvmlDeviceGetEncoderUtilization(nvml_device device, unsigned *percent, unsigned *period)
+{
+	ENTER(device, percent);
+	*period = 167000;
+	return fake_is_in_mig_mode(device) ? NVML_NOT_SUPPORTED
+					   : fake_give(device, "encoder", 7, percent);
+}
+
+nvml_result nvmlDeviceGetDecoderUtilization(nvml_device device, unsigned *percent, unsigned *period)
+{
+	ENTER(device, percent);
+	*period = 167000;
+	return fake_is_in_mig_mode(device) ? NVML_NOT_SUPPORTED
+					   : fake_give(device, "decoder", 9, percent);
+}
+
+nvml_result nvmlDeviceGetCurrPcieLinkGeneration(nvml_device device, unsigned *generation)
+{
+	ENTER(device, generation);
+	return fake_give(device, "generation", 5, generation);
+}
+
+nvml_result nvmlDeviceGetCurrPcieLinkWidth(nvml_device device, unsigned *lanes)
+{
+	ENTER(device, lanes);
+	return fake_give(device, "lanes", 16, lanes);
+}
+
+nvml_result nvmlDeviceGetMaxPcieLinkGeneration(nvml_device device, unsigned *generation)
+{
+	ENTER(device, generation);
+	return fake_give(device, "max_generation", 5, generation);
+}
+
+nvml_result nvmlDeviceGetMaxPcieLinkWidth(nvml_device device, unsigned *lanes)
+{
+	ENTER(device, lanes);
+	return fake_give(device, "max_lanes", 16, lanes);
+}
+
+static void give_field(nvml_device device, nvml_field *field)
+{
+	static const struct {
+		unsigned id;
+		const char *key;
+		long long fallback;
+	} known[] = {
+		{ 82, "memory_temperature", 41 },
+		{ 83, "energy", 5000000250 },
+		{ 185, "power", 95500 },
+		{ 190, "limit", 700000 },
+		{ 3, "corrected", 0 },
+		{ 4, "uncorrected", 0 },
+		{ 90, "link_speed", 26562 },
+		{ 144, "remap_pending", 0 },
+		{ 145, "remap_failed", 0 },
+		{ 230, "recovery", 0 },
+	};
+
+	field->result = NVML_NOT_SUPPORTED;
+	for (size_t i = 0; i < sizeof(known) / sizeof(known[0]); i++) {
+		long long value =
+			known[i].id == field->id && !field->scope
+				? script_number(device->gpu, known[i].key, known[i].fallback)
+				: -1;
+
+		if (value < 0)
+			continue;
+
+		/* The bytes of the union that the type does not cover are left dirty. */
+		memset(&field->value, 0xee, sizeof(field->value));
+		field->type = value >> 32 ? NVML_TYPE_UNSIGNED_LONG_LONG : NVML_TYPE_UNSIGNED;
+		if (value >> 32)
+			field->value.as_unsigned_long_long = (unsigned long long)value;
+		else
+			field->value.as_unsigned = (unsigned)value;
+		field->result = NVML_OK;
+	}
+}
+
+nvml_result nvmlDeviceGetFieldValues(nvml_device device, int count, nvml_field *fields)
+{
+	if (count <= 0)
+		return NVML_INVALID_ARGUMENT;
+	ENTER_SIZED(device, fields, (size_t)count * sizeof(*fields));
+	for (int i = 0; i < count; i++)
+		give_field(device, &fields[i]);
+	return NVML_OK;
+}
