@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The errands of accelctl-helper; host/errand.h describes them. Each appends its answer's values.
- */
+/* The errands of accelctl-helper (see host/errand.h). Each appends its answer's values. */
 #pragma once
 
 #include "formats/formats.h"

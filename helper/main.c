@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* accelctl-helper does one errand for the library that started it, and ends. */
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 

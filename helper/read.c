@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 /* From a saved file, or a tool's output, to facts for the library. */
-#include <stdio.h>
 #include <string.h>
 
 #include "capture/capture.h"

@@ -31,8 +31,7 @@ struct run {
 	int number;
 };
 
-/* Spaces part the words, and quotes hold one together; nothing is expanded. False if it is not
- * sound. */
+/* Spaces part the words and quotes join them; nothing is expanded. False if it is malformed. */
 static bool split(char *command, char **words, size_t *count)
 {
 	char *from = command, *to = command;
@@ -119,8 +118,7 @@ static bool read_streams(struct run *run, int milliseconds)
 	return heard;
 }
 
-/* It has ended when it has exited and its pipes are empty; a daemon that it left may hold them
- * open. */
+/* It has ended once it has exited and its pipes are empty. A daemon may keep them open. */
 static void follow(struct run *run, uint64_t deadline)
 {
 	siginfo_t ended = { 0 };

@@ -5,12 +5,12 @@
  */
 #include <ctype.h>
 #include <pwd.h>
-#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "capture/capture.h"
 #include "model/text.h"
+#include "sources/serial.h"
 
 #define LONGEST_SECRET 4096
 
@@ -22,8 +22,7 @@ static bool is_tool_text(const struct entry *entry)
 /* These say that there is no serial number, and a stand-in would claim one. */
 static bool is_placeholder(const char *text)
 {
-	return !text[strspn(text, "0x")] || text_starts_nocase(text, "unknown") ||
-	       strstr(text, "N/A") || *text == '[';
+	return !serial_if_real(text) || strstr(text, "N/A") || *text == '[';
 }
 
 /* NULL if it is no secret. */
@@ -48,7 +47,7 @@ static const char *stand_in_for(struct mask *mask, const char *bytes, size_t siz
 	return must_have((char *)json_string_value(json_object_get(mask->stand_ins, key)));
 }
 
-/* AMD's "asic_serial" is its unique id, which is kept. */
+/* The key is followed by its closing quote or bracket, by which a part can match only its end. */
 static bool is_secret_key(const char *key, size_t length)
 {
 	static const char *const parts[] = { "serial",	      "hostname",   "host_name",
@@ -59,9 +58,11 @@ static bool is_secret_key(const char *key, size_t length)
 	if (length + 2 > sizeof(copy))
 		return false;
 	text_copy(copy, length + 2, key);
-	for (size_t i = 0; i < ARRAY_SIZE(parts) && !strcasestr(copy, "asic_serial") &&
-			   !strcasestr(copy, "pu_instance");
-	     i++)
+
+	/* The first is AMD's unique id, which is kept; the second is no cloud instance's. */
+	if (strcasestr(copy, "asic_serial") || strcasestr(copy, "gpu_instance"))
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
 		if (strcasestr(copy, parts[i]))
 			return true;
 	return false;

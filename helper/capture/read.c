@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 /* From a capture's lines to entries. */
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "capture/capture.h"
@@ -16,17 +14,6 @@ struct reader {
 	size_t line;
 	bool ended;
 };
-
-PRINTF_LIKE(2) static bool refuse(struct reader *reader, const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	vsnprintf(reader->refusal->why, sizeof(reader->refusal->why), format, arguments);
-	va_end(arguments);
-	reader->refusal->line = reader->line;
-	return false;
-}
 
 const char *capture_start(const char *text)
 {
@@ -103,7 +90,7 @@ static bool read_answer(struct reader *reader, const json_t *record)
 	reader->entries->failed |= values.failed;
 	buffer_release(&values);
 	return good ||
-	       refuse(reader,
+	       refuse(reader->refusal, reader->line,
 		      "this record's 'ask', 'result', 'stall' or 'values' is not of the right type");
 }
 
@@ -112,10 +99,10 @@ static bool read_header(struct reader *reader, const json_t *record)
 	json_int_t version = json_integer_value(json_object_get(record, CAPTURE_MARK));
 
 	if (version < 1)
-		return refuse(reader,
+		return refuse(reader->refusal, reader->line,
 			      "a capture starts with its version, as in {\"" CAPTURE_MARK "\": 1}");
 	if (version > CAPTURE_VERSION)
-		return refuse(reader,
+		return refuse(reader->refusal, reader->line,
 			      "this capture has version %" JSON_INTEGER_FORMAT
 			      ", and this release reads up to %d; use a later accelctl",
 			      version, CAPTURE_VERSION);
@@ -133,41 +120,48 @@ static bool read_record(struct reader *reader, const json_t *record)
 	else if (json_object_get(record, "end"))
 		reader->ended = true;
 	else
-		return refuse(reader, "a capture has no such record");
+		return refuse(reader->refusal, reader->line, "a capture has no such record");
 	return true;
+}
+
+static bool read_line(struct reader *reader, const char *line, size_t length, bool is_first)
+{
+	json_error_t error;
+	json_t *record = json_loadb(line, length, JSON_ALLOW_NUL, &error);
+
+	if (!record)
+		return refuse(reader->refusal, reader->line, "%s%s",
+			      line[length] ? "" : "the capture is truncated: ", error.text);
+
+	bool good = is_first ? read_header(reader, record) : read_record(reader, record);
+
+	json_decref(record);
+	return good;
 }
 
 bool capture_read(const char *text, struct buffer *entries, struct refusal *refusal)
 {
 	const char *start = capture_start(text), *line = text;
-	struct reader reader = { entries, refusal, 0, false };
-	bool good = true;
+	struct reader reader = { .entries = entries, .refusal = refusal };
 
 	if (!start)
-		return refuse(&reader,
+		return refuse(refusal, 0,
 			      "it is no capture: none of its first lines has \"" CAPTURE_MARK "\"");
-	for (size_t length; good && *line && !(reader.ended && !capture_start(line));
-	     line += length + (line[length] == '\n')) {
-		json_error_t error;
-
+	for (size_t length; *line; line += length + (line[length] == '\n')) {
+		/* A prompt or a message may follow the end. */
+		if (reader.ended && !capture_start(line))
+			break;
 		length = strcspn(line, "\n");
 		reader.line++;
 		if (line + length <= start || strspn(line, " \t") >= length)
 			continue;
 		if (reader.ended)
-			return refuse(&reader, "another capture follows the end of the first");
-
-		json_t *record = json_loadb(line, length, JSON_ALLOW_NUL, &error);
-
-		good = !record	       ? refuse(&reader, "%s%s",
-					line[length] ? "" : "the capture is truncated: ",
-						error.text)
-		       : line <= start ? read_header(&reader, record)
-				       : read_record(&reader, record);
-		json_decref(record);
+			return refuse(refusal, reader.line,
+				      "another capture follows the end of the first");
+		if (!read_line(&reader, line, length, line <= start))
+			return false;
 	}
-	return good &&
-	       (reader.ended ||
-		refuse(&reader,
-		       "the capture is truncated: its last line, {\"end\": true}, is missing"));
+	return reader.ended ||
+	       refuse(refusal, reader.line,
+		      "the capture is truncated: its last line, {\"end\": true}, is missing");
 }

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* From a recording to a capture's lines: for each reading, the answers that have changed. */
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "build_config.h"
@@ -69,25 +68,36 @@ static void must(int failure)
 		exit(EXIT_FAILURE);
 }
 
-/* A question that is no text, such as a file's name in another encoding, is left out. */
-static void keep(struct writer *writer, const struct entry *entry, const char *stall)
+static void add_values(struct writer *writer, json_t *record, const struct entry *entry)
 {
-	json_t *record = json_pack("{ss}", "ask", entry->key), *list = must_have(json_array());
+	json_t *list = must_have(json_array());
 	struct values values = entry->values;
 
-	for (struct value value; record && !stall && (value = values_take(&values)).type;)
+	for (struct value value; (value = values_take(&values)).type;)
 		must(json_array_append_new(list, value_to_json(writer, entry, value)));
-	if (record && stall)
-		must(json_object_set_new(record, "stall", json_string(*stall ? stall : "timeout")));
-	if (record && entry->result)
-		must(json_object_set_new(record, "result", json_integer(entry->result)));
-	if (record && json_array_size(list))
+	if (json_array_size(list))
 		must(json_object_set(record, "values", list));
 	json_decref(list);
-	if (record && entry->type == ENTRY_EVENT)
+}
+
+/* The stall is NULL for an answer, and empty for a timeout. */
+static void keep(struct writer *writer, const struct entry *entry, const char *stall)
+{
+	json_t *record = json_pack("{ss}", "ask", entry->key);
+
+	/* A question that is no text, such as a file's name in another encoding, is left out. */
+	if (!record)
+		return;
+	if (stall)
+		must(json_object_set_new(record, "stall", json_string(*stall ? stall : "timeout")));
+	if (entry->result)
+		must(json_object_set_new(record, "result", json_integer(entry->result)));
+	if (!stall)
+		add_values(writer, record, entry);
+	if (entry->type == ENTRY_EVENT)
 		must(json_object_set_new(record, "once", json_true()) ||
 		     json_array_append_new(writer->events, record));
-	else if (record)
+	else
 		must(json_object_set_new(writer->fresh, entry->key, record));
 }
 
@@ -136,6 +146,7 @@ static bool end_reading(struct writer *writer)
 	return false;
 }
 
+/* An entry with no key is the end of a thread or a process, which stalls all that it had open. */
 static void close_questions(struct writer *writer, const struct entry *entry)
 {
 	bool ending = !*entry->key;
@@ -200,9 +211,6 @@ bool errand_write(struct values recording, bool masked, struct buffer *answer,
 	values_put_bytes(answer, VALUE_BYTES, file.data, file.size);
 	values_put_number(answer, (int64_t)writer.readings - 1);
 	answer->failed |= file.failed || writer.lines.failed;
-	snprintf(refusal->why, sizeof(refusal->why),
-		 "the listing alone is larger than the limit of %zu MiB", LARGEST_SAVED_FILE >> 20);
-
 	json_decref(mask.stand_ins);
 	json_decref(writer.standing);
 	json_decref(writer.fresh);
@@ -210,5 +218,7 @@ bool errand_write(struct values recording, bool masked, struct buffer *answer,
 	free(writer.open);
 	buffer_release(&writer.lines);
 	buffer_release(&file);
-	return writer.readings;
+	return writer.readings ||
+	       refuse(refusal, 0, "the listing alone is larger than the limit of %zu MiB",
+		      LARGEST_SAVED_FILE >> 20);
 }

@@ -10,6 +10,10 @@ struct refusal {
 	char why[512];
 };
 
+/* Both fill it in, and return false. */
+bool refuse(struct refusal *refusal, size_t line, const char *format, ...) PRINTF_LIKE(3);
+bool refuse_no_memory(struct refusal *refusal);
+
 /*
  * Turns a file, as it was really saved, into UTF-8 with plain newlines and no terminal codes. Every
  * line keeps its number. The text is the caller's to free; NULL means that the file was refused.

@@ -12,6 +12,7 @@ format_sources = files(
   'report.c',
   'roster.c',
   'slurm.c',
+  'slurm_lists.c',
   'tt_smi.c',
   'values.c',
 )

@@ -46,10 +46,8 @@ void skip_to(struct reader *reader, char *place);
 /* Checks that nothing but a prompt or a message follows a document. */
 bool expect_end(struct reader *reader);
 
-/* These return false. A line of 0 stands for the whole text. */
-bool refuse(struct refusal *refusal, size_t line, const char *format, ...) PRINTF_LIKE(3);
+/* Returns false, as refuse() does. */
 bool refuse_too_many_devices(struct reader *reader, size_t line);
-bool refuse_no_memory(struct refusal *refusal);
 
 void warn_at(struct reader *reader, size_t line, const char *format, ...) PRINTF_LIKE(3);
 

@@ -1,17 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /* Slurm's fake_gpus.conf: type|cpu_count|cpu_range|links|file[|unique_id[|flags]] */
 #include <inttypes.h>
-#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "model/link.h"
 #include "model/text.h"
 #include "reader.h"
+#include "slurm_lists.h"
 #include "sources/locality.h"
-#include "values.h"
-
-#define MOST_FILES 256
 
 enum {
 	TYPE,
@@ -186,53 +183,6 @@ static bool split_line(struct reader *reader, char *line, struct gpu *gpu)
 	return true;
 }
 
-static bool parse_mask(const char *digits, size_t limit, struct cpuset *cpus)
-{
-	size_t bit = 0;
-
-	if (text_starts_nocase(digits, "0x"))
-		digits += 2;
-	memset(cpus, 0, sizeof(*cpus));
-	for (size_t i = strlen(digits); i--;) {
-		uint64_t value;
-
-		if (digits[i] == ',')
-			continue;
-		if (!text_to_u64((char[]){ digits[i], '\0' }, 16, &value))
-			return false;
-		for (int j = 0; j < 4; j++, bit++) {
-			if (!(value >> j & 1))
-				continue;
-			if (bit >= min_u64(limit, MAX_CPUS))
-				return false;
-			cpuset_add(cpus, bit);
-		}
-	}
-	return bit;
-}
-
-static bool parse_range(const char *range, size_t limit, struct cpuset *cpus)
-{
-	/* Slurm's own tests use these words, and an X for each 64 CPUs. */
-	static const char *const keywords[][2] = { { "~one", "0" },
-						   { "~three", "0-1" },
-						   { "~half", "8-15" } };
-	char all[32];
-
-	if (*range != '~')
-		return parse_cpus(range, limit, cpus);
-	for (size_t i = 0; i < ARRAY_SIZE(keywords); i++)
-		if (text_equal(range, keywords[i][0]))
-			return parse_cpus(keywords[i][1], limit, cpus);
-
-	size_t words = strspn(range + 1, "X");
-
-	if (!words || range[1 + words])
-		return parse_mask(range + 1, limit, cpus);
-	snprintf(all, sizeof(all), "0-%zu", words * 64 - 1);
-	return parse_cpus(all, limit, cpus);
-}
-
 static bool read_cpus(struct reader *reader, const struct gpu *gpu, struct sink *sink)
 {
 	const char *range = gpu->fields[CPU_RANGE];
@@ -244,70 +194,17 @@ static bool read_cpus(struct reader *reader, const struct gpu *gpu, struct sink 
 			      gpu->fields[CPU_COUNT]);
 	if (!range)
 		return true;
-	if (parse_range(range, (size_t)min_u64(count, MAX_CPUS), &cpus)) {
+	if (slurm_parse_cpus(range, (size_t)min_u64(count, MAX_CPUS), &cpus)) {
 		emit_cpus(sink, &cpus);
 		return true;
 	}
-	if (parse_range(range, MAX_CPUS, &cpus))
+	if (slurm_parse_cpus(range, MAX_CPUS, &cpus))
 		return refuse(reader->refusal, gpu->line,
 			      "the CPUs '%.40s' go beyond the CPU count of %" PRIu64, range, count);
 	return refuse(reader->refusal, gpu->line,
 		      "'%.40s' is neither a list of CPUs below %d, such as 0-3,8, nor a mask, such "
 		      "as ~F0F0",
 		      range, MAX_CPUS);
-}
-
-/* "/dev/nvidia[0-1,4]" is three files. The brackets have been cut off the ranges. */
-static bool emit_ranges(const char *prefix, const char *ranges, const char *suffix, size_t *budget,
-			struct sink *sink)
-{
-	for (;; ranges++) {
-		int width = (int)min_u64(strspn(ranges, "0123456789"), 20);
-		uint64_t first, last;
-
-		if (!text_scan_u64(&ranges, 10, &first))
-			return false;
-		last = first;
-		if (*ranges == '-' && !(ranges++, text_scan_u64(&ranges, 10, &last)))
-			return false;
-		if (last < first || last - first >= *budget)
-			return false;
-		*budget -= (size_t)(last - first + 1);
-		for (uint64_t i = 0; i <= last - first; i++) {
-			char path[PATH_MAX + 32];
-
-			snprintf(path, sizeof(path), "%s%0*" PRIu64 "%s", prefix, width, first + i,
-				 suffix);
-			emit_text(sink, ATTR_NODE, path);
-		}
-		if (*ranges != ',')
-			return !*ranges;
-	}
-}
-
-static bool emit_files(char *list, struct sink *sink)
-{
-	size_t budget = MOST_FILES;
-
-	while (list) {
-		char *name = list, *opening = name + strcspn(name, ",[]");
-		char *closing = *opening == '[' ? strchr(opening, ']') : NULL;
-		char *end = closing ? closing + 1 + strcspn(closing + 1, ",[]") : opening;
-
-		if ((*end && *end != ',') || end - name >= PATH_MAX || !budget)
-			return false;
-		list = *end ? end + 1 : NULL;
-		*opening = *end = '\0';
-		if (!closing) {
-			emit_text(sink, ATTR_NODE, trim(name));
-			budget--;
-			continue;
-		}
-		*closing = '\0';
-		if (!emit_ranges(trim(name), opening + 1, closing + 1, &budget, sink))
-			return false;
-	}
-	return true;
 }
 
 /*
@@ -371,7 +268,7 @@ static bool emit_gpu(const struct conf *conf, const struct gpu *gpu)
 		emit_number(sink, ATTR_ALIAS_MINOR, text_numbered(files, maker->file));
 	if (!read_cpus(reader, gpu, sink))
 		return false;
-	if (!emit_files(files, sink))
+	if (!slurm_emit_files(files, sink))
 		return refuse(reader->refusal, gpu->line,
 			      "the files are not a list of at most %d paths, such as "
 			      "/dev/nvidia0,/dev/nvidia-caps/nvidia-cap[21-22]",

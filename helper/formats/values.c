@@ -159,7 +159,7 @@ void readings_emit(const struct readings *readings, struct sink *sink)
 	}
 }
 
-static bool scan_after(const char **text, char sign, uint64_t *number)
+bool scan_after(const char **text, char sign, uint64_t *number)
 {
 	if (**text != sign)
 		return true;

@@ -35,6 +35,8 @@ bool readings_have(const struct readings *readings, enum accel_field field);
 /* Emits the readings, and the total memory as an attribute too. */
 void readings_emit(const struct readings *readings, struct sink *sink);
 
-/* A list such as "0-23,48-71" or "0-6:2", of CPUs below the limit, in time bounded by its length.
- */
+/* If the sign comes next, so must a number, which is read. Otherwise nothing changes. */
+bool scan_after(const char **text, char sign, uint64_t *number);
+
+/* A list such as "0-23,48-71" or "0-6:2" of CPUs below the limit, in bounded time. */
 bool parse_cpus(const char *text, size_t limit, struct cpuset *cpus);

@@ -102,9 +102,10 @@ void nvidia_emit_health(struct sink *sink, enum accel_field field, double value)
 
 const char *nvidia_mig_profile(const char *name)
 {
-	const char *at = strstr(name, " MIG ");
+	const char *at = strstr(name, NVIDIA_MIG_MARK);
+	const char *profile = at ? at + strlen(NVIDIA_MIG_MARK) : "";
 
-	return at && at[5] ? at + 5 : NULL;
+	return *profile ? profile : NULL;
 }
 
 /* WSL's /dev/dxg stands for any vendor's GPU, and only newer Jetsons come with the library. */

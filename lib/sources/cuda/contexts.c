@@ -76,7 +76,8 @@ struct accel_cuda *accel_cuda_open(struct accel_error **error)
 	if (cuda->count >= 0)
 		cuda->devices = calloc((size_t)cuda->count + 1, sizeof(*cuda->devices));
 	if (!cuda->devices) {
-		error_set_no_memory(call.error);
+		if (cuda->count >= 0)
+			error_set_no_memory(call.error);
 		free(cuda);
 		return NULL;
 	}

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* The CUDA source: ordinals and peer access, and all of a device's identity where NVML is missing.
- */
+/* The CUDA source: ordinals, peer access, and a device's identity where NVML is missing. */
+
 #include <pthread.h>
 #include <string.h>
 
@@ -162,9 +162,11 @@ static void cuda_describe(void *state, size_t slot, struct sink *sink)
 	int integrated = ask_attribute(&task, identity.device, CUDA_IS_INTEGRATED, 1);
 
 	emit_text(sink, ATTR_UUID, identity.uuid);
-	emit_format(sink, ATTR_NAME, "%.*s",
-		    (int)(profile ? profile - identity.name - 5 : (long)strlen(identity.name)),
-		    identity.name);
+
+	/* An instance's name is its GPU's, and then the mark and its profile. */
+	if (profile)
+		*strstr(identity.name, NVIDIA_MIG_MARK) = '\0';
+	emit_text(sink, ATTR_NAME, identity.name);
 	emit_number(sink, ATTR_INTEGRATED, integrated);
 	emit_number(sink, ATTR_ACCESSIBLE, 1);
 	nvidia_emit_architecture(sink, major, minor);

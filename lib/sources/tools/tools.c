@@ -79,9 +79,8 @@ static bool is_same_device(const struct said *a, const struct said *b)
 	       (address >= 0 || uuid || a->position == b->position);
 }
 
-/* A slot keeps its meaning, in whatever order a later run names the devices. Takes over the device.
- */
-static void place(struct tools *tools, struct said *device, size_t known, bool only_placed)
+/* Takes over the device. A slot keeps its meaning, in whatever order a later run names them. */
+static void place(struct tools *tools, struct said *device, size_t known, bool needs_address)
 {
 	size_t slot = 0;
 
@@ -94,7 +93,7 @@ static void place(struct tools *tools, struct said *device, size_t known, bool o
 	struct said *dropped = device;
 
 	if (slot < MAX_DEVICES &&
-	    !(only_placed && description_number(&device->facts, ATTR_PCI_ADDRESS) < 0)) {
+	    !(needs_address && description_number(&device->facts, ATTR_PCI_ADDRESS) < 0)) {
 		dropped = tools->slots[slot];
 		tools->slots[slot] = device;
 		tools->count += !dropped;
@@ -257,7 +256,9 @@ static void tools_sample(void *state, size_t slot, field_set wanted, struct sink
 		emit_status(sink, wanted, ACCEL_STATUS_UNAVAILABLE);
 		return;
 	}
-	device->sampled = tool;
+
+	/* A saved file cannot be run again, so its readings serve every sample. */
+	device->sampled = tool != NULL;
 	for (size_t i = 0; i < device->readings.size / sizeof(*readings); i++)
 		sink->measurement(sink, &readings[i]);
 }
