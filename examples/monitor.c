@@ -52,8 +52,7 @@ int main(int argc, char **argv)
 	if (!query)
 		abort();
 
-	/* One context serves the whole loop: it keeps the workers, and the counters behind rates.
-	 */
+	/* One context serves the whole loop: it keeps the workers and the rates' counters. */
 	struct accel_context *context = accel_open(NULL, &error);
 
 	/* What the query leaves out is not read. */

@@ -13,8 +13,7 @@ static int connect_peers(struct accel_cuda *cuda, const struct accel_selection *
 		if (accel_cuda_enable_peer_access(cuda, first, other, error))
 			return -1;
 
-		/* CUDA has its own order, so cudaSetDevice() needs the ordinal and not our index.
-		 */
+		/* CUDA has its own order, so cudaSetDevice() needs the ordinal, not our index. */
 		printf("cuda:%d reaches cuda:%d\n", accel_cuda_get_ordinal(cuda, first, NULL),
 		       accel_cuda_get_ordinal(cuda, other, NULL));
 	}
