@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
-
 #include <unistd.h>
 
 #include "beat.h"
@@ -45,8 +44,7 @@ static void show_progress(uint64_t taken, uint64_t count)
 		fprintf(stderr, "\rReading %" PRIu64 " of %" PRIu64, taken, count);
 }
 
-/* As in 'sample', a first reading whose rates are seeded does not count. Returns how many, or -1.
- */
+/* Returns how many, or -1. As in 'sample', --count leaves out a first one that is seeded. */
 static int64_t take_readings(struct accel_capture *capture, const struct options *options,
 			     bool *had_problems, struct accel_error **error)
 {
@@ -82,10 +80,11 @@ static enum exit_status run(const struct options *options)
 	struct accel_error *error = NULL;
 	bool had_problems = false, masked = !option_text(options, "--no-mask");
 
-	if (!path || options->devices || options->fields) {
-		complain(
-			path ? "a capture holds every device and field; choose among them when you replay it"
-			     : "capture needs --output FILE");
+	if (options_refuse(options, NAMES("--devices", "--fields", "--json", "--csv"),
+			   "choose when you replay it"))
+		return EXIT_BAD_USAGE;
+	if (!path) {
+		complain("'capture' needs --output FILE");
 		return EXIT_BAD_USAGE;
 	}
 	if (!can_write(path))

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <accelctl/accelctl.h>
+#include <float.h>
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -31,7 +32,7 @@ struct flag {
 
 /* A string is NULL, and a number negative, where the flag was not given. */
 struct options {
-	const struct command *command;
+	const struct command *command; /* NULL only for --help with no command */
 	const char *machine;
 	const char *sources;
 	const char *devices;
@@ -62,7 +63,7 @@ struct command {
 	void (*print_help)(void); /* NULL if running it sees to that */
 	const struct flag *flags; /* up to one with no name; may be NULL */
 	size_t most_words;
-	int bad_usage; /* its exit status for that, if it is not the usual one */
+	int own_failure; /* its exit status for any failure, if the usual ones are taken */
 	bool needs_cuda;
 	bool feeds_programs; /* even without --json or --csv */
 };
@@ -71,9 +72,8 @@ struct command {
 const struct command *command_at(size_t index);
 void commands_print_help(void);
 
-/* These complain and return false if the command line is wrong. */
+/* Complains and returns false if the command line is wrong. */
 bool options_parse(struct options *options, int argc, char **argv);
-bool parse_seconds(const char *flag, const char *text, bool may_be_zero, double *seconds);
 
 /* A flag's last value, which is "" if it takes none; NULL if it was not given. */
 const char *option_text(const struct options *options, const char *name);
@@ -81,14 +81,22 @@ const char *option_text(const struct options *options, const char *name);
 /* The path in a flag, where "-" is standard output; or NULL. */
 const char *option_path(const struct options *options, const char *name);
 
-/* For a command that has no columns: complains and is true if --csv or --fields was given. */
+/* Without the flag, the seconds stay as they are. Complains and returns false at a bad value. */
+bool option_seconds(const struct options *options, const char *name, double least, double *seconds);
+#define ABOVE_ZERO DBL_MIN
+
+/* For common flags that a command has no use for: complains and is true if one was given. */
+bool options_refuse(const struct options *options, const char *const *names, const char *advice);
+#define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+/* The same for --csv and --fields. */
 bool options_refuse_columns(const struct options *options);
 
 /* A context, its inventory, and the devices that --devices chose. */
 struct machine {
 	struct accel_context *context;
 	struct accel_inventory *inventory;
-	struct accel_selection *selection;
+	struct accel_selection *selection; /* NULL without --devices */
 };
 
 /* NULL if the options make no sense. */
@@ -98,18 +106,37 @@ struct accel_config *machine_configure(const struct options *options, struct acc
 enum exit_status machine_open(struct machine *machine, const struct options *options);
 void machine_close(struct machine *machine);
 
+/* The same, but it leaves a failure to the caller, for machine_fail(). */
+int machine_try_open(struct machine *machine, const struct options *options,
+		     struct accel_error **error);
+
+/* For a caller that has opened the context itself: lists and selects, and prints nothing. */
+int machine_list(struct machine *machine, const struct options *options,
+		 struct accel_error **error);
+
+/* As fail_with(), after the inventory's problems: a source that failed may be the cause. */
+enum exit_status machine_fail(const struct machine *machine, struct accel_error *error);
+
+/* Narrows the query to the selection, if there is one. */
+int machine_narrow_query(const struct machine *machine, struct accel_query *query,
+			 struct accel_error **error);
+
 /* Opens the machine, does the work and closes it. */
 enum exit_status with_machine(const struct options *options,
 			      enum exit_status (*work)(const struct machine *machine,
 						       const struct options *options));
 
-/* Tells of the inventory's problems unless JSON holds them, and applies --strict to the status. */
+/* problems_conclude(), for the inventory's problems. */
 enum exit_status machine_conclude(const struct machine *machine, const struct options *options,
 				  enum exit_status status);
 
 void machine_print_empty(const struct machine *machine);
 
-/* One line on standard error, with anything that could steer a terminal taken out. */
+/*
+ * One line on standard error, with anything that could steer a terminal taken out. Commands, paths
+ * and the user's words stand in quotes, and advice follows a semicolon. The usual forms are
+ * "--flag takes WHAT, not 'word'", "'command' needs WHAT" and "cannot DO 'place': cause".
+ */
 void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void complain_of_problem(const struct accel_error *problem);
 

@@ -4,10 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "properties.h"
+#include "device.h"
+#include "problems.h"
 #include "table.h"
+#include "text.h"
 #include "tuning.h"
-#include "units.h"
 
 static void print_help(void)
 {
@@ -58,17 +59,12 @@ static json_t *describe_setting(const struct accel_clocks *clocks, size_t at,
 	return object;
 }
 
-/* Adds the problems, of which those of the clocks may be NULL. */
+/* The clocks may be NULL. */
 static void finish_document(json_t *document, const struct machine *machine,
 			    const struct accel_clocks *clocks)
 {
-	json_t *problems = put(document, "problems", json_array());
-
-	for (size_t i = 0; i < accel_inventory_get_problem_count(machine->inventory); i++)
-		append(problems,
-		       problem_to_json(accel_inventory_get_problem(machine->inventory, i)));
-	for (size_t i = 0; clocks && accel_clocks_get_problem(clocks, i); i++)
-		append(problems, problem_to_json(accel_clocks_get_problem(clocks, i)));
+	put_problems(document, PROBLEMS_OF(inventory, machine->inventory));
+	put_problems(document, PROBLEMS_OF(clocks, clocks));
 	document_print(document, false);
 }
 
@@ -131,13 +127,12 @@ static void print_table(const struct machine *machine, const struct accel_clocks
 		const char *name = accel_device_get_name(device);
 		const char *owner = accel_clocks_get_owner(clocks, i);
 
-		table_add_cell(&table, text_of("%s", device_label(device).text), TONE_PLAIN);
-		table_add_cell(&table, name ? text_of("%s", name) : NULL, tone_of_device(device));
+		table_add_cell(&table, text_copy(device_label(device).text), TONE_PLAIN);
+		table_add_cell(&table, text_copy(name), tone_of_device(device));
 		for (enum accel_setting setting = 0; setting <= ACCEL_SETTING_POWER_LIMIT;
 		     setting++)
 			add_setting(&table, clocks, i, setting);
-		table_add_cell(&table, owner ? text_of("%s", owner) : NULL,
-			       owner ? TONE_WARNING : TONE_PLAIN);
+		table_add_cell(&table, text_copy(owner), owner ? TONE_WARNING : TONE_PLAIN);
 	}
 	table_print(&table);
 }
@@ -152,13 +147,11 @@ static enum exit_status show(const struct machine *machine, const struct options
 		return fail_with(error);
 	(options->format == FORMAT_JSON ? print_json : print_table)(machine, clocks);
 
-	bool fails = options->strict && accel_clocks_get_problem(clocks, 0);
+	enum exit_status status =
+		problems_conclude(PROBLEMS_OF(clocks, clocks), options, EXIT_ANSWERED);
 
-	for (size_t i = 0;
-	     accel_clocks_get_problem(clocks, i) && (options->format != FORMAT_JSON || fails); i++)
-		complain_of_problem(accel_clocks_get_problem(clocks, i));
 	accel_clocks_free(clocks);
-	return machine_conclude(machine, options, fails ? EXIT_UNMET : EXIT_ANSWERED);
+	return machine_conclude(machine, options, status);
 }
 
 static enum exit_status carry_out(const struct machine *machine, const struct options *options,
@@ -180,7 +173,7 @@ static enum exit_status carry_out(const struct machine *machine, const struct op
 		put(document, "changes", tuning_to_json(tuning));
 		finish_document(document, machine, NULL);
 	} else {
-		tuning_print(tuning, stdout);
+		tuning_print(tuning);
 		puts(is_dry ? "Nothing was changed." : "'accelctl clocks restore' undoes this.");
 	}
 	fflush(stdout);
@@ -196,9 +189,8 @@ static enum exit_status set(const struct machine *machine, const struct options 
 	if (!tuning_request_from_options(&request, options))
 		return EXIT_BAD_USAGE;
 
-	struct accel_tuning *tuning =
-		accel_tuning_plan(machine->context, options->devices ? machine->selection : NULL,
-				  request.gpu_freq, request.watts, &error);
+	struct accel_tuning *tuning = accel_tuning_plan(machine->context, machine->selection,
+							request.gpu_freq, request.watts, &error);
 	enum exit_status status = tuning ? carry_out(machine, options, tuning) : fail_with(error);
 
 	accel_tuning_free(tuning);
@@ -223,12 +215,13 @@ static void tell_what_stays(const struct machine *machine)
 static enum exit_status restore(const struct machine *machine, const struct options *options)
 {
 	struct accel_error *error = NULL;
-	int count = (option_text(options, "--force") ? accel_tuning_restore_forced
-						     : accel_tuning_restore)(
-		machine->context, options->devices ? machine->selection : NULL, &error);
+	int count =
+		option_text(options, "--force")
+			? accel_tuning_restore_forced(machine->context, machine->selection, &error)
+			: accel_tuning_restore(machine->context, machine->selection, &error);
 
 	if (count < 0)
-		return machine_conclude(machine, options, fail_with(error));
+		return machine_fail(machine, error);
 	if (options->format == FORMAT_JSON) {
 		json_t *document = document_new(machine->inventory);
 

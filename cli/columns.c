@@ -2,11 +2,13 @@
 #include "columns.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
+#include "device.h"
+#include "json.h"
+#include "text.h"
 #include "units.h"
 
 const char *column_name(const struct column *column)
@@ -64,26 +66,30 @@ static void refuse_name(const char *name, bool with_readings)
 	free(choices);
 }
 
+char *take_name(const char **list)
+{
+	const char *start = *list + strspn(*list, " ");
+	size_t length = strcspn(start, ",");
+
+	*list = start[length] ? start + length + 1 : NULL;
+	while (length && start[length - 1] == ' ')
+		length--;
+	return must_have(strndup(start, length));
+}
+
 bool columns_add(struct columns *columns, const char *list, bool with_readings)
 {
-	for (;; list++) {
-		char name[64];
+	bool known = true;
 
-		list += strspn(list, " ");
+	while (list && known) {
+		char *name = take_name(&list);
 
-		size_t length = strcspn(list, ","), trimmed = length;
-
-		while (trimmed && list[trimmed - 1] == ' ')
-			trimmed--;
-		snprintf(name, sizeof(name), "%.*s", (int)trimmed, list);
-		if (!add_named(columns, name, with_readings)) {
+		known = add_named(columns, name, with_readings);
+		if (!known)
 			refuse_name(name, with_readings);
-			return false;
-		}
-		list += length;
-		if (!*list)
-			return true;
+		free(name);
 	}
+	return known;
 }
 
 bool columns_have(const struct columns *columns, enum column_type type)
@@ -109,18 +115,6 @@ bool column_is_numeric(const struct column *column)
 		       (column->property->number && column->property != property_at(0));
 	return column->type == COLUMN_FIELD &&
 	       accel_field_get_unit(column->field) != ACCEL_UNIT_FLAGS;
-}
-
-static char *scalar_text(const json_t *value, bool for_people)
-{
-	if (json_is_string(value))
-		return text_of("%s", json_string_value(value));
-	if (json_is_integer(value))
-		return text_of("%" JSON_INTEGER_FORMAT, json_integer_value(value));
-	if (json_is_boolean(value))
-		return text_of("%s", json_is_true(value) ? (for_people ? "yes" : "true")
-							 : (for_people ? "no" : "false"));
-	return NULL;
 }
 
 /* An event is "xid:79", and a peer its index, if it can be reached. */
@@ -166,11 +160,11 @@ static char *property_text(const struct property *property, const struct accel_d
 			   const struct accel_sample *sample, bool for_people)
 {
 	if (!strcmp(property->name, "index"))
-		return text_of("%s", device_label(device).text);
+		return text_copy(device_label(device).text);
 	if (sample && !strcmp(property->name, "state"))
-		return text_of("%s", accel_state_name(accel_sample_get_state(sample, device)));
+		return text_copy(accel_state_name(accel_sample_get_state(sample, device)));
 	if (property->text)
-		return property->text(device) ? text_of("%s", property->text(device)) : NULL;
+		return text_copy(property->text(device));
 	if (for_people && property->bytes)
 		return property->bytes(device) < 0
 			       ? NULL

@@ -23,6 +23,9 @@ struct columns {
 	size_t count;
 };
 
+/* The next name of a list with commas, to free. After the last one, the list is NULL. */
+char *take_name(const char **list);
+
 /*
  * Adds the columns in a list with commas, without repeats. Fields and the time are allowed only
  * with readings. "all" is every field or else every property. Complains and returns false at a bad
@@ -37,7 +40,6 @@ const char *column_name(const struct column *column);
 /* Whether its values are numbers, which line up on the right. */
 bool column_is_numeric(const struct column *column);
 
-/* The text to free, or NULL if the value is unknown. The sample is needed for a field or the time.
- */
+/* The text to free, or NULL if it is unknown. A field or the time needs the sample. */
 char *column_text(const struct column *column, const struct accel_device *device,
 		  const struct accel_sample *sample, bool for_people);

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-void csv_print_cell(const char *text, bool is_number)
+static void print_text(const char *text, bool is_number)
 {
 	/* A spreadsheet would run such a name as a formula. */
 	bool defuse = !is_number && *text && strchr("=+-@", *text);
@@ -20,11 +20,20 @@ void csv_print_cell(const char *text, bool is_number)
 	fputs(quote ? "\"" : "", stdout);
 }
 
+void csv_print_cell(const char *text, bool is_number, size_t place, size_t count)
+{
+	/* Readers skip a line with nothing on it. */
+	if (count == 1 && !(text && *text))
+		fputs("\"\"", stdout);
+	else if (text)
+		print_text(text, is_number);
+	putchar(place + 1 < count ? ',' : '\n');
+}
+
 void csv_print_header(const struct columns *columns)
 {
 	for (size_t i = 0; i < columns->count; i++)
-		printf("%s%c", column_name(&columns->items[i]),
-		       i + 1 < columns->count ? ',' : '\n');
+		csv_print_cell(column_name(&columns->items[i]), false, i, columns->count);
 }
 
 void csv_print_row(const struct columns *columns, const struct accel_device *device,
@@ -33,12 +42,7 @@ void csv_print_row(const struct columns *columns, const struct accel_device *dev
 	for (size_t i = 0; i < columns->count; i++) {
 		char *text = column_text(&columns->items[i], device, sample, false);
 
-		/* Readers skip a line with nothing on it. */
-		if (text)
-			csv_print_cell(text, column_is_numeric(&columns->items[i]));
-		else if (columns->count == 1)
-			fputs("\"\"", stdout);
-		putchar(i + 1 < columns->count ? ',' : '\n');
+		csv_print_cell(text, column_is_numeric(&columns->items[i]), i, columns->count);
 		free(text);
 	}
 }

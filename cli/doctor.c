@@ -7,7 +7,7 @@
 #include "json.h"
 #include "rows.h"
 #include "table.h"
-#include "units.h"
+#include "text.h"
 
 static void print_help(void)
 {
@@ -120,12 +120,12 @@ static void print_sources(const struct accel_sample *sample)
 								 : TONE_BAD;
 		const char *reason = accel_source_get_reason(source);
 
-		table_add_cell(&table, text_of("%s", accel_source_get_name(source)), tone);
-		table_add_cell(&table, text_of("%s", accel_source_state_name(state)), tone);
+		table_add_cell(&table, text_copy(accel_source_get_name(source)), tone);
+		table_add_cell(&table, text_copy(accel_source_state_name(state)), tone);
 		table_add_cell(&table, duration_text(accel_source_get_start_seconds(source)), tone);
 		table_add_cell(&table, duration_text(accel_source_get_reading_seconds(source)),
 			       tone);
-		table_add_cell(&table, reason ? text_of("%s", reason) : NULL, tone);
+		table_add_cell(&table, text_copy(reason), tone);
 	}
 	table_print(&table);
 }
@@ -164,7 +164,7 @@ static enum exit_status examine(const struct machine *machine, const struct opti
 
 	struct rows rows =
 		rows_collect(accel_sample_get_inventory(accel_diagnosis_get_sample(diagnosis)),
-			     options->devices ? machine->selection : NULL);
+			     machine->selection);
 
 	for (size_t i = 0; (finding = accel_diagnosis_get_finding(diagnosis, i)); i++)
 		wrong += is_wanted(finding, &rows) &&

@@ -38,8 +38,8 @@ static enum exit_status deliver(const struct machine *machine, const struct opti
 {
 	const char *path = option_path(options, "--output");
 	struct accel_error *error = NULL;
-	struct accel_export *result = accel_export_make(
-		machine->context, options->devices ? machine->selection : NULL, wanted, &error);
+	struct accel_export *result =
+		accel_export_make(machine->context, machine->selection, wanted, &error);
 
 	if (!result)
 		return fail_with(error);
@@ -64,9 +64,9 @@ static bool find_consumer(const char *word, enum accel_consumer *consumer)
 		if (!strcmp(accel_consumer_name(*consumer), word))
 			return true;
 	if (word)
-		complain("export takes env, docker, cdi, gres or labels, not '%s'", word);
+		complain("'export' takes env, docker, cdi, gres or labels, not '%s'", word);
 	else
-		complain("export needs one of env, docker, cdi, gres and labels");
+		complain("'export' needs env, docker, cdi, gres or labels");
 	return false;
 }
 
@@ -76,12 +76,10 @@ static enum exit_status run(const struct options *options)
 	enum accel_consumer consumer;
 	struct machine machine;
 
-	if (!find_consumer(options->words[0], &consumer))
+	if (!find_consumer(options->words[0], &consumer) ||
+	    options_refuse(options, NAMES("--json", "--csv", "--fields"),
+			   "the consumer sets the format"))
 		return EXIT_BAD_USAGE;
-	if (options->format != FORMAT_TABLE || options->fields) {
-		complain("an export has its consumer's format, and no --json, --csv or --fields");
-		return EXIT_BAD_USAGE;
-	}
 
 	struct accel_export_options *wanted = accel_export_options_new(consumer, &error);
 

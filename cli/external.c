@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "serve/flags.h"
+#include "text.h"
 #include "top/flags.h"
-#include "units.h"
 
 /* It lies beside this program, and takes the same command line. */
 static enum exit_status hand_over(const struct options *options)
@@ -20,7 +20,7 @@ static enum exit_status hand_over(const struct options *options)
 				options->command->name);
 
 	execvp(program, options->all);
-	complain("cannot start %s: %s; it may have been left out of this build", program,
+	complain("cannot run '%s': %s; it may have been left out of this build", program,
 		 strerror(errno));
 	free(program);
 	return EXIT_UNMET;

@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "device.h"
+
 static bool had_reason(const struct accel_device *before, const char *reason)
 {
 	for (size_t i = 0; before && accel_device_get_health_reason(before, i); i++)
@@ -51,6 +53,9 @@ void explain_health(const struct rows *rows, const struct accel_inventory *earli
 
 		if (!accel_device_get_parent(device) &&
 		    accel_device_get_inventory(device) != earlier)
-			explain_device(device, earlier ? rows_find_again(earlier, device) : NULL);
+			explain_device(
+				device,
+				earlier ? find_device_by_id(earlier, accel_device_get_id(device))
+					: NULL);
 	}
 }

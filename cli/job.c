@@ -1,13 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* accelctl job */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "properties.h"
 #include "report.h"
+#include "slurm_gpus.h"
 #include "tuning.h"
-#include "units.h"
 
 static void print_help(void)
 {
@@ -28,87 +26,6 @@ static void print_help(void)
 	      stdout);
 }
 
-/* If a GPU has vanished since the file was written, the later numbers would mean other devices. */
-static bool agrees_with_file(const char *path, unsigned long number,
-			     const struct accel_device *device)
-{
-	FILE *file = fopen(path, "re");
-	char *line = NULL, *at = NULL;
-	const char *node = accel_device_get_node(device, 0);
-	size_t size = 0, length = node ? strlen(node) : 0;
-	unsigned long seen = 0;
-
-	while (file && node && getline(&line, &size, file) > 0) {
-		line[strcspn(line, "#")] = '\0';
-		if (!strstr(line, "Name=gpu") || seen++ != number)
-			continue;
-		for (at = strstr(line, node); at && !strchr(" ,\t\r\n", at[length]);
-		     at = strstr(at + 1, node))
-			continue;
-		break;
-	}
-
-	bool agrees = at;
-
-	if (!agrees)
-		complain(file ? "%s does not have %s as GPU %lu; write it anew with 'export gres'"
-			      : "cannot read %s",
-			 path, node ? node : "that device", number);
-	if (file)
-		fclose(file);
-	free(line);
-	return agrees;
-}
-
-/* A list of labels for accel_inventory_select(), or NULL. */
-static char *map_slurm_numbers(const struct accel_selection *order, const char *numbers,
-			       const char *gres_conf)
-{
-	char *labels = NULL, *end;
-
-	for (const char *at = numbers;; at = end + 1) {
-		unsigned long number = strtoul(at, &end, 10);
-		const struct accel_device *device =
-			end == at || (*end && *end != ',')
-				? NULL
-				: accel_selection_get_device(order, number);
-
-		if (!device)
-			complain("--slurm-gpus '%s' must be numbers below %zu, with commas between",
-				 numbers, accel_selection_get_device_count(order));
-		if (!device || (gres_conf && !agrees_with_file(gres_conf, number, device))) {
-			free(labels);
-			return NULL;
-		}
-		text_join(&labels, ",", accel_device_get_id(device));
-		if (!*end)
-			return labels;
-	}
-}
-
-/* NULL if it has complained. */
-static struct accel_selection *choose_devices(const struct machine *machine,
-					      const struct options *options)
-{
-	const char *numbers = option_text(options, "--slurm-gpus");
-	struct accel_error *error = NULL;
-	struct accel_selection *order = numbers ? accel_export_gres_order(machine->context, NULL,
-									  &error)
-						: NULL,
-			       *chosen = NULL;
-	char *list = order ? map_slurm_numbers(order, numbers, option_text(options, "--gres-conf"))
-			   : NULL;
-
-	if (list || !numbers)
-		chosen = accel_inventory_select(machine->inventory, list ? list : options->devices,
-						&error);
-	if (error)
-		fail_with(error);
-	accel_selection_free(order);
-	free(list);
-	return chosen;
-}
-
 static void show_plan(const struct machine *machine, const struct accel_tuning *tuning,
 		      const struct options *options)
 {
@@ -118,42 +35,51 @@ static void show_plan(const struct machine *machine, const struct accel_tuning *
 		put(document, "steps", tuning ? tuning_to_json(tuning) : json_array());
 		document_print(document, false);
 	} else if (tuning) {
-		tuning_print(tuning, stdout);
+		tuning_print(tuning);
 	}
 	if (tuning)
 		tuning_note_obstacle(tuning);
 }
 
 /* Clocks that cannot be planned fail the command, but the job is still accounted for. */
-static enum exit_status begin(const struct machine *machine, const struct options *options)
+static enum exit_status begin_on(const struct machine *machine, const struct options *options,
+				 const struct accel_selection *chosen)
 {
+	bool dry = option_text(options, "--dry-run");
+	enum exit_status status = EXIT_ANSWERED;
+	struct accel_tuning *tuning = NULL;
+	struct accel_error *error = NULL;
 	struct tuning_request wanted;
 
 	if (!tuning_request_from_options(&wanted, options))
 		return EXIT_BAD_USAGE;
-
-	struct accel_selection *chosen = choose_devices(machine, options);
-	enum exit_status status = chosen ? EXIT_ANSWERED : EXIT_UNMET;
-	bool dry = option_text(options, "--dry-run");
-	struct accel_tuning *tuning = NULL;
-	struct accel_error *error = NULL;
-
-	if (chosen && !dry && accel_job_recover(machine->context, &error))
+	if (!dry && accel_job_recover(machine->context, &error))
 		fail_with(error);
-	if (chosen && (wanted.gpu_freq || wanted.watts != 0)) {
+	if (wanted.gpu_freq || wanted.watts != 0) {
 		tuning = accel_tuning_plan(machine->context, chosen, wanted.gpu_freq, wanted.watts,
 					   &error);
 		status = tuning ? status : fail_with(error);
 	}
-	if (chosen && dry)
+	if (dry)
 		show_plan(machine, tuning, options);
-	else if (chosen && accel_scheduled_job_begin(machine->context, options->words[1], chosen,
-						     tuning, &error) < 0)
+	else if (accel_scheduled_job_begin(machine->context, options->words[1], chosen, tuning,
+					   &error) < 0)
 		status = fail_with(error);
 	else if (tuning)
 		tuning_announce(tuning);
 	accel_tuning_free(tuning);
-	accel_selection_free(chosen);
+	return status;
+}
+
+static enum exit_status begin(const struct machine *machine, const struct options *options)
+{
+	struct accel_selection *slurms = NULL;
+	enum exit_status status =
+		options->devices ? EXIT_ANSWERED : slurm_gpus_select(machine, options, &slurms);
+
+	if (status == EXIT_ANSWERED)
+		status = begin_on(machine, options, slurms ? slurms : machine->selection);
+	accel_selection_free(slurms);
 	return machine_conclude(machine, options, status);
 }
 
@@ -184,28 +110,46 @@ static enum exit_status end(const struct machine *machine, const struct options 
 	return machine_conclude(machine, options, status);
 }
 
-static enum exit_status run(const struct options *options)
-{
-	bool begins = options->words[1] && !strcmp(options->words[0], "begin"),
-	     ends = options->words[1] && !strcmp(options->words[0], "end");
-
-	if (!begins && !ends)
-		complain("job takes 'begin ID' or 'end ID'; see 'accelctl job --help'");
-	else if (begins && !options->devices == !option_text(options, "--slurm-gpus"))
-		complain("job begin takes either --devices or --slurm-gpus");
-	else if (begins ? option_text(options, "--report") != NULL
-			: option_text(options, "--gpu-freq") ||
-				  option_text(options, "--power-limit") ||
-				  option_text(options, "--dry-run"))
-		complain("--report goes with 'job end', and clocks with 'job begin'");
-	else if (!options_refuse_columns(options))
-		return with_machine(options, begins ? begin : end);
-	return EXIT_BAD_USAGE;
-}
-
 static const struct flag flags[] = {
 	TUNING_FLAGS, { "--slurm-gpus", true }, { "--gres-conf", true }, { "--report", true }, { 0 }
 };
+
+static bool flags_suit(const struct options *options, bool begins)
+{
+	bool by_slurm = option_text(options, "--slurm-gpus");
+
+	for (const struct flag *flag = flags; flag->name; flag++) {
+		if (option_text(options, flag->name) && begins == !strcmp(flag->name, "--report")) {
+			complain("%s goes with 'job %s'", flag->name, begins ? "end" : "begin");
+			return false;
+		}
+	}
+	if (begins && by_slurm && options->devices)
+		complain("--devices and --slurm-gpus exclude each other");
+	else if (begins && !by_slurm && !options->devices)
+		complain("'job begin' needs --devices or --slurm-gpus");
+	else if (!by_slurm && option_text(options, "--gres-conf"))
+		complain("--gres-conf goes with --slurm-gpus");
+	else
+		return !options_refuse_columns(options);
+	return false;
+}
+
+static enum exit_status run(const struct options *options)
+{
+	const char *action = options->words[0];
+	bool begins = action && !strcmp(action, "begin");
+
+	if (!action)
+		complain("'job' needs begin or end");
+	else if (!begins && strcmp(action, "end") != 0)
+		complain("'job' takes begin or end, not '%s'", action);
+	else if (!options->words[1])
+		complain("'job %s' needs the job's id", action);
+	else if (flags_suit(options, begins))
+		return with_machine(options, begins ? begin : end);
+	return EXIT_BAD_USAGE;
+}
 
 const struct command job_command = { .name = "job",
 				     .summary = "The same from a scheduler's hooks",

@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "text.h"
+
 #define SCHEMA 1
 
 json_t *put(json_t *object, const char *key, json_t *value)
@@ -37,6 +39,20 @@ json_t *boolean_or_null(int flag)
 	return flag < 0 ? json_null() : json_boolean(flag);
 }
 
+char *scalar_text(const json_t *value, bool for_people)
+{
+	if (json_is_string(value))
+		return text_copy(json_string_value(value));
+	if (json_is_integer(value))
+		return text_of("%" JSON_INTEGER_FORMAT, json_integer_value(value));
+	if (json_is_real(value))
+		return text_of("%.15g", json_real_value(value));
+	if (json_is_boolean(value))
+		return text_copy(json_is_true(value) ? (for_people ? "yes" : "true")
+						     : (for_people ? "no" : "false"));
+	return NULL;
+}
+
 json_t *document_new(const struct accel_inventory *inventory)
 {
 	json_t *document = json_object();
@@ -56,21 +72,6 @@ void document_print(json_t *document, bool on_one_line)
 	puts(text);
 	free(text);
 	json_decref(document);
-}
-
-json_t *problem_to_json(const struct accel_error *problem)
-{
-	json_t *object = json_object();
-	int64_t native_code = accel_error_get_native_code(problem);
-
-	put(object, "source", string_or_null(accel_error_get_source(problem)));
-	put(object, "operation", string_or_null(accel_error_get_operation(problem)));
-	put(object, "device", integer_or_null(accel_error_get_device_index(problem)));
-	put(object, "device_id", string_or_null(accel_error_get_device_id(problem)));
-	put(object, "code", string_or_null(accel_error_code_name(accel_error_get_code(problem))));
-	put(object, "native_code", native_code == -1 ? json_null() : json_integer(native_code));
-	put(object, "message", json_string(accel_error_get_message(problem)));
-	return object;
 }
 
 json_t *event_to_json(const struct accel_event *event)

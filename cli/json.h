@@ -15,11 +15,13 @@ json_t *integer_or_null(int64_t number);
 json_t *real_or_null(double number);
 json_t *boolean_or_null(int flag);
 
+/* A cell's text, to free; NULL for null, an array or an object. */
+char *scalar_text(const json_t *value, bool for_people);
+
 /* An object that holds the schema's number, and says whether the machine is simulated. */
 json_t *document_new(const struct accel_inventory *inventory);
 
 /* Prints and frees it. */
 void document_print(json_t *document, bool on_one_line);
 
-json_t *problem_to_json(const struct accel_error *problem);
 json_t *event_to_json(const struct accel_event *event);

@@ -15,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "units.h"
+#include "text.h"
 
 #define EXIT_CANNOT_RUN 126
 #define EXIT_NOT_FOUND 127
@@ -41,8 +41,8 @@ bool identity_find(struct identity *identity, const char *user)
 		complain("only root can run the command as '%s'", wanted);
 	else
 		*identity = (struct identity){ true, account->pw_uid, account->pw_gid,
-					       text_of("%s", account->pw_name),
-					       text_of("%s", account->pw_dir) };
+					       text_copy(account->pw_name),
+					       text_copy(account->pw_dir) };
 	return identity->changes;
 }
 
@@ -118,7 +118,9 @@ void launch_cancel(struct launch *launch)
 	waitpid(launch->pid, NULL, 0);
 }
 
-/* What the terminal sends has reached the command too, except a hang-up for the session's leader.
+/*
+ * What the terminal sends has reached the command too, except a hang-up for the session's leader.
+ * So has a kill() of our whole group, but nothing tells that from one of us alone: it is passed on.
  */
 static void pass_on(int number, siginfo_t *about, void *unused)
 {

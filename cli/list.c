@@ -8,7 +8,9 @@
 #include "health.h"
 #include "json.h"
 #include "list.h"
+#include "problems.h"
 #include "table.h"
+#include "text.h"
 #include "units.h"
 
 /* A partition has fewer keys than a device, since it shares the others with its parent. */
@@ -72,12 +74,7 @@ static void print_json(const struct machine *machine, const struct rows *rows,
 	json_t *document = document_new(machine->inventory);
 
 	put(document, "devices", rows_to_json(rows, columns));
-
-	json_t *problems = put(document, "problems", json_array());
-
-	for (size_t i = 0; i < accel_inventory_get_problem_count(machine->inventory); i++)
-		append(problems,
-		       problem_to_json(accel_inventory_get_problem(machine->inventory, i)));
+	put_problems(document, PROBLEMS_OF(inventory, machine->inventory));
 
 	json_t *diagnostics = put(document, "diagnostics", json_array());
 
@@ -182,8 +179,7 @@ static void explain_no_access(const struct rows *rows)
 static void print_inventory(const struct machine *machine, const struct options *options,
 			    const struct columns *columns)
 {
-	struct rows rows =
-		rows_collect(machine->inventory, options->devices ? machine->selection : NULL);
+	struct rows rows = rows_collect(machine->inventory, machine->selection);
 
 	if (options->format == FORMAT_JSON) {
 		print_json(machine, &rows, columns);

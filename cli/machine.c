@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli.h"
+#include "problems.h"
 
 static void log_message(void *data, enum accel_log_level level, const char *message)
 {
@@ -20,7 +20,7 @@ static enum accel_isolation choose_isolation(const struct options *options)
 {
 	const char *from_environment = getenv("ACCELCTL_MACHINE");
 	bool saved = options->machine || (from_environment && *from_environment);
-	bool lists = !options->command || !strcmp(options->command->name, "list");
+	bool lists = !strcmp(options->command->name, "list");
 
 	if (options->isolation >= 0)
 		return (enum accel_isolation)options->isolation;
@@ -31,8 +31,7 @@ static bool asks_about_cuda(const struct options *options)
 {
 	const char *included = option_text(options, "--include");
 
-	return (options->command && options->command->needs_cuda) ||
-	       (included && strstr(included, "cuda:")) ||
+	return options->command->needs_cuda || (included && strstr(included, "cuda:")) ||
 	       (options->devices && strstr(options->devices, "cuda:")) ||
 	       (options->fields &&
 		(strstr(options->fields, "aliases") || strstr(options->fields, "peers")));
@@ -64,38 +63,67 @@ static void label_simulation(const struct accel_inventory *inventory, const stru
 	if (!accel_inventory_is_simulated(inventory) || options->format == FORMAT_JSON)
 		return;
 	if (options->format == FORMAT_TABLE && !option_text(options, "--dot") &&
-	    !(options->command && options->command->feeds_programs))
+	    !options->command->feeds_programs)
 		puts(label);
 	else
 		complain("%s", label);
 }
 
-enum exit_status machine_open(struct machine *machine, const struct options *options)
+int machine_list(struct machine *machine, const struct options *options, struct accel_error **error)
 {
-	struct accel_error *error = NULL;
-	struct accel_config *config = machine_configure(options, &error);
+	machine->inventory = accel_list(machine->context, error);
+	if (!machine->inventory)
+		return -1;
 
-	*machine = (struct machine){ .context = config ? accel_open(config, &error) : NULL };
+	/* No selection, rather than one of all, so that devices that appear later are shown too. */
+	if (!options->devices)
+		return 0;
+	machine->selection = accel_inventory_select(machine->inventory, options->devices, error);
+	return machine->selection ? 0 : -1;
+}
+
+int machine_try_open(struct machine *machine, const struct options *options,
+		     struct accel_error **error)
+{
+	struct accel_config *config = machine_configure(options, error);
+
+	*machine = (struct machine){ .context = config ? accel_open(config, error) : NULL };
 	accel_config_free(config);
-	if (machine->context)
-		machine->inventory = accel_list(machine->context, &error);
+
+	int result = machine->context ? machine_list(machine, options, error) : -1;
+
 	for (size_t i = 0; machine->inventory && options->verbose &&
 			   accel_inventory_get_diagnostic(machine->inventory, i);
 	     i++)
 		complain("%s", accel_inventory_get_diagnostic(machine->inventory, i));
-	if (machine->inventory)
-		machine->selection =
-			accel_inventory_select(machine->inventory, options->devices, &error);
-	if (machine->selection) {
+	if (!result)
 		label_simulation(machine->inventory, options);
-		return EXIT_ANSWERED;
-	}
+	return result;
+}
 
-	/* A source that failed may be why the device was not found. */
-	for (size_t i = 0;
-	     machine->inventory && i < accel_inventory_get_problem_count(machine->inventory); i++)
-		complain_of_problem(accel_inventory_get_problem(machine->inventory, i));
+enum exit_status machine_fail(const struct machine *machine, struct accel_error *error)
+{
+	problems_tell(PROBLEMS_OF(inventory, machine->inventory));
 	return fail_with(error);
+}
+
+enum exit_status machine_open(struct machine *machine, const struct options *options)
+{
+	struct accel_error *error = NULL;
+
+	return machine_try_open(machine, options, &error) ? machine_fail(machine, error)
+							  : EXIT_ANSWERED;
+}
+
+int machine_narrow_query(const struct machine *machine, struct accel_query *query,
+			 struct accel_error **error)
+{
+	const struct accel_selection *selection = machine->selection;
+
+	for (size_t i = 0; selection && i < accel_selection_get_device_count(selection); i++)
+		if (accel_query_add_device(query, accel_selection_get_device(selection, i), error))
+			return -1;
+	return 0;
 }
 
 void machine_close(struct machine *machine)
@@ -121,13 +149,7 @@ enum exit_status with_machine(const struct options *options,
 enum exit_status machine_conclude(const struct machine *machine, const struct options *options,
 				  enum exit_status status)
 {
-	size_t problems = accel_inventory_get_problem_count(machine->inventory);
-
-	for (size_t i = 0;
-	     i < problems && (options->format != FORMAT_JSON || options->strict || status); i++)
-		complain_of_problem(accel_inventory_get_problem(machine->inventory, i));
-	return !status && (!output_is_sound() || (problems && options->strict)) ? EXIT_UNMET
-										: status;
+	return problems_conclude(PROBLEMS_OF(inventory, machine->inventory), options, status);
 }
 
 void machine_print_empty(const struct machine *machine)

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "units.h"
+#include "text.h"
 
 #define LONGEST_SECONDS 86400
 
@@ -20,16 +20,23 @@ static const struct flag common_flags[] = {
 	{ "--version", false }, { 0 },
 };
 
-bool parse_seconds(const char *flag, const char *text, bool may_be_zero, double *seconds)
+bool option_seconds(const struct options *options, const char *name, double least, double *seconds)
 {
+	const char *text = option_text(options, name);
 	char *end;
 
-	*seconds = strtod(text, &end);
-	if (end != text && !*end && !text[strspn(text, "0123456789.e-")] &&
-	    *seconds <= LONGEST_SECONDS && (may_be_zero ? *seconds >= 0 : *seconds > 0))
+	if (!text)
 		return true;
-	complain("%s takes seconds, %s 0 and at most %d, not '%s'", flag,
-		 may_be_zero ? "at least" : "above", LONGEST_SECONDS, text);
+	*seconds = strtod(text, &end);
+	if (end != text && !*end && !text[strspn(text, "0123456789.e-")] && *seconds >= least &&
+	    *seconds <= LONGEST_SECONDS)
+		return true;
+	if (least == ABOVE_ZERO)
+		complain("%s takes seconds, above 0 and at most %d, not '%s'", name,
+			 LONGEST_SECONDS, text);
+	else
+		complain("%s takes seconds, at least %g and at most %d, not '%s'", name, least,
+			 LONGEST_SECONDS, text);
 	return false;
 }
 
@@ -101,8 +108,10 @@ static bool take_flag(struct options *options, char ***next)
 	for (size_t i = 0; !flag && command_at(i); i++)
 		flag = find_flag(command_at(i)->flags, word);
 	if (!flag) {
-		complain("there is no flag '%.*s'; see 'accelctl --help'", (int)strcspn(word, "="),
-			 word);
+		complain("there is no flag '%.*s'; see 'accelctl %s%s--help'",
+			 (int)strcspn(word, "="), word,
+			 options->command ? options->command->name : "",
+			 options->command ? " " : "");
 		return false;
 	}
 	if (flag->takes_value ? !value && !**next : value != NULL) {
@@ -151,18 +160,22 @@ const char *option_path(const struct options *options, const char *name)
 	return path && !strcmp(path, "-") ? "/dev/stdout" : path;
 }
 
+bool options_refuse(const struct options *options, const char *const *names, const char *advice)
+{
+	while (*names && !option_text(options, *names))
+		names++;
+	if (*names)
+		complain("'%s' has no %s; %s", options->command->name, *names, advice);
+	return *names;
+}
+
 bool options_refuse_columns(const struct options *options)
 {
-	if (options->fields || options->format == FORMAT_CSV)
-		complain("'%s' has no %s", options->command->name,
-			 options->fields ? "--fields" : "--csv; try --json");
-	return options->fields || options->format == FORMAT_CSV;
+	return options_refuse(options, NAMES("--csv", "--fields"), "try --json");
 }
 
 static bool interpret(struct options *options)
 {
-	const char *timeout = option_text(options, "--timeout"),
-		   *interval = option_text(options, "--interval");
 	const char *count = option_text(options, "--count"),
 		   *isolation = option_text(options, "--isolation");
 	bool json = option_text(options, "--json"), csv = option_text(options, "--csv");
@@ -175,13 +188,15 @@ static bool interpret(struct options *options)
 	options->verbose = option_text(options, "--verbose");
 	options->version = option_text(options, "--version");
 	options->help |= option_text(options, "--help") || option_text(options, "-h");
+	if (!options->command && !options->help)
+		options->command = command_at(0);
 	options->format = json ? FORMAT_JSON : csv ? FORMAT_CSV : FORMAT_TABLE;
 	if (json && csv) {
 		complain("--json and --csv exclude each other");
 		return false;
 	}
-	return (!timeout || parse_seconds("--timeout", timeout, false, &options->timeout)) &&
-	       (!interval || parse_seconds("--interval", interval, true, &options->interval)) &&
+	return option_seconds(options, "--timeout", ABOVE_ZERO, &options->timeout) &&
+	       option_seconds(options, "--interval", 0, &options->interval) &&
 	       (!count || parse_count(count, &options->count)) &&
 	       (!isolation || parse_isolation(isolation, &options->isolation));
 }

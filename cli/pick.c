@@ -2,10 +2,9 @@
 /* accelctl pick */
 #include <stdio.h>
 
-#include "json.h"
-#include "properties.h"
+#include "device.h"
+#include "problems.h"
 #include "request.h"
-#include "topo.h"
 
 static void print_help(void)
 {
@@ -32,12 +31,8 @@ static void print_json(const struct accel_choice *choice, bool explained)
 
 	for (size_t i = 0;
 	     (device = accel_selection_get_device(accel_choice_get_selection(choice), i)); i++) {
-		const struct accel_device *parent = accel_device_get_parent(device);
-
-		append(indexes,
-		       json_integer((json_int_t)accel_device_get_index(parent ? parent : device)));
-		append(partitions,
-		       integer_or_null(parent ? (int64_t)accel_device_get_index(device) : -1));
+		append(indexes, json_integer(whole_index(device)));
+		append(partitions, integer_or_null(partition_index(device)));
 		append(ids, json_string(accel_device_get_id(device)));
 	}
 	put(document, "optimal", json_boolean(accel_choice_is_optimal(choice)));
@@ -46,7 +41,7 @@ static void print_json(const struct accel_choice *choice, bool explained)
 
 	for (size_t i = 0; reasons && accel_choice_get_reason(choice, i); i++)
 		append(reasons, json_string(accel_choice_get_reason(choice, i)));
-	put(document, "problems", topology_problems_to_json(topology));
+	put_problems(document, PROBLEMS_OF(topology, topology));
 	document_print(document, false);
 }
 
@@ -67,7 +62,7 @@ static void print_indexes(const struct accel_choice *choice, bool explained)
 
 static enum exit_status pick(const struct machine *machine, const struct options *options)
 {
-	struct accel_request *request = request_from_options(options, (size_t)options->count, 0);
+	struct accel_request *request = request_from_options(options, (size_t)options->count);
 	struct accel_error *error = NULL;
 
 	if (!request)
@@ -77,11 +72,12 @@ static enum exit_status pick(const struct machine *machine, const struct options
 
 	accel_request_free(request);
 	if (!choice)
-		return machine_conclude(machine, options, fail_with(error));
+		return machine_fail(machine, error);
 	(options->format == FORMAT_JSON ? print_json
 					: print_indexes)(choice, option_text(options, "--explain"));
 
-	enum exit_status status = topology_conclude(accel_choice_get_topology(choice), options);
+	enum exit_status status = problems_conclude(
+		PROBLEMS_OF(topology, accel_choice_get_topology(choice)), options, EXIT_ANSWERED);
 
 	accel_choice_free(choice);
 	return status;

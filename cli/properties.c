@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "properties.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #include "json.h"
@@ -171,17 +170,4 @@ json_t *property_value(const struct property *property, const struct accel_devic
 		return must_have(property->json(device));
 	return must_have(integer_or_null(property->bytes ? property->bytes(device)
 							 : property->number(device)));
-}
-
-struct device_label device_label(const struct accel_device *device)
-{
-	const struct accel_device *parent = accel_device_get_parent(device);
-	struct device_label label;
-
-	if (parent)
-		snprintf(label.text, sizeof(label.text), "%zu.%zu", accel_device_get_index(parent),
-			 accel_device_get_index(device));
-	else
-		snprintf(label.text, sizeof(label.text), "%zu", accel_device_get_index(device));
-	return label;
 }

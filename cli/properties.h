@@ -24,9 +24,3 @@ const struct property *property_find(const char *name);
 
 /* A new reference; JSON's null where the value is unknown. */
 json_t *property_value(const struct property *property, const struct accel_device *device);
-
-/* "1", or "1.2" for a partition. */
-struct device_label {
-	char text[48];
-};
-struct device_label device_label(const struct accel_device *device);

@@ -35,8 +35,7 @@ static bool parse_size(const struct options *options, const char *flag, int64_t 
 	return false;
 }
 
-struct accel_request *request_from_options(const struct options *options, size_t count,
-					   unsigned more_flags)
+struct accel_request *request_from_options(const struct options *options, size_t count)
 {
 	static const struct {
 		const char *name;
@@ -46,9 +45,10 @@ struct accel_request *request_from_options(const struct options *options, size_t
 			 { "--mixed", ACCEL_REQUEST_ANY_VENDORS },
 			 { "--force", ACCEL_REQUEST_SEVERAL_MIG } };
 	int64_t memory, free_memory;
+	unsigned flags = 0;
 
 	if (options->count == COUNT_FOREVER) {
-		complain("--count takes a number of devices here");
+		complain("--count takes a number of devices here, not 'forever'");
 		return NULL;
 	}
 	if (!parse_size(options, "--min-memory", &memory) ||
@@ -58,8 +58,8 @@ struct accel_request *request_from_options(const struct options *options, size_t
 	struct accel_request *request = must_have(accel_request_new(count));
 
 	for (size_t i = 0; i < ARRAY_SIZE(switches); i++)
-		more_flags |= option_text(options, switches[i].name) ? switches[i].flag : 0;
-	accel_request_set_flags(request, more_flags);
+		flags |= option_text(options, switches[i].name) ? switches[i].flag : 0;
+	accel_request_set_flags(request, flags);
 	accel_request_set_min_memory(request, memory);
 	accel_request_set_min_free_memory(request, free_memory);
 	return must_have(

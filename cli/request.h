@@ -26,5 +26,4 @@
 	"  --force                 Allow several MIG instances in one job\n"
 
 /* Complains and returns NULL if a flag's value is wrong. */
-struct accel_request *request_from_options(const struct options *options, size_t count,
-					   unsigned more_flags);
+struct accel_request *request_from_options(const struct options *options, size_t count);

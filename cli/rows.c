@@ -2,27 +2,13 @@
 #include "rows.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-/* The selection may be of an earlier inventory. */
-static bool is_same(const struct accel_device *a, const struct accel_device *b)
-{
-	return !strcmp(accel_device_get_id(a), accel_device_get_id(b));
-}
-
-const struct accel_device *rows_find_again(const struct accel_inventory *inventory,
-					   const struct accel_device *device)
-{
-	for (size_t i = 0; i < accel_inventory_get_device_count(inventory); i++)
-		if (is_same(accel_inventory_get_device(inventory, i), device))
-			return accel_inventory_get_device(inventory, i);
-	return NULL;
-}
+#include "device.h"
 
 static bool is_selected(const struct accel_selection *selection, const struct accel_device *device)
 {
 	for (size_t i = 0; i < accel_selection_get_device_count(selection); i++)
-		if (is_same(accel_selection_get_device(selection, i), device))
+		if (same_device(accel_selection_get_device(selection, i), device))
 			return true;
 	return false;
 }
@@ -58,9 +44,8 @@ struct rows rows_collect(const struct accel_inventory *inventory,
 	for (size_t i = 0; selection && i < accel_selection_get_device_count(selection); i++) {
 		const struct accel_device *device = accel_selection_get_device(selection, i);
 
-		if (accel_device_get_parent(device))
-			device = accel_device_get_parent(device);
-		device = rows_find_again(inventory, device);
+		/* The selection may be of an earlier inventory. */
+		device = find_device_by_id(inventory, accel_device_get_id(whole_device(device)));
 		if (device && !has_row(&rows, device))
 			add_family(&rows, device);
 	}

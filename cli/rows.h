@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The devices that a command prints: whole ones, each with all its partitions or the chosen ones.
- */
+/* The devices that a command prints: whole ones, each with all or the chosen partitions. */
 #pragma once
 
 #include "cli.h"
@@ -17,8 +16,4 @@ struct rows rows_collect(const struct accel_inventory *inventory,
 
 /* Whether the row was asked for itself, and does not just come with one that was. */
 bool rows_is_chosen(const struct rows *rows, size_t index);
-
-/* The whole device with the same id in another inventory, or NULL. */
-const struct accel_device *rows_find_again(const struct accel_inventory *inventory,
-					   const struct accel_device *device);
 void rows_free(struct rows *rows);

@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /* accelctl run */
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "device.h"
 #include "launch.h"
-#include "properties.h"
 #include "report.h"
 #include "request.h"
 #include "tuning.h"
@@ -54,10 +55,9 @@ static bool reserve(struct runner *runner)
 	const struct options *options = runner->options;
 	bool takes_all_named = options->devices && !option_text(options, "--count");
 	struct accel_request *request = request_from_options(
-		options,
-		takes_all_named ? accel_selection_get_device_count(runner->machine.selection)
-				: (size_t)options->count,
-		0);
+		options, takes_all_named
+				 ? accel_selection_get_device_count(runner->machine.selection)
+				 : (size_t)options->count);
 	struct accel_error *error = NULL;
 
 	if (!request)
@@ -73,8 +73,8 @@ static bool reserve(struct runner *runner)
 		&error);
 	accel_request_free(request);
 	if (!runner->job) {
-		machine_conclude(&runner->machine, options, EXIT_UNMET);
-		return failed_with(error);
+		machine_fail(&runner->machine, error);
+		return false;
 	}
 	for (size_t i = 0; accel_job_get_notice(runner->job, i); i++)
 		complain("%s", accel_job_get_notice(runner->job, i));
@@ -107,13 +107,10 @@ static void print_plan_as_json(const struct runner *runner)
 
 	for (size_t i = 0;
 	     (device = accel_selection_get_device(accel_job_get_selection(runner->job), i)); i++) {
-		const struct accel_device *parent = accel_device_get_parent(device);
 		json_t *object = append(devices, json_object());
 
-		put(object, "index",
-		    json_integer((json_int_t)accel_device_get_index(parent ? parent : device)));
-		put(object, "partition",
-		    integer_or_null(parent ? (int64_t)accel_device_get_index(device) : -1));
+		put(object, "index", json_integer(whole_index(device)));
+		put(object, "partition", integer_or_null(partition_index(device)));
 		put(object, "id", json_string(accel_device_get_id(device)));
 	}
 	for (size_t i = 0; accel_job_get_variable(runner->job, i); i++)
@@ -141,15 +138,17 @@ static void print_plan(const struct runner *runner)
 			printf("Unset %s\n", name);
 	}
 	if (runner->tuning)
-		tuning_print(runner->tuning, stdout);
+		tuning_print(runner->tuning);
 }
 
-/* The command could have put a link in the report's place, so it is written with the command's
- * rights. */
+/* The command could put a link in the report's place, so that is written with its rights. */
 static bool as_the_user(const struct identity *identity, bool on)
 {
-	return !identity->changes || (on ? !setegid(identity->group) && !seteuid(identity->user)
-					 : !seteuid(0) && !setegid(getgid()));
+	if (!identity->changes || (on ? !setegid(identity->group) && !seteuid(identity->user)
+				      : !seteuid(0) && !setegid(getgid())))
+		return true;
+	complain("cannot become '%s': %s", on ? identity->name : "root", strerror(errno));
+	return false;
 }
 
 static bool save_report(const struct runner *runner, const char *path, int status)
@@ -203,7 +202,7 @@ static int prepare_and_run(struct runner *runner)
 	struct tuning_request wanted;
 
 	if (!dry && !(options->rest && *options->rest)) {
-		complain("run needs a command; see 'accelctl run --help'");
+		complain("'run' needs a command; see 'accelctl run --help'");
 		return EXIT_OUR_FAILURE;
 	}
 	if (options_refuse_columns(options) || !tuning_request_from_options(&wanted, options) ||
@@ -254,5 +253,5 @@ const struct command run_command = {
 	.print_help = print_help,
 	.flags = flags,
 	.feeds_programs = true,
-	.bad_usage = EXIT_OUR_FAILURE
+	.own_failure = EXIT_OUR_FAILURE
 };

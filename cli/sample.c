@@ -8,8 +8,8 @@
 #include "beat.h"
 #include "csv.h"
 #include "health.h"
+#include "problems.h"
 #include "sample_output.h"
-#include "units.h"
 
 struct sampler {
 	const struct options *options;
@@ -66,7 +66,6 @@ static bool choose_columns(struct columns *columns, const struct options *option
 
 static int build_query(struct sampler *sampler, struct accel_error **error)
 {
-	const struct accel_selection *selection = sampler->machine.selection;
 	const struct options *options = sampler->options;
 	bool fixed_columns = options->fields || options->format == FORMAT_CSV;
 
@@ -75,11 +74,7 @@ static int build_query(struct sampler *sampler, struct accel_error **error)
 		if (columns_have_field(&sampler->columns, field) &&
 		    accel_query_add_field(sampler->query, field, error))
 			return -1;
-	for (size_t i = 0; options->devices && i < accel_selection_get_device_count(selection); i++)
-		if (accel_query_add_device(sampler->query, accel_selection_get_device(selection, i),
-					   error))
-			return -1;
-	return 0;
+	return machine_narrow_query(&sampler->machine, sampler->query, error);
 }
 
 static struct accel_sample *take_next(struct sampler *sampler, struct accel_error **error)
@@ -99,34 +94,12 @@ static struct accel_sample *take_next(struct sampler *sampler, struct accel_erro
 	return accel_sample(sampler->machine.context, sampler->query, error);
 }
 
-static bool had_problem(const struct accel_sample *sample, const struct accel_error *problem)
-{
-	for (size_t i = 0; sample && i < accel_sample_get_problem_count(sample); i++)
-		if (!strcmp(accel_error_get_message(accel_sample_get_problem(sample, i)),
-			    accel_error_get_message(problem)))
-			return true;
-	return false;
-}
-
-/* A problem that lasts is told once. */
-static void report_problems(struct sampler *sampler, const struct accel_sample *sample)
-{
-	for (size_t i = 0; i < accel_sample_get_problem_count(sample); i++) {
-		const struct accel_error *problem = accel_sample_get_problem(sample, i);
-
-		sampler->had_problems = true;
-		if ((sampler->options->format != FORMAT_JSON || sampler->options->strict) &&
-		    !had_problem(sampler->last, problem))
-			complain_of_problem(problem);
-	}
-}
-
 static void print_sample(const struct sampler *sampler, const struct accel_sample *sample)
 {
 	const struct options *options = sampler->options;
 	const struct columns *named = options->fields ? &sampler->columns : NULL;
-	struct rows rows = rows_collect(accel_sample_get_inventory(sample),
-					options->devices ? sampler->machine.selection : NULL);
+	struct rows rows =
+		rows_collect(accel_sample_get_inventory(sample), sampler->machine.selection);
 
 	if (options->format == FORMAT_JSON) {
 		sample_print_json(sample, &rows, named);
@@ -164,7 +137,10 @@ static enum exit_status sample_repeatedly(struct sampler *sampler)
 
 		bool written = output_is_sound();
 
-		report_problems(sampler, sample);
+		if (problems_are_told(sampler->options))
+			problems_tell_new(PROBLEMS_OF(sample, sample),
+					  PROBLEMS_OF(sample, sampler->last));
+		sampler->had_problems |= accel_sample_get_problem_count(sample) > 0;
 		accel_sample_free(sampler->last);
 		sampler->last = sample;
 		if (!written)

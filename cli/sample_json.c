@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "json.h"
+#include "problems.h"
 #include "sample_output.h"
 
 static json_t *value_to_json(enum accel_unit unit, double value)
@@ -97,7 +98,6 @@ void sample_print_json(const struct accel_sample *sample, const struct rows *row
 	put(document, "time", json_real(accel_sample_get_time(sample)));
 
 	json_t *devices = put(document, "devices", json_array());
-	json_t *problems = put(document, "problems", json_array());
 
 	for (size_t i = 0; i < rows->count; i++) {
 		json_t *object = device_to_json(sample, rows->devices[i], columns);
@@ -107,7 +107,6 @@ void sample_print_json(const struct accel_sample *sample, const struct rows *row
 		else
 			partitions = put(append(devices, object), "partitions", json_array());
 	}
-	for (size_t i = 0; i < accel_sample_get_problem_count(sample); i++)
-		append(problems, problem_to_json(accel_sample_get_problem(sample, i)));
+	put_problems(document, PROBLEMS_OF(sample, sample));
 	document_print(document, true);
 }

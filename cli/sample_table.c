@@ -3,8 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "device.h"
 #include "sample_output.h"
 #include "table.h"
+#include "text.h"
 #include "units.h"
 
 /* One cell of the overview: a field, a second to show it against or else in its place. */
@@ -74,8 +76,8 @@ static void add_overview_row(struct table *table, const struct accel_sample *sam
 {
 	double reasons = accel_sample_get_value(sample, device, ACCEL_FIELD_THROTTLE_REASONS);
 
-	table_add_cell(table, text_of("%s", device_label(device).text), tone_of_device(device));
-	table_add_cell(table, text_of("%s", accel_device_get_name(device)), tone_of_device(device));
+	table_add_cell(table, text_copy(device_label(device).text), tone_of_device(device));
+	table_add_cell(table, text_copy(accel_device_get_name(device)), tone_of_device(device));
 	for (size_t i = 0; i < ARRAY_SIZE(gauges); i++)
 		add_gauge(table, sample, device, &gauges[i]);
 	table_add_cell(table, reasons > 0 ? human_value(ACCEL_UNIT_FLAGS, reasons) : NULL,

@@ -5,15 +5,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
 #include <wchar.h>
 
-#include "units.h"
+#include "text.h"
 
 #define GAP 2
 
-/* Long texts are cut to the first before any column is dropped, and to the second as a last resort.
- */
+/* Long texts are cut to the first before a column is dropped, and to the second at worst. */
 #define ROOMY_WIDTH 28
 #define NARROWEST 4
 
@@ -52,7 +50,7 @@ static size_t take_character(const char **text)
 	*text += length;
 	for (size_t i = 1; i < length; i++)
 		code = code << 6 | (at[i] & 0x3f);
-	if (length == 1 || code < 0x300 || !terminal_is_utf8())
+	if (length == 1 || code < 0x300 || !locale_is_utf8())
 		return 1;
 	if (!utf8)
 		utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
@@ -87,7 +85,7 @@ void table_add_cell(struct table *table, char *text, enum tone tone)
 
 void table_add_blank(struct table *table)
 {
-	table_add_cell(table, text_of("%s", ""), TONE_PLAIN);
+	table_add_cell(table, text_copy(""), TONE_PLAIN);
 }
 
 static size_t total_width(const struct table *table, size_t longest)
@@ -168,7 +166,7 @@ static size_t fit(struct table *table, size_t room)
 /* Returns the width that it printed. */
 static size_t print_cut(const char *text, size_t room)
 {
-	bool cut = width_of(text) > room, utf8 = terminal_is_utf8();
+	bool cut = width_of(text) > room, utf8 = locale_is_utf8();
 	size_t printed = 0;
 
 	while (*text) {
@@ -244,5 +242,5 @@ void table_add_state(struct table *table, const struct accel_device *device, enu
 		tone = TONE_BAD;
 	else if (health == ACCEL_HEALTH_DEGRADED || state == ACCEL_STATE_UNBOUND)
 		tone = TONE_WARNING;
-	table_add_cell(table, text_of("%s", text), tone);
+	table_add_cell(table, text_copy(text), tone);
 }

@@ -14,7 +14,7 @@ enum tone {
 	TONE_HEADING,
 };
 
-/* Output that goes to a program has no width, unless COLUMNS gives it one: then SIZE_MAX. */
+/* COLUMNS, or else the terminal's width; SIZE_MAX for output that goes to a program. */
 size_t screen_width(void);
 
 /* These print nothing where there is no colour. */

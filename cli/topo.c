@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "list.h"
+#include "problems.h"
 
 static void print_help(void)
 {
@@ -34,27 +35,6 @@ bool topo_is_nearest(const struct accel_topology *topology, const struct accel_d
 		    accel_topology_get_interface_path(topology, device, i) > path)
 			return false;
 	return path != ACCEL_LINK_UNKNOWN;
-}
-
-json_t *topology_problems_to_json(const struct accel_topology *topology)
-{
-	json_t *problems = json_array();
-
-	for (size_t i = 0; accel_topology_get_problem(topology, i); i++)
-		append(problems, problem_to_json(accel_topology_get_problem(topology, i)));
-	return problems;
-}
-
-enum exit_status topology_conclude(const struct accel_topology *topology,
-				   const struct options *options)
-{
-	for (size_t i = 0; accel_topology_get_problem(topology, i) &&
-			   (options->format != FORMAT_JSON || options->strict);
-	     i++)
-		complain_of_problem(accel_topology_get_problem(topology, i));
-	return !output_is_sound() || (options->strict && accel_topology_get_problem(topology, 0))
-		       ? EXIT_UNMET
-		       : EXIT_ANSWERED;
 }
 
 static json_t *path_to_json(enum accel_link_type path)
@@ -119,7 +99,7 @@ static void print_json(const struct topo_view *view, const struct rows *rows)
 			       link_to_json(accel_topology_get_link(
 				       view->topology, view->devices[from], view->devices[to])));
 	}
-	put(document, "problems", topology_problems_to_json(view->topology));
+	put_problems(document, PROBLEMS_OF(topology, view->topology));
 	document_print(document, false);
 }
 
@@ -131,8 +111,7 @@ static enum exit_status show(const struct machine *machine, const struct options
 	if (!topology)
 		return fail_with(error);
 
-	struct rows rows = rows_collect(accel_topology_get_inventory(topology),
-					options->devices ? machine->selection : NULL);
+	struct rows rows = rows_collect(accel_topology_get_inventory(topology), machine->selection);
 	struct topo_view view = { topology, must_have(calloc(rows.count + 1, sizeof(void *))), 0 };
 
 	for (size_t i = 0; i < rows.count; i++)
@@ -147,7 +126,8 @@ static enum exit_status show(const struct machine *machine, const struct options
 	else
 		(option_text(options, "--tree") ? topo_print_tree : topo_print_matrix)(&view);
 
-	enum exit_status status = topology_conclude(topology, options);
+	enum exit_status status =
+		problems_conclude(PROBLEMS_OF(topology, topology), options, EXIT_ANSWERED);
 
 	free(view.devices);
 	rows_free(&rows);

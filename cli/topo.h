@@ -2,7 +2,7 @@
 /* The forms in which a topology is shown. */
 #pragma once
 
-#include "json.h"
+#include "cli.h"
 
 struct topo_view {
 	const struct accel_topology *topology;
@@ -17,8 +17,3 @@ void topo_print_dot(const struct topo_view *view);
 /* Whether none of the same kind, network or RDMA, is nearer to the device. */
 bool topo_is_nearest(const struct accel_topology *topology, const struct accel_device *device,
 		     size_t interface);
-
-/* For every command that reads a topology: its problems, and then what --strict makes of them. */
-json_t *topology_problems_to_json(const struct accel_topology *topology);
-enum exit_status topology_conclude(const struct accel_topology *topology,
-				   const struct options *options);

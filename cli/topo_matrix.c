@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "table.h"
+#include "text.h"
 #include "topo.h"
-#include "units.h"
 
 #define MOST_NAMES_SHOWN 4
 

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "terminal.h"
+#include "text.h"
 #include "topo.h"
-#include "units.h"
 
 /* NOLINTBEGIN(misc-no-recursion): the tree is no deeper than the bus */
 
@@ -60,9 +60,9 @@ static void add_interface(struct branch *port, const char *name, bool is_rdma, s
 	if (leaf && leaf->kind == BRANCH_INTERFACE && !is_host_bridge(port))
 		text_join(&leaf->name, ", ", name);
 	else
-		leaf = grow(port, BRANCH_INTERFACE, text_of("%s", name), count);
+		leaf = grow(port, BRANCH_INTERFACE, text_copy(name), count);
 	free(leaf->detail);
-	leaf->detail = text_of("%s", is_rdma ? "RDMA" : "network");
+	leaf->detail = text_copy(is_rdma ? "RDMA" : "network");
 }
 
 /* A device's number in the picture is its place in the view. */
@@ -82,14 +82,14 @@ static struct branch plant(const struct topo_view *view)
 			at->detail = text_of("CPUs %s", accel_device_get_cpus(device));
 		for (size_t depth = 0;
 		     (bridge = accel_topology_get_bridge(topology, device, depth)); depth++)
-			at = grow(at, BRANCH_BRIDGE, text_of("%s", bridge), &count);
+			at = grow(at, BRANCH_BRIDGE, text_copy(bridge), &count);
 		at = grow(at, BRANCH_DEVICE,
 			  text_of("%zu: %s", accel_device_get_index(device),
 				  accel_device_get_name(device)),
 			  &count);
 		at->number = i;
 		at->detail = accel_device_get_pci_address(device)
-				     ? text_of("%s", accel_device_get_pci_address(device))
+				     ? text_copy(accel_device_get_pci_address(device))
 				     : NULL;
 	}
 	for (size_t i = 0; accel_topology_get_interface_bridge(topology, i, 0); i++) {
@@ -98,7 +98,7 @@ static struct branch plant(const struct topo_view *view)
 
 		for (size_t depth = 0;
 		     (bridge = accel_topology_get_interface_bridge(topology, i, depth)); depth++)
-			at = grow(at, BRANCH_BRIDGE, text_of("%s", bridge), &count);
+			at = grow(at, BRANCH_BRIDGE, text_copy(bridge), &count);
 		add_interface(at, accel_topology_get_interface(topology, i),
 			      accel_topology_interface_is_rdma(topology, i), &count);
 	}
@@ -147,9 +147,9 @@ static void print_branch(const struct branch *branch, const char *indent)
 	printf("%s%s%s\n", branch->detail ? " (" : "", branch->detail ? branch->detail : "",
 	       branch->detail ? ")" : "");
 	for (const struct branch *child = branch->first; child; child = child->next) {
-		char *deeper = text_of("%s%s", indent, lines[terminal_is_utf8()][2 + !child->next]);
+		char *deeper = text_of("%s%s", indent, lines[locale_is_utf8()][2 + !child->next]);
 
-		printf("%s%s", indent, lines[terminal_is_utf8()][!child->next]);
+		printf("%s%s", indent, lines[locale_is_utf8()][!child->next]);
 		print_branch(past_ports(child), deeper);
 		free(deeper);
 	}
@@ -234,8 +234,7 @@ static void draw_branch(const struct branch *branch)
 
 /* NOLINTEND(misc-no-recursion) */
 
-/* The device's best link through a switch, or, if all are linked alike, through the mesh; or NULL.
- */
+/* The device's best link through a switch, or through an even mesh; or NULL. */
 static const struct accel_link *link_to_hub(const struct topo_view *view, size_t from, bool is_mesh)
 {
 	const struct accel_link *best = NULL;

@@ -2,10 +2,11 @@
 #include "tuning.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "properties.h"
+#include "device.h"
 
 bool tuning_request_from_options(struct tuning_request *request, const struct options *options)
 {
@@ -25,20 +26,20 @@ static bool is_limit(const struct accel_tuning *tuning, size_t step)
 	return accel_tuning_get_step_setting(tuning, step) == ACCEL_SETTING_POWER_LIMIT;
 }
 
-void tuning_print(const struct accel_tuning *tuning, FILE *stream)
+void tuning_print(const struct accel_tuning *tuning)
 {
 	for (size_t i = 0; i < accel_tuning_get_step_count(tuning); i++) {
 		const char *name = accel_setting_name(accel_tuning_get_step_setting(tuning, i));
 		const char *unit = is_limit(tuning, i) ? "W" : "MHz";
 		double current = accel_tuning_get_step_current(tuning, i);
 
-		fprintf(stream, "%s: ", device_label(accel_tuning_get_step_device(tuning, i)).text);
+		printf("%s: ", device_label(accel_tuning_get_step_device(tuning, i)).text);
 		for (; *name; name++)
-			fputc(*name == '_' ? ' ' : *name, stream);
-		fprintf(stream, " %.9g %s", accel_tuning_get_step_value(tuning, i), unit);
+			putchar(*name == '_' ? ' ' : *name);
+		printf(" %.9g %s", accel_tuning_get_step_value(tuning, i), unit);
 		if (!isnan(current))
-			fprintf(stream, " (from %.9g %s)", current, unit);
-		fputc('\n', stream);
+			printf(" (from %.9g %s)", current, unit);
+		putchar('\n');
 	}
 }
 

@@ -2,8 +2,6 @@
 /* The flags that change clocks and power limits, which several commands share. */
 #pragma once
 
-#include <stdio.h>
-
 #include "json.h"
 
 /* clang-format off */
@@ -26,7 +24,7 @@ struct tuning_request {
 bool tuning_request_from_options(struct tuning_request *request, const struct options *options);
 
 /* A line for each step, such as "0: graphics clock 345 MHz (from 1410 MHz)". */
-void tuning_print(const struct accel_tuning *tuning, FILE *stream);
+void tuning_print(const struct accel_tuning *tuning);
 
 /* In MHz or watts; null for NaN. */
 json_t *setting_to_json(enum accel_setting setting, double value);

@@ -2,43 +2,8 @@
 #include "units.h"
 
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-char *text_of(const char *format, ...)
-{
-	char *text;
-	va_list arguments;
-
-	va_start(arguments, format);
-	int length = vasprintf(&text, format, arguments);
-	va_end(arguments);
-	return must_have(length < 0 ? NULL : text);
-}
-
-void text_join(char **text, const char *separator, const char *item)
-{
-	char *joined = *text ? text_of("%s%s%s", *text, separator, item) : text_of("%s", item);
-
-	free(*text);
-	*text = joined;
-}
-
-/* From the names alone: loading the locale would cost a tenth of a whole listing. */
-bool terminal_is_utf8(void)
-{
-	static const char *const variables[] = { "LC_ALL", "LC_CTYPE", "LANG" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(variables); i++) {
-		const char *value = getenv(variables[i]);
-
-		if (value && *value)
-			return strcasestr(value, "utf-8") || strcasestr(value, "utf8");
-	}
-	return false;
-}
+#include "text.h"
 
 struct scale {
 	double divisor;
@@ -74,7 +39,7 @@ static struct scale scale_for(enum accel_unit unit, double value)
 	case ACCEL_UNIT_PERCENT:
 		return (struct scale){ 1, 0, "%" };
 	case ACCEL_UNIT_CELSIUS:
-		return (struct scale){ 1, 0, terminal_is_utf8() ? "\u00b0C" : " C" };
+		return (struct scale){ 1, 0, locale_is_utf8() ? "\u00b0C" : " C" };
 	case ACCEL_UNIT_WATTS:
 		return (struct scale){ 1, value < 10, " W" };
 	case ACCEL_UNIT_MHZ:

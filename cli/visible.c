@@ -6,9 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "device.h"
 #include "json.h"
+#include "problems.h"
 #include "table.h"
-#include "units.h"
+#include "text.h"
 
 typedef const struct accel_sighting *getter_fn(const struct accel_visibility *visibility,
 					       enum accel_runtime runtime, size_t index);
@@ -48,23 +50,13 @@ static void print_help(void)
 	      stdout);
 }
 
-static const struct accel_device *whole_of(const struct accel_device *device)
-{
-	return accel_device_get_parent(device) ? accel_device_get_parent(device) : device;
-}
-
-static bool same_device(const struct accel_device *a, const struct accel_device *b)
-{
-	return !strcmp(accel_device_get_id(a), accel_device_get_id(b));
-}
-
 static bool is_wanted(const struct report *report, const struct accel_sighting *sighting)
 {
 	const struct accel_device *device = accel_sighting_get_device(sighting), *chosen;
 
 	for (size_t i = 0;
 	     report->selection && (chosen = accel_selection_get_device(report->selection, i)); i++)
-		if (same_device(chosen, device) || same_device(chosen, whole_of(device)))
+		if (same_device(chosen, device) || same_device(chosen, whole_device(device)))
 			return true;
 	return !report->selection;
 }
@@ -84,10 +76,8 @@ static json_t *sighting_to_json(const struct accel_sighting *sighting, enum acce
 
 	if (!reason)
 		put(object, "ordinal", integer_or_null(accel_sighting_get_ordinal(sighting)));
-	put(object, "index", integer_or_null((int64_t)accel_device_get_index(whole_of(device))));
-	put(object, "partition",
-	    integer_or_null(whole_of(device) == device ? -1
-						       : (int64_t)accel_device_get_index(device)));
+	put(object, "index", json_integer(whole_index(device)));
+	put(object, "partition", integer_or_null(partition_index(device)));
 	if (unit_name(runtime))
 		put(object, unit_name(runtime), integer_or_null(accel_sighting_get_unit(sighting)));
 	put(object, "id", json_string(accel_device_get_id(device)));
@@ -130,12 +120,10 @@ static void print_json(const struct report *report)
 	put(document, "pid", integer_or_null(report->pid ? report->pid : -1));
 
 	json_t *runtimes = put(document, "runtimes", json_object());
-	json_t *problems = put(document, "problems", json_array());
 
 	for (enum accel_runtime runtime = 0; accel_runtime_name(runtime); runtime++)
 		put(runtimes, accel_runtime_name(runtime), runtime_to_json(report, runtime));
-	for (size_t i = 0; accel_inventory_get_problem(inventory, i); i++)
-		append(problems, problem_to_json(accel_inventory_get_problem(inventory, i)));
+	put_problems(document, PROBLEMS_OF(inventory, inventory));
 	document_print(document, false);
 }
 
@@ -147,24 +135,19 @@ static void add_row(struct table *table, const struct accel_sighting *sighting,
 	const char *address = accel_device_get_pci_address(device);
 	int ordinal = accel_sighting_get_ordinal(sighting),
 	    unit = accel_sighting_get_unit(sighting);
-	char *index = text_of("%zu", accel_device_get_index(whole_of(device)));
-	char *part = text_of("%zu", accel_device_get_index(device));
-	char *unit_text = unit < 0 ? NULL : text_of("%s %d", unit_name(runtime), unit);
+	struct device_label label = device_label(device);
 
-	if (whole_of(device) != device)
-		text_join(&index, ".", part);
-	if (unit_text)
-		text_join(&index, " ", unit_text);
-	free(part);
-	free(unit_text);
 	table_add_cell(table,
 		       ordinal >= 0		? text_of("%d", ordinal)
 		       : list->tone == TONE_DIM ? NULL
 						: text_of("?"),
 		       list->tone);
-	table_add_cell(table, index, list->tone);
-	table_add_cell(table, text_of("%s", accel_device_get_name(device)), list->tone);
-	table_add_cell(table, address ? text_of("%s", address) : NULL, list->tone);
+	table_add_cell(table,
+		       unit < 0 ? text_copy(label.text)
+				: text_of("%s %s %d", label.text, unit_name(runtime), unit),
+		       list->tone);
+	table_add_cell(table, text_copy(accel_device_get_name(device)), list->tone);
+	table_add_cell(table, text_copy(address), list->tone);
 	table_add_cell(table, reason ? text_of("%s: %s", list->name, reason) : text_of("visible"),
 		       reason ? list->tone : TONE_GOOD);
 }
@@ -265,19 +248,17 @@ static enum exit_status show(const struct machine *machine, const struct options
 		return fail_with(error);
 	}
 
-	struct report report = { visibility, options->devices ? machine->selection : NULL, pid };
-
-	/* Asking CUDA may have brought problems of its own. */
-	struct machine latest = {
-		.inventory = (struct accel_inventory *)accel_visibility_get_inventory(visibility)
-	};
+	struct report report = { visibility, machine->selection, pid };
 
 	if (options->format == FORMAT_JSON)
 		print_json(&report);
 	else
 		print_tables(machine, &report);
 
-	enum exit_status status = machine_conclude(&latest, options, EXIT_ANSWERED);
+	/* Not the machine's inventory, since asking CUDA may have brought problems of its own. */
+	enum exit_status status = problems_conclude(
+		PROBLEMS_OF(inventory, accel_visibility_get_inventory(visibility)), options,
+		EXIT_ANSWERED);
 
 	accel_visibility_free(visibility);
 	return status;
@@ -286,13 +267,13 @@ static enum exit_status show(const struct machine *machine, const struct options
 static enum exit_status run(const struct options *options)
 {
 	if (parse_pid(options) < 0) {
-		complain("--pid needs a process id, not '%s'", option_text(options, "--pid"));
+		complain("--pid takes a process id, not '%s'", option_text(options, "--pid"));
 		return EXIT_BAD_USAGE;
 	}
 	return options_refuse_columns(options) ? EXIT_BAD_USAGE : with_machine(options, show);
 }
 
-static const struct flag flags[] = { { "--pid", true }, { NULL, false } };
+static const struct flag flags[] = { { "--pid", true }, { 0 } };
 
 const struct command visible_command = {
 	.name = "visible",

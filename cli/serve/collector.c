@@ -1,55 +1,22 @@
 /* SPDX-License-Identifier: MIT */
 #include "collector.h"
 
-#include <string.h>
-
+#include "problems.h"
 #include "waiting.h"
 
 #define SEEDING_NANOSECONDS 100000000
 
-static int build_query(struct collector *collector, struct accel_error **error)
+static int open_machine(struct collector *collector, struct accel_error **error)
 {
-	const struct accel_selection *selection = collector->machine.selection;
 	const struct columns *fields = &collector->settings->fields;
 
+	if (machine_try_open(&collector->machine, collector->settings->options, error))
+		return -1;
 	collector->query = must_have(accel_query_new());
 	for (size_t i = 0; i < fields->count; i++)
 		if (accel_query_add_field(collector->query, fields->items[i].field, error))
 			return -1;
-	for (size_t i = 0; selection && i < accel_selection_get_device_count(selection); i++)
-		if (accel_query_add_device(collector->query,
-					   accel_selection_get_device(selection, i), error))
-			return -1;
-	return 0;
-}
-
-/* Without --devices there is no selection, so that devices that appear later are served too. */
-static int open_machine(struct collector *collector, struct accel_error **error)
-{
-	const struct options *options = collector->settings->options;
-	struct accel_config *config = machine_configure(options, error);
-	struct machine *machine = &collector->machine;
-
-	machine->context = config ? accel_open(config, error) : NULL;
-	accel_config_free(config);
-	machine->inventory = machine->context ? accel_list(machine->context, error) : NULL;
-	if (!machine->inventory)
-		return -1;
-	if (accel_inventory_is_simulated(machine->inventory))
-		complain("Simulated machine: no real hardware is read.");
-	if (options->devices && !(machine->selection = accel_inventory_select(
-					  machine->inventory, options->devices, error)))
-		return -1;
-	return build_query(collector, error);
-}
-
-static bool had_problem(const struct accel_sample *sample, const struct accel_error *problem)
-{
-	for (size_t i = 0; sample && i < accel_sample_get_problem_count(sample); i++)
-		if (!strcmp(accel_error_get_message(accel_sample_get_problem(sample, i)),
-			    accel_error_get_message(problem)))
-			return true;
-	return false;
+	return machine_narrow_query(&collector->machine, collector->query, error);
 }
 
 static int read_machine(struct collector *collector, struct accel_error **error)
@@ -59,11 +26,7 @@ static int read_machine(struct collector *collector, struct accel_error **error)
 
 	if (!sample)
 		return -1;
-
-	/* A problem that lasts is told once. */
-	for (size_t i = 0; i < accel_sample_get_problem_count(sample); i++)
-		if (!had_problem(collector->sample, accel_sample_get_problem(sample, i)))
-			complain_of_problem(accel_sample_get_problem(sample, i));
+	problems_tell_new(PROBLEMS_OF(sample, sample), PROBLEMS_OF(sample, collector->sample));
 	accel_sample_free(collector->sample);
 	collector->sample = sample;
 	accel_processes_free(collector->processes);
@@ -112,17 +75,21 @@ static void post_page(struct collector *collector, double duration)
 	round_release(&round);
 }
 
-int collector_collect(struct collector *collector, struct accel_error **error)
+enum exit_status collector_collect(struct collector *collector)
 {
 	double start = seconds_on(CLOCK_MONOTONIC);
+	struct accel_error *error = NULL;
 
-	if (collector->machine.context ? read_machine(collector, error)
-				       : open_and_read(collector, error)) {
-		collector_close(collector);
-		return -1;
+	if (!(collector->machine.context ? read_machine : open_and_read)(collector, &error)) {
+		post_page(collector, seconds_on(CLOCK_MONOTONIC) - start);
+		return collector->status = EXIT_ANSWERED;
 	}
-	post_page(collector, seconds_on(CLOCK_MONOTONIC) - start);
-	return 0;
+	if (collector->status == EXIT_ANSWERED)
+		collector->status = machine_fail(&collector->machine, error);
+	else
+		accel_error_free(error);
+	collector_close(collector);
+	return collector->status;
 }
 
 bool collector_can_reopen(const struct collector *collector)
@@ -142,7 +109,8 @@ void collector_close(struct collector *collector)
 	event_counts_restart(&collector->events);
 	*collector = (struct collector){ .settings = collector->settings,
 					 .bulletin = collector->bulletin,
-					 .events = collector->events };
+					 .events = collector->events,
+					 .status = collector->status };
 }
 
 void collector_release(struct collector *collector)

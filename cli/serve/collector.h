@@ -15,10 +15,11 @@ struct collector {
 	struct accel_sample *sample;
 	struct accel_processes *processes;
 	struct event_counts events;
+	enum exit_status status; /* of the last attempt */
 };
 
-/* Opens the machine first if it is closed. A failure closes it. */
-int collector_collect(struct collector *collector, struct accel_error **error);
+/* Opens the machine first if it is closed. A failure closes it, and one that lasts is told once. */
+enum exit_status collector_collect(struct collector *collector);
 
 /* False for a capture or a saved file, which may have come through a pipe that is now empty. */
 bool collector_can_reopen(const struct collector *collector);

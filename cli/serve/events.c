@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "text.h"
+
 /* A driver that makes up codes must not make up series without end. */
 #define MOST_SORTS 64
 
@@ -45,8 +47,7 @@ static struct device_events *add_device(struct event_counts *counts,
 {
 	counts->devices = must_have(
 		reallocarray(counts->devices, counts->count + 1, sizeof(*counts->devices)));
-	counts->devices[counts->count] =
-		(struct device_events){ .key = must_have(strdup(key_of(device))) };
+	counts->devices[counts->count] = (struct device_events){ .key = text_copy(key_of(device)) };
 	return &counts->devices[counts->count++];
 }
 

@@ -8,7 +8,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "units.h"
+#include "text.h"
 
 #define HIGHEST_PORT 65535
 
@@ -60,7 +60,7 @@ enum exit_status listen_on(const char *text, int *fd)
 		      bind(*fd, address->ai_addr, address->ai_addrlen) || listen(*fd, SOMAXCONN);
 
 	if (failed)
-		complain("cannot listen on %s: %s", text, strerror(errno));
+		complain("cannot listen on '%s': %s", text, strerror(errno));
 	if (failed && *fd >= 0)
 		close(*fd);
 	freeaddrinfo(address);

@@ -18,5 +18,4 @@ serve_sources = files(
   'settings.c',
   'textfile.c',
   'usage.c',
-  'waiting.c',
 )

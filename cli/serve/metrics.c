@@ -3,27 +3,16 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-
-const struct accel_device *whole_device(const struct accel_device *unit)
-{
-	return accel_device_get_parent(unit) ? accel_device_get_parent(unit) : unit;
-}
 
 const char *partition_id(const struct accel_device *unit)
 {
 	return accel_device_get_parent(unit) ? accel_device_get_id(unit) : NULL;
 }
 
-static bool is_same(const struct accel_device *one, const struct accel_device *other)
-{
-	return !strcmp(accel_device_get_id(one), accel_device_get_id(other));
-}
-
 static bool is_selected(const struct accel_selection *selection, const struct accel_device *device)
 {
 	for (size_t i = 0; selection && i < accel_selection_get_device_count(selection); i++)
-		if (is_same(whole_device(accel_selection_get_device(selection, i)), device))
+		if (same_device(whole_device(accel_selection_get_device(selection, i)), device))
 			return true;
 	return !selection;
 }
@@ -102,7 +91,7 @@ const struct accel_process *next_process_on(const struct round *round,
 	const struct accel_process *process = NULL;
 
 	while (round->processes && (process = accel_processes_get(round->processes, (*place)++)))
-		if (is_same(accel_process_get_device(process), unit))
+		if (same_device(accel_process_get_device(process), unit))
 			break;
 	return process;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "columns.h"
+#include "device.h"
 #include "exposition.h"
 
 struct round {
@@ -24,8 +25,6 @@ bool round_is_stale(const struct round *round);
 /* The labels that say which device, or which partition of it, a series is about. */
 #define UNIT_LABELS(unit)                                                                          \
 	"id", accel_device_get_id(whole_device(unit)), "partition", partition_id(unit)
-
-const struct accel_device *whole_device(const struct accel_device *unit);
 
 /* NULL for a whole device. */
 const char *partition_id(const struct accel_device *unit);

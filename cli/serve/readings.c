@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "metrics.h"
-#include "units.h"
+#include "text.h"
 
 struct conversion {
 	const char *from, *to; /* the ends of the two names */

@@ -50,17 +50,11 @@ static enum order release_drivers(struct sampler *sampler)
 	return order;
 }
 
-/* Whether it worked. A failure that lasts is told once. */
-static bool collect_again(struct collector *collector, bool worked_before)
+static bool collect_again(struct collector *collector)
 {
-	struct accel_error *error = NULL;
-
-	if (!collector_collect(collector, &error))
+	if (collector_collect(collector) == EXIT_ANSWERED)
 		return true;
 	bulletin_set_state(collector->bulletin, SAMPLER_FAILED);
-	if (worked_before)
-		complain_of_problem(error);
-	accel_error_free(error);
 	return false;
 }
 
@@ -68,7 +62,7 @@ static void keep_collecting(struct sampler *sampler)
 {
 	double due = seconds_on(CLOCK_MONOTONIC);
 
-	for (bool worked = true;; worked = collect_again(&sampler->collector, worked)) {
+	for (bool worked = true;; worked = collect_again(&sampler->collector)) {
 		double now = seconds_on(CLOCK_MONOTONIC);
 
 		due += worked ? sampler->collector.settings->interval : RETRY_SECONDS;
@@ -87,11 +81,9 @@ static void keep_collecting(struct sampler *sampler)
 static void *run(void *data)
 {
 	struct sampler *sampler = data;
-	struct accel_error *error = NULL;
+	enum exit_status status = collector_collect(&sampler->collector);
 
-	if (collector_collect(&sampler->collector, &error)) {
-		enum exit_status status = fail_with(error);
-
+	if (status != EXIT_ANSWERED) {
 		pthread_mutex_lock(&sampler->lock);
 		sampler->status = status;
 		pthread_mutex_unlock(&sampler->lock);

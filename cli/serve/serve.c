@@ -107,9 +107,11 @@ static const struct flag flags[] = { SERVE_FLAGS, { 0 } };
 
 const struct command *command_at(size_t index)
 {
-	static const struct command serve = {
-		.name = "serve", .run = run, .print_help = settings_print_help, .flags = flags
-	};
+	static const struct command serve = { .name = "serve",
+					      .run = run,
+					      .print_help = settings_print_help,
+					      .flags = flags,
+					      .feeds_programs = true };
 
 	return index ? NULL : &serve;
 }

@@ -15,8 +15,7 @@
 enum phase {
 	PHASE_RECEIVING,
 	PHASE_SENDING,
-	PHASE_CLOSING, /* to close with bytes unread could reset the connection and lose the answer
-			*/
+	PHASE_CLOSING, /* a close with bytes unread could reset it and lose the answer */
 };
 
 struct client {

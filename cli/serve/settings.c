@@ -43,20 +43,12 @@ static bool choose_fields(struct columns *fields, const char *list)
 		return false;
 	for (size_t i = 0; i < fields->count; i++) {
 		if (fields->items[i].type != COLUMN_FIELD) {
-			complain("'serve' takes only readings in --fields, and '%s' is not one",
+			complain("--fields takes only readings here, not '%s'",
 				 column_name(&fields->items[i]));
 			return false;
 		}
 	}
 	return true;
-}
-
-static bool take_seconds(const struct options *options, const char *flag, bool may_be_zero,
-			 double *seconds)
-{
-	const char *text = option_text(options, flag);
-
-	return !text || parse_seconds(flag, text, may_be_zero, seconds);
 }
 
 bool settings_read(struct settings *settings, const struct options *options)
@@ -66,27 +58,21 @@ bool settings_read(struct settings *settings, const struct options *options)
 	*settings = (struct settings){ .options = options,
 				       .listen = option_text(options, "--listen"),
 				       .textfile = option_text(options, "--textfile"),
-				       .interval = options->interval < 0 ? 1 : options->interval,
+				       .interval = 1,
 				       .release_for = 30,
 				       .client_timeout = 10,
 				       .dcgm_names = option_text(options, "--dcgm-names"),
 				       .per_process = option_text(options, "--per-process") };
 	if (!settings->listen && !settings->textfile)
 		settings->listen = DEFAULT_ADDRESS;
+	if (options_refuse(options, NAMES("--json", "--csv", "--strict"),
+			   "try 'accelctl sample'") ||
+	    !option_seconds(options, "--interval", SHORTEST_INTERVAL, &settings->interval) ||
+	    !option_seconds(options, "--release-for", 0, &settings->release_for) ||
+	    !option_seconds(options, "--client-timeout", ABOVE_ZERO, &settings->client_timeout))
+		return false;
 
 	/* The readings and the processes may each take a whole deadline, and still be in time. */
 	settings->shelf_life = settings->interval + 2 * timeout + 1;
-	if (options->format != FORMAT_TABLE || options->strict) {
-		complain("'serve' has no %s", options->strict		      ? "--strict"
-					      : options->format == FORMAT_CSV ? "--csv"
-									      : "--json");
-		return false;
-	}
-	if (settings->interval < SHORTEST_INTERVAL) {
-		complain("'serve' needs an --interval of at least %g", SHORTEST_INTERVAL);
-		return false;
-	}
-	return choose_fields(&settings->fields, options->fields) &&
-	       take_seconds(options, "--release-for", true, &settings->release_for) &&
-	       take_seconds(options, "--client-timeout", false, &settings->client_timeout);
+	return choose_fields(&settings->fields, options->fields);
 }

@@ -1,30 +1,20 @@
 /* SPDX-License-Identifier: MIT */
 #include "textfile.h"
 
-#include <errno.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "waiting.h"
 
-/* Not can_write(): to replace a file takes its directory, however writable the file is. */
 bool textfile_check(const char *path)
 {
-	char *copy = must_have(strdup(path));
 	struct stat status;
-	const char *why = NULL;
 
-	if (!*path || (!stat(path, &status) && !S_ISREG(status.st_mode)))
-		why = "it is not a regular file";
-	else if (access(dirname(copy), W_OK | X_OK))
-		why = strerror(errno);
-	if (why)
-		complain("cannot write '%s': %s", path, why);
-	free(copy);
-	return !why;
+	if (stat(path, &status) || S_ISREG(status.st_mode))
+		return can_write(path);
+	complain("cannot write '%s': it is not a regular file", path);
+	return false;
 }
 
 /* Whether it worked. A failure that lasts is told once. */

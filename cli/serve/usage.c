@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "metrics.h"
-#include "units.h"
+#include "text.h"
 
 enum quantity {
 	PROCESSES,

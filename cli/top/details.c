@@ -7,6 +7,7 @@
 #include <time.h>
 
 #include "columns.h"
+#include "text.h"
 #include "top.h"
 #include "units.h"
 

@@ -1,16 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 #include "feed.h"
 
-#include <errno.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "units.h"
+#include "device.h"
+#include "text.h"
+#include "waiting.h"
 
 /* Rates need two readings, so the second comes early. */
 #define SECOND_READING_AFTER 0.25
@@ -30,17 +28,9 @@ struct feed {
 	bool topology_due, extras_due, busy, closing;
 };
 
-static double seconds_by(clockid_t clock)
-{
-	struct timespec now;
-
-	clock_gettime(clock, &now);
-	return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 double feed_clock(void)
 {
-	return seconds_by(CLOCK_BOOTTIME);
+	return seconds_on(CLOCK_BOOTTIME);
 }
 
 void snapshot_free(struct snapshot *snapshot)
@@ -64,7 +54,7 @@ static void note_message(void *data, enum accel_log_level level, const char *mes
 		return;
 	pthread_mutex_lock(&feed->lock);
 	free(feed->news.notice);
-	feed->news.notice = text_of("%s", message);
+	feed->news.notice = text_copy(message);
 	pthread_mutex_unlock(&feed->lock);
 	eventfd_write(feed->bell, 1);
 }
@@ -72,10 +62,8 @@ static void note_message(void *data, enum accel_log_level level, const char *mes
 static bool list_devices(struct feed *feed, struct accel_error **error)
 {
 	struct machine *machine = &feed->machine;
-	const struct accel_device *device;
 
-	machine->inventory = accel_list(machine->context, error);
-	if (!machine->inventory)
+	if (machine_list(machine, feed->options, error))
 		return false;
 	feed->query = must_have(accel_query_new());
 
@@ -85,26 +73,14 @@ static bool list_devices(struct feed *feed, struct accel_error **error)
 	for (enum accel_field field = 0; feed->reads_all && accel_field_name(field); field++)
 		if (accel_query_add_field(feed->query, field, error))
 			return false;
-	if (!feed->options->devices)
-		return true;
-	machine->selection =
-		accel_inventory_select(machine->inventory, feed->options->devices, error);
-	if (!machine->selection)
-		return false;
-	for (size_t i = 0; (device = accel_selection_get_device(machine->selection, i)); i++)
-		if (accel_query_add_device(feed->query, device, error))
-			return false;
-	return true;
+	return !machine_narrow_query(machine, feed->query, error);
 }
 
 static void read_extras(struct feed *feed, struct snapshot *snapshot, const char *id)
 {
-	const struct accel_inventory *inventory = accel_sample_get_inventory(snapshot->sample);
-	const struct accel_device *device;
+	const struct accel_device *device =
+		find_device_by_id(accel_sample_get_inventory(snapshot->sample), id);
 
-	for (size_t i = 0; (device = accel_inventory_get_device(inventory, i)); i++)
-		if (!strcmp(accel_device_get_id(device), id))
-			break;
 	if (!device)
 		return;
 
@@ -115,7 +91,7 @@ static void read_extras(struct feed *feed, struct snapshot *snapshot, const char
 		if (accel_field_get_tier(field) == ACCEL_TIER_ON_REQUEST)
 			failed |= accel_query_add_field(query, field, NULL);
 	snapshot->extras = failed ? NULL : accel_sample(feed->machine.context, query, NULL);
-	snapshot->extras_id = text_of("%s", id);
+	snapshot->extras_id = text_copy(id);
 	accel_query_free(query);
 }
 
@@ -169,14 +145,6 @@ static bool work(struct feed *feed, bool on_topology)
 	return !news.failure;
 }
 
-static void sleep_until(struct feed *feed, double moment)
-{
-	time_t whole = (time_t)moment;
-
-	pthread_cond_timedwait(&feed->changed, &feed->lock,
-			       &(struct timespec){ whole, (long)((moment - (double)whole) * 1e9) });
-}
-
 static bool has_seeded(const struct snapshot *snapshot)
 {
 	return accel_sample_has_seeded(snapshot->sample) ||
@@ -191,10 +159,10 @@ static void *keep_reading(void *data)
 
 	bool is_sound = feed->closing || work(feed, false);
 	bool hurry = feed->news.snapshot && has_seeded(feed->news.snapshot);
-	double last = seconds_by(CLOCK_MONOTONIC);
+	double last = seconds_on(CLOCK_MONOTONIC);
 
 	while (is_sound && !feed->closing) {
-		double now = seconds_by(CLOCK_MONOTONIC), wait = feed->wishes.interval;
+		double now = seconds_on(CLOCK_MONOTONIC), wait = feed->wishes.interval;
 
 		if ((hurry || feed->extras_due) && wait > SECOND_READING_AFTER)
 			wait = SECOND_READING_AFTER;
@@ -203,7 +171,7 @@ static void *keep_reading(void *data)
 		} else if (feed->wishes.paused) {
 			pthread_cond_wait(&feed->changed, &feed->lock);
 		} else if (now < last + wait) {
-			sleep_until(feed, last + wait);
+			condition_wait_until(&feed->changed, &feed->lock, last + wait);
 		} else {
 			/* The beat does not drift, and after a delay it does not catch up. */
 			last = now < last + 2 * wait ? last + wait : now;
@@ -219,15 +187,11 @@ struct feed *feed_open(const struct options *options, struct accel_error **error
 {
 	struct feed *feed = must_have(calloc(1, sizeof(*feed)));
 	struct accel_config *config = machine_configure(options, error);
-	pthread_condattr_t attributes;
 
 	feed->options = options;
 	feed->bell = -1;
 	pthread_mutex_init(&feed->lock, NULL);
-	pthread_condattr_init(&attributes);
-	pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-	pthread_cond_init(&feed->changed, &attributes);
-	pthread_condattr_destroy(&attributes);
+	condition_init(&feed->changed);
 	if (config) {
 		accel_config_set_logger(config, note_message, feed);
 		feed->machine.context = accel_open(config, error);
@@ -246,23 +210,12 @@ bool feed_is_live(const struct feed *feed)
 	return feed->is_live;
 }
 
+/* Signals go to the thread that draws, which must not draw on once the terminal is given back. */
 bool feed_start(struct feed *feed, const struct wishes *wishes)
 {
-	static const int faults[] = { SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP };
-	sigset_t blocked, before;
-
-	/* The thread that draws must be the one to give the terminal back, lest it draw on. */
-	sigfillset(&blocked);
-	for (size_t i = 0; i < ARRAY_SIZE(faults); i++)
-		sigdelset(&blocked, faults[i]);
 	feed->wishes = *wishes;
 	feed->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-	if (feed->bell < 0)
-		return false;
-	pthread_sigmask(SIG_SETMASK, &blocked, &before);
-	errno = pthread_create(&feed->thread, NULL, keep_reading, feed);
-	feed->started = !errno;
-	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	feed->started = feed->bell >= 0 && thread_try_start(&feed->thread, keep_reading, feed);
 	return feed->started;
 }
 
@@ -296,6 +249,11 @@ struct news feed_take(struct feed *feed)
 	feed->news = (struct news){ 0 };
 	pthread_mutex_unlock(&feed->lock);
 	return news;
+}
+
+enum exit_status feed_fail(const struct feed *feed, struct accel_error *failure)
+{
+	return machine_fail(&feed->machine, failure);
 }
 
 bool feed_close(struct feed *feed)

@@ -48,6 +48,9 @@ void feed_wish(struct feed *feed, const struct wishes *wishes);
 int feed_descriptor(const struct feed *feed);
 struct news feed_take(struct feed *feed);
 
+/* As machine_fail(), for the failure in the news. */
+enum exit_status feed_fail(const struct feed *feed, struct accel_error *failure);
+
 /* False if the thread is inside the library, perhaps for ever: then only _exit() is safe. */
 bool feed_close(struct feed *feed);
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "units.h"
+#include "text.h"
 
 /* By id, since a device's index changes when another comes or goes. */
 struct trace {
@@ -29,7 +29,7 @@ static struct trace *add_trace(struct history *history, const struct accel_devic
 
 	struct trace *trace = &history->traces[history->trace_count++];
 
-	trace->id = text_of("%s", accel_device_get_id(device));
+	trace->id = text_copy(accel_device_get_id(device));
 	trace->first = history->length;
 	return trace;
 }

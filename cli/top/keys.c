@@ -144,9 +144,8 @@ static void open_details(struct top *top)
 	const struct roster *roster = &top->roster;
 
 	for (int i = 0; top->view == VIEW_PROCESSES && roster->count && i < top->device_count; i++)
-		if (!strcmp(accel_device_get_id(top->devices[i]),
-			    accel_device_get_id(whole_device(
-				    accel_process_get_device(roster->processes[roster->cursor])))))
+		if (same_device(top->devices[i], whole_device(accel_process_get_device(
+							 roster->processes[roster->cursor]))))
 			top->chosen = i;
 	open_view(top, VIEW_DETAILS);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "problems.h"
 #include "top.h"
 #include "units.h"
 
@@ -69,15 +70,6 @@ struct condition top_condition(const struct top *top, const struct accel_device 
 	return condition;
 }
 
-static bool sample_has(const struct accel_sample *sample, const struct accel_error *problem)
-{
-	for (size_t i = 0; i < accel_sample_get_problem_count(sample); i++)
-		if (!strcmp(accel_error_get_message(accel_sample_get_problem(sample, i)),
-			    accel_error_get_message(problem)))
-			return true;
-	return false;
-}
-
 const struct accel_error *top_problem(const struct top *top, size_t index)
 {
 	const struct accel_sample *sample = top->snapshot->sample;
@@ -88,7 +80,7 @@ const struct accel_error *top_problem(const struct top *top, size_t index)
 		return accel_sample_get_problem(sample, index);
 	for (size_t i = 0; (problem = accel_processes_get_problem(top->snapshot->processes, i));
 	     i++)
-		if (!sample_has(sample, problem) && count++ == index)
+		if (!problems_have(PROBLEMS_OF(sample, sample), problem) && count++ == index)
 			return problem;
 	return NULL;
 }

@@ -22,11 +22,6 @@ const char *process_command(const struct accel_process *process)
 	return command && *command ? command : accel_process_get_name(process);
 }
 
-const struct accel_device *whole_device(const struct accel_device *device)
-{
-	return accel_device_get_parent(device) ? accel_device_get_parent(device) : device;
-}
-
 bool roster_descends(const struct roster *roster)
 {
 	return (roster->order == ORDER_UTILIZATION || roster->order == ORDER_MEMORY) !=
@@ -58,7 +53,7 @@ static struct rank rank_of(const struct accel_process *process, enum order order
 	case ORDER_COMMAND:
 		return (struct rank){ process_command(process), NAN };
 	default:
-		return (struct rank){ NULL, (double)accel_device_get_index(whole_device(device)) };
+		return (struct rank){ NULL, whole_index(device) };
 	}
 }
 
@@ -104,10 +99,9 @@ static bool passes(const struct accel_process *process, const char *filter)
 
 static bool is_on(const struct rows *rows, const struct accel_process *process)
 {
-	const char *id = accel_device_get_id(accel_process_get_device(process));
 
 	for (size_t i = 0; rows->selection && i < rows->count; i++)
-		if (!strcmp(accel_device_get_id(rows->devices[i]), id))
+		if (same_device(rows->devices[i], accel_process_get_device(process)))
 			return true;
 	return !rows->selection;
 }

@@ -2,7 +2,7 @@
 /* The processes that are listed: filtered, sorted, and with a cursor that stays on its process. */
 #pragma once
 
-#include "properties.h"
+#include "device.h"
 #include "rows.h"
 
 enum order {
@@ -42,5 +42,3 @@ bool roster_descends(const struct roster *roster);
 /* A Slurm job, else a pod, else a container; and the command line, else the name. Or NULL. */
 const char *process_job(const struct accel_process *process);
 const char *process_command(const struct accel_process *process);
-
-const struct accel_device *whole_device(const struct accel_device *device);

@@ -16,7 +16,7 @@
 #include <unistd.h>
 
 #include "style.h"
-#include "units.h"
+#include "text.h"
 
 #define ESCAPE_DELAY_MS 25
 
@@ -97,7 +97,7 @@ static void prepare_farewell(void)
 /* Over ssh, the locale that is named is often not installed. */
 static bool load_locale(void)
 {
-	if (!setlocale(LC_CTYPE, "") && terminal_is_utf8())
+	if (!setlocale(LC_CTYPE, "") && locale_is_utf8())
 		setlocale(LC_CTYPE, "C.UTF-8");
 	return !strcmp(nl_langinfo(CODESET), "UTF-8");
 }

@@ -9,7 +9,6 @@
 
 #include "flags.h"
 #include "screen.h"
-#include "units.h"
 
 #define DEFAULT_INTERVAL 1
 #define SHORTEST_INTERVAL 0.01
@@ -179,8 +178,11 @@ static enum exit_status show(struct session *session, const struct options *opti
 	watch(session);
 	screen_close();
 	if (session->failure)
-		return fail_with(session->failure);
-	return options->strict && session->had_problems ? EXIT_UNMET : EXIT_ANSWERED;
+		return feed_fail(session->feed, session->failure);
+	if (!options->strict || !session->had_problems)
+		return EXIT_ANSWERED;
+	complain("there were problems; 'accelctl doctor' shows those that last");
+	return EXIT_UNMET;
 }
 
 static void top_free(struct top *top)
@@ -195,25 +197,16 @@ static void top_free(struct top *top)
 	snapshot_free(top->snapshot);
 }
 
-static bool options_suit(const struct options *options)
-{
-	if (options->format != FORMAT_TABLE || options->fields)
-		complain("'top' has no --json, --csv or --fields; 'accelctl sample' has");
-	else if (options->interval >= 0 && options->interval < SHORTEST_INTERVAL)
-		complain("'top' takes an --interval of at least %g", SHORTEST_INTERVAL);
-	else
-		return true;
-	return false;
-}
-
 static enum exit_status run(const struct options *options)
 {
 	const char *named = options->machine ? options->machine : getenv("ACCELCTL_MACHINE");
 	char host[HOST_NAME_MAX + 1] = "";
 	struct accel_error *error = NULL;
-	struct session session = { 0 };
+	struct session session = { .top.interval = DEFAULT_INTERVAL };
 
-	if (!options_suit(options))
+	if (options_refuse(options, NAMES("--json", "--csv", "--fields"),
+			   "try 'accelctl sample'") ||
+	    !option_seconds(options, "--interval", SHORTEST_INTERVAL, &session.top.interval))
 		return EXIT_BAD_USAGE;
 	if (!screen_check())
 		return EXIT_UNMET;
@@ -226,7 +219,6 @@ static enum exit_status run(const struct options *options)
 				   : !strcmp(named, "-") ? "standard input"
 				   : *basename(named)	 ? basename(named)
 							 : named;
-	session.top.interval = options->interval < 0 ? DEFAULT_INTERVAL : options->interval;
 
 	enum exit_status status = show(&session, options);
 

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "text.h"
 #include "top.h"
 #include "topo.h"
-#include "units.h"
 
 #define INDEX_WIDTH 4
 #define NAME_WIDTH 16

@@ -64,7 +64,18 @@ def test_flags_go_anywhere_and_list_is_the_default(tree, accelctl):
     ("--fields nmae", "no field 'nmae'; choose from index"), ("--fields power_watts", "'sample'"),
     ("sample --fields watts", "power_watts"), ("--machine /no/such/place", "'/no/such/place'"),
     ("--machine /proc/self/status", "at '/proc/self/status'"),
-    ("--machine /proc/self/fd", "no sys/"),
+    ("--machine /proc/self/fd", "no sys/"), ("ps --jso", "see 'accelctl ps --help'"),
+    ("ps --fields pi", "no field 'pi'; choose from pid"), ("pick --count forever", "not 'forever'"),
+    ("capture", "'capture' needs --output"), ("capture --output - --csv", "'capture' has no --csv"),
+    ("export env --json", "'export' has no --json"), ("topo --csv", "'topo' has no --csv"),
+    ("job", "'job' needs begin or end"), ("job start 1", "takes begin or end, not 'start'"),
+    ("job end", "needs the job's id"), ("job begin 1", "needs --devices or --slurm-gpus"),
+    ("job begin 1 --devices 0 --slurm-gpus 0", "exclude"),
+    ("job begin 1 --devices 0 --report r", "--report goes with 'job end'"),
+    ("job end 1 --slurm-gpus 0", "--slurm-gpus goes with 'job begin'"),
+    ("job begin 1 --dry-run --devices 0 --gres-conf g", "--gres-conf goes with --slurm-gpus"),
+    ("job begin 1 --slurm-gpus 0-1", "takes numbers with commas between, not '0-1'"),
+    ("job begin 1 --slurm-gpus 0 --gres-conf /no/such", "cannot read '/no/such': No such file"),
 ])
 def test_bad_usage_is_named(tree, accelctl, words, complaint):
     add_radeon(tree)
@@ -103,6 +114,14 @@ def test_a_failed_selector_lists_what_exists(tree, accelctl, selector, complaint
     add_nvidia_server(tree)
     done = accelctl.run("--devices", selector, status=1)
     assert complaint in done.stderr and f"7 (0000:8a:00.0, {nvidia_uuid(7)})" in done.stderr
+
+
+@pytest.mark.parametrize("command", ["list", "sample", "ps", "topo", "pick", "doctor"])
+def test_a_failed_selector_comes_with_the_problem_behind_it(tree, accelctl, nvml, command):
+    add_nvidia(tree, 0)
+    nvml.set(nvmlInit_v2=999)
+    cause, failure = accelctl.run(command, "--devices", "nvml:0", status=1).stderr.splitlines()
+    assert cause.startswith("accelctl: nvml: ") and "no device matches" in failure
 
 
 def test_a_sample_has_the_standard_keys_even_when_unknown(tree, accelctl):

@@ -39,6 +39,34 @@ def test_a_closed_pipe_ends_it_quietly(accelctl, words, handling, status):
     assert done.returncode == status and "pipe" not in done.stderr.lower()
 
 
+def test_run_keeps_its_own_status_for_a_plan_that_cannot_be_written(accelctl):
+    with open("/dev/full", "wb") as full:
+        done = start(accelctl, ["run", "--dry-run"], stdout=full)
+    assert done.returncode == 125 and "No space left" in done.stderr
+
+
+@pytest.mark.parametrize("place, cause", [
+    (".", "Is a directory"), ("", "No such file"), ("no/such", "No such file"),
+    ("file/x", "Not a directory"), ("x" * 300, "File name too long")])
+@pytest.mark.parametrize("words, status", [("capture --output", 1), ("run --report", 125)])
+def test_a_hopeless_place_is_refused_before_the_work(tree, accelctl, nvml, tmp_path, words, status,
+                                                     place, cause):
+    add_nvidia_server(tree)
+    (tmp_path / "file").touch()
+    command = accelctl.command(*words.split(), place, *(["true"] if "run" in words else []))
+    done = subprocess.run(command, env=accelctl.env, cwd=tmp_path, capture_output=True, text=True,
+                          timeout=60)
+    assert done.returncode == status and f"cannot write '{place}': {cause}" in done.stderr
+    assert not nvml.functions()
+
+
+def test_a_report_for_a_user_whom_we_cannot_become(tree, accelctl, tmp_path):
+    add_nvidia_server(tree)
+    accelctl.go_live()  # where root is the only user
+    done = accelctl.run("run", "--user", "nobody", "--report", tmp_path / "it", "true", status=125)
+    assert "cannot become 'nobody'" in done.stderr
+
+
 def allow_only_small_files():
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (64, 64))

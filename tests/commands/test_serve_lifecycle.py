@@ -10,7 +10,7 @@ from support.processes import wait_for, workers_of
 from support.tree import add_nvidia, add_radeon, nvidia_uuid
 
 READ = "nvmlDeviceGetUtilizationRates"
-ANYWHERE = ("--listen", f"{LOOPBACK}:0")
+FREE_PORT = ("--listen", f"{LOOPBACK}:0")
 
 
 @pytest.fixture
@@ -136,7 +136,7 @@ def test_the_textfile_is_always_whole_and_ends_with_no_readings(tree, accelctl, 
     (["--interval", 0], 2, "at least 0.01"),
     (["--release-for", "soon"], 2, "--release-for takes seconds"),
     (["--client-timeout", 0], 2, "--client-timeout takes seconds"),
-    (["--fields", "name"], 2, "'name' is not one"),
+    (["--fields", "name"], 2, "only readings here, not 'name'"),
     (["--json"], 2, "has no --json"),
     (["--machine", "demo:none"], 2, "no such demo"),
     (["--devices", "7"], 1, "7"),
@@ -144,7 +144,15 @@ def test_the_textfile_is_always_whole_and_ends_with_no_readings(tree, accelctl, 
     (["--textfile", "/no/such/accel.prom"], 1, "No such file"),
 ])
 def test_bad_usage(accelctl, words, status, message):
-    assert message in accelctl.run("serve", *ANYWHERE, *words, status=status).stderr.split("\n")[-2]
+    done = accelctl.run("serve", *FREE_PORT, *words, status=status)
+    assert message in done.stderr.splitlines()[-1]
+
+
+def test_a_failed_selector_comes_with_the_problem_behind_it(accelctl, gpus):
+    gpus.set(nvmlInit_v2=999)
+    done = accelctl.run("serve", *FREE_PORT, "--devices", "nvml:0", status=1)
+    _, cause, failure = done.stderr.splitlines()
+    assert cause.startswith("accelctl: nvml: ") and "no device matches" in failure
 
 
 def test_a_port_that_is_taken(accelctl):

@@ -12,7 +12,7 @@ from support.fake_processes import add_process, add_users, nvidia_nodes, slurm_c
 from support.processes import is_running, wait_for, workers_of
 from support.product import BUILD, require
 from support.terminal import FAST
-from support.tree import GIB, add_nvidia_server, add_radeon, drm, write
+from support.tree import GIB, add_nvidia, add_nvidia_server, add_radeon, drm, write
 
 VIEWS = {"1": "NAME", "2": "Utilization", "3": "Processes", "4": "From", "5": "Readings"}
 
@@ -213,6 +213,22 @@ def test_without_colour_or_utf8(terminal, env):
     terminal.quit()
 
 
+def colours_on(terminal):
+    """The foregrounds on the screen: 31 for red of the basic eight, or 38 for any beyond them."""
+    return {int(code) for code in re.findall(r"\x1b\[(?:\d;)*(3[0-8])[;m]", terminal.text("-e"))}
+
+
+@pytest.mark.parametrize("term, colours, unicode", [
+    ("screen-256color", {38}, True), ("screen", {31, 32, 33, 35, 36}, True),
+    ("linux", {31, 32, 33, 35, 36}, False)])
+def test_colours_and_characters_suit_the_terminal(terminal, term, colours, unicode):
+    terminal.start("--interval", 3600, machine="demo:sick", TERM=term)
+    screen = terminal.until("GPU is lost", "q quit", "↓thermal" if unicode else r"\*thermal")
+    assert screen.isascii() != unicode
+    assert colours_on(terminal) == colours
+    terminal.quit()
+
+
 def test_pause(tree, terminal):
     card = add_radeon(tree)
     terminal.start(*FAST)
@@ -263,6 +279,7 @@ def test_a_device_that_misses_its_deadline(tree, terminal, nvml):
     terminal.until(r"^ 3 .* no answer .* unresponsive", r"^ 4 .* 34°C", without="accelctl:")
     terminal.press("q")
     assert terminal.status() == 1
+    terminal.until("accelctl: there were problems")
 
 
 @pytest.mark.parametrize("name", ["INT", "TERM", "HUP", "QUIT", "ABRT", "SEGV", "USR1"])
@@ -325,6 +342,14 @@ def test_a_refusal_stays_on_the_screen(tree, terminal, words, env, status, messa
     terminal.start(*words, **env)
     assert terminal.status() == status
     terminal.until(message)
+
+
+def test_a_failed_selector_comes_with_the_problem_behind_it(tree, terminal, nvml):
+    add_nvidia(tree, 0)
+    nvml.set(nvmlInit_v2=999)
+    terminal.start("--devices", "nvml:0")
+    assert terminal.status() == 1
+    terminal.until(r"accelctl: nvml: .*\naccelctl: no device matches")
 
 
 def test_without_a_terminal(accelctl):

@@ -1,0 +1,100 @@
+/* SPDX-License-Identifier: MIT */
+/* Saying what went wrong, and the checks that end in that. */
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "text.h"
+
+void complain(const char *format, ...)
+{
+	char message[8192];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(message, sizeof(message), format, arguments);
+	va_end(arguments);
+	for (unsigned char *at = (unsigned char *)message; *at; at++) {
+		if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0)
+			at[0] = at[1] = '?';
+		else if (*at < ' ' || *at == 0x7f)
+			*at = '?';
+	}
+	fflush(stdout);
+	fprintf(stderr, "accelctl: %s\n", message);
+}
+
+void complain_of_problem(const struct accel_error *problem)
+{
+	const char *source = accel_error_get_source(problem);
+
+	complain("%s%s%s", source ? source : "", source ? ": " : "",
+		 accel_error_get_message(problem));
+}
+
+enum exit_status fail_with(struct accel_error *error)
+{
+	enum accel_error_code code = accel_error_get_code(error);
+
+	complain_of_problem(error);
+	accel_error_free(error);
+	return code == ACCEL_ERROR_INVALID || code == ACCEL_ERROR_MACHINE ? EXIT_BAD_USAGE
+									  : EXIT_UNMET;
+}
+
+void *must_have(void *allocated)
+{
+	if (allocated)
+		return allocated;
+	complain("out of memory");
+	exit(EXIT_UNMET);
+}
+
+bool output_is_sound(void)
+{
+	if (!fflush(stdout) && !ferror(stdout))
+		return true;
+
+	/* A reader that has seen enough needs no message. */
+	if (errno != EPIPE)
+		complain("cannot write the output: %s", strerror(errno));
+	clearerr(stdout);
+	return false;
+}
+
+/* An errno, or 0. As accel_replace_file() does it, only a regular file needs its directory. */
+static int find_obstacle(const char *path)
+{
+	struct stat status;
+
+	if (!strcmp(path, "/dev/stdout") || !strcmp(path, "/dev/stderr"))
+		return 0;
+	if (stat(path, &status)) {
+		if (errno != ENOENT || !*path)
+			return errno;
+	} else if (!S_ISREG(status.st_mode)) {
+		return S_ISDIR(status.st_mode) ? EISDIR : eaccess(path, W_OK) ? errno : 0;
+	}
+
+	char *real = realpath(path, NULL);
+	const char *file = real ? real : path, *slash = strrchr(file, '/');
+	char *directory = text_of("%.*s.", slash ? (int)(slash + 1 - file) : 0, file);
+	int obstacle = eaccess(directory, W_OK) ? errno : 0;
+
+	free(directory);
+	free(real);
+	return obstacle;
+}
+
+bool can_write(const char *path)
+{
+	int obstacle = find_obstacle(path);
+
+	if (obstacle)
+		complain("cannot write '%s': %s", path, strerror(obstacle));
+	return !obstacle;
+}

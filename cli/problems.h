@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+/* The problems of any of the library's results, and what every command does with them. */
+#pragma once
+
+#include "json.h"
+
+/* At most one is set. */
+struct problems {
+	const struct accel_inventory *inventory;
+	const struct accel_sample *sample;
+	const struct accel_processes *processes;
+	const struct accel_topology *topology;
+	const struct accel_clocks *clocks;
+};
+
+/* As in PROBLEMS_OF(sample, latest). A result that is NULL has none. */
+#define PROBLEMS_OF(kind, result) ((struct problems){ .kind = (result) })
+
+/* NULL past the last. */
+const struct accel_error *problem_at(struct problems problems, size_t index);
+bool problems_have(struct problems problems, const struct accel_error *problem);
+
+/* Adds them to the document's "problems". */
+void put_problems(json_t *document, struct problems problems);
+
+/* Complains of those that the earlier result did not have, so one that lasts is told once. */
+void problems_tell_new(struct problems problems, struct problems earlier);
+void problems_tell(struct problems problems);
+
+/* Whether they go to standard error: JSON holds them itself, unless they fail the command. */
+bool problems_are_told(const struct options *options);
+
+/* Ends a command that has printed its answer: tells of them, and applies --strict to the status. */
+enum exit_status problems_conclude(struct problems problems, const struct options *options,
+				   enum exit_status status);

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+#include "text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *text_of(const char *format, ...)
+{
+	char *text;
+	va_list arguments;
+
+	va_start(arguments, format);
+	int length = vasprintf(&text, format, arguments);
+	va_end(arguments);
+	return must_have(length < 0 ? NULL : text);
+}
+
+char *text_copy(const char *text)
+{
+	return text ? must_have(strdup(text)) : NULL;
+}
+
+void text_join(char **text, const char *separator, const char *item)
+{
+	char *joined = *text ? text_of("%s%s%s", *text, separator, item) : text_of("%s", item);
+
+	free(*text);
+	*text = joined;
+}
+
+/* From the names alone: loading the locale would cost a tenth of a whole listing. */
+bool locale_is_utf8(void)
+{
+	static const char *const variables[] = { "LC_ALL", "LC_CTYPE", "LANG" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(variables); i++) {
+		const char *value = getenv(variables[i]);
+
+		if (value && *value)
+			return strcasestr(value, "utf-8") || strcasestr(value, "utf8");
+	}
+	return false;
+}

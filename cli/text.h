@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+/* Building texts. Each is the caller's to free. */
+#pragma once
+
+#include "cli.h"
+
+char *text_of(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+
+/* NULL for NULL, so that what is unknown stays so. */
+char *text_copy(const char *text);
+
+/* Adds an item to a text that may still be NULL, with the separator between items. */
+void text_join(char **text, const char *separator, const char *item);
+
+/* Whether the locale's characters are UTF-8. Otherwise we print only ASCII. */
+bool locale_is_utf8(void);
