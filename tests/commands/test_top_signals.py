@@ -11,10 +11,9 @@ import pytest
 
 from support.processes import read_or_empty, wait_for
 from support.product import require
+from support.ps import RENDER
 from support.terminal import FAST
 from support.tree import add_radeon
-
-RENDER = "/dev/dri/renderD129"
 
 # It starts a child that holds the node and notes its signals, and then becomes the command.
 WITH_HOLDER = """
@@ -22,11 +21,12 @@ import os, signal, sys
 signal.signal(signal.SIGCHLD, signal.SIG_IGN)
 if os.fork():
     os.execv(sys.argv[2], sys.argv[2:])
-signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGTERM, signal.SIGINT, signal.SIGUSR2})
+awaited = {signal.SIGTERM, signal.SIGINT, signal.SIGUSR2}
+signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
 os.open(sys.argv[1], os.O_PATH)
 with open("holder", "w", buffering=1) as log:
     print(os.getpid(), file=log)
-    while (number := signal.sigwait({signal.SIGTERM, signal.SIGINT, signal.SIGUSR2})) != 12:
+    while (number := signal.sigwait(awaited)) != signal.SIGUSR2:
         print(number.name, file=log)
 """
 
