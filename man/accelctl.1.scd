@@ -188,6 +188,10 @@ Picks and leases devices, runs the command on them and their CPUs, and says what
 it cost. Clocks and power limits are restored afterwards, even if *accelctl* is
 killed.
 
+The command stays in the caller's process group, and a signal that is sent to
+*accelctl* is passed on to it. So one that *kill*(1) sends to the whole group
+reaches the command twice. The terminal's, such as Ctrl-C, reach it once.
+
 *--count*, *--include*, *--vendor*, *--mixed*, *--min-memory*, *--min-free-memory*, *--idle*, *--near*, *--partitions*, *--force*
 	As for *pick*.
 
