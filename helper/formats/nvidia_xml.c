@@ -44,7 +44,12 @@ bool nvidia_xml_opens(const char *line, const struct reader *reader)
 
 static size_t line_now(const struct document *document)
 {
+	/* expat 2.9 deprecates the function that every older release has. */
+#if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209
+	return document->reader->line + (size_t)XML_GetCurrentLineNumber64(document->parser);
+#else
 	return document->reader->line + (size_t)XML_GetCurrentLineNumber(document->parser);
+#endif
 }
 
 static void stop_unless(struct document *document, bool fine)
