@@ -95,8 +95,8 @@ def test_slurms_numbers_go_through_our_gres_conf(tree, accelctl, nvml, tmp_path)
                             if "/dev/nvidia2 " not in line))
     assert "write it anew" in accelctl.run("job", "begin", "2", "--slurm-gpus", "1", "--gres-conf",
                                            gres, status=1).stderr
-    for numbers in ("8", "", "0,", "0-1", "-1"):
-        accelctl.run("job", "begin", "2", "--slurm-gpus", numbers, status=1)
+    for numbers, status in {"8": 1, "": 2, "0,": 2, "0-1": 2, "-1": 2}.items():
+        accelctl.run("job", "begin", "2", "--slurm-gpus", numbers, status=status)
 
 
 @pytest.mark.parametrize("job", ["../x", "a/b", ".hidden", "a b", "$(id)", "x" * 65, ""])

@@ -272,7 +272,7 @@ def test_another_process(tree, accelctl):
     assert "SECRET" not in accelctl.run("visible", "--pid", 42, "--json").stdout
     assert "environment of process 43" in accelctl.run("visible", "--pid", 43, status=1).stderr
     for bad in ("0", "-1", "4x", "", "9" * 20):
-        assert "--pid needs" in accelctl.run("visible", "--pid", bad, status=2).stderr
+        assert "--pid takes" in accelctl.run("visible", "--pid", bad, status=2).stderr
 
 
 def test_a_capture_holds_no_environment(tree, accelctl, tmp_path):
