@@ -5,6 +5,7 @@ import signal
 import pytest
 
 from support.product import BUILD, Fake, Product, require
+from support.saved import Saved
 from support.terminal import Terminal
 from support.tree import Tree
 
@@ -33,6 +34,11 @@ def tree(tmp_path):
 @pytest.fixture
 def accelctl(tree, tmp_path):
     return Product(tree, tmp_path)
+
+
+@pytest.fixture
+def saved(accelctl, tmp_path):
+    return Saved(accelctl, tmp_path)
 
 
 @pytest.fixture

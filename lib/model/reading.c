@@ -3,11 +3,14 @@
 
 #include <math.h>
 
+/* hwmon has the tachometer; libraries tend to report the speed that was asked for. */
+#define KERNEL_KNOWS_BEST (FIELD(FAN_RPM) | FIELD(FAN_PERCENT))
+
 /*
- * hwmon has the tachometer; libraries tend to report the speed that was asked for. Level Zero reads
- * only half of the kernel's throttle reasons, and says "none" for the rest.
+ * Level Zero reads only half of the kernel's throttle reasons, and says "none" for the rest. Its
+ * energy counts whole joules on some cards and wraps on others, and the kernel's does neither.
  */
-#define KERNEL_KNOWS_BEST (FIELD(FAN_RPM) | FIELD(FAN_PERCENT) | FIELD(THROTTLE_REASONS))
+#define KERNEL_BEATS_LEVEL_ZERO (FIELD(THROTTLE_REASONS) | FIELD(ENERGY) | FIELD(POWER))
 
 int status_worth(enum accel_status status)
 {
@@ -31,7 +34,11 @@ static bool displaces(const struct accel_reading *challenger, const struct accel
 		return lead > 0;
 	if (challenger->status == ACCEL_STATUS_UNSUPPORTED)
 		return false;
-	return holder->origin != ORIGIN_DRIVERS || !(FIELD_BIT(field) & KERNEL_KNOWS_BEST);
+	if (holder->origin != ORIGIN_DRIVERS)
+		return true;
+	if (challenger->origin == ORIGIN_LEVEL_ZERO && (FIELD_BIT(field) & KERNEL_BEATS_LEVEL_ZERO))
+		return false;
+	return !(FIELD_BIT(field) & KERNEL_KNOWS_BEST);
 }
 
 static bool set_has_value(const struct reading_set *set, enum accel_field field)

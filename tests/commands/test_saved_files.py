@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.saved import SEEDS, Saved
+from support.saved import SEEDS
 
 SAMPLES = ["nvidia-smi-csv/units.csv", "nvidia-smi-xml/mig.xml", "nvidia-smi-topo/tabs.txt",
            "hl-smi/units.csv", "amd-smi/wrapped.json", "tt-smi/n300.json", "neuron-ls/ring.json",
@@ -21,11 +21,6 @@ WAYS = {
     "warnings": lambda text: "WARNING: infoROM is corrupted at gpu 0000:17:00.0\n"
                              "2026-01-05 10:00:00.1 | INFO | driver | ready, at last\n" + text,
 }
-
-
-@pytest.fixture
-def saved(accelctl, tmp_path):
-    return Saved(accelctl, tmp_path)
 
 
 @pytest.mark.parametrize("name", SAMPLES)

@@ -5,13 +5,8 @@ import json
 import pytest
 
 from support.product import pick
-from support.saved import Saved, seed
+from support.saved import seed
 from support.tree import GIB, MIB
-
-
-@pytest.fixture
-def saved(accelctl, tmp_path):
-    return Saved(accelctl, tmp_path)
 
 
 def test_amd_smi(saved):

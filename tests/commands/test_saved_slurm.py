@@ -3,12 +3,7 @@
 import pytest
 
 from support.product import pick
-from support.saved import Saved, seed
-
-
-@pytest.fixture
-def saved(accelctl, tmp_path):
-    return Saved(accelctl, tmp_path)
+from support.saved import seed
 
 
 def test_every_field(saved):

@@ -3,12 +3,7 @@
 import pytest
 
 from support.product import pick, states, status
-from support.saved import MIB, Saved, seed
-
-
-@pytest.fixture
-def saved(accelctl, tmp_path):
-    return Saved(accelctl, tmp_path)
+from support.saved import MIB, seed
 
 
 def test_csv(saved):

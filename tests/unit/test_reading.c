@@ -35,6 +35,22 @@ TEST(a_library_outranks_the_kernel_except_for_fans)
 	assert_int_equal(merged[ACCEL_FIELD_CLOCK].status, ACCEL_STATUS_UNSUPPORTED);
 }
 
+TEST(the_kernel_counts_energy_better_than_level_zero)
+{
+	static const enum accel_field fields[] = { ACCEL_FIELD_ENERGY, ACCEL_FIELD_POWER,
+						   ACCEL_FIELD_CLOCK };
+
+	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
+		give(&kernel, fields[i], ACCEL_STATUS_FRESH, 1);
+		give(&library, fields[i], ACCEL_STATUS_FRESH, 2);
+		library.of[fields[i]].origin = ORIGIN_LEVEL_ZERO;
+	}
+	merge();
+	assert_near(merged[ACCEL_FIELD_ENERGY].value, 1);
+	assert_near(merged[ACCEL_FIELD_POWER].value, 1);
+	assert_near(merged[ACCEL_FIELD_CLOCK].value, 2);
+}
+
 TEST(nothing_displaces_a_fresh_value_but_another)
 {
 	for (enum accel_status status = ACCEL_STATUS_SEEDED; accel_status_name(status); status++) {
@@ -68,6 +84,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_library_outranks_the_kernel_except_for_fans),
+		cmocka_unit_test(the_kernel_counts_energy_better_than_level_zero),
 		cmocka_unit_test(nothing_displaces_a_fresh_value_but_another),
 		cmocka_unit_test(used_and_total_memory_come_from_one_source),
 		cmocka_unit_test(use_above_the_total_is_not_believed),
