@@ -9,20 +9,6 @@
 #include "job/keeper.h"
 #include "job/tuning.h"
 
-int job_check_machine(const struct accel_context *context, struct accel_error **error)
-{
-	if (context->kind == ACCEL_MACHINE_LIVE || context->kind == ACCEL_MACHINE_DIRECTORY)
-		return 0;
-	return error_set(
-		error, ACCEL_ERROR_UNMET,
-		"a capture or a saved file has no devices to run on; only a dry run works there");
-}
-
-int accel_job_recover(struct accel_context *context, struct accel_error **error)
-{
-	return job_check_machine(context, NULL) ? 0 : tuning_recover(context, error);
-}
-
 /* While anyone holds this lock, the job's journal is a live one, and others leave it alone. */
 static int become_owner(struct accel_job *job, struct accel_error **error)
 {
@@ -72,8 +58,9 @@ int accel_job_start(struct accel_job *job, const struct accel_tuning *tuning, in
 	if (job->guardian.pid || job->finished || pid <= 0)
 		return error_set(error, ACCEL_ERROR_INVALID,
 				 "a job starts once, and needs a process");
-	if (job_check_machine(job->context, error) || (tuning && become_owner(job, error)) ||
-	    start_guardian(job, pid, error) || (binds && bind_to_cpus(job, pid, error)) ||
+	if (machine_require_changeable(job->context, error) ||
+	    (tuning && become_owner(job, error)) || start_guardian(job, pid, error) ||
+	    (binds && bind_to_cpus(job, pid, error)) ||
 	    (tuning && tuning_apply_for(job->context, tuning, job->owner, error)))
 		return -1;
 	job->account = accel_account_begin(job->context, job_selection(job), error);

@@ -5,8 +5,8 @@
 #include <accelctl/job.h>
 #include <accelctl/visibility.h>
 
-#include "context/context.h"
 #include "job/account.h"
+#include "job/common.h"
 #include "job/lease.h"
 
 struct accel_job {
@@ -31,6 +31,3 @@ static inline const struct accel_selection *job_selection(const struct accel_job
 {
 	return accel_choice_get_selection(job->choice);
 }
-
-/* Fails for a capture or a saved file, on which nothing can be run or changed. */
-int job_check_machine(const struct accel_context *context, struct accel_error **error);

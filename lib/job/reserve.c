@@ -10,8 +10,6 @@
 #include "plan/candidates.h"
 #include "plan/choice.h"
 
-/* Whoever holds the turn may have been stopped. Leases are safe without it, only less well chosen.
- */
 #define LONGEST_WAIT_FOR_TURN (30 * SECOND)
 #define LOOK_PERIOD (50 * MILLISECOND)
 #define LOOKS_TO_A_RETRY 40
@@ -33,12 +31,19 @@ static int lock_by(const struct leases *leases, const char *name, uint64_t deadl
 	return fd;
 }
 
-/* Jobs take turns at this, so that none sees as taken what another has only looked at. */
+/*
+ * Looking at a lease takes it for a moment, so jobs take turns. Whoever has the turn may have been
+ * stopped; leases are safe without it, only less well chosen.
+ */
+static int take_turn(const struct leases *leases)
+{
+	return lock_by(leases, "turn", clock_now() + LONGEST_WAIT_FOR_TURN, MILLISECOND);
+}
+
 static int try_to_lease(struct accel_job *job, const struct accel_request *request,
 			struct accel_error **error)
 {
-	int turn = lock_by(&job->leases, "turn", clock_now() + LONGEST_WAIT_FOR_TURN, MILLISECOND),
-	    taken = 0;
+	int turn = take_turn(&job->leases), taken = 0;
 
 	while (!taken) {
 		accel_choice_free(job->choice);
@@ -49,7 +54,7 @@ static int try_to_lease(struct accel_job *job, const struct accel_request *reque
 	return taken < 0 ? -1 : 0;
 }
 
-/* What would be left of the request if every job ended. */
+/* Whether the request could be met if every other job ended. */
 static bool is_worth_waiting(struct accel_job *job, struct accel_request request,
 			     struct accel_error **error)
 {
@@ -66,8 +71,7 @@ static bool is_worth_waiting(struct accel_job *job, struct accel_request request
 	return possible;
 }
 
-/* Those who ask for the same stand in one queue. In one for all, the first would hold up the
- * others. */
+/* Equal requests share a queue. In one for all, a large request would hold up the others. */
 static struct path queue_of(const struct accel_job *job, const struct accel_request *request)
 {
 	const char *texts[] = { request->vendor, request->candidates, request->included };
@@ -81,9 +85,11 @@ static struct path queue_of(const struct accel_job *job, const struct accel_requ
 	return path_of("queue-%u", (unsigned)(sum % 251));
 }
 
-static uint64_t leased_now(struct accel_job *job, const struct accel_inventory *inventory)
+/* It changes when a lease is taken or ends, which is far cheaper to see than to pick anew. */
+static uint64_t fingerprint_of_leases(struct accel_job *job,
+				      const struct accel_inventory *inventory)
 {
-	int turn = lock_by(&job->leases, "turn", clock_now() + LONGEST_WAIT_FOR_TURN, MILLISECOND);
+	int turn = take_turn(&job->leases);
 	uint64_t sum = 0;
 
 	for (size_t i = 0; i < inventory->device_count; i++)
@@ -96,6 +102,22 @@ static uint64_t leased_now(struct accel_job *job, const struct accel_inventory *
 	return sum;
 }
 
+/* 0 once it has its leases, 1 if other jobs stand in the way, or -1. */
+static int try_unless_hopeless(struct accel_job *job, const struct accel_request *request,
+			       struct accel_error **error)
+{
+	struct accel_error *cause = NULL;
+
+	if (!is_worth_waiting(job, *request, error))
+		return -1;
+	if (!try_to_lease(job, request, &cause))
+		return 0;
+	if (accel_error_get_code(cause) != ACCEL_ERROR_UNMET)
+		return error_pass_on(error, cause);
+	accel_error_free(cause);
+	return 1;
+}
+
 static int wait_for_leases(struct accel_job *job, const struct accel_request *request,
 			   uint64_t deadline, struct accel_error **error)
 {
@@ -104,18 +126,20 @@ static int wait_for_leases(struct accel_job *job, const struct accel_request *re
 
 	for (bool first = true; result > 0; first = false) {
 		struct accel_inventory *inventory = accel_list(job->context, error);
-		uint64_t leased = inventory ? leased_now(job, inventory) : 0;
-		bool last = clock_now() >= deadline;
+		uint64_t leased = inventory ? fingerprint_of_leases(job, inventory) : 0;
 
-		if (!inventory || !is_worth_waiting(job, *request, error))
+		if (!inventory)
 			result = -1;
-		else if (!try_to_lease(job, request, last ? error : NULL) || last)
-			result = job->leases.count ? 0 : -1;
-		else if (first)
+		else if (clock_now() < deadline)
+			result = try_unless_hopeless(job, request, error);
+		else
+			result = try_to_lease(job, request, error);
+		if (result > 0 && first)
 			config_log(job->context->config, ACCEL_LOG_NOTICE,
 				   "waiting for devices to become free");
-		for (int look = 0; result > 0 && look < LOOKS_TO_A_RETRY &&
-				   clock_now() < deadline && leased == leased_now(job, inventory);
+		for (int look = 0;
+		     result > 0 && look < LOOKS_TO_A_RETRY && clock_now() < deadline &&
+		     leased == fingerprint_of_leases(job, inventory);
 		     look++)
 			clock_sleep(LOOK_PERIOD);
 		accel_inventory_free(inventory);
@@ -129,7 +153,7 @@ static int lease(struct accel_job *job, struct accel_request request, double wai
 {
 	request.is_for_this_process = true;
 	request.flags |= ACCEL_REQUEST_PREFER_IDLE;
-	if (job_check_machine(job->context, NULL)) {
+	if (!machine_is_changeable(job->context)) {
 		job->choice = accel_pick(job->context, &request, error);
 		return job->choice ? 0 : -1;
 	}

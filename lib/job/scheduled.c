@@ -123,9 +123,10 @@ int accel_scheduled_job_begin(struct accel_context *context, const char *id,
 {
 	struct accel_account *account = NULL;
 	struct files files;
-	int result = open_files(&files, context, id, error) || job_check_machine(context, error)
-			     ? -1
-			     : 0;
+	int result =
+		open_files(&files, context, id, error) || machine_require_changeable(context, error)
+			? -1
+			: 0;
 
 	/* The account comes first, so that a job whose clocks are refused is still accounted for.
 	 */
@@ -246,7 +247,7 @@ struct accel_account *accel_scheduled_job_end(struct accel_context *context, con
 	struct accel_error *trouble = NULL;
 	struct files files;
 
-	if (open_files(&files, context, id, error) || job_check_machine(context, error)) {
+	if (open_files(&files, context, id, error) || machine_require_changeable(context, error)) {
 		state_area_close(&files.area);
 		return NULL;
 	}
@@ -264,9 +265,7 @@ struct accel_account *accel_scheduled_job_end(struct accel_context *context, con
 		record.account = NULL;
 	}
 	state_area_close(&files.area);
-	if (error && trouble)
-		*error = trouble;
-	else
-		accel_error_free(trouble);
+	if (trouble)
+		error_pass_on(error, trouble);
 	return record.account;
 }

@@ -21,8 +21,5 @@ int tuning_apply_for(struct accel_context *context, const struct accel_tuning *t
 int tuning_restore_owner(struct accel_context *context, const char *owner,
 			 struct accel_error **error);
 
-/* Finishes what dead owners have left, and drops the journals of an earlier boot. */
-int tuning_recover(struct accel_context *context, struct accel_error **error);
-
 /* Asks every device what a plan would, so that a capture holds the answers. */
 int tuning_record(struct accel_context *context, struct accel_error **error);

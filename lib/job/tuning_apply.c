@@ -213,7 +213,7 @@ int tuning_apply_for(struct accel_context *context, const struct accel_tuning *t
 			&(struct error_place){ obstacle->device_index, obstacle->device_id, NULL });
 	if (!tuning->count)
 		return 0;
-	if (tuning_require_changeable(context, error) || context_enter(context, error))
+	if (machine_require_changeable(context, error) || context_enter(context, error))
 		return -1;
 
 	int result = shelf_open(&transaction.shelf, context->host, error)

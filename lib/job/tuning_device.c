@@ -53,14 +53,6 @@ int tuning_fail(struct accel_error **error, const struct accel_device *device,
 			      ORIGIN_NONE, &place);
 }
 
-int tuning_require_changeable(const struct accel_context *context, struct accel_error **error)
-{
-	if (context->kind == ACCEL_MACHINE_LIVE || context->kind == ACCEL_MACHINE_DIRECTORY)
-		return 0;
-	return error_set(error, ACCEL_ERROR_UNMET,
-			 "a capture or a saved file cannot be changed; only --dry-run works on it");
-}
-
 bool tuning_list(struct accel_context *context)
 {
 	return context->inventory ? context_update_inventory(context)
@@ -81,7 +73,7 @@ bool tuning_rouse(struct accel_context *context, int64_t address)
 {
 	const struct accel_device *device = tuning_find(context, address);
 
-	if (!device || !tuning_driver_of(device) || tuning_require_changeable(context, NULL))
+	if (!device || !tuning_driver_of(device) || !machine_is_changeable(context))
 		return true;
 
 	enum origin origin = origin_of(device);

@@ -2,7 +2,7 @@
 /* Asking a device about its settings, and changing one. The caller holds the context's lock. */
 #pragma once
 
-#include "context/context.h"
+#include "job/common.h"
 #include "job/journal.h"
 
 struct choice {
@@ -60,6 +60,3 @@ enum outcome tuning_undo(struct accel_context *context, const struct journal_ent
 /* Stores an error that concerns a device, and returns -1. */
 int tuning_fail(struct accel_error **error, const struct accel_device *device,
 		enum accel_error_code code, const char *format, ...) PRINTF_LIKE(4);
-
-/* Fails on a capture or a saved file. */
-int tuning_require_changeable(const struct accel_context *context, struct accel_error **error);

@@ -151,7 +151,7 @@ static int plan(struct accel_tuning *tuning, struct accel_context *context,
 				error, selection->devices[i], ACCEL_ERROR_UNMET,
 				"a partition has no clocks or power limit of its own; those of device %zu hold for all its partitions",
 				selection->devices[i]->parent->index);
-	tuning_require_changeable(context, &tuning->obstacle);
+	machine_require_changeable(context, &tuning->obstacle);
 
 	int result = panel_read(&panel, context, selection, true)
 			     ? plan_panel(tuning, &panel, wishes, selection, error)

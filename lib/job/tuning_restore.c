@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Putting back what journals hold. Every step can be repeated, so a kill at any of them is safe. */
+#include <accelctl/job.h>
+
 #include "host/system.h"
 #include "job/tuning_state.h"
 #include "model/selection.h"
@@ -149,13 +151,7 @@ int shelf_undo(struct shelf *shelf, struct accel_context *context, const struct 
 	for (size_t i = 0; i < shelf->count; i++)
 		restore_journal(&restoration, &shelf->journals[i]);
 	shelf_check(shelf, undoing->only_owner, first_error(&restoration));
-	if (!restoration.error)
-		return restoration.devices;
-	if (error)
-		*error = restoration.error;
-	else
-		accel_error_free(restoration.error);
-	return -1;
+	return restoration.error ? error_pass_on(error, restoration.error) : restoration.devices;
 }
 
 static int undo(struct accel_context *context, const struct undoing *undoing,
@@ -163,7 +159,7 @@ static int undo(struct accel_context *context, const struct undoing *undoing,
 {
 	struct shelf shelf;
 
-	if (tuning_require_changeable(context, error) || context_enter(context, error))
+	if (machine_require_changeable(context, error) || context_enter(context, error))
 		return -1;
 
 	int result = shelf_open(&shelf, context->host, error);
@@ -179,7 +175,7 @@ static int undo(struct accel_context *context, const struct undoing *undoing,
 /* What cannot be changed has nothing to restore. */
 static int undo_if_any(struct accel_context *context, const char *owner, struct accel_error **error)
 {
-	if (tuning_require_changeable(context, NULL))
+	if (!machine_is_changeable(context))
 		return 0;
 	return undo(context, &(struct undoing){ .only_owner = owner }, error) < 0 ? -1 : 0;
 }
@@ -190,7 +186,7 @@ int tuning_restore_owner(struct accel_context *context, const char *owner,
 	return undo_if_any(context, owner, error);
 }
 
-int tuning_recover(struct accel_context *context, struct accel_error **error)
+int accel_job_recover(struct accel_context *context, struct accel_error **error)
 {
 	return undo_if_any(context, NULL, error);
 }

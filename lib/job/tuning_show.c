@@ -113,7 +113,7 @@ static bool build(struct accel_clocks *clocks, struct accel_context *context,
 					controls->offers[ACCEL_SETTING_MEMORY_CLOCK].current,
 					&clocks->shown[i].clocks[setting]);
 	}
-	return stored && (tuning_require_changeable(context, NULL) || find_owners(clocks, context));
+	return stored && (!machine_is_changeable(context) || find_owners(clocks, context));
 }
 
 struct accel_clocks *accel_clocks_read(struct accel_context *context,

@@ -18,7 +18,7 @@ from support.jobs import HOLDER, await_keepers, holding, keepers_of
 from support.kills import kill_at_every_step
 from support.processes import is_running, wait_for
 from support.product import BUILD, pick, require
-from support.tree import MIB, add_nvidia_server, add_radeon, nvidia_uuid, write
+from support.tree import MIB, add_nvidia_server, add_radeon, nvidia_address, nvidia_uuid, write
 
 
 @pytest.fixture
@@ -149,6 +149,15 @@ def test_leases(accelctl, server):
             assert set(third.communicate()[0].strip().split(",")) < set(second.said.split(","))
 
 
+def test_it_waits_for_other_jobs_and_not_for_a_fault_to_pass(accelctl, server):
+    shell(accelctl, "true", "--devices", 0)
+    lease = Path(accelctl.env["ACCELCTL_STATE_DIR"]) / "leases" / nvidia_address(0)
+    lease.unlink()
+    lease.symlink_to("nowhere")
+    assert f"cannot lease {lease}" in shell(accelctl, "true", "--wait", "--devices", 0,
+                                            status=125).stderr
+
+
 def test_a_partition_and_its_parent_exclude_each_other(tree, accelctl):
     machines.add_mi300x_server(tree, divided=[0])
     with holding(accelctl, "--devices", "0.3"):
@@ -237,7 +246,7 @@ def test_another_process_on_the_device_is_told_of(tree, accelctl, nvml, server, 
 
 def test_a_capture_takes_only_a_dry_run(accelctl, tmp_path):
     demo = accelctl.elsewhere("demo:h100")
-    assert "dry run" in demo.run("run", "touch", tmp_path / "ran", status=125).stderr
+    assert "only --dry-run" in demo.run("run", "touch", tmp_path / "ran", status=125).stderr
     plan = demo.json("run", "--dry-run", "--count", 2, "--gpu-freq", "low")
     assert [device["index"] for device in plan["devices"]] == [5, 6] and len(plan["steps"]) == 2
     assert plan["environment"]["CUDA_VISIBLE_DEVICES"] == uuids(5, 6)

@@ -87,7 +87,7 @@ TEST(a_job_is_restored_by_its_own_name_alone)
 	assert_int_equal(limit_to(100, longest.text), 0);
 	assert_int_equal(limit_to(150, "job-2"), -1);
 	assert_int_equal(tuning_restore_owner(context, "job-2", NULL), 0);
-	assert_int_equal(tuning_recover(context, NULL), 0);
+	assert_int_equal(accel_job_recover(context, NULL), 0);
 	assert_limit(100);
 	for (int i = 0; i < 2; i++) {
 		assert_int_equal(tuning_restore_owner(context, longest.text, NULL), 0);
@@ -104,10 +104,10 @@ TEST(a_run_is_recovered_once_its_lock_is_gone)
 	int lock = state_lock(&owners, "run-1", LOCK_ALONE, false);
 
 	assert_int_equal(limit_to(100, "run-1"), 0);
-	assert_int_equal(tuning_recover(context, NULL), 0);
+	assert_int_equal(accel_job_recover(context, NULL), 0);
 	assert_limit(100);
 	state_unlock(lock);
-	assert_int_equal(tuning_recover(context, NULL), 0);
+	assert_int_equal(accel_job_recover(context, NULL), 0);
 	assert_limit(240);
 	state_area_close(&owners);
 }
