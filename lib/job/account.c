@@ -34,8 +34,9 @@ static const struct accel_device *find_whole(const struct accel_inventory *inven
 	return NULL;
 }
 
-const struct accel_device *account_find(const struct accel_inventory *inventory,
-					const struct accel_tab *tab)
+/* The device or partition of a tab, or NULL. */
+static const struct accel_device *find_device(const struct accel_inventory *inventory,
+					      const struct accel_tab *tab)
 {
 	const struct accel_device *whole = find_whole(inventory, tab);
 
@@ -57,7 +58,7 @@ static struct tab_readings readings_for(const struct accel_sample *sample,
 					const struct accel_tab *tab)
 {
 	const struct accel_device *whole = find_whole(sample->inventory, tab),
-				  *device = account_find(sample->inventory, tab);
+				  *device = find_device(sample->inventory, tab);
 	double own = fresh(sample, device, ACCEL_FIELD_MEMORY_USED),
 	       shared = fresh(sample, device, ACCEL_FIELD_SHARED_MEMORY_USED);
 
@@ -107,7 +108,7 @@ static int look_at_processes(struct accel_account *account, struct accel_error *
 	for (size_t i = 0; usage && i < account->count; i++) {
 		struct accel_tab *tab = &account->tabs[i];
 		const struct accel_device *device =
-			account_find(accel_processes_get_inventory(list), tab);
+			find_device(accel_processes_get_inventory(list), tab);
 
 		/* Another scheduler's job cannot be told from its cgroup, so its own might pass for
 		 * others. */

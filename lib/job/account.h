@@ -20,10 +20,5 @@ struct accel_account {
 	const char *job;
 };
 
-/* Nanoseconds from one update to the next: few while the job is young, and a second once it is not.
- */
+/* Nanoseconds from one update to the next: a tenth of a second at first, and later a second. */
 uint64_t account_period(const struct accel_account *account);
-
-/* The device or partition of a tab, or NULL. */
-const struct accel_device *account_find(const struct accel_inventory *inventory,
-					const struct accel_tab *tab);

@@ -8,6 +8,7 @@
 #include "model/text.h"
 
 #define DEEPEST 64
+#define MARK_PREFIX "scheduled_"
 
 int leases_open(struct leases *leases, struct accel_error **error)
 {
@@ -35,9 +36,9 @@ void leases_close(struct leases *leases)
 }
 
 /* Such as "0000:1a:00.0", "0000:1a:00.0+2" for a partition, and "1_0000:1a:00.0" within a run. */
-static struct path name_of(const struct accel_device *device, const char *prefix)
+static struct path name_of(const char *key, const char *prefix)
 {
-	struct path name = path_of("%s%.100s", prefix, device->key);
+	struct path name = path_of("%s%.100s", prefix, key);
 
 	for (char *at = name.text; *at; at++)
 		if (!state_name_is_valid((char[]){ 'x', *at, '\0' }) ||
@@ -48,7 +49,7 @@ static struct path name_of(const struct accel_device *device, const char *prefix
 
 static struct path lease_name(const struct leases *leases, const struct accel_device *device)
 {
-	return name_of(device, leases->depth ? path_of("%d_", leases->depth).text : "");
+	return name_of(device->key, leases->depth ? path_of("%d_", leases->depth).text : "");
 }
 
 static bool is_locked(const struct leases *leases, const char *name, enum lock_kind wanted)
@@ -66,7 +67,8 @@ bool leases_is_taken(const struct leases *leases, const struct accel_device *dev
 		return true;
 	return is_locked(leases, lease_name(leases, device).text, LOCK_ALONE) ||
 	       (!leases->within_schedule &&
-		is_locked(leases, name_of(device_whole(device), "scheduled_").text, LOCK_ALONE));
+		is_locked(leases, name_of(device_whole(device)->key, MARK_PREFIX).text,
+			  LOCK_ALONE));
 }
 
 static int hold(struct leases *leases, const char *name, enum lock_kind kind, bool waits)
@@ -108,11 +110,10 @@ int leases_take(struct leases *leases, const struct accel_selection *selection,
 }
 
 /* Another process holds it alone only for the moment that it takes to look. */
-void leases_mark(struct leases *leases, const struct accel_device *device)
+void leases_mark(struct leases *leases, const char *key)
 {
-	for (int tries = 0;
-	     tries < 20 && hold(leases, name_of(device_whole(device), "scheduled_").text,
-				LOCK_SHARED, false) == -EWOULDBLOCK;
+	for (int tries = 0; tries < 20 && hold(leases, name_of(key, MARK_PREFIX).text, LOCK_SHARED,
+					       false) == -EWOULDBLOCK;
 	     tries++)
 		clock_sleep(MILLISECOND);
 }

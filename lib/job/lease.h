@@ -8,8 +8,7 @@
 #include "host/state_dir.h"
 #include "model/selection.h"
 
-/* A run within a run leases among its siblings only, since their parent holds the devices for them.
- */
+/* A run within a run leases among its siblings only, since their parent holds the devices. */
 #define LEASE_DEPTH_VARIABLE "ACCELCTL_LEASE_DEPTH"
 
 struct leases {
@@ -29,7 +28,7 @@ bool leases_is_taken(const struct leases *leases, const struct accel_device *dev
 int leases_take(struct leases *leases, const struct accel_selection *selection,
 		struct accel_error **error);
 
-/* For a scheduler's job, which is never refused: keeps the runs from outside it off the device. */
-void leases_mark(struct leases *leases, const struct accel_device *device);
+/* For a scheduler's job, which is never refused: keeps outside runs off a whole device. */
+void leases_mark(struct leases *leases, const char *key);
 
 void leases_release(struct leases *leases);

@@ -12,7 +12,7 @@
 #include "model/text.h"
 
 #define LONGEST_ID 64
-#define ENDED_IS_KEPT_FOR (86400 * 1e6)
+#define ENDED_IS_KEPT_FOR (86400 * 1e6) /* microseconds */
 #define WATCH_PERIOD (100 * MILLISECOND)
 
 /* One job's files: its record, and the lock that shows its sampler to be alive. */
@@ -61,6 +61,21 @@ static bool sampler_lives(const struct files *files)
 	return fd == -EWOULDBLOCK;
 }
 
+/* It stops when its file is gone. This needs neither memory nor room on the disk. */
+static void dismiss_sampler(const struct files *files)
+{
+	state_remove(&files->area, files->sampler.text);
+}
+
+static bool sampler_is_dismissed(const struct files *files)
+{
+	struct buffer nothing = { 0 };
+	int result = state_read(&files->area, files->sampler.text, &nothing);
+
+	buffer_release(&nothing);
+	return result == -ENOENT;
+}
+
 static void prune(const struct files *files, int64_t now)
 {
 	struct name_list names;
@@ -81,22 +96,37 @@ static void prune(const struct files *files, int64_t now)
 	name_list_free(&names);
 }
 
-/* Returns 1, or 0 if another process has begun it meanwhile, or -1. */
+/* 1, 0 or -1. A record that is damaged or not to be trusted is of no job, and may be replaced. */
+static int has_begun(const struct files *files, struct accel_error **error)
+{
+	struct accel_error *cause = NULL;
+	struct job_record record;
+	bool runs = job_record_load(&record, &files->area, files->record.text, &cause) > 0 &&
+		    is_running(files, &record);
+
+	accel_account_free(record.account);
+	if (cause && accel_error_get_code(cause) != ACCEL_ERROR_BAD_DATA &&
+	    accel_error_get_code(cause) != ACCEL_ERROR_DENIED)
+		return error_pass_on(error, cause);
+	accel_error_free(cause);
+	return runs;
+}
+
+/* Returns 1, or 0 if the job has begun already, or -1. */
 static int store_first(const struct files *files, struct accel_account *account,
 		       struct accel_error **error)
 {
-	struct job_record earlier, record = { .account = account };
-	int lock = lock_records(files), result = 0;
+	struct job_record record = { .account = account };
+	int lock = lock_records(files), begun = has_begun(files, error),
+	    result = begun < 0 ? -1 : 0;
 
 	text_copy(record.boot, sizeof(record.boot), files->boot);
-	if (job_record_load(&earlier, &files->area, files->record.text, NULL) <= 0 ||
-	    !is_running(files, &earlier)) {
-		state_remove(&files->area, files->sampler.text);
+	if (!begun) {
+		dismiss_sampler(files);
 		result =
 			job_record_store(&record, &files->area, files->record.text, error) ? -1 : 1;
 	}
 	state_unlock(lock);
-	accel_account_free(earlier.account);
 	return result;
 }
 
@@ -128,8 +158,7 @@ int accel_scheduled_job_begin(struct accel_context *context, const char *id,
 			? -1
 			: 0;
 
-	/* The account comes first, so that a job whose clocks are refused is still accounted for.
-	 */
+	/* The account comes first, so that a job whose clocks are refused still has one. */
 	if (!result)
 		account = accel_account_begin(context, selection, error);
 	result = account ? store_first(&files, account, error) : -1;
@@ -162,18 +191,12 @@ static bool hand_in(const struct files *files, const struct job_record *ours, bo
 	return goes_on;
 }
 
+/* It looks often at first, so that the end of a job that fails at once is not held up. */
 static void sample_until_ended(const struct files *files, const struct job_record *record)
 {
-	struct accel_inventory *inventory = accel_list(record->account->context, NULL);
-	struct leases marks;
+	uint64_t due = 0, pause = MILLISECOND;
 
-	if (!leases_open(&marks, NULL))
-		for (size_t i = 0; inventory && i < record->account->count; i++)
-			if (account_find(inventory, &record->account->tabs[i]))
-				leases_mark(&marks,
-					    account_find(inventory, &record->account->tabs[i]));
-	accel_inventory_free(inventory);
-	for (uint64_t due = 0;; clock_sleep(WATCH_PERIOD)) {
+	while (!sampler_is_dismissed(files)) {
 		bool updates = clock_now() >= due;
 
 		if (updates) {
@@ -182,8 +205,9 @@ static void sample_until_ended(const struct files *files, const struct job_recor
 		}
 		if (!hand_in(files, record, updates))
 			break;
+		clock_sleep(pause);
+		pause = min_u64(2 * pause, WATCH_PERIOD);
 	}
-	leases_close(&marks);
 }
 
 int keeper_sample(char **arguments, int ready_fd)
@@ -201,10 +225,16 @@ int keeper_sample(char **arguments, int ready_fd)
 	int result = context ? 0 : -1;
 
 	if (context) {
+		struct leases marks;
+
+		if (!leases_open(&marks, NULL))
+			for (size_t i = 0; i < record.account->count; i++)
+				leases_mark(&marks, record.account->tabs[i].key);
 		write_fully(ready_fd, "", 1);
 		record.account->context = context;
 		record.account->job = arguments[KEEPER_SUBJECT];
 		sample_until_ended(&files, &record);
+		leases_close(&marks);
 	}
 	accel_close(context);
 	accel_account_free(record.account);
@@ -236,7 +266,6 @@ static int close_account(struct accel_context *context, const struct files *file
 	for (uint64_t deadline = clock_now() + 3 * SECOND;
 	     !result && sampler_lives(files) && clock_now() < deadline;)
 		clock_sleep(5 * MILLISECOND);
-	state_remove(&files->area, files->sampler.text);
 	return result;
 }
 
@@ -264,6 +293,9 @@ struct accel_account *accel_scheduled_job_end(struct accel_context *context, con
 		accel_account_free(record.account);
 		record.account = NULL;
 	}
+
+	/* The devices are freed too, since a scheduler does not call its hook a second time. */
+	dismiss_sampler(&files);
 	state_area_close(&files.area);
 	if (trouble)
 		error_pass_on(error, trouble);

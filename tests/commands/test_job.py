@@ -71,7 +71,6 @@ def test_the_sampler_is_out_of_the_hooks_group_and_keeps_outside_runs_off(accelc
     accelctl.run("job", "begin", "7", "--devices", 0)
     (sampler,) = keepers_of(accelctl)
     assert os.getsid(sampler) == sampler
-    await_samples(nvml)
     assert "leased" in accelctl.run("run", "--devices", 0, "true", status=125).stderr
     accelctl.env["SLURM_JOB_ID"] = "7"
     accelctl.run("run", "--devices", 0, "true")
