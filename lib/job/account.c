@@ -8,8 +8,8 @@
 #include "context/context.h"
 #include "model/query.h"
 #include "model/sample.h"
-#include "model/selection.h"
 #include "model/text.h"
+#include "plan/devices.h"
 
 #define FIELDS                                                                                     \
 	(FIELD(ENERGY) | FIELD(POWER) | FIELD(UTILIZATION) | FIELD(MEMORY_USED) |                  \
@@ -223,13 +223,10 @@ struct accel_account *accel_account_begin(struct accel_context *context,
 	if (selection)
 		return begin(context, selection, error);
 
-	struct accel_inventory *inventory = accel_list(context, error);
-	struct accel_selection *all =
-		inventory ? accel_inventory_select(inventory, NULL, error) : NULL;
+	struct accel_selection *all = selection_of_all(context, error);
 	struct accel_account *account = all ? begin(context, all, error) : NULL;
 
 	accel_selection_free(all);
-	accel_inventory_free(inventory);
 	return account;
 }
 

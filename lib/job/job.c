@@ -122,7 +122,7 @@ void accel_job_free(struct accel_job *job)
 	accel_account_free(job->account);
 	accel_environment_free(job->environment);
 	accel_choice_free(job->choice);
-	description_clear(&job->notices);
+	lines_release(&job->notices);
 	buffer_release(&job->ids);
 	buffer_release(&job->cpus);
 	free(job);

@@ -8,6 +8,7 @@
 #include "job/account.h"
 #include "job/common.h"
 #include "job/lease.h"
+#include "plan/lines.h"
 
 struct accel_job {
 	struct accel_context *context;
@@ -17,7 +18,7 @@ struct accel_job {
 	size_t variable_count; /* the environment's, which ours follow */
 	char depth[12];
 	struct buffer ids, cpus;
-	struct description notices;
+	struct lines notices;
 
 	struct child guardian;
 	char owner[64]; /* of its journal; empty unless it changes clocks */

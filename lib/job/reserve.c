@@ -7,8 +7,9 @@
 #include "host/process.h"
 #include "host/system.h"
 #include "job/job.h"
-#include "plan/candidates.h"
 #include "plan/choice.h"
+#include "plan/devices.h"
+#include "plan/request.h"
 
 #define LONGEST_WAIT_FOR_TURN (30 * SECOND)
 #define LOOK_PERIOD (50 * MILLISECOND)
@@ -170,40 +171,24 @@ static int lease(struct accel_job *job, struct accel_request request, double wai
 			       error);
 }
 
-static bool add_notice(struct accel_job *job, struct buffer *line)
-{
-	bool stored = !line->failed &&
-		      (!line->size ||
-		       description_add(&job->notices, &(struct attribute){ .text = line->data }));
-
-	buffer_release(line);
-	return stored;
-}
-
-static bool note_circumstances(struct accel_job *job)
+static void note_circumstances(struct accel_job *job)
 {
 	const struct accel_selection *selection = job_selection(job);
-	const struct accel_processes *processes = choice_processes(job->choice);
-	struct buffer line = { 0 };
-	bool stored = true;
+	const struct accel_processes *processes = job->choice->processes;
 
 	if (job->leases.area.fd >= 0 && !job->leases.area.for_all_users)
-		buffer_printf(
-			&line,
+		lines_printf(
+			&job->notices,
 			"leases hold among your own jobs only, as /run/accelctl/leases is missing or not open to you");
-	stored &= add_notice(job, &line);
 	for (size_t i = 0; processes && i < selection->count; i++) {
 		int others = accel_processes_count_compute(processes, selection->devices[i]);
 
-		if (others <= 0)
-			continue;
-		buffer_printf(&line, "sharing device ");
-		put_label(&line, selection->devices[i]);
-		buffer_printf(&line, " with %d other compute process%s", others,
-			      others == 1 ? "" : "es");
-		stored &= add_notice(job, &line);
+		if (others > 0)
+			lines_printf(&job->notices,
+				     "sharing device %s with %d other compute process%s",
+				     device_number(selection->devices[i]).text, others,
+				     others == 1 ? "" : "es");
 	}
-	return stored;
 }
 
 /* If any device's CPUs are unknown, binding to the others' could keep the job far from it. */
@@ -242,9 +227,10 @@ static int prepare(struct accel_job *job, struct accel_error **error)
 	for (size_t i = 0; i < selection->count; i++)
 		buffer_printf(&job->ids, "%s%s", i ? "," : "", selection->devices[i]->id);
 	find_cpus(job);
-	return note_circumstances(job) && !job->ids.failed && !job->cpus.failed
-		       ? 0
-		       : error_set_no_memory(error);
+	note_circumstances(job);
+	return job->notices.failed || job->ids.failed || job->cpus.failed
+		       ? error_set_no_memory(error)
+		       : 0;
 }
 
 struct accel_job *accel_job_reserve(struct accel_context *context,
@@ -273,7 +259,7 @@ const struct accel_selection *accel_job_get_selection(const struct accel_job *jo
 
 const char *accel_job_get_notice(const struct accel_job *job, size_t index)
 {
-	return index < job->notices.count ? job->notices.items[index].text : NULL;
+	return lines_get(&job->notices, index);
 }
 
 const char *accel_job_get_variable(const struct accel_job *job, size_t index)

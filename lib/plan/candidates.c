@@ -24,24 +24,12 @@ struct evidence {
 	const struct interface *near;
 };
 
-void put_label(struct buffer *out, const struct accel_device *device)
-{
-	buffer_printf(out, "%zu", device_whole(device)->index);
-	if (device->parent)
-		buffer_printf(out, ".%zu", device->index);
-}
-
 static bool holds(const struct accel_selection *selection, const struct accel_device *device)
 {
 	for (size_t i = 0; selection && i < selection->count; i++)
 		if (selection->devices[i] == device)
 			return true;
 	return false;
-}
-
-static bool is_mig(const struct accel_device *device)
-{
-	return text_equal(accel_device_get_partition_mode(device), "MIG");
 }
 
 static int find_interface(struct evidence *evidence, struct accel_error **error)
@@ -54,7 +42,9 @@ static int find_interface(struct evidence *evidence, struct accel_error **error)
 			evidence->near = &topology->interfaces[i];
 		buffer_printf(&names, "%s%s", i ? ", " : "", topology->interfaces[i].name);
 	}
-	if (!evidence->near)
+	if (!evidence->near && names.failed)
+		error_set_no_memory(error);
+	else if (!evidence->near)
 		error_set(
 			error, ACCEL_ERROR_NO_MATCH,
 			"no network or RDMA interface on the bus is called '%s'; the machine has %s",
@@ -139,7 +129,6 @@ static double free_memory(const struct evidence *evidence, const struct accel_de
 static const char *why_not_idle(const struct evidence *evidence, const struct accel_device *device)
 {
 	double use = accel_sample_get_value(evidence->sample, device, ACCEL_FIELD_UTILIZATION);
-
 	int users = accel_processes_count_compute(evidence->processes, device);
 
 	if (users > 0 || use > IDLE_PERCENT)
@@ -166,7 +155,7 @@ static const char *why_unfit(const struct evidence *evidence, const struct accel
 		return "failed";
 	if (!accel_device_get_accessible(device))
 		return "not accessible to this process";
-	if (!device->parent && is_mig(device))
+	if (!device->parent && device_is_mig(device))
 		return "in MIG mode, so offered only as instances";
 
 	int seen = evidence->visibility ? accel_visibility_sees(evidence->visibility, device) : 1;
@@ -191,7 +180,7 @@ static const char *why_unwanted(const struct evidence *evidence, const struct ac
 	    !(free_memory(evidence, device) >= (double)request->min_free_memory))
 		return isnan(free_memory(evidence, device)) ? "of unknown free memory"
 							    : "too little free memory";
-	if (device->parent && is_mig(device) && request->count > 1 &&
+	if (device->parent && device_is_mig(device) && request->count > 1 &&
 	    !(request->flags & ACCEL_REQUEST_SEVERAL_MIG))
 		return "MIG instances, of which a job gets only one unless it is forced";
 	if (!device->parent && (request->flags & ACCEL_REQUEST_PARTITIONS))
@@ -199,6 +188,7 @@ static const char *why_unwanted(const struct evidence *evidence, const struct ac
 	return request->flags & ACCEL_REQUEST_IDLE ? why_not_idle(evidence, device) : NULL;
 }
 
+/* By kind first, then by whether it is in use, and then by its distance from the interface. */
 static int rank_of(const struct evidence *evidence, const struct accel_device *device)
 {
 	int integrated = accel_device_get_integrated(device);
@@ -208,7 +198,6 @@ static int rank_of(const struct evidence *evidence, const struct accel_device *d
 	int distance = evidence->near
 			       ? ACCEL_LINK_PIX - evidence->near->paths[device_whole(device)->index]
 			       : 0;
-
 	bool in_use = evidence->processes &&
 		      accel_processes_count_compute(evidence->processes, device) > 0;
 
@@ -244,7 +233,7 @@ static bool is_offered_in_parts(const struct evidence *evidence, const struct ac
 				 (holds(evidence->named, device->partitions[i]) &&
 				  !holds(evidence->named, device));
 	return device->partition_count && !holds(evidence->included, device) &&
-	       (part_is_named || is_mig(device) ||
+	       (part_is_named || device_is_mig(device) ||
 		(evidence->request->flags & ACCEL_REQUEST_PARTITIONS));
 }
 

@@ -4,7 +4,7 @@
 
 #include <accelctl/process.h>
 
-#include "model/selection.h"
+#include "plan/devices.h"
 #include "plan/request.h"
 #include "plan/topology.h"
 
@@ -25,6 +25,3 @@ struct candidates {
 int candidates_find(struct candidates *candidates, struct accel_context *context,
 		    const struct accel_topology *topology, const struct accel_request *request,
 		    struct accel_error **error);
-
-/* Appends "1", or "1.2" for a partition. */
-void put_label(struct buffer *out, const struct accel_device *device);

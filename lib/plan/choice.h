@@ -1,9 +1,16 @@
 /* SPDX-License-Identifier: MIT */
-/* What a choice keeps besides what its users see. */
+/* The outcome of a pick. */
 #pragma once
 
 #include <accelctl/pick.h>
 #include <accelctl/process.h>
 
-/* Those that it went by; NULL if the request had no use for them. */
-const struct accel_processes *choice_processes(const struct accel_choice *choice);
+#include "plan/lines.h"
+
+struct accel_choice {
+	struct accel_topology *topology;
+	struct accel_selection *selection;
+	struct accel_processes *processes; /* NULL if the request had no use for them */
+	bool optimal;
+	struct lines reasons;
+};

@@ -103,8 +103,9 @@ static void write_by_id(struct spec *spec, const struct accel_device *device,
 	    !(spec->names.data && strstr(spec->names.data, path_of(" %s ", name).text)))
 		write_entry(spec, name, edits);
 	else
-		draft_note(spec->draft, "device %s goes by its index alone, as '%s' cannot name it",
-			   device_number(device).text, device->id);
+		lines_printf(&spec->draft->notes,
+			     "device %s goes by its index alone, as '%s' cannot name it",
+			     device_number(device).text, device->id);
 }
 
 /* The entries that stand for a run of the chosen: those of one device, or "all" for NULL. */
@@ -141,7 +142,7 @@ static void write_devices(struct spec *spec, const struct accel_selection *chose
 static void write_cdi(struct draft *draft)
 {
 	struct accel_selection *chosen = draft->chosen;
-	struct spec spec = { .draft = draft, .out = &draft->result.text, .one_driver = true };
+	struct spec spec = { .draft = draft, .out = &draft->text, .one_driver = true };
 	struct edits common = { 0 };
 
 	selection_sort_by_row(chosen);

@@ -25,11 +25,6 @@ bool node_is_missing(struct host *host, const char *node)
 	return host_exists(host, "/dev/null") && !host_exists(host, node);
 }
 
-bool device_is_mig(const struct accel_device *device)
-{
-	return text_equal(accel_device_get_partition_mode(device_whole(device)), "MIG");
-}
-
 static const char *sickness(const struct accel_device *device)
 {
 	if (accel_device_get_state(device) == ACCEL_STATE_LOST)
@@ -104,28 +99,26 @@ static int consider(struct draft *draft, const struct accel_device *device, bool
 		return error_set(error, ACCEL_ERROR_UNMET, "device %s (%s) %s", number.text, place,
 				 objection.text);
 	if (*objection.text) {
-		draft_note(draft, "left out: device %s (%s) %s", number.text, place,
-			   objection.text);
+		lines_printf(&draft->notes, "left out: device %s (%s) %s", number.text, place,
+			     objection.text);
 		return 0;
 	}
 	if (sickness(device))
-		draft_note(draft, "device %zu (%s) %s; it is kept so that no number shifts",
-			   device_whole(device)->index, place, sickness(device));
+		lines_printf(&draft->notes,
+			     "device %zu (%s) %s; it is kept so that no number shifts",
+			     device_whole(device)->index, place, sickness(device));
 	selection_add(draft->chosen, device);
 	return 0;
 }
 
-static int refuse_emptiness(const struct draft *draft, struct accel_error **error)
+static int refuse_emptiness(const struct lines *notes, struct accel_error **error)
 {
-	const struct accel_export *result = &draft->result;
-
-	if (result->note_count > 1)
+	if (notes->count > 1)
 		return error_set(error, ACCEL_ERROR_UNMET,
-				 "there is no device to export; %s, and %zu more", result->notes[0],
-				 result->note_count - 1);
+				 "there is no device to export; %s, and %zu more", notes->items[0],
+				 notes->count - 1);
 	return error_set(error, ACCEL_ERROR_UNMET, "there is no device to export%s%s",
-			 result->note_count ? "; " : "",
-			 result->note_count ? result->notes[0] : "");
+			 notes->count ? "; " : "", notes->count ? notes->items[0] : "");
 }
 
 int draft_choose(struct draft *draft, const struct accel_inventory *inventory,
@@ -146,22 +139,9 @@ int draft_choose(struct draft *draft, const struct accel_inventory *inventory,
 		for (size_t j = 0; !result && j < device->partition_count; j++)
 			result = consider(draft, device->partitions[j], selection, error);
 	}
-	if (!result && draft->out_of_memory)
+	if (!result && (draft->out_of_memory || draft->notes.failed))
 		return error_set_no_memory(error);
 	if (result || draft->chosen->count || draft->consumer->only_describes)
 		return result;
-	return refuse_emptiness(draft, error);
-}
-
-static int compare_rows(const void *left, const void *right)
-{
-	const struct accel_device *a = *(const struct accel_device *const *)left,
-				  *b = *(const struct accel_device *const *)right;
-
-	return (a->row > b->row) - (a->row < b->row);
-}
-
-void selection_sort_by_row(struct accel_selection *selection)
-{
-	qsort(selection->devices, selection->count, sizeof(void *), compare_rows);
+	return refuse_emptiness(&draft->notes, error);
 }

@@ -26,7 +26,7 @@ static void write_groups(struct draft *draft, const struct edits *edits)
 			if (group_needed(draft->host, &edits->items[j]) == group)
 				group = 0;
 		if (group)
-			buffer_printf(&draft->result.text, " --group-add=%u", group);
+			buffer_printf(&draft->text, " --group-add=%u", group);
 	}
 }
 
@@ -46,7 +46,7 @@ static void write_edit(struct buffer *out, const struct edit *edit)
 static void write_docker(struct draft *draft)
 {
 	const struct accel_selection *chosen = draft->chosen;
-	struct buffer *out = &draft->result.text;
+	struct buffer *out = &draft->text;
 	struct edits edits = { 0 };
 
 	for (size_t i = 0; i < chosen->count; i++)

@@ -52,15 +52,15 @@ static void note_if_unguarded(struct draft *draft, const struct accel_device *de
 	for (enum accel_runtime runtime = 0; runtime < RUNTIME_COUNT; runtime++)
 		if (runtime_get(runtime)->owns(device))
 			return;
-	draft_note(draft, "no known variable shows or hides device %zu (%s)", device->index,
-		   device->key);
+	lines_printf(&draft->notes, "no known variable shows or hides device %zu (%s)",
+		     device->index, device->key);
 }
 
 static int write_env(struct draft *draft, struct accel_error **error)
 {
 	struct accel_environment *environment =
 		accel_environment_for(draft->context, draft->chosen, error);
-	struct buffer *out = &draft->result.text;
+	struct buffer *out = &draft->text;
 	const char *name;
 
 	if (!environment)

@@ -2,14 +2,14 @@
 /* The course of an export: choose the devices, ask for their links if need be, and write. */
 #include "plan/export/export.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
-
-#include "model/text.h"
 #include "plan/topology.h"
 
 #define DEFAULT_KIND "accelctl.local/device"
+
+struct accel_export {
+	struct buffer text;
+	struct lines notes;
+};
 
 struct accel_export_options {
 	const struct consumer *consumer;
@@ -64,30 +64,6 @@ int accel_export_options_set_kind(struct accel_export_options *options, const ch
 	return 0;
 }
 
-void draft_note(struct draft *draft, const char *format, ...)
-{
-	struct accel_export *result = &draft->result;
-	char note[1024];
-	va_list arguments;
-
-	va_start(arguments, format);
-	vsnprintf(note, sizeof(note), format, arguments);
-	va_end(arguments);
-	text_make_printable(note);
-	for (size_t i = 0; i < result->note_count; i++)
-		if (text_equal(result->notes[i], note))
-			return;
-
-	char **notes = array_make_room(result->notes, result->note_count, sizeof(*notes));
-	char *copy = notes ? strdup(note) : NULL;
-
-	if (notes)
-		result->notes = notes;
-	if (copy)
-		notes[result->note_count++] = copy;
-	draft->out_of_memory |= !copy;
-}
-
 static struct draft draft_begin(struct accel_context *context, const struct consumer *consumer,
 				const char *kind)
 {
@@ -96,18 +72,11 @@ static struct draft draft_begin(struct accel_context *context, const struct cons
 	};
 }
 
-static void release_result(struct accel_export *result)
-{
-	for (size_t i = 0; i < result->note_count; i++)
-		free(result->notes[i]);
-	free(result->notes);
-	buffer_release(&result->text);
-}
-
 static void draft_release(struct draft *draft)
 {
 	accel_selection_free(draft->chosen);
-	release_result(&draft->result);
+	buffer_release(&draft->text);
+	lines_release(&draft->notes);
 }
 
 static int choose_afresh(struct draft *draft, const struct accel_selection *selection,
@@ -127,8 +96,8 @@ static void note_link_problems(struct draft *draft)
 	size_t first = accel_topology_get_inventory(topology)->problems.count;
 
 	for (size_t i = first; accel_topology_get_problem(topology, i); i++)
-		draft_note(draft, "%s",
-			   accel_error_get_message(accel_topology_get_problem(topology, i)));
+		lines_printf(&draft->notes, "%s",
+			     accel_error_get_message(accel_topology_get_problem(topology, i)));
 }
 
 static int draft_write(struct draft *draft, struct accel_error **error)
@@ -143,7 +112,9 @@ static int draft_write(struct draft *draft, struct accel_error **error)
 	} else if (draft->consumer->ask_and_write(draft, error)) {
 		return -1;
 	}
-	return draft->out_of_memory || draft->result.text.failed ? error_set_no_memory(error) : 0;
+	return draft->out_of_memory || draft->text.failed || draft->notes.failed
+		       ? error_set_no_memory(error)
+		       : 0;
 }
 
 struct accel_export *accel_export_make(struct accel_context *context,
@@ -166,8 +137,9 @@ struct accel_export *accel_export_make(struct accel_context *context,
 			error_set_no_memory(error);
 	}
 	if (result) {
-		*result = draft.result;
-		draft.result = (struct accel_export){ 0 };
+		*result = (struct accel_export){ draft.text, draft.notes };
+		draft.text = (struct buffer){ 0 };
+		draft.notes = (struct lines){ 0 };
 	}
 	accel_topology_free(topology);
 	draft_release(&draft);
@@ -176,8 +148,10 @@ struct accel_export *accel_export_make(struct accel_context *context,
 
 void accel_export_free(struct accel_export *result)
 {
-	if (result)
-		release_result(result);
+	if (!result)
+		return;
+	buffer_release(&result->text);
+	lines_release(&result->notes);
 	free(result);
 }
 
@@ -188,7 +162,7 @@ const char *accel_export_get_text(const struct accel_export *result)
 
 const char *accel_export_get_note(const struct accel_export *result, size_t index)
 {
-	return index < result->note_count ? result->notes[index] : NULL;
+	return lines_get(&result->notes, index);
 }
 
 struct accel_selection *accel_export_gres_order(struct accel_context *context,

@@ -6,16 +6,11 @@
 #include <accelctl/topology.h>
 
 #include "context/context.h"
-#include "model/selection.h"
+#include "plan/devices.h"
+#include "plan/lines.h"
 
 #define LONGEST_PLAIN_PATH 255
 #define SIMULATION_COMMENT "# Simulated machine: no real hardware was read.\n"
-
-struct accel_export {
-	struct buffer text;
-	char **notes;
-	size_t note_count;
-};
 
 /* An export in the making. */
 struct draft {
@@ -25,7 +20,8 @@ struct draft {
 	const char *kind;
 	const struct accel_topology *topology; /* if the consumer needs links */
 	struct accel_selection *chosen;	       /* undivided devices, and partitions */
-	struct accel_export result;
+	struct buffer text;
+	struct lines notes;
 	bool out_of_memory;
 };
 
@@ -57,9 +53,6 @@ struct consumer {
 extern const struct consumer env_consumer, docker_consumer, cdi_consumer, gres_consumer,
 	labels_consumer;
 
-/* A note that was made already is not repeated. */
-void draft_note(struct draft *draft, const char *format, ...) PRINTF_LIKE(2);
-
 /* Fills in draft->chosen from the selection, or else from the inventory. Returns 0 or -1. */
 int draft_choose(struct draft *draft, const struct accel_inventory *inventory,
 		 const struct accel_selection *selection, struct accel_error **error);
@@ -76,15 +69,6 @@ bool node_is_for_display(const char *node);
 
 /* Whether the machine is known to lack it. A copy of sysfs does not tell. */
 bool node_is_missing(struct host *host, const char *node);
-
-/* Whether it is a MIG instance, or a GPU in that mode. */
-bool device_is_mig(const struct accel_device *device);
-
-/* "1", or "1.2" for a partition. */
-struct path device_number(const struct accel_device *device);
-
-/* Puts the devices in the order of the inventory. */
-void selection_sort_by_row(struct accel_selection *selection);
 
 /*
  * Copies ASCII letters and digits, and those of "kept" that stand between them. A run of anything

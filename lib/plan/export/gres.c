@@ -126,11 +126,11 @@ static bool read_sockets(struct draft *draft, struct sockets *sockets)
 
 	draft->out_of_memory |= result == SOCKETS_NO_MEMORY;
 	if (result == SOCKETS_UNTOLD)
-		draft_note(draft,
-			   "Cores= is left out, as the machine does not tell its CPU topology");
+		lines_printf(&draft->notes,
+			     "Cores= is left out, as the machine does not tell its CPU topology");
 	if (result == SOCKETS_UNEVEN)
-		draft_note(draft,
-			   "Cores= is left out, as the machine's cores or sockets are not alike");
+		lines_printf(&draft->notes,
+			     "Cores= is left out, as the machine's cores or sockets are not alike");
 	return result == SOCKETS_KNOWN;
 }
 
@@ -140,12 +140,13 @@ static void write_cores(struct draft *draft, const struct sockets *sockets,
 	size_t first, last;
 
 	if (!sockets_find_cores(sockets, accel_device_get_cpus(device), &first, &last))
-		draft_note(draft, "device %zu has no Cores=, as its nearest CPUs are not known",
-			   device_whole(device)->index);
+		lines_printf(&draft->notes,
+			     "device %zu has no Cores=, as its nearest CPUs are not known",
+			     device_whole(device)->index);
 	else if (first == last)
-		buffer_printf(&draft->result.text, " Cores=%zu", first);
+		buffer_printf(&draft->text, " Cores=%zu", first);
 	else
-		buffer_printf(&draft->result.text, " Cores=%zu-%zu", first, last);
+		buffer_printf(&draft->text, " Cores=%zu-%zu", first, last);
 }
 
 /* No link carries traffic between MIG instances. -1 if the fabric could not be asked. */
@@ -168,8 +169,8 @@ static int most_links(struct draft *draft)
 			int count = links_between(draft, chosen->devices[i], chosen->devices[j]);
 
 			if (count < 0) {
-				draft_note(
-					draft,
+				lines_printf(
+					&draft->notes,
 					"Links= is left out, as the links between devices %zu and %zu are not known",
 					device_whole(chosen->devices[i])->index,
 					device_whole(chosen->devices[j])->index);
@@ -194,7 +195,7 @@ static void write_links(struct draft *draft, const struct accel_device *from, in
 				    ? most + 1
 				    : links_between(draft, from, to);
 
-		buffer_printf(&draft->result.text, "%s%d", i ? "," : " Links=",
+		buffer_printf(&draft->text, "%s%d", i ? "," : " Links=",
 			      to == from ? -1 : (int)min_u64((uint64_t)count, MOST_LINKS));
 	}
 }
@@ -211,14 +212,14 @@ static void warn_of_numbering(struct draft *draft, const char *flags)
 			  text_equal(accel_device_get_vendor(chosen->devices[i]), vendor);
 	if (!agrees && !text_equal(flags, "no_gpu_env"))
 		buffer_printf(
-			&draft->result.text,
+			&draft->text,
 			"# Slurm's numbers are not the runtimes' here, so cgroup.conf needs ConstrainDevices=yes.\n");
 }
 
 static void write_gres(struct draft *draft)
 {
 	struct accel_selection *chosen = draft->chosen;
-	struct buffer *out = &draft->result.text;
+	struct buffer *out = &draft->text;
 	struct sockets sockets;
 
 	gres_sort(chosen);

@@ -30,7 +30,7 @@ static void write_label(struct draft *draft, const char *name, const char *value
 	struct label_text valid = label_text("", value);
 
 	if (*valid.text)
-		buffer_printf(&draft->result.text, NAMESPACE "%s=%s\n", label_text("", name).text,
+		buffer_printf(&draft->text, NAMESPACE "%s=%s\n", label_text("", name).text,
 			      valid.text);
 }
 

@@ -23,9 +23,3 @@ void make_name(char *name, size_t size, const char *text, const char *kept, char
 		length--;
 	name[length] = '\0';
 }
-
-struct path device_number(const struct accel_device *device)
-{
-	return device->parent ? path_of("%zu.%zu", device->parent->index, device->index)
-			      : path_of("%zu", device->index);
-}

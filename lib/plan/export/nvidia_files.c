@@ -98,23 +98,24 @@ static void add_library(struct draft *draft, struct edits *edits, const struct p
 				  path_of("%s/%s.so.%s", targets[i], library->name, soname_version)
 					  .text);
 	else if (library->essential)
-		draft_note(draft, "%s.so.%s is not in %s, so the container will lack it",
-			   library->name, version, place->libraries);
+		lines_printf(&draft->notes, "%s.so.%s is not in %s, so the container will lack it",
+			     library->name, version, place->libraries);
 }
 
 static void add_files(struct draft *draft, struct edits *edits, const char *version)
 {
 	if (!version || strlen(version) > 32 || version[strspn(version, "0123456789.")]) {
-		draft_note(draft,
-			   "NVIDIA's libraries are left out, as the driver's version is not known");
+		lines_printf(
+			&draft->notes,
+			"NVIDIA's libraries are left out, as the driver's version is not known");
 		return;
 	}
 
 	const struct place *place = find_place(draft->host, version);
 
 	if (!place) {
-		draft_note(
-			draft,
+		lines_printf(
+			&draft->notes,
 			"NVIDIA's libraries are left out, as libcuda.so.%s is in none of the usual directories",
 			version);
 		return;
@@ -136,8 +137,8 @@ void edits_add_nvidia_driver(struct draft *draft, struct edits *edits, const cha
 	if (host_exists(draft->host, "/dev/nvidia-uvm"))
 		edits_add(draft, edits, EDIT_NODE, "/dev/nvidia-uvm", "");
 	else
-		draft_note(
-			draft,
+		lines_printf(
+			&draft->notes,
 			"CUDA needs /dev/nvidia-uvm, which was not found; 'nvidia-modprobe -u -c 0' makes it");
 	if (host_exists(draft->host, "/dev/nvidia-uvm-tools"))
 		edits_add(draft, edits, EDIT_NODE, "/dev/nvidia-uvm-tools", "");
