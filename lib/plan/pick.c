@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* From candidates to a choice: a search for each vendor, and the best of those. */
+/* From candidates to a choice: a search for each vendor and kind, and the best of those. */
 #include "model/text.h"
 #include "plan/picker.h"
 
@@ -17,8 +17,9 @@ static bool may_join(const struct picker *picker, const struct candidate *leader
 		     const struct candidate *other)
 {
 	return (picker->request->flags & ACCEL_REQUEST_ANY_VENDORS) ||
-	       text_equal(accel_device_get_vendor(leader->device),
-			  accel_device_get_vendor(other->device));
+	       (text_equal(accel_device_get_vendor(leader->device),
+			   accel_device_get_vendor(other->device)) &&
+		accel_device_get_kind(leader->device) == accel_device_get_kind(other->device));
 }
 
 /* Takes the lowest ranks until there are enough. Returns the last, which is open to choice. */
@@ -94,7 +95,7 @@ static bool beats(const struct team *a, const struct team *b)
 	return order ? order > 0 : first_chosen(a) < first_chosen(b);
 }
 
-/* The first of each vendor leads its team, if that would hold all that must be included. */
+/* The first of a vendor and kind leads a team, if that would hold all that must be included. */
 static bool leads_a_team(const struct picker *picker, const struct candidate *leader)
 {
 	for (const struct candidate *other = picker->all.items;

@@ -45,7 +45,7 @@ int pick_refuse_to_include(const struct candidate *candidate, struct accel_error
 		&message, "cannot include %s: %s", device_number(candidate->device).text,
 		candidate->objection
 			? candidate->objection
-			: "its vendor is not that of the others, and mixing was not asked for");
+			: "its vendor or kind is not that of the others, and mixing was not asked for");
 	return refuse(&message, error);
 }
 
@@ -61,7 +61,7 @@ int pick_explain_shortage(const struct picker *picker, struct accel_error **erro
 	if (eligible > picker->largest_team)
 		buffer_printf(
 			&message,
-			"an answer is of one vendor unless mixing is asked for, and the most of one is %zu",
+			"an answer is of one vendor and kind unless mixing is asked for, and the most of one is %zu",
 			picker->largest_team);
 	else if (eligible == picker->all.count)
 		buffer_printf(&message,
@@ -137,7 +137,7 @@ static void explain_passed_over(const struct picker *picker, struct lines *reaso
 	if (line.size)
 		buffer_printf(
 			&line,
-			": of another vendor, or ranked lower as integrated, in use or farther away.");
+			": of another vendor or kind, or ranked lower as integrated, in use or farther away.");
 	lines_take(reasons, &line);
 }
 
