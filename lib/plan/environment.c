@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "model/selection.h"
+#include "plan/devices.h"
 
 struct accel_environment {
 	struct setting {
@@ -116,15 +116,12 @@ static int hand_to(struct handover *handover, const struct runtime *runtime,
 	return result;
 }
 
-struct accel_environment *accel_environment_for(struct accel_context *context,
-						const struct accel_selection *selection,
-						struct accel_error **error)
+static struct accel_environment *make_environment(const struct accel_selection *selection,
+						  struct accel_error **error)
 {
 	struct accel_environment *environment = calloc(1, sizeof(*environment));
 	int result = 0;
 
-	/* The selection's own inventory has all that today's runtimes need. */
-	(void)context;
 	if (!environment) {
 		error_set_no_memory(error);
 		return NULL;
@@ -142,6 +139,20 @@ struct accel_environment *accel_environment_for(struct accel_context *context,
 		return environment;
 	accel_environment_free(environment);
 	return NULL;
+}
+
+struct accel_environment *accel_environment_for(struct accel_context *context,
+						const struct accel_selection *selection,
+						struct accel_error **error)
+{
+	if (selection)
+		return make_environment(selection, error);
+
+	struct accel_selection *all = selection_of_all(context, error);
+	struct accel_environment *environment = all ? make_environment(all, error) : NULL;
+
+	accel_selection_free(all);
+	return environment;
 }
 
 void accel_environment_free(struct accel_environment *environment)
