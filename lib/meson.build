@@ -83,6 +83,7 @@ sources = files(
   'job/tab.c',
   'job/tuning_apply.c',
   'job/tuning_device.c',
+  'job/tuning_panel.c',
   'job/tuning_plan.c',
   'job/tuning_restore.c',
   'job/tuning_show.c',

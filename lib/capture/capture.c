@@ -60,7 +60,6 @@ void accel_capture_free(struct accel_capture *capture)
 	if (!capture)
 		return;
 	accel_close(capture->context);
-
 	free(capture);
 }
 
@@ -69,10 +68,8 @@ struct accel_sample *accel_capture_read(struct accel_capture *capture, struct ac
 	struct accel_sample *sample = accel_sample(capture->context, &query_of_everything, error);
 	struct accel_diagnosis *diagnosis =
 		sample ? diagnose(capture->context, sample, error) : NULL;
-
 	struct accel_topology *topology =
 		diagnosis ? topology_of_latest(capture->context, error) : NULL;
-
 	struct accel_processes *processes =
 		topology ? accel_processes_read(capture->context, error) : NULL;
 

@@ -13,8 +13,8 @@ struct accel_finding {
 	char *cause, *mend;
 };
 
-void find(struct examination *exam, enum accel_severity severity, const char *check,
-	  const struct accel_device *device, const char *mend, const char *cause_format, ...)
+void add_finding(struct examination *exam, enum accel_severity severity, const char *check,
+		 const struct accel_device *device, const char *mend, const char *cause_format, ...)
 {
 	struct accel_diagnosis *diagnosis = exam->diagnosis;
 	struct accel_finding *all =

@@ -22,8 +22,8 @@ struct examination {
 };
 
 /* The check is a literal. The device and the mend may be NULL. */
-void find(struct examination *exam, enum accel_severity severity, const char *check,
-	  const struct accel_device *device, const char *mend, const char *cause_format, ...)
+void add_finding(struct examination *exam, enum accel_severity severity, const char *check,
+		 const struct accel_device *device, const char *mend, const char *cause_format, ...)
 	PRINTF_LIKE(6);
 
 void examine_binding(struct examination *exam, const struct accel_device *device);

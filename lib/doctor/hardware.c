@@ -40,12 +40,13 @@ static void examine_events(struct examination *exam, const struct accel_device *
 			repeated |= health->events[later].kind == event->kind &&
 				    health->events[later].code == event->code;
 		if (event->kind == ACCEL_EVENT_XID && !repeated)
-			find(exam,
-			     response >= ACCEL_RESPONSE_INVESTIGATE ? ACCEL_SEVERITY_FAULT
-			     : response				    ? ACCEL_SEVERITY_WARNING
-								    : ACCEL_SEVERITY_NOTE,
-			     "xid", device, mend_for_response(response), "XID %" PRId64 ": %s",
-			     event->code, accel_event_get_meaning(event));
+			add_finding(exam,
+				    response >= ACCEL_RESPONSE_INVESTIGATE ? ACCEL_SEVERITY_FAULT
+				    : response				   ? ACCEL_SEVERITY_WARNING
+									   : ACCEL_SEVERITY_NOTE,
+				    "xid", device, mend_for_response(response),
+				    "XID %" PRId64 ": %s", event->code,
+				    accel_event_get_meaning(event));
 	}
 }
 
@@ -65,27 +66,28 @@ void examine_health(struct examination *exam, const struct accel_device *device)
 	enum accel_state state = accel_sample_get_state(exam->sample, device);
 
 	if (state == ACCEL_STATE_LOST)
-		find(exam, ACCEL_SEVERITY_FAULT, "lost", device, REBOOT,
-		     "It is lost: it has fallen off the bus");
+		add_finding(exam, ACCEL_SEVERITY_FAULT, "lost", device, REBOOT,
+			    "It is lost: it has fallen off the bus");
 	else if (state == ACCEL_STATE_UNRESPONSIVE && !has_problem(exam->sample, device))
-		find(exam, ACCEL_SEVERITY_FAULT, "unresponsive", device, RESET,
-		     "Its driver does not answer, or says that it needs a reset");
+		add_finding(exam, ACCEL_SEVERITY_FAULT, "unresponsive", device, RESET,
+			    "Its driver does not answer, or says that it needs a reset");
 	examine_events(exam, device);
 	for (size_t i = 0; i < device->lists.count; i++)
 		if (device->lists.items[i].key == ATTR_DEGRADED ||
 		    device->lists.items[i].key == ATTR_FAILED)
-			find(exam, ACCEL_SEVERITY_FAULT, "health", device, RESET,
-			     "It is unwell: %s",
-			     device->lists.items[i].text ? device->lists.items[i].text : "");
+			add_finding(exam, ACCEL_SEVERITY_FAULT, "health", device, RESET,
+				    "It is unwell: %s",
+				    device->lists.items[i].text ? device->lists.items[i].text : "");
 	if (device->number[ATTR_UNCORRECTED_ERRORS] > 0)
-		find(exam, ACCEL_SEVERITY_FAULT, "uncorrected_errors", device, RESET,
-		     "Uncorrected ECC or RAS errors since its driver started: %" PRId64,
-		     device->number[ATTR_UNCORRECTED_ERRORS]);
+		add_finding(exam, ACCEL_SEVERITY_FAULT, "uncorrected_errors", device, RESET,
+			    "Uncorrected ECC or RAS errors since its driver started: %" PRId64,
+			    device->number[ATTR_UNCORRECTED_ERRORS]);
 	if (device->number[ATTR_PCIE_ERRORS] > 0)
-		find(exam, ACCEL_SEVERITY_WARNING, "pcie_errors", device,
-		     "Read the details in 'sudo dmesg'. If the count rises, reseat the card and its riser.",
-		     "Uncorrectable PCIe errors (AER) since the machine started: %" PRId64,
-		     device->number[ATTR_PCIE_ERRORS]);
+		add_finding(
+			exam, ACCEL_SEVERITY_WARNING, "pcie_errors", device,
+			"Read the details in 'sudo dmesg'. If the count rises, reseat the card and its riser.",
+			"Uncorrectable PCIe errors (AER) since the machine started: %" PRId64,
+			device->number[ATTR_PCIE_ERRORS]);
 }
 
 static void examine_throttling(struct examination *exam, const struct accel_device *device)
@@ -110,8 +112,8 @@ static void examine_throttling(struct examination *exam, const struct accel_devi
 
 	for (size_t i = 0; reasons > 0 && i < ARRAY_SIZE(meanings); i++)
 		if ((unsigned)reasons & meanings[i].reason)
-			find(exam, meanings[i].severity, "throttled", device, meanings[i].mend,
-			     "It is throttled by %s", meanings[i].cause);
+			add_finding(exam, meanings[i].severity, "throttled", device,
+				    meanings[i].mend, "It is throttled by %s", meanings[i].cause);
 }
 
 static void examine_link(struct examination *exam, const struct accel_device *device)
@@ -126,15 +128,16 @@ static void examine_link(struct examination *exam, const struct accel_device *de
 	if (accel_device_get_integrated(device) == 1)
 		return;
 	if (width > 0 && width < widest)
-		find(exam, ACCEL_SEVERITY_FAULT, "link_narrowed", device,
-		     "Reseat the card and its riser, and check that the slot has that many lanes and shares none.",
-		     "Its PCIe link is narrowed to x%d of x%d", (int)width, (int)widest);
+		add_finding(
+			exam, ACCEL_SEVERITY_FAULT, "link_narrowed", device,
+			"Reseat the card and its riser, and check that the slot has that many lanes and shares none.",
+			"Its PCIe link is narrowed to x%d of x%d", (int)width, (int)widest);
 	if (generation < highest &&
 	    accel_sample_get_value(exam->sample, device, ACCEL_FIELD_UTILIZATION) > BUSY_PERCENT)
-		find(exam, ACCEL_SEVERITY_NOTE, "link_slow", device,
-		     "If the slot can do more, check its speed in the firmware's settings.",
-		     "Under load, its PCIe link runs at generation %d of %d", (int)generation,
-		     (int)highest);
+		add_finding(exam, ACCEL_SEVERITY_NOTE, "link_slow", device,
+			    "If the slot can do more, check its speed in the firmware's settings.",
+			    "Under load, its PCIe link runs at generation %d of %d",
+			    (int)generation, (int)highest);
 }
 
 void examine_readings(struct examination *exam, const struct accel_device *device)
@@ -145,7 +148,7 @@ void examine_readings(struct examination *exam, const struct accel_device *devic
 	examine_throttling(exam, device);
 	examine_link(exam, device);
 	if (corrected > 0)
-		find(exam, ACCEL_SEVERITY_NOTE, "corrected_errors", device, NULL,
-		     "Corrected ECC or RAS errors since its driver started: %" PRId64,
-		     (int64_t)corrected);
+		add_finding(exam, ACCEL_SEVERITY_NOTE, "corrected_errors", device, NULL,
+			    "Corrected ECC or RAS errors since its driver started: %" PRId64,
+			    (int64_t)corrected);
 }

@@ -42,20 +42,21 @@ void examine_binding(struct examination *exam, const struct accel_device *device
 	struct path load = path_of(" and run 'sudo modprobe %s'", module ? module : "");
 
 	if (device->state == ACCEL_STATE_UNBOUND)
-		find(exam, ACCEL_SEVERITY_FAULT, "no_driver", device,
-		     path_of("Install its kernel driver%s. If that fails, 'sudo dmesg' says why; Secure Boot refuses unsigned modules.",
-			     module ? load.text : "")
-			     .text,
-		     "No kernel driver is bound to it");
+		add_finding(
+			exam, ACCEL_SEVERITY_FAULT, "no_driver", device,
+			path_of("Install its kernel driver%s. If that fails, 'sudo dmesg' says why; Secure Boot refuses unsigned modules.",
+				module ? load.text : "")
+				.text,
+			"No kernel driver is bound to it");
 	else if (device->state == ACCEL_STATE_PASSTHROUGH)
-		find(exam, ACCEL_SEVERITY_NOTE, "passthrough", device, NULL,
-		     "It is bound to %s, for a virtual machine", driver ? driver : "a stub");
+		add_finding(exam, ACCEL_SEVERITY_NOTE, "passthrough", device, NULL,
+			    "It is bound to %s, for a virtual machine", driver ? driver : "a stub");
 	else if (device->state == ACCEL_STATE_ASLEEP)
-		find(exam, ACCEL_SEVERITY_NOTE, "asleep", device, NULL,
-		     "It sleeps to save power, and was not woken to be examined");
+		add_finding(exam, ACCEL_SEVERITY_NOTE, "asleep", device, NULL,
+			    "It sleeps to save power, and was not woken to be examined");
 	else if (text_equal(driver, "nouveau"))
-		find(exam, ACCEL_SEVERITY_NOTE, "nouveau", device, NULL,
-		     "Its driver is nouveau, with which CUDA does not work");
+		add_finding(exam, ACCEL_SEVERITY_NOTE, "nouveau", device, NULL,
+			    "Its driver is nouveau, with which CUDA does not work");
 }
 
 static bool is_in_container(struct host *host)
@@ -90,18 +91,20 @@ static void explain_missing_node(struct examination *exam, const struct accel_de
 		   *control = accel_device_get_control_node(device, 0);
 
 	if (is_in_container(exam->host))
-		find(exam, ACCEL_SEVERITY_FAULT, "container_lacks_device", device,
-		     nvidia ? "Start the container with '--gpus all' (NVIDIA's container toolkit), or request nvidia.com/gpu for the pod."
-			    : path_of("Start the container with '--device %s%s%s'.",
-				      own ? own : node, control ? " --device " : "",
-				      control ? control : "")
-				      .text,
-		     "This container was started without the device node %s", node);
+		add_finding(
+			exam, ACCEL_SEVERITY_FAULT, "container_lacks_device", device,
+			nvidia ? "Start the container with '--gpus all' (NVIDIA's container toolkit), or request nvidia.com/gpu for the pod."
+			       : path_of("Start the container with '--device %s%s%s'.",
+					 own ? own : node, control ? " --device " : "",
+					 control ? control : "")
+					 .text,
+			"This container was started without the device node %s", node);
 	else
-		find(exam, ACCEL_SEVERITY_FAULT, "node_missing", device,
-		     nvidia ? "Run 'sudo nvidia-modprobe -u -c 0', or nvidia-smi once as root, which makes the nodes. In a container, pass the device in."
-			    : "Run 'sudo udevadm trigger'. In a container, pass the node in with '--device'.",
-		     "Its device node %s is missing", node);
+		add_finding(
+			exam, ACCEL_SEVERITY_FAULT, "node_missing", device,
+			nvidia ? "Run 'sudo nvidia-modprobe -u -c 0', or nvidia-smi once as root, which makes the nodes. In a container, pass the device in."
+			       : "Run 'sudo udevadm trigger'. In a container, pass the node in with '--device'.",
+			"Its device node %s is missing", node);
 }
 
 static void explain_forbidden_node(struct examination *exam, const struct accel_device *device,
@@ -123,9 +126,9 @@ static void explain_forbidden_node(struct examination *exam, const struct accel_
 	else
 		mend = path_of(
 			"Give the node to a group that you are in with a udev rule, such as GROUP=\"render\", MODE=\"0660\".");
-	find(exam, ACCEL_SEVERITY_FAULT, "node_forbidden", device, mend.text,
-	     "This process may not open %s (mode %04o, group %s)", node, status.mode & 07777,
-	     group.text);
+	add_finding(exam, ACCEL_SEVERITY_FAULT, "node_forbidden", device, mend.text,
+		    "This process may not open %s (mode %04o, group %s)", node, status.mode & 07777,
+		    group.text);
 }
 
 void examine_access(struct examination *exam, const struct accel_device *device)
@@ -136,8 +139,8 @@ void examine_access(struct examination *exam, const struct accel_device *device)
 	if (accel_device_get_accessible(device) || device->state > ACCEL_STATE_ASLEEP)
 		return;
 	if (has_accessible_sibling(device)) {
-		find(exam, ACCEL_SEVERITY_NOTE, "not_ours", device, NULL,
-		     "It is not among the devices that this process was given");
+		add_finding(exam, ACCEL_SEVERITY_NOTE, "not_ours", device, NULL,
+			    "It is not among the devices that this process was given");
 		return;
 	}
 
@@ -148,9 +151,9 @@ void examine_access(struct examination *exam, const struct accel_device *device)
 	else if (!result)
 		explain_forbidden_node(exam, device, node, status);
 	else
-		find(exam, ACCEL_SEVERITY_FAULT, "no_access", device,
-		     "Ask the scheduler or the container's runtime for the device.",
-		     "This process may use none of this vendor's devices");
+		add_finding(exam, ACCEL_SEVERITY_FAULT, "no_access", device,
+			    "Ask the scheduler or the container's runtime for the device.",
+			    "This process may use none of this vendor's devices");
 }
 
 static bool has_unbound_nvidia(const struct accel_inventory *inventory)
@@ -202,8 +205,8 @@ void examine_problem(struct examination *exam, const struct accel_error *problem
 
 	bool minor = code == ACCEL_ERROR_BAD_DATA || code == ACCEL_ERROR_SYSTEM;
 
-	find(exam, minor ? ACCEL_SEVERITY_WARNING : ACCEL_SEVERITY_FAULT,
-	     accel_error_code_name(code), device,
-	     inventory->kind == ACCEL_MACHINE_SAVED_FILE ? NULL : mend_for(exam, problem), "%s",
-	     bare ? bare : message);
+	add_finding(exam, minor ? ACCEL_SEVERITY_WARNING : ACCEL_SEVERITY_FAULT,
+		    accel_error_code_name(code), device,
+		    inventory->kind == ACCEL_MACHINE_SAVED_FILE ? NULL : mend_for(exam, problem),
+		    "%s", bare ? bare : message);
 }

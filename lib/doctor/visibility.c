@@ -51,12 +51,13 @@ static void examine_view(struct examination *exam, const struct accel_visibility
 	if (hides_everything(view)) {
 		bool meant = hides_on_purpose(visibility, view);
 
-		find(exam, meant ? ACCEL_SEVERITY_NOTE : ACCEL_SEVERITY_WARNING, "all_hidden", NULL,
-		     meant ? NULL : mend, "%s='%.200s' hides every device from %s%s%s.", name,
-		     value, view->runtime->title, *view->fault ? ": " : "", view->fault);
+		add_finding(exam, meant ? ACCEL_SEVERITY_NOTE : ACCEL_SEVERITY_WARNING,
+			    "all_hidden", NULL, meant ? NULL : mend,
+			    "%s='%.200s' hides every device from %s%s%s.", name, value,
+			    view->runtime->title, *view->fault ? ": " : "", view->fault);
 	} else if (*view->fault) {
-		find(exam, ACCEL_SEVERITY_WARNING, "bad_variable", NULL, mend, "For %s, %s.",
-		     view->runtime->title, view->fault);
+		add_finding(exam, ACCEL_SEVERITY_WARNING, "bad_variable", NULL, mend, "For %s, %s.",
+			    view->runtime->title, view->fault);
 	}
 }
 
@@ -68,12 +69,13 @@ static void examine_hip(struct examination *exam, const struct accel_visibility 
 	if (hip->filter != VAR_HIP_DEVICES && hip->filter != VAR_CUDA_DEVICES)
 		return;
 	if (values[VAR_ROCR_DEVICES] && *hip->fault && !text_equal(values[hip->filter], "-1"))
-		find(exam, ACCEL_SEVERITY_WARNING, "conflicting_variables", NULL,
-		     "Choose AMD GPUs in ROCR_VISIBLE_DEVICES alone, or count from 0 in the other.",
-		     "%s='%.200s' counts among the GPUs that ROCR_VISIBLE_DEVICES='%.200s' has left, "
-		     "from 0, and asks for one that is not there%s.",
-		     variable_name(hip->filter), values[hip->filter], values[VAR_ROCR_DEVICES],
-		     shows_nothing(hip) ? ", so HIP has none" : "");
+		add_finding(
+			exam, ACCEL_SEVERITY_WARNING, "conflicting_variables", NULL,
+			"Choose AMD GPUs in ROCR_VISIBLE_DEVICES alone, or count from 0 in the other.",
+			"%s='%.200s' counts among the GPUs that ROCR_VISIBLE_DEVICES='%.200s' has left, "
+			"from 0, and asks for one that is not there%s.",
+			variable_name(hip->filter), values[hip->filter], values[VAR_ROCR_DEVICES],
+			shows_nothing(hip) ? ", so HIP has none" : "");
 	else
 		examine_view(exam, visibility, hip);
 
@@ -81,11 +83,11 @@ static void examine_hip(struct examination *exam, const struct accel_visibility 
 	if (hip->filter == VAR_HIP_DEVICES && values[VAR_CUDA_DEVICES] &&
 	    !text_equal(values[VAR_HIP_DEVICES], values[VAR_CUDA_DEVICES]) &&
 	    !visibility->views[ACCEL_RUNTIME_CUDA].count)
-		find(exam, ACCEL_SEVERITY_WARNING, "conflicting_variables", NULL,
-		     "Unset one of them.",
-		     "HIP follows HIP_VISIBLE_DEVICES='%.200s', but a program that reads "
-		     "CUDA_VISIBLE_DEVICES='%.200s' expects other GPUs.",
-		     values[VAR_HIP_DEVICES], values[VAR_CUDA_DEVICES]);
+		add_finding(exam, ACCEL_SEVERITY_WARNING, "conflicting_variables", NULL,
+			    "Unset one of them.",
+			    "HIP follows HIP_VISIBLE_DEVICES='%.200s', but a program that reads "
+			    "CUDA_VISIBLE_DEVICES='%.200s' expects other GPUs.",
+			    values[VAR_HIP_DEVICES], values[VAR_CUDA_DEVICES]);
 }
 
 static void examine_neuron(struct examination *exam, const struct accel_visibility *visibility)
@@ -95,11 +97,12 @@ static void examine_neuron(struct examination *exam, const struct accel_visibili
 
 	if (view->filter == VAR_NEURON_CORES && view->shown && count && !text_equal(count, "0") &&
 	    text_numbered(count, "") != view->shown)
-		find(exam, ACCEL_SEVERITY_WARNING, "conflicting_variables", NULL,
-		     "Unset one of them.",
-		     "NEURON_RT_NUM_CORES='%.200s' is ignored, since NEURON_RT_VISIBLE_CORES gives "
-		     "%d cores.",
-		     count, view->shown);
+		add_finding(
+			exam, ACCEL_SEVERITY_WARNING, "conflicting_variables", NULL,
+			"Unset one of them.",
+			"NEURON_RT_NUM_CORES='%.200s' is ignored, since NEURON_RT_VISIBLE_CORES gives "
+			"%d cores.",
+			count, view->shown);
 }
 
 void examine_visibility(struct examination *exam)

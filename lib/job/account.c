@@ -110,8 +110,7 @@ static int look_at_processes(struct accel_account *account, struct accel_error *
 		const struct accel_device *device =
 			find_device(accel_processes_get_inventory(list), tab);
 
-		/* Another scheduler's job cannot be told from its cgroup, so its own might pass for
-		 * others. */
+		/* Only Slurm's cgroups name a job, so another's own processes pass for others. */
 		if (device && (!account->job || accel_usage_count_members(usage, device) > 0 ||
 			       !accel_usage_count_others(usage, device)))
 			tab_add_own(tab, accel_usage_get_utilization(usage, device),

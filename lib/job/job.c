@@ -55,9 +55,10 @@ static int bind_to_cpus(const struct accel_job *job, int pid, struct accel_error
 int accel_job_start(struct accel_job *job, const struct accel_tuning *tuning, int pid, bool binds,
 		    struct accel_error **error)
 {
-	if (job->guardian.pid || job->finished || pid <= 0)
+	if (job->started || job->finished || pid <= 0)
 		return error_set(error, ACCEL_ERROR_INVALID,
 				 "a job starts once, and needs a process");
+	job->started = true;
 	if (machine_require_changeable(job->context, error) ||
 	    (tuning && become_owner(job, error)) || start_guardian(job, pid, error) ||
 	    (binds && bind_to_cpus(job, pid, error)) ||

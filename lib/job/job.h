@@ -25,7 +25,7 @@ struct accel_job {
 	int owner_fd;
 	struct accel_account *account;
 	uint64_t update_at;
-	bool finished;
+	bool started, finished; /* it counts as started even if that failed */
 };
 
 static inline const struct accel_selection *job_selection(const struct accel_job *job)

@@ -84,8 +84,7 @@ int keeper_restore(struct accel_context *context, const char *owner, struct acce
 	int result = tuning_restore_owner(context, owner, error);
 	struct state_area owners;
 
-	/* A journal that is left has no live owner without it either, so the next run takes it up.
-	 */
+	/* Whatever is left in the journal then has no live owner, so the next run takes it up. */
 	if (!state_area_open(&owners, "owners", false, NULL))
 		state_remove(&owners, owner);
 	state_area_close(&owners);

@@ -89,8 +89,7 @@ static void add_energy(struct accel_tab *tab, const struct tab_readings *now, in
 	tab->counter_origin = now->counter_origin;
 }
 
-/* A driver's utilisation is of the time just past, so each reading stands for the step that it
- * ends. */
+/* A driver's utilisation is of the time just past, so a reading stands for the step it ends. */
 void tab_add(struct accel_tab *tab, const struct tab_readings *now, int64_t microseconds)
 {
 	int64_t percent = now->asleep ? 0 : scaled(now->percent, 1e3),

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The arithmetic of one device's account. It is all whole numbers, so that it can be stored
- * exactly. */
+/* The arithmetic of one device's account, in whole numbers, which can be stored exactly. */
 #pragma once
 
 #include <accelctl/account.h>

@@ -7,10 +7,9 @@
 
 struct move {
 	struct journal_entry entry;
-	struct journal_entry
-		before; /* the owner's earlier change to the setting, if it follows one */
-	bool follows;
-	bool touched;
+	bool follows; /* an earlier change to the setting by the same owner, which is the next */
+	struct journal_entry before;
+	bool touched; /* the device may have changed */
 };
 
 struct transaction {

@@ -111,7 +111,8 @@ static void take_reply(struct controls *controls, const struct reply *reply)
 		controls->held[numbers[0]] = held_unpack(numbers);
 	if (reply->kind == REPLY_CHOICE && numbers[1] > 0 && numbers[1] <= HIGHEST_MHZ)
 		buffer_append(&controls->choices[numbers[0]],
-			      &(struct choice){ numbers[1], numbers[2] }, sizeof(struct choice));
+			      &(struct supported_clock){ numbers[1], numbers[2] },
+			      sizeof(struct supported_clock));
 }
 
 /* What no journal could hold, or offers no clock, cannot be changed. */
@@ -200,7 +201,7 @@ static int highest_first(const void *left, const void *right)
 bool controls_list_clocks(const struct controls *controls, enum accel_setting setting,
 			  int64_t memory_mhz, struct buffer *clocks)
 {
-	const struct choice *choices = (const void *)controls->choices[setting].data;
+	const struct supported_clock *choices = (const void *)controls->choices[setting].data;
 	size_t count = controls->choices[setting].size / sizeof(*choices), kept = 0;
 	int64_t partner = 0;
 

@@ -5,8 +5,9 @@
 #include "job/common.h"
 #include "job/journal.h"
 
-struct choice {
-	int64_t mhz, memory_mhz;
+struct supported_clock {
+	int64_t mhz;
+	int64_t memory_mhz; /* that it goes with, or 0 for any */
 };
 
 /* What a device offers. */
@@ -14,7 +15,7 @@ struct controls {
 	const struct accel_device *device;
 	struct offer offers[SETTING_COUNT];
 	struct held held[SETTING_COUNT];
-	struct buffer choices[SETTING_COUNT]; /* of struct choice */
+	struct buffer choices[SETTING_COUNT]; /* of struct supported_clock */
 	struct error_list problems;
 };
 

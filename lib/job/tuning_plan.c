@@ -170,7 +170,7 @@ static int parse_wishes(struct wishes *wishes, const char *gpu_freq, double watt
 		return error_set(error, ACCEL_ERROR_INVALID,
 				 "a power limit is above 0 and at most %" PRId64 " watts",
 				 HIGHEST_MICROWATTS / WATT);
-	wishes->microwatts = (int64_t)(2 * microwatts + 1) / 2;
+	wishes->microwatts = (int64_t)(2 * microwatts + 1) / 2; /* to the nearest, without libm */
 	return frequency_parse(gpu_freq, &wishes->frequency, error);
 }
 

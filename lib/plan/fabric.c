@@ -73,8 +73,7 @@ static bool may_share_a_fabric(const struct accel_device *a, const struct accel_
 	return (!one || !other || text_equal(one, other)) && !is_client && !only_one_is_integrated;
 }
 
-/* A pair that neither end has named is joined through a switch, or not at all, or nobody could say.
- */
+/* A pair that neither end has named is joined through a switch, or not at all, or is unknown. */
 static void conclude(struct accel_topology *topology, size_t from, size_t to,
 		     const struct end *ends)
 {

@@ -155,7 +155,6 @@ void view_stack(struct view *view);
 /* Takes back whatever rests on an order that is in doubt. */
 void view_apply_doubt(struct view *view);
 
-/* Replaces the rules' verdicts with the ordinals in the inventory, if it holds CUDA's whole answer.
- */
+/* Replaces the rules' verdicts with the inventory's ordinals, if those are CUDA's whole answer. */
 void cuda_adopt_ordinals(struct view *view);
 bool cuda_has_ordinals(const struct accel_inventory *inventory);

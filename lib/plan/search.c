@@ -71,8 +71,7 @@ static bool look_alike(const struct search *search, size_t a, size_t b, bool as_
 	return true;
 }
 
-/* The earlier family must have the lower item at every place, or preferring it could raise the
- * answer. */
+/* The earlier must have the lower item at every place, or preferring it could raise the answer. */
 static bool may_trade_places(const struct search *search, size_t earlier, size_t later)
 {
 	size_t a = earlier, b = later;

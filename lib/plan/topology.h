@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A topology: an inventory, a link for each ordered pair of its devices, and the network's
- * interfaces. */
+/* A topology: an inventory, a link for each ordered pair of devices, and network interfaces. */
 #pragma once
 
 #include <accelctl/topology.h>
