@@ -47,7 +47,7 @@ foreach name : ['malloc', 'calloc', 'realloc', 'strdup', 'fdopendir', 'free']
 endforeach
 api_tests += executable(
   'starve',
-  ['api/starve.c', 'api/starve_calls.c'],
+  ['api/starve.c', 'api/starve_calls.c', 'api/starve_changes.c'],
   dependencies: internal_dep,
   link_args: starve_links,
 )

@@ -2,6 +2,10 @@
 /*
  * Makes one call of the library again and again, and fails another of its allocations each time.
  * The call must say that memory ran out or give its usual answer, and must leave nothing behind.
+ *
+ *   starve CALL SOURCES once|for-good [FILE...]
+ *
+ * "for-good" fails every later allocation too. The files hold the machine's clocks and limits.
  */
 #include <accelctl/accelctl.h>
 #include <dirent.h>
@@ -16,11 +20,18 @@
 #include "starve_calls.h"
 
 struct accel_config *config;
-static atomic_long until_failure = -1, live_blocks;
+char **setting_files;
+bool fails_for_good;
+static atomic_long first_to_fail = -1, allocations, live_blocks;
 
 static bool fails(void)
 {
-	if (until_failure < 0 || until_failure--)
+	if (first_to_fail < 0)
+		return false;
+
+	long number = allocations++;
+
+	if (fails_for_good ? number < first_to_fail : number != first_to_fail)
 		return false;
 	errno = ENOMEM;
 	return true;
@@ -90,42 +101,55 @@ void note_error(struct outcome *outcome, const struct accel_error *error)
 /* Returns whether the call got as far as the allocation that was to fail. */
 static bool attempt(const struct call *call, long failing, struct outcome *outcome)
 {
+	struct accel_context *context = accel_open(config, NULL);
 	struct accel_error *error = NULL;
-	struct accel_context *context = accel_open(config, &error);
 
+	if (!context)
+		abort();
 	memset(outcome, 0, sizeof(*outcome));
-	if (context && call->is_later)
-		accel_sample_free(accel_sample(context, NULL, NULL));
-	until_failure = failing;
-	if (context)
-		call->make(context, outcome, &error);
-
-	bool reached = until_failure < 0;
-
-	until_failure = -1;
+	if (call->prepare)
+		call->prepare(context);
+	allocations = 0;
+	first_to_fail = failing;
+	call->make(context, outcome, &error);
+	first_to_fail = -1;
 	if (error)
 		note_error(outcome, error);
 	outcome->failed = error;
 	accel_error_free(error);
+	if (call->review)
+		call->review(context, outcome);
 	accel_close(context);
-	return reached;
+	return allocations > failing;
+}
+
+static const struct call *find_call(const struct call *table, const char *name)
+{
+	while (table->name && strcmp(table->name, name) != 0)
+		table++;
+	return table->name ? table : NULL;
 }
 
 int main(int argc, char **argv)
 {
 	static struct outcome usual, starved;
-	const struct call *call = calls;
 	long failing = 0, faults = 0;
 
-	while (argc == 3 && call->name && strcmp(call->name, argv[1]) != 0)
-		call++;
-	config = accel_config_new();
-	if (argc != 3 || !call->name || accel_config_set_sources(config, argv[2], NULL))
+	if (argc < 4)
 		return 2;
+
+	const struct call *call = find_call(reading_calls, argv[1]);
+
+	call = call ? call : find_call(changing_calls, argv[1]);
+	config = accel_config_new();
+	if (!call || accel_config_set_sources(config, argv[2], NULL))
+		return 2;
+	fails_for_good = !strcmp(argv[3], "for-good");
+	setting_files = argv + 4;
 	live_blocks = 0;
 	attempt(call, -1, &usual);
-	if (usual.failed) {
-		puts(usual.answer);
+	if (usual.failed || usual.harm) {
+		printf("%s%s\n", usual.answer, usual.harm ? usual.harm : "");
 		return 1;
 	}
 	for (int descriptors = count_descriptors(); attempt(call, failing, &starved); failing++) {
@@ -138,7 +162,10 @@ int main(int argc, char **argv)
 		if (is_wrong)
 			printf("allocation %ld: another answer, and no word of memory:\n%s\n",
 			       failing, starved.answer);
-		faults += live_blocks || left_open || is_wrong;
+		if (starved.harm)
+			printf("allocation %ld: %s, after:\n%s\n", failing, starved.harm,
+			       starved.answer);
+		faults += live_blocks || left_open || is_wrong || starved.harm;
 		live_blocks = 0;
 		descriptors += left_open;
 	}

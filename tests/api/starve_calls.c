@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* The calls that only read. */
 #include "starve_calls.h"
 
 static const char *shown(const char *text)
@@ -112,12 +113,18 @@ static void visibility(struct accel_context *context, struct outcome *outcome,
 static void say_environment(struct accel_context *context, const struct accel_selection *selection,
 			    struct outcome *outcome, struct accel_error **error)
 {
-	struct accel_environment *environment = accel_environment_for(context, selection, error);
+	struct accel_environment *made = accel_environment_for(context, selection, error);
 
-	for (size_t i = 0; environment && accel_environment_get_name(environment, i); i++)
-		say(outcome, "%s=%s\n", accel_environment_get_name(environment, i),
-		    shown(accel_environment_get_value(environment, i)));
-	accel_environment_free(environment);
+	for (size_t i = 0; made && accel_environment_get_name(made, i); i++)
+		say(outcome, "%s=%s\n", accel_environment_get_name(made, i),
+		    shown(accel_environment_get_value(made, i)));
+	accel_environment_free(made);
+}
+
+static void environment_of_all(struct accel_context *context, struct outcome *outcome,
+			       struct accel_error **error)
+{
+	say_environment(context, NULL, outcome, error);
 }
 
 static void pick(struct accel_context *context, struct outcome *outcome, struct accel_error **error)
@@ -222,33 +229,26 @@ static void capture(struct accel_context *context, struct outcome *outcome,
 	accel_capture_free(begun);
 }
 
-static void job(struct accel_context *context, struct outcome *outcome, struct accel_error **error)
+/* So that the call is not starved of a first listing, which others cover. */
+static void sample_first(struct accel_context *context)
 {
-	struct accel_request *request = accel_request_new(1);
-	struct accel_job *reserved = request ? accel_job_reserve(context, request, 0, error) : NULL;
-
-	outcome->ran_out = !request;
-	for (size_t i = 0; reserved && accel_job_get_variable(reserved, i); i++)
-		say(outcome, "%s=%s\n", accel_job_get_variable(reserved, i),
-		    shown(accel_job_get_value(reserved, i)));
-	accel_job_free(reserved);
-	accel_request_free(request);
+	accel_sample_free(accel_sample(context, NULL, NULL));
 }
 
-const struct call calls[] = {
-	{ "open", open_again, false },
-	{ "list", list, false },
-	{ "sample", sample, false },
-	{ "resample", sample, true },
-	{ "topology", topology, true },
-	{ "visibility", visibility, true },
-	{ "pick", pick, true },
-	{ "export", export_all, true },
-	{ "processes", processes, true },
-	{ "clocks", clocks, true },
-	{ "account", account, true },
-	{ "diagnosis", diagnosis, true },
-	{ "capture", capture, false },
-	{ "job", job, true },
-	{ NULL, NULL, false },
+const struct call reading_calls[] = {
+	{ "open", open_again, NULL, NULL },
+	{ "list", list, NULL, NULL },
+	{ "sample", sample, NULL, NULL },
+	{ "resample", sample, sample_first, NULL },
+	{ "topology", topology, sample_first, NULL },
+	{ "visibility", visibility, sample_first, NULL },
+	{ "environment", environment_of_all, sample_first, NULL },
+	{ "pick", pick, sample_first, NULL },
+	{ "export", export_all, sample_first, NULL },
+	{ "processes", processes, sample_first, NULL },
+	{ "clocks", clocks, sample_first, NULL },
+	{ "account", account, sample_first, NULL },
+	{ "diagnosis", diagnosis, sample_first, NULL },
+	{ "capture", capture, NULL, NULL },
+	{ NULL, NULL, NULL, NULL },
 };

@@ -6,7 +6,8 @@
 
 struct outcome {
 	bool failed;
-	bool ran_out; /* its error, or one of its problems, says so */
+	bool ran_out;	  /* its error, or one of its problems, says so */
+	const char *harm; /* what it did to the machine that it must not, or NULL */
 	char answer[16384];
 };
 
@@ -14,11 +15,18 @@ struct call {
 	const char *name;
 	void (*make)(struct accel_context *context, struct outcome *outcome,
 		     struct accel_error **error);
-	bool is_later; /* the context has sampled before, which another call covers */
+
+	/* These come before and after it, with no lack of memory. Either may be NULL. */
+	void (*prepare)(struct accel_context *context);
+	void (*review)(struct accel_context *context, struct outcome *outcome);
 };
 
-extern const struct call calls[];
+/* Each ends with one that has no name. */
+extern const struct call reading_calls[], changing_calls[];
+
 extern struct accel_config *config;
+extern char **setting_files;
+extern bool fails_for_good;
 
 __attribute__((format(printf, 2, 3))) void say(struct outcome *outcome, const char *format, ...);
 void note_error(struct outcome *outcome, const struct accel_error *error);

@@ -5,13 +5,17 @@ import subprocess
 import pytest
 
 from support import machines
-from support.clocks import add_tunable_radeon
+from support.clocks import MODE, act_as_drivers, add_tunable_radeon, journals
 from support.fake_processes import (add_process, add_users, fdinfo, hold, nvidia_nodes,
                                     slurm_cgroup)
+from support.jobs import await_keepers
 from support.product import BUILD
+from support.tree import add_nvidia, write
 
-CALLS = ["open", "list", "sample", "resample", "topology", "visibility", "pick", "export",
-         "processes", "clocks", "account", "diagnosis", "capture", "job"]
+CALLS = ["open", "list", "sample", "resample", "topology", "visibility", "environment", "pick",
+         "export", "processes", "clocks", "account", "diagnosis", "capture"]
+CHANGES = ["plan", "apply", "reapply", "restore", "reserve", "wait", "start", "finish", "begin",
+           "begin-again", "end"]
 
 
 @pytest.fixture
@@ -27,10 +31,10 @@ def server(tree, nvml):
     hold(tree, 42, 3, "/dev/dri/renderD129", fdinfo(12, 4980))
 
 
-def starve(accelctl, call, machine):
+def starve(accelctl, call, machine, lack="once", settings=()):
     env = {**accelctl.env, "ACCELCTL_MACHINE": machine,
            "ACCELCTL_WORKER": BUILD / "worker/accelctl-worker"}
-    done = subprocess.run([BUILD / "tests/starve", call, "kernel,nvml"], env=env,
+    done = subprocess.run([BUILD / "tests/starve", call, "kernel,nvml", lack, *settings], env=env,
                           cwd=accelctl.libraries, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
@@ -47,3 +51,19 @@ def test_a_failed_allocation_is_told_and_leaks_nothing(tree, accelctl, call):
 def test_the_same_in_a_replay(accelctl, tmp_path, call):
     accelctl.run("capture", "--output", tmp_path / "capture", "--interval", 0)
     assert " 0 faults" in starve(accelctl, call, tmp_path / "capture")
+
+
+@pytest.mark.parametrize("lack", ["once", "for-good"])
+@pytest.mark.parametrize("call", CHANGES)
+def test_a_starved_change_can_be_undone_and_keeps_no_lease(tree, accelctl, nvml, call, lack):
+    add_nvidia(tree, 0)
+    nvml.set(count=1, log=0)
+    write(accelctl.libraries, {"nvml.0.limit": 650000})
+    radeon = add_tunable_radeon(tree)
+    tree.kfd_node(1, "0000:03:00.0")
+    act_as_drivers(accelctl)
+    settings = [accelctl.libraries / "nvml.0.graphics", accelctl.libraries / "nvml.0.limit",
+                radeon / MODE, radeon / "pp_dpm_sclk.allowed", radeon / "hwmon/hwmon3/power1_cap"]
+    assert " 0 faults" in starve(accelctl, call, tree, lack, settings)
+    await_keepers(accelctl)
+    assert journals(accelctl) == []
