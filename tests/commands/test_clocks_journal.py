@@ -1,16 +1,18 @@
 """Whose changes are whose, and that they come back whenever accelctl dies."""
 
 import fcntl
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
-from support.clocks import (act_as_drivers, add_tunable_i915, add_tunable_radeon, add_tunable_xe,
-                            files_of, journals, nvml_settings)
+from support.clocks import (MODE, act_as_drivers, add_tunable_i915, add_tunable_radeon,
+                            add_tunable_xe, files_of, journals, nvml_settings)
 from support.kills import kill_at_every_step, run_until_step
 from support.processes import wait_for, workers_of
-from support.tree import Tree, add_nvidia, write
+from support.product import SOURCE
+from support.tree import Tree, add_nvidia, under, write
 
 BOOT_ID = "proc/sys/kernel/random/boot_id"
 CHANGE = ("clocks", "set", "--gpu-freq", "low", "--power-limit", 220)
@@ -29,6 +31,10 @@ def radeon(accelctl, tree):
     return device
 
 
+def machine_name(tree):
+    return f"directory-{tree.root.stat().st_dev}-{tree.root.stat().st_ino}"
+
+
 def hand_over(accelctl, owner):
     (path,) = journals(accelctl)
     path.write_text(path.read_text().replace("owner set", f"owner {owner}"))
@@ -36,11 +42,43 @@ def hand_over(accelctl, owner):
 
 
 def test_the_journal_is_as_documented(accelctl, tree, radeon):
-    machine = f"directory-{tree.root.stat().st_dev}-{tree.root.stat().st_ino}"
+    machine = machine_name(tree)
     assert [(path.name, path.read_text()) for path in journals(accelctl)] == [(
         f"{machine}+set",
         f"accelctl-journal 1\nboot aaaa-1\nmachine {machine}\nowner set\n"
         "change 0000:03:00.0 amdgpu power_limit 100000000 standing 0 240000000 0 0 0 0 0\nend\n")]
+
+
+def test_version_1_as_it_was_stored(accelctl, tree, nvml):
+    """An upgrade may come while a change stands, so every release restores from this."""
+    tree.write({BOOT_ID: "0c5f6d1e-0000-4000-8000-00000000b007"})
+    nvml.set(count=1)
+    add_nvidia(tree, 0)
+    act_as_drivers(accelctl)
+    devices = radeon, i915, xe = (add_tunable_radeon(tree, files={MODE: "profile_peak"}),
+                                  add_tunable_i915(tree), add_tunable_xe(tree))
+    before = files_of(*devices)
+
+    # As the release that wrote the journal left them.
+    write(accelctl.libraries, {"nvml.0.graphics": "345 345", "nvml.0.memory": "1593 1593",
+                               "nvml.0.limit": 220000})
+    write(radeon, {MODE: "manual", "pp_dpm_sclk.allowed": 0, "pp_dpm_mclk.allowed": 0,
+                   "hwmon/hwmon3/power1_cap": 220000000})
+    write(i915, {f"drm/card2/gt_{end}_freq_mhz": 300 for end in ("min", "max", "boost")})
+    write(i915, {"hwmon/hwmon1/power1_max": 40000000})
+    for gt in ("tile0/gt0", "tile1/gt2"):
+        write(xe, under(f"{gt}/freq0", {"min_freq": 400, "max_freq": 400}))
+    write(xe, {"hwmon/hwmon2/power2_max": 40000000})
+
+    assert accelctl.json("clocks", "restore")["restored_devices"] == 0
+    (area,) = Path(accelctl.env["ACCELCTL_STATE_DIR"]).glob("journals*")
+    journal = area / f"{machine_name(tree)}+set"
+    journal.write_text(re.sub(r"directory-\S+", machine_name(tree),
+                              (SOURCE / "tests/stored/journal-1.txt").read_text()))
+    journal.chmod(0o644)
+    assert accelctl.json("clocks", "restore")["restored_devices"] == 4
+    assert files_of(*devices) == before and not journals(accelctl)
+    assert nvml_settings(accelctl) == {"0.limit": "650000"}
 
 
 def test_a_live_run_is_left_alone_and_a_dead_one_is_finished(accelctl, radeon):
