@@ -88,6 +88,12 @@ static int read_device(struct accel_account *account, const char *key)
 		       : 0;
 }
 
+/* These two are handed out as an enumeration and a size. */
+static bool is_in_range(const struct accel_tab *tab)
+{
+	return tab->health >= 0 && tab->health <= ACCEL_HEALTH_FAILED && tab->index >= 0;
+}
+
 /* A name that it does not know is of a later release. */
 static int read_line(struct job_record *record, const char *name, const char *value)
 {
@@ -109,7 +115,7 @@ static int read_line(struct job_record *record, const char *name, const char *va
 		return 0;
 #define X(member)                                                                                  \
 	if (text_equal(name, #member))                                                             \
-		return read_number(&tab->member, value);
+		return read_number(&tab->member, value) || !is_in_range(tab) ? -EINVAL : 0;
 	TAB_NUMBERS(X)
 #undef X
 	if (text_equal(name, "id") || text_equal(name, "name"))

@@ -123,3 +123,14 @@ def test_version_1_as_it_was_stored_before_a_reboot(accelctl):
     report = accelctl.json("job", "end", "9")
     assert pick(report, "complete", "wall_seconds", "energy_joules") == (False, 12.5, 3120.4)
     assert [event["code"] for event in report["devices"][0]["events"]] == [31]
+
+
+@pytest.mark.parametrize("line, spoilt, number", [
+    ("health 1", "health 99", 14), ("health 1", "health -1", 14), ("index 0", "index -1", 12),
+    ("energy 3120400", "energy much", 20), ("accelctl-job 1", "accelctl-job 2", 1)])
+def test_a_damaged_record_is_named_with_its_line(accelctl, line, spoilt, number):
+    accelctl.run("job", "end", "0")
+    text = (SOURCE / "tests/stored/job-1.txt").read_text()
+    record_of(accelctl, 9).write_text(text.replace(line, spoilt))
+    record_of(accelctl, 9).chmod(0o644)
+    assert f"job-9, line {number}:" in accelctl.run("job", "end", "9", "--json", status=1).stderr
