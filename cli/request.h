@@ -17,7 +17,7 @@
 	"  --devices LIST          Choose only from these\n"                                       \
 	"  --include LIST          These must be among them\n"                                     \
 	"  --vendor NAME           Only this vendor's: nvidia, amd, intel, ...\n"                  \
-	"  --mixed                 Several vendors may share the answer\n"                         \
+	"  --mixed                 Several vendors and kinds may share the answer\n"               \
 	"  --min-memory SIZE       Only those with this much, such as 40G or 512MiB\n"             \
 	"  --min-free-memory SIZE  Only those with this much free now\n"                           \
 	"  --idle                  Only those with no compute process and next to no load\n"       \

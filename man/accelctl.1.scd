@@ -148,7 +148,7 @@ among *--devices* if that is given. It reserves nothing; *run* does.
 	Only this vendor's, such as *nvidia*, *amd* or *intel*.
 
 *--mixed*
-	Several vendors may share the answer.
+	Several vendors and kinds may share the answer.
 
 *--min-memory* _size_, *--min-free-memory* _size_
 	Only those with this much in all, or free now: *40G* or *512MiB*, say.

@@ -74,7 +74,7 @@ ACCEL_API int accel_scheduled_job_begin(struct accel_context *context, const cha
 /*
  * Restores the clocks and gives the account, the same one if it is called again within a day. For a
  * job that never began it fails with ACCEL_ERROR_NO_MATCH. If only the clocks fail, it gives the
- * account and also stores an error.
+ * account and also stores an error. The devices are freed even if it fails.
  */
 ACCEL_API struct accel_account *accel_scheduled_job_end(struct accel_context *context,
 							const char *id, struct accel_error **error);

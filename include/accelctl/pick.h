@@ -18,7 +18,7 @@ struct accel_request;
 enum accel_request_flag {
 	ACCEL_REQUEST_IDLE = 1 << 0,	    /* only those that are known to be doing nothing */
 	ACCEL_REQUEST_PARTITIONS = 1 << 1,  /* only partitions, rather than whole devices */
-	ACCEL_REQUEST_ANY_VENDORS = 1 << 2, /* several vendors may share the answer */
+	ACCEL_REQUEST_ANY_VENDORS = 1 << 2, /* several vendors and kinds may share the answer */
 	ACCEL_REQUEST_SEVERAL_MIG = 1 << 3, /* although one process can use only one instance */
 	ACCEL_REQUEST_PREFER_IDLE = 1 << 4, /* those with a compute process come last */
 };

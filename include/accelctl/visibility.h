@@ -113,6 +113,7 @@ ACCEL_API const char *accel_sighting_get_reason(const struct accel_sighting *sig
  * runtime allows. A divided device stands for all its parts. Other vendors' devices are hidden
  * where their runtime has a way. It fails with ACCEL_ERROR_NO_MATCH if a device cannot be named
  * to its runtime. Of this process's own environment, only NEURON_LOGICAL_NC_CONFIG has a say.
+ * A NULL selection means every device.
  */
 ACCEL_API struct accel_environment *accel_environment_for(struct accel_context *context,
 							  const struct accel_selection *selection,

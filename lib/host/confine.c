@@ -23,8 +23,8 @@ struct openat2_how {
 #define MOST_DEPTH 64
 
 struct walk {
-	int directories[MOST_DEPTH]; /* from the root down; ".." pops one and never asks the kernel
-				      */
+	/* From the root down. ".." pops one, and never asks the kernel. */
+	int directories[MOST_DEPTH];
 	size_t depth;
 	int links;
 	char rest[PATH_MAX];

@@ -149,8 +149,7 @@ int state_remove(const struct state_area *area, const char *name)
 	return unlinkat(area->fd, name, 0) || fsync(area->fd) ? -errno : 0;
 }
 
-int state_write(const struct state_area *area, const char *name, const void *bytes, size_t size,
-		bool replaces)
+int state_write(const struct state_area *area, const char *name, const void *bytes, size_t size)
 {
 	struct path draft = draft_name();
 
@@ -163,12 +162,12 @@ int state_write(const struct state_area *area, const char *name, const void *byt
 		return -errno;
 
 	bool done = write_fully(fd, bytes, size) && !fsync(fd) &&
-		    !(replaces ? renameat(area->fd, draft.text, area->fd, name)
-			       : linkat(area->fd, draft.text, area->fd, name, 0));
+		    !renameat(area->fd, draft.text, area->fd, name);
 	int result = done ? 0 : -errno;
 
 	close(fd);
-	unlinkat(area->fd, draft.text, 0);
+	if (result)
+		unlinkat(area->fd, draft.text, 0);
 	return result || !fsync(area->fd) ? result : -errno;
 }
 

@@ -30,10 +30,8 @@ int state_read(const struct state_area *area, const char *name, struct buffer *t
 int state_list(const struct state_area *area, struct name_list *list);
 int state_remove(const struct state_area *area, const char *name);
 
-/* Whole or not at all, and on the disk when it returns. Unless it replaces, -EEXIST if there is
- * one. */
-int state_write(const struct state_area *area, const char *name, const void *bytes, size_t size,
-		bool replaces);
+/* Whole or not at all, and on the disk when it returns. */
+int state_write(const struct state_area *area, const char *name, const void *bytes, size_t size);
 
 enum lock_kind {
 	LOCK_ALONE,

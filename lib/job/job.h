@@ -6,7 +6,7 @@
 #include <accelctl/visibility.h>
 
 #include "job/account.h"
-#include "job/common.h"
+#include "job/changeable.h"
 #include "job/lease.h"
 #include "plan/lines.h"
 

@@ -179,9 +179,8 @@ int shelf_save(struct shelf *shelf, const struct journal *journal, struct accel_
 
 	if (journal->count) {
 		journal_print(journal, &text);
-		result = text.failed
-				 ? -ENOMEM
-				 : state_write(&shelf->area, file.text, text.data, text.size, true);
+		result = text.failed ? -ENOMEM
+				     : state_write(&shelf->area, file.text, text.data, text.size);
 		buffer_release(&text);
 	} else {
 		result = state_remove(&shelf->area, file.text);

@@ -179,7 +179,7 @@ int job_record_store(const struct job_record *record, const struct state_area *a
 
 	job_record_write(record, &text);
 
-	int result = text.failed ? -ENOMEM : state_write(area, name, text.data, text.size, true);
+	int result = text.failed ? -ENOMEM : state_write(area, name, text.data, text.size);
 
 	buffer_release(&text);
 	return result ? error_set_errno(error, -result, "write", "cannot write %s/%s",

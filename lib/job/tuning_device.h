@@ -2,7 +2,7 @@
 /* Asking a device about its settings, and changing one. The caller holds the context's lock. */
 #pragma once
 
-#include "job/common.h"
+#include "job/changeable.h"
 #include "job/journal.h"
 
 struct supported_clock {

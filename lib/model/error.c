@@ -108,6 +108,15 @@ int error_set_errno(struct accel_error **error, int number, const char *operatio
 			      ORIGIN_NONE, NULL);
 }
 
+int error_pass_on(struct accel_error **error, struct accel_error *cause)
+{
+	if (error)
+		*error = cause;
+	else
+		accel_error_free(cause);
+	return -1;
+}
+
 int setting_replace(char **setting, const char *text, struct accel_error **error)
 {
 	char *copy = text ? strdup(text) : NULL;

@@ -50,6 +50,9 @@ int error_set_errno(struct accel_error **error, int number, const char *operatio
 		    const char *format, ...) PRINTF_LIKE(4);
 int error_set_no_memory(struct accel_error **error);
 
+/* Gives an error to a caller who wants one, or else frees it. Returns -1. */
+int error_pass_on(struct accel_error **error, struct accel_error *cause);
+
 /* For the setters of the public API: stores a copy of the text, which may be NULL. */
 int setting_replace(char **setting, const char *text, struct accel_error **error);
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Small things that jobs and changes of clocks both use. */
+/* Jobs and changes of clocks need a machine that is more than a record. */
 #pragma once
 
 #include "context/context.h"
@@ -18,14 +18,4 @@ static inline int machine_require_changeable(const struct accel_context *context
 	return error_set(
 		error, ACCEL_ERROR_UNMET,
 		"nothing can be run or changed on a capture or a saved file; only --dry-run works there");
-}
-
-/* Gives an error to a caller who wants one, or else frees it. Returns -1. */
-static inline int error_pass_on(struct accel_error **error, struct accel_error *cause)
-{
-	if (error)
-		*error = cause;
-	else
-		accel_error_free(cause);
-	return -1;
 }
