@@ -51,7 +51,7 @@ struct product {
 
 struct platform_product {
 	const char *driver;
-	const char *compatible; /* the start of a device-tree name, or NULL for any */
+	const char *compatible; /* the start of a device-tree name; NULL if only the driver tells */
 	const char *vendor;
 	const char *name;
 	const char *architecture;

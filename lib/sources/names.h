@@ -24,4 +24,5 @@ struct name_finder {
 const char *name_finder_find(struct name_finder *finder, const struct name_key *key);
 void name_finder_close(struct name_finder *finder);
 
+/* Whether the name is one that name_finder_find() made up for lack of a better. */
 bool name_is_made_of_ids(const char *name, const struct name_key *key);

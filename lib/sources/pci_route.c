@@ -23,8 +23,7 @@ void pci_route_read(struct host *host, const char *link, struct pci_route *route
 		return;
 	for (char *rest, *name = strtok_r(target.text, "/", &rest); name;
 	     name = strtok_r(NULL, "/", &rest)) {
-		/* A second host bridge, as below Intel's VMD, is a part of the function above it.
-		 */
+		/* A second host bridge, as below Intel's VMD, belongs to the function above. */
 		if (route->count ? pci_address_parse(name) == PCI_ADDRESS_NONE
 				 : !is_host_bridge(name))
 			continue;

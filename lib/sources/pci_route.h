@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Where a device hangs in the PCI tree, from its path in sysfs, and so how far it is from another.
- */
+/* Where a device hangs in the PCI tree, and so how far it is from another. */
 #pragma once
 
 #include <accelctl/topology.h>

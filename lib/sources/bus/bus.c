@@ -196,8 +196,7 @@ static void bus_sample(void *self, size_t index, field_set wanted, struct sink *
 	if (check_sleep(state, slot, now, sink))
 		return;
 
-	/* Looking up two paths costs more than a whole sample, so it is not done in a tight loop.
-	 */
+	/* Looking up two paths costs more than a whole sample, so a tight loop skips it. */
 	if (host_exists(state->host, slot_directory(state, slot, sink).path.text))
 		slot->present_until = now + 10 * MILLISECOND;
 	else

@@ -12,8 +12,7 @@ struct bus_type {
 	/* Whether this entry of the bus is an accelerator. Fills in its ids. */
 	bool (*recognise)(const struct directory *device, const char *name, struct pci_ids *ids);
 
-	/* Emits what it is, and returns its state, sleep aside. The driver is empty if there is
-	 * none. */
+	/* Emits what it is, and returns its state, sleep aside. The driver may be empty. */
 	enum accel_state (*describe)(const struct directory *device, const char *name,
 				     const struct pci_ids *ids, const char *driver);
 };

@@ -62,6 +62,7 @@ static void describe_identity(struct card *card, const struct kfd_node *node)
 			    node->target / 100 % 100, node->target % 100);
 }
 
+/* Each of these three gives 1, 0, or -1 if it cannot tell. */
 static int integrated_by_target(const struct card *card, int target)
 {
 	static const int apus[] = { 70000,  80001,  90002,  90012, 100103,
@@ -70,6 +71,7 @@ static int integrated_by_target(const struct card *card, int target)
 				     90402,  90500,  100100, 100101, 100102, 100300, 100301, 100302,
 				     100304, 110000, 110001, 110002, 120000, 120001 };
 
+	/* The MI300A shares its target with the discrete MI300X. Every gfx115x is an APU. */
 	if (card->bus.device_id == DEVICE_MI300A || target / 100 == 1105)
 		return 1;
 	for (size_t i = 0; i < ARRAY_SIZE(apus); i++)
@@ -85,10 +87,7 @@ static int integrated_by_metrics(struct card *card)
 {
 	char bytes[GPU_METRICS_SIZE];
 	struct path path = directory_path(&card->directory, "gpu_metrics");
-
-	announce(card_sink(card), path.text);
-
-	ssize_t size = host_read(card->directory.host, path.text, bytes, sizeof(bytes));
+	ssize_t size = card_read(card, path.text, bytes, sizeof(bytes));
 	int format = size < 0 ? -1 : gpu_metrics_format(bytes, (size_t)size);
 
 	return format < 0 ? -1 : format > 1;
@@ -100,15 +99,10 @@ static int integrated_by_query(struct card *card)
 	struct amdgpu_query query = {
 		(uintptr_t)&info, sizeof(info), AMDGPU_QUERY_DEVICE_INFO, { 0 }
 	};
-	struct host_node node;
 
-	if (nodes_open_query(card, &node))
+	if (nodes_ask(card, AMDGPU_QUERY, &query, "[34uq]uU4u"))
 		return -1;
-
-	int error = host_node_ask(&node, AMDGPU_QUERY, &query, "[34uq]uU4u");
-
-	host_node_close(&node);
-	return error ? -1 : (info.flags & AMDGPU_FLAG_FUSION) != 0;
+	return (info.flags & AMDGPU_FLAG_FUSION) != 0;
 }
 
 /* No file says it outright, and the last two ways would wake the device. */
@@ -144,6 +138,7 @@ static void describe_memory(struct card *card, const struct kfd_node *node, bool
 		card->memory_total = node->memory;
 }
 
+/* False if the card is whole. */
 static bool describe_partitions(struct card *card, const struct kfd_slot *slot)
 {
 	struct sink *sink = card_sink(card);
@@ -196,4 +191,12 @@ static void amdgpu_describe(struct card *card)
 			    amdgpu_read_ras(card).uncorrected);
 }
 
-const struct driver amdgpu_driver = { "amdgpu", amdgpu_describe, amdgpu_plan, amdgpu_sample };
+const struct driver amdgpu_driver = {
+	.name = "amdgpu",
+	.describe = amdgpu_describe,
+	.plan = amdgpu_plan,
+	.sample = amdgpu_sample,
+	.inquire_links = amdgpu_inquire_links,
+	.inquire_processes = amdgpu_inquire_processes,
+	.tuner = &amdgpu_tuner,
+};

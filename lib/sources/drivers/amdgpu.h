@@ -10,6 +10,10 @@
 void amdgpu_find_kfd_nodes(struct card *card, struct kfd_slot *slot);
 void amdgpu_plan(struct card *card);
 void amdgpu_sample(struct card *card, struct tally *tally);
+void amdgpu_inquire_links(struct card *card);
+void amdgpu_inquire_processes(struct card *card);
+
+extern const struct tuner amdgpu_tuner;
 
 /* Each is -1 on a card without RAS. Reading them wakes the device. */
 struct ras_counts {

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "model/text.h"
+#include "sources/drivers/amdgpu.h"
 #include "sources/drivers/sysfs_clocks.h"
 
 #define MODE_FILE "power_dpm_force_performance_level"
@@ -66,13 +67,10 @@ static enum accel_status read_levels(struct card *card, enum accel_setting setti
 	struct path path = directory_path(&card->directory, file_of(setting));
 	char buffer[SYSFS_PAGE_SIZE];
 	int marked = -1;
-
-	*levels = (struct levels){ .current = -1 };
-	announce(card_sink(card), path.text);
-
-	ssize_t length = host_read(card->directory.host, path.text, buffer, sizeof(buffer));
+	ssize_t length = card_read(card, path.text, buffer, sizeof(buffer));
 	const char *text = length < 0 ? NULL : text_from_file(buffer, (size_t)length);
 
+	*levels = (struct levels){ .current = -1 };
 	if (length < 0)
 		return sysfs_failure(card_sink(card), path.text, (int)length);
 	if (text && !*text)

@@ -39,7 +39,7 @@ static bool parse_current_level(const char *table, double *mhz)
 	return true;
 }
 
-/* Some firmware counts watts where the driver expects milliwatts, and little of them is left. */
+/* A desktop Ryzen shows some 12 mW for its whole socket, which no scaling would make exact. */
 static bool parse_socket_power(const char *text, double *watts)
 {
 	uint64_t microwatts;

@@ -28,33 +28,35 @@ struct card {
 	bool integrated;
 
 	/* For a driver that reads some files its own way. */
-	struct host_file files[2];
+	struct host_file files[2]; /* amdgpu's gpu_metrics; Jetson's voltage and current */
 	field_set file_offers;
 	char *kept; /* the text of a file that is not to be read again, or NULL */
 };
 
+/* All but describe may be NULL. */
 struct driver {
-	const char *name;
+	const char *name; /* the kernel's, where it is found by that */
 
 	/* Emits attributes. It must not touch the hardware unless card_is_awake(). */
 	void (*describe)(struct card *card);
 
-	/* Adds the sensors, at the first sample that finds the device awake. May be NULL. */
+	/* Adds the sensors, at the first sample that finds the device awake. */
 	void (*plan)(struct card *card);
 
-	/* Adds what the sensors did not give. May be NULL. */
+	/* Adds what the sensors did not give. */
 	void (*sample)(struct card *card, struct tally *tally);
+
+	void (*inquire_links)(struct card *card);
+	void (*inquire_processes)(struct card *card);
+	const struct tuner *tuner; /* see sysfs_clocks.h */
 };
 
 extern const struct driver amdgpu_driver, radeon_driver, i915_driver, xe_driver, nvidia_driver,
 	nouveau_driver, jetson_driver, platform_gpu_driver, gaudi_driver, neuron_driver,
 	tenstorrent_driver, tpu_driver, amdxdna_driver, intel_vpu_driver, generic_driver;
 
-/* Answers to inquiries, which only some drivers have. */
-void amdgpu_inquire_links(struct card *card);
-void amdgpu_inquire_processes(struct card *card);
+/* Reads the fdinfo of the descriptors that the inquiry names, whichever DRM driver wrote it. */
 void drm_inquire_clients(struct card *card, const struct inquiry *inquiry);
-void neuron_inquire_links(struct card *card);
 
 /* The source's state, and what its cards share. */
 struct drivers {
@@ -68,6 +70,9 @@ struct drivers {
 
 /* How many devices have the card's driver; only at this address, unless it is PCI_ADDRESS_NONE. */
 size_t card_count_peers(struct card *card, int64_t address);
+
+/* As host_read(), and announced. Unlike sysfs_text(), it leaves a failure to the caller. */
+ssize_t card_read(struct card *card, const char *path, char *buffer, size_t size);
 
 static inline bool card_is_awake(const struct card *card)
 {

@@ -18,10 +18,8 @@ static const struct driver *find_driver(const struct bus_device *device)
 	};
 
 	if (device->address == PCI_ADDRESS_NONE)
-		return text_equal(device->driver, jetson_driver.name) ||
-				       text_equal(device->driver, "nvgpu")
-			       ? &jetson_driver
-			       : &platform_gpu_driver;
+		return text_equal(device->driver, jetson_driver.name) ? &jetson_driver
+								      : &platform_gpu_driver;
 	for (size_t i = 0; i < ARRAY_SIZE(pci_drivers); i++)
 		if (text_equal(pci_drivers[i]->name, device->driver))
 			return pci_drivers[i];
@@ -92,6 +90,12 @@ size_t card_count_peers(struct card *card, int64_t address)
 			 (address == PCI_ADDRESS_NONE || address == drivers->bus[i].address);
 	pthread_mutex_unlock(&drivers->lock);
 	return count;
+}
+
+ssize_t card_read(struct card *card, const char *path, char *buffer, size_t size)
+{
+	announce(card_sink(card), path);
+	return host_read(card->directory.host, path, buffer, size);
 }
 
 static void drop_card(struct drivers *drivers, size_t slot)
@@ -199,12 +203,10 @@ static void drivers_inquire(void *self, size_t slot, const struct inquiry *inqui
 		return;
 	card->directory.sink = sink;
 	card_inquire_settings(card, inquiry);
-	if (inquiry->kind == INQUIRE_LINKS && card->driver == &amdgpu_driver)
-		amdgpu_inquire_links(card);
-	if (inquiry->kind == INQUIRE_LINKS && card->driver == &neuron_driver)
-		neuron_inquire_links(card);
-	if (inquiry->kind == INQUIRE_PROCESSES && card->driver == &amdgpu_driver)
-		amdgpu_inquire_processes(card);
+	if (inquiry->kind == INQUIRE_LINKS && card->driver->inquire_links)
+		card->driver->inquire_links(card);
+	if (inquiry->kind == INQUIRE_PROCESSES && card->driver->inquire_processes)
+		card->driver->inquire_processes(card);
 	if (inquiry->kind == INQUIRE_CLIENTS)
 		drm_inquire_clients(card, inquiry);
 }

@@ -142,8 +142,7 @@ static bool ask_for(struct card *card, struct host_node *node, struct tally *tal
 
 	int error = ask(card, node, what, reply, size);
 
-	/* Every driver with a control node has this query, and gives any failure of it as EINVAL.
-	 */
+	/* Every driver has this query, and gives any failure of it as EINVAL. */
 	if (error == -EINVAL && what == GAUDI_QUERY_UTILIZATION)
 		error = -EAGAIN;
 	if (error)
@@ -156,8 +155,7 @@ static void query_readings(struct card *card, struct host_node *node, struct tal
 	uint64_t wide = 0;
 	uint32_t narrow = 0;
 
-	/* The total is rounded down to whole pages and the free memory is not, so it can be more.
-	 */
+	/* The total is rounded down to whole pages, so more than that can be free. */
 	if (card->memory_total > 0 && ask_for(card, node, tally, ACCEL_FIELD_MEMORY_USED,
 					      GAUDI_QUERY_FREE_MEMORY, &wide, sizeof(wide)))
 		tally_value(tally, ACCEL_FIELD_MEMORY_USED,
@@ -186,19 +184,12 @@ static void query_readings(struct card *card, struct host_node *node, struct tal
 
 static void gaudi_sample(struct card *card, struct tally *tally)
 {
-	struct host_node node;
-
-	if (!tally_lacks(tally, QUERIED_FIELDS))
-		return;
-
-	int error = nodes_open_query(card, &node);
-
-	if (error) {
-		nodes_query_failed(card, tally, QUERIED_FIELDS | FIELD(MEMORY_TOTAL), error);
-		return;
-	}
-	query_readings(card, &node, tally);
-	host_node_close(&node);
+	nodes_sample(card, tally, QUERIED_FIELDS, query_readings);
 }
 
-const struct driver gaudi_driver = { "habanalabs", gaudi_describe, gaudi_plan, gaudi_sample };
+const struct driver gaudi_driver = {
+	.name = "habanalabs",
+	.describe = gaudi_describe,
+	.plan = gaudi_plan,
+	.sample = gaudi_sample,
+};

@@ -5,6 +5,7 @@
 
 static void generic_describe(struct card *card)
 {
+	/* NEC's cards have a class and nodes of their own. */
 	int vector_engine = directory_first_numbered(&card->directory, "ve", "ve");
 
 	nodes_find_drm(card);
@@ -15,4 +16,7 @@ static void generic_describe(struct card *card)
 	describe_module_version(card, card->bus.driver);
 }
 
-const struct driver generic_driver = { NULL, generic_describe, hwmon_plan_basics, NULL };
+const struct driver generic_driver = {
+	.describe = generic_describe,
+	.plan = hwmon_plan_basics,
+};

@@ -4,8 +4,7 @@
 
 #include "sources/drivers/sensors.h"
 
-/* The file's format number, which is 1 for discrete cards and above for APUs; -1 if it is broken.
- */
+/* The file's format: 1 for discrete cards, more for APUs, or -1 if the file is broken. */
 int gpu_metrics_format(const char *bytes, size_t size);
 
 /*

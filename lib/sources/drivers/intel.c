@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* Intel's GPU drivers, i915 and xe. They offer much the same under different names. */
-#include <stdio.h>
+#include "sources/drivers/intel.h"
 
 #include "model/pci_address.h"
-#include "model/text.h"
 #include "sources/drivers/hwmon.h"
 #include "sources/drivers/intel_memory.h"
 #include "sources/drivers/nodes.h"
@@ -21,9 +20,26 @@ static const struct sensor_kind idle_kind = { .field = ACCEL_FIELD_UTILIZATION,
 					      .form = FORM_IDLE,
 					      .combine = COMBINE_HIGHEST };
 
+/* It says only whether there is a reason; see explain_throttle(). */
+static const struct sensor_kind throttle_kind = { .field = ACCEL_FIELD_THROTTLE_REASONS,
+						  .scale = 1 };
+
 static bool is_xe(const struct card *card)
 {
 	return card->driver == &xe_driver;
+}
+
+struct directory i915_card_directory(const struct card *card)
+{
+	return directory_below(&card->directory, path_of("drm/card%d", card->drm_card).text);
+}
+
+bool xe_find_main_gt(const struct card *card, const char *tile, struct directory *gt)
+{
+	int number = directory_first_numbered(&card->directory, tile, "gt");
+
+	*gt = directory_below(&card->directory, path_of("%s/gt%d", tile, number).text);
+	return number >= 0;
 }
 
 static int query_memory(struct card *card, struct intel_memory *memory)
@@ -41,9 +57,9 @@ static int query_memory(struct card *card, struct intel_memory *memory)
 /* Under i915 a second GT is a tile on a card, and the media engine on an integrated GPU. */
 static void describe_tiles(struct card *card)
 {
-	struct path gts = path_of("drm/card%d/gt", card->drm_card);
+	struct directory drm = i915_card_directory(card);
 	struct name_list tiles = is_xe(card) ? directory_list(&card->directory, ".", "tile")
-					     : directory_list(&card->directory, gts.text, "gt");
+					     : directory_list(&drm, "gt", "gt");
 
 	if (tiles.count && !card->integrated)
 		emit_number(card_sink(card), ATTR_UNIT_COUNT, (int64_t)tiles.count);
@@ -60,8 +76,7 @@ static void intel_describe(struct card *card)
 
 	bool asked = card_is_awake(card) && !query_memory(card, &memory);
 
-	/* Only a discrete card has hwmon. An integrated one is at 00:02, except in a virtual
-	 * machine. */
+	/* Only a discrete card has hwmon. An integrated one is at 00:02, except in a guest. */
 	bool discrete = asked ? memory.device_size : directory_has(&card->directory, "hwmon");
 
 	card->integrated = !discrete && (asked || (card->bus.address & ~PCI_FUNCTION_MASK) ==
@@ -97,11 +112,9 @@ static void plan_hwmon(struct card *card)
 
 	int package = hwmon_find_label(&labels, "pkg");
 
-	hwmon_add(&hwmon, "temp",
-		  package >= 0	? package
-		  : is_xe(card) ? 2
-				: 1,
-		  "input", hwmon_kind(ACCEL_FIELD_TEMPERATURE));
+	if (package < 0)
+		package = is_xe(card) ? 2 : 1;
+	hwmon_add(&hwmon, "temp", package, "input", hwmon_kind(ACCEL_FIELD_TEMPERATURE));
 	hwmon_add(&hwmon, "temp", hwmon_find_label(&labels, "vram"), "input",
 		  hwmon_kind(ACCEL_FIELD_MEMORY_TEMPERATURE));
 	hwmon_add_highest(&hwmon, "fan", ACCEL_FIELD_FAN_RPM);
@@ -117,20 +130,9 @@ static void plan_sleep_time(struct card *card)
 	sensors_add(&card->sensors, &card->directory, "power/runtime_suspended_time", kind);
 }
 
-/* The reasons' files lie beside the status, and share the start of their names. */
-static void plan_throttle(struct card *card, const struct directory *gt, const char *status,
-			  const char *reason_prefix)
-{
-	sensors_add(&card->sensors, gt, status,
-		    (struct sensor_kind){ .field = ACCEL_FIELD_THROTTLE_REASONS, .scale = 1 });
-	if (host_file_init(&card->files[0], directory_path(gt, reason_prefix).text))
-		emit_no_memory(card_sink(card));
-}
-
 static void i915_plan(struct card *card)
 {
-	struct directory drm =
-		directory_below(&card->directory, path_of("drm/card%d", card->drm_card).text);
+	struct directory drm = i915_card_directory(card);
 	struct directory gt = directory_below(&drm, "gt/gt0");
 	bool has_gt = directory_has(&drm, "gt/gt0");
 	struct directory idle = has_gt ? gt : directory_below(&drm, "power");
@@ -145,10 +147,9 @@ static void i915_plan(struct card *card)
 	/* With RC6 off the GPU never counts as idle. */
 	if (sysfs_number(&idle, "rc6_enable", 16, 0xff))
 		sensors_add(&card->sensors, &idle, "rc6_residency_ms", idle_kind);
-	plan_throttle(card, &gt, "throttle_reason_status", "throttle_reason_");
+	sensors_add(&card->sensors, &gt, "throttle_reason_status", throttle_kind);
 }
 
-/* A tile's first GT renders and computes; a second one is for media. */
 static void xe_plan(struct card *card)
 {
 	struct name_list tiles = directory_list(&card->directory, ".", "tile");
@@ -156,19 +157,19 @@ static void xe_plan(struct card *card)
 	plan_hwmon(card);
 	plan_sleep_time(card);
 	for (size_t i = 0; i < tiles.count; i++) {
-		int first = directory_first_numbered(&card->directory, tiles.names[i], "gt");
-		struct directory gt = directory_below(
-			&card->directory, path_of("%s/gt%d", tiles.names[i], first).text);
+		struct directory gt;
 
+		if (!xe_find_main_gt(card, tiles.names[i], &gt))
+			continue;
 		sensors_add(&card->sensors, &gt, "freq0/act_freq", clock_kind);
 		sensors_add(&card->sensors, &gt, "gtidle/idle_residency_ms", idle_kind);
 		if (!i)
-			plan_throttle(card, &gt, "freq0/throttle/status", "freq0/throttle/reason_");
+			sensors_add(&card->sensors, &gt, "freq0/throttle/status", throttle_kind);
 	}
 	name_list_free(&tiles);
 }
 
-/* The status said only that there is a reason. */
+/* Each reason has a file of its own, beside the status. */
 static void explain_throttle(struct card *card, struct tally *tally)
 {
 	static const struct {
@@ -184,13 +185,14 @@ static void explain_throttle(struct card *card, struct tally *tally)
 		{ "vr_thermalert", ACCEL_THROTTLE_THERMAL },
 		{ "vr_tdc", ACCEL_THROTTLE_CURRENT },
 	};
-	struct directory root = card_root(card, "");
+	const char *prefix = is_xe(card) ? "freq0/throttle/reason_" : "gt/gt0/throttle_reason_";
+	struct directory base = i915_card_directory(card);
 	unsigned reasons = 0;
 
-	for (size_t i = 0; card->files[0].path && i < ARRAY_SIZE(files); i++)
-		if (sysfs_number(&root,
-				 path_of("%s%s", card->files[0].path + 1, files[i].name).text, 10,
-				 1) == 1)
+	if (is_xe(card))
+		xe_find_main_gt(card, "tile0", &base);
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
+		if (sysfs_number(&base, path_of("%s%s", prefix, files[i].name).text, 10, 1) == 1)
 			reasons |= files[i].reason;
 	tally->values[ACCEL_FIELD_THROTTLE_REASONS] = reasons ? reasons : ACCEL_THROTTLE_OTHER;
 }
@@ -208,8 +210,7 @@ static void sample_memory(struct card *card, struct tally *tally)
 	int error = query_memory(card, &memory);
 	uint64_t used = card->integrated ? memory.system_used : memory.device_used;
 
-	/* A running driver always holds some memory. None at all is what the unprivileged are told.
-	 */
+	/* A running driver always holds some memory; 0 is what the unprivileged are told. */
 	if (error)
 		nodes_query_failed(card, tally,
 				   card->integrated ? SHARED_MEMORY_FIELDS : MEMORY_FIELDS, error);
@@ -227,5 +228,18 @@ static void intel_sample(struct card *card, struct tally *tally)
 	sample_memory(card, tally);
 }
 
-const struct driver i915_driver = { "i915", intel_describe, i915_plan, intel_sample };
-const struct driver xe_driver = { "xe", intel_describe, xe_plan, intel_sample };
+const struct driver i915_driver = {
+	.name = "i915",
+	.describe = intel_describe,
+	.plan = i915_plan,
+	.sample = intel_sample,
+	.tuner = &intel_tuner,
+};
+
+const struct driver xe_driver = {
+	.name = "xe",
+	.describe = intel_describe,
+	.plan = xe_plan,
+	.sample = intel_sample,
+	.tuner = &intel_tuner,
+};

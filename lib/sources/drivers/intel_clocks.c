@@ -4,6 +4,7 @@
  * i915's boost clock (else 0), for up to two tiles. A power limit holds its microwatts, which are 0
  * if it is off, and which file it is.
  */
+#include "sources/drivers/intel.h"
 #include "sources/drivers/sysfs_clocks.h"
 
 #define MOST_TILES 2
@@ -30,7 +31,6 @@ struct tiles {
 /* Journals hold these positions. The last two are burst limits, which some cards have alone. */
 static const char *const limit_files[] = { "power1_max", "power2_max", "power1_cap", "power2_cap" };
 
-/* A tile's first GT renders and computes; a second one is for media. */
 static void find_xe_tiles(struct card *card, struct tiles *tiles)
 {
 	static const struct clock_files files = { "min_freq", "max_freq", NULL,
@@ -38,13 +38,11 @@ static void find_xe_tiles(struct card *card, struct tiles *tiles)
 
 	tiles->files = &files;
 	for (int tile = 0; tile < MOST_TILES; tile++) {
-		int gt = directory_first_numbered(&card->directory, path_of("tile%d", tile).text,
-						  "gt");
+		struct directory gt;
 
-		if (gt < 0)
+		if (!xe_find_main_gt(card, path_of("tile%d", tile).text, &gt))
 			return;
-		tiles->of[tiles->count++] = directory_below(
-			&card->directory, path_of("tile%d/gt%d/freq0", tile, gt).text);
+		tiles->of[tiles->count++] = directory_below(&gt, "freq0");
 	}
 }
 
@@ -57,8 +55,7 @@ static void find_i915_tiles(struct card *card, struct tiles *tiles)
 	static const struct clock_files of_gt = { "rps_min_freq_mhz",	"rps_max_freq_mhz",
 						  "rps_boost_freq_mhz", "rps_RPn_freq_mhz",
 						  "rps_RP0_freq_mhz",	"rps_act_freq_mhz" };
-	struct directory drm =
-		directory_below(&card->directory, path_of("drm/card%d", card->drm_card).text);
+	struct directory drm = i915_card_directory(card);
 
 	if (!directory_has(&drm, "gt/gt1") && directory_has(&drm, of_card.maximum)) {
 		*tiles = (struct tiles){ &of_card, { drm }, 1 };

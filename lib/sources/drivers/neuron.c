@@ -117,17 +117,17 @@ static void neuron_plan(struct card *card)
 }
 
 /* "1, 3": its neighbours in the ring or torus. Older drivers let only root read it. */
-void neuron_inquire_links(struct card *card)
+static void neuron_inquire_links(struct card *card)
 {
 	struct directory unit = unit_directory(card);
 	struct path path = directory_path(&unit, "connected_devices");
 	char buffer[SYSFS_PAGE_SIZE];
 	uint64_t neighbour;
 
-	announce(unit.sink, path.text);
+	if (card->unit < 0)
+		return;
 
-	ssize_t length =
-		card->unit < 0 ? -1 : host_read(unit.host, path.text, buffer, sizeof(buffer));
+	ssize_t length = card_read(card, path.text, buffer, sizeof(buffer));
 	const char *list = length < 0 ? NULL : text_from_file(buffer, (size_t)length), *at = list;
 
 	for (; at && text_scan_u64(&at, 10, &neighbour); at += strspn(at, ", "))
@@ -139,4 +139,9 @@ void neuron_inquire_links(struct card *card)
 		emit_all_links_told(unit.sink);
 }
 
-const struct driver neuron_driver = { "neuron-driver", neuron_describe, neuron_plan, NULL };
+const struct driver neuron_driver = {
+	.name = "neuron-driver",
+	.describe = neuron_describe,
+	.plan = neuron_plan,
+	.inquire_links = neuron_inquire_links,
+};

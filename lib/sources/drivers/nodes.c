@@ -80,7 +80,38 @@ int nodes_open_query(struct card *card, struct host_node *node)
 	return error == -EPERM ? -EACCES : error;
 }
 
+int nodes_ask(struct card *card, unsigned long request, void *argument, const char *layout)
+{
+	struct host_node node;
+	int error = nodes_open_query(card, &node);
+
+	if (error)
+		return error;
+	error = host_node_ask(&node, request, argument, layout);
+	host_node_close(&node);
+	return error;
+}
+
 void nodes_query_failed(struct card *card, struct tally *tally, field_set fields, int error)
 {
 	tally_failure(tally, fields, sysfs_failure(tally->sink, card->query_node, error));
+}
+
+void nodes_sample(struct card *card, struct tally *tally, field_set fields,
+		  void (*query)(struct card *card, struct host_node *node, struct tally *tally))
+{
+	struct host_node node;
+
+	if (!tally_lacks(tally, fields))
+		return;
+
+	int error = nodes_open_query(card, &node);
+
+	/* The memory's size is asked of the same node, so it is missing for the same reason. */
+	if (error) {
+		nodes_query_failed(card, tally, fields | FIELD(MEMORY_TOTAL), error);
+		return;
+	}
+	query(card, &node, tally);
+	host_node_close(&node);
 }

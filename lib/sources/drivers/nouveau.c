@@ -7,13 +7,8 @@
 static int ask(struct card *card, uint64_t what, uint64_t *value)
 {
 	struct nouveau_query query = { what, 0 };
-	struct host_node node;
-	int error = nodes_open_query(card, &node);
+	int error = nodes_ask(card, NOUVEAU_QUERY, &query, "Qq");
 
-	if (error)
-		return error;
-	error = host_node_ask(&node, NOUVEAU_QUERY, &query, "Qq");
-	host_node_close(&node);
 	*value = query.value;
 	return error;
 }
@@ -61,4 +56,9 @@ static void nouveau_sample(struct card *card, struct tally *tally)
 		tally_value(tally, ACCEL_FIELD_MEMORY_USED, (double)used);
 }
 
-const struct driver nouveau_driver = { "nouveau", nouveau_describe, nouveau_plan, nouveau_sample };
+const struct driver nouveau_driver = {
+	.name = "nouveau",
+	.describe = nouveau_describe,
+	.plan = nouveau_plan,
+	.sample = nouveau_sample,
+};

@@ -30,5 +30,14 @@ static void intel_vpu_plan(struct card *card)
 		    (struct sensor_kind){ .field = ACCEL_FIELD_SHARED_MEMORY_USED, .scale = 1 });
 }
 
-const struct driver amdxdna_driver = { "amdxdna", amdxdna_describe, hwmon_plan_basics, NULL };
-const struct driver intel_vpu_driver = { "intel_vpu", npu_describe, intel_vpu_plan, NULL };
+const struct driver amdxdna_driver = {
+	.name = "amdxdna",
+	.describe = amdxdna_describe,
+	.plan = hwmon_plan_basics,
+};
+
+const struct driver intel_vpu_driver = {
+	.name = "intel_vpu",
+	.describe = npu_describe,
+	.plan = intel_vpu_plan,
+};

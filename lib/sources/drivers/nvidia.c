@@ -119,4 +119,8 @@ static void nvidia_sample(struct card *card, struct tally *tally)
 		shared_memory_sample(card->directory.host, tally->sink);
 }
 
-const struct driver nvidia_driver = { "nvidia", nvidia_describe, NULL, nvidia_sample };
+const struct driver nvidia_driver = {
+	.name = "nvidia",
+	.describe = nvidia_describe,
+	.sample = nvidia_sample,
+};

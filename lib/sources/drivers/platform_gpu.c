@@ -1,7 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* GPUs on a system on a chip: Jetson, Mali, Adreno and the like. */
-#include <string.h>
-
+/* GPUs on a system on a chip, such as Mali and Adreno. Jetson builds on this. */
 #include "model/text.h"
 #include "sources/drivers/hwmon.h"
 #include "sources/drivers/nodes.h"
@@ -57,103 +55,8 @@ static void platform_sample(struct card *card, struct tally *tally)
 		shared_memory_sample(card->directory.host, tally->sink);
 }
 
-static void jetson_describe(struct card *card)
-{
-	static const char *const ways_in[] = { "nvgpu/igpu0/ctrl", "nvhost-ctrl-gpu",
-					       "nvgpu/igpu0/power", "nvhost-power-gpu" };
-	static const char *const older[] = { "nvhost-gpu", "nvhost-as-gpu", "nvhost-tsg-gpu" };
-	struct directory dev = card_root(card, "/dev");
-	struct name_list nodes = directory_list(&dev, "nvgpu/igpu0", "");
-
-	size_t way = 0;
-
-	/* Some nodes are for debuggers only, and until the GPU's first use there is just "power".
-	 */
-	while (way < ARRAY_SIZE(ways_in) && !directory_has(&dev, ways_in[way]))
-		way++;
-	if (way < ARRAY_SIZE(ways_in) || host_is_live(dev.host))
-		nodes_require(card, directory_path(&dev, ways_in[way % ARRAY_SIZE(ways_in)]).text,
-			      NULL);
-	for (size_t i = 0; i < nodes.count; i++)
-		emit_format(card_sink(card), ATTR_NODE, "/dev/nvgpu/igpu0/%s", nodes.names[i]);
-	for (size_t i = 0; i < ARRAY_SIZE(older); i++)
-		if (directory_has(&dev, older[i]))
-			emit_format(card_sink(card), ATTR_NODE, "/dev/%s", older[i]);
-	name_list_free(&nodes);
-	describe_module_version(card, "nvgpu");
-}
-
-/* The board's INA3221 monitors; the GPU shares its rail with the CPU or the SoC on most modules. */
-static void plan_power_rail(struct card *card, const struct directory *monitor)
-{
-	struct hwmon_labels labels;
-	struct hwmon hwmon;
-
-	if (!hwmon_open_at(&hwmon, card, monitor))
-		return;
-	hwmon_read_labels(&hwmon, "in", &labels);
-	for (int channel = 1; channel <= 3 && !card->files[0].path; channel++) {
-		if (!strstr(labels.of[channel], "GPU"))
-			continue;
-		if (host_file_init(
-			    &card->files[0],
-			    directory_path(monitor, path_of("in%d_input", channel).text).text) ||
-		    host_file_init(
-			    &card->files[1],
-			    directory_path(monitor, path_of("curr%d_input", channel).text).text))
-			emit_no_memory(card_sink(card));
-	}
-	hwmon_close(&hwmon);
-}
-
-static void jetson_plan(struct card *card)
-{
-	struct directory all = card_root(card, "/sys/class/hwmon");
-	struct name_list monitors = directory_list(&all, ".", "hwmon");
-
-	platform_plan(card);
-	sensors_add(&card->sensors, &card->directory, "load",
-		    (struct sensor_kind){ .field = ACCEL_FIELD_UTILIZATION, .scale = 0.1 });
-	for (size_t i = 0; i < monitors.count; i++) {
-		struct directory monitor = directory_below(&all, monitors.names[i]);
-		char buffer[SYSFS_LINE_SIZE];
-
-		if (text_equal(sysfs_text(&monitor, "name", buffer, sizeof(buffer)), "ina3221"))
-			plan_power_rail(card, &monitor);
-	}
-	name_list_free(&monitors);
-}
-
-static bool read_rail_file(struct card *card, struct host_file *file, struct tally *tally,
-			   int64_t *value)
-{
-	char buffer[SYSFS_PAGE_SIZE];
-
-	announce(tally->sink, file->path);
-
-	ssize_t length =
-		host_file_read(card->directory.host, file, tally->now, buffer, sizeof(buffer));
-
-	if (length >= 0 && text_to_i64(text_from_file(buffer, (size_t)length), value))
-		return true;
-	tally_failure(tally, FIELD(POWER),
-		      length < 0 ? sysfs_failure(tally->sink, file->path, (int)length)
-				 : ACCEL_STATUS_UNAVAILABLE);
-	return false;
-}
-
-static void jetson_sample(struct card *card, struct tally *tally)
-{
-	int64_t millivolts, milliamperes;
-
-	platform_sample(card, tally);
-	if (card->files[1].path && tally_lacks(tally, FIELD(POWER)) &&
-	    read_rail_file(card, &card->files[0], tally, &millivolts) &&
-	    read_rail_file(card, &card->files[1], tally, &milliamperes))
-		tally_value(tally, ACCEL_FIELD_POWER,
-			    (double)millivolts * (double)milliamperes * 1e-6);
-}
-
-const struct driver platform_gpu_driver = { NULL, platform_describe, platform_plan,
-					    platform_sample };
-const struct driver jetson_driver = { "gk20a", jetson_describe, jetson_plan, jetson_sample };
+const struct driver platform_gpu_driver = {
+	.describe = platform_describe,
+	.plan = platform_plan,
+	.sample = platform_sample,
+};

@@ -117,16 +117,9 @@ static void wake(struct card *card)
 		host_node_close(&node);
 }
 
-static const struct tuner *tuner_of(const struct card *card)
-{
-	if (card->driver == &amdgpu_driver)
-		return &amdgpu_tuner;
-	return card->driver == &i915_driver || card->driver == &xe_driver ? &intel_tuner : NULL;
-}
-
 void card_inquire_settings(struct card *card, const struct inquiry *inquiry)
 {
-	const struct tuner *tuner = tuner_of(card);
+	const struct tuner *tuner = card->driver->tuner;
 	enum accel_setting setting = (enum accel_setting)inquiry->numbers[0];
 	struct held held = held_unpack(inquiry->numbers);
 	struct change change = { .card = card };

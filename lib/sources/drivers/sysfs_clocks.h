@@ -18,15 +18,13 @@ struct tuner {
 	void (*restore)(struct change *change, enum accel_setting setting, const struct held *held);
 };
 
-extern const struct tuner amdgpu_tuner, intel_tuner;
-
 /* Answers the inquiries of model/setting.h, and passes over any other. */
 void card_inquire_settings(struct card *card, const struct inquiry *inquiry);
 
 /* Notes in the offer if this file, which it would write to, is missing, read-only or forbidden. */
 void offer_require_file(struct offer *offer, const struct directory *directory, const char *name);
 
-/* The first hwmon directory with the driver's name. False if there is none. */
+/* The directory that hwmon_open() finds for the driver's name. False if there is none. */
 bool card_find_hwmon(struct card *card, struct directory *directory);
 
 /* Returns 0 or a negative errno, and reports nothing. */

@@ -62,5 +62,8 @@ static void tenstorrent_plan(struct card *card)
 	hwmon_plan_basics(card);
 }
 
-const struct driver tenstorrent_driver = { "tenstorrent", tenstorrent_describe, tenstorrent_plan,
-					   NULL };
+const struct driver tenstorrent_driver = {
+	.name = "tenstorrent",
+	.describe = tenstorrent_describe,
+	.plan = tenstorrent_plan,
+};

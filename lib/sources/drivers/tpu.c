@@ -19,4 +19,6 @@ static void tpu_describe(struct card *card)
 	}
 }
 
-const struct driver tpu_driver = { NULL, tpu_describe, NULL, NULL };
+const struct driver tpu_driver = {
+	.describe = tpu_describe,
+};

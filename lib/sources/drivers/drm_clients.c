@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: MIT */
+/* What DRM drivers say of each descriptor that a process holds. */
+#include "model/fdinfo.h"
+#include "model/process_reply.h"
+#include "model/text.h"
+#include "sources/drivers/driver.h"
+
+#define LARGEST_FDINFO 16384
+
+/* A reply holds only numbers, and an engine's name is needed only to know it again. */
+static int64_t hash(const char *name)
+{
+	uint32_t sum = 2166136261U;
+
+	for (; *name; name++)
+		sum = (sum ^ (unsigned char)*name) * 16777619U;
+	return sum;
+}
+
+static void emit_engine(struct sink *sink, const struct fdinfo_engine *engine)
+{
+	bool is_timed = engine->nanoseconds >= 0;
+
+	emit_reply(sink,
+		   (struct reply){
+			   REPLY_ENGINE,
+			   .numbers = {
+				   [ENGINE_NAME] = hash(engine->name),
+				   [ENGINE_BUSY] = is_timed ? engine->nanoseconds : engine->cycles,
+				   [ENGINE_CLOCK] = is_timed ? -1 : engine->total_cycles,
+				   [ENGINE_CAPACITY] = engine->capacity,
+				   [ENGINE_COMPUTES] = text_equal(engine->name, "compute") ||
+						       text_equal(engine->name, "ccs"),
+			   } });
+}
+
+/* A failure is no problem: descriptors are closed at any moment. */
+static void read_client(struct card *card, int64_t descriptor)
+{
+	struct path path = path_of("/proc/%d/fdinfo/%d", (int)(descriptor >> 32),
+				   (int)(descriptor & INT32_MAX));
+	struct host *host = card->directory.host;
+	struct sink *sink = card_sink(card);
+	char text[LARGEST_FDINFO];
+	struct fdinfo info;
+	ssize_t length = card_read(card, path.text, text, sizeof(text));
+
+	text[length < 0 ? 0 : length] = '\0';
+	if (!fdinfo_parse(text, &info))
+		return;
+	emit_reply(sink,
+		   (struct reply){ REPLY_CLIENT,
+				   .numbers = {
+					   [CLIENT_DESCRIPTOR] = descriptor,
+					   [CLIENT_ID] = info.client,
+					   [CLIENT_DEVICE_MEMORY] = info.device_memory,
+					   [CLIENT_HOST_MEMORY] = info.host_memory,
+					   [CLIENT_PASID] = info.pasid,
+					   [CLIENT_TIME] = (int64_t)host_time_of(host, path.text),
+				   } });
+	for (size_t i = 0; i < info.engine_count; i++)
+		emit_engine(sink, &info.engines[i]);
+}
+
+void drm_inquire_clients(struct card *card, const struct inquiry *inquiry)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(inquiry->numbers) && inquiry->numbers[i]; i++)
+		read_client(card, inquiry->numbers[i]);
+}
