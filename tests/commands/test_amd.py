@@ -2,7 +2,7 @@ import struct
 
 import pytest
 
-from support.product import pick
+from support.product import pick, status
 from support.tree import GIB, MIB, add_radeon, drm, under
 
 
@@ -140,6 +140,13 @@ def test_virtual_functions_are_not_partitions(tree, accelctl):
                       gfx_target_version=90010)
     assert [pick(d, "partitions", "architecture", "memory_total_bytes")
             for d in accelctl.devices()] == [([], "gfx90a", 64 * GIB)] * 2
+
+
+@pytest.mark.parametrize("block", ["Query currently inaccessible", "", "ue: 1"])
+def test_ras_counts_with_a_block_missing_are_unavailable(tree, accelctl, block):
+    add_radeon(tree, files={"ras/umc_err_count": "ue: 0\nce: 7", "ras/gfx_err_count": block})
+    (device,) = accelctl.json("sample", "--fields", "ecc_corrected_errors")["devices"]
+    assert status(device, "ecc_corrected_errors") == "unavailable"
 
 
 def test_the_radeon_driver(tree, accelctl):

@@ -94,6 +94,25 @@ def test_a_tpu_on_vfio_is_in_order(tree, accelctl):
         *[("Google TPU 7x", "ok", [], 96 * GIB)] * 2]
 
 
+@pytest.mark.parametrize("vendor, product, pci_class, name, kind", [
+    (0x1ae0, 0x0056, 0xff0000, "Google TPU v4 lite", "accelerator"),
+    (0x1ae0, 0x006e, 0xff0000, "Google TPU v6e", "accelerator"),
+    (0x1ae0, 0x0075, 0xff0000, "Google TPU 7x", "accelerator"),
+    (0x8086, 0xfd3e, 0x120000, "Intel Wildcat Lake NPU", "npu"),
+    (0x8086, 0xd71d, 0x120000, "Intel Nova Lake NPU", "npu")])
+def test_ids_tell_what_has_no_driver(tree, accelctl, vendor, product, pci_class, name, kind):
+    tree.pci("0000:00:05.0", vendor, product, pci_class)
+    assert [pick(device, "name", "kind") for device in accelctl.devices()] == [(name, kind)]
+
+
+@pytest.mark.parametrize("nonfatal, expected", [("TOTAL_ERR_NONFATAL 5", 7), ("", None)])
+def test_pcie_errors_are_summed_whole_or_not_at_all(tree, accelctl, nonfatal, expected):
+    add_radeon(tree, files={"aer_dev_fatal": "dev_fatal_errs_bit[31] 2\nTOTAL_ERR_FATAL 2",
+                            "aer_dev_nonfatal": nonfatal})
+    field = "pcie_uncorrected_errors"
+    assert accelctl.readings("--fields", field).get(field) == expected
+
+
 def test_access_is_unknown_on_another_machine(tree, accelctl):
     add_radeon(tree)
     tree.write({"dev/dri/renderD129": ""})

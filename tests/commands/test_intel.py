@@ -82,10 +82,14 @@ def test_throttle_reasons_are_named(tree, accelctl):
     assert metrics["throttle_reasons"]["names"] == ["power", "thermal"]
 
 
-def test_pl4_is_a_limit_on_current(tree, accelctl):
-    add_arc(tree, under(GT, {"throttle_reason_status": 1, "throttle_reason_pl4": 1}))
+@pytest.mark.parametrize("reason, name", [
+    ("pl4", "current"), ("iccmax", "current"), ("psys_pl1", "power"), ("soc_thermal", "thermal"),
+    ("mem_thermal", "thermal"), ("p0_freq", "other")])
+def test_xes_throttle_reasons(tree, accelctl, reason, name):
+    add_battlemage(tree, under("tile0/gt0/freq0/throttle", {
+        "status": 1, "reason_pl1": 0, f"reason_{reason}": 1}))
     metrics = accelctl.json("sample")["devices"][0]["metrics"]
-    assert metrics["throttle_reasons"]["names"] == ["current"]
+    assert metrics["throttle_reasons"]["names"] == [name]
 
 
 def test_rates_are_the_counters_change_over_time(tree, accelctl):

@@ -4,7 +4,7 @@ import pytest
 
 from support.opens import files_opened
 from support.product import pick, status, values
-from support.tree import (GIB, MIB, add_nvidia, drm, nvidia_address, nvidia_uuid, under, write)
+from support.tree import GIB, MIB, add_nvidia, drm, nvidia_address, nvidia_uuid, under, write
 
 
 def test_nvidia_from_proc(tree, accelctl):
@@ -65,6 +65,12 @@ def test_nouveaus_limit_is_in_either_unit(tree, accelctl, limit, watts):
     assert accelctl.readings().get("power_limit_watts") == watts
 
 
+def test_nouveau_writes_an_errno_as_a_reading(tree, accelctl):
+    tree.pci("0000:01:00.0", 0x10de, 0x1180, driver="nouveau",
+             files=under("hwmon/hwmon1", {"temp1_input": -19, "fan1_input": -22}))
+    assert accelctl.readings() == {}
+
+
 def test_jetson(tree, accelctl):
     tree.platform("17000000.gpu", "gk20a", {
         "of_node/compatible": b"nvidia,ga10b\0", "load": 457,
@@ -97,10 +103,30 @@ def test_a_jetson_that_has_not_been_used_yet(tree, accelctl):
     assert "temperature_celsius" not in accelctl.readings()
 
 
-def test_nouveau_writes_an_errno_as_a_reading(tree, accelctl):
-    tree.pci("0000:01:00.0", 0x10de, 0x1180, driver="nouveau",
-             files=under("hwmon/hwmon1", {"temp1_input": -19, "fan1_input": -22}))
-    assert accelctl.readings() == {}
+@pytest.mark.parametrize("newer", [[], ["/dev/nvgpu/igpu0/ctrl", "/dev/nvgpu/igpu0/as"]])
+def test_a_jetson_has_each_of_nvgpus_nodes_and_needs_the_allocator(tree, accelctl, newer):
+    nodes = [*newer, "/dev/nvhost-gpu",
+             *(f"/dev/nvhost-{name}-gpu" for name in ("ctrl", "as", "tsg", "sched", "power"))]
+    tree.platform("17000000.gv11b", "gk20a", {"of_node/compatible": b"nvidia,gv11b\0"})
+    for node in [*nodes, "/dev/nvmap", "/dev/nvhost-ctrl", "/dev/nvhost-vic"]:
+        tree.node(node)
+    (device,) = accelctl.devices()
+    assert (sorted(device["nodes"]), device["control_nodes"]) == (sorted(nodes), ["/dev/nvmap"])
+
+
+@pytest.mark.parametrize("driver, compatible", [
+    ("lima", "allwinner,sun50i-a64-mali arm,mali-400"),
+    ("panfrost", "rockchip,rk3399-mali arm,mali-t860"),
+    ("panfrost", "mediatek,mt8192-mali arm,mali-valhall-jm"),
+    (None, "amlogic,meson-gxl-mali arm,mali-450"),
+    (None, "rockchip,rk3588-mali arm,mali-valhall-csf")])
+def test_malis_gpus_are_told_from_its_displays_and_cameras(tree, accelctl, driver, compatible):
+    tree.platform("1c40000.gpu", driver, {
+        "of_node/compatible": compatible.replace(" ", "\0").encode() + b"\0"})
+    for name in ("dp650", "d71", "c55"):
+        tree.platform(name, None, {"of_node/compatible": f"arm,mali-{name}\0".encode()})
+    assert [pick(device, "id", "name") for device in accelctl.devices()] == [
+        ("1c40000.gpu", "Arm Mali GPU")]
 
 
 def test_mali(tree, accelctl):
@@ -140,6 +166,11 @@ def test_gaudi(tree, accelctl, old):
         "utilization_percent": 63, "memory_used_bytes": 6 * GIB, "memory_total_bytes": 96 * GIB,
         "temperature_celsius": 44, "power_watts": 310.5, "power_limit_watts": 600,
         "energy_joules": 8, "clock_mhz": 1650, "throttle_reasons": 2}
+
+
+def test_a_gaudis_hottest_sensor_may_have_any_number(tree, accelctl):
+    add_gaudi(tree, {"hwmon/hwmon7/temp40_input": 71000})
+    assert accelctl.readings() == {"temperature_celsius": 71}
 
 
 def test_a_gaudi_in_reset_and_one_that_needs_it(tree, accelctl):
@@ -190,6 +221,20 @@ def test_neuron_units_are_joined_by_asking_and_never_by_order(tree, accelctl):
     assert [device["nodes"] for device in accelctl.devices("--isolation", "none")] == [[], []]
     assert accelctl.readings("--devices", "0") == {
         "memory_used_bytes": 2 * GIB, "memory_total_bytes": 32 * GIB, "power_percent": 42.05}
+
+
+def test_a_neuron_is_out_of_reach_only_if_every_open_node_is_anothers(tree, accelctl):
+    add_neuron(tree, 0x1c, unit=1)
+    add_neuron(tree, 0x1d, unit=0)
+    accelctl.go_live()
+
+    def access(*flags):
+        return [device["accessible"] for device in accelctl.devices(*flags)]
+
+    assert access() == access("--isolation", "none") == [False, False]
+    tree.node("/dev/neuron1", neuron=1, bus=0x10, slot=0x1c)
+    assert access() == [True, False]
+    assert access("--isolation", "none") == [None, None]
 
 
 def test_a_sum_with_a_part_missing_is_unknown(tree, accelctl):

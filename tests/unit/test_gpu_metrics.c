@@ -34,7 +34,7 @@ TEST(fields_of_all_ones_are_absent)
 TEST(a_value_from_hwmon_is_not_overwritten)
 {
 	start(120, 1, 3);
-	put(22, 0, 2);
+	put(22, 36, 2);
 	tally_value(&tally, ACCEL_FIELD_POWER, 42);
 	gpu_metrics_decode(table, 120, &tally);
 	assert_near(tally.values[ACCEL_FIELD_POWER], 42);
@@ -107,6 +107,42 @@ TEST(the_attribute_list_is_walked_past_what_we_do_not_know)
 	assert_near(tally.values[ACCEL_FIELD_POWER], 612);
 }
 
+/* Units, types, ids and counts as an MI300's driver has them; nothing is aligned. */
+TEST(each_attribute_that_we_know_is_read)
+{
+	static const struct {
+		unsigned unit, type, id, count;
+		uint64_t first;
+	} list[] = {
+		{ 2, 2, 0, 1, 61 },   { 2, 2, 1, 1, 48 },      { 2, 2, 2, 1, 55 },
+		{ 3, 2, 3, 1, 612 },  { 10, 2, 4, 1, 97 },     { 10, 2, 5, 1, 30 },
+		{ 8, 6, 6, 1, 5300 }, { 0, 6, 7, 1, 9 << 16 }, { 1, 2, 33, 8, 2100 },
+		{ 1, 2, 34, 4, 28 },  { 1, 2, 37, 1, 1300 },
+	};
+	size_t at = 8;
+
+	start(0, 1, 9);
+	put(4, ARRAY_SIZE(list), 4);
+	for (size_t i = 0; i < ARRAY_SIZE(list); i++) {
+		size_t size = list[i].type == 6 ? 8 : 2;
+
+		put(at, list[i].unit << 24 | list[i].type << 20 | list[i].id << 10 | list[i].count,
+		    8);
+		put(at + 8, list[i].first, size);
+		at += 8 + size * list[i].count;
+	}
+	put(0, at, 2);
+	gpu_metrics_decode(table, at, &tally);
+	assert_near(tally.values[ACCEL_FIELD_HOTSPOT_TEMPERATURE], 61);
+	assert_near(tally.values[ACCEL_FIELD_MEMORY_TEMPERATURE], 48);
+	assert_near(tally.values[ACCEL_FIELD_POWER], 612);
+	assert_near(tally.values[ACCEL_FIELD_UTILIZATION], 97);
+	assert_near(tally.values[ACCEL_FIELD_MEMORY_BUSY], 30);
+	assert_near(slot.meter.whole.of[ACCEL_FIELD_ENERGY].value, 9);
+	assert_near(tally.values[ACCEL_FIELD_CLOCK], 2100);
+	assert_near(tally.values[ACCEL_FIELD_MEMORY_CLOCK], 1300);
+}
+
 TEST(random_bytes_give_only_fields_that_are_offered)
 {
 	uint64_t seed = 5;
@@ -138,6 +174,7 @@ int main(void)
 		cmocka_unit_test(an_apus_power_and_activity_have_no_known_unit),
 		cmocka_unit_test(a_cool_card_is_not_throttled_by_its_hotspot),
 		cmocka_unit_test(the_attribute_list_is_walked_past_what_we_do_not_know),
+		cmocka_unit_test(each_attribute_that_we_know_is_read),
 		cmocka_unit_test(random_bytes_give_only_fields_that_are_offered),
 	};
 

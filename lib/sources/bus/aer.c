@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "sources/bus/aer.h"
 
-#include "model/text.h"
-
 static int64_t read_total(const struct directory *device, const char *name, const char *key)
 {
 	char buffer[SYSFS_PAGE_SIZE];
@@ -13,10 +11,17 @@ static int64_t read_total(const struct directory *device, const char *name, cons
 static int64_t read_uncorrected(const struct directory *device)
 {
 	int64_t fatal = read_total(device, "aer_dev_fatal", "TOTAL_ERR_FATAL");
-	int64_t other =
-		fatal < 0 ? -1 : read_total(device, "aer_dev_nonfatal", "TOTAL_ERR_NONFATAL");
 
-	return other < 0 ? fatal : fatal + other;
+	if (fatal < 0)
+		return -1;
+
+	int64_t other = read_total(device, "aer_dev_nonfatal", "TOTAL_ERR_NONFATAL");
+
+	if (other >= 0)
+		return fatal + other;
+
+	/* A sum that lacks a part for once would fall, and then rise like a new error. */
+	return directory_has(device, "aer_dev_nonfatal") ? -1 : fatal;
 }
 
 void aer_describe(const struct directory *device)

@@ -15,8 +15,9 @@ void amdgpu_inquire_processes(struct card *card);
 
 extern const struct tuner amdgpu_tuner;
 
-/* Each is -1 on a card without RAS. Reading them wakes the device. */
+/* The counts are -1 unless the status is fresh. Reading them wakes the device. */
 struct ras_counts {
+	enum accel_status status;
 	int64_t corrected, uncorrected;
 };
 

@@ -2,38 +2,50 @@
 /* The error counts of the cards that have RAS: one file for each block of the chip. */
 #include <string.h>
 
+#include "model/text.h"
 #include "sources/drivers/amdgpu.h"
+
+static struct ras_counts read_block(struct card *card, const char *name)
+{
+	struct path path = directory_path(&card->directory, path_of("ras/%s", name).text);
+	char buffer[SYSFS_LINE_SIZE];
+	ssize_t length = card_read(card, path.text, buffer, sizeof(buffer));
+
+	if (length < 0)
+		return (struct ras_counts){ sysfs_failure(card_sink(card), path.text, (int)length),
+					    -1, -1 };
+
+	const char *text = text_from_file(buffer, (size_t)length);
+	int64_t corrected = sysfs_count_in(text, "ce", ':');
+	int64_t uncorrected = sysfs_count_in(text, "ue", ':');
+
+	/* During a reset the file says that it is inaccessible. */
+	if (corrected < 0 || uncorrected < 0)
+		return (struct ras_counts){ ACCEL_STATUS_UNAVAILABLE, -1, -1 };
+	return (struct ras_counts){ ACCEL_STATUS_FRESH, corrected, uncorrected };
+}
+
+/* A block that the driver cannot ask is passed over. Any other gap would pass for a fall. */
+static struct ras_counts add_block(struct ras_counts sum, struct ras_counts block)
+{
+	if (block.status == ACCEL_STATUS_FRESH && sum.status == ACCEL_STATUS_FRESH)
+		return (struct ras_counts){ ACCEL_STATUS_FRESH, sum.corrected + block.corrected,
+					    sum.uncorrected + block.uncorrected };
+	if (block.status == ACCEL_STATUS_UNSUPPORTED)
+		return sum;
+	return sum.status == ACCEL_STATUS_FRESH || sum.status == ACCEL_STATUS_UNSUPPORTED ? block
+											  : sum;
+}
 
 struct ras_counts amdgpu_read_ras(struct card *card)
 {
 	struct name_list files = directory_list(&card->directory, "ras", "");
-	struct ras_counts sum = { -1, -1 };
+	struct ras_counts sum = { ACCEL_STATUS_UNSUPPORTED, -1, -1 };
 
-	for (size_t i = 0; i < files.count; i++) {
-		char buffer[SYSFS_LINE_SIZE];
-
-		/* The "aca_" files of newer drivers count the same errors again. */
-		if (!strstr(files.names[i], "_err_count") || !strncmp(files.names[i], "aca_", 4))
-			continue;
-
-		const char *text =
-			sysfs_text(&card->directory, path_of("ras/%s", files.names[i]).text, buffer,
-				   sizeof(buffer));
-		struct ras_counts block = { sysfs_count_in(text, "ce", ':'),
-					    sysfs_count_in(text, "ue", ':') };
-
-		/* During a reset the files say that they are inaccessible; a short sum would pass
-		 * for a fall. */
-		if (text && (block.corrected < 0 || block.uncorrected < 0)) {
-			sum = (struct ras_counts){ -1, -1 };
-			break;
-		}
-		if (text && sum.corrected < 0)
-			sum = block;
-		else if (text)
-			sum = (struct ras_counts){ sum.corrected + block.corrected,
-						   sum.uncorrected + block.uncorrected };
-	}
+	/* The "aca_" files of newer drivers count the same errors again. */
+	for (size_t i = 0; i < files.count; i++)
+		if (strstr(files.names[i], "_err_count") && !text_after(files.names[i], "aca_"))
+			sum = add_block(sum, read_block(card, files.names[i]));
 	name_list_free(&files);
 	return sum;
 }

@@ -13,6 +13,8 @@
 #define DEVICE_RAPHAEL 0x164e
 #define DEVICE_GRANITE_RIDGE 0x13c0
 
+#define RAS_FIELDS (FIELD(CORRECTED_ERRORS) | FIELD(UNCORRECTED_ERRORS))
+
 /* Where a chip lacks one of these sensors, the driver writes 0. */
 static struct sensor_kind never_zero(enum accel_field field)
 {
@@ -166,13 +168,15 @@ static void sample_metrics(struct card *card, struct tally *tally)
 void amdgpu_sample(struct card *card, struct tally *tally)
 {
 	sample_metrics(card, tally);
-	if (!tally_lacks(tally, FIELD(CORRECTED_ERRORS) | FIELD(UNCORRECTED_ERRORS)))
+	if (!tally_lacks(tally, RAS_FIELDS))
 		return;
 
 	struct ras_counts counts = amdgpu_read_ras(card);
 
-	if (counts.corrected >= 0) {
-		tally_value(tally, ACCEL_FIELD_CORRECTED_ERRORS, (double)counts.corrected);
-		tally_value(tally, ACCEL_FIELD_UNCORRECTED_ERRORS, (double)counts.uncorrected);
+	if (counts.status != ACCEL_STATUS_FRESH) {
+		tally_failure(tally, RAS_FIELDS, counts.status);
+		return;
 	}
+	tally_value(tally, ACCEL_FIELD_CORRECTED_ERRORS, (double)counts.corrected);
+	tally_value(tally, ACCEL_FIELD_UNCORRECTED_ERRORS, (double)counts.uncorrected);
 }

@@ -48,7 +48,7 @@ static int channel_of(const char *file, const char *type, const char *item)
 	const char *rest = text_after(file, type);
 	uint64_t channel;
 
-	if (!rest || !text_scan_u64(&rest, 10, &channel) || channel >= HWMON_MOST_CHANNELS)
+	if (!rest || !text_scan_u64(&rest, 10, &channel) || channel > INT16_MAX)
 		return -1;
 	return (*item ? *rest == '_' && !strcmp(rest + 1, item) : !*rest) ? (int)channel : -1;
 }
@@ -59,10 +59,12 @@ void hwmon_read_labels(struct hwmon *hwmon, const char *type, struct hwmon_label
 	for (size_t i = 0; i < hwmon->files.count; i++) {
 		char buffer[SYSFS_PAGE_SIZE];
 		int channel = channel_of(hwmon->files.names[i], type, "label");
-		const char *label = channel < 0
-					    ? NULL
-					    : sysfs_text(&hwmon->directory, hwmon->files.names[i],
-							 buffer, sizeof(buffer));
+
+		if (channel < 0 || channel >= HWMON_MOST_LABELS)
+			continue;
+
+		const char *label = sysfs_text(&hwmon->directory, hwmon->files.names[i], buffer,
+					       sizeof(buffer));
 
 		if (label)
 			text_copy(labels->of[channel], sizeof(labels->of[channel]), label);
@@ -71,7 +73,7 @@ void hwmon_read_labels(struct hwmon *hwmon, const char *type, struct hwmon_label
 
 int hwmon_find_label(const struct hwmon_labels *labels, const char *label)
 {
-	for (int channel = 0; channel < HWMON_MOST_CHANNELS; channel++)
+	for (int channel = 0; channel < HWMON_MOST_LABELS; channel++)
 		if (!strcmp(labels->of[channel], label))
 			return channel;
 	return -1;

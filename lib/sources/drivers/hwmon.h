@@ -4,7 +4,7 @@
 
 #include "sources/drivers/driver.h"
 
-#define HWMON_MOST_CHANNELS 32
+#define HWMON_MOST_LABELS 32
 
 struct hwmon {
 	struct card *card;
@@ -14,7 +14,7 @@ struct hwmon {
 
 /* The labels of one type's channels, by number; empty where a channel has none. */
 struct hwmon_labels {
-	char of[HWMON_MOST_CHANNELS][24];
+	char of[HWMON_MOST_LABELS][24];
 };
 
 /* The device's hwmon with the given name, else its first. False if it has none. */

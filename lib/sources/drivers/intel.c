@@ -184,6 +184,14 @@ static void explain_throttle(struct card *card, struct tally *tally)
 		{ "prochot", ACCEL_THROTTLE_THERMAL },
 		{ "vr_thermalert", ACCEL_THROTTLE_THERMAL },
 		{ "vr_tdc", ACCEL_THROTTLE_CURRENT },
+		/* Crescent Island's. */
+		{ "psys_pl1", ACCEL_THROTTLE_POWER },
+		{ "psys_pl2", ACCEL_THROTTLE_POWER },
+		{ "iccmax", ACCEL_THROTTLE_CURRENT },
+		{ "soc_thermal", ACCEL_THROTTLE_THERMAL },
+		{ "soc_avg_thermal", ACCEL_THROTTLE_THERMAL },
+		{ "mem_thermal", ACCEL_THROTTLE_THERMAL },
+		{ "vr_thermal", ACCEL_THROTTLE_THERMAL },
 	};
 	const char *prefix = is_xe(card) ? "freq0/throttle/reason_" : "gt/gt0/throttle_reason_";
 	struct directory base = i915_card_directory(card);

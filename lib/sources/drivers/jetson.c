@@ -6,30 +6,40 @@
 #include "sources/drivers/hwmon.h"
 #include "sources/drivers/nodes.h"
 
-static void jetson_describe(struct card *card)
+/* One node decides access, as some are for debuggers. Before any use there is only "power". */
+static void require_way_in(struct card *card, const struct directory *dev)
 {
 	static const char *const ways_in[] = { "nvgpu/igpu0/ctrl", "nvhost-ctrl-gpu",
 					       "nvgpu/igpu0/power", "nvhost-power-gpu" };
-	static const char *const older[] = { "nvhost-gpu", "nvhost-as-gpu", "nvhost-tsg-gpu" };
+	const char *allocator = directory_has(dev, "nvmap") ? "/dev/nvmap" : NULL;
+
+	for (size_t i = 0; i < ARRAY_SIZE(ways_in); i++) {
+		if (directory_has(dev, ways_in[i])) {
+			nodes_require(card, directory_path(dev, ways_in[i]).text, allocator);
+			return;
+		}
+	}
+
+	/* A copy of a machine need not have its /dev. */
+	if (host_is_live(dev->host))
+		nodes_require(card, directory_path(dev, ways_in[0]).text, allocator);
+}
+
+/* Each node has an old name, and in later releases a new one. Other engines are nvhost's too. */
+static void jetson_describe(struct card *card)
+{
 	struct directory dev = card_root(card, "/dev");
-	struct name_list nodes = directory_list(&dev, "nvgpu/igpu0", "");
+	struct name_list newer = directory_list(&dev, "nvgpu/igpu0", "");
+	struct name_list older = directory_list(&dev, ".", "nvhost-");
 
-	size_t way = 0;
-
-	/* Some nodes are for debuggers only, and until the GPU's first use there is just "power".
-	 */
-	while (way < ARRAY_SIZE(ways_in) && !directory_has(&dev, ways_in[way]))
-		way++;
-	if (way < ARRAY_SIZE(ways_in) || host_is_live(dev.host))
-		nodes_require(card, directory_path(&dev, ways_in[way % ARRAY_SIZE(ways_in)]).text,
-			      NULL);
-	for (size_t i = 0; i < nodes.count; i++)
-		emit_format(card_sink(card), ATTR_NODE, "/dev/nvgpu/igpu0/%s", nodes.names[i]);
-	for (size_t i = 0; i < ARRAY_SIZE(older); i++)
-		if (directory_has(&dev, older[i]))
-			emit_format(card_sink(card), ATTR_NODE, "/dev/%s", older[i]);
-	name_list_free(&nodes);
-	describe_module_version(card, "nvgpu");
+	require_way_in(card, &dev);
+	for (size_t i = 0; i < newer.count; i++)
+		emit_format(card_sink(card), ATTR_NODE, "/dev/nvgpu/igpu0/%s", newer.names[i]);
+	for (size_t i = 0; i < older.count; i++)
+		if (text_equal(strrchr(older.names[i], '-'), "-gpu"))
+			emit_format(card_sink(card), ATTR_NODE, "/dev/%s", older.names[i]);
+	name_list_free(&newer);
+	name_list_free(&older);
 }
 
 /* The board's INA3221 monitors; the GPU shares its rail with the CPU or the SoC on most modules. */
@@ -42,14 +52,13 @@ static void plan_power_rail(struct card *card, const struct directory *monitor)
 		return;
 	hwmon_read_labels(&hwmon, "in", &labels);
 	for (int channel = 1; channel <= 3 && !card->files[0].path; channel++) {
-		if (!strstr(labels.of[channel], "GPU"))
-			continue;
-		if (host_file_init(
-			    &card->files[0],
-			    directory_path(monitor, path_of("in%d_input", channel).text).text) ||
-		    host_file_init(
-			    &card->files[1],
-			    directory_path(monitor, path_of("curr%d_input", channel).text).text))
+		struct path voltage = directory_path(monitor, path_of("in%d_input", channel).text);
+		struct path current =
+			directory_path(monitor, path_of("curr%d_input", channel).text);
+
+		if (strstr(labels.of[channel], "GPU") &&
+		    (host_file_init(&card->files[0], voltage.text) ||
+		     host_file_init(&card->files[1], current.text)))
 			emit_no_memory(card_sink(card));
 	}
 	hwmon_close(&hwmon);
@@ -61,6 +70,8 @@ static void jetson_plan(struct card *card)
 	struct name_list monitors = directory_list(&all, ".", "hwmon");
 
 	platform_gpu_driver.plan(card);
+
+	/* In tenths of a percent. */
 	sensors_add(&card->sensors, &card->directory, "load",
 		    (struct sensor_kind){ .field = ACCEL_FIELD_UTILIZATION, .scale = 0.1 });
 	for (size_t i = 0; i < monitors.count; i++) {

@@ -21,7 +21,7 @@ static int64_t ask_address(struct card *card, int unit)
 	struct host_node node;
 
 	announce(card_sink(card), path.text);
-	if (!host_is_in_worker(card->directory.host) ||
+	if (!card_is_awake(card) || !host_is_in_worker(card->directory.host) ||
 	    host_node_open(card->directory.host, path.text, NODE_WRITE, &node))
 		return PCI_ADDRESS_NONE;
 
@@ -38,19 +38,26 @@ static void find_unit(struct card *card)
 	struct directory all = card_root(card, NEURON_DEVICES);
 	struct name_list list = directory_list(&all, ".", "neuron");
 	bool alone = list.count == 1 && card_count_peers(card, PCI_ADDRESS_NONE) == 1;
-	size_t usable = 0;
+	bool some_barred = false, some_silent = false;
 
 	for (size_t i = 0; i < list.count && card->unit < 0; i++) {
 		int unit = text_numbered(list.names[i], "neuron");
 
-		if (unit >= 0 && (alone || (card_is_awake(card) &&
-					    ask_address(card, unit) == card->bus.address)))
+		if (unit < 0)
+			continue;
+
+		int64_t address = alone ? card->bus.address : ask_address(card, unit);
+
+		if (address == card->bus.address)
 			card->unit = unit;
-		usable += host_may_use(all.host, path_of("/dev/neuron%d", unit).text);
+		else if (!host_may_use(all.host, path_of("/dev/neuron%d", unit).text))
+			some_barred = true;
+		else if (address == PCI_ADDRESS_NONE)
+			some_silent = true;
 	}
 
-	/* None of the nodes that we may open is this device's. */
-	if (card->unit < 0 && usable < list.count && host_is_live(all.host))
+	/* Every node that we may open has said that it is another device's. */
+	if (card->unit < 0 && some_barred && !some_silent && host_is_live(all.host))
 		emit_number(card_sink(card), ATTR_ACCESSIBLE, 0);
 	name_list_free(&list);
 }
