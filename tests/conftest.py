@@ -17,6 +17,14 @@ def pytest_configure():
             signal.signal(number, signal.SIG_DFL)
 
 
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    """In CI any skip is a failure, also that of a test whose list of parameters is empty."""
+    report = (yield).get_result()
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"CI may not skip: {report.longrepr}"
+
+
 @pytest.fixture(autouse=True)
 def never_hang():
     """So that a test that is stuck fails, and shows where."""

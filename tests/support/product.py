@@ -14,9 +14,9 @@ from support.tree import live_command
 
 
 def require(condition, what):
-    """Something that a developer's machine may lack, and CI's must have."""
+    """Something that a developer's machine may lack, and CI's must have; see conftest.py."""
     if not condition:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+        pytest.skip(f"needs {what}")
 
 
 def as_live(tree):
