@@ -5,6 +5,7 @@ import signal
 import pytest
 
 from support.product import BUILD, Fake, Product, require
+from support.references import SHARED, machine_names
 from support.saved import Saved
 from support.terminal import Terminal
 from support.tree import Tree
@@ -72,6 +73,11 @@ def nvml(accelctl, make_fake):
 def name_databases():
     require(all(map(os.path.exists, ["/usr/share/misc/pci.ids", "/usr/share/libdrm/amdgpu.ids"])),
             "pci.ids and amdgpu.ids")
+
+
+@pytest.fixture
+def corpus():
+    require(machine_names(), f"the corpus in {SHARED}")
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]')
 
 def objection(path: Path, header: str) -> str | None:
     top, reached = path.parts[0], header.split("/")[0]
-    if reached == ".." and top != "tests":
+    if reached == "..":
         return "climbs out of its directory"
     if top in ("cli", "examples", "include") and reached in LAYERS:
         return "is not a public header"

@@ -35,6 +35,7 @@ SAME_RESULT(UNKNOWN);
 _Static_assert(NVML_MOST_LINKS >= NVML_NVLINK_MAX_LINKS, "every link is asked about");
 SAME_SIZE(nvml_switch, nvmlEnableState_t);
 SAME_SIZE(nvml_far_end, nvmlIntNvLinkDeviceType_t);
+SAME_SIZE(nvml_peer_question, nvmlGpuP2PCapsIndex_t);
 SAME_SIZE(nvml_peer_answer, nvmlGpuP2PStatus_t);
 SAME_VALUE(NVML_FAR_GPU, NVML_NVLINK_DEVICE_TYPE_GPU);
 SAME_VALUE(NVML_FAR_HOST, NVML_NVLINK_DEVICE_TYPE_IBMNPU);

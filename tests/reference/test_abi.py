@@ -30,12 +30,12 @@ def test_the_baseline_holds_no_path_and_nothing_private():
     assert "<data-member" not in text
 
 
-def test_the_baseline_holds_every_parameter():
+def test_the_baseline_holds_every_function_and_parameter():
     headers = "".join(file.read_text() for file in SOURCE.glob("include/accelctl/*.h"))
     headers = re.sub(r"/\*.*?\*/", "", headers, flags=re.S)
     declared = dict(re.findall(r"^ACCEL_API [^(;]*?\b(accel_\w+)\(([^;]*)\);", headers, re.M))
     functions = ElementTree.parse(BASELINE / "functions.xml").findall("*/function-decl")
-    assert functions
+    assert declared and {function.get("name") for function in functions} == set(declared)
     for function in functions:
         listed = re.sub(r"\([^()]*\)", "", declared[function.get("name")])
         assert len(function.findall("parameter")) == (listed != "void") + listed.count(",")

@@ -3,19 +3,16 @@
 import pytest
 
 from support.clocks import changes, files_of
-from support.product import pick, require
-from support.references import MACHINES, SHARED, unpack
+from support.product import pick
+from support.references import machine_names, unpack
 
-
-@pytest.fixture(autouse=True)
-def corpus():
-    require(MACHINES.is_dir(), f"the corpus in {SHARED}")
+pytestmark = pytest.mark.usefixtures("corpus")
 
 
 def test_real_files_raise_no_problem(accelctl, tmp_path):
-    for archive in MACHINES.glob("*.tar.gz"):
-        accelctl.flags = ["--machine", unpack(archive.name[:-7], tmp_path / archive.name)]
-        assert accelctl.json("clocks")["problems"] == [], archive.name
+    for name in machine_names():
+        accelctl.flags = ["--machine", unpack(name, tmp_path / name)]
+        assert accelctl.json("clocks")["problems"] == [], name
 
 
 @pytest.mark.parametrize("name, lowest, highest, watts", [

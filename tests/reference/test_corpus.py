@@ -6,36 +6,31 @@ import subprocess
 
 import pytest
 
-from support.product import BUILD, require
-from support.references import MACHINES, SHARED, unpack
+from support.product import BUILD
+from support.references import SHARED, machine_names, unpack
 from support.tree import add_nvidia, nvidia_address
 
+pytestmark = pytest.mark.usefixtures("corpus")
 
-@pytest.fixture(autouse=True)
-def corpus():
-    require(MACHINES.is_dir(), f"the corpus in {SHARED}")
+
+def check_corpus(group):
+    return subprocess.run([SHARED / "tools/check-corpus", BUILD / "accelctl", group],
+                          stdout=subprocess.PIPE, text=True).stdout
 
 
 def test_every_fabric_has_its_expected_answer():
-    done = subprocess.run([SHARED / "tools/check-corpus", BUILD / "accelctl", "fabric"],
-                          capture_output=True, text=True)
-    assert re.fullmatch(r"corpus: [1-9]\d* passed, 0 failed\n", done.stdout)
+    assert re.fullmatch(r"corpus: [1-9]\d* passed, 0 failed\n", check_corpus("fabric"))
 
 
 def test_every_machine_has_its_expected_answer():
-    done = subprocess.run([SHARED / "tools/check-corpus", BUILD / "accelctl", "machines"],
-                          capture_output=True, text=True)
-    count = len(list(MACHINES.glob("*.tar.gz")))
-    assert count and done.stdout == f"corpus: {count} passed, 0 failed\n"
+    assert check_corpus("machines") == f"corpus: {len(machine_names())} passed, 0 failed\n"
 
 
 @pytest.mark.parametrize("group", ["tools", "slurm"])
 def test_every_saved_file_has_its_expected_answer(group):
-    done = subprocess.run([SHARED / "tools/check-corpus", BUILD / "accelctl", group],
-                          capture_output=True, text=True)
     answers = (SHARED / "corpus" / group).rglob("*.expect.json")
     count = sum("matrix" not in json.loads(path.read_text()) for path in answers)
-    assert count and done.stdout == f"corpus: {count} passed, 0 failed\n"
+    assert count and check_corpus(group) == f"corpus: {count} passed, 0 failed\n"
 
 
 def test_real_tools_output_raises_no_problem(accelctl):
@@ -51,9 +46,9 @@ def test_real_tools_output_raises_no_problem(accelctl):
 
 
 def test_real_files_raise_no_problem(accelctl, tmp_path):
-    for archive in MACHINES.glob("*.tar.gz"):
-        accelctl.flags = ["--machine", unpack(archive.name[:-7], tmp_path / archive.name)]
-        assert accelctl.json("sample", "--fields", "all", "--interval", 0)["problems"] == []
+    for name in machine_names():
+        accelctl.flags = ["--machine", unpack(name, tmp_path / name)]
+        assert accelctl.json("sample", "--fields", "all", "--interval", 0)["problems"] == [], name
 
 
 def test_gpu_metrics_agrees_with_the_kernels_layouts(tree, accelctl):

@@ -8,7 +8,8 @@ import subprocess
 
 import pytest
 
-from support.installed import Installed, succeed
+from support.builds import output
+from support.installed import Installed
 from support.product import SOURCE, require
 from support.tree import add_nvidia_server, add_radeon
 
@@ -44,7 +45,7 @@ def build(installed, tmp_path_factory):
             # Each run then also shows that the example frees what it should.
             command = ["gcc", "-Wall", "-Wextra", "-Werror", "-fsanitize=leak", "-o", name,
                        EXAMPLES / f"{name}.c", *installed.flags("--cflags", "--libs")]
-        succeed(*command, env=env, cwd=scratch)
+        output(*command, env=env, cwd=scratch)
         return scratch / name
 
     return build

@@ -4,14 +4,14 @@ import os
 import re
 import shutil
 import subprocess
-from xml.etree import ElementTree
 
 import pytest
 
+from support.builds import need
 from support.exports import (add_compute_radeon, add_gpus, add_two_sockets, divide_gpu, gres_lines,
                              guide)
 from support.product import BUILD, as_live, require
-from support.references import MACHINES, unpack
+from support.references import lstopo, unpack
 from support.tree import add_radeon
 
 PATH = f"{BUILD}:{os.environ['PATH']}:/usr/sbin"
@@ -97,17 +97,13 @@ def test_slurmd_would_complain_of_a_bad_file(tree, nvml, slurmd, edit, word):
     "amd-8x-mi250x-tioga", "amd-turks-desktop", "nec-8x-vector-engine", "none-matrox-server",
     "none-vm-32bit-pci-domain", "nvidia-aws-g4dn-8x-t4", "nvidia-dgx2-16x-v100", "nvidia-p100-vm",
     "nvidia-power9-6x-v100-numa"])
-def test_cores_agree_with_lstopo(tree, accelctl, tmp_path, machine):
+def test_cores_agree_with_lstopo(tree, accelctl, corpus, tmp_path, machine):
     """A card is put beside the last CPU of each of a real machine's sockets."""
-    require(MACHINES.is_dir() and shutil.which("lstopo-no-graphics"), "lstopo and the corpus")
+    need("lstopo-no-graphics")
     root, cpus = unpack(machine, tmp_path / machine), "sys/devices/system/cpu"
     shutil.copytree(root / cpus, tree.root / cpus, symlinks=True)
-    xml = subprocess.run(
-        ["lstopo-no-graphics", "--no-io", "--disallowed", "--of", "xml", "-"], check=True,
-        env={"PATH": PATH, "HWLOC_FSROOT": root, "HWLOC_COMPONENTS": "linux,stop"},
-        capture_output=True).stdout
     expected, first = [], 0
-    for bus, socket in enumerate(ElementTree.fromstring(xml).iterfind(".//*[@type='Package']")):
+    for bus, socket in enumerate(lstopo(root, "--no-io").iterfind(".//*[@type='Package']")):
         last = first + len(socket.findall(".//*[@type='Core']")) - 1
         add_radeon(tree, f"0000:{bus + 1:02x}:00.0",
                    {"local_cpulist": socket.findall(".//*[@type='PU']")[-1].get("os_index")})

@@ -89,7 +89,9 @@ def test_the_offered_values_are_those_that_the_command_takes():
     assert offered("--sources ") - {"tools"} == set(re.findall(r"[\w-]+", sources)) - {"tools"}
     demos = {f"demo:{file.stem}" for file in SOURCE.glob("demos/*.jsonl")}
     assert offered("--machine demo:") == demos
-    for value in offered("--isolation "):
+    isolations = offered("--isolation ")
+    assert len(isolations) == 3
+    for value in isolations:
         run(ACCELCTL, "--machine", "demo:h100", "--isolation", value)
     for command in "list", "sample", "ps":
         fields = offered(f"{command} --fields ") - {"all"}

@@ -1,15 +1,14 @@
 """Other programs, on the same files and libraries."""
 
 import json
-import shutil
 import subprocess
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
 
+from support.builds import need
 from support.product import as_live, pick, require, values
-from support.references import MACHINES, REFERENCES, add_what_rocm_smi_needs, unpack
+from support.references import REFERENCES, add_what_rocm_smi_needs, lstopo, unpack
 from support.tree import MIB, add_arc_cards, add_nvidia_server
 
 ROCM_SMI = {"5.2": ["/usr/bin/python3", "/usr/bin/rocm-smi"],
@@ -43,8 +42,8 @@ NOT_THE_SAME_THING = {("amd-vega56", "clock_mhz")}
     ("7.0", "amd-rx6900xt", 12), ("7.0", "amd-vega56", 10),
     ("7.0", "amd-r7-240", 4), ("7.0", "amd-phoenix-apu", 6), ("7.0", "amd-strixpoint-apu", 5),
 ])
-def test_amd_readings_agree_with_rocm_smi(accelctl, tmp_path, version, machine, at_least):
-    require(MACHINES.is_dir() and Path(ROCM_SMI[version][1]).exists(), "ROCm SMI and the corpus")
+def test_amd_readings_agree_with_rocm_smi(accelctl, corpus, tmp_path, version, machine, at_least):
+    require(Path(ROCM_SMI[version][1]).exists(), "ROCm SMI")
     root = unpack(machine, tmp_path / machine)
     add_what_rocm_smi_needs(root)
     flags = ("--showtemp --showpower --showmaxpower --showuse --showmemuse --showvoltage --showfan "
@@ -92,14 +91,10 @@ def localities(element, nearest=None):
     "nvidia-dgx2-16x-v100", "nvidia-aws-g4dn-8x-t4", "nvidia-power9-4x-v100-lassen",
     "amd-8x-mi250x-tioga", "nec-8x-vector-engine", "nvidia-p100-vm", "intel-alderlake-laptop",
     "amd-turks-desktop"])
-def test_locality_agrees_with_lstopo(accelctl, tmp_path, machine):
-    require(MACHINES.is_dir() and shutil.which("lstopo-no-graphics"), "lstopo and the corpus")
+def test_locality_agrees_with_lstopo(accelctl, corpus, tmp_path, machine):
+    need("lstopo-no-graphics")
     root = unpack(machine, tmp_path / machine)
-    xml = subprocess.run(
-        ["lstopo-no-graphics", "--whole-io", "--disallowed", "--of", "xml", "-"], check=True,
-        env={"PATH": accelctl.env["PATH"], "HWLOC_FSROOT": root, "HWLOC_COMPONENTS": "linux,stop"},
-        capture_output=True).stdout
-    whole = ElementTree.fromstring(xml).find("object")
+    whole = lstopo(root, "--whole-io")
     theirs = dict(localities(whole))
     accelctl.flags = ["--machine", root]
     devices = accelctl.devices()

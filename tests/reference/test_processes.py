@@ -1,14 +1,11 @@
 """Real drivers' fdinfo, and one whose read never returns."""
 
-import os
-import subprocess
-
 import pytest
 
 from support.fake_processes import add_process, fdinfo
-from support.processes import wait_for
-from support.product import SOURCE, pick, require
+from support.product import pick
 from support.references import SHARED
+from support.stuck import stuck
 from support.tree import MIB, add_radeon, drm
 
 RENDER = "/dev/dri/renderD129"
@@ -19,9 +16,8 @@ KIB = 1024
     ("amdgpu", 44564 * KIB, True), ("amdxdna-synthetic", 8 * MIB, True),
     ("i915-arc", 19848 * KIB, False), ("i915-doc", None, False), ("msm", None, False),
     ("panfrost-doc", 36496 * KIB, False), ("xe-doc", 23992 * KIB, False)])
-def test_the_corpus(tree, accelctl, sample, memory, compute):
+def test_the_corpus(tree, accelctl, corpus, sample, memory, compute):
     file = SHARED / f"corpus/fragments/fdinfo/{sample}.txt"
-    require(file.exists(), "the corpus")
     driver, node = sample.split("-")[0], RENDER
     if driver == "amdgpu":
         add_radeon(tree)
@@ -38,24 +34,12 @@ def test_the_corpus(tree, accelctl, sample, memory, compute):
 
 
 def test_a_stuck_fdinfo_costs_only_its_device(tree, accelctl, tmp_path):
-    program, gate = tmp_path / "stuck_file", tmp_path / "gate"
-    built = subprocess.run(["cc", "-D_FILE_OFFSET_BITS=64", SOURCE / "tests/reference/stuck_file.c",
-                            "-lfuse3", "-o", program]).returncode == 0
-    require(built and os.access("/dev/fuse", os.W_OK), "FUSE")
     add_radeon(tree)
     tree.pci("0000:0a:00.0", 0x8086, 0x56a0, driver="i915", files=drm(2, 130))
     file = add_process(tree, 10, holds=[RENDER] * 20) / "fdinfo/3"
     add_process(tree, 11, holds=[("/dev/dri/renderD130", fdinfo(1, 5))])
-    with subprocess.Popen(["unshare", "--map-root-user", "--mount", program, file, gate]) as server:
-        try:
-            wait_for(lambda: str(file) in open(f"/proc/{server.pid}/mounts").read())
-            accelctl.prefix = ["nsenter", "--user", "--mount", "--preserve-credentials",
-                               f"--target={server.pid}"]
-            gate.touch()
-            answer = accelctl.json("ps", "--timeout", 1)
-        finally:
-            gate.unlink(missing_ok=True)
-            server.kill()
+    with stuck(accelctl, file, tmp_path):
+        answer = accelctl.json("ps", "--timeout", 1)
     assert [pick(process, "pid", "memory_bytes", "command") for process in answer["processes"]] == [
         (10, None, None), (11, 5 * MIB, None)]
     assert [pick(problem, "device", "operation") for problem in answer["problems"]] == [

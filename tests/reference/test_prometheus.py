@@ -3,15 +3,15 @@
 import contextlib
 import json
 import re
-import shutil
 import subprocess
 import urllib.parse
 
 import pytest
 
+from support.builds import need
 from support.exporter import LOOPBACK, add_busy_nvidia_server, peer, serve
 from support.processes import wait_for
-from support.product import BUILD, SOURCE, require
+from support.product import BUILD, SOURCE
 from support.tree import add_radeon, nvidia_uuid, write
 
 MONITORING = SOURCE / "packaging/monitoring"
@@ -19,7 +19,7 @@ EVERYTHING = ("--per-process", "--fields", "all")
 
 
 def program(name):
-    require(shutil.which(name), name)
+    need(name)
     return name
 
 
@@ -106,7 +106,9 @@ def test_every_alert_is_about_a_series_that_exists(tree, accelctl, nvml):
         metrics = exporter.sampled(lambda metrics: metrics.find("accel_events_total"))
     rules = (MONITORING / "alerts.yml").read_text()
     assert set(re.findall(r"accel_\w+", rules)) <= metrics.types.keys()
-    for name, label, values in re.findall(r'(accel_\w+)\{(state|health|reason)=~?"(.*?)"', rules):
+    selectors = re.findall(r'(accel_\w+)\{(state|health|reason)=~?"(.*?)"', rules)
+    assert selectors
+    for name, label, values in selectors:
         assert set(values.split("|")) <= {labels[label] for labels, _ in metrics.find(name)}
 
 

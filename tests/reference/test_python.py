@@ -17,7 +17,8 @@ import typing
 
 import pytest
 
-from support.installed import Installed, succeed
+from support.builds import output
+from support.installed import Installed
 from support.processes import wait_for, workers_of
 from support.product import SOURCE
 from support.tree import GIB, add_nvidia_server, add_radeon
@@ -97,7 +98,7 @@ def test_the_constants_are_the_headers(api):
             program += "".join(f'_Static_assert({key} == {value}, "{key}");\n'
                                for key, value in ours.items())
     assert not prefixes
-    succeed("cc", "-fsyntax-only", "-xc", f"-I{SOURCE}/include", "-", input=program)
+    output("cc", "-fsyntax-only", "-xc", f"-I{SOURCE}/include", "-", input=program)
     assert typing.get_args(api.Isolation) == tuple(i.name.lower() for i in api._abi.Isolation)
 
 
@@ -367,6 +368,34 @@ def test_a_forked_child_opens_its_own(api, server, tree):
                 os._exit(status)
         assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 8
     assert not server.sample().problems
+
+
+FORKER = """
+import accelctl, os, sys
+def start():
+    context = accelctl.Context(sys.argv[1], sources="nvml", isolation="none")
+    assert len(context.sample().devices) == 8
+    return context
+inherited = start()
+child = os.fork()
+if not child:
+    inherited.close()
+    start().close()
+    os._exit(0)
+assert os.waitpid(child, 0)[1] == 0 and not inherited.sample().problems
+inherited.close()
+print(os.getpid(), child)
+"""
+
+
+def test_with_no_worker_a_forked_child_starts_and_ends_only_its_own_nvml(tree, accelctl, nvml,
+                                                                         tmp_path):
+    env = {**accelctl.env, "PYTHONPATH": SOURCE / "python"}
+    env["LD_LIBRARY_PATH"] += f":{Installed(tmp_path / 'stage').libraries}"
+    parent, child = map(int, output(sys.executable, "-Bc", FORKER, tree.root, env=env).split())
+    assert [(pid, name) for pid, _, name in nvml.calls() if re.search("Init|Shutdown", name)] == [
+        (parent, "nvmlInit_v2"), (child, "nvmlInit_v2"), (child, "nvmlShutdown"),
+        (parent, "nvmlShutdown")]
 
 
 def test_nothing_leaks(api):

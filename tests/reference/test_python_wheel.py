@@ -6,8 +6,8 @@ import shutil
 
 import pytest
 
-from support.installed import succeed
-from support.product import SOURCE, require
+from support.builds import need, output
+from support.product import SOURCE
 from support.tree import add_nvidia_server
 
 PYTHON = shutil.which("python3", path=os.defpath) or "python3"
@@ -19,18 +19,18 @@ PROGRAMS = re.findall(r"```python\n(.*?)```", (SOURCE / "docs/python.md").read_t
 def venv(tmp_path_factory):
     scratch = tmp_path_factory.mktemp("wheel")
     venv = scratch / "an environment"
-    succeed(PYTHON, "-m", "venv", venv)
+    output(PYTHON, "-m", "venv", venv)
     pip = [venv / "bin/python", "-m", "pip", "--isolated", "--no-cache-dir"]
-    archive = succeed(PYTHON, "-Bc", "import backend, sys; print(backend.build_sdist(sys.argv[1]))",
-                      scratch, cwd=SOURCE / "python").strip()
-    succeed(*pip, "wheel", "--no-index", scratch / archive, cwd=scratch)
+    archive = output(PYTHON, "-Bc", "import backend, sys; print(backend.build_sdist(sys.argv[1]))",
+                     scratch, cwd=SOURCE / "python").strip()
+    output(*pip, "wheel", "--no-index", scratch / archive, cwd=scratch)
     (wheel,) = scratch.glob("accelctl-*-py3-none-linux_*.whl")
-    succeed(*pip, "install", "--no-index", wheel, env=CLEAN)
+    output(*pip, "install", "--no-index", wheel, env=CLEAN)
     return venv
 
 
 def run(venv, program, *words, env=CLEAN):
-    return succeed(venv / "bin/python", "-I", "-Werror", "-c", program, *words, env=env, cwd="/")
+    return output(venv / "bin/python", "-I", "-Werror", "-c", program, *words, env=env, cwd="/")
 
 
 def test_it_uses_the_library_and_worker_that_it_carries(venv, tree, accelctl, nvml):
@@ -58,7 +58,7 @@ def test_it_carries_every_demo(venv):
 
 def test_it_needs_only_libc(venv):
     binaries = [*venv.glob("lib/**/native/lib/*"), *venv.glob("lib/**/native/libexec/*/*")]
-    needed = set(re.findall(r"NEEDED\s+(\S+)", succeed("objdump", "-p", *binaries)))
+    needed = set(re.findall(r"NEEDED\s+(\S+)", output("objdump", "-p", *binaries)))
     assert len(binaries) == 3
     assert {name for name in needed if not name.startswith("ld-linux")} == {"libc.so.6"}
 
@@ -72,12 +72,12 @@ def test_its_version_is_the_librarys(venv):
 
 @pytest.mark.parametrize("program", PROGRAMS, ids=range(len(PROGRAMS)))
 def test_the_manuals_programs_run(venv, program):
-    output = run(venv, program)
-    assert output and "None" not in output
+    printed = run(venv, program)
+    assert printed and "None" not in printed
 
 
 def test_a_type_checker_sees_its_types(venv, tmp_path):
-    require(shutil.which("mypy"), "mypy")
+    need("mypy")
 
     # Under --strict, an ignore that has nothing to ignore is an error.
     (tmp_path / "mistake.py").write_text(
@@ -85,5 +85,5 @@ def test_a_type_checker_sees_its_types(venv, tmp_path):
         "accelctl.Context().inventory().devices[0].numa_node + 1  # type: ignore[operator]\n")
     for index, program in enumerate(PROGRAMS):
         (tmp_path / f"manual{index}.py").write_text(program)
-    assert succeed("mypy", "--strict", "--python-executable", venv / "bin/python", ".",
-                   cwd=tmp_path).startswith(f"Success: no issues found in {len(PROGRAMS) + 1} ")
+    assert output("mypy", "--strict", "--python-executable", venv / "bin/python", ".",
+                  cwd=tmp_path).startswith(f"Success: no issues found in {len(PROGRAMS) + 1} ")

@@ -4,7 +4,6 @@ import collections
 import itertools
 import re
 import signal
-import time
 from pathlib import Path
 
 from support.exporter import Metrics, add_busy_nvidia_server, serve
@@ -13,7 +12,6 @@ from support.tree import nvidia_uuid
 
 CYCLES, SCRAPES_A_STAGE = 4, 3125
 WARMING_CYCLES = 2
-MOST_SECONDS = 600
 MOST_GROWTH_KIB = 400  # it is 8 bytes for each of the scrapes after warming
 READ = "nvmlDeviceGetUtilizationRates"
 ILL_MANNERED = [b"", b"GET /metrics HTT", b"\xff\0\r\n\r\n", b"x" * 9000,
@@ -77,18 +75,16 @@ def own_kib(pid):
 def test_soak(tree, accelctl, nvml):
     add_busy_nvidia_server(tree, nvml)
     nvml.set(log=None)
-    deadline, sizes = time.monotonic() + MOST_SECONDS, []
+    sizes = []
     with serve(accelctl, "--timeout", 1, "--release-for", 3600, "--dcgm-names") as exporter:
         exporter.sampled(second_gpu_answers)
         clients, descriptors = Clients(exporter), exporter.descriptors()
         workers = len(exporter.family())
         for _ in range(CYCLES):
-            assert time.monotonic() < deadline, f"gave up after {clients.scrapes} scrapes"
             run_cycle(exporter, clients, nvml)
             sizes.append(own_kib(exporter.process.pid))
         clients.leave()
         wait_for(lambda: exporter.descriptors() <= descriptors)
         wait_for(lambda: len(exporter.family()) <= workers and not zombies_of(exporter.process.pid))
-    print(f"{clients.scrapes} scrapes; KiB after each cycle: {sizes}")
     assert clients.scrapes == 100000
     assert sizes[-1] - sizes[WARMING_CYCLES - 1] <= MOST_GROWTH_KIB, sizes

@@ -1,34 +1,21 @@
 """A sysfs read that never returns, made with FUSE, so that the kernel really holds the reader."""
 
-import os
-import subprocess
 import time
 
 import pytest
 
 from support.processes import wait_for, workers_of
-from support.product import SOURCE, require, states, status, values
+from support.product import states, status, values
+from support.stuck import stuck
 from support.tree import add_radeon
 
 
 @pytest.fixture
 def gate(tree, accelctl, tmp_path):
     """The second of three Radeons has a stuck file for as long as this path exists."""
-    program, gate = tmp_path / "stuck_file", tmp_path / "gate"
-    built = subprocess.run(["cc", "-D_FILE_OFFSET_BITS=64", SOURCE / "tests/reference/stuck_file.c",
-                            "-lfuse3", "-o", program]).returncode == 0
-    require(built and os.access("/dev/fuse", os.W_OK), "FUSE")
     file = [add_radeon(tree, f"0000:0{bus}:00.0") for bus in range(3)][1] / "gpu_busy_percent"
-    with subprocess.Popen(["unshare", "--map-root-user", "--mount", program, file, gate]) as server:
-        try:
-            wait_for(lambda: str(file) in open(f"/proc/{server.pid}/mounts").read())
-            accelctl.prefix = ["nsenter", "--user", "--mount", "--preserve-credentials",
-                               f"--target={server.pid}"]
-            gate.touch()
-            yield gate
-        finally:
-            gate.unlink(missing_ok=True)
-            server.kill()
+    with stuck(accelctl, file, tmp_path) as gate:
+        yield gate
 
 
 def test_the_answer_comes_although_the_kernel_holds_the_worker(accelctl, gate):

@@ -1,14 +1,13 @@
 """Topologies, against lstopo's tree and through Graphviz."""
 
 import itertools
-import shutil
 import subprocess
 from xml.etree import ElementTree
 
 import pytest
 
-from support.product import require
-from support.references import MACHINES, unpack
+from support.builds import need
+from support.references import lstopo, unpack
 from support.tree import add_radeon
 
 
@@ -45,15 +44,11 @@ def class_in_hwloc(one, other):
 @pytest.mark.parametrize("machine", [
     "nvidia-dgx2-16x-v100", "nvidia-aws-g4dn-8x-t4", "nvidia-power9-4x-v100-lassen",
     "amd-8x-mi250x-tioga", "nec-8x-vector-engine"])
-def test_pcie_classes_agree_with_lstopo(accelctl, tmp_path, machine):
-    require(MACHINES.is_dir() and shutil.which("lstopo-no-graphics"), "lstopo and the corpus")
+def test_pcie_classes_agree_with_lstopo(accelctl, corpus, tmp_path, machine):
+    need("lstopo-no-graphics")
     root = unpack(machine, tmp_path / machine)
     add_bridge_headers(root)
-    xml = subprocess.run(
-        ["lstopo-no-graphics", "--whole-io", "--disallowed", "--of", "xml", "-"], check=True,
-        env={"PATH": accelctl.env["PATH"], "HWLOC_FSROOT": root, "HWLOC_COMPONENTS": "linux,stop"},
-        capture_output=True).stdout
-    theirs = dict(ancestries(ElementTree.fromstring(xml).find("object")))
+    theirs = dict(ancestries(lstopo(root, "--whole-io")))
     topo = accelctl.elsewhere(root).json("topo")
     assert len(topo["devices"]) > 1
     for a, b in itertools.permutations(topo["devices"], 2):
@@ -62,7 +57,7 @@ def test_pcie_classes_agree_with_lstopo(accelctl, tmp_path, machine):
 
 
 def rendered_texts(accelctl):
-    require(shutil.which("dot"), "Graphviz")
+    need("dot")
     done = subprocess.run(["dot", "-Tsvg"], input=accelctl.run("topo", "--dot").stdout, text=True,
                           capture_output=True, check=True)
     assert done.stderr == ""

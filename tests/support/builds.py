@@ -16,8 +16,9 @@ def need(*programs):
 
 
 def run(*command, status=0, **options):
+    """It reads options["input"], or else nothing."""
     done = subprocess.run(list(map(str, command)), capture_output=True, text=True,
-                          stdin=subprocess.DEVNULL, **options)
+                          **{"input": "", **options})
     assert done.returncode == status, done.stdout[-6000:] + done.stderr[-6000:]
     return done
 

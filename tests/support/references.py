@@ -1,8 +1,10 @@
 """Where the independent references lie. Run alone, it prints the flags for their headers."""
 
 import os
+import subprocess
 import tarfile
 from pathlib import Path
+from xml.etree import ElementTree
 
 SOURCE = Path(__file__).resolve().parents[2]
 
@@ -20,10 +22,22 @@ def header_flags():
     return [flag for path in [*cuda, *kernel] for flag in ("-isystem", str(path))]
 
 
+def machine_names():
+    return sorted(path.name.removesuffix(".tar.gz") for path in MACHINES.glob("*.tar.gz"))
+
+
 def unpack(name, directory):
     with tarfile.open(MACHINES / f"{name}.tar.gz") as archive:
         archive.extractall(directory)
     return Path(directory)
+
+
+def lstopo(root, *flags):
+    """The top of hwloc's tree of that machine."""
+    xml = subprocess.check_output(
+        ["lstopo-no-graphics", *flags, "--disallowed", "--of", "xml", "-"], stderr=subprocess.PIPE,
+        env={"PATH": os.environ["PATH"], "HWLOC_FSROOT": root, "HWLOC_COMPONENTS": "linux,stop"})
+    return ElementTree.fromstring(xml).find("object")
 
 
 def add_what_rocm_smi_needs(root):
