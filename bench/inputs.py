@@ -1,4 +1,4 @@
-"""The machines that the benchmarks run on. They are made by the tests' own helpers."""
+"""The machines that the benchmarks run on. The tests' own code makes them."""
 
 import sys
 from dataclasses import dataclass, field
@@ -10,11 +10,13 @@ BUILD = SOURCE / "build"
 
 sys.path.insert(0, str(SOURCE / "tests"))
 references = import_module("support.references")
+exporters = import_module("support.exporter")
 fakes = import_module("support.fake")
 machines = import_module("support.machines")
 trees = import_module("support.tree")
 
 REFERENCES: Path = references.REFERENCES
+FAKE_NVML = {"PATH": "/usr/bin:/bin", "LD_LIBRARY_PATH": str(BUILD / "tests/fakes")}
 
 
 @dataclass
@@ -57,6 +59,3 @@ def nvidia_server(scratch: Path) -> Path:
     tree = trees.Tree(scratch / "nvidia")
     trees.add_nvidia_server(tree)
     return Path(tree)
-
-
-FAKE_NVML = {"PATH": "/usr/bin:/bin", "LD_LIBRARY_PATH": str(BUILD / "tests/fakes")}

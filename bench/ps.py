@@ -2,24 +2,19 @@
 
 import json
 import os
-import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-from inputs import BUILD, trees, with_live_sysfs
+from inputs import BUILD, Command, trees, with_live_sysfs
+from timing import accelctl, compare, report
 
 NODE = "/dev/dri/renderD129"
 PROCESSES, DESCRIPTORS, HOLDERS = 2000, 50, 100
 REPEATS = 8
-PS = [str(BUILD / "accelctl"), "ps", "--json"]
-
-
-def cost(*words: str) -> tuple[float, float]:
-    wall, cpu, _ = subprocess.check_output([str(BUILD / "bench/measure"), *words]).split()
-    return float(wall), float(cpu)
+PS = accelctl("ps", "--json")
 
 
 def start(lifeline: int, descriptors: list[int]) -> int:
@@ -59,19 +54,16 @@ def measure() -> dict[str, float]:
     holders = {start_holder(lifeline, files) for _ in range(HOLDERS)}
     for _ in range(PROCESSES - HOLDERS):
         start(lifeline, files)
-    rounds = [(*cost(*PS), *cost(str(BUILD / "bench/floor_fdinfo"))) for _ in range(10)][1:]
-    wall, cpu, floor_wall, floor_cpu = (statistics.median(row[i] for row in rounds)
-                                        for i in range(4))
-    watched = statistics.median(cost(*PS, "--count", str(1 + REPEATS), "--interval", "1")[1]
-                                for _ in range(3))
+    once, floor = compare(Command(PS), Command([BUILD / "bench/floor_fdinfo"]), rounds=9)
+    (watch,) = compare(Command([*PS, "--count", str(1 + REPEATS), "--interval", "1"]), rounds=3)
     missed = len(holders ^ pids_in(subprocess.check_output(PS)))
     readings, seconds = time_discoveries(lifeline)
-    return {"wall": wall, "cpu": cpu, "floor_wall": floor_wall, "floor_cpu": floor_cpu,
-            "repeated": (watched - cpu) / REPEATS, "missed": missed, "readings": readings,
-            "seconds": seconds}
+    return {"wall": once.wall_ms, "cpu": once.cpu_ms, "floor_wall": floor.wall_ms,
+            "floor_cpu": floor.cpu_ms, "repeated": (watch.cpu_ms - once.cpu_ms) / REPEATS,
+            "missed": missed, "readings": readings, "seconds": seconds}
 
 
-def bench_ps(scratch: Path, report: Callable[[str, str, float, str], bool]) -> list[bool]:
+def bench_ps(scratch: Path) -> list[bool]:
     tree = trees.Tree(scratch / "crowd")
     trees.add_radeon(tree)
     tree.node(NODE)

@@ -10,8 +10,8 @@ from inputs import (BUILD, FAKE_NVML, REFERENCES, Command, machines, needed_file
                     radeon_for_rocm_smi, trees, unpack_machine, with_live_sysfs)
 from ps import bench_ps
 from scale import bench_scale
-from timing import accelctl, compare, report
 from serve import bench_serve
+from timing import accelctl, compare, report
 from top import bench_top
 
 SLOW_ROUNDS = 25
@@ -116,10 +116,8 @@ def bench_run(scratch: Path) -> list[bool]:
 def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         results = [met for bench in (bench_list, bench_radeon, bench_nvidia, bench_pick,
-                                     bench_run, bench_scale, bench_top)
+                                     bench_run, bench_scale, bench_top, bench_ps, bench_serve)
                    for met in bench(Path(scratch))]
-        results += bench_ps(Path(scratch), report)
-        results += bench_serve(Path(scratch), report)
     return 0 if all(results) else 1
 
 

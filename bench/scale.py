@@ -3,9 +3,9 @@
 import time
 from pathlib import Path
 
-from inputs import Command, fakes, machines, trees, with_live_sysfs
-from serve import SERVE, exporters, pss_mib
-from timing import Cost, accelctl, compare, report
+from inputs import Command, exporters, fakes, machines, trees, with_live_sysfs
+from serve import SERVE, pss_mib
+from timing import Cost, accelctl, compare, cpu_ms, report
 
 SIZES = (8, 80, 256)
 LIMITS = ["prlimit", "--nofile=1024", f"--data={256 * 2**20}"]
@@ -19,11 +19,6 @@ def crowd(place: Path, count: int) -> Command:
     return Command([], env, [*with_live_sysfs(Path(tree)), *LIMITS])
 
 
-def cpu_ms(pids: list[int]) -> float:
-    return sum(int(task.read_text().split()[0]) for pid in pids
-               for task in Path(f"/proc/{pid}/task").glob("*/schedstat")) / 10**6
-
-
 def serving_cost(place: Command) -> Cost:
     """Of one sample and its page, with the workers."""
     with exporters.start([*place.prefix, *SERVE, "--sources", "kernel,nvml", "--interval", "0.25"],
@@ -31,7 +26,7 @@ def serving_cost(place: Command) -> Cost:
         marks = []
         for pause in (1, 5):
             time.sleep(pause)
-            marks.append((ours.sampled().value("accel_samples_total"), cpu_ms(ours.family())))
+            marks.append((ours.sampled().value("accel_samples_total"), cpu_ms(ours.process.pid)))
         return Cost(0, (marks[1][1] - marks[0][1]) / (marks[1][0] - marks[0][0]),
                     1024 * sum(map(pss_mib, ours.family())))
 

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* For each shape: the slowest N's median microseconds of CPU, and the same for a bare pass over the
- * pairs. */
+/* For each shape, median microseconds of CPU: of the slowest N, and of scoring the pairs alone. */
 #include <stdio.h>
 #include <time.h>
 

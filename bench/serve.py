@@ -4,18 +4,14 @@ import re
 import socket
 import statistics
 import time
-from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 
-from inputs import BUILD, FAKE_NVML, nvidia_server, radeon_for_rocm_smi, trees, with_live_sysfs
-
-exporters = import_module("support.exporter")
-machines = import_module("support.machines")
+from inputs import (FAKE_NVML, exporters, machines, nvidia_server, radeon_for_rocm_smi, trees,
+                    with_live_sysfs)
+from timing import accelctl, report
 
 ROUNDS = 300
-SERVE = [str(BUILD / "accelctl"), "serve"]
-Report = Callable[[str, str, float, str], bool]
+SERVE = accelctl("serve")
 
 
 def pss_mib(pid: int) -> float:
@@ -43,7 +39,7 @@ def scrape_ms(connection: socket.socket) -> float:
     return elapsed * 1000
 
 
-def bench_memory(label: str, root: Path, report: Report) -> bool:
+def bench_memory(label: str, root: Path) -> bool:
     with exporters.start([*with_live_sysfs(root), *SERVE, "--dcgm-names", "--interval", "0.02"],
                          FAKE_NVML) as ours, ours.connect() as client:
         metrics = ours.sampled(lambda metrics: metrics.value("accel_samples_total") > 100)
@@ -55,7 +51,7 @@ def bench_memory(label: str, root: Path, report: Report) -> bool:
                   own + sum(workers), "<= 8")
 
 
-def bench_scrape(root: Path, report: Report) -> bool:
+def bench_scrape(root: Path) -> bool:
     with exporters.start([*SERVE, "--machine", root], {}) as ours, exporters.peer(
             "prometheus-node-exporter", f"--path.sysfs={root}/sys", "--collector.disable-defaults",
             "--collector.hwmon", "--collector.drm", "--web.disable-exporter-metrics",
@@ -68,10 +64,10 @@ def bench_scrape(root: Path, report: Report) -> bool:
                   f"{our_ms:.2f} ms, node_exporter {their_ms:.2f}", their_ms / our_ms, ">= 5")
 
 
-def bench_serve(scratch: Path, report: Report) -> list[bool]:
+def bench_serve(scratch: Path) -> list[bool]:
     scratch /= "serve"
     amd = trees.Tree(scratch / "amd")
     machines.add_mi300x_server(amd)
-    return [bench_memory("NVIDIA", nvidia_server(scratch), report),
-            bench_memory("AMD", Path(amd), report),
-            bench_scrape(radeon_for_rocm_smi(scratch), report)]
+    return [bench_memory("NVIDIA", nvidia_server(scratch)),
+            bench_memory("AMD", Path(amd)),
+            bench_scrape(radeon_for_rocm_smi(scratch))]

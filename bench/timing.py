@@ -4,7 +4,8 @@ import os
 import statistics
 import subprocess
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,8 +39,20 @@ def compare(*commands: Command, rounds: int = ROUNDS) -> list[Cost]:
     return [median_of(costs) for costs in zip(*runs)]
 
 
+def family_of(pid: int) -> Iterator[int]:
+    yield pid
+    for children in Path(f"/proc/{pid}/task").glob("*/children"):
+        for child in children.read_text().split():
+            yield from family_of(int(child))
+
+
+def cpu_ms(pid: int) -> float:
+    """By each process's own CPU clock, as clock_getcpuclockid() names it; /proc is too coarse."""
+    return 1000 * sum(time.clock_gettime(~member << 3 | 2) for member in family_of(pid))
+
+
 def report(work: str, figures: str, value: float, limit: str) -> bool:
-    relation, bound = limit.split()[:2]
+    relation, bound = limit.split()
     met = value <= float(bound) if relation == "<=" else value >= float(bound)
     print(f"{work:<46} {figures:<34} {value:>6.2f}  {limit:<9} {'ok' if met else 'MISSED'}")
     return met

@@ -8,25 +8,12 @@ import struct
 import subprocess
 import termios
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
 from inputs import BUILD, FAKE_NVML, Command, nvidia_server, trees, with_live_sysfs
-from timing import report
+from timing import cpu_ms, report
 
 WARM_UP, SECONDS = 3, 20
-
-
-def family_of(pid: int) -> Iterator[int]:
-    yield pid
-    for children in Path(f"/proc/{pid}/task").glob("*/children"):
-        for child in children.read_text().split():
-            yield from family_of(int(child))
-
-
-def cpu_seconds(pid: int) -> float:
-    """By each process's own CPU clock, as clock_getcpuclockid() names it; /proc is too coarse."""
-    return sum(time.clock_gettime(~member << 3 | 2) for member in family_of(pid))
 
 
 def drain(terminal: int, seconds: float) -> bytes:
@@ -45,9 +32,9 @@ def percent_of_a_core(command: Command) -> float:
         try:
             if b"%" not in drain(terminal, WARM_UP):
                 raise RuntimeError(f"{command.words} showed no reading")
-            before = cpu_seconds(process.pid)
+            before = cpu_ms(process.pid)
             drain(terminal, SECONDS)
-            return 100 * (cpu_seconds(process.pid) - before) / SECONDS
+            return (cpu_ms(process.pid) - before) / SECONDS / 10
         finally:
             process.terminate()
             os.close(device)
