@@ -109,18 +109,20 @@ SAME_VALUE(SYSMAN_FAN_PERCENT, ZES_FAN_SPEED_UNITS_PERCENT);
 	enum {                                                                                     \
 		checked_##name                                                                     \
 	}
+#define OURS(name, ...) SAME_FUNCTION(*MEMBER(struct sysman_api, name), sysman_result(__VA_ARGS__))
 #define LISTS(name, parent, child)                                                                 \
 	IS(name, parent, uint32_t *, __typeof__(child) *);                                         \
-	SAME_FUNCTION(*MEMBER(struct sysman_api, name),                                            \
-		      sysman_result(sysman_handle, uint32_t *, sysman_handle *))
+	OURS(name, sysman_handle, uint32_t *, sysman_handle *)
 #define FILLS(name, handle, theirs, ours)                                                          \
 	IS(name, handle, __typeof__(theirs) *);                                                    \
-	SAME_FUNCTION(*MEMBER(struct sysman_api, name),                                            \
-		      sysman_result(sysman_handle, __typeof__(ours) *))
+	OURS(name, sysman_handle, __typeof__(ours) *)
 
 IS(zeInit, uint32_t);
+OURS(zeInit, uint32_t);
 IS(zeDriverGet, uint32_t *, ze_driver_handle_t *);
+OURS(zeDriverGet, uint32_t *, sysman_handle *);
 IS(zesFanGetState, zes_fan_handle_t, zes_fan_speed_units_t, int32_t *);
+OURS(zesFanGetState, sysman_handle, sysman_fan_unit, int32_t *);
 LISTS(zeDeviceGet, ze_driver_handle_t, ze_device_handle_t);
 LISTS(zesDeviceEnumEngineGroups, zes_device_handle_t, zes_engine_handle_t);
 LISTS(zesDeviceEnumPowerDomains, zes_device_handle_t, zes_pwr_handle_t);
@@ -131,6 +133,7 @@ LISTS(zesDeviceEnumFans, zes_device_handle_t, zes_fan_handle_t);
 FILLS(zesDeviceGetProperties, zes_device_handle_t, zes_device_properties_t, sysman_device);
 FILLS(zesDevicePciGetProperties, zes_device_handle_t, zes_pci_properties_t, sysman_pci);
 IS(zesDeviceProcessesGetState, zes_device_handle_t, uint32_t *, zes_process_state_t *);
+OURS(zesDeviceProcessesGetState, sysman_handle, uint32_t *, sysman_process *);
 FILLS(zesEngineGetProperties, zes_engine_handle_t, zes_engine_properties_t, sysman_engine);
 FILLS(zesEngineGetActivity, zes_engine_handle_t, zes_engine_stats_t, sysman_activity);
 FILLS(zesPowerGetProperties, zes_pwr_handle_t, zes_power_properties_t, sysman_power);
@@ -145,7 +148,9 @@ FILLS(zesFrequencyGetState, zes_freq_handle_t, zes_freq_state_t, sysman_clock_st
 /* Debian 12's header is older than these. One that has this extension has them all. */
 #ifdef ZES_ENGINE_ACTIVITY_EXT_NAME
 IS(zesInit, uint32_t);
+OURS(zesInit, uint32_t);
 IS(zesDriverGet, uint32_t *, zes_driver_handle_t *);
+OURS(zesDriverGet, uint32_t *, sysman_handle *);
 LISTS(zesDeviceGet, zes_driver_handle_t, zes_device_handle_t);
 SAME_VALUE(SYSMAN_CODEC_ENGINE, ZES_ENGINE_GROUP_MEDIA_CODEC_SINGLE);
 SAME_VALUE(SYSMAN_MEDIA_CLOCK, ZES_FREQ_DOMAIN_MEDIA);

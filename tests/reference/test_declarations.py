@@ -23,13 +23,16 @@ def test_they_agree(source):
     assert done.returncode == 0, done.stderr
 
 
-@pytest.mark.parametrize("right, wrong", [
-    ("(nvml_device, unsigned long long *)", "(nvml_device, unsigned *)"),
-    ("NVML_GPU_IS_LOST = 15", "NVML_GPU_IS_LOST = 16"),
-    ("short_bus_id[16]", "short_bus_id[32]"),
+@pytest.mark.parametrize("library, right, wrong", [
+    ("nvml", "(nvml_device, unsigned long long *)", "(nvml_device, unsigned *)"),
+    ("nvml", "NVML_GPU_IS_LOST = 15", "NVML_GPU_IS_LOST = 16"),
+    ("nvml", "short_bus_id[16]", "short_bus_id[32]"),
+    ("level_zero", "sysman_fan_unit, int32_t *)", "sysman_fan_unit, double *)"),
+    ("cuda", "CUDA_NO_DEVICE = 100", "CUDA_NO_DEVICE = 99"),
 ])
-def test_a_mistake_would_be_caught(tmp_path, right, wrong):
+def test_a_mistake_would_be_caught(tmp_path, library, right, wrong):
     shutil.copytree(SOURCE / "lib/sources", tmp_path / "sources")
-    header = tmp_path / "sources/nvml/abi.h"
+    header = tmp_path / f"sources/{library}/abi.h"
     header.write_text(header.read_text().replace(right, wrong))
-    assert "static assertion" in compile_against_vendors(HERE / "nvml_abi.c", tmp_path).stderr
+    done = compile_against_vendors(HERE / f"{library}_abi.c", tmp_path)
+    assert "static assertion" in done.stderr
