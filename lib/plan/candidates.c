@@ -4,6 +4,7 @@
 #include <accelctl/sample.h>
 #include <accelctl/visibility.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "host/system.h"
@@ -138,8 +139,19 @@ static const char *why_not_idle(const struct evidence *evidence, const struct ac
 		       : NULL;
 }
 
-static const char *why_unfit(const struct evidence *evidence, const struct accel_device *device)
+static const char *why_inaccessible(struct candidate *candidate)
 {
+	const char *node = accel_device_get_blocked_node(candidate->device);
+
+	snprintf(candidate->wording, sizeof(candidate->wording),
+		 "not accessible to this process%s%s", node ? ", which cannot open " : "",
+		 node ? node : "");
+	return candidate->wording;
+}
+
+static const char *why_unfit(const struct evidence *evidence, struct candidate *candidate)
+{
+	const struct accel_device *device = candidate->device;
 	enum accel_state state = evidence->sample ? accel_sample_get_state(evidence->sample, device)
 						  : accel_device_get_state(device);
 	const struct accel_device *latest =
@@ -154,7 +166,7 @@ static const char *why_unfit(const struct evidence *evidence, const struct accel
 	if (accel_device_get_health(latest ? latest : device) == ACCEL_HEALTH_FAILED)
 		return "failed";
 	if (!accel_device_get_accessible(device))
-		return "not accessible to this process";
+		return why_inaccessible(candidate);
 	if (!device->parent && device_is_mig(device))
 		return "in MIG mode, so offered only as instances";
 
@@ -209,18 +221,24 @@ static void add(struct candidates *candidates, const struct evidence *evidence,
 {
 	const struct accel_request *request = evidence->request;
 	bool included = holds(evidence->included, device);
-	const char *objection = why_unfit(evidence, device);
 
 	if (evidence->named && !included && !holds(evidence->named, device) &&
 	    !holds(evidence->named, device->parent))
 		return;
+
+	struct candidate *candidate = &candidates->items[candidates->count++];
+
+	*candidate = (struct candidate){ .device = device,
+					 .included = included,
+					 .rank = included ? -1 : rank_of(evidence, device) };
+
+	const char *objection = why_unfit(evidence, candidate);
+
 	if (!objection)
 		objection = why_unwanted(evidence, device);
 	if (!objection && request->objection)
 		objection = request->objection(request->objection_data, device);
-	candidates->items[candidates->count++] =
-		(struct candidate){ device, objection, included,
-				    included ? -1 : rank_of(evidence, device) };
+	candidate->objection = objection;
 }
 
 /* A device and its partitions are never candidates together. */

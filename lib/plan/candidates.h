@@ -12,7 +12,8 @@ struct candidate {
 	const struct accel_device *device;
 	const char *objection; /* NULL if it may be picked */
 	bool included;
-	int rank; /* one is taken only if all of a lower rank are */
+	int rank;	   /* one is taken only if all of a lower rank are */
+	char wording[128]; /* of an objection that names a node */
 };
 
 struct candidates {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.tree import add_nvidia, drm, nvidia_address, nvidia_uuid
+from support.tree import add_nvidia, add_radeon, drm, nvidia_address, nvidia_uuid
 
 
 def variables_of_a_job(accelctl, *flags):
@@ -43,3 +43,14 @@ def test_a_driver_mismatch_is_not_told_as_no_gpu(tree, accelctl, nvml):
     for words, status in (["pick"], 1), (["run", "true"], 125):
         done = accelctl.run("--min-memory", "1G", *words, status=status)
         assert "version mismatch" in done.stderr and "575.57.08" in done.stderr
+
+
+@pytest.mark.parametrize("words, status", [
+    (["pick"], 1), (["run", "true"], 125), (["run", "--devices", 0, "true"], 125),
+    (["export", "env"], 1)])
+def test_a_refusal_names_the_node_that_cannot_be_opened(tree, accelctl, words, status):
+    add_radeon(tree)
+    tree.kfd_node(1, "0000:03:00.0", drm_render_minor=129)
+    tree.write({"dev/dri/renderD129": ""})
+    accelctl.go_live()
+    assert "cannot open /dev/kfd" in accelctl.run(*words, status=status).stderr

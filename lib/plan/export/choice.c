@@ -69,6 +69,7 @@ static struct path fault_of_nodes(struct host *host, const struct accel_device *
 static struct path objection_to(const struct draft *draft, const struct accel_device *device)
 {
 	const struct consumer *consumer = draft->consumer;
+	const char *node = accel_device_get_blocked_node(device);
 
 	if (accel_device_get_state(device) == ACCEL_STATE_UNBOUND)
 		return path_of("has no driver");
@@ -79,7 +80,8 @@ static struct path objection_to(const struct draft *draft, const struct accel_de
 	if (!device->parent && device_is_mig(device) && !consumer->only_describes)
 		return path_of("is in MIG mode and has no instance");
 	if (consumer->needs_access && !accel_device_get_accessible(device))
-		return path_of("is not accessible to this process");
+		return path_of("is not accessible to this process%s%s",
+			       node ? ", which cannot open " : "", node ? node : "");
 	return consumer->needs_nodes ? fault_of_nodes(draft->host, device) : (struct path){ "" };
 }
 
