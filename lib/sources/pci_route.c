@@ -23,7 +23,9 @@ void pci_route_read(struct host *host, const char *link, struct pci_route *route
 		return;
 	for (char *rest, *name = strtok_r(target.text, "/", &rest); name;
 	     name = strtok_r(NULL, "/", &rest)) {
-		/* A second host bridge, as below Intel's VMD, belongs to the function above. */
+		/* A function with a host bridge below it, as Intel's VMD, is no switch. */
+		if (route->count > 1 && is_host_bridge(name))
+			route->count--;
 		if (route->count ? pci_address_parse(name) == PCI_ADDRESS_NONE
 				 : !is_host_bridge(name))
 			continue;

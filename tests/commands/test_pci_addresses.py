@@ -37,3 +37,13 @@ def test_kfd_finds_a_card_in_a_wide_domain(tree, accelctl):
         add_radeon(tree, address)
         tree.kfd_node(node, address, gfx_target_version=target)
     assert [device["architecture"] for device in accelctl.devices()] == ["gfx1030", "gfx1100"]
+
+
+def test_vmd_is_no_pcie_switch(tree, accelctl):
+    vmd = ["0000:64:00.5", "pci10001:80"]
+    switch = [*vmd, "10001:80:03.0", "10001:82:00.0"]
+    add_radeon(tree, "10001:81:00.0", via=[*vmd, "10001:80:02.0"])
+    add_radeon(tree, "10001:84:00.0", via=[*switch, "10001:83:00.0"])
+    add_radeon(tree, "10001:85:00.0", via=[*switch, "10001:83:01.0"])
+    assert [link["label"] for link in accelctl.json("topo")["links"][1]] == ["PHB", "X", "PIX"]
+    assert accelctl.run("topo", "--tree").stdout.count("PCIe switch") == 1
