@@ -2,7 +2,7 @@
 /*
  * The fake NVML's processes. The keys "compute", "graphics" and "mps" each hold a list with commas
  * of "PID:MIB[:PERCENT[:INSTANCE]]", where -1 MiB is "not available". With "wide_records=1" the
- * records are those of early R535 drivers.
+ * records are those of early R535 drivers. "crowd=N" adds compute processes 1 to N, of 1 MiB each.
  */
 #include <stdio.h>
 
@@ -29,6 +29,14 @@ static bool next_process(const char **list, struct process *process)
 	return true;
 }
 
+static bool next_in_crowd(unsigned *left, struct process *process)
+{
+	if (!*left)
+		return false;
+	*process = (struct process){ .pid = (*left)--, .mib = 1, .instance = -1 };
+	return true;
+}
+
 static nvml_result give_processes(nvml_device device, const char *key, unsigned *count,
 				  nvml_process *records)
 {
@@ -38,10 +46,13 @@ static nvml_result give_processes(nvml_device device, const char *key, unsigned 
 	if (device->instance < 0 && fake_is_in_mig_mode(device))
 		return NVML_NO_PERMISSION;
 
+	unsigned crowd =
+		strcmp(key, "compute") ? 0 : (unsigned)script_number(device->gpu, "crowd", 0);
 	const char *list = script_text(device->gpu, key, "");
 
 	*count = 0;
-	for (struct process process; next_process(&list, &process);) {
+	for (struct process process;
+	     next_in_crowd(&crowd, &process) || next_process(&list, &process);) {
 		if (process.instance != device->instance || ++*count > capacity)
 			continue;
 
