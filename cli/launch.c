@@ -196,8 +196,10 @@ int launch_run(struct launch *launch, struct accel_job *job, bool keeps_output)
 	for (;;) {
 		siginfo_t news = { 0 };
 
-		/* Until it is reaped its number is not reused, so signals are passed on to nobody
-		 * else. */
+		/*
+		 * Until it is reaped its number is not reused, so signals are passed on to nobody
+		 * else.
+		 */
 		if (waitid(P_PID, (id_t)launch->pid, &news, WEXITED | WNOHANG | WNOWAIT) ||
 		    news.si_pid)
 			break;

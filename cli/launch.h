@@ -34,8 +34,10 @@ bool launch_fork(struct launch *launch, char **command, const struct accel_job *
 		 const struct identity *identity);
 void launch_cancel(struct launch *launch);
 
-/* Lets it run, passes signals on and keeps the job's account. Returns its status, as from
- * waitpid(). */
+/*
+ * Lets it run, passes signals on and keeps the job's account. Returns its status, as from
+ * waitpid().
+ */
 int launch_run(struct launch *launch, struct accel_job *job, bool keeps_output);
 
 /* Dies of the signal that the command died of. */

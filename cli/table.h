@@ -9,8 +9,10 @@ struct table_column {
 	const char *heading;
 	bool align_right;
 
-	/* 0 is always shown. Others go if they are all unknown, and from the highest if room is
-	 * short. */
+	/*
+	 * 0 is always shown. Others go if they are all unknown, and from the highest if room is
+	 * short.
+	 */
 	int dispensable;
 	size_t width;
 };

@@ -3,7 +3,7 @@ subdir('fakes')
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 pytest = find_program('pytest-3', 'pytest', required: get_option('tests'))
-if not cmocka.found() or not pytest.found() or not is_variable('accelctl')
+if not cmocka.found() or not pytest.found()
   subdir_done()
 endif
 

@@ -65,7 +65,8 @@ int main(int argc, char **argv)
 	if (!text_equal(argv[KEEPER_DUTY], "guard"))
 		return keeper_sample(argv, CHILD_SOCKET_FD) ? EXIT_FAILURE : EXIT_SUCCESS;
 
-	/* A scheduler that cancels a job signals all its processes, and that is when we are needed.
+	/*
+	 * A scheduler that cancels a job signals all its processes, and that is when we are needed.
 	 */
 	for (size_t i = 0; i < ARRAY_SIZE(shrugged_off); i++)
 		signal(shrugged_off[i], SIG_IGN);

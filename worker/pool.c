@@ -69,7 +69,8 @@ _Noreturn static void finish(struct pool *pool)
 /* False when the library has hung up or its process has ended. */
 static bool receive(struct pool *pool)
 {
-	/* A process that the caller forked can hold the socket open, so the caller is watched too.
+	/*
+	 * A process that the caller forked can hold the socket open, so the caller is watched too.
 	 */
 	struct pollfd watched[] = { { pool->socket, POLLIN, 0 }, { pool->caller_fd, POLLIN, 0 } };
 	char *room = buffer_reserve(&pool->inbox, RECEIVE_SIZE);
@@ -163,7 +164,8 @@ static void tick(struct pool *pool)
 {
 	struct tasks *tasks = &pool->tasks;
 
-	/* Doubling soon reaches a thread for each device, and costs little if they are merely many.
+	/*
+	 * Doubling soon reaches a thread for each device, and costs little if they are merely many.
 	 */
 	size_t wanted = (size_t)min_u64(tasks->queued + !pool->has_reader, tasks->running);
 

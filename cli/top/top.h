@@ -59,8 +59,10 @@ int help_draw(const struct top *top, struct area area);
 void help_print_keys(void);
 void confirmation_draw(const struct target *target, struct area area);
 
-/* Each takes what it needs from the top of the area, up to so many lines. In a folded list, only
- * the chosen device shows its partitions. */
+/*
+ * Each takes what it needs from the top of the area, up to so many lines. In a folded list, only
+ * the chosen device shows its partitions.
+ */
 void device_list_draw(struct top *top, struct area *area, int most, bool folded);
 void device_grid_draw(struct top *top, struct area *area, int most);
 

@@ -48,19 +48,23 @@ ACCEL_API void accel_account_free(struct accel_account *account);
  */
 ACCEL_API int accel_account_update(struct accel_account *account, struct accel_error **error);
 
-/* When the mark was set, in seconds since the Unix epoch, and the seconds from then to the last
- * update. */
+/*
+ * When the mark was set, in seconds since the Unix epoch, and the seconds from then to the last
+ * update.
+ */
 ACCEL_API double accel_account_get_start_time(const struct accel_account *account);
 ACCEL_API double accel_account_get_seconds(const struct accel_account *account);
 
-/* In joules, with each device once however many of its partitions there are. NaN if any is unknown.
+/*
+ * In joules, with each device once however many of its partitions there are. NaN if any is unknown.
  */
 ACCEL_API double accel_account_get_energy(const struct accel_account *account);
 
 /* False if a scheduled job's sampler died, which leaves its means and peaks unknown. */
 ACCEL_API bool accel_account_is_complete(const struct accel_account *account);
 
-/* In the selection's order; NULL past the end. A tab belongs to its account, and changes with it.
+/*
+ * In the selection's order; NULL past the end. A tab belongs to its account, and changes with it.
  */
 ACCEL_API const struct accel_tab *accel_account_get_tab(const struct accel_account *account,
 							size_t index);

@@ -10,7 +10,8 @@
 
 struct accel_capture;
 
-/* Opens the machine of a config, which may be NULL, and records its listing. One thread at a time.
+/*
+ * Opens the machine of a config, which may be NULL, and records its listing. One thread at a time.
  */
 ACCEL_API struct accel_capture *accel_capture_begin(const struct accel_config *config,
 						    struct accel_error **error);

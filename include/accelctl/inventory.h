@@ -69,7 +69,8 @@ ACCEL_API size_t accel_inventory_get_problem_count(const struct accel_inventory 
 ACCEL_API const struct accel_error *
 accel_inventory_get_problem(const struct accel_inventory *inventory, size_t index);
 
-/* How the sources fared, a line each, for a person who is looking into a fault. NULL past the end.
+/*
+ * How the sources fared, a line each, for a person who is looking into a fault. NULL past the end.
  */
 ACCEL_API const char *accel_inventory_get_diagnostic(const struct accel_inventory *inventory,
 						     size_t index);
@@ -168,7 +169,8 @@ ACCEL_API int accel_device_get_peer_atomics(const struct accel_device *from,
 ACCEL_API int accel_device_get_peer_rank(const struct accel_device *from,
 					 const struct accel_device *to);
 
-/* "MIG", or an AMD mode such as "CPX"; NULL if undivided. A GPU in MIG mode may have no instance.
+/*
+ * "MIG", or an AMD mode such as "CPX"; NULL if undivided. A GPU in MIG mode may have no instance.
  */
 ACCEL_API const char *accel_device_get_partition_mode(const struct accel_device *device);
 

@@ -31,13 +31,16 @@ ACCEL_API const struct accel_selection *accel_job_get_selection(const struct acc
 /* What its user should be told, a line each, such as that a device is shared. NULL past the end. */
 ACCEL_API const char *accel_job_get_notice(const struct accel_job *job, size_t index);
 
-/* The variables for its process. The name is NULL past the end, and a NULL value means to unset it.
+/*
+ * The variables for its process. The name is NULL past the end, and a NULL value means to unset it.
  */
 ACCEL_API const char *accel_job_get_variable(const struct accel_job *job, size_t index);
 ACCEL_API const char *accel_job_get_value(const struct accel_job *job, size_t index);
 
-/* The devices' CPUs that this process may use, in the kernel's form; NULL if that would narrow
- * nothing. */
+/*
+ * The devices' CPUs that this process may use, in the kernel's form; NULL if that would narrow
+ * nothing.
+ */
 ACCEL_API const char *accel_job_get_cpus(const struct accel_job *job);
 
 /*
@@ -51,8 +54,10 @@ ACCEL_API int accel_job_start(struct accel_job *job, const struct accel_tuning *
 /* Updates the account if that is due. Returns the seconds until it next is. */
 ACCEL_API double accel_job_update(struct accel_job *job);
 
-/* Closes the account, restores the clocks and ends the leases. -1 if a device could not be
- * restored. */
+/*
+ * Closes the account, restores the clocks and ends the leases. -1 if a device could not be
+ * restored.
+ */
 ACCEL_API int accel_job_finish(struct accel_job *job, struct accel_error **error);
 
 /* NULL before the job has started. It belongs to the job. */

@@ -41,8 +41,10 @@ ACCEL_API int accel_request_set_vendor(struct accel_request *request, const char
 ACCEL_API int accel_request_set_near(struct accel_request *request, const char *interface,
 				     struct accel_error **error);
 
-/* The only ones to choose from, and those that must be chosen, as accel_inventory_select() reads
- * them. */
+/*
+ * The only ones to choose from, and those that must be chosen, as accel_inventory_select() reads
+ * them.
+ */
 ACCEL_API int accel_request_set_candidates(struct accel_request *request, const char *list,
 					   struct accel_error **error);
 ACCEL_API int accel_request_set_included(struct accel_request *request, const char *list,

@@ -27,8 +27,10 @@ enum accel_link_type {
 struct accel_link;
 struct accel_topology;
 
-/* The name in JSON ("nvlink", "pcie"), and the label with no count ("NV", "PIX"); NULL past the
- * last. */
+/*
+ * The name in JSON ("nvlink", "pcie"), and the label with no count ("NV", "PIX"); NULL past the
+ * last.
+ */
 ACCEL_API const char *accel_link_type_name(enum accel_link_type type);
 ACCEL_API const char *accel_link_type_label(enum accel_link_type type);
 
@@ -53,8 +55,10 @@ ACCEL_API const struct accel_link *accel_topology_get_link(const struct accel_to
 							   const struct accel_device *from,
 							   const struct accel_device *to);
 
-/* Whether any two devices have a link of this type, such as NVLink: 1, 0, or -1 if some could not
- * be asked. */
+/*
+ * Whether any two devices have a link of this type, such as NVLink: 1, 0, or -1 if some could not
+ * be asked.
+ */
 ACCEL_API int accel_topology_has_link_type(const struct accel_topology *topology,
 					   enum accel_link_type type);
 
@@ -74,11 +78,13 @@ ACCEL_API bool accel_link_is_switched(const struct accel_link *link);
 /* In bytes a second, one way and over all its links; -1 if unknown. */
 ACCEL_API int64_t accel_link_get_bandwidth(const struct accel_link *link);
 
-/* Whether the first device can reach the second's memory: 1 or 0 if a driver has said so, else -1.
+/*
+ * Whether the first device can reach the second's memory: 1 or 0 if a driver has said so, else -1.
  */
 ACCEL_API int accel_link_get_peer_access(const struct accel_link *link);
 
-/* What picking goes by: 10 for SYS up to 50 for PIX, 100 for each fabric link, and 0 for unknown.
+/*
+ * What picking goes by: 10 for SYS up to 50 for PIX, 100 for each fabric link, and 0 for unknown.
  */
 ACCEL_API int accel_link_get_score(const struct accel_link *link);
 

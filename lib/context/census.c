@@ -48,7 +48,7 @@ static void find_workers(struct census *census)
 
 	for (enum origin origin = ORIGIN_DRIVERS; origin < ORIGIN_COUNT; origin++)
 		census->workers[origin] = (int)host_note_number(
-			context->host, path_of("worker %s", origin_name(origin)).text,
+			context->host, phrase_of("worker %s", origin_name(origin)).text,
 			host_is_live(context->host) ? context->sessions[origin].worker.pid : 0);
 }
 

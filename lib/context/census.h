@@ -64,7 +64,8 @@ struct census {
 	bool failed; /* memory ran out */
 };
 
-/* Finds or adds the use; the identity is NULL for a PID that is not local. NULL if memory ran out.
+/*
+ * Finds or adds the use; the identity is NULL for a PID that is not local. NULL if memory ran out.
  */
 struct use *census_use(struct census *census, const struct accel_device *device, int pid,
 		       const struct process_identity *identity);

@@ -227,8 +227,10 @@ static bool is_broker(const struct process_identity *identity)
 	       text_equal(identity->name, "systemd-logind");
 }
 
-/* Among a client's holders, it is the one that KFD names, or else the one that the others came
- * from. */
+/*
+ * Among a client's holders, it is the one that KFD names, or else the one that the others came
+ * from.
+ */
 static bool is_better_owner(const struct use *a, const struct use *b)
 {
 	const struct process_identity *one = a->process.identity, *other = b->process.identity;

@@ -150,7 +150,7 @@ static const char *report_failure(struct census *census, int result)
 	if (result == -ENOENT || result == NOT_RECORDED)
 		return "this description of the machine holds no processes";
 
-	struct path message = path_of("cannot search /proc: %s", errno_text(-result).text);
+	struct phrase message = phrase_of("cannot search /proc: %s", errno_text(-result).text);
 
 	census->failed |=
 		result == -ENOMEM || !error_list_add(&census->list->problems,

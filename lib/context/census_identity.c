@@ -52,7 +52,7 @@ static char *find_user(struct census *census, int64_t id)
 		if (memory->users[i].id == id)
 			return keep(census, memory->users[i].name);
 
-	struct path name = host_user_name(census->context->host, (uint32_t)id);
+	struct phrase name = host_user_name(census->context->host, (uint32_t)id);
 	struct known_user *users =
 		array_make_room(memory->users, memory->user_count, sizeof(*users));
 

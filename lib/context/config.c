@@ -129,14 +129,14 @@ int accel_config_set_sources(struct accel_config *config, const char *list,
 	return 0;
 }
 
-struct path config_list_sources(const struct accel_config *config)
+struct phrase config_list_sources(const struct accel_config *config)
 {
-	struct path list = path_of("%s", config->automatic ? "auto" : "");
+	struct phrase list = phrase_of("%s", config->automatic ? "auto" : "");
 
 	for (enum origin origin = ORIGIN_BUS + 1; origin < ORIGIN_COUNT; origin++)
 		if (config->named[origin])
-			list = path_of("%s%s%s", list.text, *list.text ? "," : "",
-				       origin_name(origin));
+			list = phrase_of("%s%s%s", list.text, *list.text ? "," : "",
+					 origin_name(origin));
 	return list;
 }
 

@@ -6,6 +6,7 @@
 
 #include "host/host.h"
 #include "model/origin.h"
+#include "model/text.h"
 
 struct accel_config {
 	char *machine;
@@ -27,7 +28,7 @@ struct accel_config {
 struct accel_config *config_resolve(const struct accel_config *config);
 
 /* As accel_config_set_sources() takes them. */
-struct path config_list_sources(const struct accel_config *config);
+struct phrase config_list_sources(const struct accel_config *config);
 bool config_names_sources(const struct accel_config *config);
 
 void config_log(const struct accel_config *config, enum accel_log_level level, const char *format,

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Putting one inquiry to the sources of many devices at once. The caller holds the context's lock.
+/*
+ * Putting one inquiry to the sources of many devices at once. The caller holds the context's lock.
  */
 #pragma once
 
@@ -7,7 +8,8 @@
 
 /* What one source said of one device. It lasts until the context's next task. */
 struct response {
-	/* Fresh if it answered, and unsupported if it does not know the device or such inquiries.
+	/*
+	 * Fresh if it answered, and unsupported if it does not know the device or such inquiries.
 	 */
 	enum accel_status status;
 	const struct description *attributes;
@@ -15,7 +17,8 @@ struct response {
 	size_t reply_count;
 };
 
-/* The device is a whole one, of the context's latest inventory. One that is not awake is not asked.
+/*
+ * The device is a whole one, of the context's latest inventory. One that is not awake is not asked.
  */
 void inquiry_post(struct accel_context *context, const struct accel_device *device,
 		  enum origin origin, const struct inquiry *inquiry);

@@ -47,8 +47,8 @@ static int refuse(const char *path, int64_t line, int64_t number, const char *wh
 static int refuse_for_errno(const char *path, int number, struct accel_error **error)
 {
 	return refuse(path, 0, number,
-		      number == EFBIG ? path_of("it is larger than the limit of %zu MiB",
-						LARGEST_SAVED_FILE >> 20)
+		      number == EFBIG ? phrase_of("it is larger than the limit of %zu MiB",
+						  LARGEST_SAVED_FILE >> 20)
 						.text
 				      : errno_text(number).text,
 		      error);

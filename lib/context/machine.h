@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Opening the machine that a config names: this one, a directory, a demo, a capture or a saved
- * file. */
+/*
+ * Opening the machine that a config names: this one, a directory, a demo, a capture or a saved
+ * file.
+ */
 #pragma once
 
 #include "context/context.h"

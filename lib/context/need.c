@@ -76,7 +76,8 @@ bool need_can_wait(const struct accel_context *context, enum origin origin, bool
 	    context->sessions[origin].need != HINT_NONE)
 		return false;
 
-	/* A driver that fails or hangs for NVML would for CUDA too, so only a missing NVML counts.
+	/*
+	 * A driver that fails or hangs for NVML would for CUDA too, so only a missing NVML counts.
 	 */
 	if (source->only_fills_gaps)
 		return !is_asked_for(context, source) &&
@@ -109,8 +110,10 @@ uint64_t need_world(const struct accel_context *context, enum origin origin)
 	const struct source *source = context->sessions[origin].source;
 	uint64_t world = 0;
 
-	/* A device that is lost stays in it: a library started anew might hang on it, or renumber
-	 * the rest. */
+	/*
+	 * A device that is lost stays in it: a library started anew might hang on it, or renumber
+	 * the rest.
+	 */
 	for (size_t i = 0; source->is_library && i < context->bus_count; i++) {
 		struct bus_device device = context->bus[i];
 

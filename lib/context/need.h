@@ -18,6 +18,7 @@ bool need_worker(const struct accel_context *context, enum origin origin);
 /* A library sees the machine as it was at its start. This number changes when that is outdated. */
 uint64_t need_world(const struct accel_context *context, enum origin origin);
 
-/* Whether a device of the latest inventory lacks what its vendor's tool could tell, or has it so.
+/*
+ * Whether a device of the latest inventory lacks what its vendor's tool could tell, or has it so.
  */
 bool need_tool(const struct accel_context *context, const struct accel_device *device);

@@ -2,6 +2,7 @@
 #include "context/outcome.h"
 
 #include "host/record.h"
+#include "model/text.h"
 
 static const char *why_unused(const struct accel_context *context, enum origin origin)
 {
@@ -52,7 +53,8 @@ static void note_duration(struct host *host, const char *what, enum origin origi
 {
 	if (*nanoseconds >= 0)
 		*nanoseconds = host_note_number(
-			host, path_of("took %s %s", origin_name(origin), what).text, *nanoseconds);
+			host, phrase_of("took %s %s", origin_name(origin), what).text,
+			*nanoseconds);
 }
 
 void outcomes_fill(struct accel_context *context, struct accel_sample *sample)

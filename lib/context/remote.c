@@ -91,7 +91,7 @@ static void report_death(struct session *session)
 	/* Its socket closes before it can be reaped, and on a busy machine well before. */
 	child_reap(&session->worker, clock_now() + 250 * MILLISECOND);
 	child_describe_end(&session->worker, how, sizeof(how));
-	host_record_ending(session->host, process, path_of(WORKER_ENDED "%s", how).text);
+	host_record_ending(session->host, process, phrase_of(WORKER_ENDED "%s", how).text);
 	session_fail(session, ACCEL_ERROR_WORKER, operation, NO_NATIVE_CODE, WORKER_ENDED "%s%s",
 		     how, session->greeted ? "" : " before it said a word");
 }

@@ -9,8 +9,8 @@
 static const char *find_name(struct host *host, struct name_finder *finder,
 			     const struct name_key *key)
 {
-	struct path question = path_of("name %x %x %x", key->vendor & 0xffff, key->device & 0xffff,
-				       key->revision & 0xff);
+	struct phrase question = phrase_of("name %x %x %x", key->vendor & 0xffff,
+					   key->device & 0xffff, key->revision & 0xff);
 	const char *name = NULL;
 
 	if (host_recall(host, question.text, &name) && name)
@@ -62,7 +62,7 @@ static bool list_problems(const struct session *session, struct accel_inventory 
 
 		const struct accel_device *device =
 			inventory_find_slot(inventory, slot->origin, (int)i);
-		struct path label = path_of("%s device %zu", origin_name(slot->origin), i);
+		struct phrase label = phrase_of("%s device %zu", origin_name(slot->origin), i);
 		struct error_place place = device ? device_place(device)
 						  : (struct error_place){ -1, NULL, label.text };
 
@@ -79,11 +79,12 @@ static bool list_notes(struct accel_inventory *inventory, const struct slot *slo
 		const struct attribute *note = &slot->description.items[i];
 
 		if (note->key == ATTR_NOTE && note->text &&
-		    !description_add(&inventory->diagnostics,
-				     &(struct attribute){ .text = path_of("%s%s: %s",
-									  origin_name(slot->origin),
-									  subject, note->text)
-									  .text }))
+		    !description_add(
+			    &inventory->diagnostics,
+			    &(struct attribute){ .text = phrase_of("%s%s: %s",
+								   origin_name(slot->origin),
+								   subject, note->text)
+								 .text }))
 			return false;
 	}
 	return true;
@@ -99,8 +100,8 @@ static bool list_diagnostics(const struct session *session, struct accel_invento
 		return description_add(
 			&inventory->diagnostics,
 			&(struct attribute){
-				.text = path_of("%s: %.400s", name,
-						session->self.problems.items[0]->problem.message)
+				.text = phrase_of("%s: %s", name,
+						  session->self.problems.items[0]->problem.message)
 						.text });
 	if (!list_notes(inventory, &session->self, ""))
 		return false;
@@ -108,9 +109,10 @@ static bool list_diagnostics(const struct session *session, struct accel_invento
 		const struct accel_device *device =
 			inventory_find_slot(inventory, session->source->origin, (int)i);
 
-		if (!list_notes(inventory, session->slots[i],
-				(device ? path_of(": %s", device->key) : path_of(" device %zu", i))
-					.text))
+		if (!list_notes(
+			    inventory, session->slots[i],
+			    (device ? phrase_of(": %s", device->key) : phrase_of(" device %zu", i))
+				    .text))
 			return false;
 	}
 	return true;

@@ -39,12 +39,13 @@ static const char *driver_to_load(const struct accel_device *device)
 void examine_binding(struct examination *exam, const struct accel_device *device)
 {
 	const char *module = driver_to_load(device), *driver = accel_device_get_driver(device);
-	struct path load = path_of(" and run 'sudo modprobe %s'", module ? module : "");
+	struct phrase load = phrase_of(" and run 'sudo modprobe %s'", module ? module : "");
 
 	if (device->state == ACCEL_STATE_UNBOUND)
 		add_finding(
 			exam, ACCEL_SEVERITY_FAULT, "no_driver", device,
-			path_of("Install its kernel driver%s. If that fails, 'sudo dmesg' says why; Secure Boot refuses unsigned modules.",
+			phrase_of(
+				"Install its kernel driver%s. If that fails, 'sudo dmesg' says why; Secure Boot refuses unsigned modules.",
 				module ? load.text : "")
 				.text,
 			"No kernel driver is bound to it");
@@ -94,9 +95,9 @@ static void explain_missing_node(struct examination *exam, const struct accel_de
 		add_finding(
 			exam, ACCEL_SEVERITY_FAULT, "container_lacks_device", device,
 			nvidia ? "Start the container with '--gpus all' (NVIDIA's container toolkit), or request nvidia.com/gpu for the pod."
-			       : path_of("Start the container with '--device %s%s%s'.",
-					 own ? own : node, control ? " --device " : "",
-					 control ? control : "")
+			       : phrase_of("Start the container with '--device %s%s%s'.",
+					   own ? own : node, control ? " --device " : "",
+					   control ? control : "")
 					 .text,
 			"This container was started without the device node %s", node);
 	else
@@ -110,21 +111,23 @@ static void explain_missing_node(struct examination *exam, const struct accel_de
 static void explain_forbidden_node(struct examination *exam, const struct accel_device *device,
 				   const char *node, struct file_status status)
 {
-	struct path group = host_group_name(exam->host, status.group), mend;
+	struct phrase group = host_group_name(exam->host, status.group), mend;
 
 	exam->out_of_memory |= host_take_lack_of_memory(exam->host);
 	if (status.group && (status.mode & GROUP_MAY_USE) == GROUP_MAY_USE &&
 	    (status.mode & 06) != 06)
 		mend = is_in_container(exam->host)
-			       ? path_of("Start the container with '--group-add %u'; on a host, join the group %s.",
+			       ? phrase_of(
+					 "Start the container with '--group-add %u'; on a host, join the group %s.",
 					 status.group, group.text)
-			       : path_of("Join the group %s with 'sudo usermod -aG %s $USER', and log in again.",
+			       : phrase_of(
+					 "Join the group %s with 'sudo usermod -aG %s $USER', and log in again.",
 					 group.text, group.text);
 	else if ((status.mode & 06) == 06)
-		mend = path_of(
+		mend = phrase_of(
 			"Its mode allows it, so a device cgroup or a security module refuses. Ask the scheduler for the device.");
 	else
-		mend = path_of(
+		mend = phrase_of(
 			"Give the node to a group that you are in with a udev rule, such as GROUP=\"render\", MODE=\"0660\".");
 	add_finding(exam, ACCEL_SEVERITY_FAULT, "node_forbidden", device, mend.text,
 		    "This process may not open %s (mode %04o, group %s)", node, status.mode & 07777,
@@ -196,7 +199,7 @@ void examine_problem(struct examination *exam, const struct accel_error *problem
 		accel_inventory_get_device(inventory, (size_t)problem->device_index);
 	enum accel_error_code code = problem->problem.code;
 	const char *message = problem->problem.message;
-	const char *bare = device ? text_after(message, path_of("%s: ", device->key).text) : NULL;
+	const char *bare = device ? text_after(message, phrase_of("%s: ", device->key).text) : NULL;
 
 	/* The devices' own findings say these better. */
 	if ((code == ACCEL_ERROR_LOST && device) ||

@@ -12,7 +12,7 @@
 #define LARGEST_DATABASE ((size_t)16 << 20)
 
 /* Another machine's accounts are not ours, so its own file is read: "NAME:x:ID:...". */
-static void search_file(struct host *host, const char *path, uint32_t id, struct path *name)
+static void search_file(struct host *host, const char *path, uint32_t id, struct phrase *name)
 {
 	struct buffer text = { 0 };
 	int result = files_read_long(host, path, LARGEST_DATABASE, &text);
@@ -37,7 +37,7 @@ static void search_file(struct host *host, const char *path, uint32_t id, struct
 	buffer_release(&text);
 }
 
-static void search_system(struct host *host, bool user, uint32_t id, struct path *name)
+static void search_system(struct host *host, bool user, uint32_t id, struct phrase *name)
 {
 	const size_t size = 1 << 18;
 	char *room = malloc(size);
@@ -47,20 +47,21 @@ static void search_system(struct host *host, bool user, uint32_t id, struct path
 	if (!room)
 		host->lacked_memory = true;
 	if (room && user && !getpwuid_r(id, &account, room, size, &found_account) && found_account)
-		*name = path_of("%s", account.pw_name);
+		*name = phrase_of("%s", account.pw_name);
 	if (room && !user && !getgrgid_r(id, &group, room, size, &found_group) && found_group)
-		*name = path_of("%s", group.gr_name);
+		*name = phrase_of("%s", group.gr_name);
 	free(room);
 }
 
-static struct path look_up(struct host *host, bool user, uint32_t id)
+static struct phrase look_up(struct host *host, bool user, uint32_t id)
 {
-	struct path key = path_of("%s %u", user ? "user" : "group", id), name = path_of("%u", id);
+	struct phrase key = phrase_of("%s %u", user ? "user" : "group", id),
+		      name = phrase_of("%u", id);
 	const char *recalled;
 
 	if (host_recall(host, key.text, &recalled)) {
 		if (recalled)
-			name = path_of("%s", recalled);
+			name = phrase_of("%s", recalled);
 	} else {
 		if (host_is_live(host))
 			search_system(host, user, id, &name);
@@ -75,12 +76,12 @@ static struct path look_up(struct host *host, bool user, uint32_t id)
 	return name;
 }
 
-struct path host_user_name(struct host *host, uint32_t id)
+struct phrase host_user_name(struct host *host, uint32_t id)
 {
 	return look_up(host, true, id);
 }
 
-struct path host_group_name(struct host *host, uint32_t id)
+struct phrase host_group_name(struct host *host, uint32_t id)
 {
 	return look_up(host, false, id);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "host/host.h"
+#include "model/text.h"
 
-struct path host_user_name(struct host *host, uint32_t id);
-struct path host_group_name(struct host *host, uint32_t id);
+struct phrase host_user_name(struct host *host, uint32_t id);
+struct phrase host_group_name(struct host *host, uint32_t id);

@@ -207,7 +207,8 @@ void child_hang_up(struct child *child)
 	if (child->socket < 0)
 		return;
 
-	/* A process that the caller forked may hold a copy, which close() alone would leave open.
+	/*
+	 * A process that the caller forked may hold a copy, which close() alone would leave open.
 	 */
 	shutdown(child->socket, SHUT_RDWR);
 	close(child->socket);

@@ -33,7 +33,8 @@ int child_start(struct child *child, const char *const *arguments,
 int child_start_detached(struct child *child, const char *const *arguments);
 int child_send_fds(struct child *child, const int *fds, size_t count);
 
-/* For the child: its caller's pipes must close when that ends, even if the kernel never lets it go.
+/*
+ * For the child: its caller's pipes must close when that ends, even if the kernel never lets it go.
  */
 void child_close_from(int first_fd);
 

@@ -35,7 +35,7 @@ bool host_is_settable(struct host *host, const char *path)
 	bool settable = !host->tape && !files_status(host, path, &status) &&
 			(status.mode & (S_IWUSR | S_IWGRP | S_IWOTH));
 
-	return host_note_number(host, path_of("settable %s", path).text, settable) > 0;
+	return host_note_number(host, phrase_of("settable %s", path).text, settable) > 0;
 }
 
 int host_check_write(struct host *host, const char *path)

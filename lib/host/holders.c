@@ -188,7 +188,7 @@ static int replay(struct entry *replayed, const struct name_list *nodes, struct 
 static int find(struct host *host, struct holder_cache *cache, int pid,
 		const struct name_list *nodes, struct holdings *holdings)
 {
-	struct path key = cache ? path_of("holders") : path_of("holdings %d", pid);
+	struct phrase key = cache ? phrase_of("holders") : phrase_of("holdings %d", pid);
 	struct buffer values = { 0 };
 	struct entry replayed;
 	struct search search = { host, nodes, .proc = -1 };

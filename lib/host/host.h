@@ -12,6 +12,7 @@
 
 struct host;
 
+/* Of a file, or of a part of the way to one. Other short texts are phrases. */
 struct path {
 	char text[512];
 };
@@ -26,7 +27,8 @@ int host_open(const char *root, struct host **host);
 int host_adopt(int root_fd, struct host **host);
 void host_close(struct host *host);
 
-/* Whether an answer since the last such call fell short for lack of memory, and could not say so.
+/*
+ * Whether an answer since the last such call fell short for lack of memory, and could not say so.
  */
 bool host_take_lack_of_memory(struct host *host);
 

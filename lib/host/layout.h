@@ -41,7 +41,8 @@ struct layout_walk {
 	size_t owed_zeros;	      /* those at the very end are left out */
 };
 
-/* Goes through one structure, whose layout ends at a space or a closing bracket. Returns its size.
+/*
+ * Goes through one structure, whose layout ends at a space or a closing bracket. Returns its size.
  */
 size_t layout_walk(struct layout_walk *walk, const char *layout, void *memory);
 

@@ -32,8 +32,10 @@ static bool is_listed(struct values names, const char *name)
 	return false;
 }
 
-/* A capture names the symbols that were missing, so one that a later release adds is just
- * unanswered. */
+/*
+ * A capture names the symbols that were missing, so one that a later release adds is just
+ * unanswered.
+ */
 static bool replay_open(const struct library_spec *spec, struct entry *replayed, void *table,
 			char *complaint, size_t size)
 {
@@ -52,7 +54,7 @@ static bool replay_open(const struct library_spec *spec, struct entry *replayed,
 bool library_open(struct library *library, struct host *host, const struct library_spec *spec,
 		  void *table, char *complaint, size_t size)
 {
-	struct path key = path_of("load %s", spec->names[0]);
+	struct phrase key = phrase_of("load %s", spec->names[0]);
 	struct buffer values = { 0 };
 	struct entry replayed;
 
@@ -85,7 +87,7 @@ void library_release(struct library *library)
 const char *library_note_text(struct library *library, const char *function, int64_t argument,
 			      const char *text)
 {
-	struct path key = path_of("%s %" PRId64, function, argument);
+	struct phrase key = phrase_of("%s %" PRId64, function, argument);
 
 	if (library->host && !host_recall(library->host, key.text, &text))
 		host_remember(library->host, VALUE_BYTES, key.text, text);
@@ -101,8 +103,8 @@ bool library_file_version(struct library *library, char *version, size_t size)
 	if (library->handle && !dlinfo(library->handle, RTLD_DI_LINKMAP, &map) &&
 	    realpath(map->l_name, path))
 		suffix = strstr(strrchr(path, '/'), ".so.");
-	suffix = library_note_text(library, path_of("version %s", library->spec->names[0]).text, 0,
-				   suffix && strchr(suffix + 4, '.') ? suffix + 4 : NULL);
+	suffix = library_note_text(library, phrase_of("version %s", library->spec->names[0]).text,
+				   0, suffix && strchr(suffix + 4, '.') ? suffix + 4 : NULL);
 	if (suffix)
 		text_copy(version, size, suffix);
 	return suffix;

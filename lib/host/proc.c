@@ -55,11 +55,12 @@ struct birth host_process_birth(struct host *host, int pid)
 
 	read_text(host, path_of("/proc/%d/stat", pid).text, stat, sizeof(stat));
 
-	int64_t parent = host_note_number(host, path_of("process parent %d", pid).text,
+	int64_t parent = host_note_number(host, phrase_of("process parent %d", pid).text,
 					  field_of(stat, STAT_PARENT));
 
-	return (struct birth){ parent, host_note_number(host, path_of("process start %d", pid).text,
-							field_of(stat, STAT_START)) };
+	return (struct birth){ parent,
+			       host_note_number(host, phrase_of("process start %d", pid).text,
+						field_of(stat, STAT_START)) };
 }
 
 int64_t host_process_user(struct host *host, int pid)
@@ -68,7 +69,7 @@ int64_t host_process_user(struct host *host, int pid)
 
 	read_text(host, path_of("/proc/%d/status", pid).text, text, sizeof(text));
 	return host_note_number(
-		host, path_of("process user %d", pid).text,
+		host, phrase_of("process user %d", pid).text,
 		leading_number(text_find_value(text, "Uid", ':', ids, sizeof(ids))));
 }
 

@@ -19,7 +19,8 @@ struct holdings {
 	bool some_denied; /* not every process could be looked into */
 };
 
-/* What the last search found in each process. Start with zeros, and forget it if the nodes change.
+/*
+ * What the last search found in each process. Start with zeros, and forget it if the nodes change.
  */
 struct holder_cache {
 	struct searched_process *items;

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Finding our own programs and data, in a build tree or in an installed tree that may have moved.
+/*
+ * Finding our own programs and data, in a build tree or in an installed tree that may have moved.
  */
 #pragma once
 

@@ -11,6 +11,7 @@
 #include "host/state.h"
 #include "host/syscalls.h"
 #include "host/system.h"
+#include "model/text.h"
 
 int host_open_tape(struct values entries, struct host **host)
 {
@@ -239,7 +240,7 @@ uint64_t host_time_of(struct host *host, const char *counter)
 	if (!host_is_taped(host))
 		return clock_now();
 
-	struct path key = path_of("clock %s", counter);
+	struct phrase key = phrase_of("clock %s", counter);
 	uint64_t now = host->tape ? tape_clock(host->tape, key.text) : clock_now();
 
 	values_put_number(&values, (int64_t)now);

@@ -33,7 +33,8 @@ int host_get_recording(struct host *host, struct buffer *entries);
 /* Begins the next reading. False if a capture has no more. */
 bool host_next_reading(struct host *host);
 
-/* True if it is replaying, and then the entry holds the answer; its key is NULL if there is none.
+/*
+ * True if it is replaying, and then the entry holds the answer; its key is NULL if there is none.
  */
 bool host_ask(struct host *host, const char *key, struct entry *replayed);
 bool host_ask_event(struct host *host, const char *key, struct entry *replayed);
@@ -52,7 +53,8 @@ void host_remember(struct host *host, enum value_type type, const char *key, con
 /* Gives the number back, or in a replay the recorded one, which is -1 if there is none. */
 int64_t host_note_number(struct host *host, const char *key, int64_t number);
 
-/* Notes how a worker ended, or with a process of 0 this thread. That is safe in a signal handler.
+/*
+ * Notes how a worker ended, or with a process of 0 this thread. That is safe in a signal handler.
  */
 void host_record_ending(struct host *host, int process, const char *how);
 

@@ -20,12 +20,15 @@ int state_area_open(struct state_area *area, const char *name, bool is_public,
 		    struct accel_error **error);
 void state_area_close(struct state_area *area);
 
-/* Letters, digits and ".:_+-", with no dot first, and not too long. The functions below need one.
+/*
+ * Letters, digits and ".:_+-", with no dot first, and not too long. The functions below need one.
  */
 bool state_name_is_valid(const char *name);
 
-/* These return 0 or a descriptor, or else a negative errno. -EPERM if the file is not to be
- * trusted. */
+/*
+ * These return 0 or a descriptor, or else a negative errno. -EPERM if the file is not to be
+ * trusted.
+ */
 int state_read(const struct state_area *area, const char *name, struct buffer *text);
 int state_list(const struct state_area *area, struct name_list *list);
 int state_remove(const struct state_area *area, const char *name);

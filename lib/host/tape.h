@@ -13,8 +13,10 @@ void tape_free(struct tape *tape);
 /* Whether it says that it is simulated. Such a tape never runs out, but starts again. */
 bool tape_is_simulated(const struct tape *tape);
 
-/* Moves to the next reading. False once there is none, but its clocks go on. An empty one has no
- * end. */
+/*
+ * Moves to the next reading. False once there is none, but its clocks go on. An empty one has no
+ * end.
+ */
 bool tape_advance(struct tape *tape);
 
 /* The latest answer up to the present reading, else the first one after it, else NULL. */

@@ -29,9 +29,10 @@ int keeper_start(struct child *keeper, const struct accel_context *context, cons
 		 const char *subject, int pid, struct accel_error **error)
 {
 	const struct accel_config *config = context->config;
-	struct path program, process = path_of("%d", pid), sources = config_list_sources(config);
-	struct path timeouts =
-		path_of("%" PRIu64 ",%" PRIu64, config->reading_timeout, config->start_timeout);
+	struct path program;
+	struct phrase process = phrase_of("%d", pid), sources = config_list_sources(config);
+	struct phrase timeouts =
+		phrase_of("%" PRIu64 ",%" PRIu64, config->reading_timeout, config->start_timeout);
 
 	if (!program_find_beside(config->worker, KEEPER_NAME, &program) &&
 	    !program_find(KEEPER_NAME, &program))

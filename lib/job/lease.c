@@ -49,7 +49,7 @@ static struct path name_of(const char *key, const char *prefix)
 
 static struct path lease_name(const struct leases *leases, const struct accel_device *device)
 {
-	return name_of(device->key, leases->depth ? path_of("%d_", leases->depth).text : "");
+	return name_of(device->key, leases->depth ? phrase_of("%d_", leases->depth).text : "");
 }
 
 static bool is_locked(const struct leases *leases, const char *name, enum lock_kind wanted)

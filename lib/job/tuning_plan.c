@@ -6,6 +6,7 @@
 #include "job/frequency.h"
 #include "job/tuning_state.h"
 #include "model/selection.h"
+#include "model/text.h"
 
 struct wishes {
 	struct frequency_request frequency;
@@ -28,9 +29,10 @@ static bool wants_any(const struct wishes *wishes)
 }
 
 /* Not "%g", which goes by the locale. */
-static struct path watts_text(int64_t microwatts)
+static struct phrase watts_text(int64_t microwatts)
 {
-	struct path text = path_of("%" PRId64 ".%06" PRId64, microwatts / WATT, microwatts % WATT);
+	struct phrase text =
+		phrase_of("%" PRId64 ".%06" PRId64, microwatts / WATT, microwatts % WATT);
 	size_t length = strlen(text.text);
 
 	while (text.text[length - 1] == '0')

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* A growing run of bytes. A failed allocation is remembered, so a writer checks once, at the end.
+/*
+ * A growing run of bytes. A failed allocation is remembered, so a writer checks once, at the end.
  */
 #pragma once
 

@@ -17,8 +17,10 @@ struct accel_device {
 	size_t index;
 	size_t row; /* its place among all devices and partitions */
 
-	/* The key finds the same hardware in another inventory; it is the address where there is
-	 * one. */
+	/*
+	 * The key finds the same hardware in another inventory; it is the address where there is
+	 * one.
+	 */
 	char *key;
 	char *id;
 	char pci_text[PCI_ADDRESS_TEXT_SIZE];
@@ -34,7 +36,8 @@ struct accel_device {
 	/* Each source's own number for the device, or NO_SLOT. */
 	int slot[ORIGIN_COUNT];
 
-	/* A library that should speak for the device and does not, with the status that this gives.
+	/*
+	 * A library that should speak for the device and does not, with the status that this gives.
 	 */
 	enum origin silent_origin;
 	enum accel_status silent_status;

@@ -136,8 +136,10 @@ bool health_judge(struct accel_device *device, uint64_t now, uint64_t *review_at
 	for (size_t i = 0; i < health->event_count; i++) {
 		const struct accel_event *event = &health->events[i];
 
-		/* The count of uncorrected errors speaks for itself, and an application's fault is
-		 * its own. */
+		/*
+		 * The count of uncorrected errors speaks for itself, and an application's fault is
+		 * its own.
+		 */
 		if (now >= event->weighs_until || event->kind == ACCEL_EVENT_UNCORRECTED_ERROR ||
 		    accel_event_get_response(event) < ACCEL_RESPONSE_INVESTIGATE)
 			continue;

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* A meter turns one source's measurements of one device into readings, and remembers its counters.
+/*
+ * A meter turns one source's measurements of one device into readings, and remembers its counters.
  */
 #pragma once
 

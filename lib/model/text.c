@@ -2,6 +2,8 @@
 #include "model/text.h"
 
 #include <limits.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 static bool is_space(char c)
@@ -38,6 +40,17 @@ char *text_from_file(char *bytes, size_t size)
 		bytes++;
 	bytes[size] = '\0';
 	return strlen(bytes) == size ? bytes : NULL;
+}
+
+struct phrase phrase_of(const char *format, ...)
+{
+	struct phrase phrase;
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(phrase.text, sizeof(phrase.text), format, arguments);
+	va_end(arguments);
+	return phrase;
 }
 
 /* The length of the printable character that starts here, or 0. */

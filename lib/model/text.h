@@ -10,6 +10,13 @@
  */
 char *text_from_file(char *bytes, size_t size);
 
+/* A few words, made on the stack: part of a message, a key or a number. It is cut to fit. */
+struct phrase {
+	char text[512];
+};
+
+struct phrase phrase_of(const char *format, ...) PRINTF_LIKE(1);
+
 /* Replaces control characters and invalid UTF-8 with question marks. */
 void text_make_printable(char *text);
 

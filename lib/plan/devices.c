@@ -3,10 +3,10 @@
 
 #include "model/text.h"
 
-struct path device_number(const struct accel_device *device)
+struct phrase device_number(const struct accel_device *device)
 {
-	return device->parent ? path_of("%zu.%zu", device->parent->index, device->index)
-			      : path_of("%zu", device->index);
+	return device->parent ? phrase_of("%zu.%zu", device->parent->index, device->index)
+			      : phrase_of("%zu", device->index);
 }
 
 bool device_is_mig(const struct accel_device *device)

@@ -4,9 +4,10 @@
 
 #include "host/host.h"
 #include "model/selection.h"
+#include "model/text.h"
 
 /* "1", or "1.2" for a partition. */
-struct path device_number(const struct accel_device *device);
+struct phrase device_number(const struct accel_device *device);
 
 /* Whether it is a MIG instance, or a GPU in that mode. */
 bool device_is_mig(const struct accel_device *device);

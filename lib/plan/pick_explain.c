@@ -91,10 +91,11 @@ static void explain_weakest_pair(struct accel_choice *choice, const struct solut
 			continue;
 
 		const struct accel_link *link = accel_topology_get_link(choice->topology, a, b);
-		struct path how = solution->weakest == SAME_DEVICE_SCORE
-					  ? path_of("on one device")
-					  : path_of("over %s (score %d)",
-						    accel_link_get_label(link), solution->weakest);
+		struct phrase how =
+			solution->weakest == SAME_DEVICE_SCORE
+				? phrase_of("on one device")
+				: phrase_of("over %s (score %d)", accel_link_get_label(link),
+					    solution->weakest);
 
 		lines_printf(&choice->reasons,
 			     "The weakest pair is %s and %s, %s, and all pairs score %" PRId64 ".",

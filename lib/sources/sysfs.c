@@ -6,6 +6,9 @@
 
 #include "model/text.h"
 
+/* Some counters have 64 bits. This leaves room to add many up, and a double holds it exactly. */
+#define MOST_COUNTED (UINT64_C(1) << 46)
+
 struct path directory_path(const struct directory *directory, const char *name)
 {
 	struct path path;
@@ -147,7 +150,7 @@ int64_t sysfs_count_in(const char *text, const char *key, char separator)
 
 	return text_to_u64(text_find_value(text, key, separator, value, sizeof(value)), 10,
 			   &count) &&
-			       count <= UINT32_MAX
+			       count <= MOST_COUNTED
 		       ? (int64_t)count
 		       : -1;
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* The public API, through the shared library. ACCELCTL_MACHINE has eight GPUs that the fake knows.
+/*
+ * The public API, through the shared library. ACCELCTL_MACHINE has eight GPUs that the fake knows.
  */
 #include <accelctl/accelctl.h>
 #include <dlfcn.h>

@@ -61,7 +61,8 @@ def test_a_driver_and_library_that_differ(tree, accelctl, nvml):
 def test_no_driver_and_amds_counters(tree, accelctl):
     tree.pci("0000:02:00.0", 0x1002, 0x73bf)
     add_radeon(tree, files={"ras/umc_err_count": "ue: 1\nce: 0",
-                            "aer_dev_fatal": "TOTAL_ERR_FATAL 2"})
+                            "aer_dev_fatal": "TOTAL_ERR_FATAL 2",
+                            "aer_dev_nonfatal": "TOTAL_ERR_NONFATAL 0"})
     findings = wrong(accelctl)
     assert [pick(finding, "check", "device") for finding in findings] == [
         ("no_driver", 0), ("uncorrected_errors", 1), ("pcie_errors", 1)]

@@ -114,6 +114,12 @@ def test_pcie_errors(tree, accelctl):
         "pcie_corrected_errors": 41, "pcie_uncorrected_errors": 3}
 
 
+def test_pcie_errors_are_counted_in_64_bits(tree, accelctl):
+    add_radeon(tree, files={"aer_dev_correctable": f"TOTAL_ERR_COR {2**32 + 5}"})
+    assert accelctl.readings("--fields", "pcie_corrected_errors") == {
+        "pcie_corrected_errors": 2**32 + 5}
+
+
 def test_health_is_unknown_where_nothing_could_be_asked(tree, accelctl, nvml):
     add_radeon(tree, files={"power/runtime_status": "suspended"})
     add_nvidia(tree, 0)

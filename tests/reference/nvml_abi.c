@@ -158,7 +158,8 @@ SAME_MEMBER(nvml_process_sample, pid, nvmlProcessUtilizationSample_t, pid);
 SAME_MEMBER(nvml_process_sample, time, nvmlProcessUtilizationSample_t, timeStamp);
 SAME_MEMBER(nvml_process_sample, cores, nvmlProcessUtilizationSample_t, smUtil);
 
-/* With each of our types replaced by the one that it was just compared with, the rest must match.
+/*
+ * With each of our types replaced by the one that it was just compared with, the rest must match.
  */
 #define nvml_device nvmlDevice_t
 #define nvml_clock nvmlClockType_t

@@ -100,7 +100,7 @@ static void write_by_id(struct spec *spec, const struct accel_device *device,
 
 	make_name(name, sizeof(name), device->id, "._-:", '_');
 	if (name[strspn(name, "0123456789.")] && !text_equal(name, "all") &&
-	    !(spec->names.data && strstr(spec->names.data, path_of(" %s ", name).text)))
+	    !(spec->names.data && strstr(spec->names.data, phrase_of(" %s ", name).text)))
 		write_entry(spec, name, edits);
 	else
 		lines_printf(&spec->draft->notes,

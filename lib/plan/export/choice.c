@@ -35,18 +35,18 @@ static const char *sickness(const struct accel_device *device)
 										    : NULL;
 }
 
-static struct path fault_of_node(struct host *host, const char *node)
+static struct phrase fault_of_node(struct host *host, const char *node)
 {
 	if (!path_is_plain(node))
-		return path_of("has the node '%.200s', which is no plain absolute path", node);
+		return phrase_of("has the node '%.200s', which is no plain absolute path", node);
 	if (!node_is_for_display(node) && node_is_missing(host, node))
-		return path_of("needs %.200s, which does not exist", node);
-	return (struct path){ "" };
+		return phrase_of("needs %.200s, which does not exist", node);
+	return (struct phrase){ "" };
 }
 
-static struct path fault_of_nodes(struct host *host, const struct accel_device *device)
+static struct phrase fault_of_nodes(struct host *host, const struct accel_device *device)
 {
-	struct path fault = { "" };
+	struct phrase fault = { "" };
 	size_t needed = 0;
 	const char *node;
 
@@ -59,30 +59,30 @@ static struct path fault_of_nodes(struct host *host, const struct accel_device *
 	if (*fault.text)
 		return fault;
 	if (!needed)
-		return path_of("has no known device node to compute through");
+		return phrase_of("has no known device node to compute through");
 	if (device_is_mig(device) && needed < MIG_NODE_COUNT)
-		return path_of("is a MIG instance whose capability nodes are not known");
+		return phrase_of("is a MIG instance whose capability nodes are not known");
 	return fault;
 }
 
 /* What follows "device N" in a sentence; empty if nothing speaks against it. */
-static struct path objection_to(const struct draft *draft, const struct accel_device *device)
+static struct phrase objection_to(const struct draft *draft, const struct accel_device *device)
 {
 	const struct consumer *consumer = draft->consumer;
 	const char *node = accel_device_get_blocked_node(device);
 
 	if (accel_device_get_state(device) == ACCEL_STATE_UNBOUND)
-		return path_of("has no driver");
+		return phrase_of("has no driver");
 	if (accel_device_get_state(device) == ACCEL_STATE_PASSTHROUGH)
-		return path_of("is reserved for a virtual machine");
+		return phrase_of("is reserved for a virtual machine");
 	if (sickness(device) && !consumer->keeps_the_sick)
-		return path_of("%s", sickness(device));
+		return phrase_of("%s", sickness(device));
 	if (!device->parent && device_is_mig(device) && !consumer->only_describes)
-		return path_of("is in MIG mode and has no instance");
+		return phrase_of("is in MIG mode and has no instance");
 	if (consumer->needs_access && !accel_device_get_accessible(device))
-		return path_of("is not accessible to this process%s%s",
-			       node ? ", which cannot open " : "", node ? node : "");
-	return consumer->needs_nodes ? fault_of_nodes(draft->host, device) : (struct path){ "" };
+		return phrase_of("is not accessible to this process%s%s",
+				 node ? ", which cannot open " : "", node ? node : "");
+	return consumer->needs_nodes ? fault_of_nodes(draft->host, device) : (struct phrase){ "" };
 }
 
 static int consider(struct draft *draft, const struct accel_device *device, bool was_named,
@@ -91,7 +91,7 @@ static int consider(struct draft *draft, const struct accel_device *device, bool
 	if (context_enter(draft->context, error))
 		return -1;
 
-	struct path objection = objection_to(draft, device), number = device_number(device);
+	struct phrase objection = objection_to(draft, device), number = device_number(device);
 	const char *place = device_whole(device)->key;
 
 	context_leave(draft->context);

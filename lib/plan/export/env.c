@@ -24,11 +24,11 @@ static void write_word(struct buffer *out, const char *word)
 }
 
 /* Each is tried alone, so that a display card that no runtime can use does not spoil the rest. */
-static struct path object_to_device(struct draft *draft, const struct accel_device *device)
+static struct phrase object_to_device(struct draft *draft, const struct accel_device *device)
 {
 	struct accel_selection *alone = selection_new(device->inventory);
 	struct accel_error *error = NULL;
-	struct path objection = { "" };
+	struct phrase objection = { "" };
 
 	if (alone) {
 		selection_add(alone, device);
@@ -38,9 +38,9 @@ static struct path object_to_device(struct draft *draft, const struct accel_devi
 		draft->out_of_memory = true;
 	} else if (error) {
 		const char *message = accel_error_get_message(error);
-		const char *rest = text_after(message, path_of("%s: ", device->key).text);
+		const char *rest = text_after(message, phrase_of("%s: ", device->key).text);
 
-		objection = path_of("%.400s", rest ? rest : message);
+		objection = phrase_of("%s", rest ? rest : message);
 	}
 	accel_error_free(error);
 	accel_selection_free(alone);

@@ -2,6 +2,7 @@
 /* The course of an export: choose the devices, ask for their links if need be, and write. */
 #include "plan/export/export.h"
 
+#include "model/text.h"
 #include "plan/topology.h"
 
 #define DEFAULT_KIND "accelctl.local/device"
@@ -13,7 +14,7 @@ struct accel_export {
 
 struct accel_export_options {
 	const struct consumer *consumer;
-	struct path kind;
+	struct phrase kind;
 };
 
 static const struct consumer *const consumers[] = {
@@ -60,7 +61,7 @@ int accel_export_options_set_kind(struct accel_export_options *options, const ch
 			error, ACCEL_ERROR_INVALID,
 			"'%s' is no CDI kind: write vendor.com/class, each part starting with a letter, of 2 or more letters and digits with '.', '-' or '_' between",
 			kind);
-	options->kind = path_of("%s", kind ? kind : DEFAULT_KIND);
+	options->kind = phrase_of("%s", kind ? kind : DEFAULT_KIND);
 	return 0;
 }
 

@@ -6,6 +6,7 @@
 #include <accelctl/topology.h>
 
 #include "context/context.h"
+#include "model/text.h"
 #include "plan/devices.h"
 #include "plan/lines.h"
 
@@ -43,7 +44,7 @@ struct consumer {
 	 * It may have a reason of its own to refuse a device: a phrase that follows "device N", or
 	 * an empty one. The context is not locked.
 	 */
-	struct path (*object)(struct draft *draft, const struct accel_device *device);
+	struct phrase (*object)(struct draft *draft, const struct accel_device *device);
 
 	/* It has one of these. The first is called with the context locked. */
 	void (*write)(struct draft *draft);

@@ -26,7 +26,7 @@ static struct gres_type type_of(const struct accel_device *device)
 		length = strcspn(name, "-");
 	}
 	make_name(type.text, sizeof(type.text),
-		  path_of("%.*s %.32s", (int)min_u64(length, 80), name, part ? part : "partition")
+		  phrase_of("%.*s %.32s", (int)min_u64(length, 80), name, part ? part : "partition")
 			  .text,
 		  "._-+", '_');
 	for (char *at = type.text; *at; at++)
@@ -36,7 +36,7 @@ static struct gres_type type_of(const struct accel_device *device)
 	/* In "gpu:4090" it would be taken for a count. */
 	if (*type.text < 'a')
 		text_copy(type.text, sizeof(type.text),
-			  path_of("gpu%s%s", *type.text ? "_" : "", type.text).text);
+			  phrase_of("gpu%s%s", *type.text ? "_" : "", type.text).text);
 	return type;
 }
 
@@ -89,10 +89,10 @@ static bool is_gpu_of(const struct accel_device *device, const char *vendor)
 }
 
 /* Slurm refuses lines whose flags differ, so each line has those of all the vendors. */
-static struct path flags_of(const struct accel_selection *chosen)
+static struct phrase flags_of(const struct accel_selection *chosen)
 {
 	static const char *const vendors[] = { "nvidia", "amd", "intel" };
-	struct path flags = { "" };
+	struct phrase flags = { "" };
 
 	for (size_t v = 0; v < ARRAY_SIZE(vendors); v++) {
 		bool present = false;
@@ -100,10 +100,10 @@ static struct path flags_of(const struct accel_selection *chosen)
 		for (size_t i = 0; i < chosen->count; i++)
 			present |= is_gpu_of(chosen->devices[i], vendors[v]);
 		if (present)
-			flags = path_of("%s%s%s_gpu_env", flags.text, *flags.text ? "," : "",
-					vendors[v]);
+			flags = phrase_of("%s%s%s_gpu_env", flags.text, *flags.text ? "," : "",
+					  vendors[v]);
 	}
-	return *flags.text ? flags : path_of("no_gpu_env");
+	return *flags.text ? flags : phrase_of("no_gpu_env");
 }
 
 /* Control nodes are not named: Slurm would deny them to a job that holds another of the devices. */
@@ -224,7 +224,7 @@ static void write_gres(struct draft *draft)
 
 	gres_sort(chosen);
 
-	struct path flags = flags_of(chosen);
+	struct phrase flags = flags_of(chosen);
 	bool knows_sockets = read_sockets(draft, &sockets);
 	int most = most_links(draft);
 

@@ -19,7 +19,7 @@ static struct label_text label_text(const char *prefix, const char *text)
 	struct label_text made, label;
 
 	make_name(made.text, sizeof(made.text), text ? text : "", "._-", '-');
-	make_name(label.text, sizeof(label.text), path_of("%s%s", prefix, made.text).text, "._-",
+	make_name(label.text, sizeof(label.text), phrase_of("%s%s", prefix, made.text).text, "._-",
 		  '-');
 	return label;
 }
@@ -36,7 +36,7 @@ static void write_label(struct draft *draft, const char *name, const char *value
 
 static void write_count(struct draft *draft, const char *name, size_t count)
 {
-	write_label(draft, name, path_of("%zu", count).text);
+	write_label(draft, name, phrase_of("%zu", count).text);
 }
 
 static const char *vendor_of(const struct accel_device *device)
@@ -52,7 +52,7 @@ static void write_if_common(struct draft *draft, const struct accel_selection *d
 	for (size_t i = 1; i < devices->count; i++)
 		if (!text_equal(property(devices->devices[i]), property(first)))
 			return;
-	write_label(draft, path_of("%s.%s", vendor_of(first), name).text, property(first));
+	write_label(draft, phrase_of("%s.%s", vendor_of(first), name).text, property(first));
 }
 
 static void write_least_memory(struct draft *draft, const struct accel_selection *devices)
@@ -65,8 +65,8 @@ static void write_least_memory(struct draft *draft, const struct accel_selection
 		least = memory < least ? memory : least;
 	}
 	if (least >= 0)
-		write_label(draft, path_of("%s.memory-mib", vendor_of(devices->devices[0])).text,
-			    path_of("%" PRId64, least >> 20).text);
+		write_label(draft, phrase_of("%s.memory-mib", vendor_of(devices->devices[0])).text,
+			    phrase_of("%" PRId64, least >> 20).text);
 }
 
 static void write_vendor(struct draft *draft, const struct accel_selection *devices)
@@ -74,7 +74,7 @@ static void write_vendor(struct draft *draft, const struct accel_selection *devi
 	const char *vendor = vendor_of(devices->devices[0]);
 	size_t partitions = 0;
 
-	write_count(draft, path_of("%s.count", vendor).text, devices->count);
+	write_count(draft, phrase_of("%s.count", vendor).text, devices->count);
 	write_if_common(draft, devices, "product", accel_device_get_name);
 	write_if_common(draft, devices, "architecture", accel_device_get_architecture);
 	write_if_common(draft, devices, "driver-version", accel_device_get_driver_version);
@@ -84,7 +84,7 @@ static void write_vendor(struct draft *draft, const struct accel_selection *devi
 		partitions += draft->chosen->devices[i]->parent &&
 			      text_equal(vendor_of(draft->chosen->devices[i]), vendor);
 	if (partitions)
-		write_count(draft, path_of("%s.partitions", vendor).text, partitions);
+		write_count(draft, phrase_of("%s.partitions", vendor).text, partitions);
 }
 
 static struct label_text vendor_key(const struct accel_device *device)
@@ -129,7 +129,7 @@ static void write_fabrics(struct draft *draft, const struct accel_selection *dev
 	}
 	for (enum accel_link_type type = 0; accel_link_type_name(type); type++)
 		if (types >> type & 1)
-			write_label(draft, path_of("link.%s", accel_link_type_name(type)).text,
+			write_label(draft, phrase_of("link.%s", accel_link_type_name(type)).text,
 				    "true");
 }
 

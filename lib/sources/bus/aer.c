@@ -8,20 +8,14 @@ static int64_t read_total(const struct directory *device, const char *name, cons
 	return sysfs_count_in(sysfs_text(device, name, buffer, sizeof(buffer)), key, ' ');
 }
 
+/* A sum that lacked a part for once would fall, and then rise like a new error. */
 static int64_t read_uncorrected(const struct directory *device)
 {
 	int64_t fatal = read_total(device, "aer_dev_fatal", "TOTAL_ERR_FATAL");
+	int64_t other =
+		fatal < 0 ? -1 : read_total(device, "aer_dev_nonfatal", "TOTAL_ERR_NONFATAL");
 
-	if (fatal < 0)
-		return -1;
-
-	int64_t other = read_total(device, "aer_dev_nonfatal", "TOTAL_ERR_NONFATAL");
-
-	if (other >= 0)
-		return fatal + other;
-
-	/* A sum that lacks a part for once would fall, and then rise like a new error. */
-	return directory_has(device, "aer_dev_nonfatal") ? -1 : fatal;
+	return other < 0 ? -1 : fatal + other;
 }
 
 void aer_describe(const struct directory *device)

@@ -251,8 +251,8 @@ static bool switch_access(struct call *call, cuda_context from, cuda_context to,
 static int set_peer_access(struct accel_cuda *cuda, const struct accel_device *from,
 			   const struct accel_device *to, bool enable, struct accel_error **error)
 {
-	struct path purpose = path_of("%s peer access from %s to %s", enable ? "enable" : "disable",
-				      from->key, to->key);
+	struct phrase purpose = phrase_of("%s peer access from %s to %s",
+					  enable ? "enable" : "disable", from->key, to->key);
 	struct call call;
 
 	if (!begin(&call, cuda, purpose.text, error))

@@ -180,12 +180,12 @@ static void set_mode(struct change *change, const char *mode)
 		change_fail(change, MODE_FILE " reads back as %.40s, not %s", name, mode);
 }
 
-static struct path list_levels(int first, int last)
+static struct phrase list_levels(int first, int last)
 {
-	struct path list = path_of("%d", first);
+	struct phrase list = phrase_of("%d", first);
 
 	while (first < last)
-		list = path_of("%s %d", list.text, ++first);
+		list = phrase_of("%s %d", list.text, ++first);
 	return list;
 }
 

@@ -138,7 +138,7 @@ static void neuron_inquire_links(struct card *card)
 	const char *list = length < 0 ? NULL : text_from_file(buffer, (size_t)length), *at = list;
 
 	for (; at && text_scan_u64(&at, 10, &neighbour); at += strspn(at, ", "))
-		emit_link(unit.sink, path_of("minor:%llu", (unsigned long long)neighbour).text,
+		emit_link(unit.sink, phrase_of("minor:%llu", (unsigned long long)neighbour).text,
 			  (struct link){ ACCEL_LINK_NEURON, 1, -1, 0 });
 	if (at && *at)
 		sysfs_report_nonsense(unit.sink, path.text, list);

@@ -187,7 +187,8 @@ static enum accel_status read_sensor(struct sensors *sensors, size_t index, stru
 		return sysfs_failure(tally->sink, sensor->file.path, (int)length);
 	sensor->has_answered = true;
 
-	/* A short cut for the usual file. Without it, parsing is the largest cost after the read.
+	/*
+	 * A short cut for the usual file. Without it, parsing is the largest cost after the read.
 	 */
 	if (kind->form == FORM_VALUE && !kind->parse &&
 	    text_is_plain_number(buffer, (size_t)length, &number) &&

@@ -8,6 +8,7 @@
 
 #include "host/control.h"
 #include "host/record.h"
+#include "model/text.h"
 #include "sources/drivers/hwmon.h"
 #include "sources/drivers/nodes.h"
 
@@ -68,7 +69,7 @@ int change_try(struct change *change, const struct directory *directory, const c
 		return 0;
 	announce(directory->sink, path.text);
 
-	int error = host_write(directory->host, path.text, path_of("%s\n", text).text);
+	int error = host_write(directory->host, path.text, phrase_of("%s\n", text).text);
 
 	/* A driver can fail halfway, so only a file that did not open is known to be untouched. */
 	change->touched |= !error || !host_check_write(directory->host, path.text);
@@ -96,7 +97,7 @@ void change_number(struct change *change, const struct directory *directory, con
 {
 	if (change->failed || sysfs_peek(directory, name) == number)
 		return;
-	change_write(change, directory, name, path_of("%" PRId64, number).text);
+	change_write(change, directory, name, phrase_of("%" PRId64, number).text);
 
 	int64_t now = change->failed ? number : sysfs_peek(directory, name);
 

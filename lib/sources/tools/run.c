@@ -6,6 +6,7 @@
 
 #include "host/record.h"
 #include "host/system.h"
+#include "model/text.h"
 #include "sources/catalog.h"
 #include "sources/tools/tools.h"
 
@@ -41,8 +42,8 @@ static bool send_errand(const struct tool *tool, const struct errand *errand,
 static bool run(const struct tool *tool, struct host *host, struct errand errand,
 		struct buffer *storage, struct entry *answer, struct sink *sink)
 {
-	struct path key = path_of("run %s", tool->name),
-		    notice = path_of("still waiting for %s to answer", tool->name);
+	struct phrase key = phrase_of("run %s", tool->name),
+		      notice = phrase_of("still waiting for %s to answer", tool->name);
 	const char *replacement = environment_get(tool->variable);
 	struct buffer values = { 0 };
 	char milliseconds[24];
@@ -67,11 +68,11 @@ static bool run(const struct tool *tool, struct host *host, struct errand errand
 }
 
 /* The end of what it said, where a traceback has its cause, on one line. */
-static struct path complaint_in(struct value said)
+static struct phrase complaint_in(struct value said)
 {
 	size_t start = said.size > LONGEST_COMPLAINT ? said.size - LONGEST_COMPLAINT : 0;
-	_Static_assert(LONGEST_COMPLAINT + 3 < sizeof(struct path), "it fits");
-	struct path line = { ":" };
+	_Static_assert(LONGEST_COMPLAINT + 3 < sizeof(struct phrase), "it fits");
+	struct phrase line = { ":" };
 	size_t length = 1;
 	bool gap = true;
 
@@ -90,7 +91,7 @@ static void report_ending(const struct tool *tool, int64_t ending, int number, s
 			  struct sink *sink)
 {
 	const char *name = tool->name;
-	struct path complaint = complaint_in(said);
+	struct phrase complaint = complaint_in(said);
 
 	if (ending == RUN_NOT_STARTED)
 		emit_problem(sink, ACCEL_ERROR_SYSTEM, name, number, "cannot start %s: %s%s", name,
@@ -129,7 +130,7 @@ static bool parse(const struct tool *tool, struct errand errand, struct value ou
 	} else if (answered && !quietly) {
 		emit_problem(sink, ACCEL_ERROR_BAD_DATA, tool->name, NO_NATIVE_CODE,
 			     "cannot read what %s printed%s: %s", tool->name,
-			     answer.result > 0 ? path_of(", at line %" PRId64, answer.result).text
+			     answer.result > 0 ? phrase_of(", at line %" PRId64, answer.result).text
 					       : "",
 			     first.bytes);
 	}
