@@ -106,7 +106,7 @@ static const struct field fields[FIELD_COUNT] = {
 	ROW(ROW_REMAP_FAILED, "row_remap_failed", "FAILED", COUNT, ON_REQUEST, 1,
 	    "1 if a row could ever not be remapped"),
 	ROW(RECOVERY_ACTION, "recovery_action", "RECOVERY", COUNT, ON_REQUEST, 16,
-	    "What NVIDIA's driver asks for: 0 nothing, 1 a reset, 2 a reboot, 3 or 4 a drain; newer drivers add more"),
+	    "What NVIDIA's driver asks for: 0 nothing, 1 reset, 2 reboot, 3 or 4 drain, etc."),
 };
 
 static const struct field *describe(enum accel_field field)
