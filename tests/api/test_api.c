@@ -183,6 +183,29 @@ TEST(nothing_is_left_whether_or_not_sigchld_is_ignored)
 }
 
 /* Last, since the library stays loaded. */
+TEST(a_job_whose_start_failed_is_not_started_again)
+{
+	struct accel_config *config = accel_config_new();
+	struct accel_request *request = accel_request_new(1);
+	struct accel_error *first = NULL, *second = NULL;
+
+	accel_config_set_machine(config, "demo:h100", NULL);
+
+	struct accel_context *context = accel_open(config, NULL);
+	struct accel_job *job = accel_job_reserve(context, request, 0, NULL);
+
+	assert_int_equal(accel_job_start(job, NULL, getpid(), false, &first), -1);
+	assert_int_equal(accel_error_get_code(first), ACCEL_ERROR_UNMET);
+	assert_int_equal(accel_job_start(job, NULL, getpid(), false, &second), -1);
+	assert_int_equal(accel_error_get_code(second), ACCEL_ERROR_INVALID);
+	accel_error_free(first);
+	accel_error_free(second);
+	accel_job_free(job);
+	accel_close(context);
+	accel_request_free(request);
+	accel_config_free(config);
+}
+
 TEST(in_process_mode_starts_no_worker_and_never_unloads)
 {
 	struct accel_context *context = open_with(ACCEL_ISOLATE_NONE);
@@ -203,6 +226,7 @@ int main(void)
 		cmocka_unit_test(threads_share_a_context),
 		cmocka_unit_test(a_forked_child_is_told_so_and_leaves_the_parent_alone),
 		cmocka_unit_test(nothing_is_left_whether_or_not_sigchld_is_ignored),
+		cmocka_unit_test(a_job_whose_start_failed_is_not_started_again),
 		cmocka_unit_test(in_process_mode_starts_no_worker_and_never_unloads),
 	};
 
