@@ -113,10 +113,11 @@ static void emit_affinity(const json_t *entry, struct sink *sink)
 	emit_cpus(sink, &cpus);
 
 	/* "node" is KFD's idea, and is 0 where the kernel's "affinity" is -1 for unknown. */
+	bool has_affinity = json_is_number(member(entry, "numa.affinity")) ||
+			    member_text(entry, "numa.affinity");
+
 	emit_number(sink, ATTR_NUMA_NODE,
-		    member_number(entry,
-				  json_is_number(member(entry, "numa.affinity")) ? "numa.affinity"
-										 : "numa.node",
+		    member_number(entry, has_affinity ? "numa.affinity" : "numa.node",
 				  HIGHEST_NUMA_NODE));
 }
 

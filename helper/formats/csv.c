@@ -168,6 +168,12 @@ static bool parse_columns(struct table *table, const char *list, char separator,
 		if (!column->meaning && !table->header)
 			warn_at(table->reader, 0,
 				"'%s' in --columns is unknown, and is passed over", column->name);
+
+		/* Newer tools add columns, but none with a space in its name. */
+		if (table->header && strchr(column->name, ' '))
+			warn_at(table->reader, line,
+				"the column '%s' has been renamed, and is passed over",
+				column->name);
 	}
 
 	bool too_many = rest;

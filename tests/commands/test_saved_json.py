@@ -31,6 +31,12 @@ def test_amd_smis_forms_of_memory(saved, vram, size):
     assert pick(saved.devices(json.dumps(entry))[0], "name", "memory_total_bytes") == ("Navi", size)
 
 
+@pytest.mark.parametrize("affinity, node", [(3, 3), ("3", 3), (-1, None), ("-1", None), ("N/A", 1)])
+def test_amd_smis_forms_of_affinity(saved, affinity, node):
+    entry = {"gpu": 0, "asic": {"market_name": "Navi"}, "numa": {"node": 1, "affinity": affinity}}
+    assert saved.devices(json.dumps(entry))[0]["numa_node"] == node
+
+
 def amd_functions(sizes, name="AMD Instinct MI300X"):
     return json.dumps([{"gpu": i, "asic": {"market_name": name}, "vram": {"size": size},
                         "bus": {"bdf": f"0000:05:00.{i}"}} for i, size in enumerate(sizes)])

@@ -177,3 +177,9 @@ def test_hl_smi(saved):
         "memory_used_bytes": 768 * MIB, "memory_total_bytes": 98304 * MIB}
     assert saved.devices("name\nHL-225\n")[0]["vendor"] == "intel"
     assert saved.devices("index\n0\n", "--machine-format", "hl-smi")[0]["vendor"] == "intel"
+
+
+def test_a_renamed_column_is_told_and_a_newer_one_is_not(saved):
+    listing = saved.listing("index, name, Bus Id, future.field\n0, NVIDIA T4, 0000:17:00.0, 5\n")
+    (problem,) = listing["problems"]
+    assert "line 1: the column 'Bus Id' has been renamed" in problem["message"]
