@@ -80,8 +80,7 @@ static enum exit_status run(const struct options *options)
 	struct accel_error *error = NULL;
 	bool had_problems = false, masked = !option_text(options, "--no-mask");
 
-	if (options_refuse(options, NAMES("--devices", "--fields", "--json", "--csv"),
-			   "choose when you replay it"))
+	if (options_refuse(options, NAMES("--devices", "--fields"), "choose when you replay it"))
 		return EXIT_BAD_USAGE;
 	if (!path) {
 		complain("'capture' needs --output FILE");

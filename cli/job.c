@@ -118,8 +118,14 @@ static bool flags_suit(const struct options *options, bool begins)
 {
 	bool by_slurm = option_text(options, "--slurm-gpus");
 
+	/* Two hooks may share their list of devices, and an end that is refused leaves the clocks.
+	 */
 	for (const struct flag *flag = flags; flag->name; flag++) {
-		if (option_text(options, flag->name) && begins == !strcmp(flag->name, "--report")) {
+		bool names_devices =
+			!strcmp(flag->name, "--slurm-gpus") || !strcmp(flag->name, "--gres-conf");
+
+		if (option_text(options, flag->name) && !names_devices &&
+		    begins == !strcmp(flag->name, "--report")) {
 			complain("%s goes with 'job %s'", flag->name, begins ? "end" : "begin");
 			return false;
 		}
@@ -128,7 +134,7 @@ static bool flags_suit(const struct options *options, bool begins)
 		complain("--devices and --slurm-gpus exclude each other");
 	else if (begins && !by_slurm && !options->devices)
 		complain("'job begin' needs --devices or --slurm-gpus");
-	else if (!by_slurm && option_text(options, "--gres-conf"))
+	else if (begins && !by_slurm && option_text(options, "--gres-conf"))
 		complain("--gres-conf goes with --slurm-gpus");
 	else
 		return !options_refuse_columns(options);

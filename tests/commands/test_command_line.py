@@ -66,13 +66,13 @@ def test_flags_go_anywhere_and_list_is_the_default(tree, accelctl):
     ("--machine /proc/self/status", "at '/proc/self/status'"),
     ("--machine /proc/self/fd", "no sys/"), ("ps --jso", "see 'accelctl ps --help'"),
     ("ps --fields pi", "no field 'pi'; choose from pid"), ("pick --count forever", "not 'forever'"),
-    ("capture", "'capture' needs --output"), ("capture --output - --csv", "'capture' has no --csv"),
+    ("capture", "'capture' needs --output"), ("capture --output - --fields x", "no --fields"),
     ("export env --json", "'export' has no --json"), ("topo --csv", "'topo' has no --csv"),
     ("job", "'job' needs begin or end"), ("job start 1", "takes begin or end, not 'start'"),
     ("job end", "needs the job's id"), ("job begin 1", "needs --devices or --slurm-gpus"),
     ("job begin 1 --devices 0 --slurm-gpus 0", "exclude"),
     ("job begin 1 --devices 0 --report r", "--report goes with 'job end'"),
-    ("job end 1 --slurm-gpus 0", "--slurm-gpus goes with 'job begin'"),
+    ("job end 1 --gpu-freq low", "--gpu-freq goes with 'job begin'"),
     ("job begin 1 --dry-run --devices 0 --gres-conf g", "--gres-conf goes with --slurm-gpus"),
     ("job begin 1 --slurm-gpus 0-1", "takes numbers with commas between, not '0-1'"),
     ("job begin 1 --slurm-gpus 0 --gres-conf /no/such", "cannot read '/no/such': No such file"),
@@ -198,3 +198,11 @@ def test_problems_go_to_standard_error_once(tree, accelctl):
     done = accelctl.run("sample", "--csv", "--count", 3, "--interval", 0)
     assert done.stderr.count("numa_node") == 1 and "numa_node" not in done.stdout
     assert json.loads(accelctl.run("--strict", "--json", status=1).stdout)["devices"]
+
+
+def test_flags_that_a_wrapper_gives_to_every_call(tree, accelctl, tmp_path):
+    add_nvidia(tree, 0)
+    accelctl.run("capture", "--json", "--output", tmp_path / "capture")
+    assert accelctl.elsewhere(tmp_path / "capture").devices()
+    accelctl.run("job", "begin", 1, "--devices", 0)
+    assert accelctl.json("job", "end", 1, "--slurm-gpus", 0, "--gres-conf", "unread")["job"] == "1"
