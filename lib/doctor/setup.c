@@ -199,7 +199,6 @@ void examine_problem(struct examination *exam, const struct accel_error *problem
 		accel_inventory_get_device(inventory, (size_t)problem->device_index);
 	enum accel_error_code code = problem->problem.code;
 	const char *message = problem->problem.message;
-	const char *bare = device ? text_after(message, phrase_of("%s: ", device->key).text) : NULL;
 
 	/* The devices' own findings say these better. */
 	if ((code == ACCEL_ERROR_LOST && device) ||
@@ -211,5 +210,5 @@ void examine_problem(struct examination *exam, const struct accel_error *problem
 	add_finding(exam, minor ? ACCEL_SEVERITY_WARNING : ACCEL_SEVERITY_FAULT,
 		    accel_error_code_name(code), device,
 		    inventory->kind == ACCEL_MACHINE_SAVED_FILE ? NULL : mend_for(exam, problem),
-		    "%s", bare ? bare : message);
+		    "%s", device ? device_unlabel(device, message) : message);
 }

@@ -239,11 +239,10 @@ static int explain(struct accel_error **error, const struct accel_device *device
 	if (problems->count && status != ACCEL_STATUS_UNSUPPORTED) {
 		struct problem problem = problems->items[0]->problem;
 		struct error_place place = device_place(device);
-		const char *why = text_after(problem.message, phrase_of("%s: ", place.label).text);
 		char message[1024];
 
 		snprintf(message, sizeof(message), "cannot %s its %s: %s", verb, words,
-			 why ? why : problem.message);
+			 device_unlabel(device, problem.message));
 		problem.message = message;
 		return error_set_from(error, &problem, problems->items[0]->origin, &place);
 	}

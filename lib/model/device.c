@@ -113,6 +113,13 @@ struct error_place device_place(const struct accel_device *device)
 	return (struct error_place){ (int)device_whole(device)->index, device->id, device->key };
 }
 
+const char *device_unlabel(const struct accel_device *device, const char *message)
+{
+	const char *rest = text_after(message, phrase_of("%s: ", device_place(device).label).text);
+
+	return rest ? rest : message;
+}
+
 enum accel_state state_combine(enum accel_state a, enum accel_state b)
 {
 	return a > b ? a : b;

@@ -57,6 +57,9 @@ bool device_has(const struct accel_device *device, enum attribute_key key);
 struct accel_device *device_find_partition(const struct accel_device *device, size_t index);
 struct error_place device_place(const struct accel_device *device);
 
+/* An error's message, less the label that opens it if its place is this device. */
+const char *device_unlabel(const struct accel_device *device, const char *message);
+
 static inline const struct accel_device *device_whole(const struct accel_device *device)
 {
 	return device->parent ? device->parent : device;

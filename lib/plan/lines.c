@@ -3,7 +3,6 @@
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "model/text.h"
 
@@ -11,18 +10,8 @@
 static void add(struct lines *lines, char *text)
 {
 	text_make_printable(text);
-	for (size_t i = 0; i < lines->count; i++)
-		if (text_equal(lines->items[i], text))
-			return;
-
-	char **items = array_make_room(lines->items, lines->count, sizeof(*items));
-	char *copy = items ? strdup(text) : NULL;
-
-	if (items)
-		lines->items = items;
-	if (copy)
-		items[lines->count++] = copy;
-	lines->failed |= !copy;
+	if (!name_list_has(&lines->list, text) && name_list_add(&lines->list, text))
+		lines->failed = true;
 }
 
 void lines_printf(struct lines *lines, const char *format, ...)
@@ -46,13 +35,11 @@ void lines_take(struct lines *lines, struct buffer *line)
 
 const char *lines_get(const struct lines *lines, size_t index)
 {
-	return index < lines->count ? lines->items[index] : NULL;
+	return index < lines->list.count ? lines->list.names[index] : NULL;
 }
 
 void lines_release(struct lines *lines)
 {
-	for (size_t i = 0; i < lines->count; i++)
-		free(lines->items[i]);
-	free(lines->items);
+	name_list_free(&lines->list);
 	*lines = (struct lines){ 0 };
 }

@@ -3,10 +3,10 @@
 #pragma once
 
 #include "model/buffer.h"
+#include "model/name_list.h"
 
 struct lines {
-	char **items;
-	size_t count;
+	struct name_list list;
 	bool failed;
 };
 

@@ -115,12 +115,13 @@ static int consider(struct draft *draft, const struct accel_device *device, bool
 
 static int refuse_emptiness(const struct lines *notes, struct accel_error **error)
 {
-	if (notes->count > 1)
+	if (notes->list.count > 1)
 		return error_set(error, ACCEL_ERROR_UNMET,
-				 "there is no device to export; %s, and %zu more", notes->items[0],
-				 notes->count - 1);
+				 "there is no device to export; %s, and %zu more",
+				 lines_get(notes, 0), notes->list.count - 1);
 	return error_set(error, ACCEL_ERROR_UNMET, "there is no device to export%s%s",
-			 notes->count ? "; " : "", notes->count ? notes->items[0] : "");
+			 notes->list.count ? "; " : "",
+			 notes->list.count ? lines_get(notes, 0) : "");
 }
 
 int draft_choose(struct draft *draft, const struct accel_inventory *inventory,

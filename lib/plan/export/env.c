@@ -37,10 +37,7 @@ static struct phrase object_to_device(struct draft *draft, const struct accel_de
 	if (!alone || (error && accel_error_get_code(error) == ACCEL_ERROR_MEMORY)) {
 		draft->out_of_memory = true;
 	} else if (error) {
-		const char *message = accel_error_get_message(error);
-		const char *rest = text_after(message, phrase_of("%s: ", device->key).text);
-
-		objection = phrase_of("%s", rest ? rest : message);
+		objection = phrase_of("%s", device_unlabel(device, accel_error_get_message(error)));
 	}
 	accel_error_free(error);
 	accel_selection_free(alone);
