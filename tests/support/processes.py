@@ -19,6 +19,11 @@ def read_or_empty(path):
         return b""
 
 
+def status_of(process):
+    """Its state, its parent's PID and so on; empty if it is gone."""
+    return read_or_empty(process / "stat").rpartition(b") ")[2].split()
+
+
 def is_running(process):
     """A killed process's main thread can be a zombie while the kernel holds another."""
     try:
@@ -45,6 +50,5 @@ def workers_of(accelctl, source=None):
 
 
 def zombies_of(parent):
-    fields = (read_or_empty(path).rpartition(b") ")[2].split()
-              for path in Path("/proc").glob("[0-9]*/stat"))
-    return sum(words[:2] == [b"Z", str(parent).encode()] for words in fields)
+    return sum(status_of(process)[:2] == [b"Z", str(parent).encode()]
+               for process in Path("/proc").glob("[0-9]*"))
