@@ -77,9 +77,9 @@ static struct process_gap find_gap(const struct accel_device *device,
 
 	if (seen->all_told || device->state == ACCEL_STATE_UNBOUND)
 		return (struct process_gap){ NULL, false };
-	if (device->state == ACCEL_STATE_PASSTHROUGH)
+	if (device->state == ACCEL_STATE_PASSTHROUGH && !seen->holder_visible)
 		unsearched = "a virtual machine's processes cannot be seen from its host";
-	else if (!unsearched && !accel_device_get_node(device, 0))
+	else if (!unsearched && !seen->holder_visible && !accel_device_get_node(device, 0))
 		unsearched = "no node of the device is known, and no library named its processes";
 	return (struct process_gap){ unsearched, !seen->compute_told && !sleeps };
 }

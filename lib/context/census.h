@@ -36,10 +36,11 @@ struct use {
 
 struct census_device {
 	bool awake;
-	bool silent;	   /* a source that should have answered did not */
-	bool all_told;	   /* by NVML, so that other holders of its node only look on */
-	bool compute_told; /* by KFD */
-	double shared_use; /* the percentage that its processes share */
+	bool silent;	     /* a source that should have answered did not */
+	bool all_told;	     /* by NVML, so that other holders of its node only look on */
+	bool compute_told;   /* by KFD */
+	bool holder_visible; /* it is passed through, and whoever has it shows in /proc */
+	double shared_use;   /* the percentage that its processes share */
 };
 
 /* A holding of a node that has fdinfo. */
