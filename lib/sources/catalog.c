@@ -6,6 +6,7 @@
 #include "model/text.h"
 
 #define IS_DISPLAY(class_id) ((class_id) >> 8 == 0x03)
+#define DEVICE_MI300A 0x74a0
 
 /* Consoles share the display class and crypto engines the co-processor's, so vendors opt in. */
 static const struct vendor vendors[] = {
@@ -212,4 +213,45 @@ bool catalog_nvidia_is_integrated(int device_id, const char *name)
 	if (device_id == 0x2e12 || device_id == 0x2b00 || (gb10 && (!gb10[4] || gb10[4] == ' ')))
 		return true;
 	return name && (strstr(name, "Thor") || strstr(name, "(nvgpu)"));
+}
+
+int catalog_amd_is_integrated(int device_id, const char *target)
+{
+	static const char *const apus[] = { "700",  "801",  "902",  "90c", "1013",
+					    "1033", "1035", "1036", "1103" };
+	static const char *const cards[] = {
+		"701",	"802",	"803",	"900",	"904",	"906",	"908",
+		"90a",	"950",	"1010", "1011", "1012", "1030", "1031",
+		"1032", "1034", "1100", "1101", "1102", "1200", "1201"
+	};
+	const char *number = target ? text_after(target, "gfx") : NULL;
+
+	if (device_id == DEVICE_MI300A)
+		return 1;
+	if (!number)
+		return -1;
+
+	/* The MI300A shares its target with the discrete MI300X. Every gfx115x is an APU. */
+	if (text_equal(number, "942"))
+		return device_id < 0 ? -1 : 0;
+	if (text_after(number, "115"))
+		return 1;
+	for (size_t i = 0; i < ARRAY_SIZE(apus); i++)
+		if (text_equal(apus[i], number))
+			return 1;
+	for (size_t i = 0; i < ARRAY_SIZE(cards); i++)
+		if (text_equal(cards[i], number))
+			return 0;
+	return -1;
+}
+
+bool catalog_name_is_generic(const char *name)
+{
+	static const char *const names[] = { "AMD Radeon Graphics", "Graphics Device",
+					     "NVIDIA Graphics Device", "Intel(R) Graphics" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
+		if (text_equal(names[i], name))
+			return true;
+	return false;
 }

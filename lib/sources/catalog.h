@@ -75,3 +75,9 @@ void catalog_infer_from_driver(const char *driver, struct pci_ids *ids);
 
 /* Whether an NVIDIA GPU on PCI has no memory of its own. The name may be NULL. */
 bool catalog_nvidia_is_integrated(int device_id, const char *name);
+
+/* Likewise for AMD: 1, 0, or -1 if neither the id (or -1) nor the target ("gfx942", NULL) tells. */
+int catalog_amd_is_integrated(int device_id, const char *target);
+
+/* Whether it is what a vendor's software calls any product that it does not know. */
+bool catalog_name_is_generic(const char *name);
