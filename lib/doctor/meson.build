@@ -1,0 +1,6 @@
+sources += files(
+  'diagnosis.c',
+  'hardware.c',
+  'setup.c',
+  'visibility.c',
+)

@@ -1,0 +1,6 @@
+sources += files(
+  'aer.c',
+  'bus.c',
+  'pci.c',
+  'platform.c',
+)

@@ -1,0 +1,9 @@
+if get_option('cuda')
+  sources += files(
+    'contexts.c',
+    'cuda.c',
+    'driver.c',
+  )
+else
+  sources += files('left_out.c')
+endif

@@ -1,0 +1,4 @@
+sources += files(
+  'run.c',
+  'tools.c',
+)
