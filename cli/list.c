@@ -14,7 +14,7 @@
 #include "units.h"
 
 /* A partition has fewer keys than a device, since it shares the others with its parent. */
-#define PARTITION_KEYS "index,id,name,uuid,memory_total_bytes,accessible,nodes,aliases"
+#define PARTITION_KEYS "index,id,name,uuid,memory_total_bytes,accessible,nodes,aliases,stable_id"
 
 static void print_help(void)
 {
@@ -195,12 +195,21 @@ static void print_inventory(const struct machine *machine, const struct options 
 	rows_free(&rows);
 }
 
+static void add_default_columns(struct columns *columns, const struct options *options)
+{
+	for (size_t i = 0; property_at(i); i++)
+		if (options->format != FORMAT_CSV || !property_at(i)->not_in_csv)
+			columns_add(columns, property_at(i)->name, false);
+}
+
 static enum exit_status run(const struct options *options)
 {
 	struct columns columns = { 0 };
 	struct machine machine;
 
-	if (!columns_add(&columns, options->fields ? options->fields : "all", false))
+	if (!options->fields)
+		add_default_columns(&columns, options);
+	else if (!columns_add(&columns, options->fields, false))
 		return EXIT_BAD_USAGE;
 
 	enum exit_status status = machine_open(&machine, options);

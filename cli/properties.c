@@ -145,6 +145,9 @@ static const struct property properties[] = {
 	{ "virtualization", "VIRTUAL", .text = accel_device_get_virtualization },
 	{ "partition_mode", "MODE", .text = accel_device_get_partition_mode },
 	{ "partitions", "PARTITIONS", .number = count_partitions },
+	{ "stable_id", "STABLE ID", .text = accel_device_get_stable_id, .not_in_csv = true },
+	{ "model", "MODEL", .text = accel_device_get_model, .not_in_csv = true },
+	{ "iommu_group", "IOMMU", .number = accel_device_get_iommu_group, .not_in_csv = true },
 };
 
 const struct property *property_at(size_t index)

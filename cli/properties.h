@@ -16,6 +16,9 @@ struct property {
 	int (*flag)(const struct accel_device *device);
 	int64_t (*bytes)(const struct accel_device *device);
 	json_t *(*json)(const struct accel_device *device);
+
+	/* Only --fields adds it to CSV, whose default columns never change. */
+	bool not_in_csv;
 };
 
 /* NULL past the last, or if there is none of that name. */

@@ -2,7 +2,7 @@
 # What ./dev needs, and how it gets it. $top is the checkout.
 
 build_packages=(gcc libc6-dev binutils meson ninja-build pkg-config libjansson-dev libexpat1-dev libevent-dev libncurses-dev pci.ids libdrm-common)
-test_packages=(libcmocka-dev python3-pytest tmux)
+test_packages=(libcmocka-dev python3-pytest python3-pytest-xdist tmux)
 check_packages=(g++ clang libclang-rt-dev clang-format clang-tidy shellcheck flake8 mypy git)
 peer_packages=(graphviz hwloc rocm-smi libze-dev libze1 libfuse3-dev)
 
@@ -50,6 +50,7 @@ is_usable() {
 	libncurses-dev) pkg-config --exists ncursesw ;;
 	libcmocka-dev) pkg-config --exists cmocka ;;
 	python3-pytest) command -v pytest-3 || command -v pytest ;;
+	python3-pytest-xdist) "$(command -v pytest-3 || echo pytest)" --help | grep -e --numprocesses ;;
 	golang-go) command -v go ;;
 	python3-venv) python3 -c 'import ensurepip' ;;
 	hwloc) command -v lstopo-no-graphics ;;

@@ -95,14 +95,29 @@ accel_device_get_inventory(const struct accel_device *device);
 /* A device's place in the inventory, or a partition's number within its parent. */
 ACCEL_API size_t accel_device_get_index(const struct accel_device *device);
 
-/* A UUID that is unique on the machine, else the PCI address, else a stable name. Never NULL. */
+/*
+ * A UUID that is unique on the machine, else the stable id. It follows a card to another slot, but
+ * only a working driver knows it, so two processes can give one device different ids. An Intel
+ * GPU's id is always its stable id. Never NULL.
+ */
 ACCEL_API const char *accel_device_get_id(const struct accel_device *device);
+
+/*
+ * The device's place: its PCI address, or a platform device's name. It is the same in every
+ * process, whether or not a driver is bound, so use it as the key of what you store about a
+ * machine. A partition adds "/" and its index. Where no source knows the place, as under WSL, it is
+ * the UUID or else a source's own number. Never NULL.
+ */
+ACCEL_API const char *accel_device_get_stable_id(const struct accel_device *device);
 
 /* "nvidia", "amd", "intel", "tenstorrent", "aws", "google", "nec" and so on. */
 ACCEL_API const char *accel_device_get_vendor(const struct accel_device *device);
 
 /* The driver's name for it, else the id databases', else one made of its ids. Never NULL. */
 ACCEL_API const char *accel_device_get_name(const struct accel_device *device);
+
+/* A short name that is the same from every source, such as "H100" or "MI300X". NULL if unknown. */
+ACCEL_API const char *accel_device_get_model(const struct accel_device *device);
 ACCEL_API enum accel_kind accel_device_get_kind(const struct accel_device *device);
 ACCEL_API enum accel_state accel_device_get_state(const struct accel_device *device);
 ACCEL_API const char *accel_device_get_uuid(const struct accel_device *device);
@@ -114,6 +129,9 @@ ACCEL_API const char *accel_device_get_board_id(const struct accel_device *devic
 ACCEL_API const char *accel_device_get_pci_address(const struct accel_device *device);
 ACCEL_API int accel_device_get_pci_vendor_id(const struct accel_device *device);
 ACCEL_API int accel_device_get_pci_device_id(const struct accel_device *device);
+
+/* N in /sys/kernel/iommu_groups/N and /dev/vfio/N; -1 if it is unknown or there is no IOMMU. */
+ACCEL_API int accel_device_get_iommu_group(const struct accel_device *device);
 
 ACCEL_API const char *accel_device_get_driver(const struct accel_device *device);
 ACCEL_API const char *accel_device_get_driver_version(const struct accel_device *device);

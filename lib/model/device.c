@@ -185,6 +185,21 @@ const char *accel_device_get_id(const struct accel_device *device)
 	return device->id;
 }
 
+const char *accel_device_get_stable_id(const struct accel_device *device)
+{
+	return device->key;
+}
+
+const char *accel_device_get_model(const struct accel_device *device)
+{
+	return device_whole(device)->text[ATTR_MODEL];
+}
+
+int accel_device_get_iommu_group(const struct accel_device *device)
+{
+	return small_number(device_whole(device), ATTR_IOMMU_GROUP);
+}
+
 const char *accel_device_get_vendor(const struct accel_device *device)
 {
 	return device_whole(device)->text[ATTR_VENDOR];

@@ -38,6 +38,10 @@ enum attribute_key {
 	ATTR_PARTITION_MODE,
 	ATTR_UNCORRECTED_ERRORS, /* two counts that bear on health */
 	ATTR_PCIE_ERRORS,
+	ATTR_MODEL,
+	ATTR_IOMMU_GROUP,
+	ATTR_DRIVER_OVERRIDE, /* the only driver that may bind to an unbound device */
+	ATTR_SLOT_WIDTH,      /* the most lanes that the PCIe port above it offers */
 
 	ATTR_NAME,
 	ATTR_MEMORY_TOTAL,

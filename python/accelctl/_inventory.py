@@ -66,6 +66,9 @@ class Device:
     virtualization: str | None
     partition_mode: str | None
     partitions: tuple[Device, ...]
+    stable_id: str = ""
+    model: str | None = None
+    iommu_group: int | None = None
 
 
 @dataclass(frozen=True)
@@ -132,7 +135,10 @@ def read_device(device: Handle) -> Device:
                  for alias, name in enumerate(_ALIASES)},
         virtualization=lib.device_get_virtualization(device),
         partition_mode=lib.device_get_partition_mode(device),
-        partitions=tuple(map(read_device, each(lib.device_get_partition, device))))
+        partitions=tuple(map(read_device, each(lib.device_get_partition, device))),
+        stable_id=lib.device_get_stable_id(device),
+        model=lib.device_get_model(device),
+        iommu_group=integer(lib.device_get_iommu_group(device)))
 
 
 def read_inventory(inventory: Handle) -> Inventory:

@@ -12,6 +12,8 @@ set -e
 tree=$1; shift
 touch "$tree/dev/null"
 mount --bind /dev/null "$tree/dev/null"
+mkdir -p "$tree/dev/shm"
+mount --bind /dev/shm "$tree/dev/shm" # the tests' own files may lie there
 mount --bind "$tree/sys" /sys
 mount --bind "$tree/proc/driver" /proc/driver
 mount --rbind "$tree/dev" /dev
