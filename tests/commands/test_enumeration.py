@@ -73,6 +73,14 @@ def test_node_and_cpus_are_not_inferred_from_each_other(tree, accelctl, files, e
     assert pick(accelctl.devices()[0], "numa_node", "cpus") == expected
 
 
+def test_the_iommu_group_is_told_whatever_the_driver(tree, accelctl):
+    for slot, (driver, group) in enumerate([("vfio-pci", 0), (None, 117), ("nouveau", None)]):
+        device = tree.pci(f"0000:01:0{slot}.0", 0x10de, 0x1eb8, driver=driver)
+        if group is not None:
+            link(device / "iommu_group", tree.root / f"sys/kernel/iommu_groups/{group}")
+    assert [device["iommu_group"] for device in accelctl.devices()] == [0, 117, None]
+
+
 def test_an_unknown_driver_gives_what_is_standard(tree, accelctl):
     tree.pci("0000:01:00.0", 0x17cb, 0xa100, 0x120000, "qaic",
              {"accel/accel4/dev": "261:4", "hwmon/hwmon0/temp1_input": 44000})

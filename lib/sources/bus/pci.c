@@ -116,6 +116,22 @@ static enum accel_state binding_state(const struct pci_ids *ids, const char *dri
 	return ACCEL_STATE_OK;
 }
 
+static void describe_binding(const struct directory *device, const char *driver)
+{
+	char buffer[SYSFS_PAGE_SIZE];
+
+	if (!host_link_name(device->host, directory_path(device, "iommu_group").text, buffer,
+			    sizeof(buffer)))
+		emit_number(device->sink, ATTR_IOMMU_GROUP, text_numbered(buffer, ""));
+	if (*driver)
+		return;
+
+	const char *override = sysfs_text(device, "driver_override", buffer, sizeof(buffer));
+
+	if (!text_equal(override, "(null)"))
+		emit_text(device->sink, ATTR_DRIVER_OVERRIDE, override);
+}
+
 static enum accel_state pci_describe(const struct directory *device, const char *name,
 				     const struct pci_ids *ids, const char *driver)
 {
@@ -133,6 +149,7 @@ static enum accel_state pci_describe(const struct directory *device, const char 
 	if (ids->vendor == VENDOR_AMD)
 		emit_number(sink, ATTR_PCI_REVISION, sysfs_number(device, "revision", 16, 0xff));
 	describe_product(device, address, ids);
+	describe_binding(device, driver);
 	return binding_state(ids, driver);
 }
 
