@@ -41,7 +41,6 @@ enum attribute_key {
 	ATTR_MODEL,
 	ATTR_IOMMU_GROUP,
 	ATTR_DRIVER_OVERRIDE, /* the only driver that may bind to an unbound device */
-	ATTR_SLOT_WIDTH,      /* the most lanes that the PCIe port above it offers */
 
 	ATTR_NAME,
 	ATTR_MEMORY_TOTAL,
@@ -53,6 +52,7 @@ enum attribute_key {
 	ATTR_KFD_NODE,
 	ATTR_KFD_UUID,
 	ATTR_UNIT_COUNT,
+	ATTR_OPEN_FUNCTIONS, /* unlisted virtual functions that a runtime would number */
 
 	/* In the order of enum accel_alias. */
 	ATTR_ALIAS_NVML,
@@ -71,7 +71,9 @@ enum attribute_key {
 	ATTR_INTERFACE,
 	ATTR_DEGRADED, /* a reason why it is so now, as is the next */
 	ATTR_FAILED,
-	ATTR_NOTE, /* a diagnostic; a scan may give them too */
+	ATTR_HEALTH_UNKNOWN,  /* why a source that should know the health could not read it */
+	ATTR_NOTE,	      /* a diagnostic; a scan may give them too */
+	ATTR_PROCESS_COMMAND, /* only in answer to an inquiry; see process_reply.h */
 
 	/* These may come with a sample too. */
 	ATTR_STATE,
