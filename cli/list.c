@@ -115,6 +115,9 @@ static void add_cell(struct table *table, const struct column *column,
 
 	if (!strcmp(name, "state"))
 		table_add_state(table, device, accel_device_get_state(device));
+	else if (overview && !strcmp(name, "iommu_group") &&
+		 accel_device_get_state(device) != ACCEL_STATE_PASSTHROUGH)
+		table_add_blank(table); /* so only a host of virtual machines has the column */
 	else if (overview && !strcmp(name, "memory_total_bytes"))
 		table_add_cell(table, memory_text(device), tone_of_device(device));
 	else
@@ -136,6 +139,7 @@ static void print_table(const struct rows *rows, const struct columns *chosen)
 		{ "architecture", 6, true },
 		{ "driver", 3, true },
 		{ "driver_version", 7, true },
+		{ "iommu_group", 3, true },
 		{ "numa_node", 4, true },
 		{ "cpus", 5, true },
 		{ "state", 0, false },

@@ -4,6 +4,7 @@
 
 #include "context/census.h"
 #include "host/record.h"
+#include "host/vfio.h"
 #include "model/text.h"
 
 #define KFD_NODE "/dev/kfd"
@@ -46,6 +47,43 @@ static bool add_nodes(struct name_list *nodes, const struct accel_device *device
 	return stored;
 }
 
+/* Those by which a virtual machine has the device or a share of it. The caller frees them. */
+static struct name_list list_vfio_nodes(struct census *census, const struct accel_device *device)
+{
+	const struct accel_context *context = census->context;
+	const char *driver = accel_device_get_driver(device);
+	size_t slot = (size_t)device->slot[ORIGIN_BUS];
+	struct name_list nodes = { 0 };
+
+	if (!driver || slot >= context->bus_count || accel_device_get_iommu_group(device) < 0)
+		return nodes;
+
+	struct path directory = bus_device_path(&context->bus[slot]);
+
+	if (strstr(driver, "vfio"))
+		census->failed |= vfio_add_nodes(context->host, directory.text, &nodes) != 0;
+	census->failed |=
+		vfio_add_virtual_function_nodes(context->host, directory.text, &nodes) != 0;
+	return nodes;
+}
+
+static bool add_vfio_nodes(struct census *census, struct name_list *nodes,
+			   const struct accel_device *device)
+{
+	struct name_list own = list_vfio_nodes(census, device);
+	bool stored = true;
+
+	for (size_t i = 0; i < own.count; i++)
+		stored &= add_node(nodes, own.names[i]);
+
+	/* Nothing can use a device on pci-stub. Xen's guests, on pciback, are no processes. */
+	census->devices[device->index].holder_visible =
+		device->state == ACCEL_STATE_PASSTHROUGH &&
+		(own.count || text_equal(accel_device_get_driver(device), "pci-stub"));
+	name_list_free(&own);
+	return stored;
+}
+
 void census_choose_nodes(struct census *census)
 {
 	const struct accel_inventory *inventory = census->list->inventory;
@@ -55,6 +93,7 @@ void census_choose_nodes(struct census *census)
 
 	for (size_t i = 0; i < inventory->device_count; i++) {
 		stored &= add_nodes(&nodes, inventory->devices[i]);
+		stored &= add_vfio_nodes(census, &nodes, inventory->devices[i]);
 		for (size_t k = 0; k < inventory->devices[i]->partition_count; k++)
 			stored &= add_nodes(&nodes, inventory->devices[i]->partitions[k]);
 	}
@@ -116,18 +155,23 @@ static void add_descriptor(struct census *census, const struct holding *holding,
 				     (size_t)(use - census->uses), SIZE_MAX };
 }
 
+/* NULL if the process is to be left out, or memory ran out. */
+static struct use *use_of_holder(struct census *census, const struct accel_device *device, int pid)
+{
+	if (census->devices[device_whole(device)->index].all_told || census_is_worker(census, pid))
+		return NULL;
+
+	const struct process_identity *identity = census_identify(census, pid);
+
+	return identity ? census_use(census, device, pid, identity) : NULL;
+}
+
 static void take_holding(struct census *census, const struct holdings *holdings, size_t index)
 {
 	const struct holding *holding = &holdings->items[index];
 	const char *node = census->memory->nodes.names[holding->node];
 	const struct accel_device *device = find_owner(census->list->inventory, node);
-
-	if (!device || census->devices[device_whole(device)->index].all_told ||
-	    census_is_worker(census, holding->pid))
-		return;
-
-	const struct process_identity *identity = census_identify(census, holding->pid);
-	struct use *use = identity ? census_use(census, device, holding->pid, identity) : NULL;
+	struct use *use = device ? use_of_holder(census, device, holding->pid) : NULL;
 	bool is_drm = text_after(node, "/dev/dri/");
 
 	if (!use)
@@ -143,6 +187,26 @@ static void take_holding(struct census *census, const struct holdings *holdings,
 		use->process.computes |= also_holds(census, holdings, index, CUDA_NODE);
 	else
 		use->process.computes |= !strstr(node, "control");
+}
+
+/* Devices can share an IOMMU group, and then its holder has them all. */
+static void take_vfio_holdings(struct census *census, const struct holdings *holdings,
+			       const struct accel_device *device)
+{
+	struct name_list own = list_vfio_nodes(census, device);
+
+	for (size_t i = 0; own.count && i < holdings->count; i++) {
+		const struct holding *holding = &holdings->items[i];
+
+		if (!name_list_has(&own, census->memory->nodes.names[holding->node]))
+			continue;
+
+		struct use *use = use_of_holder(census, device, holding->pid);
+
+		if (use)
+			use->process.computes = true;
+	}
+	name_list_free(&own);
 }
 
 static const char *report_failure(struct census *census, int result)
@@ -162,12 +226,15 @@ static const char *report_failure(struct census *census, int result)
 
 const char *census_find_holders(struct census *census)
 {
+	const struct accel_inventory *inventory = census->list->inventory;
 	struct holdings holdings = { 0 };
 	int result = host_find_holders(census->context->host, &census->memory->holders,
 				       &census->memory->nodes, &holdings);
 
 	for (size_t i = 0; i < holdings.count; i++)
 		take_holding(census, &holdings, i);
+	for (size_t i = 0; holdings.count && i < inventory->device_count; i++)
+		take_vfio_holdings(census, &holdings, inventory->devices[i]);
 	free(holdings.items);
 	if (result)
 		return report_failure(census, result);

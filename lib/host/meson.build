@@ -20,4 +20,5 @@ sources += files(
   'state_dir.c',
   'system.c',
   'tape.c',
+  'vfio.c',
 )

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: MIT */
+#include "host/vfio.h"
+
+#include <errno.h>
+
+#include "model/text.h"
+
+#define MAX_VIRTUAL_FUNCTIONS 256
+
+/* Returns the group's number, or a negative errno. */
+static int read_group(struct host *host, const char *device)
+{
+	char name[32];
+	int result =
+		host_link_name(host, path_of("%s/iommu_group", device).text, name, sizeof(name));
+
+	if (result)
+		return result;
+
+	int group = text_numbered(name, "");
+
+	return group < 0 ? -EINVAL : group;
+}
+
+/*
+ * A device's descriptor that came from its group is anonymous, so the group's node has to tell,
+ * which QEMU keeps open. With iommufd there is a node for the device alone.
+ */
+static int add_nodes(struct host *host, const char *device, int group, struct name_list *nodes)
+{
+	struct name_list names;
+
+	if (name_list_add(nodes, path_of("/dev/vfio/%d", group).text) ||
+	    name_list_add(nodes, path_of("/dev/vfio/noiommu-%d", group).text))
+		return -ENOMEM;
+
+	int result = host_list(host, path_of("%s/vfio-dev", device).text, "vfio", &names);
+
+	for (size_t i = 0; !result && i < names.count; i++)
+		result = name_list_add(nodes, path_of("/dev/vfio/devices/%s", names.names[i]).text);
+	name_list_free(&names);
+	return result == -ENOMEM ? result : 0;
+}
+
+int vfio_add_nodes(struct host *host, const char *device, struct name_list *nodes)
+{
+	int group = read_group(host, device);
+
+	if (group < 0)
+		return group == -ENOMEM ? group : 0;
+	return add_nodes(host, device, group, nodes);
+}
+
+int vfio_add_virtual_function_nodes(struct host *host, const char *device, struct name_list *nodes)
+{
+	int result = 0;
+
+	for (int i = 0; !result && i < MAX_VIRTUAL_FUNCTIONS; i++) {
+		struct path function = path_of("%s/virtfn%d", device, i);
+		int group = read_group(host, function.text);
+
+		if (group < 0)
+			return group == -ENOMEM ? group : 0;
+		result = add_nodes(host, function.text, group, nodes);
+	}
+	return result;
+}
