@@ -1,4 +1,5 @@
 sources += files(
+  'binding.c',
   'diagnosis.c',
   'hardware.c',
   'setup.c',

@@ -1,64 +1,15 @@
 /* SPDX-License-Identifier: MIT */
-/* Checks of the software around a device: its driver, its library and our access to its nodes. */
+/* Checks of the software around a device: its library and our access to its nodes. */
 #include <errno.h>
 #include <string.h>
 
 #include "doctor/doctor.h"
+#include "host/access.h"
 #include "host/accounts.h"
 #include "model/text.h"
 #include "sources/catalog.h"
 
 #define GROUP_MAY_USE 060
-
-static const char *driver_to_load(const struct accel_device *device)
-{
-	bool npu = accel_device_get_kind(device) == ACCEL_KIND_NPU;
-
-	switch (accel_device_get_pci_vendor_id(device)) {
-	case VENDOR_NVIDIA:
-		return "nvidia";
-	case VENDOR_AMD:
-		return "amdgpu";
-	case VENDOR_AMD_CPU:
-		return npu ? "amdxdna" : NULL;
-	case VENDOR_INTEL:
-		return npu						 ? "intel_vpu"
-		       : accel_device_get_kind(device) == ACCEL_KIND_GPU ? "-a i915 xe"
-									 : NULL;
-	case VENDOR_HABANA:
-		return "habanalabs";
-	case VENDOR_TENSTORRENT:
-		return "tenstorrent";
-	case VENDOR_AWS:
-		return "neuron";
-	default:
-		return NULL;
-	}
-}
-
-void examine_binding(struct examination *exam, const struct accel_device *device)
-{
-	const char *module = driver_to_load(device), *driver = accel_device_get_driver(device);
-	struct phrase load = phrase_of(" and run 'sudo modprobe %s'", module ? module : "");
-
-	if (device->state == ACCEL_STATE_UNBOUND)
-		add_finding(
-			exam, ACCEL_SEVERITY_FAULT, "no_driver", device,
-			phrase_of(
-				"Install its kernel driver%s. If that fails, 'sudo dmesg' says why; Secure Boot refuses unsigned modules.",
-				module ? load.text : "")
-				.text,
-			"No kernel driver is bound to it");
-	else if (device->state == ACCEL_STATE_PASSTHROUGH)
-		add_finding(exam, ACCEL_SEVERITY_NOTE, "passthrough", device, NULL,
-			    "It is bound to %s, for a virtual machine", driver ? driver : "a stub");
-	else if (device->state == ACCEL_STATE_ASLEEP)
-		add_finding(exam, ACCEL_SEVERITY_NOTE, "asleep", device, NULL,
-			    "It sleeps to save power, and was not woken to be examined");
-	else if (text_equal(driver, "nouveau"))
-		add_finding(exam, ACCEL_SEVERITY_NOTE, "nouveau", device, NULL,
-			    "Its driver is nouveau, with which CUDA does not work");
-}
 
 static bool is_in_container(struct host *host)
 {
@@ -114,8 +65,11 @@ static void explain_forbidden_node(struct examination *exam, const struct accel_
 	struct phrase group = host_group_name(exam->host, status.group), mend;
 
 	exam->out_of_memory |= host_take_lack_of_memory(exam->host);
-	if (status.group && (status.mode & GROUP_MAY_USE) == GROUP_MAY_USE &&
-	    (status.mode & 06) != 06)
+	if (host_cgroup_denies(exam->host, node))
+		mend = phrase_of(
+			"Its mode allows it, but a device cgroup refuses. Ask the scheduler or the container's runtime for the device.");
+	else if (status.group && (status.mode & GROUP_MAY_USE) == GROUP_MAY_USE &&
+		 (status.mode & 06) != 06)
 		mend = is_in_container(exam->host)
 			       ? phrase_of(
 					 "Start the container with '--group-add %u'; on a host, join the group %s.",

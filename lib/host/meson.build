@@ -1,4 +1,5 @@
 sources += files(
+  'access.c',
   'accounts.c',
   'child.c',
   'confine.c',

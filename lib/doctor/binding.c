@@ -1,0 +1,155 @@
+/* SPDX-License-Identifier: MIT */
+/* Checks of which kernel driver a device is bound to, and of why it has none. */
+#include <string.h>
+
+#include "doctor/doctor.h"
+#include "model/text.h"
+#include "sources/catalog.h"
+
+#define ANY_KIND (-1)
+
+static const struct module {
+	int vendor, kind;
+	const char *name;
+	const char *driver; /* its name on the PCI bus */
+} modules[] = {
+	{ VENDOR_NVIDIA, ANY_KIND, "nvidia", "nvidia" },
+	{ VENDOR_AMD, ANY_KIND, "amdgpu", "amdgpu" },
+	{ VENDOR_AMD_CPU, ACCEL_KIND_NPU, "amdxdna", "amdxdna" },
+	{ VENDOR_INTEL, ACCEL_KIND_NPU, "intel_vpu", "intel_vpu" },
+	{ VENDOR_INTEL, ACCEL_KIND_GPU, "i915", "i915" },
+	{ VENDOR_INTEL, ACCEL_KIND_GPU, "xe", "xe" },
+	{ VENDOR_HABANA, ANY_KIND, "habanalabs", "habanalabs" },
+	{ VENDOR_TENSTORRENT, ANY_KIND, "tenstorrent", "tenstorrent" },
+	{ VENDOR_AWS, ANY_KIND, "neuron", "neuron-driver" },
+};
+
+/* The modules that could drive a device. Each text is their names, with a space before each. */
+struct candidates {
+	struct phrase loaded, missing;
+};
+
+static bool is_for(const struct module *module, const struct accel_device *device)
+{
+	return module->vendor == accel_device_get_pci_vendor_id(device) &&
+	       (module->kind == ANY_KIND || module->kind == (int)accel_device_get_kind(device));
+}
+
+static bool has_pci_driver(struct host *host, const char *driver)
+{
+	return host_exists(host, path_of("/sys/bus/pci/drivers/%s", driver).text);
+}
+
+/* With nomodeset, a module can be loaded and have no driver on the bus. */
+static bool is_loaded(struct host *host, const struct module *module)
+{
+	return has_pci_driver(host, module->driver) ||
+	       host_exists(host, path_of("/sys/module/%s", module->name).text);
+}
+
+static struct candidates find_candidates(struct host *host, const struct accel_device *device,
+					 const char *override)
+{
+	struct candidates found = { .loaded.text = "", .missing.text = "" };
+
+	for (const struct module *at = modules; at < modules + ARRAY_SIZE(modules); at++) {
+		if (!is_for(at, device) || (override && !text_equal(override, at->driver)))
+			continue;
+
+		struct phrase *names = is_loaded(host, at) ? &found.loaded : &found.missing;
+
+		*names = phrase_of("%s %s", names->text, at->name);
+	}
+	return found;
+}
+
+static struct phrase probe_command(const struct accel_device *device)
+{
+	return phrase_of("'echo %s | sudo tee /sys/bus/pci/drivers_probe'",
+			 accel_device_get_pci_address(device));
+}
+
+/* The override can be any text, so it is kept out of the commands. */
+static void explain_override(struct examination *exam, const struct accel_device *device,
+			     const char *override)
+{
+	const char *for_guest = "";
+
+	if (text_equal(override, "vfio-pci"))
+		for_guest =
+			has_pci_driver(exam->host, override)
+				? " For a virtual machine, run only the second; if that fails, check that the IOMMU is on."
+				: " For a virtual machine, run 'sudo modprobe vfio-pci'.";
+
+	struct phrase mend = phrase_of(
+		"To use it on this machine, run 'echo | sudo tee /sys/bus/pci/devices/%s/driver_override' and then %s.%s",
+		accel_device_get_pci_address(device), probe_command(device).text, for_guest);
+
+	add_finding(exam, ACCEL_SEVERITY_FAULT, "no_driver", device, mend.text,
+		    "No kernel driver is bound to it, and its driver_override allows only '%s'",
+		    override);
+}
+
+static void explain_loaded(struct examination *exam, const struct accel_device *device,
+			   const char *names)
+{
+	struct phrase mend = phrase_of(
+		"Run %s. If that fails, 'sudo dmesg' says why; the driver may be too old for the device, or lack its firmware.",
+		probe_command(device).text);
+
+	add_finding(exam, ACCEL_SEVERITY_FAULT, "no_driver", device, mend.text,
+		    "No kernel driver is bound to it, though its driver is loaded:%s", names);
+}
+
+static void explain_missing(struct examination *exam, const struct accel_device *device,
+			    const char *names)
+{
+	bool several = strchr(names, ' ') != strrchr(names, ' ');
+	struct phrase load = phrase_of(" and run 'sudo modprobe%s%s'", several ? " -a" : "", names);
+	struct phrase mend = phrase_of(
+		"Install its kernel driver%s. If that fails, 'sudo dmesg' says why; Secure Boot refuses unsigned modules.",
+		*names ? load.text : "");
+
+	add_finding(exam, ACCEL_SEVERITY_FAULT, "no_driver", device, mend.text,
+		    "No kernel driver is bound to it");
+}
+
+static void explain_unbound(struct examination *exam, const struct accel_device *device)
+{
+	const char *override = device->text[ATTR_DRIVER_OVERRIDE];
+	struct candidates found = find_candidates(exam->host, device, override);
+
+	if (!accel_device_get_pci_address(device) || *found.missing.text)
+		explain_missing(exam, device, found.missing.text);
+	else if (*found.loaded.text)
+		explain_loaded(exam, device, found.loaded.text);
+	else if (override)
+		explain_override(exam, device, override);
+	else
+		explain_missing(exam, device, "");
+}
+
+static void note_passthrough(struct examination *exam, const struct accel_device *device)
+{
+	const char *driver = accel_device_get_driver(device);
+	int group = accel_device_get_iommu_group(device);
+	struct phrase where = phrase_of(" (IOMMU group %d)", group);
+
+	add_finding(exam, ACCEL_SEVERITY_NOTE, "passthrough", device, NULL,
+		    "It is bound to %s, for a virtual machine%s", driver ? driver : "a stub",
+		    group < 0 ? "" : where.text);
+}
+
+void examine_binding(struct examination *exam, const struct accel_device *device)
+{
+	if (device->state == ACCEL_STATE_UNBOUND)
+		explain_unbound(exam, device);
+	else if (device->state == ACCEL_STATE_PASSTHROUGH)
+		note_passthrough(exam, device);
+	else if (device->state == ACCEL_STATE_ASLEEP)
+		add_finding(exam, ACCEL_SEVERITY_NOTE, "asleep", device, NULL,
+			    "It sleeps to save power, and was not woken to be examined");
+	else if (text_equal(accel_device_get_driver(device), "nouveau"))
+		add_finding(exam, ACCEL_SEVERITY_NOTE, "nouveau", device, NULL,
+			    "Its driver is nouveau, with which CUDA does not work");
+}

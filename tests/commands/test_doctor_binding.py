@@ -1,0 +1,50 @@
+"""What doctor advises for a card with no driver."""
+
+import json
+
+import pytest
+
+ADDRESS = "0000:03:00.0"
+RADEON, ARC = (0x1002, 0x73bf), (0x8086, 0xe20b)
+PROBE = f"echo {ADDRESS} | sudo tee /sys/bus/pci/drivers_probe"
+CLEAR = f"echo | sudo tee /sys/bus/pci/devices/{ADDRESS}/driver_override"
+
+
+def advice(tree, accelctl, ids, override, loaded):
+    tree.pci(ADDRESS, *ids, files={"driver_override": override})
+    for name in loaded:
+        (tree.root / "sys/bus/pci/drivers" / name).mkdir(parents=True)
+    (finding,) = json.loads(accelctl.run("doctor", "--json", status=1).stdout)["findings"]
+    assert finding["check"] == "no_driver"
+    return finding["cause"], finding["mend"]
+
+
+@pytest.mark.parametrize("ids, override, loaded, modules", [
+    (RADEON, "(null)", [], "amdgpu"), (RADEON, "amdgpu", [], "amdgpu"),
+    (ARC, "(null)", [], "-a i915 xe"), (ARC, "(null)", ["i915"], "xe"), (ARC, "xe", [], "xe")])
+def test_a_driver_that_is_not_loaded(tree, accelctl, ids, override, loaded, modules):
+    _, mend = advice(tree, accelctl, ids, override, loaded)
+    assert f"'sudo modprobe {modules}'" in mend and "driver_override" not in mend
+
+
+@pytest.mark.parametrize("override", ["(null)", "amdgpu"])
+def test_a_driver_that_is_loaded_and_did_not_bind(tree, accelctl, override):
+    cause, mend = advice(tree, accelctl, RADEON, override, ["amdgpu"])
+    assert "loaded: amdgpu" in cause
+    assert PROBE in mend and "dmesg" in mend and "modprobe" not in mend
+
+
+def test_a_module_that_did_not_register_its_driver(tree, accelctl):
+    tree.write({"sys/module/amdgpu/initstate": "live"})
+    assert "modprobe" not in advice(tree, accelctl, RADEON, "(null)", [])[1]
+
+
+@pytest.mark.parametrize("override, loaded, for_guest", [
+    ("none", ["amdgpu"], None), ("none", [], None), ("x'; reboot", ["amdgpu"], None),
+    ("vfio-pci", ["amdgpu"], "sudo modprobe vfio-pci"),
+    ("vfio-pci", ["amdgpu", "vfio-pci"], "IOMMU")])
+def test_an_override_that_keeps_the_driver_away(tree, accelctl, override, loaded, for_guest):
+    cause, mend = advice(tree, accelctl, RADEON, override, loaded)
+    assert f"driver_override allows only '{override}'" in cause
+    assert CLEAR in mend and PROBE in mend and "amdgpu" not in mend and "reboot" not in mend
+    assert for_guest in mend if for_guest else "virtual machine" not in mend
