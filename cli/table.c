@@ -231,16 +231,21 @@ enum tone tone_of_device(const struct accel_device *device)
 void table_add_state(struct table *table, const struct accel_device *device, enum accel_state state)
 {
 	enum accel_health health = accel_device_get_health(device);
-	const char *text = accel_state_name(state);
 	enum tone tone = tone_of_device(device);
+	char *text = state == ACCEL_STATE_OK ? NULL : text_copy(accel_state_name(state));
 
-	if (state == ACCEL_STATE_OK && health > ACCEL_HEALTH_OK)
-		text = accel_health_name(health);
-	else if (state == ACCEL_STATE_OK && !accel_device_get_accessible(device))
-		text = "no access";
+	/* The other states say by themselves that the device cannot be used. */
+	if (state == ACCEL_STATE_OK || state == ACCEL_STATE_ASLEEP) {
+		if (health > ACCEL_HEALTH_OK)
+			text_join(&text, ", ", accel_health_name(health));
+		if (!accel_device_get_accessible(device))
+			text_join(&text, ", ", "no access");
+	}
+	if (!text)
+		text = text_copy(accel_state_name(state));
 	if (health == ACCEL_HEALTH_FAILED)
 		tone = TONE_BAD;
 	else if (health == ACCEL_HEALTH_DEGRADED || state == ACCEL_STATE_UNBOUND)
 		tone = TONE_WARNING;
-	table_add_cell(table, text_copy(text), tone);
+	table_add_cell(table, text, tone);
 }

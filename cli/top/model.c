@@ -43,13 +43,11 @@ static struct condition without_throttling(const struct top *top, const struct a
 					   true };
 	if (state != ACCEL_STATE_OK)
 		return (struct condition){ name, STYLE_ASLEEP, false };
-	if (!accel_device_get_accessible(device))
-		return (struct condition){ label_of("no access"), STYLE_DIM, false };
 	return (struct condition){ name, health == ACCEL_HEALTH_OK ? STYLE_GOOD : STYLE_DIM,
 				   false };
 }
 
-struct condition top_condition(const struct top *top, const struct accel_device *device)
+static struct condition with_throttling(const struct top *top, const struct accel_device *device)
 {
 	struct condition condition = without_throttling(top, device);
 	double reasons = top_field(top, device, ACCEL_FIELD_THROTTLE_REASONS).value;
@@ -67,6 +65,19 @@ struct condition top_condition(const struct top *top, const struct accel_device 
 		condition.style = STYLE_WARNING;
 	}
 	free(names);
+	return condition;
+}
+
+struct condition top_condition(const struct top *top, const struct accel_device *device)
+{
+	struct condition condition = with_throttling(top, device);
+	enum accel_state state = accel_sample_get_state(top->snapshot->sample, device);
+
+	if (accel_device_get_accessible(device) || state > ACCEL_STATE_ASLEEP)
+		return condition;
+	if (!strcmp(condition.label.text, accel_state_name(ACCEL_STATE_OK)))
+		return (struct condition){ .label = label_of("no access"), .style = STYLE_DIM };
+	condition.label = label_of("%s, no access", condition.label.text);
 	return condition;
 }
 
