@@ -31,6 +31,7 @@ void examine_access(struct examination *exam, const struct accel_device *device)
 void examine_problem(struct examination *exam, const struct accel_error *problem);
 void examine_health(struct examination *exam, const struct accel_device *device);
 void examine_readings(struct examination *exam, const struct accel_device *device);
+void examine_link(struct examination *exam, const struct accel_device *device);
 void examine_visibility(struct examination *exam);
 
 /* Of a sample of every field, which the diagnosis does not keep. */

@@ -1,29 +1,33 @@
 /* SPDX-License-Identifier: MIT */
-/* Checks of the device itself: its health, its events, its clocks and its link. */
+/* Checks of the device itself: its health, its events and its clocks. */
 #include <inttypes.h>
 
 #include "doctor/doctor.h"
 #include "model/text.h"
 
-/* Above this, a link has had reason to come up to speed. */
-#define BUSY_PERCENT 50
-
-#define RESET                                                                                      \
-	"Stop its jobs and reset it (NVIDIA: 'sudo nvidia-smi -r -i ADDRESS'), or reboot. If it comes back, have the card replaced."
 #define REBOOT                                                                                     \
 	"Drain the machine and power it off and on. If it happens again, check the card's seating, power cables and cooling."
 
-static const char *mend_for_response(enum accel_response response)
+static const char *reset_advice(const struct accel_device *device)
+{
+	if (text_equal(accel_device_get_vendor(device), "nvidia"))
+		return "Stop its jobs and reset it with 'sudo nvidia-smi -r -i ADDRESS', or reboot. If it comes back, have the card replaced.";
+	return "Stop its jobs and reset it with its vendor's tool, or reboot. If it comes back, have the card replaced.";
+}
+
+static const char *mend_for_response(const struct accel_device *device,
+				     enum accel_response response)
 {
 	static const char *const mends[] = {
 		[ACCEL_RESPONSE_RESTART_APPLICATION] =
 			"Restart the application; the fault is most likely its own.",
 		[ACCEL_RESPONSE_INVESTIGATE] =
 			"Read the details in 'sudo dmesg'. If it happens again, drain the device.",
-		[ACCEL_RESPONSE_RESET_DEVICE] = RESET,
 		[ACCEL_RESPONSE_REBOOT_HOST] = REBOOT,
 	};
 
+	if (response == ACCEL_RESPONSE_RESET_DEVICE)
+		return reset_advice(device);
 	return NAME_IN(mends, response);
 }
 
@@ -44,7 +48,7 @@ static void examine_events(struct examination *exam, const struct accel_device *
 				    response >= ACCEL_RESPONSE_INVESTIGATE ? ACCEL_SEVERITY_FAULT
 				    : response				   ? ACCEL_SEVERITY_WARNING
 									   : ACCEL_SEVERITY_NOTE,
-				    "xid", device, mend_for_response(response),
+				    "xid", device, mend_for_response(device, response),
 				    "XID %" PRId64 ": %s", event->code,
 				    accel_event_get_meaning(event));
 	}
@@ -69,17 +73,24 @@ void examine_health(struct examination *exam, const struct accel_device *device)
 		add_finding(exam, ACCEL_SEVERITY_FAULT, "lost", device, REBOOT,
 			    "It is lost: it has fallen off the bus");
 	else if (state == ACCEL_STATE_UNRESPONSIVE && !has_problem(exam->sample, device))
-		add_finding(exam, ACCEL_SEVERITY_FAULT, "unresponsive", device, RESET,
+		add_finding(exam, ACCEL_SEVERITY_FAULT, "unresponsive", device,
+			    reset_advice(device),
 			    "Its driver does not answer, or says that it needs a reset");
 	examine_events(exam, device);
-	for (size_t i = 0; i < device->lists.count; i++)
-		if (device->lists.items[i].key == ATTR_DEGRADED ||
-		    device->lists.items[i].key == ATTR_FAILED)
-			add_finding(exam, ACCEL_SEVERITY_FAULT, "health", device, RESET,
-				    "It is unwell: %s",
-				    device->lists.items[i].text ? device->lists.items[i].text : "");
+	for (size_t i = 0; i < device->lists.count; i++) {
+		const struct attribute *item = &device->lists.items[i];
+		const char *reason = item->text ? item->text : "";
+
+		if (item->key == ATTR_DEGRADED || item->key == ATTR_FAILED)
+			add_finding(exam, ACCEL_SEVERITY_FAULT, "health", device,
+				    reset_advice(device), "It is unwell: %s", reason);
+		else if (item->key == ATTR_HEALTH_UNKNOWN)
+			add_finding(exam, ACCEL_SEVERITY_NOTE, "health_unknown", device, NULL,
+				    "Its health is unknown: %s", reason);
+	}
 	if (device->number[ATTR_UNCORRECTED_ERRORS] > 0)
-		add_finding(exam, ACCEL_SEVERITY_FAULT, "uncorrected_errors", device, RESET,
+		add_finding(exam, ACCEL_SEVERITY_FAULT, "uncorrected_errors", device,
+			    reset_advice(device),
 			    "Uncorrected ECC or RAS errors since its driver started: %" PRId64,
 			    device->number[ATTR_UNCORRECTED_ERRORS]);
 	if (device->number[ATTR_PCIE_ERRORS] > 0)
@@ -114,30 +125,6 @@ static void examine_throttling(struct examination *exam, const struct accel_devi
 		if ((unsigned)reasons & meanings[i].reason)
 			add_finding(exam, meanings[i].severity, "throttled", device,
 				    meanings[i].mend, "It is throttled by %s", meanings[i].cause);
-}
-
-static void examine_link(struct examination *exam, const struct accel_device *device)
-{
-	double width = accel_sample_get_value(exam->sample, device, ACCEL_FIELD_PCIE_WIDTH);
-	double widest = accel_sample_get_value(exam->sample, device, ACCEL_FIELD_PCIE_MAX_WIDTH);
-	double generation =
-		accel_sample_get_value(exam->sample, device, ACCEL_FIELD_PCIE_GENERATION);
-	double highest =
-		accel_sample_get_value(exam->sample, device, ACCEL_FIELD_PCIE_MAX_GENERATION);
-
-	if (accel_device_get_integrated(device) == 1)
-		return;
-	if (width > 0 && width < widest)
-		add_finding(
-			exam, ACCEL_SEVERITY_FAULT, "link_narrowed", device,
-			"Reseat the card and its riser, and check that the slot has that many lanes and shares none.",
-			"Its PCIe link is narrowed to x%d of x%d", (int)width, (int)widest);
-	if (generation < highest &&
-	    accel_sample_get_value(exam->sample, device, ACCEL_FIELD_UTILIZATION) > BUSY_PERCENT)
-		add_finding(exam, ACCEL_SEVERITY_NOTE, "link_slow", device,
-			    "If the slot can do more, check its speed in the firmware's settings.",
-			    "Under load, its PCIe link runs at generation %d of %d",
-			    (int)generation, (int)highest);
 }
 
 void examine_readings(struct examination *exam, const struct accel_device *device)

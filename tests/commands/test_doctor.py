@@ -36,7 +36,7 @@ def test_an_idle_link_and_a_sleeping_gpu_are_no_faults(tree, accelctl, nvml):
     ({"remap_failed": 1}, "health", "could not be remapped", "replaced"),
     ({"reasons": 0x40}, "throttled", "heat", "fans"),
     ({"reasons": 0x80}, "throttled", "power brake", "power supplies"),
-    ({"lanes": 8}, "link_narrowed", "x8 of x16", "Reseat"),
+    ({"lanes": 4}, "link_narrowed", "x4 of x16", "Reseat"),
     ({"nvmlDeviceGetUtilizationRates": "hang"}, "timeout", "nvmlDeviceGetUtilizationRates",
      "dmesg")])
 def test_a_sick_gpu(tree, accelctl, nvml, script, check, cause, mend):
@@ -66,7 +66,7 @@ def test_no_driver_and_amds_counters(tree, accelctl):
     findings = wrong(accelctl)
     assert [pick(finding, "check", "device") for finding in findings] == [
         ("no_driver", 0), ("uncorrected_errors", 1), ("pcie_errors", 1)]
-    assert "modprobe amdgpu" in findings[0]["mend"]
+    assert "loaded: amdgpu" in findings[0]["cause"]
 
 
 def as_recorded(accelctl, tmp_path, **answers):

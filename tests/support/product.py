@@ -57,7 +57,7 @@ class Product:
     def run(self, *words, status=0):
         done = subprocess.run(self.command(*words), env=self.env, capture_output=True,
                               encoding="utf-8", timeout=60)
-        assert done.returncode == status, done.stderr
+        assert status in (done.returncode, None), done.stderr
         return done
 
     def json(self, *words):
