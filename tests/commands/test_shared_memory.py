@@ -38,3 +38,20 @@ def test_an_mi300a_has_its_memory_once(tree, accelctl):
     tree.memory(126 * GIB)
     assert pick(accelctl.devices()[0], "integrated", "memory_total_bytes",
                 "usable_memory_bytes") == (True, None, 96 * GIB)
+
+
+@pytest.mark.parametrize("partitions", [1, 3])
+def test_each_mi300a_has_its_share_of_the_hosts_limit(tree, accelctl, partitions):
+    """Each shows the limit for the whole host as its GTT. The last has no KFD node."""
+    tree.memory(500 * GIB)
+    for index in range(4):
+        add_radeon(tree, f"0000:2{index}:00.0", {
+            "device": "0x74a0", "mem_info_vram_total": 0, "mem_info_vram_used": 0,
+            "mem_info_gtt_total": 480 * GIB,
+            "current_compute_partition": "SPX" if partitions == 1 else "TPX"})
+        for part in range(partitions if index < 3 else 0):
+            tree.kfd_node(4 + index * partitions + part, f"0000:2{index}:00.{part}",
+                          memory=120 * GIB // partitions, gfx_target_version=90402)
+    assert [device["usable_memory_bytes"] for device in accelctl.devices()] == [
+        120 * GIB] * 3 + [None]
+    accelctl.run("pick", "--count", 1, "--min-memory", "400G", status=1)

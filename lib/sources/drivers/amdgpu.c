@@ -7,6 +7,7 @@
 
 #include "model/pci_address.h"
 #include "model/text.h"
+#include "sources/catalog.h"
 #include "sources/drivers/gpu_metrics.h"
 #include "sources/drivers/ioctl_abi.h"
 #include "sources/drivers/nodes.h"
@@ -45,6 +46,15 @@ static void emit_kfd_node(struct sink *sink, const struct kfd_node *node)
 		emit_format(sink, ATTR_KFD_UUID, "GPU-%016" PRIx64, node->unique_id);
 }
 
+/* Empty if it is unknown. */
+static struct phrase target_name(const struct kfd_node *node)
+{
+	if (!node || node->target <= 0)
+		return (struct phrase){ "" };
+	return phrase_of("gfx%d%x%x", node->target / 10000, node->target / 100 % 100,
+			 node->target % 100);
+}
+
 static void describe_identity(struct card *card, const struct kfd_node *node)
 {
 	char buffer[SYSFS_PAGE_SIZE];
@@ -57,32 +67,10 @@ static void describe_identity(struct card *card, const struct kfd_node *node)
 	sysfs_emit_text(&card->directory, "serial_number", ATTR_BOARD_ID);
 	sysfs_emit_text(&card->directory, "vbios_version", ATTR_FIRMWARE_VERSION);
 	describe_module_version(card, "amdgpu");
-	if (node && node->target > 0)
-		emit_format(card_sink(card), ATTR_ARCHITECTURE, "gfx%d%x%x", node->target / 10000,
-			    node->target / 100 % 100, node->target % 100);
+	emit_text(card_sink(card), ATTR_ARCHITECTURE, target_name(node).text);
 }
 
-/* Each of these three gives 1, 0, or -1 if it cannot tell. */
-static int integrated_by_target(const struct card *card, int target)
-{
-	static const int apus[] = { 70000,  80001,  90002,  90012, 100103,
-				    100303, 100305, 100306, 110003 };
-	static const int cards[] = { 70001,  80002,  80003,  90000,  90004,  90006,  90008,  90010,
-				     90402,  90500,  100100, 100101, 100102, 100300, 100301, 100302,
-				     100304, 110000, 110001, 110002, 120000, 120001 };
-
-	/* The MI300A shares its target with the discrete MI300X. Every gfx115x is an APU. */
-	if (card->bus.device_id == DEVICE_MI300A || target / 100 == 1105)
-		return 1;
-	for (size_t i = 0; i < ARRAY_SIZE(apus); i++)
-		if (apus[i] == target)
-			return 1;
-	for (size_t i = 0; i < ARRAY_SIZE(cards); i++)
-		if (cards[i] == target)
-			return 0;
-	return -1;
-}
-
+/* Each of these two gives 1, 0, or -1 if it cannot tell. */
 static int integrated_by_metrics(struct card *card)
 {
 	char bytes[GPU_METRICS_SIZE];
@@ -108,7 +96,7 @@ static int integrated_by_query(struct card *card)
 /* No file says it outright, and the last two ways would wake the device. */
 static int find_integrated(struct card *card, const struct kfd_node *node)
 {
-	int integrated = integrated_by_target(card, node ? node->target : -1);
+	int integrated = catalog_amd_is_integrated(card->bus.device_id, target_name(node).text);
 
 	if (integrated < 0 && card_is_awake(card))
 		integrated = integrated_by_metrics(card);
@@ -117,14 +105,36 @@ static int find_integrated(struct card *card, const struct kfd_node *node)
 	return integrated;
 }
 
-static void describe_memory(struct card *card, const struct kfd_node *node, bool partitioned)
+/*
+ * Each MI300A shows the whole host's limit as its GTT, but KFD divides that among the NUMA nodes,
+ * and its banks are what HIP gives. -1 if a bank is unknown, or may be hidden.
+ */
+static int64_t sum_banks(const struct kfd_slot *slot, bool partitioned)
 {
+	int64_t sum = 0;
+
+	if (!slot->count || (partitioned && slot->some_hidden))
+		return -1;
+	for (size_t i = 0; i < slot->count; i++) {
+		if (slot->nodes[i].memory < 0)
+			return -1;
+		sum += slot->nodes[i].memory;
+	}
+	return sum;
+}
+
+static void describe_memory(struct card *card, const struct kfd_slot *slot, bool partitioned)
+{
+	const struct kfd_node *node = slot->count ? &slot->nodes[0] : NULL;
 	int integrated = find_integrated(card, node);
 
 	card->memory_total = sysfs_memory_size(&card->directory, "mem_info_vram_total");
 	card->integrated = integrated == 1;
 	if (card->integrated) {
 		int64_t limit = sysfs_memory_size(&card->directory, "mem_info_gtt_total");
+
+		if (card->bus.device_id == DEVICE_MI300A && card->memory_total < 0)
+			limit = sum_banks(slot, partitioned);
 
 		/* With no limit known, the host's memory would overstate the pool. */
 		if (limit > 0)
@@ -185,7 +195,7 @@ static void amdgpu_describe(struct card *card)
 	describe_identity(card, first);
 	if (first)
 		emit_kfd_node(card_sink(card), first);
-	describe_memory(card, first, describe_partitions(card, &slot));
+	describe_memory(card, &slot, describe_partitions(card, &slot));
 	if (card_is_awake(card))
 		emit_number(card_sink(card), ATTR_UNCORRECTED_ERRORS,
 			    amdgpu_read_ras(card).uncorrected);
