@@ -135,3 +135,12 @@ def test_frozen_counters_are_not_an_idle_or_a_busy_gpu(tree, accelctl):
 def test_without_rc6_there_is_no_utilisation(tree, accelctl):
     add_arc(tree, {f"{GT}/rc6_enable": 0})
     assert status(accelctl.json("sample")["devices"][0], "utilization_percent") == "unsupported"
+
+
+def test_a_wedged_xe_card_has_failed(tree, accelctl):
+    """The driver refuses every query, so no library could tell."""
+    tree.pci("0000:03:00.0", 0x8086, 0xe20b, driver="xe", files=drm(1, 128))
+    tree.node("/dev/dri/renderD128", xe=1, tiles=1, size=12 * GIB, wedged=1)
+    assert pick(accelctl.devices()[0], "health", "health_reasons") == (
+        "failed", ["it is wedged, and needs a reset"])
+    assert "wedged" in accelctl.run("doctor", status=1).stdout

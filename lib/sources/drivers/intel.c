@@ -2,6 +2,8 @@
 /* Intel's GPU drivers, i915 and xe. They offer much the same under different names. */
 #include "sources/drivers/intel.h"
 
+#include <errno.h>
+
 #include "model/pci_address.h"
 #include "sources/drivers/hwmon.h"
 #include "sources/drivers/intel_memory.h"
@@ -74,7 +76,12 @@ static void intel_describe(struct card *card)
 	nodes_emit_drm(card, NULL);
 	describe_module_version(card, card->driver->name);
 
-	bool asked = card_is_awake(card) && !query_memory(card, &memory);
+	int error = card_is_awake(card) ? query_memory(card, &memory) : -EAGAIN;
+	bool asked = !error;
+
+	/* xe gives this for every query once a reset has failed, so no library can say it. */
+	if (is_xe(card) && error == -ECANCELED)
+		emit_text(card_sink(card), ATTR_FAILED, "it is wedged, and needs a reset");
 
 	/* Only a discrete card has hwmon. An integrated one is at 00:02, except in a guest. */
 	bool discrete = asked ? memory.device_size : directory_has(&card->directory, "hwmon");
