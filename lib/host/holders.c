@@ -185,10 +185,9 @@ static int replay(struct entry *replayed, const struct name_list *nodes, struct 
 }
 
 /* Searches all processes if there is a cache, and otherwise the one. */
-static int find(struct host *host, struct holder_cache *cache, int pid,
+static int find(struct host *host, struct phrase key, struct holder_cache *cache, int pid,
 		const struct name_list *nodes, struct holdings *holdings)
 {
-	struct phrase key = cache ? phrase_of("holders") : phrase_of("holdings %d", pid);
 	struct buffer values = { 0 };
 	struct entry replayed;
 	struct search search = { host, nodes, .proc = -1 };
@@ -218,11 +217,17 @@ static int find(struct host *host, struct holder_cache *cache, int pid,
 int host_find_holders(struct host *host, struct holder_cache *cache, const struct name_list *nodes,
 		      struct holdings *holdings)
 {
-	return find(host, cache, 0, nodes, holdings);
+	return find(host, phrase_of("holders"), cache, 0, nodes, holdings);
+}
+
+int host_find_clients(struct host *host, struct holder_cache *cache, const struct name_list *nodes,
+		      struct holdings *holdings)
+{
+	return find(host, phrase_of("holders %s", nodes->names[0]), cache, 0, nodes, holdings);
 }
 
 int host_find_holdings(struct host *host, int pid, const struct name_list *nodes,
 		       struct holdings *holdings)
 {
-	return find(host, NULL, pid, nodes, holdings);
+	return find(host, phrase_of("holdings %d", pid), NULL, pid, nodes, holdings);
 }

@@ -39,6 +39,10 @@ int host_find_holders(struct host *host, struct holder_cache *cache, const struc
 int host_find_holdings(struct host *host, int pid, const struct name_list *nodes,
 		       struct holdings *holdings);
 
+/* As host_find_holders(), for the nodes of one device. A capture keeps the two searches apart. */
+int host_find_clients(struct host *host, struct holder_cache *cache, const struct name_list *nodes,
+		      struct holdings *holdings);
+
 /* Each of these is -1 if it is unknown. Times are in ticks since the machine started. */
 struct birth {
 	int64_t parent, start;

@@ -22,8 +22,7 @@ struct parser {
 	size_t region_count;
 };
 
-/* NULL if there is no room for it. */
-static struct fdinfo_engine *find_engine(struct fdinfo *info, const char *name)
+struct fdinfo_engine *fdinfo_find_engine(struct fdinfo *info, const char *name)
 {
 	for (size_t i = 0; i < info->engine_count; i++)
 		if (text_equal(info->engines[i].name, name))
@@ -45,7 +44,7 @@ static bool take_engine(struct fdinfo *info, const char *key, int64_t number, co
 		   *total = text_after(key, "drm-total-cycles-"),
 		   *cycles = text_after(key, "drm-cycles-"), *time = text_after(key, "drm-engine-");
 	const char *name = capacity ? capacity : total ? total : cycles ? cycles : time;
-	struct fdinfo_engine *engine = name ? find_engine(info, name) : NULL;
+	struct fdinfo_engine *engine = name ? fdinfo_find_engine(info, name) : NULL;
 
 	if (!engine)
 		return name;
@@ -143,5 +142,11 @@ bool fdinfo_parse(const char *text, struct fdinfo *info)
 			info->engines[kept++] = *engine;
 	}
 	info->engine_count = kept;
-	return info->client >= 0 || kept || info->device_memory >= 0 || info->host_memory >= 0;
+	return fdinfo_has_client(info);
+}
+
+bool fdinfo_has_client(const struct fdinfo *info)
+{
+	return info->client >= 0 || info->engine_count || info->device_memory >= 0 ||
+	       info->host_memory >= 0;
 }

@@ -24,3 +24,7 @@ struct fdinfo {
 
 /* Passes over lines that make no sense. False if nothing tells of a client. */
 bool fdinfo_parse(const char *text, struct fdinfo *info);
+bool fdinfo_has_client(const struct fdinfo *info);
+
+/* Adds the engine, with nothing given, if it is new. NULL if there is no room for it. */
+struct fdinfo_engine *fdinfo_find_engine(struct fdinfo *info, const char *name);

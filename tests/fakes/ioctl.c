@@ -117,6 +117,8 @@ static int xe(const struct node *node, unsigned long request, void *argument)
 	struct xe_query *query = argument;
 	uint32_t tiles = (uint32_t)number(node, "tiles"), needed = 8 + 88 * (1 + tiles);
 
+	if (number(node, "wedged"))
+		return ECANCELED;
 	if (request != XE_QUERY || query->extensions || query->unused[0] || query->unused[1] ||
 	    query->what != XE_QUERY_REGIONS)
 		return EINVAL;
@@ -166,6 +168,29 @@ static int gaudi(const struct node *node, unsigned long request, void *argument)
 	return reply_cut(query->reply, query->reply_size, wide, sizeof(wide));
 }
 
+/* Linux 6.14 has no such query, and the first driver that had gave the power alone. */
+static int xdna(const struct node *node, unsigned long request, void *argument)
+{
+	struct xdna_query *query = argument;
+	struct xdna_sensor *reply = pointer(query->reply);
+	uint32_t count = 0, room = query->size / sizeof(*reply);
+
+	if (request != XDNA_QUERY)
+		return EINVAL;
+	if (query->what != XDNA_QUERY_SENSORS || number(node, "old"))
+		return EOPNOTSUPP;
+	if (count < room)
+		reply[count++] = (struct xdna_sensor){ .value = 1500, .exponent = -3, .type = 0 };
+	if (count < room)
+		reply[count++] = (struct xdna_sensor){ .value = 99, .type = 2 };
+	for (uint32_t i = 0; i < number(node, "columns") && count < room; i++)
+		reply[count++] = (struct xdna_sensor){
+			.value = i == 5 ? (uint32_t)number(node, "busiest") : i, .type = 1
+		};
+	query->size = count * (uint32_t)sizeof(*reply);
+	return 0;
+}
+
 static int neuron(const struct node *node, unsigned long request, void *argument)
 {
 	struct neuron_address *address = argument;
@@ -208,7 +233,7 @@ int ioctl(int fd, unsigned long request, ...)
 	} drivers[] = {
 		{ "amdgpu", amdgpu }, { "radeon", radeon }, { "nouveau", nouveau },
 		{ "i915", i915 },     { "xe", xe },	    { "gaudi", gaudi },
-		{ "neuron", neuron },
+		{ "neuron", neuron }, { "xdna", xdna },
 	};
 	struct node node = { fd, "\n" };
 	int (*real)(int, unsigned long, ...);

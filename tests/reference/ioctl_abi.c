@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* This compiles only if our kernel queries agree with Linux's uapi headers. */
 #include <drm/amdgpu_drm.h>
+#include <drm/amdxdna_accel.h>
 #include <drm/habanalabs_accel.h>
 #include <drm/i915_drm.h>
 #include <drm/nouveau_drm.h>
@@ -18,6 +19,16 @@ SAME_MEMBER(struct amdgpu_query, reply, struct drm_amdgpu_info, return_pointer);
 SAME_MEMBER(struct amdgpu_query, reply_size, struct drm_amdgpu_info, return_size);
 SAME_MEMBER(struct amdgpu_query, what, struct drm_amdgpu_info, query);
 SAME_MEMBER(struct amdgpu_device_info, flags, struct drm_amdgpu_info_device, ids_flags);
+
+SAME_VALUE(XDNA_QUERY, DRM_IOCTL_AMDXDNA_GET_INFO);
+SAME_VALUE(XDNA_QUERY_SENSORS, DRM_AMDXDNA_QUERY_SENSORS);
+SAME_MEMBER(struct xdna_query, what, struct amdxdna_drm_get_info, param);
+SAME_MEMBER(struct xdna_query, size, struct amdxdna_drm_get_info, buffer_size);
+SAME_MEMBER(struct xdna_query, reply, struct amdxdna_drm_get_info, buffer);
+SAME_SIZE(struct xdna_sensor, struct amdxdna_drm_query_sensor);
+SAME_MEMBER(struct xdna_sensor, value, struct amdxdna_drm_query_sensor, input);
+SAME_MEMBER(struct xdna_sensor, exponent, struct amdxdna_drm_query_sensor, unitm);
+SAME_MEMBER(struct xdna_sensor, type, struct amdxdna_drm_query_sensor, type);
 
 SAME_VALUE(RADEON_QUERY_MEMORY, DRM_IOCTL_RADEON_GEM_INFO);
 SAME_VALUE(RADEON_QUERY, DRM_IOCTL_RADEON_INFO);

@@ -4,13 +4,14 @@
 
 #include <pthread.h>
 
+#include "model/fdinfo.h"
 #include "sources/drivers/kfd.h"
 #include "sources/drivers/sensors.h"
 #include "sources/source.h"
 
 #define NODE_PATH_SIZE 64
 
-/* One device. All but `kept` is made anew each time that the device is described. */
+/* One device. All but `kept` and `usage` is made anew each time that the device is described. */
 struct card {
 	struct bus_device bus;
 	struct directory directory;
@@ -30,7 +31,8 @@ struct card {
 	/* For a driver that reads some files its own way. */
 	struct host_file files[2]; /* amdgpu's gpu_metrics; Jetson's voltage and current */
 	field_set file_offers;
-	char *kept; /* the text of a file that is not to be read again, or NULL */
+	char *kept;		 /* the text of a file that is not to be read again, or NULL */
+	struct drm_usage *usage; /* see drm_usage.h; NULL until it is needed */
 };
 
 /* All but describe may be NULL. */
@@ -57,6 +59,9 @@ extern const struct driver amdgpu_driver, radeon_driver, i915_driver, xe_driver,
 
 /* Reads the fdinfo of the descriptors that the inquiry names, whichever DRM driver wrote it. */
 void drm_inquire_clients(struct card *card, const struct inquiry *inquiry);
+
+/* The same for one descriptor_number(). False if it has been closed. */
+bool drm_read_client(struct card *card, int64_t descriptor, struct fdinfo *info);
 
 /* The source's state, and what its cards share. */
 struct drivers {

@@ -6,6 +6,7 @@
 #include "model/text.h"
 #include "sources/catalog.h"
 #include "sources/drivers/driver.h"
+#include "sources/drivers/drm_usage.h"
 #include "sources/drivers/pcie.h"
 #include "sources/drivers/sysfs_clocks.h"
 
@@ -108,6 +109,7 @@ static void drop_card(struct drivers *drivers, size_t slot)
 	for (size_t i = 0; i < ARRAY_SIZE(card->files); i++)
 		host_file_release(drivers->host, &card->files[i]);
 	free(card->kept);
+	drm_usage_free(card->usage);
 	free(card);
 	drivers->cards[slot] = NULL;
 }
@@ -122,11 +124,14 @@ static void drivers_describe(void *self, size_t slot, struct sink *sink)
 	pthread_mutex_unlock(&drivers->lock);
 
 	struct card *before = drivers->cards[slot];
+	struct drm_usage *usage = NULL;
 	char *kept = NULL;
 
 	if (before && drivers_covers(&device) && text_equal(before->bus.driver, device.driver)) {
 		kept = before->kept;
+		usage = before->usage;
 		before->kept = NULL;
+		before->usage = NULL;
 	}
 
 	/* What we knew of a lost device is still the best that we know. */
@@ -143,6 +148,7 @@ static void drivers_describe(void *self, size_t slot, struct sink *sink)
 
 	if (!card) {
 		free(kept);
+		drm_usage_free(usage);
 		emit_no_memory(sink);
 		return;
 	}
@@ -157,6 +163,7 @@ static void drivers_describe(void *self, size_t slot, struct sink *sink)
 		.memory_total = device.memory_total,
 		.shared_total = -1,
 		.kept = kept,
+		.usage = usage,
 	};
 	drivers->cards[slot] = card;
 	card->driver->describe(card);

@@ -34,19 +34,31 @@ static void emit_engine(struct sink *sink, const struct fdinfo_engine *engine)
 			   } });
 }
 
-/* A failure is no problem: descriptors are closed at any moment. */
-static void read_client(struct card *card, int64_t descriptor)
+static struct path fdinfo_path(int64_t descriptor)
 {
-	struct path path = path_of("/proc/%d/fdinfo/%d", (int)(descriptor >> 32),
-				   (int)(descriptor & INT32_MAX));
-	struct host *host = card->directory.host;
-	struct sink *sink = card_sink(card);
+	return path_of("/proc/%d/fdinfo/%d", (int)(descriptor >> 32),
+		       (int)(descriptor & INT32_MAX));
+}
+
+/* A failure is no problem: descriptors are closed at any moment. */
+bool drm_read_client(struct card *card, int64_t descriptor, struct fdinfo *info)
+{
 	char text[LARGEST_FDINFO];
-	struct fdinfo info;
-	ssize_t length = card_read(card, path.text, text, sizeof(text));
+	ssize_t length = card_read(card, fdinfo_path(descriptor).text, text, sizeof(text));
 
 	text[length < 0 ? 0 : length] = '\0';
-	if (!fdinfo_parse(text, &info))
+	fdinfo_parse(text, info);
+	return length >= 0;
+}
+
+static void emit_client(struct card *card, int64_t descriptor)
+{
+	struct path path = fdinfo_path(descriptor);
+	struct host *host = card->directory.host;
+	struct sink *sink = card_sink(card);
+	struct fdinfo info;
+
+	if (!drm_read_client(card, descriptor, &info) || !fdinfo_has_client(&info))
 		return;
 	emit_reply(sink,
 		   (struct reply){ REPLY_CLIENT,
@@ -65,5 +77,5 @@ static void read_client(struct card *card, int64_t descriptor)
 void drm_inquire_clients(struct card *card, const struct inquiry *inquiry)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(inquiry->numbers) && inquiry->numbers[i]; i++)
-		read_client(card, inquiry->numbers[i]);
+		emit_client(card, inquiry->numbers[i]);
 }

@@ -144,6 +144,28 @@ struct gaudi_hardware {
 #define GAUDI_THROTTLE_POWER 0x1
 #define GAUDI_THROTTLE_THERMAL 0x2
 
+struct xdna_query {
+	uint32_t what;
+	uint32_t size; /* of the room, and then of the reply, which is cut to whole sensors */
+	uint64_t reply;
+};
+
+struct xdna_sensor {
+	uint8_t label[64];
+	uint32_t value;
+	uint32_t unused[23];
+	int8_t exponent;
+	uint8_t type;
+	uint8_t unused_tail[6];
+};
+
+/* Power, temperature and eight columns, with room to spare. */
+#define XDNA_MAX_SENSORS 16
+
+#define XDNA_QUERY DRM_DRIVER_REQUEST(_IOWR, 0x07, struct xdna_query)
+#define XDNA_QUERY_SENSORS 4
+#define XDNA_SENSOR_COLUMN 1 /* percent; newer than the tests' header */
+
 struct neuron_address {
 	uint32_t offset; /* from the device that was opened */
 	uint32_t domain;

@@ -7,6 +7,7 @@ sources += files(
   'amdgpu_sensors.c',
   'drivers.c',
   'drm_clients.c',
+  'drm_usage.c',
   'gaudi.c',
   'generic.c',
   'gpu_metrics.c',

@@ -26,7 +26,12 @@ void nodes_require(struct card *card, const char *node, const char *control_node
 
 void nodes_find_drm(struct card *card)
 {
-	struct name_list list = directory_list(&card->directory, "drm", "");
+	nodes_find_drm_of(card, &card->directory);
+}
+
+void nodes_find_drm_of(struct card *card, const struct directory *owner)
+{
+	struct name_list list = directory_list(owner, "drm", "");
 
 	for (size_t i = 0; i < list.count; i++) {
 		if (card->drm_card < 0)

@@ -10,8 +10,9 @@
  */
 void nodes_require(struct card *card, const char *node, const char *control_node);
 
-/* Sets drm_card, drm_render and query_node. */
+/* Sets drm_card, drm_render and query_node, from the card's directory or another device's. */
 void nodes_find_drm(struct card *card);
+void nodes_find_drm_of(struct card *card, const struct directory *owner);
 
 /* Emits the nodes that nodes_find_drm() found. */
 void nodes_emit_drm(struct card *card, const char *control_node);
