@@ -15,6 +15,7 @@ foreach name : [
   'gpu_metrics',
   'health',
   'identity',
+  'job_record',
   'journal',
   'own_file',
   'pci_address',

@@ -7,6 +7,7 @@ sources += files(
   'keeper.c',
   'lease.c',
   'record.c',
+  'record_keys.c',
   'reserve.c',
   'scheduled.c',
   'tab.c',

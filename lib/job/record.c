@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "job/record_keys.h"
 #include "model/text.h"
 
 #define HEADING "accelctl-job"
@@ -13,19 +14,28 @@
 /* So that sums of what was read cannot overflow. */
 #define LARGEST_NUMBER (INT64_C(1) << 59)
 
-#define ACCOUNT_NUMBERS(X) X(start_time) X(began) X(updated) X(looked)
+static void write_numbers(const struct record_key *keys, const void *owner, struct buffer *text)
+{
+	for (const struct record_key *key = keys; key->name; key++) {
+		int64_t number;
+
+		memcpy(&number, (const char *)owner + key->offset, sizeof(number));
+		if (key->codes)
+			number = record_encode(key->codes, number);
+		buffer_printf(text, "%s %" PRId64 "\n", key->name, number);
+	}
+}
 
 static void write_tab(const struct accel_tab *tab, struct buffer *text)
 {
 	buffer_printf(text, "device %s\nid %s\nname %s\n", tab->key, tab->id, tab->name);
-#define X(name) buffer_printf(text, #name " %" PRId64 "\n", tab->name);
-	TAB_NUMBERS(X)
-#undef X
+	write_numbers(record_device_keys, tab, text);
 	for (size_t i = 0; i < tab->events.event_count; i++) {
 		const struct accel_event *event = &tab->events.events[i];
 
-		buffer_printf(text, "event %d %" PRId64 " %" PRId64 "\n", (int)event->kind,
-			      event->code, (int64_t)(event->time * 1e6));
+		buffer_printf(text, "event %" PRId64 " %" PRId64 " %" PRId64 "\n",
+			      record_encode(&record_event_kinds, event->kind), event->code,
+			      (int64_t)(event->time * 1e6));
 	}
 }
 
@@ -35,18 +45,33 @@ void job_record_write(const struct job_record *record, struct buffer *text)
 
 	buffer_printf(text, HEADING " %d\nboot %s\nended %d\nincomplete %d\n", VERSION,
 		      record->boot, record->ended, account->incomplete);
-#define X(name) buffer_printf(text, #name " %" PRId64 "\n", account->name);
-	ACCOUNT_NUMBERS(X)
-#undef X
+	write_numbers(record_account_keys, account, text);
 	for (size_t i = 0; i < account->count; i++)
 		write_tab(&account->tabs[i], text);
 	buffer_printf(text, "end\n");
 }
 
-static int read_number(int64_t *number, const char *value)
+static const struct record_key *find_key(const struct record_key *keys, const char *name)
 {
-	return text_to_i64(value, number) && *number >= -1 && *number <= LARGEST_NUMBER ? 0
-											: -EINVAL;
+	for (const struct record_key *key = keys; key->name; key++)
+		if (text_equal(key->name, name))
+			return key;
+	return NULL;
+}
+
+static int read_number(const struct record_key *key, void *owner, const char *value)
+{
+	int64_t number;
+
+	if (!text_to_i64(value, &number) || number < -1 || number > LARGEST_NUMBER)
+		return -EINVAL;
+	if (key->codes) {
+		number = record_decode(key->codes, number);
+		if (number < 0)
+			return -EINVAL;
+	}
+	memcpy((char *)owner + key->offset, &number, sizeof(number));
+	return 0;
 }
 
 static int read_event(struct accel_tab *tab, const char *value)
@@ -56,12 +81,15 @@ static int read_event(struct accel_tab *tab, const char *value)
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++, value += *value == ' ')
 		if (!text_scan_u64(&value, 10, &numbers[i]) || numbers[i] > LARGEST_NUMBER)
 			return -EINVAL;
-	if (numbers[0] > ACCEL_EVENT_PCIE_ERROR)
+
+	int64_t kind = record_decode(&record_event_kinds, (int64_t)numbers[0]);
+	struct moment time = { .unix_time = (double)numbers[2] / 1e6 };
+
+	if (kind < 0)
 		return -EINVAL;
-	return health_add_event(&tab->events, (enum accel_event_kind)numbers[0],
-				(int64_t)numbers[1], (struct moment){ (double)numbers[2] / 1e6, 0 })
-		       ? 0
-		       : -ENOMEM;
+	if (!health_add_event(&tab->events, (enum accel_event_kind)kind, (int64_t)numbers[1], time))
+		return -ENOMEM;
+	return 0;
 }
 
 static int read_text(char **text, const char *value)
@@ -88,39 +116,37 @@ static int read_device(struct accel_account *account, const char *key)
 		       : 0;
 }
 
-/* These two are handed out as an enumeration and a size. */
-static bool is_in_range(const struct accel_tab *tab)
+static int read_device_line(struct accel_tab *tab, const char *name, const char *value)
 {
-	return tab->health >= 0 && tab->health <= ACCEL_HEALTH_FAILED && tab->index >= 0;
+	const struct record_key *key = find_key(record_device_keys, name);
+
+	/* The index is handed out as a size. */
+	if (key)
+		return read_number(key, tab, value) || tab->index < 0 ? -EINVAL : 0;
+	if (text_equal(name, "id"))
+		return read_text(&tab->id, value);
+	if (text_equal(name, "name"))
+		return read_text(&tab->name, value);
+	return text_equal(name, "event") ? read_event(tab, value) : 0;
 }
 
 /* A name that it does not know is of a later release. */
 static int read_line(struct job_record *record, const char *name, const char *value)
 {
 	struct accel_account *account = record->account;
-	struct accel_tab *tab = account->count ? &account->tabs[account->count - 1] : NULL;
+	const struct record_key *key = find_key(record_account_keys, name);
 
+	if (key)
+		return read_number(key, account, value);
 	if (text_equal(name, "boot"))
 		text_copy(record->boot, sizeof(record->boot), value);
 	record->ended |= text_equal(name, "ended") && text_equal(value, "1");
 	account->incomplete |= text_equal(name, "incomplete") && text_equal(value, "1");
-#define X(member)                                                                                  \
-	if (text_equal(name, #member))                                                             \
-		return read_number(&account->member, value);
-	ACCOUNT_NUMBERS(X)
-#undef X
 	if (text_equal(name, "device"))
 		return read_device(account, value);
-	if (!tab)
+	if (!account->count)
 		return 0;
-#define X(member)                                                                                  \
-	if (text_equal(name, #member))                                                             \
-		return read_number(&tab->member, value) || !is_in_range(tab) ? -EINVAL : 0;
-	TAB_NUMBERS(X)
-#undef X
-	if (text_equal(name, "id") || text_equal(name, "name"))
-		return read_text(*name == 'i' ? &tab->id : &tab->name, value);
-	return text_equal(name, "event") ? read_event(tab, value) : 0;
+	return read_device_line(&account->tabs[account->count - 1], name, value);
 }
 
 int job_record_parse(struct job_record *record, char *text)

@@ -6,25 +6,26 @@
 
 #include "model/health.h"
 
-/* Times are in microseconds, energy in millijoules, and utilisation in thousandths of a percent. */
-/* clang-format off */
-#define TAB_NUMBERS(X) \
-	X(index) X(partition) X(health) X(shared) \
-	/* The last readings, and who gave the counter. */ \
-	X(counter) X(counter_origin) X(counter_moved) X(milliwatts) \
-	/* What the counter has settled, and what power says of the time since. */ \
-	X(energy) X(energy_gap) X(pending) X(pending_gap) X(pending_time) \
-	/* What power says of the whole time, for a counter that never moves. */ \
-	X(integral) X(integral_gap) \
-	X(power_peak) X(busy) X(busy_time) X(busy_gap) X(busy_peak) X(idle_time) \
-	X(memory_peak) X(throttled_time) X(own_busy) X(own_time) X(own_memory_peak)
-/* clang-format on */
-
+/*
+ * Times are in microseconds, energy in millijoules, and utilisation in thousandths of a percent. A
+ * number is -1 where nothing is known yet. To be stored, it needs a row in record_keys.c.
+ */
 struct accel_tab {
 	char *key, *id, *name; /* the key is that of the whole device */
-#define X(name) int64_t name;
-	TAB_NUMBERS(X) /* -1 where nothing is known yet */
-#undef X
+	int64_t index, partition, health, shared;
+
+	/* The last readings, and who gave the counter. */
+	int64_t counter, counter_origin, counter_moved, milliwatts;
+
+	/* What the counter has settled, and what power says of the time since. */
+	int64_t energy, energy_gap, pending, pending_gap, pending_time;
+
+	/* What power says of the whole time, for a counter that never moves. */
+	int64_t integral, integral_gap;
+
+	int64_t power_peak, busy, busy_time, busy_gap, busy_peak, idle_time;
+	int64_t memory_peak, throttled_time, own_busy, own_time, own_memory_peak;
+
 	struct health events;
 	uint64_t last_serial; /* of the events in the present context */
 };

@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: MIT */
+#include "job/record_keys.h"
+
+#include "job/account.h"
+
+#define IN_ACCOUNT(member) offsetof(struct accel_account, member)
+#define IN_DEVICE(member) offsetof(struct accel_tab, member)
+
+/* A new source takes the next free number, wherever it ranks. */
+static const struct record_code source_codes[] = {
+	{ .value = ORIGIN_BUS, .stored = 0 },	     { .value = ORIGIN_TOOLS, .stored = 1 },
+	{ .value = ORIGIN_DRIVERS, .stored = 2 },    { .value = ORIGIN_CUDA, .stored = 3 },
+	{ .value = ORIGIN_LEVEL_ZERO, .stored = 4 }, { .value = ORIGIN_NVML, .stored = 5 },
+};
+
+_Static_assert(ARRAY_SIZE(source_codes) == ORIGIN_COUNT, "every source has a stored number");
+
+static const struct record_code health_codes[] = {
+	{ .value = ACCEL_HEALTH_UNKNOWN, .stored = 0 },
+	{ .value = ACCEL_HEALTH_OK, .stored = 1 },
+	{ .value = ACCEL_HEALTH_DEGRADED, .stored = 2 },
+	{ .value = ACCEL_HEALTH_FAILED, .stored = 3 },
+};
+
+static const struct record_code event_codes[] = {
+	{ .value = ACCEL_EVENT_XID, .stored = 0 },
+	{ .value = ACCEL_EVENT_UNCORRECTED_ERROR, .stored = 1 },
+	{ .value = ACCEL_EVENT_PCIE_ERROR, .stored = 2 },
+};
+
+/* The counter of a source that we do not know is one that no reading of ours continues. */
+static const struct record_codes sources = {
+	.items = source_codes,
+	.count = ARRAY_SIZE(source_codes),
+	.fallback = ORIGIN_NONE,
+};
+
+static const struct record_codes healths = {
+	.items = health_codes,
+	.count = ARRAY_SIZE(health_codes),
+	.fallback = -1,
+};
+
+const struct record_codes record_event_kinds = {
+	.items = event_codes,
+	.count = ARRAY_SIZE(event_codes),
+	.fallback = -1,
+};
+
+const struct record_key record_account_keys[] = {
+	{ .name = "start_time", .offset = IN_ACCOUNT(start_time) },
+	{ .name = "began", .offset = IN_ACCOUNT(began) },
+	{ .name = "updated", .offset = IN_ACCOUNT(updated) },
+	{ .name = "looked", .offset = IN_ACCOUNT(looked) },
+	{ 0 },
+};
+
+const struct record_key record_device_keys[] = {
+	{ .name = "index", .offset = IN_DEVICE(index) },
+	{ .name = "partition", .offset = IN_DEVICE(partition) },
+	{ .name = "health", .offset = IN_DEVICE(health), .codes = &healths },
+	{ .name = "shared", .offset = IN_DEVICE(shared) },
+	{ .name = "counter", .offset = IN_DEVICE(counter) },
+	{ .name = "counter_origin", .offset = IN_DEVICE(counter_origin), .codes = &sources },
+	{ .name = "counter_moved", .offset = IN_DEVICE(counter_moved) },
+	{ .name = "milliwatts", .offset = IN_DEVICE(milliwatts) },
+	{ .name = "energy", .offset = IN_DEVICE(energy) },
+	{ .name = "energy_gap", .offset = IN_DEVICE(energy_gap) },
+	{ .name = "pending", .offset = IN_DEVICE(pending) },
+	{ .name = "pending_gap", .offset = IN_DEVICE(pending_gap) },
+	{ .name = "pending_time", .offset = IN_DEVICE(pending_time) },
+	{ .name = "integral", .offset = IN_DEVICE(integral) },
+	{ .name = "integral_gap", .offset = IN_DEVICE(integral_gap) },
+	{ .name = "power_peak", .offset = IN_DEVICE(power_peak) },
+	{ .name = "busy", .offset = IN_DEVICE(busy) },
+	{ .name = "busy_time", .offset = IN_DEVICE(busy_time) },
+	{ .name = "busy_gap", .offset = IN_DEVICE(busy_gap) },
+	{ .name = "busy_peak", .offset = IN_DEVICE(busy_peak) },
+	{ .name = "idle_time", .offset = IN_DEVICE(idle_time) },
+	{ .name = "memory_peak", .offset = IN_DEVICE(memory_peak) },
+	{ .name = "throttled_time", .offset = IN_DEVICE(throttled_time) },
+	{ .name = "own_busy", .offset = IN_DEVICE(own_busy) },
+	{ .name = "own_time", .offset = IN_DEVICE(own_time) },
+	{ .name = "own_memory_peak", .offset = IN_DEVICE(own_memory_peak) },
+	{ 0 },
+};
+
+int64_t record_encode(const struct record_codes *codes, int64_t value)
+{
+	for (size_t i = 0; i < codes->count; i++)
+		if (codes->items[i].value == value)
+			return codes->items[i].stored;
+	return -1;
+}
+
+int64_t record_decode(const struct record_codes *codes, int64_t stored)
+{
+	for (size_t i = 0; i < codes->count; i++)
+		if (codes->items[i].stored == stored)
+			return codes->items[i].value;
+	return codes->fallback;
+}

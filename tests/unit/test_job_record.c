@@ -1,0 +1,144 @@
+/* SPDX-License-Identifier: MIT */
+/* Each key and code of a job's record, against what it meant when it was released. */
+#include <string.h>
+
+#include "job/record.h"
+#include "model/text.h"
+#include "unit.h"
+
+/* No two numbers are equal, so that keys which changed places are found. */
+static const char version_1[] =
+	"accelctl-job 1\nboot b007\nended 1\nincomplete 0\n"
+	"start_time 101\nbegan 102\nupdated 103\nlooked 104\n"
+	"device 0000:1a:00.0\nid GPU-1\nname H100\n"
+	"index 7\npartition 4\nhealth 2\nshared 0\n"
+	"counter 11\ncounter_origin 5\ncounter_moved 1\nmilliwatts 12\n"
+	"energy 13\nenergy_gap 14\npending 15\npending_gap 16\npending_time 17\n"
+	"integral 18\nintegral_gap 19\npower_peak 20\n"
+	"busy 21\nbusy_time 22\nbusy_gap 23\nbusy_peak 24\nidle_time 25\n"
+	"memory_peak 26\nthrottled_time 27\nown_busy 28\nown_time 29\nown_memory_peak 30\n"
+	"event 0 31 5000000\nend\n";
+
+static struct job_record parse(const char *text, int expected)
+{
+	struct job_record record;
+	char *copy = strdup(text);
+
+	assert_non_null(copy);
+	assert_int_equal(job_record_parse(&record, copy), expected);
+	free(copy);
+	return record;
+}
+
+/* Frees the record. */
+static void assert_written(struct job_record record, const char *part)
+{
+	struct buffer text = { 0 };
+
+	job_record_write(&record, &text);
+	if (!strstr(text.data, part))
+		fail_msg("'%s' is not in '%s'", part, text.data);
+	buffer_release(&text);
+	accel_account_free(record.account);
+}
+
+static struct job_record parse_line(const char *line, int expected)
+{
+	return parse(phrase_of("accelctl-job 1\ndevice d\n%send\n", line).text, expected);
+}
+
+TEST(every_key_is_read_and_written_as_in_version_1)
+{
+	struct job_record record = parse(version_1, 0);
+	const struct accel_account *account = record.account;
+	const struct accel_tab *tab = account->tabs;
+	const int64_t times[] = { account->start_time, account->began, account->updated,
+				  account->looked };
+	const int64_t numbers[] = {
+		tab->counter,	     tab->milliwatts,  tab->energy,	  tab->energy_gap,
+		tab->pending,	     tab->pending_gap, tab->pending_time, tab->integral,
+		tab->integral_gap,   tab->power_peak,  tab->busy,	  tab->busy_time,
+		tab->busy_gap,	     tab->busy_peak,   tab->idle_time,	  tab->memory_peak,
+		tab->throttled_time, tab->own_busy,    tab->own_time,	  tab->own_memory_peak,
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(times); i++)
+		assert_int_equal(times[i], 101 + i);
+	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
+		assert_int_equal(numbers[i], 11 + i);
+	assert_true(tab->index == 7 && tab->partition == 4);
+	assert_true(tab->shared == 0 && tab->counter_moved == 1);
+	assert_true(record.ended && !account->incomplete);
+	assert_written(record, version_1);
+}
+
+TEST(sources_keep_their_numbers)
+{
+	static const enum origin released[] = { ORIGIN_BUS,  ORIGIN_TOOLS,	ORIGIN_DRIVERS,
+						ORIGIN_CUDA, ORIGIN_LEVEL_ZERO, ORIGIN_NVML };
+
+	for (size_t i = 0; i < ARRAY_SIZE(released); i++) {
+		struct phrase line = phrase_of("counter_origin %zu\n", i);
+		struct job_record record = parse_line(line.text, 0);
+
+		assert_int_equal(record.account->tabs->counter_origin, released[i]);
+		assert_written(record, line.text);
+	}
+}
+
+TEST(a_later_releases_source_is_none_of_ours)
+{
+	struct job_record record = parse_line("counter_origin 99\na_later_key 1\n", 0);
+
+	assert_int_equal(record.account->tabs->counter_origin, ORIGIN_NONE);
+	assert_written(record, "counter_origin -1\n");
+}
+
+TEST(health_keeps_its_numbers)
+{
+	static const enum accel_health released[] = { ACCEL_HEALTH_UNKNOWN, ACCEL_HEALTH_OK,
+						      ACCEL_HEALTH_DEGRADED, ACCEL_HEALTH_FAILED };
+
+	for (size_t i = 0; i < ARRAY_SIZE(released); i++) {
+		struct phrase line = phrase_of("health %zu\n", i);
+		struct job_record record = parse_line(line.text, 0);
+
+		assert_int_equal(record.account->tabs->health, released[i]);
+		assert_written(record, line.text);
+	}
+
+	/* A new verdict needs a stored number. */
+	assert_null(accel_health_name((enum accel_health)ARRAY_SIZE(released)));
+}
+
+TEST(events_keep_their_numbers)
+{
+	static const enum accel_event_kind released[] = { ACCEL_EVENT_XID,
+							  ACCEL_EVENT_UNCORRECTED_ERROR,
+							  ACCEL_EVENT_PCIE_ERROR };
+
+	for (size_t i = 0; i < ARRAY_SIZE(released); i++) {
+		struct phrase line = phrase_of("event %zu 79 5000000\n", i);
+		struct job_record record = parse_line(line.text, 0);
+
+		assert_int_equal(record.account->tabs->events.events->kind, released[i]);
+		assert_written(record, line.text);
+	}
+	accel_account_free(parse_line("event 99 79 5000000\n", 3).account);
+
+	/* A new kind needs a stored number. */
+	assert_null(accel_event_kind_name((enum accel_event_kind)ARRAY_SIZE(released)));
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(every_key_is_read_and_written_as_in_version_1),
+		cmocka_unit_test(sources_keep_their_numbers),
+		cmocka_unit_test(a_later_releases_source_is_none_of_ours),
+		cmocka_unit_test(health_keeps_its_numbers),
+		cmocka_unit_test(events_keep_their_numbers),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
