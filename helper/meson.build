@@ -5,6 +5,7 @@ errands = static_library(
   'errands',
   'capture/mask.c',
   'capture/read.c',
+  'capture/stall.c',
   'capture/write.c',
   'read.c',
   'run.c',

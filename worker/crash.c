@@ -7,25 +7,22 @@
 
 #include "host/record.h"
 
-#define CALLED_EXIT (-1)
-
 static const struct {
 	int number;
-	const char *description;
-} endings[] = {
-	{ SIGSEGV, "crashed with SIGSEGV" }, { SIGBUS, "crashed with SIGBUS" },
-	{ SIGILL, "crashed with SIGILL" },   { SIGFPE, "crashed with SIGFPE" },
-	{ SIGABRT, "crashed with SIGABRT" }, { SIGTRAP, "crashed with SIGTRAP" },
+	enum fault_kind kind;
+} signals[] = {
+	{ SIGSEGV, FAULT_SIGSEGV }, { SIGBUS, FAULT_SIGBUS },	{ SIGILL, FAULT_SIGILL },
+	{ SIGFPE, FAULT_SIGFPE },   { SIGABRT, FAULT_SIGABRT }, { SIGTRAP, FAULT_SIGTRAP },
 };
 
 static struct host *_Atomic witness;
-static _Thread_local _Atomic int *guarded_ending;
+static _Thread_local _Atomic enum fault_kind *guarded_ending;
 
-static void stop_if_guarded(int ending)
+static void stop_if_guarded(enum fault_kind ending)
 {
 	if (!guarded_ending)
 		return;
-	host_record_ending(witness, 0, crash_describe(ending));
+	host_record_ending(witness, 0, (struct fault){ .kind = ending });
 	*guarded_ending = ending;
 	for (;;)
 		pause();
@@ -33,7 +30,9 @@ static void stop_if_guarded(int ending)
 
 static void on_signal(int number)
 {
-	stop_if_guarded(number);
+	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
+		if (signals[i].number == number)
+			stop_if_guarded(signals[i].kind);
 	signal(number, SIG_DFL);
 	raise(number);
 }
@@ -43,7 +42,7 @@ static void on_exit_call(void)
 {
 	if (guarded_ending)
 		atexit(on_exit_call);
-	stop_if_guarded(CALLED_EXIT);
+	stop_if_guarded(FAULT_CALLED_EXIT);
 }
 
 void crash_install(struct host *host)
@@ -52,20 +51,12 @@ void crash_install(struct host *host)
 
 	witness = host;
 
-	for (size_t i = 0; i < ARRAY_SIZE(endings); i++)
-		sigaction(endings[i].number, &action, NULL);
+	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
+		sigaction(signals[i].number, &action, NULL);
 	atexit(on_exit_call);
 }
 
-void crash_guard(_Atomic int *ending)
+void crash_guard(_Atomic enum fault_kind *ending)
 {
 	guarded_ending = ending;
-}
-
-const char *crash_describe(int ending)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(endings); i++)
-		if (endings[i].number == ending)
-			return endings[i].description;
-	return "called exit()";
 }

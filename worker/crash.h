@@ -6,12 +6,10 @@
 #pragma once
 
 #include "host/host.h"
+#include "model/fault.h"
 
 /* Call again after loading a library, which may have put handlers of its own first. */
 void crash_install(struct host *host);
 
-/* Until it is called with NULL, this thread's end is stored there, as a number that is not 0. */
-void crash_guard(_Atomic int *ending);
-
-/* Such as "crashed with SIGSEGV". */
-const char *crash_describe(int ending);
+/* Until it is called with NULL, this thread's end is stored there. */
+void crash_guard(_Atomic enum fault_kind *ending);

@@ -157,14 +157,14 @@ static void report_on(struct tasks *tasks, struct task *task)
 	if (!task || !task->active)
 		return;
 
-	int ending = task->ending;
+	struct fault fault = { .kind = task->ending };
 
 	if (task->operation_is_news)
 		wire_put_text(&tasks->outbox, WIRE_WAITING, task->slot, task->operation);
 	task->operation_is_news = false;
-	if (ending && !task->ending_told)
-		wire_put_text(&tasks->outbox, WIRE_CRASHED, task->slot, crash_describe(ending));
-	task->ending_told = ending;
+	if (fault.kind != FAULT_NONE && !task->ending_told)
+		wire_put_text(&tasks->outbox, WIRE_CRASHED, task->slot, fault_describe(fault).text);
+	task->ending_told = fault.kind != FAULT_NONE;
 }
 
 void tasks_report(struct tasks *tasks)

@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 
+#include "model/fault.h"
 #include "model/wire.h"
 #include "sources/source.h"
 
@@ -20,7 +21,7 @@ struct task {
 	bool active; /* queued or running */
 	char operation[OPERATION_SIZE];
 	bool operation_is_news;
-	_Atomic int ending; /* see crash.h */
+	_Atomic enum fault_kind ending; /* see crash.h */
 	bool ending_told;
 };
 

@@ -15,6 +15,10 @@ const char *capture_start(const char *text);
 /* Appends its entries. */
 bool capture_read(const char *text, struct buffer *entries, struct refusal *refusal);
 
+/* The text of a record's "stall", and back. A text that is unknown is a thread that stopped. */
+struct phrase stall_format(struct fault fault);
+struct fault stall_parse(const char *text);
+
 /* Secrets and their stand-ins. */
 struct mask {
 	json_t *stand_ins;

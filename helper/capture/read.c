@@ -75,16 +75,16 @@ static bool read_answer(struct reader *reader, const json_t *record)
 	struct buffer values = { 0 };
 	bool good = entry.key && (!list || json_is_array(list)) &&
 		    (!result || json_is_integer(result)) && (!stall || json_is_string(stall));
+	struct fault fault;
 
-	if (good && stall) {
-		entry.type = ENTRY_STALL;
-		values_put_text(&values, text_equal(json_string_value(stall), "timeout")
-						 ? ""
-						 : json_string_value(stall));
-	}
 	for (size_t i = 0; good && i < json_array_size(list); i++)
 		good = put_value(&values, json_array_get(list, i));
 	entry.values = values_in(&values);
+	if (good && stall) {
+		fault = stall_parse(json_string_value(stall));
+		entry.type = ENTRY_STALL;
+		entry.values = values_of_fault(&fault);
+	}
 	if (good)
 		entry_put(reader->entries, &entry);
 	reader->entries->failed |= values.failed;

@@ -80,16 +80,17 @@ static void add_values(struct writer *writer, json_t *record, const struct entry
 	json_decref(list);
 }
 
-/* The stall is NULL for an answer, and empty for a timeout. */
-static void keep(struct writer *writer, const struct entry *entry, const char *stall)
+/* The entry is an answer, or else a question that the fault left without one. */
+static void keep(struct writer *writer, const struct entry *entry, struct fault fault)
 {
+	bool stall = fault.kind != FAULT_NONE;
 	json_t *record = json_pack("{ss}", "ask", entry->key);
 
 	/* A question that is no text, such as a file's name in another encoding, is left out. */
 	if (!record)
 		return;
 	if (stall)
-		must(json_object_set_new(record, "stall", json_string(*stall ? stall : "timeout")));
+		must(json_object_set_new(record, "stall", json_string(stall_format(fault).text)));
 	if (entry->result)
 		must(json_object_set_new(record, "result", json_integer(entry->result)));
 	if (!stall)
@@ -122,7 +123,7 @@ static bool end_reading(struct writer *writer)
 	json_t *record;
 
 	for (size_t i = 0; i < writer->open_count; i++)
-		keep(writer, &writer->open[i], "");
+		keep(writer, &writer->open[i], (struct fault){ .kind = FAULT_TIMEOUT });
 	writer->open_count = 0;
 	if (writer->readings)
 		buffer_printf(&writer->lines, "{\"reading\":%zu}\n", writer->readings);
@@ -160,14 +161,14 @@ static void close_questions(struct writer *writer, const struct entry *entry)
 		    (!ending && !text_equal(open->key, entry->key)))
 			writer->open[kept++] = *open;
 		else if (ending)
-			keep(writer, open, entry->values.data);
+			keep(writer, open, entry_fault(entry));
 	}
 	writer->open_count = kept;
 }
 
 static void take(struct writer *writer, const struct entry *entry)
 {
-	struct values values = entry->values;
+	struct fault fault = { .kind = FAULT_NONE };
 
 	if (entry->type == ENTRY_QUESTION) {
 		writer->open = must_have(
@@ -176,10 +177,12 @@ static void take(struct writer *writer, const struct entry *entry)
 		return;
 	}
 	close_questions(writer, entry);
+	if (entry->type == ENTRY_STALL)
+		fault = entry_fault(entry);
 	if (text_equal(entry->key, "simulated"))
 		writer->simulated = true;
 	else if (*entry->key)
-		keep(writer, entry, entry->type == ENTRY_STALL ? values_take(&values).bytes : NULL);
+		keep(writer, entry, fault);
 }
 
 bool errand_write(struct values recording, bool masked, struct buffer *answer,

@@ -83,17 +83,18 @@ static const char *last_operation(const struct session *session)
 
 static void report_death(struct session *session)
 {
-	char how[64], operation[OPERATION_SIZE];
+	char operation[OPERATION_SIZE];
 	int process = session->worker.pid;
 
 	text_copy(operation, sizeof(operation), last_operation(session));
 
 	/* Its socket closes before it can be reaped, and on a busy machine well before. */
 	child_reap(&session->worker, clock_now() + 250 * MILLISECOND);
-	child_describe_end(&session->worker, how, sizeof(how));
-	host_record_ending(session->host, process, phrase_of(WORKER_ENDED "%s", how).text);
-	session_fail(session, ACCEL_ERROR_WORKER, operation, NO_NATIVE_CODE, WORKER_ENDED "%s%s",
-		     how, session->greeted ? "" : " before it said a word");
+
+	struct fault fault = child_fault(&session->worker);
+
+	host_record_ending(session->host, process, fault);
+	session_worker_died(session, operation, fault);
 }
 
 void remote_send(struct session *session)

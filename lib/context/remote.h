@@ -4,9 +4,6 @@
 
 #include "context/session.h"
 
-/* How the problem of a worker that has died begins. */
-#define WORKER_ENDED "the worker "
-
 bool remote_start(struct session *session);
 
 /* Each moves what it can without blocking. */

@@ -16,7 +16,10 @@ void session_init(struct session *session, const struct source *source,
 		  const struct accel_config *config, struct host *host)
 {
 	*session = (struct session){
-		.source = source, .config = config, .host = host, .worker = NO_CHILD
+		.source = source,
+		.config = config,
+		.host = host,
+		.worker = NO_CHILD,
 	};
 	if (!source)
 		return;
@@ -111,6 +114,14 @@ void session_fail(struct session *session, enum accel_error_code code, const cha
 	session->changed |= slot_finish(&session->self);
 }
 
+void session_worker_died(struct session *session, const char *operation, struct fault fault)
+{
+	bool was_silent = session->isolated && !session->greeted;
+
+	session_fail(session, ACCEL_ERROR_WORKER, operation, NO_NATIVE_CODE, "the worker %s%s",
+		     fault_describe(fault).text, was_silent ? " before it said a word" : "");
+}
+
 static void begin_task(struct session *session, struct slot *slot, enum task task)
 {
 	slot_begin(slot, task);
@@ -157,15 +168,18 @@ static bool set_slot_count(struct session *session, size_t count)
 /* After a task in this process: whether it replayed a hang or a crash, which is then acted out. */
 static bool has_stalled(struct session *session, struct slot *slot)
 {
-	const char *how = slot->replayer ? host_stall(session->host) : NULL;
+	if (!slot->replayer)
+		return false;
 
-	if (!how)
+	struct fault fault = host_stall(session->host);
+
+	if (fault.kind == FAULT_NONE)
 		return false;
 	host_clear_stall(session->host);
-	if (text_after(how, WORKER_ENDED))
-		session_fail(session, ACCEL_ERROR_WORKER, "worker", NO_NATIVE_CODE, "%s", how);
+	if (fault_ends_process(fault))
+		session_worker_died(session, "worker", fault);
 	else
-		session_task_crashed(session, slot, how);
+		session_task_crashed(session, slot, fault_describe(fault).text);
 	return true;
 }
 

@@ -111,5 +111,6 @@ bool session_take_out_of_memory(struct session *session);
 /* For remote.c: a task has ended, with a scan's result; or the source cannot go on. */
 void session_task_done(struct session *session, struct slot *slot, int result);
 void session_task_crashed(struct session *session, struct slot *slot, const char *how);
+void session_worker_died(struct session *session, const char *operation, struct fault fault);
 void session_fail(struct session *session, enum accel_error_code code, const char *operation,
 		  int64_t native_code, const char *format, ...) PRINTF_LIKE(5);

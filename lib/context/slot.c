@@ -15,7 +15,7 @@
 /* A replayed task runs on past the point where the original hung or crashed, and is not heard. */
 static bool is_deaf(const struct slot *slot)
 {
-	return slot->replayer && host_stall(slot->replayer);
+	return slot->replayer && host_stall(slot->replayer).kind != FAULT_NONE;
 }
 
 static void take_operation(struct sink *sink, const char *operation)

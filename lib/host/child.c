@@ -7,7 +7,6 @@
 #include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -282,12 +281,12 @@ void child_disown(struct child *child)
 	*child = NO_CHILD;
 }
 
-void child_describe_end(const struct child *child, char *text, size_t size)
+struct fault child_fault(const struct child *child)
 {
 	if (child->status < 0)
-		snprintf(text, size, "ended");
-	else if (WIFSIGNALED(child->status))
-		snprintf(text, size, "was killed by signal %d", WTERMSIG(child->status));
-	else
-		snprintf(text, size, "exited with status %d", WEXITSTATUS(child->status));
+		return (struct fault){ .kind = FAULT_PROCESS_ENDED };
+	if (WIFSIGNALED(child->status))
+		return (struct fault){ .kind = FAULT_PROCESS_KILLED,
+				       .number = WTERMSIG(child->status) };
+	return (struct fault){ .kind = FAULT_PROCESS_EXITED, .number = WEXITSTATUS(child->status) };
 }

@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include "host/host.h"
+#include "model/fault.h"
 
 /* Where the child finds its end of the socket, and the descriptors that it may be handed. */
 #define CHILD_SOCKET_FD 3
@@ -63,5 +64,5 @@ void child_abandon(struct child *child);
 /* In a forked process: lets go of what belongs to the parent. */
 void child_disown(struct child *child);
 
-/* How a reaped child ended, such as "exited with status 1". */
-void child_describe_end(const struct child *child, char *text, size_t size);
+/* How a reaped child ended. */
+struct fault child_fault(const struct child *child);

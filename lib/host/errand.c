@@ -67,14 +67,14 @@ int errand_run(const struct errand *errand, struct buffer *storage, struct entry
 	       struct accel_error **error)
 {
 	struct child helper = NO_CHILD;
-	char how[64] = "did not finish in time";
+	struct phrase how = { "did not finish in time" };
 
 	if (start(errand, &helper, error))
 		return -1;
 	converse(errand, &helper, storage);
 	child_hang_up(&helper);
 	if (child_reap(&helper, clock_now() + FAREWELL)) {
-		child_describe_end(&helper, how, sizeof(how));
+		how = fault_describe(child_fault(&helper));
 	} else {
 		child_kill(&helper);
 		if (!child_reap(&helper, clock_now() + FAREWELL))
@@ -87,7 +87,7 @@ int errand_run(const struct errand *errand, struct buffer *storage, struct entry
 		return error_set_no_memory(error);
 	if (!entry_take(&run, answer))
 		return error_set(error, ACCEL_ERROR_WORKER, HELPER_NAME " %s, and gave no answer",
-				 how);
+				 how.text);
 	if (!text_equal(answer->key, WIRE_GREETING))
 		return error_set(error, ACCEL_ERROR_WORKER,
 				 HELPER_NAME

@@ -30,12 +30,12 @@
  *                         Captures hold the ending, so its values never change.
  */
 enum run_ending {
-	RUN_EXITED,
-	RUN_KILLED,
-	RUN_NOT_INSTALLED,
-	RUN_NOT_STARTED, /* the number is an errno */
-	RUN_TIMED_OUT,
-	RUN_SAID_TOO_MUCH,
+	RUN_EXITED = 0,
+	RUN_KILLED = 1,
+	RUN_NOT_INSTALLED = 2,
+	RUN_NOT_STARTED = 3, /* the number is an errno */
+	RUN_TIMED_OUT = 4,
+	RUN_SAID_TOO_MUCH = 5,
 };
 
 struct errand {

@@ -137,13 +137,10 @@ static bool replay(struct host *host, const struct entry *found, struct entry *r
 	*replayed = (struct entry){ .result = NOT_RECORDED };
 	if (found && host_is_recording(host))
 		append(host, *found);
-	if (found && found->type != ENTRY_STALL) {
+	if (found && found->type != ENTRY_STALL)
 		*replayed = *found;
-	} else if (found && !host->stall) {
-		struct values how = found->values;
-
-		host->stall = values_take(&how).bytes;
-	}
+	else if (found && host->stall.kind == FAULT_NONE)
+		host->stall = entry_fault(found);
 	return true;
 }
 
@@ -211,21 +208,23 @@ int64_t host_note_number(struct host *host, const char *key, int64_t number)
 	return number;
 }
 
-void host_record_ending(struct host *host, int process, const char *how)
+void host_record_ending(struct host *host, int process, struct fault fault)
 {
 	if (host_is_recording(host))
-		append(host,
-		       (struct entry){ ENTRY_STALL, process, 0, "", 0, { how, strlen(how) + 1 } });
+		append(host, (struct entry){ .type = ENTRY_STALL,
+					     .process = process,
+					     .key = "",
+					     .values = values_of_fault(&fault) });
 }
 
-const char *host_stall(const struct host *host)
+struct fault host_stall(const struct host *host)
 {
 	return host->stall;
 }
 
 void host_clear_stall(struct host *host)
 {
-	host->stall = NULL;
+	host->stall = (struct fault){ .kind = FAULT_NONE };
 }
 
 uint64_t host_now(const struct host *host)

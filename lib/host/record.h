@@ -56,11 +56,8 @@ int64_t host_note_number(struct host *host, const char *key, int64_t number);
 /*
  * Notes how a worker ended, or with a process of 0 this thread. That is safe in a signal handler.
  */
-void host_record_ending(struct host *host, int process, const char *how);
+void host_record_ending(struct host *host, int process, struct fault fault);
 
-/*
- * A replay does not hang or crash where the recording did, but says so here until it is cleared:
- * NULL if nothing has, "" for a hang, and otherwise how the thread or the worker ended.
- */
-const char *host_stall(const struct host *host);
+/* A replay does not hang or crash where the recording did, but says so here until it is cleared. */
+struct fault host_stall(const struct host *host);
 void host_clear_stall(struct host *host);

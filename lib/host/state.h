@@ -16,7 +16,7 @@ struct host {
 	int recording_fd;  /* -1 unless it records */
 	struct tape *tape; /* NULL unless it replays */
 	bool tape_was_live;
-	const char *stall;
+	struct fault stall;
 	atomic_int spare_descriptors;
 	atomic_bool lacked_memory;
 	int (*set_variable)(const char *, const char *, int);

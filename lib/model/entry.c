@@ -68,6 +68,15 @@ struct value values_take(struct values *values)
 	return value;
 }
 
+struct fault entry_fault(const struct entry *stall)
+{
+	struct fault fault = { .kind = FAULT_TIMEOUT };
+
+	if (stall->values.size == sizeof(fault))
+		memcpy(&fault, stall->values.data, sizeof(fault));
+	return fault;
+}
+
 struct entry_head entry_head_of(const struct entry *entry)
 {
 	return (struct entry_head){ entry->result,

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "model/buffer.h"
+#include "model/fault.h"
 
 enum value_type {
 	VALUE_NONE, /* past the last */
@@ -56,6 +57,15 @@ struct entry {
 	int64_t result; /* a negative errno, or a vendor's code */
 	struct values values;
 };
+
+/* The values of an ENTRY_STALL are a fault as it lies in memory, which a signal handler can give.
+ */
+static inline struct values values_of_fault(const struct fault *fault)
+{
+	return (struct values){ .data = (const char *)fault, .size = sizeof(*fault) };
+}
+
+struct fault entry_fault(const struct entry *stall);
 
 /* What comes before an entry's key and values. */
 struct entry_head {

@@ -8,6 +8,7 @@ sources += files(
   'entry.c',
   'error.c',
   'fact.c',
+  'fault.c',
   'fdinfo.c',
   'field.c',
   'health.c',
