@@ -23,6 +23,7 @@ foreach name : [
   'reading',
   'rest',
   'search',
+  'session',
   'tab',
   'text',
   'tuning',

@@ -12,6 +12,8 @@
 #define FIRST_RETRY (250 * MILLISECOND)
 #define MOST_DOUBLINGS 7
 
+static const struct session_clock system_clock = { .now = clock_now, .wait = children_wait };
+
 void session_init(struct session *session, const struct source *source,
 		  const struct accel_config *config, struct host *host)
 {
@@ -19,6 +21,7 @@ void session_init(struct session *session, const struct source *source,
 		.source = source,
 		.config = config,
 		.host = host,
+		.clock = &system_clock,
 		.worker = NO_CHILD,
 	};
 	if (!source)
@@ -45,7 +48,7 @@ static void plan_restart(struct session *session, uint64_t first_delay)
 {
 	if (session->restart_at)
 		return;
-	session->restart_at = clock_now() + (first_delay << session->failures);
+	session->restart_at = session->clock->now() + (first_delay << session->failures);
 	session->failures += session->failures < MOST_DOUBLINGS;
 }
 
@@ -63,7 +66,7 @@ static void stop_awaiting(struct session *session, size_t tasks)
 	if (!tasks || session->awaited)
 		return;
 
-	uint64_t now = clock_now();
+	uint64_t now = session->clock->now();
 
 	session->busy_for += now - session->busy_since;
 	if (session->starting)
@@ -126,7 +129,7 @@ static void begin_task(struct session *session, struct slot *slot, enum task tas
 {
 	slot_begin(slot, task);
 	if (!session->awaited++)
-		session->busy_since = clock_now();
+		session->busy_since = session->clock->now();
 }
 
 static void end_task(struct session *session, struct slot *slot)
@@ -233,7 +236,7 @@ void session_task_done(struct session *session, struct slot *slot, int result)
 	if (!set_slot_count(session, (size_t)result))
 		session->self.out_of_memory = true;
 	if (was_overdue)
-		session->deadline = clock_now() + session->config->reading_timeout;
+		session->deadline = session->clock->now() + session->config->reading_timeout;
 	begin_descriptions(session, (size_t)result);
 }
 
@@ -249,7 +252,7 @@ static bool start(struct session *session)
 {
 	session->restart_at = 0;
 	session->starting = true;
-	session->started_at = clock_now();
+	session->started_at = session->clock->now();
 	session->blocked =
 		!child_reap(&session->worker, clock_now() + (session->blocked ? 0 : LAST_BREATH));
 	if (session->blocked) {
@@ -257,7 +260,7 @@ static bool start(struct session *session)
 			session, ACCEL_ERROR_TIMEOUT, "start", NO_NATIVE_CODE,
 			"the last worker (process %d) is stuck in the driver, and no other starts until it ends",
 			(int)session->worker.pid);
-		session->restart_at = clock_now() + FIRST_RETRY;
+		session->restart_at = session->clock->now() + FIRST_RETRY;
 		return false;
 	}
 	config_log(session->config, ACCEL_LOG_DEBUG, "%s: starting %s", name_of(session),
@@ -273,7 +276,7 @@ static bool start(struct session *session)
 
 void session_post_scan(struct session *session, const struct bus *bus, uint64_t timeout)
 {
-	bool restart_due = session->restart_at && clock_now() >= session->restart_at;
+	bool restart_due = session->restart_at && session->clock->now() >= session->restart_at;
 
 	session->starting = false;
 	if (restart_due)
@@ -283,7 +286,7 @@ void session_post_scan(struct session *session, const struct bus *bus, uint64_t 
 	if (session->self.task != TASK_NONE || (!session->source->sample && has_task(session)))
 		return;
 
-	session->deadline = clock_now() + timeout;
+	session->deadline = session->clock->now() + timeout;
 	begin_task(session, &session->self, TASK_SCAN);
 	if (session->isolated) {
 		wire_put(&session->outbox, WIRE_SCAN, WIRE_SOURCE, bus->devices,
@@ -335,7 +338,7 @@ void session_post_sample(struct session *session, size_t index, field_set fields
 	slot->round = round;
 	session->starting = false;
 	if (session->isolated && !session->awaited)
-		session->deadline = clock_now() + session->config->reading_timeout;
+		session->deadline = session->clock->now() + session->config->reading_timeout;
 	begin_task(session, slot, TASK_SAMPLE);
 	if (session->isolated) {
 		wire_put(&session->outbox, WIRE_SAMPLE, (uint16_t)index, &fields, sizeof(fields));
@@ -354,7 +357,7 @@ void session_post_inquiry(struct session *session, size_t index, const struct in
 		return;
 	session->starting = false;
 	if (!session->awaited)
-		session->deadline = clock_now() + session->config->reading_timeout;
+		session->deadline = session->clock->now() + session->config->reading_timeout;
 	begin_task(session, slot, TASK_INQUIRE);
 	if (session->isolated) {
 		wire_put(&session->outbox, WIRE_INQUIRE, (uint16_t)index, inquiry,

@@ -14,10 +14,17 @@
 /* How long a killed worker gets to die. */
 #define LAST_BREATH (50 * MILLISECOND)
 
+/* What deadlines and back-off go by. Waiting for a process to die always takes real time. */
+struct session_clock {
+	uint64_t (*now)(void);
+	void (*wait)(const struct child_watch *watches, size_t count, uint64_t deadline);
+};
+
 struct session {
 	const struct source *source; /* NULL if it is not in use */
 	const struct accel_config *config;
 	struct host *host;
+	const struct session_clock *clock; /* the system's, unless a test replaces it */
 	bool isolated;
 
 	struct slot self; /* for the scan, and for problems of the source as a whole */

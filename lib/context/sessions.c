@@ -23,7 +23,7 @@ static size_t gather_watches(struct session *sessions, size_t count, struct chil
 	for (struct session *session = sessions; session < sessions + count; session++) {
 		if (session->awaited)
 			remote_send(session);
-		if (session->awaited && clock_now() >= session->deadline)
+		if (session->awaited && session->clock->now() >= session->deadline)
 			session_expire(session);
 		if (!session->awaited)
 			continue;
@@ -37,6 +37,7 @@ static size_t gather_watches(struct session *sessions, size_t count, struct chil
 void sessions_wait(struct session *sessions, size_t count)
 {
 	_Static_assert(ORIGIN_COUNT <= MOST_CHILDREN, "every source can have a worker");
+	const struct session_clock *clock = sessions->clock;
 	uint64_t notice_at = 0;
 
 	for (;;) {
@@ -47,10 +48,10 @@ void sessions_wait(struct session *sessions, size_t count)
 		if (!watched)
 			return;
 		if (!notice_at)
-			notice_at = clock_now() + NOTICE_AFTER;
-		children_wait(watches, watched, min_u64(deadline, notice_at));
+			notice_at = clock->now() + NOTICE_AFTER;
+		clock->wait(watches, watched, min_u64(deadline, notice_at));
 
-		bool notice_due = clock_now() >= notice_at;
+		bool notice_due = clock->now() >= notice_at;
 
 		for (struct session *session = sessions; session < sessions + count; session++) {
 			if (session->awaited)

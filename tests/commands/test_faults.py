@@ -7,7 +7,6 @@ its deadline, and it returns only when nothing else holds its output, as inside 
 import os
 import signal
 import subprocess
-import time
 from typing import NamedTuple
 
 import pytest
@@ -179,15 +178,14 @@ def test_readings_return_and_workers_do_not_pile_up(rig, device, stage, fault):
     function = getattr(rig.library, stage)
     rig.fake.set(device, **{function: fault})
     with rig.accelctl.watch(*rig.words) as watch:
-        samples, until = 0, time.monotonic() + 1.5
-        while time.monotonic() < until or samples < 20:
+        # After a death there is another start. tests/unit/test_session.c has the exact delays.
+        samples, least_starts = 0, 1 if fault == "hang" else 2
+        while samples < 20 or rig.fake.functions().count("load") < least_starts:
             assert watch.next()["problems"]
             assert len(workers_of(rig.accelctl, rig.name)) <= 1
             samples += 1
-
-        # Back-off: far fewer starts than samples, and after a death more than one.
-        starts = rig.fake.functions().count("load")
-        assert (1 if fault == "hang" else 2) <= starts <= 7
+            assert samples < watch.most_lines
+        assert rig.fake.functions().count("load") <= 7
         rig.fake.set(device, **{function: None})
         watch.until(rig.is_well)
         watch.until(lambda _: not zombies_of(watch.process.pid))

@@ -1,0 +1,325 @@
+/* SPDX-License-Identifier: MIT */
+/* Deadlines and back-off, on a clock that only the test moves. The test also plays the worker. */
+#include "context/remote.h"
+#include "context/sessions.h"
+#include "unit.h"
+
+#define DEVICES 3
+#define TIMEOUT (5 * SECOND)
+
+static uint64_t now;
+
+static struct fake_worker {
+	unsigned starts, stops;
+	bool fails_to_start, scan_hangs, hangs[DEVICES];
+	uint64_t answers_at;
+} worker;
+
+static struct accel_config config;
+static struct session session;
+static uint64_t samples, noticed_at;
+static unsigned notices;
+
+/* These four take the place of remote.c, which the linker then leaves in the archive. */
+bool remote_start(struct session *caller)
+{
+	worker.starts++;
+	if (worker.fails_to_start)
+		session_fail(caller, ACCEL_ERROR_WORKER, "start", NO_NATIVE_CODE, "no worker");
+	return !worker.fails_to_start;
+}
+
+void remote_stop(struct session *caller)
+{
+	worker.stops++;
+	buffer_release(&caller->outbox);
+}
+
+void remote_send(struct session *caller)
+{
+	buffer_release(&caller->outbox);
+}
+
+void remote_receive(struct session *caller)
+{
+	if (now < worker.answers_at)
+		return;
+	if (caller->self.task == TASK_SCAN && !worker.scan_hangs)
+		session_task_done(caller, &caller->self, DEVICES);
+	for (size_t i = 0; i < caller->slot_count; i++) {
+		struct slot *slot = caller->slots[i];
+
+		if (slot->task == TASK_NONE || worker.hangs[i] || *slot->crash)
+			continue;
+		if (slot->task == TASK_SAMPLE)
+			emit_value(&slot->sink, ACCEL_FIELD_POWER, 100);
+		session_task_done(caller, slot, 0);
+	}
+}
+
+static uint64_t fake_now(void)
+{
+	return now;
+}
+
+static bool worker_has_answer(void)
+{
+	for (size_t i = 0; i < session.slot_count; i++)
+		if (session.slots[i]->task != TASK_NONE && !worker.hangs[i] &&
+		    !*session.slots[i]->crash)
+			return true;
+	return session.self.task == TASK_SCAN && !worker.scan_hangs;
+}
+
+static void fake_wait(const struct child_watch *watches, size_t count, uint64_t deadline)
+{
+	(void)watches;
+	assert_int_equal(count, 1);
+	assert_true(deadline > now);
+	if (!worker_has_answer())
+		now = deadline;
+	else if (worker.answers_at > now)
+		now = min_u64(deadline, worker.answers_at);
+}
+
+static void log_message(void *data, enum accel_log_level level, const char *message)
+{
+	(void)data;
+	(void)message;
+	if (level == ACCEL_LOG_NOTICE) {
+		notices++;
+		noticed_at = now;
+	}
+}
+
+static void never_called(void *state, size_t slot, field_set wanted, struct sink *sink)
+{
+	(void)state;
+	(void)slot;
+	(void)wanted;
+	(void)sink;
+	fail_msg("a library's code ran outside its worker");
+}
+
+static int set_up(void **state)
+{
+	static const struct session_clock clock = { .now = fake_now, .wait = fake_wait };
+	static const struct source library = { .origin = ORIGIN_NVML,
+					       .is_library = true,
+					       .sample = never_called };
+	struct host *host;
+
+	(void)state;
+	now = 1000 * SECOND;
+	samples = notices = 0;
+	worker = (struct fake_worker){ 0 };
+	config = (struct accel_config){ .reading_timeout = TIMEOUT, .log = log_message };
+	if (host_open(NULL, &host))
+		return -1;
+	session_init(&session, &library, &config, host);
+	session.clock = &clock;
+	return 0;
+}
+
+static int tear_down(void **state)
+{
+	(void)state;
+	sessions_release(&session, 1);
+	host_close(session.host);
+	return 0;
+}
+
+/* Each of these two returns how long its caller waited. */
+static uint64_t scan(uint64_t timeout)
+{
+	uint64_t before = now;
+
+	sessions_catch_up(&session, 1);
+	session_post_scan(&session, &(struct bus){ 0 }, timeout);
+	sessions_wait(&session, 1);
+	return now - before;
+}
+
+static uint64_t sample(void)
+{
+	uint64_t before = now;
+
+	samples++;
+	sessions_catch_up(&session, 1);
+	for (size_t i = 0; i < DEVICES; i++)
+		session_post_sample(&session, i, FIELD(POWER), samples);
+	sessions_wait(&session, 1);
+	return now - before;
+}
+
+static bool has_reading(size_t device)
+{
+	const struct slot *slot = session.slots[device];
+
+	return slot->round == samples && slot->task == TASK_NONE && slot->meter.whole.given;
+}
+
+/* Checks that the next start comes after this delay, and not a nanosecond sooner. */
+static void assert_restarts_after(uint64_t delay)
+{
+	unsigned starts = worker.starts;
+
+	now += delay - 1;
+	assert_int_equal(scan(TIMEOUT), 0);
+	assert_int_equal(worker.starts, starts);
+	now++;
+	scan(TIMEOUT);
+	assert_int_equal(worker.starts, starts + 1);
+}
+
+static void kill_worker(void)
+{
+	session_worker_died(&session, "worker",
+			    (struct fault){ .kind = FAULT_PROCESS_KILLED, .number = 9 });
+}
+
+TEST(an_answer_just_before_the_deadline_counts)
+{
+	scan(TIMEOUT);
+	worker.answers_at = now + TIMEOUT - 1;
+	assert_int_equal(sample(), TIMEOUT - 1);
+	assert_true(has_reading(0) && has_reading(1) && has_reading(2));
+	assert_int_equal(session.busy_for, TIMEOUT - 1);
+}
+
+TEST(a_start_has_its_own_deadline_and_one_notice)
+{
+	uint64_t began = now;
+
+	worker.answers_at = now + 40 * SECOND;
+	assert_int_equal(scan(60 * SECOND), 40 * SECOND);
+	assert_int_equal(session.slot_count, DEVICES);
+	assert_int_equal(session.start_took, 40 * SECOND);
+	assert_int_equal(notices, 1);
+	assert_int_equal(noticed_at - began, 2 * SECOND);
+}
+
+TEST(a_hung_device_costs_one_deadline_and_keeps_its_worker)
+{
+	scan(TIMEOUT);
+	worker.hangs[1] = true;
+	assert_int_equal(sample(), TIMEOUT);
+	for (int hour = 0; hour < 24; hour++) {
+		now += 3600 * SECOND;
+		assert_int_equal(scan(TIMEOUT) + sample(), 0);
+		assert_true(has_reading(0) && slot_is_stuck(session.slots[1]) && has_reading(2));
+	}
+	assert_false(session_is_hung(&session));
+	worker.hangs[1] = false;
+	sample();
+	assert_true(has_reading(1));
+	assert_int_equal(worker.starts, 1);
+}
+
+TEST(a_hung_start_is_replaced_after_two_seconds_and_then_four)
+{
+	worker.scan_hangs = true;
+	assert_int_equal(scan(60 * SECOND), 60 * SECOND);
+	assert_true(session_is_hung(&session));
+	assert_restarts_after(2 * SECOND);
+	assert_restarts_after(4 * SECOND);
+	assert_int_equal(worker.stops, 2);
+}
+
+TEST(a_worker_whose_devices_all_hang_is_replaced)
+{
+	scan(TIMEOUT);
+	worker.hangs[0] = worker.hangs[1] = worker.hangs[2] = true;
+	assert_int_equal(sample(), TIMEOUT);
+	assert_restarts_after(2 * SECOND);
+	assert_int_equal(worker.stops, 1);
+}
+
+TEST(a_worker_that_was_only_slow_stays_and_gets_a_new_deadline)
+{
+	worker.answers_at = now + TIMEOUT + SECOND;
+	assert_int_equal(scan(TIMEOUT), TIMEOUT);
+	assert_true(session_is_hung(&session));
+	now += SECOND;
+	worker.hangs[0] = true;
+	sessions_catch_up(&session, 1);
+
+	uint64_t answered_at = now;
+
+	sessions_wait(&session, 1);
+	assert_int_equal(now - answered_at, TIMEOUT);
+	assert_false(session_is_hung(&session));
+	now += 3600 * SECOND;
+	scan(TIMEOUT);
+	assert_int_equal(worker.starts, 1);
+}
+
+TEST(a_crash_is_not_waited_for_and_its_worker_is_replaced)
+{
+	scan(TIMEOUT);
+	session_post_sample(&session, 1, FIELD(POWER), ++samples);
+	session_task_crashed(&session, session.slots[1], "crashed");
+	assert_int_equal(sample(), 0);
+	assert_true(has_reading(0) && !has_reading(1) && has_reading(2));
+	assert_restarts_after(250 * MILLISECOND);
+	sample();
+	assert_true(has_reading(1));
+}
+
+TEST(a_late_answer_does_not_save_a_worker_that_has_crashed)
+{
+	scan(TIMEOUT);
+	worker.hangs[0] = true;
+	sample();
+	session_post_sample(&session, 1, FIELD(POWER), ++samples);
+	session_task_crashed(&session, session.slots[1], "crashed");
+	worker.hangs[0] = false;
+	assert_restarts_after(250 * MILLISECOND);
+}
+
+TEST(each_failure_in_a_row_doubles_the_delay_up_to_32_seconds)
+{
+	static const uint64_t milliseconds[] = { 250,  500,   1000,  2000,  4000,
+						 8000, 16000, 32000, 32000, 32000 };
+
+	worker.fails_to_start = true;
+	scan(TIMEOUT);
+	for (size_t i = 0; i < ARRAY_SIZE(milliseconds); i++)
+		assert_restarts_after(milliseconds[i] * MILLISECOND);
+	worker.fails_to_start = false;
+	assert_restarts_after(32 * SECOND);
+	assert_int_equal(session_failure(&session), 0);
+}
+
+TEST(only_a_sample_that_came_through_resets_the_delay)
+{
+	scan(TIMEOUT);
+	kill_worker();
+	assert_restarts_after(250 * MILLISECOND);
+	kill_worker();
+	assert_restarts_after(500 * MILLISECOND);
+	sample();
+	sample();
+	kill_worker();
+	assert_restarts_after(250 * MILLISECOND);
+}
+
+#define SESSION_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		SESSION_TEST(an_answer_just_before_the_deadline_counts),
+		SESSION_TEST(a_start_has_its_own_deadline_and_one_notice),
+		SESSION_TEST(a_hung_device_costs_one_deadline_and_keeps_its_worker),
+		SESSION_TEST(a_hung_start_is_replaced_after_two_seconds_and_then_four),
+		SESSION_TEST(a_worker_whose_devices_all_hang_is_replaced),
+		SESSION_TEST(a_worker_that_was_only_slow_stays_and_gets_a_new_deadline),
+		SESSION_TEST(a_crash_is_not_waited_for_and_its_worker_is_replaced),
+		SESSION_TEST(a_late_answer_does_not_save_a_worker_that_has_crashed),
+		SESSION_TEST(each_failure_in_a_row_doubles_the_delay_up_to_32_seconds),
+		SESSION_TEST(only_a_sample_that_came_through_resets_the_delay),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
