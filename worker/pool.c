@@ -11,7 +11,14 @@
 #include "host/syscalls.h"
 #include "tasks.h"
 
-#define STACK_SIZE ((size_t)4 << 20)
+/*
+ * Every device may hang, and each then holds a thread. With fewer threads than devices, sound ones
+ * would wait behind them and be called unresponsive. So the stacks shrink, and share one budget.
+ */
+#define STACK_BUDGET_BYTES ((size_t)64 << 20)
+#define MAX_STACK_BYTES ((size_t)4 << 20)
+#define MIN_STACK_BYTES ((size_t)128 << 10)
+
 #define RECEIVE_SIZE 4096
 #define SHUTDOWN_SECONDS 1
 
@@ -27,6 +34,7 @@ struct pool {
 	int timer;
 	uint64_t tick;
 	pthread_cond_t needed;
+	size_t started_threads; /* that run tasks, beside the main one */
 	size_t spare_threads;
 	bool has_reader;
 	struct buffer inbox; /* the reader's alone */
@@ -145,19 +153,37 @@ _Noreturn static void *work(void *argument)
 	}
 }
 
-static bool start_thread(struct pool *pool, void *(*run)(void *))
+static bool start_thread(struct pool *pool, void *(*run)(void *), size_t stack_bytes)
 {
 	pthread_attr_t attributes;
 	pthread_t thread;
 
 	pthread_attr_init(&attributes);
-	pthread_attr_setstacksize(&attributes, STACK_SIZE);
+	pthread_attr_setstacksize(&attributes, stack_bytes);
 	pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
 
 	bool started = !pthread_create(&thread, &attributes, run, pool);
 
 	pthread_attr_destroy(&attributes);
 	return started;
+}
+
+static size_t stack_bytes_for(size_t slots)
+{
+	size_t bytes = MAX_STACK_BYTES;
+
+	while (bytes > MIN_STACK_BYTES && bytes * slots > STACK_BUDGET_BYTES)
+		bytes /= 2;
+	return bytes;
+}
+
+/* Each slot and the scan can hold a thread, and one more reads requests. */
+static void add_thread(struct pool *pool)
+{
+	size_t slots = pool->tasks.slot_count;
+
+	if (pool->started_threads <= slots && start_thread(pool, work, stack_bytes_for(slots)))
+		pool->started_threads++;
 }
 
 static void tick(struct pool *pool)
@@ -175,7 +201,7 @@ static void tick(struct pool *pool)
 		if (i < pool->spare_threads)
 			pthread_cond_signal(&pool->needed);
 		else
-			start_thread(pool, work);
+			add_thread(pool);
 	}
 	if (tasks->queued || tasks->running)
 		set_watchdog(pool,
@@ -211,7 +237,7 @@ _Noreturn void pool_serve(const struct source *source, struct host *host, int so
 
 	/* It goes out with the first answer. */
 	wire_put_text(&pool.tasks.outbox, WIRE_HELLO, WIRE_SOURCE, WIRE_GREETING);
-	if (pool.timer < 0 || !start_thread(&pool, keep_watch))
+	if (pool.timer < 0 || !start_thread(&pool, keep_watch, MIN_STACK_BYTES))
 		_exit(EXIT_FAILURE);
 	work(&pool);
 }
