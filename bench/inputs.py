@@ -28,7 +28,7 @@ class Command:
 
 def unpack_machine(name: str, scratch: Path) -> Path:
     if not references.MACHINES.is_dir():
-        sys.exit(f"The benchmarks need the corpus in {references.SHARED}; set ACCELCTL_SHARED.")
+        raise RuntimeError(f"this needs the corpus in {references.SHARED}; set ACCELCTL_SHARED")
     return Path(references.unpack(name, scratch / name))
 
 

@@ -1,9 +1,12 @@
 """Measures accelctl beside its peers and floors. docs/performance.md gives the method."""
 
+import argparse
 import collections
 import subprocess
 import sys
 import tempfile
+import traceback
+from collections.abc import Callable
 from pathlib import Path
 
 from inputs import (BUILD, FAKE_NVML, REFERENCES, Command, machines, needed_files, nvidia_server,
@@ -113,12 +116,39 @@ def bench_run(scratch: Path) -> list[bool]:
                spent / (WAIT_SECONDS - 1) / 10, "<= 0.2")]
 
 
+Benchmark = Callable[[Path], list[bool]]
+BENCHMARKS: dict[str, Benchmark] = {
+    "list": bench_list, "radeon": bench_radeon, "nvidia": bench_nvidia, "pick": bench_pick,
+    "run": bench_run, "scale": bench_scale, "top": bench_top, "ps": bench_ps, "serve": bench_serve}
+
+
+def run_benchmarks(benchmarks: dict[str, Benchmark]) -> int:
+    """One that fails does not stop the others. Returns the exit status."""
+    failed, missed = [], []
+    for name, benchmark in benchmarks.items():
+        try:
+            with tempfile.TemporaryDirectory() as scratch:
+                if not all(benchmark(Path(scratch))):
+                    missed.append(name)
+        except Exception:
+            failed.append(name)
+            print(f"{name}: FAILED", flush=True)
+            traceback.print_exc()
+    for what, names in (("Missed a target", missed), ("Failed", failed)):
+        if names:
+            print(f"{what}: {', '.join(names)}")
+    return 1 if failed or missed else 0
+
+
 def main() -> int:
-    with tempfile.TemporaryDirectory() as scratch:
-        results = [met for bench in (bench_list, bench_radeon, bench_nvidia, bench_pick,
-                                     bench_run, bench_scale, bench_top, bench_ps, bench_serve)
-                   for met in bench(Path(scratch))]
-    return 0 if all(results) else 1
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME",
+                        help=f"any of {', '.join(BENCHMARKS)}; the default is all")
+    names = parser.parse_args().names or list(BENCHMARKS)
+    for name in names:
+        if name not in BENCHMARKS:
+            parser.error(f"there is no benchmark '{name}'; choose from {', '.join(BENCHMARKS)}")
+    return run_benchmarks({name: BENCHMARKS[name] for name in names})
 
 
 if __name__ == "__main__":

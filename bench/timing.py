@@ -1,9 +1,9 @@
 """Measuring commands side by side, and judging a figure by its target."""
 
 import os
+import shlex
 import statistics
 import subprocess
-import sys
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -25,7 +25,7 @@ def measure_once(command: Command) -> Cost:
                           env={"PATH": os.environ["PATH"], **command.env}, capture_output=True,
                           text=True)
     if done.returncode:
-        sys.exit(f"{command.words[:6]} failed: {done.stderr}")
+        raise RuntimeError(f"{shlex.join(map(str, command.words[:6]))} failed: {done.stderr}")
     return Cost(*map(float, done.stdout.split()))
 
 
@@ -54,7 +54,8 @@ def cpu_ms(pid: int) -> float:
 def report(work: str, figures: str, value: float, limit: str) -> bool:
     relation, bound = limit.split()
     met = value <= float(bound) if relation == "<=" else value >= float(bound)
-    print(f"{work:<46} {figures:<34} {value:>6.2f}  {limit:<9} {'ok' if met else 'MISSED'}")
+    print(f"{work:<46} {figures:<34} {value:>6.2f}  {limit:<9} {'ok' if met else 'MISSED'}",
+          flush=True)
     return met
 
 

@@ -1,0 +1,29 @@
+"""The benchmarks' runner, with stand-ins for the benchmarks."""
+
+import importlib
+
+import pytest
+
+from support.product import SOURCE
+
+
+@pytest.fixture
+def bench(monkeypatch):
+    monkeypatch.syspath_prepend(SOURCE / "bench")
+    return importlib.import_module("run")
+
+
+def test_a_failure_is_reported_and_the_others_still_run(bench, capsys):
+    def crashes(_):
+        bench.compare(bench.Command(["false"]))
+
+    def meets(_):
+        return [bench.report("the last one", "", 1, "<= 2")]
+
+    assert bench.run_benchmarks({"first": crashes, "second": lambda _: [True, False],
+                                 "third": meets}) == 1
+    out, err = capsys.readouterr()
+    assert "first: FAILED" in out and "the last one" in out and "false failed" in err
+    assert out.endswith("Missed a target: second\nFailed: first\n")
+    assert bench.run_benchmarks({"first": crashes}) == 1
+    assert bench.run_benchmarks({"third": meets}) == 0
