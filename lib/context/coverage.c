@@ -2,6 +2,7 @@
 #include "context/coverage.h"
 
 #include "model/text.h"
+#include "sources/bus/sriov.h"
 
 static struct record record_of(const struct session *session, size_t index)
 {
@@ -123,6 +124,30 @@ static void explain_silence(const struct session *session, struct accel_device *
 	device->silent_origin = session->source->origin;
 }
 
+static bool lists_address(const struct session *session, int64_t address)
+{
+	for (size_t i = 0; i < session->slot_count; i++)
+		if (description_number(slot_description(session->slots[i]), ATTR_PCI_ADDRESS) ==
+		    address)
+			return true;
+	return false;
+}
+
+/* A library may list a card's virtual functions beside the card, as Level Zero does. */
+static bool is_part_of_a_card(const struct accel_context *context, const struct session *session,
+			      const struct record *record)
+{
+	int64_t address = description_number(record->description, ATTR_PCI_ADDRESS);
+
+	if (!session->source->is_library || address < 0 ||
+	    lists_address(&context->sessions[ORIGIN_BUS], address))
+		return false;
+
+	int64_t card = sriov_physical_function(context->host, address);
+
+	return card != PCI_ADDRESS_NONE && lists_address(session, card);
+}
+
 bool coverage_join(const struct accel_context *context, const struct session *session,
 		   struct accel_inventory *inventory)
 {
@@ -130,6 +155,7 @@ bool coverage_join(const struct accel_context *context, const struct session *se
 		struct record record = record_of(session, i);
 
 		if (description_has_identity(record.description) &&
+		    !is_part_of_a_card(context, session, &record) &&
 		    !inventory_join(inventory, &record))
 			return false;
 	}

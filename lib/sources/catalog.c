@@ -20,19 +20,28 @@ static const struct vendor vendors[] = {
 	{ VENDOR_GOOGLE, "google", "Google", CLASS_ACCELERATOR, false },
 	{ VENDOR_NEC, "nec", "NEC", CLASS_COPROCESSOR, false },
 	{ 0x10ee, "xilinx", "Xilinx", CLASS_ACCELERATOR, false },
-	{ 0x17cb, "qualcomm", "Qualcomm", CLASS_ACCELERATOR, false },
-	{ 0x19e5, "huawei", "Huawei", CLASS_ACCELERATOR, false },
+	{ VENDOR_QUALCOMM, "qualcomm", "Qualcomm", CLASS_ACCELERATOR, false },
+	{ VENDOR_HUAWEI, "huawei", "Huawei", CLASS_ACCELERATOR, false },
 	{ 0x1ac1, "google", "Google", CLASS_ACCELERATOR, false },
+	{ VENDOR_HYGON, "hygon", "Hygon", CLASS_COPROCESSOR, false },
 	{ 0x1d95, "graphcore", "Graphcore", CLASS_ACCELERATOR, false },
+	{ VENDOR_ENFLAME, "enflame", "Enflame", CLASS_ACCELERATOR, false },
+	{ 0x1e3e, "iluvatar", "Iluvatar", CLASS_ACCELERATOR, false },
 	{ 0x1e60, "hailo", "Hailo", CLASS_COPROCESSOR, false },
-	{ 0x1ed5, "moorethreads", "Moore Threads", CLASS_VGA, false },
-	{ 0xcabc, "cambricon", "Cambricon", CLASS_COPROCESSOR, false },
+	{ VENDOR_FURIOSA, "furiosa", "Furiosa", CLASS_ACCELERATOR, false },
+	{ VENDOR_MOORE_THREADS, "moorethreads", "Moore Threads", CLASS_VGA, false },
+	{ VENDOR_REBELLIONS, "rebellions", "Rebellions", CLASS_ACCELERATOR, false },
+	{ VENDOR_METAX, "metax", "MetaX", CLASS_OTHER_DISPLAY, false },
+	{ VENDOR_CAMBRICON, "cambricon", "Cambricon", CLASS_COPROCESSOR, false },
 };
 
+#define GPU ACCEL_KIND_GPU
 #define NPU ACCEL_KIND_NPU
 #define OTHER ACCEL_KIND_ACCELERATOR
 
 static const struct product products[] = {
+	{ VENDOR_NVIDIA, 0x25b6, 0x25b6, 0x14a9, GPU, "NVIDIA A16", NULL, 0 },
+	{ VENDOR_NVIDIA, 0x25b6, 0x25b6, 0x157e, GPU, "NVIDIA A2", NULL, 0 },
 	{ VENDOR_AMD_CPU, 0x1502, 0x1502, 0, NPU, "AMD Ryzen AI NPU", "xdna", 0 },
 	{ VENDOR_AMD_CPU, 0x17f0, 0x17f0, 0, NPU, "AMD Ryzen AI NPU", "xdna2", 0 },
 	{ VENDOR_AMD_CPU, 0x17f1, 0x17f3, 0, NPU, "AMD Ryzen AI NPU", NULL, 0 },
@@ -45,8 +54,9 @@ static const struct product products[] = {
 	{ VENDOR_INTEL, 0xd71d, 0xd71d, 0, NPU, "Intel Nova Lake NPU", NULL, 0 },
 	{ VENDOR_INTEL, 0x2250, 0x225e, 0, OTHER, "Intel Xeon Phi", NULL, 0 },
 	{ VENDOR_HABANA, 0x0001, 0x0001, 0, OTHER, "Intel Goya", "goya", 0 },
-	{ VENDOR_HABANA, 0x1000, 0x1010, 0, OTHER, "Intel Gaudi", "gaudi", 0 },
-	{ VENDOR_HABANA, 0x1020, 0x1020, 0, OTHER, "Intel Gaudi 2", "gaudi2", 0 },
+	{ VENDOR_HABANA, 0x1000, 0x1011, 0, OTHER, "Intel Gaudi", "gaudi", 0 },
+	{ VENDOR_HABANA, 0x1020, 0x1021, 0, OTHER, "Intel Gaudi 2", "gaudi2", 0 },
+	{ VENDOR_HABANA, 0x1060, 0x1069, 0, OTHER, "Intel Gaudi 3", "gaudi3", 0 },
 	{ VENDOR_TENSTORRENT, 0xfaca, 0xfaca, 0, OTHER, "Tenstorrent Grayskull", "grayskull", 0 },
 	{ VENDOR_TENSTORRENT, 0x401e, 0x401e, 0, OTHER, "Tenstorrent Wormhole", "wormhole", 0 },
 	{ VENDOR_TENSTORRENT, 0xb140, 0xb140, 0, OTHER, "Tenstorrent Blackhole", "blackhole", 0 },
@@ -70,23 +80,29 @@ static const struct product products[] = {
 
 /* These would pass the rules below: AMD's server consoles, and HiSilicon's compression engine. */
 static const struct pci_ids impostors[] = {
-	{ 0, VENDOR_AMD, 0x4752 }, { 0, VENDOR_AMD, 0x5159 }, { 0, VENDOR_AMD, 0x515e },
-	{ 0, 0x19e5, 0xa250 },	   { 0, 0x19e5, 0xa251 },
+	{ 0, VENDOR_AMD, 0x4752 },    { 0, VENDOR_AMD, 0x5159 },    { 0, VENDOR_AMD, 0x515e },
+	{ 0, VENDOR_HUAWEI, 0xa250 }, { 0, VENDOR_HUAWEI, 0xa251 },
 };
 
 static const struct platform_product platform_products[] = {
-	{ "gk20a", "nvidia,ga10b", "nvidia", "NVIDIA Jetson Orin GPU", "sm_87" },
-	{ "gk20a", "nvidia,gv11b", "nvidia", "NVIDIA Jetson Xavier GPU", "sm_72" },
-	{ "gk20a", "nvidia,tegra186-gp10b", "nvidia", "NVIDIA Jetson TX2 GPU", "sm_62" },
-	{ "gk20a", "nvidia,tegra210-gm20b", "nvidia", "NVIDIA Jetson Nano or TX1 GPU", "sm_53" },
-	{ "gk20a", NULL, "nvidia", "NVIDIA Tegra GPU", NULL },
-	{ "nouveau", "nvidia,gm20b", "nvidia", "NVIDIA Tegra GPU", NULL },
-	{ "lima", "arm,mali-4", "arm", "Arm Mali GPU", NULL },
-	{ "panfrost", "arm,mali-t", "arm", "Arm Mali GPU", NULL },
-	{ "panfrost", "arm,mali-bifrost", "arm", "Arm Mali GPU", NULL },
-	{ "panthor", "arm,mali-valhall", "arm", "Arm Mali GPU", NULL },
-	{ "adreno", NULL, "qualcomm", "Qualcomm Adreno GPU", NULL },
-	{ "v3d", NULL, "broadcom", "Broadcom VideoCore GPU", NULL },
+	{ "gk20a", "nvidia,ga10b", "nvidia", GPU, "NVIDIA Jetson Orin GPU", "sm_87" },
+	{ "gk20a", "nvidia,gv11b", "nvidia", GPU, "NVIDIA Jetson Xavier GPU", "sm_72" },
+	{ "gk20a", "nvidia,tegra186-gp10b", "nvidia", GPU, "NVIDIA Jetson TX2 GPU", "sm_62" },
+	{ "gk20a", "nvidia,tegra210-gm20b", "nvidia", GPU, "NVIDIA Jetson Nano or TX1 GPU",
+	  "sm_53" },
+	{ "gk20a", NULL, "nvidia", GPU, "NVIDIA Tegra GPU", NULL },
+	{ "nouveau", "nvidia,gm20b", "nvidia", GPU, "NVIDIA Tegra GPU", NULL },
+	{ "lima", "arm,mali-4", "arm", GPU, "Arm Mali GPU", NULL },
+	{ "panfrost", "arm,mali-t", "arm", GPU, "Arm Mali GPU", NULL },
+	{ "panfrost", "arm,mali-bifrost", "arm", GPU, "Arm Mali GPU", NULL },
+	{ "panthor", "arm,mali-valhall", "arm", GPU, "Arm Mali GPU", NULL },
+	{ "adreno", NULL, "qualcomm", GPU, "Qualcomm Adreno GPU", NULL },
+	{ "v3d", NULL, "broadcom", GPU, "Broadcom VideoCore GPU", NULL },
+	{ "RKNPU", "rockchip,rk3588-rknpu", "rockchip", NPU, "Rockchip RK3588 NPU", NULL },
+	{ "RKNPU", "rockchip,rk3576-rknpu", "rockchip", NPU, "Rockchip RK3576 NPU", NULL },
+	{ "RKNPU", "rockchip,rknpu", "rockchip", NPU, "Rockchip NPU", NULL },
+	{ "rocket", "rockchip,rk3588-rknn-core", "rockchip", NPU, "Rockchip RK3588 NPU", NULL },
+	{ "rocket", NULL, "rockchip", NPU, "Rockchip NPU", NULL },
 };
 
 const struct vendor *catalog_vendor(int id)
@@ -192,6 +208,8 @@ void catalog_infer_from_driver(const char *driver, struct pci_ids *ids)
 		{ "habanalabs", CLASS_ACCELERATOR, VENDOR_HABANA },
 		{ "neuron-driver", CLASS_ACCELERATOR, VENDOR_AWS },
 		{ "tenstorrent", CLASS_ACCELERATOR, VENDOR_TENSTORRENT },
+		{ "hydcu", CLASS_COPROCESSOR, VENDOR_HYGON },
+		{ "hycu", CLASS_COPROCESSOR, VENDOR_HYGON },
 		{ "ve_drv", CLASS_COPROCESSOR, VENDOR_NEC },
 	};
 

@@ -9,12 +9,21 @@
 #define VENDOR_AMD 0x1002
 #define VENDOR_AMD_CPU 0x1022
 #define VENDOR_NVIDIA 0x10de
+#define VENDOR_QUALCOMM 0x17cb
+#define VENDOR_HUAWEI 0x19e5
 #define VENDOR_GOOGLE 0x1ae0
 #define VENDOR_NEC 0x1bcf
 #define VENDOR_AWS 0x1d0f
+#define VENDOR_HYGON 0x1d94
 #define VENDOR_HABANA 0x1da3
+#define VENDOR_ENFLAME 0x1e36
 #define VENDOR_TENSTORRENT 0x1e52
+#define VENDOR_FURIOSA 0x1ed2
+#define VENDOR_MOORE_THREADS 0x1ed5
+#define VENDOR_REBELLIONS 0x1eff
 #define VENDOR_INTEL 0x8086
+#define VENDOR_METAX 0x9999
+#define VENDOR_CAMBRICON 0xcabc
 
 /* A PCI class and subclass. */
 #define CLASS_VGA 0x0300
@@ -53,6 +62,7 @@ struct platform_product {
 	const char *driver;
 	const char *compatible; /* the start of a device-tree name; NULL if only the driver tells */
 	const char *vendor;
+	enum accel_kind kind;
 	const char *name;
 	const char *architecture;
 };

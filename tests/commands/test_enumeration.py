@@ -19,6 +19,8 @@ from support.tree import GIB, add_radeon, drm, link, write
     (0x8086, 0x4940, 0x0b4000),  # QuickAssist
     (0x8086, 0x0b25, 0x088000),  # a DMA engine
     (0x1022, 0x15e4, 0x118000),  # a sensor hub
+    (0x1d94, 0x1456, 0x108000),  # Hygon's crypto engine
+    (0x1d94, 0x145a, 0x000000),  # a dummy function of Hygon's chipset
     (0x1ae0, 0x0042, 0x020000),  # Google's network card
 ])
 def test_other_hardware_is_not_listed(tree, accelctl, vendor, product, pci_class):
@@ -111,6 +113,47 @@ def test_a_tpu_on_vfio_is_in_order(tree, accelctl):
 def test_ids_tell_what_has_no_driver(tree, accelctl, vendor, product, pci_class, name, kind):
     tree.pci("0000:00:05.0", vendor, product, pci_class)
     assert [pick(device, "name", "kind") for device in accelctl.devices()] == [(name, kind)]
+
+
+@pytest.mark.parametrize("vendor, product, pci_class, expected", [
+    (0x1d94, 0x6210, 0x0b4000, ("hygon", "accelerator")),
+    (0x9999, 0x4083, 0x038000, ("metax", "gpu")),
+    (0x1e3e, 0x0002, 0x120000, ("iluvatar", "accelerator")),
+    (0x1e36, 0xc035, 0x120000, ("enflame", "accelerator")),
+    (0x1eff, 0x1220, 0x120000, ("rebellions", "accelerator")),
+    (0x1ed2, 0x0001, 0x120000, ("furiosa", "accelerator"))])
+def test_other_vendors_are_listed_and_can_be_chosen(tree, accelctl, vendor, product, pci_class,
+                                                    expected):
+    add_radeon(tree)
+    tree.pci("0000:37:00.0", vendor, product, pci_class, "theirs", drm(2, 130))
+    assert pick(accelctl.devices()[1], "vendor", "kind") == expected
+    assert accelctl.json("pick", "--vendor", expected[0])["indexes"] == [1]
+
+
+@pytest.mark.parametrize("product, name, architecture", [
+    (0x1011, "Intel Gaudi", "gaudi"), (0x1021, "Intel Gaudi 2", "gaudi2"),
+    (0x1060, "Intel Gaudi 3", "gaudi3"), (0x1063, "Intel Gaudi 3", "gaudi3")])
+def test_a_gaudi_is_known_without_its_driver(tree, accelctl, product, name, architecture):
+    tree.pci("0000:19:00.0", 0x1da3, product, 0x120000)
+    assert pick(accelctl.devices()[0], "name", "architecture") == (name, architecture)
+
+
+def test_rockchips_npu_with_the_vendors_driver(tree, accelctl):
+    tree.platform("fdab0000.npu", "RKNPU",
+                  {"of_node/compatible": b"rockchip,rk3588-rknpu\0", **drm(1, 129)})
+    tree.platform("fdab9000.iommu", "rk_iommu", {"of_node/compatible": b"rockchip,iommu-v2\0"})
+    (npu,) = accelctl.devices()
+    assert pick(npu, "vendor", "kind", "model") == ("rockchip", "npu", "RK3588 NPU")
+    assert "/dev/dri/renderD129" in npu["nodes"]
+
+
+def test_the_cores_of_rockchips_npu_are_one_device(tree, accelctl):
+    for core in "bcd":
+        tree.platform(f"fda{core}0000.npu", "rocket",
+                      {"of_node/compatible": b"rockchip,rk3588-rknn-core\0"})
+    listing = accelctl.json("list")
+    assert [pick(d, "id", "kind") for d in listing["devices"]] == [("fdab0000.npu", "npu")]
+    assert sum("another core of fdab0000.npu" in line for line in listing["diagnostics"]) == 2
 
 
 @pytest.mark.parametrize("nonfatal, expected", [("TOTAL_ERR_NONFATAL 5", 7), ("", None)])

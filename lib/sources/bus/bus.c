@@ -16,6 +16,7 @@ struct bus_slot {
 	const struct bus_type *type;
 	char name[sizeof(((struct bus_device *)0)->name)];
 	struct pci_ids ids;
+	size_t open_functions;
 	bool present;
 	enum accel_state state; /* sleep aside */
 	struct host_file runtime_status;
@@ -62,14 +63,19 @@ static struct directory slot_directory(const struct bus_state *state, const stru
 }
 
 /* Returns 0, or a negative errno. */
-static int keep_device(struct bus_state *state, const struct bus_type *type, const char *name,
-		       const struct pci_ids *ids)
+static int keep_device(struct bus_state *state, const struct bus_type *type,
+		       const struct bus_entry *entry)
 {
+	const char *name = entry->name;
 	struct bus_slot *slot = NULL;
 
 	for (size_t i = 0; i < state->count && !slot; i++)
 		if (state->slots[i].type == type && !strcmp(state->slots[i].name, name))
 			slot = &state->slots[i];
+
+	/* A device that was listed once stays listed, or it would seem to have left the bus. */
+	if (!slot && entry->is_left_out)
+		return 0;
 	if (!slot) {
 		if (state->count == MAX_DEVICES)
 			return -E2BIG;
@@ -85,25 +91,53 @@ static int keep_device(struct bus_state *state, const struct bus_type *type, con
 			return -ENOMEM;
 		state->count++;
 	}
-	slot->ids = *ids;
+	slot->ids = entry->ids;
+	slot->open_functions = entry->open_functions;
 	slot->present = true;
 	return 0;
 }
 
-static void scan_bus(struct bus_state *state, const struct bus_type *type, struct sink *sink)
+/* Returns 0, or a negative errno. */
+static int keep_devices(struct bus_state *state, const struct bus_type *type,
+			const struct name_list *list, struct sink *sink)
 {
 	struct directory bus = { state->host, sink, path_of("%s", type->path) };
+	struct bus_entry *entries = NULL;
+	size_t count = 0;
+	int error = 0;
+
+	for (size_t i = 0; i < list->count; i++) {
+		struct bus_entry entry = { .name = list->names[i] };
+		struct directory device = directory_below(&bus, entry.name);
+
+		if (strlen(entry.name) >= sizeof(state->slots->name) ||
+		    !type->recognise(&device, entry.name, &entry.ids))
+			continue;
+
+		struct bus_entry *grown = array_make_room(entries, count, sizeof(entry));
+
+		if (!grown) {
+			free(entries);
+			return -ENOMEM;
+		}
+		entries = grown;
+		entries[count++] = entry;
+	}
+	if (count > 1)
+		type->choose(&bus, entries, count);
+	for (size_t i = 0; i < count && !error; i++)
+		error = keep_device(state, type, &entries[i]);
+	free(entries);
+	return error;
+}
+
+static void scan_bus(struct bus_state *state, const struct bus_type *type, struct sink *sink)
+{
 	struct name_list list;
 	int error = host_list(state->host, type->path, "", &list);
 
-	for (size_t i = 0; i < list.count && !error; i++) {
-		struct directory device = directory_below(&bus, list.names[i]);
-		struct pci_ids ids;
-
-		if (strlen(list.names[i]) < sizeof(state->slots->name) &&
-		    type->recognise(&device, list.names[i], &ids))
-			error = keep_device(state, type, list.names[i], &ids);
-	}
+	if (!error)
+		error = keep_devices(state, type, &list, sink);
 	name_list_free(&list);
 
 	if (error == -E2BIG)
@@ -168,6 +202,8 @@ static void bus_describe(void *self, size_t index, struct sink *sink)
 	slot->state = slot->type->describe(&device, slot->name, &slot->ids, driver);
 	if (slot->state != ACCEL_STATE_OK && host_is_live(state->host))
 		emit_number(sink, ATTR_ACCESSIBLE, 0);
+	if (slot->open_functions)
+		emit_number(sink, ATTR_OPEN_FUNCTIONS, (int64_t)slot->open_functions);
 	locality_describe(&device);
 	if (slot->type == &pci_bus)
 		aer_describe(&device);

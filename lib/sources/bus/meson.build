@@ -3,4 +3,5 @@ sources += files(
   'bus.c',
   'pci.c',
   'platform.c',
+  'sriov.c',
 )

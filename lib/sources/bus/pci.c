@@ -3,7 +3,7 @@
 
 #include "model/pci_address.h"
 #include "model/text.h"
-#include "sources/bus/bus.h"
+#include "sources/bus/sriov.h"
 
 #define PCI_DEVICES "/sys/bus/pci/devices"
 
@@ -153,4 +153,9 @@ static enum accel_state pci_describe(const struct directory *device, const char 
 	return binding_state(ids, driver);
 }
 
-const struct bus_type pci_bus = { PCI_DEVICES, pci_recognise, pci_describe };
+const struct bus_type pci_bus = {
+	.path = PCI_DEVICES,
+	.recognise = pci_recognise,
+	.choose = sriov_choose,
+	.describe = pci_describe,
+};

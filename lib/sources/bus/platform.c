@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* GPUs that are part of a system on a chip, known by their driver or their device-tree name. */
+/* GPUs and NPUs that are part of a system on a chip, known by their driver or their device-tree
+ * name. */
+#include "model/text.h"
 #include "sources/bus/bus.h"
 #include "sources/shared_memory.h"
 
@@ -29,6 +31,31 @@ static bool platform_recognise(const struct directory *device, const char *name,
 	return find_product(device, driver);
 }
 
+/* Linux's rocket driver has a device for each core, and offers them as one NPU. */
+static void platform_choose(const struct directory *bus, struct bus_entry *entries, size_t count)
+{
+	const char *npu = NULL;
+
+	for (size_t i = 0; i < count; i++) {
+		struct directory device = directory_below(bus, entries[i].name);
+		char driver[DRIVER_NAME_SIZE];
+
+		bus_find_driver(&device, driver);
+
+		const struct platform_product *product = find_product(&device, driver);
+
+		if (!product || !text_equal(product->driver, "rocket"))
+			continue;
+		if (!npu) {
+			npu = entries[i].name;
+			continue;
+		}
+		entries[i].is_left_out = true;
+		emit_format(bus->sink, ATTR_NOTE, "%s: not listed: it is another core of %s",
+			    entries[i].name, npu);
+	}
+}
+
 static enum accel_state platform_describe(const struct directory *device, const char *name,
 					  const struct pci_ids *ids, const char *driver)
 {
@@ -36,7 +63,7 @@ static enum accel_state platform_describe(const struct directory *device, const 
 
 	(void)ids;
 	emit_text(device->sink, ATTR_PLATFORM_NAME, name);
-	emit_number(device->sink, ATTR_KIND, ACCEL_KIND_GPU);
+	emit_number(device->sink, ATTR_KIND, product ? product->kind : ACCEL_KIND_GPU);
 	if (product) {
 		emit_text(device->sink, ATTR_VENDOR, product->vendor);
 		emit_text(device->sink, ATTR_NAME, product->name);
@@ -46,5 +73,9 @@ static enum accel_state platform_describe(const struct directory *device, const 
 	return *driver ? ACCEL_STATE_OK : ACCEL_STATE_UNBOUND;
 }
 
-const struct bus_type platform_bus = { "/sys/bus/platform/devices", platform_recognise,
-				       platform_describe };
+const struct bus_type platform_bus = {
+	.path = "/sys/bus/platform/devices",
+	.recognise = platform_recognise,
+	.choose = platform_choose,
+	.describe = platform_describe,
+};
