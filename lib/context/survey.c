@@ -3,50 +3,7 @@
 #include "context/coverage.h"
 #include "host/record.h"
 #include "model/text.h"
-#include "sources/names.h"
-
-/* The databases differ from one machine to the next, so a capture keeps what they said. */
-static const char *find_name(struct host *host, struct name_finder *finder,
-			     const struct name_key *key)
-{
-	struct phrase question = phrase_of("name %x %x %x", key->vendor & 0xffff,
-					   key->device & 0xffff, key->revision & 0xff);
-	const char *name = NULL;
-
-	if (host_recall(host, question.text, &name) && name)
-		return name;
-	name = name_finder_find(finder, key);
-	host_remember(host, VALUE_BYTES, question.text, name);
-	return name;
-}
-
-static bool name_the_unnamed(struct host *host, struct accel_inventory *inventory)
-{
-	struct name_finder finder = { 0 };
-	bool stored = true;
-
-	for (size_t i = 0; i < inventory->device_count && stored; i++) {
-		struct accel_device *device = inventory->devices[i];
-		struct name_key key = { accel_device_get_pci_vendor_id(device),
-					accel_device_get_pci_device_id(device),
-					(int)device->number[ATTR_PCI_REVISION],
-					accel_device_get_kind(device) };
-
-		if (key.vendor < 0)
-			key.vendor = catalog_vendor_id(device->text[ATTR_VENDOR]);
-		if (device->text[ATTR_NAME])
-			continue;
-		stored = device_set(device, &(struct attribute){ ATTR_NAME, WHOLE_DEVICE, -1,
-								 find_name(host, &finder, &key) });
-		if (stored) {
-			text_make_printable(device->text[ATTR_NAME]);
-			device->name_is_made_up =
-				name_is_made_of_ids(device->text[ATTR_NAME], &key);
-		}
-	}
-	name_finder_close(&finder);
-	return stored;
-}
+#include "sources/naming.h"
 
 static bool list_problems(const struct session *session, struct accel_inventory *inventory)
 {
@@ -152,7 +109,7 @@ static bool build(struct accel_context *context, struct accel_inventory *invento
 			if (session->source && session->source->only_fills_gaps == fills_gaps &&
 			    !coverage_join(context, session, inventory))
 				return false;
-	if (!name_the_unnamed(context->host, inventory) ||
+	if (!name_devices(context->host, inventory) ||
 	    !inventory_seal(inventory, context->inventory))
 		return false;
 	for (session = context->sessions; session < end; session++)

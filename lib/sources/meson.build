@@ -2,14 +2,18 @@ sources += files(
   'catalog.c',
   'locality.c',
   'memo.c',
+  'model_name.c',
   'names.c',
+  'naming.c',
   'nvidia.c',
   'pci_route.c',
+  'product_names.c',
   'relay.c',
   'shared_memory.c',
   'source.c',
   'sysfs.c',
   'vendor_library.c',
+  'words.c',
 )
 
 subdir('bus')

@@ -75,11 +75,14 @@ static struct span find_device_line(struct span rest, int device)
 }
 
 /* In "TU104GL [Tesla T4]" the brackets hold what the box says. */
-static struct span marketing_part(struct span name)
+static struct span marketing_part(int vendor, struct span name)
 {
 	const char *open = name.start ? memchr(name.start, '[', (size_t)length_of(name)) : NULL;
 	const char *close = open ? memchr(open, ']', (size_t)(name.end - open)) : NULL;
 
+	/* In Enflame's "T20(32GB) [CloudBlazer]" they hold only a brand. */
+	if (close && vendor == VENDOR_ENFLAME && open > name.start)
+		return (struct span){ name.start, open - 1 };
 	return close ? (struct span){ open + 1, close } : name;
 }
 
@@ -102,6 +105,7 @@ static void name_from_pci_ids(struct name_finder *finder, const struct name_key 
 		snprintf(maker, sizeof(maker), "%.*s", length_of(vendor), vendor.start);
 	if (vendor.start)
 		model = marketing_part(
+			key->vendor,
 			find_device_line((struct span){ vendor.end, database.end }, key->device));
 
 	if (model.start && (size_t)length_of(model) > strlen(maker) &&

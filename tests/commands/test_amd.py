@@ -28,7 +28,7 @@ def test_a_discrete_card(tree, accelctl):
         "usable_memory_bytes": 16 * GIB, "nodes": ["/dev/dri/renderD129", "/dev/dri/card1"],
         "control_nodes": ["/dev/kfd"], "partitions": [],
         "health": "ok", "health_reasons": [], "events": [], "peers": None, "virtualization": None,
-        "stable_id": "0000:03:00.0", "model": None, "iommu_group": None,
+        "stable_id": "0000:03:00.0", "model": "RX 6900 XT", "iommu_group": None,
         "partition_mode": None, "aliases": dict.fromkeys([
             "nvml", "cuda", "minor", "accel", "module", "gpu_instance", "compute_instance"])}]
     assert accelctl.readings() == {
