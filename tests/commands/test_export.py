@@ -227,6 +227,7 @@ def test_a_gaudi_is_no_level_zero_device(tree, accelctl):
         "/dev/accel/accel3,/dev/accel/accel_controlD3", "no_gpu_env")
 
 
+@pytest.mark.usefixtures("name_databases")
 def test_labels(tree, accelctl, nvml):
     add_gpus(tree, nvml, 3)
     divide_gpu(tree, nvml, 2)
@@ -237,7 +238,9 @@ def test_labels(tree, accelctl, nvml):
         "nvidia.driver-version": DRIVER, "nvidia.memory-mib": "65536", "nvidia.partitions": "2",
         "amd.count": "1", "amd.product": "Radeon-TM-Pro", "amd.architecture": "gfx1030",
         "amd.memory-mib": "16384", "product.NVIDIA-H100-80GB-HBM3": "2",
-        "product.NVIDIA-H100-NVL": "1", "product.Radeon-TM-Pro": "1", "link.nvlink": "true"}
+        "product.NVIDIA-H100-NVL": "1", "product.Radeon-TM-Pro": "1", "link.nvlink": "true",
+        "nvidia.model": "H100", "amd.model": "RX-6900-XT", "model.H100": "3",
+        "model.RX-6900-XT": "1"}
     assert labels(accelctl, "--devices", "2.0")["nvidia.partition-mode"] == "MIG"
 
 
@@ -295,7 +298,31 @@ def test_a_job_gets_only_what_its_caller_may_use(tree, accelctl):
     accelctl.use_sources("kernel")
     assert "/dev/nvidia2" not in export(accelctl, "docker")
     assert nvidia_uuid(0) not in export(accelctl, "env")
-    assert labels(accelctl)["count"] == "2"
+    assert labels(accelctl)["count"] == "1"
+
+
+def test_labels_in_a_container_count_its_share(tree, accelctl, nvml):
+    for index in range(8):
+        tree.pci(nvidia_address(index), 0x10de, 0x2330, 0x030200, "nvidia")
+    add_compute_radeon(tree)
+    nvml.set(count=2)
+    accelctl.go_live()
+    found = labels(accelctl)
+    assert pick(found, "count", "nvidia.count", "nvidia.memory-mib") == ("2", "2", "81559")
+    assert [name for name in found if "product." in name] == ["product.NVIDIA-H100-80GB-HBM3"]
+    assert accelctl.run("export", "labels").stderr.count("is not accessible") == 7
+    named = labels(accelctl, "--devices", ",".join(map(nvidia_address, range(8))))
+    assert named["product.NVIDIA-H100-80GB-HBM3"] == named["model.H100"] == "8"
+
+
+@pytest.mark.parametrize("held", [0, 8])
+def test_labels_describe_the_node_for_a_pod_with_all_or_none(tree, accelctl, nvml, held):
+    for index in range(8):
+        tree.pci(nvidia_address(index), 0x10de, 0x2330, 0x030200, "nvidia")
+    add_compute_radeon(tree)
+    nvml.set(count=held)
+    accelctl.go_live()
+    assert pick(labels(accelctl), "count", "nvidia.count", "nvidia.model") == ("9", "8", "H100")
 
 
 def test_a_failure_leaves_the_old_file(tree, accelctl, tmp_path):

@@ -79,7 +79,7 @@ static struct phrase objection_to(const struct draft *draft, const struct accel_
 		return phrase_of("%s", sickness(device));
 	if (!device->parent && device_is_mig(device) && !consumer->only_describes)
 		return phrase_of("is in MIG mode and has no instance");
-	if (consumer->needs_access && !accel_device_get_accessible(device))
+	if (draft->needs_access && !accel_device_get_accessible(device))
 		return phrase_of("is not accessible to this process%s%s",
 				 node ? ", which cannot open " : "", node ? node : "");
 	return consumer->needs_nodes ? fault_of_nodes(draft->host, device) : (struct phrase){ "" };
@@ -124,12 +124,41 @@ static int refuse_emptiness(const struct lines *notes, struct accel_error **erro
 			 notes->list.count ? lines_get(notes, 0) : "");
 }
 
+static bool is_alike(const struct accel_device *a, const struct accel_device *b)
+{
+	return text_equal(accel_device_get_vendor(a), accel_device_get_vendor(b)) &&
+	       accel_device_get_kind(a) == accel_device_get_kind(b);
+}
+
+/*
+ * Whether this process may use some of a vendor's devices and not the others, as in a job's
+ * container. One that labels a node has all of a vendor's devices, or none.
+ */
+static bool was_given_a_share(const struct accel_inventory *inventory)
+{
+	for (size_t i = 0; i < inventory->device_count; i++) {
+		const struct accel_device *barred = inventory->devices[i];
+
+		if (barred->state != ACCEL_STATE_OK || sickness(barred) ||
+		    accel_device_get_accessible(barred))
+			continue;
+		for (size_t j = 0; j < inventory->device_count; j++)
+			if (accel_device_get_accessible(inventory->devices[j]) == 1 &&
+			    is_alike(inventory->devices[j], barred))
+				return true;
+	}
+	return false;
+}
+
 int draft_choose(struct draft *draft, const struct accel_inventory *inventory,
 		 const struct accel_selection *selection, struct accel_error **error)
 {
 	size_t count = selection ? selection->count : inventory->device_count;
 	int result = 0;
 
+	draft->needs_access = draft->consumer->needs_access;
+	if (draft->consumer->only_describes && !selection)
+		draft->needs_access = was_given_a_share(inventory);
 	draft->chosen = selection_new(inventory);
 	if (!draft->chosen)
 		return error_set_no_memory(error);

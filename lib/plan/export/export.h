@@ -23,6 +23,7 @@ struct draft {
 	struct accel_selection *chosen;	       /* undivided devices, and partitions */
 	struct buffer text;
 	struct lines notes;
+	bool needs_access; /* as the consumer does, or because this process was given a share */
 	bool out_of_memory;
 };
 

@@ -97,6 +97,11 @@ static struct label_text product_key(const struct accel_device *device)
 	return label_text("product.", accel_device_get_name(device));
 }
 
+static struct label_text model_key(const struct accel_device *device)
+{
+	return label_text("model.", accel_device_get_model(device));
+}
+
 /* Fills the group with the devices that share a key with this one. False unless it is the first. */
 static bool gather(struct accel_selection *group, const struct accel_selection *devices,
 		   size_t index, struct label_text (*key_of)(const struct accel_device *device))
@@ -133,6 +138,18 @@ static void write_fabrics(struct draft *draft, const struct accel_selection *dev
 				    "true");
 }
 
+static void write_models(struct draft *draft, const struct accel_selection *devices,
+			 struct accel_selection *group)
+{
+	for (size_t i = 0; i < devices->count; i++)
+		if (gather(group, devices, i, vendor_key))
+			write_if_common(draft, group, "model", accel_device_get_model);
+	for (size_t i = 0; i < devices->count; i++)
+		if (accel_device_get_model(devices->devices[i]) &&
+		    gather(group, devices, i, model_key))
+			write_count(draft, model_key(devices->devices[i]).text, group->count);
+}
+
 static void write_devices(struct draft *draft, const struct accel_selection *devices,
 			  struct accel_selection *group)
 {
@@ -147,6 +164,7 @@ static void write_devices(struct draft *draft, const struct accel_selection *dev
 		if (gather(group, devices, i, product_key))
 			write_count(draft, product_key(devices->devices[i]).text, group->count);
 	write_fabrics(draft, devices);
+	write_models(draft, devices, group);
 }
 
 static void write_labels(struct draft *draft)
