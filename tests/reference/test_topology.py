@@ -7,15 +7,9 @@ from xml.etree import ElementTree
 import pytest
 
 from support.builds import need
+from support.hwloc import ancestries, class_in_hwloc
 from support.references import lstopo, unpack
 from support.tree import add_radeon
-
-
-def ancestries(element, above=()):
-    if element.get("pci_busid"):
-        yield element.get("pci_busid"), above
-    for child in element.findall("object"):
-        yield from ancestries(child, (*above, element))
 
 
 def add_bridge_headers(root):
@@ -29,16 +23,6 @@ def add_bridge_headers(root):
         header[0x18:0x1b] = int(device.name[5:7], 16), min(buses or [0]), max(buses or [0])
         if buses:
             (device / "config").write_bytes(header)
-
-
-def class_in_hwloc(one, other):
-    bridges = [[each for each in way if each.get("type") == "Bridge"] for way in (one, other)]
-    shared = sum(a is b for a, b in zip(*bridges))
-    if shared > 1:
-        return "PIX" if max(map(len, bridges)) <= shared + 1 else "PXB"
-    nodes = [next(each.get("nodeset") for each in reversed(way) if each.get("nodeset"))
-             for way in (one, other)]
-    return "PHB" if shared else "NODE" if nodes[0] == nodes[1] else "SYS"
 
 
 @pytest.mark.parametrize("machine", [

@@ -1,0 +1,101 @@
+"""Cards that leave, hang or fail."""
+
+import json
+
+from machine import AS_USER, CARDS, GPU0, GPU1, GPU2, GPU3, RADEON, by_address, sysfs, wait_for
+from support.product import pick, states, status, values
+
+SOUND = ["ok", "ok", "ok", "ok", "passthrough"]
+
+
+def identities(answer):
+    return [pick(device, "index", "id", "stable_id") for device in answer["devices"]]
+
+
+def test_unplug_and_replug(guest):
+    # The client keeps the old node, so the card comes back with another.
+    with guest.client(GPU1), guest.watch() as until:
+        before, old_node = until(GPU1, "ok"), guest.render_node(GPU1)
+        assert guest.monitor("device_del gpu1") == ""
+        wait_for(lambda: "gpu1" not in guest.monitor("info pci"))
+        try:
+            gone = until(GPU1, "lost")
+            assert states(gone) == ["ok", "lost", "ok", "ok", "passthrough"]
+            assert identities(gone) == identities(before)
+            assert [pick(problem, "code", "device") for problem in gone["problems"]] == [
+                ("lost", 1)]
+            assert GPU1 not in by_address(guest.json("list"))
+        finally:
+            assert guest.monitor(f"device_add {RADEON},id=gpu1,bus=down1") == ""
+            wait_for(lambda: guest.succeeds(f"[ -e {sysfs(GPU1)}/hang ]"))
+            guest.act_as_udev()
+        back = wait_for(lambda: values(by_address(sample := until(GPU1, "ok"))[GPU1]) and sample)
+        assert identities(back) == identities(before) and back["problems"] == []
+        assert values(by_address(back)[GPU1]) == {"power_watts": 120}
+        assert guest.render_node(GPU1) != old_node
+        with guest.client(GPU1) as pid:
+            assert [pick(process, "pid", "device")
+                    for process in guest.json("ps")["processes"]] == [(pid, 1)]
+
+
+def answers_together(guest, *commands):
+    """They wait out one deadline. Each writes to a pipe, which a stuck worker must not hold."""
+    guest.run("".join(f"accelctl {name} --json --timeout 5 2>&1 | cat >{name}.json & "
+                      for name in commands) + "wait")
+    return [json.loads(guest.read(f"{name}.json")) for name in commands]
+
+
+def workers(guest):
+    return guest.run("grep -lsx accelctl-worker /proc/[0-9]*/comm", status=None).split()
+
+
+def test_a_hang_that_no_signal_ends(guest):
+    with guest.client(GPU2) as pid, guest.watch() as until:
+        until(GPU2, "ok")
+        try:
+            guest.write(f"{sysfs(GPU2)}/hang", 1)
+            listing, sample, ps, topo, doctor = answers_together(
+                guest, "list", "sample", "ps", "topo", "doctor")
+            watched = until(GPU2, "unresponsive")
+
+            # The kernel holds the worker of each command, beside that of the watch.
+            assert len(workers(guest)) == 6
+        finally:
+            guest.write(f"{sysfs(GPU2)}/hang", 0)
+        for answer in listing, sample, topo, watched:
+            assert states(answer) == ["ok", "ok", "unresponsive", "ok", "passthrough"]
+            assert {pick(each, "code", "device") for each in answer["problems"]} == {("timeout", 2)}
+        assert status(by_address(sample)[GPU2], "power_watts") == "timeout"
+        assert values(by_address(sample)[GPU3])["power_watts"] == 120
+        assert [pick(process, "pid", "device", "name") for process in ps["processes"]] == [
+            (pid, 2, "sleep")]
+        assert not doctor["ok"]
+        assert pick(doctor["findings"][0], "check", "device") == ("timeout", 2)
+        assert states(until(GPU2, "ok")) == SOUND
+    wait_for(lambda: not workers(guest))
+
+
+def test_readings_that_fail_are_unknown(guest):
+    try:
+        guest.write(f"{sysfs(GPU0)}/fail", 5)
+        sample, findings = guest.json("sample"), guest.findings()
+    finally:
+        guest.write(f"{sysfs(GPU0)}/fail", 0)
+    assert ["power_watts" in values(by_address(sample)[card]) for card in CARDS] == [
+        False, True, True, True, False]
+    assert {finding["device"] for finding in findings} == {0}
+    assert "Input/output error" in findings[0]["cause"]
+
+
+def test_an_uncorrectable_link_error(guest):
+    assert guest.monitor("pcie_aer_inject_error gpu3 POISON_TLP").startswith("OK")
+    try:
+        wait_for(lambda: "TOTAL_ERR_NONFATAL 1" in guest.read(f"{sysfs(GPU3)}/aer_dev_nonfatal"))
+        assert [pick(each, "check", "device") for each in guest.findings()] == [("pcie_errors", 3)]
+        assert guest.run(f"{AS_USER} accelctl list --devices {GPU3}").endswith(
+            "  degraded, no access")
+    finally:
+        # The counts last as long as the kernel's device.
+        guest.write(f"{sysfs(GPU3)}/remove", 1)
+        guest.write("/sys/class/pci_bus/0000:81/rescan", 1)
+        guest.act_as_udev()
