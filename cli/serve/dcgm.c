@@ -158,12 +158,22 @@ static bool repeats_an_instance(const struct accel_device *device, size_t positi
 	return false;
 }
 
+/* An Intel GPU's UUID comes and goes with Level Zero, and its series must not. */
+static const char *uuid_label(const struct accel_device *device)
+{
+	const char *vendor = accel_device_get_vendor(device), *uuid = accel_device_get_uuid(device);
+	bool is_intel_gpu = vendor && !strcmp(vendor, "intel") &&
+			    accel_device_get_kind(device) == ACCEL_KIND_GPU;
+
+	return uuid && !is_intel_gpu ? uuid : accel_device_get_id(device);
+}
+
 static bool write_unit(struct exposition *out, const struct round *round,
 		       const struct dcgm_metric *metric, const struct accel_device *unit,
 		       const char *host)
 {
 	const struct accel_device *device = whole_device(unit);
-	const char *vendor = accel_device_get_vendor(device), *uuid = accel_device_get_uuid(device);
+	const char *vendor = accel_device_get_vendor(device);
 	double value = metric->derive ? metric->derive(round, unit)
 				      : fresh_value(round, unit, metric->field);
 	char address[ADDRESS_LENGTH + 1], node[64];
@@ -174,7 +184,7 @@ static bool write_unit(struct exposition *out, const struct round *round,
 
 	/* clang-format off */
 	series(out, LABELS("gpu", DIGITS(gpu_number(device)),
-			   "UUID", uuid ? uuid : accel_device_get_id(device),
+			   "UUID", uuid_label(device),
 			   "pci_bus_id", bus_id(address, accel_device_get_pci_address(device)),
 			   "device", node,
 			   "modelName", accel_device_get_name(device),

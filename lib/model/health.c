@@ -113,6 +113,23 @@ static bool judge_present(struct accel_device *device)
 	return add_reason(health, ACCEL_HEALTH_DEGRADED, reason);
 }
 
+/* A source that could not look has not found the device sound, but any fault still counts. */
+static bool judge_unknown(struct accel_device *device)
+{
+	struct health *health = &device->health;
+
+	for (size_t i = 0; i < device->lists.count; i++) {
+		const struct attribute *item = &device->lists.items[i];
+
+		if (item->key != ATTR_HEALTH_UNKNOWN || !item->text)
+			continue;
+		health->verdict = ACCEL_HEALTH_UNKNOWN;
+		if (!add_reason(health, ACCEL_HEALTH_UNKNOWN, item->text))
+			return false;
+	}
+	return true;
+}
+
 static bool judge_event(struct health *health, const struct accel_event *event)
 {
 	bool grave = accel_event_get_response(event) >= ACCEL_RESPONSE_RESET_DEVICE;
@@ -131,7 +148,7 @@ bool health_judge(struct accel_device *device, uint64_t now, uint64_t *review_at
 	health->verdict = device->state == ACCEL_STATE_OK && device->silent_origin == ORIGIN_NONE
 				  ? ACCEL_HEALTH_OK
 				  : ACCEL_HEALTH_UNKNOWN;
-	if (!judge_present(device))
+	if (!judge_unknown(device) || !judge_present(device))
 		return false;
 	for (size_t i = 0; i < health->event_count; i++) {
 		const struct accel_event *event = &health->events[i];

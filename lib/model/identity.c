@@ -115,6 +115,11 @@ bool inventory_attach(struct accel_device *device, const struct record *record)
 
 		if (attribute->key == ATTR_PCI_ADDRESS && device->text[ATTR_PLATFORM_NAME])
 			continue;
+
+		/* Level Zero's is often only a checksum of the module's source. */
+		if (attribute->key == ATTR_DRIVER_VERSION && record->origin == ORIGIN_LEVEL_ZERO &&
+		    device->text[ATTR_DRIVER_VERSION])
+			continue;
 		if (!device_set(device, attribute))
 			return false;
 	}
@@ -206,6 +211,13 @@ static bool was_replaced(const struct accel_device *before, const struct accel_d
 	return old && new && !text_equal(old, new);
 }
 
+/* Level Zero is optional, and an id must not depend on whether it is installed. */
+static bool is_named_by_uuid(const struct accel_inventory *inventory,
+			     const struct accel_device *device)
+{
+	return device->slot[ORIGIN_LEVEL_ZERO] == NO_SLOT && has_unique_uuid(inventory, device);
+}
+
 static bool name_device(struct accel_inventory *inventory, struct accel_device *device,
 			const struct accel_inventory *earlier)
 {
@@ -218,9 +230,10 @@ static bool name_device(struct accel_inventory *inventory, struct accel_device *
 
 	if (before && !was_replaced(before, device))
 		device->id = strdup(before->id);
+	else if (is_named_by_uuid(inventory, device))
+		device->id = strdup(device->text[ATTR_UUID]);
 	else
-		device->id = strdup(has_unique_uuid(inventory, device) ? device->text[ATTR_UUID]
-								       : device->key);
+		device->id = strdup(device->key);
 	return device->id;
 }
 

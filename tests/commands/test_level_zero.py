@@ -1,14 +1,14 @@
 import pytest
 
-from support.product import pick, status, values
-from support.tree import GIB, add_arc_cards, write
+from support.captures import assert_replay_is_the_same
+from support.exporter import serve
+from support.jobs import holding
+from support.level_zero import READINGS
+from support.product import SOURCE, pick, status, values
+from support.tree import GIB, MIB, add_arc_cards, drm, write
 
-READINGS = {
-    "utilization_percent": 35, "memory_used_bytes": GIB, "memory_total_bytes": 16 * GIB,
-    "temperature_celsius": 64, "power_watts": 95, "energy_joules": 190, "clock_mhz": 2400,
-    "memory_clock_mhz": 1093, "fan_rpm": 1500, "fan_percent": 45, "memory_temperature_celsius": 58,
-    "throttle_reasons": 0, "render_percent": 10, "compute_percent": 35, "copy_percent": 70,
-    "decoder_percent": 5, "encoder_percent": 6, "codec_percent": 60, "media_clock_mhz": 1500}
+ADDRESS = "0000:1a:00.0"
+UUID = "8680a056-0800-0000-1a00-000000000000"
 
 FAMILIES = {
     "zesEngineGetActivity": [name for name in READINGS if name.endswith("_percent")
@@ -93,8 +93,83 @@ def test_power_domains_are_never_summed(accelctl, sysman, script, expected):
 
 @pytest.mark.parametrize("domains, expected", [("101:140,2:300", 300), ("2:0,102:140", None)])
 def test_a_tiles_power_is_not_the_cards(accelctl, sysman, domains, expected):
-    sysman.set(power=domains)
+    sysman.set(power=domains, tiles=2)
     assert accelctl.readings().get("power_watts") == expected
+
+
+@pytest.mark.parametrize("domains, tiles, expected", [
+    ("102:140,202:150", 2, 290), ("2:0,102:140,202:150", 2, 290), ("102:140,202:150", 0, 290),
+    ("2:330,102:140,202:150", 2, 330), ("105:90,102:140,205:95,202:150", 2, 290),
+    ("102:140,202:0", 2, None), ("102:140,202:150", 4, None), ("102:140", 0, None),
+    ("4:20,104:10,204:10", 2, None)])
+def test_all_tiles_together_stand_for_the_card(accelctl, sysman, domains, tiles, expected):
+    sysman.set(power=domains, tiles=tiles)
+    known = accelctl.readings()
+    assert known.get("power_watts") == expected
+    assert known.get("energy_joules") == (expected and 2 * expected)
+
+
+def test_tiles_fill_no_gap_in_the_cards_energy(accelctl, sysman):
+    sysman.set(power="2:330,102:140,202:150", tiles=2)
+    with accelctl.watch() as watch:
+        watch.until(lambda sample: values(sample["devices"][0]).get("power_watts") == 330)
+        sysman.set(no_card_energy=1)
+        gap = watch.until(lambda sample: "power_watts" not in values(sample["devices"][0]))
+        for sample in (gap, watch.next()):
+            assert status(sample["devices"][0], "energy_joules") == "unavailable"
+
+
+@pytest.mark.parametrize("sensors, expected", [
+    ("6:48", 48), ("6:80,1:64", 64), ("6:80,0:75", 75), ("1:0,6:48", 48), ("7:30,8:90", None)])
+def test_the_boards_sensor_comes_last(accelctl, sysman, sensors, expected):
+    sysman.set(sensors=sensors)
+    assert accelctl.readings().get("temperature_celsius") == expected
+
+
+@pytest.mark.parametrize("physical, size, free, total, used", [
+    (16384, 8192, 12288, 16384, 4096), (16384, 16000, 15000, 16384, 1384),
+    (16384, 0, 12288, 16384, 4096), (0, 16000, 15000, 16000, 1000),
+    (16384, 16000, 16000, 16384, "denied"), (0, 16000, 16000, 16000, "denied"),
+    (0, 16000, -1, 16000, "unavailable"), (0, 8192, 12288, None, "unavailable")])
+def test_memory_goes_by_the_physical_size(accelctl, sysman, physical, size, free, total, used):
+    sysman.set(memory=f"1:{size}", physical=physical, free=free)
+    sample = accelctl.json("sample", "--strict", "--sources", "level-zero", "--interval", 0)
+    (device,) = sample["devices"]
+    assert values(device).get("memory_total_bytes") == (total and total * MIB)
+    assert accelctl.devices()[0]["memory_total_bytes"] == (total and total * MIB)
+    if isinstance(used, str):
+        assert status(device, "memory_used_bytes") == used
+    else:
+        assert values(device)["memory_used_bytes"] == used * MIB
+
+
+@pytest.mark.parametrize("fault, code", [({"free": 9000}, "bad_data"),
+                                         ({"zesMemoryGetState": 0x7ffffffe}, "driver")])
+def test_the_physical_size_outlasts_a_bad_state(accelctl, sysman, fault, code):
+    sysman.set(physical=8192, **fault)
+    sample = accelctl.json("sample")
+    assert values(sample["devices"][0])["memory_total_bytes"] == 16 * GIB
+    assert status(sample["devices"][0], "memory_used_bytes") == "unavailable"
+    assert {problem["code"] for problem in sample["problems"]} == {code}
+
+
+@pytest.mark.parametrize("mask", ["1", "-1"])
+def test_the_callers_mask_hides_no_readings(tree, accelctl, sysman, mask):
+    tree.pci("0000:2a:00.0", 0x8086, 0x56a0, driver="i915")
+    sysman.remove_symbols("zesInit")
+    sysman.set(count=2)
+    accelctl.env["ZE_AFFINITY_MASK"] = mask
+    assert [values(device) for device in accelctl.json("sample")["devices"]] == [READINGS] * 2
+
+
+def test_without_a_worker_the_mask_stays_and_is_named(tree, accelctl, sysman):
+    tree.pci("0000:2a:00.0", 0x8086, 0x56a0, driver="i915")
+    sysman.remove_symbols("zesInit")
+    sysman.set(count=2)
+    accelctl.env.update(ZE_AFFINITY_MASK="1", ZES_ENABLE_SYSMAN="1")
+    listing = accelctl.json("list", "--isolation", "none")
+    assert [device["uuid"] for device in listing["devices"]] == [None, UUID.replace("1a", "2a")]
+    assert "ZE_AFFINITY_MASK" in listing["diagnostics"][1]
 
 
 def test_an_energy_counter_that_falls_gives_no_terawatts(accelctl, sysman):
@@ -120,10 +195,68 @@ def test_throttle_reasons_old_and_new(accelctl, sysman, bits, names):
     assert accelctl.json("sample")["devices"][0]["metrics"]["throttle_reasons"]["names"] == names
 
 
-def test_stand_ins_for_a_name_and_a_serial_number_are_not_shown(accelctl, sysman):
-    sysman.set(name="Intel(R) Graphics [0x56a0]", serial=0)
+def test_stand_ins_for_a_name_and_a_uuid_are_not_shown(accelctl, sysman):
+    sysman.set(name="Intel(R) Graphics [0x56a0]", no_uuid=1)
     (kernels,) = accelctl.devices("--sources", "kernel")
-    assert pick(accelctl.devices()[0], "name", "board_id") == (kernels["name"], None)
+    assert pick(accelctl.devices()[0], "name", "uuid") == (kernels["name"], None)
+
+
+@pytest.mark.parametrize("text, expected", [
+    ("WTP230500310", "WTP230500310"), ("WTP2305   ", "WTP2305"), ("7" * 64, "7" * 64),
+    ("unknown", None), ("", None), ("    ", None), ("0000", None), ("\x01\xff", None)])
+def test_the_boards_number_and_the_drivers_version(accelctl, sysman, text, expected):
+    sysman.set(serial="0x1d2c3b4a59687706", board=text, version=text)
+    assert pick(accelctl.devices()[0], "board_id", "driver_version") == (expected, expected)
+
+
+def test_the_modules_own_version_outranks_a_checksum(tree, accelctl, sysman):
+    assert accelctl.devices()[0]["driver_version"] == "5F3A9C0D41B7E2286D90C1A"
+    tree.write({"sys/module/i915/version": "1.24.6"})
+    assert accelctl.devices()[0]["driver_version"] == "1.24.6"
+
+
+def test_a_uuid_selects_a_card_and_names_nothing(tree, card, accelctl, sysman):
+    write(card, drm(0, 128))
+    tree.node("/dev/dri/renderD128", i915=1, size=16 * GIB)
+    tree.node("/dev/dri/card0")
+    (device,) = accelctl.devices("--devices", UUID[:21])
+    assert pick(device, "uuid", "id", "stable_id") == (UUID, ADDRESS, ADDRESS)
+    assert accelctl.devices("--sources", "level-zero")[0]["id"] == ADDRESS
+    for words in (["export", "cdi"], ["export", "env"], ["export", "docker"], ["pick", "--json"],
+                  ["visible", "--json"]):
+        without = accelctl.run(*words, "--sources", "kernel").stdout
+        assert accelctl.run(*words).stdout == without and without
+
+
+def test_series_go_by_the_address(accelctl, sysman):
+    with serve(accelctl, "--dcgm-names") as exporter:
+        metrics = exporter.sampled()
+    assert [line.split("{")[0] for line in metrics.text.splitlines() if UUID in line] == [
+        "accel_device_info"]
+    assert metrics.by("UUID", "DCGM_FI_DEV_GPU_TEMP") == {ADDRESS: 64}
+
+
+def test_a_lease_holds_whether_or_not_the_uuid_is_known(accelctl, sysman):
+    with holding(accelctl, "--count", 1):
+        second = accelctl.run("run", "--sources", "kernel", "--count", 1, "--", "true", status=125)
+    assert "leased by another job" in second.stderr
+
+
+@pytest.mark.parametrize("route", [0, 0x78000001], ids=["zesInit", "zeInit"])
+def test_a_capture_holds_it_all_and_masks_the_serial_numbers(accelctl, sysman, tmp_path, route):
+    file = tmp_path / "capture.jsonl"
+    sysman.set(zesInit=route, serial="0x1d2c3b4a59687706", board="WTP230500310", tiles=2,
+               power="102:140,202:150", physical=8704, reset=2, repair=1, memory_health="013")
+    assert_replay_is_the_same(accelctl, file, masked=True, questions=[["list"], ["sample"]])
+    assert "WTP2305" not in file.read_text() and "1d2c3b4a" not in file.read_text()
+    (device,) = accelctl.elsewhere(file).devices()
+    assert device["board_id"].startswith("masked-") and device["uuid"] == UUID
+    assert len(device["health_reasons"]) == 2
+
+
+def test_a_capture_that_never_asked_for_the_state(accelctl):
+    stored = accelctl.elsewhere(SOURCE / "tests/stored/capture-1.jsonl")
+    assert pick(stored.devices()[1], "id", "uuid", "health") == ("0000:05:00.0", None, "ok")
 
 
 def test_the_hosts_memory_is_never_the_devices(accelctl, sysman):

@@ -3,6 +3,9 @@
  * A libze_loader.so.1 with eight cards, at the fake NVML's addresses. A family's components are a
  * list "kind:number,..." in the script. Time advances a second each time that a counter is read, so
  * the rates are exact. It checks structure types, and the rules of the older route.
+ *
+ * Its habits are those of Intel's compute-runtime, which has a second implementation for that
+ * route.
  */
 #include <stdatomic.h>
 #include <stdio.h>
@@ -18,7 +21,7 @@ SYSMAN_FUNCTIONS(X)
 
 #define MOST_GPUS 8
 #define MOST_PARTS 12
-#define OF_TILE 100 /* added to the kind of a power domain */
+#define OF_TILE 100 /* added to the kind of a power domain: once for tile 0, twice for tile 1 */
 #define MIB (UINT64_C(1) << 20)
 
 const char script_name[] = "level-zero";
@@ -49,12 +52,29 @@ static const struct {
 static struct sysman_object {
 	int gpu;
 	enum family family;
+	uint32_t position;
 	uint32_t kind;
 	int64_t number;
 	uint64_t reads;
 } objects[MOST_GPUS][FAMILIES][MOST_PARTS], driver;
 
 static atomic_bool sysman_started, core_started, core_has_sysman;
+static unsigned core_mask = ~0U;
+
+/* The variable is read once, on loading, and only the core API obeys it. */
+__attribute__((constructor)) static void read_affinity_mask(void)
+{
+	char *at = getenv("ZE_AFFINITY_MASK");
+
+	if (!at || !*at || !strcmp(at, "default"))
+		return;
+	for (core_mask = 0; *at; at += strcspn(at, ","), at += *at == ',') {
+		unsigned long gpu = strtoul(at, NULL, 10);
+
+		if (gpu < MOST_GPUS)
+			core_mask |= 1U << gpu;
+	}
+}
 
 static sysman_result enter(sysman_handle handle, enum family family, const char *function,
 			   const void *structure, uint32_t type)
@@ -95,25 +115,28 @@ sysman_result zeInit(uint32_t flags)
 	const char *variable = getenv("ZES_ENABLE_SYSMAN");
 
 	core_has_sysman = variable && !strcmp(variable, "1");
+	if (!core_mask)
+		return SYSMAN_UNINITIALIZED;
 	return flags > 3 ? SYSMAN_INVALID_ARGUMENT : start(__func__, &core_started);
 }
 
 /* A count of 0 asks how many there are; any other is how many may be written. */
-static sysman_result give_handles(sysman_handle first, size_t stride, uint32_t have,
-				  uint32_t *count, sysman_handle *handles)
+static sysman_result give_handles(sysman_handle first, uint32_t have, uint32_t *count,
+				  sysman_handle *handles)
 {
 	bool asks_for_count = !*count;
 
 	if (asks_for_count || *count > have)
 		*count = have;
 	for (uint32_t i = 0; handles && !asks_for_count && i < *count; i++)
-		handles[i] = first + i * stride;
+		handles[i] = first + i;
 	return SYSMAN_OK;
 }
 
-static sysman_result give_devices(const char *function, sysman_handle parent, uint32_t *count,
-				  sysman_handle *devices)
+static sysman_result give_devices(const char *function, sysman_handle parent, unsigned mask,
+				  uint32_t *count, sysman_handle *devices)
 {
+	uint32_t have = 0, room = devices ? *count : 0;
 	int result = script_enter(NO_DEVICE, function);
 
 	if (parent != &driver)
@@ -122,48 +145,103 @@ static sysman_result give_devices(const char *function, sysman_handle parent, ui
 		*count = 0xf5f5f5f5;
 	if (result)
 		return result == SCRIPT_GARBAGE ? SYSMAN_OK : (sysman_result)result;
-	for (int gpu = 0; gpu < MOST_GPUS; gpu++)
+	for (int gpu = 0; gpu < script_number(NO_DEVICE, "count", MOST_GPUS); gpu++) {
+		if (!(mask & (1U << gpu)))
+			continue;
 		objects[gpu][DEVICE]->gpu = gpu;
-	return give_handles(objects[0][DEVICE], FAMILIES * MOST_PARTS,
-			    (uint32_t)script_number(NO_DEVICE, "count", MOST_GPUS), count, devices);
+		if (have < room)
+			devices[have] = objects[gpu][DEVICE];
+		have++;
+	}
+	if (!*count || *count > have)
+		*count = have;
+	return SYSMAN_OK;
 }
 
 sysman_result zesDriverGet(uint32_t *count, sysman_handle *drivers)
 {
-	return sysman_started ? give_handles(&driver, 0, 1, count, drivers) : SYSMAN_UNINITIALIZED;
+	return sysman_started ? give_handles(&driver, 1, count, drivers) : SYSMAN_UNINITIALIZED;
 }
 
 sysman_result zeDriverGet(uint32_t *count, sysman_handle *drivers)
 {
-	return core_started ? give_handles(&driver, 0, 1, count, drivers) : SYSMAN_UNINITIALIZED;
+	return core_started ? give_handles(&driver, 1, count, drivers) : SYSMAN_UNINITIALIZED;
 }
 
 sysman_result zesDeviceGet(sysman_handle parent, uint32_t *count, sysman_handle *devices)
 {
-	return sysman_started ? give_devices(__func__, parent, count, devices)
+	return sysman_started ? give_devices(__func__, parent, ~0U, count, devices)
 			      : SYSMAN_UNINITIALIZED;
 }
 
 sysman_result zeDeviceGet(sysman_handle parent, uint32_t *count, sysman_handle *devices)
 {
-	return core_started ? give_devices(__func__, parent, count, devices) : SYSMAN_UNINITIALIZED;
+	return core_started ? give_devices(__func__, parent, core_mask, count, devices)
+			    : SYSMAN_UNINITIALIZED;
 }
+
+static uint8_t bus_of(sysman_handle device)
+{
+	return (uint8_t)script_number(device->gpu, "bus", 0x1a + 0x10 * device->gpu);
+}
+
+/* As by strncpy(): a text that fills the member has no NUL. */
+static void give_text(char *member, size_t size, int gpu, const char *key, const char *usual)
+{
+	const char *text = script_text(gpu, key, usual);
+
+	memset(member, 0, size);
+	memcpy(member, text, strnlen(text, size));
+}
+
+#define GIVE_TEXT(member, ...) give_text(member, sizeof(member), __VA_ARGS__)
 
 sysman_result zesDeviceGetProperties(sysman_handle device, sysman_device *properties)
 {
+	if (!properties)
+		script_refuse("a-null-pointer");
 	ENTER(device, DEVICE, properties, properties, 0x1);
-	snprintf(properties->core.name, sizeof(properties->core.name), "%s",
-		 script_text(device->gpu, "name", "Intel(R) Arc(TM) A770 Graphics"));
-	snprintf(properties->serial, sizeof(properties->serial), "%s",
-		 script_text(device->gpu, "serial", "unknown"));
-	properties->core.flags = (uint32_t)script_number(device->gpu, "integrated", 0);
+
+	/* Vendor, product, revision and PCI address. */
+	const uint8_t uuid[16] = { 0x86, 0x80, 0xa0, 0x56, 8, 0, 0, 0, bus_of(device) };
+	int gpu = device->gpu;
+
+	if (!sysman_started)
+		*properties = (sysman_device){ 0 };
+	if (!script_number(gpu, "no_uuid", 0))
+		memcpy(properties->core.uuid, uuid, sizeof(uuid));
+	GIVE_TEXT(properties->core.name, gpu, "name", "Intel(R) Arc(TM) A770 Graphics");
+	GIVE_TEXT(properties->chip_serial, gpu, "serial", "unknown");
+	GIVE_TEXT(properties->board_serial, gpu, "board", "unknown");
+	GIVE_TEXT(properties->driver_version, gpu, "version", "5F3A9C0D41B7E2286D90C1A");
+	properties->core.flags |= (uint32_t)script_number(gpu, "integrated", 0);
+	properties->tiles = (uint32_t)script_number(gpu, "tiles", 0);
 	return SYSMAN_OK;
 }
 
+/* The older implementation clears the structure, extension and all. The newer only adds reasons. */
+sysman_result zesDeviceGetState(sysman_handle device, sysman_state *state)
+{
+	ENTER(device, DEVICE, state, state, 0x15);
+	if (!sysman_started)
+		*state = (sysman_state){ 0 };
+
+	sysman_state_flags *extension = state->next;
+
+	if (extension && (extension->type != 0x20018 || extension->next))
+		script_refuse("a-wrong-extension");
+	if (extension)
+		extension->flags = (uint32_t)script_number(device->gpu, "state_flags", 0x1);
+	state->reset_reasons |= (uint32_t)script_number(device->gpu, "reset", 0);
+	state->repair = (uint32_t)script_number(device->gpu, "repair", 0);
+	return SYSMAN_OK;
+}
+
+/* This and the other properties are assigned whole, so their type and extension are lost. */
 sysman_result zesDevicePciGetProperties(sysman_handle device, sysman_pci *pci)
 {
 	ENTER(device, DEVICE, pci, pci, 0x2);
-	pci->bus = (uint32_t)script_number(device->gpu, "bus", 0x1a + 0x10 * device->gpu);
+	*pci = (sysman_pci){ .bus = bus_of(device) };
 	return SYSMAN_OK;
 }
 
@@ -177,10 +255,11 @@ static sysman_result give_parts(sysman_handle device, enum family family, uint32
 	for (; *at && have < MOST_PARTS; at += *at == ',', have++) {
 		parts[have].gpu = device->gpu;
 		parts[have].family = family;
+		parts[have].position = have;
 		parts[have].kind = (uint32_t)strtoul(at, &at, 10);
 		parts[have].number = strtoll(at + 1, &at, 10);
 	}
-	return give_handles(parts, 1, have, count, handles);
+	return give_handles(parts, have, count, handles);
 }
 
 #define LISTER(name, family)                                                                       \
@@ -200,7 +279,7 @@ LISTER(zesDeviceEnumFans, FANS)
 sysman_result zesEngineGetProperties(sysman_handle engine, sysman_engine *properties)
 {
 	ENTER(engine, ENGINES, properties, properties, 0x5);
-	properties->group = engine->kind;
+	*properties = (sysman_engine){ .group = engine->kind };
 	return SYSMAN_OK;
 }
 
@@ -223,13 +302,17 @@ sysman_result zesPowerGetProperties(sysman_handle domain, sysman_power *properti
 		script_refuse("a-wrong-extension");
 	if (extension && !script_number(domain->gpu, "no_extension", 0))
 		extension->domain = domain->kind % OF_TILE;
-	properties->is_of_tile = domain->kind >= OF_TILE;
+	*properties = (sysman_power){ .is_of_tile = domain->kind >= OF_TILE };
+	if (properties->is_of_tile)
+		properties->tile = domain->kind / OF_TILE - 1;
 	return SYSMAN_OK;
 }
 
 sysman_result zesPowerGetEnergyCounter(sysman_handle domain, sysman_energy *energy)
 {
 	ENTER(domain, POWER, energy, NULL, 0);
+	if (domain->kind < OF_TILE && script_number(domain->gpu, "no_card_energy", 0))
+		return SYSMAN_NOT_AVAILABLE;
 	domain->reads++;
 	*energy = (sysman_energy){ domain->reads * 1000000 * (uint64_t)domain->number,
 				   domain->reads * 1000000 };
@@ -242,7 +325,7 @@ sysman_result zesPowerGetEnergyCounter(sysman_handle domain, sysman_energy *ener
 sysman_result zesTemperatureGetProperties(sysman_handle sensor, sysman_sensor *properties)
 {
 	ENTER(sensor, SENSORS, properties, properties, 0x14);
-	properties->place = sensor->kind;
+	*properties = (sysman_sensor){ .place = sensor->kind };
 	return SYSMAN_OK;
 }
 
@@ -256,22 +339,33 @@ sysman_result zesTemperatureGetState(sysman_handle sensor, double *celsius)
 sysman_result zesMemoryGetProperties(sysman_handle module, sysman_memory *properties)
 {
 	ENTER(module, MEMORY, properties, properties, 0xb);
-	properties->location = module->kind;
+	*properties = (sysman_memory){
+		.location = module->kind,
+		.physical_size = (uint64_t)script_number(module->gpu, "physical", 0) * MIB,
+	};
 	return SYSMAN_OK;
 }
 
+/* "free" is in MiB, or -1 for unknown. "memory_health" has a digit for each module. */
 sysman_result zesMemoryGetState(sysman_handle module, sysman_memory_state *state)
 {
 	ENTER(module, MEMORY, state, state, 0x1e);
+
+	long long free_mib = script_number(module->gpu, "free", module->number - 512);
+	const char *health = script_text(module->gpu, "memory_health", "");
+
+	state->health = 0;
+	if (module->position < strlen(health))
+		state->health = (uint32_t)(health[module->position] - '0');
 	state->size = (uint64_t)module->number * MIB;
-	state->free = state->size - 512 * MIB;
+	state->free = free_mib < 0 ? UINT64_MAX : (uint64_t)free_mib * MIB;
 	return SYSMAN_OK;
 }
 
 sysman_result zesFrequencyGetProperties(sysman_handle clock, sysman_clock *properties)
 {
 	ENTER(clock, CLOCKS, properties, properties, 0x9);
-	properties->domain = clock->kind;
+	*properties = (sysman_clock){ .domain = clock->kind };
 	return SYSMAN_OK;
 }
 

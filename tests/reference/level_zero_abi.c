@@ -33,8 +33,19 @@ SAME_VALUE(SYSMAN_TYPE_CORE_DEVICE, ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES);
 SAME_MEMBER(sysman_device, core.type, zes_device_properties_t, core.stype);
 SAME_MEMBER(sysman_device, core.flags, zes_device_properties_t, core.flags);
 SAME_MEMBER(sysman_device, core.name, zes_device_properties_t, core.name);
-SAME_MEMBER(sysman_device, serial, zes_device_properties_t, serialNumber);
+SAME_MEMBER(sysman_device, core.uuid, zes_device_properties_t, core.uuid.id);
+SAME_MEMBER(sysman_device, tiles, zes_device_properties_t, numSubdevices);
+SAME_MEMBER(sysman_device, chip_serial, zes_device_properties_t, serialNumber);
+SAME_MEMBER(sysman_device, board_serial, zes_device_properties_t, boardNumber);
+SAME_MEMBER(sysman_device, driver_version, zes_device_properties_t, driverVersion);
 SAME_VALUE(SYSMAN_IS_INTEGRATED, ZE_DEVICE_PROPERTY_FLAG_INTEGRATED);
+
+SAME_STRUCTURE(sysman_state, zes_device_state_t, STATE, DEVICE_STATE);
+SAME_MEMBER(sysman_state, reset_reasons, zes_device_state_t, reset);
+SAME_MEMBER(sysman_state, repair, zes_device_state_t, repaired);
+SAME_VALUE(SYSMAN_RESET_WEDGED, ZES_RESET_REASON_FLAG_WEDGED);
+SAME_VALUE(SYSMAN_RESET_FOR_REPAIR, ZES_RESET_REASON_FLAG_REPAIR);
+SAME_VALUE(SYSMAN_REPAIR_DONE, ZES_REPAIR_STATUS_PERFORMED);
 
 SAME_STRUCTURE(sysman_pci, zes_pci_properties_t, PCI, PCI_PROPERTIES);
 SAME_MEMBER(sysman_pci, domain, zes_pci_properties_t, address.domain);
@@ -62,6 +73,7 @@ SAME_MEMBER(sysman_activity, time, zes_engine_stats_t, timestamp);
 
 SAME_STRUCTURE(sysman_power, zes_power_properties_t, POWER, POWER_PROPERTIES);
 SAME_MEMBER(sysman_power, is_of_tile, zes_power_properties_t, onSubdevice);
+SAME_MEMBER(sysman_power, tile, zes_power_properties_t, subdeviceId);
 SAME_STRUCTURE(sysman_power_domain, zes_power_ext_properties_t, POWER_DOMAIN, POWER_EXT_PROPERTIES);
 SAME_MEMBER(sysman_power_domain, domain, zes_power_ext_properties_t, domain);
 SAME_PLACE(sysman_power_domain, default_limit, zes_power_ext_properties_t, defaultLimit);
@@ -82,8 +94,14 @@ SAME_MEMBER(sysman_memory, location, zes_mem_properties_t, location);
 SAME_MEMBER(sysman_memory, physical_size, zes_mem_properties_t, physicalSize);
 SAME_VALUE(SYSMAN_ON_DEVICE, ZES_MEM_LOC_DEVICE);
 SAME_STRUCTURE(sysman_memory_state, zes_mem_state_t, MEMORY_STATE, MEM_STATE);
+SAME_MEMBER(sysman_memory_state, health, zes_mem_state_t, health);
 SAME_MEMBER(sysman_memory_state, free, zes_mem_state_t, free);
 SAME_MEMBER(sysman_memory_state, size, zes_mem_state_t, size);
+SAME_VALUE(SYSMAN_MEMORY_UNKNOWN, ZES_MEM_HEALTH_UNKNOWN);
+SAME_VALUE(SYSMAN_MEMORY_OK, ZES_MEM_HEALTH_OK);
+SAME_VALUE(SYSMAN_MEMORY_DEGRADED, ZES_MEM_HEALTH_DEGRADED);
+SAME_VALUE(SYSMAN_MEMORY_CRITICAL, ZES_MEM_HEALTH_CRITICAL);
+SAME_VALUE(SYSMAN_MEMORY_REPLACE, ZES_MEM_HEALTH_REPLACE);
 
 SAME_STRUCTURE(sysman_clock, zes_freq_properties_t, CLOCK, FREQ_PROPERTIES);
 SAME_MEMBER(sysman_clock, domain, zes_freq_properties_t, type);
@@ -131,6 +149,7 @@ LISTS(zesDeviceEnumMemoryModules, zes_device_handle_t, zes_mem_handle_t);
 LISTS(zesDeviceEnumFrequencyDomains, zes_device_handle_t, zes_freq_handle_t);
 LISTS(zesDeviceEnumFans, zes_device_handle_t, zes_fan_handle_t);
 FILLS(zesDeviceGetProperties, zes_device_handle_t, zes_device_properties_t, sysman_device);
+FILLS(zesDeviceGetState, zes_device_handle_t, zes_device_state_t, sysman_state);
 FILLS(zesDevicePciGetProperties, zes_device_handle_t, zes_pci_properties_t, sysman_pci);
 IS(zesDeviceProcessesGetState, zes_device_handle_t, uint32_t *, zes_process_state_t *);
 OURS(zesDeviceProcessesGetState, sysman_handle, uint32_t *, sysman_process *);
@@ -160,6 +179,20 @@ enum {
 	checked_zesDriverGet,
 	checked_zesDeviceGet
 };
+#endif
+
+/* And these are newer still. */
+#ifdef ZES_DEVICE_EXT_STATE_NAME
+SAME_STRUCTURE(sysman_state_flags, zes_device_ext_state_t, STATE_FLAGS, DEVICE_EXT_STATE);
+SAME_MEMBER(sysman_state_flags, flags, zes_device_ext_state_t, flags);
+SAME_VALUE(SYSMAN_STATE_NORMAL, ZES_DEVICE_STATE_EXT_FLAG_NORMAL);
+SAME_VALUE(SYSMAN_STATE_WEDGED, ZES_DEVICE_STATE_EXT_FLAG_WEDGED);
+SAME_VALUE(SYSMAN_STATE_SURVIVABILITY, ZES_DEVICE_STATE_EXT_FLAG_SURVIVABILITY);
+SAME_VALUE(SYSMAN_IN_SURVIVABILITY_MODE, ZE_RESULT_ERROR_SURVIVABILITY_MODE_DETECTED);
+SAME_VALUE(SYSMAN_MEMORY_DOMAIN, ZES_POWER_DOMAIN_MEMORY);
+SAME_VALUE(SYSMAN_BOARD_SENSOR, ZES_TEMP_SENSORS_GPU_BOARD);
+SAME_VALUE(SYSMAN_BY_ANY_HEAT, REASON(THERMAL));
+SAME_VALUE(SYSMAN_BY_ANY_POWER, REASON(POWER));
 #endif
 
 /* No function has been forgotten above. */

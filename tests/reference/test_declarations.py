@@ -28,6 +28,7 @@ def test_they_agree(source):
     ("nvml", "NVML_GPU_IS_LOST = 15", "NVML_GPU_IS_LOST = 16"),
     ("nvml", "short_bus_id[16]", "short_bus_id[32]"),
     ("level_zero", "sysman_fan_unit, int32_t *)", "sysman_fan_unit, double *)"),
+    ("level_zero", "SYSMAN_MEMORY_REPLACE = 4", "SYSMAN_MEMORY_REPLACE = 5"),
     ("cuda", "CUDA_NO_DEVICE = 100", "CUDA_NO_DEVICE = 99"),
 ])
 def test_a_mistake_would_be_caught(tmp_path, library, right, wrong):

@@ -23,6 +23,7 @@ enum {
 	SYSMAN_UNSUPPORTED_VERSION = 0x78000002,
 	SYSMAN_UNSUPPORTED_FEATURE = 0x78000003, /* which we also use for a missing symbol */
 	SYSMAN_INVALID_ARGUMENT = 0x78000004,
+	SYSMAN_IN_SURVIVABILITY_MODE = 0x78000020,
 };
 
 #define SYSMAN_GPUS_ONLY 1
@@ -41,10 +42,12 @@ enum {
 	SYSMAN_TYPE_MEMORY = 0xb,
 	SYSMAN_TYPE_POWER = 0xd,
 	SYSMAN_TYPE_SENSOR = 0x14,
+	SYSMAN_TYPE_STATE = 0x15,
 	SYSMAN_TYPE_PROCESS = 0x16,
 	SYSMAN_TYPE_CLOCK_STATE = 0x1b,
 	SYSMAN_TYPE_MEMORY_STATE = 0x1e,
 	SYSMAN_TYPE_POWER_DOMAIN = 0x28,
+	SYSMAN_TYPE_STATE_FLAGS = 0x20018,
 };
 
 typedef struct {
@@ -53,15 +56,42 @@ typedef struct {
 		SYSMAN_HEAD;
 		uint32_t unused[3];
 		uint32_t flags;
-		uint64_t unused_tail[10];
+		uint64_t unused_tail[8];
+		uint8_t uuid[16];
 		char name[256];
 	} core;
 	uint32_t tiles;
-	char serial[64];
-	char unused[5][64];
+	char chip_serial[64];
+	char board_serial[64];
+	char unused[3][64];
+	char driver_version[64];
 } sysman_device;
 
 #define SYSMAN_IS_INTEGRATED 1
+
+typedef struct {
+	SYSMAN_HEAD;
+	uint32_t reset_reasons;
+	uint32_t repair;
+} sysman_state;
+
+enum {
+	SYSMAN_RESET_WEDGED = 0x1,
+	SYSMAN_RESET_FOR_REPAIR = 0x2
+};
+
+#define SYSMAN_REPAIR_DONE 2
+
+typedef struct {
+	SYSMAN_HEAD;
+	uint32_t flags; /* 0 from a driver that lacks this extension */
+} sysman_state_flags;
+
+enum {
+	SYSMAN_STATE_NORMAL = 0x1,
+	SYSMAN_STATE_WEDGED = 0x2,
+	SYSMAN_STATE_SURVIVABILITY = 0x4
+};
 
 typedef struct {
 	SYSMAN_HEAD;
@@ -95,7 +125,8 @@ typedef struct {
 typedef struct {
 	SYSMAN_HEAD;
 	uint8_t is_of_tile;
-	uint32_t unused[5];
+	uint32_t tile;
+	uint32_t unused[4];
 } sysman_power;
 
 typedef struct {
@@ -106,7 +137,8 @@ typedef struct {
 
 enum {
 	SYSMAN_CARD_DOMAIN = 1,
-	SYSMAN_PACKAGE_DOMAIN = 2
+	SYSMAN_PACKAGE_DOMAIN = 2,
+	SYSMAN_MEMORY_DOMAIN = 4
 };
 
 typedef struct {
@@ -120,7 +152,8 @@ typedef struct {
 enum {
 	SYSMAN_ANY_SENSOR = 0,
 	SYSMAN_GPU_SENSOR = 1,
-	SYSMAN_MEMORY_SENSOR = 2
+	SYSMAN_MEMORY_SENSOR = 2,
+	SYSMAN_BOARD_SENSOR = 6
 };
 
 typedef struct {
@@ -139,6 +172,14 @@ typedef struct {
 	uint64_t free;
 	uint64_t size;
 } sysman_memory_state;
+
+enum {
+	SYSMAN_MEMORY_UNKNOWN = 0,
+	SYSMAN_MEMORY_OK = 1,
+	SYSMAN_MEMORY_DEGRADED = 2,
+	SYSMAN_MEMORY_CRITICAL = 3,
+	SYSMAN_MEMORY_REPLACE = 4
+};
 
 typedef struct {
 	SYSMAN_HEAD;
@@ -167,11 +208,11 @@ enum {
 	SYSMAN_BY_SUPPLY = 0x10,
 	SYSMAN_BY_SETTING = 0x20,
 	SYSMAN_BY_HARDWARE_RANGE = 0x40,
-
-	/* Newer than the header that the tests have; these follow Intel's compute-runtime. */
 	SYSMAN_BY_ANY_HEAT = 0x100,
 	SYSMAN_BY_ANY_POWER = 0x200,
-	SYSMAN_BY_LOW_USE = 0x400, /* set whenever nothing else holds the clock down */
+
+	/* Only in Intel's compute-runtime: set whenever nothing else holds the clock down. */
+	SYSMAN_BY_LOW_USE = 0x400,
 };
 
 #define SYSMAN_FAN_RPM 0
@@ -199,6 +240,7 @@ typedef struct {
 	SYSMAN_LIST(X, zeDeviceGet)                                                                \
 	X(zesDeviceGetProperties, (sysman_handle, sysman_device *),                                \
 	  "h {UpUp4u10q256tu64z64z64t64t64t64t}")                                                  \
+	X(zesDeviceGetState, (sysman_handle, sysman_state *), "h {U(Upu)2u}")                      \
 	X(zesDevicePciGetProperties, (sysman_handle, sysman_pci *), "h {Up4u3q}")                  \
 	SYSMAN_LIST(X, zesDeviceEnumEngineGroups)                                                  \
 	X(zesEngineGetProperties, (sysman_handle, sysman_engine *), "h {Up3u}")                    \

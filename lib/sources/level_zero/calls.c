@@ -17,6 +17,7 @@ enum accel_status sysman_judge(struct sysman_task *task, sysman_result result)
 	case SYSMAN_INSUFFICIENT_PERMISSIONS:
 		return ACCEL_STATUS_DENIED;
 	case SYSMAN_NOT_AVAILABLE:
+	case SYSMAN_NOT_RECORDED:
 	case SYSMAN_DEVICE_IN_LOW_POWER_STATE:
 		return ACCEL_STATUS_UNAVAILABLE;
 	case SYSMAN_DEVICE_LOST:

@@ -19,7 +19,7 @@ static sysman_result classify_engine(struct sysman_task *task, struct component 
 	};
 	sysman_engine properties = { .type = SYSMAN_TYPE_ENGINE, .group = UNSET };
 	sysman_result result =
-		SYSMAN_CALL(task, zesEngineGetProperties, engine->handle, &properties);
+		SYSMAN_GET(task, zesEngineGetProperties, engine->handle, &properties);
 
 	engine->fields = properties.group < ARRAY_SIZE(classes) ? classes[properties.group] : 0;
 	return result;
@@ -31,11 +31,13 @@ static sysman_result classify_power(struct sysman_task *task, struct component *
 	sysman_power_domain extension = { .type = SYSMAN_TYPE_POWER_DOMAIN };
 	sysman_power properties = { .type = SYSMAN_TYPE_POWER, .next = &extension };
 
-	if (SYSMAN_CALL(task, zesPowerGetProperties, domain->handle, &properties))
+	if (SYSMAN_GET(task, zesPowerGetProperties, domain->handle, &properties))
 		extension.domain = UNSET;
 
-	/* A tile has domains of the same kinds, which must not pass for the card's. */
-	domain->fields = properties.is_of_tile ? 0 : FIELD(POWER) | FIELD(ENERGY);
+	if (extension.domain != SYSMAN_MEMORY_DOMAIN)
+		domain->fields = FIELD(POWER) | FIELD(ENERGY);
+	domain->is_of_tile = properties.is_of_tile;
+	domain->tile = properties.tile;
 	if (extension.domain != SYSMAN_CARD_DOMAIN)
 		domain->preference =
 			extension.domain == SYSMAN_PACKAGE_DOMAIN ? 1 : WORST_PREFERENCE;
@@ -44,15 +46,23 @@ static sysman_result classify_power(struct sysman_task *task, struct component *
 
 static sysman_result classify_sensor(struct sysman_task *task, struct component *sensor)
 {
+	static const struct {
+		field_set fields;
+		int preference;
+	} places[] = {
+		[SYSMAN_GPU_SENSOR] = { .fields = FIELD(TEMPERATURE) },
+		[SYSMAN_ANY_SENSOR] = { .fields = FIELD(TEMPERATURE), .preference = 1 },
+		[SYSMAN_BOARD_SENSOR] = { .fields = FIELD(TEMPERATURE), .preference = 2 },
+		[SYSMAN_MEMORY_SENSOR] = { .fields = FIELD(MEMORY_TEMPERATURE) },
+	};
 	sysman_sensor properties = { .type = SYSMAN_TYPE_SENSOR, .place = UNSET };
 	sysman_result result =
-		SYSMAN_CALL(task, zesTemperatureGetProperties, sensor->handle, &properties);
+		SYSMAN_GET(task, zesTemperatureGetProperties, sensor->handle, &properties);
 
-	if (properties.place <= SYSMAN_MEMORY_SENSOR)
-		sensor->fields = properties.place == SYSMAN_MEMORY_SENSOR
-					 ? FIELD(MEMORY_TEMPERATURE)
-					 : FIELD(TEMPERATURE);
-	sensor->preference = properties.place == SYSMAN_ANY_SENSOR;
+	if (properties.place < ARRAY_SIZE(places)) {
+		sensor->fields = places[properties.place].fields;
+		sensor->preference = places[properties.place].preference;
+	}
 	return result;
 }
 
@@ -60,7 +70,7 @@ static sysman_result classify_module(struct sysman_task *task, struct component 
 {
 	sysman_memory properties = { .type = SYSMAN_TYPE_MEMORY, .location = UNSET };
 	sysman_result result =
-		SYSMAN_CALL(task, zesMemoryGetProperties, module->handle, &properties);
+		SYSMAN_GET(task, zesMemoryGetProperties, module->handle, &properties);
 
 	/* The host's memory is listed too, and is never the device's own. */
 	if (properties.location == SYSMAN_ON_DEVICE)
@@ -78,7 +88,7 @@ static sysman_result classify_clock(struct sysman_task *task, struct component *
 	};
 	sysman_clock properties = { .type = SYSMAN_TYPE_CLOCK, .domain = UNSET };
 	sysman_result result =
-		SYSMAN_CALL(task, zesFrequencyGetProperties, clock->handle, &properties);
+		SYSMAN_GET(task, zesFrequencyGetProperties, clock->handle, &properties);
 
 	clock->fields = properties.domain < ARRAY_SIZE(domains) ? domains[properties.domain] : 0;
 	return result;
@@ -156,15 +166,10 @@ static void choose_utilization(struct components *engines)
 
 void sysman_find_components(struct sysman_task *task, struct sysman_gpu *gpu)
 {
-	uint64_t total, used;
-
 	sysman_drop_components(gpu);
 	for (enum family family = 0; family < FAMILY_COUNT && !task->lost; family++)
 		find_family(task, gpu, family);
 	choose_utilization(&gpu->families[FAMILY_ENGINES]);
-	if (sysman_read_memory(task, &gpu->families[FAMILY_MEMORY], &total, &used) ==
-	    ACCEL_STATUS_FRESH)
-		emit_number(task->sink, ATTR_MEMORY_TOTAL, memory_size_or_unknown(total));
 }
 
 void sysman_drop_components(struct sysman_gpu *gpu)

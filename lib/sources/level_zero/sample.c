@@ -1,12 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Reading a device's components. Of several that feed a field the highest wins; memory adds up. */
+/* Reading a device's components. Of several that feed a field the highest wins. */
 #include <math.h>
 
 #include "sources/level_zero/sysman.h"
-
-/* Battlemage's energy is a register of 32 bits in steps of 2^-14 J, and 256 steps are 15625 uJ. */
-#define ENERGY_STEP_JOULES 0x1p-14
-#define ENERGY_REGISTER_BITS 32
 
 static enum accel_field first_field(field_set fields)
 {
@@ -41,39 +37,6 @@ static enum accel_status read_engine(struct sysman_task *task, struct component 
 						   .value = 1e-4,
 						   .time_ns = activity.time * 1000,
 						   .channel = channel });
-	return status;
-}
-
-static uint64_t energy_steps(uint64_t microjoules)
-{
-	return microjoules / 15625 * 256 + microjoules % 15625 * 256 / 15625;
-}
-
-/* Sysman does not say which counters wrap. A wider one that falls from above 2^32 starts anew. */
-static enum accel_status read_power(struct sysman_task *task, struct component *domain,
-				    uint16_t channel)
-{
-	sysman_energy energy = { 0 };
-	enum accel_status status = sysman_judge(
-		task, SYSMAN_CALL(task, zesPowerGetEnergyCounter, domain->handle, &energy));
-	struct measurement counter = { .form = FORM_RATE,
-				       .count = energy_steps(energy.count),
-				       .value = ENERGY_STEP_JOULES,
-				       .width = ENERGY_REGISTER_BITS,
-				       .time_ns = energy.time * 1000,
-				       .channel = channel };
-
-	if (status != ACCEL_STATUS_FRESH)
-		return status;
-
-	/* Some cards list a domain whose count stays at 0. */
-	if (!energy.count)
-		return ACCEL_STATUS_UNAVAILABLE;
-	if (energy.count > INT64_MAX)
-		return sysman_nonsense(task);
-	emit_counter(task->sink, ACCEL_FIELD_POWER, counter);
-	counter.form = FORM_TOTAL;
-	emit_counter(task->sink, ACCEL_FIELD_ENERGY, counter);
 	return status;
 }
 
@@ -121,7 +84,7 @@ static enum accel_status read_clock(struct sysman_task *task, struct component *
 {
 	sysman_clock_state state = { .type = SYSMAN_TYPE_CLOCK_STATE, .mhz = -1 };
 	enum accel_status status =
-		sysman_judge(task, SYSMAN_CALL(task, zesFrequencyGetState, clock->handle, &state));
+		sysman_judge(task, SYSMAN_GET(task, zesFrequencyGetState, clock->handle, &state));
 
 	(void)channel;
 	if (status == ACCEL_STATUS_FRESH)
@@ -157,60 +120,13 @@ static enum accel_status read_fan(struct sysman_task *task, struct component *fa
 	return ACCEL_STATUS_FRESH;
 }
 
-enum accel_status sysman_read_memory(struct sysman_task *task, const struct components *modules,
-				     uint64_t *total, uint64_t *used)
-{
-	*total = *used = 0;
-
-	/* With a module missing, the sum would pass for the whole. */
-	if (modules->status != ACCEL_STATUS_FRESH)
-		return modules->status;
-	if (!modules->count)
-		return ACCEL_STATUS_UNSUPPORTED;
-	for (size_t i = 0; i < modules->count; i++) {
-		sysman_memory_state state = { .type = SYSMAN_TYPE_MEMORY_STATE,
-					      .free = UINT64_MAX };
-		enum accel_status status =
-			sysman_judge(task, SYSMAN_CALL(task, zesMemoryGetState,
-						       modules->items[i].handle, &state));
-
-		/* The state's size is deprecated, and the physical one is often 0. */
-		uint64_t size = state.size ? state.size : modules->items[i].size;
-
-		if (status != ACCEL_STATUS_FRESH)
-			return status;
-		if (memory_size_or_unknown(size) < 0 || state.free > size)
-			return sysman_nonsense(task);
-		*total += size;
-		*used += size - state.free;
-	}
-	return ACCEL_STATUS_FRESH;
-}
-
-static void sample_memory(struct sysman_task *task, const struct components *modules)
-{
-	uint64_t total, used;
-	enum accel_status status = sysman_read_memory(task, modules, &total, &used);
-
-	if (status != ACCEL_STATUS_FRESH) {
-		emit_status(task->sink, sysman_family_fields(FAMILY_MEMORY), status);
-		return;
-	}
-	emit_value(task->sink, ACCEL_FIELD_MEMORY_TOTAL, (double)total);
-
-	/* As with the kernel's own query, all free is what the unprivileged are told. */
-	if (used)
-		emit_value(task->sink, ACCEL_FIELD_MEMORY_USED, (double)used);
-	else
-		emit_status(task->sink, FIELD(MEMORY_USED), ACCEL_STATUS_DENIED);
-}
-
-static void sample_family(struct sysman_task *task, enum family family,
-			  struct components *components, field_set wanted)
+/* Returns the wanted fields that no component has answered. */
+static field_set sample_family(struct sysman_task *task, enum family family,
+			       struct components *components, field_set wanted)
 {
 	static enum accel_status (*const readers[FAMILY_COUNT])(struct sysman_task *,
 								struct component *, uint16_t) = {
-		[FAMILY_ENGINES] = read_engine,	    [FAMILY_POWER] = read_power,
+		[FAMILY_ENGINES] = read_engine,	    [FAMILY_POWER] = sysman_read_power,
 		[FAMILY_TEMPERATURE] = read_sensor, [FAMILY_CLOCKS] = read_clock,
 		[FAMILY_FANS] = read_fan,
 	};
@@ -223,7 +139,8 @@ static void sample_family(struct sysman_task *task, enum family family,
 		for (size_t i = 0; i < components->count && !task->lost; i++) {
 			struct component *component = &components->items[i];
 
-			if (component->preference != preference || !(component->fields & wanted))
+			if (component->preference != preference || component->is_of_tile ||
+			    !(component->fields & wanted))
 				continue;
 
 			enum accel_status status = readers[family](task, component, (uint16_t)i);
@@ -237,6 +154,16 @@ static void sample_family(struct sysman_task *task, enum family family,
 		}
 		wanted &= ~answered;
 	}
+	return wanted & sysman_family_fields(family);
+}
+
+/* The tiles count less than the card, so they never fill a gap in its counter. */
+static void sample_power(struct sysman_task *task, struct sysman_gpu *gpu, field_set wanted)
+{
+	if (!sample_family(task, FAMILY_POWER, &gpu->families[FAMILY_POWER], wanted))
+		gpu->has_card_energy = true;
+	if (!gpu->has_card_energy && !task->lost)
+		sysman_sample_tile_power(task, gpu);
 }
 
 void sysman_sample(void *state, size_t slot, field_set wanted, struct sink *sink)
@@ -249,7 +176,9 @@ void sysman_sample(void *state, size_t slot, field_set wanted, struct sink *sink
 		if (!(wanted & sysman_family_fields(family)))
 			continue;
 		if (family == FAMILY_MEMORY)
-			sample_memory(&task, &gpu->families[family]);
+			sysman_sample_memory(&task, &gpu->families[family]);
+		else if (family == FAMILY_POWER)
+			sample_power(&task, gpu, wanted);
 		else
 			sample_family(&task, family, &gpu->families[family], wanted);
 	}

@@ -5,13 +5,10 @@
  */
 #include "sources/level_zero/sysman.h"
 
-#include <string.h>
-
 #include "host/system.h"
 #include "model/pci_address.h"
 #include "model/text.h"
 #include "sources/memo.h"
-#include "sources/serial.h"
 #include "sources/vendor_library.h"
 
 #define MOST_DRIVERS 16
@@ -55,7 +52,7 @@ static sysman_result add_devices(struct sysman *sysman, struct sysman_task *task
 				(struct sysman_gpu){ .handle = devices[i],
 						     .address = PCI_ADDRESS_NONE };
 	}
-	sysman->route = older ? "zeInit with ZES_ENABLE_SYSMAN=1" : "zesInit";
+	sysman->is_older_route = older;
 	return result;
 }
 
@@ -86,12 +83,19 @@ static void *sysman_open(struct host *host, struct sink *sink)
 	static const char *const names[] = { "libze_loader.so.1", NULL };
 	static const struct library_symbol symbols[] = { SYSMAN_FUNCTIONS(VENDOR_SYMBOL) };
 	static const struct library_spec spec = { names, symbols, ARRAY_SIZE(symbols),
-						  SYSMAN_NOT_AVAILABLE };
+						  SYSMAN_NOT_RECORDED };
 	struct sysman *sysman = calloc(1, sizeof(*sysman));
 
 	if (!sysman) {
 		emit_no_memory(sink);
 		return NULL;
+	}
+
+	/* The driver reads the mask as it is loaded. An empty one hides no device. */
+	if (!host_set_environment(host, "ZE_AFFINITY_MASK", "")) {
+		const char *mask = environment_get("ZE_AFFINITY_MASK");
+
+		sysman->has_mask = mask && *mask;
 	}
 
 	struct sysman_task task = { .sysman = sysman, .sink = sink };
@@ -126,7 +130,13 @@ static int sysman_scan(void *state, const struct bus *bus, struct sink *sink)
 		if (bus->devices[i].state == ACCEL_STATE_ASLEEP)
 			sysman->sleepers[sysman->sleeper_count++] = bus->devices[i].address;
 	pthread_mutex_unlock(&sysman->lock);
-	emit_format(sink, ATTR_NOTE, "started by %s; %zu devices", sysman->route, sysman->count);
+	emit_format(sink, ATTR_NOTE, "started by %s; %zu devices",
+		    sysman->is_older_route ? "zeInit with ZES_ENABLE_SYSMAN=1" : "zesInit",
+		    sysman->count);
+	if (sysman->is_older_route && sysman->has_mask)
+		emit_text(
+			sink, ATTR_NOTE,
+			"without isolation, devices outside ZE_AFFINITY_MASK have only the kernel's readings");
 	return (int)sysman->count;
 }
 
@@ -135,7 +145,7 @@ static bool bind_to_address(struct sysman *sysman, struct sysman_gpu *gpu, struc
 {
 	sysman_pci pci = { .type = SYSMAN_TYPE_PCI };
 	enum accel_status status =
-		sysman_judge(task, SYSMAN_CALL(task, zesDevicePciGetProperties, gpu->handle, &pci));
+		sysman_judge(task, SYSMAN_GET(task, zesDevicePciGetProperties, gpu->handle, &pci));
 	int64_t address = pci_address_make(pci.domain, pci.bus, pci.slot, pci.function);
 	char text[PCI_ADDRESS_TEXT_SIZE];
 	bool taken = false;
@@ -174,59 +184,49 @@ static bool is_asleep(struct sysman *sysman, const struct sysman_gpu *gpu)
 	return asleep;
 }
 
-static void describe_properties(struct sysman_task *task, const sysman_device *device)
-{
-	const char *name = device->core.name;
-
-	if (!memchr(name, '\0', sizeof(device->core.name)) ||
-	    !memchr(device->serial, '\0', sizeof(device->serial))) {
-		sysman_nonsense(task);
-		return;
-	}
-
-	/* A product that the driver does not know is "Intel(R) Graphics [0x56a0]". */
-	if (!text_starts_nocase(name, "unknown") && !strstr(name, "[0x"))
-		emit_text(task->sink, ATTR_NAME, name);
-	emit_text(task->sink, ATTR_BOARD_ID, serial_if_real(device->serial));
-	if (device->core.flags & SYSMAN_IS_INTEGRATED)
-		emit_number(task->sink, ATTR_INTEGRATED, 1);
-}
-
 static void describe_bound(struct sysman_task *task, struct sysman_gpu *gpu)
 {
-	sysman_device device = { .type = SYSMAN_TYPE_DEVICE, .core.type = SYSMAN_TYPE_CORE_DEVICE };
-	sysman_result result = SYSMAN_CALL(task, zesDeviceGetProperties, gpu->handle, &device);
-
-	if (sysman_judge(task, result) == ACCEL_STATUS_FRESH)
-		describe_properties(task, &device);
+	sysman_describe_properties(task, gpu);
 	sysman_find_components(task, gpu);
+	sysman_describe_memory(task, &gpu->families[FAMILY_MEMORY]);
 	emit_format(task->sink, ATTR_NOTE, "bound; %zu engines, %zu power domains",
 		    gpu->families[FAMILY_ENGINES].count, gpu->families[FAMILY_POWER].count);
+}
+
+/* Emits what does not change. False if the device may not be asked for more. */
+static bool describe_constants(struct sysman *sysman, struct sysman_gpu *gpu, struct sink *sink)
+{
+	struct memo memo;
+	struct sysman_task task = { .sysman = sysman,
+				    .sink = memo_begin(&memo, &gpu->facts, sink) };
+	bool bound = bind_to_address(sysman, gpu, &task);
+
+	/* Its components are listed once it is awake. */
+	if (bound && is_asleep(sysman, gpu))
+		memo.flawed = true;
+	else if (bound)
+		describe_bound(&task, gpu);
+	memo_end(&memo);
+	return bound && !task.lost;
 }
 
 static void sysman_describe(void *state, size_t slot, struct sink *sink)
 {
 	struct sysman *sysman = state;
 	struct sysman_gpu *gpu = &sysman->gpus[slot];
-	struct memo memo;
+	struct sysman_task task = { .sysman = sysman, .sink = sink };
 
 	emit_text(sink, ATTR_VENDOR, "intel");
-	if (gpu->facts.count) {
+	if (gpu->facts.count)
 		memo_replay(&gpu->facts, sink);
+	else if (!describe_constants(sysman, gpu, sink))
 		return;
-	}
+	if (gpu->address != PCI_ADDRESS_NONE && !is_asleep(sysman, gpu))
+		sysman_describe_health(&task, gpu);
 
-	struct sysman_task task = { .sysman = sysman,
-				    .sink = memo_begin(&memo, &gpu->facts, sink) };
-
-	if (bind_to_address(sysman, gpu, &task)) {
-		/* Its components are listed once it is awake. */
-		if (is_asleep(sysman, gpu))
-			memo.flawed = true;
-		else
-			describe_bound(&task, gpu);
-	}
-	memo_end(&memo);
+	/* So that the next description asks again. */
+	if (task.lost)
+		description_clear(&gpu->facts);
 }
 
 static void sysman_close(void *state)

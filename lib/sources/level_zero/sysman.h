@@ -3,6 +3,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <string.h>
 
 #include "host/library.h"
 #include "model/description.h"
@@ -11,6 +12,9 @@
 
 #define MOST_COMPONENTS 128
 #define WORST_PREFERENCE 2
+
+/* The result of a call that a capture does not hold. No driver gives it. */
+#define SYSMAN_NOT_RECORDED 0x7fffffff
 
 /* Each is listed and read on its own, so that a failing one costs only its own fields. */
 enum family {
@@ -28,7 +32,9 @@ struct component {
 	sysman_handle handle;
 	field_set fields; /* what it feeds; none once it has proved unsupported */
 	int preference; /* of a family's components only the best that answer are read; 0 is best */
-	uint64_t size;	/* a memory module's */
+	uint64_t size;	/* a memory module's physical size, or 0 */
+	bool is_of_tile; /* set only for power domains, as is the next */
+	uint32_t tile;
 };
 
 struct components {
@@ -42,12 +48,15 @@ struct sysman_gpu {
 	int64_t address; /* once it is bound; under the source's lock */
 	struct description facts;
 	struct components families[FAMILY_COUNT];
+	uint32_t tiles;
+	bool has_card_energy; /* a power domain of the whole card has answered */
 };
 
 struct sysman {
 	struct library library;
 	struct sysman_api api;
-	const char *route;
+	bool is_older_route;
+	bool has_mask; /* ZE_AFFINITY_MASK is set, and is not ours to clear */
 	struct sysman_gpu gpus[MOST_COMPONENTS];
 	size_t count;
 
@@ -63,6 +72,7 @@ struct sysman_task {
 	const char *function;
 	bool lost;
 	struct library_call call;
+	char head[offsetof(sysman_device, core.unused)];
 };
 
 static inline bool sysman_begin(struct sysman_task *task, const char *function, bool exists)
@@ -73,12 +83,40 @@ static inline bool sysman_begin(struct sysman_task *task, const char *function, 
 }
 
 /* Any symbol may be missing. */
-#define SYSMAN_CALL(task, name, ...)                                                               \
+#define SYSMAN_CALL_BY(task, name, expression, ...)                                                \
 	(sysman_begin(task, #name, (task)->sysman->api.name)                                       \
 		 ? (sysman_result)LIBRARY_CALL(&(task)->sysman->library, &(task)->call,            \
-					       SYSMAN_INDEX(name),                                 \
-					       (task)->sysman->api.name(__VA_ARGS__), __VA_ARGS__) \
+					       SYSMAN_INDEX(name), expression, __VA_ARGS__)        \
 		 : SYSMAN_UNSUPPORTED_FEATURE)
+
+#define SYSMAN_CALL(task, name, ...)                                                               \
+	SYSMAN_CALL_BY(task, name, (task)->sysman->api.name(__VA_ARGS__), __VA_ARGS__)
+
+/*
+ * For a structure with a SYSMAN_HEAD. Intel's driver overwrites the head too, which is put back
+ * here, because a capture files the answer under it.
+ */
+#define SYSMAN_GET(task, name, handle, structure)                                                  \
+	SYSMAN_CALL_BY(task, name,                                                                 \
+		       (memcpy((task)->head, structure, SYSMAN_HEAD_SIZE(structure)),              \
+			sysman_restore_head(task, structure, SYSMAN_HEAD_SIZE(structure),          \
+					    (task)->sysman->api.name(handle, structure))),         \
+		       handle, structure)
+
+/* A device's head is followed by that of its core properties. */
+/* clang-format off */
+#define SYSMAN_HEAD_SIZE(structure)                                                                \
+	_Generic(structure,                                                                        \
+		 sysman_device *: offsetof(sysman_device, core.unused),                            \
+		 default: offsetof(sysman_device, core))
+/* clang-format on */
+
+static inline sysman_result sysman_restore_head(const struct sysman_task *task, void *structure,
+						size_t size, sysman_result result)
+{
+	memcpy(structure, task->head, size);
+	return result;
+}
 
 #define SYSMAN_INDEX(name) (offsetof(struct sysman_api, name) / sizeof(void *))
 
@@ -92,13 +130,26 @@ enum accel_status sysman_nonsense(struct sysman_task *task);
 enum accel_status sysman_list(struct sysman_task *task, size_t function, sysman_handle parent,
 			      sysman_handle *handles, size_t *count);
 
-/* Lists every family anew, and emits the size of the device's own memory. */
+/* Emits the name, the UUID and the like. */
+void sysman_describe_properties(struct sysman_task *task, struct sysman_gpu *gpu);
+void sysman_describe_health(struct sysman_task *task, const struct sysman_gpu *gpu);
+
+/* Lists every family anew. */
 void sysman_find_components(struct sysman_task *task, struct sysman_gpu *gpu);
 void sysman_drop_components(struct sysman_gpu *gpu);
 field_set sysman_family_fields(enum family family);
 
-/* The sums over the device's own modules. */
-enum accel_status sysman_read_memory(struct sysman_task *task, const struct components *modules,
-				     uint64_t *total, uint64_t *used);
+enum accel_status sysman_read_module(struct sysman_task *task, const struct component *module,
+				     sysman_memory_state *state);
+
+/* These emit the sums over the device's own modules. */
+void sysman_describe_memory(struct sysman_task *task, const struct components *modules);
+void sysman_sample_memory(struct sysman_task *task, const struct components *modules);
+
+/* Each emits energy and power: of one domain, and of all tiles together. */
+enum accel_status sysman_read_power(struct sysman_task *task, struct component *domain,
+				    uint16_t channel);
+void sysman_sample_tile_power(struct sysman_task *task, const struct sysman_gpu *gpu);
+
 void sysman_inquire(void *state, size_t slot, const struct inquiry *inquiry, struct sink *sink);
 void sysman_sample(void *state, size_t slot, field_set wanted, struct sink *sink);

@@ -1,0 +1,109 @@
+/* SPDX-License-Identifier: MIT */
+/* What Sysman knows of a device's health: whether it needs a reset, and how its memory is. */
+#include "sources/level_zero/sysman.h"
+
+#define WEDGED "it is wedged, and needs a reset"
+#define SURVIVABILITY "it is in survivability mode, and its firmware needs to be recovered"
+
+static void emit_unknown(struct sink *sink, const char *subject, enum accel_status status)
+{
+	if (status != ACCEL_STATUS_LOST)
+		emit_format(sink, ATTR_HEALTH_UNKNOWN, "Level Zero cannot read %s (%s)", subject,
+			    accel_status_name(status));
+}
+
+static void emit_state(struct sink *sink, const sysman_state *state, uint32_t flags)
+{
+	uint32_t reasons = state->reset_reasons;
+
+	/* Intel's driver gives this reason for good once a repair has been applied at boot. */
+	if (state->repair == SYSMAN_REPAIR_DONE)
+		reasons &= ~(uint32_t)SYSMAN_RESET_FOR_REPAIR;
+
+	if (flags & SYSMAN_STATE_SURVIVABILITY)
+		emit_text(sink, ATTR_FAILED, SURVIVABILITY);
+	else if ((flags & SYSMAN_STATE_WEDGED) || (reasons & SYSMAN_RESET_WEDGED))
+		emit_text(sink, ATTR_FAILED, WEDGED);
+	else if (reasons == SYSMAN_RESET_FOR_REPAIR)
+		emit_text(sink, ATTR_DEGRADED, "it needs a reset to complete a repair");
+	else if (reasons)
+		emit_format(sink, ATTR_DEGRADED, "the driver asks for a reset (reason %#x)",
+			    reasons);
+	else if (flags && !(flags & SYSMAN_STATE_NORMAL))
+		emit_format(sink, ATTR_HEALTH_UNKNOWN, "Level Zero reports the unknown state %#x",
+			    flags);
+}
+
+/*
+ * Under xe the driver gives the reason "wedged" only to a program that listens for its events,
+ * whereas the extension probes the device. It adds to the reasons, so they must start at 0.
+ */
+static void describe_state(struct sysman_task *task, const struct sysman_gpu *gpu)
+{
+	sysman_state_flags extension = { .type = SYSMAN_TYPE_STATE_FLAGS };
+	sysman_state state = { .type = SYSMAN_TYPE_STATE, .next = &extension };
+	sysman_result result = SYSMAN_GET(task, zesDeviceGetState, gpu->handle, &state);
+
+	/* A capture from before this question was asked keeps the health that it had. */
+	if (result == SYSMAN_NOT_RECORDED)
+		return;
+	if (result == SYSMAN_IN_SURVIVABILITY_MODE) {
+		emit_text(task->sink, ATTR_FAILED, SURVIVABILITY);
+		return;
+	}
+
+	enum accel_status status = sysman_judge(task, result);
+
+	if (status == ACCEL_STATUS_FRESH && state.repair > SYSMAN_REPAIR_DONE)
+		status = sysman_nonsense(task);
+	if (status == ACCEL_STATUS_FRESH)
+		emit_state(task->sink, &state, extension.flags);
+	else
+		emit_unknown(task->sink, "the device's state", status);
+}
+
+static void emit_memory_health(struct sink *sink, uint32_t health)
+{
+	switch (health) {
+	case SYSMAN_MEMORY_UNKNOWN: /* only the Data Center GPU Max rates its memory */
+	case SYSMAN_MEMORY_OK:
+		break;
+	case SYSMAN_MEMORY_DEGRADED:
+		emit_text(sink, ATTR_DEGRADED,
+			  "its memory has had too many corrected errors, and needs a reset");
+		break;
+	case SYSMAN_MEMORY_CRITICAL:
+		emit_text(sink, ATTR_DEGRADED,
+			  "part of its memory is disabled after uncorrected errors");
+		break;
+	case SYSMAN_MEMORY_REPLACE:
+		emit_text(sink, ATTR_FAILED,
+			  "its memory has had too many uncorrected errors; replace the card");
+		break;
+	default:
+		emit_format(sink, ATTR_HEALTH_UNKNOWN,
+			    "Level Zero reports the unknown memory health %u", health);
+	}
+}
+
+static void check_memory_status(struct sink *sink, enum accel_status status)
+{
+	if (status != ACCEL_STATUS_FRESH && status != ACCEL_STATUS_UNSUPPORTED)
+		emit_unknown(sink, "the memory's health", status);
+}
+
+void sysman_describe_health(struct sysman_task *task, const struct sysman_gpu *gpu)
+{
+	const struct components *modules = &gpu->families[FAMILY_MEMORY];
+
+	describe_state(task, gpu);
+	check_memory_status(task->sink, modules->status);
+	for (size_t i = 0; i < modules->count && !task->lost; i++) {
+		sysman_memory_state state;
+		enum accel_status status = sysman_read_module(task, &modules->items[i], &state);
+
+		if (status == ACCEL_STATUS_FRESH)
+			emit_memory_health(task->sink, state.health);
+		check_memory_status(task->sink, status);
+	}
+}

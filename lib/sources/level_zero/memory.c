@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A device's own memory, which is the sum of its modules. What is not free counts as used, so that
+ * includes what the firmware and the driver reserve.
+ */
+#include "sources/level_zero/sysman.h"
+
+/* What i915 gives where it keeps no count. */
+#define FREE_UNKNOWN UINT64_MAX
+
+/* It has a value only if every part has. */
+struct sum {
+	uint64_t bytes;
+	enum accel_status status;
+};
+
+struct memory {
+	struct sum total, used;
+	bool is_all_free;
+};
+
+static void add(struct sum *sum, uint64_t bytes, enum accel_status status)
+{
+	sum->bytes += bytes;
+	if (sum->status == ACCEL_STATUS_FRESH)
+		sum->status = status;
+}
+
+enum accel_status sysman_read_module(struct sysman_task *task, const struct component *module,
+				     sysman_memory_state *state)
+{
+	*state = (sysman_memory_state){ .type = SYSMAN_TYPE_MEMORY_STATE, .free = FREE_UNKNOWN };
+
+	enum accel_status status =
+		sysman_judge(task, SYSMAN_GET(task, zesMemoryGetState, module->handle, state));
+
+	if (status == ACCEL_STATUS_FRESH && state->size > MAX_MEMORY_BYTES)
+		return sysman_nonsense(task);
+	return status;
+}
+
+/* The state's size is deprecated as unreliable, but under i915 it is often the only one. */
+static uint64_t module_size(const struct component *module, const sysman_memory_state *state)
+{
+	if (memory_size_or_unknown(module->size) > 0)
+		return module->size;
+	if (state->free != FREE_UNKNOWN && state->free > state->size)
+		return 0;
+	return state->size;
+}
+
+static void add_module(struct sysman_task *task, const struct component *module,
+		       struct memory *memory)
+{
+	sysman_memory_state state;
+	enum accel_status status = sysman_read_module(task, module, &state);
+
+	if (status != ACCEL_STATUS_FRESH)
+		state = (sysman_memory_state){ .free = FREE_UNKNOWN };
+
+	uint64_t size = module_size(module, &state);
+
+	if (status == ACCEL_STATUS_FRESH && (!size || state.free == FREE_UNKNOWN))
+		status = ACCEL_STATUS_UNAVAILABLE;
+	if (status == ACCEL_STATUS_FRESH && state.free > size)
+		status = sysman_nonsense(task);
+	add(&memory->total, size, size && !task->lost ? ACCEL_STATUS_FRESH : status);
+	add(&memory->used, size - state.free, status);
+	memory->is_all_free &= state.free == state.size || state.free == size;
+}
+
+static struct memory read_memory(struct sysman_task *task, const struct components *modules)
+{
+	enum accel_status status = modules->status;
+
+	if (status == ACCEL_STATUS_FRESH && !modules->count)
+		status = ACCEL_STATUS_UNSUPPORTED;
+
+	struct memory memory = { .total.status = status,
+				 .used.status = status,
+				 .is_all_free = true };
+
+	for (size_t i = 0; status == ACCEL_STATUS_FRESH && i < modules->count; i++)
+		add_module(task, &modules->items[i], &memory);
+
+	/* As with the kernel's own query, all free is what the unprivileged are told. */
+	if (memory.is_all_free && memory.used.status == ACCEL_STATUS_FRESH)
+		memory.used.status = ACCEL_STATUS_DENIED;
+	return memory;
+}
+
+void sysman_describe_memory(struct sysman_task *task, const struct components *modules)
+{
+	struct sum total = read_memory(task, modules).total;
+
+	if (total.status == ACCEL_STATUS_FRESH)
+		emit_number(task->sink, ATTR_MEMORY_TOTAL, memory_size_or_unknown(total.bytes));
+}
+
+static void emit_sum(struct sink *sink, enum accel_field field, struct sum sum)
+{
+	if (sum.status == ACCEL_STATUS_FRESH)
+		emit_value(sink, field, (double)sum.bytes);
+	else
+		emit_status(sink, FIELD_BIT(field), sum.status);
+}
+
+void sysman_sample_memory(struct sysman_task *task, const struct components *modules)
+{
+	struct memory memory = read_memory(task, modules);
+
+	emit_sum(task->sink, ACCEL_FIELD_MEMORY_TOTAL, memory.total);
+	emit_sum(task->sink, ACCEL_FIELD_MEMORY_USED, memory.used);
+}
