@@ -1,0 +1,117 @@
+"""Our fake as a driver, under the real Level Zero loaders."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from support.builds import output, run
+from support.captures import assert_replay_is_the_same
+from support.fake_processes import add_process
+from support.level_zero import READINGS
+from support.product import SONAMES, pick, require, values
+from support.references import REFERENCES, SOURCE
+from support.tree import GIB, MIB, add_arc_cards, drm, write
+
+SONAME = SONAMES["level-zero"]
+LOADERS = {"old": Path("/usr/lib"), "new": REFERENCES}
+
+# The loader, the driver, and the route that they allow.
+PAIRS = [("old", "old", "zeInit"), ("old", "new", "zeInit"), ("new", "old", "zeInit"),
+         ("new", "new", "zesInit")]
+
+
+def find_loader(age):
+    loader = next(LOADERS[age].glob(f"*/{SONAME}"), None)
+    require(loader, f"the {age} Level Zero loader")
+    return loader
+
+
+def build_driver(directory, age):
+    """It has every table that the loader of its own age knows, as Intel's has."""
+    tables = re.findall(r"\bze[st]?Get\w+ProcAddrTable\b",
+                        output("nm", "--dynamic", "--defined-only", find_loader(age)))
+    empty = directory / f"{age}.c"
+    empty.write_text("".join(f"__attribute__((weak)) int {name}(void) {{ return 0; }}\n"
+                             for name in tables))
+    run("cc", "-shared", "-fPIC", "-Wl,-Bsymbolic", "-D_GNU_SOURCE", f"-I{SOURCE}/lib",
+        *(["-DBEFORE_1_5"] if age == "old" else []), "-o", directory / f"{age}.so", empty,
+        *(SOURCE / "tests" / name for name in (
+            "fakes/level_zero.c", "fakes/script.c", "reference/level_zero_driver.c")))
+    return directory / f"{age}.so"
+
+
+@pytest.fixture(scope="module")
+def drivers(tmp_path_factory):
+    directory = tmp_path_factory.mktemp("drivers")
+    return {age: build_driver(directory, age) for age in LOADERS}
+
+
+@pytest.fixture(params=PAIRS, ids=lambda pair: f"{pair[0]} loader, {pair[1]} driver")
+def sysman(request, tree, accelctl, make_fake, drivers):
+    loader_age, driver_age, route = request.param
+    for index, card in enumerate(add_arc_cards(tree, 2)):
+        write(card, drm(index, 128 + index))
+        tree.node(f"/dev/dri/card{index}")
+        tree.node(f"/dev/dri/renderD{128 + index}", i915=1, size=16 * GIB)
+    fake = make_fake("level-zero")
+    fake.set(count=2)
+    fake.route = route
+    fake.path.unlink()
+    fake.path.symlink_to(find_loader(loader_age))
+    accelctl.env["LD_LIBRARY_PATH"] += f":{find_loader(loader_age).parent}"
+    accelctl.env["ZE_ENABLE_ALT_DRIVERS"] = str(drivers[driver_age])
+    accelctl.flags += ["--sources", "kernel,level-zero", "--timeout", "30"]
+    return fake
+
+
+def test_list(accelctl, sysman):
+    sysman.set(1, board="WTP230500310", serial="0x1d2c3b4a59687706", version="1.24.6")
+    listing = accelctl.json("list", "--strict")
+    assert listing["diagnostics"][0].startswith(f"level-zero: started by {sysman.route}")
+    assert [pick(device, "id", "uuid", "board_id", "driver_version", "health")
+            for device in listing["devices"]] == [
+        ("0000:1a:00.0", "8680a056-0800-0000-1a00-000000000000", None, "5F3A9C0D41B7E2286D90C1A",
+         "ok"),
+        ("0000:2a:00.0", "8680a056-0800-0000-2a00-000000000000", "WTP230500310", "1.24.6", "ok")]
+    assert pick(listing["devices"][0], "name", "memory_total_bytes") == (
+        "Intel(R) Arc(TM) A770 Graphics", 16 * GIB)
+
+
+# With several drivers a loader wraps every handle; the variable makes it do so with one.
+@pytest.mark.parametrize("variables", [{}, {"ZE_AFFINITY_MASK": "0"},
+                                       {"ZE_ENABLE_LOADER_INTERCEPT": "1"}], ids=str)
+def test_sample(accelctl, sysman, variables):
+    accelctl.env.update(variables)
+    sysman.set(1, power="102:140,202:150", tiles=2, sensors="6:48,2:58", memory="1:8192",
+               physical=16384, free=12288)
+    assert [values(device) for device in accelctl.json("sample", "--strict")["devices"]] == [
+        READINGS, {**READINGS, "power_watts": 290, "energy_joules": 580,
+                   "temperature_celsius": 48, "memory_used_bytes": 4 * GIB}]
+
+
+def test_ps(tree, accelctl, sysman):
+    add_process(tree, 10, holds=["/dev/dri/renderD129"])
+    sysman.set(1, processes="10:300:2")
+    assert [pick(process, "pid", "device", "compute", "memory_bytes")
+            for process in accelctl.json("ps")["processes"]] == [(10, 1, True, 300 * MIB)]
+
+
+def test_doctor(accelctl, sysman):
+    def faults(status):
+        findings = json.loads(accelctl.run("doctor", "--json", status=status).stdout)["findings"]
+        return [pick(finding, "device", "cause") for finding in findings
+                if finding["severity"] == "fault"]
+
+    assert faults(0) == []
+    sysman.set(0, reset=1)
+    sysman.set(1, memory_health="014")
+    (first, wedged), (second, memory) = faults(1)
+    assert (first, second) == (0, 1) and "wedged" in wedged and "replace" in memory
+
+
+def test_capture(accelctl, sysman, tmp_path):
+    sysman.set(1, reset=1)
+    assert_replay_is_the_same(accelctl, tmp_path / "capture.jsonl",
+                              questions=[["list"], ["sample"]])
