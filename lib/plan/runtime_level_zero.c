@@ -46,18 +46,91 @@ static bool counts_tiles(const struct view *view)
 	return false;
 }
 
-static void level_zero_gather(struct view *view, const struct accel_device *device)
+static bool goes_last(const struct view *view, const struct accel_device *device)
 {
 	const char *flag = view->viewer->values[VAR_ZE_PCI_ORDER];
 	int64_t number;
 	bool pci_order = flag && scan_c_number(&flag, &number) && number;
-	bool goes_last = !pci_order && accel_device_get_integrated(device) == 1;
+
+	return !pci_order && accel_device_get_integrated(device) == 1;
+}
+
+static void level_zero_gather(struct view *view, const struct accel_device *device)
+{
 	int tiles = counts_tiles(view) ? tiles_of(device) : 1;
 
 	if (tiles < 0)
 		view->doubt = "the numbers count tiles, and how many each GPU has is unknown";
 	for (int tile = 0; tile < tiles || !tile; tile++)
-		view_add(view, device, tiles > 1 ? tile : -1, goes_last);
+		view_add(view, device, tiles > 1 ? tile : -1, goes_last(view, device));
+}
+
+static bool comes_before(const struct view *view, const struct accel_device *a,
+			 const struct accel_device *b)
+{
+	if (goes_last(view, a) != goes_last(view, b))
+		return goes_last(view, b);
+	return a->index < b->index;
+}
+
+/*
+ * SR-IOV functions that the host can open are not listed, but the driver numbers them after their
+ * card. Counts those before this device, or with NULL all.
+ */
+static size_t functions_before(const struct view *view, const struct accel_device *device)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < view->inventory->device_count; i++) {
+		const struct accel_device *card = view->inventory->devices[i];
+
+		if (card->number[ATTR_OPEN_FUNCTIONS] > 0 && level_zero_owns(card) &&
+		    (!device || comes_before(view, card, device)))
+			count += (size_t)card->number[ATTR_OPEN_FUNCTIONS];
+	}
+	return count;
+}
+
+static size_t number_of(const struct view *view, size_t candidate)
+{
+	return candidate + functions_before(view, view->sightings[candidate].device);
+}
+
+/* NULL if the number is a virtual function's. */
+static struct accel_sighting *find_by_number(struct view *view, size_t number)
+{
+	for (size_t i = 0; i < view->candidates; i++)
+		if (number_of(view, i) == number)
+			return &view->sightings[i];
+	return NULL;
+}
+
+static bool mask_has(const char *list, size_t number)
+{
+	char entry[ENTRY_SIZE];
+	int64_t named;
+
+	while (list && *list && text_next_entry(&list, entry, sizeof(entry))) {
+		const char *rest = entry;
+
+		if (scan_c_number(&rest, &named) && (uint64_t)named == number)
+			return true;
+	}
+	return false;
+}
+
+/* The virtual functions that the mask shows take ordinals too. A NULL mask shows all. */
+static void skip_ordinals_of_functions(struct view *view, const char *mask)
+{
+	size_t number = 0;
+	int skipped = 0;
+
+	for (size_t i = 0; i < view->candidates; i++, number++) {
+		for (size_t own = number_of(view, i); number < own; number++)
+			skipped += !mask || mask_has(mask, number);
+		if (view->sightings[i].verdict == VERDICT_VISIBLE)
+			view->sightings[i].ordinal += skipped;
+	}
 }
 
 /* "device" or "device.tile". Whatever follows a number is ignored. False if the driver aborts. */
@@ -68,7 +141,7 @@ static bool take_entry(struct view *view, const char *entry)
 
 	if (!scan_c_number(&rest, &number))
 		return false;
-	if ((uint64_t)number >= view->candidates) {
+	if ((uint64_t)number >= view->candidates + functions_before(view, NULL)) {
 		view_blame(view, entry, "names no device", "it is skipped");
 		return true;
 	}
@@ -78,7 +151,11 @@ static bool take_entry(struct view *view, const char *entry)
 		return true;
 	}
 
-	struct accel_sighting *sighting = &view->sightings[number];
+	struct accel_sighting *sighting = find_by_number(view, (size_t)number);
+
+	if (!sighting)
+		return true;
+
 	int tiles = tiles_of(sighting->device);
 
 	if (!*tile_text)
@@ -94,11 +171,12 @@ static bool take_entry(struct view *view, const char *entry)
 
 static void level_zero_filter(struct view *view)
 {
-	const char *list = view_begin_filter(view, VAR_ZE_MASK);
+	const char *mask = view_begin_filter(view, VAR_ZE_MASK), *list = mask;
 	char entry[ENTRY_SIZE];
 
 	if (!list || !*list || text_equal(list, "default")) {
 		view_show_rest(view);
+		skip_ordinals_of_functions(view, NULL);
 	} else if (view->doubt && !text_equal(list, "-1")) {
 		view_give_up(view, "it is chosen by number, and the order is unknown");
 	} else {
@@ -114,6 +192,7 @@ static void level_zero_filter(struct view *view)
 			    tiles_of(sighting->device) != 1)
 				sighting->unit = __builtin_ctz(sighting->tiles);
 		}
+		skip_ordinals_of_functions(view, mask);
 		view_end_filter(view, true);
 	}
 }
@@ -135,9 +214,11 @@ static int level_zero_hand_over(struct handover *handover)
 	/* Without the counts of tiles, only whole GPUs can be numbered. */
 	for (size_t i = 0; i < view->candidates; i++) {
 		bool starts_gpu = view->sightings[i].device != previous;
+		size_t functions = functions_before(view, view->sightings[i].device);
 
 		if (handover_has(handover, i) && (starts_gpu || !view->doubt))
-			handover_append_number(handover, VAR_ZE_MASK, view->doubt ? gpus : i);
+			handover_append_number(handover, VAR_ZE_MASK,
+					       (view->doubt ? gpus : i) + functions);
 		gpus += starts_gpu;
 		has_tiles |= !starts_gpu;
 		previous = view->sightings[i].device;
