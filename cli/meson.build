@@ -39,6 +39,9 @@ cli_sources = files(
   'topo_tree.c',
   'tuning.c',
   'units.c',
+  'verify.c',
+  'verify_json.c',
+  'verify_report.c',
   'visible.c',
   'waiting.c',
 )

@@ -11,6 +11,7 @@ struct problems {
 	const struct accel_processes *processes;
 	const struct accel_topology *topology;
 	const struct accel_clocks *clocks;
+	const struct accel_verification *verification;
 };
 
 /* As in PROBLEMS_OF(sample, latest). A result that is NULL has none. */

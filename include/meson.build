@@ -17,6 +17,7 @@ public_headers = files(
   'accelctl/process.h',
   'accelctl/sample.h',
   'accelctl/topology.h',
+  'accelctl/verify.h',
   'accelctl/visibility.h',
 )
 install_headers(public_headers, subdir: 'accelctl')

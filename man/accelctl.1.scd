@@ -42,8 +42,8 @@ Flags may come before or after the command, as *--flag* _value_ or
 
 *--machine-format* _name_
 	Its format, if its content does not tell: *capture*, *directory*,
-	*nvidia-smi-csv*, *nvidia-smi-xml*, *nvidia-smi-topo*, *amd-smi*, *hl-smi*,
-	*tt-smi*, *neuron-ls* or *slurm*.
+	*nvidia-smi-csv*, *nvidia-smi-xml*, *nvidia-smi-text*, *nvidia-smi-topo*,
+	*amd-smi*, *hl-smi*, *tt-smi*, *neuron-ls* or *slurm*.
 
 *--columns* _list_
 	The query columns of a saved CSV that has no header.
@@ -283,6 +283,18 @@ program *accelctl-serve*, which a build may leave out.
 
 Says what is wrong with the machine's accelerators and how to mend it, and how
 each source fared. It exits 1 if there is a fault or a warning.
+
+## verify
+
+Compares accelctl's answers with those of the vendor's own tool, such as
+*nvidia-smi*: identity exactly, and moving readings within a tolerance. It
+changes nothing and wakes nothing. It exits 1 if something differs, or if
+nothing could be compared.
+
+*--against* _file_
+	Compare with the tool's saved output, or *-* for standard input, and leave
+	out the readings that move. *--machine-format* and *--columns* then describe
+	this file.
 
 ## capture
 

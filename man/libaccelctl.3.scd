@@ -46,6 +46,10 @@ and as C++.
 	*accel_diagnose*() finds faults. *accel_capture_begin*() records the machine,
 	to be replayed elsewhere.
 
+*verify.h*
+	*accel_verify*() compares the library's answers with those of the vendors'
+	own tools.
+
 *cuda.h*
 	Primary contexts and peer access. It must be included by name, as it loads a
 	vendor's library into the caller's process.

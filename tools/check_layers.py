@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-LAYERS = ["model", "host", "sources", "context", "plan", "job", "doctor", "capture"]
+LAYERS = ["model", "host", "sources", "context", "plan", "job", "doctor", "verify", "capture"]
 SYSTEM_DOORS = re.compile(r"(unistd|fcntl|dirent|dlfcn|spawn|poll|signal|time|sys/(?!types)\w+)\.h")
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]')
 

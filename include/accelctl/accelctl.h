@@ -41,6 +41,7 @@
 #include <accelctl/process.h>
 #include <accelctl/sample.h>
 #include <accelctl/topology.h>
+#include <accelctl/verify.h>
 #include <accelctl/visibility.h>
 
 #endif

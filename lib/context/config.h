@@ -17,6 +17,8 @@ struct accel_config {
 	bool named[ORIGIN_COUNT]; /* sources that are tried in any case */
 	bool needs_cuda;
 	bool records;
+	bool verifies; /* no tool is a source, and the bus always is: it tells which devices sleep
+			*/
 	uint64_t reading_timeout;
 	uint64_t start_timeout;
 	enum accel_isolation isolation;

@@ -2,6 +2,7 @@
 #include "context/context.h"
 
 #include "context/machine.h"
+#include "host/record.h"
 #include "host/system.h"
 
 /* Libraries and tools speak of the machine that they run on, so for another they must be named. */
@@ -11,6 +12,10 @@ static bool uses_source(const struct accel_context *context, const struct source
 		return false;
 	if (context->kind == ACCEL_MACHINE_SAVED_FILE)
 		return source->origin == ORIGIN_TOOLS;
+	if (context->config->verifies && source->origin == ORIGIN_TOOLS)
+		return false;
+	if (context->config->verifies && source->origin == ORIGIN_BUS)
+		return true;
 
 	bool is_kernel = source->origin == ORIGIN_BUS || source->origin == ORIGIN_DRIVERS;
 
@@ -29,21 +34,20 @@ static void free_context(struct accel_context *context)
 	free(context);
 }
 
-struct accel_context *accel_open(const struct accel_config *config, struct accel_error **error)
+static struct accel_context *new_context(const struct accel_config *config)
 {
 	struct accel_context *context = calloc(1, sizeof(*context));
 
 	if (context)
 		context->config = config_resolve(config);
-	if (!context || !context->config) {
-		error_set_no_memory(error);
-		free(context);
-		return NULL;
-	}
-	if (machine_open(context, error)) {
-		free_context(context);
-		return NULL;
-	}
+	if (context && context->config)
+		return context;
+	free(context);
+	return NULL;
+}
+
+static struct accel_context *start_context(struct accel_context *context)
+{
 	pthread_mutex_init(&context->lock, NULL);
 	context->owner = process_id();
 	context->default_fields = field_set_default();
@@ -55,6 +59,36 @@ struct accel_context *accel_open(const struct accel_config *config, struct accel
 			     context->host);
 	}
 	return context;
+}
+
+struct accel_context *accel_open(const struct accel_config *config, struct accel_error **error)
+{
+	struct accel_context *context = new_context(config);
+
+	if (!context) {
+		error_set_no_memory(error);
+		return NULL;
+	}
+	if (machine_open(context, error)) {
+		free_context(context);
+		return NULL;
+	}
+	return start_context(context);
+}
+
+struct accel_context *context_open_facts(const struct buffer *facts)
+{
+	struct accel_context *context = new_context(NULL);
+
+	if (!context)
+		return NULL;
+	context->kind = ACCEL_MACHINE_SAVED_FILE;
+	buffer_append(&context->saved, facts->data, facts->size);
+	if (context->saved.failed || host_open_tape((struct values){ 0 }, &context->host)) {
+		free_context(context);
+		return NULL;
+	}
+	return start_context(context);
 }
 
 bool accel_context_is_live(const struct accel_context *context)

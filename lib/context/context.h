@@ -45,6 +45,9 @@ static inline struct slot *context_slot(const struct accel_context *context,
 
 void census_memory_free(struct census_memory *memory);
 
+/* A saved file's context, for facts that tools have just given. NULL if memory ran out. */
+struct accel_context *context_open_facts(const struct buffer *facts);
+
 /* Takes the lock, unless this is a forked process. Returns 0 or -1. */
 int context_enter(struct accel_context *context, struct accel_error **error);
 void context_leave(struct accel_context *context);

@@ -9,7 +9,8 @@ Attributes are spelled as the keys of the command's JSON. Unknown is None, never
 """
 
 from ._account import DeviceAccount, Measurement
-from ._context import Context, Devices, Isolation
+from ._config import Devices, Isolation
+from ._context import Context
 from ._errors import (Error, ErrorCode, ForkedError, InvalidError, MachineError, NoMatchError,
                       Problem, UnmetError)
 from ._inventory import Device, Event, EventKind, Health, Inventory, Kind, Response, State
@@ -17,14 +18,15 @@ from ._library import lib as _lib
 from ._processes import Process, ProcessList
 from ._sample import FIELDS, DeviceSample, Reading, Sample, Status, throttle_reasons
 from ._topology import Choice, Interface, Link, LinkType, Topology
+from ._verify import Comparison, Verification, verify
 from ._visibility import RuntimeView, Sighting, Visibility
 
 __version__: str = _lib.version()
 
 __all__ = [
-    "FIELDS", "Choice", "Context", "Device", "DeviceAccount", "DeviceSample", "Devices", "Error",
-    "ErrorCode", "Event", "EventKind", "ForkedError", "Health", "Interface", "InvalidError",
-    "Inventory", "Isolation", "Kind", "Link", "LinkType", "MachineError", "Measurement",
-    "NoMatchError", "Problem", "Process", "ProcessList", "Reading", "Response", "RuntimeView",
-    "Sample", "Sighting", "State", "Status", "Topology", "UnmetError", "Visibility",
-    "throttle_reasons"]
+    "FIELDS", "Choice", "Comparison", "Context", "Device", "DeviceAccount", "DeviceSample",
+    "Devices", "Error", "ErrorCode", "Event", "EventKind", "ForkedError", "Health", "Interface",
+    "InvalidError", "Inventory", "Isolation", "Kind", "Link", "LinkType", "MachineError",
+    "Measurement", "NoMatchError", "Problem", "Process", "ProcessList", "Reading", "Response",
+    "RuntimeView", "Sample", "Sighting", "State", "Status", "Topology", "UnmetError",
+    "Verification", "Visibility", "throttle_reasons", "verify"]

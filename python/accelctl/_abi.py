@@ -31,6 +31,17 @@ class FieldTier(enum.IntEnum):
     ON_REQUEST = 2
 
 
+class Verdict(enum.IntEnum):
+    AGREES = 0
+    DIFFERS = 1
+    NOT_COMPARED = 2
+
+
+class Side(enum.IntEnum):
+    OURS = 0
+    THEIRS = 1
+
+
 def _handle(name: str) -> Any:
     """A type of its own for each, so that ctypes refuses one in place of another."""
     return POINTER(type(f"accel_{name}", (Structure,), {}))
@@ -38,6 +49,7 @@ def _handle(name: str) -> Any:
 
 ACCOUNT = _handle("account")
 CHOICE = _handle("choice")
+COMPARISON = _handle("comparison")
 CONFIG = _handle("config")
 CONTEXT = _handle("context")
 DEVICE = _handle("device")
@@ -56,6 +68,7 @@ SELECTION = _handle("selection")
 SIGHTING = _handle("sighting")
 TAB = _handle("tab")
 TOPOLOGY = _handle("topology")
+VERIFICATION = _handle("verification")
 VISIBILITY = _handle("visibility")
 
 ENUM = c_int
@@ -277,4 +290,20 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "tab_get_energy_method": (TEXT, TAB),
     "tab_get_health": (ENUM, TAB),
     "tab_get_event": (EVENT, TAB, SIZE),
+
+    # verify.h
+    "verify": (VERIFICATION, CONFIG, CONFIG, TEXT, FAILURE),
+    "verification_free": (None, VERIFICATION),
+    "verification_is_ok": (c_bool, VERIFICATION),
+    "verification_get_compared": (SIZE, VERIFICATION),
+    "verification_get_inventory": (INVENTORY, VERIFICATION),
+    "verification_get_comparison": (COMPARISON, VERIFICATION, SIZE),
+    "verification_get_problem": (ERROR, VERIFICATION, SIZE),
+    "comparison_get_verdict": (ENUM, COMPARISON),
+    "comparison_get_device": (DEVICE, COMPARISON),
+    "comparison_get_field": (TEXT, COMPARISON),
+    "comparison_get_text": (TEXT, COMPARISON, ENUM),
+    "comparison_get_number": (c_double, COMPARISON, ENUM),
+    "comparison_get_tolerance": (c_double, COMPARISON),
+    "comparison_get_reason": (TEXT, COMPARISON),
 }

@@ -8,29 +8,17 @@ import os
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Literal, Union
 
 from . import _abi
 from ._account import Measurement, read_account, repeating
+from ._config import Devices, Isolation, configured, device_list
 from ._errors import NoMatchError, Problem, error_for, invalid
-from ._inventory import Device, Inventory, read_inventory
+from ._inventory import Inventory, read_inventory
 from ._library import Handle, bounded, each, encode, lib, owned
 from ._processes import ProcessList, read_processes
 from ._sample import DEFAULT_FIELDS, Sample, find_fields, read_sample
 from ._topology import Choice, Topology, read_choice, read_topology
 from ._visibility import Visibility, read_visibility
-
-Isolation = Literal["libraries", "all", "none"]
-
-# A device, an index, or text as --devices takes it ("0,1.2", an id, "cuda:1"); or several.
-Devices = Union[Device, int, str, Iterable[Union[Device, int, str]]]
-
-
-def _device_list(devices: Devices) -> bytes:
-    entries = [devices] if isinstance(devices, (Device, int, str)) else list(devices)
-    if not entries:
-        raise invalid("the list of devices is empty")
-    return encode(",".join(e.id if isinstance(e, Device) else str(e) for e in entries))
 
 
 class _Owner:
@@ -63,19 +51,8 @@ class Context:
                  machine_format: str | None = None, columns: str | None = None,
                  sources: str | None = None, timeout: float | None = None,
                  needs_cuda: bool = False, isolation: Isolation = "libraries") -> None:
-        if isolation.upper() not in _abi.Isolation.__members__:
-            raise invalid(f"there is no isolation {isolation!r}; choose libraries, all or none")
-        with owned(lib.config_new(), lib.config_free) as config:
-            for set_text, text in ((lib.config_set_machine, machine),
-                                   (lib.config_set_machine_format, machine_format),
-                                   (lib.config_set_columns, columns),
-                                   (lib.config_set_sources, sources)):
-                if text is not None:
-                    set_text(config, encode(text))
-            if timeout is not None:
-                lib.config_set_timeout(config, timeout)
-            lib.config_set_needs_cuda(config, needs_cuda)
-            lib.config_set_isolation(config, _abi.Isolation[isolation.upper()])
+        with configured(machine, machine_format=machine_format, columns=columns, sources=sources,
+                        timeout=timeout, needs_cuda=needs_cuda, isolation=isolation) as config:
             self._context = _Owner(lib.open(config), lib.close)
         self._listed: _Owner | None = None
         self._lock = threading.RLock()
@@ -108,7 +85,7 @@ class Context:
 
     def _select(self, devices: Devices | None) -> contextlib.AbstractContextManager[Handle]:
         """Goes by the latest listing, since another would cost far more than a sample."""
-        text = None if devices is None else _device_list(devices)
+        text = None if devices is None else device_list(devices)
         if self._listed and text:
             with contextlib.suppress(NoMatchError):
                 return owned(lib.inventory_select(self._listed.handle, text), lib.selection_free)
@@ -197,9 +174,9 @@ class Context:
         with owned(lib.request_new(bounded("count", count, 31)), lib.request_free) as request:
             lib.request_set_flags(request, sum(bit for bit, wanted in flags.items() if wanted))
             if devices is not None:
-                lib.request_set_candidates(request, _device_list(devices))
+                lib.request_set_candidates(request, device_list(devices))
             if include is not None:
-                lib.request_set_included(request, _device_list(include))
+                lib.request_set_included(request, device_list(include))
             if vendor is not None:
                 lib.request_set_vendor(request, encode(vendor))
             if near is not None:

@@ -87,7 +87,8 @@ def enumerators(name):
 
 def test_the_constants_are_the_headers(api):
     prefixes = {"Isolation": ("isolation", "ISOLATE"), "RequestFlag": ("request_flag", "REQUEST"),
-                "FieldTier": ("field_tier", "TIER")}
+                "FieldTier": ("field_tier", "TIER"), "Verdict": ("verdict", "VERDICT"),
+                "Side": ("side", "SIDE")}
     program = "#include <accelctl/accelctl.h>\n"
     for name, members in vars(api._abi).items():
         if isinstance(members, enum.EnumMeta):
@@ -222,6 +223,19 @@ def test_the_visibility_of_a_process(api, tree):
     tree.write({"proc/42/environ": "CUDA_VISIBLE_DEVICES=2\0"})
     view = api.Context(tree.root).visibility(pid=42).runtimes["cuda"]
     assert view.variables["CUDA_VISIBLE_DEVICES"] == "2"
+
+
+def test_a_verification(api, accelctl, tmp_path):
+    saved = tmp_path / "saved.csv"
+    saved.write_text("00000000:1A:00.0, NVIDIA H100 80GB HBM3, 81000, 50\n"
+                     "00000000:FA:00.0, Tesla T4, 15360, 50\n")
+    columns = "pci.bus_id,name,memory.total,temperature.gpu"
+    result = api.verify("demo:h100", against=saved, columns=columns)
+    assert result.differences and result.not_compared and result.agreements
+    done = accelctl.elsewhere("demo:h100").run("verify", "--json", "--against", saved, "--columns",
+                                               columns, status=1)
+    assert_agrees(plain(result), json.loads(done.stdout), ["capture_command"])
+    assert api.verify("demo:h100", against=saved, columns=columns, devices=0).compared == 2
 
 
 def test_a_saved_file(api, tmp_path):

@@ -18,11 +18,13 @@
     <elf-symbol name='accel_runtime' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_setting' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_severity' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_side' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_source_state' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_state' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_status' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_throttle' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_unit' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_verdict' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
   </elf-variable-symbols>
   <abi-instr address-size='64' path='public' language='LANG_C11'>
     <enum-decl name='accel_throttle' id='1125217d'>
@@ -149,6 +151,11 @@
       <enumerator name='ACCEL_REQUEST_ANY_VENDORS' value='4' />
       <enumerator name='ACCEL_REQUEST_SEVERAL_MIG' value='8' />
       <enumerator name='ACCEL_REQUEST_PREFER_IDLE' value='16' />
+    </enum-decl>
+    <enum-decl name='accel_side' id='abb141fe'>
+      <underlying-type type-id='9cac1fee' />
+      <enumerator name='ACCEL_SIDE_OURS' value='0' />
+      <enumerator name='ACCEL_SIDE_THEIRS' value='1' />
     </enum-decl>
     <enum-decl name='accel_status' id='ad6b048f'>
       <underlying-type type-id='9cac1fee' />
@@ -278,6 +285,12 @@
       <enumerator name='ACCEL_SOURCE_FAILED' value='2' />
       <enumerator name='ACCEL_SOURCE_HUNG' value='3' />
     </enum-decl>
+    <enum-decl name='accel_verdict' id='f02bec76'>
+      <underlying-type type-id='9cac1fee' />
+      <enumerator name='ACCEL_VERDICT_AGREES' value='0' />
+      <enumerator name='ACCEL_VERDICT_DIFFERS' value='1' />
+      <enumerator name='ACCEL_VERDICT_NOT_COMPARED' value='2' />
+    </enum-decl>
     <var-decl name='accel_alias' type-id='e41b2677' mangled-name='accel_alias' visibility='default' elf-symbol-id='accel_alias' />
     <var-decl name='accel_consumer' type-id='1c7fd369' mangled-name='accel_consumer' visibility='default' elf-symbol-id='accel_consumer' />
     <var-decl name='accel_error_code' type-id='cad729e7' mangled-name='accel_error_code' visibility='default' elf-symbol-id='accel_error_code' />
@@ -296,10 +309,12 @@
     <var-decl name='accel_runtime' type-id='5f6bc74b' mangled-name='accel_runtime' visibility='default' elf-symbol-id='accel_runtime' />
     <var-decl name='accel_setting' type-id='72a094cb' mangled-name='accel_setting' visibility='default' elf-symbol-id='accel_setting' />
     <var-decl name='accel_severity' type-id='50458952' mangled-name='accel_severity' visibility='default' elf-symbol-id='accel_severity' />
+    <var-decl name='accel_side' type-id='abb141fe' mangled-name='accel_side' visibility='default' elf-symbol-id='accel_side' />
     <var-decl name='accel_source_state' type-id='edd4a916' mangled-name='accel_source_state' visibility='default' elf-symbol-id='accel_source_state' />
     <var-decl name='accel_state' type-id='df25d816' mangled-name='accel_state' visibility='default' elf-symbol-id='accel_state' />
     <var-decl name='accel_status' type-id='ad6b048f' mangled-name='accel_status' visibility='default' elf-symbol-id='accel_status' />
     <var-decl name='accel_throttle' type-id='1125217d' mangled-name='accel_throttle' visibility='default' elf-symbol-id='accel_throttle' />
     <var-decl name='accel_unit' type-id='7a3194a7' mangled-name='accel_unit' visibility='default' elf-symbol-id='accel_unit' />
+    <var-decl name='accel_verdict' type-id='f02bec76' mangled-name='accel_verdict' visibility='default' elf-symbol-id='accel_verdict' />
   </abi-instr>
 </abi-corpus>

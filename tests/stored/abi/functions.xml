@@ -29,6 +29,13 @@
     <elf-symbol name='accel_clocks_get_status' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_clocks_read' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_close' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_comparison_get_device' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_comparison_get_field' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_comparison_get_number' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_comparison_get_reason' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_comparison_get_text' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_comparison_get_tolerance' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_comparison_get_verdict' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_config_free' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_config_new' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_config_set_columns' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -65,8 +72,10 @@
     <elf-symbol name='accel_device_get_index' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_device_get_integrated' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_device_get_inventory' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_device_get_iommu_group' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_device_get_kind' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_device_get_memory_total' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_device_get_model' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_device_get_name' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_device_get_node' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_device_get_numa_node' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -81,6 +90,7 @@
     <elf-symbol name='accel_device_get_peer_atomics' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_device_get_peer_rank' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_device_get_shared_memory_total' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_device_get_stable_id' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_device_get_state' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_device_get_usable_memory' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_device_get_uuid' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -286,6 +296,13 @@
     <elf-symbol name='accel_usage_free' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_usage_get_memory' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_usage_get_utilization' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_verification_free' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_verification_get_compared' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_verification_get_comparison' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_verification_get_inventory' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_verification_get_problem' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_verification_is_ok' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_verify' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_version' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_visibility_ask_order' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_visibility_free' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -368,6 +385,7 @@
     <class-decl name='accel_query' is-struct='yes' visibility='default' id='36766368' is-declaration-only='yes' />
     <class-decl name='accel_device' is-struct='yes' visibility='default' id='36f305c6' is-declaration-only='yes' />
     <class-decl name='accel_error' is-struct='yes' visibility='default' id='38643c5a' is-declaration-only='yes' />
+    <class-decl name='accel_comparison' is-struct='yes' visibility='default' id='3998769d' is-declaration-only='yes' />
     <qualified-type-def type-id='f9d5919c' const='yes' id='3c01887d' />
     <class-decl name='accel_process' is-struct='yes' visibility='default' id='3c911441' is-declaration-only='yes' />
     <pointer-type-def type-id='123333b0' size-in-bits='64' id='409a3b6e' />
@@ -380,6 +398,7 @@
       <enumerator name='ACCEL_HEALTH_DEGRADED' value='2' />
       <enumerator name='ACCEL_HEALTH_FAILED' value='3' />
     </enum-decl>
+    <class-decl name='accel_verification' is-struct='yes' visibility='default' id='45d03c67' is-declaration-only='yes' />
     <pointer-type-def type-id='38643c5a' size-in-bits='64' id='46ad8fc8' />
     <qualified-type-def type-id='36f305c6' const='yes' id='48a3d647' />
     <type-decl name='void' id='48b5725f' />
@@ -430,6 +449,7 @@
     <pointer-type-def type-id='26bbcac1' size-in-bits='64' id='5aa88c59' />
     <qualified-type-def type-id='0f217b15' const='yes' id='5b37584e' />
     <class-decl name='accel_context' is-struct='yes' visibility='default' id='5b872cef' is-declaration-only='yes' />
+    <qualified-type-def type-id='3998769d' const='yes' id='5eb3e288' />
     <pointer-type-def type-id='8dc961d8' size-in-bits='64' id='5f1474ca' />
     <enum-decl name='accel_runtime' id='5f6bc74b'>
       <underlying-type type-id='9cac1fee' />
@@ -487,7 +507,7 @@
     <qualified-type-def type-id='34518261' const='yes' id='86189a5a' />
     <class-decl name='accel_sighting' is-struct='yes' visibility='default' id='862b9523' is-declaration-only='yes' />
     <pointer-type-def type-id='86189a5a' size-in-bits='64' id='88bb1e50' />
-    <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f' />
+    <typedef-decl name='__uint64_t' type-id='f0981eec' id='8910171f' />
     <qualified-type-def type-id='dd2d7a24' const='yes' id='8ba68683' />
     <pointer-type-def type-id='fa3ed5b1' size-in-bits='64' id='8bea4301' />
     <function-type size-in-bits='64' id='8dc961d8'>
@@ -513,6 +533,11 @@
     <pointer-type-def type-id='098e58b6' size-in-bits='64' id='a7157d94' />
     <pointer-type-def type-id='b17ae0fb' size-in-bits='64' id='a71bd42b' />
     <type-decl name='char' size-in-bits='8' id='a84c031d' />
+    <enum-decl name='accel_side' id='abb141fe'>
+      <underlying-type type-id='9cac1fee' />
+      <enumerator name='ACCEL_SIDE_OURS' value='0' />
+      <enumerator name='ACCEL_SIDE_THEIRS' value='1' />
+    </enum-decl>
     <enum-decl name='accel_status' id='ad6b048f'>
       <underlying-type type-id='9cac1fee' />
       <enumerator name='ACCEL_STATUS_FRESH' value='0' />
@@ -529,7 +554,8 @@
     <class-decl name='accel_processes' is-struct='yes' visibility='default' id='ae62bb0d' is-declaration-only='yes' />
     <pointer-type-def type-id='f5fa85f6' size-in-bits='64' id='b04939cc' />
     <class-decl name='accel_clocks' is-struct='yes' visibility='default' id='b17ae0fb' is-declaration-only='yes' />
-    <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce' />
+    <typedef-decl name='size_t' type-id='f0981eec' id='b59d7dce' />
+    <pointer-type-def type-id='5eb3e288' size-in-bits='64' id='b72dc506' />
     <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9' />
     <pointer-type-def type-id='044f92db' size-in-bits='64' id='ba445163' />
     <enum-decl name='accel_event_kind' id='ba682aa2'>
@@ -540,6 +566,7 @@
     </enum-decl>
     <qualified-type-def type-id='26f426fb' const='yes' id='bb11183e' />
     <qualified-type-def type-id='5b872cef' const='yes' id='bb20cbf0' />
+    <pointer-type-def type-id='45d03c67' size-in-bits='64' id='bb710b1f' />
     <pointer-type-def type-id='be7acfc8' size-in-bits='64' id='bd5540c6' />
     <qualified-type-def type-id='26bbcac1' const='yes' id='be7acfc8' />
     <class-decl name='accel_choice' is-struct='yes' visibility='default' id='bf08d8c7' is-declaration-only='yes' />
@@ -636,6 +663,7 @@
       <enumerator name='ACCEL_LINK_XE' value='10' />
       <enumerator name='ACCEL_LINK_NEURON' value='11' />
     </enum-decl>
+    <pointer-type-def type-id='fbbf8ca2' size-in-bits='64' id='d68a3a18' />
     <pointer-type-def type-id='072ddba0' size-in-bits='64' id='d7309a3e' />
     <qualified-type-def type-id='f0953488' const='yes' id='d9876f77' />
     <class-decl name='accel_event' is-struct='yes' visibility='default' id='dd2d7a24' is-declaration-only='yes' />
@@ -674,15 +702,22 @@
       <enumerator name='ACCEL_SOURCE_FAILED' value='2' />
       <enumerator name='ACCEL_SOURCE_HUNG' value='3' />
     </enum-decl>
+    <enum-decl name='accel_verdict' id='f02bec76'>
+      <underlying-type type-id='9cac1fee' />
+      <enumerator name='ACCEL_VERDICT_AGREES' value='0' />
+      <enumerator name='ACCEL_VERDICT_DIFFERS' value='1' />
+      <enumerator name='ACCEL_VERDICT_NOT_COMPARED' value='2' />
+    </enum-decl>
     <class-decl name='accel_reading' is-struct='yes' visibility='default' id='f0953488' is-declaration-only='yes' />
-    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb' />
-    <type-decl name='unsigned int' size-in-bits='32' id='f0981eec' />
+    <type-decl name='unsigned int' size-in-bits='32' id='f0981eeb' />
+    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eec' />
     <class-decl name='accel_sample' is-struct='yes' visibility='default' id='f5fa85f6' is-declaration-only='yes' />
     <qualified-type-def type-id='ae62bb0d' const='yes' id='f65d49ae' />
     <pointer-type-def type-id='fd6af55a' size-in-bits='64' id='f742ec08' />
     <pointer-type-def type-id='54a38091' size-in-bits='64' id='f863a661' />
     <class-decl name='accel_link' is-struct='yes' visibility='default' id='f9d5919c' is-declaration-only='yes' />
     <qualified-type-def type-id='810eb942' const='yes' id='fa3ed5b1' />
+    <qualified-type-def type-id='45d03c67' const='yes' id='fbbf8ca2' />
     <pointer-type-def type-id='c2e3541a' size-in-bits='64' id='fbdd8790' />
     <pointer-type-def type-id='5b37584e' size-in-bits='64' id='fc20256c' />
     <pointer-type-def type-id='36766368' size-in-bits='64' id='fc408c1e' />
@@ -831,6 +866,36 @@
     <function-decl name='accel_close' mangled-name='accel_close' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_close@@ACCELCTL_0.1'>
       <parameter type-id='4cf8bdf7' />
       <return type-id='48b5725f' />
+    </function-decl>
+    <function-decl name='accel_comparison_get_device' mangled-name='accel_comparison_get_device' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_comparison_get_device@@ACCELCTL_0.2'>
+      <parameter type-id='b72dc506' />
+      <return type-id='c6ea8d97' />
+    </function-decl>
+    <function-decl name='accel_comparison_get_field' mangled-name='accel_comparison_get_field' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_comparison_get_field@@ACCELCTL_0.2'>
+      <parameter type-id='b72dc506' />
+      <return type-id='80f4b756' />
+    </function-decl>
+    <function-decl name='accel_comparison_get_number' mangled-name='accel_comparison_get_number' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_comparison_get_number@@ACCELCTL_0.2'>
+      <parameter type-id='b72dc506' />
+      <parameter type-id='abb141fe' />
+      <return type-id='a0eb0f08' />
+    </function-decl>
+    <function-decl name='accel_comparison_get_reason' mangled-name='accel_comparison_get_reason' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_comparison_get_reason@@ACCELCTL_0.2'>
+      <parameter type-id='b72dc506' />
+      <return type-id='80f4b756' />
+    </function-decl>
+    <function-decl name='accel_comparison_get_text' mangled-name='accel_comparison_get_text' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_comparison_get_text@@ACCELCTL_0.2'>
+      <parameter type-id='b72dc506' />
+      <parameter type-id='abb141fe' />
+      <return type-id='80f4b756' />
+    </function-decl>
+    <function-decl name='accel_comparison_get_tolerance' mangled-name='accel_comparison_get_tolerance' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_comparison_get_tolerance@@ACCELCTL_0.2'>
+      <parameter type-id='b72dc506' />
+      <return type-id='a0eb0f08' />
+    </function-decl>
+    <function-decl name='accel_comparison_get_verdict' mangled-name='accel_comparison_get_verdict' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_comparison_get_verdict@@ACCELCTL_0.2'>
+      <parameter type-id='b72dc506' />
+      <return type-id='f02bec76' />
     </function-decl>
     <function-decl name='accel_config_free' mangled-name='accel_config_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_config_free@@ACCELCTL_0.1'>
       <parameter type-id='a2272998' />
@@ -1006,6 +1071,10 @@
       <parameter type-id='c6ea8d97' />
       <return type-id='6795afd3' />
     </function-decl>
+    <function-decl name='accel_device_get_iommu_group' mangled-name='accel_device_get_iommu_group' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_device_get_iommu_group@@ACCELCTL_0.2'>
+      <parameter type-id='c6ea8d97' />
+      <return type-id='95e97e5e' />
+    </function-decl>
     <function-decl name='accel_device_get_kind' mangled-name='accel_device_get_kind' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_device_get_kind@@ACCELCTL_0.1'>
       <parameter type-id='c6ea8d97' />
       <return type-id='51453ae3' />
@@ -1013,6 +1082,10 @@
     <function-decl name='accel_device_get_memory_total' mangled-name='accel_device_get_memory_total' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_device_get_memory_total@@ACCELCTL_0.1'>
       <parameter type-id='c6ea8d97' />
       <return type-id='9da381c4' />
+    </function-decl>
+    <function-decl name='accel_device_get_model' mangled-name='accel_device_get_model' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_device_get_model@@ACCELCTL_0.2'>
+      <parameter type-id='c6ea8d97' />
+      <return type-id='80f4b756' />
     </function-decl>
     <function-decl name='accel_device_get_name' mangled-name='accel_device_get_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_device_get_name@@ACCELCTL_0.1'>
       <parameter type-id='c6ea8d97' />
@@ -1074,6 +1147,10 @@
     <function-decl name='accel_device_get_shared_memory_total' mangled-name='accel_device_get_shared_memory_total' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_device_get_shared_memory_total@@ACCELCTL_0.1'>
       <parameter type-id='c6ea8d97' />
       <return type-id='9da381c4' />
+    </function-decl>
+    <function-decl name='accel_device_get_stable_id' mangled-name='accel_device_get_stable_id' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_device_get_stable_id@@ACCELCTL_0.2'>
+      <parameter type-id='c6ea8d97' />
+      <return type-id='80f4b756' />
     </function-decl>
     <function-decl name='accel_device_get_state' mangled-name='accel_device_get_state' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_device_get_state@@ACCELCTL_0.1'>
       <parameter type-id='c6ea8d97' />
@@ -1634,7 +1711,7 @@
     </function-decl>
     <function-decl name='accel_request_set_flags' mangled-name='accel_request_set_flags' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_request_set_flags@@ACCELCTL_0.1'>
       <parameter type-id='edbbebf5' />
-      <parameter type-id='f0981eec' />
+      <parameter type-id='f0981eeb' />
       <return type-id='48b5725f' />
     </function-decl>
     <function-decl name='accel_request_set_included' mangled-name='accel_request_set_included' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_request_set_included@@ACCELCTL_0.1'>
@@ -2012,6 +2089,39 @@
       <parameter type-id='d0ae7322' />
       <parameter type-id='c6ea8d97' />
       <return type-id='a0eb0f08' />
+    </function-decl>
+    <function-decl name='accel_verification_free' mangled-name='accel_verification_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_verification_free@@ACCELCTL_0.2'>
+      <parameter type-id='bb710b1f' />
+      <return type-id='48b5725f' />
+    </function-decl>
+    <function-decl name='accel_verification_get_compared' mangled-name='accel_verification_get_compared' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_verification_get_compared@@ACCELCTL_0.2'>
+      <parameter type-id='d68a3a18' />
+      <return type-id='b59d7dce' />
+    </function-decl>
+    <function-decl name='accel_verification_get_comparison' mangled-name='accel_verification_get_comparison' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_verification_get_comparison@@ACCELCTL_0.2'>
+      <parameter type-id='d68a3a18' />
+      <parameter type-id='b59d7dce' />
+      <return type-id='b72dc506' />
+    </function-decl>
+    <function-decl name='accel_verification_get_inventory' mangled-name='accel_verification_get_inventory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_verification_get_inventory@@ACCELCTL_0.2'>
+      <parameter type-id='d68a3a18' />
+      <return type-id='6795afd3' />
+    </function-decl>
+    <function-decl name='accel_verification_get_problem' mangled-name='accel_verification_get_problem' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_verification_get_problem@@ACCELCTL_0.2'>
+      <parameter type-id='d68a3a18' />
+      <parameter type-id='b59d7dce' />
+      <return type-id='58d614c5' />
+    </function-decl>
+    <function-decl name='accel_verification_is_ok' mangled-name='accel_verification_is_ok' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_verification_is_ok@@ACCELCTL_0.2'>
+      <parameter type-id='d68a3a18' />
+      <return type-id='c894953d' />
+    </function-decl>
+    <function-decl name='accel_verify' mangled-name='accel_verify' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_verify@@ACCELCTL_0.2'>
+      <parameter type-id='ba445163' />
+      <parameter type-id='ba445163' />
+      <parameter type-id='80f4b756' />
+      <parameter type-id='253980c6' />
+      <return type-id='bb710b1f' />
     </function-decl>
     <function-decl name='accel_version' mangled-name='accel_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_version@@ACCELCTL_0.1'>
       <return type-id='80f4b756' />

@@ -1,0 +1,122 @@
+/* SPDX-License-Identifier: MIT */
+/* The vendors' side of a verification: which tools may run, and what they say. */
+#include "context/machine.h"
+#include "host/record.h"
+#include "model/text.h"
+#include "sources/catalog.h"
+#include "verify/verify.h"
+
+struct problem_sink {
+	struct sink sink;
+	struct accel_verification *result; /* NULL drops them */
+};
+
+static void keep_problem(struct sink *sink, const struct problem *problem)
+{
+	struct accel_verification *result = ((struct problem_sink *)sink)->result;
+	struct accel_error error = { .problem = *problem,
+				     .origin = ORIGIN_TOOLS,
+				     .device_index = -1 };
+
+	if (result)
+		verification_add_problem(result, &error);
+}
+
+static bool is_for(const struct tool *tool, const struct accel_device *device)
+{
+	int vendor_id = accel_device_get_pci_vendor_id(device);
+
+	if (vendor_id < 0)
+		vendor_id = catalog_vendor_id(accel_device_get_vendor(device));
+	return vendor_id == tool->vendor_id;
+}
+
+/* A tool speaks of the machine that it runs on. So does a library, once it is named. */
+static bool tools_describe_machine(const struct accel_context *context)
+{
+	if (context->kind != ACCEL_MACHINE_DIRECTORY)
+		return true;
+	for (enum origin origin = 0; origin < ORIGIN_COUNT; origin++)
+		if (context->config->named[origin] &&
+		    (origin == ORIGIN_TOOLS || source_for(origin)->is_library))
+			return true;
+	return false;
+}
+
+/* Returns why there is no answer, or NULL. */
+static const char *ask(struct verifier *verifier, const struct tool *tool, struct buffer *facts)
+{
+	const struct accel_context *context = verifier->ours.context;
+	const struct accel_inventory *latest = context->inventory;
+	struct tool_orders orders = { .errand = machine_errand(context->config, NULL,
+							       context->config->start_timeout) };
+	struct problem_sink problems = { .sink = { .problem = keep_problem } };
+	const char *why;
+
+	if (!tools_describe_machine(context))
+		return "no tool runs for a directory; use --against FILE";
+	for (size_t i = 0; i < latest->device_count; i++) {
+		if (!is_for(tool, latest->devices[i]))
+			continue;
+		if (latest->devices[i]->state == ACCEL_STATE_ASLEEP)
+			return verification_keep_text(
+				verifier->result,
+				phrase_of("%s would wake a sleeping device", tool->name).text);
+
+		/* Without its vendor's devices a tool is expected to fail. */
+		problems.result = verifier->result;
+	}
+	switch (tool_ask(tool, context->host, &orders, facts, &problems.sink)) {
+	case TOOL_ANSWERED:
+		return NULL;
+	case TOOL_MISSING:
+		why = host_is_replaying(context->host) ? "was not captured; use --against FILE"
+						       : "is not installed";
+		break;
+	default:
+		why = "failed";
+	}
+	return verification_keep_text(verifier->result, phrase_of("%s %s", tool->name, why).text);
+}
+
+struct accel_context *verify_run_tools(struct verifier *verifier)
+{
+	struct buffer facts = { 0 };
+
+	for (size_t i = 0; i < TOOL_COUNT; i++) {
+		/* One that gave no answer could cost a deadline in every round. */
+		if (!verifier->why_no_answer[i])
+			verifier->why_no_answer[i] = ask(verifier, &tool_table[i], &facts);
+	}
+
+	struct accel_context *context = facts.failed ? NULL : context_open_facts(&facts);
+
+	buffer_release(&facts);
+	return context;
+}
+
+static bool file_has_vendor(const struct accel_inventory *file, const struct tool *tool)
+{
+	for (size_t i = 0; i < file->device_count; i++)
+		if (text_equal(accel_device_get_vendor(file->devices[i]),
+			       catalog_vendor(tool->vendor_id)->name))
+			return true;
+	return !file->device_count;
+}
+
+const char *verify_why_no_tool(const struct verifier *verifier, const struct accel_device *device)
+{
+	const char *driver = accel_device_get_driver(device);
+
+	if (text_equal(driver, "nouveau") || text_equal(driver, "radeon"))
+		return "its vendor's tool does not work with this driver";
+	for (size_t i = 0; i < TOOL_COUNT; i++) {
+		if (!is_for(&tool_table[i], device))
+			continue;
+		if (verifier->against_file &&
+		    !file_has_vendor(verifier->result->theirs, &tool_table[i]))
+			return "the file is of another vendor's tool";
+		return verifier->why_no_answer[i];
+	}
+	return "accelctl reads no tool of its vendor";
+}

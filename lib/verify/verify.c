@@ -1,0 +1,197 @@
+/* SPDX-License-Identifier: MIT */
+/* The course of a verification: our reading, the tool's, ours again, and so on until they agree. */
+#include "verify/verify.h"
+
+#include <string.h>
+
+#include "host/record.h"
+#include "host/system.h"
+#include "model/query.h"
+
+/* Longer than most of the periods over which drivers average. */
+#define ROUND_INTERVAL (200 * MILLISECOND)
+
+static struct accel_context *open_ours(const struct accel_config *config,
+				       struct accel_error **error)
+{
+	struct accel_config *ours = config_resolve(config);
+	bool named[ORIGIN_COUNT];
+
+	if (!ours) {
+		error_set_no_memory(error);
+		return NULL;
+	}
+	memcpy(named, ours->named, sizeof(named));
+	named[ORIGIN_TOOLS] = false;
+	ours->automatic |= !memchr(named, true, sizeof(named));
+	ours->verifies = true;
+
+	struct accel_context *context = accel_open(ours, error);
+
+	accel_config_free(ours);
+	if (!context || context->kind != ACCEL_MACHINE_SAVED_FILE)
+		return context;
+	accel_close(context);
+	error_set(error, ACCEL_ERROR_INVALID,
+		  "the machine is a tool's saved output, which none of our sources can read; "
+		  "name that file with --against");
+	return NULL;
+}
+
+static struct accel_context *open_file(const struct accel_config *against,
+				       struct accel_error **error)
+{
+	if (!against->machine) {
+		error_set(error, ACCEL_ERROR_INVALID, "no file to compare with was named");
+		return NULL;
+	}
+
+	struct accel_context *context = accel_open(against, error);
+
+	if (!context || context->kind == ACCEL_MACHINE_SAVED_FILE)
+		return context;
+	accel_close(context);
+	error_set(error, ACCEL_ERROR_INVALID,
+		  "cannot compare with '%s': it is not a vendor tool's output; save that of "
+		  "'nvidia-smi -q -x', for example",
+		  against->machine);
+	return NULL;
+}
+
+static void pause_unless_replaying(const struct verifier *verifier)
+{
+	if (!host_is_replaying(verifier->ours.context->host))
+		clock_sleep(ROUND_INTERVAL);
+}
+
+static int add_sample(struct verifier *verifier, struct side *side, struct accel_context *context,
+		      struct accel_error **error)
+{
+	struct accel_sample *sample = accel_sample(context, &query_of_everything, error);
+
+	if (!sample)
+		return -1;
+	side->samples[side->count++] = sample;
+	for (size_t i = 0; i < accel_sample_get_problem_count(sample); i++) {
+		struct accel_error problem = *accel_sample_get_problem(sample, i);
+
+		/* An index of the tool's would be taken for one of ours. */
+		if (side == &verifier->theirs)
+			problem.device_index = -1;
+		verification_add_problem(verifier->result, &problem);
+	}
+	return 0;
+}
+
+static int read_ours(struct verifier *verifier, struct accel_error **error)
+{
+	return add_sample(verifier, &verifier->ours, verifier->ours.context, error);
+}
+
+static int read_ours_first(struct verifier *verifier, struct accel_error **error)
+{
+	struct side *ours = &verifier->ours;
+
+	if (read_ours(verifier, error))
+		return -1;
+	if (verifier->against_file || !accel_sample_has_seeded(ours->samples[0]))
+		return 0;
+	accel_sample_free(ours->samples[--ours->count]);
+	pause_unless_replaying(verifier);
+	return read_ours(verifier, error);
+}
+
+static int read_theirs(struct verifier *verifier, struct accel_error **error)
+{
+	struct side *theirs = &verifier->theirs;
+	struct accel_context *context =
+		verifier->against_file ? theirs->context : verify_run_tools(verifier);
+
+	if (!context)
+		return error_set_no_memory(error);
+
+	int result = add_sample(verifier, theirs, context, error);
+
+	if (!theirs->context)
+		theirs->context = context;
+	else if (context != theirs->context)
+		accel_close(context);
+	return result;
+}
+
+static int compare_readings(struct verifier *verifier, struct accel_error **error)
+{
+	size_t settled = verifier->result->count;
+
+	for (;;) {
+		bool unsettled = false;
+
+		if (!verifier->against_file && read_ours(verifier, error))
+			return -1;
+		verifier->result->count = settled;
+		for (size_t i = 0; i < verifier->pair_count; i++)
+			unsettled |= verify_readings(verifier, &verifier->pairs[i]);
+		if (!unsettled || verifier->theirs.count == MAX_ROUNDS)
+			return 0;
+		pause_unless_replaying(verifier);
+		if (read_theirs(verifier, error))
+			return -1;
+	}
+}
+
+static int compare(struct verifier *verifier, const char *devices, struct accel_error **error)
+{
+	struct accel_verification *result = verifier->result;
+
+	if (read_ours_first(verifier, error))
+		return -1;
+	result->ours = inventory_share(verifier->ours.samples[0]->inventory);
+	if (devices) {
+		verifier->selection = accel_inventory_select(result->ours, devices, error);
+		if (!verifier->selection)
+			return -1;
+	}
+	if (read_theirs(verifier, error))
+		return -1;
+	result->theirs = inventory_share(verifier->theirs.samples[0]->inventory);
+	verify_match(verifier);
+	for (size_t i = 0; i < verifier->pair_count; i++)
+		verify_keys(verifier, &verifier->pairs[i]);
+	if (verifier->pair_count && compare_readings(verifier, error))
+		return -1;
+	verification_sort(result);
+	return result->out_of_memory ? error_set_no_memory(error) : 0;
+}
+
+static void release_side(struct side *side)
+{
+	for (size_t i = 0; i < side->count; i++)
+		accel_sample_free(side->samples[i]);
+	accel_close(side->context);
+}
+
+struct accel_verification *accel_verify(const struct accel_config *config,
+					const struct accel_config *against, const char *devices,
+					struct accel_error **error)
+{
+	struct verifier verifier = { .result = calloc(1, sizeof(*verifier.result)),
+				     .against_file = against != NULL };
+
+	if (!verifier.result) {
+		error_set_no_memory(error);
+		return NULL;
+	}
+	verifier.ours.context = open_ours(config, error);
+	if (verifier.ours.context && against)
+		verifier.theirs.context = open_file(against, error);
+	if (!verifier.ours.context || (against && !verifier.theirs.context) ||
+	    compare(&verifier, devices, error)) {
+		accel_verification_free(verifier.result);
+		verifier.result = NULL;
+	}
+	release_side(&verifier.ours);
+	release_side(&verifier.theirs);
+	accel_selection_free(verifier.selection);
+	free(verifier.pairs);
+	return verifier.result;
+}

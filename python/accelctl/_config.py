@@ -1,0 +1,47 @@
+# SPDX-License-Identifier: MIT
+"""Which machine to describe, and how to ask it."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Iterable, Iterator
+from typing import Literal, Union
+
+from . import _abi
+from ._errors import invalid
+from ._inventory import Device
+from ._library import Handle, encode, lib, owned
+
+Isolation = Literal["libraries", "all", "none"]
+
+# A device, an index, or text as --devices takes it ("0,1.2", an id, "cuda:1"); or several.
+Devices = Union[Device, int, str, Iterable[Union[Device, int, str]]]
+
+
+def device_list(devices: Devices) -> bytes:
+    entries = [devices] if isinstance(devices, (Device, int, str)) else list(devices)
+    if not entries:
+        raise invalid("the list of devices is empty")
+    return encode(",".join(e.id if isinstance(e, Device) else str(e) for e in entries))
+
+
+@contextlib.contextmanager
+def configured(machine: str | os.PathLike[str] | None, *, machine_format: str | None = None,
+               columns: str | None = None, sources: str | None = None,
+               timeout: float | None = None, needs_cuda: bool = False,
+               isolation: Isolation = "libraries") -> Iterator[Handle]:
+    if isolation.upper() not in _abi.Isolation.__members__:
+        raise invalid(f"there is no isolation {isolation!r}; choose libraries, all or none")
+    with owned(lib.config_new(), lib.config_free) as config:
+        for set_text, text in ((lib.config_set_machine, machine),
+                               (lib.config_set_machine_format, machine_format),
+                               (lib.config_set_columns, columns),
+                               (lib.config_set_sources, sources)):
+            if text is not None:
+                set_text(config, encode(text))
+        if timeout is not None:
+            lib.config_set_timeout(config, timeout)
+        lib.config_set_needs_cuda(config, needs_cuda)
+        lib.config_set_isolation(config, _abi.Isolation[isolation.upper()])
+        yield config
