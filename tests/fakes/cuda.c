@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A libcuda.so.1 for the fake NVML's GPUs. By default the "fastest" comes first, which here is the
- * last on the bus. It follows CUDA_DEVICE_ORDER, and numbers in CUDA_VISIBLE_DEVICES. The script
- * goes by bus order; "instance=N" shows a GPU as its MIG instance of that index.
+ * last on the bus. It follows CUDA_DEVICE_ORDER, and CUDA_VISIBLE_DEVICES. The script goes by bus
+ * order; "instance=N" shows a GPU as its MIG instance of that index.
  */
 #include <stdatomic.h>
 #include <stdio.h>
@@ -11,6 +11,7 @@
 
 #include "script.h"
 #include "sources/cuda/abi.h"
+#include "workload.h"
 
 #define X(name, parameters, shape) cuda_result name parameters;
 CUDA_FUNCTIONS(X)
@@ -60,24 +61,82 @@ static int gpu_of(cuda_device device)
 			return result == SCRIPT_GARBAGE ? CUDA_OK : result;                        \
 	} while (0)
 
+static cuda_uuid uuid_of(int gpu, int instance)
+{
+	return (cuda_uuid){ { instance < 0 ? 0xa0 : 0xb0, (unsigned char)gpu, 0xc0, 0xde, 0,
+			      (unsigned char)(instance < 0 ? 0 : instance), 0x40, 0,
+			      0x80, [14] = 0xca, 0xfe } };
+}
+
+/* The one GPU whose UUID, or whose instance's, starts with the entry; or -1. */
+static int find_by_uuid(const char *entry, size_t length, int count)
+{
+	int found = -1;
+
+	for (int gpu = 0; gpu < count; gpu++) {
+		int instance = *entry == 'M' ? (int)script_number(gpu, "instance", -1) : -1;
+		cuda_uuid uuid = uuid_of(gpu, instance);
+		char text[48], *end = stpcpy(text, instance < 0 ? "GPU" : "MIG");
+
+		for (int i = 0; i < 16; i++)
+			end += sprintf(end, "%s%02x",
+				       i == 0 || (i >= 4 && i <= 10 && i % 2 == 0) ? "-" : "",
+				       uuid.bytes[i]);
+		if (length <= 4 || strncmp(text, entry, length) != 0)
+			continue;
+		if (found >= 0)
+			return -1;
+		found = gpu;
+	}
+	return found;
+}
+
+static int gpu_at(long place, int count)
+{
+	const char *order = getenv("CUDA_DEVICE_ORDER");
+
+	if (place < 0 || place >= count)
+		return -1;
+	if (script_number(NO_DEVICE, "in_bus_order", order && !strcmp(order, "PCI_BUS_ID")))
+		return (int)place;
+	return count - 1 - (int)place;
+}
+
+/* A bad entry ends the list. False if one is repeated. */
+static bool apply_list(const char *list, int count)
+{
+	bool by_uuid = *list == 'G' || *list == 'M', taken[MOST_GPUS] = { false };
+
+	while (*list) {
+		size_t length = strcspn(list, ",");
+		char *end;
+		long place = strtol(list, &end, 10);
+		int gpu = by_uuid ? find_by_uuid(list, length, count)
+				  : gpu_at(end == list ? -1 : place, count);
+
+		if (gpu < 0)
+			break;
+		if (taken[gpu])
+			return false;
+		taken[gpu] = true;
+		visible[visible_count++] = gpu;
+		list += length + (list[length] == ',');
+	}
+	return true;
+}
+
 cuda_result cuInit(unsigned flags)
 {
-	const char *order = getenv("CUDA_DEVICE_ORDER"), *list = getenv("CUDA_VISIBLE_DEVICES");
+	const char *list = getenv("CUDA_VISIBLE_DEVICES");
 	cuda_result result = script_enter(NO_DEVICE, __func__);
 	int count = (int)script_number(NO_DEVICE, "count", 8);
 
 	if (flags || (result && result != SCRIPT_GARBAGE))
 		return flags ? CUDA_INVALID_VALUE : result;
-	for (visible_count = 0; visible_count < count; visible_count++) {
-		char *end = NULL;
-		int place = list ? (int)strtol(list, &end, 10) : visible_count;
-
-		if (list && (end == list || place < 0 || place >= count))
-			break;
-		list = list ? end + (*end == ',') : NULL;
-		visible[visible_count] =
-			order && !strcmp(order, "PCI_BUS_ID") ? place : count - 1 - place;
-	}
+	for (visible_count = 0; !list && visible_count < count; visible_count++)
+		visible[visible_count] = gpu_at(visible_count, count);
+	if (list && !apply_list(list, count))
+		return CUDA_INVALID_DEVICE;
 	initialised = visible_count > 0;
 	return initialised ? CUDA_OK : CUDA_NO_DEVICE;
 }
@@ -115,13 +174,6 @@ cuda_result cuDeviceGetName(char *name, int size, cuda_device device)
 	snprintf(name, (size_t)size, "NVIDIA H100 80GB HBM3%s",
 		 instance_of(device) < 0 ? "" : " MIG 1g.10gb");
 	return CUDA_OK;
-}
-
-static cuda_uuid uuid_of(int gpu, int instance)
-{
-	return (cuda_uuid){ { instance < 0 ? 0xa0 : 0xb0, (unsigned char)gpu, 0xc0, 0xde, 0,
-			      (unsigned char)(instance < 0 ? 0 : instance), 0x40, 0,
-			      0x80, [14] = 0xca, 0xfe } };
 }
 
 cuda_result cuDeviceGetUuid(cuda_uuid *uuid, cuda_device device)
@@ -251,4 +303,9 @@ cuda_result cuCtxDisablePeerAccess(cuda_context peer)
 {
 	ENTER(peer->gpu, peer, 0);
 	return set_reach(peer, false);
+}
+
+int fake_current_gpu(void)
+{
+	return depth ? stack[depth - 1]->gpu : -1;
 }

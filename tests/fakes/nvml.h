@@ -6,6 +6,7 @@
 
 #include "script.h"
 #include "sources/nvml/abi.h"
+#include "workload.h"
 
 #define X(name, parameters, shape) nvml_result name parameters;
 NVML_FUNCTIONS(X)
@@ -30,6 +31,9 @@ int fake_slices(int gpu, int instance);
 void fake_bus_id(int index, char id[32]);
 long long fake_instance_mib(nvml_device device);
 bool fake_is_in_mig_mode(nvml_device device);
+
+/* The fake CUDA's process on the GPU, if the script has "follows_cuda=1"; else all zero. */
+struct workload fake_workload(nvml_device device);
 
 /* A negative number in the script stands for "not supported". */
 nvml_result fake_give(nvml_device device, const char *key, long long fallback, unsigned *value);

@@ -3,7 +3,10 @@
  * The fake NVML's processes. The keys "compute", "graphics" and "mps" each hold a list with commas
  * of "PID:MIB[:PERCENT[:INSTANCE]]", where -1 MiB is "not available". With "wide_records=1" the
  * records are those of early R535 drivers. "crowd=N" adds compute processes 1 to N, of 1 MiB each.
+ * The fake CUDA's process is shown with "pid_offset" added, as the host of a container would count
+ * it, and with "memory_percent" of its memory; at 0 it is not shown.
  */
+#include <signal.h>
 #include <stdio.h>
 
 #include "nvml.h"
@@ -37,6 +40,35 @@ static bool next_in_crowd(unsigned *left, struct process *process)
 	return true;
 }
 
+struct workload fake_workload(nvml_device device)
+{
+	struct workload workload = { 0 };
+	FILE *file = script_number(device->gpu, "follows_cuda", 0)
+			     ? fopen(workload_path(device->gpu, "").text, "re")
+			     : NULL;
+
+	if (!file)
+		return workload;
+	if (fread(&workload, sizeof(workload), 1, file) != 1 || kill((pid_t)workload.pid, 0))
+		workload = (struct workload){ 0 };
+	fclose(file);
+	return workload;
+}
+
+static bool next_workload(nvml_device device, struct workload *left, struct process *process)
+{
+	if (!left->pid)
+		return false;
+	*process = (struct process){
+		.pid = (unsigned)(left->pid + script_number(device->gpu, "pid_offset", 0)),
+		.mib = (left->bytes >> 20) * script_number(device->gpu, "memory_percent", 100) /
+		       100,
+		.instance = -1,
+	};
+	*left = (struct workload){ 0 };
+	return process->mib > 0;
+}
+
 static nvml_result give_processes(nvml_device device, const char *key, unsigned *count,
 				  nvml_process *records)
 {
@@ -46,13 +78,15 @@ static nvml_result give_processes(nvml_device device, const char *key, unsigned 
 	if (device->instance < 0 && fake_is_in_mig_mode(device))
 		return NVML_NO_PERMISSION;
 
-	unsigned crowd =
-		strcmp(key, "compute") ? 0 : (unsigned)script_number(device->gpu, "crowd", 0);
+	bool compute = !strcmp(key, "compute");
+	unsigned crowd = compute ? (unsigned)script_number(device->gpu, "crowd", 0) : 0;
+	struct workload workload = compute ? fake_workload(device) : (struct workload){ 0 };
 	const char *list = script_text(device->gpu, key, "");
 
 	*count = 0;
-	for (struct process process;
-	     next_in_crowd(&crowd, &process) || next_process(&list, &process);) {
+	for (struct process process; next_in_crowd(&crowd, &process) ||
+				     next_process(&list, &process) ||
+				     next_workload(device, &workload, &process);) {
 		if (process.instance != device->instance || ++*count > capacity)
 			continue;
 

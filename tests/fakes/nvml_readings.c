@@ -1,9 +1,21 @@
 /* SPDX-License-Identifier: MIT */
 /* The fake NVML's readings, one to a call and in a batch. Each has a key in the script. */
 
+#include <time.h>
+
 #include "nvml.h"
 
 #define MIB (1LL << 20)
+
+/* The counter rises at the rate that this key gives, in watts. */
+static long long energy_of(nvml_device device, const char *key)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return script_number(device->gpu, "energy", 5000000250) +
+	       script_number(device->gpu, key, 0) * (now.tv_sec * 1000LL + now.tv_nsec / 1000000);
+}
 
 static nvml_result give_memory(nvml_device device, nvml_memory *memory)
 {
@@ -15,6 +27,7 @@ static nvml_result give_memory(nvml_device device, nvml_memory *memory)
 	memory->reserved = 480 * MIB;
 	memory->used =
 		(unsigned long long)script_number(device->gpu, "used", (1024 + device->gpu) * MIB);
+	memory->used += (unsigned long long)fake_workload(device).bytes;
 	if (device->instance >= 0) {
 		memory->total = (unsigned long long)(fake_instance_mib(device) * MIB);
 		memory->reserved = 0;
@@ -47,9 +60,10 @@ nvml_result nvmlDeviceGetUtilizationRates(nvml_device device, nvml_utilization *
 {
 	ENTER(device, rates);
 	rates->memory = 12;
-	return fake_is_in_mig_mode(device)
-		       ? NVML_NOT_SUPPORTED
-		       : fake_give(device, "utilization", 40 + device->gpu % 50, &rates->gpu);
+	if (fake_is_in_mig_mode(device))
+		return NVML_NOT_SUPPORTED;
+	return fake_give(device, "utilization",
+			 fake_workload(device).busy ? 100 : 40 + device->gpu % 50, &rates->gpu);
 }
 
 nvml_result nvmlDeviceGetTemperature(nvml_device device, nvml_sensor sensor, unsigned *celsius)
@@ -82,7 +96,7 @@ nvml_result nvmlDeviceGetEnforcedPowerLimit(nvml_device device, unsigned *milliw
 nvml_result nvmlDeviceGetTotalEnergyConsumption(nvml_device device, unsigned long long *millijoules)
 {
 	ENTER(device, millijoules);
-	*millijoules = (unsigned long long)script_number(device->gpu, "energy", 5000000250);
+	*millijoules = (unsigned long long)energy_of(device, "watts");
 	return NVML_OK;
 }
 
@@ -194,6 +208,8 @@ static void give_field(nvml_device device, nvml_field *field)
 
 		if (value < 0)
 			continue;
+		if (field->id == 83)
+			value = energy_of(device, "watts_in_batch");
 
 		/* The bytes of the union that the type does not cover are left dirty. */
 		memset(&field->value, 0xee, sizeof(field->value));
