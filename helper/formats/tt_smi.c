@@ -9,6 +9,11 @@
 /* What adds up over a device's chips. */
 #define SUMMED (FIELD(MEMORY_TOTAL) | FIELD(POWER) | FIELD(POWER_LIMIT) | FIELD(CURRENT))
 
+/* Blackhole's memory. DDR_STATUS has two bits a channel for training, and then two for its test. */
+#define CHANNELS 8
+#define GIB_PER_CHANNEL 4
+#define CHANNEL_PASSED 1
+
 static const struct board {
 	const char *prefix;
 	const char *architecture;
@@ -137,6 +142,70 @@ static void fold_in(struct readings *whole, const struct chip *chip)
 		readings_set(whole, heat, part.value[heat]);
 }
 
+/* In watts. Older snapshots have only the firmware's own number, and 0 stands for unknown. */
+static void take_watts(struct readings *readings, enum accel_field field, const json_t *entry,
+		       const char *path, const char *raw_path)
+{
+	int64_t raw = member_number(entry, raw_path, UINT16_MAX - 1);
+
+	if (raw > 0)
+		readings_set(readings, field, (double)raw);
+	take_quantity(readings, field, member(entry, path), "");
+	if (!readings_have(readings, field) || readings->value[field] == 0)
+		readings_set_status(readings, field, ACCEL_STATUS_UNAVAILABLE);
+}
+
+/* Where the board's power is known, it replaces the cores', and so does its limit. */
+static void take_board_power(struct readings *readings, const struct chip *device)
+{
+	struct readings board = { 0 };
+	enum accel_field field;
+
+	take_watts(&board, ACCEL_FIELD_POWER, device->entry, "telemetry.board_power",
+		   "smbus_telem.INPUT_POWER");
+	take_watts(&board, ACCEL_FIELD_POWER_LIMIT, device->entry, "limits.board_power_limit",
+		   "smbus_telem.BOARD_POWER_LIMIT");
+	if (!readings_have(&board, ACCEL_FIELD_POWER))
+		return;
+	for_each_field(field, board.given) {
+		readings_set_status(readings, field, board.status[field]);
+		readings->value[field] = board.value[field];
+	}
+}
+
+static bool shares_board(const struct chip *device, const struct chip *chips, size_t count)
+{
+	for (const struct chip *other = chips; *device->board_id && other < chips + count; other++)
+		if (other->device != device && text_equal(other->board_id, device->board_id))
+			return true;
+	return false;
+}
+
+/* Some releases want all eight channels, or no test results, and call a sound chip untrained. */
+static bool channels_have_passed(const struct chip *chip)
+{
+	const struct board *board = board_of(chip);
+	int64_t status = member_number(chip->entry, "smbus_telem.DDR_STATUS", UINT32_MAX);
+	int64_t enabled = member_number(chip->entry, "smbus_telem.ENABLED_GDDR", UINT32_MAX);
+	int passed = 0;
+
+	if (!board || !text_equal(board->architecture, "blackhole") || status < 0)
+		return false;
+
+	/* Firmware before 19.7 runs no test. */
+	int64_t tests = status >> 2 * CHANNELS ? status >> 2 * CHANNELS : status;
+
+	for (int i = 0; i < CHANNELS; i++) {
+		int64_t training = status >> 2 * i & 3, test = tests >> 2 * i & 3;
+
+		if (training == CHANNEL_PASSED && test == CHANNEL_PASSED)
+			passed++;
+		else if (training || test || (enabled >= 0 && (enabled >> i & 1)))
+			return false;
+	}
+	return passed * GIB_PER_CHANNEL >= board->gib_per_chip;
+}
+
 static void emit_device(struct reader *reader, const json_t *document, const struct chip *device,
 			const struct chip *chips, size_t count)
 {
@@ -160,8 +229,13 @@ static void emit_device(struct reader *reader, const json_t *document, const str
 			continue;
 		if (chip != device)
 			fold_in(&readings, chip);
-		untrained |= json_is_false(member(chip->entry, "board_info.dram_status"));
+		untrained |= json_is_false(member(chip->entry, "board_info.dram_status")) &&
+			     !channels_have_passed(chip);
 	}
+
+	/* Two devices of one board would each count all of its power. */
+	if (!shares_board(device, chips, count))
+		take_board_power(&readings, device);
 	if (untrained)
 		emit_text(sink, ATTR_DEGRADED, "tt-smi does not find the memory trained");
 	readings_emit(&readings, sink);
