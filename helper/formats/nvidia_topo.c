@@ -10,6 +10,7 @@
 #include "values.h"
 
 #define MOST_COLUMNS (2 * MAX_DEVICES)
+#define NODES_PER_GPU 8
 
 struct matrix {
 	struct reader *reader;
@@ -179,6 +180,29 @@ static bool read_links(struct matrix *matrix, size_t self, struct sink *sink)
 	return true;
 }
 
+/*
+ * Several nodes mean that the GPU is near none in particular. But beside a Grace CPU each GPU's own
+ * memory is eight more nodes, which have no CPUs and follow the CPU's, as in "0,2-17".
+ */
+static int64_t node_in(const char *list)
+{
+	struct cpuset others;
+	uint64_t node;
+	size_t count = 0;
+
+	if (!list || !text_scan_u64(&list, 10, &node) || node > HIGHEST_NUMA_NODE)
+		return -1;
+	if (!*list)
+		return (int64_t)node;
+	if (*list != ',' || !strchr(list, '-') || !parse_cpus(list + 1, MAX_CPUS, &others))
+		return -1;
+	for (size_t i = 0; i < ARRAY_SIZE(others.words); i++)
+		count += (size_t)__builtin_popcountll(others.words[i]);
+
+	/* The one that is its "GPU NUMA ID" may be left out. */
+	return count >= NODES_PER_GPU - 1 ? (int64_t)node : -1;
+}
+
 static bool read_affinity(struct matrix *matrix, struct column *own, struct sink *sink)
 {
 	/* Where the CPUs are unknown their cell is empty, which only tabs can show. */
@@ -186,7 +210,6 @@ static bool read_affinity(struct matrix *matrix, struct column *own, struct sink
 	const char *words[3] = { NULL };
 	size_t count = 0;
 	struct cpuset cpus;
-	uint64_t node;
 
 	while (count < ARRAY_SIZE(words) && (words[count] = take_word(&own->row)))
 		count++;
@@ -204,11 +227,8 @@ static bool read_affinity(struct matrix *matrix, struct column *own, struct sink
 				      "'%.40s' is no list of CPUs", words[0]);
 		emit_cpus(sink, &cpus);
 	}
-
-	/* A range of nodes means that the GPU is near none in particular. */
-	if (matrix->has_numa && text_to_u64(words[has_cpus], 10, &node) &&
-	    node <= HIGHEST_NUMA_NODE)
-		emit_number(sink, ATTR_NUMA_NODE, (int64_t)node);
+	if (matrix->has_numa)
+		emit_number(sink, ATTR_NUMA_NODE, node_in(words[has_cpus]));
 	return true;
 }
 

@@ -166,6 +166,14 @@ def test_topo_with_no_cpus(saved):
     assert pick(saved.devices(text)[0], "cpus", "numa_node") == (None, 0)
 
 
+@pytest.mark.parametrize("nodes, node", [
+    ("0,3-9,11-17", 0), ("1,18-33", 1), ("0,2-8", 0), ("0-1", None), ("0,2", None), ("0-7", None),
+    ("0,2-3", None)])
+def test_topo_with_nodes_that_are_the_gpus_memory(saved, nodes, node):
+    text = f"\tGPU0\tCPU Affinity\tNUMA Affinity\tGPU NUMA ID\nGPU0\t X \t0-71\t{nodes}\t\tN/A\n"
+    assert pick(saved.devices(text)[0], "cpus", "numa_node") == ("0-71", node)
+
+
 def test_hl_smi(saved):
     text = seed("hl-smi/units.csv")
     device = saved.devices(text)[0]
