@@ -104,14 +104,19 @@ static void print_json(const struct watch *watch, const struct accel_processes *
 static void print_table(const struct watch *watch, const struct accel_processes *list,
 			const struct accel_process **chosen)
 {
+	bool is_saved = accel_inventory_get_machine_kind(watch->machine->inventory) ==
+			ACCEL_MACHINE_SAVED_FILE;
+
 	if (watch->last)
 		putchar('\n');
 	if (*chosen && watch->options->fields)
 		ps_print_table(chosen, &watch->fields);
 	else if (*chosen)
-		ps_print_overview(chosen);
+		ps_print_overview(chosen, is_saved);
 	else if (!accel_inventory_get_device_count(accel_processes_get_inventory(list)))
 		machine_print_empty(watch->machine);
+	else if (is_saved && find_gap(watch, list))
+		puts("The processes are unknown.");
 	else
 		printf("No process %s %s.\n", find_gap(watch, list) ? "was found on" : "is using",
 		       watch->options->devices ? "those devices" : "an accelerator");

@@ -24,4 +24,4 @@ void ps_print_csv(const struct accel_process **processes, const struct ps_fields
 void ps_print_table(const struct accel_process **processes, const struct ps_fields *fields);
 
 /* The table for people, where --fields was not given. */
-void ps_print_overview(const struct accel_process **processes);
+void ps_print_overview(const struct accel_process **processes, bool is_saved);

@@ -19,17 +19,18 @@ static char *short_id(const char *id, int digits)
 							  : text_copy(id);
 }
 
-static void add_row(struct table *table, const struct accel_process *process)
+static void add_row(struct table *table, const struct accel_process *process, bool is_saved)
 {
 	const struct accel_device *device = accel_process_get_device(process);
 	const char *command = accel_process_get_command(process);
 	int64_t memory = accel_process_get_memory(process);
 	double utilization = accel_process_get_utilization(process);
-	enum tone tone = accel_process_is_local(process) ? TONE_PLAIN : TONE_DIM;
+	bool is_foreign = !accel_process_is_local(process) && !is_saved;
+	enum tone tone = is_foreign ? TONE_DIM : TONE_PLAIN;
 
 	if (!command)
-		command = accel_process_is_local(process) ? accel_process_get_name(process)
-							  : "(another PID namespace, or ended)";
+		command = is_foreign ? "(another PID namespace, or ended)"
+				     : accel_process_get_name(process);
 	table_add_cell(table, text_copy(device_label(device).text), tone);
 	table_add_cell(table, text_of("%d", accel_process_get_pid(process)), tone);
 	table_add_cell(table, text_copy(accel_process_get_user(process)), tone);
@@ -50,7 +51,7 @@ static void add_row(struct table *table, const struct accel_process *process)
 	table_add_cell(table, text_copy(command), tone);
 }
 
-void ps_print_overview(const struct accel_process **processes)
+void ps_print_overview(const struct accel_process **processes, bool is_saved)
 {
 	struct table table = { 0 };
 
@@ -65,6 +66,6 @@ void ps_print_overview(const struct accel_process **processes)
 	table_add_column(&table, "CONTAINER", false, 4);
 	table_add_column(&table, "COMMAND", false, 0);
 	for (; *processes; processes++)
-		add_row(&table, *processes);
+		add_row(&table, *processes, is_saved);
 	table_print(&table);
 }

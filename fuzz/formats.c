@@ -9,6 +9,7 @@
 
 #include "fuzz.h"
 #include "model/link.h"
+#include "model/process_reply.h"
 #include "model/text.h"
 
 #ifndef FORMAT
@@ -58,6 +59,17 @@ static void check_measurement(struct sink *sink, const struct measurement *measu
 		field_is_plausible(measurement->field, measurement->value));
 }
 
+static void check_reply(struct sink *sink, const struct reply *reply)
+{
+	(void)sink;
+	check_partition(reply->partition);
+	if (reply->kind != REPLY_PROCESS)
+		return;
+	REQUIRE(reply->numbers[PROCESS_PID] > 0 && reply->numbers[PROCESS_PID] <= INT32_MAX);
+	REQUIRE(reply->numbers[PROCESS_MEMORY] >= -1 &&
+		reply->numbers[PROCESS_MEMORY] <= MAX_MEMORY_BYTES);
+}
+
 static void check_message(const char *message)
 {
 	char copy[1024];
@@ -87,7 +99,7 @@ static void read_text(char *text)
 	struct checker checker = {
 		.audience = { next_device, &checker.sink },
 		.sink = { check_attribute, check_measurement, check_problem,
-			  .partition = WHOLE_DEVICE },
+			  .partition = WHOLE_DEVICE, .reply = check_reply },
 		.farthest_slot = -1,
 	};
 	struct format_hints hints = { FORMAT, NULL };

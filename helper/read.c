@@ -38,6 +38,13 @@ static void write_measurement(struct sink *sink, const struct measurement *measu
 	wire_put(pen->out, WIRE_MEASUREMENT, pen->slot, measurement, sizeof(*measurement));
 }
 
+static void write_reply(struct sink *sink, const struct reply *reply)
+{
+	const struct pen *pen = (struct pen *)sink;
+
+	wire_put(pen->out, WIRE_REPLY, pen->slot, reply, sizeof(*reply));
+}
+
 static void write_problem(struct sink *sink, const struct problem *problem)
 {
 	const struct pen *pen = (struct pen *)sink;
@@ -59,7 +66,7 @@ static bool read_facts(const char *text, const char *format, const char *columns
 {
 	struct buffer facts = { 0 };
 	struct pen pen = { { write_attribute, write_measurement, write_problem, NULL, WHOLE_DEVICE,
-			     NULL },
+			     write_reply },
 			   &facts,
 			   WIRE_SOURCE };
 	struct scribe scribe = { { next_device, &scribe.whole.sink }, pen, pen };

@@ -37,13 +37,20 @@ static const char *mode_of(const json_t *entry)
 }
 
 /* A product that amd-smi does not know is named by its id. */
+static const char *name_at(const json_t *entry, const char *path)
+{
+	const char *name = member_text(entry, path);
+
+	return name && !text_after(name, "0x") ? name : NULL;
+}
+
+/* The market name is libdrm's, which is a generic one for a product that is newer than it. */
 static const char *name_of(const json_t *entry)
 {
-	const char *name = member_text(entry, "asic.market_name");
+	const char *market = name_at(entry, "asic.market_name");
+	const char *board = name_at(entry, "board.product_name");
 
-	if (!name || text_after(name, "0x"))
-		name = member_text(entry, "board.product_name");
-	return name && !text_after(name, "0x") ? name : NULL;
+	return board && (!market || catalog_name_is_generic(market)) ? board : market;
 }
 
 static void take_memory(struct readings *readings, const json_t *entry)
@@ -147,6 +154,9 @@ static void emit_identity(const json_t *entry, struct sink *sink)
 	uint64_t unique_id;
 
 	emit_text(sink, ATTR_NAME, name_of(entry));
+	emit_number(sink, ATTR_INTEGRATED,
+		    catalog_amd_is_integrated((int)device_id,
+					      member_text(entry, "asic.target_graphics_version")));
 	emit_text(sink, ATTR_BOARD_ID, serial_if_real(member_text(entry, "board.product_serial")));
 	if (device_id > 0) {
 		emit_number(sink, ATTR_PCI_VENDOR_ID, VENDOR_AMD);
@@ -217,6 +227,35 @@ static void emit_partitions(const json_t *entries, size_t first, size_t count,
 	sink->partition = WHOLE_DEVICE;
 }
 
+static int64_t memory_of_process(const json_t *process)
+{
+	struct readings readings = { 0 };
+
+	take_quantity(&readings, ACCEL_FIELD_MEMORY_USED, member(process, "memory_usage.vram_mem"),
+		      "B");
+	take_quantity(&readings, ACCEL_FIELD_MEMORY_USED, member(process, "mem_usage"), "B");
+	return readings_bytes(&readings, ACCEL_FIELD_MEMORY_USED);
+}
+
+/* "amd-smi process" names KFD's processes, and puts a sentence in place of an empty list. */
+static bool emit_processes(struct reader *reader, const json_t *entries, struct sink *sink)
+{
+	struct process_list list = { .extent = json_is_array(entries) ? PROCESSES_COMPUTE
+								      : PROCESSES_UNKNOWN };
+	bool done = true;
+
+	for (size_t i = 0; done && i < json_array_size(entries); i++) {
+		const json_t *process = member(json_array_get(entries, i), "process_info");
+
+		if (!text_equal(json_string_value(process), "No running processes detected"))
+			done = take_process(reader, &list, process, "name",
+					    memory_of_process(process));
+	}
+	done = done && process_list_emit(&list, reader, sink);
+	process_list_release(&list);
+	return done;
+}
+
 bool amd_smi_read(struct reader *reader, const json_t *entries)
 {
 	int64_t addresses[MAX_DEVICES];
@@ -255,6 +294,8 @@ bool amd_smi_read(struct reader *reader, const json_t *entries)
 		if (count > 1)
 			emit_partitions(entries, first, count, &readings, sink);
 		readings_emit(&readings, sink);
+		if (!emit_processes(reader, member(card, "process_list"), sink))
+			return false;
 	}
 	return true;
 }

@@ -1,9 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* The CSV of "nvidia-smi --query-gpu" and "hl-smi -Q", also after a spreadsheet has saved it. */
 #include <string.h>
+#include <strings.h>
 
 #include "model/pci_address.h"
 #include "model/text.h"
+#include "numbers.h"
 #include "roster.h"
 
 #define MOST_COLUMNS 1024
@@ -155,7 +157,7 @@ static bool parse_columns(struct table *table, const char *list, char separator,
 {
 	struct refusal *refusal = table->reader->refusal;
 	char *copy = strdup(list), *rest = copy;
-	bool of_other_things = false;
+	const struct meaning *other_query = NULL;
 
 	if (!copy)
 		return refuse_no_memory(refusal);
@@ -164,7 +166,8 @@ static bool parse_columns(struct table *table, const char *list, char separator,
 
 		parse_column(take_cell(&rest, separator), column);
 		table->gaudis |= column_is_gaudis(column->name);
-		of_other_things |= column->meaning && column->meaning->role == ROLE_OTHER_QUERY;
+		if (column->meaning && column->meaning->role == ROLE_OTHER_QUERY)
+			other_query = column->meaning;
 		if (!column->meaning && !table->header)
 			warn_at(table->reader, 0,
 				"'%s' in --columns is unknown, and is passed over", column->name);
@@ -182,9 +185,13 @@ static bool parse_columns(struct table *table, const char *list, char separator,
 	if (too_many)
 		return refuse(refusal, line, "more than %d columns, which is the limit",
 			      MOST_COLUMNS);
-	return !of_other_things ||
+	if (other_query && other_query->target == QUERY_PROCESSES)
+		return refuse(refusal, line,
+			      "this lists processes and not GPUs; save 'nvidia-smi -q -x' instead, "
+			      "which lists both");
+	return !other_query ||
 	       refuse(refusal, line,
-		      "this lists processes or retired pages; save 'nvidia-smi --query-gpu' instead");
+		      "this lists retired pages and not GPUs; save 'nvidia-smi -q -x' instead");
 }
 
 /* nvidia-smi prints no unit after a temperature, even where it does after the others. */
@@ -222,19 +229,39 @@ static bool looks_cut(const struct table *table, const struct readings *readings
 }
 
 static bool read_cell(struct table *table, struct report *report, const struct column *column,
-		      const char *cell)
+		      char *cell)
 {
 	struct reader *reader = table->reader;
-	double number;
+	double number = 0;
 
 	if (!column->meaning)
 		return true;
+	if (is_rewritten_serial(column->meaning, cell)) {
+		warn_at(reader, reader->line,
+			"a spreadsheet has changed the serial number to '%.60s'; import %s as text",
+			cell, column->name);
+		return true;
+	}
+
+	/* Where commas do not part the cells, the point may be a thousands separator. */
+	struct number_place place = { .line = reader->line,
+				      .name = column->name,
+				      .unit = column->unit,
+				      .point_is_decimal = table->separator == ',' };
+
+	if (!number_make_plain(cell, column->meaning, &place, reader->refusal))
+		return false;
 	if (report_take(report, column->meaning, cell, column->unit)) {
 		const char *unit = takes_unit(column->meaning) ? scan_decimal(cell, &number) : NULL;
 
 		table->has_units |= unit && *unit;
 		return true;
 	}
+	if (takes_unit(column->meaning) && *column->unit &&
+	    !convert_unit((enum accel_field)column->meaning->target, column->unit, &number) &&
+	    meaning_is_essential(column->meaning))
+		return refuse(reader->refusal, reader->line, "'%s' in the header is no unit of %s",
+			      column->unit, column->name);
 	if (meaning_is_essential(column->meaning))
 		return refuse(reader->refusal, reader->line, "'%.60s' is no value of %s%s", cell,
 			      column->name, table->header ? "" : "; check the order of --columns");
@@ -271,6 +298,31 @@ static void follow_clock(struct table *table, const struct report *report)
 	table->guessed_rounds = true;
 }
 
+static bool is_identity(const struct meaning *meaning)
+{
+	if (meaning && meaning->role == ROLE_TEXT)
+		return meaning->target == TEXT_UUID || meaning->target == TEXT_NAME;
+	return meaning && (meaning->role == ROLE_DECIMAL || meaning->role == ROLE_ADDRESS);
+}
+
+/* People add a row of sums below the devices. The tools leave no cell empty. */
+static bool is_summary(const struct table *table, char *const *cells)
+{
+	static const char *const words[] = { "Total", "Sum", "Average", "Mean" };
+	size_t identities = 0, empty = 0;
+
+	if (table->reader->unterminated && !*cells[table->column_count - 1])
+		return false; /* it may be a device's row that was cut */
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+		if (!strcasecmp(cells[0], words[i]))
+			return true;
+	for (size_t i = 0; i < table->column_count; i++) {
+		identities += is_identity(table->columns[i].meaning);
+		empty += is_identity(table->columns[i].meaning) && !*cells[i];
+	}
+	return table->roster.count && identities && empty == identities;
+}
+
 static bool read_row(struct table *table, char *line)
 {
 	struct reader *reader = table->reader;
@@ -290,6 +342,10 @@ static bool read_row(struct table *table, char *line)
 			      table->column_count,
 			      count <= last && reader->unterminated ? "; is the file cut short?"
 								    : "");
+	if (is_summary(table, cells)) {
+		warn_at(reader, reader->line, "this row names no device, and is skipped");
+		return true;
+	}
 	report_init(&report);
 	for (size_t i = 0; i < count; i++)
 		if (!read_cell(table, &report, &table->columns[i], cells[i]))

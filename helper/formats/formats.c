@@ -14,6 +14,7 @@
 static const char *const names[] = {
 	[FORMAT_NVIDIA_CSV] = "nvidia-smi-csv",
 	[FORMAT_NVIDIA_XML] = "nvidia-smi-xml",
+	[FORMAT_NVIDIA_TEXT] = "nvidia-smi-text",
 	[FORMAT_NVIDIA_TOPO] = "nvidia-smi-topo",
 	[FORMAT_AMD_SMI] = "amd-smi",
 	[FORMAT_HL_SMI] = "hl-smi",
@@ -28,6 +29,7 @@ static const struct syntax {
 	bool (*read)(struct reader *reader);
 } syntaxes[] = {
 	{ ONLY(NVIDIA_XML), nvidia_xml_opens, nvidia_xml_read },
+	{ ONLY(NVIDIA_TEXT), nvidia_text_opens, nvidia_text_read },
 	{ ONLY(AMD_SMI) | ONLY(TT_SMI) | ONLY(NEURON_LS), json_opens, json_read },
 	{ ONLY(NVIDIA_TOPO), nvidia_topo_opens, nvidia_topo_read },
 	{ ONLY(SLURM), slurm_opens, slurm_read },
@@ -56,7 +58,7 @@ static void note_line(struct preamble *preamble, const char *line, size_t number
 			strstr(line, "Tenstorrent") ? FORMAT_TT_SMI : FORMAT_NVIDIA_CSV;
 	if (!preamble->row_line && !chatter && csv_is_row(line))
 		preamble->row_line = number;
-	if (!preamble->table_line && (text_after(line, "+-----") || strstr(line, "=NVSMI LOG=")))
+	if (!preamble->table_line && text_after(line, "+-----"))
 		preamble->table_line = number;
 	if (!preamble->quote_line || preamble->quotes_chatter) {
 		text_copy(preamble->quote, sizeof(preamble->quote), line);
@@ -153,7 +155,7 @@ static bool judge_without_data(struct reader *reader, const struct preamble *pre
 
 static bool choose_format(struct reader *reader, const char *name)
 {
-	char list[128] = "";
+	char list[160] = "";
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		size_t length = strlen(list);

@@ -92,6 +92,18 @@ void take_quantity(struct readings *readings, enum accel_field field, const json
 		readings_set_status(readings, field, ACCEL_STATUS_UNAVAILABLE);
 }
 
+bool take_process(struct reader *reader, struct process_list *list, const json_t *entry,
+		  const char *command_key, int64_t memory)
+{
+	struct listed_process process = { .pid = member_number(entry, "pid", INT32_MAX),
+					  .partition = WHOLE_DEVICE,
+					  .memory = memory,
+					  .computes = true };
+
+	return process_list_add(list, process, json_string_value(member(entry, command_key)),
+				reader, 0);
+}
+
 /* "[user@host ~]$" and "[N/A], 0" begin with a bracket too. */
 bool json_opens(const char *line, const struct reader *reader)
 {

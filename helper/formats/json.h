@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "processes.h"
 #include "reader.h"
 #include "values.h"
 
@@ -22,6 +23,10 @@ int64_t member_address(struct reader *reader, const json_t *object, const char *
 /* Takes 5, "5", "5 W" or {"value": 5, "unit": "W"}, unless the field already has a value. */
 void take_quantity(struct readings *readings, enum accel_field field, const json_t *quantity,
 		   const char *unit);
+
+/* Adds the process that the entry describes, or notes that it lacks a PID. False if it refuses. */
+bool take_process(struct reader *reader, struct process_list *list, const json_t *entry,
+		  const char *command_key, int64_t memory);
 
 /* Each is given a list of at most MAX_DEVICES objects. */
 bool amd_smi_read(struct reader *reader, const json_t *entries);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the columns of nvidia-smi and hl-smi, and the elements of nvidia-smi's XML, stand for. */
+/* What the columns of nvidia-smi and hl-smi, and the values of "nvidia-smi -q", stand for. */
 #pragma once
 
 #include "model/base.h"
@@ -11,12 +11,14 @@ enum report_text {
 	TEXT_DRIVER_VERSION,
 	TEXT_FIRMWARE_VERSION,
 	TEXT_CAPABILITY,
+	TEXT_ARCHITECTURE,
 	TEXT_MIG_MODE,
 	TEXT_VIRTUALIZATION,
 	TEXT_RESET_REQUIRED,
 	TEXT_DRAIN_RECOMMENDED,
 	TEXT_UNKNOWN_RECOVERY,
 	TEXT_TIME,
+	TEXT_PROCESS_TYPE,
 	TEXT_COUNT
 };
 
@@ -31,13 +33,22 @@ enum report_number {
 	NUMBER_BUS,
 	NUMBER_SLOT,
 	NUMBER_PCI_IDS,
+	NUMBER_PID,
 	NUMBER_COUNT
+};
+
+enum other_query {
+	QUERY_PROCESSES,
+	QUERY_RETIRED_PAGES,
 };
 
 /* The order matters: each group is told by its first. */
 enum role {
-	ROLE_NONE,	  /* known, and of no use to us */
-	ROLE_OTHER_QUERY, /* it shows that the rows are not devices */
+	ROLE_NONE,    /* known, and of no use to us */
+	ROLE_COMMAND, /* of a process */
+
+	/* It shows that the rows are not devices. The target is an enum other_query. */
+	ROLE_OTHER_QUERY,
 
 	/* The target is an enum report_text. */
 	ROLE_TEXT,
@@ -65,8 +76,15 @@ struct meaning {
 	int target;
 };
 
-/* Each is NULL for a name that we do not know. An element's is its path below <gpu>. */
+/*
+ * Each is NULL for a name that we do not know. A path starts below the GPU, MIG instance or
+ * process, as in "clocks/mem_clock" and "Clocks/Memory".
+ */
 const struct meaning *meaning_of_column(const char *name);
 const struct meaning *meaning_of_element(const char *path);
+const struct meaning *meaning_of_label(const char *path);
+
+/* Whether labels that we know stand under this one. */
+bool label_is_section(const char *path);
 
 bool column_is_gaudis(const char *name);

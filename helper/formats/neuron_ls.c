@@ -46,6 +46,19 @@ static void emit_neighbours(const json_t *list, int64_t self, struct sink *sink)
 	}
 }
 
+static bool emit_processes(struct reader *reader, const json_t *entries, struct sink *sink)
+{
+	struct process_list list = { .extent = json_is_array(entries) ? PROCESSES_ALL
+								      : PROCESSES_UNKNOWN };
+	bool done = true;
+
+	for (size_t i = 0; done && i < json_array_size(entries); i++)
+		done = take_process(reader, &list, json_array_get(entries, i), "command", -1);
+	done = done && process_list_emit(&list, reader, sink);
+	process_list_release(&list);
+	return done;
+}
+
 bool neuron_ls_read(struct reader *reader, const json_t *document, const json_t *entries)
 {
 	for (size_t i = 0; i < json_array_size(entries); i++) {
@@ -73,6 +86,8 @@ bool neuron_ls_read(struct reader *reader, const json_t *document, const json_t 
 		take_quantity(&readings, ACCEL_FIELD_MEMORY_TOTAL, member(entry, "memory_size"),
 			      "B");
 		readings_emit(&readings, sink);
+		if (!emit_processes(reader, member(entry, "neuron_processes"), sink))
+			return false;
 	}
 	return true;
 }

@@ -4,34 +4,29 @@
 #include <limits.h>
 #include <string.h>
 
-#include "model/pci_address.h"
+#include "model/buffer.h"
 #include "model/text.h"
-#include "roster.h"
+#include "nvidia_log.h"
 
 #define ROOT "nvidia_smi_log"
 #define GPU "/" ROOT "/gpu"
 #define INSTANCE GPU "/mig_devices/mig_device"
+#define PROCESS "/process_info"
 
 /* Names are cut to this, which none that we know reaches. */
 #define LONGEST_NAME 63
 
 struct document {
 	struct reader *reader;
-	struct roster roster;
+	struct nvidia_log log;
 	XML_Parser parser;
 	bool refused;
 
 	char path[DEEPEST_NESTING * (LONGEST_NAME + 1) + 1];
 	size_t path_length;
 	size_t depth;
-	char text[256];
+	char text[MAX_COMMAND_BYTES + 1];
 	size_t text_length;
-
-	char driver_version[REPORT_TEXT_SIZE];
-	uint64_t attached;
-	struct report gpu;
-	struct report instance;
-	uint64_t instances_seen;
 };
 
 bool nvidia_xml_opens(const char *line, const struct reader *reader)
@@ -72,6 +67,14 @@ static void on_doctype(void *data, const char *name, const char *system, const c
 					  "which nvidia-smi never does"));
 }
 
+static const char *id_among(const char **attributes)
+{
+	for (; *attributes; attributes += 2)
+		if (text_equal(attributes[0], "id"))
+			return attributes[1];
+	return "";
+}
+
 static bool open_element(struct document *document, const char *name, const char **attributes)
 {
 	struct refusal *refusal = document->reader->refusal;
@@ -86,79 +89,54 @@ static bool open_element(struct document *document, const char *name, const char
 	text_copy(document->path + document->path_length, LONGEST_NAME + 1, name);
 	document->path_length += strnlen(name, LONGEST_NAME);
 	document->text_length = 0;
-	if (text_equal(document->path, INSTANCE))
-		report_init(&document->instance);
-	if (!text_equal(document->path, GPU))
-		return true;
-	report_init(&document->gpu);
-	document->instances_seen = 0;
-	for (; *attributes; attributes += 2)
-		if (text_equal(attributes[0], "id"))
-			document->gpu.number[NUMBER_ADDRESS] = pci_address_parse(attributes[1]);
+	if (text_equal(document->path, GPU))
+		nvidia_log_begin_gpu(&document->log, id_among(attributes));
 	return true;
 }
 
-static bool add_instance(struct document *document)
+/* What follows the list of processes in the path, or NULL. Early drivers name only compute ones. */
+static const char *below_processes(const char *path, enum process_extent *extent)
 {
-	struct report *gpu = &document->gpu;
-	int64_t *index = &document->instance.number[NUMBER_INDEX];
+	const char *below = text_after(path, GPU "/processes");
 
-	if (*index < 0)
-		*index = (int64_t)gpu->instance_count;
-	if (*index >= MAX_PARTITIONS || (document->instances_seen >> *index & 1))
-		return refuse(document->reader->refusal, line_now(document),
-			      "MIG device %d comes twice or is beyond the limit of %d", (int)*index,
-			      MAX_PARTITIONS);
-	document->instances_seen |= UINT64_C(1) << *index;
-
-	struct report *all = array_make_room(gpu->instances, gpu->instance_count, sizeof(*all));
-
-	if (!all)
-		return refuse_no_memory(document->reader->refusal);
-	gpu->instances = all;
-	all[gpu->instance_count++] = document->instance;
-	return true;
+	*extent = below ? PROCESSES_ALL : PROCESSES_COMPUTE;
+	return below ? below : text_after(path, GPU "/compute_processes");
 }
 
 static bool take_value(struct document *document, struct report *report, const char *path,
-		       const char *text)
+		       char *text)
 {
-	const struct meaning *meaning = *text ? meaning_of_element(path) : NULL;
-
-	if (!meaning || report_take(report, meaning, text, ""))
-		return true;
-
-	/* Any of NVML's messages may stand in place of a value. */
-	if (meaning_is_essential(meaning) && !(*text >= 'A' && *text <= 'Z'))
-		return refuse(document->reader->refusal, line_now(document),
-			      "'%.60s' is no value of %s", text, path);
-	warn_at(document->reader, line_now(document), "'%.60s' is no value of %s", text, path);
-	return true;
+	return nvidia_log_take(&document->log, report, meaning_of_element(path), path, text,
+			       line_now(document));
 }
 
-static bool close_element(struct document *document, const char *text)
+static bool close_element(struct document *document, char *text)
 {
-	const char *path = document->path, *below;
+	struct nvidia_log *log = &document->log;
+	enum process_extent extent;
+	const char *path = document->path, *below = below_processes(path, &extent);
 
+	if (below && text_after(below, PROCESS "/"))
+		return take_value(document, &log->process, below + strlen(PROCESS "/"), text);
+	if (text_equal(below, PROCESS))
+		return nvidia_log_end_process(log, line_now(document));
+	if (text_equal(below, ""))
+		nvidia_log_end_processes(log, extent, text);
 	if ((below = text_after(path, INSTANCE "/")))
-		return take_value(document, &document->instance, below, text);
+		return take_value(document, &log->instance, below, text);
 	if (text_equal(path, INSTANCE))
-		return add_instance(document);
+		return nvidia_log_end_instance(log, line_now(document));
 	if ((below = text_after(path, GPU "/")))
-		return take_value(document, &document->gpu, below, text);
-	if (text_equal(path, GPU)) {
-		memcpy(document->gpu.text[TEXT_DRIVER_VERSION], document->driver_version,
-		       REPORT_TEXT_SIZE);
-		return roster_add(&document->roster, &document->gpu, line_now(document));
-	}
+		return take_value(document, &log->gpu, below, text);
+	if (text_equal(path, GPU))
+		return nvidia_log_end_gpu(log, line_now(document));
 	if (text_equal(path, "/" ROOT "/error_string") && *text && !says_no_devices(text))
 		warn_at(document->reader, line_now(document), "nvidia-smi says '%s'", text);
 	if (text_equal(path, "/" ROOT "/attached_gpus"))
-		text_to_u64(text, 10, &document->attached);
-	if ((text_equal(path, "/" ROOT "/driver_version") ||
-	     text_equal(path, "/" ROOT "/kmd_version")) &&
-	    *text >= '0' && *text <= '9')
-		text_copy(document->driver_version, REPORT_TEXT_SIZE, text);
+		text_to_u64(text, 10, &log->attached);
+	if (text_equal(path, "/" ROOT "/driver_version") ||
+	    text_equal(path, "/" ROOT "/kmd_version"))
+		nvidia_log_take_driver_version(log, text);
 	return true;
 }
 
@@ -194,22 +172,47 @@ static void on_text(void *data, const char *text, int length)
 	document->text_length += taken;
 }
 
-/* nvidia-smi does not escape the command lines of processes, which we do not need. */
-static void blank_process_names(char *text)
+static void append_escaped(struct buffer *out, const char *at, const char *end)
 {
-	for (char *end; *text; text = *end ? end + 1 : end) {
-		end = strchrnul(text, '\n');
-		text += strspn(text, BLANKS);
-		if (!text_after(text, "<process_name>"))
-			continue;
-		text += strlen("<process_name>");
+	for (; at < end; at++) {
+		/* A program that has saved the document again has escaped it already. */
+		bool escaped = text_after(at, "&amp;") || text_after(at, "&lt;") ||
+			       text_after(at, "&gt;") || text_after(at, "&quot;");
 
-		char *closing = memmem(text, (size_t)(end - text), "</process_name>",
-				       strlen("</process_name>"));
-
-		if (closing)
-			memset(text, ' ', (size_t)(closing - text));
+		if (strchr("<>&", *at) && !escaped) {
+			buffer_printf(out, "&#%d;", *at);
+		} else if (text_after(at, "\xef\xbf\xbe") || text_after(at, "\xef\xbf\xbf")) {
+			/* XML has no way to write these two characters. */
+			buffer_append(out, "?", 1);
+			at += 2;
+		} else {
+			buffer_append(out, at, 1);
+		}
 	}
+}
+
+/* nvidia-smi does not escape the command lines of processes. Every line keeps its number. */
+static void escape_commands(const char *text, struct buffer *out)
+{
+	static const char closing[] = "</process_name>";
+	const char *copied = text;
+
+	for (const char *end; *text; text = *end ? end + 1 : end) {
+		const char *start = text_after(text + strspn(text, BLANKS), "<process_name>");
+		const char *stop = NULL;
+
+		end = strchrnul(text, '\n');
+		for (const char *at = start; at && at < end; at++)
+			if (*at == '<' && text_after(at, closing))
+				stop = at;
+		if (!stop)
+			continue;
+		buffer_append(out, copied, (size_t)(start - copied));
+		append_escaped(out, start,
+			       start + min_u64((size_t)(stop - start), MAX_COMMAND_BYTES));
+		copied = stop;
+	}
+	buffer_append(out, copied, strlen(copied));
 }
 
 static bool read_document(struct document *document)
@@ -227,7 +230,7 @@ static bool read_document(struct document *document)
 	XML_SetStartDoctypeDeclHandler(document->parser, on_doctype);
 	XML_SetElementHandler(document->parser, on_start, on_end);
 	XML_SetCharacterDataHandler(document->parser, on_text);
-	roster_begin_round(&document->roster);
+	roster_begin_round(&document->log.roster);
 
 	bool done = XML_Parse(document->parser, reader->rest, (int)min_u64(size, INT_MAX),
 			      XML_TRUE) == XML_STATUS_OK;
@@ -246,9 +249,7 @@ static bool read_document(struct document *document)
 static bool read_documents(struct document *document)
 {
 	struct reader *reader = document->reader;
-	struct roster *roster = &document->roster;
 
-	blank_process_names(reader->rest);
 	for (;;) {
 		skip_to(reader, reader->rest + strspn(reader->rest, BLANKS "\n"));
 		if (!nvidia_xml_opens(reader->rest, reader))
@@ -256,24 +257,24 @@ static bool read_documents(struct document *document)
 		if (!read_document(document))
 			return false;
 	}
-
-	/* With -i the file holds only some GPUs, and then their order gives no index. */
-	for (size_t i = 0; i < roster->count; i++)
-		roster->reports[i].number[NUMBER_INDEX] =
-			roster->count == document->attached ? (int64_t)i : -1;
-	return expect_end(reader) && roster_emit(roster);
+	return expect_end(reader) && nvidia_log_emit(&document->log);
 }
 
 bool nvidia_xml_read(struct reader *reader)
 {
 	struct document document = { .reader = reader };
+	struct buffer escaped = { 0 };
+	char *end = reader->rest + strlen(reader->rest);
 
 	reader->format = FORMAT_NVIDIA_XML;
-	roster_init(&document.roster, reader);
+	nvidia_log_init(&document.log, reader);
+	escape_commands(reader->rest, &escaped);
+	reader->rest = escaped.data;
 
-	bool done = read_documents(&document);
+	bool done = escaped.failed ? refuse_no_memory(reader->refusal) : read_documents(&document);
 
-	report_release(&document.gpu);
-	roster_release(&document.roster);
+	reader->rest = end;
+	buffer_release(&escaped);
+	nvidia_log_release(&document.log);
 	return done;
 }

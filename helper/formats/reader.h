@@ -15,6 +15,7 @@
 enum format {
 	FORMAT_NVIDIA_CSV,
 	FORMAT_NVIDIA_XML,
+	FORMAT_NVIDIA_TEXT,
 	FORMAT_NVIDIA_TOPO,
 	FORMAT_AMD_SMI,
 	FORMAT_HL_SMI,
@@ -34,6 +35,7 @@ struct reader {
 	struct audience *audience;
 	struct refusal *refusal;
 	size_t device_count;
+	size_t process_count;
 	size_t warning_count;
 };
 
@@ -68,6 +70,8 @@ bool csv_opens(const char *line, const struct reader *reader);
 bool csv_read(struct reader *reader);
 bool json_opens(const char *line, const struct reader *reader);
 bool json_read(struct reader *reader);
+bool nvidia_text_opens(const char *line, const struct reader *reader);
+bool nvidia_text_read(struct reader *reader);
 bool nvidia_topo_opens(const char *line, const struct reader *reader);
 bool nvidia_topo_read(struct reader *reader);
 bool nvidia_xml_opens(const char *line, const struct reader *reader);

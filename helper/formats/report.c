@@ -23,6 +23,35 @@ void report_release(struct report *report)
 	free(report->instances);
 	report->instances = NULL;
 	report->instance_count = 0;
+	process_list_release(&report->processes);
+}
+
+void report_update(struct report *report, struct report *later)
+{
+	enum accel_field field;
+
+	for (size_t i = 0; i < TEXT_COUNT; i++)
+		if (*later->text[i])
+			memcpy(report->text[i], later->text[i], REPORT_TEXT_SIZE);
+	for (size_t i = 0; i < NUMBER_COUNT; i++)
+		if (later->number[i] >= 0)
+			report->number[i] = later->number[i];
+	for_each_field(field, later->readings.given) {
+		readings_set_status(&report->readings, field, later->readings.status[field]);
+		report->readings.value[field] = later->readings.value[field];
+	}
+	report->lost |= later->lost;
+	report->needs_reset |= later->needs_reset;
+	if (later->instances) {
+		free(report->instances);
+		report->instances = later->instances;
+		report->instance_count = later->instance_count;
+	}
+	if (later->processes.count || later->processes.extent != PROCESSES_UNKNOWN) {
+		process_list_release(&report->processes);
+		report->processes = later->processes;
+	}
+	report_init(later);
 }
 
 static bool parse_yes_no(const char *text, double *value)
@@ -127,8 +156,25 @@ static bool take_number(int64_t *number, enum role role, const char *text)
 	return true;
 }
 
+/* A spreadsheet makes "9" of "9.0". */
+static bool parse_capability(const char *text, int *major, int *minor)
+{
+	double number;
+	const char *unit = scan_decimal(text, &number);
+
+	if (!unit || *unit || number < 1 || number >= 100)
+		return false;
+	*major = (int)number;
+	*minor = (int)(number * 10 + 0.5) % 10;
+	return true;
+}
+
 static bool take_text(struct report *report, enum report_text which, const char *text)
 {
+	int major, minor;
+
+	if (which == TEXT_CAPABILITY && !parse_capability(text, &major, &minor))
+		return false;
 	if ((*text == '[' && !strchr(text, ']')) || (which == TEXT_UUID && strchr(text, ' ')))
 		return false;
 	text_copy(report->text[which], REPORT_TEXT_SIZE, text);
@@ -166,6 +212,8 @@ bool meaning_is_essential(const struct meaning *meaning)
 {
 	if (meaning->role >= ROLE_READING)
 		return accel_field_get_tier(field_of(meaning)) == ACCEL_TIER_STANDARD;
+	if (meaning->role == ROLE_TEXT)
+		return meaning->target != TEXT_CAPABILITY;
 	return meaning->role != ROLE_HEX;
 }
 
@@ -201,6 +249,30 @@ static void emit_health(const struct report *report, struct sink *sink)
 		emit_number(sink, ATTR_STATE, ACCEL_STATE_LOST);
 }
 
+/* "nvidia-smi -q" names only the family. Where its chips differ, the device's id tells which. */
+static void emit_architecture(const struct report *report, int device_id, struct sink *sink)
+{
+	static const struct {
+		const char *family;
+		int first_id, last_id; /* 0 for any */
+		int major, minor;
+	} chips[] = {
+		{ "Volta", 0x1d80, 0x1dff, 7, 0 },	{ "Turing", 0, 0, 7, 5 },
+		{ "Ampere", 0x2080, 0x20ff, 8, 0 },	{ "Ampere", 0x2200, 0x25ff, 8, 6 },
+		{ "Ada Lovelace", 0, 0, 8, 9 },		{ "Hopper", 0, 0, 9, 0 },
+		{ "Blackwell", 0x2900, 0x297f, 10, 0 }, { "Blackwell", 0x2b80, 0x2dff, 12, 0 },
+	};
+	int major, minor;
+
+	if (parse_capability(report->text[TEXT_CAPABILITY], &major, &minor))
+		nvidia_emit_architecture(sink, major, minor);
+	for (size_t i = 0; i < ARRAY_SIZE(chips); i++)
+		if (text_equal(report->text[TEXT_ARCHITECTURE], chips[i].family) &&
+		    (!chips[i].last_id ||
+		     (device_id >= chips[i].first_id && device_id <= chips[i].last_id)))
+			nvidia_emit_architecture(sink, chips[i].major, chips[i].minor);
+}
+
 static void emit_modes(const struct report *report, struct sink *sink)
 {
 	static const char *const virtualizations[][2] = {
@@ -209,13 +281,7 @@ static void emit_modes(const struct report *report, struct sink *sink)
 		{ "VGPU", "vgpu" },
 		{ "Host VGPU", "vgpu_host" },
 	};
-	const char *capability = report->text[TEXT_CAPABILITY];
-	uint64_t major, minor = 0;
 
-	/* A spreadsheet makes "9" of "9.0". */
-	if (text_scan_u64(&capability, 10, &major) && major < 100 &&
-	    (!*capability || (text_to_u64(capability + 1, 10, &minor) && minor < 10)))
-		nvidia_emit_architecture(sink, (int)major, (int)minor);
 	for (size_t i = 0; i < ARRAY_SIZE(virtualizations); i++)
 		if (!strcasecmp(report->text[TEXT_VIRTUALIZATION], virtualizations[i][0]))
 			emit_text(sink, ATTR_VIRTUALIZATION, virtualizations[i][1]);
@@ -268,6 +334,7 @@ static void emit_nvidia(struct report *report, struct sink *sink)
 	if (integrated)
 		report->readings.given &=
 			~(FIELD(MEMORY_TOTAL) | FIELD(MEMORY_USED) | FIELD(MEMORY_RESERVED));
+	emit_architecture(report, device_id, sink);
 	emit_modes(report, sink);
 	emit_instances(report, minor, sink);
 }
@@ -284,7 +351,7 @@ static void emit_gaudi(struct report *report, struct sink *sink)
 	report->readings.given &= ~FIELD(MEMORY_BUSY);
 }
 
-void report_emit(struct report *report, struct reader *reader)
+bool report_emit(struct report *report, struct reader *reader)
 {
 	bool gaudi = reader->format == FORMAT_HL_SMI;
 	struct sink *sink = gaudi ? begin_device(reader, "intel", ACCEL_KIND_ACCELERATOR)
@@ -298,4 +365,5 @@ void report_emit(struct report *report, struct reader *reader)
 	(gaudi ? emit_gaudi : emit_nvidia)(report, sink);
 	emit_health(report, sink);
 	readings_emit(&report->readings, sink);
+	return process_list_emit(&report->processes, reader, sink);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "meanings.h"
+#include "processes.h"
 #include "reader.h"
 #include "values.h"
 
@@ -16,10 +17,14 @@ struct report {
 	bool needs_reset;
 	struct report *instances; /* of MIG */
 	size_t instance_count;
+	struct process_list processes;
 };
 
 void report_init(struct report *report);
 void report_release(struct report *report);
+
+/* Takes over all that a later report of the same device mentions, and leaves that one empty. */
+void report_update(struct report *report, struct report *later);
 
 /* Takes in one cell or element. False if the text cannot be what the meaning says. */
 bool report_take(struct report *report, const struct meaning *meaning, const char *text,
@@ -31,5 +36,5 @@ bool meaning_is_essential(const struct meaning *meaning);
 /* PCI_ADDRESS_NONE if it is not given, whole or in parts. */
 int64_t report_address(const struct report *report);
 
-/* Begins a device, of the vendor that the reader's format implies. */
-void report_emit(struct report *report, struct reader *reader);
+/* Begins a device, of the vendor that the reader's format implies. False if it refuses. */
+bool report_emit(struct report *report, struct reader *reader);

@@ -159,7 +159,7 @@ bool roster_add(struct roster *roster, struct report *report, size_t line)
 		report_release(&roster->reports[place]);
 		roster->reports[place] = *report;
 	}
-	report->instances = NULL;
+	report_init(report);
 	return true;
 }
 
@@ -189,7 +189,8 @@ bool roster_emit(struct roster *roster)
 		for_each_field(field, report->lost ? report->readings.given : 0)
 			if (field != ACCEL_FIELD_MEMORY_TOTAL)
 				readings_set_status(&report->readings, field, ACCEL_STATUS_LOST);
-		report_emit(report, roster->reader);
+		if (!report_emit(report, roster->reader))
+			return false;
 	}
 	return true;
 }

@@ -144,13 +144,18 @@ bool readings_have(const struct readings *readings, enum accel_field field)
 	       readings->status[field] == ACCEL_STATUS_FRESH;
 }
 
+int64_t readings_bytes(const struct readings *readings, enum accel_field field)
+{
+	if (!readings_have(readings, field) || readings->value[field] > (double)MAX_MEMORY_BYTES)
+		return -1;
+	return (int64_t)readings->value[field];
+}
+
 void readings_emit(const struct readings *readings, struct sink *sink)
 {
 	enum accel_field field;
 
-	if (readings_have(readings, ACCEL_FIELD_MEMORY_TOTAL))
-		emit_number(sink, ATTR_MEMORY_TOTAL,
-			    (int64_t)readings->value[ACCEL_FIELD_MEMORY_TOTAL]);
+	emit_number(sink, ATTR_MEMORY_TOTAL, readings_bytes(readings, ACCEL_FIELD_MEMORY_TOTAL));
 	for_each_field(field, readings->given) {
 		if (readings_have(readings, field))
 			emit_value(sink, field, readings->value[field]);

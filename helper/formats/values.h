@@ -32,6 +32,9 @@ void readings_set_status(struct readings *readings, enum accel_field field,
 			 enum accel_status status);
 bool readings_have(const struct readings *readings, enum accel_field field);
 
+/* A size of memory, or -1 if it is unknown. */
+int64_t readings_bytes(const struct readings *readings, enum accel_field field);
+
 /* Emits the readings, and the total memory as an attribute too. */
 void readings_emit(const struct readings *readings, struct sink *sink);
 

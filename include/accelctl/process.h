@@ -61,7 +61,8 @@ ACCEL_API const struct accel_device *accel_process_get_device(const struct accel
 
 /*
  * False if a driver gave a PID that cannot be shown to mean a process in /proc: it is of another
- * namespace, or has ended or been reused. Then all the texts below are NULL.
+ * namespace, or has ended or been reused. Then all the texts below are NULL. It is also false
+ * on a saved file, which may give a name and a command line, and no other text.
  */
 ACCEL_API bool accel_process_is_local(const struct accel_process *process);
 

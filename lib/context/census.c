@@ -162,7 +162,7 @@ static void drop_repeated_problems(struct accel_processes *list)
 	}
 }
 
-static void take_census(struct census *census)
+static void search_machine(struct census *census)
 {
 	const struct accel_inventory *inventory = census->list->inventory;
 	struct host *host = census->context->host;
@@ -189,6 +189,14 @@ static void take_census(struct census *census)
 	for (size_t i = 0; i < inventory->device_count; i++)
 		census->list->gaps[i] =
 			find_gap(inventory->devices[i], &census->devices[i], unsearched);
+}
+
+static void take_census(struct census *census)
+{
+	if (census->context->kind == ACCEL_MACHINE_SAVED_FILE)
+		census_read_saved(census);
+	else
+		search_machine(census);
 	conclude(census);
 	drop_repeated_problems(census->list);
 }

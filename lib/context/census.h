@@ -82,6 +82,9 @@ void census_read_commands(struct census *census);
 /* Takes the reports. */
 void census_ask_sources(struct census *census);
 
+/* Takes all that is known of a saved file's processes, and the gaps. No other step is needed. */
+void census_read_saved(struct census *census);
+
 /* Joins each of KFD's reports from another namespace to the local process that it must be of. */
 void census_join_kfd(struct census *census);
 

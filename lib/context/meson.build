@@ -4,6 +4,7 @@ sources += files(
   'census_holders.c',
   'census_identity.c',
   'census_reports.c',
+  'census_saved.c',
   'config.c',
   'context.c',
   'coverage.c',

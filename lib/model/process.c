@@ -163,10 +163,15 @@ static const char *unless_empty(const char *text)
 	return text && *text ? text : NULL;
 }
 
+static const struct process_identity *texts_of(const struct accel_process *process)
+{
+	return process->identity ? process->identity : process->saved;
+}
+
 #define TEXT_GETTER(name, member)                                                                  \
 	const char *accel_process_get_##name(const struct accel_process *process)                  \
 	{                                                                                          \
-		return process->identity ? unless_empty(process->identity->member) : NULL;         \
+		return texts_of(process) ? unless_empty(texts_of(process)->member) : NULL;         \
 	}
 
 TEXT_GETTER(name, name)

@@ -29,6 +29,7 @@ struct accel_process {
 	double utilization;
 	bool computes;
 	bool estimated;
+	const struct process_identity *saved; /* what a saved file says of it, or NULL */
 };
 
 /* What may be missing from a whole device. */

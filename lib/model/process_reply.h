@@ -16,6 +16,12 @@ enum process_reply {
 	/* To INQUIRE_CLIENTS. A client's engines follow it. */
 	REPLY_CLIENT,
 	REPLY_ENGINE,
+
+	/*
+	 * A saved file gives this in place of REPLY_ALL_TOLD if it leaves out what only draws. It
+	 * gives each command line as ATTR_PROCESS_COMMAND, with the PID as its number.
+	 */
+	REPLY_COMPUTE_TOLD,
 };
 
 enum {

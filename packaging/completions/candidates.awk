@@ -74,8 +74,8 @@ function offer_values(flag) {
 	else if (flag == "--gpu-freq")
 		offer_each("low medium high highm1 verbose")
 	else if (flag == "--machine-format")
-		offer_each("capture directory nvidia-smi-csv nvidia-smi-xml nvidia-smi-topo " \
-			   "amd-smi hl-smi tt-smi neuron-ls slurm")
+		offer_each("capture directory nvidia-smi-csv nvidia-smi-xml nvidia-smi-text " \
+			   "nvidia-smi-topo amd-smi hl-smi tt-smi neuron-ls slurm")
 	else if (flag == "--machine")
 		offer_each(demos)
 	else if (flag == "--user")

@@ -6,7 +6,7 @@ from support.saved import SEEDS
 
 SAMPLES = ["nvidia-smi-csv/units.csv", "nvidia-smi-xml/mig.xml", "nvidia-smi-topo/tabs.txt",
            "hl-smi/units.csv", "amd-smi/wrapped.json", "tt-smi/n300.json", "neuron-ls/ring.json",
-           "slurm/fields.conf"]
+           "slurm/fields.conf", "nvidia-smi-text/mig.txt"]
 WAYS = {
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "cr": lambda text: text.replace("\n", "\r"),
@@ -73,7 +73,7 @@ def test_a_cut_file_is_refused_at_its_last_line(saved, name, end):
     ('[{"gpu": 0}]\n]', "line 2: "),
     ("Mon Jan  5\n+-------+\n| NVIDIA-SMI 550.54 |\n", "nvidia-smi -q -x"),
     ("<?xml version='1.0'?>\n<topology/>", "line 2: XML with the root <topology>"),
-    ("gpu_uuid, pid\nGPU-1, 77\n", "processes"),
+    ("gpu_uuid, pid\nGPU-1, 77\n", "processes and not GPUs; save 'nvidia-smi -q -x'"),
     ("gpu_name, used_gpu_memory [MiB]\nA30, 77 MiB\n", "processes"),
     ("gpu_uuid, retired_pages.address\nGPU-1, 0x1a\n", "retired pages"),
     ("name, index\n", "no row"),
@@ -108,6 +108,9 @@ LIMITS = {
     "columns": ("name," * 1025, "1024 columns"),
     "csv": ("name\n" + "A30\n" * 1025, "line 1026: more than 1024 devices"),
     "xml": ("<nvidia_smi_log>" + "<gpu/>" * 1025, "1024 devices"),
+    "text": ("".join(f"GPU {i:04x}:00:00.0\n" for i in range(1025)), "1024 devices"),
+    "text nesting": ("GPU 0000:01:00.0\n" + "".join(" " * i + "a\n" for i in range(1, 70)),
+                     "64 deep"),
     "json": ("[" + '{"gpu": 0},' * 1024 + '{"gpu": 0}]', "1024 devices"),
     "topo": (" ".join(f"GPU{i}" for i in range(1025)), "1024 devices"),
     "slurm": ("a|1|_|_|_\n" * 1025, "line 1025: more than 1024 devices"),

@@ -37,6 +37,22 @@ def test_amd_smis_forms_of_affinity(saved, affinity, node):
     assert saved.devices(json.dumps(entry))[0]["numa_node"] == node
 
 
+@pytest.mark.parametrize("market, board, name", [
+    ("AMD Radeon Graphics", "AMD Instinct MI999", "AMD Instinct MI999"),
+    ("AMD Radeon Graphics", "N/A", "AMD Radeon Graphics"),
+    ("AMD Radeon RX 6600", "Navi 23", "AMD Radeon RX 6600")])
+def test_the_boards_name_replaces_a_generic_one(saved, market, board, name):
+    entry = {"gpu": 0, "asic": {"market_name": market}, "board": {"product_name": board}}
+    assert saved.devices(json.dumps(entry))[0]["name"] == name
+
+
+@pytest.mark.parametrize("target, integrated", [
+    ("gfx1151", True), ("gfx90a", False), ("N/A", None)])
+def test_amd_smis_target_tells_an_apu(saved, target, integrated):
+    entry = {"gpu": 0, "asic": {"target_graphics_version": target}}
+    assert saved.devices(json.dumps(entry))[0]["integrated"] is integrated
+
+
 def amd_functions(sizes, name="AMD Instinct MI300X"):
     return json.dumps([{"gpu": i, "asic": {"market_name": name}, "vram": {"size": size},
                         "bus": {"bdf": f"0000:05:00.{i}"}} for i, size in enumerate(sizes)])
@@ -89,6 +105,38 @@ def test_which_chips_make_a_device(saved, chips, devices):
         {"board_info": dict(zip(("board_type", "board_id", "bus_id"), chip))} for chip in chips]})
     assert [pick(device, "pci", "memory_total_bytes") for device in saved.devices(text)] == [
         (pci, gib and gib * GIB) for pci, gib in devices]
+
+
+def tt_chip(kind, address, board_power="N/A", limit="300", **raw):
+    return {"board_info": {"board_type": kind, "board_id": "1", "bus_id": address},
+            "telemetry": {"power": " 30.0", "board_power": board_power}, "smbus_telem": raw,
+            "limits": {"tdp_limit": "150", "board_power_limit": limit}}
+
+
+@pytest.mark.parametrize("chips, watts", [
+    ([tt_chip("p150a", A, " 78.0")], [(78, 300)]),
+    ([tt_chip("p150a", A, " 78.0", 0)], [(78, None)]),
+    ([tt_chip("p150a", A, INPUT_POWER="0x4e")], [(78, 300)]),
+    ([tt_chip("p150a", A)], [(30, 150)]),
+    ([tt_chip("p150a", A, "  0.0")], [(30, 150)]),
+    ([tt_chip("n300 L", A, " 90.0"), tt_chip("n300 R", "N/A", " 90.0")], [(90, 300)]),
+    ([tt_chip("p300a", A, " 90.0"), tt_chip("p300a", B, " 90.0")], [(30, 150)] * 2)])
+def test_the_boards_power_counts_once_and_with_its_own_limit(saved, chips, watts):
+    assert [(device["power_watts"], device.get("power_limit_watts"))
+            for device in saved.readings(json.dumps({"device_info": chips}))] == watts
+
+
+@pytest.mark.parametrize("kind, status, enabled, health", [
+    ("p100a", "0x54555455", "0xef", "ok"), ("p100a", "0x5455", "0xef", "ok"),
+    ("p100a", "0x54555455", None, "ok"), ("p150a", "0x55555555", "0xff", "ok"),
+    ("p100a", "0x54555455", "0xff", "degraded"), ("p100a", "0x54555456", "0xef", "degraded"),
+    ("p100a", "0x54575455", "0xef", "degraded"), ("p100a", "0x54545455", "0xef", "degraded"),
+    ("p100a", "0x54545454", "0xee", "degraded"), ("p150a", "0x54555455", "0xef", "degraded"),
+    ("p100a", None, "0xef", "degraded"), ("n150 L", "0x5555", None, "degraded")])
+def test_the_channels_overrule_dram_status(saved, kind, status, enabled, health):
+    chip = tt_chip(kind, A, DDR_STATUS=status, ENABLED_GDDR=enabled)
+    chip["board_info"]["dram_status"] = False
+    assert saved.devices(json.dumps({"device_info": [chip]}))[0]["health"] == health
 
 
 def test_neuron_ls(saved):

@@ -14,7 +14,9 @@ struct said {
 	const struct tool *tool;
 	size_t position;
 	struct description facts;
-	struct buffer readings; /* struct measurement[] */
+	struct buffer readings;	     /* struct measurement[] */
+	struct buffer replies;	     /* struct reply[], of its processes */
+	struct description commands; /* of those */
 	struct error_list problems;
 	bool out_of_memory;
 	bool sampled; /* so another sample needs another run */
@@ -36,13 +38,20 @@ struct tools {
 static void keep_attribute(struct sink *sink, const struct attribute *attribute)
 {
 	struct said *said = (struct said *)sink;
+	struct description *kept =
+		attribute->key == ATTR_PROCESS_COMMAND ? &said->commands : &said->facts;
 
-	said->out_of_memory |= !description_add(&said->facts, attribute);
+	said->out_of_memory |= !description_add(kept, attribute);
 }
 
 static void keep_measurement(struct sink *sink, const struct measurement *measurement)
 {
 	buffer_append(&((struct said *)sink)->readings, measurement, sizeof(*measurement));
+}
+
+static void keep_reply(struct sink *sink, const struct reply *reply)
+{
+	buffer_append(&((struct said *)sink)->replies, reply, sizeof(*reply));
 }
 
 static void keep_problem(struct sink *sink, const struct problem *problem)
@@ -56,16 +65,18 @@ static void said_reset(struct said *said)
 {
 	description_clear(&said->facts);
 	buffer_release(&said->readings);
+	buffer_release(&said->replies);
+	description_clear(&said->commands);
 	error_list_clear(&said->problems);
 	*said = (struct said){ .sink = { keep_attribute, keep_measurement, keep_problem, NULL,
-					 WHOLE_DEVICE, NULL } };
+					 WHOLE_DEVICE, keep_reply } };
 }
 
 static void tell_problems(const struct said *said, struct sink *sink)
 {
 	for (size_t i = 0; i < said->problems.count; i++)
 		sink->problem(sink, &said->problems.items[i]->problem);
-	if (said->out_of_memory || said->readings.failed)
+	if (said->out_of_memory || said->readings.failed || said->replies.failed)
 		emit_no_memory(sink);
 }
 
@@ -263,6 +274,20 @@ static void tools_sample(void *state, size_t slot, field_set wanted, struct sink
 		sink->measurement(sink, &readings[i]);
 }
 
+static void tools_inquire(void *state, size_t slot, const struct inquiry *inquiry,
+			  struct sink *sink)
+{
+	const struct said *device = ((struct tools *)state)->slots[slot];
+	const struct reply *replies = (const void *)device->replies.data;
+
+	if (inquiry->kind != INQUIRE_PROCESSES)
+		return;
+	for (size_t i = 0; i < device->commands.count; i++)
+		sink->attribute(sink, &device->commands.items[i]);
+	for (size_t i = 0; i < device->replies.size / sizeof(*replies); i++)
+		sink->reply(sink, &replies[i]);
+}
+
 static void tools_close(void *state)
 {
 	struct tools *tools = state;
@@ -282,5 +307,6 @@ const struct source tools_source = {
 	.scan = tools_scan,
 	.describe = tools_describe,
 	.sample = tools_sample,
+	.inquire = tools_inquire,
 	.close = tools_close,
 };
