@@ -279,9 +279,9 @@ static const struct meaning *find_label(const struct row *table, size_t count, c
 /* What follows either prefix, or NULL. Driver 535 renamed throttle reasons to event reasons. */
 static const char *reason_in(const char *name, const char *before, const char *since)
 {
-	if (text_starts_nocase(name, before))
+	if (!strncasecmp(name, before, strlen(before)))
 		return name + strlen(before);
-	return text_starts_nocase(name, since) ? name + strlen(since) : NULL;
+	return strncasecmp(name, since, strlen(since)) ? NULL : name + strlen(since);
 }
 
 const struct meaning *meaning_of_column(const char *name)

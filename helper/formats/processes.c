@@ -62,6 +62,8 @@ static void emit_process(const struct listed_process *process, struct sink *sink
 	reply.numbers[PROCESS_PASID] = -1;
 	if (process->command)
 		sink->attribute(sink, &command);
+	if (!sink->reply)
+		return;
 	sink->partition = process->partition;
 	emit_reply(sink, reply);
 	sink->partition = WHOLE_DEVICE;
@@ -74,9 +76,11 @@ bool process_list_emit(const struct process_list *list, struct reader *reader, s
 		return refuse_too_many(reader, 0);
 	for (size_t i = 0; i < list->count; i++)
 		emit_process(&list->items[i], sink);
-	if (list->extent == PROCESSES_ALL && !list->has_gap)
+	if (list->has_gap || !sink->reply)
+		return true;
+	if (list->extent == PROCESSES_ALL)
 		emit_reply(sink, (struct reply){ .kind = REPLY_ALL_TOLD });
-	else if (list->extent == PROCESSES_COMPUTE && !list->has_gap)
+	else if (list->extent == PROCESSES_COMPUTE)
 		emit_reply(sink, (struct reply){ .kind = REPLY_COMPUTE_TOLD });
 	return true;
 }

@@ -32,5 +32,7 @@ struct process_list {
 /* Copies the command, which may be NULL. An entry with no PID is a gap. False if it refuses. */
 bool process_list_add(struct process_list *list, struct listed_process process, const char *command,
 		      struct reader *reader, size_t line);
+
+/* A sink that takes no replies gets only the command lines. False if it refuses. */
 bool process_list_emit(const struct process_list *list, struct reader *reader, struct sink *sink);
 void process_list_release(struct process_list *list);

@@ -121,6 +121,15 @@ def test_pick_sees_them(saved):
     assert saved.holding(neuron([7], [])).run("pick", "--idle").stdout.strip() == "1"
 
 
+def test_a_capture_of_the_file_has_them(saved, tmp_path):
+    text, capture = seed("nvidia-smi-text/mig.txt"), tmp_path / "capture"
+    saved.holding(text).run("capture", "--output", capture)
+    replayed = saved.accelctl.elsewhere(capture).json("ps")
+    assert [pick(process, "pid", "partition") for process in replayed["processes"]] == [
+        (4100, 0), (1, 1), (9000, None)]
+    assert "1320000000017" not in capture.read_text()
+
+
 def test_the_limit(saved):
     assert len(ps(saved, neuron(range(1, 4097)))["processes"]) == 4096
     for text in neuron(range(1, 4098)), neuron(range(1, 4097), [1]):

@@ -36,11 +36,6 @@ static void ignore_measurement(struct sink *sink, const struct measurement *meas
 	(void)sink, (void)measurement;
 }
 
-static void ignore_reply(struct sink *sink, const struct reply *reply)
-{
-	(void)sink, (void)reply;
-}
-
 static void record_problem(struct sink *sink, const struct problem *problem)
 {
 	(void)problem;
@@ -60,7 +55,7 @@ static void assert_links(const char *file, const char *expected)
 {
 	struct recorder recorder = {
 		.sink = { record_attribute, ignore_measurement, record_problem,
-			  .partition = WHOLE_DEVICE, .reply = ignore_reply },
+			  .partition = WHOLE_DEVICE },
 		.audience = { next_device, &recorder.sink },
 		.device = -1,
 	};
