@@ -149,7 +149,8 @@ ACCEL_API int accel_device_get_integrated(const struct accel_device *device);
 
 /*
  * In bytes: the device's own memory (on an APU, its carve-out); the host memory that an integrated
- * device may use; and the two together, which is what a job could fill.
+ * device may use; and the two together, which is what a job could fill. That is unknown for an
+ * integrated device whose share of the host's memory is.
  */
 ACCEL_API int64_t accel_device_get_memory_total(const struct accel_device *device);
 ACCEL_API int64_t accel_device_get_shared_memory_total(const struct accel_device *device);

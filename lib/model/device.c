@@ -298,9 +298,12 @@ int64_t accel_device_get_usable_memory(const struct accel_device *device)
 	int64_t own = accel_device_get_memory_total(device);
 	int64_t shared = accel_device_get_shared_memory_total(device);
 
-	if (own < 0 || shared < 0)
-		return own < 0 ? shared : own;
-	return own + shared;
+	/* An integrated device's carve-out is only a small part of what it may use. */
+	if (accel_device_get_integrated(device) != 1 || device->parent)
+		return own;
+	if (shared < 0)
+		return -1;
+	return own < 0 ? shared : own + shared;
 }
 
 int accel_device_get_accessible(const struct accel_device *device)

@@ -122,6 +122,13 @@ def test_rockchips_npu_has_its_own_thermal_zone(tree, accelctl):
     assert accelctl.readings() == {"temperature_celsius": 41, "clock_mhz": 1000}
 
 
+def test_rockets_cores_share_a_node(tree, accelctl):
+    tree.platform("rknn", None, {"accel/accel0/dev": "261:0"})
+    for core in "fdab0000.npu", "fdac0000.npu":
+        tree.platform(core, "rocket", {"of_node/compatible": b"rockchip,rk3588-rknn-core\0"})
+    assert [device["nodes"] for device in accelctl.devices()] == [["/dev/accel/accel0"]]
+
+
 @pytest.mark.parametrize("answers, expected", [
     ({"columns": 8, "busiest": 63}, ("fresh", 63)),
     ({"columns": 40, "busiest": 63}, ("fresh", 63)),

@@ -58,7 +58,12 @@ void nodes_emit_drm(struct card *card, const char *control_node)
 
 int nodes_describe_accel(struct card *card)
 {
-	int number = directory_first_numbered(&card->directory, "accel", "accel");
+	return nodes_describe_accel_of(card, &card->directory);
+}
+
+int nodes_describe_accel_of(struct card *card, const struct directory *owner)
+{
+	int number = directory_first_numbered(owner, "accel", "accel");
 
 	if (number >= 0)
 		nodes_require(card, path_of("/dev/accel/accel%d", number).text, NULL);

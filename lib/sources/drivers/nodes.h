@@ -19,6 +19,7 @@ void nodes_emit_drm(struct card *card, const char *control_node);
 
 /* Emits the /dev/accel node and its alias. Returns its number, or -1. */
 int nodes_describe_accel(struct card *card);
+int nodes_describe_accel_of(struct card *card, const struct directory *owner);
 
 /* Emits the version of a module that is not part of the kernel's own tree. */
 void describe_module_version(struct card *card, const char *module);

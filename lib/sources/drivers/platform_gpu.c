@@ -70,8 +70,13 @@ static void platform_describe(struct card *card)
 	if (text_equal(card->bus.driver, "adreno"))
 		find_adreno_nodes(card);
 	nodes_emit_drm(card, NULL);
-	if (is_npu(card))
-		nodes_describe_accel(card);
+
+	/* The cores share one node, which belongs to a device with no driver. */
+	if (text_equal(card->bus.driver, "rocket")) {
+		struct directory owner = card_root(card, "/sys/bus/platform/devices/rknn");
+
+		nodes_describe_accel_of(card, &owner);
+	}
 }
 
 /* v3d's table has a line for each queue, with its name, the time, its jobs and its busy time. */
