@@ -11,6 +11,9 @@ peer_packages=(graphviz hwloc rocm-smi libze-dev libze1 libfuse3-dev)
 peer_packages+=(slurmd slurmctld slurm-client munge iproute2 podman crun)
 peer_packages+=(systemd)
 
+# For the real kernel in tests/guest. Its module needs the compiler that built that kernel.
+guest_packages=(qemu-system-x86 busybox-static cpio xz-utils make gcc-12 libelf1 pciutils)
+
 # To install these would start servers on every address, so they are only unpacked.
 server_packages=(prometheus promtool prometheus-node-exporter)
 

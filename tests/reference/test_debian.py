@@ -9,6 +9,8 @@ import pytest
 from support.builds import need, output, run
 from support.product import BUILD, SOURCE, require
 
+pytestmark = pytest.mark.slow
+
 NAMES = ["accelctl", "libaccelctl-dev", "libaccelctl0"]
 
 # In a private mount namespace, all that dpkg writes goes to memory and ends with the script.

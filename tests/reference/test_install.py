@@ -151,6 +151,7 @@ def test_cmake_finds_it_through_pkg_config(moved, tmp_path):
     assert "H100" in output(tmp_path / "build/watch", env=DEMO)
 
 
+@pytest.mark.slow
 def test_it_is_a_meson_subproject(tmp_path):
     origin, project = copy_checkout(tmp_path / "origin"), tmp_path / "project"
     for words in ["init"], ["add", "."], ["commit", "-m", "All"]:

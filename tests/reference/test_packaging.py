@@ -71,6 +71,7 @@ def test_an_installed_tree_works_from_anywhere(tree, accelctl, nvml, tmp_path, c
     assert "H100" in output(command, "--sources", "nvml", "--strict", env=accelctl.env)
 
 
+@pytest.mark.slow
 def test_each_library_can_be_left_out(tmp_path):
     run("meson", "setup", tmp_path, SOURCE, *QUICK, "-Dtests=disabled", "-Dnvml=false",
         "-Dcuda=false", "-Dlevel_zero=false")

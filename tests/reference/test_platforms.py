@@ -90,6 +90,7 @@ endian = 'little'
     return build
 
 
+@pytest.mark.slow
 def test_the_unit_tests_pass_on_aarch64(aarch64):
     run("meson", "test", "-C", aarch64, "--no-rebuild", "--suite", "unit", "--print-errorlogs",
         "--timeout-multiplier", 4)
@@ -99,6 +100,7 @@ def test_the_unit_tests_pass_on_aarch64(aarch64):
     assert emulated >= {file.stem for file in (SOURCE / "tests/unit").glob("test_*.c")}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("demo", ["h100", "mi300x", "sick", "workstation"])
 def test_aarch64_reads_a_capture_as_this_machine_does(aarch64, tmp_path, demo):
     # The kernel cannot start a foreign program by itself.

@@ -6,6 +6,8 @@ import re
 import signal
 from pathlib import Path
 
+import pytest
+
 from support.exporter import Metrics, add_busy_nvidia_server, serve
 from support.processes import wait_for, zombies_of
 from support.tree import nvidia_uuid
@@ -72,6 +74,7 @@ def own_kib(pid):
     return int(re.search(r"Anonymous:\s+(\d+)", Path(f"/proc/{pid}/smaps_rollup").read_text())[1])
 
 
+@pytest.mark.slow
 def test_soak(tree, accelctl, nvml):
     add_busy_nvidia_server(tree, nvml)
     nvml.set(log=None)

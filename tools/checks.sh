@@ -1,0 +1,123 @@
+# shellcheck shell=bash disable=SC2154
+# How ./dev runs the tests and the checks. $top is the checkout.
+
+cores=$(nproc)
+
+# Debian's own, where there is one: another on the path may belong to another Python.
+run_pytest() {
+	"$(command -v pytest-3 || echo pytest)" -q -rs "$@"
+}
+
+run_unit_tests() {
+	meson test -C "$top/$1" --no-rebuild --suite unit --print-errorlogs --quiet
+}
+
+# The tests make a great many small files, and run programs from among them.
+scratch_directory() {
+	if [ -z "${TMPDIR:-}" ] && [ -w /dev/shm ] && ! grep -qs '^[^ ]* /dev/shm [^ ]* [^ ]*noexec' /proc/mounts &&
+		[ "$(df --output=avail -BG /dev/shm | tr -dc 0-9)" -ge 4 ]; then
+		mktemp -d /dev/shm/accelctl.XXXXXX
+	else
+		mktemp -d -t accelctl.XXXXXX
+	fi
+}
+
+# run_in_parallel BUILD PYTEST-ARGUMENTS. Most tests wait more than they work.
+run_in_parallel() {
+	local build=$top/$1 scratch status=0
+	shift
+	scratch=$(scratch_directory)
+	ACCELCTL_BUILD=$build run_pytest --numprocesses "$((cores > 5 ? 16 : 3 * cores))" \
+		--basetemp "$scratch/tests" "$@" || status=$?
+	if [ $status = 1 ] && [ -z "${CI:-}" ]; then
+		echo "The tests' files are kept in $scratch" >&2
+	else
+		rm -rf "$scratch" || true
+	fi
+	return $status
+}
+
+run_command_tests() {
+	run_in_parallel "$1" "$top/tests/commands" "${@:2}"
+}
+
+step() {
+	printf '\n== %s (at %d s)\n' "$*" "$SECONDS"
+}
+
+# build_sanitized NAME COMPILER SANITIZERS. Little optimisation, since compiling is half the cost.
+build_sanitized() {
+	CC=$2 configure "build-$1" -Dtests=enabled -Dwerror=true -Db_lundef=false -Db_sanitize="$3" \
+		-Doptimization=1
+	compile "build-$1"
+}
+
+# sanitize NAME PYTEST-ARGUMENTS
+sanitize() {
+	# Older sanitizers cannot cope with the address space randomisation of newer kernels.
+	export -f run_pytest run_unit_tests scratch_directory run_in_parallel
+	top=$top cores=$cores ASAN_OPTIONS=verify_asan_link_order=0:exitcode=98 \
+		UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1:exitcode=98 \
+		TSAN_OPTIONS=halt_on_error=1:atexit_sleep_ms=0 \
+		setarch -R bash -ec 'run_unit_tests "$1"; run_in_parallel "$@"' bash "build-$1" "${@:2}"
+}
+
+install_for_check() {
+	need_packages "${check_packages[@]}" "${peer_packages[@]}" "${guest_packages[@]}"
+	need_packages "${debian_packages[@]}" "${install_check_packages[@]}"
+	need_references
+	need_arm64_packages
+	"$top/tests/guest/fetch-kernel" || [ -z "${CI:-}" ]
+}
+
+# Those that hang, crash or race a worker's threads, or run threads of the caller or the command.
+threaded_tests=(faults library worker scale serve_lifecycle top_signals handing_over)
+
+check_for_ci() {
+	step "format and lint, with the static analyser on the latest changes"
+	build_sanitized asan clang address,undefined
+	"$top/tools/lint" "$top/build-asan"
+	step "a real kernel"
+	run_pytest "$top/tests/guest"
+	step "real files, vendors' headers and real programs"
+	run_pytest --numprocesses "$((cores + 1))" --dist loadfile -m "not slow" "$top/tests/reference"
+	step "each allocation fails in turn"
+	run_in_parallel build "$top/tests/sweeps"
+	step "ASan and UBSan, with clang"
+	sanitize asan "$top/tests/commands"
+	step "TSan, on the tests with threads"
+	build_sanitized tsan gcc thread
+
+	local name files=()
+	for name in "${threaded_tests[@]}"; do
+		files+=("$top/tests/commands/test_$name.py")
+	done
+	sanitize tsan "${files[@]}"
+}
+
+check_the_rest() {
+	step "the static analyser on all files, and a strict optimised build with clang"
+	CC=clang configure build-clang -Dtests=enabled -Dwerror=true
+	compile build-clang
+	"$top/tools/lint" --all "$top/build-clang"
+	step "the slow tests against references"
+	run_pytest --numprocesses "$cores" --dist loadfile -m slow "$top/tests/reference"
+	step "ASan and UBSan with gcc, also while allocations fail"
+	build_sanitized asan-gcc gcc address,undefined
+	sanitize asan-gcc "$top/tests/commands" "$top/tests/sweeps"
+	step "TSan, on all tests"
+	sanitize tsan "$top/tests/commands"
+}
+
+check() {
+	if [ $# -gt 1 ] || [ "${1:---all}" != --all ]; then
+		echo "Usage: ./dev check [--all]" >&2
+		exit 2
+	fi
+	build_everything
+	install_for_check
+	SECONDS=0
+	check_for_ci
+	[ $# = 0 ] || check_the_rest
+	step "all passed"
+}
