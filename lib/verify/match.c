@@ -103,19 +103,24 @@ static bool is_wanted(const struct verifier *verifier, const struct accel_device
 	return false;
 }
 
-static void report_one_sided(struct verifier *verifier, const struct accel_device *ours,
-			     const struct accel_device *theirs, const struct accel_device *place)
+/* The place is the nearest thing to it on our side, or NULL. */
+static void report_one_sided(struct verifier *verifier, const struct accel_device *device,
+			     const struct accel_device *place)
 {
-	const struct accel_device *device = ours ? ours : theirs;
+	struct accel_comparison comparison = { .verdict = ACCEL_VERDICT_DIFFERS,
+					       .device = place,
+					       .field = device->parent ? "partition" : "device",
+					       .ours = NO_VALUE,
+					       .theirs = NO_VALUE };
 
-	verification_add(verifier->result, (struct accel_comparison){
-						   .verdict = ACCEL_VERDICT_DIFFERS,
-						   .device = place,
-						   .field = device->parent ? "partition" : "device",
-						   .ours = text_value(ours ? ours->id : NULL),
-						   .theirs = text_value(theirs ? theirs->id : NULL),
-						   .reason = ours ? "only accelctl has it"
-								  : "only the tool has it" });
+	if (device->inventory == verifier->result->ours) {
+		comparison.ours = text_value(device->id);
+		comparison.reason = "only accelctl has it";
+	} else {
+		comparison.theirs = text_value(device->id);
+		comparison.reason = "only the tool has it";
+	}
+	verification_add(verifier->result, comparison);
 }
 
 /* Whether a device of the other side is left over too, and might be this one. */
@@ -163,14 +168,14 @@ static void report_unpaired_devices(struct verifier *verifier, const struct cand
 		if (why)
 			verification_skip(verifier->result, device, "device", why);
 		else
-			report_one_sided(verifier, device, NULL, device);
+			report_one_sided(verifier, device, device);
 	}
 	for (size_t i = 0; i < devices->their_count && !verifier->selection; i++) {
 		const struct accel_device *device = devices->theirs[i];
 
 		if (!is_paired(verifier, device) &&
 		    !may_be_among(verifier, device, verifier->result->ours))
-			report_one_sided(verifier, NULL, device, NULL);
+			report_one_sided(verifier, device, NULL);
 	}
 }
 
@@ -199,10 +204,10 @@ static void match_partitions(struct verifier *verifier, const struct accel_devic
 	pair_all(verifier, &partitions);
 	for (size_t i = 0; i < partitions.our_count; i++)
 		if (!is_paired(verifier, partitions.ours[i]))
-			report_one_sided(verifier, partitions.ours[i], NULL, partitions.ours[i]);
+			report_one_sided(verifier, partitions.ours[i], partitions.ours[i]);
 	for (size_t i = 0; i < partitions.their_count; i++)
 		if (!is_paired(verifier, partitions.theirs[i]))
-			report_one_sided(verifier, NULL, partitions.theirs[i], ours);
+			report_one_sided(verifier, partitions.theirs[i], ours);
 }
 
 void verify_match(struct verifier *verifier)

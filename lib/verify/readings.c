@@ -18,7 +18,7 @@ struct series {
 	double values[MAX_ROUNDS + 1];
 	size_t count;
 	double low, high;
-	const struct accel_reading *latest; /* with a value, if any had one */
+	struct accel_reading latest; /* with a value, if any had one */
 };
 
 /* Sizes and limits. Every other field is taken to move. */
@@ -68,7 +68,7 @@ static struct series series_of(const struct side *side, const struct accel_devic
 		double value = accel_reading_get_value(reading);
 
 		if (!series.count || !isnan(value))
-			series.latest = reading;
+			series.latest = *reading;
 		if (isnan(value))
 			continue;
 
@@ -171,7 +171,7 @@ static bool compare_field(struct verifier *verifier, const struct pair *pair,
 		return false;
 
 	const char *name = accel_field_name(field);
-	const char *why = verify_why_incomparable(pair->ours, name, ours.latest->origin);
+	const char *why = verify_why_incomparable(pair->ours, name, ours.latest.origin);
 	struct accel_comparison comparison = { .device = pair->ours,
 					       .field = name,
 					       .ours = NO_VALUE,
@@ -185,7 +185,7 @@ static bool compare_field(struct verifier *verifier, const struct pair *pair,
 	}
 	take_nearest(&comparison, &ours, &theirs);
 	if (!ours.count)
-		judge_missing(&comparison, ours.latest->status, verifier->against_file);
+		judge_missing(&comparison, ours.latest.status, verifier->against_file);
 	else if (accel_field_get_unit(field) == ACCEL_UNIT_FLAGS)
 		comparison.verdict = judge_flags(&ours, &theirs);
 	else

@@ -8,18 +8,21 @@
 
 struct problem_sink {
 	struct sink sink;
-	struct accel_verification *result; /* NULL drops them */
+	struct accel_verification *result;
+	bool failure_matters;
 };
 
 static void keep_problem(struct sink *sink, const struct problem *problem)
 {
-	struct accel_verification *result = ((struct problem_sink *)sink)->result;
+	const struct problem_sink *problems = (struct problem_sink *)sink;
 	struct accel_error error = { .problem = *problem,
 				     .origin = ORIGIN_TOOLS,
 				     .device_index = -1 };
 
-	if (result)
-		verification_add_problem(result, &error);
+	if (problem->code == ACCEL_ERROR_MEMORY)
+		problems->result->out_of_memory = true;
+	else if (problems->failure_matters)
+		verification_add_problem(problems->result, &error);
 }
 
 static bool is_for(const struct tool *tool, const struct accel_device *device)
@@ -50,7 +53,8 @@ static const char *ask(struct verifier *verifier, const struct tool *tool, struc
 	const struct accel_inventory *latest = context->inventory;
 	struct tool_orders orders = { .errand = machine_errand(context->config, NULL,
 							       context->config->start_timeout) };
-	struct problem_sink problems = { .sink = { .problem = keep_problem } };
+	struct problem_sink problems = { .sink = { .problem = keep_problem },
+					 .result = verifier->result };
 	const char *why;
 
 	if (!tools_describe_machine(context))
@@ -64,7 +68,7 @@ static const char *ask(struct verifier *verifier, const struct tool *tool, struc
 				phrase_of("%s would wake a sleeping device", tool->name).text);
 
 		/* Without its vendor's devices a tool is expected to fail. */
-		problems.result = verifier->result;
+		problems.failure_matters = true;
 	}
 	switch (tool_ask(tool, context->host, &orders, facts, &problems.sink)) {
 	case TOOL_ANSWERED:

@@ -229,6 +229,20 @@ static void capture(struct accel_context *context, struct outcome *outcome,
 	accel_capture_free(begun);
 }
 
+static void verification(struct accel_context *context, struct outcome *outcome,
+			 struct accel_error **error)
+{
+	(void)context;
+
+	struct accel_verification *made = accel_verify(config, NULL, NULL, error);
+	const struct accel_comparison *each;
+
+	for (size_t i = 0; made && (each = accel_verification_get_comparison(made, i)); i++)
+		say(outcome, "%s %d\n", accel_comparison_get_field(each),
+		    (int)accel_comparison_get_verdict(each));
+	accel_verification_free(made);
+}
+
 /* So that the call is not starved of a first listing, which others cover. */
 static void sample_first(struct accel_context *context)
 {
@@ -249,6 +263,7 @@ const struct call reading_calls[] = {
 	{ "clocks", clocks, sample_first, NULL },
 	{ "account", account, sample_first, NULL },
 	{ "diagnosis", diagnosis, sample_first, NULL },
+	{ "verification", verification, NULL, NULL },
 	{ "capture", capture, NULL, NULL },
 	{ NULL, NULL, NULL, NULL },
 };

@@ -24,7 +24,7 @@ static nvml_result give_memory(nvml_device device, nvml_memory *memory)
 	if (total < 0)
 		return NVML_NOT_SUPPORTED;
 	memory->total = (unsigned long long)total;
-	memory->reserved = 480 * MIB;
+	memory->reserved = (unsigned long long)script_number(device->gpu, "reserved", 480 * MIB);
 	memory->used =
 		(unsigned long long)script_number(device->gpu, "used", (1024 + device->gpu) * MIB);
 	memory->used += (unsigned long long)fake_workload(device).bytes;
@@ -59,7 +59,7 @@ nvml_result nvmlDeviceGetMemoryInfo(nvml_device device, nvml_old_memory *old)
 nvml_result nvmlDeviceGetUtilizationRates(nvml_device device, nvml_utilization *rates)
 {
 	ENTER(device, rates);
-	rates->memory = 12;
+	rates->memory = (unsigned)script_number(device->gpu, "memory_busy", 12);
 	if (fake_is_in_mig_mode(device))
 		return NVML_NOT_SUPPORTED;
 	return fake_give(device, "utilization",
@@ -102,13 +102,13 @@ nvml_result nvmlDeviceGetTotalEnergyConsumption(nvml_device device, unsigned lon
 
 nvml_result nvmlDeviceGetClockInfo(nvml_device device, nvml_clock clock, unsigned *mhz)
 {
+	static const char *const keys[] = { "core_mhz", "sm_mhz", "memory_mhz", "video_mhz" };
 	static const unsigned clocks[] = { 1410, 1425, 2619, 1200 };
 
 	ENTER(device, mhz);
 	if (clock > 3)
 		return NVML_INVALID_ARGUMENT;
-	*mhz = clocks[clock];
-	return NVML_OK;
+	return fake_give(device, keys[clock], clocks[clock], mhz);
 }
 
 nvml_result nvmlDeviceGetFanSpeed(nvml_device device, unsigned *percent)

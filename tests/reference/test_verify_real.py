@@ -1,0 +1,88 @@
+"""verify raises no alarm on real machines' reports, with the fake NVML given the same GPUs."""
+
+import csv
+import json
+import re
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+
+from support.product import require
+from support.references import SHARED
+from support.tree import MIB
+
+REAL = SHARED / "cases/real"
+NOT_SUPPORTED = 3
+
+
+@pytest.fixture(autouse=True)
+def real_reports():
+    require(REAL.is_dir(), f"real reports in {REAL}")
+
+
+def number(text, scale=1):
+    """As the script takes it, where -1 is "not supported"."""
+    found = re.match(r"[\d.]+", text)
+    return round(float(found[0]) * scale) if found else -1
+
+
+def unrounded(text):
+    """A size in bytes that nvidia-smi could have printed so."""
+    return max(0, number(text, MIB) - MIB // 2)
+
+
+def verify(accelctl, *words):
+    done = subprocess.run(accelctl.command("verify", "--json", *words), env=accelctl.env,
+                          capture_output=True)
+    result = json.loads(done.stdout)
+    assert (result["differences"], result["problems"], done.returncode) == ([], [], 0)
+    return {each["field"] for each in result["agreements"]}
+
+
+@pytest.mark.parametrize("name", ["h200", "rtx2080s", "windows-rtx2080s"])
+def test_readings_of_a_busy_gpu_moments_apart_agree(accelctl, nvml, name):
+    """NVML gives what the CSV has, and the tool prints the report that was saved before it."""
+    with open(REAL / f"{name}.csv") as file:
+        row = {key.split(" [")[0]: value
+               for key, value in next(csv.DictReader(file, skipinitialspace=True)).items()}
+    text = (REAL / f"{name}.q.txt").read_text()
+    plain = {"utilization": "utilization.gpu", "memory_busy": "utilization.memory",
+             "encoder": "utilization.encoder", "decoder": "utilization.decoder", "fan": "fan.speed",
+             "temperature": "temperature.gpu", "memory_temperature": "temperature.memory",
+             "core_mhz": "clocks.current.graphics", "memory_mhz": "clocks.current.memory",
+             "generation": "pcie.link.gen.current", "max_generation": "pcie.link.gen.max",
+             "lanes": "pcie.link.width.current", "max_lanes": "pcie.link.width.max"}
+    nvml.set(count=1, name=row["name"], uuid=row["uuid"], serial=row["serial"],
+             pci=row["pci.bus_id"], device_id=row["pci.device_id"][:6], vbios=row["vbios_version"],
+             driver=row.get("kmd_version", row["driver_version"]), minor=0,
+             capability=number(row["compute_cap"], 10), virtualization=int("Pass-Through" in text),
+             memory=unrounded(row["memory.total"]), used=unrounded(row["memory.used"]),
+             reserved=unrounded(row["memory.reserved"]), power=number(row["power.draw"], 1000),
+             limit=number(row["enforced.power.limit"], 1000),
+             reasons=row["clocks_event_reasons.active"],
+             **{key: number(row[column]) for key, column in plain.items()},
+             **{f"nvmlDeviceGet{unknown}": NOT_SUPPORTED
+                for unknown in ("PcieThroughput", "PcieReplayCounter", "RemappedRows")})
+    accelctl.env["ACCELCTL_TOOL_NVIDIA_SMI"] = f"sh -c 'cat \"$0\"' '{REAL / name}.q.txt'"
+    assert {"name", "memory_used_bytes", "power_watts", "clock_mhz", "utilization_percent",
+            "temperature_celsius", "throttle_reasons"} <= verify(accelctl)
+
+
+@pytest.mark.parametrize("name, capability", [("h100", 90), ("gb200", 100), ("l40s", 89)])
+def test_a_saved_report_of_a_server_agrees(accelctl, nvml, name, capability):
+    log = ElementTree.parse(REAL / f"{name}.xml").getroot()
+    nvml.set(count=len(log.findall("gpu")), driver=log.findtext("driver_version"),
+             capability=capability)
+    for index, gpu in enumerate(log.findall("gpu")):
+        given = gpu.findtext
+        nvml.set(index, name=given("product_name"), uuid=given("uuid"), serial=given("serial"),
+                 pci=gpu.get("id"), device_id=f"0x{given('pci/pci_device_id')[:4]}",
+                 vbios=given("vbios_version"), minor=given("minor_number"),
+                 virtualization=int(given(".//virtualization_mode") == "Pass-Through"),
+                 memory=unrounded(given("fb_memory_usage/total")),
+                 reserved=unrounded(given("fb_memory_usage/reserved")),
+                 limit=number(given("gpu_power_readings/current_power_limit"), 1000),
+                 max_generation=given(".//max_link_gen"))
+    assert {"name", "uuid", "board_id", "memory_total_bytes", "power_limit_watts",
+            "pcie_max_generation"} <= verify(accelctl, "--against", REAL / f"{name}.xml")
