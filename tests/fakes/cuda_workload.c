@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The fake CUDA's memory and kernels, which only the hardware checks use. */
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -35,6 +36,16 @@ static cuda_result enter(const char *function)
 	return gpu < 0 ? CUDA_INVALID_CONTEXT : script_enter(gpu, function);
 }
 
+/* A process with a context holds its GPU's node, which has the fake NVML's minor. */
+static void hold_node(int gpu)
+{
+	char path[32];
+
+	snprintf(path, sizeof(path), "/dev/nvidia%d", gpu ^ 2);
+	if (script_number(gpu, "holds_node", 1) && open(path, O_RDONLY | O_CLOEXEC) < 0)
+		script_refuse("a-workload-on-a-GPU-with-no-node");
+}
+
 static void publish(void)
 {
 	struct workload workload = { .pid = getpid(),
@@ -65,6 +76,8 @@ cuda_result cuMemAlloc_v2(unsigned long long *address, size_t size)
 
 	if (result || !size)
 		return result ? result : CUDA_INVALID_VALUE;
+	if (!allocated)
+		hold_node(fake_current_gpu());
 	*address = FIRST_ADDRESS + allocated;
 	allocated += size;
 	publish();

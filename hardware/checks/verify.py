@@ -1,0 +1,57 @@
+"""accelctl verify, on an idle GPU and on a busy one."""
+
+from __future__ import annotations
+
+import time
+from typing import Any
+
+from .machine import Failed, Machine, NotRun
+from .workload import MIB, Workload, find_device
+
+# Every data-centre GPU has these on both sides, so a verification without one has missed it.
+REQUIRED = {"name", "uuid", "pci_device_id", "driver_version", "firmware_version",
+            "memory_total_bytes", "memory_used_bytes", "temperature_celsius", "power_watts",
+            "power_limit_watts", "clock_mhz", "memory_clock_mhz", "throttle_reasons"}
+
+# Power is a mean over a second, and the temperature climbs fastest at first.
+WARM_UP_SECONDS = 3
+
+
+def verify(machine: Machine) -> Any:
+    result = machine.json("verify", allow=(0, 1))
+    machine.details["verify"] = result
+
+    # The report is sent on with a capture, which masks them too.
+    result["agreements"] = [{**each, "ours": None, "theirs": None} if each["field"] == "board_id"
+                            else each for each in result["agreements"]]
+    if result["differences"]:
+        raise Failed("; ".join("device {device}: {field} is {ours}, and {theirs} for nvidia-smi"
+                               .format(**each) for each in result["differences"][:4]))
+    if not result["compared"]:
+        reasons = {each["reason"] for each in result["not_compared"]}
+        raise NotRun(f"nothing could be compared: {'; '.join(sorted(reasons)) or 'no GPU'}")
+    missing = REQUIRED - {each["field"] for each in result["agreements"]}
+    if missing:
+        raise Failed(f"not compared: {', '.join(sorted(missing))}")
+    return result
+
+
+def check_idle(machine: Machine) -> str:
+    return f"{verify(machine)['compared']} values agree with nvidia-smi"
+
+
+def check_under_load(machine: Machine) -> str:
+    workload = Workload(machine)
+    device = find_device(machine, workload.gpu)
+    workload.allocate(1024 * MIB)
+    machine.details["load"] = load = workload.keep_busy()
+    time.sleep(0 if machine.quick else max(0, min(WARM_UP_SECONDS, machine.time_left() / 4)))
+    result = verify(machine)
+    workload.confirm_running()
+    seen = {each["field"]: each["ours"] for each in result["agreements"]
+            if each["device"] == device["whole_index"] and each["partition"] is None}
+
+    # A GPU in MIG mode has no utilisation.
+    if load["utilization"] is not None and seen.get("utilization_percent", 0) < 50:
+        raise Failed(f"a busy GPU has a utilisation of {seen.get('utilization_percent')}")
+    return f"{result['compared']} values agree with nvidia-smi, at {seen.get('power_watts')} W"
