@@ -40,6 +40,14 @@ static void write_partition(struct exposition *out, const struct accel_device *p
 }
 /* clang-format on */
 
+static void write_model(struct exposition *out, const struct accel_device *device)
+{
+	const char *model = accel_device_get_model(device);
+
+	if (model)
+		series(out, LABELS(UNIT_LABELS(device), "model", model), 1);
+}
+
 void write_identities(struct exposition *out, const struct round *round)
 {
 	const struct accel_inventory *inventory = accel_sample_get_inventory(round->sample);
@@ -59,4 +67,7 @@ void write_identities(struct exposition *out, const struct round *round)
 	family(out, "accel_partition_info", "A partition's number and name");
 	for (const struct accel_device **partition = round->partitions; *partition; partition++)
 		write_partition(out, *partition);
+	family(out, "accel_model_info", "A device's model, which is the same from every source");
+	for (size_t i = 0; i < count; i++)
+		write_model(out, round->devices[i]);
 }

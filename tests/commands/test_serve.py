@@ -44,6 +44,12 @@ def test_readings_are_in_base_units_and_unknown_is_absent(tree, accelctl):
     assert metrics.by("source", "accel_source_read_duration_seconds").keys() == {"kernel"}
 
 
+def test_the_model_is_served_where_it_is_known(tree, accelctl):
+    add_nvidia(tree, 0)
+    tree.pci("0000:81:00.0", 0x10de, 0xfffe)
+    assert scrape(accelctl).find("accel_model_info") == [({"id": GPU, "model": "H100"}, 1)]
+
+
 def test_every_reading_that_sample_has_is_served(tree, accelctl, nvml):
     add_nvidia(tree, 0)
     add_radeon(tree)
