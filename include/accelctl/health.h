@@ -11,7 +11,7 @@
 struct accel_event;
 
 enum accel_health {
-	ACCEL_HEALTH_UNKNOWN,  /* nothing could be asked: it sleeps, or has no driver or library */
+	ACCEL_HEALTH_UNKNOWN,  /* it sleeps, has no driver or library, or its driver cannot tell */
 	ACCEL_HEALTH_OK,       /* no source knows of anything wrong */
 	ACCEL_HEALTH_DEGRADED, /* it works, and needs attention */
 	ACCEL_HEALTH_FAILED,   /* it should get no work */

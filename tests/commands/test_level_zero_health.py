@@ -61,6 +61,12 @@ def test_what_each_answer_means(accelctl, sysman, script, health, reason):
         [True] if reason else [])
 
 
+def test_doctor_says_that_it_cannot_tell(accelctl, sysman):
+    sysman.remove_symbols("zesDeviceGetState")
+    assert [pick(finding, "device", "severity") for finding in accelctl.json("doctor")["findings"]
+            if finding["check"] == "health_unknown"] == [(0, "note"), (1, "note")]
+
+
 def test_what_is_unknown_hides_no_fault(accelctl, sysman):
     sysman.set(0, zesDeviceGetState=0x70010000, memory_health="014")
     assert healths(accelctl.json("list")) == ["failed", "ok"]
