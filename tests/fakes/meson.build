@@ -2,7 +2,7 @@ fake_support = static_library('fake-support', 'script.c', dependencies: threads,
 
 fakes = []
 foreach name, fake_sources : {
-  'cuda': ['cuda.c'],
+  'cuda': ['cuda.c', 'cuda_workload.c'],
   'nvidia-ml': [
     'nvml.c',
     'nvml_clocks.c',
