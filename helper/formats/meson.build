@@ -14,6 +14,7 @@ format_sources = files(
   'processes.c',
   'reader.c',
   'report.c',
+  'report_emit.c',
   'roster.c',
   'slurm.c',
   'slurm_lists.c',

@@ -33,6 +33,9 @@ bool report_take(struct report *report, const struct meaning *meaning, const cha
 /* Whether nonsense here spoils the file. Elsewhere it may be a form that is new to us. */
 bool meaning_is_essential(const struct meaning *meaning);
 
+/* A compute capability such as "8.6". */
+bool parse_capability(const char *text, int *major, int *minor);
+
 /* PCI_ADDRESS_NONE if it is not given, whole or in parts. */
 int64_t report_address(const struct report *report);
 
