@@ -15,6 +15,8 @@
 #define LARGEST_CARD ((double)(288 * GIB))
 #define SMALLEST_CARD ((double)(120 * GIB))
 
+#define DEVICE_MI300A 0x74a0
+
 /* The first of several spellings that holds a text. */
 #define ANY_TEXT(entry, ...) any_text(entry, (const char *const[]){ __VA_ARGS__, NULL })
 
@@ -227,6 +229,18 @@ static void emit_partitions(const json_t *entries, size_t first, size_t count,
 	sink->partition = WHOLE_DEVICE;
 }
 
+/* An MI300A has no carve-out: what amd-smi calls its VRAM is its share of the host's memory. */
+static void move_to_shared(struct readings *readings, struct sink *sink)
+{
+	int64_t bytes = readings_bytes(readings, ACCEL_FIELD_MEMORY_TOTAL);
+
+	if (bytes < 0)
+		return;
+	emit_number(sink, ATTR_SHARED_MEMORY_TOTAL, bytes);
+	readings_set(readings, ACCEL_FIELD_SHARED_MEMORY_TOTAL, (double)bytes);
+	readings->given &= ~FIELD(MEMORY_TOTAL);
+}
+
 static int64_t memory_of_process(const json_t *process)
 {
 	struct readings readings = { 0 };
@@ -293,6 +307,8 @@ bool amd_smi_read(struct reader *reader, const json_t *entries)
 			emit_text(sink, ATTR_PARTITION_MODE, mode_of(card));
 		if (count > 1)
 			emit_partitions(entries, first, count, &readings, sink);
+		if (member_number(card, "asic.device_id", 0xffff) == DEVICE_MI300A)
+			move_to_shared(&readings, sink);
 		readings_emit(&readings, sink);
 		if (!emit_processes(reader, member(card, "process_list"), sink))
 			return false;

@@ -23,6 +23,7 @@ struct text {
 	struct reader *reader;
 	struct nvidia_log log;
 	bool has_count; /* of attached GPUs */
+	bool is_cut;
 
 	bool in_gpu;
 	size_t gpu_indent;
@@ -284,6 +285,7 @@ static bool end_gpu(struct text *text)
 	if (is_empty || (text->has_name && !text->has_processes)) {
 		warn_at(text->reader, text->last_line,
 			"the report of this GPU is cut short; what is missing is unknown");
+		text->is_cut = true;
 		drop_unfinished_sums(&text->log.gpu.readings, text->last_meaning);
 	}
 	return nvidia_log_end_gpu(&text->log, text->gpu_line);
@@ -367,7 +369,9 @@ static bool read_text(struct text *text)
 	if (!count && !found_none && (log->attached || !text->has_count))
 		return refuse(reader->refusal, reader->line,
 			      "the file is cut short before the first line 'GPU ADDRESS'");
-	if (count && count < log->attached)
+
+	/* One whole GPU of several is what "-i" gives. */
+	if (count < log->attached && (count > 1 || text->is_cut))
 		warn_at(reader, 0, "the report has only %zu of the machine's %" PRIu64 " GPUs",
 			count, log->attached);
 	return nvidia_log_emit(log);

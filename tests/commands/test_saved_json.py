@@ -53,6 +53,16 @@ def test_amd_smis_target_tells_an_apu(saved, target, integrated):
     assert saved.devices(json.dumps(entry))[0]["integrated"] is integrated
 
 
+@pytest.mark.parametrize("device_id, target, size, memory", [
+    ("0x1586", "gfx1151", 512, (512 * MIB, None, None)),
+    ("0x74a0", "gfx942", 122880, (None, 120 * GIB, 120 * GIB))])
+def test_an_apus_memory(saved, device_id, target, size, memory):
+    entry = {"gpu": 0, "asic": {"device_id": device_id, "target_graphics_version": target},
+             "vram": {"size": size}}
+    assert pick(saved.devices(json.dumps(entry))[0], "memory_total_bytes",
+                "shared_memory_total_bytes", "usable_memory_bytes") == memory
+
+
 def amd_functions(sizes, name="AMD Instinct MI300X"):
     return json.dumps([{"gpu": i, "asic": {"market_name": name}, "vram": {"size": size},
                         "bus": {"bdf": f"0000:05:00.{i}"}} for i, size in enumerate(sizes)])

@@ -96,9 +96,12 @@ def test_sections_that_were_saved_one_by_one_make_one_device(saved):
 
 def test_one_gpu_of_several_has_no_index(saved):
     text = REPORT[:REPORT.index("GPU 0000")] + REPORT[REPORT.index("GPU 00000000:CA"):]
-    assert saved.listing(text)["devices"][0]["aliases"]["nvml"] is None
-    (warning,) = saved.warnings(text)
-    assert "only 1 of the machine's 2 GPUs" in warning
+    assert saved.devices(text)[0]["aliases"]["nvml"] is None
+
+
+def test_gpus_that_are_missing_from_a_paste_are_a_warning(saved):
+    (warning,) = saved.warnings(REPORT.replace(": 2\nGPU", ": 8\nGPU"))
+    assert "only 2 of the machine's 8 GPUs" in warning
 
 
 def test_masked_addresses_still_part_the_gpus(saved):
@@ -110,14 +113,16 @@ def test_masked_addresses_still_part_the_gpus(saved):
 def test_a_paste_that_ends_at_any_line_gives_nothing_false(saved):
     whole = saved.readings(REPORT)[0]
     lines = REPORT[:REPORT.index("    Capabilities")].splitlines(keepends=True)
-    for count in range(lines.index("GPU 00000000:17:00.0\n") + 1, len(lines)):
+    first = lines.index("GPU 00000000:17:00.0\n")
+    for count in range(first + 1, len(lines)):
         sample = saved.holding("".join(lines[:count])).json("sample", "--fields", "all")
         for field, metric in sample["devices"][0]["metrics"].items():
             if field == "ecc_corrected_errors":
                 assert metric["value"] in (None, 10, 12), count
             else:
                 assert metric["value"] in (None, whole.get(field)), count
-        assert "only 1 of" in sample["problems"][-1]["message"]
+        if "Used GPU Memory" not in lines[count - 1]:
+            assert "cut short" in sample["problems"][0]["message"], count
 
 
 def test_a_paste_that_ends_early_is_read_with_a_warning(saved):

@@ -113,6 +113,11 @@ def fault(accelctl, name):
     return accelctl.elsewhere(FAULTS / name)
 
 
+def test_amd_smi_apu(accelctl):
+    (device,) = fault(accelctl, "amd-smi-apu/static.json").devices()
+    assert pick(device, "integrated", "usable_memory_bytes") == (True, None)
+
+
 def test_amd_smi_generic_name(accelctl):
     assert "MI300X" in fault(accelctl, "amd-smi-generic-name/static.json").devices()[0]["name"]
 
@@ -120,6 +125,11 @@ def test_amd_smi_generic_name(accelctl):
 def test_gb200_numa_list(accelctl):
     devices = fault(accelctl, "gb200-numa-list/topo.txt").devices()
     assert [pick(device, "cpus", "numa_node") for device in devices] == [("0-71", 0), ("72-143", 1)]
+
+
+def test_laptop_link_width(accelctl):
+    findings = fault(accelctl, "laptop-link-width/gpu.xml").json("doctor")["findings"]
+    assert {finding["severity"] for finding in findings} <= {"note"}
 
 
 def test_tt_board_power(accelctl):
