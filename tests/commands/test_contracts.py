@@ -122,6 +122,9 @@ def reading_documents(machine, products):
         for words in QUESTIONS:
             yield words[0], ask(product, *words)
     yield "visible", ask(machine, "visible", "--pid", 10)
+    saved = machine.libraries / "saved.csv"
+    saved.write_text("pci.bus_id, name, serial\n00000000:1A:00.0, NVIDIA H100 80GB HBM3, 1234567\n")
+    yield "verify", ask(machine, "verify", "--against", saved)
     demo = machine.elsewhere("demo:h100")
     yield "pick", ask(demo, "pick", "--count", 2, "--explain")
     yield "pick", ask(demo, "pick", "--count", 1, "--partitions")
