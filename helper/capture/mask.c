@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Masking. The host marks the values that are secrets. What a tool printed is searched for more: by
- * its keys, by what our own parser takes for serial numbers, and for this machine's names.
+ * its keys, by what our own parser takes for serial numbers and command lines, and for this
+ * machine's names.
  */
 #include <ctype.h>
 #include <pwd.h>
@@ -96,17 +97,32 @@ static void learn_by_keys(struct mask *mask, const char *text)
 	}
 }
 
+/* "Label   : value" in the text of "nvidia-smi -q". */
+static void learn_by_labels(struct mask *mask, const char *text)
+{
+	for (const char *end; *(text += strspn(text, " \t\n")); text = end) {
+		end = text + strcspn(text, "\n");
+
+		const char *colon = memmem(text, (size_t)(end - text), " : ", 3);
+
+		if (colon && isalpha((unsigned char)*text) &&
+		    is_secret_key(text, (size_t)(colon - text)))
+			stand_in_for(mask, colon + 3, (size_t)(end - colon - 3));
+	}
+}
+
 struct spy {
 	struct audience audience;
 	struct sink sink;
 	struct mask *mask;
 };
 
-static void spot_serial(struct sink *sink, const struct attribute *attribute)
+static void spot_secret(struct sink *sink, const struct attribute *attribute)
 {
 	struct spy *spy = (struct spy *)(void *)((char *)sink - offsetof(struct spy, sink));
 
-	if (attribute->key == ATTR_BOARD_ID && attribute->text)
+	if ((attribute->key == ATTR_BOARD_ID || attribute->key == ATTR_PROCESS_COMMAND) &&
+	    attribute->text)
 		stand_in_for(spy->mask, attribute->text, strlen(attribute->text));
 }
 
@@ -130,7 +146,7 @@ static struct sink *same_sink(struct audience *audience)
 static void learn_from_tool(struct mask *mask, struct values values)
 {
 	struct spy spy = { { same_sink, &spy.sink },
-			   { spot_serial, ignore_measurement, ignore_problem, NULL, WHOLE_DEVICE,
+			   { spot_secret, ignore_measurement, ignore_problem, NULL, WHOLE_DEVICE,
 			     NULL },
 			   mask };
 	struct value format = values_take(&values), columns = values_take(&values);
@@ -142,8 +158,10 @@ static void learn_from_tool(struct mask *mask, struct values values)
 		char *text = clean_text(value.bytes, value.size, &refusal);
 
 		learn_by_keys(mask, value.bytes);
-		if (text)
+		if (text) {
+			learn_by_labels(mask, text);
 			formats_read(text, &hints, &spy.audience, &refusal);
+		}
 		free(text);
 	}
 }
@@ -190,6 +208,8 @@ static bool stands_alone(const char *text, const char *at, size_t length)
 	if (is_word_character(before) || is_word_character(after))
 		return false;
 	if (length >= 10 || before == '@' || after == '@')
+		return true;
+	if (at - text >= 3 && text_after(at - 3, " : ") && strchr("\r\n", after))
 		return true;
 	if (after == '"' && at[length + 1 + strspn(at + length + 1, " ")] == ':')
 		return false;

@@ -11,7 +11,7 @@ import pytest
 from support import machines
 from support.captures import assert_replay_is_the_same, comparable, lines_of
 from support.processes import wait_for
-from support.product import pick, states, status, values
+from support.product import SOURCE, pick, states, status, values
 from support.tree import (GIB, MIB, add_arc_cards, add_nvidia, add_nvidia_server, add_radeon, drm,
                           under, write)
 
@@ -188,6 +188,20 @@ def test_a_capture_can_be_masked_afterwards(tree, accelctl, file, tmp_path):
     accelctl.run("capture", "--output", file, "--no-mask")
     assert_replay_is_the_same(accelctl.elsewhere(file), tmp_path / "second", masked=True)
     assert "PCB0123" in file.read_text() and "PCB0123" not in (tmp_path / "second").read_text()
+
+
+def test_the_text_of_nvidia_smi_is_masked(accelctl, file, tmp_path):
+    text = (SOURCE / "fuzz/seeds/nvidia-smi-text/mig.txt").read_text()
+    serial = "    Serial Number  "
+    (tmp_path / "saved").write_text(text.replace(": timeout", ": mine").replace(
+        serial, f"    Chassis Serial Number                 : 1821000000042\n{serial}"))
+    direct = accelctl.elsewhere(tmp_path / "saved")
+    direct.run("capture", "--output", file)
+    for secret in ("train.py", "my viewer", ": mine", "1320000000017", "1821000000042"):
+        assert secret in (tmp_path / "saved").read_text() and secret not in file.read_text()
+    replayed = accelctl.elsewhere(file)
+    assert comparable(replayed.devices(), "board_id") == comparable(direct.devices(), "board_id")
+    assert {process["pid"] for process in replayed.json("ps")["processes"]} == {1, 4100, 9000}
 
 
 def test_a_replay_loads_and_starts_nothing(tree, accelctl, nvml, file, tmp_path):
