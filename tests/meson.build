@@ -34,6 +34,14 @@ foreach name : [
   test(name, unit, suite: 'unit', timeout: 300)
 endforeach
 
+unit = executable(
+  'test_descriptors',
+  'unit/test_descriptors.c',
+  dependencies: [internal_dep, cmocka],
+  link_args: '-Wl,--wrap=fdopendir',
+)
+test('descriptors', unit, suite: 'unit')
+
 unit = executable('test_formats', 'unit/test_formats.c', dependencies: [errands_dep, cmocka])
 test('formats', unit, suite: 'unit')
 

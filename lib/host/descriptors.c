@@ -143,12 +143,12 @@ static bool search_by_number(const struct search *search, int directory,
 static int search_by_listing(const struct search *search, int fd, struct descriptors *process)
 {
 	DIR *directory = fdopendir(fd);
-	int result = 0;
+	int result = directory ? 0 : -errno; /* ENOENT if the process has just ended */
 
 	process->numbers.size = 0;
 	if (!directory) {
 		close(fd);
-		return -ENOMEM;
+		return result;
 	}
 	for (const struct dirent *entry; !result && (entry = readdir(directory));) {
 		int number = text_numbered(entry->d_name, "");

@@ -161,8 +161,10 @@ int files_list(struct host *host, const char *path, const char *prefix, struct n
 	DIR *directory = fdopendir(fd);
 
 	if (!directory) {
+		int error = -errno;
+
 		close(fd);
-		return -ENOMEM;
+		return error;
 	}
 
 	int result = collect_names(directory, prefix, list);

@@ -39,13 +39,14 @@ static int compare_pids(const void *left, const void *right)
 
 static int list_processes(const struct search *search, struct holder_cache *found)
 {
-	int fd = fcntl(search->proc, F_DUPFD_CLOEXEC, 0), result = fd < 0 ? -errno : 0;
-	DIR *directory = result ? NULL : fdopendir(fd);
+	int fd = fcntl(search->proc, F_DUPFD_CLOEXEC, 0);
+	DIR *directory = fd < 0 ? NULL : fdopendir(fd);
+	int result = directory ? 0 : -errno;
 
 	if (!directory) {
 		if (fd >= 0)
 			close(fd);
-		return result ? result : -ENOMEM;
+		return result;
 	}
 	for (const struct dirent *entry; !result && (entry = readdir(directory));) {
 		int pid = text_numbered(entry->d_name, "");

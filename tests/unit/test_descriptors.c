@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: MIT */
+#include <dirent.h>
+#include <errno.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "host/descriptors.h"
+#include "unit.h"
+
+static pid_t ends_when_listed;
+
+DIR *__real_fdopendir(int fd);
+DIR *__wrap_fdopendir(int fd);
+
+DIR *__wrap_fdopendir(int fd)
+{
+	if (ends_when_listed) {
+		kill(ends_when_listed, SIGKILL);
+		waitpid(ends_when_listed, NULL, 0);
+		ends_when_listed = 0;
+	}
+	return __real_fdopendir(fd);
+}
+
+TEST(a_process_that_ends_while_it_is_searched_is_no_lack_of_memory)
+{
+	struct name_list nodes = { 0 };
+	struct search search = { .nodes = &nodes };
+	struct descriptors process = { .pid = fork() };
+
+	if (!process.pid)
+		_exit(pause());
+	assert_true(process.pid > 0);
+	ends_when_listed = process.pid;
+	assert_int_equal(host_open(NULL, &search.host), 0);
+	assert_int_equal(search_begin(&search), 0);
+	assert_int_equal(search_process(&search, &process), -ENOENT);
+	assert_int_equal(ends_when_listed, 0);
+	close(search.proc);
+	host_close(search.host);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_process_that_ends_while_it_is_searched_is_no_lack_of_memory),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
