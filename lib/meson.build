@@ -31,9 +31,7 @@ subdir('job')
 subdir('model')
 subdir('plan')
 subdir('sources')
-if import('fs').exists('verify/meson.build')
-  subdir('verify')
-endif
+subdir('verify')
 
 # Everything, with its internal names. The worker and the unit tests link this.
 internal_include = include_directories('.')

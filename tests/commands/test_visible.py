@@ -286,7 +286,7 @@ def test_a_capture_holds_no_environment(tree, accelctl, tmp_path):
 # Starts a process under a variable, with or without one node, and asks about it from outside.
 BESIDE_A_PROCESS = """
 mkfifo "$1/ready"
-CUDA_VISIBLE_DEVICES=0 unshare --mount sh -c "$2; echo > '$1/ready'; exec sleep 60" >&- &
+CUDA_VISIBLE_DEVICES=0 unshare --mount sh -c "$2; echo >&3; exec sleep 60 3>&-" 3>"$1/ready" >&- &
 read -r _ < "$1/ready"
 shift 2
 "$@" visible --json --pid $!

@@ -24,6 +24,13 @@ foreach name, fake_sources : {
   )
 endforeach
 
-fakes += shared_module('ioctl', 'ioctl.c', include_directories: internal_include, dependencies: dl)
-fakes += shared_module('kill', 'kill.c', dependencies: dl)
-fakes += shared_module('store', 'store.c', dependencies: dl)
+# These are preloaded into shells too, where clang's sanitizers have no runtime.
+foreach name : ['ioctl', 'kill', 'store']
+  fakes += shared_module(
+    name,
+    name + '.c',
+    include_directories: internal_include,
+    dependencies: dl,
+    override_options: ['b_sanitize=none'],
+  )
+endforeach

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from support.fake_processes import add_process, nvidia_nodes, slurm_cgroup
 from support.machines import add_mig_capabilities
-from support.processes import read_or_empty, wait_for
+from support.processes import all_processes, status_of, wait_for
 from support.tree import add_nvidia
 
 LOOPBACK = "127.0.0.1"
@@ -111,8 +111,8 @@ class Exporter:
     def family(self):
         """Its PID, and its workers'."""
         return [self.process.pid, *(
-            int(path.parent.name) for path in Path("/proc").glob("[0-9]*/stat")
-            if read_or_empty(path).rpartition(b") ")[2].split()[1:2] == [b"%d" % self.process.pid])]
+            int(process.name) for process in all_processes()
+            if status_of(process)[1:2] == [b"%d" % self.process.pid])]
 
     def stop(self):
         self.process.terminate()

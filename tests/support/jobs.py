@@ -2,9 +2,8 @@
 
 import contextlib
 import subprocess
-from pathlib import Path
 
-from support.processes import is_running, read_or_empty, status_of, wait_for
+from support.processes import all_processes, is_running, read_or_empty, status_of, wait_for
 
 # Says which devices it has, and ends when its input does.
 HOLDER = ["sh", "-c", 'echo "$ACCELCTL_DEVICES"; read -r line; exit 0']
@@ -27,7 +26,7 @@ def keepers_of(accelctl):
     """A worker that a keeper is starting bears its name until exec, and is told by its parent."""
     mark = f"ACCELCTL_STATE_DIR={accelctl.env['ACCELCTL_STATE_DIR']}\0".encode()
     parents = {int(process.name): status_of(process)[1:2]
-               for process in Path("/proc").glob("[0-9]*")
+               for process in all_processes()
                if read_or_empty(process / "comm") == b"accelctl-keeper\n" and is_running(process)
                and mark in read_or_empty(process / "environ")}
     return [pid for pid, parent in parents.items() if parent and int(parent[0]) not in parents]

@@ -19,6 +19,18 @@ def read_or_empty(path):
         return b""
 
 
+def entries(directory):
+    """Empty if it is gone, as a process's can be at any moment."""
+    try:
+        return list(directory.iterdir())
+    except OSError:
+        return []
+
+
+def all_processes():
+    return [path for path in entries(Path("/proc")) if path.name.isdigit()]
+
+
 def status_of(process):
     """Its state, its parent's PID and so on; empty if it is gone."""
     return read_or_empty(process / "stat").rpartition(b") ")[2].split()
@@ -26,22 +38,18 @@ def status_of(process):
 
 def is_running(process):
     """A killed process's main thread can be a zombie while the kernel holds another."""
-    try:
-        threads = list((process / "task").iterdir())
-    except OSError:
-        return False
     return any(read_or_empty(thread / "stat").rpartition(b") ")[2][:1] not in (b"", b"Z", b"X")
-               for thread in threads)
+               for thread in entries(process / "task"))
 
 
 def workers_of(accelctl, source=None):
     """The running workers that this test started, known by its environment."""
     mark = f"FAKE_SCRIPTS={accelctl.libraries}\0".encode()
     found = set()
-    for process in Path("/proc").glob("[0-9]*"):
+    for process in all_processes():
         if read_or_empty(process / "comm") != b"accelctl-worker\n" or not is_running(process):
             continue
-        for thread in process.glob("task/*"):
+        for thread in entries(process / "task"):
             words = read_or_empty(thread / "cmdline").split(b"\0")
             if mark in read_or_empty(thread / "environ") and source in (None, words[1:2] and
                                                                         words[1].decode()):
@@ -51,4 +59,4 @@ def workers_of(accelctl, source=None):
 
 def zombies_of(parent):
     return sum(status_of(process)[:2] == [b"Z", str(parent).encode()]
-               for process in Path("/proc").glob("[0-9]*"))
+               for process in all_processes())
