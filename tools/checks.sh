@@ -4,8 +4,12 @@
 cores=$(nproc)
 
 # Debian's own, where there is one: another on the path may belong to another Python.
+pytest_program() {
+	command -v pytest-3 || echo pytest
+}
+
 run_pytest() {
-	"$(command -v pytest-3 || echo pytest)" -q -rs "$@"
+	"$(pytest_program)" -q -rs "$@"
 }
 
 run_unit_tests() {
@@ -53,9 +57,10 @@ build_sanitized() {
 }
 
 # sanitize NAME PYTEST-ARGUMENTS
+# shellcheck disable=SC2016 # the inner shell expands them
 sanitize() {
 	# Older sanitizers cannot cope with the address space randomisation of newer kernels.
-	export -f run_pytest run_unit_tests scratch_directory run_in_parallel
+	export -f pytest_program run_pytest run_unit_tests scratch_directory run_in_parallel
 	top=$top cores=$cores ASAN_OPTIONS=verify_asan_link_order=0:exitcode=98 \
 		UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1:exitcode=98 \
 		TSAN_OPTIONS=halt_on_error=1:atexit_sleep_ms=0 \
@@ -70,15 +75,32 @@ install_for_check() {
 	"$top/tests/guest/fetch-kernel" || [ -z "${CI:-}" ]
 }
 
+build_and_lint() {
+	build_sanitized asan clang address,undefined
+	"$top/tools/lint" "$top/build-asan"
+	build_sanitized tsan gcc thread
+}
+
+# The guest uses one core, and its clock is safe from the load on the others.
+beside_the_guest() {
+	local log=$top/build/guest-tests.log guest status=0
+	"$(pytest_program)" -q -rs "$top/tests/guest" >"$log" 2>&1 &
+	guest=$!
+	# shellcheck disable=SC2064 # the variable is gone by then
+	trap "kill $guest 2>/dev/null" EXIT
+	"$@"
+	wait $guest || status=$?
+	trap - EXIT
+	cat "$log"
+	return $status
+}
+
 # Those that hang, crash or race a worker's threads, or run threads of the caller or the command.
 threaded_tests=(faults library worker scale serve_lifecycle top_signals handing_over)
 
 check_for_ci() {
-	step "format and lint, with the static analyser on the latest changes"
-	build_sanitized asan clang address,undefined
-	"$top/tools/lint" "$top/build-asan"
-	step "a real kernel"
-	run_pytest "$top/tests/guest"
+	step "format and lint, and beside them the tests on a real kernel"
+	beside_the_guest build_and_lint
 	step "real files, vendors' headers and real programs"
 	run_pytest --numprocesses "$((cores + 1))" --dist loadfile -m "not slow" "$top/tests/reference"
 	step "each allocation fails in turn"
@@ -86,7 +108,6 @@ check_for_ci() {
 	step "ASan and UBSan, with clang"
 	sanitize asan "$top/tests/commands"
 	step "TSan, on the tests with threads"
-	build_sanitized tsan gcc thread
 
 	local name files=()
 	for name in "${threaded_tests[@]}"; do
