@@ -140,7 +140,7 @@ static int search_all(const struct search *search, struct holder_cache *cache,
 	int result = list_processes(search, &found);
 
 	/* With hidepid=2, others' processes are not even listed. */
-	holdings->some_denied |= !result && search->is_real && found.items[0].open.pid != 1;
+	holdings->some_denied |= found.count && search->is_real && found.items[0].open.pid != 1;
 	for (size_t i = 0; !result && i < found.count; i++) {
 		const struct holdings *held = &found.items[i].open.holdings;
 
