@@ -24,7 +24,7 @@ static void print_help(void)
 	      stdout);
 }
 
-/* --machine-format and --columns describe a saved file, and only the tool's side can be one. */
+/* --machine-format and --columns describe the file of --against, even if the machine is one too. */
 static struct accel_verification *verify_against(const struct options *options, const char *path,
 						 struct accel_error **error)
 {

@@ -160,8 +160,12 @@ static void print_verdict(const struct accel_verification *verification, size_t 
 
 void verify_print_report(const struct accel_verification *verification)
 {
-	if (accel_inventory_is_simulated(accel_verification_get_inventory(verification)))
+	const struct accel_inventory *ours = accel_verification_get_inventory(verification);
+
+	if (accel_inventory_is_simulated(ours))
 		puts("Simulated machine: no real hardware was read.");
+	if (accel_inventory_get_machine_kind(ours) == ACCEL_MACHINE_SAVED_FILE)
+		puts("Both sides are saved files: no driver or library was read.");
 
 	size_t differences = print_differences(verification);
 

@@ -11,7 +11,7 @@
 /* Longer than most of the periods over which drivers average. */
 #define ROUND_INTERVAL (200 * MILLISECOND)
 
-static struct accel_context *open_ours(const struct accel_config *config,
+static struct accel_context *open_ours(const struct accel_config *config, bool against_file,
 				       struct accel_error **error)
 {
 	struct accel_config *ours = config_resolve(config);
@@ -29,12 +29,12 @@ static struct accel_context *open_ours(const struct accel_config *config,
 	struct accel_context *context = accel_open(ours, error);
 
 	accel_config_free(ours);
-	if (!context || context->kind != ACCEL_MACHINE_SAVED_FILE)
+	if (!context || context->kind != ACCEL_MACHINE_SAVED_FILE || against_file)
 		return context;
 	accel_close(context);
 	error_set(error, ACCEL_ERROR_INVALID,
-		  "the machine is a tool's saved output, which none of our sources can read; "
-		  "name that file with --against");
+		  "the machine is a saved file, so no tool can be run on it; "
+		  "name a file to compare it with in --against");
 	return NULL;
 }
 
@@ -181,7 +181,7 @@ struct accel_verification *accel_verify(const struct accel_config *config,
 		error_set_no_memory(error);
 		return NULL;
 	}
-	verifier.ours.context = open_ours(config, error);
+	verifier.ours.context = open_ours(config, verifier.against_file, error);
 	if (verifier.ours.context && against)
 		verifier.theirs.context = open_file(against, error);
 	if (!verifier.ours.context || (against && !verifier.theirs.context) ||

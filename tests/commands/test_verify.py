@@ -327,7 +327,7 @@ def test_a_capture_holds_both_sides(accelctl, smi, tmp_path):
 def test_bad_usage(tree, accelctl, file):
     saved = file(report([h100(0)]))
     for product, words, complaint in [
-            (accelctl.elsewhere(saved), ["--against", saved], "name that file with --against"),
+            (accelctl.elsewhere(saved), [], "name a file to compare it with in --against"),
             (accelctl, ["--against", tree.root], "not a vendor tool's output"),
             (accelctl, ["--against", "demo:h100"], "not a vendor tool's output"),
             (accelctl, ["--against", saved.with_name("missing")], "No such file"),

@@ -86,3 +86,12 @@ def test_a_saved_report_of_a_server_agrees(accelctl, nvml, name, capability):
                  max_generation=given(".//max_link_gen"))
     assert {"name", "uuid", "board_id", "memory_total_bytes", "power_limit_watts",
             "pcie_max_generation"} <= verify(accelctl, "--against", REAL / f"{name}.xml")
+
+
+@pytest.mark.parametrize("name", ["h200", "h100-mig", "rtx2080s", "windows-rtx2080s"])
+def test_a_text_agrees_with_its_csv_and_not_with_another_gpus(accelctl, name):
+    text = accelctl.elsewhere(REAL / f"{name}.q.txt")
+    assert {"uuid", "architecture", "memory_total_bytes", "power_limit_watts"} <= verify(
+        text, "--against", REAL / f"{name}.csv")
+    said = text.run("verify", "--against", REAL / "l40s.xml", status=1).stdout
+    assert "Both sides are saved files" in said
