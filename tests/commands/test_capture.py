@@ -138,6 +138,19 @@ def test_a_story_replays_in_order_and_then_goes_stale(tree, accelctl, nvml, file
     assert times == sorted(set(times))
 
 
+@pytest.mark.parametrize("xids", [[31], [13] * 40 + [119]])
+def test_an_xid_replays_while_another_gpu_hangs(tree, accelctl, nvml, file, xids):
+    add_nvidia_server(tree)
+    count = record_while(accelctl, file, nvml, [
+        lambda: nvml.set(1, nvmlDeviceGetUtilizationRates="hang"),
+        lambda: nvml.set(3, xids=",".join(map(str, xids))),
+        lambda: None])
+    *_, last = lines_of(accelctl.elsewhere(file).run("sample", "--json", "--count", count,
+                                                     "--interval", 0))
+    assert [bool(device["events"]) for device in last["devices"]] == [i == 3 for i in range(8)]
+    assert pick(last["devices"][3]["events"][-1], "serial", "code") == (len(xids), xids[-1])
+
+
 def test_rates_come_from_the_recorded_clock(tree, accelctl, file):
     tree.pci("0000:03:00.0", 0x8086, 0x56a5, driver="i915", files={
         **drm(0, 128), **under("hwmon/hwmon5", {"name": "i915", "energy1_input": 25000000})})

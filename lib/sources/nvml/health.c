@@ -34,34 +34,53 @@ void nvml_describe_health(struct nvml_task *task)
 	task->gpu->needs_reset = false;
 }
 
-void nvml_watch_events(struct nvml_task *task)
-{
-	/* A vGPU and WSL have none, which is no problem. */
-	if (!task->nvml->events || NVML_CALL(task, nvmlDeviceRegisterEvents, task->gpu->handle,
-					     NVML_EVENT_XID, task->nvml->events))
-		return;
-	pthread_mutex_lock(&task->nvml->lock);
-	task->gpu->watched = task->gpu->handle;
-	pthread_mutex_unlock(&task->nvml->lock);
-}
-
-/* False if that was the last that its GPU has room for, so that the rest wait in the driver. */
+/* Under the lock. False if that was the last that there is room for. */
 static bool file_event(struct nvml *nvml, const nvml_event *event)
 {
-	bool filled = false;
-
-	pthread_mutex_lock(&nvml->lock);
 	for (size_t i = 0; i < MAX_DEVICES && nvml->gpus[i]; i++) {
 		struct nvml_gpu *gpu = nvml->gpus[i];
 
+		if (gpu->watched != event->device)
+			continue;
+
 		/* One that nobody reads stays full, and must not hold up the others. */
-		if (gpu->watched == event->device && gpu->xid_count < ARRAY_SIZE(gpu->xids)) {
-			gpu->xids[gpu->xid_count++] = (uint16_t)event->data;
-			filled = gpu->xid_count == ARRAY_SIZE(gpu->xids);
-		}
+		if (gpu->xid_count == NVML_MOST_XIDS)
+			return true;
+		gpu->xids[gpu->xid_count++] = (uint16_t)event->data;
+		return gpu->xid_count < NVML_MOST_XIDS;
+	}
+	if (nvml->early_count == NVML_MOST_XIDS)
+		return true;
+	nvml->early_events[nvml->early_count++] = *event;
+	return nvml->early_count < NVML_MOST_XIDS;
+}
+
+void nvml_watch_events(struct nvml_task *task)
+{
+	struct nvml *nvml = task->nvml;
+	struct nvml_gpu *gpu = task->gpu;
+
+	/* A vGPU and WSL have none, which is no problem. */
+	if (!nvml->events ||
+	    NVML_CALL(task, nvmlDeviceRegisterEvents, gpu->handle, NVML_EVENT_XID, nvml->events))
+		return;
+	pthread_mutex_lock(&nvml->lock);
+
+	/* A handle passes to another index when a GPU before it is removed. */
+	for (size_t i = 0; i < MAX_DEVICES && nvml->gpus[i]; i++)
+		if (nvml->gpus[i]->watched == gpu->handle)
+			nvml->gpus[i]->watched = NULL;
+	gpu->watched = gpu->handle;
+
+	size_t count = nvml->early_count;
+
+	nvml->early_count = 0;
+	for (size_t i = 0; i < count; i++) {
+		nvml_event event = nvml->early_events[i];
+
+		file_event(nvml, &event);
 	}
 	pthread_mutex_unlock(&nvml->lock);
-	return !filled;
 }
 
 static void poll_events(struct nvml_task *task)
@@ -79,7 +98,16 @@ static void poll_events(struct nvml_task *task)
 		if (nvml_is_unsupported(result))
 			atomic_store(&nvml->next_poll, UINT64_MAX);
 		if (result != NVML_OK || event.type != NVML_EVENT_XID || !event.device ||
-		    event.data > UINT16_MAX || !file_event(nvml, &event))
+		    event.data > UINT16_MAX)
+			return;
+		pthread_mutex_lock(&nvml->lock);
+
+		bool has_room = file_event(nvml, &event);
+
+		pthread_mutex_unlock(&nvml->lock);
+
+		/* The rest wait in the driver. */
+		if (!has_room)
 			return;
 	}
 }

@@ -20,6 +20,9 @@ enum nvml_fallback {
 /* Twice what any GPU has. */
 #define NVML_MOST_INSTANCES 16
 
+/* Taken from the driver for one GPU, and not yet reported. */
+#define NVML_MOST_XIDS 32
+
 struct mig_instance {
 	nvml_device handle; /* NULL if there is none at this index */
 	char uuid[NVML_TEXT_SIZE];
@@ -52,7 +55,7 @@ struct nvml_gpu {
 		int64_t address;
 	} as_peer;
 	nvml_device watched;
-	uint16_t xids[32];
+	uint16_t xids[NVML_MOST_XIDS];
 	size_t xid_count;
 };
 
@@ -67,6 +70,10 @@ struct nvml {
 
 	pthread_mutex_t lock; /* over additions to gpus[], and the GPUs' events */
 	struct nvml_gpu *gpus[MAX_DEVICES];
+
+	/* Found before their GPU was watched, as when a replay starts the source again. */
+	nvml_event early_events[NVML_MOST_XIDS];
+	size_t early_count;
 };
 
 /* A task's calls, and the last one made, for its report. */
