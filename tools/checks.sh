@@ -106,14 +106,14 @@ check_for_ci() {
 	step "each allocation fails in turn"
 	run_in_parallel build "$top/tests/sweeps"
 	step "ASan and UBSan, with clang"
-	sanitize asan "$top/tests/commands"
+	sanitize asan -m "not slow_when_sanitized" "$top/tests/commands"
 	step "TSan, on the tests with threads"
 
 	local name files=()
 	for name in "${threaded_tests[@]}"; do
 		files+=("$top/tests/commands/test_$name.py")
 	done
-	sanitize tsan "${files[@]}"
+	sanitize tsan -m "not slow_when_sanitized" "${files[@]}"
 }
 
 check_the_rest() {

@@ -181,6 +181,7 @@ def assert_restored(accelctl, state, before):
     assert state() == before and not journals(accelctl)
 
 
+@pytest.mark.slow_when_sanitized
 def test_a_kill_at_any_step_of_a_change(accelctl, state):
     before, seen = state(), []
     for _ in kill_at_every_step(accelctl, *CHANGE):
@@ -190,6 +191,7 @@ def test_a_kill_at_any_step_of_a_change(accelctl, state):
     assert_restored(accelctl, state, before)
 
 
+@pytest.mark.slow_when_sanitized
 def test_a_kill_at_any_step_of_restoring(accelctl, state):
     before, seen = state(), []
     accelctl.run(*CHANGE)

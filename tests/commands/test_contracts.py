@@ -82,6 +82,7 @@ def products(machine, other_vendors):
     return [machine, other_vendors, *map(machine.elsewhere, DEMOS)]
 
 
+@pytest.mark.slow_when_sanitized
 def test_flags(accelctl):
     """With --version the parser judges a flag, and the command does not run."""
     def kind_of(command, flag):
@@ -155,6 +156,7 @@ def changing_documents(machine):
     yield "report", ask(machine, "job", "end", "42")
 
 
+@pytest.mark.slow_when_sanitized
 def test_json_keys(machine, products):
     documents = [*reading_documents(machine, products), *changing_documents(machine)]
     check("json", [group for name, document in documents

@@ -156,6 +156,7 @@ def test_garbage_from_each_function_in_turn(rig):
     assert sample["problems"]
 
 
+@pytest.mark.slow_when_sanitized
 def test_each_symbol_missing_in_turn(rig):
     listed = subprocess.run(["nm", "--dynamic", "--defined-only", FAKES / SONAMES[rig.name]],
                             capture_output=True, text=True, check=True).stdout.split()

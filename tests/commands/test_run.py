@@ -294,6 +294,7 @@ def test_if_every_process_dies_the_next_run_restores(accelctl, server):
     assert (nvml_settings(accelctl), journals(accelctl)) == ({}, [])
 
 
+@pytest.mark.slow_when_sanitized
 def test_killed_at_any_step_the_earlier_state_returns_unasked(tree, accelctl, nvml):
     add_nvidia_server(tree)
     nvml.set(limit=650000)

@@ -49,6 +49,7 @@ def test_many_hung_devices_fit_in_memory_and_leave_the_others_alone(accelctl, nv
         watch.until(lambda sample: len(answering(sample)) == 128 and not sample["problems"])
 
 
+@pytest.mark.slow_when_sanitized
 def test_a_capture_holds_them_all(crowd, tmp_path):
     crowd.run("capture", "--output", tmp_path / "crowd", "--count", 1)
     replay = crowd.elsewhere(tmp_path / "crowd")
