@@ -34,7 +34,6 @@ data_dir = get_option('datadir') / 'accelctl'
 
 subdir('include')
 subdir('lib')
-subdir('worker')
 
 jansson = dependency(
   'jansson',
@@ -43,8 +42,9 @@ jansson = dependency(
   static: get_option('static_jansson'),
 )
 expat = dependency('expat', required: get_option('cli'), static: get_option('static_expat'))
+subdir('libexec')
+
 if jansson.found() and expat.found()
-  subdir('helper')
   subdir('demos')
   subdir('packaging')
   subdir('cli')
@@ -75,7 +75,7 @@ if jansson.found() and expat.found()
     )
   endif
 
-  alias_target('product', programs, worker, keeper, helper, shared, static)
+  alias_target('product', programs, worker, jobmon, helper, shared, static)
 endif
 
 subdir('man')

@@ -12,7 +12,7 @@
 
 #define BATCHES 101
 #define BATCH_SIZE 200
-#define MOST_FILES 256
+#define MAX_FILES 256
 
 static double now_us(void)
 {
@@ -39,7 +39,7 @@ static int copy_open_files(int *files)
 	int count = 0;
 	struct stat status;
 
-	for (int fd = STDERR_FILENO + 1; fd < MOST_FILES; fd++)
+	for (int fd = STDERR_FILENO + 1; fd < MAX_FILES; fd++)
 		if (!fstat(fd, &status) && S_ISREG(status.st_mode))
 			files[count++] = fd;
 	for (int i = 0; i < count; i++)
@@ -51,7 +51,7 @@ int main(void)
 {
 	struct accel_context *context = accel_open(NULL, NULL);
 	double ours[BATCHES], bare[BATCHES];
-	int files[MOST_FILES];
+	int files[MAX_FILES];
 	char bytes[4096];
 
 	if (!context)

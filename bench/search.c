@@ -5,12 +5,12 @@
 
 #include "unit/shapes.h"
 
-#define MOST 72
+#define MAX_COUNT 72
 #define ROUNDS 21
 
-static int32_t scores[MOST * MOST];
-static int64_t costs[MOST];
-static const bool required[MOST];
+static int32_t scores[MAX_COUNT * MAX_COUNT];
+static int64_t costs[MAX_COUNT];
+static const bool required[MAX_COUNT];
 
 static double microseconds(void)
 {

@@ -21,8 +21,8 @@ enum format {
 
 #define COUNT_FOREVER UINT64_MAX
 
-#define MOST_FLAGS 64
-#define MOST_WORDS 4
+#define MAX_FLAGS 64
+#define MAX_WORDS 4
 
 /* One that only some commands have. A name takes a value in all of them, or in none. */
 struct flag {
@@ -49,11 +49,11 @@ struct options {
 
 	struct given_flag {
 		const char *name, *value;
-	} given[MOST_FLAGS];
+	} given[MAX_FLAGS];
 	size_t given_count;
-	const char *words[MOST_WORDS]; /* those after the command that are no flags */
-	char **rest;		       /* what follows "--", up to a NULL */
-	char **all;		       /* the whole command line */
+	const char *words[MAX_WORDS]; /* those after the command that are no flags */
+	char **rest;		      /* what follows "--", up to a NULL */
+	char **all;		      /* the whole command line */
 };
 
 struct command {

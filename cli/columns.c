@@ -24,7 +24,7 @@ static void add_once(struct columns *columns, struct column column)
 	for (size_t i = 0; i < columns->count; i++)
 		if (!strcmp(column_name(&columns->items[i]), column_name(&column)))
 			return;
-	if (columns->count < MOST_COLUMNS)
+	if (columns->count < MAX_COLUMNS)
 		columns->items[columns->count++] = column;
 }
 

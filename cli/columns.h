@@ -4,7 +4,7 @@
 
 #include "properties.h"
 
-#define MOST_COLUMNS 128
+#define MAX_COLUMNS 128
 
 enum column_type {
 	COLUMN_PROPERTY,
@@ -19,7 +19,7 @@ struct column {
 };
 
 struct columns {
-	struct column items[MOST_COLUMNS];
+	struct column items[MAX_COLUMNS];
 	size_t count;
 };
 

@@ -7,7 +7,7 @@
 
 #include "text.h"
 
-#define LONGEST_SECONDS 86400
+#define MAX_SECONDS 86400
 
 static const struct flag common_flags[] = {
 	{ "--machine", true },	{ "--machine-format", true },
@@ -29,14 +29,14 @@ bool option_seconds(const struct options *options, const char *name, double leas
 		return true;
 	*seconds = strtod(text, &end);
 	if (end != text && !*end && !text[strspn(text, "0123456789.e-")] && *seconds >= least &&
-	    *seconds <= LONGEST_SECONDS)
+	    *seconds <= MAX_SECONDS)
 		return true;
 	if (least == ABOVE_ZERO)
-		complain("%s takes seconds, above 0 and at most %d, not '%s'", name,
-			 LONGEST_SECONDS, text);
+		complain("%s takes seconds, above 0 and at most %d, not '%s'", name, MAX_SECONDS,
+			 text);
 	else
 		complain("%s takes seconds, at least %g and at most %d, not '%s'", name, least,
-			 LONGEST_SECONDS, text);
+			 MAX_SECONDS, text);
 	return false;
 }
 

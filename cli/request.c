@@ -5,7 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
-#define LARGEST_SIZE 1e18
+#define MAX_SIZE_BYTES 1e18
 
 /* Vendors sell binary gigabytes, so "G" is one; "GB" is what it says. */
 static bool parse_size(const struct options *options, const char *flag, int64_t *bytes)
@@ -25,7 +25,7 @@ static bool parse_size(const struct options *options, const char *flag, int64_t 
 	unit += prefix != NULL;
 	for (ptrdiff_t power = prefix ? (prefix - prefixes) / 2 + 1 : 0; power; power--)
 		size *= strcasecmp(unit, "B") ? 1024 : 1000;
-	if (is_number && size <= LARGEST_SIZE &&
+	if (is_number && size <= MAX_SIZE_BYTES &&
 	    (!*unit || !strcasecmp(unit, "B") ||
 	     (prefix && (!strcasecmp(unit, "iB") || !strcmp(unit, "i"))))) {
 		*bytes = (int64_t)size;

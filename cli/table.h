@@ -18,7 +18,7 @@ struct table_column {
 };
 
 struct table {
-	struct table_column columns[MOST_COLUMNS];
+	struct table_column columns[MAX_COLUMNS];
 	size_t column_count;
 	struct cell *cells;
 	size_t cell_count;

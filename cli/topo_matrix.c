@@ -8,7 +8,7 @@
 #include "text.h"
 #include "topo.h"
 
-#define MOST_NAMES_SHOWN 4
+#define MAX_NAMES_SHOWN 4
 
 static const char *const meanings[] = {
 	[ACCEL_LINK_UNKNOWN] = "The way is not known",
@@ -104,9 +104,9 @@ static char *nearest_text(const struct accel_topology *topology, const struct ac
 		    !topo_is_nearest(topology, device, i))
 			continue;
 		path = accel_topology_get_interface_path(topology, device, i);
-		if (++count <= MOST_NAMES_SHOWN + 1)
+		if (++count <= MAX_NAMES_SHOWN + 1)
 			text_join(&names, ",",
-				  count <= MOST_NAMES_SHOWN
+				  count <= MAX_NAMES_SHOWN
 					  ? accel_topology_get_interface(topology, i)
 					  : "...");
 	}

@@ -8,11 +8,11 @@
 #include "fuzz.h"
 #include "helper.h"
 #include "host/host.h"
-#include "host/own_file.h"
+#include "host/local_file.h"
 
 /* In place of the library's, so that the helper's work is done here, where it is watched. */
-int errand_run(const struct errand *errand, struct buffer *storage, struct entry *answer,
-	       struct accel_error **error)
+int helper_run(const struct helper_request *errand, struct buffer *storage,
+	       struct capture_entry *answer, struct accel_error **error)
 {
 	const char *name = errand->arguments[0];
 	struct refusal refusal = { 0, "" };
@@ -20,15 +20,16 @@ int errand_run(const struct errand *errand, struct buffer *storage, struct entry
 
 	(void)error;
 	if (!strcmp(name, "read"))
-		done = errand_read(errand->input, "capture", "", storage, &refusal);
+		done = handle_read(errand->input, "capture", "", storage, &refusal);
 	else if (!strcmp(name, "parse"))
-		done = errand_parse(errand->input, storage, &refusal);
+		done = handle_parse(errand->input, storage, &refusal);
 	else if (!strcmp(name, "write"))
-		done = errand_write(errand->input, true, storage, &refusal);
+		done = handle_write(errand->input, true, storage, &refusal);
 	else
 		abort(); /* nothing in a capture may start a program */
-	*answer =
-		(struct entry){ .key = "", .result = done ? 0 : -1, .values = values_in(storage) };
+	*answer = (struct capture_entry){ .key = "",
+					  .result = done ? 0 : -1,
+					  .values = values_in(storage) };
 	return 0;
 }
 

@@ -10,7 +10,7 @@
 #include "fuzz.h"
 #include "model/link.h"
 #include "model/process_reply.h"
-#include "model/text.h"
+#include "util/text.h"
 
 #ifndef FORMAT
 #define FORMAT NULL

@@ -11,8 +11,10 @@ static bool rewrite(char *text, struct buffer *written)
 	bool good = !job_record_parse(&record, text);
 
 	for (size_t i = 0; good && i < record.account->count; i++) {
-		tab_add(&record.account->tabs[i],
-			&(struct tab_readings){ 5e6, 300, 50, 1e9, 1, ORIGIN_NVML, false }, 0);
+		device_account_add(&record.account->tabs[i],
+				   &(struct device_account_readings){ 5e6, 300, 50, 1e9, 1,
+								      SOURCE_NVML, false },
+				   0);
 		for (enum accel_figure figure = 0; accel_figure_name(figure); figure++)
 			accel_tab_get_figure(&record.account->tabs[i], figure);
 	}

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "fuzz.h"
-#include "job/frequency.h"
-#include "job/journal.h"
+#include "tuning/frequency.h"
+#include "tuning/journal.h"
 
 static void try_journal(const char *text, size_t size)
 {

@@ -2,13 +2,13 @@
 /* The library's own parsers, each on the same bytes. What they accept must survive a round trip. */
 #include <string.h>
 
-#include "context/slot.h"
 #include "fuzz.h"
-#include "model/cpuset.h"
 #include "model/pci_address.h"
-#include "model/text.h"
 #include "model/wire.h"
-#include "sources/drivers/gpu_metrics.h"
+#include "session/source_device.h"
+#include "sources/linux/drivers/gpu_metrics.h"
+#include "util/cpuset.h"
+#include "util/text.h"
 
 static void try_cpus(const char *text, bool (*parse)(struct cpuset *, const char *))
 {
@@ -47,23 +47,23 @@ static void try_text(char *text)
 
 static void try_gpu_metrics(const char *bytes, size_t size)
 {
-	struct slot slot;
+	struct source_device slot;
 	struct tally tally = { .sink = &slot.sink, .wanted = FIELD_BIT(FIELD_COUNT) - 1 };
 
-	slot_init(&slot, ORIGIN_DRIVERS, NULL);
-	slot_begin(&slot, TASK_SAMPLE);
+	source_device_init(&slot, SOURCE_DRIVERS, NULL);
+	source_device_begin(&slot, TASK_SAMPLE);
 	REQUIRE(!gpu_metrics_decode(bytes, size, &tally) || gpu_metrics_format(bytes, size) >= 0);
-	slot_release(&slot);
+	source_device_release(&slot);
 }
 
 static void try_wire(const struct buffer *in)
 {
 	struct wire_message message;
-	struct slot slot;
+	struct source_device slot;
 	size_t offset = 0;
 
-	slot_init(&slot, ORIGIN_NVML, NULL);
-	slot_begin(&slot, TASK_DESCRIBE);
+	source_device_init(&slot, SOURCE_NVML, NULL);
+	source_device_begin(&slot, TASK_DESCRIBE);
 	while (wire_next(in, &offset, &message) > 0) {
 		const char *text = wire_get_text(&message);
 
@@ -73,7 +73,7 @@ static void try_wire(const struct buffer *in)
 	for (size_t i = 0; i < slot.incoming.count; i++)
 		REQUIRE(slot.incoming.items[i].key < ATTR_COUNT &&
 			slot.incoming.items[i].partition < MAX_PARTITIONS);
-	slot_release(&slot);
+	source_device_release(&slot);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

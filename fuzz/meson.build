@@ -32,7 +32,7 @@ foreach target : fuzz_targets
     with_libfuzzer ? [] : 'replay.c',
     c_args: target[2],
     link_args: with_libfuzzer ? ['-fsanitize=fuzzer'] : [],
-    dependencies: errands_dep,
+    dependencies: helper_dep,
   )
   if not with_libfuzzer
     seeds = meson.current_source_dir() / 'seeds' / target[0]

@@ -13,7 +13,7 @@ static void try_fdinfo(const char *text)
 
 	REQUIRE(!told || strstr(text, "drm-"));
 	REQUIRE(info.client >= -1 && info.device_memory >= -1 && info.host_memory >= -1);
-	REQUIRE(info.engine_count <= MOST_ENGINES);
+	REQUIRE(info.engine_count <= MAX_ENGINES);
 	for (const struct fdinfo_engine *at = info.engines; at < info.engines + info.engine_count;
 	     at++)
 		REQUIRE(at->capacity > 0 && strstr(text, at->name) &&

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "fuzz.h"
-#include "model/buffer.h"
+#include "util/buffer.h"
 
 static void replay(const char *path)
 {

@@ -13,9 +13,9 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 MAX_BYTES = 30 << 20
-PROGRAMS = {"accelctl": "bin", "worker/accelctl-worker": "libexec/accelctl",
-            "worker/accelctl-keeper": "libexec/accelctl",
-            "helper/accelctl-helper": "libexec/accelctl"}
+PROGRAMS = {"accelctl": "bin", "libexec/accelctl-worker": "libexec/accelctl",
+            "libexec/accelctl-jobmon": "libexec/accelctl",
+            "libexec/accelctl-helper": "libexec/accelctl"}
 
 # NVIDIA's libraries need these parts of glibc too, and all must be of one release.
 MORE_OF_GLIBC = ["libm.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1"]

@@ -24,14 +24,21 @@ configure_file(output: 'build_config.h', configuration: build_config)
 
 sources = []
 subdir('capture')
-subdir('context')
+subdir('core')
 subdir('doctor')
+subdir('export')
 subdir('host')
 subdir('job')
 subdir('model')
-subdir('plan')
+subdir('pick')
+subdir('process')
+subdir('session')
 subdir('sources')
+subdir('topology')
+subdir('tuning')
+subdir('util')
 subdir('verify')
+subdir('visibility')
 
 # Everything, with its internal names. The worker and the unit tests link this.
 internal_include = include_directories('.')

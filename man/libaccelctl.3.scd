@@ -76,7 +76,7 @@ handler.
 
 Vendors' libraries run in *accelctl-worker*, a child process, under a deadline.
 Saved files, captures and demos need *accelctl-helper*, and jobs
-*accelctl-keeper*. The library looks for them relative to its own file, so an
+*accelctl-jobmon*. The library looks for them relative to its own file, so an
 installed tree may be moved, and then where it was built to be installed. They
 must be of the same release as the library. A program that links the static
 library can name the worker with *accel_config_set_worker*(); the other two are

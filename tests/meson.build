@@ -17,14 +17,14 @@ foreach name : [
   'identity',
   'job_record',
   'journal',
-  'own_file',
+  'local_file',
   'pci_address',
   'proc_files',
   'reading',
-  'rest',
+  'idle_release',
   'search',
   'session',
-  'tab',
+  'device_account',
   'text',
   'tuning',
   'visibility',
@@ -42,7 +42,7 @@ unit = executable(
 )
 test('descriptors', unit, suite: 'unit')
 
-unit = executable('test_formats', 'unit/test_formats.c', dependencies: [errands_dep, cmocka])
+unit = executable('test_formats', 'unit/test_formats.c', dependencies: [helper_dep, cmocka])
 test('formats', unit, suite: 'unit')
 
 # These need a machine and a fake, so pytest starts them.
@@ -67,7 +67,7 @@ test(
   pytest,
   args: ['-q', meson.current_source_dir() / 'commands'],
   env: {'ACCELCTL_BUILD': meson.project_build_root()},
-  depends: [programs, worker, keeper, helper, api_tests, example_watch, fakes],
+  depends: [programs, worker, jobmon, helper, api_tests, example_watch, fakes],
   suite: 'commands',
   timeout: 900,
 )

@@ -11,7 +11,7 @@
 #define PER_MIB (1.0 / (1 << 20))
 #define ADDRESS_LENGTH (sizeof("00000000:00:00.0") - 1)
 #define XID_SHOWN_SECONDS 300
-#define LONGEST_HOST_NAME 253
+#define MAX_HOST_NAME_BYTES 253
 
 struct dcgm_metric {
 	const char *name;
@@ -217,7 +217,7 @@ void write_dcgm(struct exposition *out, const struct round *round)
 {
 	/* A pod's host name is its own, so Kubernetes is asked to pass the node's. */
 	const char *node = getenv("NODE_NAME");
-	char host[LONGEST_HOST_NAME + 1] = "";
+	char host[MAX_HOST_NAME_BYTES + 1] = "";
 
 	if (node && *node)
 		snprintf(host, sizeof(host), "%s", node);

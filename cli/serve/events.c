@@ -7,7 +7,7 @@
 #include "text.h"
 
 /* A driver that makes up codes must not make up series without end. */
-#define MOST_SORTS 64
+#define MAX_EVENT_SERIES 64
 
 struct tally {
 	enum accel_event_kind kind;
@@ -61,7 +61,7 @@ static struct tally *tally_for(struct device_events *events, const struct accel_
 		    (kind != ACCEL_EVENT_XID ||
 		     events->tallies[i].code == accel_event_get_code(event)))
 			return &events->tallies[i];
-	if (events->tally_count == MOST_SORTS)
+	if (events->tally_count == MAX_EVENT_SERIES)
 		return NULL;
 	events->tallies = must_have(
 		reallocarray(events->tallies, events->tally_count + 1, sizeof(*events->tallies)));

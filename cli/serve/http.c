@@ -142,7 +142,7 @@ size_t http_answer(struct response *response, char *bytes, size_t size, struct b
 	size_t taken = request_size(bytes, size);
 	struct request request = { .wants_body = true };
 
-	if (!taken && size < LONGEST_REQUEST)
+	if (!taken && size < MAX_REQUEST_BYTES)
 		return 0;
 
 	const char *refusal = taken ? parse(&request, bytes, taken) : TOO_LONG;

@@ -6,7 +6,7 @@
 
 #include "bulletin.h"
 
-#define LONGEST_REQUEST 8192
+#define MAX_REQUEST_BYTES 8192
 
 struct response {
 	struct iovec unsent[3];
@@ -17,7 +17,7 @@ struct response {
 
 /*
  * Answers the request at the start of the bytes, which it may overwrite, and returns its size. It
- * is 0 while more is awaited, which is never so at LONGEST_REQUEST. The response must not move.
+ * is 0 while more is awaited, which is never so at MAX_REQUEST_BYTES. The response must not move.
  */
 size_t http_answer(struct response *response, char *bytes, size_t size, struct bulletin *bulletin);
 void response_release(struct response *response);

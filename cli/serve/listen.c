@@ -10,12 +10,11 @@
 
 #include "text.h"
 
-#define HIGHEST_PORT 65535
+#define MAX_PORT 65535
 
 static bool is_port(const char *text)
 {
-	return *text && !text[strspn(text, "0123456789")] &&
-	       strtoul(text, NULL, 10) <= HIGHEST_PORT;
+	return *text && !text[strspn(text, "0123456789")] && strtoul(text, NULL, 10) <= MAX_PORT;
 }
 
 /* No name is looked up: the answer could be slow, or more than loopback where that was meant. */

@@ -9,7 +9,7 @@
 
 #include "http.h"
 
-#define MOST_CLIENTS 128
+#define MAX_CLIENTS 128
 #define ACCEPT_PAUSE_MICROSECONDS 100000
 
 enum phase {
@@ -26,7 +26,7 @@ struct client {
 	uint64_t turn; /* when its present exchange began, among all the server's */
 	struct response response;
 	size_t received;
-	char request[LONGEST_REQUEST];
+	char request[MAX_REQUEST_BYTES];
 };
 
 struct server {
@@ -36,7 +36,7 @@ struct server {
 	struct timeval client_timeout;
 	uint64_t turns;
 	size_t client_count;
-	struct client *clients[MOST_CLIENTS];
+	struct client *clients[MAX_CLIENTS];
 };
 
 static void drop(struct client *client)
@@ -174,7 +174,7 @@ static void add_client(struct server *server, int fd)
 	struct client *client = must_have(calloc(1, sizeof(*client)));
 	struct event_base *base = server->base;
 
-	if (server->client_count == MOST_CLIENTS)
+	if (server->client_count == MAX_CLIENTS)
 		drop_slowest(server);
 	server->clients[server->client_count++] = client;
 	client->server = server;

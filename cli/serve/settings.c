@@ -5,7 +5,7 @@
 
 #define DEFAULT_ADDRESS "127.0.0.1:9400"
 #define LIBRARY_TIMEOUT 5
-#define SHORTEST_INTERVAL 0.01
+#define MIN_INTERVAL_SECONDS 0.01
 
 void settings_print_help(void)
 {
@@ -67,7 +67,7 @@ bool settings_read(struct settings *settings, const struct options *options)
 		settings->listen = DEFAULT_ADDRESS;
 	if (options_refuse(options, NAMES("--json", "--csv", "--strict"),
 			   "try 'accelctl sample'") ||
-	    !option_seconds(options, "--interval", SHORTEST_INTERVAL, &settings->interval) ||
+	    !option_seconds(options, "--interval", MIN_INTERVAL_SECONDS, &settings->interval) ||
 	    !option_seconds(options, "--release-for", 0, &settings->release_for) ||
 	    !option_seconds(options, "--client-timeout", ABOVE_ZERO, &settings->client_timeout))
 		return false;

@@ -8,12 +8,12 @@
 #define GAP 2
 #define NUMBER_WIDTH 6
 #define FAN_WIDTH 9
-#define SHORTEST_NAME 10
-#define LONGEST_NAME 32
-#define SHORTEST_BAR 4
-#define LONGEST_BAR 30
-#define SHORTEST_HISTORY 12
-#define LONGEST_CONDITION 26
+#define MIN_NAME_WIDTH 10
+#define MAX_NAME_WIDTH 32
+#define MIN_BAR_WIDTH 4
+#define MAX_BAR_WIDTH 30
+#define MIN_HISTORY_WIDTH 12
+#define MAX_CONDITION_WIDTH 26
 
 /* Widths, of which 0 leaves a column out. */
 struct layout {
@@ -61,7 +61,7 @@ static bool afford(int *spare, int cost)
 /* It starts from the least that is of use, and spends what is spare on the most useful first. */
 static struct layout lay_out(const struct top *top, int width)
 {
-	struct layout layout = { .index = 1, .name = SHORTEST_NAME, .condition = 9 };
+	struct layout layout = { .index = 1, .name = MIN_NAME_WIDTH, .condition = 9 };
 	int name = 0, full_name = 0, condition = 0;
 	bool has_fans = false;
 
@@ -85,7 +85,7 @@ static struct layout lay_out(const struct top *top, int width)
 
 	for (enum metric metric = 0; metric < BARS; metric++)
 		spare -= GAP + number_width(&layout, metric);
-	layout.bar = grant(&spare, BARS * (SHORTEST_BAR + 1)) / BARS;
+	layout.bar = grant(&spare, BARS * (MIN_BAR_WIDTH + 1)) / BARS;
 	layout.clock = afford(&spare, NUMBER_WIDTH) ? NUMBER_WIDTH : 0;
 	layout.name += grant(&spare, MIN(name, 14) - layout.name);
 	layout.condition += grant(&spare, condition - layout.condition);
@@ -94,14 +94,14 @@ static struct layout lay_out(const struct top *top, int width)
 	layout.wholes = afford(&spare, 9);
 	layout.fan = has_fans && afford(&spare, FAN_WIDTH) ? FAN_WIDTH : 0;
 	layout.bar += grant(&spare, BARS * 2) / BARS;
-	layout.history = afford(&spare, SHORTEST_HISTORY) ? SHORTEST_HISTORY : 0;
+	layout.history = afford(&spare, MIN_HISTORY_WIDTH) ? MIN_HISTORY_WIDTH : 0;
 	layout.bar += grant(&spare, BARS * 4) / BARS;
 	layout.condition += grant(&spare, 14 - layout.condition);
-	layout.name += grant(&spare, MIN(full_name, LONGEST_NAME) - layout.name);
+	layout.name += grant(&spare, MIN(full_name, MAX_NAME_WIDTH) - layout.name);
 	layout.brands = layout.name >= full_name;
 	layout.history += layout.history ? grant(&spare, spare / 2) : 0;
-	layout.bar += grant(&spare, BARS * (LONGEST_BAR - layout.bar)) / BARS;
-	layout.condition += grant(&spare, LONGEST_CONDITION - layout.condition);
+	layout.bar += grant(&spare, BARS * (MAX_BAR_WIDTH - layout.bar)) / BARS;
+	layout.condition += grant(&spare, MAX_CONDITION_WIDTH - layout.condition);
 	layout.history += layout.history ? spare : 0;
 	return layout;
 }

@@ -4,7 +4,7 @@
 
 #define LEAST_FOR_PROCESSES 4
 #define LEAST_FOR_GRAPHS 4
-#define MOST_FOR_GRAPHS 12
+#define MAX_FOR_GRAPHS 12
 
 struct alerts {
 	struct area area;
@@ -77,7 +77,7 @@ void overview_draw(struct top *top, struct area area)
 
 	int spare = area.height - 2 * spacing;
 	int for_processes = MAX(LEAST_FOR_PROCESSES, MIN(wanted_by_processes, spare * 3 / 5));
-	int for_graphs = MIN(spare - for_processes, MOST_FOR_GRAPHS);
+	int for_graphs = MIN(spare - for_processes, MAX_FOR_GRAPHS);
 
 	if (for_graphs >= LEAST_FOR_GRAPHS) {
 		area_take(&area, spacing);

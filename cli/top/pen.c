@@ -5,7 +5,7 @@
 #include <string.h>
 #include <wchar.h>
 
-#define LONGEST_LINE 1024
+#define MAX_LINE_BYTES 1024
 
 struct area area_take(struct area *area, int height)
 {
@@ -63,10 +63,10 @@ int text_width(const char *text)
 
 static void put_what_fits(struct pen *pen, const char *text, int end)
 {
-	wchar_t line[LONGEST_LINE];
+	wchar_t line[MAX_LINE_BYTES];
 	int count = 0, start = pen->x;
 
-	while (*text && count < LONGEST_LINE) {
+	while (*text && count < MAX_LINE_BYTES) {
 		line[count] = next_character(&text);
 		if (pen->x + wcwidth(line[count]) > end)
 			break;
@@ -88,7 +88,7 @@ void pen_put(struct pen *pen, enum style style, const char *text)
 
 void pen_print(struct pen *pen, enum style style, const char *format, ...)
 {
-	char text[LONGEST_LINE];
+	char text[MAX_LINE_BYTES];
 	va_list arguments;
 
 	va_start(arguments, format);

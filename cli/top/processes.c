@@ -5,7 +5,7 @@
 
 #include "top.h"
 
-#define LONGEST_WORD 12
+#define MAX_WORD_WIDTH 12
 #define ABOUT_LINES 4
 
 static const struct table_column {
@@ -40,7 +40,7 @@ static struct label cell_of(const struct top *top, const struct accel_process *p
 	case ORDER_USER:
 		return label_of("%s", or_dash(accel_process_get_user(process)));
 	case ORDER_JOB:
-		return label_of("%.*s", LONGEST_WORD, or_dash(process_job(process)));
+		return label_of("%.*s", MAX_WORD_WIDTH, or_dash(process_job(process)));
 	case ORDER_UTILIZATION:
 		return isnan(share)
 			       ? label_of("-")
@@ -62,7 +62,7 @@ static void measure(const struct top *top, int *widths)
 				cell_of(top, top->roster.processes[i], columns[column].order);
 
 			widths[column] =
-				MIN(widths[column], -MIN(text_width(cell.text), LONGEST_WORD));
+				MIN(widths[column], -MIN(text_width(cell.text), MAX_WORD_WIDTH));
 		}
 	}
 }

@@ -11,7 +11,7 @@
 #include "screen.h"
 
 #define DEFAULT_INTERVAL 1
-#define SHORTEST_INTERVAL 0.01
+#define MIN_INTERVAL_SECONDS 0.01
 
 /* How long after it was due a snapshot counts as overdue, in seconds. */
 #define PATIENCE 1.5
@@ -206,7 +206,7 @@ static enum exit_status run(const struct options *options)
 
 	if (options_refuse(options, NAMES("--json", "--csv", "--fields"),
 			   "try 'accelctl sample'") ||
-	    !option_seconds(options, "--interval", SHORTEST_INTERVAL, &session.top.interval))
+	    !option_seconds(options, "--interval", MIN_INTERVAL_SECONDS, &session.top.interval))
 		return EXIT_BAD_USAGE;
 	if (!screen_check())
 		return EXIT_UNMET;

@@ -3,12 +3,12 @@
 #include <accelctl/capture.h>
 #include <accelctl/process.h>
 
-#include "context/machine.h"
+#include "core/machine.h"
 #include "doctor/doctor.h"
+#include "export/export.h"
 #include "host/record.h"
-#include "job/tuning.h"
-#include "plan/export/export.h"
-#include "plan/topology.h"
+#include "topology/topology.h"
+#include "tuning/tuning.h"
 
 struct accel_capture {
 	struct accel_context *context;
@@ -29,8 +29,8 @@ static struct accel_context *open_recorder(const struct accel_config *config,
 
 	accel_config_free(ours);
 	if (context)
-		host_remember(context->host, VALUE_BYTES, "sources",
-			      config_list_sources(context->config).text);
+		host_record_text(context->host, VALUE_BYTES, "sources",
+				 config_list_sources(context->config).text);
 	return context;
 }
 
@@ -83,7 +83,8 @@ struct accel_sample *accel_capture_read(struct accel_capture *capture, struct ac
 	return sample;
 }
 
-static int64_t write_answer(const char *path, struct entry *answer, struct accel_error **error)
+static int64_t write_answer(const char *path, struct capture_entry *answer,
+			    struct accel_error **error)
 {
 	struct value text = values_take(&answer->values);
 
@@ -99,17 +100,17 @@ int64_t accel_capture_save(struct accel_capture *capture, const char *path, bool
 			   struct accel_error **error)
 {
 	const char *arguments[] = { "write", masked ? "mask" : "keep", NULL };
-	struct errand errand =
-		machine_errand(capture->context->config, arguments, 10 * LONGEST_PARSE);
+	struct helper_request errand =
+		machine_helper_request(capture->context->config, arguments, 10 * PARSE_TIMEOUT);
 	struct buffer recording = { 0 }, storage = { 0 };
-	struct entry answer;
+	struct capture_entry answer;
 	int64_t result = host_get_recording(capture->context->host, &recording);
 
 	errand.input = values_in(&recording);
 	if (result)
 		result = error_set_no_memory(error);
 	else
-		result = errand_run(&errand, &storage, &answer, error)
+		result = helper_run(&errand, &storage, &answer, error)
 				 ? -1
 				 : write_answer(path, &answer, error);
 	buffer_release(&recording);

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "doctor/doctor.h"
-#include "model/text.h"
 #include "sources/catalog.h"
+#include "util/text.h"
 
 #define ANY_KIND (-1)
 
@@ -26,7 +26,7 @@ static const struct module {
 
 /* The modules that could drive a device. Each text is their names, with a space before each. */
 struct candidates {
-	struct phrase loaded, missing;
+	struct strbuf loaded, missing;
 };
 
 static bool is_for(const struct module *module, const struct accel_device *device)
@@ -56,17 +56,17 @@ static struct candidates find_candidates(struct host *host, const struct accel_d
 		if (!is_for(at, device) || (override && !text_equal(override, at->driver)))
 			continue;
 
-		struct phrase *names = is_loaded(host, at) ? &found.loaded : &found.missing;
+		struct strbuf *names = is_loaded(host, at) ? &found.loaded : &found.missing;
 
-		*names = phrase_of("%s %s", names->text, at->name);
+		*names = strfmt("%s %s", names->text, at->name);
 	}
 	return found;
 }
 
-static struct phrase probe_command(const struct accel_device *device)
+static struct strbuf probe_command(const struct accel_device *device)
 {
-	return phrase_of("'echo %s | sudo tee /sys/bus/pci/drivers_probe'",
-			 accel_device_get_pci_address(device));
+	return strfmt("'echo %s | sudo tee /sys/bus/pci/drivers_probe'",
+		      accel_device_get_pci_address(device));
 }
 
 /* The override can be any text, so it is kept out of the commands. */
@@ -81,7 +81,7 @@ static void explain_override(struct examination *exam, const struct accel_device
 				? " For a virtual machine, run only the second; if that fails, check that the IOMMU is on."
 				: " For a virtual machine, run 'sudo modprobe vfio-pci'.";
 
-	struct phrase mend = phrase_of(
+	struct strbuf mend = strfmt(
 		"To use it on this machine, run 'echo | sudo tee /sys/bus/pci/devices/%s/driver_override' and then %s.%s",
 		accel_device_get_pci_address(device), probe_command(device).text, for_guest);
 
@@ -93,7 +93,7 @@ static void explain_override(struct examination *exam, const struct accel_device
 static void explain_loaded(struct examination *exam, const struct accel_device *device,
 			   const char *names)
 {
-	struct phrase mend = phrase_of(
+	struct strbuf mend = strfmt(
 		"Run %s. If that fails, 'sudo dmesg' says why; the driver may be too old for the device, or lack its firmware.",
 		probe_command(device).text);
 
@@ -105,8 +105,8 @@ static void explain_missing(struct examination *exam, const struct accel_device 
 			    const char *names)
 {
 	bool several = strchr(names, ' ') != strrchr(names, ' ');
-	struct phrase load = phrase_of(" and run 'sudo modprobe%s%s'", several ? " -a" : "", names);
-	struct phrase mend = phrase_of(
+	struct strbuf load = strfmt(" and run 'sudo modprobe%s%s'", several ? " -a" : "", names);
+	struct strbuf mend = strfmt(
 		"Install its kernel driver%s. If that fails, 'sudo dmesg' says why; Secure Boot refuses unsigned modules.",
 		*names ? load.text : "");
 
@@ -133,7 +133,7 @@ static void note_passthrough(struct examination *exam, const struct accel_device
 {
 	const char *driver = accel_device_get_driver(device);
 	int group = accel_device_get_iommu_group(device);
-	struct phrase where = phrase_of(" (IOMMU group %d)", group);
+	struct strbuf where = strfmt(" (IOMMU group %d)", group);
 
 	add_finding(exam, ACCEL_SEVERITY_NOTE, "passthrough", device, NULL,
 		    "It is bound to %s, for a virtual machine%s", driver ? driver : "a stub",

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "doctor/doctor.h"
-#include "model/text.h"
+#include "util/text.h"
 
 struct accel_finding {
 	enum accel_severity severity;

@@ -4,7 +4,7 @@
 
 #include <accelctl/doctor.h>
 
-#include "context/context.h"
+#include "core/context.h"
 #include "model/query.h"
 #include "model/sample.h"
 

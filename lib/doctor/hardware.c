@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "doctor/doctor.h"
-#include "model/text.h"
+#include "util/text.h"
 
 #define REBOOT                                                                                     \
 	"Drain the machine and power it off and on. If it happens again, check the card's seating, power cables and cooling."

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "doctor/doctor.h"
-#include "model/text.h"
-#include "sources/pci_route.h"
-#include "sources/sysfs.h"
+#include "sources/linux/pci_route.h"
+#include "sources/linux/sysfs.h"
+#include "util/text.h"
 
 /* Above this, a link has had reason to come up to speed. */
 #define BUSY_PERCENT 50
@@ -72,7 +72,7 @@ static int read_slot_lanes(struct host *host, const struct accel_device *device,
 {
 	struct pci_route route;
 
-	if (device->slot[ORIGIN_BUS] == NO_SLOT || is_in_guest(device))
+	if (device->slot[SOURCE_BUS] == NO_SLOT || is_in_guest(device))
 		return -1;
 	pci_route_read(host, path_of("/sys/bus/pci/devices/%s", device->pci_text).text, &route);
 

@@ -5,9 +5,9 @@
 
 #include "doctor/doctor.h"
 #include "host/access.h"
-#include "host/accounts.h"
-#include "model/text.h"
+#include "host/users.h"
 #include "sources/catalog.h"
+#include "util/text.h"
 
 #define GROUP_MAY_USE 060
 
@@ -46,9 +46,9 @@ static void explain_missing_node(struct examination *exam, const struct accel_de
 		add_finding(
 			exam, ACCEL_SEVERITY_FAULT, "container_lacks_device", device,
 			nvidia ? "Start the container with '--gpus all' (NVIDIA's container toolkit), or request nvidia.com/gpu for the pod."
-			       : phrase_of("Start the container with '--device %s%s%s'.",
-					   own ? own : node, control ? " --device " : "",
-					   control ? control : "")
+			       : strfmt("Start the container with '--device %s%s%s'.",
+					own ? own : node, control ? " --device " : "",
+					control ? control : "")
 					 .text,
 			"This container was started without the device node %s", node);
 	else
@@ -62,26 +62,24 @@ static void explain_missing_node(struct examination *exam, const struct accel_de
 static void explain_forbidden_node(struct examination *exam, const struct accel_device *device,
 				   const char *node, struct file_status status)
 {
-	struct phrase group = host_group_name(exam->host, status.group), mend;
+	struct strbuf group = host_group_name(exam->host, status.group), mend;
 
 	exam->out_of_memory |= host_take_lack_of_memory(exam->host);
 	if (host_cgroup_denies(exam->host, node))
-		mend = phrase_of(
+		mend = strfmt(
 			"Its mode allows it, but a device cgroup refuses. Ask the scheduler or the container's runtime for the device.");
 	else if (status.group && (status.mode & GROUP_MAY_USE) == GROUP_MAY_USE &&
 		 (status.mode & 06) != 06)
 		mend = is_in_container(exam->host)
-			       ? phrase_of(
-					 "Start the container with '--group-add %u'; on a host, join the group %s.",
-					 status.group, group.text)
-			       : phrase_of(
-					 "Join the group %s with 'sudo usermod -aG %s $USER', and log in again.",
-					 group.text, group.text);
+			       ? strfmt("Start the container with '--group-add %u'; on a host, join the group %s.",
+					status.group, group.text)
+			       : strfmt("Join the group %s with 'sudo usermod -aG %s $USER', and log in again.",
+					group.text, group.text);
 	else if ((status.mode & 06) == 06)
-		mend = phrase_of(
+		mend = strfmt(
 			"Its mode allows it, so a device cgroup or a security module refuses. Ask the scheduler for the device.");
 	else
-		mend = phrase_of(
+		mend = strfmt(
 			"Give the node to a group that you are in with a udev rule, such as GROUP=\"render\", MODE=\"0660\".");
 	add_finding(exam, ACCEL_SEVERITY_FAULT, "node_forbidden", device, mend.text,
 		    "This process may not open %s (mode %04o, group %s)", node, status.mode & 07777,
@@ -128,7 +126,7 @@ static const char *mend_for(struct examination *exam, const struct accel_error *
 	case ACCEL_ERROR_VERSION_MISMATCH:
 		return "The packages were upgraded under a running driver. Reboot, or stop every user of the GPUs and reload the kernel modules.";
 	case ACCEL_ERROR_NO_LIBRARY:
-		if (problem->origin == ORIGIN_TOOLS || problem->origin == ORIGIN_LEVEL_ZERO)
+		if (problem->source_id == SOURCE_TOOLS || problem->source_id == SOURCE_LEVEL_ZERO)
 			return "Install it, or leave it out of the sources.";
 		return is_in_container(exam->host)
 			       ? "Start the container with '--gpus all', or NVIDIA's runtime, which mounts the driver's libraries."
@@ -164,5 +162,5 @@ void examine_problem(struct examination *exam, const struct accel_error *problem
 	add_finding(exam, minor ? ACCEL_SEVERITY_WARNING : ACCEL_SEVERITY_FAULT,
 		    accel_error_code_name(code), device,
 		    inventory->kind == ACCEL_MACHINE_SAVED_FILE ? NULL : mend_for(exam, problem),
-		    "%s", device ? device_unlabel(device, message) : message);
+		    "%s", device ? strip_device_prefix(device, message) : message);
 }

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* Variables that hide everything, have a bad entry, or contradict each other. */
-#include "plan/visibility.h"
+#include "visibility/visibility.h"
 
 #include <stdio.h>
 
 #include "doctor/doctor.h"
-#include "model/text.h"
+#include "util/text.h"
 
 static bool shows_nothing(const struct view *view)
 {

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "host/record.h"
-#include "model/text.h"
+#include "util/text.h"
 
 /* The kernel tests the permissions first, which give EACCES; the cgroup gives EPERM. */
 bool host_cgroup_denies(struct host *host, const char *node)
@@ -13,5 +13,5 @@ bool host_cgroup_denies(struct host *host, const char *node)
 	bool denied = host_is_live(host) && !host_is_replaying(host) && access(node, R_OK | W_OK) &&
 		      errno == EPERM;
 
-	return host_note_number(host, phrase_of("cgroup denies %s", node).text, denied) == 1;
+	return host_note_number(host, strfmt("cgroup denies %s", node).text, denied) == 1;
 }

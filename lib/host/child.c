@@ -14,9 +14,9 @@
 
 #include "host/syscalls.h"
 #include "host/system.h"
-#include "model/text.h"
+#include "util/text.h"
 
-#define MOST_FDS_AT_ONCE 250
+#define MAX_FDS_AT_ONCE 250
 
 static int plan_descriptors(posix_spawn_file_actions_t *actions, int socket, const int *extras)
 {
@@ -125,11 +125,11 @@ int child_send_fds(struct child *child, const int *fds, size_t count)
 {
 	union {
 		struct cmsghdr head;
-		char bytes[CMSG_SPACE(MOST_FDS_AT_ONCE * sizeof(int))];
+		char bytes[CMSG_SPACE(MAX_FDS_AT_ONCE * sizeof(int))];
 	} control = { 0 };
 
 	for (size_t part; count; fds += part, count -= part) {
-		part = (size_t)min_u64(count, MOST_FDS_AT_ONCE);
+		part = (size_t)min_u64(count, MAX_FDS_AT_ONCE);
 
 		struct msghdr message = { .msg_iov = &(struct iovec){ "", 1 },
 					  .msg_iovlen = 1,
@@ -193,7 +193,7 @@ static void poll_until(struct pollfd *fds, size_t count, uint64_t deadline)
 
 void children_wait(const struct child_watch *watches, size_t count, uint64_t deadline)
 {
-	struct pollfd fds[MOST_CHILDREN];
+	struct pollfd fds[MAX_CHILDREN];
 
 	for (size_t i = 0; i < count; i++)
 		fds[i] = (struct pollfd){ watches[i].child->socket,
@@ -201,7 +201,7 @@ void children_wait(const struct child_watch *watches, size_t count, uint64_t dea
 	poll_until(fds, count, deadline);
 }
 
-void child_hang_up(struct child *child)
+void child_close(struct child *child)
 {
 	if (child->socket < 0)
 		return;
@@ -229,7 +229,7 @@ static bool reap_now(struct child *child)
 
 void child_kill(struct child *child)
 {
-	child_hang_up(child);
+	child_close(child);
 
 	/* Only while it is unreaped is the number still our child's. */
 	if (!reap_now(child))
@@ -258,7 +258,7 @@ static void *reap_eventually(void *pid)
 	return NULL;
 }
 
-void child_abandon(struct child *child)
+void child_reap_async(struct child *child)
 {
 	sigset_t all, before;
 	pthread_t thread;

@@ -16,7 +16,7 @@
 /* How long a person waits before being told what for. */
 #define NOTICE_AFTER (2 * SECOND)
 
-#define MOST_CHILDREN 8
+#define MAX_CHILDREN 8
 
 struct child {
 	pid_t pid;  /* 0 if there is none, living or unreaped */
@@ -52,14 +52,14 @@ struct child_watch {
 void children_wait(const struct child_watch *watches, size_t count, uint64_t deadline);
 
 /* Closing the socket tells the child to finish. */
-void child_hang_up(struct child *child);
+void child_close(struct child *child);
 void child_kill(struct child *child);
 
 /* Reaps the child if it ends by the deadline. True if there is none any more. */
 bool child_reap(struct child *child, uint64_t deadline);
 
 /* Leaves a child that the kernel still holds to a thread, which reaps it whenever it ends. */
-void child_abandon(struct child *child);
+void child_reap_async(struct child *child);
 
 /* In a forked process: lets go of what belongs to the parent. */
 void child_disown(struct child *child);

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "host/syscalls.h"
-#include "model/base.h"
+#include "util/base.h"
 
 /* Declared here because older kernel headers, and musl's, lack them. */
 #define OPENAT2_NO_MAGICLINKS 0x02
@@ -19,12 +19,12 @@ struct openat2_how {
 	uint64_t flags, mode, resolve;
 };
 
-#define MOST_LINKS 40
-#define MOST_DEPTH 64
+#define MAX_LINKS 40
+#define MAX_DEPTH 64
 
 struct walk {
 	/* From the root down. ".." pops one, and never asks the kernel. */
-	int directories[MOST_DEPTH];
+	int directories[MAX_DEPTH];
 	size_t depth;
 	int links;
 	char rest[PATH_MAX];
@@ -54,15 +54,15 @@ static int follow_link(struct walk *walk, const char *name)
 {
 	char target[PATH_MAX];
 	ssize_t length = readlinkat(walk->directories[walk->depth], name, target, sizeof(target));
-	size_t rest_size = strlen(walk->rest) + 1;
+	size_t idle_release_size = strlen(walk->rest) + 1;
 
 	if (length <= 0)
 		return 0;
-	if (++walk->links > MOST_LINKS)
+	if (++walk->links > MAX_LINKS)
 		return -ELOOP;
-	if ((size_t)length + rest_size > sizeof(walk->rest))
+	if ((size_t)length + idle_release_size > sizeof(walk->rest))
 		return -ENAMETOOLONG;
-	memmove(walk->rest + length, walk->rest, rest_size);
+	memmove(walk->rest + length, walk->rest, idle_release_size);
 	memcpy(walk->rest, target, (size_t)length);
 	if (target[0] == '/')
 		climb_to(walk, 0);
@@ -86,7 +86,7 @@ static int walk_path(struct walk *walk, int flags)
 			continue;
 		if (result < 0)
 			return result;
-		if (walk->depth + 1 == MOST_DEPTH)
+		if (walk->depth + 1 == MAX_DEPTH)
 			return -ENAMETOOLONG;
 
 		/* O_NOFOLLOW, in case it has become a link since we looked. */

@@ -11,9 +11,9 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "host/state.h"
+#include "host/host_private.h"
 #include "host/system.h"
-#include "model/text.h"
+#include "util/text.h"
 
 #define DRM_MAJOR 226
 #define FIRST_RENDER_MINOR 128
@@ -95,14 +95,14 @@ static ssize_t find_numbered_node(const struct search *search, int directory, in
 	return find_node(search, directory, name);
 }
 
-int holdings_add(struct holdings *holdings, struct holding holding)
+int open_fds_add(struct open_fds *open_fds, struct open_fd open_fd)
 {
-	struct holding *items = array_make_room(holdings->items, holdings->count, sizeof(*items));
+	struct open_fd *items = array_make_room(open_fds->items, open_fds->count, sizeof(*items));
 
 	if (!items)
 		return -ENOMEM;
-	holdings->items = items;
-	items[holdings->count++] = holding;
+	open_fds->items = items;
+	items[open_fds->count++] = open_fd;
 	return 0;
 }
 
@@ -130,9 +130,9 @@ static bool search_by_number(const struct search *search, int directory,
 
 		if (node != OTHER_FILE &&
 		    (node < 0 ||
-		     holdings_add(&process->holdings,
-				  (struct holding){ process->pid, numbers[i], (size_t)node }))) {
-			process->holdings.count = 0;
+		     open_fds_add(&process->open_fds,
+				  (struct open_fd){ process->pid, numbers[i], (size_t)node }))) {
+			process->open_fds.count = 0;
 			return false;
 		}
 	}
@@ -159,13 +159,13 @@ static int search_by_listing(const struct search *search, int fd, struct descrip
 		ssize_t node = find_node(search, fd, entry->d_name);
 
 		if (is_denial(node)) {
-			process->holdings.some_denied = true;
+			process->open_fds.some_denied = true;
 			break;
 		}
 		if (node >= 0)
-			result = holdings_add(
-				&process->holdings,
-				(struct holding){ process->pid, number, (size_t)node });
+			result = open_fds_add(
+				&process->open_fds,
+				(struct open_fd){ process->pid, number, (size_t)node });
 		buffer_append(&process->numbers, &number, sizeof(number));
 	}
 	closedir(directory);
@@ -176,7 +176,7 @@ int search_process(const struct search *search, struct descriptors *process)
 {
 	int fd = open_descriptors(search, process->pid);
 
-	process->holdings.some_denied = is_denial(fd);
+	process->open_fds.some_denied = is_denial(fd);
 	if (fd < 0)
 		return is_denial(fd) ? 0 : fd;
 	if (!search_by_number(search, fd, process))
@@ -187,16 +187,16 @@ int search_process(const struct search *search, struct descriptors *process)
 
 bool search_still_holds(const struct search *search, const struct descriptors *process)
 {
-	if (!process->holdings.count)
+	if (!process->open_fds.count)
 		return true;
 
 	int fd = open_descriptors(search, process->pid);
 	bool same = fd >= 0;
 
-	for (size_t i = 0; same && i < process->holdings.count; i++) {
-		const struct holding *holding = &process->holdings.items[i];
+	for (size_t i = 0; same && i < process->open_fds.count; i++) {
+		const struct open_fd *open_fd = &process->open_fds.items[i];
 
-		same = find_numbered_node(search, fd, holding->fd) == (ssize_t)holding->node;
+		same = find_numbered_node(search, fd, open_fd->fd) == (ssize_t)open_fd->node;
 	}
 	if (fd >= 0)
 		close(fd);

@@ -15,13 +15,13 @@ struct search {
 struct descriptors {
 	int pid;
 	struct buffer numbers; /* of all of them at the last search, as ints */
-	struct holdings holdings;
+	struct open_fds open_fds;
 };
 
 /* Each of these returns 0 or a negative errno. The first opens proc, which the caller closes. */
 int search_begin(struct search *search);
 int search_process(const struct search *search, struct descriptors *process);
-int holdings_add(struct holdings *holdings, struct holding holding);
+int open_fds_add(struct open_fds *open_fds, struct open_fd open_fd);
 
 /* Whether all that was found is still open, under the same numbers. */
 bool search_still_holds(const struct search *search, const struct descriptors *process);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The real files of the described machine. */
-#include "host/state.h"
+#include "host/host_private.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -12,13 +12,13 @@
 #include <unistd.h>
 
 #include "host/confine.h"
-#include "model/text.h"
+#include "util/text.h"
 
 /* Unlike a kernel file, one in a copied tree can be replaced under our descriptor. */
 #define COPY_TRUSTED_NS (10 * MILLISECOND)
 
 /* A pipe or terminal in a copied tree must neither block us nor become ours. */
-#define HARMLESS (O_NONBLOCK | O_NOCTTY)
+#define SAFE_OPEN_FLAGS (O_NONBLOCK | O_NOCTTY)
 
 int files_open(struct host *host, const char *path, int flags)
 {
@@ -45,7 +45,7 @@ static inline ssize_t read_whole(int fd, char *buffer, size_t size)
 
 ssize_t files_read(struct host *host, const char *path, char *buffer, size_t size)
 {
-	int fd = files_open(host, path, O_RDONLY | HARMLESS);
+	int fd = files_open(host, path, O_RDONLY | SAFE_OPEN_FLAGS);
 
 	if (fd < 0)
 		return fd;
@@ -59,7 +59,7 @@ ssize_t files_read(struct host *host, const char *path, char *buffer, size_t siz
 int files_read_long(struct host *host, const char *path, size_t limit, struct buffer *text)
 {
 	const size_t step = 65536;
-	int fd = files_open(host, path, O_RDONLY | HARMLESS), result = fd < 0 ? fd : 1;
+	int fd = files_open(host, path, O_RDONLY | SAFE_OPEN_FLAGS), result = fd < 0 ? fd : 1;
 
 	while (result > 0) {
 		char *room = text->size > limit ? NULL : buffer_reserve(text, step);
@@ -212,7 +212,7 @@ ssize_t files_read_kept(struct host *host, struct host_file *file, uint64_t now,
 	}
 	drop_descriptor(host, file);
 
-	int fd = files_open(host, file->path, O_RDONLY | HARMLESS);
+	int fd = files_open(host, file->path, O_RDONLY | SAFE_OPEN_FLAGS);
 
 	if (fd < 0)
 		return fd;
@@ -255,10 +255,11 @@ int files_open_node(struct host *host, const char *path, enum node_access access
 {
 	if (!host_is_live(host) && is_foreign_node(host, path))
 		return -ENOENT;
-	return files_open(host, path, (access == NODE_WRITE ? O_WRONLY : O_RDONLY) | HARMLESS);
+	return files_open(host, path,
+			  (access == NODE_WRITE ? O_WRONLY : O_RDONLY) | SAFE_OPEN_FLAGS);
 }
 
-int files_ask_node(int fd, unsigned long request, void *argument)
+int files_ioctl(int fd, unsigned long request, void *argument)
 {
 	int result;
 

@@ -7,9 +7,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "host/state.h"
+#include "host/host_private.h"
 
-#define MOST_KEPT_FILES 1024
+#define MAX_KEPT_FILES 1024
 
 struct path path_of(const char *format, ...)
 {
@@ -38,7 +38,7 @@ int host_adopt(int root_fd, struct host **host)
 
 	/* Most of the process's descriptors are for its own use. */
 	getrlimit(RLIMIT_NOFILE, &limit);
-	atomic_init(&(*host)->spare_descriptors, (int)min_u64(limit.rlim_cur / 4, MOST_KEPT_FILES));
+	atomic_init(&(*host)->spare_descriptors, (int)min_u64(limit.rlim_cur / 4, MAX_KEPT_FILES));
 	return 0;
 }
 
@@ -57,7 +57,7 @@ void host_close(struct host *host)
 		close(host->root_fd);
 	if (host->recording_fd >= 0)
 		close(host->recording_fd);
-	tape_free(host->tape);
+	replay_free(host->replay);
 	free(host);
 }
 
@@ -68,17 +68,17 @@ void host_enter_worker(struct host *host, int (*set_variable)(const char *, cons
 
 bool host_is_in_worker(const struct host *host)
 {
-	return host->set_variable || host->tape;
+	return host->set_variable || host->replay;
 }
 
 bool host_set_environment(struct host *host, const char *name, const char *value)
 {
-	return host->tape || (host->set_variable && !host->set_variable(name, value, 1));
+	return host->replay || (host->set_variable && !host->set_variable(name, value, 1));
 }
 
 bool host_is_live(const struct host *host)
 {
-	return host->tape ? host->tape_was_live : host->root_fd < 0;
+	return host->replay ? host->replay_was_live : host->root_fd < 0;
 }
 
 int host_root_fd(const struct host *host)

@@ -7,8 +7,8 @@
 
 #include <sys/types.h>
 
-#include "model/buffer.h"
-#include "model/name_list.h"
+#include "util/buffer.h"
+#include "util/name_list.h"
 
 struct host;
 
@@ -44,7 +44,7 @@ int host_root_fd(const struct host *host);
 /* The described machine's steady clock, in nanoseconds, and its seconds since the Unix epoch. */
 uint64_t host_now(const struct host *host);
 double host_unix_time(const struct host *host);
-struct moment host_moment(const struct host *host); /* both */
+struct timestamp host_timestamp(const struct host *host); /* both */
 
 /* The steady clock, for a counter that was just read. A capture keeps it, so that rates replay. */
 uint64_t host_time_of(struct host *host, const char *counter);
@@ -100,6 +100,6 @@ int host_node_open(struct host *host, const char *path, enum node_access access,
 		   struct host_node *node);
 
 /* The layout is the argument's; see layout.h. */
-int host_node_ask(struct host_node *node, unsigned long request, void *argument,
-		  const char *layout);
+int host_node_ioctl(struct host_node *node, unsigned long request, void *argument,
+		    const char *layout);
 void host_node_close(struct host_node *node);

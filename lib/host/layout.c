@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "model/text.h"
+#include "util/text.h"
 
 #define PLAIN "bwuqild"
 #define WIDEST_ALIGNMENT _Alignof(struct { uint64_t member; })
@@ -48,16 +48,16 @@ static uint32_t name_handle(struct layout_walk *walk, const void *handle)
 	return name;
 }
 
-static void pay_zeros(struct layout_walk *walk)
+static void flush_zeros(struct layout_walk *walk)
 {
-	for (; walk->owed_zeros; walk->owed_zeros--)
+	for (; walk->pending_zeros; walk->pending_zeros--)
 		values_put_number(walk->recorded, 0);
 }
 
 void layout_walk_bytes(struct layout_walk *walk, char letter, char *memory, size_t size)
 {
 	if (walk->pass == LAYOUT_RECORD) {
-		pay_zeros(walk);
+		flush_zeros(walk);
 		values_put_bytes(walk->recorded, letter == 'z' ? VALUE_SECRET : VALUE_BYTES, memory,
 				 letter == 'x' ? size : strnlen(memory, size));
 	} else if (walk->pass == LAYOUT_REPLAY) {
@@ -135,9 +135,9 @@ static void walk_number(struct layout_walk *walk, char letter, bool is_input, ch
 	if (is_input) {
 		buffer_printf(walk->key, " %" PRId64, (int64_t)number.q);
 	} else if (!number.q) {
-		walk->owed_zeros++;
+		walk->pending_zeros++;
 	} else {
-		pay_zeros(walk);
+		flush_zeros(walk);
 		if (letter == 'd')
 			values_put_real(walk->recorded, number.d);
 		else

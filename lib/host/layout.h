@@ -14,7 +14,7 @@
 
 #include <pthread.h>
 
-#include "model/entry.h"
+#include "model/capture_entry.h"
 
 /* A handle is an address, so a recording names it after the question that first gave it. */
 struct handle_names {
@@ -36,9 +36,9 @@ struct layout_walk {
 	enum layout_pass pass;
 	struct buffer *key;
 	struct buffer *recorded;
-	struct values replayed;
+	struct value_reader replayed;
 	struct handle_names *handles; /* NULL in a replay, where a handle is its name */
-	size_t owed_zeros;	      /* those at the very end are left out */
+	size_t pending_zeros;	      /* those at the very end are left out */
 };
 
 /*

@@ -7,7 +7,7 @@
 #include <link.h>
 #include <string.h>
 
-#include "model/text.h"
+#include "util/text.h"
 
 static void *load(const char *const *names, char *complaint, size_t size)
 {
@@ -24,7 +24,7 @@ static void *load(const char *const *names, char *complaint, size_t size)
 	return NULL;
 }
 
-static bool is_listed(struct values names, const char *name)
+static bool is_listed(struct value_reader names, const char *name)
 {
 	for (struct value value; (value = values_take(&names)).type;)
 		if (text_equal(value.bytes, name))
@@ -36,8 +36,8 @@ static bool is_listed(struct values names, const char *name)
  * A capture names the symbols that were missing, so one that a later release adds is just
  * unanswered.
  */
-static bool replay_open(const struct library_spec *spec, struct entry *replayed, void *table,
-			char *complaint, size_t size)
+static bool replay_open(const struct library_spec *spec, struct capture_entry *replayed,
+			void *table, char *complaint, size_t size)
 {
 	for (size_t i = 0; i < spec->count; i++) {
 		const void *never_called =
@@ -54,15 +54,15 @@ static bool replay_open(const struct library_spec *spec, struct entry *replayed,
 bool library_open(struct library *library, struct host *host, const struct library_spec *spec,
 		  void *table, char *complaint, size_t size)
 {
-	struct phrase key = phrase_of("load %s", spec->names[0]);
+	struct strbuf key = strfmt("load %s", spec->names[0]);
 	struct buffer values = { 0 };
-	struct entry replayed;
+	struct capture_entry replayed;
 
 	*library = (struct library){ spec,
-				     host && host_is_taped(host) ? host : NULL,
+				     host && host_records_or_replays(host) ? host : NULL,
 				     NULL,
 				     { .lock = PTHREAD_MUTEX_INITIALIZER } };
-	if (library->host && host_ask(host, key.text, &replayed))
+	if (library->host && host_replay(host, key.text, &replayed))
 		return replay_open(spec, &replayed, table, complaint, size);
 	library->handle = load(spec->names, complaint, size);
 	for (size_t i = 0; library->handle && i < spec->count; i++) {
@@ -75,7 +75,7 @@ bool library_open(struct library *library, struct host *host, const struct libra
 	if (library->host && !library->handle)
 		values_put_text(&values, complaint);
 	if (library->host)
-		host_answer(host, ENTRY_ANSWER, key.text, library->handle ? 0 : -ENOENT, &values);
+		host_record(host, ENTRY_ANSWER, key.text, library->handle ? 0 : -ENOENT, &values);
 	return library->handle;
 }
 
@@ -87,10 +87,10 @@ void library_release(struct library *library)
 const char *library_note_text(struct library *library, const char *function, int64_t argument,
 			      const char *text)
 {
-	struct phrase key = phrase_of("%s %" PRId64, function, argument);
+	struct strbuf key = strfmt("%s %" PRId64, function, argument);
 
-	if (library->host && !host_recall(library->host, key.text, &text))
-		host_remember(library->host, VALUE_BYTES, key.text, text);
+	if (library->host && !host_replay_text(library->host, key.text, &text))
+		host_record_text(library->host, VALUE_BYTES, key.text, text);
 	return text;
 }
 
@@ -103,8 +103,8 @@ bool library_file_version(struct library *library, char *version, size_t size)
 	if (library->handle && !dlinfo(library->handle, RTLD_DI_LINKMAP, &map) &&
 	    realpath(map->l_name, path))
 		suffix = strstr(strrchr(path, '/'), ".so.");
-	suffix = library_note_text(library, phrase_of("version %s", library->spec->names[0]).text,
-				   0, suffix && strchr(suffix + 4, '.') ? suffix + 4 : NULL);
+	suffix = library_note_text(library, strfmt("version %s", library->spec->names[0]).text, 0,
+				   suffix && strchr(suffix + 4, '.') ? suffix + 4 : NULL);
 	if (suffix)
 		text_copy(version, size, suffix);
 	return suffix;

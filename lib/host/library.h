@@ -8,7 +8,7 @@
 #include "host/layout.h"
 #include "host/record.h"
 
-#define MOST_ARGUMENTS 6
+#define MAX_ARGUMENTS 6
 
 /*
  * One entry of a table of function pointers, in the table's order. Its shape has a word for each
@@ -61,7 +61,7 @@ const char *library_note_text(struct library *library, const char *function, int
 struct library_call {
 	struct library *library;
 	const struct library_symbol *symbol;
-	uintptr_t arguments[MOST_ARGUMENTS];
+	uintptr_t arguments[MAX_ARGUMENTS];
 	size_t capacity;
 	int64_t result;
 };

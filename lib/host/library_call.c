@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "host/host_private.h"
 #include "host/library.h"
-#include "host/state.h"
 
 static const char *first_word(const struct library_call *call)
 {
@@ -107,13 +107,13 @@ bool library_call_begin(struct library_call *call, struct library *library, size
 	for (size_t i = 0; i < count_questions(call); i++) {
 		struct buffer key = { 0 };
 		struct layout_walk walk = make_key(call, i, &key);
-		struct entry replayed;
+		struct capture_entry replayed;
 
 		if (key.failed && !library->handle)
 			library->host->lacked_memory = true;
 		if (!key.failed &&
-		    (*call->symbol->shape == '!' ? host_ask_event
-						 : host_ask)(library->host, key.data, &replayed) &&
+		    (*call->symbol->shape == '!' ? host_replay_event : host_replay)(
+			    library->host, key.data, &replayed) &&
 		    replayed.key) {
 			walk.pass = LAYOUT_REPLAY;
 			walk.replayed = replayed.values;
@@ -137,7 +137,7 @@ int64_t library_call_end(struct library_call *call, int64_t result)
 		walk.recorded = &values;
 		walk_arguments(call, &walk, i, result);
 		values.failed |= key.failed;
-		host_answer(call->library->host,
+		host_record(call->library->host,
 			    *call->symbol->shape == '!' && !result ? ENTRY_EVENT : ENTRY_ANSWER,
 			    key.failed ? "" : key.data, result, &values);
 		buffer_release(&key);

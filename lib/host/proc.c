@@ -5,13 +5,13 @@
 #include <string.h>
 #include <time.h>
 
+#include "host/host_private.h"
 #include "host/record.h"
-#include "host/state.h"
-#include "model/text.h"
+#include "util/text.h"
 
 #define TICKS_PER_SECOND 100
 #define FIRST_PID_NAMESPACE "pid:[4026531836]"
-#define LONGEST_STAT 2048
+#define MAX_STAT_BYTES 2048
 #define KTHREADD_STAT "/proc/2/stat"
 #define PF_KTHREAD 0x200000
 
@@ -49,18 +49,18 @@ static int64_t field_of(const char *stat, enum stat_field field)
 	return leading_number(at ? at + 1 : NULL);
 }
 
-struct birth host_process_birth(struct host *host, int pid)
+struct process_start host_process_start(struct host *host, int pid)
 {
-	char stat[LONGEST_STAT];
+	char stat[MAX_STAT_BYTES];
 
 	read_text(host, path_of("/proc/%d/stat", pid).text, stat, sizeof(stat));
 
-	int64_t parent = host_note_number(host, phrase_of("process parent %d", pid).text,
+	int64_t parent = host_note_number(host, strfmt("process parent %d", pid).text,
 					  field_of(stat, STAT_PARENT));
 
-	return (struct birth){ parent,
-			       host_note_number(host, phrase_of("process start %d", pid).text,
-						field_of(stat, STAT_START)) };
+	return (struct process_start){ parent,
+				       host_note_number(host, strfmt("process start %d", pid).text,
+							field_of(stat, STAT_START)) };
 }
 
 int64_t host_process_user(struct host *host, int pid)
@@ -69,7 +69,7 @@ int64_t host_process_user(struct host *host, int pid)
 
 	read_text(host, path_of("/proc/%d/status", pid).text, text, sizeof(text));
 	return host_note_number(
-		host, phrase_of("process user %d", pid).text,
+		host, strfmt("process user %d", pid).text,
 		leading_number(text_find_value(text, "Uid", ':', ids, sizeof(ids))));
 }
 
@@ -98,7 +98,7 @@ int64_t host_uptime(struct host *host)
 /* A container may have the host's /proc mounted, and only that one shows kernel threads. */
 static bool is_nested(struct host *host)
 {
-	char stat[LONGEST_STAT];
+	char stat[MAX_STAT_BYTES];
 	struct path link;
 
 	if (host_is_replaying(host) || files_link(host, "/proc/self/ns/pid", &link) ||

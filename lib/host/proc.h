@@ -8,13 +8,13 @@
 #include "host/host.h"
 
 /* A descriptor that is open on one of the nodes asked about. */
-struct holding {
+struct open_fd {
 	int pid, fd;
 	size_t node; /* its place among them */
 };
 
-struct holdings {
-	struct holding *items;
+struct open_fds {
+	struct open_fd *items;
 	size_t count;
 	bool some_denied; /* not every process could be looked into */
 };
@@ -35,20 +35,20 @@ void holder_cache_forget(struct holder_cache *cache);
  * are none, and the second if that one has no descriptors to show.
  */
 int host_find_holders(struct host *host, struct holder_cache *cache, const struct name_list *nodes,
-		      struct holdings *holdings);
-int host_find_holdings(struct host *host, int pid, const struct name_list *nodes,
-		       struct holdings *holdings);
+		      struct open_fds *open_fds);
+int host_find_open_fds(struct host *host, int pid, const struct name_list *nodes,
+		       struct open_fds *open_fds);
 
 /* As host_find_holders(), for the nodes of one device. A capture keeps the two searches apart. */
 int host_find_clients(struct host *host, struct holder_cache *cache, const struct name_list *nodes,
-		      struct holdings *holdings);
+		      struct open_fds *open_fds);
 
 /* Each of these is -1 if it is unknown. Times are in ticks since the machine started. */
-struct birth {
+struct process_start {
 	int64_t parent, start;
 };
 
-struct birth host_process_birth(struct host *host, int pid);
+struct process_start host_process_start(struct host *host, int pid);
 int64_t host_process_user(struct host *host, int pid);
 int64_t host_uptime(struct host *host);
 

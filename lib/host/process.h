@@ -2,7 +2,7 @@
 /* Processes of the machine that we run on. Failures are negative errno values. */
 #pragma once
 
-#include "model/cpuset.h"
+#include "util/cpuset.h"
 
 /* The CPUs that this process may use, and those that another may. */
 int process_get_cpus(struct cpuset *cpus);

@@ -61,13 +61,8 @@ static bool find(const char *const *places, size_t count, const char *name, mode
 
 bool program_find(const char *name, struct path *found)
 {
-	static const char *const places[] = { "worker",
-					      "../worker",
-					      "helper",
-					      "../helper",
-					      BINDIR_TO_PREFIX WORKER_DIR,
-					      LIBDIR_TO_PREFIX WORKER_DIR,
-					      INSTALLED_WORKER_DIR };
+	static const char *const places[] = { "libexec", "../libexec", BINDIR_TO_PREFIX WORKER_DIR,
+					      LIBDIR_TO_PREFIX WORKER_DIR, INSTALLED_WORKER_DIR };
 
 	return find(places, ARRAY_SIZE(places), name, S_IFREG, found);
 }

@@ -8,21 +8,21 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "host/state.h"
+#include "host/host_private.h"
 #include "host/syscalls.h"
 #include "host/system.h"
-#include "model/text.h"
+#include "util/text.h"
 
-int host_open_tape(struct values entries, struct host **host)
+int host_open_replay(struct value_reader entries, struct host **host)
 {
-	struct tape *tape = tape_new(entries);
+	struct replay *replay = replay_new(entries);
 
-	if (!tape || host_adopt(-1, host)) {
-		tape_free(tape);
+	if (!replay || host_adopt(-1, host)) {
+		replay_free(replay);
 		return -ENOMEM;
 	}
-	(*host)->tape = tape;
-	(*host)->tape_was_live = host_note_number(*host, "live", 0) == 1;
+	(*host)->replay = replay;
+	(*host)->replay_was_live = host_note_number(*host, "live", 0) == 1;
 	return 0;
 }
 
@@ -31,9 +31,9 @@ static void record_clocks(struct host *host)
 	struct buffer values = { 0 };
 
 	values_put_number(&values, (int64_t)host_now(host));
-	host_answer(host, ENTRY_ANSWER, "clock", 0, &values);
+	host_record(host, ENTRY_ANSWER, "clock", 0, &values);
 	values_put_real(&values, host_unix_time(host));
-	host_answer(host, ENTRY_ANSWER, "time", 0, &values);
+	host_record(host, ENTRY_ANSWER, "time", 0, &values);
 }
 
 /* Appends are atomic, so every thread of every worker can write to the one file. */
@@ -44,7 +44,7 @@ int host_start_recording(struct host *host)
 		return -errno;
 	host_note_number(host, "live", host_is_live(host));
 	if (host_is_simulated(host))
-		host_answer(host, ENTRY_ANSWER, "simulated", 0, NULL);
+		host_record(host, ENTRY_ANSWER, "simulated", 0, NULL);
 	record_clocks(host);
 	return 0;
 }
@@ -66,17 +66,17 @@ bool host_is_recording(const struct host *host)
 
 bool host_is_replaying(const struct host *host)
 {
-	return host->tape;
+	return host->replay;
 }
 
-bool host_is_taped(const struct host *host)
+bool host_records_or_replays(const struct host *host)
 {
 	return host_is_recording(host) || host_is_replaying(host);
 }
 
 bool host_is_simulated(const struct host *host)
 {
-	return host->tape && tape_is_simulated(host->tape);
+	return host->replay && replay_is_simulated(host->replay);
 }
 
 int host_get_recording(struct host *host, struct buffer *entries)
@@ -104,7 +104,7 @@ static void spoil(struct host *host)
 	fchmod(host->recording_fd, 0);
 }
 
-static void append(struct host *host, struct entry entry)
+static void append(struct host *host, struct capture_entry entry)
 {
 	if (!entry.process) {
 		entry.process = getpid();
@@ -123,18 +123,19 @@ static void append(struct host *host, struct entry entry)
 
 bool host_next_reading(struct host *host)
 {
-	if (host->tape && !tape_advance(host->tape))
+	if (host->replay && !replay_advance(host->replay))
 		return false;
 	if (host_is_recording(host)) {
-		host_answer(host, ENTRY_READING, "", 0, NULL);
+		host_record(host, ENTRY_READING, "", 0, NULL);
 		record_clocks(host);
 	}
 	return true;
 }
 
-static bool replay(struct host *host, const struct entry *found, struct entry *replayed)
+static bool replay(struct host *host, const struct capture_entry *found,
+		   struct capture_entry *replayed)
 {
-	*replayed = (struct entry){ .result = NOT_RECORDED };
+	*replayed = (struct capture_entry){ .result = NOT_RECORDED };
 	if (found && host_is_recording(host))
 		append(host, *found);
 	if (found && found->type != ENTRY_STALL)
@@ -144,25 +145,27 @@ static bool replay(struct host *host, const struct entry *found, struct entry *r
 	return true;
 }
 
-bool host_ask(struct host *host, const char *key, struct entry *replayed)
+bool host_replay(struct host *host, const char *key, struct capture_entry *replayed)
 {
-	if (host->tape)
-		return replay(host, tape_find(host->tape, key), replayed);
-	host_answer(host, ENTRY_QUESTION, key, 0, NULL);
+	if (host->replay)
+		return replay(host, replay_find(host->replay, key), replayed);
+	host_record(host, ENTRY_QUESTION, key, 0, NULL);
 	return false;
 }
 
-bool host_ask_event(struct host *host, const char *key, struct entry *replayed)
+bool host_replay_event(struct host *host, const char *key, struct capture_entry *replayed)
 {
-	const struct entry *event = host->tape ? tape_take_event(host->tape, key) : NULL;
-	const struct entry *latest = host->tape && !event ? tape_find(host->tape, key) : NULL;
+	const struct capture_entry *event =
+		host->replay ? replay_take_event(host->replay, key) : NULL;
+	const struct capture_entry *latest =
+		host->replay && !event ? replay_find(host->replay, key) : NULL;
 
-	if (!host->tape)
-		return host_ask(host, key, replayed);
+	if (!host->replay)
+		return host_replay(host, key, replayed);
 	return replay(host, latest && latest->type != ENTRY_EVENT ? latest : event, replayed);
 }
 
-void host_answer(struct host *host, enum entry_type type, const char *key, int64_t result,
+void host_record(struct host *host, enum entry_type type, const char *key, int64_t result,
 		 struct buffer *values)
 {
 	struct buffer none = { 0 };
@@ -172,87 +175,87 @@ void host_answer(struct host *host, enum entry_type type, const char *key, int64
 	if (host_is_recording(host) && values->failed)
 		spoil(host);
 	else if (host_is_recording(host))
-		append(host, (struct entry){ type, 0, 0, key, result, values_in(values) });
+		append(host, (struct capture_entry){ type, 0, 0, key, result, values_in(values) });
 	buffer_release(values);
 }
 
-bool host_recall(struct host *host, const char *key, const char **text)
+bool host_replay_text(struct host *host, const char *key, const char **text)
 {
-	struct entry replayed;
+	struct capture_entry replayed;
 
-	if (!host->tape || !host_ask(host, key, &replayed))
+	if (!host->replay || !host_replay(host, key, &replayed))
 		return false;
 	*text = replayed.result ? NULL : values_take(&replayed.values).bytes;
 	return true;
 }
 
-void host_remember(struct host *host, enum value_type type, const char *key, const char *text)
+void host_record_text(struct host *host, enum value_type type, const char *key, const char *text)
 {
 	struct buffer values = { 0 };
 
 	if (text && host_is_recording(host))
 		values_put_bytes(&values, type, text, strlen(text));
-	host_answer(host, ENTRY_ANSWER, key, text ? 0 : -ENOENT, &values);
+	host_record(host, ENTRY_ANSWER, key, text ? 0 : -ENOENT, &values);
 }
 
 int64_t host_note_number(struct host *host, const char *key, int64_t number)
 {
 	struct buffer values = { 0 };
-	struct entry replayed;
+	struct capture_entry replayed;
 
-	if (host->tape && host_ask(host, key, &replayed))
+	if (host->replay && host_replay(host, key, &replayed))
 		return replayed.key ? values_take(&replayed.values).number : -1;
 	if (host_is_recording(host))
 		values_put_number(&values, number);
-	host_answer(host, ENTRY_ANSWER, key, 0, &values);
+	host_record(host, ENTRY_ANSWER, key, 0, &values);
 	return number;
 }
 
-void host_record_ending(struct host *host, int process, struct fault fault)
+void host_record_fault(struct host *host, int process, struct fault fault)
 {
 	if (host_is_recording(host))
-		append(host, (struct entry){ .type = ENTRY_STALL,
-					     .process = process,
-					     .key = "",
-					     .values = values_of_fault(&fault) });
+		append(host, (struct capture_entry){ .type = ENTRY_STALL,
+						     .process = process,
+						     .key = "",
+						     .values = values_of_fault(&fault) });
 }
 
-struct fault host_stall(const struct host *host)
+struct fault host_replay_fault(const struct host *host)
 {
 	return host->stall;
 }
 
-void host_clear_stall(struct host *host)
+void host_clear_replay_fault(struct host *host)
 {
 	host->stall = (struct fault){ .kind = FAULT_NONE };
 }
 
 uint64_t host_now(const struct host *host)
 {
-	return host->tape ? tape_clock(host->tape, NULL) : clock_now();
+	return host->replay ? replay_clock(host->replay, NULL) : clock_now();
 }
 
 uint64_t host_time_of(struct host *host, const char *counter)
 {
 	struct buffer values = { 0 };
 
-	if (!host_is_taped(host))
+	if (!host_records_or_replays(host))
 		return clock_now();
 
-	struct phrase key = phrase_of("clock %s", counter);
-	uint64_t now = host->tape ? tape_clock(host->tape, key.text) : clock_now();
+	struct strbuf key = strfmt("clock %s", counter);
+	uint64_t now = host->replay ? replay_clock(host->replay, key.text) : clock_now();
 
 	values_put_number(&values, (int64_t)now);
-	host_answer(host, ENTRY_ANSWER, key.text, 0, &values);
+	host_record(host, ENTRY_ANSWER, key.text, 0, &values);
 	return now;
 }
 
 double host_unix_time(const struct host *host)
 {
-	return host->tape ? tape_unix_time(host->tape) : clock_unix_time();
+	return host->replay ? replay_unix_time(host->replay) : clock_unix_time();
 }
 
-struct moment host_moment(const struct host *host)
+struct timestamp host_timestamp(const struct host *host)
 {
-	return (struct moment){ host_unix_time(host), host_now(host) };
+	return (struct timestamp){ host_unix_time(host), host_now(host) };
 }

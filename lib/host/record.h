@@ -1,21 +1,21 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Recording and replay, underneath the sources. Whatever asks the machine something gives the
- * question a key, and goes through the same steps: if host_ask() says so, the answer is the one
- * replayed; otherwise it asks for real, and tells host_answer().
+ * question a key, and goes through the same steps: if host_replay() says so, the answer is the one
+ * replayed; otherwise it asks for real, and tells host_record().
  */
 #pragma once
 
 #include <errno.h>
 
 #include "host/host.h"
-#include "model/entry.h"
+#include "model/capture_entry.h"
 
 /* The result of what a capture does not hold. */
 #define NOT_RECORDED (-ENODATA)
 
 /* Each returns 0 or a negative errno. An empty tape is a machine of which nothing is known. */
-int host_open_tape(struct values entries, struct host **host);
+int host_open_replay(struct value_reader entries, struct host **host);
 int host_start_recording(struct host *host);
 
 /* A worker adds to its caller's recording through this descriptor. It is -1 if there is none. */
@@ -24,7 +24,7 @@ void host_join_recording(struct host *host, int fd);
 
 bool host_is_recording(const struct host *host);
 bool host_is_replaying(const struct host *host);
-bool host_is_taped(const struct host *host); /* either of those */
+bool host_records_or_replays(const struct host *host); /* either of those */
 bool host_is_simulated(const struct host *host);
 
 /* All that has been recorded so far. */
@@ -36,19 +36,19 @@ bool host_next_reading(struct host *host);
 /*
  * True if it is replaying, and then the entry holds the answer; its key is NULL if there is none.
  */
-bool host_ask(struct host *host, const char *key, struct entry *replayed);
-bool host_ask_event(struct host *host, const char *key, struct entry *replayed);
+bool host_replay(struct host *host, const char *key, struct capture_entry *replayed);
+bool host_replay_event(struct host *host, const char *key, struct capture_entry *replayed);
 
 /* Records it, if it is recording, and releases the values, which may be NULL. */
-void host_answer(struct host *host, enum entry_type type, const char *key, int64_t result,
+void host_record(struct host *host, enum entry_type type, const char *key, int64_t result,
 		 struct buffer *values);
 
 /*
  * For a text that comes from elsewhere. The first is true if it is replaying, and then gives the
  * text or NULL. The second takes NULL too.
  */
-bool host_recall(struct host *host, const char *key, const char **text);
-void host_remember(struct host *host, enum value_type type, const char *key, const char *text);
+bool host_replay_text(struct host *host, const char *key, const char **text);
+void host_record_text(struct host *host, enum value_type type, const char *key, const char *text);
 
 /* Gives the number back, or in a replay the recorded one, which is -1 if there is none. */
 int64_t host_note_number(struct host *host, const char *key, int64_t number);
@@ -56,8 +56,8 @@ int64_t host_note_number(struct host *host, const char *key, int64_t number);
 /*
  * Notes how a worker ended, or with a process of 0 this thread. That is safe in a signal handler.
  */
-void host_record_ending(struct host *host, int process, struct fault fault);
+void host_record_fault(struct host *host, int process, struct fault fault);
 
 /* A replay does not hang or crash where the recording did, but says so here until it is cleared. */
-struct fault host_stall(const struct host *host);
-void host_clear_stall(struct host *host);
+struct fault host_replay_fault(const struct host *host);
+void host_clear_replay_fault(struct host *host);

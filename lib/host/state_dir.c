@@ -9,17 +9,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "host/own_file.h"
-#include "host/state.h"
+#include "host/host_private.h"
+#include "host/local_file.h"
 #include "host/system.h"
 
 #define SYSTEM_DIRECTORY "/run/accelctl"
-#define LONGEST_NAME 128
-#define LARGEST_FILE ((size_t)16 << 20)
+#define MAX_NAME_BYTES 128
+#define MAX_FILE_BYTES ((size_t)16 << 20)
 #define OTHERS_MAY_WRITE (S_IWGRP | S_IWOTH)
 
 /* A pipe that someone left there must not block us. */
-#define WARILY (O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)
+#define SAFE_OPEN_FLAGS (O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)
 
 /* In a sticky directory others can add names, but cannot remove or replace ours. */
 static bool is_trusted_directory(int fd, bool must_be_ours)
@@ -54,7 +54,7 @@ static int keep_if(bool trusted, int fd)
 }
 
 /* Locks need no trust, since nothing is read from them or written to them. */
-static int open_area(struct state_area *area, const char *top, bool top_is_ours, const char *name,
+static int open_area(struct state_dir *area, const char *top, bool top_is_ours, const char *name,
 		     bool is_public)
 {
 	struct path own = is_public || !geteuid() ? path_of("%s", name)
@@ -76,8 +76,8 @@ static int open_area(struct state_area *area, const char *top, bool top_is_ours,
 	return fd < 0 || is_public ? fd : keep_if(is_trusted_directory(fd, true), fd);
 }
 
-int state_area_open(struct state_area *area, const char *name, bool is_public,
-		    struct accel_error **error)
+int state_dir_open(struct state_dir *area, const char *name, bool is_public,
+		   struct accel_error **error)
 {
 	const char *chosen = environment_get("ACCELCTL_STATE_DIR");
 
@@ -97,7 +97,7 @@ int state_area_open(struct state_area *area, const char *name, bool is_public,
 		       : 0;
 }
 
-void state_area_close(struct state_area *area)
+void state_dir_close(struct state_dir *area)
 {
 	if (area->fd >= 0)
 		close(area->fd);
@@ -109,7 +109,7 @@ bool state_name_is_valid(const char *name)
 	size_t length =
 		strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.:_+-");
 
-	return length && length <= LONGEST_NAME && !name[length] && *name != '.';
+	return length && length <= MAX_NAME_BYTES && !name[length] && *name != '.';
 }
 
 /* No valid name starts with a dot. */
@@ -118,12 +118,12 @@ static struct path draft_name(void)
 	return path_of(".%ld-%llx", process_id(), (unsigned long long)clock_now());
 }
 
-int state_read(const struct state_area *area, const char *name, struct buffer *text)
+int state_read(const struct state_dir *area, const char *name, struct buffer *text)
 {
 	if (!state_name_is_valid(name))
 		return -EINVAL;
 
-	int fd = openat(area->fd, name, O_RDONLY | WARILY);
+	int fd = openat(area->fd, name, O_RDONLY | SAFE_OPEN_FLAGS);
 	struct stat status;
 
 	if (fd < 0)
@@ -131,32 +131,32 @@ int state_read(const struct state_area *area, const char *name, struct buffer *t
 
 	bool trusted = !fstat(fd, &status) && S_ISREG(status.st_mode) &&
 		       status.st_uid == geteuid() && !(status.st_mode & OTHERS_MAY_WRITE);
-	int result = trusted ? read_to_end(fd, LARGEST_FILE, text) : -EPERM;
+	int result = trusted ? read_to_end(fd, MAX_FILE_BYTES, text) : -EPERM;
 
 	close(fd);
 	return result;
 }
 
-int state_list(const struct state_area *area, struct name_list *list)
+int state_list(const struct state_dir *area, struct name_list *list)
 {
 	return files_list(&(struct host){ .root_fd = area->fd }, "/", "", list);
 }
 
-int state_remove(const struct state_area *area, const char *name)
+int state_remove(const struct state_dir *area, const char *name)
 {
 	if (!state_name_is_valid(name))
 		return -EINVAL;
 	return unlinkat(area->fd, name, 0) || fsync(area->fd) ? -errno : 0;
 }
 
-int state_write(const struct state_area *area, const char *name, const void *bytes, size_t size)
+int state_write(const struct state_dir *area, const char *name, const void *bytes, size_t size)
 {
 	struct path draft = draft_name();
 
 	if (!state_name_is_valid(name))
 		return -EINVAL;
 
-	int fd = openat(area->fd, draft.text, O_WRONLY | O_CREAT | O_EXCL | WARILY, 0644);
+	int fd = openat(area->fd, draft.text, O_WRONLY | O_CREAT | O_EXCL | SAFE_OPEN_FLAGS, 0644);
 
 	if (fd < 0)
 		return -errno;
@@ -172,9 +172,9 @@ int state_write(const struct state_area *area, const char *name, const void *byt
 }
 
 /* In a sticky directory the kernel may refuse O_CREAT on another user's file, even to root. */
-static int open_lock(const struct state_area *area, const char *name)
+static int open_lock(const struct state_dir *area, const char *name)
 {
-	int fd = openat(area->fd, name, O_RDONLY | WARILY);
+	int fd = openat(area->fd, name, O_RDONLY | SAFE_OPEN_FLAGS);
 
 	if (fd >= 0 || errno != ENOENT)
 		return fd;
@@ -182,7 +182,7 @@ static int open_lock(const struct state_area *area, const char *name)
 	/* It gets its mode before its name, or another user could find it unreadable. */
 	struct path draft = draft_name();
 
-	fd = openat(area->fd, draft.text, O_RDONLY | O_CREAT | O_EXCL | WARILY, 0644);
+	fd = openat(area->fd, draft.text, O_RDONLY | O_CREAT | O_EXCL | SAFE_OPEN_FLAGS, 0644);
 	if (fd < 0)
 		return fd;
 	fchmod(fd, 0644);
@@ -192,10 +192,10 @@ static int open_lock(const struct state_area *area, const char *name)
 
 	unlinkat(area->fd, draft.text, 0);
 	errno = why;
-	return why && why != EEXIST ? -1 : openat(area->fd, name, O_RDONLY | WARILY);
+	return why && why != EEXIST ? -1 : openat(area->fd, name, O_RDONLY | SAFE_OPEN_FLAGS);
 }
 
-int state_lock(const struct state_area *area, const char *name, enum lock_kind kind, bool waits)
+int state_lock(const struct state_dir *area, const char *name, enum lock_kind kind, bool waits)
 {
 	if (!state_name_is_valid(name))
 		return -EINVAL;

@@ -9,16 +9,16 @@
 #include "host/host.h"
 #include "model/error.h"
 
-struct state_area {
+struct state_dir {
 	int fd;
 	bool for_all_users; /* false if it had to be made in the user's own directory */
 	struct path path;
 };
 
 /* Makes it if need be. Anyone may make files in a public area. Returns 0 or -1. */
-int state_area_open(struct state_area *area, const char *name, bool is_public,
-		    struct accel_error **error);
-void state_area_close(struct state_area *area);
+int state_dir_open(struct state_dir *area, const char *name, bool is_public,
+		   struct accel_error **error);
+void state_dir_close(struct state_dir *area);
 
 /*
  * Letters, digits and ".:_+-", with no dot first, and not too long. The functions below need one.
@@ -29,15 +29,15 @@ bool state_name_is_valid(const char *name);
  * These return 0 or a descriptor, or else a negative errno. -EPERM if the file is not to be
  * trusted.
  */
-int state_read(const struct state_area *area, const char *name, struct buffer *text);
-int state_list(const struct state_area *area, struct name_list *list);
-int state_remove(const struct state_area *area, const char *name);
+int state_read(const struct state_dir *area, const char *name, struct buffer *text);
+int state_list(const struct state_dir *area, struct name_list *list);
+int state_remove(const struct state_dir *area, const char *name);
 
 /* Whole or not at all, and on the disk when it returns. */
-int state_write(const struct state_area *area, const char *name, const void *bytes, size_t size);
+int state_write(const struct state_dir *area, const char *name, const void *bytes, size_t size);
 
 enum lock_kind {
-	LOCK_ALONE,
+	LOCK_EXCLUSIVE,
 	LOCK_SHARED,
 };
 
@@ -45,5 +45,5 @@ enum lock_kind {
  * Locks a file, which is made if need be; -EWOULDBLOCK if another holds it and this does not wait.
  * The lock lasts until the descriptor, and each copy that a child was given, is closed.
  */
-int state_lock(const struct state_area *area, const char *name, enum lock_kind kind, bool waits);
+int state_lock(const struct state_dir *area, const char *name, enum lock_kind kind, bool waits);
 void state_unlock(int fd);

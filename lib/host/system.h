@@ -2,7 +2,7 @@
 /* What the library needs of the machine that it runs on, whichever machine it describes. */
 #pragma once
 
-#include "model/base.h"
+#include "util/base.h"
 
 /* Nanoseconds on a clock that never steps. */
 uint64_t clock_now(void);

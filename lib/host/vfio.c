@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-#include "model/text.h"
+#include "util/text.h"
 
 #define MAX_VIRTUAL_FUNCTIONS 256
 

@@ -5,11 +5,11 @@
 #include <math.h>
 #include <string.h>
 
-#include "context/context.h"
+#include "core/context.h"
+#include "core/devices.h"
 #include "model/query.h"
 #include "model/sample.h"
-#include "model/text.h"
-#include "plan/devices.h"
+#include "util/text.h"
 
 #define FIELDS                                                                                     \
 	(FIELD(ENERGY) | FIELD(POWER) | FIELD(UTILIZATION) | FIELD(MEMORY_USED) |                  \
@@ -54,15 +54,15 @@ static double fresh(const struct accel_sample *sample, const struct accel_device
 	return reading && reading->status == ACCEL_STATUS_FRESH ? reading->value : NAN;
 }
 
-static struct tab_readings readings_for(const struct accel_sample *sample,
-					const struct accel_tab *tab)
+static struct device_account_readings readings_for(const struct accel_sample *sample,
+						   const struct accel_tab *tab)
 {
 	const struct accel_device *whole = find_whole(sample->inventory, tab),
 				  *device = find_device(sample->inventory, tab);
 	double own = fresh(sample, device, ACCEL_FIELD_MEMORY_USED),
 	       shared = fresh(sample, device, ACCEL_FIELD_SHARED_MEMORY_USED);
 
-	return (struct tab_readings){
+	return (struct device_account_readings){
 		.joules = fresh(sample, whole, ACCEL_FIELD_ENERGY),
 		.watts = fresh(sample, whole, ACCEL_FIELD_POWER),
 		.percent = fresh(sample, device, ACCEL_FIELD_UTILIZATION),
@@ -70,9 +70,10 @@ static struct tab_readings readings_for(const struct accel_sample *sample,
 			 : isnan(shared) ? own
 					 : own + shared,
 		.throttle_reasons = fresh(sample, whole, ACCEL_FIELD_THROTTLE_REASONS),
-		.counter_origin =
-			whole ? accel_sample_get_reading(sample, whole, ACCEL_FIELD_ENERGY)->origin
-			      : ORIGIN_NONE,
+		.counter_source =
+			whole ? accel_sample_get_reading(sample, whole, ACCEL_FIELD_ENERGY)
+					->source_id
+			      : SOURCE_NONE,
 		.asleep = whole && accel_sample_get_state(sample, whole) == ACCEL_STATE_ASLEEP,
 	};
 }
@@ -89,7 +90,7 @@ static bool note_health(struct accel_tab *tab, const struct accel_device *device
 
 		if (are_news && event->serial > tab->last_serial &&
 		    !health_add_event(&tab->events, event->kind, event->code,
-				      (struct moment){ event->time, 0 }))
+				      (struct timestamp){ event->time, 0 }))
 			return false;
 		if (event->serial > tab->last_serial)
 			tab->last_serial = event->serial;
@@ -113,10 +114,10 @@ static int look_at_processes(struct accel_account *account, struct accel_error *
 		/* Only Slurm's cgroups name a job, so another's own processes pass for others. */
 		if (device && (!account->job || accel_usage_count_members(usage, device) > 0 ||
 			       !accel_usage_count_others(usage, device)))
-			tab_add_own(tab, accel_usage_get_utilization(usage, device),
-				    accel_usage_get_memory(usage, device),
-				    accel_usage_count_other_compute(usage, device),
-				    account->updated - account->looked);
+			device_account_add_own(tab, accel_usage_get_utilization(usage, device),
+					       accel_usage_get_memory(usage, device),
+					       accel_usage_count_other_compute(usage, device),
+					       account->updated - account->looked);
 	}
 	account->looked = account->updated;
 
@@ -164,9 +165,10 @@ int accel_account_update(struct accel_account *account, struct accel_error **err
 	}
 	for (size_t i = 0; i < account->count; i++) {
 		struct accel_tab *tab = &account->tabs[i];
-		struct tab_readings readings = readings_for(sample, tab);
+		struct device_account_readings readings = readings_for(sample, tab);
 
-		tab_add(tab, &readings, now > account->updated ? now - account->updated : 0);
+		device_account_add(tab, &readings,
+				   now > account->updated ? now - account->updated : 0);
 		stored &=
 			note_health(tab, find_whole(sample->inventory, tab), account->knows_events);
 	}
@@ -201,7 +203,7 @@ static struct accel_account *begin(struct accel_context *context,
 		const struct accel_device *device = selection->devices[i];
 		struct accel_tab *tab = &account->tabs[account->count++];
 
-		tab_init(tab);
+		device_account_init(tab);
 		tab->index = (int64_t)device_whole(device)->index;
 		tab->partition = device->parent ? (int64_t)device->index : -1;
 		tab->key = strdup(device_whole(device)->key);
@@ -234,7 +236,7 @@ void accel_account_free(struct accel_account *account)
 	if (!account)
 		return;
 	for (size_t i = 0; i < account->count; i++)
-		tab_release(&account->tabs[i]);
+		device_account_release(&account->tabs[i]);
 	free(account->tabs);
 	free(account);
 }

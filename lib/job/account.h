@@ -2,8 +2,8 @@
 /* An account, which one process can store and another can carry on. */
 #pragma once
 
-#include "job/tab.h"
-#include "model/buffer.h"
+#include "job/device_account.h"
+#include "util/buffer.h"
 
 struct accel_account {
 	struct accel_context *context;

@@ -6,20 +6,20 @@
 
 #include "host/process.h"
 #include "host/system.h"
-#include "job/keeper.h"
-#include "job/tuning.h"
+#include "job/jobmon.h"
+#include "tuning/tuning.h"
 
 /* While anyone holds this lock, the job's journal is a live one, and others leave it alone. */
 static int become_owner(struct accel_job *job, struct accel_error **error)
 {
-	struct state_area owners;
+	struct state_dir owners;
 
-	if (state_area_open(&owners, "owners", false, error))
+	if (state_dir_open(&owners, "owners", false, error))
 		return -1;
 	snprintf(job->owner, sizeof(job->owner), "run-%ld-%llx", process_id(),
 		 (unsigned long long)clock_now());
-	job->owner_fd = state_lock(&owners, job->owner, LOCK_ALONE, true);
-	state_area_close(&owners);
+	job->owner_fd = state_lock(&owners, job->owner, LOCK_EXCLUSIVE, true);
+	state_dir_close(&owners);
 	return job->owner_fd < 0 ? error_set_errno(error, -job->owner_fd, "lock",
 						   "cannot lock a file in %s", owners.path.text)
 				 : 0;
@@ -28,7 +28,7 @@ static int become_owner(struct accel_job *job, struct accel_error **error)
 /* Copies of the descriptors keep the locks from the moment that they are sent, read or not. */
 static int start_guardian(struct accel_job *job, int pid, struct accel_error **error)
 {
-	if (keeper_start(&job->guardian, job->context, "guard", job->owner, pid, error))
+	if (jobmon_start(&job->guardian, job->context, "guard", job->owner, pid, error))
 		return -1;
 
 	int result = child_send_fds(&job->guardian, job->leases.fds, job->leases.count);
@@ -98,12 +98,12 @@ int accel_job_finish(struct accel_job *job, struct accel_error **error)
 		job->account->context = NULL;
 	}
 
-	int result = job->owner_fd >= 0 ? keeper_restore(job->context, job->owner, error) : 0;
+	int result = job->owner_fd >= 0 ? jobmon_restore(job->context, job->owner, error) : 0;
 
 	/* It has nothing left to do, and holds the leases for as long as it lives. */
 	child_kill(&job->guardian);
 	if (!child_reap(&job->guardian, clock_now() + SECOND))
-		child_abandon(&job->guardian);
+		child_reap_async(&job->guardian);
 	state_unlock(job->owner_fd);
 	leases_release(&job->leases);
 	return result;

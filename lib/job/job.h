@@ -6,9 +6,9 @@
 #include <accelctl/visibility.h>
 
 #include "job/account.h"
-#include "job/changeable.h"
 #include "job/lease.h"
-#include "plan/lines.h"
+#include "tuning/changeable.h"
+#include "util/lines.h"
 
 struct accel_job {
 	struct accel_context *context;

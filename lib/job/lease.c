@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "host/system.h"
-#include "model/text.h"
+#include "util/text.h"
 
 #define DEEPEST 64
 #define MARK_PREFIX "scheduled_"
@@ -18,7 +18,7 @@ int leases_open(struct leases *leases, struct accel_error **error)
 	if (leases->depth < 0 || leases->depth > DEEPEST)
 		leases->depth = 0;
 	leases->within_schedule = leases->depth || environment_get("SLURM_JOB_ID");
-	return state_area_open(&leases->area, "leases", true, error);
+	return state_dir_open(&leases->area, "leases", true, error);
 }
 
 void leases_release(struct leases *leases)
@@ -32,7 +32,7 @@ void leases_close(struct leases *leases)
 	leases_release(leases);
 	free(leases->fds);
 	leases->fds = NULL;
-	state_area_close(&leases->area);
+	state_dir_close(&leases->area);
 }
 
 /* Such as "0000:1a:00.0", "0000:1a:00.0+2" for a partition, and "1_0000:1a:00.0" within a run. */
@@ -49,7 +49,7 @@ static struct path name_of(const char *key, const char *prefix)
 
 static struct path lease_name(const struct leases *leases, const struct accel_device *device)
 {
-	return name_of(device->key, leases->depth ? phrase_of("%d_", leases->depth).text : "");
+	return name_of(device->key, leases->depth ? strfmt("%d_", leases->depth).text : "");
 }
 
 static bool is_locked(const struct leases *leases, const char *name, enum lock_kind wanted)
@@ -65,10 +65,10 @@ bool leases_is_taken(const struct leases *leases, const struct accel_device *dev
 	if (device->parent &&
 	    is_locked(leases, lease_name(leases, device->parent).text, LOCK_SHARED))
 		return true;
-	return is_locked(leases, lease_name(leases, device).text, LOCK_ALONE) ||
+	return is_locked(leases, lease_name(leases, device).text, LOCK_EXCLUSIVE) ||
 	       (!leases->within_schedule &&
 		is_locked(leases, name_of(device_whole(device)->key, MARK_PREFIX).text,
-			  LOCK_ALONE));
+			  LOCK_EXCLUSIVE));
 }
 
 static int hold(struct leases *leases, const char *name, enum lock_kind kind, bool waits)
@@ -97,7 +97,7 @@ int leases_take(struct leases *leases, const struct accel_selection *selection,
 					    : 0;
 
 		if (!result)
-			result = hold(leases, name.text, LOCK_ALONE, false);
+			result = hold(leases, name.text, LOCK_EXCLUSIVE, false);
 		if (!result)
 			continue;
 		leases_release(leases);

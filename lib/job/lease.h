@@ -12,7 +12,7 @@
 #define LEASE_DEPTH_VARIABLE "ACCELCTL_LEASE_DEPTH"
 
 struct leases {
-	struct state_area area;
+	struct state_dir area;
 	int depth;
 	bool within_schedule; /* then a scheduler's own mark is no obstacle */
 	int *fds;

@@ -6,13 +6,13 @@
 #include <string.h>
 
 #include "job/record_keys.h"
-#include "model/text.h"
+#include "util/text.h"
 
 #define HEADING "accelctl-job"
 #define VERSION 1
 
 /* So that sums of what was read cannot overflow. */
-#define LARGEST_NUMBER (INT64_C(1) << 59)
+#define MAX_NUMBER (INT64_C(1) << 59)
 
 static void write_numbers(const struct record_key *keys, const void *owner, struct buffer *text)
 {
@@ -63,7 +63,7 @@ static int read_number(const struct record_key *key, void *owner, const char *va
 {
 	int64_t number;
 
-	if (!text_to_i64(value, &number) || number < -1 || number > LARGEST_NUMBER)
+	if (!text_to_i64(value, &number) || number < -1 || number > MAX_NUMBER)
 		return -EINVAL;
 	if (key->codes) {
 		number = record_decode(key->codes, number);
@@ -79,11 +79,11 @@ static int read_event(struct accel_tab *tab, const char *value)
 	uint64_t numbers[3];
 
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++, value += *value == ' ')
-		if (!text_scan_u64(&value, 10, &numbers[i]) || numbers[i] > LARGEST_NUMBER)
+		if (!text_scan_u64(&value, 10, &numbers[i]) || numbers[i] > MAX_NUMBER)
 			return -EINVAL;
 
 	int64_t kind = record_decode(&record_event_kinds, (int64_t)numbers[0]);
-	struct moment time = { .unix_time = (double)numbers[2] / 1e6 };
+	struct timestamp time = { .unix_time = (double)numbers[2] / 1e6 };
 
 	if (kind < 0)
 		return -EINVAL;
@@ -110,7 +110,7 @@ static int read_device(struct accel_account *account, const char *key)
 
 	struct accel_tab *tab = &tabs[account->count++];
 
-	tab_init(tab);
+	device_account_init(tab);
 	return read_text(&tab->key, key) || read_text(&tab->id, key) || read_text(&tab->name, key)
 		       ? -ENOMEM
 		       : 0;
@@ -177,7 +177,7 @@ int job_record_parse(struct job_record *record, char *text)
 	return number;
 }
 
-int job_record_load(struct job_record *record, const struct state_area *area, const char *name,
+int job_record_load(struct job_record *record, const struct state_dir *area, const char *name,
 		    struct accel_error **error)
 {
 	struct buffer text = { 0 };
@@ -198,7 +198,7 @@ int job_record_load(struct job_record *record, const struct state_area *area, co
 	return !result;
 }
 
-int job_record_store(const struct job_record *record, const struct state_area *area,
+int job_record_store(const struct job_record *record, const struct state_dir *area,
 		     const char *name, struct accel_error **error)
 {
 	struct buffer text = { 0 };

@@ -8,12 +8,12 @@
 
 /* A new source takes the next free number, wherever it ranks. */
 static const struct record_code source_codes[] = {
-	{ .value = ORIGIN_BUS, .stored = 0 },	     { .value = ORIGIN_TOOLS, .stored = 1 },
-	{ .value = ORIGIN_DRIVERS, .stored = 2 },    { .value = ORIGIN_CUDA, .stored = 3 },
-	{ .value = ORIGIN_LEVEL_ZERO, .stored = 4 }, { .value = ORIGIN_NVML, .stored = 5 },
+	{ .value = SOURCE_BUS, .stored = 0 },	     { .value = SOURCE_TOOLS, .stored = 1 },
+	{ .value = SOURCE_DRIVERS, .stored = 2 },    { .value = SOURCE_CUDA, .stored = 3 },
+	{ .value = SOURCE_LEVEL_ZERO, .stored = 4 }, { .value = SOURCE_NVML, .stored = 5 },
 };
 
-_Static_assert(ARRAY_SIZE(source_codes) == ORIGIN_COUNT, "every source has a stored number");
+_Static_assert(ARRAY_SIZE(source_codes) == SOURCE_COUNT, "every source has a stored number");
 
 static const struct record_code health_codes[] = {
 	{ .value = ACCEL_HEALTH_UNKNOWN, .stored = 0 },
@@ -32,7 +32,7 @@ static const struct record_code event_codes[] = {
 static const struct record_codes sources = {
 	.items = source_codes,
 	.count = ARRAY_SIZE(source_codes),
-	.fallback = ORIGIN_NONE,
+	.fallback = SOURCE_NONE,
 };
 
 static const struct record_codes healths = {
@@ -61,7 +61,7 @@ const struct record_key record_device_keys[] = {
 	{ .name = "health", .offset = IN_DEVICE(health), .codes = &healths },
 	{ .name = "shared", .offset = IN_DEVICE(shared) },
 	{ .name = "counter", .offset = IN_DEVICE(counter) },
-	{ .name = "counter_origin", .offset = IN_DEVICE(counter_origin), .codes = &sources },
+	{ .name = "counter_origin", .offset = IN_DEVICE(counter_source), .codes = &sources },
 	{ .name = "counter_moved", .offset = IN_DEVICE(counter_moved) },
 	{ .name = "milliwatts", .offset = IN_DEVICE(milliwatts) },
 	{ .name = "energy", .offset = IN_DEVICE(energy) },

@@ -2,7 +2,7 @@
 /* The keys and codes of a job's record. Released ones never change, whatever the members do. */
 #pragma once
 
-#include "model/base.h"
+#include "util/base.h"
 
 /* A value of an enumeration, and the number that a record has for it. */
 struct record_code {

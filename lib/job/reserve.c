@@ -4,14 +4,14 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "core/devices.h"
 #include "host/process.h"
 #include "host/system.h"
 #include "job/job.h"
-#include "plan/choice.h"
-#include "plan/devices.h"
-#include "plan/request.h"
+#include "pick/choice.h"
+#include "pick/request.h"
 
-#define LONGEST_WAIT_FOR_TURN (30 * SECOND)
+#define LOCK_TIMEOUT (30 * SECOND)
 #define LOOK_PERIOD (50 * MILLISECOND)
 #define LOOKS_TO_A_RETRY 40
 
@@ -25,7 +25,7 @@ static int lock_by(const struct leases *leases, const char *name, uint64_t deadl
 {
 	int fd;
 
-	while ((fd = state_lock(&leases->area, name, LOCK_ALONE, deadline == UINT64_MAX)) ==
+	while ((fd = state_lock(&leases->area, name, LOCK_EXCLUSIVE, deadline == UINT64_MAX)) ==
 		       -EINTR ||
 	       (fd == -EWOULDBLOCK && clock_now() < deadline))
 		clock_sleep(period);
@@ -38,7 +38,7 @@ static int lock_by(const struct leases *leases, const char *name, uint64_t deadl
  */
 static int take_turn(const struct leases *leases)
 {
-	return lock_by(leases, "turn", clock_now() + LONGEST_WAIT_FOR_TURN, MILLISECOND);
+	return lock_by(leases, "turn", clock_now() + LOCK_TIMEOUT, MILLISECOND);
 }
 
 static int try_to_lease(struct accel_job *job, const struct accel_request *request,

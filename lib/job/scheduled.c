@@ -3,21 +3,21 @@
 #include <errno.h>
 #include <string.h>
 
-#include "host/own_file.h"
+#include "host/local_file.h"
 #include "host/system.h"
 #include "job/job.h"
-#include "job/keeper.h"
+#include "job/jobmon.h"
 #include "job/record.h"
-#include "job/tuning.h"
-#include "model/text.h"
+#include "tuning/tuning.h"
+#include "util/text.h"
 
-#define LONGEST_ID 64
+#define MAX_ID_BYTES 64
 #define ENDED_IS_KEPT_FOR (86400 * 1e6) /* microseconds */
 #define WATCH_PERIOD (100 * MILLISECOND)
 
 /* One job's files: its record, and the lock that shows its sampler to be alive. */
 struct files {
-	struct state_area area;
+	struct state_dir area;
 	struct path record, sampler;
 	char boot[BOOT_ID_SIZE]; /* the sampler has no need of it */
 };
@@ -26,16 +26,16 @@ static int open_files(struct files *files, const struct accel_context *context, 
 		      struct accel_error **error)
 {
 	files->area.fd = -1;
-	if (!state_name_is_valid(id) || strlen(id) > LONGEST_ID)
+	if (!state_name_is_valid(id) || strlen(id) > MAX_ID_BYTES)
 		return error_set(
 			error, ACCEL_ERROR_INVALID,
 			"'%.80s' is no job id: one has up to %d letters, digits and \".:_+-\", and no dot first",
-			id, LONGEST_ID);
+			id, MAX_ID_BYTES);
 	files->record = path_of("job-%s", id);
 	files->sampler = path_of("sampler-%s", id);
 	if (context)
 		host_boot_id(context->host, files->boot);
-	return state_area_open(&files->area, "jobs", false, error);
+	return state_dir_open(&files->area, "jobs", false, error);
 }
 
 /* Over every record. It is never held while a driver is being asked. */
@@ -43,7 +43,7 @@ static int lock_records(const struct files *files)
 {
 	int fd;
 
-	while ((fd = state_lock(&files->area, "lock", LOCK_ALONE, true)) == -EINTR)
+	while ((fd = state_lock(&files->area, "lock", LOCK_EXCLUSIVE, true)) == -EINTR)
 		continue;
 	return fd;
 }
@@ -135,15 +135,15 @@ static int start_sampler(struct accel_context *context, const char *id, struct a
 	struct child sampler = NO_CHILD;
 	struct accel_error *cause = NULL;
 
-	if (keeper_start(&sampler, context, "sample", id, 0, &cause)) {
+	if (jobmon_start(&sampler, context, "sample", id, 0, &cause)) {
 		error_set(error, accel_error_get_code(cause),
 			  "the job has begun, but its means and peaks will be unknown: %s",
 			  accel_error_get_message(cause));
 		accel_error_free(cause);
 		return -1;
 	}
-	child_hang_up(&sampler);
-	child_abandon(&sampler);
+	child_close(&sampler);
+	child_reap_async(&sampler);
 	return 0;
 }
 
@@ -172,7 +172,7 @@ int accel_scheduled_job_begin(struct accel_context *context, const char *id,
 	    unwatched)
 		result = -1;
 	accel_account_free(account);
-	state_area_close(&files.area);
+	state_dir_close(&files.area);
 	return result;
 }
 
@@ -210,17 +210,17 @@ static void sample_until_ended(const struct files *files, const struct job_recor
 	}
 }
 
-int keeper_sample(char **arguments, int ready_fd)
+int jobmon_sample(char **arguments, int ready_fd)
 {
 	struct job_record record = { 0 };
 	struct accel_context *context = NULL;
 	struct files files;
-	int alive = open_files(&files, NULL, arguments[KEEPER_SUBJECT], NULL)
+	int alive = open_files(&files, NULL, arguments[JOBMON_SUBJECT], NULL)
 			    ? -1
-			    : state_lock(&files.area, files.sampler.text, LOCK_ALONE, true);
+			    : state_lock(&files.area, files.sampler.text, LOCK_EXCLUSIVE, true);
 
 	if (alive >= 0 && job_record_load(&record, &files.area, files.record.text, NULL) > 0)
-		context = keeper_open(arguments);
+		context = jobmon_open(arguments);
 
 	int result = context ? 0 : -1;
 
@@ -232,14 +232,14 @@ int keeper_sample(char **arguments, int ready_fd)
 				leases_mark(&marks, record.account->tabs[i].key);
 		write_fully(ready_fd, "", 1);
 		record.account->context = context;
-		record.account->job = arguments[KEEPER_SUBJECT];
+		record.account->job = arguments[JOBMON_SUBJECT];
 		sample_until_ended(&files, &record);
 		leases_close(&marks);
 	}
 	accel_close(context);
 	accel_account_free(record.account);
 	state_unlock(alive);
-	state_area_close(&files.area);
+	state_dir_close(&files.area);
 	return result;
 }
 
@@ -256,7 +256,7 @@ static int close_account(struct accel_context *context, const struct files *file
 		return -1;
 	account->context = NULL;
 	for (size_t i = 0; account->incomplete && i < account->count; i++)
-		tab_forget_samples(&account->tabs[i]);
+		device_account_forget_samples(&account->tabs[i]);
 	record->ended = true;
 
 	int lock = lock_records(files),
@@ -277,7 +277,7 @@ struct accel_account *accel_scheduled_job_end(struct accel_context *context, con
 	struct files files;
 
 	if (open_files(&files, context, id, error) || machine_require_changeable(context, error)) {
-		state_area_close(&files.area);
+		state_dir_close(&files.area);
 		return NULL;
 	}
 
@@ -296,7 +296,7 @@ struct accel_account *accel_scheduled_job_end(struct accel_context *context, con
 
 	/* The devices are freed too, since a scheduler does not call its hook a second time. */
 	dismiss_sampler(&files);
-	state_area_close(&files.area);
+	state_dir_close(&files.area);
 	if (trouble)
 		error_pass_on(error, trouble);
 	return record.account;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "model/text.h"
+#include "util/text.h"
 
 #define HEX "0123456789abcdef"
 #define CONTAINER_ID_LENGTH 64

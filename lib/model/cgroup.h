@@ -2,7 +2,7 @@
 /* What /proc/PID/cgroup tells of a process, in either version of cgroups. */
 #pragma once
 
-#include "model/base.h"
+#include "util/base.h"
 
 /* Each is empty if it is unknown. */
 struct cgroup {

@@ -2,7 +2,7 @@
 #include "model/counter.h"
 
 /* A coarse busy-time counter can overshoot a short interval this far without being wrong. */
-#define MOST_OVERSHOOT_PERCENT 400
+#define MAX_OVERSHOOT_PERCENT 400
 
 static double range_of(const struct measurement *now)
 {
@@ -14,10 +14,10 @@ static bool is_percentage(const struct measurement *now)
 	return accel_field_get_unit(now->field) == ACCEL_UNIT_PERCENT;
 }
 
-static bool is_believable(const struct measurement *now, double rate)
+static bool is_plausible(const struct measurement *now, double rate)
 {
 	if (is_percentage(now))
-		return rate <= MOST_OVERSHOOT_PERCENT;
+		return rate <= MAX_OVERSHOOT_PERCENT;
 	if (now->field == ACCEL_FIELD_ENERGY)
 		return field_is_plausible(ACCEL_FIELD_POWER, rate);
 	return field_is_plausible(now->field, rate);
@@ -39,7 +39,7 @@ static bool find_rate(const struct counter *counter, const struct measurement *n
 	}
 	*rate = (double)change * now->value * (double)SECOND /
 		(double)(now->time_ns - counter->time_ns);
-	return is_believable(now, *rate);
+	return is_plausible(now, *rate);
 }
 
 static double reading_of(const struct measurement *now, double rate)
@@ -63,8 +63,7 @@ static void advance(struct counter *counter, const struct measurement *now)
 struct counter_result counter_update(struct counter *counter, const struct measurement *now)
 {
 	uint64_t elapsed = now->time_ns - counter->time_ns;
-	bool too_soon =
-		counter->started && elapsed < SHORTEST_RATE_NS && now->count >= counter->count;
+	bool too_soon = counter->started && elapsed < MIN_RATE_NS && now->count >= counter->count;
 
 	if (!too_soon)
 		advance(counter, now);

@@ -5,7 +5,7 @@
 #include "model/fact.h"
 
 /* Counters tick about once a millisecond, so a rate over a shorter time would be noise. */
-#define SHORTEST_RATE_NS (8 * MILLISECOND)
+#define MIN_RATE_NS (8 * MILLISECOND)
 
 /* Zeroed, it has seen nothing. */
 struct counter {

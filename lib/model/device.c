@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "model/text.h"
+#include "util/text.h"
 
 struct accel_device *device_new(const struct accel_inventory *inventory,
 				struct accel_device *parent)
@@ -15,8 +15,8 @@ struct accel_device *device_new(const struct accel_inventory *inventory,
 		return NULL;
 	device->inventory = inventory;
 	device->parent = parent;
-	device->silent_origin = ORIGIN_NONE;
-	device->silent_status = ACCEL_STATUS_UNSUPPORTED;
+	device->missing_source = SOURCE_NONE;
+	device->missing_status = ACCEL_STATUS_UNSUPPORTED;
 	for (size_t i = 0; i < ARRAY_SIZE(device->number); i++)
 		device->number[i] = -1;
 	for (size_t i = 0; i < ARRAY_SIZE(device->slot); i++)
@@ -28,7 +28,7 @@ static void free_one(struct accel_device *device)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(device->text); i++)
 		free(device->text[i]);
-	description_clear(&device->lists);
+	attribute_list_clear(&device->lists);
 	health_clear(&device->health);
 	free(device->partitions);
 	free(device->key);
@@ -83,7 +83,7 @@ static bool add_to_lists(struct accel_device *device, const struct attribute *it
 		if (device->lists.items[i].number == item->number &&
 		    text_equal(device->lists.items[i].text, item->text))
 			return true;
-	return description_add(&device->lists, item);
+	return attribute_list_add(&device->lists, item);
 }
 
 bool device_has(const struct accel_device *device, enum attribute_key key)
@@ -108,14 +108,14 @@ bool device_set(struct accel_device *device, const struct attribute *attribute)
 	return device->text[attribute->key];
 }
 
-struct error_place device_place(const struct accel_device *device)
+struct error_device error_device_of(const struct accel_device *device)
 {
-	return (struct error_place){ (int)device_whole(device)->index, device->id, device->key };
+	return (struct error_device){ (int)device_whole(device)->index, device->id, device->key };
 }
 
-const char *device_unlabel(const struct accel_device *device, const char *message)
+const char *strip_device_prefix(const struct accel_device *device, const char *message)
 {
-	const char *rest = text_after(message, phrase_of("%s: ", device_place(device).label).text);
+	const char *rest = text_after(message, strfmt("%s: ", error_device_of(device).label).text);
 
 	return rest ? rest : message;
 }

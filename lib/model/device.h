@@ -30,17 +30,17 @@ struct accel_device {
 	/* The winning attributes; a text is NULL and a number -1 where nobody knew. */
 	char *text[ATTR_NODE];
 	int64_t number[ATTR_NODE];
-	struct description lists; /* those that may be given many times */
+	struct attribute_list lists; /* those that may be given many times */
 	struct health health;
 
 	/* Each source's own number for the device, or NO_SLOT. */
-	int slot[ORIGIN_COUNT];
+	int slot[SOURCE_COUNT];
 
 	/*
 	 * A library that should speak for the device and does not, with the status that this gives.
 	 */
-	enum origin silent_origin;
-	enum accel_status silent_status;
+	enum source_id missing_source;
+	enum accel_status missing_status;
 };
 
 /* NULL if memory ran out. */
@@ -55,10 +55,10 @@ bool device_set(struct accel_device *device, const struct attribute *attribute);
 bool device_has(const struct accel_device *device, enum attribute_key key);
 
 struct accel_device *device_find_partition(const struct accel_device *device, size_t index);
-struct error_place device_place(const struct accel_device *device);
+struct error_device error_device_of(const struct accel_device *device);
 
 /* An error's message, less the label that opens it if its place is this device. */
-const char *device_unlabel(const struct accel_device *device, const char *message);
+const char *strip_device_prefix(const struct accel_device *device, const char *message);
 
 static inline const struct accel_device *device_whole(const struct accel_device *device)
 {

@@ -10,12 +10,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "model/text.h"
+#include "util/text.h"
 
 /* It must exist when nothing can be allocated. */
 static const struct accel_error no_memory = {
 	.problem = { ACCEL_ERROR_MEMORY, NO_NATIVE_CODE, NULL, "out of memory" },
-	.origin = ORIGIN_NONE,
+	.source_id = SOURCE_NONE,
 	.device_index = -1,
 };
 
@@ -35,8 +35,8 @@ static const char *store(char **next, const char *text)
 	return copy;
 }
 
-struct accel_error *error_new(const struct problem *problem, enum origin origin,
-			      const struct error_place *place)
+struct accel_error *error_new(const struct problem *problem, enum source_id source_id,
+			      const struct error_device *place)
 {
 	const char *id = place ? place->id : NULL, *label = place ? place->label : NULL;
 	size_t text_size = stored_size(problem->operation) + stored_size(id) + stored_size(label) +
@@ -49,7 +49,7 @@ struct accel_error *error_new(const struct problem *problem, enum origin origin,
 	char *next = (char *)(error + 1);
 
 	error->problem = *problem;
-	error->origin = origin;
+	error->source_id = source_id;
 	error->device_index = place ? place->index : -1;
 	error->device_id = store(&next, id);
 	error->problem.operation = store(&next, problem->operation);
@@ -67,12 +67,12 @@ int error_set_no_memory(struct accel_error **error)
 	return -1;
 }
 
-int error_set_from(struct accel_error **error, const struct problem *problem, enum origin origin,
-		   const struct error_place *place)
+int error_set_from(struct accel_error **error, const struct problem *problem,
+		   enum source_id source_id, const struct error_device *place)
 {
 	if (!error)
 		return -1;
-	*error = error_new(problem, origin, place);
+	*error = error_new(problem, source_id, place);
 	return *error ? -1 : error_set_no_memory(error);
 }
 
@@ -85,7 +85,7 @@ int error_set(struct accel_error **error, enum accel_error_code code, const char
 	vsnprintf(message, sizeof(message), format, arguments);
 	va_end(arguments);
 	return error_set_from(error, &(struct problem){ code, NO_NATIVE_CODE, NULL, message },
-			      ORIGIN_NONE, NULL);
+			      SOURCE_NONE, NULL);
 }
 
 int error_set_errno(struct accel_error **error, int number, const char *operation,
@@ -105,7 +105,7 @@ int error_set_errno(struct accel_error **error, int number, const char *operatio
 							 ? ACCEL_ERROR_DENIED
 							 : ACCEL_ERROR_SYSTEM,
 						 number, operation, message },
-			      ORIGIN_NONE, NULL);
+			      SOURCE_NONE, NULL);
 }
 
 int error_pass_on(struct accel_error **error, struct accel_error *cause)
@@ -137,15 +137,15 @@ struct errno_text errno_text(int number)
 	return result;
 }
 
-bool error_list_add(struct error_list *list, const struct problem *problem, enum origin origin,
-		    const struct error_place *place)
+bool error_list_add(struct error_list *list, const struct problem *problem,
+		    enum source_id source_id, const struct error_device *place)
 {
 	struct accel_error **items = array_make_room(list->items, list->count, sizeof(void *));
 
 	if (!items)
 		return false;
 	list->items = items;
-	items[list->count] = error_new(problem, origin, place);
+	items[list->count] = error_new(problem, source_id, place);
 	if (!items[list->count])
 		return false;
 	list->count++;
@@ -153,10 +153,11 @@ bool error_list_add(struct error_list *list, const struct problem *problem, enum
 }
 
 bool error_list_add_all(struct error_list *list, const struct error_list *from,
-			const struct error_place *place)
+			const struct error_device *place)
 {
 	for (size_t i = 0; i < from->count; i++)
-		if (!error_list_add(list, &from->items[i]->problem, from->items[i]->origin, place))
+		if (!error_list_add(list, &from->items[i]->problem, from->items[i]->source_id,
+				    place))
 			return false;
 	return true;
 }
@@ -226,7 +227,7 @@ const char *accel_error_get_message(const struct accel_error *error)
 
 const char *accel_error_get_source(const struct accel_error *error)
 {
-	return origin_name(error->origin);
+	return source_name(error->source_id);
 }
 
 const char *accel_error_get_operation(const struct accel_error *error)

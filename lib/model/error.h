@@ -4,8 +4,8 @@
 
 #include <accelctl/error.h>
 
-#include "model/base.h"
-#include "model/origin.h"
+#include "model/source_id.h"
+#include "util/base.h"
 
 #define NO_NATIVE_CODE INT64_C(-1)
 
@@ -18,7 +18,7 @@ struct problem {
 };
 
 /* The device that an error concerns. Its label opens the message. */
-struct error_place {
+struct error_device {
 	int index;
 	const char *id;
 	const char *label;
@@ -26,7 +26,7 @@ struct error_place {
 
 struct accel_error {
 	struct problem problem;
-	enum origin origin;
+	enum source_id source_id;
 	int device_index;
 	const char *device_id;
 };
@@ -37,14 +37,14 @@ struct error_list {
 };
 
 /* Copies everything; place may be NULL. Returns NULL if memory ran out. */
-struct accel_error *error_new(const struct problem *problem, enum origin origin,
-			      const struct error_place *place);
+struct accel_error *error_new(const struct problem *problem, enum source_id source_id,
+			      const struct error_device *place);
 
 /* These store an error for a caller who wants one, and return -1. */
 int error_set(struct accel_error **error, enum accel_error_code code, const char *format, ...)
 	PRINTF_LIKE(3);
-int error_set_from(struct accel_error **error, const struct problem *problem, enum origin origin,
-		   const struct error_place *place);
+int error_set_from(struct accel_error **error, const struct problem *problem,
+		   enum source_id source_id, const struct error_device *place);
 /* The errno's meaning is added to the message. */
 int error_set_errno(struct accel_error **error, int number, const char *operation,
 		    const char *format, ...) PRINTF_LIKE(4);
@@ -63,10 +63,10 @@ struct errno_text {
 struct errno_text errno_text(int number);
 
 /* False if memory ran out. */
-bool error_list_add(struct error_list *list, const struct problem *problem, enum origin origin,
-		    const struct error_place *place);
+bool error_list_add(struct error_list *list, const struct problem *problem,
+		    enum source_id source_id, const struct error_device *place);
 bool error_list_add_all(struct error_list *list, const struct error_list *from,
-			const struct error_place *place);
+			const struct error_device *place);
 bool error_list_has(const struct error_list *list, const char *message);
 bool error_list_equal(const struct error_list *a, const struct error_list *b);
 void error_list_clear(struct error_list *list);

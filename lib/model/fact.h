@@ -9,7 +9,7 @@
 
 #include "model/error.h"
 #include "model/field.h"
-#include "model/inquiry.h"
+#include "model/source_request.h"
 
 #define WHOLE_DEVICE (-1)
 
@@ -116,7 +116,7 @@ struct sink {
 	void (*problem)(struct sink *sink, const struct problem *problem);
 
 	/* Names the call about to be made, for the report if it never returns. May be NULL. */
-	void (*announce)(struct sink *sink, const char *operation);
+	void (*set_operation)(struct sink *sink, const char *operation);
 
 	/* What the emit functions speak of: WHOLE_DEVICE, or a partition's index. */
 	int partition;
@@ -142,8 +142,8 @@ void emit_problem(struct sink *sink, enum accel_error_code code, const char *ope
 		  int64_t native_code, const char *format, ...) PRINTF_LIKE(5);
 void emit_no_memory(struct sink *sink);
 
-static inline void announce(struct sink *sink, const char *operation)
+static inline void set_operation(struct sink *sink, const char *operation)
 {
-	if (sink->announce)
-		sink->announce(sink, operation);
+	if (sink->set_operation)
+		sink->set_operation(sink, operation);
 }

@@ -7,7 +7,7 @@ bool fault_ends_process(struct fault fault)
 	       fault.kind == FAULT_PROCESS_ENDED;
 }
 
-struct phrase fault_describe(struct fault fault)
+struct strbuf fault_describe(struct fault fault)
 {
 	static const char *const descriptions[FAULT_KIND_COUNT] = {
 		[FAULT_SIGSEGV] = "crashed with SIGSEGV", [FAULT_SIGBUS] = "crashed with SIGBUS",
@@ -19,8 +19,8 @@ struct phrase fault_describe(struct fault fault)
 	const char *description = NAME_IN(descriptions, fault.kind);
 
 	if (fault.kind == FAULT_PROCESS_EXITED)
-		return phrase_of("exited with status %d", fault.number);
+		return strfmt("exited with status %d", fault.number);
 	if (fault.kind == FAULT_PROCESS_KILLED)
-		return phrase_of("was killed by signal %d", fault.number);
-	return phrase_of("%s", description ? description : "");
+		return strfmt("was killed by signal %d", fault.number);
+	return strfmt("%s", description ? description : "");
 }

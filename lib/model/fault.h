@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Why a task gave no answer. helper/capture/stall.c has the names that captures store. */
+/* Why a task gave no answer. libexec/helper/capture/stall.c has the names that captures store. */
 #pragma once
 
-#include "model/text.h"
+#include "util/text.h"
 
 enum fault_kind {
 	FAULT_NONE,
@@ -34,4 +34,4 @@ struct fault {
 bool fault_ends_process(struct fault fault);
 
 /* For messages, as in "crashed with SIGSEGV" and "exited with status 1". Empty for a timeout. */
-struct phrase fault_describe(struct fault fault);
+struct strbuf fault_describe(struct fault fault);

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "model/text.h"
+#include "util/text.h"
 
-#define MOST_REGIONS 32
+#define MAX_REGIONS 32
 
 /* From the best measure of what a client takes up to the worst. */
 static const char *const memory_keys[] = { "drm-resident-", "drm-memory-", "drm-total-" };
@@ -18,7 +18,7 @@ struct region {
 
 struct parser {
 	struct fdinfo *info;
-	struct region regions[MOST_REGIONS];
+	struct region regions[MAX_REGIONS];
 	size_t region_count;
 };
 
@@ -27,7 +27,7 @@ struct fdinfo_engine *fdinfo_find_engine(struct fdinfo *info, const char *name)
 	for (size_t i = 0; i < info->engine_count; i++)
 		if (text_equal(info->engines[i].name, name))
 			return &info->engines[i];
-	if (info->engine_count == MOST_ENGINES || strlen(name) >= sizeof(info->engines->name))
+	if (info->engine_count == MAX_ENGINES || strlen(name) >= sizeof(info->engines->name))
 		return NULL;
 
 	struct fdinfo_engine *engine = &info->engines[info->engine_count++];
@@ -67,7 +67,7 @@ static void take_memory(struct parser *parser, size_t rank, const char *name, in
 
 	while (at < parser->region_count && !text_equal(parser->regions[at].name, name))
 		at++;
-	if (shift < 0 || number > MAX_MEMORY_BYTES >> shift || at == MOST_REGIONS ||
+	if (shift < 0 || number > MAX_MEMORY_BYTES >> shift || at == MAX_REGIONS ||
 	    strlen(name) >= sizeof(parser->regions->name) ||
 	    (at < parser->region_count && parser->regions[at].rank < rank))
 		return;

@@ -2,9 +2,9 @@
 /* What a DRM driver says of one client in /proc/PID/fdinfo/FD. */
 #pragma once
 
-#include "model/base.h"
+#include "util/base.h"
 
-#define MOST_ENGINES 16
+#define MAX_ENGINES 16
 
 /* Each number is -1 if it was not given. */
 struct fdinfo_engine {
@@ -18,7 +18,7 @@ struct fdinfo {
 	int64_t client;
 	int64_t pasid;
 	int64_t device_memory, host_memory;
-	struct fdinfo_engine engines[MOST_ENGINES];
+	struct fdinfo_engine engines[MAX_ENGINES];
 	size_t engine_count; /* each has nanoseconds, or both kinds of cycles */
 };
 

@@ -17,41 +17,41 @@ struct field {
 	[ACCEL_FIELD_##id] = { name,	heading,    ACCEL_UNIT_##unit, ACCEL_TIER_##tier,          \
 			       highest, description }
 
-#define MOST_BYTES ((double)MAX_MEMORY_BYTES)
-#define MOST_WATTS 5000
-#define MOST_MHZ 30000
-#define MOST_ERRORS 1e14
+#define MAX_BYTES ((double)MAX_MEMORY_BYTES)
+#define MAX_WATTS 5000
+#define MAX_MHZ 30000
+#define MAX_ERRORS 1e14
 #define HOTTEST 200
 #define COLDEST (-60)
 
 static const struct field fields[FIELD_COUNT] = {
 	ROW(UTILIZATION, "utilization_percent", "UTIL", PERCENT, STANDARD, 100,
 	    "Share of time that the device was busy"),
-	ROW(MEMORY_USED, "memory_used_bytes", "USED", BYTES, STANDARD, MOST_BYTES,
+	ROW(MEMORY_USED, "memory_used_bytes", "USED", BYTES, STANDARD, MAX_BYTES,
 	    "Device memory in use, without what the driver reserves"),
-	ROW(MEMORY_TOTAL, "memory_total_bytes", "TOTAL", BYTES, STANDARD, MOST_BYTES,
+	ROW(MEMORY_TOTAL, "memory_total_bytes", "TOTAL", BYTES, STANDARD, MAX_BYTES,
 	    "The device's own memory"),
 	ROW(TEMPERATURE, "temperature_celsius", "TEMP", CELSIUS, STANDARD, HOTTEST,
 	    "Edge or package temperature, else the hottest core sensor"),
-	ROW(POWER, "power_watts", "POWER", WATTS, STANDARD, MOST_WATTS,
+	ROW(POWER, "power_watts", "POWER", WATTS, STANDARD, MAX_WATTS,
 	    "Power drawn; on an APU this includes the CPU"),
-	ROW(POWER_LIMIT, "power_limit_watts", "LIMIT", WATTS, STANDARD, MOST_WATTS,
+	ROW(POWER_LIMIT, "power_limit_watts", "LIMIT", WATTS, STANDARD, MAX_WATTS,
 	    "The sustained power limit in force"),
 	ROW(ENERGY, "energy_joules", "ENERGY", JOULES, STANDARD, 1e13,
 	    "Energy used since the driver started counting"),
-	ROW(CLOCK, "clock_mhz", "CLOCK", MHZ, STANDARD, MOST_MHZ, "Core clock"),
-	ROW(MEMORY_CLOCK, "memory_clock_mhz", "MEMCLOCK", MHZ, STANDARD, MOST_MHZ, "Memory clock"),
+	ROW(CLOCK, "clock_mhz", "CLOCK", MHZ, STANDARD, MAX_MHZ, "Core clock"),
+	ROW(MEMORY_CLOCK, "memory_clock_mhz", "MEMCLOCK", MHZ, STANDARD, MAX_MHZ, "Memory clock"),
 	ROW(FAN_RPM, "fan_rpm", "FAN", RPM, STANDARD, 50000,
 	    "Fan speed; the fastest fan where the source shows several"),
 	ROW(FAN_PERCENT, "fan_percent", "FAN%", PERCENT, STANDARD, 200,
 	    "Fan drive; NVIDIA's can pass 100"),
 	ROW(MEMORY_BUSY, "memory_busy_percent", "MEMBUSY", PERCENT, EXTRA, 100,
 	    "Share of time that memory was being read or written"),
-	ROW(MEMORY_RESERVED, "memory_reserved_bytes", "RESERVED", BYTES, EXTRA, MOST_BYTES,
+	ROW(MEMORY_RESERVED, "memory_reserved_bytes", "RESERVED", BYTES, EXTRA, MAX_BYTES,
 	    "Device memory that the driver and firmware keep"),
-	ROW(SHARED_MEMORY_USED, "shared_memory_used_bytes", "SHUSED", BYTES, EXTRA, MOST_BYTES,
+	ROW(SHARED_MEMORY_USED, "shared_memory_used_bytes", "SHUSED", BYTES, EXTRA, MAX_BYTES,
 	    "The part of an integrated device's shared memory that is in use"),
-	ROW(SHARED_MEMORY_TOTAL, "shared_memory_total_bytes", "SHTOTAL", BYTES, EXTRA, MOST_BYTES,
+	ROW(SHARED_MEMORY_TOTAL, "shared_memory_total_bytes", "SHTOTAL", BYTES, EXTRA, MAX_BYTES,
 	    "Host memory that an integrated device may use"),
 	ROW(HOTSPOT_TEMPERATURE, "hotspot_temperature_celsius", "HOTSPOT", CELSIUS, EXTRA, HOTTEST,
 	    "The hottest point on the die"),
@@ -72,7 +72,7 @@ static const struct field fields[FIELD_COUNT] = {
 	ROW(ENCODER, "encoder_percent", "ENC", PERCENT, EXTRA, 100, "Use of the video encoders"),
 	ROW(CODEC, "codec_percent", "CODEC", PERCENT, EXTRA, 100,
 	    "Use of the video engines that both encode and decode"),
-	ROW(MEDIA_CLOCK, "media_clock_mhz", "MEDIACLOCK", MHZ, EXTRA, MOST_MHZ,
+	ROW(MEDIA_CLOCK, "media_clock_mhz", "MEDIACLOCK", MHZ, EXTRA, MAX_MHZ,
 	    "The video engines' clock"),
 	ROW(PCIE_GENERATION, "pcie_generation", "GEN", COUNT, ON_REQUEST, 8,
 	    "The PCIe link's present generation, which falls when idle"),
@@ -88,14 +88,13 @@ static const struct field fields[FIELD_COUNT] = {
 	    1e12, "PCIe traffic to the device; it takes 20 ms to measure"),
 	ROW(PCIE_REPLAYS, "pcie_replays", "REPLAYS", COUNT, ON_REQUEST, UINT32_MAX - 1,
 	    "Packets that had to be sent again"),
-	ROW(PCIE_CORRECTED_ERRORS, "pcie_corrected_errors", "AERCOR", COUNT, ON_REQUEST,
-	    MOST_ERRORS, "Correctable PCIe errors (AER) since the machine started"),
+	ROW(PCIE_CORRECTED_ERRORS, "pcie_corrected_errors", "AERCOR", COUNT, ON_REQUEST, MAX_ERRORS,
+	    "Correctable PCIe errors (AER) since the machine started"),
 	ROW(PCIE_UNCORRECTED_ERRORS, "pcie_uncorrected_errors", "AERUNC", COUNT, ON_REQUEST,
-	    MOST_ERRORS,
-	    "Uncorrectable PCIe errors (AER), fatal or not, since the machine started"),
-	ROW(CORRECTED_ERRORS, "ecc_corrected_errors", "ECCCOR", COUNT, ON_REQUEST, MOST_ERRORS,
+	    MAX_ERRORS, "Uncorrectable PCIe errors (AER), fatal or not, since the machine started"),
+	ROW(CORRECTED_ERRORS, "ecc_corrected_errors", "ECCCOR", COUNT, ON_REQUEST, MAX_ERRORS,
 	    "Corrected ECC or RAS errors since the driver started"),
-	ROW(UNCORRECTED_ERRORS, "ecc_uncorrected_errors", "ECCUNC", COUNT, ON_REQUEST, MOST_ERRORS,
+	ROW(UNCORRECTED_ERRORS, "ecc_uncorrected_errors", "ECCUNC", COUNT, ON_REQUEST, MAX_ERRORS,
 	    "Uncorrected ECC or RAS errors since the driver started"),
 	ROW(ROWS_REMAPPED_CORRECTED, "remapped_rows_corrected", "ROWSCOR", COUNT, ON_REQUEST, 1e6,
 	    "Memory rows remapped because of corrected errors"),

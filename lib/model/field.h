@@ -4,7 +4,7 @@
 
 #include <accelctl/field.h>
 
-#include "model/base.h"
+#include "util/base.h"
 
 #define FIELD_COUNT (ACCEL_FIELD_RECOVERY_ACTION + 1)
 

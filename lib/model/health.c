@@ -6,29 +6,28 @@
 #include <string.h>
 
 #include "model/device.h"
-#include "model/text.h"
 #include "model/xid.h"
+#include "util/text.h"
 
 bool health_add_event(struct health *health, enum accel_event_kind kind, int64_t code,
-		      struct moment when)
+		      struct timestamp when)
 {
 	if (!health->events)
-		health->events = calloc(MOST_EVENTS, sizeof(*health->events));
+		health->events = calloc(MAX_EVENTS, sizeof(*health->events));
 	if (!health->events)
 		return false;
 
-	struct accel_event event = { when.unix_time, when.steady + EVENT_WEIGHS_FOR, 1, code,
-				     kind };
+	struct accel_event event = { when.unix_time, when.steady + EVENT_TTL, 1, code, kind };
 
 	if (health->event_count)
 		event.serial += health->events[health->event_count - 1].serial;
 
 	/* A storm of harmless events must not push out the one that matters. */
-	if (health->event_count == MOST_EVENTS) {
+	if (health->event_count == MAX_EVENTS) {
 		size_t victim = 0;
 
-		for (size_t i = MOST_EVENTS / 2; i--;)
-			if (!health->events[i].weighs_until ||
+		for (size_t i = MAX_EVENTS / 2; i--;)
+			if (!health->events[i].expires_at ||
 			    accel_event_get_response(&health->events[i]) <
 				    ACCEL_RESPONSE_INVESTIGATE)
 				victim = i;
@@ -41,7 +40,7 @@ bool health_add_event(struct health *health, enum accel_event_kind kind, int64_t
 
 /* A count that could not be read this time, as while the device sleeps, has not changed. */
 static bool follow_count(struct accel_device *device, const struct accel_device *before,
-			 enum attribute_key key, enum accel_event_kind kind, struct moment now)
+			 enum attribute_key key, enum accel_event_kind kind, struct timestamp now)
 {
 	int64_t earlier = before ? before->number[key] : -1;
 
@@ -49,18 +48,18 @@ static bool follow_count(struct accel_device *device, const struct accel_device 
 		device->number[key] = earlier;
 	for (size_t i = 0; device->number[key] < earlier && i < device->health.event_count; i++)
 		if (device->health.events[i].kind == kind)
-			device->health.events[i].weighs_until = 0;
+			device->health.events[i].expires_at = 0;
 	return device->number[key] <= earlier || !device->number[key] ||
 	       health_add_event(&device->health, kind, device->number[key], now);
 }
 
 bool health_inherit(struct accel_device *device, const struct accel_device *before,
-		    struct moment now)
+		    struct timestamp now)
 {
 	struct health *health = &device->health;
 
 	if (before && before->health.event_count) {
-		health->events = calloc(MOST_EVENTS, sizeof(*health->events));
+		health->events = calloc(MAX_EVENTS, sizeof(*health->events));
 		if (!health->events)
 			return false;
 		health->event_count = before->health.event_count;
@@ -71,7 +70,7 @@ bool health_inherit(struct accel_device *device, const struct accel_device *befo
 	/* To come back from being lost, it must have been reset. */
 	for (size_t i = 0; before && i < health->event_count; i++)
 		if (before->state == ACCEL_STATE_LOST && device->state < ACCEL_STATE_UNRESPONSIVE)
-			health->events[i].weighs_until = 0;
+			health->events[i].expires_at = 0;
 	return follow_count(device, before, ATTR_UNCORRECTED_ERRORS, ACCEL_EVENT_UNCORRECTED_ERROR,
 			    now) &&
 	       follow_count(device, before, ATTR_PCIE_ERRORS, ACCEL_EVENT_PCIE_ERROR, now);
@@ -84,7 +83,7 @@ static bool add_reason(struct health *health, enum accel_health verdict, const c
 	for (size_t i = 0; i < health->reasons.count; i++)
 		if (text_equal(health->reasons.items[i].text, reason))
 			return true;
-	return description_add(&health->reasons, &(struct attribute){ .text = reason });
+	return attribute_list_add(&health->reasons, &(struct attribute){ .text = reason });
 }
 
 static bool judge_present(struct accel_device *device)
@@ -141,11 +140,11 @@ static bool judge_event(struct health *health, const struct accel_event *event)
 	return add_reason(health, grave ? ACCEL_HEALTH_FAILED : ACCEL_HEALTH_DEGRADED, reason);
 }
 
-bool health_judge(struct accel_device *device, uint64_t now, uint64_t *review_at)
+bool health_evaluate(struct accel_device *device, uint64_t now, uint64_t *health_expires_at)
 {
 	struct health *health = &device->health;
 
-	health->verdict = device->state == ACCEL_STATE_OK && device->silent_origin == ORIGIN_NONE
+	health->verdict = device->state == ACCEL_STATE_OK && device->missing_source == SOURCE_NONE
 				  ? ACCEL_HEALTH_OK
 				  : ACCEL_HEALTH_UNKNOWN;
 	if (!judge_unknown(device) || !judge_present(device))
@@ -157,10 +156,10 @@ bool health_judge(struct accel_device *device, uint64_t now, uint64_t *review_at
 		 * The count of uncorrected errors speaks for itself, and an application's fault is
 		 * its own.
 		 */
-		if (now >= event->weighs_until || event->kind == ACCEL_EVENT_UNCORRECTED_ERROR ||
+		if (now >= event->expires_at || event->kind == ACCEL_EVENT_UNCORRECTED_ERROR ||
 		    accel_event_get_response(event) < ACCEL_RESPONSE_INVESTIGATE)
 			continue;
-		*review_at = min_u64(*review_at, event->weighs_until);
+		*health_expires_at = min_u64(*health_expires_at, event->expires_at);
 		if (!judge_event(health, event))
 			return false;
 	}
@@ -169,7 +168,7 @@ bool health_judge(struct accel_device *device, uint64_t now, uint64_t *review_at
 
 void health_clear(struct health *health)
 {
-	description_clear(&health->reasons);
+	attribute_list_clear(&health->reasons);
 	free(health->events);
 }
 
@@ -213,7 +212,7 @@ enum accel_health accel_device_get_health(const struct accel_device *device)
 
 const char *accel_device_get_health_reason(const struct accel_device *device, size_t index)
 {
-	const struct description *reasons = &device_whole(device)->health.reasons;
+	const struct attribute_list *reasons = &device_whole(device)->health.reasons;
 
 	return index < reasons->count ? reasons->items[index].text : NULL;
 }

@@ -4,45 +4,46 @@
 #include <string.h>
 
 #include "model/inventory.h"
-#include "model/text.h"
+#include "util/text.h"
 
-typedef bool same_fn(const struct accel_device *device, const struct description *description);
+typedef bool same_fn(const struct accel_device *device, const struct attribute_list *description);
 
-static bool same_place(const struct accel_device *device, const struct description *description)
+static bool same_place(const struct accel_device *device, const struct attribute_list *description)
 {
-	int64_t address = description_number(description, ATTR_PCI_ADDRESS);
-	const char *name = description_text(description, ATTR_PLATFORM_NAME);
+	int64_t address = attribute_list_number(description, ATTR_PCI_ADDRESS);
+	const char *name = attribute_list_text(description, ATTR_PLATFORM_NAME);
 
 	if (address >= 0)
 		return address == device->number[ATTR_PCI_ADDRESS];
 	return name && text_equal(name, device->text[ATTR_PLATFORM_NAME]);
 }
 
-static bool same_uuid(const struct accel_device *device, const struct description *description)
+static bool same_uuid(const struct accel_device *device, const struct attribute_list *description)
 {
-	const char *uuid = description_text(description, ATTR_UUID);
+	const char *uuid = attribute_list_text(description, ATTR_UUID);
 	bool both_placed = device->number[ATTR_PCI_ADDRESS] >= 0 &&
-			   description_number(description, ATTR_PCI_ADDRESS) >= 0;
+			   attribute_list_number(description, ATTR_PCI_ADDRESS) >= 0;
 
 	return uuid && !both_placed && text_equal(uuid, device->text[ATTR_UUID]);
 }
 
 /* A system on a chip has one GPU, for which libraries give no address or an invented one. */
 static bool same_on_chip_gpu(const struct accel_device *device,
-			     const struct description *description)
+			     const struct attribute_list *description)
 {
 	return device->text[ATTR_PLATFORM_NAME] &&
-	       !description_text(description, ATTR_PLATFORM_NAME) &&
-	       text_equal(device->text[ATTR_VENDOR], description_text(description, ATTR_VENDOR)) &&
-	       description_has_identity(description) &&
-	       (description_number(description, ATTR_PCI_ADDRESS) < 0 ||
-		description_number(description, ATTR_INTEGRATED) == 1);
+	       !attribute_list_text(description, ATTR_PLATFORM_NAME) &&
+	       text_equal(device->text[ATTR_VENDOR],
+			  attribute_list_text(description, ATTR_VENDOR)) &&
+	       attribute_list_has_identity(description) &&
+	       (attribute_list_number(description, ATTR_PCI_ADDRESS) < 0 ||
+		attribute_list_number(description, ATTR_INTEGRATED) == 1);
 }
 
 static const struct accel_device *find_instance(const struct accel_device *device,
-						const struct description *description)
+						const struct attribute_list *description)
 {
-	const char *uuid = description_find(description, ATTR_UUID, 0)->text;
+	const char *uuid = attribute_list_find(description, ATTR_UUID, 0)->text;
 
 	for (size_t i = 0; uuid && i < device->partition_count; i++)
 		if (text_equal(device->partitions[i]->text[ATTR_UUID], uuid))
@@ -50,26 +51,27 @@ static const struct accel_device *find_instance(const struct accel_device *devic
 	return NULL;
 }
 
-static bool same_instance(const struct accel_device *device, const struct description *description)
+static bool same_instance(const struct accel_device *device,
+			  const struct attribute_list *description)
 {
-	return description_number(description, ATTR_PCI_ADDRESS) < 0 &&
+	return attribute_list_number(description, ATTR_PCI_ADDRESS) < 0 &&
 	       find_instance(device, description);
 }
 
 static struct accel_device *find_same(const struct accel_inventory *inventory,
-				      const struct record *record)
+				      const struct source_record *record)
 {
 	static same_fn *const tests[] = { same_place, same_uuid, same_instance, same_on_chip_gpu };
 
 	/* CUDA has a record for each instance of a GPU that it shows. */
 	bool may_share = record->only_fills_gaps &&
-			 description_text(record->description, ATTR_PARTITION_MODE);
+			 attribute_list_text(record->description, ATTR_PARTITION_MODE);
 
 	for (size_t test = 0; test < ARRAY_SIZE(tests); test++) {
 		for (size_t i = 0; i < inventory->device_count; i++) {
 			struct accel_device *device = inventory->devices[i];
 
-			if ((may_share || device->slot[record->origin] == NO_SLOT) &&
+			if ((may_share || device->slot[record->source_id] == NO_SLOT) &&
 			    tests[test](device, record->description))
 				return device;
 		}
@@ -77,15 +79,15 @@ static struct accel_device *find_same(const struct accel_inventory *inventory,
 	return NULL;
 }
 
-static bool fill_gaps(struct accel_device *device, const struct description *description)
+static bool fill_gaps(struct accel_device *device, const struct attribute_list *description)
 {
 	const struct accel_device *instance = find_instance(device, description);
 	size_t count = device->partition_count,
 	       unused = count ? device->partitions[count - 1]->index + 1 : 0;
 
 	/* An instance with no UUID could be any of those that NVML has listed. */
-	bool placeable = instance || description_find(description, ATTR_UUID, 0)->text ||
-			 device->slot[ORIGIN_NVML] == NO_SLOT;
+	bool placeable = instance || attribute_list_find(description, ATTR_UUID, 0)->text ||
+			 device->slot[SOURCE_NVML] == NO_SLOT;
 
 	for (size_t i = 0; i < description->count; i++) {
 		struct attribute attribute = description->items[i];
@@ -103,10 +105,10 @@ static bool fill_gaps(struct accel_device *device, const struct description *des
 	return true;
 }
 
-bool inventory_attach(struct accel_device *device, const struct record *record)
+bool inventory_attach(struct accel_device *device, const struct source_record *record)
 {
-	device->slot[record->origin] = record->slot;
-	if (!record->only_fills_gaps || device->slot[ORIGIN_NVML] == NO_SLOT)
+	device->slot[record->source_id] = record->slot;
+	if (!record->only_fills_gaps || device->slot[SOURCE_NVML] == NO_SLOT)
 		device->state = state_combine(device->state, record->state);
 	if (record->only_fills_gaps)
 		return fill_gaps(device, record->description);
@@ -117,8 +119,8 @@ bool inventory_attach(struct accel_device *device, const struct record *record)
 			continue;
 
 		/* Level Zero's is often only a checksum of the module's source. */
-		if (attribute->key == ATTR_DRIVER_VERSION && record->origin == ORIGIN_LEVEL_ZERO &&
-		    device->text[ATTR_DRIVER_VERSION])
+		if (attribute->key == ATTR_DRIVER_VERSION &&
+		    record->source_id == SOURCE_LEVEL_ZERO && device->text[ATTR_DRIVER_VERSION])
 			continue;
 		if (!device_set(device, attribute))
 			return false;
@@ -126,7 +128,7 @@ bool inventory_attach(struct accel_device *device, const struct record *record)
 	return true;
 }
 
-bool inventory_join(struct accel_inventory *inventory, const struct record *record)
+bool inventory_join(struct accel_inventory *inventory, const struct source_record *record)
 {
 	struct accel_device *device = find_same(inventory, record);
 
@@ -181,7 +183,7 @@ static bool has_unique_uuid(const struct accel_inventory *inventory,
 static char *make_key(const struct accel_inventory *inventory, const struct accel_device *device)
 {
 	char key[320];
-	enum origin origin = 0;
+	enum source_id source_id = 0;
 
 	if (device->parent) {
 		snprintf(key, sizeof(key), "%s/%zu", device->parent->key, device->index);
@@ -197,9 +199,9 @@ static char *make_key(const struct accel_inventory *inventory, const struct acce
 		return strdup(device->text[ATTR_PLATFORM_NAME]);
 	if (has_unique_uuid(inventory, device))
 		return strdup(device->text[ATTR_UUID]);
-	while (origin + 1 < ORIGIN_COUNT && device->slot[origin] == NO_SLOT)
-		origin++;
-	snprintf(key, sizeof(key), "%s:%d", origin_name(origin), device->slot[origin]);
+	while (source_id + 1 < SOURCE_COUNT && device->slot[source_id] == NO_SLOT)
+		source_id++;
+	snprintf(key, sizeof(key), "%s:%d", source_name(source_id), device->slot[source_id]);
 	return strdup(key);
 }
 
@@ -215,7 +217,7 @@ static bool was_replaced(const struct accel_device *before, const struct accel_d
 static bool is_named_by_uuid(const struct accel_inventory *inventory,
 			     const struct accel_device *device)
 {
-	return device->slot[ORIGIN_LEVEL_ZERO] == NO_SLOT && has_unique_uuid(inventory, device);
+	return device->slot[SOURCE_LEVEL_ZERO] == NO_SLOT && has_unique_uuid(inventory, device);
 }
 
 static bool name_device(struct accel_inventory *inventory, struct accel_device *device,
@@ -226,7 +228,7 @@ static bool name_device(struct accel_inventory *inventory, struct accel_device *
 	if (!device->key)
 		return false;
 
-	const struct accel_device *before = earlier ? inventory_counterpart(earlier, device) : NULL;
+	const struct accel_device *before = earlier ? inventory_find_same(earlier, device) : NULL;
 
 	if (before && !was_replaced(before, device))
 		device->id = strdup(before->id);
@@ -237,7 +239,7 @@ static bool name_device(struct accel_inventory *inventory, struct accel_device *
 	return device->id;
 }
 
-bool inventory_seal(struct accel_inventory *inventory, const struct accel_inventory *earlier)
+bool inventory_finalize(struct accel_inventory *inventory, const struct accel_inventory *earlier)
 {
 	if (inventory->device_count)
 		qsort(inventory->devices, inventory->device_count, sizeof(void *), compare_devices);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "model/inventory.h"
 
-#include "model/text.h"
+#include "util/text.h"
 
 struct accel_inventory *inventory_new(void)
 {
@@ -28,12 +28,12 @@ void accel_inventory_free(struct accel_inventory *inventory)
 		device_free(inventory->devices[i]);
 	free(inventory->devices);
 	error_list_clear(&inventory->problems);
-	description_clear(&inventory->diagnostics);
+	attribute_list_clear(&inventory->diagnostics);
 	free(inventory);
 }
 
-const struct accel_device *inventory_counterpart(const struct accel_inventory *inventory,
-						 const struct accel_device *device)
+const struct accel_device *inventory_find_same(const struct accel_inventory *inventory,
+					       const struct accel_device *device)
 {
 	if (device->inventory == inventory)
 		return device;
@@ -47,10 +47,10 @@ const struct accel_device *inventory_counterpart(const struct accel_inventory *i
 }
 
 struct accel_device *inventory_find_slot(const struct accel_inventory *inventory,
-					 enum origin origin, int slot)
+					 enum source_id source_id, int slot)
 {
 	for (size_t i = 0; i < inventory->device_count; i++)
-		if (inventory->devices[i]->slot[origin] == slot)
+		if (inventory->devices[i]->slot[source_id] == slot)
 			return inventory->devices[i];
 	return NULL;
 }

@@ -14,15 +14,15 @@ struct accel_inventory {
 	enum accel_machine_kind kind;
 	bool simulated;
 	struct error_list problems;
-	struct description diagnostics;
+	struct attribute_list diagnostics;
 };
 
 /* What one source says of one device. */
-struct record {
-	enum origin origin;
+struct source_record {
+	enum source_id source_id;
 	int slot;
 	enum accel_state state;
-	const struct description *description;
+	const struct attribute_list *description;
 
 	/* It overrides nothing, and goes by UUID for the one partition that it may have. */
 	bool only_fills_gaps;
@@ -33,18 +33,18 @@ struct accel_inventory *inventory_new(void);
 struct accel_inventory *inventory_share(const struct accel_inventory *inventory);
 
 /* Adds the record to the device of the same identity, or else to a new one. */
-bool inventory_join(struct accel_inventory *inventory, const struct record *record);
+bool inventory_join(struct accel_inventory *inventory, const struct source_record *record);
 
 /* Adds the record to a device that the caller has identified. */
-bool inventory_attach(struct accel_device *device, const struct record *record);
+bool inventory_attach(struct accel_device *device, const struct source_record *record);
 
 /* Puts the devices in order and gives them ids, which are those of earlier if it has them. */
-bool inventory_seal(struct accel_inventory *inventory, const struct accel_inventory *earlier);
+bool inventory_finalize(struct accel_inventory *inventory, const struct accel_inventory *earlier);
 
 /* The same hardware in this inventory as device is in its own, or NULL. */
-const struct accel_device *inventory_counterpart(const struct accel_inventory *inventory,
-						 const struct accel_device *device);
+const struct accel_device *inventory_find_same(const struct accel_inventory *inventory,
+					       const struct accel_device *device);
 
 /* The device that a source knows by this slot, or NULL. */
 struct accel_device *inventory_find_slot(const struct accel_inventory *inventory,
-					 enum origin origin, int slot);
+					 enum source_id source_id, int slot);

@@ -6,13 +6,13 @@
 
 #include "model/fact.h"
 
-#define MOST_LINKS 1023
+#define MAX_LINKS 1023
 
 /* The far end of links that lead to a switch, and so to every other device that has such links. */
 #define LINK_TO_SWITCH "switch"
 
 /* The far end of no link, by which a device says that it has no others. */
-#define LINKS_ALL_TOLD "end"
+#define LINKS_COMPLETE "end"
 
 struct link {
 	enum accel_link_type type; /* unknown if only peer access is being told */
@@ -27,7 +27,7 @@ struct link {
  */
 void emit_link(struct sink *sink, const char *far_end, struct link link);
 
-void emit_all_links_told(struct sink *sink);
+void emit_links_complete(struct sink *sink);
 
 /* A network or RDMA interface, and the class of the PCIe path to it. */
 void emit_interface(struct sink *sink, const char *name, enum accel_link_type path);

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "model/text.h"
+#include "util/text.h"
 
 int64_t pci_address_make(uint64_t domain, uint64_t bus, uint64_t slot, uint64_t function)
 {

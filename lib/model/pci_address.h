@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "model/base.h"
+#include "util/base.h"
 
 #define PCI_ADDRESS_NONE INT64_C(-1)
 #define PCI_ADDRESS_TEXT_SIZE sizeof("ffffffff:ff:1f.7")

@@ -2,9 +2,9 @@
 /* What one device can do with another's memory, packed into an attribute's number. */
 #pragma once
 
-#include "model/base.h"
+#include "util/base.h"
 
-#define HIGHEST_PEER_RANK 0xfffe
+#define MAX_PEER_RANK 0xfffe
 
 /* From and to are CUDA's ordinals. The others are -1 where unknown. */
 struct peer {

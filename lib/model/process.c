@@ -67,7 +67,7 @@ const char *accel_processes_get_partial_reason(const struct accel_processes *lis
 					       const struct accel_device *device)
 {
 	if (device) {
-		device = inventory_counterpart(list->inventory, device_whole(device));
+		device = inventory_find_same(list->inventory, device_whole(device));
 		return device ? list->gaps[device->index].reason
 			      : "the device was not there when the processes were read";
 	}
@@ -133,7 +133,7 @@ int accel_processes_count_compute(const struct accel_processes *list,
 				  const struct accel_device *device)
 {
 	const struct accel_device *ours =
-		device ? inventory_counterpart(list->inventory, device) : NULL;
+		device ? inventory_find_same(list->inventory, device) : NULL;
 
 	if (device && !ours)
 		return -1;

@@ -7,7 +7,7 @@
 #include "model/cgroup.h"
 #include "model/inventory.h"
 
-#define MOST_ANCESTORS 64
+#define MAX_ANCESTORS 64
 
 /* What /proc says of a process. Its entries on all devices share it. */
 struct process_identity {
@@ -16,7 +16,7 @@ struct process_identity {
 	char *name, *command, *user;
 	char *cgroups; /* the whole file */
 	struct cgroup cgroup;
-	int ancestors[MOST_ANCESTORS];
+	int ancestors[MAX_ANCESTORS];
 	size_t ancestor_count;
 	struct process_identity *next;
 };

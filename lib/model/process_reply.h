@@ -2,26 +2,26 @@
 /* How the sources answer inquiries about processes. A number that is unknown is -1. */
 #pragma once
 
-#include "model/inquiry.h"
+#include "model/source_request.h"
 
 /* Linux gives out none above it. */
-#define LARGEST_PID (1 << 22)
+#define MAX_PID (1 << 22)
 
 enum process_reply {
-	/* To INQUIRE_PROCESSES. A process may be named more than once. */
+	/* To REQUEST_PROCESSES. A process may be named more than once. */
 	REPLY_PROCESS,
 	REPLY_DEVICE_USE, /* one number: the percentage that the processes share */
-	REPLY_ALL_TOLD,
+	REPLY_COMPLETE,
 
-	/* To INQUIRE_CLIENTS. A client's engines follow it. */
+	/* To REQUEST_CLIENTS. A client's engines follow it. */
 	REPLY_CLIENT,
 	REPLY_ENGINE,
 
 	/*
-	 * A saved file gives this in place of REPLY_ALL_TOLD if it leaves out what only draws. It
+	 * A saved file gives this in place of REPLY_COMPLETE if it leaves out what only draws. It
 	 * gives each command line as ATTR_PROCESS_COMMAND, with the PID as its number.
 	 */
-	REPLY_COMPUTE_TOLD,
+	REPLY_COMPUTE_COMPLETE,
 };
 
 enum {
@@ -50,7 +50,7 @@ enum {
 	ENGINE_COMPUTES
 };
 
-/* INQUIRE_CLIENTS asks about such numbers, up to a 0. */
+/* REQUEST_CLIENTS asks about such numbers, up to a 0. */
 static inline int64_t descriptor_number(int pid, int fd)
 {
 	return (int64_t)pid << 32 | fd;

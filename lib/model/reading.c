@@ -12,7 +12,7 @@
  */
 #define KERNEL_BEATS_LEVEL_ZERO (FIELD(THROTTLE_REASONS) | FIELD(ENERGY) | FIELD(POWER))
 
-int status_worth(enum accel_status status)
+int status_rank(enum accel_status status)
 {
 	static const int worth[] = {
 		[ACCEL_STATUS_UNSUPPORTED] = 0, [ACCEL_STATUS_UNAVAILABLE] = 1,
@@ -25,18 +25,19 @@ int status_worth(enum accel_status status)
 	return worth[status];
 }
 
-static bool displaces(const struct accel_reading *challenger, const struct accel_reading *holder,
-		      enum accel_field field)
+static bool outranks(const struct accel_reading *candidate, const struct accel_reading *holder,
+		     enum accel_field field)
 {
-	int lead = status_worth(challenger->status) - status_worth(holder->status);
+	int lead = status_rank(candidate->status) - status_rank(holder->status);
 
 	if (lead)
 		return lead > 0;
-	if (challenger->status == ACCEL_STATUS_UNSUPPORTED)
+	if (candidate->status == ACCEL_STATUS_UNSUPPORTED)
 		return false;
-	if (holder->origin != ORIGIN_DRIVERS)
+	if (holder->source_id != SOURCE_DRIVERS)
 		return true;
-	if (challenger->origin == ORIGIN_LEVEL_ZERO && (FIELD_BIT(field) & KERNEL_BEATS_LEVEL_ZERO))
+	if (candidate->source_id == SOURCE_LEVEL_ZERO &&
+	    (FIELD_BIT(field) & KERNEL_BEATS_LEVEL_ZERO))
 		return false;
 	return !(FIELD_BIT(field) & KERNEL_KNOWS_BEST);
 }
@@ -53,7 +54,7 @@ static void pair_memory(struct accel_reading merged[FIELD_COUNT], enum accel_fie
 {
 	if (!reading_has_value(&merged[used]) || !reading_has_value(&merged[total]))
 		return;
-	if (merged[used].origin != merged[total].origin) {
+	if (merged[used].source_id != merged[total].source_id) {
 		for (size_t i = 0; i < set_count; i++) {
 			if (set_has_value(sets[i], used) && set_has_value(sets[i], total)) {
 				merged[used] = sets[i]->of[used];
@@ -61,7 +62,8 @@ static void pair_memory(struct accel_reading merged[FIELD_COUNT], enum accel_fie
 			}
 		}
 	}
-	if (merged[used].origin != merged[total].origin || merged[used].value > merged[total].value)
+	if (merged[used].source_id != merged[total].source_id ||
+	    merged[used].value > merged[total].value)
 		merged[used].status = ACCEL_STATUS_UNAVAILABLE;
 }
 
@@ -76,7 +78,7 @@ void readings_merge(struct accel_reading merged[FIELD_COUNT], field_set wanted,
 		merged[i] = fallback;
 	for (size_t i = 0; i < set_count; i++) {
 		for_each_field(field, sets[i]->given & wanted)
-			if (displaces(&sets[i]->of[field], &merged[field], field))
+			if (outranks(&sets[i]->of[field], &merged[field], field))
 				merged[field] = sets[i]->of[field];
 		answered |= sets[i]->given;
 	}
@@ -117,7 +119,7 @@ double accel_reading_get_value(const struct accel_reading *reading)
 
 const char *accel_reading_get_source(const struct accel_reading *reading)
 {
-	return origin_name(reading->origin);
+	return source_name(reading->source_id);
 }
 
 double accel_reading_get_age(const struct accel_reading *reading)

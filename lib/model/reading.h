@@ -5,13 +5,13 @@
 #include <accelctl/sample.h>
 
 #include "model/field.h"
-#include "model/origin.h"
+#include "model/source_id.h"
 
 struct accel_reading {
 	double value; /* meaningful only if fresh or stale */
 	float age_seconds;
 	uint8_t status;
-	uint8_t origin;
+	uint8_t source_id;
 };
 
 /* One source's readings of one device or partition. */
@@ -26,7 +26,7 @@ static inline bool reading_has_value(const struct accel_reading *reading)
 }
 
 /* Higher for a status that tells more. */
-int status_worth(enum accel_status status);
+int status_rank(enum accel_status status);
 
 /*
  * Fills in the wanted fields from the sets, which come in order of rising rank. A field that no set

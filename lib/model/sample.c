@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-struct accel_sample *sample_new(const struct accel_inventory *inventory, struct moment time)
+struct accel_sample *sample_new(const struct accel_inventory *inventory, struct timestamp time)
 {
 	struct accel_sample *sample =
 		malloc(sizeof(*sample) + inventory->row_count * sizeof(sample->rows[0]));
@@ -67,7 +67,7 @@ const struct accel_error *accel_sample_get_problem(const struct accel_sample *sa
 enum accel_state accel_sample_get_state(const struct accel_sample *sample,
 					const struct accel_device *device)
 {
-	device = inventory_counterpart(sample->inventory, device);
+	device = inventory_find_same(sample->inventory, device);
 	return device ? sample->rows[device_whole(device)->row].state : ACCEL_STATE_LOST;
 }
 
@@ -76,9 +76,9 @@ const struct accel_reading *accel_sample_get_reading(const struct accel_sample *
 						     enum accel_field field)
 {
 	static const struct accel_reading left_out = { .status = ACCEL_STATUS_UNAVAILABLE,
-						       .origin = ORIGIN_NONE };
+						       .source_id = SOURCE_NONE };
 
-	device = inventory_counterpart(sample->inventory, device);
+	device = inventory_find_same(sample->inventory, device);
 	if (!device || (unsigned)field >= FIELD_COUNT ||
 	    !(sample->rows[device->row].fields & FIELD_BIT(field)))
 		return &left_out;
@@ -93,7 +93,7 @@ double accel_sample_get_value(const struct accel_sample *sample, const struct ac
 
 const struct accel_source *accel_sample_get_source(const struct accel_sample *sample, size_t index)
 {
-	return index < SOURCE_COUNT ? &sample->sources[index] : NULL;
+	return index < SHOWN_SOURCE_COUNT ? &sample->sources[index] : NULL;
 }
 
 const char *accel_source_state_name(enum accel_source_state state)
@@ -108,7 +108,7 @@ const char *accel_source_state_name(enum accel_source_state state)
 
 const char *accel_source_get_name(const struct accel_source *source)
 {
-	return origin_name(source->origin);
+	return source_name(source->source_id);
 }
 
 enum accel_source_state accel_source_get_state(const struct accel_source *source)

@@ -11,10 +11,10 @@ struct sample_row {
 	struct accel_reading readings[FIELD_COUNT];
 };
 
-#define SOURCE_COUNT (ORIGIN_COUNT - 1)
+#define SHOWN_SOURCE_COUNT (SOURCE_COUNT - 1)
 
 struct accel_source {
-	enum origin origin;
+	enum source_id source_id;
 	enum accel_source_state state;
 	const char *reason;
 	int64_t start_ns, reading_ns; /* -1 if unknown */
@@ -22,7 +22,7 @@ struct accel_source {
 
 struct accel_sample {
 	struct accel_inventory *inventory;
-	struct accel_source sources[SOURCE_COUNT];
+	struct accel_source sources[SHOWN_SOURCE_COUNT];
 	double time;
 	uint64_t steady; /* the same moment, in nanoseconds */
 	struct error_list problems;
@@ -30,4 +30,4 @@ struct accel_sample {
 };
 
 /* With empty rows, each in its device's state. NULL if memory ran out. */
-struct accel_sample *sample_new(const struct accel_inventory *inventory, struct moment time);
+struct accel_sample *sample_new(const struct accel_inventory *inventory, struct timestamp time);

@@ -2,11 +2,11 @@
 /* Finding devices by the names that users give them. */
 #include <string.h>
 
-#include "model/buffer.h"
 #include "model/selection.h"
-#include "model/text.h"
+#include "util/buffer.h"
+#include "util/text.h"
 
-#define MOST_DEVICES_IN_MESSAGE 32
+#define MAX_DEVICES_IN_MESSAGE 32
 
 typedef bool match_fn(const struct accel_device *device, const char *entry);
 
@@ -102,7 +102,7 @@ static void explain_mismatch(const struct accel_inventory *inventory, const char
 		buffer_printf(&message, "no device matches '%s'", entry);
 	buffer_printf(&message, "; the machine has %s", inventory->device_count ? "" : "none");
 	for (size_t i = 0; i < inventory->device_count; i++) {
-		if (i == MOST_DEVICES_IN_MESSAGE) {
+		if (i == MAX_DEVICES_IN_MESSAGE) {
 			buffer_printf(&message, " and %zu more", inventory->device_count - i);
 			break;
 		}
@@ -115,7 +115,7 @@ static void explain_mismatch(const struct accel_inventory *inventory, const char
 		error_set_from(error,
 			       &(struct problem){ ACCEL_ERROR_NO_MATCH, NO_NATIVE_CODE, "select",
 						  message.data },
-			       ORIGIN_NONE, NULL);
+			       SOURCE_NONE, NULL);
 	buffer_release(&message);
 }
 

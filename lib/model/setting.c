@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-_Static_assert(HELD_NUMBERS < ARRAY_SIZE((struct inquiry){ 0 }.numbers), "it fits an inquiry");
+_Static_assert(SAVED_STATE_NUMBERS < ARRAY_SIZE((struct source_request){ 0 }.numbers),
+	       "it fits an inquiry");
 
 const char *accel_setting_name(enum accel_setting setting)
 {
@@ -19,30 +20,30 @@ const char *setting_words(enum accel_setting setting)
 	return NAME_IN(words, setting);
 }
 
-struct held held_unpack(const int64_t *numbers)
+struct saved_state saved_state_unpack(const int64_t *numbers)
 {
-	struct held held;
+	struct saved_state held;
 
 	memcpy(held.numbers, numbers + 1, sizeof(held.numbers));
 	return held;
 }
 
-void held_pack(int64_t *numbers, enum accel_setting setting, const struct held *held)
+void saved_state_pack(int64_t *numbers, enum accel_setting setting, const struct saved_state *held)
 {
 	numbers[0] = setting;
 	memcpy(numbers + 1, held->numbers, sizeof(held->numbers));
 }
 
-void emit_offer(struct sink *sink, enum accel_setting setting, const struct offer *offer,
-		const struct held *held)
+void emit_setting_range(struct sink *sink, enum accel_setting setting,
+			const struct setting_range *offer, const struct saved_state *held)
 {
-	struct reply reply = { .kind = REPLY_HELD };
+	struct reply reply = { .kind = REPLY_SAVED_STATE };
 
-	emit_reply(sink, (struct reply){ .kind = REPLY_OFFER,
+	emit_reply(sink, (struct reply){ .kind = REPLY_RANGE,
 					 .numbers = { setting, offer->status, offer->is_forbidden,
 						      offer->current, offer->lowest, offer->highest,
-						      offer->grain } });
-	held_pack(reply.numbers, setting, held);
+						      offer->step } });
+	saved_state_pack(reply.numbers, setting, held);
 	emit_reply(sink, reply);
 }
 
@@ -51,18 +52,19 @@ static int64_t plausible(int64_t number, int64_t highest)
 	return number >= 0 && number <= highest ? number : -1;
 }
 
-struct offer offer_from_reply(const struct reply *reply)
+struct setting_range setting_range_from_reply(const struct reply *reply)
 {
 	const int64_t *numbers = reply->numbers;
-	int64_t most = numbers[0] == ACCEL_SETTING_POWER_LIMIT ? HIGHEST_MICROWATTS : HIGHEST_MHZ;
+	int64_t most = numbers[0] == ACCEL_SETTING_POWER_LIMIT ? MAX_MICROWATTS : MAX_MHZ;
 	enum accel_status status = (enum accel_status)numbers[1];
 
-	return (struct offer){ accel_status_name(status) ? status : ACCEL_STATUS_UNAVAILABLE,
-			       numbers[2],
-			       plausible(numbers[3], most),
-			       plausible(numbers[4], most),
-			       plausible(numbers[5], most),
-			       plausible(numbers[6], WATT) > 0 ? numbers[6] : 1 };
+	return (struct setting_range){ accel_status_name(status) ? status
+								 : ACCEL_STATUS_UNAVAILABLE,
+				       numbers[2],
+				       plausible(numbers[3], most),
+				       plausible(numbers[4], most),
+				       plausible(numbers[5], most),
+				       plausible(numbers[6], WATT) > 0 ? numbers[6] : 1 };
 }
 
 void emit_choice(struct sink *sink, enum accel_setting setting, int64_t mhz, int64_t memory_mhz)
@@ -71,7 +73,7 @@ void emit_choice(struct sink *sink, enum accel_setting setting, int64_t mhz, int
 		   (struct reply){ .kind = REPLY_CHOICE, .numbers = { setting, mhz, memory_mhz } });
 }
 
-void emit_outcome(struct sink *sink, enum outcome outcome)
+void emit_set_result(struct sink *sink, enum set_result outcome)
 {
-	emit_reply(sink, (struct reply){ .kind = REPLY_OUTCOME, .numbers = { outcome } });
+	emit_reply(sink, (struct reply){ .kind = REPLY_SET_RESULT, .numbers = { outcome } });
 }

@@ -2,9 +2,9 @@
 /*
  * What sources say of clocks and power limits. Clocks are in MHz and limits in microwatts.
  *
- *   INQUIRE_SETTINGS  is answered with an offer for each setting, its choices and what it holds
- *   INQUIRE_RESTORE   takes a setting and what it held, and is answered with an outcome
- *   INQUIRE_TUNE      takes the same with a value for its first number, and is answered likewise
+ *   REQUEST_SETTINGS  is answered with an offer for each setting, its choices and what it holds
+ *   REQUEST_RESTORE   takes a setting and what it held, and is answered with an outcome
+ *   REQUEST_TUNE      takes the same with a value for its first number, and is answered likewise
  */
 #pragma once
 
@@ -14,54 +14,54 @@
 
 #define SETTING_COUNT (ACCEL_SETTING_POWER_LIMIT + 1)
 #define WATT INT64_C(1000000)
-#define HIGHEST_MHZ 100000
-#define HIGHEST_MICROWATTS (100000 * WATT)
+#define MAX_MHZ 100000
+#define MAX_MICROWATTS (100000 * WATT)
 
 enum setting_reply {
-	REPLY_OFFER,
+	REPLY_RANGE,
 	REPLY_CHOICE,
-	REPLY_HELD,
-	REPLY_OUTCOME,
+	REPLY_SAVED_STATE,
+	REPLY_SET_RESULT,
 };
 
 /* A number that is not known is -1. */
-struct offer {
+struct setting_range {
 	enum accel_status status;
 	bool is_forbidden; /* known without trying */
 	int64_t current, lowest, highest;
-	int64_t grain; /* of a power limit */
+	int64_t step; /* of a power limit */
 };
 
-#define HELD_NUMBERS 6
+#define SAVED_STATE_NUMBERS 6
 
 /* What it takes to put a setting back. Journals keep it, so a driver's use of it never changes. */
-struct held {
-	int64_t numbers[HELD_NUMBERS];
+struct saved_state {
+	int64_t numbers[SAVED_STATE_NUMBERS];
 };
 
-enum outcome {
-	OUTCOME_DONE,
-	OUTCOME_REFUSED, /* and nothing has changed */
-	OUTCOME_FAILED,
+enum set_result {
+	SET_DONE,
+	SET_REFUSED, /* and nothing has changed */
+	SET_FAILED,
 };
 
-static inline struct offer offer_of(enum accel_status status)
+static inline struct setting_range setting_range_of(enum accel_status status)
 {
-	return (struct offer){ status, false, -1, -1, -1, 1 };
+	return (struct setting_range){ status, false, -1, -1, -1, 1 };
 }
 
-void emit_offer(struct sink *sink, enum accel_setting setting, const struct offer *offer,
-		const struct held *held);
+void emit_setting_range(struct sink *sink, enum accel_setting setting,
+			const struct setting_range *offer, const struct saved_state *held);
 
 /* A supported clock. It goes with the given memory clock, or with any if that is 0. */
 void emit_choice(struct sink *sink, enum accel_setting setting, int64_t mhz, int64_t memory_mhz);
-void emit_outcome(struct sink *sink, enum outcome outcome);
+void emit_set_result(struct sink *sink, enum set_result outcome);
 
-struct offer offer_from_reply(const struct reply *reply);
+struct setting_range setting_range_from_reply(const struct reply *reply);
 
 /* From the numbers of a reply or an inquiry, which start with the setting. */
-struct held held_unpack(const int64_t *numbers);
-void held_pack(int64_t *numbers, enum accel_setting setting, const struct held *held);
+struct saved_state saved_state_unpack(const int64_t *numbers);
+void saved_state_pack(int64_t *numbers, enum accel_setting setting, const struct saved_state *held);
 
 /* As in a sentence: "memory clock". */
 const char *setting_words(enum accel_setting setting);

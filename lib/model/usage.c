@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "model/process.h"
-#include "model/text.h"
+#include "util/text.h"
 
 struct accel_usage {
 	struct accel_processes *list;
@@ -117,7 +117,7 @@ static bool translate(const struct accel_usage *usage, const struct accel_device
 {
 	if (!*device)
 		return true;
-	*device = inventory_counterpart(usage->list->inventory, *device);
+	*device = inventory_find_same(usage->list->inventory, *device);
 	return *device;
 }
 

@@ -70,7 +70,7 @@ int wire_next(const struct buffer *in, size_t *offset, struct wire_message *mess
 	if (in->size - *offset < sizeof(header))
 		return 0;
 	memcpy(&header, in->data + *offset, sizeof(header));
-	if (header.type > WIRE_DONE || header.size > LARGEST_PAYLOAD)
+	if (header.type > WIRE_DONE || header.size > MAX_PAYLOAD_BYTES)
 		return -1;
 	if (in->size - *offset - sizeof(header) < header.size)
 		return 0;

@@ -7,22 +7,22 @@
 #pragma once
 
 #include "build_config.h"
-#include "model/buffer.h"
 #include "model/fact.h"
+#include "util/buffer.h"
 
 /* Raise the last number with any change to the messages or to what they hold. */
-#define WIRE_GREETING "accelctl " ACCELCTL_VERSION " protocol 2"
+#define PROTOCOL_VERSION "accelctl " ACCELCTL_VERSION " protocol 2"
 
 /* The slot of a message that is about the source itself. */
 #define WIRE_SOURCE UINT16_MAX
 
 #define OPERATION_SIZE 160
-#define LARGEST_PAYLOAD ((size_t)MAX_DEVICES * 128)
+#define MAX_PAYLOAD_BYTES ((size_t)MAX_DEVICES * 128)
 
 /* The worker's arguments, after its name. */
 enum worker_argument {
 	WORKER_SOURCE_NAME = 1, /* only for whoever reads a list of processes */
-	WORKER_ORIGIN,
+	WORKER_SOURCE_ID,
 	WORKER_ROOT,   /* "rooted" if the first extra descriptor is the machine's root, or "live" */
 	WORKER_CALLER, /* its PID */
 	WORKER_RECORDING, /* "recording" if the second is a recording, or "plain" */
@@ -33,11 +33,11 @@ enum wire_type {
 	/* Tasks. When a scan is done, the worker goes on to describe each slot that has no task. */
 	WIRE_SCAN,     /* struct bus_device[] */
 	WIRE_SAMPLE,   /* field_set */
-	WIRE_INQUIRE,  /* struct inquiry */
+	WIRE_REQUEST,  /* struct source_request */
 	WIRE_DESCRIBE, /* never sent */
 
 	/* From the worker. */
-	WIRE_HELLO, /* WIRE_GREETING */
+	WIRE_HELLO, /* PROTOCOL_VERSION */
 	WIRE_ATTRIBUTE,
 	WIRE_MEASUREMENT,
 	WIRE_REPLY,

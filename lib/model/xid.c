@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "model/xid.h"
 
-#include "model/base.h"
+#include "util/base.h"
 
 #define NONE ACCEL_RESPONSE_NONE
 #define RESTART ACCEL_RESPONSE_RESTART_APPLICATION

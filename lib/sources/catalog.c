@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "model/text.h"
+#include "util/text.h"
 
 #define IS_DISPLAY(class_id) ((class_id) >> 8 == 0x03)
 #define DEVICE_MI300A 0x74a0

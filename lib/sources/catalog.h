@@ -4,7 +4,7 @@
 
 #include <accelctl/inventory.h>
 
-#include "model/base.h"
+#include "util/base.h"
 
 #define VENDOR_AMD 0x1002
 #define VENDOR_AMD_CPU 0x1022

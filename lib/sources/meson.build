@@ -1,24 +1,19 @@
 sources += files(
+  'attribute_cache.c',
   'catalog.c',
-  'locality.c',
-  'memo.c',
+  'forwarding_sink.c',
   'model_name.c',
   'names.c',
   'naming.c',
   'nvidia.c',
-  'pci_route.c',
   'product_names.c',
-  'relay.c',
-  'shared_memory.c',
   'source.c',
-  'sysfs.c',
   'vendor_library.c',
   'words.c',
 )
 
-subdir('bus')
 subdir('cuda')
-subdir('drivers')
 subdir('level_zero')
+subdir('linux')
 subdir('nvml')
 subdir('tools')

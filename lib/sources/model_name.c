@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "model/text.h"
 #include "sources/catalog.h"
 #include "sources/words.h"
+#include "util/text.h"
 
 #define LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
@@ -223,13 +223,13 @@ static struct model_name gaudi_model(const struct words *words)
 	const char *generation = words_after(words, "GAUDI"), *board = words_after(words, "HL");
 
 	if (generation && starts_with_digit(generation))
-		return model_of(phrase_of("Gaudi%c", *generation).text);
+		return model_of(strfmt("Gaudi%c", *generation).text);
 	if (generation || (board && text_after(board, "20")))
 		return model_of("Gaudi");
 	if (words_after(words, "GOYA") || (board && *board == '1'))
 		return model_of("Goya");
 	if (board && (*board == '2' || *board == '3'))
-		return model_of(phrase_of("Gaudi%c", *board).text);
+		return model_of(strfmt("Gaudi%c", *board).text);
 	return unknown;
 }
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "model/text.h"
+#include "util/text.h"
 
 struct span {
 	const char *start;

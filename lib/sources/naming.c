@@ -2,11 +2,11 @@
 #include "sources/naming.h"
 
 #include "host/record.h"
-#include "model/text.h"
-#include "sources/bus/bus.h"
+#include "sources/linux/bus/bus.h"
 #include "sources/model_name.h"
 #include "sources/names.h"
 #include "sources/product_names.h"
+#include "util/text.h"
 
 static struct name_key key_of(const struct accel_device *device)
 {
@@ -43,14 +43,14 @@ static bool same_model(const struct accel_device *device, const char *name, cons
 static const char *name_from_databases(struct host *host, struct name_finder *finder,
 				       const struct name_key *key)
 {
-	struct phrase question = phrase_of("name %x %x %x", key->vendor & 0xffff,
-					   key->device & 0xffff, key->revision & 0xff);
+	struct strbuf question = strfmt("name %x %x %x", key->vendor & 0xffff, key->device & 0xffff,
+					key->revision & 0xff);
 	const char *name = NULL;
 
-	if (host_recall(host, question.text, &name) && name)
+	if (host_replay_text(host, question.text, &name) && name)
 		return name;
 	name = name_finder_find(finder, key);
-	host_remember(host, VALUE_BYTES, question.text, name);
+	host_record_text(host, VALUE_BYTES, question.text, name);
 	return name;
 }
 
@@ -69,7 +69,7 @@ static int64_t subsystem_of(struct host *host, const struct accel_device *device
 {
 	char address[PCI_ADDRESS_TEXT_SIZE];
 
-	if (device->slot[ORIGIN_BUS] == NO_SLOT)
+	if (device->slot[SOURCE_BUS] == NO_SLOT)
 		return -1;
 	pci_address_format(device->number[ATTR_PCI_ADDRESS], address);
 	return sysfs_number(&(struct directory){ .host = host,
@@ -127,7 +127,7 @@ static bool name_the_unnamed(struct host *host, struct name_finder *finder,
 			     struct accel_inventory *inventory)
 {
 	/* They are stored only at the end, so that only a source's name is ever passed on. */
-	struct description names = { 0 };
+	struct attribute_list names = { 0 };
 	bool stored = true;
 
 	for (size_t i = 0; i < inventory->device_count && stored; i++) {
@@ -139,9 +139,9 @@ static bool name_the_unnamed(struct host *host, struct name_finder *finder,
 		const char *from_ids = name_from_ids(host, finder, device);
 		const char *shared = name_from_same_product(host, inventory, device, from_ids);
 
-		stored = description_add(&names,
-					 &(struct attribute){ .number = (int64_t)i,
-							      .text = shared ? shared : from_ids });
+		stored = attribute_list_add(
+			&names, &(struct attribute){ .number = (int64_t)i,
+						     .text = shared ? shared : from_ids });
 	}
 	for (size_t i = 0; i < names.count && stored; i++) {
 		struct accel_device *device = inventory->devices[names.items[i].number];
@@ -150,7 +150,7 @@ static bool name_the_unnamed(struct host *host, struct name_finder *finder,
 		stored = set_text(device, ATTR_NAME, names.items[i].text);
 		device->name_is_made_up = name_is_made_of_ids(names.items[i].text, &key);
 	}
-	description_clear(&names);
+	attribute_list_clear(&names);
 	return stored;
 }
 

@@ -3,9 +3,9 @@
 
 #include <string.h>
 
-#include "model/text.h"
+#include "sources/linux/sysfs.h"
 #include "sources/nvml/abi.h"
-#include "sources/sysfs.h"
+#include "util/text.h"
 
 bool nvidia_kernel_version(struct host *host, char *version, size_t size)
 {
@@ -109,8 +109,8 @@ const char *nvidia_mig_profile(const char *name)
 }
 
 /* WSL's /dev/dxg stands for any vendor's GPU, and only newer Jetsons come with the library. */
-enum source_hint nvidia_probe(struct host *host)
+enum source_need nvidia_probe(struct host *host)
 {
-	return host_exists(host, "/dev/nvidiactl") || host_exists(host, "/dev/dxg") ? HINT_POSSIBLE
-										    : HINT_NONE;
+	return host_exists(host, "/dev/nvidiactl") || host_exists(host, "/dev/dxg") ? NEED_POSSIBLE
+										    : NEED_NONE;
 }

@@ -25,4 +25,4 @@ void nvidia_emit_health(struct sink *sink, enum accel_field field, double value)
 const char *nvidia_mig_profile(const char *name);
 
 /* Looks for the signs of a GPU that sysfs does not show. */
-enum source_hint nvidia_probe(struct host *host);
+enum source_need nvidia_probe(struct host *host);

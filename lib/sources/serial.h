@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "model/text.h"
+#include "util/text.h"
 
 /* NULL for what stands in where a board has none, which would make one board of several. */
 static inline const char *serial_if_real(const char *serial)

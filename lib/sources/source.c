@@ -4,24 +4,24 @@
 #include "build_config.h"
 #include "model/pci_address.h"
 
-const struct source *source_for(enum origin origin)
+const struct source *source_for(enum source_id source_id)
 {
-	static const struct source *const sources[ORIGIN_COUNT] = {
-		[ORIGIN_BUS] = &bus_source,
-		[ORIGIN_TOOLS] = &tools_source,
-		[ORIGIN_DRIVERS] = &drivers_source,
+	static const struct source *const sources[SOURCE_COUNT] = {
+		[SOURCE_BUS] = &bus_source,
+		[SOURCE_TOOLS] = &tools_source,
+		[SOURCE_DRIVERS] = &drivers_source,
 #if HAVE_CUDA
-		[ORIGIN_CUDA] = &cuda_source,
+		[SOURCE_CUDA] = &cuda_source,
 #endif
 #if HAVE_LEVEL_ZERO
-		[ORIGIN_LEVEL_ZERO] = &level_zero_source,
+		[SOURCE_LEVEL_ZERO] = &level_zero_source,
 #endif
 #if HAVE_NVML
-		[ORIGIN_NVML] = &nvml_source,
+		[SOURCE_NVML] = &nvml_source,
 #endif
 	};
 
-	return NAME_IN(sources, origin);
+	return NAME_IN(sources, source_id);
 }
 
 struct path bus_device_path(const struct bus_device *device)

@@ -27,17 +27,17 @@ struct bus_device {
 struct bus {
 	const struct bus_device *devices;
 	size_t count;
-	const struct tool_orders *tool_orders; /* for the source of that name alone */
+	const struct tool_config *tool_config; /* for the source of that name alone */
 };
 
-enum source_hint {
-	HINT_NONE,
-	HINT_POSSIBLE, /* worth a try, but a missing library is no problem */
-	HINT_PRESENT,
+enum source_need {
+	NEED_NONE,
+	NEED_POSSIBLE, /* worth a try, but a missing library is no problem */
+	NEED_PRESENT,
 };
 
 struct source {
-	enum origin origin;
+	enum source_id source_id;
 	const char *vendor; /* of all its devices; NULL for the kernel */
 	bool is_library;
 
@@ -63,7 +63,7 @@ struct source {
 	bool (*needs_worker)(const struct bus_device *device);
 
 	/* Looks, cheaply and loading nothing, for devices that the bus cannot show. May be NULL. */
-	enum source_hint (*probe)(struct host *host);
+	enum source_need (*probe)(struct host *host);
 
 	/* Returns the source's state, or reports a problem and returns NULL. */
 	void *(*open)(struct host *host, struct sink *sink);
@@ -81,13 +81,14 @@ struct source {
 	void (*sample)(void *state, size_t slot, field_set wanted, struct sink *sink);
 
 	/* Passes over a kind that it does not know. May be NULL. */
-	void (*inquire)(void *state, size_t slot, const struct inquiry *inquiry, struct sink *sink);
+	void (*inquire)(void *state, size_t slot, const struct source_request *inquiry,
+			struct sink *sink);
 
 	void (*close)(void *state);
 };
 
 /* NULL if the source was left out of this build. */
-const struct source *source_for(enum origin origin);
+const struct source *source_for(enum source_id source_id);
 
 extern const struct source bus_source, tools_source, drivers_source, cuda_source, level_zero_source,
 	nvml_source;

@@ -7,7 +7,7 @@ bool vendor_library_load(struct library *library, struct host *host,
 {
 	char complaint[256];
 
-	announce(sink, "dlopen");
+	set_operation(sink, "dlopen");
 	if (library_open(library, host, spec, table, complaint, sizeof(complaint)))
 		return true;
 	emit_problem(sink, ACCEL_ERROR_NO_LIBRARY, "dlopen", NO_NATIVE_CODE,

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "model/text.h"
+#include "util/text.h"
 
 #define DIGITS "0123456789"
 #define LOWER_CASE "abcdefghijklmnopqrstuvwxyz"

@@ -2,7 +2,7 @@
 /* A product's name as words, so that its case, punctuation and spacing do not matter. */
 #pragma once
 
-#include "model/base.h"
+#include "util/base.h"
 
 #define MAX_WORDS 24
 #define WORD_SIZE 16

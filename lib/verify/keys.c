@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "model/pci_address.h"
-#include "model/text.h"
+#include "util/text.h"
 #include "verify/verify.h"
 
 enum key_form {
@@ -45,12 +45,12 @@ static const struct key {
 
 #define FROM_OUR_TABLES "accelctl's own tables give the value on both sides"
 #define BOARD_OR_CHIP "the tool may give the board's, and the kernel gives one chip's"
-#define ANY_SOURCE ORIGIN_NONE
+#define ANY_SOURCE SOURCE_NONE
 
 static const struct exception {
 	const char *vendor;
 	const char *name;
-	enum origin our_source;
+	enum source_id our_source;
 	const char *reason;
 } exceptions[] = {
 	{ "aws", "name", ANY_SOURCE, FROM_OUR_TABLES },
@@ -61,17 +61,17 @@ static const struct exception {
 	{ "tenstorrent", "power_watts", ANY_SOURCE, BOARD_OR_CHIP },
 	{ "tenstorrent", "power_limit_watts", ANY_SOURCE, BOARD_OR_CHIP },
 	{ "tenstorrent", "current_amperes", ANY_SOURCE, BOARD_OR_CHIP },
-	{ "nvidia", "architecture", ORIGIN_BUS, FROM_OUR_TABLES },
-	{ "nvidia", "memory_total_bytes", ORIGIN_CUDA,
+	{ "nvidia", "architecture", SOURCE_BUS, FROM_OUR_TABLES },
+	{ "nvidia", "memory_total_bytes", SOURCE_CUDA,
 	  "CUDA's figure leaves out what the driver reserves" },
-	{ "nvidia", "pcie_max_generation", ORIGIN_DRIVERS,
+	{ "nvidia", "pcie_max_generation", SOURCE_DRIVERS,
 	  "the kernel gives the card's limit, and the tool the link's" },
-	{ "nvidia", "pcie_max_width_lanes", ORIGIN_DRIVERS,
+	{ "nvidia", "pcie_max_width_lanes", SOURCE_DRIVERS,
 	  "the kernel gives the card's limit, and the tool the link's" },
 };
 
 const char *verify_why_incomparable(const struct accel_device *device, const char *name,
-				    enum origin our_source)
+				    enum source_id our_source)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(exceptions); i++) {
 		const struct exception *exception = &exceptions[i];
@@ -83,7 +83,7 @@ const char *verify_why_incomparable(const struct accel_device *device, const cha
 	}
 
 	/* Only NVML and nvidia-smi are known to share their spelling. */
-	if (text_equal(name, "name") && our_source != ORIGIN_NVML)
+	if (text_equal(name, "name") && our_source != SOURCE_NVML)
 		return "the two sides spell names in their own ways";
 	return NULL;
 }
@@ -94,24 +94,27 @@ bool verify_knows_partitions(const struct accel_device *device)
 		return true;
 	if (device->state != ACCEL_STATE_OK || !accel_device_get_accessible(device))
 		return false;
-	return device->slot[ORIGIN_NVML] != NO_SLOT || device_has(device, ATTR_KFD_NODE);
+	return device->slot[SOURCE_NVML] != NO_SLOT || device_has(device, ATTR_KFD_NODE);
 }
 
 /* Who gave the device's value. None did if it was filled in afterwards, as from an id database. */
-static enum origin source_of(const struct accel_context *context, const struct accel_device *device,
-			     enum attribute_key key)
+static enum source_id source_of(const struct accel_context *context,
+				const struct accel_device *device, enum attribute_key key)
 {
 	int partition = device->parent ? (int)device->index : WHOLE_DEVICE;
-	enum origin source = ORIGIN_NONE;
+	enum source_id source = SOURCE_NONE;
 
-	for (enum origin origin = 0; origin < ORIGIN_COUNT && device_has(device, key); origin++) {
-		const struct slot *slot = context_slot(context, device_whole(device), origin);
+	for (enum source_id source_id = 0; source_id < SOURCE_COUNT && device_has(device, key);
+	     source_id++) {
+		const struct source_device *slot =
+			context_source_device(context, device_whole(device), source_id);
 		const struct attribute *given =
-			slot ? description_find(slot_description(slot), key, partition) : NULL;
+			slot ? attribute_list_find(source_device_attributes(slot), key, partition)
+			     : NULL;
 
 		if (given && given->number == device->number[key] &&
 		    text_equal(given->text, device->text[key]))
-			source = origin;
+			source = source_id;
 	}
 	return source;
 }
@@ -125,7 +128,7 @@ static struct compared_value value_of(struct accel_verification *result,
 		return text_value(device->pci_text);
 	if (key->form == KEY_PCI_ID)
 		return text_value(
-			verification_keep_text(result, phrase_of("%04x", (unsigned)number).text));
+			verification_keep_text(result, strfmt("%04x", (unsigned)number).text));
 	if (device->text[key->attribute])
 		return text_value(device->text[key->attribute]);
 	return number_value((double)number);
@@ -147,10 +150,10 @@ static bool agree(const struct key *key, const struct accel_comparison *comparis
 
 static void compare_key(struct verifier *verifier, const struct pair *pair, const struct key *key)
 {
-	enum origin our_source = source_of(verifier->ours.context, pair->ours, key->attribute);
+	enum source_id our_source = source_of(verifier->ours.context, pair->ours, key->attribute);
 
 	if (key->attribute == pair->joined_by ||
-	    source_of(verifier->theirs.context, pair->theirs, key->attribute) == ORIGIN_NONE)
+	    source_of(verifier->theirs.context, pair->theirs, key->attribute) == SOURCE_NONE)
 		return;
 
 	const char *why = device_has(pair->ours, key->attribute)
@@ -193,7 +196,7 @@ static void compare_model(struct verifier *verifier, const struct pair *pair)
 {
 	const char *ours = accel_device_get_model(pair->ours);
 	const char *theirs = accel_device_get_model(pair->theirs);
-	enum origin our_source = source_of(verifier->ours.context, pair->ours, ATTR_NAME);
+	enum source_id our_source = source_of(verifier->ours.context, pair->ours, ATTR_NAME);
 
 	if (ours && theirs && !device_has(pair->theirs, ATTR_PCI_DEVICE_ID) &&
 	    verify_why_incomparable(pair->ours, "name", our_source) &&

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Which of the tool's devices and partitions is which of ours. */
-#include "model/text.h"
+#include "util/text.h"
 #include "verify/verify.h"
 
 #define BY_POSITION ATTR_COUNT

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* The vendors' side of a verification: which tools may run, and what they say. */
-#include "context/machine.h"
+#include "core/machine.h"
 #include "host/record.h"
-#include "model/text.h"
 #include "sources/catalog.h"
+#include "util/text.h"
 #include "verify/verify.h"
 
 struct problem_sink {
@@ -16,7 +16,7 @@ static void keep_problem(struct sink *sink, const struct problem *problem)
 {
 	const struct problem_sink *problems = (struct problem_sink *)sink;
 	struct accel_error error = { .problem = *problem,
-				     .origin = ORIGIN_TOOLS,
+				     .source_id = SOURCE_TOOLS,
 				     .device_index = -1 };
 
 	if (problem->code == ACCEL_ERROR_MEMORY)
@@ -39,9 +39,9 @@ static bool tools_describe_machine(const struct accel_context *context)
 {
 	if (context->kind != ACCEL_MACHINE_DIRECTORY)
 		return true;
-	for (enum origin origin = 0; origin < ORIGIN_COUNT; origin++)
-		if (context->config->named[origin] &&
-		    (origin == ORIGIN_TOOLS || source_for(origin)->is_library))
+	for (enum source_id source_id = 0; source_id < SOURCE_COUNT; source_id++)
+		if (context->config->named[source_id] &&
+		    (source_id == SOURCE_TOOLS || source_for(source_id)->is_library))
 			return true;
 	return false;
 }
@@ -51,8 +51,9 @@ static const char *ask(struct verifier *verifier, const struct tool *tool, struc
 {
 	const struct accel_context *context = verifier->ours.context;
 	const struct accel_inventory *latest = context->inventory;
-	struct tool_orders orders = { .errand = machine_errand(context->config, NULL,
-							       context->config->start_timeout) };
+	struct tool_config orders = { .errand = machine_helper_request(
+					      context->config, NULL,
+					      context->config->start_timeout) };
 	struct problem_sink problems = { .sink = { .problem = keep_problem },
 					 .result = verifier->result };
 	const char *why;
@@ -65,7 +66,7 @@ static const char *ask(struct verifier *verifier, const struct tool *tool, struc
 		if (latest->devices[i]->state == ACCEL_STATE_ASLEEP)
 			return verification_keep_text(
 				verifier->result,
-				phrase_of("%s would wake a sleeping device", tool->name).text);
+				strfmt("%s would wake a sleeping device", tool->name).text);
 
 		/* Without its vendor's devices a tool is expected to fail. */
 		problems.failure_matters = true;
@@ -80,7 +81,7 @@ static const char *ask(struct verifier *verifier, const struct tool *tool, struc
 	default:
 		why = "failed";
 	}
-	return verification_keep_text(verifier->result, phrase_of("%s %s", tool->name, why).text);
+	return verification_keep_text(verifier->result, strfmt("%s %s", tool->name, why).text);
 }
 
 struct accel_context *verify_run_tools(struct verifier *verifier)

@@ -33,10 +33,10 @@ void verification_skip(struct accel_verification *verification, const struct acc
 void verification_add_problem(struct accel_verification *verification,
 			      const struct accel_error *problem)
 {
-	struct error_place place = { .index = problem->device_index, .id = problem->device_id };
+	struct error_device place = { .index = problem->device_index, .id = problem->device_id };
 
 	if (!error_list_has(&verification->problems, problem->problem.message) &&
-	    !error_list_add(&verification->problems, &problem->problem, problem->origin, &place))
+	    !error_list_add(&verification->problems, &problem->problem, problem->source_id, &place))
 		verification->out_of_memory = true;
 }
 

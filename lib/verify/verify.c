@@ -15,14 +15,14 @@ static struct accel_context *open_ours(const struct accel_config *config, bool a
 				       struct accel_error **error)
 {
 	struct accel_config *ours = config_resolve(config);
-	bool named[ORIGIN_COUNT];
+	bool named[SOURCE_COUNT];
 
 	if (!ours) {
 		error_set_no_memory(error);
 		return NULL;
 	}
 	memcpy(named, ours->named, sizeof(named));
-	named[ORIGIN_TOOLS] = false;
+	named[SOURCE_TOOLS] = false;
 	ours->automatic |= !memchr(named, true, sizeof(named));
 	ours->verifies = true;
 

@@ -5,7 +5,7 @@
 #include <accelctl/verify.h>
 #include <math.h>
 
-#include "context/context.h"
+#include "core/context.h"
 #include "model/sample.h"
 #include "sources/tools/tools.h"
 
@@ -100,7 +100,7 @@ void verify_keys(struct verifier *verifier, const struct pair *pair);
 
 /* Why the two sides' values of this name are not to be compared, or NULL. */
 const char *verify_why_incomparable(const struct accel_device *device, const char *name,
-				    enum origin our_source);
+				    enum source_id our_source);
 
 /* Whether our sources would have told of the device's partitions, if it had any. */
 bool verify_knows_partitions(const struct accel_device *device);

@@ -94,7 +94,7 @@ void say(struct outcome *outcome, const char *format, ...)
 
 void note_error(struct outcome *outcome, const struct accel_error *error)
 {
-	outcome->ran_out |= accel_error_get_code(error) == ACCEL_ERROR_MEMORY;
+	outcome->replay_ended |= accel_error_get_code(error) == ACCEL_ERROR_MEMORY;
 	say(outcome, "error: %s\n", accel_error_get_message(error));
 }
 
@@ -154,7 +154,7 @@ int main(int argc, char **argv)
 	}
 	for (int descriptors = count_descriptors(); attempt(call, failing, &starved); failing++) {
 		int left_open = count_descriptors() - descriptors;
-		bool is_wrong = !starved.ran_out && strcmp(starved.answer, usual.answer) != 0;
+		bool is_wrong = !starved.replay_ended && strcmp(starved.answer, usual.answer) != 0;
 
 		if (live_blocks || left_open)
 			printf("allocation %ld: %ld blocks and %d descriptors leak\n", failing,

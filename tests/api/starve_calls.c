@@ -132,7 +132,7 @@ static void pick(struct accel_context *context, struct outcome *outcome, struct 
 	struct accel_request *request = accel_request_new(1);
 	struct accel_choice *choice = request ? accel_pick(context, request, error) : NULL;
 
-	outcome->ran_out = !request;
+	outcome->replay_ended = !request;
 	if (choice) {
 		say_topology(outcome, accel_choice_get_topology(choice));
 		say_environment(context, accel_choice_get_selection(choice), outcome, error);

@@ -6,8 +6,8 @@
 
 struct outcome {
 	bool failed;
-	bool ran_out;	  /* its error, or one of its problems, says so */
-	const char *harm; /* what it did to the machine that it must not, or NULL */
+	bool replay_ended; /* its error, or one of its problems, says so */
+	const char *harm;  /* what it did to the machine that it must not, or NULL */
 	char answer[16384];
 };
 

@@ -16,7 +16,7 @@
 #define JOB_ID "7"
 
 /* In milliseconds. A sampler takes a moment to notice that its job has ended. */
-#define LONGEST_RELEASE 10000
+#define MAX_RELEASE_MS 10000
 
 struct settings {
 	char text[512];
@@ -121,7 +121,7 @@ static struct accel_job *reserve_both(struct accel_context *context, double wait
 
 static void say_job(struct outcome *outcome, const struct accel_error *error)
 {
-	outcome->ran_out = !job && !error;
+	outcome->replay_ended = !job && !error;
 	say(outcome, "leased: %d\n", holds_a_lease());
 	for (size_t i = 0; job && accel_job_get_variable(job, i); i++)
 		say(outcome, "%s=%s\n", accel_job_get_variable(job, i),
@@ -234,7 +234,7 @@ static void put_back(struct accel_context *context, struct outcome *outcome)
 	tuning = NULL;
 	if (accel_tuning_restore_forced(context, NULL, NULL) < 0 || !settings_are(&original))
 		outcome->harm = "the journals did not put every setting back";
-	for (int waited = 0; holds_a_lease() && waited < LONGEST_RELEASE; waited++)
+	for (int waited = 0; holds_a_lease() && waited < MAX_RELEASE_MS; waited++)
 		usleep(1000);
 	if (holds_a_lease())
 		outcome->harm = "a lease is still held";

@@ -189,7 +189,7 @@ def test_twenty_runs_on_eight_devices_never_share_one(accelctl, server, tmp_path
 def test_leases_hold_among_users_and_otherwise_it_says_so(accelctl):
     require(os.geteuid() == 0, "root")
     script = f"""
-        mount -t tmpfs none /mnt; cp -r '{BUILD}/accelctl' '{BUILD}/worker' /mnt
+        mount -t tmpfs none /mnt; cp -r '{BUILD}/accelctl' '{BUILD}/libexec' /mnt
         mount -t tmpfs -o mode=755 none /run; mount -t tmpfs none /tmp; cd /mnt
         mkdir -p machine/sys/bus/pci/devices/0000:01:00.0; cd machine/sys/bus/pci/devices/*
         echo 0x120000 >class; ln -s ../x driver; cd /mnt; chmod -R a+rX .

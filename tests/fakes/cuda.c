@@ -17,7 +17,7 @@
 CUDA_FUNCTIONS(X)
 #undef X
 
-#define MOST_GPUS 16
+#define MAX_GPUS 16
 
 /* A device's handle is not promised to be its ordinal. */
 #define FIRST_HANDLE 100
@@ -25,13 +25,13 @@ CUDA_FUNCTIONS(X)
 const char script_name[] = "cuda";
 
 static atomic_bool initialised;
-static int visible[MOST_GPUS], visible_count;
+static int visible[MAX_GPUS], visible_count;
 
 static struct CUctx_st {
 	int gpu;
 	int references;
-	bool reaches[MOST_GPUS];
-} contexts[MOST_GPUS];
+	bool reaches[MAX_GPUS];
+} contexts[MAX_GPUS];
 
 static _Thread_local cuda_context stack[8];
 static _Thread_local int depth;
@@ -105,7 +105,7 @@ static int gpu_at(long place, int count)
 /* A bad entry ends the list. False if one is repeated. */
 static bool apply_list(const char *list, int count)
 {
-	bool by_uuid = *list == 'G' || *list == 'M', taken[MOST_GPUS] = { false };
+	bool by_uuid = *list == 'G' || *list == 'M', taken[MAX_GPUS] = { false };
 
 	while (*list) {
 		size_t length = strcspn(list, ",");

@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "sources/drivers/ioctl_abi.h"
+#include "sources/linux/drivers/ioctl_abi.h"
 
 struct node {
 	int fd;

@@ -19,8 +19,8 @@
 SYSMAN_FUNCTIONS(X)
 #undef X
 
-#define MOST_GPUS 8
-#define MOST_PARTS 12
+#define MAX_GPUS 8
+#define MAX_PARTS 12
 #define OF_TILE 100 /* added to the kind of a power domain: once for tile 0, twice for tile 1 */
 #define MIB (UINT64_C(1) << 20)
 
@@ -56,7 +56,7 @@ static struct sysman_object {
 	uint32_t kind;
 	int64_t number;
 	uint64_t reads;
-} objects[MOST_GPUS][FAMILIES][MOST_PARTS], driver;
+} objects[MAX_GPUS][FAMILIES][MAX_PARTS], driver;
 
 static atomic_bool sysman_started, core_started, core_has_sysman;
 static unsigned core_mask = ~0U;
@@ -71,7 +71,7 @@ __attribute__((constructor)) static void read_affinity_mask(void)
 	for (core_mask = 0; *at; at += strcspn(at, ","), at += *at == ',') {
 		unsigned long gpu = strtoul(at, NULL, 10);
 
-		if (gpu < MOST_GPUS)
+		if (gpu < MAX_GPUS)
 			core_mask |= 1U << gpu;
 	}
 }
@@ -145,7 +145,7 @@ static sysman_result give_devices(const char *function, sysman_handle parent, un
 		*count = 0xf5f5f5f5;
 	if (result)
 		return result == SCRIPT_GARBAGE ? SYSMAN_OK : (sysman_result)result;
-	for (int gpu = 0; gpu < script_number(NO_DEVICE, "count", MOST_GPUS); gpu++) {
+	for (int gpu = 0; gpu < script_number(NO_DEVICE, "count", MAX_GPUS); gpu++) {
 		if (!(mask & (1U << gpu)))
 			continue;
 		objects[gpu][DEVICE]->gpu = gpu;
@@ -252,7 +252,7 @@ static sysman_result give_parts(sysman_handle device, enum family family, uint32
 	char *at = (char *)script_text(device->gpu, lists[family].key, lists[family].usual);
 	uint32_t have = 0;
 
-	for (; *at && have < MOST_PARTS; at += *at == ',', have++) {
+	for (; *at && have < MAX_PARTS; at += *at == ',', have++) {
 		parts[have].gpu = device->gpu;
 		parts[have].family = family;
 		parts[have].position = have;

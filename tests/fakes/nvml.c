@@ -14,7 +14,7 @@
 const char script_name[] = "nvml";
 
 static atomic_int initialised;
-static struct nvml_device_object gpus[MOST_GPUS];
+static struct nvml_device_object gpus[MAX_GPUS];
 
 static int gpu_count(void)
 {
@@ -60,7 +60,7 @@ nvml_result nvmlInit_v2(void)
 
 	if (result && result != SCRIPT_GARBAGE)
 		return result;
-	for (int i = 0; !initialised && i < MOST_GPUS; i++)
+	for (int i = 0; !initialised && i < MAX_GPUS; i++)
 		gpus[i] = (struct nvml_device_object){ i, -1 };
 	initialised++;
 	return NVML_OK;
@@ -107,7 +107,7 @@ static nvml_result give_handle(int index, const char *function, nvml_device *dev
 {
 	unsigned ignored;
 
-	if (index >= gpu_count() || index >= MOST_GPUS)
+	if (index >= gpu_count() || index >= MAX_GPUS)
 		return NVML_INVALID_ARGUMENT;
 
 	nvml_result result = fake_enter(&gpus[index], function, &ignored, sizeof(ignored));

@@ -16,8 +16,8 @@ const char *nvmlErrorString(nvml_result result);
 /* We do not call this, but gpustat does. */
 nvml_result nvmlInitWithFlags(unsigned flags);
 
-#define MOST_GPUS 256
-#define MOST_INSTANCES 7
+#define MAX_GPUS 256
+#define MAX_INSTANCES 7
 
 struct nvml_device_object {
 	int gpu;

@@ -18,7 +18,7 @@
 
 #define LOWEST_MHZ 345
 #define STEP_MHZ 15
-#define MOST_MEMORY_CLOCKS 16
+#define MAX_MEMORY_CLOCKS 16
 
 struct file {
 	char path[512];
@@ -60,12 +60,12 @@ static nvml_result enter_change(nvml_device device, const char *function)
 	return script_number(device->gpu, "unprivileged", 0) ? NVML_NO_PERMISSION : NVML_OK;
 }
 
-static unsigned list_memory_clocks(nvml_device device, unsigned clocks[MOST_MEMORY_CLOCKS])
+static unsigned list_memory_clocks(nvml_device device, unsigned clocks[MAX_MEMORY_CLOCKS])
 {
 	const char *at = script_text(device->gpu, "memory_clocks", "2619,1593");
 	unsigned count = 0;
 
-	for (char *end; *at && count < MOST_MEMORY_CLOCKS; at = end + (*end == ','))
+	for (char *end; *at && count < MAX_MEMORY_CLOCKS; at = end + (*end == ','))
 		clocks[count++] = (unsigned)strtoul(at, &end, 10);
 	return count;
 }
@@ -73,7 +73,7 @@ static unsigned list_memory_clocks(nvml_device device, unsigned clocks[MOST_MEMO
 /* Its position, or -1. */
 static int find_memory_clock(nvml_device device, unsigned mhz)
 {
-	unsigned clocks[MOST_MEMORY_CLOCKS];
+	unsigned clocks[MAX_MEMORY_CLOCKS];
 	int at = (int)list_memory_clocks(device, clocks);
 
 	while (at-- && clocks[at] != mhz)
@@ -88,7 +88,7 @@ static unsigned highest_beside(int memory_position)
 
 nvml_result nvmlDeviceGetSupportedMemoryClocks(nvml_device device, unsigned *count, unsigned *mhz)
 {
-	unsigned clocks[MOST_MEMORY_CLOCKS];
+	unsigned clocks[MAX_MEMORY_CLOCKS];
 
 	ENTER(device, count);
 

@@ -8,8 +8,8 @@
 
 static struct nvml_event_set_object {
 	pthread_mutex_t lock;
-	nvml_device watched[MOST_GPUS];
-	size_t delivered[MOST_GPUS]; /* characters of the list */
+	nvml_device watched[MAX_GPUS];
+	size_t delivered[MAX_GPUS]; /* characters of the list */
 } events = { .lock = PTHREAD_MUTEX_INITIALIZER };
 
 nvml_result nvmlDeviceGetTotalEccErrors(nvml_device device, nvml_error_kind kind,
@@ -86,7 +86,7 @@ nvml_result nvmlEventSetWait_v2(nvml_event_set set, nvml_event *event, unsigned 
 	if (milliseconds)
 		script_refuse("a-wait-that-would-delay-the-sample");
 	pthread_mutex_lock(&set->lock);
-	for (int gpu = 0; gpu < MOST_GPUS && outcome; gpu++) {
+	for (int gpu = 0; gpu < MAX_GPUS && outcome; gpu++) {
 		const char *list = set->watched[gpu] ? script_text(gpu, "xids", "") : "";
 		char *end;
 

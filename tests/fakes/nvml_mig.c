@@ -5,7 +5,7 @@
  */
 #include "nvml.h"
 
-static struct nvml_device_object instances[MOST_GPUS][MOST_INSTANCES];
+static struct nvml_device_object instances[MAX_GPUS][MAX_INSTANCES];
 
 int fake_slices(int gpu, int instance)
 {
@@ -34,7 +34,7 @@ nvml_result nvmlDeviceGetMigMode(nvml_device device, unsigned *mode, unsigned *p
 nvml_result nvmlDeviceGetMaxMigDeviceCount(nvml_device device, unsigned *count)
 {
 	ENTER(device, count);
-	*count = MOST_INSTANCES;
+	*count = MAX_INSTANCES;
 	return NVML_OK;
 }
 
@@ -44,7 +44,7 @@ nvml_result nvmlDeviceGetMigDeviceHandleByIndex(nvml_device device, unsigned ind
 	unsigned ignored;
 
 	ENTER(device, &ignored);
-	if (index >= MOST_INSTANCES)
+	if (index >= MAX_INSTANCES)
 		return NVML_INVALID_ARGUMENT;
 	if (!fake_slices(device->gpu, (int)index))
 		return NVML_NOT_FOUND;

@@ -9,7 +9,7 @@
 #include <drm/xe_drm.h>
 
 #include "abi.h"
-#include "sources/drivers/ioctl_abi.h"
+#include "sources/linux/drivers/ioctl_abi.h"
 
 /* A request's number holds the size of its structure. */
 SAME_VALUE(AMDGPU_QUERY, DRM_IOCTL_AMDGPU_INFO);

@@ -32,7 +32,7 @@ SAME_RESULT(DEPRECATED);
 SAME_RESULT(NOT_READY);
 SAME_RESULT(UNKNOWN);
 
-_Static_assert(NVML_MOST_LINKS >= NVML_NVLINK_MAX_LINKS, "every link is asked about");
+_Static_assert(NVML_MAX_LINKS >= NVML_NVLINK_MAX_LINKS, "every link is asked about");
 SAME_SIZE(nvml_switch, nvmlEnableState_t);
 SAME_SIZE(nvml_far_end, nvmlIntNvLinkDeviceType_t);
 SAME_SIZE(nvml_peer_question, nvmlGpuP2PCapsIndex_t);

@@ -198,7 +198,7 @@ def test_where_a_library_is_missing_it_uses_its_own_with_its_own_glibc(server, t
             if program:
                 started.add(program[1])
                 assert re.search(r"calling init: .*/carried/lib/libc.so.6", part)
-    assert started == {"accelctl", "accelctl-worker", "accelctl-helper", "accelctl-keeper"}
+    assert started == {"accelctl", "accelctl-worker", "accelctl-helper", "accelctl-jobmon"}
 
 
 def test_the_pack_is_small_and_carries_its_libraries(pack):

@@ -41,7 +41,7 @@ def spare(moved, tmp_path):
 def test_everything_is_installed(moved):
     wanted = [f"{LIBDIR}/{name}" for name in ("libaccelctl.so", "libaccelctl.so.0", "libaccelctl.a",
                                               "pkgconfig/accelctl.pc")]
-    wanted += [f"{WORKERS}/accelctl-{name}" for name in ("worker", "keeper", "helper")]
+    wanted += [f"{WORKERS}/accelctl-{name}" for name in ("worker", "jobmon", "helper")]
     wanted += [file.relative_to(SOURCE) for file in SOURCE.glob("include/accelctl/*.h")]
     wanted += [f"share/accelctl/demos/{file.name}" for file in SOURCE.glob("demos/*.jsonl")]
     wanted += ["bin/accelctl", "share/man/man1/accelctl.1", "share/man/man3/libaccelctl.3",
@@ -119,11 +119,11 @@ def test_a_bad_helper_is_named(spare, spoil, says):
     assert says in run(spare / "bin/accelctl", env=DEMO, status=1).stderr
 
 
-@pytest.mark.parametrize("spoil, says", [(remove, "accelctl-keeper; install it"),
+@pytest.mark.parametrize("spoil, says", [(remove, "accelctl-jobmon; install it"),
                                          (make_of_another_release, "keeper did not start")])
 def test_a_bad_keeper_is_an_error(spare, tree, accelctl, spoil, says):
     add_radeon(tree)
-    spoil(spare / WORKERS / "accelctl-keeper")
+    spoil(spare / WORKERS / "accelctl-jobmon")
     done = run(spare / "bin/accelctl", "--machine", tree.root, "job", "begin", "1", "--devices",
                "0", env=accelctl.env, status=1)
     assert says in done.stderr

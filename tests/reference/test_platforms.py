@@ -105,7 +105,7 @@ def test_the_unit_tests_pass_on_aarch64(aarch64):
 def test_aarch64_reads_a_capture_as_this_machine_does(aarch64, tmp_path, demo):
     # The kernel cannot start a foreign program by itself.
     for name in "worker", "helper":
-        words = " ".join(f"'{word}'" for word in [*QEMU, aarch64 / name / f"accelctl-{name}"])
+        words = " ".join(f"'{word}'" for word in [*QEMU, aarch64 / f"libexec/accelctl-{name}"])
         (tmp_path / f"accelctl-{name}").write_text(f'#!/bin/sh\nexec {words} "$@"\n')
         (tmp_path / f"accelctl-{name}").chmod(0o755)
     env = {**os.environ, "ACCELCTL_WORKER": tmp_path / "accelctl-worker"}

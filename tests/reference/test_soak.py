@@ -14,7 +14,7 @@ from support.tree import nvidia_uuid
 
 CYCLES, SCRAPES_A_STAGE = 4, 3125
 WARMING_CYCLES = 2
-MOST_GROWTH_KIB = 400  # it is 8 bytes for each of the scrapes after warming
+MAX_GROWTH_KIB = 400  # it is 8 bytes for each of the scrapes after warming
 READ = "nvmlDeviceGetUtilizationRates"
 ILL_MANNERED = [b"", b"GET /metrics HTT", b"\xff\0\r\n\r\n", b"x" * 9000,
                 b"PUT / HTTP/1.1\r\nContent-Length: 9\r\n\r\n",
@@ -90,4 +90,4 @@ def test_soak(tree, accelctl, nvml):
         wait_for(lambda: exporter.descriptors() <= descriptors)
         wait_for(lambda: len(exporter.family()) <= workers and not zombies_of(exporter.process.pid))
     assert clients.scrapes == 100000
-    assert sizes[-1] - sizes[WARMING_CYCLES - 1] <= MOST_GROWTH_KIB, sizes
+    assert sizes[-1] - sizes[WARMING_CYCLES - 1] <= MAX_GROWTH_KIB, sizes

@@ -27,7 +27,7 @@ def keepers_of(accelctl):
     mark = f"ACCELCTL_STATE_DIR={accelctl.env['ACCELCTL_STATE_DIR']}\0".encode()
     parents = {int(process.name): status_of(process)[1:2]
                for process in all_processes()
-               if read_or_empty(process / "comm") == b"accelctl-keeper\n" and is_running(process)
+               if read_or_empty(process / "comm") == b"accelctl-jobmon\n" and is_running(process)
                and mark in read_or_empty(process / "environ")}
     return [pid for pid, parent in parents.items() if parent and int(parent[0]) not in parents]
 

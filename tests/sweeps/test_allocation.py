@@ -33,7 +33,7 @@ def server(tree, nvml):
 
 def starve(accelctl, call, machine, lack="once", settings=()):
     env = {**accelctl.env, "ACCELCTL_MACHINE": machine,
-           "ACCELCTL_WORKER": BUILD / "worker/accelctl-worker"}
+           "ACCELCTL_WORKER": BUILD / "libexec/accelctl-worker"}
     done = subprocess.run([BUILD / "tests/starve", call, "kernel,nvml", lack, *settings], env=env,
                           cwd=accelctl.libraries, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stdout + done.stderr

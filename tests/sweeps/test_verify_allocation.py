@@ -16,7 +16,7 @@ def test_a_failed_allocation_is_told_and_leaks_nothing(tree, accelctl, nvml, tmp
                              env=accelctl.env))
     nvml.set(count=1)
     accelctl.env.update(
-        ACCELCTL_MACHINE=tree, ACCELCTL_WORKER=BUILD / "worker/accelctl-worker",
+        ACCELCTL_MACHINE=tree, ACCELCTL_WORKER=BUILD / "libexec/accelctl-worker",
         ACCELCTL_TOOL_NVIDIA_SMI=shlex.join(["sh", "-c", 'cat "$0"', str(report)]))
     said = output(BUILD / "tests/starve", "verification", "kernel,nvml", "once", env=accelctl.env)
     assert " 0 faults" in said and "power_watts 0" in said and "device 1" in said

@@ -2,7 +2,7 @@
 /* The scores of real machines' shapes, for the search's test and its benchmark. */
 #pragma once
 
-#include "plan/search.h"
+#include "pick/search.h"
 
 typedef int32_t shape_fn(size_t a, size_t b);
 

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "host/confine.h"
-#include "model/base.h"
 #include "unit.h"
+#include "util/base.h"
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-#include "model/cpuset.h"
 #include "unit.h"
+#include "util/cpuset.h"
 
 static void assert_list(const struct cpuset *set, const char *expected)
 {

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "formats/formats.h"
-#include "model/buffer.h"
 #include "model/link.h"
 #include "unit.h"
+#include "util/buffer.h"
 
 /* Writes each link as "0>slot:1=NV4 ", and each warning as "! ". */
 struct recorder {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "job/frequency.h"
+#include "tuning/frequency.h"
 
 static int64_t resolve(const char *text, const int64_t *clocks, size_t count)
 {

@@ -2,37 +2,39 @@
 #include "model/inventory.h"
 #include "unit.h"
 
-static void join(struct accel_inventory *inventory, enum origin origin, int slot, const char *pci,
-		 const char *uuid)
+static void join(struct accel_inventory *inventory, enum source_id source_id, int slot,
+		 const char *pci, const char *uuid)
 {
-	struct description description = { 0 };
+	struct attribute_list description = { 0 };
 
 	if (pci)
-		description_add(&description, &(struct attribute){ ATTR_PCI_ADDRESS, WHOLE_DEVICE,
-								   pci_address_parse(pci), NULL });
+		attribute_list_add(&description,
+				   &(struct attribute){ ATTR_PCI_ADDRESS, WHOLE_DEVICE,
+							pci_address_parse(pci), NULL });
 	if (uuid)
-		description_add(&description,
-				&(struct attribute){ ATTR_UUID, WHOLE_DEVICE, -1, uuid });
-	assert_true(inventory_join(
-		inventory, &(struct record){ origin, slot, ACCEL_STATE_OK, &description, false }));
-	description_clear(&description);
+		attribute_list_add(&description,
+				   &(struct attribute){ ATTR_UUID, WHOLE_DEVICE, -1, uuid });
+	assert_true(
+		inventory_join(inventory, &(struct source_record){ source_id, slot, ACCEL_STATE_OK,
+								   &description, false }));
+	attribute_list_clear(&description);
 }
 
 TEST(records_join_by_address_or_uuid_and_never_by_number)
 {
 	struct accel_inventory *inventory = inventory_new();
 
-	join(inventory, ORIGIN_DRIVERS, 0, "0000:02:00.0", "GPU-b");
-	join(inventory, ORIGIN_DRIVERS, 1, "0000:01:00.0", NULL);
-	join(inventory, ORIGIN_NVML, 0, NULL, "GPU-z");
-	join(inventory, ORIGIN_NVML, 1, NULL, "GPU-b");
-	join(inventory, ORIGIN_NVML, 2, "00000000:01:00.0", "GPU-a");
-	assert_true(inventory_seal(inventory, NULL));
+	join(inventory, SOURCE_DRIVERS, 0, "0000:02:00.0", "GPU-b");
+	join(inventory, SOURCE_DRIVERS, 1, "0000:01:00.0", NULL);
+	join(inventory, SOURCE_NVML, 0, NULL, "GPU-z");
+	join(inventory, SOURCE_NVML, 1, NULL, "GPU-b");
+	join(inventory, SOURCE_NVML, 2, "00000000:01:00.0", "GPU-a");
+	assert_true(inventory_finalize(inventory, NULL));
 
 	assert_int_equal(inventory->device_count, 3);
 	assert_string_equal(inventory->devices[0]->id, "GPU-a");
-	assert_int_equal(inventory->devices[0]->slot[ORIGIN_NVML], 2);
-	assert_int_equal(inventory->devices[1]->slot[ORIGIN_NVML], 1);
+	assert_int_equal(inventory->devices[0]->slot[SOURCE_NVML], 2);
+	assert_int_equal(inventory->devices[1]->slot[SOURCE_NVML], 1);
 	assert_string_equal(inventory->devices[2]->id, "GPU-z");
 	accel_inventory_free(inventory);
 }
@@ -41,9 +43,9 @@ TEST(ids_differ_even_if_uuids_and_addresses_repeat)
 {
 	struct accel_inventory *inventory = inventory_new();
 
-	join(inventory, ORIGIN_NVML, 0, "0000:01:00.0", "GPU-a");
-	join(inventory, ORIGIN_NVML, 1, "0000:01:00.0", "GPU-a");
-	assert_true(inventory_seal(inventory, NULL));
+	join(inventory, SOURCE_NVML, 0, "0000:01:00.0", "GPU-a");
+	join(inventory, SOURCE_NVML, 1, "0000:01:00.0", "GPU-a");
+	assert_true(inventory_finalize(inventory, NULL));
 	assert_string_equal(inventory->devices[0]->id, "0000:01:00.0");
 	assert_string_equal(inventory->devices[1]->id, "nvml:1");
 	accel_inventory_free(inventory);
@@ -53,11 +55,11 @@ TEST(an_id_stays_when_a_uuid_turns_up_but_not_when_the_card_is_swapped)
 {
 	struct accel_inventory *before = inventory_new(), *after = inventory_new();
 
-	join(before, ORIGIN_DRIVERS, 0, "0000:01:00.0", NULL);
-	join(before, ORIGIN_DRIVERS, 1, "0000:02:00.0", "GPU-old");
-	join(after, ORIGIN_DRIVERS, 0, "0000:01:00.0", "GPU-late");
-	join(after, ORIGIN_DRIVERS, 1, "0000:02:00.0", "GPU-new");
-	assert_true(inventory_seal(before, NULL) && inventory_seal(after, before));
+	join(before, SOURCE_DRIVERS, 0, "0000:01:00.0", NULL);
+	join(before, SOURCE_DRIVERS, 1, "0000:02:00.0", "GPU-old");
+	join(after, SOURCE_DRIVERS, 0, "0000:01:00.0", "GPU-late");
+	join(after, SOURCE_DRIVERS, 1, "0000:02:00.0", "GPU-new");
+	assert_true(inventory_finalize(before, NULL) && inventory_finalize(after, before));
 	assert_string_equal(after->devices[0]->id, "0000:01:00.0");
 	assert_string_equal(after->devices[1]->id, "GPU-new");
 	accel_inventory_free(before);

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "job/record.h"
-#include "model/text.h"
 #include "unit.h"
+#include "util/text.h"
 
 /* No two numbers are equal, so that keys which changed places are found. */
 static const char version_1[] =
@@ -44,7 +44,7 @@ static void assert_written(struct job_record record, const char *part)
 
 static struct job_record parse_line(const char *line, int expected)
 {
-	return parse(phrase_of("accelctl-job 1\ndevice d\n%send\n", line).text, expected);
+	return parse(strfmt("accelctl-job 1\ndevice d\n%send\n", line).text, expected);
 }
 
 TEST(every_key_is_read_and_written_as_in_version_1)
@@ -74,14 +74,14 @@ TEST(every_key_is_read_and_written_as_in_version_1)
 
 TEST(sources_keep_their_numbers)
 {
-	static const enum origin released[] = { ORIGIN_BUS,  ORIGIN_TOOLS,	ORIGIN_DRIVERS,
-						ORIGIN_CUDA, ORIGIN_LEVEL_ZERO, ORIGIN_NVML };
+	static const enum source_id released[] = { SOURCE_BUS,	SOURCE_TOOLS,	   SOURCE_DRIVERS,
+						   SOURCE_CUDA, SOURCE_LEVEL_ZERO, SOURCE_NVML };
 
 	for (size_t i = 0; i < ARRAY_SIZE(released); i++) {
-		struct phrase line = phrase_of("counter_origin %zu\n", i);
+		struct strbuf line = strfmt("counter_origin %zu\n", i);
 		struct job_record record = parse_line(line.text, 0);
 
-		assert_int_equal(record.account->tabs->counter_origin, released[i]);
+		assert_int_equal(record.account->tabs->counter_source, released[i]);
 		assert_written(record, line.text);
 	}
 }
@@ -90,7 +90,7 @@ TEST(a_later_releases_source_is_none_of_ours)
 {
 	struct job_record record = parse_line("counter_origin 99\na_later_key 1\n", 0);
 
-	assert_int_equal(record.account->tabs->counter_origin, ORIGIN_NONE);
+	assert_int_equal(record.account->tabs->counter_source, SOURCE_NONE);
 	assert_written(record, "counter_origin -1\n");
 }
 
@@ -100,7 +100,7 @@ TEST(health_keeps_its_numbers)
 						      ACCEL_HEALTH_DEGRADED, ACCEL_HEALTH_FAILED };
 
 	for (size_t i = 0; i < ARRAY_SIZE(released); i++) {
-		struct phrase line = phrase_of("health %zu\n", i);
+		struct strbuf line = strfmt("health %zu\n", i);
 		struct job_record record = parse_line(line.text, 0);
 
 		assert_int_equal(record.account->tabs->health, released[i]);
@@ -118,7 +118,7 @@ TEST(events_keep_their_numbers)
 							  ACCEL_EVENT_PCIE_ERROR };
 
 	for (size_t i = 0; i < ARRAY_SIZE(released); i++) {
-		struct phrase line = phrase_of("event %zu 79 5000000\n", i);
+		struct strbuf line = strfmt("event %zu 79 5000000\n", i);
 		struct job_record record = parse_line(line.text, 0);
 
 		assert_int_equal(record.account->tabs->events.events->kind, released[i]);

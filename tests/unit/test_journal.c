@@ -4,8 +4,8 @@
 #include <errno.h>
 #include <string.h>
 
-#include "job/journal.h"
 #include "model/pci_address.h"
+#include "tuning/journal.h"
 
 /* An upgrade may happen during a job, so every release reads this. */
 static const char version_1[] =

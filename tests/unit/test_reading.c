@@ -10,7 +10,7 @@ static void give(struct reading_set *set, enum accel_field field, enum accel_sta
 {
 	set->given |= FIELD_BIT(field);
 	set->of[field] = (struct accel_reading){ value, 0, (uint8_t)status,
-						 set == &kernel ? ORIGIN_DRIVERS : ORIGIN_NVML };
+						 set == &kernel ? SOURCE_DRIVERS : SOURCE_NVML };
 }
 
 static void merge(void)
@@ -19,7 +19,7 @@ static void merge(void)
 
 	readings_merge(merged, field_set_default(), sets, 2,
 		       (struct accel_reading){ .status = ACCEL_STATUS_UNSUPPORTED,
-					       .origin = ORIGIN_NONE });
+					       .source_id = SOURCE_NONE });
 	kernel.given = library.given = 0;
 }
 
@@ -43,7 +43,7 @@ TEST(the_kernel_counts_energy_better_than_level_zero)
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
 		give(&kernel, fields[i], ACCEL_STATUS_FRESH, 1);
 		give(&library, fields[i], ACCEL_STATUS_FRESH, 2);
-		library.of[fields[i]].origin = ORIGIN_LEVEL_ZERO;
+		library.of[fields[i]].source_id = SOURCE_LEVEL_ZERO;
 	}
 	merge();
 	assert_near(merged[ACCEL_FIELD_ENERGY].value, 1);

@@ -5,11 +5,11 @@
 #include "shapes.h"
 #include "unit.h"
 
-#define MOST 16
+#define MAX_COUNT 16
 
-static int32_t scores[MOST * MOST];
-static int64_t costs[MOST];
-static bool required[MOST];
+static int32_t scores[MAX_COUNT * MAX_COUNT];
+static int64_t costs[MAX_COUNT];
+static bool required[MAX_COUNT];
 
 static int64_t total_of(unsigned set, size_t count, int32_t *weakest)
 {
@@ -76,8 +76,8 @@ static void compare(size_t count, size_t wanted, unsigned must)
 	assert_true(optimal);
 }
 
-static size_t group_of[MOST];
-static int32_t between_groups[MOST][MOST];
+static size_t group_of[MAX_COUNT];
+static int32_t between_groups[MAX_COUNT][MAX_COUNT];
 
 static int32_t by_group(size_t a, size_t b)
 {
@@ -120,9 +120,9 @@ TEST(real_shapes_of_sixteen)
 					    bridged_pairs, switched, cpx_partitions };
 
 	for (size_t i = 0; i < ARRAY_SIZE(shapes); i++) {
-		lay_out(shapes[i], MOST, scores, costs);
-		for (size_t wanted = 1; wanted <= MOST; wanted++)
-			compare(MOST, wanted, 0);
+		lay_out(shapes[i], MAX_COUNT, scores, costs);
+		for (size_t wanted = 1; wanted <= MAX_COUNT; wanted++)
+			compare(MAX_COUNT, wanted, 0);
 	}
 }
 
@@ -130,9 +130,9 @@ TEST(past_the_limit_it_still_gives_a_whole_set_and_says_so)
 {
 	bool optimal;
 
-	lay_out(torus, MOST, scores, costs);
+	lay_out(torus, MAX_COUNT, scores, costs);
 	for (uint64_t limit = 0; limit < 400; limit += 23) {
-		unsigned set = search(MOST, 8, 1 << 9, limit, &optimal);
+		unsigned set = search(MAX_COUNT, 8, 1 << 9, limit, &optimal);
 
 		assert_int_equal(__builtin_popcount(set), 8);
 		assert_true(set >> 9 & 1);

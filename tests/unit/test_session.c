@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Deadlines and back-off, on a clock that only the test moves. The test also plays the worker. */
-#include "context/remote.h"
-#include "context/sessions.h"
+#include "session/sessions.h"
+#include "session/transport.h"
 #include "unit.h"
 
 #define DEVICES 3
@@ -21,7 +21,7 @@ static uint64_t samples, noticed_at;
 static unsigned notices;
 
 /* These four take the place of remote.c, which the linker then leaves in the archive. */
-bool remote_start(struct session *caller)
+bool transport_start(struct session *caller)
 {
 	worker.starts++;
 	if (worker.fails_to_start)
@@ -29,25 +29,25 @@ bool remote_start(struct session *caller)
 	return !worker.fails_to_start;
 }
 
-void remote_stop(struct session *caller)
+void transport_stop(struct session *caller)
 {
 	worker.stops++;
 	buffer_release(&caller->outbox);
 }
 
-void remote_send(struct session *caller)
+void transport_send(struct session *caller)
 {
 	buffer_release(&caller->outbox);
 }
 
-void remote_receive(struct session *caller)
+void transport_receive(struct session *caller)
 {
 	if (now < worker.answers_at)
 		return;
-	if (caller->self.task == TASK_SCAN && !worker.scan_hangs)
-		session_task_done(caller, &caller->self, DEVICES);
+	if (caller->scan_task.task == TASK_SCAN && !worker.scan_hangs)
+		session_task_done(caller, &caller->scan_task, DEVICES);
 	for (size_t i = 0; i < caller->slot_count; i++) {
-		struct slot *slot = caller->slots[i];
+		struct source_device *slot = caller->slots[i];
 
 		if (slot->task == TASK_NONE || worker.hangs[i] || *slot->crash)
 			continue;
@@ -68,7 +68,7 @@ static bool worker_has_answer(void)
 		if (session.slots[i]->task != TASK_NONE && !worker.hangs[i] &&
 		    !*session.slots[i]->crash)
 			return true;
-	return session.self.task == TASK_SCAN && !worker.scan_hangs;
+	return session.scan_task.task == TASK_SCAN && !worker.scan_hangs;
 }
 
 static void fake_wait(const struct child_watch *watches, size_t count, uint64_t deadline)
@@ -104,7 +104,7 @@ static void never_called(void *state, size_t slot, field_set wanted, struct sink
 static int set_up(void **state)
 {
 	static const struct session_clock clock = { .now = fake_now, .wait = fake_wait };
-	static const struct source library = { .origin = ORIGIN_NVML,
+	static const struct source library = { .source_id = SOURCE_NVML,
 					       .is_library = true,
 					       .sample = never_called };
 	struct host *host;
@@ -154,9 +154,9 @@ static uint64_t sample(void)
 
 static bool has_reading(size_t device)
 {
-	const struct slot *slot = session.slots[device];
+	const struct source_device *slot = session.slots[device];
 
-	return slot->round == samples && slot->task == TASK_NONE && slot->meter.whole.given;
+	return slot->sample_seq == samples && slot->task == TASK_NONE && slot->store.whole.given;
 }
 
 /* Checks that the next start comes after this delay, and not a nanosecond sooner. */
@@ -207,7 +207,8 @@ TEST(a_hung_device_costs_one_deadline_and_keeps_its_worker)
 	for (int hour = 0; hour < 24; hour++) {
 		now += 3600 * SECOND;
 		assert_int_equal(scan(TIMEOUT) + sample(), 0);
-		assert_true(has_reading(0) && slot_is_stuck(session.slots[1]) && has_reading(2));
+		assert_true(has_reading(0) && source_device_is_stuck(session.slots[1]) &&
+			    has_reading(2));
 	}
 	assert_false(session_is_hung(&session));
 	worker.hangs[1] = false;

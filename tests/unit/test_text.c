@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include <string.h>
 
-#include "model/text.h"
 #include "unit.h"
+#include "util/text.h"
 
 #define FROM_FILE(literal) text_from_file((char[64]){ literal }, sizeof(literal) - 1)
 

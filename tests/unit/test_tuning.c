@@ -11,7 +11,7 @@
 #include <accelctl/accelctl.h>
 
 #include "host/state_dir.h"
-#include "job/tuning.h"
+#include "tuning/tuning.h"
 
 #define CARD "sys/bus/pci/devices/0000:03:00.0/"
 
@@ -97,11 +97,11 @@ TEST(a_job_is_restored_by_its_own_name_alone)
 
 TEST(a_run_is_recovered_once_its_lock_is_gone)
 {
-	struct state_area owners;
+	struct state_dir owners;
 
-	assert_int_equal(state_area_open(&owners, "owners", false, NULL), 0);
+	assert_int_equal(state_dir_open(&owners, "owners", false, NULL), 0);
 
-	int lock = state_lock(&owners, "run-1", LOCK_ALONE, false);
+	int lock = state_lock(&owners, "run-1", LOCK_EXCLUSIVE, false);
 
 	assert_int_equal(limit_to(100, "run-1"), 0);
 	assert_int_equal(accel_job_recover(context, NULL), 0);
@@ -109,7 +109,7 @@ TEST(a_run_is_recovered_once_its_lock_is_gone)
 	state_unlock(lock);
 	assert_int_equal(accel_job_recover(context, NULL), 0);
 	assert_limit(240);
-	state_area_close(&owners);
+	state_dir_close(&owners);
 }
 
 TEST(an_owner_is_never_a_path)

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "model/selection.h"
-#include "model/text.h"
-#include "plan/visibility.h"
 #include "unit.h"
+#include "util/text.h"
+#include "visibility/visibility.h"
 
 enum family {
 	NVIDIA,
@@ -25,18 +25,20 @@ struct spec {
 	bool nameless, integrated, barred;
 };
 
-static void add_number(struct description *facts, enum attribute_key key, int part, int64_t number)
+static void add_number(struct attribute_list *facts, enum attribute_key key, int part,
+		       int64_t number)
 {
-	assert_true(description_add(facts, &(struct attribute){ key, part, number, NULL }));
+	assert_true(attribute_list_add(facts, &(struct attribute){ key, part, number, NULL }));
 }
 
-static void add_text(struct description *facts, enum attribute_key key, int part, const char *text)
+static void add_text(struct attribute_list *facts, enum attribute_key key, int part,
+		     const char *text)
 {
-	assert_true(description_add(facts, &(struct attribute){ key, part, -1, text }));
+	assert_true(attribute_list_add(facts, &(struct attribute){ key, part, -1, text }));
 }
 
 /* A nameless AMD GPU has no UUID, or one that all its partitions share. */
-static void describe_part(struct description *facts, const struct spec *spec, int slot, int part)
+static void describe_part(struct attribute_list *facts, const struct spec *spec, int slot, int part)
 {
 	char uuid[ENTRY_SIZE];
 
@@ -63,7 +65,7 @@ static struct accel_inventory *build(const struct spec *specs, size_t count)
 
 	for (int slot = 0; slot < (int)count; slot++) {
 		const struct spec *spec = &specs[slot];
-		struct description facts = { 0 };
+		struct attribute_list facts = { 0 };
 
 		add_number(&facts, ATTR_PCI_ADDRESS, WHOLE_DEVICE, (slot + 1) << 8);
 		add_text(&facts, ATTR_VENDOR, WHOLE_DEVICE, vendors[spec->family]);
@@ -77,12 +79,13 @@ static struct accel_inventory *build(const struct spec *specs, size_t count)
 			   spec->family == NEURON ? 8 : spec->parts);
 		for (int part = WHOLE_DEVICE; part < spec->parts; part++)
 			describe_part(&facts, spec, slot, part);
-		assert_true(inventory_join(inventory, &(struct record){ .origin = ORIGIN_NVML,
-									.slot = slot,
-									.description = &facts }));
-		description_clear(&facts);
+		assert_true(inventory_join(inventory,
+					   &(struct source_record){ .source_id = SOURCE_NVML,
+								    .slot = slot,
+								    .description = &facts }));
+		attribute_list_clear(&facts);
 	}
-	assert_true(inventory_seal(inventory, NULL));
+	assert_true(inventory_finalize(inventory, NULL));
 	return inventory;
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "context/slot.h"
+#include "session/source_device.h"
 #include "unit.h"
 
 static void put_one_of_each(struct buffer *out)
@@ -12,13 +12,13 @@ static void put_one_of_each(struct buffer *out)
 		 sizeof(struct measurement));
 }
 
-static size_t deliver_all(const struct buffer *in, struct slot *slot)
+static size_t deliver_all(const struct buffer *in, struct source_device *slot)
 {
 	struct wire_message message;
 	size_t offset = 0, count = 0;
 
-	slot_init(slot, ORIGIN_NVML, NULL);
-	slot_begin(slot, TASK_DESCRIBE);
+	source_device_init(slot, SOURCE_NVML, NULL);
+	source_device_begin(slot, TASK_DESCRIBE);
 	while (wire_next(in, &offset, &message) > 0 && wire_deliver(&message, &slot->sink))
 		count++;
 	return count;
@@ -27,7 +27,7 @@ static size_t deliver_all(const struct buffer *in, struct slot *slot)
 TEST(facts_arrive_as_they_were_sent)
 {
 	struct buffer bytes = { 0 };
-	struct slot slot;
+	struct source_device slot;
 
 	put_one_of_each(&bytes);
 	assert_int_equal(deliver_all(&bytes, &slot), 3);
@@ -35,12 +35,12 @@ TEST(facts_arrive_as_they_were_sent)
 	assert_int_equal(slot.incoming.items[0].partition, 2);
 	assert_string_equal(accel_error_get_operation(slot.task_problems.items[0]), "call");
 	assert_int_equal(accel_error_get_native_code(slot.task_problems.items[0]), 15);
-	assert_near(slot.meter.whole.of[ACCEL_FIELD_POWER].value, 95);
-	slot_release(&slot);
+	assert_near(slot.store.whole.of[ACCEL_FIELD_POWER].value, 95);
+	source_device_release(&slot);
 
 	bytes.size--;
 	assert_int_equal(deliver_all(&bytes, &slot), 2);
-	slot_release(&slot);
+	source_device_release(&slot);
 	buffer_release(&bytes);
 }
 
@@ -51,7 +51,7 @@ TEST(corrupt_messages_deliver_nothing_out_of_range)
 
 	for (int round = 0; round < 20000; round++) {
 		struct buffer bytes = { 0 };
-		struct slot slot;
+		struct source_device slot;
 
 		put_one_of_each(&bytes);
 		for (int i = 0; i < 3; i++)
@@ -60,9 +60,9 @@ TEST(corrupt_messages_deliver_nothing_out_of_range)
 		for (size_t i = 0; i < slot.incoming.count; i++)
 			assert_true(slot.incoming.items[i].key < ATTR_COUNT &&
 				    slot.incoming.items[i].partition < MAX_PARTITIONS);
-		assert_true(slot.meter.whole.given < FIELD_BIT(FIELD_COUNT) &&
+		assert_true(slot.store.whole.given < FIELD_BIT(FIELD_COUNT) &&
 			    slot.task_state <= ACCEL_STATE_LOST);
-		slot_release(&slot);
+		source_device_release(&slot);
 		buffer_release(&bytes);
 	}
 	assert_true(refused > 5000);

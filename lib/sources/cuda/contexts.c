@@ -5,10 +5,10 @@
 
 #include "host/host.h"
 #include "host/system.h"
-#include "model/buffer.h"
 #include "model/device.h"
-#include "model/text.h"
 #include "sources/cuda/driver.h"
+#include "util/buffer.h"
+#include "util/text.h"
 
 struct accel_cuda {
 	pthread_mutex_t lock; /* over the contexts */
@@ -39,10 +39,10 @@ static void ignore_attribute(struct sink *sink, const struct attribute *attribut
 static void keep_problem(struct sink *sink, const struct problem *problem)
 {
 	struct call *call = (struct call *)sink;
-	struct error_place place =
-		call->device ? device_place(call->device) : (struct error_place){ -1, NULL, NULL };
+	struct error_device place = call->device ? error_device_of(call->device)
+						 : (struct error_device){ -1, NULL, NULL };
 
-	error_set_from(call->error, problem, ORIGIN_CUDA, &place);
+	error_set_from(call->error, problem, SOURCE_CUDA, &place);
 	call->error = NULL;
 }
 
@@ -179,7 +179,7 @@ static cuda_context retain(struct call *call, const struct accel_device *device,
 	if (result != CUDA_OK)
 		cuda_report(&call->task, ACCEL_ERROR_CONTEXT, result);
 	else if (!context)
-		cuda_report_nonsense(&call->task);
+		cuda_report_bad_data(&call->task);
 	return context;
 }
 
@@ -217,7 +217,7 @@ static bool check_pair(struct call *call, cuda_device from, cuda_device to)
 			     "cannot %s: %s says that the pair is unsupported", call->task.purpose,
 			     call->task.function);
 	else if (can != 1)
-		cuda_report_nonsense(&call->task);
+		cuda_report_bad_data(&call->task);
 	return can == 1;
 }
 
@@ -251,8 +251,8 @@ static bool switch_access(struct call *call, cuda_context from, cuda_context to,
 static int set_peer_access(struct accel_cuda *cuda, const struct accel_device *from,
 			   const struct accel_device *to, bool enable, struct accel_error **error)
 {
-	struct phrase purpose = phrase_of("%s peer access from %s to %s",
-					  enable ? "enable" : "disable", from->key, to->key);
+	struct strbuf purpose = strfmt("%s peer access from %s to %s",
+				       enable ? "enable" : "disable", from->key, to->key);
 	struct call call;
 
 	if (!begin(&call, cuda, purpose.text, error))

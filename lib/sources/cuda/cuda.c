@@ -5,12 +5,12 @@
 #include <string.h>
 
 #include "model/peer.h"
-#include "model/text.h"
 #include "sources/catalog.h"
 #include "sources/cuda/driver.h"
+#include "sources/linux/shared_memory.h"
 #include "sources/nvidia.h"
-#include "sources/shared_memory.h"
 #include "sources/source.h"
+#include "util/text.h"
 
 struct cuda {
 	struct host *host;
@@ -66,7 +66,7 @@ static int cuda_scan(void *state, const struct bus *bus, struct sink *sink)
 static int within(struct cuda_task *task, cuda_result result, const int *value, int highest)
 {
 	if (cuda_answered(task, result) &&
-	    ((*value >= 0 && *value <= highest) || cuda_report_nonsense(task)))
+	    ((*value >= 0 && *value <= highest) || cuda_report_bad_data(task)))
 		return *value;
 	return -1;
 }
@@ -96,7 +96,7 @@ static void describe_pair(struct cuda_task *task, struct answered from, struct a
 		peer.rank = within(task,
 				   CUDA_CALL(task, cuDeviceGetP2PAttribute, &rank, CUDA_PEER_RANK,
 					     from.device, to.device),
-				   &rank, HIGHEST_PEER_RANK);
+				   &rank, MAX_PEER_RANK);
 	} else {
 		peer.atomics = peer.access;
 	}
@@ -128,7 +128,7 @@ static void describe_memory(struct cuda *cuda, struct cuda_task *task, cuda_devi
 {
 	size_t bytes = 0;
 	bool known = cuda_answered(task, CUDA_CALL(task, cuDeviceTotalMem_v2, &bytes, device)) &&
-		     (memory_size_or_unknown(bytes) > 0 || cuda_report_nonsense(task));
+		     (memory_size_or_unknown(bytes) > 0 || cuda_report_bad_data(task));
 
 	/* For an integrated GPU that figure is the host's memory. */
 	if (integrated) {
@@ -194,7 +194,7 @@ static void cuda_close(void *state)
 }
 
 const struct source cuda_source = {
-	.origin = ORIGIN_CUDA,
+	.source_id = SOURCE_CUDA,
 	.vendor = "nvidia",
 	.is_library = true,
 	.only_fills_gaps = true,

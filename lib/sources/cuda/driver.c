@@ -26,7 +26,7 @@ bool cuda_report(struct cuda_task *task, enum accel_error_code code, cuda_result
 	return false;
 }
 
-bool cuda_report_nonsense(struct cuda_task *task)
+bool cuda_report_bad_data(struct cuda_task *task)
 {
 	emit_problem(task->sink, ACCEL_ERROR_BAD_DATA, task->function, NO_NATIVE_CODE,
 		     "cannot %s: %s gave an impossible answer", task->purpose, task->function);
@@ -78,7 +78,7 @@ int cuda_start(struct cuda_driver *driver, struct host *host, struct sink *sink)
 	if (result != CUDA_OK)
 		cuda_report(&task, code_for_start(result), result);
 	else if (count < 0 || count > MAX_DEVICES)
-		cuda_report_nonsense(&task);
+		cuda_report_bad_data(&task);
 	else
 		return count;
 	return -1;
@@ -116,7 +116,7 @@ static void find_uuids(struct cuda_task *task, struct cuda_identity *identity)
 static bool check_text(struct cuda_task *task, cuda_result result, char *text, size_t size)
 {
 	bool good = cuda_answered(task, result) &&
-		    (memchr(text, '\0', size) || cuda_report_nonsense(task));
+		    (memchr(text, '\0', size) || cuda_report_bad_data(task));
 
 	if (!good)
 		*text = '\0';
@@ -134,14 +134,14 @@ bool cuda_identify(struct cuda_task *task, int ordinal, struct cuda_identity *id
 	if (result != CUDA_OK)
 		return cuda_report(task, ACCEL_ERROR_DRIVER, result);
 	if (identity->device < 0)
-		return cuda_report_nonsense(task);
+		return cuda_report_bad_data(task);
 	if (check_text(
 		    task,
 		    CUDA_CALL(task, cuDeviceGetPCIBusId, bus_id, sizeof(bus_id), identity->device),
 		    bus_id, sizeof(bus_id))) {
 		identity->address = pci_address_parse(bus_id);
 		if (identity->address == PCI_ADDRESS_NONE)
-			cuda_report_nonsense(task);
+			cuda_report_bad_data(task);
 	}
 
 	/* At once, so that it is known which device it is if a later call hangs. */

@@ -25,7 +25,7 @@ struct cuda_task {
 static inline bool cuda_begin(struct cuda_task *task, const char *function, bool exists)
 {
 	task->function = function;
-	announce(task->sink, function);
+	set_operation(task->sink, function);
 	return exists;
 }
 
@@ -39,7 +39,7 @@ static inline bool cuda_begin(struct cuda_task *task, const char *function, bool
 
 /* Reports the last call's failure with the given code. Returns false. */
 bool cuda_report(struct cuda_task *task, enum accel_error_code code, cuda_result result);
-bool cuda_report_nonsense(struct cuda_task *task);
+bool cuda_report_bad_data(struct cuda_task *task);
 
 /* For a call that a driver need not have: true if it answered. Only a real failure is reported. */
 bool cuda_answered(struct cuda_task *task, cuda_result result);

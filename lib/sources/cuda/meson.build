@@ -5,5 +5,9 @@ if get_option('cuda')
     'driver.c',
   )
 else
-  sources += files('left_out.c')
+  sources += files(
+    'contexts.c',
+    'cuda.c',
+    'driver.c',
+  )
 endif

@@ -4,7 +4,7 @@
 
 #include "sources/level_zero/sysman.h"
 
-enum accel_status sysman_judge(struct sysman_task *task, sysman_result result)
+enum accel_status sysman_evaluate(struct sysman_task *task, sysman_result result)
 {
 	switch (result) {
 	case SYSMAN_OK:
@@ -36,7 +36,7 @@ enum accel_status sysman_judge(struct sysman_task *task, sysman_result result)
 	}
 }
 
-enum accel_status sysman_nonsense(struct sysman_task *task)
+enum accel_status sysman_report_bad_data(struct sysman_task *task)
 {
 	emit_problem(task->sink, ACCEL_ERROR_BAD_DATA, task->function, NO_NATIVE_CODE,
 		     "%s gave an impossible answer", task->function);
@@ -52,9 +52,9 @@ static enum accel_status call_list(struct sysman_task *task, size_t function, sy
 	memcpy(&list, (void **)&task->sysman->api + function, sizeof(list));
 	if (!sysman_begin(task, library->spec->symbols[function].name, list))
 		return ACCEL_STATUS_UNSUPPORTED;
-	return sysman_judge(task, (sysman_result)LIBRARY_CALL(library, &task->call, function,
-							      list(parent, count, handles), parent,
-							      count, handles));
+	return sysman_evaluate(task, (sysman_result)LIBRARY_CALL(library, &task->call, function,
+								 list(parent, count, handles),
+								 parent, count, handles));
 }
 
 enum accel_status sysman_list(struct sysman_task *task, size_t function, sysman_handle parent,
@@ -68,8 +68,8 @@ enum accel_status sysman_list(struct sysman_task *task, size_t function, sysman_
 
 	if (status != ACCEL_STATUS_FRESH || !offered)
 		return status;
-	if (offered > MOST_COMPONENTS)
-		return sysman_nonsense(task);
+	if (offered > MAX_COMPONENTS)
+		return sysman_report_bad_data(task);
 
 	uint32_t given = offered;
 

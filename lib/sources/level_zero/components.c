@@ -129,7 +129,7 @@ field_set sysman_family_fields(enum family family)
 static void find_family(struct sysman_task *task, struct sysman_gpu *gpu, enum family family)
 {
 	struct components *found = &gpu->families[family];
-	sysman_handle handles[MOST_COMPONENTS];
+	sysman_handle handles[MAX_COMPONENTS];
 	size_t count;
 
 	found->status = sysman_list(task, families[family].list, gpu->handle, handles, &count);
@@ -142,7 +142,7 @@ static void find_family(struct sysman_task *task, struct sysman_gpu *gpu, enum f
 	for (size_t i = 0; i < count; i++) {
 		struct component component = { .handle = handles[i] };
 		enum accel_status status =
-			sysman_judge(task, families[family].classify(task, &component));
+			sysman_evaluate(task, families[family].classify(task, &component));
 
 		if (status != ACCEL_STATUS_FRESH)
 			found->status = status;

@@ -52,10 +52,10 @@ static void describe_state(struct sysman_task *task, const struct sysman_gpu *gp
 		return;
 	}
 
-	enum accel_status status = sysman_judge(task, result);
+	enum accel_status status = sysman_evaluate(task, result);
 
 	if (status == ACCEL_STATUS_FRESH && state.repair > SYSMAN_REPAIR_DONE)
-		status = sysman_nonsense(task);
+		status = sysman_report_bad_data(task);
 	if (status == ACCEL_STATUS_FRESH)
 		emit_state(task->sink, &state, extension.flags);
 	else

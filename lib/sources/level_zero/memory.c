@@ -32,10 +32,10 @@ enum accel_status sysman_read_module(struct sysman_task *task, const struct comp
 	*state = (sysman_memory_state){ .type = SYSMAN_TYPE_MEMORY_STATE, .free = FREE_UNKNOWN };
 
 	enum accel_status status =
-		sysman_judge(task, SYSMAN_GET(task, zesMemoryGetState, module->handle, state));
+		sysman_evaluate(task, SYSMAN_GET(task, zesMemoryGetState, module->handle, state));
 
 	if (status == ACCEL_STATUS_FRESH && state->size > MAX_MEMORY_BYTES)
-		return sysman_nonsense(task);
+		return sysman_report_bad_data(task);
 	return status;
 }
 
@@ -63,7 +63,7 @@ static void add_module(struct sysman_task *task, const struct component *module,
 	if (status == ACCEL_STATUS_FRESH && (!size || state.free == FREE_UNKNOWN))
 		status = ACCEL_STATUS_UNAVAILABLE;
 	if (status == ACCEL_STATUS_FRESH && state.free > size)
-		status = sysman_nonsense(task);
+		status = sysman_report_bad_data(task);
 	add(&memory->total, size, size && !task->lost ? ACCEL_STATUS_FRESH : status);
 	add(&memory->used, size - state.free, status);
 	memory->is_all_free &= state.free == state.size || state.free == size;

@@ -10,7 +10,7 @@
 #define MIN_TILES 2
 
 /* A single domain's channel is its position in the list. */
-#define ALL_TILES_CHANNEL MOST_COMPONENTS
+#define ALL_TILES_CHANNEL MAX_COMPONENTS
 
 static uint64_t energy_steps(uint64_t microjoules)
 {
@@ -21,7 +21,7 @@ static enum accel_status add_energy(struct sysman_task *task, const struct compo
 				    struct measurement *counter)
 {
 	sysman_energy energy = { 0 };
-	enum accel_status status = sysman_judge(
+	enum accel_status status = sysman_evaluate(
 		task, SYSMAN_CALL(task, zesPowerGetEnergyCounter, domain->handle, &energy));
 
 	if (status != ACCEL_STATUS_FRESH)
@@ -31,7 +31,7 @@ static enum accel_status add_energy(struct sysman_task *task, const struct compo
 	if (!energy.count)
 		return ACCEL_STATUS_UNAVAILABLE;
 	if (energy.count > INT64_MAX)
-		return sysman_nonsense(task);
+		return sysman_report_bad_data(task);
 	counter->count += energy_steps(energy.count);
 	counter->time_ns = energy.time * 1000;
 	return status;

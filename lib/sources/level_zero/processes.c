@@ -3,14 +3,14 @@
 #include "model/process_reply.h"
 #include "sources/level_zero/sysman.h"
 
-#define MOST_PROCESSES 4096
+#define MAX_PROCESSES 4096
 
 static void emit_processes(struct sysman_task *task, const sysman_process *processes, size_t count)
 {
 	/* A driver may succeed and fill in nothing. */
 	for (const sysman_process *at = processes; at < processes + count && at->pid; at++) {
-		if (at->pid > LARGEST_PID) {
-			sysman_nonsense(task);
+		if (at->pid > MAX_PID) {
+			sysman_report_bad_data(task);
 			return;
 		}
 		emit_reply(task->sink,
@@ -28,29 +28,30 @@ static void emit_processes(struct sysman_task *task, const sysman_process *proce
 	}
 }
 
-void sysman_inquire(void *state, size_t slot, const struct inquiry *inquiry, struct sink *sink)
+void sysman_inquire(void *state, size_t slot, const struct source_request *inquiry,
+		    struct sink *sink)
 {
-	if (inquiry->kind != INQUIRE_PROCESSES)
+	if (inquiry->kind != REQUEST_PROCESSES)
 		return;
 
 	/* Asking for the count first would make the library search /proc twice. */
 	struct sysman_task task = { .sysman = state, .sink = sink };
-	sysman_process *processes = calloc(MOST_PROCESSES, sizeof(*processes));
-	uint32_t count = MOST_PROCESSES;
+	sysman_process *processes = calloc(MAX_PROCESSES, sizeof(*processes));
+	uint32_t count = MAX_PROCESSES;
 
 	if (!processes) {
 		emit_no_memory(sink);
 		return;
 	}
-	for (size_t i = 0; i < MOST_PROCESSES; i++)
+	for (size_t i = 0; i < MAX_PROCESSES; i++)
 		processes[i].type = SYSMAN_TYPE_PROCESS;
 
 	sysman_result result = SYSMAN_CALL(&task, zesDeviceProcessesGetState,
 					   task.sysman->gpus[slot].handle, &count, processes);
 
-	if (!result && count > MOST_PROCESSES)
-		sysman_nonsense(&task);
-	else if (sysman_judge(&task, result) == ACCEL_STATUS_FRESH)
+	if (!result && count > MAX_PROCESSES)
+		sysman_report_bad_data(&task);
+	else if (sysman_evaluate(&task, result) == ACCEL_STATUS_FRESH)
 		emit_processes(&task, processes, count);
 	free(processes);
 }

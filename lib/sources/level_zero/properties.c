@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* A device's name, its identifiers and its driver's version. */
-#include "model/text.h"
 #include "sources/level_zero/sysman.h"
 #include "sources/serial.h"
+#include "util/text.h"
 
 /* In the order of its bytes, as Vulkan and OpenCL show it. It stays zero if the driver has none. */
 static void emit_uuid(struct sink *sink, const uint8_t *id)
@@ -22,7 +22,7 @@ static void emit_uuid(struct sink *sink, const uint8_t *id)
  */
 static void emit_property(struct sink *sink, enum attribute_key key, const char *bytes, size_t size)
 {
-	struct phrase copy = phrase_of("%.*s", (int)size, bytes);
+	struct strbuf copy = strfmt("%.*s", (int)size, bytes);
 
 	for (const char *at = copy.text; *at; at++)
 		if (*at < ' ' || *at > '~')
@@ -36,10 +36,10 @@ void sysman_describe_properties(struct sysman_task *task, struct sysman_gpu *gpu
 	sysman_result result = SYSMAN_GET(task, zesDeviceGetProperties, gpu->handle, &device);
 	const char *name = device.core.name;
 
-	if (sysman_judge(task, result) != ACCEL_STATUS_FRESH)
+	if (sysman_evaluate(task, result) != ACCEL_STATUS_FRESH)
 		return;
 	if (!memchr(name, '\0', sizeof(device.core.name))) {
-		sysman_nonsense(task);
+		sysman_report_bad_data(task);
 		return;
 	}
 

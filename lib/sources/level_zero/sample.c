@@ -12,7 +12,7 @@ static enum accel_field first_field(field_set fields)
 static enum accel_status give(struct sysman_task *task, enum accel_field field, double value)
 {
 	if (!field_is_plausible(field, value))
-		return sysman_nonsense(task);
+		return sysman_report_bad_data(task);
 	emit_value(task->sink, field, value);
 	return ACCEL_STATUS_FRESH;
 }
@@ -22,7 +22,7 @@ static enum accel_status read_engine(struct sysman_task *task, struct component 
 				     uint16_t channel)
 {
 	sysman_activity activity = { 0 };
-	enum accel_status status = sysman_judge(
+	enum accel_status status = sysman_evaluate(
 		task, SYSMAN_CALL(task, zesEngineGetActivity, engine->handle, &activity));
 	enum accel_field field;
 
@@ -44,7 +44,7 @@ static enum accel_status read_sensor(struct sysman_task *task, struct component 
 				     uint16_t channel)
 {
 	double celsius = NAN;
-	enum accel_status status = sysman_judge(
+	enum accel_status status = sysman_evaluate(
 		task, SYSMAN_CALL(task, zesTemperatureGetState, sensor->handle, &celsius));
 
 	(void)channel;
@@ -83,8 +83,8 @@ static enum accel_status read_clock(struct sysman_task *task, struct component *
 				    uint16_t channel)
 {
 	sysman_clock_state state = { .type = SYSMAN_TYPE_CLOCK_STATE, .mhz = -1 };
-	enum accel_status status =
-		sysman_judge(task, SYSMAN_GET(task, zesFrequencyGetState, clock->handle, &state));
+	enum accel_status status = sysman_evaluate(
+		task, SYSMAN_GET(task, zesFrequencyGetState, clock->handle, &state));
 
 	(void)channel;
 	if (status == ACCEL_STATUS_FRESH)
@@ -104,7 +104,7 @@ static enum accel_status read_fan(struct sysman_task *task, struct component *fa
 	(void)channel;
 	for_each_field(field, fan->fields) {
 		int32_t speed = -1;
-		enum accel_status status = sysman_judge(
+		enum accel_status status = sysman_evaluate(
 			task, SYSMAN_CALL(task, zesFanGetState, fan->handle,
 					  field == ACCEL_FIELD_FAN_RPM ? SYSMAN_FAN_RPM
 								       : SYSMAN_FAN_PERCENT,
@@ -185,5 +185,5 @@ void sysman_sample(void *state, size_t slot, field_set wanted, struct sink *sink
 
 	/* So that the next description asks again. */
 	if (task.lost)
-		description_clear(&gpu->facts);
+		attribute_list_clear(&gpu->facts);
 }

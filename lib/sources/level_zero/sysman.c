@@ -7,11 +7,11 @@
 
 #include "host/system.h"
 #include "model/pci_address.h"
-#include "model/text.h"
-#include "sources/memo.h"
+#include "sources/attribute_cache.h"
 #include "sources/vendor_library.h"
+#include "util/text.h"
 
-#define MOST_DRIVERS 16
+#define MAX_DRIVERS 16
 
 static bool sysman_covers(const struct bus_device *device)
 {
@@ -29,7 +29,7 @@ static sysman_result get_drivers(struct sysman_task *task, bool older, uint32_t 
 
 static sysman_result add_devices(struct sysman *sysman, struct sysman_task *task, bool older)
 {
-	sysman_handle drivers[MOST_DRIVERS] = { 0 }, devices[MOST_COMPONENTS];
+	sysman_handle drivers[MAX_DRIVERS] = { 0 }, devices[MAX_COMPONENTS];
 	uint32_t count = 0;
 
 	if (!(older ? sysman_begin(task, "zeDeviceGet", sysman->api.zeDeviceGet)
@@ -38,11 +38,11 @@ static sysman_result add_devices(struct sysman *sysman, struct sysman_task *task
 
 	sysman_result result = get_drivers(task, older, &count, NULL);
 
-	if (!result && count > MOST_DRIVERS)
-		sysman_nonsense(task);
+	if (!result && count > MAX_DRIVERS)
+		sysman_report_bad_data(task);
 	else if (!result && count)
 		result = get_drivers(task, older, &count, drivers);
-	for (size_t driver = 0; !result && driver < MOST_DRIVERS && drivers[driver]; driver++) {
+	for (size_t driver = 0; !result && driver < MAX_DRIVERS && drivers[driver]; driver++) {
 		size_t found;
 
 		sysman_list(task, older ? SYSMAN_INDEX(zeDeviceGet) : SYSMAN_INDEX(zesDeviceGet),
@@ -144,14 +144,14 @@ static int sysman_scan(void *state, const struct bus *bus, struct sink *sink)
 static bool bind_to_address(struct sysman *sysman, struct sysman_gpu *gpu, struct sysman_task *task)
 {
 	sysman_pci pci = { .type = SYSMAN_TYPE_PCI };
-	enum accel_status status =
-		sysman_judge(task, SYSMAN_GET(task, zesDevicePciGetProperties, gpu->handle, &pci));
+	enum accel_status status = sysman_evaluate(
+		task, SYSMAN_GET(task, zesDevicePciGetProperties, gpu->handle, &pci));
 	int64_t address = pci_address_make(pci.domain, pci.bus, pci.slot, pci.function);
 	char text[PCI_ADDRESS_TEXT_SIZE];
 	bool taken = false;
 
 	if (status == ACCEL_STATUS_FRESH && address == PCI_ADDRESS_NONE)
-		sysman_nonsense(task);
+		sysman_report_bad_data(task);
 
 	/* 0000:00:00.0 is a host bridge, and what is left if the driver wrote nothing. */
 	if (status != ACCEL_STATUS_FRESH || address <= 0) {
@@ -226,7 +226,7 @@ static void sysman_describe(void *state, size_t slot, struct sink *sink)
 
 	/* So that the next description asks again. */
 	if (task.lost)
-		description_clear(&gpu->facts);
+		attribute_list_clear(&gpu->facts);
 }
 
 static void sysman_close(void *state)
@@ -235,7 +235,7 @@ static void sysman_close(void *state)
 
 	for (size_t i = 0; i < sysman->count; i++) {
 		sysman_drop_components(&sysman->gpus[i]);
-		description_clear(&sysman->gpus[i].facts);
+		attribute_list_clear(&sysman->gpus[i].facts);
 	}
 	library_release(&sysman->library);
 	pthread_mutex_destroy(&sysman->lock);
@@ -243,7 +243,7 @@ static void sysman_close(void *state)
 }
 
 const struct source level_zero_source = {
-	.origin = ORIGIN_LEVEL_ZERO,
+	.source_id = SOURCE_LEVEL_ZERO,
 	.vendor = "intel",
 	.is_library = true,
 	.is_optional = true,

@@ -6,11 +6,11 @@
 #include <string.h>
 
 #include "host/library.h"
-#include "model/description.h"
+#include "model/attribute_list.h"
 #include "sources/level_zero/abi.h"
 #include "sources/source.h"
 
-#define MOST_COMPONENTS 128
+#define MAX_COMPONENTS 128
 #define WORST_PREFERENCE 2
 
 /* The result of a call that a capture does not hold. No driver gives it. */
@@ -46,7 +46,7 @@ struct components {
 struct sysman_gpu {
 	sysman_handle handle;
 	int64_t address; /* once it is bound; under the source's lock */
-	struct description facts;
+	struct attribute_list facts;
 	struct components families[FAMILY_COUNT];
 	uint32_t tiles;
 	bool has_card_energy; /* a power domain of the whole card has answered */
@@ -57,7 +57,7 @@ struct sysman {
 	struct sysman_api api;
 	bool is_older_route;
 	bool has_mask; /* ZE_AFFINITY_MASK is set, and is not ours to clear */
-	struct sysman_gpu gpus[MOST_COMPONENTS];
+	struct sysman_gpu gpus[MAX_COMPONENTS];
 	size_t count;
 
 	pthread_mutex_t lock;
@@ -78,7 +78,7 @@ struct sysman_task {
 static inline bool sysman_begin(struct sysman_task *task, const char *function, bool exists)
 {
 	task->function = function;
-	announce(task->sink, function);
+	set_operation(task->sink, function);
 	return exists;
 }
 
@@ -121,12 +121,12 @@ static inline sysman_result sysman_restore_head(const struct sysman_task *task, 
 #define SYSMAN_INDEX(name) (offsetof(struct sysman_api, name) / sizeof(void *))
 
 /* What the last call's result means for a value. Reports a real failure or a lost device. */
-enum accel_status sysman_judge(struct sysman_task *task, sysman_result result);
+enum accel_status sysman_evaluate(struct sysman_task *task, sysman_result result);
 
 /* Reports that the last call succeeded with an answer that cannot be. */
-enum accel_status sysman_nonsense(struct sysman_task *task);
+enum accel_status sysman_report_bad_data(struct sysman_task *task);
 
-/* Fills in up to MOST_COMPONENTS handles by the function of this index, which may be missing. */
+/* Fills in up to MAX_COMPONENTS handles by the function of this index, which may be missing. */
 enum accel_status sysman_list(struct sysman_task *task, size_t function, sysman_handle parent,
 			      sysman_handle *handles, size_t *count);
 
@@ -151,5 +151,6 @@ enum accel_status sysman_read_power(struct sysman_task *task, struct component *
 				    uint16_t channel);
 void sysman_sample_tile_power(struct sysman_task *task, const struct sysman_gpu *gpu);
 
-void sysman_inquire(void *state, size_t slot, const struct inquiry *inquiry, struct sink *sink);
+void sysman_inquire(void *state, size_t slot, const struct source_request *inquiry,
+		    struct sink *sink);
 void sysman_sample(void *state, size_t slot, field_set wanted, struct sink *sink);

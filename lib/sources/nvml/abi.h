@@ -69,7 +69,7 @@ enum {
 };
 
 /* Twice what the header of today allows; a link past the last is an invalid argument. */
-#define NVML_MOST_LINKS 36
+#define NVML_MAX_LINKS 36
 #define NVML_FAR_GPU 0
 #define NVML_FAR_HOST 1
 #define NVML_FAR_SWITCH 2
@@ -203,7 +203,7 @@ typedef struct {
  * Our buffers' capacity. Their shapes take in all of them, with room for the widest record that any
  * driver writes; the zeros at the end cost a capture nothing.
  */
-#define NVML_MOST_PROCESSES 1024
+#define NVML_MAX_PROCESSES 1024
 #define NVML_PROCESS_LIST(X, name)                                                                 \
 	X(name##_v2, (nvml_device, unsigned *, nvml_process *), "h {u} {4096q}")                   \
 	X(name##_v3, (nvml_device, unsigned *, nvml_process *), "h {u} {4096q}")

@@ -6,43 +6,43 @@
 #include "model/setting.h"
 #include "sources/nvml/nvml.h"
 
-#define MOST_MEMORY_CLOCKS 64
-#define MOST_GRAPHICS_CLOCKS 1024
+#define MAX_MEMORY_CLOCKS 64
+#define MAX_GRAPHICS_CLOCKS 1024
 #define MILLIWATT (WATT / 1000)
 
 static enum accel_status judge_clocks(struct nvml_task *task, nvml_result result,
 				      const unsigned *clocks, unsigned count, unsigned capacity)
 {
-	enum accel_status status = nvml_judge(task, result);
+	enum accel_status status = nvml_evaluate(task, result);
 	bool sound = count <= capacity;
 
 	if (status != ACCEL_STATUS_FRESH)
 		return status;
 	for (unsigned i = 0; sound && i < count; i++)
-		sound = clocks[i] && clocks[i] <= HIGHEST_MHZ;
+		sound = clocks[i] && clocks[i] <= MAX_MHZ;
 	if (sound)
 		return count ? ACCEL_STATUS_FRESH : ACCEL_STATUS_UNSUPPORTED;
-	nvml_report_nonsense(task);
+	nvml_report_bad_data(task);
 	return ACCEL_STATUS_UNAVAILABLE;
 }
 
 static enum accel_status get_memory_clocks(struct nvml_task *task,
-					   unsigned clocks[MOST_MEMORY_CLOCKS], unsigned *count)
+					   unsigned clocks[MAX_MEMORY_CLOCKS], unsigned *count)
 {
-	*count = MOST_MEMORY_CLOCKS;
+	*count = MAX_MEMORY_CLOCKS;
 
 	nvml_result result = NVML_CALL(task, nvmlDeviceGetSupportedMemoryClocks, task->gpu->handle,
 				       count, clocks);
 
-	return judge_clocks(task, result, clocks, *count, MOST_MEMORY_CLOCKS);
+	return judge_clocks(task, result, clocks, *count, MAX_MEMORY_CLOCKS);
 }
 
 static enum accel_status emit_graphics_clocks(struct nvml_task *task, unsigned memory_mhz)
 {
-	unsigned clocks[MOST_GRAPHICS_CLOCKS] = { 0 }, count = MOST_GRAPHICS_CLOCKS;
+	unsigned clocks[MAX_GRAPHICS_CLOCKS] = { 0 }, count = MAX_GRAPHICS_CLOCKS;
 	nvml_result result = NVML_CALL(task, nvmlDeviceGetSupportedGraphicsClocks,
 				       task->gpu->handle, memory_mhz, &count, clocks);
-	enum accel_status status = judge_clocks(task, result, clocks, count, MOST_GRAPHICS_CLOCKS);
+	enum accel_status status = judge_clocks(task, result, clocks, count, MAX_GRAPHICS_CLOCKS);
 
 	for (unsigned i = 0; status == ACCEL_STATUS_FRESH && i < count; i++)
 		emit_choice(task->sink, ACCEL_SETTING_GRAPHICS_CLOCK, clocks[i], memory_mhz);
@@ -52,17 +52,17 @@ static enum accel_status emit_graphics_clocks(struct nvml_task *task, unsigned m
 static void offer_clock(struct nvml_task *task, enum accel_setting setting, nvml_clock clock,
 			enum accel_status status)
 {
-	struct offer offer = offer_of(status);
+	struct setting_range offer = setting_range_of(status);
 	unsigned mhz = 0;
 
 	if (!task->lost && NVML_ASK(task, nvmlDeviceGetClockInfo, task->gpu->handle, clock, &mhz))
 		offer.current = mhz;
-	emit_offer(task->sink, setting, &offer, &(struct held){ 0 });
+	emit_setting_range(task->sink, setting, &offer, &(struct saved_state){ 0 });
 }
 
 static void offer_clocks(struct nvml_task *task)
 {
-	unsigned clocks[MOST_MEMORY_CLOCKS] = { 0 }, count;
+	unsigned clocks[MAX_MEMORY_CLOCKS] = { 0 }, count;
 	enum accel_status memory = get_memory_clocks(task, clocks, &count), graphics = memory;
 
 	for (unsigned i = 0; memory == ACCEL_STATUS_FRESH && i < count && !task->lost; i++) {
@@ -89,25 +89,25 @@ static nvml_result get_limit(struct nvml_task *task, int64_t *microwatts)
 
 static void offer_limit(struct nvml_task *task)
 {
-	struct offer offer = offer_of(ACCEL_STATUS_FRESH);
+	struct setting_range offer = setting_range_of(ACCEL_STATUS_FRESH);
 	unsigned lowest = 0, highest = 0;
 
-	offer.status = nvml_judge(task, get_limit(task, &offer.current));
+	offer.status = nvml_evaluate(task, get_limit(task, &offer.current));
 	if (offer.status == ACCEL_STATUS_FRESH)
-		offer.status = nvml_judge(
+		offer.status = nvml_evaluate(
 			task, NVML_CALL(task, nvmlDeviceGetPowerManagementLimitConstraints,
 					task->gpu->handle, &lowest, &highest));
 	if (offer.status == ACCEL_STATUS_FRESH &&
-	    (lowest > highest || highest * MILLIWATT > HIGHEST_MICROWATTS ||
-	     offer.current > HIGHEST_MICROWATTS)) {
-		nvml_report_nonsense(task);
+	    (lowest > highest || highest * MILLIWATT > MAX_MICROWATTS ||
+	     offer.current > MAX_MICROWATTS)) {
+		nvml_report_bad_data(task);
 		offer.status = ACCEL_STATUS_UNAVAILABLE;
 	}
 	offer.lowest = lowest * MILLIWATT;
 	offer.highest = highest * MILLIWATT;
-	offer.grain = MILLIWATT;
-	emit_offer(task->sink, ACCEL_SETTING_POWER_LIMIT, &offer,
-		   &(struct held){ { offer.current } });
+	offer.step = MILLIWATT;
+	emit_setting_range(task->sink, ACCEL_SETTING_POWER_LIMIT, &offer,
+			   &(struct saved_state){ { offer.current } });
 }
 
 void nvml_inquire_settings(struct nvml_task *task)
@@ -116,10 +116,10 @@ void nvml_inquire_settings(struct nvml_task *task)
 	offer_limit(task);
 }
 
-static enum outcome judge_change(struct nvml_task *task, nvml_result result)
+static enum set_result judge_change(struct nvml_task *task, nvml_result result)
 {
 	if (result == NVML_OK)
-		return OUTCOME_DONE;
+		return SET_DONE;
 	if (result == NVML_NO_PERMISSION)
 		emit_problem(task->sink, ACCEL_ERROR_DENIED, task->function, result,
 			     "%s needs root (in a container, CAP_SYS_ADMIN)", task->function);
@@ -127,50 +127,50 @@ static enum outcome judge_change(struct nvml_task *task, nvml_result result)
 		emit_problem(task->sink, ACCEL_ERROR_UNMET, task->function, result,
 			     "%s is not supported by this card or its driver", task->function);
 	else if (result == NVML_GPU_IS_LOST)
-		nvml_judge(task, result);
+		nvml_evaluate(task, result);
 	else
 		nvml_report(task, ACCEL_ERROR_DRIVER, result);
-	return result == NVML_NO_PERMISSION || nvml_is_unsupported(result) ? OUTCOME_REFUSED
-									   : OUTCOME_FAILED;
+	return result == NVML_NO_PERMISSION || nvml_is_unsupported(result) ? SET_REFUSED
+									   : SET_FAILED;
 }
 
-static enum outcome set_limit(struct nvml_task *task, int64_t microwatts)
+static enum set_result set_limit(struct nvml_task *task, int64_t microwatts)
 {
 	int64_t now;
 
 	if (!get_limit(task, &now) && now == microwatts)
-		return OUTCOME_DONE;
+		return SET_DONE;
 
-	enum outcome outcome = judge_change(task, NVML_CALL(task, nvmlDeviceSetPowerManagementLimit,
-							    task->gpu->handle,
-							    (unsigned)(microwatts / MILLIWATT)));
+	enum set_result outcome = judge_change(
+		task, NVML_CALL(task, nvmlDeviceSetPowerManagementLimit, task->gpu->handle,
+				(unsigned)(microwatts / MILLIWATT)));
 
-	if (outcome != OUTCOME_DONE)
+	if (outcome != SET_DONE)
 		return outcome;
-	if (judge_change(task, get_limit(task, &now)) != OUTCOME_DONE)
-		return OUTCOME_FAILED;
+	if (judge_change(task, get_limit(task, &now)) != SET_DONE)
+		return SET_FAILED;
 	if (llabs(now - microwatts) < WATT)
-		return OUTCOME_DONE;
+		return SET_DONE;
 	emit_problem(task->sink, ACCEL_ERROR_DRIVER, task->function, NO_NATIVE_CODE,
 		     "the limit reads back as %u W", (unsigned)(now / WATT));
-	return OUTCOME_FAILED;
+	return SET_FAILED;
 }
 
 /* A card that has one memory clock runs at it, whether or not it takes a lock. */
-static enum outcome lock_memory(struct nvml_task *task, unsigned mhz)
+static enum set_result lock_memory(struct nvml_task *task, unsigned mhz)
 {
-	unsigned clocks[MOST_MEMORY_CLOCKS] = { 0 }, count;
+	unsigned clocks[MAX_MEMORY_CLOCKS] = { 0 }, count;
 	bool has_one = get_memory_clocks(task, clocks, &count) == ACCEL_STATUS_FRESH && count == 1;
 	nvml_result result =
 		NVML_CALL(task, nvmlDeviceSetMemoryLockedClocks, task->gpu->handle, mhz, mhz);
 
-	return has_one && result == NVML_NOT_SUPPORTED ? OUTCOME_DONE : judge_change(task, result);
+	return has_one && result == NVML_NOT_SUPPORTED ? SET_DONE : judge_change(task, result);
 }
 
 void nvml_inquire_tune(struct nvml_task *task, const int64_t *numbers)
 {
 	unsigned mhz = (unsigned)numbers[1];
-	enum outcome outcome;
+	enum set_result outcome;
 
 	if (numbers[0] == ACCEL_SETTING_POWER_LIMIT)
 		outcome = set_limit(task, numbers[1]);
@@ -179,13 +179,14 @@ void nvml_inquire_tune(struct nvml_task *task, const int64_t *numbers)
 	else
 		outcome = judge_change(task, NVML_CALL(task, nvmlDeviceSetGpuLockedClocks,
 						       task->gpu->handle, mhz, mhz));
-	emit_outcome(task->sink, outcome);
+	emit_set_result(task->sink, outcome);
 }
 
 void nvml_inquire_restore(struct nvml_task *task, const int64_t *numbers)
 {
 	if (numbers[0] == ACCEL_SETTING_POWER_LIMIT) {
-		emit_outcome(task->sink, set_limit(task, held_unpack(numbers).numbers[0]));
+		emit_set_result(task->sink,
+				set_limit(task, saved_state_unpack(numbers).numbers[0]));
 		return;
 	}
 
@@ -195,7 +196,8 @@ void nvml_inquire_restore(struct nvml_task *task, const int64_t *numbers)
 			: NVML_CALL(task, nvmlDeviceResetGpuLockedClocks, task->gpu->handle);
 
 	/* Where there are no locks, there is none to lift. */
-	emit_outcome(task->sink, result == NVML_NOT_SUPPORTED || result == NVML_FUNCTION_NOT_FOUND
-					 ? OUTCOME_DONE
-					 : judge_change(task, result));
+	emit_set_result(task->sink,
+			result == NVML_NOT_SUPPORTED || result == NVML_FUNCTION_NOT_FOUND
+				? SET_DONE
+				: judge_change(task, result));
 }

@@ -4,24 +4,24 @@
 #include <string.h>
 
 #include "model/pci_address.h"
+#include "sources/attribute_cache.h"
 #include "sources/catalog.h"
-#include "sources/locality.h"
-#include "sources/memo.h"
+#include "sources/linux/locality.h"
+#include "sources/linux/shared_memory.h"
 #include "sources/nvidia.h"
 #include "sources/nvml/nvml.h"
 #include "sources/serial.h"
-#include "sources/shared_memory.h"
 
 #define BITS_IN_LONG (CHAR_BIT * sizeof(long))
 
 const char *nvml_get_text(struct nvml_task *task, nvml_result result, char text[NVML_TEXT_SIZE])
 {
-	bool answered = nvml_judge(task, result) == ACCEL_STATUS_FRESH;
+	bool answered = nvml_evaluate(task, result) == ACCEL_STATUS_FRESH;
 
 	if (answered && memchr(text, '\0', NVML_TEXT_SIZE))
 		return *text ? text : NULL;
 	if (answered)
-		nvml_report_nonsense(task);
+		nvml_report_bad_data(task);
 	*text = '\0';
 	return NULL;
 }
@@ -46,7 +46,7 @@ static int describe_pci(struct nvml_task *task)
 	if (address == PCI_ADDRESS_NONE && (pci.domain || pci.bus || pci.slot))
 		address = pci_address_make(pci.domain, pci.bus, pci.slot, 0);
 	if (address == PCI_ADDRESS_NONE)
-		nvml_report_nonsense(task);
+		nvml_report_bad_data(task);
 	emit_number(task->sink, ATTR_PCI_ADDRESS, address);
 	task->gpu->address = address;
 	if ((pci.ids & 0xffff) != VENDOR_NVIDIA)
@@ -62,7 +62,7 @@ const char *nvml_get_uuid(struct nvml_task *task, nvml_device handle, char text[
 		return NULL;
 	if (nvidia_uuid_is_valid(text))
 		return text;
-	nvml_report_nonsense(task);
+	nvml_report_bad_data(task);
 	return NULL;
 }
 
@@ -102,7 +102,7 @@ static void describe_architecture(struct nvml_task *task)
 
 	if (NVML_ASK(task, nvmlDeviceGetCudaComputeCapability, task->gpu->handle, &major, &minor) &&
 	    !nvidia_emit_architecture(task->sink, major, minor))
-		nvml_report_nonsense(task);
+		nvml_report_bad_data(task);
 }
 
 static void describe_affinity(struct nvml_task *task)
@@ -125,7 +125,7 @@ static void describe_memory(struct nvml_task *task)
 	/* A refused memory query alone proves nothing: a GPU in MIG mode refuses it too. */
 	if (task->gpu->integrated) {
 		shared_memory_describe(task->nvml->host, -1, task->sink);
-	} else if (nvml_judge(task, nvml_get_memory(task, task->gpu->handle, &memory)) ==
+	} else if (nvml_evaluate(task, nvml_get_memory(task, task->gpu->handle, &memory)) ==
 		   ACCEL_STATUS_FRESH) {
 		emit_number(task->sink, ATTR_MEMORY_TOTAL, memory_size_or_unknown(memory.total));
 		emit_number(task->sink, ATTR_INTEGRATED, 0);
@@ -173,7 +173,7 @@ static bool find_handle(struct nvml_task *task, unsigned index)
 
 	/* The index may have passed to another GPU. */
 	task->gpu->lacks_mig = task->gpu->in_mig_mode = false;
-	description_clear(&task->gpu->constants);
+	attribute_list_clear(&task->gpu->constants);
 	if (result == NVML_OK)
 		nvml_watch_events(task);
 	return result == NVML_OK;

@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 /* What NVML knows of a GPU's health: what its counters say now, and XIDs as they happen. */
 
+#include "sources/forwarding_sink.h"
 #include "sources/nvidia.h"
 #include "sources/nvml/nvml.h"
-#include "sources/relay.h"
 
 #define HEALTH_FIELDS                                                                              \
 	(FIELD(UNCORRECTED_ERRORS) | FIELD(ROW_REMAP_PENDING) | FIELD(ROW_REMAP_FAILED) |          \
 	 FIELD(RECOVERY_ACTION))
 
 /* One set serves all GPUs, so the first of a round to come by asks for them all. */
-#define SHORTEST_POLL (10 * MILLISECOND)
-#define MOST_EVENTS_A_POLL 64
+#define MIN_POLL_NS (10 * MILLISECOND)
+#define MAX_EVENTS_PER_POLL 64
 
 static void examine(struct sink *sink, const struct measurement *reading)
 {
@@ -44,15 +44,15 @@ static bool file_event(struct nvml *nvml, const nvml_event *event)
 			continue;
 
 		/* One that nobody reads stays full, and must not hold up the others. */
-		if (gpu->xid_count == NVML_MOST_XIDS)
+		if (gpu->xid_count == NVML_MAX_XIDS)
 			return true;
 		gpu->xids[gpu->xid_count++] = (uint16_t)event->data;
-		return gpu->xid_count < NVML_MOST_XIDS;
+		return gpu->xid_count < NVML_MAX_XIDS;
 	}
-	if (nvml->early_count == NVML_MOST_XIDS)
+	if (nvml->early_count == NVML_MAX_XIDS)
 		return true;
 	nvml->early_events[nvml->early_count++] = *event;
-	return nvml->early_count < NVML_MOST_XIDS;
+	return nvml->early_count < NVML_MAX_XIDS;
 }
 
 void nvml_watch_events(struct nvml_task *task)
@@ -89,9 +89,9 @@ static void poll_events(struct nvml_task *task)
 	uint64_t now = host_now(nvml->host), due = atomic_load(&nvml->next_poll);
 
 	if (!nvml->events || now < due ||
-	    !atomic_compare_exchange_strong(&nvml->next_poll, &due, now + SHORTEST_POLL))
+	    !atomic_compare_exchange_strong(&nvml->next_poll, &due, now + MIN_POLL_NS))
 		return;
-	for (int i = 0; i < MOST_EVENTS_A_POLL; i++) {
+	for (int i = 0; i < MAX_EVENTS_PER_POLL; i++) {
 		nvml_event event = { 0 };
 		nvml_result result = NVML_CALL(task, nvmlEventSetWait_v2, nvml->events, &event, 0);
 

@@ -3,8 +3,8 @@
 #include "model/link.h"
 #include "model/pci_address.h"
 #include "sources/catalog.h"
+#include "sources/linux/sysfs.h"
 #include "sources/nvml/nvml.h"
-#include "sources/sysfs.h"
 
 #define CLASS_NVSWITCH 0x0680
 
@@ -14,7 +14,7 @@
 #define TO_HOST INT64_C(-4)
 
 struct lanes {
-	int64_t far_ends[NVML_MOST_LINKS];
+	int64_t far_ends[NVML_MAX_LINKS];
 	size_t count;
 	int megabytes_each;
 };
@@ -66,11 +66,11 @@ static int find_speed(struct nvml_task *task, unsigned link)
 /* False if the driver would not say. A link that the GPU lacks is "not supported" or invalid. */
 static bool find_lanes(struct nvml_task *task, struct lanes *lanes)
 {
-	for (unsigned link = 0; link < NVML_MOST_LINKS; link++) {
+	for (unsigned link = 0; link < NVML_MAX_LINKS; link++) {
 		nvml_switch active = 0;
 		nvml_result result =
 			NVML_CALL(task, nvmlDeviceGetNvLinkState, task->gpu->handle, link, &active);
-		enum accel_status status = nvml_judge(task, result);
+		enum accel_status status = nvml_evaluate(task, result);
 
 		if (result == NVML_FUNCTION_NOT_FOUND ||
 		    (status != ACCEL_STATUS_FRESH && status != ACCEL_STATUS_UNSUPPORTED))
@@ -78,7 +78,7 @@ static bool find_lanes(struct nvml_task *task, struct lanes *lanes)
 		if (result == NVML_INVALID_ARGUMENT)
 			break;
 		if (!result && active > 1) {
-			nvml_report_nonsense(task);
+			nvml_report_bad_data(task);
 			return false;
 		}
 		if (result || !active)
@@ -158,7 +158,7 @@ void nvml_inquire_links(struct nvml_task *task)
 	if (told && switched)
 		emit_lanes(task->sink, &lanes, LINK_TO_SWITCH, switched);
 	if (told)
-		emit_all_links_told(task->sink);
+		emit_links_complete(task->sink);
 	if (!task->lost)
 		emit_peers(task, unreadable);
 }

@@ -3,11 +3,11 @@ if get_option('nvml')
     'clocks.c',
     'describe.c',
     'health.c',
-    'inquire.c',
     'links.c',
     'mig.c',
     'nvml.c',
     'processes.c',
+    'request.c',
     'result.c',
     'sample.c',
   )

@@ -3,13 +3,13 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "model/text.h"
-#include "sources/memo.h"
+#include "sources/attribute_cache.h"
 #include "sources/nvidia.h"
 #include "sources/nvml/nvml.h"
+#include "util/text.h"
 
 #define CAPABILITIES "/proc/driver/nvidia-caps/mig-minors"
-#define LARGEST_CAPABILITIES ((size_t)1 << 20)
+#define MAX_CAPABILITIES_BYTES ((size_t)1 << 20)
 
 static void describe_profile(struct nvml_task *task, nvml_device instance)
 {
@@ -52,7 +52,7 @@ static void describe_instance(struct nvml_task *task, const struct mig_instance 
 	emit_text(task->sink, ATTR_UUID, instance->uuid);
 	emit_number(task->sink, ATTR_ACCESSIBLE, 1);
 	describe_profile(task, instance->handle);
-	if (nvml_judge(task, nvml_get_memory(task, instance->handle, &memory)) ==
+	if (nvml_evaluate(task, nvml_get_memory(task, instance->handle, &memory)) ==
 	    ACCEL_STATUS_FRESH)
 		emit_number(task->sink, ATTR_MEMORY_TOTAL, memory_size_or_unknown(memory.total));
 	if (minor >= 0)
@@ -61,7 +61,7 @@ static void describe_instance(struct nvml_task *task, const struct mig_instance 
 	    !NVML_ASK(task, nvmlDeviceGetComputeInstanceId, instance->handle, &compute_id))
 		return;
 	if (gpu_id > UINT16_MAX || compute_id > UINT16_MAX) {
-		nvml_report_nonsense(task);
+		nvml_report_bad_data(task);
 		return;
 	}
 	emit_number(task->sink, ATTR_ALIAS_GPU_INSTANCE, gpu_id);
@@ -79,10 +79,10 @@ static void describe_instances(struct nvml_task *task)
 	struct buffer capabilities = { 0 };
 	struct memo memo;
 
-	announce(sink, CAPABILITIES);
-	host_read_long(task->nvml->host, CAPABILITIES, LARGEST_CAPABILITIES, &capabilities);
+	set_operation(sink, CAPABILITIES);
+	host_read_long(task->nvml->host, CAPABILITIES, MAX_CAPABILITIES_BYTES, &capabilities);
 	task->sink = memo_begin(&memo, &task->gpu->instance_facts, sink);
-	for (int i = 0; i < NVML_MOST_INSTANCES; i++) {
+	for (int i = 0; i < NVML_MAX_INSTANCES; i++) {
 		task->sink->partition = i;
 		if (task->gpu->instances[i].handle)
 			describe_instance(task, &task->gpu->instances[i], capabilities.data);
@@ -99,8 +99,8 @@ static void find_instances(struct nvml_task *task, struct mig_instance *instance
 
 	if (!NVML_ASK(task, nvmlDeviceGetMaxMigDeviceCount, task->gpu->handle, &count))
 		return;
-	if (count > NVML_MOST_INSTANCES) {
-		nvml_report_nonsense(task);
+	if (count > NVML_MAX_INSTANCES) {
+		nvml_report_bad_data(task);
 		return;
 	}
 	for (unsigned i = 0; i < count; i++) {
@@ -108,7 +108,7 @@ static void find_instances(struct nvml_task *task, struct mig_instance *instance
 		nvml_result result = NVML_CALL(task, nvmlDeviceGetMigDeviceHandleByIndex,
 					       task->gpu->handle, i, &handle);
 
-		if (result == NVML_NOT_FOUND || nvml_judge(task, result) != ACCEL_STATUS_FRESH ||
+		if (result == NVML_NOT_FOUND || nvml_evaluate(task, result) != ACCEL_STATUS_FRESH ||
 		    !handle)
 			continue;
 		instances[i].handle = handle;
@@ -123,8 +123,8 @@ bool nvml_check_mig_mode(struct nvml_task *task)
 	enum accel_status status =
 		task->gpu->lacks_mig
 			? ACCEL_STATUS_UNSUPPORTED
-			: nvml_judge(task, NVML_CALL(task, nvmlDeviceGetMigMode, task->gpu->handle,
-						     &mode, &pending));
+			: nvml_evaluate(task, NVML_CALL(task, nvmlDeviceGetMigMode,
+							task->gpu->handle, &mode, &pending));
 
 	task->gpu->lacks_mig = status == ACCEL_STATUS_UNSUPPORTED;
 	if (status != ACCEL_STATUS_FRESH || task->gpu->in_mig_mode == (mode == NVML_MIG_ON))
@@ -136,7 +136,7 @@ bool nvml_check_mig_mode(struct nvml_task *task)
 void nvml_describe_mig(struct nvml_task *task)
 {
 	struct nvml_gpu *gpu = task->gpu;
-	struct mig_instance found[NVML_MOST_INSTANCES] = { 0 };
+	struct mig_instance found[NVML_MAX_INSTANCES] = { 0 };
 
 	if (gpu->in_mig_mode) {
 		emit_text(task->sink, ATTR_PARTITION_MODE, "MIG");
@@ -146,7 +146,7 @@ void nvml_describe_mig(struct nvml_task *task)
 	/* The driver reuses handles, so it is the UUIDs that show a change. */
 	bool same = gpu->instance_facts.count;
 
-	for (size_t i = 0; i < NVML_MOST_INSTANCES; i++) {
+	for (size_t i = 0; i < NVML_MAX_INSTANCES; i++) {
 		same &= !found[i].handle == !gpu->instances[i].handle &&
 			text_equal(found[i].uuid, gpu->instances[i].uuid);
 		gpu->instances[i] = found[i];
@@ -156,19 +156,19 @@ void nvml_describe_mig(struct nvml_task *task)
 	else if (gpu->in_mig_mode)
 		describe_instances(task);
 	else
-		description_clear(&gpu->instance_facts);
+		attribute_list_clear(&gpu->instance_facts);
 }
 
 void nvml_sample_mig(struct nvml_task *task)
 {
-	for (int i = 0; i < NVML_MOST_INSTANCES && !task->lost; i++) {
+	for (int i = 0; i < NVML_MAX_INSTANCES && !task->lost; i++) {
 		if (!task->gpu->instances[i].handle)
 			continue;
 		task->sink->partition = i;
 
 		/* A destroyed instance is an invalid argument until a description drops it. */
-		enum accel_status status =
-			nvml_judge(task, nvml_sample_memory(task, task->gpu->instances[i].handle));
+		enum accel_status status = nvml_evaluate(
+			task, nvml_sample_memory(task, task->gpu->instances[i].handle));
 
 		if (status != ACCEL_STATUS_FRESH)
 			emit_status(task->sink, FIELD(MEMORY_USED) | FIELD(MEMORY_TOTAL),

@@ -2,10 +2,10 @@
 /* The NVML source: loading the library, and finding out how many GPUs it has. */
 #include "sources/nvml/nvml.h"
 
-#include "model/text.h"
 #include "sources/catalog.h"
 #include "sources/nvidia.h"
 #include "sources/vendor_library.h"
+#include "util/text.h"
 
 #define SONAME "libnvidia-ml.so.1"
 
@@ -124,7 +124,7 @@ static int nvml_scan(void *state, const struct bus *bus, struct sink *sink)
 		return -1;
 	}
 	if (count > MAX_DEVICES) {
-		nvml_report_nonsense(&task);
+		nvml_report_bad_data(&task);
 		return -1;
 	}
 	for (struct nvml_gpu **gpu = task.nvml->gpus; gpu < task.nvml->gpus + count; gpu++) {
@@ -152,8 +152,8 @@ static void nvml_close(void *state)
 	if (nvml->library.handle && nvml->api.nvmlShutdown)
 		nvml->api.nvmlShutdown();
 	for (size_t i = 0; i < MAX_DEVICES && nvml->gpus[i]; i++) {
-		description_clear(&nvml->gpus[i]->constants);
-		description_clear(&nvml->gpus[i]->instance_facts);
+		attribute_list_clear(&nvml->gpus[i]->constants);
+		attribute_list_clear(&nvml->gpus[i]->instance_facts);
 		free(nvml->gpus[i]);
 	}
 	library_release(&nvml->library);
@@ -162,7 +162,7 @@ static void nvml_close(void *state)
 }
 
 const struct source nvml_source = {
-	.origin = ORIGIN_NVML,
+	.source_id = SOURCE_NVML,
 	.vendor = "nvidia",
 	.is_library = true,
 	.decides_access = true,

@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 #include "host/library.h"
-#include "model/description.h"
+#include "model/attribute_list.h"
 #include "sources/nvml/abi.h"
 #include "sources/source.h"
 
@@ -18,10 +18,10 @@ enum nvml_fallback {
 };
 
 /* Twice what any GPU has. */
-#define NVML_MOST_INSTANCES 16
+#define NVML_MAX_INSTANCES 16
 
 /* Taken from the driver for one GPU, and not yet reported. */
-#define NVML_MOST_XIDS 32
+#define NVML_MAX_XIDS 32
 
 struct mig_instance {
 	nvml_device handle; /* NULL if there is none at this index */
@@ -37,7 +37,7 @@ struct nvml_gpu {
 	int64_t address;
 
 	/* So that what is constant or unsupported is asked once. */
-	struct description constants;
+	struct attribute_list constants;
 	field_set unsupported;
 	field_set not_in_batch;
 	unsigned fallbacks;
@@ -46,8 +46,8 @@ struct nvml_gpu {
 
 	bool lacks_mig;
 	bool in_mig_mode;
-	struct mig_instance instances[NVML_MOST_INSTANCES];
-	struct description instance_facts;
+	struct mig_instance instances[NVML_MAX_INSTANCES];
+	struct attribute_list instance_facts;
 
 	/* Under the source's lock: any task may find this GPU's events, or ask about it. */
 	struct nvml_peer {
@@ -55,7 +55,7 @@ struct nvml_gpu {
 		int64_t address;
 	} as_peer;
 	nvml_device watched;
-	uint16_t xids[NVML_MOST_XIDS];
+	uint16_t xids[NVML_MAX_XIDS];
 	size_t xid_count;
 };
 
@@ -72,7 +72,7 @@ struct nvml {
 	struct nvml_gpu *gpus[MAX_DEVICES];
 
 	/* Found before their GPU was watched, as when a replay starts the source again. */
-	nvml_event early_events[NVML_MOST_XIDS];
+	nvml_event early_events[NVML_MAX_XIDS];
 	size_t early_count;
 };
 
@@ -89,7 +89,7 @@ struct nvml_task {
 static inline bool nvml_begin(struct nvml_task *task, const char *function, bool exists)
 {
 	task->function = function;
-	announce(task->sink, function);
+	set_operation(task->sink, function);
 	return exists;
 }
 
@@ -112,13 +112,14 @@ bool nvml_is_denied(nvml_result result);
 void nvml_report(struct nvml_task *task, enum accel_error_code code, nvml_result result);
 
 /* What the last call's result means for a value. Reports a real failure, and notes a lost GPU. */
-enum accel_status nvml_judge(struct nvml_task *task, nvml_result result);
+enum accel_status nvml_evaluate(struct nvml_task *task, nvml_result result);
 
 /* Makes the call, and is true if it answered. */
-#define NVML_ASK(task, ...) (nvml_judge(task, NVML_CALL(task, __VA_ARGS__)) == ACCEL_STATUS_FRESH)
+#define NVML_ASK(task, ...)                                                                        \
+	(nvml_evaluate(task, NVML_CALL(task, __VA_ARGS__)) == ACCEL_STATUS_FRESH)
 
 /* Reports that the last call succeeded with an answer that cannot be. */
-void nvml_report_nonsense(struct nvml_task *task);
+void nvml_report_bad_data(struct nvml_task *task);
 
 /* The text that the last call wrote, or NULL if it failed, or wrote nothing or no end. */
 const char *nvml_get_text(struct nvml_task *task, nvml_result result, char text[NVML_TEXT_SIZE]);
@@ -149,7 +150,8 @@ void nvml_collect_events(struct nvml_task *task);
 
 void nvml_describe(void *state, size_t slot, struct sink *sink);
 void nvml_sample(void *state, size_t slot, field_set wanted, struct sink *sink);
-void nvml_inquire(void *state, size_t slot, const struct inquiry *inquiry, struct sink *sink);
+void nvml_inquire(void *state, size_t slot, const struct source_request *inquiry,
+		  struct sink *sink);
 
 void nvml_inquire_processes(struct nvml_task *task);
 void nvml_inquire_settings(struct nvml_task *task);

@@ -20,9 +20,9 @@ enum process_kind {
 struct listing {
 	union {
 		nvml_process first;
-		unsigned char bytes[NVML_MOST_PROCESSES * WIDE_RECORD];
+		unsigned char bytes[NVML_MAX_PROCESSES * WIDE_RECORD];
 	} records;
-	nvml_process_sample samples[NVML_MOST_PROCESSES]; /* up to one with no PID */
+	nvml_process_sample samples[NVML_MAX_PROCESSES]; /* up to one with no PID */
 	enum {
 		SAMPLES_NOT_ASKED,
 		SAMPLES_KNOWN,
@@ -57,7 +57,7 @@ static bool has_pids(const struct listing *listing, size_t stride, unsigned coun
 	for (size_t i = 0; i < count; i++) {
 		unsigned pid = record_at(listing, stride, i).pid;
 
-		if (!pid || pid > LARGEST_PID)
+		if (!pid || pid > MAX_PID)
 			return false;
 	}
 	return true;
@@ -81,16 +81,17 @@ static void read_samples(struct nvml_task *task, struct listing *listing)
 	unsigned long long since = now > SAMPLES_SINCE_MICROSECONDS
 					   ? (unsigned long long)(now - SAMPLES_SINCE_MICROSECONDS)
 					   : 0;
-	unsigned count = NVML_MOST_PROCESSES;
+	unsigned count = NVML_MAX_PROCESSES;
 	nvml_utilization whole = { 0 };
 	nvml_result result = NVML_CALL(task, nvmlDeviceGetProcessUtilization, task->gpu->handle,
 				       listing->samples, &count, since);
 
 	/* "Not found" means that none has been busy. */
-	listing->state = result == NVML_NOT_FOUND || nvml_judge(task, result) == ACCEL_STATUS_FRESH
-				 ? SAMPLES_KNOWN
-				 : SAMPLES_UNKNOWN;
-	if (result || count < NVML_MOST_PROCESSES)
+	listing->state =
+		result == NVML_NOT_FOUND || nvml_evaluate(task, result) == ACCEL_STATUS_FRESH
+			? SAMPLES_KNOWN
+			: SAMPLES_UNKNOWN;
+	if (result || count < NVML_MAX_PROCESSES)
 		listing->samples[result ? 0 : count].pid = 0;
 	if (!result && NVML_ASK(task, nvmlDeviceGetUtilizationRates, task->gpu->handle, &whole))
 		emit_reply(task->sink,
@@ -105,10 +106,10 @@ static int64_t find_utilization(struct nvml_task *task, struct listing *listing,
 		read_samples(task, listing);
 	if (listing->state != SAMPLES_KNOWN)
 		return -1;
-	for (size_t i = 0; i < NVML_MOST_PROCESSES && listing->samples[i].pid; i++) {
+	for (size_t i = 0; i < NVML_MAX_PROCESSES && listing->samples[i].pid; i++) {
 		const nvml_process_sample *sample = &listing->samples[i];
 
-		if (sample->pid > LARGEST_PID)
+		if (sample->pid > MAX_PID)
 			return -1;
 		if (sample->pid == pid && (!latest || sample->time > latest->time))
 			latest = sample;
@@ -120,20 +121,20 @@ static int64_t find_utilization(struct nvml_task *task, struct listing *listing,
 static bool emit_kind(struct nvml_task *task, struct listing *listing, nvml_device handle,
 		      enum process_kind kind)
 {
-	unsigned count = NVML_MOST_PROCESSES;
+	unsigned count = NVML_MAX_PROCESSES;
 
 	memset(&listing->records, 0, sizeof(listing->records));
 
 	nvml_result result = call_list(task, handle, kind, &count, &listing->records.first);
-	enum accel_status status = nvml_judge(task, result);
+	enum accel_status status = nvml_evaluate(task, result);
 
 	if (status != ACCEL_STATUS_FRESH)
 		return status == ACCEL_STATUS_UNSUPPORTED && kind != COMPUTE;
 
-	size_t stride = count <= NVML_MOST_PROCESSES ? find_stride(listing, count) : 0;
+	size_t stride = count <= NVML_MAX_PROCESSES ? find_stride(listing, count) : 0;
 
 	if (!stride)
-		nvml_report_nonsense(task);
+		nvml_report_bad_data(task);
 	for (size_t i = 0; stride && i < count; i++) {
 		nvml_process record = record_at(listing, stride, i);
 		int64_t utilization = find_utilization(task, listing, record.pid);
@@ -179,13 +180,13 @@ void nvml_inquire_processes(struct nvml_task *task)
 		listing->state = SAMPLES_UNKNOWN;
 	else
 		told = emit_all(task, listing, gpu->handle);
-	for (int i = 0; gpu->in_mig_mode && i < NVML_MOST_INSTANCES; i++) {
+	for (int i = 0; gpu->in_mig_mode && i < NVML_MAX_INSTANCES; i++) {
 		task->sink->partition = i;
 		if (gpu->instances[i].handle)
 			told &= emit_all(task, listing, gpu->instances[i].handle);
 	}
 	task->sink->partition = WHOLE_DEVICE;
 	if (told)
-		emit_reply(task->sink, (struct reply){ .kind = REPLY_ALL_TOLD });
+		emit_reply(task->sink, (struct reply){ .kind = REPLY_COMPLETE });
 	free(listing);
 }

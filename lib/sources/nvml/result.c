@@ -27,13 +27,13 @@ void nvml_report(struct nvml_task *task, enum accel_error_code code, nvml_result
 		     task->function, meaning ? meaning : "error", result);
 }
 
-void nvml_report_nonsense(struct nvml_task *task)
+void nvml_report_bad_data(struct nvml_task *task)
 {
 	emit_problem(task->sink, ACCEL_ERROR_BAD_DATA, task->function, NO_NATIVE_CODE,
 		     "%s gave an impossible answer", task->function);
 }
 
-enum accel_status nvml_judge(struct nvml_task *task, nvml_result result)
+enum accel_status nvml_evaluate(struct nvml_task *task, nvml_result result)
 {
 	if (result == NVML_OK)
 		return ACCEL_STATUS_FRESH;

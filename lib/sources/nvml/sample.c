@@ -2,9 +2,9 @@
 /* What an NVML device is doing, in as few calls as the driver allows. */
 #include <limits.h>
 
+#include "sources/linux/shared_memory.h"
 #include "sources/nvidia.h"
 #include "sources/nvml/nvml.h"
-#include "sources/shared_memory.h"
 
 #define MEMORY_FIELDS (FIELD(MEMORY_USED) | FIELD(MEMORY_TOTAL) | FIELD(MEMORY_RESERVED))
 #define ROW_FIELDS                                                                                 \
@@ -47,7 +47,7 @@ nvml_result nvml_sample_memory(struct nvml_task *task, nvml_device handle)
 	if (result != NVML_OK)
 		return result;
 	if (memory.total > MAX_MEMORY_BYTES || memory.used > memory.total)
-		nvml_report_nonsense(task);
+		nvml_report_bad_data(task);
 	if (!memory.total)
 		return NVML_NO_DATA;
 	emit_value(task->sink, ACCEL_FIELD_MEMORY_TOTAL, (double)memory.total);
@@ -70,7 +70,7 @@ static nvml_result read_utilization(struct nvml_task *task, nvml_device handle, 
 
 	(void)unused;
 	if (result == NVML_OK && rates.gpu > 100)
-		nvml_report_nonsense(task);
+		nvml_report_bad_data(task);
 	if (result == NVML_OK) {
 		emit_value(task->sink, ACCEL_FIELD_UTILIZATION, rates.gpu);
 		emit_value(task->sink, ACCEL_FIELD_MEMORY_BUSY, rates.memory);
@@ -208,7 +208,7 @@ static void emit_reading(struct nvml_task *task, const struct reader *reader, do
 	enum accel_field field = (enum accel_field)__builtin_ctzll(reader->fields);
 
 	if (!field_is_plausible(field, value * reader->scale))
-		nvml_report_nonsense(task);
+		nvml_report_bad_data(task);
 	emit_value(task->sink, field, value * reader->scale);
 }
 
@@ -254,7 +254,7 @@ static field_set read_batch(struct nvml_task *task, field_set due)
 
 	/* Other failures may be of one field, which its own call will show. */
 	if (whole == NVML_GPU_IS_LOST)
-		nvml_judge(task, whole);
+		nvml_evaluate(task, whole);
 	for (int i = 0; i < count; i++) {
 		nvml_result result = whole ? whole : fields[i].result;
 		double value = nvml_field_value(&fields[i]);
@@ -278,7 +278,8 @@ static field_set read_batch(struct nvml_task *task, field_set due)
 static void read_one(struct nvml_task *task, const struct reader *reader)
 {
 	double value = 0;
-	enum accel_status status = nvml_judge(task, reader->read(task, task->gpu->handle, &value));
+	enum accel_status status =
+		nvml_evaluate(task, reader->read(task, task->gpu->handle, &value));
 
 	if (status == ACCEL_STATUS_UNSUPPORTED)
 		task->gpu->unsupported |= reader->fields;

@@ -6,13 +6,13 @@
 
 #include "host/record.h"
 #include "host/system.h"
-#include "model/text.h"
 #include "sources/catalog.h"
 #include "sources/tools/tools.h"
+#include "util/text.h"
 
 /* The helper enforces the tool's deadline, and needs a moment to say so. */
 #define HELPER_GRACE (2 * SECOND)
-#define LONGEST_COMPLAINT 300
+#define MAX_COMPLAINT_BYTES 300
 
 #define HL_SMI_COLUMNS                                                                             \
 	"index,module_id,name,bus_id,uuid,serial,driver_version,memory.total,memory.used,utilization.aip,temperature.aip,power.draw"
@@ -25,12 +25,12 @@ const struct tool tool_table[TOOL_COUNT] = {
 	{ "neuron-ls", "ACCELCTL_TOOL_NEURON_LS", VENDOR_AWS, { "-j" } },
 };
 
-static bool send_errand(const struct tool *tool, const struct errand *errand,
-			struct buffer *storage, struct entry *answer, struct sink *sink)
+static bool run_helper(const struct tool *tool, const struct helper_request *errand,
+		       struct buffer *storage, struct capture_entry *answer, struct sink *sink)
 {
 	struct accel_error *error = NULL;
 
-	if (!errand_run(errand, storage, answer, &error))
+	if (!helper_run(errand, storage, answer, &error))
 		return true;
 	emit_problem(sink, accel_error_get_code(error), tool->name, NO_NATIVE_CODE,
 		     "cannot ask %s: %s", tool->name, accel_error_get_message(error));
@@ -39,11 +39,11 @@ static bool send_errand(const struct tool *tool, const struct errand *errand,
 }
 
 /* The key leaves out the arguments, so a later release that changes them still finds the output. */
-static bool run(const struct tool *tool, struct host *host, struct errand errand,
-		struct buffer *storage, struct entry *answer, struct sink *sink)
+static bool run(const struct tool *tool, struct host *host, struct helper_request errand,
+		struct buffer *storage, struct capture_entry *answer, struct sink *sink)
 {
-	struct phrase key = phrase_of("run %s", tool->name),
-		      notice = phrase_of("still waiting for %s to answer", tool->name);
+	struct strbuf key = strfmt("run %s", tool->name),
+		      notice = strfmt("still waiting for %s to answer", tool->name);
 	const char *replacement = environment_get(tool->variable);
 	struct buffer values = { 0 };
 	char milliseconds[24];
@@ -52,27 +52,27 @@ static bool run(const struct tool *tool, struct host *host, struct errand errand
 									       : tool->name };
 
 	if (host_is_replaying(host))
-		return host_ask(host, key.text, answer);
+		return host_replay(host, key.text, answer);
 	snprintf(milliseconds, sizeof(milliseconds), "%" PRIu64,
 		 (errand.timeout + MILLISECOND - 1) / MILLISECOND);
 	memcpy(arguments + 3, tool->arguments, sizeof(tool->arguments));
 	errand.arguments = arguments;
 	errand.notice = notice.text;
 	errand.timeout += HELPER_GRACE;
-	if (!send_errand(tool, &errand, storage, answer, sink))
+	if (!run_helper(tool, &errand, storage, answer, sink))
 		return false;
 	if (host_is_recording(host))
 		buffer_append(&values, answer->values.data, answer->values.size);
-	host_answer(host, ENTRY_ANSWER, key.text, answer->result, &values);
+	host_record(host, ENTRY_ANSWER, key.text, answer->result, &values);
 	return true;
 }
 
 /* The end of what it said, where a traceback has its cause, on one line. */
-static struct phrase complaint_in(struct value said)
+static struct strbuf complaint_in(struct value said)
 {
-	size_t start = said.size > LONGEST_COMPLAINT ? said.size - LONGEST_COMPLAINT : 0;
-	_Static_assert(LONGEST_COMPLAINT + 3 < sizeof(struct phrase), "it fits");
-	struct phrase line = { ":" };
+	size_t start = said.size > MAX_COMPLAINT_BYTES ? said.size - MAX_COMPLAINT_BYTES : 0;
+	_Static_assert(MAX_COMPLAINT_BYTES + 3 < sizeof(struct strbuf), "it fits");
+	struct strbuf line = { ":" };
 	size_t length = 1;
 	bool gap = true;
 
@@ -91,36 +91,36 @@ static void report_ending(const struct tool *tool, int64_t ending, int number, s
 			  struct sink *sink)
 {
 	const char *name = tool->name;
-	struct phrase complaint = complaint_in(said);
+	struct strbuf complaint = complaint_in(said);
 
-	if (ending == RUN_NOT_STARTED)
+	if (ending == TOOL_NOT_STARTED)
 		emit_problem(sink, ACCEL_ERROR_SYSTEM, name, number, "cannot start %s: %s%s", name,
 			     errno_text(number).text, complaint.text);
-	else if (ending == RUN_TIMED_OUT)
+	else if (ending == TOOL_TIMED_OUT)
 		emit_problem(sink, ACCEL_ERROR_TIMEOUT, name, NO_NATIVE_CODE,
 			     "%s timed out: no answer came by the deadline%s", name,
 			     complaint.text);
-	else if (ending == RUN_SAID_TOO_MUCH)
+	else if (ending == TOOL_OUTPUT_TOO_LARGE)
 		emit_problem(sink, ACCEL_ERROR_BAD_DATA, name, NO_NATIVE_CODE,
 			     "%s printed more than the limit of %zu MiB", name,
-			     LARGEST_TOOL_OUTPUT >> 20);
+			     MAX_TOOL_OUTPUT_BYTES >> 20);
 	else
 		emit_problem(sink, ACCEL_ERROR_DRIVER, name, number, "%s %s %d%s", name,
-			     ending == RUN_KILLED ? "was killed by signal" : "exited with status",
+			     ending == TOOL_KILLED ? "was killed by signal" : "exited with status",
 			     number, complaint.text);
 }
 
-static bool parse(const struct tool *tool, struct errand errand, struct value output,
+static bool parse(const struct tool *tool, struct helper_request errand, struct value output,
 		  struct buffer *facts, struct sink *sink, bool quietly)
 {
 	struct buffer storage = { 0 };
-	struct entry answer;
+	struct capture_entry answer;
 
 	errand.arguments = (const char *const[]){ "parse", NULL };
-	errand.input = (struct values){ output.bytes, output.size };
-	errand.timeout = LONGEST_PARSE;
+	errand.input = (struct value_reader){ output.bytes, output.size };
+	errand.timeout = PARSE_TIMEOUT;
 
-	bool answered = send_errand(tool, &errand, &storage, &answer, sink);
+	bool answered = run_helper(tool, &errand, &storage, &answer, sink);
 	struct value first = answered ? values_take(&answer.values) : (struct value){ 0 };
 
 	if (answered && !answer.result) {
@@ -130,7 +130,7 @@ static bool parse(const struct tool *tool, struct errand errand, struct value ou
 	} else if (answered && !quietly) {
 		emit_problem(sink, ACCEL_ERROR_BAD_DATA, tool->name, NO_NATIVE_CODE,
 			     "cannot read what %s printed%s: %s", tool->name,
-			     answer.result > 0 ? phrase_of(", at line %" PRId64, answer.result).text
+			     answer.result > 0 ? strfmt(", at line %" PRId64, answer.result).text
 					       : "",
 			     first.bytes);
 	}
@@ -139,26 +139,26 @@ static bool parse(const struct tool *tool, struct errand errand, struct value ou
 }
 
 enum tool_result tool_ask(const struct tool *tool, struct host *host,
-			  const struct tool_orders *orders, struct buffer *facts, struct sink *sink)
+			  const struct tool_config *orders, struct buffer *facts, struct sink *sink)
 {
 	enum tool_result result = TOOL_FAILED;
 	struct buffer storage = { 0 };
-	struct entry answer;
+	struct capture_entry answer;
 
 	if (run(tool, host, orders->errand, &storage, &answer, sink)) {
 		int64_t ending = values_take(&answer.values).number;
 		int number = (int)values_take(&answer.values).number;
 		struct value output = values_take(&answer.values),
 			     errors = values_take(&answer.values);
-		bool succeeded = ending == RUN_EXITED && !number;
+		bool succeeded = ending == TOOL_EXITED && !number;
 
-		if (answer.result || ending == RUN_NOT_INSTALLED)
+		if (answer.result || ending == TOOL_NOT_INSTALLED)
 			result = TOOL_MISSING;
 		else if (!succeeded) /* nvidia-smi complains on its standard output */
 			report_ending(tool, ending, number, errors.size ? errors : output, sink);
 
 		/* A tool fails if one device does, and may still describe the others. */
-		if (result != TOOL_MISSING && ending == RUN_EXITED &&
+		if (result != TOOL_MISSING && ending == TOOL_EXITED &&
 		    parse(tool, orders->errand, output, facts, sink, !succeeded))
 			result = TOOL_ANSWERED;
 	}

@@ -1,22 +1,22 @@
 /* SPDX-License-Identifier: MIT */
 #include "sources/tools/tools.h"
 
-#include "model/description.h"
-#include "model/text.h"
+#include "model/attribute_list.h"
 #include "model/wire.h"
+#include "util/text.h"
 
 #define FIRST_RETRY (30 * SECOND)
-#define MOST_DOUBLINGS 7
+#define MAX_DOUBLINGS 7
 
 /* A sink that keeps what a tool said of one device, or of none. */
 struct said {
 	struct sink sink;
 	const struct tool *tool;
 	size_t position;
-	struct description facts;
-	struct buffer readings;	     /* struct measurement[] */
-	struct buffer replies;	     /* struct reply[], of its processes */
-	struct description commands; /* of those */
+	struct attribute_list facts;
+	struct buffer readings;		/* struct measurement[] */
+	struct buffer replies;		/* struct reply[], of its processes */
+	struct attribute_list commands; /* of those */
 	struct error_list problems;
 	bool out_of_memory;
 	bool sampled; /* so another sample needs another run */
@@ -24,7 +24,7 @@ struct said {
 
 struct tools {
 	struct host *host;
-	struct tool_orders orders;
+	struct tool_config orders;
 	struct run {
 		struct said trouble;
 		bool wanted, answered, missing;
@@ -38,10 +38,10 @@ struct tools {
 static void keep_attribute(struct sink *sink, const struct attribute *attribute)
 {
 	struct said *said = (struct said *)sink;
-	struct description *kept =
+	struct attribute_list *kept =
 		attribute->key == ATTR_PROCESS_COMMAND ? &said->commands : &said->facts;
 
-	said->out_of_memory |= !description_add(kept, attribute);
+	said->out_of_memory |= !attribute_list_add(kept, attribute);
 }
 
 static void keep_measurement(struct sink *sink, const struct measurement *measurement)
@@ -58,15 +58,15 @@ static void keep_problem(struct sink *sink, const struct problem *problem)
 {
 	struct said *said = (struct said *)sink;
 
-	said->out_of_memory |= !error_list_add(&said->problems, problem, ORIGIN_TOOLS, NULL);
+	said->out_of_memory |= !error_list_add(&said->problems, problem, SOURCE_TOOLS, NULL);
 }
 
 static void said_reset(struct said *said)
 {
-	description_clear(&said->facts);
+	attribute_list_clear(&said->facts);
 	buffer_release(&said->readings);
 	buffer_release(&said->replies);
-	description_clear(&said->commands);
+	attribute_list_clear(&said->commands);
 	error_list_clear(&said->problems);
 	*said = (struct said){ .sink = { keep_attribute, keep_measurement, keep_problem, NULL,
 					 WHOLE_DEVICE, keep_reply } };
@@ -82,11 +82,12 @@ static void tell_problems(const struct said *said, struct sink *sink)
 
 static bool is_same_device(const struct said *a, const struct said *b)
 {
-	int64_t address = description_number(&a->facts, ATTR_PCI_ADDRESS);
-	const char *uuid = description_text(&a->facts, ATTR_UUID);
+	int64_t address = attribute_list_number(&a->facts, ATTR_PCI_ADDRESS);
+	const char *uuid = attribute_list_text(&a->facts, ATTR_UUID);
 
-	return a->tool == b->tool && address == description_number(&b->facts, ATTR_PCI_ADDRESS) &&
-	       text_equal(uuid, description_text(&b->facts, ATTR_UUID)) &&
+	return a->tool == b->tool &&
+	       address == attribute_list_number(&b->facts, ATTR_PCI_ADDRESS) &&
+	       text_equal(uuid, attribute_list_text(&b->facts, ATTR_UUID)) &&
 	       (address >= 0 || uuid || a->position == b->position);
 }
 
@@ -104,7 +105,7 @@ static void place(struct tools *tools, struct said *device, size_t known, bool n
 	struct said *dropped = device;
 
 	if (slot < MAX_DEVICES &&
-	    !(needs_address && description_number(&device->facts, ATTR_PCI_ADDRESS) < 0)) {
+	    !(needs_address && attribute_list_number(&device->facts, ATTR_PCI_ADDRESS) < 0)) {
 		dropped = tools->slots[slot];
 		tools->slots[slot] = device;
 		tools->count += !dropped;
@@ -162,7 +163,7 @@ static void run_tool(struct tools *tools, const struct tool *tool)
 	run->answered = result == TOOL_ANSWERED;
 	run->missing = result == TOOL_MISSING;
 	run->retry_at = host_now(tools->host) + (FIRST_RETRY << run->failures);
-	run->failures = run->answered ? 0 : run->failures + (run->failures < MOST_DOUBLINGS);
+	run->failures = run->answered ? 0 : run->failures + (run->failures < MAX_DOUBLINGS);
 }
 
 static void *tools_open(struct host *host, struct sink *sink)
@@ -195,12 +196,12 @@ static bool scan_tool(struct tools *tools, const struct tool *tool, const struct
 	}
 
 	/* A tool wakes its vendor's devices. */
-	if (!run->wanted && (asleep || !tools->orders.insisted))
+	if (!run->wanted && (asleep || !tools->orders.forced))
 		return !asleep;
 	if (!run->answered && host_now(tools->host) >= run->retry_at)
 		run_tool(tools, tool);
 	tell_problems(&run->trouble, sink);
-	if (run->missing && run->wanted && tools->orders.insisted)
+	if (run->missing && run->wanted && tools->orders.forced)
 		emit_problem(sink, ACCEL_ERROR_NO_LIBRARY, tool->name, NO_NATIVE_CODE,
 			     "cannot find %s; install it, or name its command in %s", tool->name,
 			     tool->variable);
@@ -218,7 +219,7 @@ static int tools_scan(void *state, const struct bus *bus, struct sink *sink)
 	struct run *first = tools->runs;
 	bool none = true;
 
-	tools->orders = *bus->tool_orders;
+	tools->orders = *bus->tool_config;
 	if (tools->orders.saved) {
 		if (!first->answered)
 			take_facts(tools, NULL, tools->orders.saved, first);
@@ -228,7 +229,7 @@ static int tools_scan(void *state, const struct bus *bus, struct sink *sink)
 	}
 	for (size_t i = 0; i < TOOL_COUNT; i++)
 		none &= scan_tool(tools, &tool_table[i], bus, sink);
-	if (none && tools->orders.insisted)
+	if (none && tools->orders.forced)
 		emit_problem(
 			sink, ACCEL_ERROR_NO_LIBRARY, "run", NO_NATIVE_CODE,
 			"none of nvidia-smi, amd-smi, hl-smi, tt-smi and neuron-ls is installed");
@@ -238,10 +239,10 @@ static int tools_scan(void *state, const struct bus *bus, struct sink *sink)
 static void tools_describe(void *state, size_t slot, struct sink *sink)
 {
 	const struct said *device = ((struct tools *)state)->slots[slot];
-	const char *vendor = description_text(&device->facts, ATTR_VENDOR);
+	const char *vendor = attribute_list_text(&device->facts, ATTR_VENDOR);
 
-	if (description_number(&device->facts, ATTR_PCI_ADDRESS) < 0 &&
-	    !description_text(&device->facts, ATTR_PLATFORM_NAME))
+	if (attribute_list_number(&device->facts, ATTR_PCI_ADDRESS) < 0 &&
+	    !attribute_list_text(&device->facts, ATTR_PLATFORM_NAME))
 		emit_format(sink, ATTR_PLATFORM_NAME, "%s-%zu", vendor ? vendor : "device", slot);
 	for (size_t i = 0; i < device->facts.count; i++)
 		sink->attribute(sink, &device->facts.items[i]);
@@ -274,13 +275,13 @@ static void tools_sample(void *state, size_t slot, field_set wanted, struct sink
 		sink->measurement(sink, &readings[i]);
 }
 
-static void tools_inquire(void *state, size_t slot, const struct inquiry *inquiry,
+static void tools_inquire(void *state, size_t slot, const struct source_request *inquiry,
 			  struct sink *sink)
 {
 	const struct said *device = ((struct tools *)state)->slots[slot];
 	const struct reply *replies = (const void *)device->replies.data;
 
-	if (inquiry->kind != INQUIRE_PROCESSES)
+	if (inquiry->kind != REQUEST_PROCESSES)
 		return;
 	for (size_t i = 0; i < device->commands.count; i++)
 		sink->attribute(sink, &device->commands.items[i]);
@@ -302,7 +303,7 @@ static void tools_close(void *state)
 }
 
 const struct source tools_source = {
-	.origin = ORIGIN_TOOLS,
+	.source_id = SOURCE_TOOLS,
 	.open = tools_open,
 	.scan = tools_scan,
 	.describe = tools_describe,

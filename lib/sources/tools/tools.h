@@ -2,13 +2,13 @@
 /* The source that runs vendors' tools, or that stands for a saved file. The helper parses both. */
 #pragma once
 
-#include "host/errand.h"
+#include "host/helper_request.h"
 #include "sources/source.h"
 
-struct tool_orders {
-	struct errand errand;	    /* the helper's whereabouts, the logger and the deadline */
-	bool insisted;		    /* every tool is tried, whatever the bus shows */
-	const struct buffer *saved; /* a saved file's facts as wire messages, or NULL */
+struct tool_config {
+	struct helper_request errand; /* the helper's whereabouts, the logger and the deadline */
+	bool forced;		      /* every tool is tried, whatever the bus shows */
+	const struct buffer *saved;   /* a saved file's facts as wire messages, or NULL */
 };
 
 struct tool {
@@ -30,5 +30,5 @@ enum tool_result {
 
 /* Runs it, and appends its facts as wire messages. */
 enum tool_result tool_ask(const struct tool *tool, struct host *host,
-			  const struct tool_orders *orders, struct buffer *facts,
+			  const struct tool_config *orders, struct buffer *facts,
 			  struct sink *sink);

@@ -1,0 +1,193 @@
+/* SPDX-License-Identifier: MIT */
+#include "core/config.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "build_config.h"
+#include "host/system.h"
+#include "model/error.h"
+#include "sources/source.h"
+#include "util/buffer.h"
+#include "util/text.h"
+
+#define MAX_TIMEOUT_SECONDS 86400
+
+static const struct accel_config defaults = {
+	.automatic = true,
+	.reading_timeout = 5 * SECOND,
+	.start_timeout = 60 * SECOND,
+};
+
+const char *accel_version(void)
+{
+	return ACCELCTL_VERSION;
+}
+
+struct accel_config *accel_config_new(void)
+{
+	struct accel_config *config = malloc(sizeof(*config));
+
+	if (config)
+		*config = defaults;
+	return config;
+}
+
+void accel_config_free(struct accel_config *config)
+{
+	if (!config)
+		return;
+	free(config->machine);
+	free(config->format);
+	free(config->columns);
+	free(config->worker);
+	free(config);
+}
+
+struct accel_config *config_resolve(const struct accel_config *config)
+{
+	struct accel_config *copy = accel_config_new();
+
+	if (!copy)
+		return NULL;
+	if (!config)
+		config = &defaults;
+	*copy = *config;
+	copy->machine = copy->format = copy->columns = copy->worker = NULL;
+	if (setting_replace(&copy->format, config->format, NULL) ||
+	    setting_replace(&copy->columns, config->columns, NULL) ||
+	    setting_replace(&copy->machine,
+			    config->machine ? config->machine : environment_get("ACCELCTL_MACHINE"),
+			    NULL) ||
+	    setting_replace(&copy->worker,
+			    config->worker ? config->worker : environment_get("ACCELCTL_WORKER"),
+			    NULL)) {
+		accel_config_free(copy);
+		return NULL;
+	}
+	return copy;
+}
+
+int accel_config_set_machine(struct accel_config *config, const char *path,
+			     struct accel_error **error)
+{
+	return setting_replace(&config->machine, path, error);
+}
+
+int accel_config_set_machine_format(struct accel_config *config, const char *format,
+				    struct accel_error **error)
+{
+	return setting_replace(&config->format, format, error);
+}
+
+int accel_config_set_columns(struct accel_config *config, const char *list,
+			     struct accel_error **error)
+{
+	return setting_replace(&config->columns, list, error);
+}
+
+int accel_config_set_worker(struct accel_config *config, const char *path,
+			    struct accel_error **error)
+{
+	return setting_replace(&config->worker, path, error);
+}
+
+static int refuse_source(const char *name, struct accel_error **error)
+{
+	char choices[128] = "auto";
+
+	for (enum source_id source_id = SOURCE_BUS + 1; source_id < SOURCE_COUNT; source_id++) {
+		size_t length = strlen(choices);
+
+		if (source_for(source_id))
+			snprintf(choices + length, sizeof(choices) - length, ", %s",
+				 source_name(source_id));
+	}
+	return error_set(error, ACCEL_ERROR_INVALID, "this build has no source '%s'; it has %s",
+			 name, choices);
+}
+
+int accel_config_set_sources(struct accel_config *config, const char *list,
+			     struct accel_error **error)
+{
+	bool named[SOURCE_COUNT] = { false }, automatic = !list;
+	char entry[64];
+
+	while (text_next_entry(&list, entry, sizeof(entry))) {
+		bool known = text_equal(entry, "auto");
+
+		automatic |= known;
+		for (enum source_id source_id = 0; source_id < SOURCE_COUNT; source_id++)
+			if (source_for(source_id) && text_equal(entry, source_name(source_id)))
+				known = named[source_id] = true;
+		if (!known)
+			return refuse_source(entry, error);
+	}
+	config->automatic = automatic;
+	memcpy(config->named, named, sizeof(named));
+	return 0;
+}
+
+struct strbuf config_list_sources(const struct accel_config *config)
+{
+	struct strbuf list = strfmt("%s", config->automatic ? "auto" : "");
+
+	for (enum source_id source_id = SOURCE_BUS + 1; source_id < SOURCE_COUNT; source_id++)
+		if (config->named[source_id])
+			list = strfmt("%s%s%s", list.text, *list.text ? "," : "",
+				      source_name(source_id));
+	return list;
+}
+
+bool config_names_sources(const struct accel_config *config)
+{
+	return memchr(config->named, true, sizeof(config->named));
+}
+
+void accel_config_set_needs_cuda(struct accel_config *config, bool needed)
+{
+	config->needs_cuda = needed;
+}
+
+int accel_config_set_timeout(struct accel_config *config, double seconds,
+			     struct accel_error **error)
+{
+	if (!(seconds > 0 && seconds <= MAX_TIMEOUT_SECONDS))
+		return error_set(error, ACCEL_ERROR_INVALID,
+				 "a timeout must be above 0 and at most %d seconds",
+				 MAX_TIMEOUT_SECONDS);
+	config->reading_timeout = config->start_timeout = (uint64_t)(seconds * (double)SECOND);
+	return 0;
+}
+
+int accel_config_set_isolation(struct accel_config *config, enum accel_isolation isolation,
+			       struct accel_error **error)
+{
+	if ((unsigned)isolation > ACCEL_ISOLATE_NONE)
+		return error_set(error, ACCEL_ERROR_INVALID, "there is no isolation number %d",
+				 (int)isolation);
+	config->isolation = isolation;
+	return 0;
+}
+
+void accel_config_set_logger(struct accel_config *config, accel_log_fn log, void *data)
+{
+	config->log = log;
+	config->log_data = data;
+}
+
+void config_log(const struct accel_config *config, enum accel_log_level level, const char *format,
+		...)
+{
+	char message[512];
+	va_list arguments;
+
+	if (!config->log)
+		return;
+	va_start(arguments, format);
+	vsnprintf(message, sizeof(message), format, arguments);
+	va_end(arguments);
+	text_make_printable(message);
+	config->log(config->log_data, level, message);
+}

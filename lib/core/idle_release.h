@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * An open NVML keeps a laptop's GPU awake. So once the GPU is idle the library is let go for a
+ * while, in which the GPU can fall asleep. If it stays awake, as with a display on it, rests become
+ * rare.
+ */
+#pragma once
+
+#include "util/base.h"
+
+/* Zeroed, it is ready for use. */
+struct idle_release {
+	uint64_t idle_since; /* 0 while busy */
+	uint64_t until;	     /* 0 unless a rest has begun */
+	unsigned failed_attempts;
+};
+
+bool idle_release_is_resting(struct idle_release *rest, uint64_t now);
+
+/* Call after each sample that the library took part in. True if it should now be let go. */
+bool idle_release_note_sample(struct idle_release *rest, bool idle_and_able_to_suspend,
+			      uint64_t now);
+
+/* The devices have gone to sleep, so the library may start again as soon as one wakes. */
+void idle_release_note_asleep(struct idle_release *rest);

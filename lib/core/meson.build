@@ -1,0 +1,15 @@
+sources += files(
+  'config.c',
+  'context.c',
+  'devices.c',
+  'discovery.c',
+  'idle_release.c',
+  'inventory_build.c',
+  'machine.c',
+  'match.c',
+  'replace_file.c',
+  'request.c',
+  'sampling.c',
+  'source_select.c',
+  'source_status.c',
+)

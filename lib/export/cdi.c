@@ -1,0 +1,171 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A Container Device Interface spec. Every string in it is a plain path or a made name, so none
+ * needs escaping.
+ */
+#include <string.h>
+
+#include "export/edits.h"
+#include "util/text.h"
+
+#define MAX_VENDOR_BYTES 253
+#define MAX_CLASS_BYTES 63
+
+struct spec {
+	struct draft *draft;
+	struct buffer *out;
+	struct buffer names; /* those given out, each between spaces */
+	bool one_driver;     /* then what the devices share is said once, for the whole spec */
+};
+
+/* Runtimes crash on a part of one letter. */
+static bool is_part_of_kind(const char *part, size_t length, size_t longest)
+{
+	char given[MAX_VENDOR_BYTES + 1], made[MAX_VENDOR_BYTES + 1];
+
+	if (length < 2 || length > longest || *part <= '9')
+		return false;
+	text_copy(given, length + 1, part);
+	make_name(made, sizeof(made), given, "._-", '_');
+	return text_equal(given, made);
+}
+
+bool cdi_kind_is_valid(const char *kind)
+{
+	const char *slash = strchr(kind, '/');
+
+	return slash && is_part_of_kind(kind, (size_t)(slash - kind), MAX_VENDOR_BYTES) &&
+	       is_part_of_kind(slash + 1, strlen(slash + 1), MAX_CLASS_BYTES);
+}
+
+/* Names that start with a digit came with 0.5.0, and dots in a class with 0.6.0. */
+static const char *lowest_version(const char *kind)
+{
+	return strchr(kind + strcspn(kind, "/"), '.') ? "0.6.0" : "0.5.0";
+}
+
+static void write_edit(struct buffer *out, const struct edit *edit)
+{
+	if (edit->type == EDIT_MOUNT)
+		buffer_printf(out,
+			      "{\"hostPath\": \"%s\", \"containerPath\": \"%s\", "
+			      "\"options\": [\"bind\", \"ro\", \"nosuid\", \"nodev\"]}",
+			      edit->text, edit->target);
+	else
+		buffer_printf(out, edit->type == EDIT_NODE ? "{\"path\": \"%s\"}" : "\"%s\"",
+			      edit->text);
+}
+
+static void write_edits(struct buffer *out, const struct edits *edits, int indent)
+{
+	static const char *const keys[] = {
+		[EDIT_NODE] = "deviceNodes", [EDIT_MOUNT] = "mounts", [EDIT_VARIABLE] = "env"
+	};
+	const char *comma = "";
+
+	buffer_printf(out, "%*s\"containerEdits\": {", indent, "");
+	for (enum edit_type type = 0; type < ARRAY_SIZE(keys); type++) {
+		size_t written = 0;
+
+		for (size_t i = 0; i < edits->count; i++) {
+			if (edits->items[i].type != type)
+				continue;
+			if (!written)
+				buffer_printf(out, "%s\n%*s\"%s\": [", comma, indent + 2, "",
+					      keys[type]);
+			buffer_printf(out, "%s\n%*s", written++ ? "," : "", indent + 4, "");
+			write_edit(out, &edits->items[i]);
+			comma = ",";
+		}
+		if (written)
+			buffer_printf(out, "\n%*s]", indent + 2, "");
+	}
+	buffer_printf(out, "\n%*s}", indent, "");
+}
+
+static void write_entry(struct spec *spec, const char *name, const struct edits *edits)
+{
+	buffer_printf(spec->out, "%s    {\n      \"name\": \"%s\",\n",
+		      spec->names.size ? ",\n" : "", name);
+	write_edits(spec->out, edits, 6);
+	buffer_printf(spec->out, "\n    }");
+	buffer_printf(&spec->names, " %s ", name);
+}
+
+/* One name given twice would spoil the whole spec, and an id is whatever a saved file says. */
+static void write_by_id(struct spec *spec, const struct accel_device *device,
+			const struct edits *edits)
+{
+	char name[256];
+
+	make_name(name, sizeof(name), device->id, "._-:", '_');
+	if (name[strspn(name, "0123456789.")] && !text_equal(name, "all") &&
+	    !(spec->names.data && strstr(spec->names.data, strfmt(" %s ", name).text)))
+		write_entry(spec, name, edits);
+	else
+		lines_printf(&spec->draft->notes,
+			     "device %s goes by its index alone, as '%s' cannot name it",
+			     device_number(device).text, device->id);
+}
+
+/* The entries that stand for a run of the chosen: those of one device, or "all" for NULL. */
+static void write_entries(struct spec *spec, const struct accel_device *device,
+			  const struct accel_device *const *run, size_t count)
+{
+	struct edits edits = { 0 };
+
+	for (size_t i = 0; i < count; i++)
+		edits_add_own(spec->draft, &edits, run[i]);
+	for (size_t i = 0; !spec->one_driver && i < count; i++)
+		if (!i || !devices_share_edits(run[i - 1], run[i]))
+			edits_add_shared(spec->draft, &edits, run[i]);
+	write_entry(spec, device ? device_number(device).text : "all", &edits);
+	if (device)
+		write_by_id(spec, device, &edits);
+	edits_release(&edits);
+}
+
+static void write_devices(struct spec *spec, const struct accel_selection *chosen)
+{
+	for (size_t i = 0; i < chosen->count; i++) {
+		const struct accel_device *device = chosen->devices[i], *parent = device->parent;
+		size_t last = parent ? i + parent->partition_count - 1 : 0;
+
+		/* A divided device has a name only if all its partitions are here. */
+		if (parent && last < chosen->count && chosen->devices[last]->parent == parent)
+			write_entries(spec, parent, &chosen->devices[i], parent->partition_count);
+		write_entries(spec, device, &chosen->devices[i], 1);
+	}
+	write_entries(spec, NULL, chosen->devices, chosen->count);
+}
+
+static void write_cdi(struct draft *draft)
+{
+	struct accel_selection *chosen = draft->chosen;
+	struct spec spec = { .draft = draft, .out = &draft->text, .one_driver = true };
+	struct edits common = { 0 };
+
+	selection_sort_by_row(chosen);
+	for (size_t i = 1; i < chosen->count; i++)
+		spec.one_driver &= devices_share_edits(chosen->devices[0], chosen->devices[i]);
+	if (spec.one_driver)
+		edits_add_shared(draft, &common, chosen->devices[0]);
+
+	/* JSON has no comments, and an annotation would need a later version. */
+	if (chosen->inventory->simulated)
+		edits_add(draft, &common, EDIT_VARIABLE, "ACCELCTL_SIMULATED=true", "");
+	buffer_printf(spec.out, "{\n  \"cdiVersion\": \"%s\",\n  \"kind\": \"%s\",\n",
+		      lowest_version(draft->kind), draft->kind);
+	if (common.count) {
+		write_edits(spec.out, &common, 2);
+		buffer_printf(spec.out, ",\n");
+	}
+	buffer_printf(spec.out, "  \"devices\": [\n");
+	write_devices(&spec, chosen);
+	buffer_printf(spec.out, "\n  ]\n}\n");
+	draft->out_of_memory |= spec.names.failed;
+	buffer_release(&spec.names);
+	edits_release(&common);
+}
+
+const struct consumer cdi_consumer = { .name = "cdi", .needs_nodes = true, .write = write_cdi };

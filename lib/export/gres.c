@@ -1,0 +1,252 @@
+/* SPDX-License-Identifier: MIT */
+/* Slurm's gres.conf: a line for each device or partition, every one of them a "gpu". */
+#include <string.h>
+
+#include "export/export.h"
+#include "export/sockets.h"
+#include "model/link.h"
+#include "util/text.h"
+
+struct gres_type {
+	char text[128];
+};
+
+/* As Slurm's own detection spells it, less any character that means something in its files. */
+static struct gres_type type_of(const struct accel_device *device)
+{
+	const struct accel_device *whole = device_whole(device);
+	const char *name = accel_device_get_name(whole), *part = "";
+	size_t length = strlen(name);
+	struct gres_type type;
+
+	if (device->parent)
+		part = accel_device_get_partition_mode(whole);
+	if (text_equal(part, "MIG")) {
+		part = accel_device_get_name(device);
+		length = strcspn(name, "-");
+	}
+	make_name(type.text, sizeof(type.text),
+		  strfmt("%.*s %.32s", (int)min_u64(length, 80), name, part ? part : "partition")
+			  .text,
+		  "._-+", '_');
+	for (char *at = type.text; *at; at++)
+		if (*at >= 'A' && *at <= 'Z')
+			*at += 'a' - 'A';
+
+	/* In "gpu:4090" it would be taken for a count. */
+	if (*type.text < 'a')
+		text_copy(type.text, sizeof(type.text),
+			  strfmt("gpu%s%s", *type.text ? "_" : "", type.text).text);
+	return type;
+}
+
+static bool has_type(const struct accel_device *device, const struct gres_type *type)
+{
+	return text_equal(type_of(device).text, type->text);
+}
+
+/* Slurm numbers GPUs type by type, whatever the order of the lines. Within one, PCI order holds. */
+void gres_sort(struct accel_selection *selection)
+{
+	const struct accel_device **devices = selection->devices;
+
+	selection_sort_by_row(selection);
+	for (size_t placed = 0; placed < selection->count;) {
+		struct gres_type type = type_of(devices[placed]);
+
+		for (size_t i = ++placed; i < selection->count; i++) {
+			const struct accel_device *device = devices[i];
+
+			if (!has_type(device, &type))
+				continue;
+			memmove(&devices[placed + 1], &devices[placed],
+				(i - placed) * sizeof(void *));
+			devices[placed++] = device;
+		}
+	}
+}
+
+static void write_node_gres(struct buffer *out, const struct accel_selection *chosen)
+{
+	buffer_printf(out, "# For this node's line in slurm.conf, with the types in this order:\n");
+	for (size_t first = 0, end = 0; first < chosen->count; first = end) {
+		struct gres_type type = type_of(chosen->devices[first]);
+
+		while (end < chosen->count && has_type(chosen->devices[end], &type))
+			end++;
+		buffer_printf(out, "%sgpu:%s:%zu", first ? "," : "# Gres=", type.text, end - first);
+	}
+	buffer_printf(out, "\n");
+}
+
+/* Gaudis and NPUs have nodes of another class, and other variables or none. */
+static bool is_gpu_of(const struct accel_device *device, const char *vendor)
+{
+	const char *node = accel_device_get_node(device, 0);
+
+	return text_equal(accel_device_get_vendor(device), vendor) &&
+	       !text_after(node, "/dev/accel") && !text_after(node, "/dev/hl");
+}
+
+/* Slurm refuses lines whose flags differ, so each line has those of all the vendors. */
+static struct strbuf flags_of(const struct accel_selection *chosen)
+{
+	static const char *const vendors[] = { "nvidia", "amd", "intel" };
+	struct strbuf flags = { "" };
+
+	for (size_t v = 0; v < ARRAY_SIZE(vendors); v++) {
+		bool present = false;
+
+		for (size_t i = 0; i < chosen->count; i++)
+			present |= is_gpu_of(chosen->devices[i], vendors[v]);
+		if (present)
+			flags = strfmt("%s%s%s_gpu_env", flags.text, *flags.text ? "," : "",
+				       vendors[v]);
+	}
+	return *flags.text ? flags : strfmt("no_gpu_env");
+}
+
+/* Control nodes are not named: Slurm would deny them to a job that holds another of the devices. */
+static void write_files(struct buffer *out, const struct accel_device *device)
+{
+	size_t count = 0, written = 0;
+	const char *node;
+
+	for (size_t i = 0; (node = accel_device_get_node(device, i)); i++)
+		count += !node_is_for_display(node);
+	buffer_printf(out, count > 1 ? " MultipleFiles=" : " File=");
+	for (size_t i = 0; (node = accel_device_get_node(device, i)); i++)
+		if (!node_is_for_display(node))
+			buffer_printf(out, "%s%s", written++ ? "," : "", node);
+}
+
+static bool read_sockets(struct draft *draft, struct sockets *sockets)
+{
+	enum sockets_result result = sockets_read(draft->host, sockets);
+
+	draft->out_of_memory |= result == SOCKETS_NO_MEMORY;
+	if (result == SOCKETS_UNKNOWN)
+		lines_printf(&draft->notes,
+			     "Cores= is left out, as the machine does not tell its CPU topology");
+	if (result == SOCKETS_UNEVEN)
+		lines_printf(&draft->notes,
+			     "Cores= is left out, as the machine's cores or sockets are not alike");
+	return result == SOCKETS_KNOWN;
+}
+
+static void write_cores(struct draft *draft, const struct sockets *sockets,
+			const struct accel_device *device)
+{
+	size_t first, last;
+
+	if (!sockets_find_cores(sockets, accel_device_get_cpus(device), &first, &last))
+		lines_printf(&draft->notes,
+			     "device %zu has no Cores=, as its nearest CPUs are not known",
+			     device_whole(device)->index);
+	else if (first == last)
+		buffer_printf(&draft->text, " Cores=%zu", first);
+	else
+		buffer_printf(&draft->text, " Cores=%zu-%zu", first, last);
+}
+
+/* No link carries traffic between MIG instances. -1 if the fabric could not be asked. */
+static int links_between(const struct draft *draft, const struct accel_device *from,
+			 const struct accel_device *to)
+{
+	if (device_whole(from) == device_whole(to) || device_is_mig(from) || device_is_mig(to))
+		return 0;
+	return accel_link_get_count(accel_topology_get_link(draft->topology, from, to));
+}
+
+/* The highest count between two of the chosen, or -1 if some count is unknown. */
+static int most_links(struct draft *draft)
+{
+	const struct accel_selection *chosen = draft->chosen;
+	int most = 0;
+
+	for (size_t i = 0; i < chosen->count; i++) {
+		for (size_t j = 0; j < chosen->count; j++) {
+			int count = links_between(draft, chosen->devices[i], chosen->devices[j]);
+
+			if (count < 0) {
+				lines_printf(
+					&draft->notes,
+					"Links= is left out, as the links between devices %zu and %zu are not known",
+					device_whole(chosen->devices[i])->index,
+					device_whole(chosen->devices[j])->index);
+				return -1;
+			}
+			most = count > most ? count : most;
+		}
+	}
+	return most;
+}
+
+/* Partitions of one device are nearer than any link makes two devices, so they count one more. */
+static void write_links(struct draft *draft, const struct accel_device *from, int most)
+{
+	const struct accel_selection *chosen = draft->chosen;
+
+	if (most < 0 || chosen->count < 2 || device_is_mig(from))
+		return;
+	for (size_t i = 0; i < chosen->count; i++) {
+		const struct accel_device *to = chosen->devices[i];
+		int count = from->parent && from->parent == to->parent
+				    ? most + 1
+				    : links_between(draft, from, to);
+
+		buffer_printf(&draft->text, "%s%d", i ? "," : " Links=",
+			      to == from ? -1 : (int)min_u64((uint64_t)count, MAX_LINKS));
+	}
+}
+
+/* Slurm gives a job its own numbers for the GPUs, and the runtimes count in their own way. */
+static void warn_of_numbering(struct draft *draft, const char *flags)
+{
+	const struct accel_selection *chosen = draft->chosen;
+	const char *vendor = accel_device_get_vendor(chosen->devices[0]);
+	bool agrees = true;
+
+	for (size_t i = 1; i < chosen->count; i++)
+		agrees &= chosen->devices[i - 1]->row < chosen->devices[i]->row &&
+			  text_equal(accel_device_get_vendor(chosen->devices[i]), vendor);
+	if (!agrees && !text_equal(flags, "no_gpu_env"))
+		buffer_printf(
+			&draft->text,
+			"# Slurm's numbers are not the runtimes' here, so cgroup.conf needs ConstrainDevices=yes.\n");
+}
+
+static void write_gres(struct draft *draft)
+{
+	struct accel_selection *chosen = draft->chosen;
+	struct buffer *out = &draft->text;
+	struct sockets sockets;
+
+	gres_sort(chosen);
+
+	struct strbuf flags = flags_of(chosen);
+	bool knows_sockets = read_sockets(draft, &sockets);
+	int most = most_links(draft);
+
+	buffer_printf(out, "# Written by 'accelctl export gres'.\n%s",
+		      chosen->inventory->simulated ? SIMULATION_COMMENT : "");
+	warn_of_numbering(draft, flags.text);
+	write_node_gres(out, chosen);
+	for (size_t i = 0; i < chosen->count; i++) {
+		const struct accel_device *device = chosen->devices[i];
+
+		buffer_printf(out, "Name=gpu Type=%s", type_of(device).text);
+		write_files(out, device);
+		if (knows_sockets)
+			write_cores(draft, &sockets, device);
+		write_links(draft, device, most);
+		buffer_printf(out, " Flags=%s\n", flags.text);
+	}
+	sockets_release(&sockets);
+}
+
+const struct consumer gres_consumer = { .name = "gres",
+					.needs_nodes = true,
+					.needs_links = true,
+					.keeps_the_sick = true,
+					.write = write_gres };

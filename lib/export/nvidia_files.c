@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The half of NVIDIA's driver that lives in user space. It must match the kernel's half exactly, so
+ * an image cannot bring its own, and a container gets the host's.
+ */
+#include <string.h>
+
+#include "export/edits.h"
+
+struct library {
+	const char *name;
+	const char *soname_version; /* NULL if that is the driver's version */
+	const char *file_version;   /* likewise */
+	bool essential;
+};
+
+/* Those for computing and video. Graphics would need configuration files as well. */
+static const struct library libraries[] = {
+	{ "libcuda", "1", NULL, true },
+	{ "libnvidia-ml", "1", NULL, true },
+	{ "libcudadebugger", "1", NULL, false },
+	{ "libnvcuvid", "1", NULL, false },
+	{ "libnvidia-allocator", "1", NULL, false },
+	{ "libnvidia-cfg", "1", NULL, false },
+	{ "libnvidia-compiler", NULL, NULL, false },
+	{ "libnvidia-encode", "1", NULL, false },
+	{ "libnvidia-fatbinaryloader", NULL, NULL, false },
+	{ "libnvidia-gpucomp", NULL, NULL, false },
+	{ "libnvidia-nvvm", "4", NULL, false },
+	{ "libnvidia-nvvm70", "4", "4", false },
+	{ "libnvidia-opencl", "1", NULL, false },
+	{ "libnvidia-opticalflow", "1", NULL, false },
+	{ "libnvidia-pkcs11", NULL, NULL, false },
+	{ "libnvidia-pkcs11-openssl3", NULL, NULL, false },
+	{ "libnvidia-ptxjitcompiler", "1", NULL, false },
+	{ "libnvidia-tileiras", NULL, NULL, false },
+};
+
+/* The first that holds the driver is taken, since Red Hat's /usr/lib has the 32-bit copy. */
+static const struct place {
+	const char *libraries, *programs;
+} places[] = {
+	{ "/usr/lib/x86_64-linux-gnu", "/usr/bin" },
+	{ "/usr/lib/aarch64-linux-gnu", "/usr/bin" },
+	{ "/usr/lib/powerpc64le-linux-gnu", "/usr/bin" },
+	{ "/usr/lib64", "/usr/bin" },
+	{ "/usr/lib", "/usr/bin" },
+
+	/* The GPU Operator's driver container, GKE's installer, and NixOS. */
+	{ "/run/nvidia/driver/usr/lib/x86_64-linux-gnu", "/run/nvidia/driver/usr/bin" },
+	{ "/run/nvidia/driver/usr/lib/aarch64-linux-gnu", "/run/nvidia/driver/usr/bin" },
+	{ "/run/nvidia/driver/usr/lib64", "/run/nvidia/driver/usr/bin" },
+	{ "/home/kubernetes/bin/nvidia/lib64", "/home/kubernetes/bin/nvidia/bin" },
+	{ "/run/opengl-driver/lib", NULL },
+};
+
+/* Debian keeps most of them in the second. */
+static const char *const subdirectories[] = { "", "/nvidia/current", "/nvidia" };
+
+/* Every loader searches one of these by itself, so no ldconfig has to run in the container. */
+static const char *const targets[] = { "/usr/lib", "/usr/lib64" };
+
+static bool find_library(struct host *host, const struct place *place,
+			 const struct library *library, const char *version, struct path *path)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(subdirectories); i++) {
+		*path = path_of("%s%s/%s.so.%s", place->libraries, subdirectories[i], library->name,
+				library->file_version ? library->file_version : version);
+		if (host_exists(host, path->text))
+			return true;
+	}
+	return false;
+}
+
+static const struct place *find_place(struct host *host, const char *version)
+{
+	struct path path;
+
+	for (const struct place *place = places; place < places + ARRAY_SIZE(places); place++) {
+		if (!host_exists(host, place->libraries))
+			continue;
+		for (const struct library *library = libraries; library->essential; library++)
+			if (find_library(host, place, library, version, &path))
+				return place;
+	}
+	return NULL;
+}
+
+static void add_library(struct draft *draft, struct edits *edits, const struct place *place,
+			const struct library *library, const char *version)
+{
+	const char *soname_version = library->soname_version ? library->soname_version : version;
+	struct path path;
+
+	if (find_library(draft->host, place, library, version, &path))
+		for (size_t i = 0; i < ARRAY_SIZE(targets); i++)
+			edits_add(draft, edits, EDIT_MOUNT, path.text,
+				  path_of("%s/%s.so.%s", targets[i], library->name, soname_version)
+					  .text);
+	else if (library->essential)
+		lines_printf(&draft->notes, "%s.so.%s is not in %s, so the container will lack it",
+			     library->name, version, place->libraries);
+}
+
+static void add_files(struct draft *draft, struct edits *edits, const char *version)
+{
+	if (!version || strlen(version) > 32 || version[strspn(version, "0123456789.")]) {
+		lines_printf(
+			&draft->notes,
+			"NVIDIA's libraries are left out, as the driver's version is not known");
+		return;
+	}
+
+	const struct place *place = find_place(draft->host, version);
+
+	if (!place) {
+		lines_printf(
+			&draft->notes,
+			"NVIDIA's libraries are left out, as libcuda.so.%s is in none of the usual directories",
+			version);
+		return;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(libraries); i++)
+		add_library(draft, edits, place, &libraries[i], version);
+	if (!place->programs)
+		return;
+
+	struct path tool = path_of("%s/nvidia-smi", place->programs);
+
+	if (host_exists(draft->host, tool.text))
+		edits_add(draft, edits, EDIT_MOUNT, tool.text, "/usr/bin/nvidia-smi");
+}
+
+void edits_add_nvidia_driver(struct draft *draft, struct edits *edits, const char *version)
+{
+	/* CUDA makes these when first run on the host, which it cannot do from a container. */
+	if (host_exists(draft->host, "/dev/nvidia-uvm"))
+		edits_add(draft, edits, EDIT_NODE, "/dev/nvidia-uvm", "");
+	else
+		lines_printf(
+			&draft->notes,
+			"CUDA needs /dev/nvidia-uvm, which was not found; 'nvidia-modprobe -u -c 0' makes it");
+	if (host_exists(draft->host, "/dev/nvidia-uvm-tools"))
+		edits_add(draft, edits, EDIT_NODE, "/dev/nvidia-uvm-tools", "");
+	add_files(draft, edits, version);
+
+	/* CUDA's images set this to "all", on which NVIDIA's runtime would add every other GPU. */
+	edits_add(draft, edits, EDIT_VARIABLE, "NVIDIA_VISIBLE_DEVICES=void", "");
+}

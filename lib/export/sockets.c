@@ -1,0 +1,139 @@
+/* SPDX-License-Identifier: MIT */
+#include "export/sockets.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "sources/linux/sysfs.h"
+#include "util/cpuset.h"
+#include "util/text.h"
+
+#define CPUS "/sys/devices/system/cpu"
+
+struct census {
+	struct host *host;
+	struct sockets *sockets;
+	struct cpuset online;
+	struct cpuset counted; /* the threads of the cores that were counted */
+	size_t threads;	       /* in each core */
+};
+
+static bool read_list(struct host *host, const char *name, struct cpuset *set)
+{
+	struct directory cpus = { host, NULL, { CPUS } };
+	char buffer[SYSFS_PAGE_SIZE];
+	const char *list = sysfs_text(&cpus, name, buffer, sizeof(buffer));
+
+	return list && cpuset_parse_list(set, list);
+}
+
+/* The older names are on every kernel. On POWER, siblings can be offline. */
+static bool read_siblings(const struct census *census, size_t cpu, const char *which,
+			  struct cpuset *set)
+{
+	if (!read_list(census->host, path_of("cpu%zu/topology/%s", cpu, which).text, set))
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(set->words); i++)
+		set->words[i] &= census->online.words[i];
+	return cpuset_has(set, cpu);
+}
+
+static enum sockets_result count_core(struct census *census, size_t cpu)
+{
+	struct cpuset core;
+	size_t threads = 0;
+
+	if (!read_siblings(census, cpu, "thread_siblings_list", &core))
+		return SOCKETS_UNKNOWN;
+	for (size_t thread = 0; thread < MAX_CPUS; thread++) {
+		if (cpuset_has(&core, thread)) {
+			cpuset_add(&census->counted, thread);
+			threads++;
+		}
+	}
+	if (census->threads && census->threads != threads)
+		return SOCKETS_UNEVEN;
+	census->threads = threads;
+	return SOCKETS_KNOWN;
+}
+
+static enum sockets_result count_socket(struct census *census, const struct cpuset *members)
+{
+	struct sockets *sockets = census->sockets;
+	size_t cores = 0;
+
+	sockets->count++;
+	for (size_t cpu = 0; cpu < MAX_CPUS; cpu++) {
+		if (!cpuset_has(members, cpu))
+			continue;
+		if (sockets->socket_of[cpu])
+			return SOCKETS_UNKNOWN;
+		sockets->socket_of[cpu] = (uint16_t)sockets->count;
+		if (cpuset_has(&census->counted, cpu))
+			continue;
+
+		enum sockets_result result = count_core(census, cpu);
+
+		if (result != SOCKETS_KNOWN)
+			return result;
+		cores++;
+	}
+	if (sockets->cores && sockets->cores != cores)
+		return SOCKETS_UNEVEN;
+	sockets->cores = cores;
+	return SOCKETS_KNOWN;
+}
+
+enum sockets_result sockets_read(struct host *host, struct sockets *sockets)
+{
+	struct census census = { .host = host, .sockets = sockets };
+	enum sockets_result result = SOCKETS_KNOWN;
+	struct name_list names;
+	struct cpuset members;
+
+	*sockets = (struct sockets){ .socket_of = calloc(MAX_CPUS, sizeof(uint16_t)) };
+	if (!sockets->socket_of || host_list(host, CPUS, "cpu", &names) == -ENOMEM)
+		return SOCKETS_NO_MEMORY;
+	if (!read_list(host, "online", &census.online))
+		memset(&census.online, 0xff, sizeof(census.online));
+	for (size_t i = 0; result == SOCKETS_KNOWN && i < names.count; i++) {
+		size_t cpu = (size_t)text_numbered(names.names[i], "cpu");
+
+		if (cpu < MAX_CPUS && !sockets->socket_of[cpu] &&
+		    read_siblings(&census, cpu, "core_siblings_list", &members))
+			result = count_socket(&census, &members);
+	}
+	name_list_free(&names);
+	if (!sockets->count)
+		return SOCKETS_UNKNOWN;
+
+	/* Newer releases of Slurm do not count Intel's efficiency cores. */
+	return host_exists(host, "/sys/devices/cpu_atom") ? SOCKETS_UNEVEN : result;
+}
+
+void sockets_release(struct sockets *sockets)
+{
+	free(sockets->socket_of);
+}
+
+bool sockets_find_cores(const struct sockets *sockets, const char *cpus, size_t *first,
+			size_t *last)
+{
+	struct cpuset near;
+	size_t socket = 0;
+	bool several = false;
+
+	if (!cpus || !cpuset_parse_list(&near, cpus))
+		return false;
+	for (size_t cpu = 0; cpu < MAX_CPUS; cpu++) {
+		if (!sockets->socket_of[cpu] || !cpuset_has(&near, cpu))
+			continue;
+		several |= socket && socket != sockets->socket_of[cpu];
+		socket = sockets->socket_of[cpu];
+	}
+	if (!socket)
+		return false;
+	*first = several ? 0 : (socket - 1) * sockets->cores;
+	*last = (several ? sockets->count : socket) * sockets->cores - 1;
+	return true;
+}

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Errands go to accelctl-helper, a program that does what needs a JSON or XML parser, and runs
+ * vendors' tools. It takes its input, gives one entry as its answer, and ends.
+ */
+#pragma once
+
+#include <accelctl/context.h>
+
+#include "model/capture_entry.h"
+#include "model/error.h"
+
+/* Of a saved file, and so of a capture. */
+#define MAX_SAVED_FILE_BYTES ((size_t)64 << 20)
+#define MAX_TOOL_OUTPUT_BYTES ((size_t)16 << 20)
+
+/* Far beyond what the largest file takes. */
+#define PARSE_TIMEOUT (120 * SECOND)
+
+/*
+ * The errands, by their arguments, and what they answer. Any may refuse, with a result that is the
+ * line or -1, and the reason as its value.
+ *
+ *   read FORMAT COLUMNS   The input is a saved file. Gives its format's name; then a capture's
+ *                         entries, or else wire messages, the clean text and the columns.
+ *   parse                 Likewise for what a tool printed, which is never a capture.
+ *   write mask|keep       The input is a recording. Gives a capture, and its count of readings.
+ *   run MILLISECONDS COMMAND ARGUMENT...
+ *                         Gives an enum tool_exit, its number, and the two output streams.
+ *                         Captures hold the ending, so its values never change.
+ */
+enum tool_exit {
+	TOOL_EXITED = 0,
+	TOOL_KILLED = 1,
+	TOOL_NOT_INSTALLED = 2,
+	TOOL_NOT_STARTED = 3, /* the number is an errno */
+	TOOL_TIMED_OUT = 4,
+	TOOL_OUTPUT_TOO_LARGE = 5,
+};
+
+struct helper_request {
+	const char *worker; /* if it is named, the helper is looked for beside it first */
+	const char *const *arguments;
+	struct value_reader input;
+	uint64_t timeout;
+	const char *notice; /* logged if it takes long; may be NULL */
+	accel_log_fn log;
+	void *log_data;
+};
+
+/* The answer lies in the storage, which the caller releases either way. Returns 0 or -1. */
+int helper_run(const struct helper_request *errand, struct buffer *storage,
+	       struct capture_entry *answer, struct accel_error **error);

@@ -1,0 +1,254 @@
+/* SPDX-License-Identifier: MIT */
+/* The host's doors, each of which is recorded or replayed if need be. files.c has the real ones. */
+#include <stdio.h>
+#include <string.h>
+
+#include "host/host_private.h"
+#include "host/layout.h"
+#include "host/record.h"
+#include "util/text.h"
+
+struct key {
+	char text[sizeof(struct path) + 16];
+};
+
+static bool replays(struct host *host, struct key *key, const char *verb, const char *path,
+		    struct capture_entry *replayed)
+{
+	if (!host_records_or_replays(host))
+		return false;
+	snprintf(key->text, sizeof(key->text), "%s %s", verb, path);
+	return host_replay(host, key->text, replayed);
+}
+
+/* Whatever a capture says, a failure must look like one. */
+static int errno_of(const struct capture_entry *replayed)
+{
+	return !replayed->result				  ? 0
+	       : replayed->result < 0 && replayed->result > -4096 ? (int)replayed->result
+								  : -EIO;
+}
+
+static void record_file(struct host *host, const struct key *key, const char *bytes, ssize_t length)
+{
+	struct buffer values = { 0 };
+
+	if (!host_is_recording(host))
+		return;
+
+	const char *name = strrchr(key->text, '/');
+	bool secret = name && (strstr(name, "serial") || text_equal(name, "/cmdline"));
+
+	if (length >= 0)
+		values_put_bytes(&values, secret ? VALUE_SECRET : VALUE_BYTES, bytes,
+				 (size_t)length);
+	host_record(host, ENTRY_ANSWER, key->text, length < 0 ? length : 0, &values);
+}
+
+ssize_t host_read(struct host *host, const char *path, char *buffer, size_t size)
+{
+	struct capture_entry replayed;
+	struct key key;
+
+	if (replays(host, &key, "read", path, &replayed)) {
+		struct value file = values_take(&replayed.values);
+
+		if (replayed.result || file.size >= size)
+			return replayed.result ? errno_of(&replayed) : -EFBIG;
+		memcpy(buffer, file.bytes, file.size);
+		return (ssize_t)file.size;
+	}
+
+	ssize_t length = files_read(host, path, buffer, size);
+
+	record_file(host, &key, buffer, length);
+	return length;
+}
+
+ssize_t host_file_read(struct host *host, struct host_file *file, uint64_t now, char *buffer,
+		       size_t size)
+{
+	return host->replay || host->recording_fd >= 0
+		       ? host_read(host, file->path, buffer, size)
+		       : files_read_kept(host, file, now, buffer, size);
+}
+
+int host_read_long(struct host *host, const char *path, size_t limit, struct buffer *text)
+{
+	struct capture_entry replayed;
+	struct key key;
+
+	if (replays(host, &key, "read", path, &replayed)) {
+		struct value file = values_take(&replayed.values);
+
+		if (replayed.result || file.size > limit)
+			return replayed.result ? errno_of(&replayed) : -EFBIG;
+		buffer_append(text, file.bytes, file.size + 1);
+		text->size -= !text->failed;
+		return text->failed ? -ENOMEM : 0;
+	}
+
+	int result = files_read_long(host, path, limit, text);
+
+	record_file(host, &key, text->data, result ? result : (ssize_t)text->size);
+	return result;
+}
+
+int host_link(struct host *host, const char *path, struct path *target)
+{
+	struct capture_entry replayed;
+	struct key key;
+
+	if (replays(host, &key, "link", path, &replayed)) {
+		text_copy(target->text, sizeof(target->text), values_take(&replayed.values).bytes);
+		return errno_of(&replayed);
+	}
+
+	int result = files_link(host, path, target);
+
+	record_file(host, &key, target->text, result ? result : (ssize_t)strlen(target->text));
+	return result;
+}
+
+int host_link_name(struct host *host, const char *path, char *name, size_t size)
+{
+	struct path target;
+	int result = host_link(host, path, &target);
+
+	if (result)
+		return result;
+	for (size_t length = strlen(target.text); length && target.text[length - 1] == '/';)
+		target.text[--length] = '\0';
+
+	const char *slash = strrchr(target.text, '/');
+
+	text_copy(name, size, slash ? slash + 1 : target.text);
+	return 0;
+}
+
+static bool test(struct host *host, const char *verb, const char *path,
+		 bool (*real)(struct host *, const char *))
+{
+	struct capture_entry replayed;
+	struct key key;
+
+	if (replays(host, &key, verb, path, &replayed))
+		return !replayed.result && values_take(&replayed.values).number;
+
+	bool holds = real(host, path);
+
+	return host_is_recording(host) ? host_note_number(host, key.text, holds) : holds;
+}
+
+bool host_exists(struct host *host, const char *path)
+{
+	return test(host, "exists", path, files_exists);
+}
+
+bool host_may_use(struct host *host, const char *path)
+{
+	return test(host, "usable", path, files_may_use);
+}
+
+/* Ends a question whose answer is a structure. */
+static int settle(struct host *host, const char *key, const char *layout, void *memory, int result)
+{
+	struct buffer values = { 0 };
+
+	if (!host_is_recording(host))
+		return result;
+	if (!result)
+		layout_walk(&(struct layout_walk){ LAYOUT_RECORD, .recorded = &values }, layout,
+			    memory);
+	host_record(host, ENTRY_ANSWER, key, result, &values);
+	return result;
+}
+
+static int replay_structure(const struct capture_entry *replayed, const char *layout, void *memory)
+{
+	if (!replayed->result)
+		layout_walk(&(struct layout_walk){ LAYOUT_REPLAY, .replayed = replayed->values },
+			    layout, memory);
+	return errno_of(replayed);
+}
+
+int host_status(struct host *host, const char *path, struct file_status *status)
+{
+	struct capture_entry replayed;
+	struct key key;
+
+	if (replays(host, &key, "status", path, &replayed))
+		return replay_structure(&replayed, "3u", status);
+	return settle(host, key.text, "3u", status, files_status(host, path, status));
+}
+
+/* A recording holds every name, so that it can answer for any prefix. */
+static int list_from_replay(struct host *host, const char *path, const char *prefix,
+			    struct name_list *list)
+{
+	struct buffer values = { 0 };
+	struct capture_entry answer;
+	struct key key;
+	bool replayed = replays(host, &key, "list", path, &answer);
+
+	if (!replayed) {
+		answer.result = files_list(host, path, "", list);
+		for (size_t i = 0; i < list->count; i++)
+			values_put_text(&values, list->names[i]);
+		name_list_free(list);
+		answer.values = values_in(&values);
+	}
+
+	int result = values.failed ? -ENOMEM : errno_of(&answer);
+
+	for (struct value name; !result && (name = values_take(&answer.values)).type;)
+		if (text_after(name.bytes, prefix))
+			result = name_list_add(list, name.bytes);
+	if (!replayed)
+		host_record(host, ENTRY_ANSWER, key.text, answer.result, &values);
+	if (result)
+		name_list_free(list);
+	return result;
+}
+
+int host_list(struct host *host, const char *path, const char *prefix, struct name_list *list)
+{
+	*list = (struct name_list){ 0 };
+	return (host_records_or_replays(host) ? list_from_replay : files_list)(host, path, prefix,
+									       list);
+}
+
+int host_node_open(struct host *host, const char *path, enum node_access access,
+		   struct host_node *node)
+{
+	struct capture_entry replayed;
+	struct key key;
+
+	*node = (struct host_node){ host, path, -1 };
+	if (replays(host, &key, "open", path, &replayed))
+		return errno_of(&replayed);
+	node->fd = files_open_node(host, path, access);
+	return settle(host, key.text, "", node, node->fd < 0 ? node->fd : 0);
+}
+
+int host_node_ioctl(struct host_node *node, unsigned long request, void *argument,
+		    const char *layout)
+{
+	struct buffer key = { 0 };
+	struct capture_entry replayed;
+	int result = -ENOMEM;
+
+	if (!host_records_or_replays(node->host))
+		return files_ioctl(node->fd, request, argument);
+
+	/* The rest of a request's number differs between kinds of CPU. */
+	buffer_printf(&key, "query %s %#lx", node->path, request & 0xffff);
+	layout_walk(&(struct layout_walk){ LAYOUT_KEY, .key = &key }, layout, argument);
+	if (!key.failed && host_replay(node->host, key.data, &replayed))
+		result = replay_structure(&replayed, layout, argument);
+	else if (!key.failed)
+		result = settle(node->host, key.data, layout, argument,
+				files_ioctl(node->fd, request, argument));
+	buffer_release(&key);
+	return result;
+}

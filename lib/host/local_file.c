@@ -1,0 +1,134 @@
+/* SPDX-License-Identifier: MIT */
+#include "host/local_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "host/system.h"
+
+/* Whether to try again after a failure. Another program may have made our pipe non-blocking. */
+static bool await(int fd, short event)
+{
+	if (errno != EAGAIN)
+		return errno == EINTR;
+	return poll(&(struct pollfd){ fd, event, 0 }, 1, -1) > 0 || errno == EINTR;
+}
+
+int read_to_end(int fd, size_t limit, struct buffer *bytes)
+{
+	const size_t step = 65536;
+	struct stat status;
+
+	if (!fstat(fd, &status) && S_ISREG(status.st_mode) && (uint64_t)status.st_size > limit)
+		return -EFBIG;
+	while (bytes->size <= limit) {
+		char *room = buffer_reserve(bytes, step);
+
+		if (!room)
+			return -ENOMEM;
+
+		ssize_t length = read(fd, room, step);
+
+		if (length < 0 && !await(fd, POLLIN))
+			return -errno;
+		if (length < 0)
+			continue;
+		room[length] = '\0';
+		bytes->size += (size_t)length;
+		if (!length)
+			return 0;
+	}
+	return -EFBIG;
+}
+
+int local_file_read(const char *path, size_t limit, struct buffer *bytes)
+{
+	if (!strcmp(path, "-"))
+		return read_to_end(STDIN_FILENO, limit, bytes);
+
+	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+
+	if (fd < 0)
+		return -errno;
+
+	int result = read_to_end(fd, limit, bytes);
+
+	close(fd);
+	return result;
+}
+
+bool write_fully(int fd, const void *bytes, size_t size)
+{
+	for (size_t done = 0; done < size;) {
+		ssize_t length = write(fd, (const char *)bytes + done, size - done);
+
+		if (length < 0 && !await(fd, POLLOUT))
+			return false;
+		done += length < 0 ? 0 : (size_t)length;
+	}
+	return true;
+}
+
+static int write_and_close(int fd, const void *bytes, size_t size, bool durably)
+{
+	int result = write_fully(fd, bytes, size) && !(durably && fsync(fd)) ? 0 : -errno;
+
+	return close(fd) && !result ? -errno : result;
+}
+
+/* The name starts with a dot, which the programs that watch a directory pass over. */
+static int replace(const char *path, const struct stat *earlier, const void *bytes, size_t size)
+{
+	const char *slash = strrchr(path, '/');
+	char temporary[PATH_MAX + 64];
+
+	snprintf(temporary, sizeof(temporary), "%.*s.accelctl-%ld-%llx",
+		 slash ? (int)(slash + 1 - path) : 0, path, process_id(),
+		 (unsigned long long)clock_now());
+
+	int fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+
+	if (fd < 0)
+		return -errno;
+	if (earlier)
+		fchmod(fd, earlier->st_mode & 0777);
+
+	int result = write_and_close(fd, bytes, size, true);
+
+	if (!result && rename(temporary, path))
+		result = -errno;
+	if (result)
+		unlink(temporary);
+	return result;
+}
+
+int local_file_replace(const char *path, const void *bytes, size_t size)
+{
+	char real[PATH_MAX];
+	struct stat status;
+
+	/* Opening these anew would start a redirected file over, and replacing it would lose it. */
+	if (!strcmp(path, "/dev/stdout"))
+		return write_fully(STDOUT_FILENO, bytes, size) ? 0 : -errno;
+	if (!strcmp(path, "/dev/stderr"))
+		return write_fully(STDERR_FILENO, bytes, size) ? 0 : -errno;
+
+	/* Someone else may have left a link there, to have us overwrite what it leads to. */
+	if (!lstat(path, &status) && S_ISLNK(status.st_mode) && status.st_uid &&
+	    status.st_uid != geteuid())
+		return replace(path, NULL, bytes, size);
+	if (stat(path, &status))
+		return errno == ENOENT && *path ? replace(path, NULL, bytes, size) : -errno;
+	if (S_ISREG(status.st_mode))
+		return realpath(path, real) ? replace(real, &status, bytes, size) : -errno;
+
+	int fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+
+	return fd < 0 ? -errno : write_and_close(fd, bytes, size, false);
+}

@@ -1,0 +1,189 @@
+/* SPDX-License-Identifier: MIT */
+#include "host/replay.h"
+
+#include <string.h>
+
+#include "host/system.h"
+
+/* So that no sum of clocks from a capture can overflow. */
+#define CLOCK_MASK ((UINT64_C(1) << 60) - 1)
+
+struct replay_entry {
+	struct capture_entry entry;
+	size_t reading;
+	bool taken;
+};
+
+struct replay {
+	struct buffer entries;
+	struct replay_entry *marks; /* by key, and then in the order of the capture */
+	size_t count;
+	size_t reading, last_reading; /* reading 0 is the listing */
+	uint64_t interval;	      /* the mean, between readings */
+	uint64_t shift;		      /* how far the clocks are ahead of the recorded ones */
+	bool simulated;
+};
+
+static int compare_marks(const void *left, const void *right)
+{
+	const struct replay_entry *a = left, *b = right;
+	int order = strcmp(a->entry.key, b->entry.key);
+
+	return order ? order : a->entry.key < b->entry.key ? -1 : 1;
+}
+
+/* The first mark past those of this key up to this reading. */
+static size_t bound(const struct replay *replay, const char *key, size_t reading)
+{
+	size_t low = 0, high = replay->count;
+
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+		int order = strcmp(replay->marks[middle].entry.key, key);
+
+		if (order < 0 || (!order && replay->marks[middle].reading <= reading))
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+static struct replay_entry *mark_at(const struct replay *replay, size_t index, const char *key)
+{
+	return index < replay->count && !strcmp(replay->marks[index].entry.key, key)
+		       ? &replay->marks[index]
+		       : NULL;
+}
+
+static const struct replay_entry *find_at(const struct replay *replay, const char *key,
+					  size_t reading)
+{
+	size_t index = bound(replay, key, reading);
+	const struct replay_entry *mark = mark_at(replay, index - 1, key);
+
+	return mark ? mark : mark_at(replay, index, key);
+}
+
+static struct value first_value(const struct replay_entry *mark)
+{
+	struct value_reader values = mark ? mark->entry.values : (struct value_reader){ 0 };
+
+	return values_take(&values);
+}
+
+static uint64_t clock_at(const struct replay *replay, size_t reading)
+{
+	return (uint64_t)first_value(find_at(replay, "clock", reading)).number & CLOCK_MASK;
+}
+
+static bool index_entries(struct replay *replay)
+{
+	struct value_reader run = values_in(&replay->entries);
+	struct capture_entry entry;
+
+	while (entry_take(&run, &entry)) {
+		struct replay_entry *marks =
+			array_make_room(replay->marks, replay->count, sizeof(*marks));
+
+		if (!marks)
+			return false;
+		replay->marks = marks;
+		replay->last_reading += entry.type == ENTRY_READING;
+		marks[replay->count++] =
+			(struct replay_entry){ entry, replay->last_reading, false };
+	}
+	if (replay->count)
+		qsort(replay->marks, replay->count, sizeof(*replay->marks), compare_marks);
+	return true;
+}
+
+struct replay *replay_new(struct value_reader entries)
+{
+	struct replay *replay = calloc(1, sizeof(*replay));
+
+	if (replay)
+		buffer_append(&replay->entries, entries.data, entries.size);
+	if (!replay || replay->entries.failed || !index_entries(replay)) {
+		replay_free(replay);
+		return NULL;
+	}
+
+	uint64_t first = clock_at(replay, 1), last = clock_at(replay, replay->last_reading);
+
+	replay->interval = replay->last_reading > 1 && last > first
+				   ? (last - first) / (replay->last_reading - 1)
+				   : SECOND;
+	replay->simulated = replay_find(replay, "simulated");
+	return replay;
+}
+
+void replay_free(struct replay *replay)
+{
+	if (!replay)
+		return;
+	buffer_release(&replay->entries);
+	free(replay->marks);
+	free(replay);
+}
+
+bool replay_is_simulated(const struct replay *replay)
+{
+	return replay->simulated;
+}
+
+bool replay_advance(struct replay *replay)
+{
+	if (replay->reading < replay->last_reading) {
+		replay->reading++;
+		return true;
+	}
+	if (!replay->simulated || !replay->last_reading) {
+		replay->shift += replay->interval;
+		return !replay->count;
+	}
+	replay->shift += replay->interval * replay->last_reading;
+	replay->reading = 1;
+	for (size_t i = 0; i < replay->count; i++)
+		replay->marks[i].taken = false;
+	return true;
+}
+
+const struct capture_entry *replay_find(const struct replay *replay, const char *key)
+{
+	const struct replay_entry *mark = find_at(replay, key, replay->reading);
+
+	return mark ? &mark->entry : NULL;
+}
+
+const struct capture_entry *replay_take_event(struct replay *replay, const char *key)
+{
+	struct replay_entry *oldest = NULL, *mark;
+
+	/* During the listing, the device that it concerns may not have been found yet. */
+	for (size_t i = replay->reading ? bound(replay, key, replay->reading) : 0;
+	     (mark = mark_at(replay, i - 1, key)) && !mark->taken; i--)
+		if (mark->entry.type == ENTRY_EVENT)
+			oldest = mark;
+	if (oldest)
+		oldest->taken = true;
+	return oldest ? &oldest->entry : NULL;
+}
+
+uint64_t replay_clock(const struct replay *replay, const char *key)
+{
+	const struct replay_entry *mark = key ? find_at(replay, key, replay->reading) : NULL;
+
+	if (mark && mark->reading == replay->reading)
+		return ((uint64_t)first_value(mark).number & CLOCK_MASK) + replay->shift;
+	return clock_at(replay, replay->reading) + replay->shift;
+}
+
+double replay_unix_time(const struct replay *replay)
+{
+	double time = first_value(find_at(replay, "time", replay->reading)).real;
+
+	if (!replay->count)
+		return clock_unix_time();
+	return (time > 0 && time < 1e11 ? time : 0) + (double)replay->shift / (double)SECOND;
+}

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: MIT */
+/* The arithmetic of one device's account, in whole numbers, which can be stored exactly. */
+#pragma once
+
+#include <accelctl/account.h>
+
+#include "model/health.h"
+
+/*
+ * Times are in microseconds, energy in millijoules, and utilisation in thousandths of a percent. A
+ * number is -1 where nothing is known yet. To be stored, it needs a row in record_keys.c.
+ */
+struct accel_tab {
+	char *key, *id, *name; /* the key is that of the whole device */
+	int64_t index, partition, health, shared;
+
+	/* The last readings, and who gave the counter. */
+	int64_t counter, counter_source, counter_moved, milliwatts;
+
+	/* What the counter has settled, and what power says of the time since. */
+	int64_t energy, energy_gap, pending, pending_gap, pending_time;
+
+	/* What power says of the whole time, for a counter that never moves. */
+	int64_t integral, integral_gap;
+
+	int64_t power_peak, busy, busy_time, busy_gap, busy_peak, idle_time;
+	int64_t memory_peak, throttled_time, own_busy, own_time, own_memory_peak;
+
+	struct health events;
+	uint64_t last_serial; /* of the events in the present context */
+};
+
+/* Each is NaN where it is unknown. */
+struct device_account_readings {
+	double joules, watts, percent, bytes, throttle_reasons;
+	enum source_id counter_source;
+	bool asleep;
+};
+
+void device_account_init(struct accel_tab *tab);
+void device_account_release(struct accel_tab *tab);
+
+/* With no time, the readings only set the mark. */
+void device_account_add(struct accel_tab *tab, const struct device_account_readings *now,
+			int64_t microseconds);
+
+/* A job's own processes, and how many others there are, or -1. */
+void device_account_add_own(struct accel_tab *tab, double percent, int64_t bytes, int others,
+			    int64_t microseconds);
+
+/* Keeps only what a counter and the last readings can vouch for. */
+void device_account_forget_samples(struct accel_tab *tab);

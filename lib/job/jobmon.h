@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * accelctl-jobmon is the process that outlives its caller: a run's guardian, or a scheduled job's
+ * sampler. It has a session of its own, so no signal to the job's terminal or group reaches it.
+ */
+#pragma once
+
+#include "core/context.h"
+
+/* Its arguments, after its name. */
+enum jobmon_argument {
+	JOBMON_RELEASE = 1,
+	JOBMON_MODE,	/* "guard" or "sample" */
+	JOBMON_SUBJECT, /* a journal's owner, which may be empty, or a job's id */
+	JOBMON_PID,
+	JOBMON_MACHINE, /* these two may be empty */
+	JOBMON_WORKER,
+	JOBMON_SOURCES,
+	JOBMON_TIMEOUTS, /* a reading's and a start's, in nanoseconds, with a comma between */
+	JOBMON_ARGUMENTS
+};
+
+/* Waits for the one byte with which it says that it is ready. */
+int jobmon_start(struct child *jobmon, const struct accel_context *context, const char *duty,
+		 const char *subject, int pid, struct accel_error **error);
+
+/* For the keeper: a context like its caller's, or NULL. */
+struct accel_context *jobmon_open(char **arguments);
+
+/* Restores a run's clocks, and removes its mark as their owner. */
+int jobmon_restore(struct accel_context *context, const char *owner, struct accel_error **error);
+
+/* Samples until the job ends. It writes one byte to the descriptor once it is known to be alive. */
+int jobmon_sample(char **arguments, int ready_fd);

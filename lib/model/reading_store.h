@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A meter turns one source's measurements of one device into readings, and remembers its counters.
+ */
+#pragma once
+
+#include "model/counter.h"
+#include "model/reading.h"
+
+struct reading_store {
+	struct reading_set whole;
+	struct reading_set *partitions; /* by index */
+	size_t partition_count;
+	struct stored_counter *counters;
+	size_t counter_count;
+	bool energy_frozen;
+};
+
+/* Forgets the readings, for a new round. */
+void reading_store_restart(struct reading_store *store);
+
+/* False if memory ran out. */
+bool reading_store_add(struct reading_store *store, enum source_id source_id,
+		       const struct measurement *measurement);
+
+/* Makes every value stale, and of this age. */
+void reading_store_age(struct reading_store *store, double seconds);
+
+/* NULL if nothing was ever measured for this partition. */
+const struct reading_set *reading_store_readings(const struct reading_store *store, int partition);
+
+/* Forgets the counters too. */
+void reading_store_clear(struct reading_store *store);

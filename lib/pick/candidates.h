@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+/* Which devices and partitions a request could be given, and why not the others. */
+#pragma once
+
+#include <accelctl/process.h>
+
+#include "core/devices.h"
+#include "pick/request.h"
+#include "topology/topology.h"
+
+struct candidate {
+	const struct accel_device *device;
+	const char *objection; /* NULL if it may be picked */
+	bool included;
+	int rank;	   /* one is taken only if all of a lower rank are */
+	char wording[128]; /* of an objection that names a node */
+};
+
+struct candidates {
+	struct candidate *items; /* in the order of their indexes */
+	size_t count;
+	struct accel_processes *processes; /* NULL unless the request goes by them */
+};
+
+/* The items and processes are the caller's to free either way. Returns 0 or -1. */
+int candidates_find(struct candidates *candidates, struct accel_context *context,
+		    const struct accel_topology *topology, const struct accel_request *request,
+		    struct accel_error **error);

@@ -1,0 +1,7 @@
+sources += files(
+  'candidates.c',
+  'pick.c',
+  'pick_explain.c',
+  'request.c',
+  'search.c',
+)

@@ -1,0 +1,230 @@
+/* SPDX-License-Identifier: MIT */
+/* From candidates to a choice: a search for each vendor and kind, and the best of those. */
+#include "pick/picker.h"
+#include "util/text.h"
+
+int32_t pick_score(const struct accel_topology *topology, const struct accel_device *a,
+		   const struct accel_device *b)
+{
+	size_t x = device_whole(a)->index, y = device_whole(b)->index;
+	int there = accel_link_get_score(topology_link(topology, x, y)),
+	    back = accel_link_get_score(topology_link(topology, y, x));
+
+	return a == b ? 0 : x == y ? SAME_DEVICE_SCORE : there < back ? there : back;
+}
+
+static bool may_join(const struct picker *picker, const struct candidate *leader,
+		     const struct candidate *other)
+{
+	return (picker->request->flags & ACCEL_REQUEST_ANY_VENDORS) ||
+	       (text_equal(accel_device_get_vendor(leader->device),
+			   accel_device_get_vendor(other->device)) &&
+		accel_device_get_kind(leader->device) == accel_device_get_kind(other->device));
+}
+
+/* Takes the lowest ranks until there are enough. Returns the last, which is open to choice. */
+static int form_team(struct picker *picker, const struct candidate *leader)
+{
+	struct team *team = &picker->trial;
+	const struct candidate *each, *end = picker->all.items + picker->all.count;
+	int rank = -2;
+
+	team->count = 0;
+	for (int next = -1; team->count < picker->request->count && next > rank;) {
+		rank = next;
+		team->count = 0;
+		for (each = picker->all.items; each < end; each++) {
+			if (each->objection || !may_join(picker, leader, each))
+				continue;
+			if (each->rank <= rank)
+				team->members[team->count++] = each;
+			else if (next == rank || each->rank < next)
+				next = each->rank;
+		}
+	}
+	return rank;
+}
+
+static bool solve(struct picker *picker, int open_rank)
+{
+	struct team *team = &picker->trial;
+	int32_t *scores = calloc(team->count * team->count + 1, sizeof(*scores));
+	int64_t costs[MAX_CANDIDATES] = { 0 };
+	bool required[MAX_CANDIDATES];
+
+	team->ranks = open_rank * (int64_t)picker->request->count;
+	for (size_t a = 0; scores && a < team->count; a++) {
+		const struct candidate *member = team->members[a];
+
+		required[a] = member->rank < open_rank || member->included;
+		team->ranks += member->rank - open_rank;
+		for (size_t b = 0; b < team->count; b++)
+			scores[a * team->count + b] = pick_score(picker->topology, member->device,
+								 team->members[b]->device);
+		for (size_t i = 0; i < picker->all.count; i++)
+			if (!picker->all.items[i].objection)
+				costs[a] += pick_score(picker->topology, member->device,
+						       picker->all.items[i].device);
+	}
+
+	bool solved =
+		scores && search_best(&(struct puzzle){ team->count, picker->request->count, scores,
+							costs, required, SEARCH_WORK_LIMIT },
+				      &team->solution);
+
+	free(scores);
+	return solved;
+}
+
+static const struct candidate *first_chosen(const struct team *team)
+{
+	size_t i = 0;
+
+	while (!team->solution.chosen[i])
+		i++;
+	return team->members[i];
+}
+
+static bool beats(const struct team *a, const struct team *b)
+{
+	if (!b->count || a->ranks != b->ranks)
+		return !b->count || a->ranks < b->ranks;
+
+	int order = solution_compare(&a->solution, &b->solution);
+
+	return order ? order > 0 : first_chosen(a) < first_chosen(b);
+}
+
+/* The first of a vendor and kind leads a team, if that would hold all that must be included. */
+static bool leads_a_team(const struct picker *picker, const struct candidate *leader)
+{
+	for (const struct candidate *other = picker->all.items;
+	     other < picker->all.items + picker->all.count; other++)
+		if (may_join(picker, leader, other) ? other < leader && !other->objection
+						    : other->included)
+			return false;
+	return !leader->objection;
+}
+
+static bool search_teams(struct picker *picker)
+{
+	picker->optimal = true;
+	for (size_t i = 0; i < picker->all.count; i++) {
+		if (!leads_a_team(picker, &picker->all.items[i]))
+			continue;
+
+		int open_rank = form_team(picker, &picker->all.items[i]);
+
+		if (picker->trial.count > picker->largest_team)
+			picker->largest_team = picker->trial.count;
+		if (picker->trial.count < picker->request->count)
+			continue;
+		if (!solve(picker, open_rank))
+			return false;
+		picker->optimal &= picker->trial.solution.optimal;
+		if (beats(&picker->trial, &picker->best))
+			picker->best = picker->trial;
+	}
+	return true;
+}
+
+static int check_request(const struct picker *picker, struct accel_error **error)
+{
+	const struct candidate *leader = NULL;
+	size_t included = 0;
+
+	if (picker->all.count > MAX_CANDIDATES)
+		return error_set(error, ACCEL_ERROR_UNMET,
+				 "there are more candidates than the limit of %d; name fewer",
+				 MAX_CANDIDATES);
+	for (const struct candidate *each = picker->all.items;
+	     each < picker->all.items + picker->all.count; each++) {
+		if (!each->included)
+			continue;
+		included++;
+		leader = leader ? leader : each;
+		if (each->objection || !may_join(picker, leader, each))
+			return pick_refuse_to_include(each, error);
+	}
+	if (included > picker->request->count)
+		return error_set(error, ACCEL_ERROR_UNMET,
+				 "cannot include %zu devices in a set of %zu", included,
+				 picker->request->count);
+	return 0;
+}
+
+static int choose(struct picker *picker, struct accel_choice *choice, struct accel_context *context,
+		  struct accel_error **error)
+{
+	picker->topology = choice->topology = topology_of_latest(context, error);
+	if (!choice->topology ||
+	    candidates_find(&picker->all, context, choice->topology, picker->request, error) ||
+	    check_request(picker, error))
+		return -1;
+	choice->selection = selection_new(choice->topology->inventory);
+	if (!choice->selection || !search_teams(picker))
+		return error_set_no_memory(error);
+	if (!picker->best.count)
+		return pick_explain_shortage(picker, error);
+	for (size_t i = 0; i < picker->best.count; i++)
+		if (picker->best.solution.chosen[i])
+			selection_add(choice->selection, picker->best.members[i]->device);
+	choice->optimal = picker->optimal;
+	pick_explain_choice(picker, choice);
+	return choice->reasons.failed ? error_set_no_memory(error) : 0;
+}
+
+struct accel_choice *accel_pick(struct accel_context *context, const struct accel_request *request,
+				struct accel_error **error)
+{
+	struct accel_choice *choice = calloc(1, sizeof(*choice));
+	struct picker *picker = calloc(1, sizeof(*picker));
+	int result = -1;
+
+	if (!choice || !picker) {
+		error_set_no_memory(error);
+	} else if (!request->count) {
+		error_set(error, ACCEL_ERROR_INVALID, "a request must be for at least one device");
+	} else {
+		picker->request = request;
+		result = choose(picker, choice, context, error);
+		choice->processes = picker->all.processes;
+		free(picker->all.items);
+	}
+	free(picker);
+	if (!result)
+		return choice;
+	accel_choice_free(choice);
+	return NULL;
+}
+
+void accel_choice_free(struct accel_choice *choice)
+{
+	if (!choice)
+		return;
+	accel_topology_free(choice->topology);
+	accel_processes_free(choice->processes);
+	accel_selection_free(choice->selection);
+	lines_release(&choice->reasons);
+	free(choice);
+}
+
+const struct accel_selection *accel_choice_get_selection(const struct accel_choice *choice)
+{
+	return choice->selection;
+}
+
+const struct accel_topology *accel_choice_get_topology(const struct accel_choice *choice)
+{
+	return choice->topology;
+}
+
+bool accel_choice_is_optimal(const struct accel_choice *choice)
+{
+	return choice->optimal;
+}
+
+const char *accel_choice_get_reason(const struct accel_choice *choice, size_t index)
+{
+	return lines_get(&choice->reasons, index);
+}

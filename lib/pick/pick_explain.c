@@ -1,0 +1,159 @@
+/* SPDX-License-Identifier: MIT */
+/* Why a pick came out as it did, or why it could not be made. */
+#include <inttypes.h>
+
+#include "pick/picker.h"
+#include "util/text.h"
+
+static bool is_first_with_objection(const struct candidates *all, size_t index)
+{
+	for (size_t i = 0; i < index; i++)
+		if (text_equal(all->items[i].objection, all->items[index].objection))
+			return false;
+	return all->items[index].objection;
+}
+
+/* Such as "1,3: failed", for all that have this one's objection. */
+static void put_objection(struct buffer *out, const struct candidates *all, size_t first)
+{
+	const char *objection = all->items[first].objection;
+
+	for (size_t i = first; i < all->count; i++)
+		if (text_equal(all->items[i].objection, objection))
+			buffer_printf(out, "%s%s", i == first ? "" : ",",
+				      device_number(all->items[i].device).text);
+	buffer_printf(out, ": %s", objection);
+}
+
+static int refuse(struct buffer *message, struct accel_error **error)
+{
+	struct problem problem = { ACCEL_ERROR_UNMET, NO_NATIVE_CODE, "pick", message->data };
+
+	if (message->failed)
+		error_set_no_memory(error);
+	else
+		error_set_from(error, &problem, SOURCE_NONE, NULL);
+	buffer_release(message);
+	return -1;
+}
+
+int pick_refuse_to_include(const struct candidate *candidate, struct accel_error **error)
+{
+	struct buffer message = { 0 };
+
+	buffer_printf(
+		&message, "cannot include %s: %s", device_number(candidate->device).text,
+		candidate->objection
+			? candidate->objection
+			: "its vendor or kind is not that of the others, and mixing was not asked for");
+	return refuse(&message, error);
+}
+
+int pick_explain_shortage(const struct picker *picker, struct accel_error **error)
+{
+	struct buffer message = { 0 };
+	size_t eligible = 0;
+
+	for (size_t i = 0; i < picker->all.count; i++)
+		eligible += !picker->all.items[i].objection;
+	buffer_printf(&message, "cannot pick %zu device%s: ", picker->request->count,
+		      picker->request->count == 1 ? "" : "s");
+	if (eligible > picker->largest_team)
+		buffer_printf(
+			&message,
+			"an answer is of one vendor and kind unless mixing is asked for, and the most of one is %zu",
+			picker->largest_team);
+	else if (eligible == picker->all.count)
+		buffer_printf(&message,
+			      picker->request->candidates ? "only %zu were named"
+							  : "the machine has %zu",
+			      eligible);
+	else
+		buffer_printf(&message, "%zu qualif%s", eligible, eligible == 1 ? "ies" : "y");
+	for (size_t i = 0; i < picker->all.count; i++) {
+		if (!is_first_with_objection(&picker->all, i))
+			continue;
+		buffer_printf(&message, "; ");
+		put_objection(&message, &picker->all, i);
+	}
+	return refuse(&message, error);
+}
+
+static void explain_weakest_pair(struct accel_choice *choice, const struct solution *solution)
+{
+	const struct accel_selection *chosen = choice->selection;
+
+	for (size_t pair = 0; pair < chosen->count * chosen->count; pair++) {
+		const struct accel_device *a = chosen->devices[pair / chosen->count],
+					  *b = chosen->devices[pair % chosen->count];
+
+		if (a == b || pick_score(choice->topology, a, b) != solution->weakest)
+			continue;
+
+		const struct accel_link *link = accel_topology_get_link(choice->topology, a, b);
+		struct strbuf how = solution->weakest == SAME_DEVICE_SCORE
+					    ? strfmt("on one device")
+					    : strfmt("over %s (score %d)",
+						     accel_link_get_label(link), solution->weakest);
+
+		lines_printf(&choice->reasons,
+			     "The weakest pair is %s and %s, %s, and all pairs score %" PRId64 ".",
+			     device_number(a).text, device_number(b).text, how.text,
+			     solution->total);
+		return;
+	}
+}
+
+static void explain_search(const struct picker *picker, struct lines *reasons)
+{
+	if (!picker->optimal)
+		lines_printf(
+			reasons,
+			"The search among %zu candidates reached its limit, so a better set may exist.",
+			picker->best.count);
+	else if (picker->best.count == picker->request->count)
+		lines_printf(reasons, "These were the only candidates of the first rank.");
+	else
+		lines_printf(
+			reasons,
+			"No set among %zu candidates is better; of equals, this leaves the rest best linked, then has the lowest indexes.",
+			picker->best.count);
+}
+
+static void explain_passed_over(const struct picker *picker, struct lines *reasons)
+{
+	const struct team *team = &picker->best;
+	struct buffer line = { 0 };
+
+	for (size_t i = 0, member = 0; i < picker->all.count; i++) {
+		const struct candidate *candidate = &picker->all.items[i];
+
+		if (member < team->count && team->members[member] == candidate)
+			member++;
+		else if (!candidate->objection)
+			buffer_printf(&line, "%s%s", line.size ? "," : "Passed over ",
+				      device_number(candidate->device).text);
+	}
+	if (line.size)
+		buffer_printf(
+			&line,
+			": of another vendor or kind, or ranked lower as integrated, in use or farther away.");
+	lines_take(reasons, &line);
+}
+
+void pick_explain_choice(const struct picker *picker, struct accel_choice *choice)
+{
+	struct buffer line = { 0 };
+
+	explain_weakest_pair(choice, &picker->best.solution);
+	explain_search(picker, &choice->reasons);
+	explain_passed_over(picker, &choice->reasons);
+	for (size_t i = 0; i < picker->all.count; i++) {
+		if (!is_first_with_objection(&picker->all, i))
+			continue;
+		buffer_printf(&line, "Left out ");
+		put_objection(&line, &picker->all, i);
+		buffer_printf(&line, ".");
+		lines_take(&choice->reasons, &line);
+	}
+}

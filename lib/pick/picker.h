@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+/* A pick in progress, which pick.c carries out and pick_explain.c puts into words. */
+#pragma once
+
+#include "model/link.h"
+#include "pick/candidates.h"
+#include "pick/choice.h"
+#include "pick/search.h"
+
+/* Two partitions of one device are closer than any link makes two devices. */
+#define SAME_DEVICE_SCORE (100 * (MAX_LINKS + 1))
+
+/* The candidates of one search, and its outcome. */
+struct team {
+	const struct candidate *members[MAX_CANDIDATES];
+	size_t count;
+	int64_t ranks; /* their sum over those that any answer holds */
+	struct solution solution;
+};
+
+struct picker {
+	const struct accel_request *request;
+	const struct accel_topology *topology;
+	struct candidates all;
+	struct team best, trial;
+	size_t largest_team;
+	bool optimal;
+};
+
+/* The weaker of the two directions. */
+int32_t pick_score(const struct accel_topology *topology, const struct accel_device *a,
+		   const struct accel_device *b);
+
+/* These say why the request cannot be met, and return -1. */
+int pick_refuse_to_include(const struct candidate *candidate, struct accel_error **error);
+int pick_explain_shortage(const struct picker *picker, struct accel_error **error);
+
+/* Fills in the choice's reasons. */
+void pick_explain_choice(const struct picker *picker, struct accel_choice *choice);

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+/* What a job asks for. */
+#pragma once
+
+#include <accelctl/pick.h>
+
+#include "util/base.h"
+
+struct accel_request {
+	size_t count;
+	unsigned flags;
+	int64_t min_memory, min_free_memory;
+	char *vendor, *near, *candidates, *included;
+
+	bool is_for_this_process; /* so its environment counts for a directory too */
+
+	/* For leases: why a device cannot be had now, or NULL. May be NULL. */
+	const char *(*objection)(void *data, const struct accel_device *device);
+	void *objection_data;
+};

@@ -1,0 +1,325 @@
+/* SPDX-License-Identifier: MIT */
+/* DRM's clients: reading them, their engines' rates, and counting each of them once. */
+#include <math.h>
+
+#include "host/record.h"
+#include "model/fdinfo.h"
+#include "process/process_scan.h"
+#include "util/text.h"
+
+/* Over less, the steps in which the counters rise would show. */
+#define MIN_INTERVAL_NS ((int64_t)(8 * MILLISECOND))
+
+struct engine {
+	int64_t name, busy, clock, capacity;
+	double percent;
+	bool computes;
+};
+
+struct client {
+	int slot; /* its device's, in the source of drivers */
+	int64_t id, time, memory, pasid;
+	struct engine engines[MAX_ENGINES];
+	size_t engine_count;
+	bool is_timed, has_rates;
+	size_t owner; /* the use that it is counted for */
+};
+
+struct clients {
+	struct client *items;
+	size_t count;
+};
+
+static struct client *find_client(struct clients clients, const struct client *like)
+{
+	for (size_t i = 0; i < clients.count; i++)
+		if (clients.items[i].id == like->id && clients.items[i].slot == like->slot)
+			return &clients.items[i];
+	return NULL;
+}
+
+static const struct engine *find_engine(const struct client *client, int64_t name)
+{
+	for (size_t i = 0; i < client->engine_count; i++)
+		if (client->engines[i].name == name)
+			return &client->engines[i];
+	return NULL;
+}
+
+static int64_t choose_memory(const struct accel_device *device, const int64_t *numbers)
+{
+	int64_t own = numbers[CLIENT_DEVICE_MEMORY], host = numbers[CLIENT_HOST_MEMORY];
+
+	if (own > MAX_MEMORY_BYTES || host > MAX_MEMORY_BYTES || (own < 0 && host < 0))
+		return -1;
+	if (own < 0)
+		return host;
+	return own + (host > 0 && accel_device_get_integrated(device) == 1 ? host : 0);
+}
+
+/* Takes a client's reply and those of its engines, which follow it. */
+static struct client client_of(const struct accel_device *device, const struct reply *reply,
+			       const struct reply *end)
+{
+	const int64_t *numbers = reply->numbers;
+	struct client client = {
+		.slot = device->slot[SOURCE_DRIVERS],
+		/* With no id, the best guess is that a process's descriptors are of one client. */
+		.id = numbers[CLIENT_ID] >= 0 ? numbers[CLIENT_ID]
+					      : -(numbers[CLIENT_DESCRIPTOR] >> 32),
+		.time = numbers[CLIENT_TIME] & INT64_MAX,
+		.memory = choose_memory(device, numbers),
+		.pasid = numbers[CLIENT_PASID],
+		.owner = SIZE_MAX,
+	};
+
+	while (++reply < end && reply->kind == REPLY_ENGINE && client.engine_count < MAX_ENGINES)
+		if (reply->numbers[ENGINE_BUSY] >= 0 && reply->numbers[ENGINE_CAPACITY] > 0)
+			client.engines[client.engine_count++] = (struct engine){
+				reply->numbers[ENGINE_NAME], reply->numbers[ENGINE_BUSY],
+				reply->numbers[ENGINE_CLOCK], reply->numbers[ENGINE_CAPACITY],
+				.computes = reply->numbers[ENGINE_COMPUTES]
+			};
+
+	/* amdgpu leaves out the engines that a client has never used. */
+	client.is_timed = client.engine_count || text_equal(device->text[ATTR_DRIVER], "amdgpu");
+	return client;
+}
+
+static size_t add_client(struct process_scan *scan, struct clients *clients,
+			 const struct client *client)
+{
+	const struct client *known = find_client(*clients, client);
+
+	if (known)
+		return (size_t)(known - clients->items);
+
+	struct client *items = array_make_room(clients->items, clients->count, sizeof(*items));
+
+	scan->failed |= !items;
+	if (!items)
+		return SIZE_MAX;
+	clients->items = items;
+	items[clients->count] = *client;
+	return clients->count++;
+}
+
+/* The descriptors that one inquiry asks a device about. */
+struct batch {
+	struct source_request inquiry;
+	size_t descriptors[ARRAY_SIZE((struct source_request){ 0 }.numbers)];
+	size_t count;
+	size_t next; /* where the next batch begins */
+};
+
+static void fill_batch(const struct process_scan *scan, const struct accel_device *device,
+		       struct batch *batch)
+{
+	const struct scan_device *seen = &scan->devices[device->index];
+
+	*batch = (struct batch){ .inquiry.kind = REQUEST_CLIENTS, .next = batch->next };
+	for (; seen->awake && !seen->silent && batch->next < scan->descriptor_count &&
+	       batch->count < ARRAY_SIZE(batch->descriptors);
+	     batch->next++) {
+		const struct descriptor *descriptor = &scan->descriptors[batch->next];
+
+		if (device_whole(scan->uses[descriptor->use].process.device) != device)
+			continue;
+		batch->inquiry.numbers[batch->count] = descriptor->number;
+		batch->descriptors[batch->count++] = batch->next;
+	}
+}
+
+static void collect_batch(struct process_scan *scan, const struct accel_device *device,
+			  const struct batch *batch, struct clients *clients)
+{
+	struct response response;
+
+	scan->failed |= !source_request_collect(scan->context, device, SOURCE_DRIVERS, &response,
+						&scan->list->problems);
+	scan->devices[device->index].silent |= response.status == ACCEL_STATUS_TIMEOUT;
+	for (size_t i = 0; i < response.reply_count; i++) {
+		const struct reply *reply = &response.replies[i];
+
+		for (size_t k = 0; reply->kind == REPLY_CLIENT && k < batch->count; k++) {
+			if (batch->inquiry.numbers[k] != reply->numbers[CLIENT_DESCRIPTOR])
+				continue;
+
+			struct client client =
+				client_of(device, reply, response.replies + response.reply_count);
+
+			scan->descriptors[batch->descriptors[k]].client =
+				add_client(scan, clients, &client);
+		}
+	}
+}
+
+/* fdinfo takes a driver's locks, so it is read where that driver's other files are. */
+static void read_clients(struct process_scan *scan, struct clients *clients)
+{
+	const struct accel_inventory *inventory = scan->list->inventory;
+	struct batch *batches = calloc(inventory->device_count + 1, sizeof(*batches));
+
+	scan->failed |= !batches;
+	for (bool posted = batches; posted;) {
+		posted = false;
+		for (size_t i = 0; i < inventory->device_count; i++) {
+			fill_batch(scan, inventory->devices[i], &batches[i]);
+			if (batches[i].count)
+				source_request_post(scan->context, inventory->devices[i],
+						    SOURCE_DRIVERS, &batches[i].inquiry);
+			posted |= batches[i].count != 0;
+		}
+		scan->failed |= !source_requests_wait(scan->context);
+		for (size_t i = 0; i < inventory->device_count; i++)
+			if (batches[i].count)
+				collect_batch(scan, inventory->devices[i], &batches[i], clients);
+	}
+	free(batches);
+}
+
+static void rate_engine(struct engine *engine, const struct engine *before, int64_t elapsed,
+			bool loops)
+{
+	int64_t busy = before ? before->busy : 0;
+
+	if (engine->clock >= 0)
+		elapsed = before && before->clock >= 0 ? engine->clock - before->clock : 0;
+
+	/* A counter may dip for a while. A demo's falls for good, each time that it starts over. */
+	if (engine->busy < busy && !loops) {
+		engine->busy = busy;
+	} else if (elapsed <= 0 || engine->busy < busy) {
+		engine->percent = before ? before->percent : 0;
+	} else {
+		engine->percent = 100 * (double)(engine->busy - busy) / (double)elapsed /
+				  (double)engine->capacity;
+		engine->percent = engine->percent > 100 ? 100 : engine->percent;
+	}
+}
+
+static void rate_client(const struct process_scan *scan, struct client *client)
+{
+	const struct process_cache *memory = scan->memory;
+	const struct client *before =
+		find_client((struct clients){ memory->clients, memory->client_count }, client);
+
+	if (!before)
+		return;
+	if (client->time - before->time < MIN_INTERVAL_NS || scan->context->replay_ended) {
+		struct client now = *client;
+
+		*client = *before;
+		client->memory = now.memory;
+		client->owner = now.owner;
+		return;
+	}
+	for (size_t i = 0; i < client->engine_count; i++)
+		rate_engine(&client->engines[i], find_engine(before, client->engines[i].name),
+			    client->time - before->time, host_is_simulated(scan->context->host));
+	client->has_rates = true;
+}
+
+/* These open a device for a desktop, pass it on, and keep a copy. */
+static bool is_session_manager(const struct process_identity *identity)
+{
+	return text_equal(identity->name, "systemd") || text_equal(identity->name, "seatd") ||
+	       text_equal(identity->name, "systemd-logind");
+}
+
+/*
+ * Among a client's holders, it is the one that KFD names, or else the one that the others came
+ * from.
+ */
+static bool is_better_owner(const struct process_usage *a, const struct process_usage *b)
+{
+	const struct process_identity *one = a->process.identity, *other = b->process.identity;
+
+	if ((a->reporter == SOURCE_DRIVERS) != (b->reporter == SOURCE_DRIVERS))
+		return a->reporter == SOURCE_DRIVERS;
+	if (is_session_manager(one) != is_session_manager(other))
+		return is_session_manager(other);
+	return one->start != other->start ? one->start < other->start : one->pid < other->pid;
+}
+
+/* Desktops use the compute engine too, but less than the others. */
+static bool mostly_computes(const struct client *client)
+{
+	double lead = 0;
+
+	for (size_t i = 0; i < client->engine_count; i++)
+		lead += (double)client->engines[i].busy * (client->engines[i].computes ? 1 : -1);
+	return lead > 0;
+}
+
+/* A use is as busy as its busiest engine, over all the clients that are counted for it. */
+static void count_clients(struct process_scan *scan, struct clients clients, size_t index)
+{
+	struct process_usage *use = &scan->uses[index];
+	struct client sum = { .has_rates = true };
+
+	for (size_t i = 0; i < clients.count; i++) {
+		const struct client *client = &clients.items[i];
+
+		if (client->owner != index)
+			continue;
+		if (client->memory > 0 && use->client_memory <= MAX_MEMORY_BYTES)
+			use->client_memory += client->memory;
+		if (use->reporter == SOURCE_NONE && client->memory > sum.memory) {
+			sum.memory = client->memory;
+			use->pasid = client->pasid;
+		}
+		use->process.computes |= mostly_computes(client);
+		sum.has_rates &= client->has_rates || !client->is_timed;
+		for (size_t k = 0; k < client->engine_count; k++) {
+			const struct engine *engine = &client->engines[k],
+					    *known = find_engine(&sum, engine->name);
+
+			if (known)
+				sum.engines[known - sum.engines].percent += engine->percent;
+			else if (sum.engine_count < MAX_ENGINES)
+				sum.engines[sum.engine_count++] = *engine;
+		}
+	}
+	for (size_t i = 0; i < sum.engine_count; i++)
+		if (sum.engines[i].percent > use->process.utilization)
+			use->process.utilization = sum.engines[i].percent;
+	if (!sum.has_rates)
+		use->process.utilization = NAN;
+	scan->list->seeded |= !sum.has_rates;
+}
+
+void scan_read_clients(struct process_scan *scan)
+{
+	struct process_cache *memory = scan->memory;
+	struct clients clients = { 0 };
+
+	read_clients(scan, &clients);
+	for (size_t i = 0; i < clients.count; i++)
+		rate_client(scan, &clients.items[i]);
+	for (size_t i = 0; clients.count && i < scan->descriptor_count; i++) {
+		const struct descriptor *descriptor = &scan->descriptors[i];
+
+		if (descriptor->client == SIZE_MAX)
+			continue;
+
+		struct client *client = &clients.items[descriptor->client];
+		struct process_usage *use = &scan->uses[descriptor->use];
+
+		if (client->owner == SIZE_MAX || is_better_owner(use, &scan->uses[client->owner]))
+			client->owner = descriptor->use;
+		if (client->memory >= 0)
+			use->client_memory = 0;
+		if (client->is_timed)
+			use->process.utilization = 0;
+	}
+	for (size_t i = 0; i < scan->use_count; i++)
+		count_clients(scan, clients, i);
+
+	/* Before its first reading, a capture lends that reading's counters, but not its clock. */
+	bool is_base = scan->context->sample_seq || !host_is_replaying(scan->context->host);
+
+	free(memory->clients);
+	memory->clients = clients.items;
+	memory->client_count = is_base ? clients.count : 0;
+}

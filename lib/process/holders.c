@@ -1,0 +1,245 @@
+/* SPDX-License-Identifier: MIT */
+/* The processes that hold a device's nodes. */
+#include <string.h>
+
+#include "host/record.h"
+#include "host/vfio.h"
+#include "process/process_scan.h"
+#include "util/text.h"
+
+#define KFD_NODE "/dev/kfd"
+#define CUDA_NODE "/dev/nvidia-uvm"
+
+static bool lists_node(const struct accel_device *device, const char *node, bool or_control_node)
+{
+	for (size_t i = 0; i < device->lists.count; i++) {
+		const struct attribute *item = &device->lists.items[i];
+
+		if ((item->key == ATTR_NODE ||
+		     (or_control_node && item->key == ATTR_CONTROL_NODE)) &&
+		    text_equal(item->text, node))
+			return true;
+	}
+	return false;
+}
+
+bool device_has_node(const struct accel_device *device, const char *node, bool or_control_node)
+{
+	for (size_t i = 0; i < device->partition_count; i++)
+		if (lists_node(device->partitions[i], node, or_control_node))
+			return true;
+	return lists_node(device, node, or_control_node);
+}
+
+static bool add_node(struct name_list *nodes, const char *node)
+{
+	return name_list_has(nodes, node) || !name_list_add(nodes, node);
+}
+
+static bool add_nodes(struct name_list *nodes, const struct accel_device *device)
+{
+	bool stored = true;
+
+	for (size_t i = 0; accel_device_get_node(device, i); i++)
+		stored &= add_node(nodes, accel_device_get_node(device, i));
+	for (size_t i = 0; accel_device_get_control_node(device, i); i++)
+		stored &= add_node(nodes, accel_device_get_control_node(device, i));
+	return stored;
+}
+
+/* Those by which a virtual machine has the device or a share of it. The caller frees them. */
+static struct name_list list_vfio_nodes(struct process_scan *scan,
+					const struct accel_device *device)
+{
+	const struct accel_context *context = scan->context;
+	const char *driver = accel_device_get_driver(device);
+	size_t slot = (size_t)device->slot[SOURCE_BUS];
+	struct name_list nodes = { 0 };
+
+	if (!driver || slot >= context->bus_count || accel_device_get_iommu_group(device) < 0)
+		return nodes;
+
+	struct path directory = bus_device_path(&context->bus[slot]);
+
+	if (strstr(driver, "vfio"))
+		scan->failed |= vfio_add_nodes(context->host, directory.text, &nodes) != 0;
+	scan->failed |= vfio_add_virtual_function_nodes(context->host, directory.text, &nodes) != 0;
+	return nodes;
+}
+
+static bool add_vfio_nodes(struct process_scan *scan, struct name_list *nodes,
+			   const struct accel_device *device)
+{
+	struct name_list own = list_vfio_nodes(scan, device);
+	bool stored = true;
+
+	for (size_t i = 0; i < own.count; i++)
+		stored &= add_node(nodes, own.names[i]);
+
+	/* Nothing can use a device on pci-stub. Xen's guests, on pciback, are no processes. */
+	scan->devices[device->index].holder_visible =
+		device->state == ACCEL_STATE_PASSTHROUGH &&
+		(own.count || text_equal(accel_device_get_driver(device), "pci-stub"));
+	name_list_free(&own);
+	return stored;
+}
+
+void scan_choose_nodes(struct process_scan *scan)
+{
+	const struct accel_inventory *inventory = scan->list->inventory;
+	struct process_cache *memory = scan->memory;
+	struct name_list nodes = { 0 };
+	bool stored = add_node(&nodes, CUDA_NODE);
+
+	for (size_t i = 0; i < inventory->device_count; i++) {
+		stored &= add_nodes(&nodes, inventory->devices[i]);
+		stored &= add_vfio_nodes(scan, &nodes, inventory->devices[i]);
+		for (size_t k = 0; k < inventory->devices[i]->partition_count; k++)
+			stored &= add_nodes(&nodes, inventory->devices[i]->partitions[k]);
+	}
+	scan->failed |= !stored;
+
+	bool same = nodes.count == memory->nodes.count;
+
+	for (size_t i = 0; same && i < nodes.count; i++)
+		same = text_equal(nodes.names[i], memory->nodes.names[i]);
+	if (!same)
+		holder_cache_forget(&memory->holders);
+	name_list_free(&memory->nodes);
+	memory->nodes = nodes;
+}
+
+/* The one partition that has the node, else the whole device; NULL for a control node. */
+static const struct accel_device *find_owner(const struct accel_inventory *inventory,
+					     const char *node)
+{
+	for (size_t i = 0; i < inventory->device_count; i++) {
+		const struct accel_device *device = inventory->devices[i], *owner = device;
+		size_t owners = 0;
+
+		for (size_t k = 0; k < device->partition_count; k++)
+			if (lists_node(device->partitions[k], node, false))
+				owner = owners++ ? device : device->partitions[k];
+		if (owners || lists_node(device, node, false))
+			return owner;
+	}
+	return NULL;
+}
+
+/* A process's holdings lie together. */
+static bool also_holds(const struct process_scan *scan, const struct open_fds *open_fds,
+		       size_t index, const char *node)
+{
+	int pid = open_fds->items[index].pid;
+
+	while (index && open_fds->items[index - 1].pid == pid)
+		index--;
+	for (; index < open_fds->count && open_fds->items[index].pid == pid; index++)
+		if (text_equal(scan->memory->nodes.names[open_fds->items[index].node], node))
+			return true;
+	return false;
+}
+
+static void add_descriptor(struct process_scan *scan, const struct open_fd *open_fd,
+			   const struct process_usage *use)
+{
+	struct descriptor *items =
+		array_make_room(scan->descriptors, scan->descriptor_count, sizeof(*items));
+
+	scan->failed |= !items;
+	if (!items)
+		return;
+	scan->descriptors = items;
+	items[scan->descriptor_count++] =
+		(struct descriptor){ descriptor_number(open_fd->pid, open_fd->fd),
+				     (size_t)(use - scan->uses), SIZE_MAX };
+}
+
+/* NULL if the process is to be left out, or memory ran out. */
+static struct process_usage *use_of_holder(struct process_scan *scan,
+					   const struct accel_device *device, int pid)
+{
+	if (scan->devices[device_whole(device)->index].complete || scan_is_worker(scan, pid))
+		return NULL;
+
+	const struct process_identity *identity = scan_identify(scan, pid);
+
+	return identity ? scan_usage(scan, device, pid, identity) : NULL;
+}
+
+static void take_open_fd(struct process_scan *scan, const struct open_fds *open_fds, size_t index)
+{
+	const struct open_fd *open_fd = &open_fds->items[index];
+	const char *node = scan->memory->nodes.names[open_fd->node];
+	const struct accel_device *device = find_owner(scan->list->inventory, node);
+	struct process_usage *use = device ? use_of_holder(scan, device, open_fd->pid) : NULL;
+	bool is_drm = text_after(node, "/dev/dri/");
+
+	if (!use)
+		return;
+	if (is_drm || text_after(node, "/dev/accel/"))
+		add_descriptor(scan, open_fd, use);
+
+	/* Other nodes have no use but computing, apart from Gaudi's for monitors. */
+	if (is_drm)
+		use->holds_kfd = device_has_node(device_whole(device), KFD_NODE, true) &&
+				 also_holds(scan, open_fds, index, KFD_NODE);
+	else if (text_after(node, "/dev/nvidia"))
+		use->process.computes |= also_holds(scan, open_fds, index, CUDA_NODE);
+	else
+		use->process.computes |= !strstr(node, "control");
+}
+
+/* Devices can share an IOMMU group, and then its holder has them all. */
+static void take_vfio_open_fds(struct process_scan *scan, const struct open_fds *open_fds,
+			       const struct accel_device *device)
+{
+	struct name_list own = list_vfio_nodes(scan, device);
+
+	for (size_t i = 0; own.count && i < open_fds->count; i++) {
+		const struct open_fd *open_fd = &open_fds->items[i];
+
+		if (!name_list_has(&own, scan->memory->nodes.names[open_fd->node]))
+			continue;
+
+		struct process_usage *use = use_of_holder(scan, device, open_fd->pid);
+
+		if (use)
+			use->process.computes = true;
+	}
+	name_list_free(&own);
+}
+
+static const char *report_failure(struct process_scan *scan, int result)
+{
+	if (result == -ENOENT || result == NOT_RECORDED)
+		return "this description of the machine holds no processes";
+
+	struct strbuf message = strfmt("cannot search /proc: %s", errno_text(-result).text);
+
+	scan->failed |=
+		result == -ENOMEM || !error_list_add(&scan->list->problems,
+						     &(struct problem){ ACCEL_ERROR_SYSTEM, -result,
+									"/proc", message.text },
+						     SOURCE_DRIVERS, NULL);
+	return "/proc could not be searched";
+}
+
+const char *scan_find_holders(struct process_scan *scan)
+{
+	const struct accel_inventory *inventory = scan->list->inventory;
+	struct open_fds open_fds = { 0 };
+	int result = host_find_holders(scan->context->host, &scan->memory->holders,
+				       &scan->memory->nodes, &open_fds);
+
+	for (size_t i = 0; i < open_fds.count; i++)
+		take_open_fd(scan, &open_fds, i);
+	for (size_t i = 0; open_fds.count && i < inventory->device_count; i++)
+		take_vfio_open_fds(scan, &open_fds, inventory->devices[i]);
+	free(open_fds.items);
+	if (result)
+		return report_failure(scan, result);
+	if (open_fds.some_denied)
+		return "looking into other users' processes needs root or CAP_SYS_PTRACE";
+	return scan->nested ? "processes outside this PID namespace cannot be seen" : NULL;
+}

@@ -1,0 +1,149 @@
+/* SPDX-License-Identifier: MIT */
+/* Who a process is: its name, user, cgroup and ancestors. */
+#include <string.h>
+
+#include "host/record.h"
+#include "host/users.h"
+#include "process/process_scan.h"
+#include "util/text.h"
+
+#define MAX_COMMAND_BYTES 4096
+#define MAX_FILE_BYTES ((size_t)8 << 20)
+
+static char *keep(struct process_scan *scan, const char *text)
+{
+	char *copy = strdup(text);
+
+	scan->failed |= !copy;
+	return copy;
+}
+
+/* A NUL becomes a space. NULL if it cannot be read. */
+static char *read_text(struct process_scan *scan, int pid, const char *name, size_t longest)
+{
+	struct buffer text = { 0 };
+	int result = host_read_long(scan->context->host, path_of("/proc/%d/%s", pid, name).text,
+				    MAX_FILE_BYTES, &text);
+	size_t length = (size_t)min_u64(text.size, longest);
+	char *copy = NULL;
+
+	scan->failed |= result == -ENOMEM;
+	if (!result && text.data) {
+		for (size_t i = 0; i < length; i++)
+			if (!text.data[i])
+				text.data[i] = ' ';
+		while (length && strchr(" \r\n", text.data[length - 1]))
+			length--;
+		text.data[length] = '\0';
+		copy = keep(scan, text.data);
+	}
+	buffer_release(&text);
+	return copy;
+}
+
+/* A name can take a trip to a directory server, so each is looked up once. */
+static char *find_user(struct process_scan *scan, int64_t id)
+{
+	struct process_cache *memory = scan->memory;
+
+	if (id < 0 || id > UINT32_MAX)
+		return NULL;
+	for (size_t i = 0; i < memory->user_count; i++)
+		if (memory->users[i].id == id)
+			return keep(scan, memory->users[i].name);
+
+	struct strbuf name = host_user_name(scan->context->host, (uint32_t)id);
+	struct known_user *users =
+		array_make_room(memory->users, memory->user_count, sizeof(*users));
+
+	scan->failed |= host_take_lack_of_memory(scan->context->host) || !users;
+	if (users)
+		memory->users = users;
+	if (users && !scan->failed && strlen(name.text) < sizeof(users->name)) {
+		users[memory->user_count].id = (uint32_t)id;
+		text_copy(users[memory->user_count++].name, sizeof(users->name), name.text);
+	}
+	return keep(scan, name.text);
+}
+
+/* Ancestors are mostly shared, so the rest of a line is taken from whoever has it. */
+static bool inherit(const struct process_scan *scan, struct process_identity *identity, int pid)
+{
+	for (const struct process_identity *at = scan->list->identities; at; at = at->next) {
+		size_t next = 0;
+
+		while (at->pid != pid && next < at->ancestor_count && at->ancestors[next] != pid)
+			next++;
+		if (at->pid != pid && next++ == at->ancestor_count)
+			continue;
+		while (next < at->ancestor_count && identity->ancestor_count < MAX_ANCESTORS)
+			identity->ancestors[identity->ancestor_count++] = at->ancestors[next++];
+		return true;
+	}
+	return false;
+}
+
+static void find_ancestors(const struct process_scan *scan, struct process_identity *identity,
+			   int64_t parent)
+{
+	while (parent > 0 && parent <= MAX_PID && identity->ancestor_count < MAX_ANCESTORS) {
+		identity->ancestors[identity->ancestor_count++] = (int)parent;
+		if (parent == 1 || inherit(scan, identity, (int)parent))
+			return;
+		parent = host_process_start(scan->context->host, (int)parent).parent;
+	}
+}
+
+const struct process_identity *scan_identify(struct process_scan *scan, int pid)
+{
+	struct host *host = scan->context->host;
+	struct process_identity *identity = scan->list->identities;
+
+	for (; identity; identity = identity->next)
+		if (identity->pid == pid)
+			return identity;
+
+	/* One that began after the drivers were asked has only taken over the PID. */
+	struct process_start birth = host_process_start(host, pid);
+	char *name = scan->began >= 0 && birth.start > scan->began
+			     ? NULL
+			     : read_text(scan, pid, "comm", MAX_COMMAND_BYTES);
+
+	if (!name)
+		return NULL;
+	identity = calloc(1, sizeof(*identity));
+	scan->failed |= !identity;
+	if (!identity) {
+		free(name);
+		return NULL;
+	}
+	text_make_printable(name);
+	identity->pid = pid;
+	identity->start = birth.start;
+	identity->name = name;
+	identity->user = find_user(scan, host_process_user(host, pid));
+	identity->cgroups = read_text(scan, pid, "cgroup", MAX_FILE_BYTES);
+	if (identity->cgroups)
+		cgroup_parse(identity->cgroups, &identity->cgroup);
+	find_ancestors(scan, identity, birth.parent);
+	identity->next = scan->list->identities;
+	scan->list->identities = identity;
+	return identity;
+}
+
+/* Reading one takes a lock on the process's memory, which it may hold while stuck in a driver. */
+void scan_read_commands(struct process_scan *scan)
+{
+	const struct accel_inventory *inventory = scan->list->inventory;
+
+	for (size_t i = 0; i < inventory->device_count; i++)
+		if (scan->devices[i].silent ||
+		    inventory->devices[i]->state == ACCEL_STATE_UNRESPONSIVE ||
+		    inventory->devices[i]->state == ACCEL_STATE_LOST)
+			return;
+	for (struct process_identity *at = scan->list->identities; at; at = at->next) {
+		at->command = read_text(scan, at->pid, "cmdline", MAX_COMMAND_BYTES);
+		if (at->command)
+			text_make_printable(at->command);
+	}
+}

@@ -1,0 +1,8 @@
+sources += files(
+  'clients.c',
+  'holders.c',
+  'identity.c',
+  'process_scan.c',
+  'reports.c',
+  'saved.c',
+)

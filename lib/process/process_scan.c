@@ -1,0 +1,253 @@
+/* SPDX-License-Identifier: MIT */
+/* Reading the processes: the steps in order, and the sums that end them. */
+#include "process/process_scan.h"
+
+#include <math.h>
+
+#include "host/record.h"
+#include "util/text.h"
+
+struct process_usage *scan_usage(struct process_scan *scan, const struct accel_device *device,
+				 int pid, const struct process_identity *identity)
+{
+	for (size_t i = scan->use_count; i--;) {
+		const struct accel_process *process = &scan->uses[i].process;
+
+		if (process->pid == pid && process->device == device &&
+		    process->identity == identity)
+			return &scan->uses[i];
+	}
+
+	struct process_usage *uses = array_make_room(scan->uses, scan->use_count, sizeof(*uses));
+
+	scan->failed |= !uses;
+	if (!uses)
+		return NULL;
+	scan->uses = uses;
+	uses[scan->use_count] = (struct process_usage){
+		.process = { device, identity, pid, .memory = -1, .utilization = NAN },
+		.reporter = SOURCE_NONE,
+		.pasid = -1,
+		.client_memory = -1,
+	};
+	return &uses[scan->use_count++];
+}
+
+bool scan_is_worker(const struct process_scan *scan, int pid)
+{
+	for (size_t i = 0; i < SOURCE_COUNT; i++)
+		if (scan->workers[i] == pid)
+			return true;
+	return false;
+}
+
+/* A library's worker holds the devices, but is no user of them. */
+static void find_workers(struct process_scan *scan)
+{
+	struct accel_context *context = scan->context;
+
+	for (enum source_id source_id = SOURCE_DRIVERS; source_id < SOURCE_COUNT; source_id++)
+		scan->workers[source_id] = (int)host_note_number(
+			context->host, strfmt("worker %s", source_name(source_id)).text,
+			host_is_live(context->host) ? context->sessions[source_id].worker.pid : 0);
+}
+
+/* The inventory may be old, and to ask about a sleeper's processes would wake it. */
+static bool is_awake(const struct accel_context *context, const struct accel_device *device)
+{
+	size_t slot = (size_t)device->slot[SOURCE_BUS];
+	char text[32];
+
+	if (device->state != ACCEL_STATE_OK || slot >= context->bus_count)
+		return device->state == ACCEL_STATE_OK;
+
+	struct path path =
+		path_of("%s/power/runtime_status", bus_device_path(&context->bus[slot]).text);
+	ssize_t length = host_read(context->host, path.text, text, sizeof(text));
+	const char *status = length < 0 ? NULL : text_from_file(text, (size_t)length);
+
+	return !text_equal(status, "suspended") && !text_equal(status, "suspending");
+}
+
+static struct process_gap find_gap(const struct accel_device *device,
+				   const struct scan_device *seen, const char *unsearched)
+{
+	bool sleeps = !seen->awake &&
+		      (device->state == ACCEL_STATE_OK || device->state == ACCEL_STATE_ASLEEP);
+
+	if (seen->complete || device->state == ACCEL_STATE_UNBOUND)
+		return (struct process_gap){ NULL, false };
+	if (device->state == ACCEL_STATE_PASSTHROUGH && !seen->holder_visible)
+		unsearched = "a virtual machine's processes cannot be seen from its host";
+	else if (!unsearched && !seen->holder_visible && !accel_device_get_node(device, 0))
+		unsearched = "no node of the device is known, and no library named its processes";
+	return (struct process_gap){ unsearched, !seen->compute_complete && !sleeps };
+}
+
+static int compare_processes(const void *left, const void *right)
+{
+	const struct accel_process *a = left, *b = right;
+
+	if (a->device != b->device)
+		return a->device->row < b->device->row ? -1 : 1;
+	return a->pid != b->pid ? a->pid - b->pid : !a->identity - !b->identity;
+}
+
+static struct accel_process conclude_use(const struct process_usage *use)
+{
+	struct accel_process process = use->process;
+	int64_t most = accel_device_get_usable_memory(process.device);
+
+	/* KFD and fdinfo tell of the same buffers. Level Zero repeats fdinfo, for each sharer. */
+	if (use->client_memory > process.memory ||
+	    (use->client_memory >= 0 && use->reporter == SOURCE_LEVEL_ZERO))
+		process.memory = use->client_memory;
+	if (most > 0 && process.memory > most)
+		process.memory = most;
+
+	/* The work in KFD's queues passes by the engines that fdinfo times. */
+	if (use->reporter == SOURCE_DRIVERS && process.utilization == 0)
+		process.utilization = NAN;
+	return process;
+}
+
+/* Takes the processes of the first one's device, and returns how many they are. */
+static size_t limit_shares(struct accel_process *first, size_t count, double whole)
+{
+	double sum = 0;
+	size_t length = 0;
+
+	for (; length < count && first[length].device == first->device; length++)
+		sum += isnan(first[length].utilization) ? 0 : first[length].utilization;
+	for (size_t i = 0; sum > whole && i < length; i++) {
+		first[i].estimated = first[i].utilization > 0;
+		first[i].utilization = first[i].utilization * whole / sum;
+	}
+	return length;
+}
+
+static void conclude(struct process_scan *scan)
+{
+	struct accel_processes *list = scan->list;
+
+	list->items = calloc(scan->use_count + 1, sizeof(*list->items));
+	scan->failed |= !list->items;
+	if (!list->items)
+		return;
+	for (size_t i = 0; i < scan->use_count; i++)
+		if (!scan->uses[i].is_duplicate)
+			list->items[list->count++] = conclude_use(&scan->uses[i]);
+	qsort(list->items, list->count, sizeof(*list->items), compare_processes);
+	for (size_t i = 0; i < list->count;)
+		i += limit_shares(
+			&list->items[i], list->count - i,
+			scan->devices[device_whole(list->items[i].device)->index].shared_use);
+}
+
+/* A source that has failed says so in answer to every inquiry. */
+static void drop_repeated_problems(struct accel_processes *list)
+{
+	struct error_list *problems = &list->problems;
+	size_t count = problems->count;
+
+	problems->count = 0;
+	for (size_t i = 0; i < count; i++) {
+		struct accel_error *problem = problems->items[i];
+
+		if (error_list_has(problems, problem->problem.message) ||
+		    error_list_has(&list->inventory->problems, problem->problem.message))
+			accel_error_free(problem);
+		else
+			problems->items[problems->count++] = problem;
+	}
+}
+
+static void search_machine(struct process_scan *scan)
+{
+	const struct accel_inventory *inventory = scan->list->inventory;
+	struct host *host = scan->context->host;
+	bool must_search = false;
+
+	scan->began = host_uptime(host);
+	scan->nested = host_pids_are_nested(host);
+	for (size_t i = 0; i < inventory->device_count; i++)
+		scan->devices[i] = (struct scan_device){
+			.awake = is_awake(scan->context, inventory->devices[i]), .shared_use = 100
+		};
+	find_workers(scan);
+	scan_choose_nodes(scan);
+	scan_ask_sources(scan);
+	for (size_t i = 0; i < inventory->device_count; i++)
+		must_search |= !scan->devices[i].complete &&
+			       inventory->devices[i]->state != ACCEL_STATE_UNBOUND;
+
+	const char *unsearched = must_search ? scan_find_holders(scan) : NULL;
+
+	scan_read_clients(scan);
+	scan_join_kfd(scan);
+	scan_read_commands(scan);
+	for (size_t i = 0; i < inventory->device_count; i++)
+		scan->list->gaps[i] =
+			find_gap(inventory->devices[i], &scan->devices[i], unsearched);
+}
+
+static void run_scan(struct process_scan *scan)
+{
+	if (scan->context->kind == ACCEL_MACHINE_SAVED_FILE)
+		scan_read_saved(scan);
+	else
+		search_machine(scan);
+	conclude(scan);
+	drop_repeated_problems(scan->list);
+}
+
+static struct accel_processes *read_processes(struct accel_context *context)
+{
+	if (!context->process_cache)
+		context->process_cache = calloc(1, sizeof(*context->process_cache));
+	if (!context->process_cache || (!context->inventory && !context_rescan(context, true)))
+		return NULL;
+
+	struct process_scan scan = {
+		.context = context,
+		.memory = context->process_cache,
+		.list = processes_new(context->inventory),
+		.devices = calloc(context->inventory->device_count + 1, sizeof(*scan.devices)),
+	};
+
+	scan.failed = !scan.list || !scan.devices;
+	if (!scan.failed)
+		run_scan(&scan);
+	free(scan.devices);
+	free(scan.uses);
+	free(scan.descriptors);
+	if (!scan.failed)
+		return scan.list;
+	accel_processes_free(scan.list);
+	return NULL;
+}
+
+struct accel_processes *accel_processes_read(struct accel_context *context,
+					     struct accel_error **error)
+{
+	if (context_enter(context, error))
+		return NULL;
+
+	struct accel_processes *list = read_processes(context);
+
+	context_leave(context);
+	if (!list)
+		error_set_no_memory(error);
+	return list;
+}
+
+void process_cache_free(struct process_cache *memory)
+{
+	if (!memory)
+		return;
+	name_list_free(&memory->nodes);
+	holder_cache_forget(&memory->holders);
+	free(memory->clients);
+	free(memory->users);
+	free(memory);
+}

@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * One reading of the processes. The drivers and libraries name those that they know (reports),
+ * /proc shows who holds each node (holdings), and fdinfo what each holder of a DRM node uses
+ * (clients).
+ */
+#pragma once
+
+#include "core/request.h"
+#include "host/proc.h"
+#include "model/process.h"
+#include "model/process_reply.h"
+
+/* What a context keeps from one reading to the next. */
+struct process_cache {
+	struct name_list nodes; /* of all devices */
+	struct holder_cache holders;
+	struct client *clients;
+	size_t client_count;
+	struct known_user {
+		uint32_t id;
+		char name[64];
+	} * users;
+	size_t user_count;
+};
+
+/* A process on a device, while the sources are being heard. */
+struct process_usage {
+	struct accel_process process;
+	enum source_id reporter; /* of the process's own figures; SOURCE_NONE if it was only seen */
+	int64_t pasid;
+	int64_t client_memory; /* -1 if no client tells */
+	bool holds_kfd;
+	bool is_duplicate; /* of another use, which has its figures */
+};
+
+struct scan_device {
+	bool awake;
+	bool silent;	       /* a source that should have answered did not */
+	bool complete;	       /* by NVML, so that other holders of its node only look on */
+	bool compute_complete; /* by KFD */
+	bool holder_visible;   /* it is passed through, and whoever has it shows in /proc */
+	double shared_use;     /* the percentage that its processes share */
+};
+
+/* A holding of a node that has fdinfo. */
+struct descriptor {
+	int64_t number;
+	size_t use;
+	size_t client; /* SIZE_MAX if it has none */
+};
+
+struct process_scan {
+	struct accel_context *context;
+	struct process_cache *memory;
+	struct accel_processes *list;
+	struct scan_device *devices; /* by index */
+	struct process_usage *uses;
+	size_t use_count;
+	struct descriptor *descriptors;
+	size_t descriptor_count;
+	int64_t began; /* the uptime, or -1 */
+	bool nested;
+	int workers[SOURCE_COUNT];
+	bool failed; /* memory ran out */
+};
+
+/*
+ * Finds or adds the use; the identity is NULL for a PID that is not local. NULL if memory ran out.
+ */
+struct process_usage *scan_usage(struct process_scan *scan, const struct accel_device *device,
+				 int pid, const struct process_identity *identity);
+
+bool scan_is_worker(const struct process_scan *scan, int pid);
+
+/* NULL if there is no such process, or it is younger than the census, or memory ran out. */
+const struct process_identity *scan_identify(struct process_scan *scan, int pid);
+
+/* Completes the identities with what is not needed earlier. */
+void scan_read_commands(struct process_scan *scan);
+
+/* Takes the reports. */
+void scan_ask_sources(struct process_scan *scan);
+
+/* Takes all that is known of a saved file's processes, and the gaps. No other step is needed. */
+void scan_read_saved(struct process_scan *scan);
+
+/* Joins each of KFD's reports from another namespace to the local process that it must be of. */
+void scan_join_kfd(struct process_scan *scan);
+
+/* Lists the nodes to look for. */
+void scan_choose_nodes(struct process_scan *scan);
+bool device_has_node(const struct accel_device *device, const char *node, bool or_control_node);
+
+/* Takes the holdings. Returns why some may be missing, or NULL. */
+const char *scan_find_holders(struct process_scan *scan);
+
+/* Reads the descriptors' clients, and counts each for one use. */
+void scan_read_clients(struct process_scan *scan);

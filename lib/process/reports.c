@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: MIT */
+/* The processes that drivers and libraries name, and whether their PIDs mean anything here. */
+#include <errno.h>
+
+#include "process/process_scan.h"
+
+/* KFD gives the first namespace's PIDs, and NVML may. They must be shown to be the same process. */
+static const struct process_identity *verify(struct process_scan *scan,
+					     const struct accel_device *device,
+					     enum source_id source_id, int pid)
+{
+	const struct name_list *nodes = &scan->memory->nodes;
+	struct open_fds open_fds = { 0 };
+
+	if (scan->nested && source_id == SOURCE_DRIVERS)
+		return NULL;
+
+	int result = host_find_open_fds(scan->context->host, pid, nodes, &open_fds);
+	bool holds = false, by_control_node = !scan->nested || !accel_device_get_node(device, 0);
+
+	for (size_t i = 0; i < open_fds.count; i++)
+		holds |= device_has_node(device, nodes->names[open_fds.items[i].node],
+					 by_control_node);
+	free(open_fds.items);
+	scan->failed |= result == -ENOMEM;
+
+	/* Where it cannot be looked into, it is enough that both count PIDs alike. */
+	if (holds || (!scan->nested && (open_fds.some_denied || result == -ENOENT)))
+		return scan_identify(scan, pid);
+	return NULL;
+}
+
+static void take_process(struct process_scan *scan, const struct accel_device *whole,
+			 enum source_id source_id, const struct reply *reply)
+{
+	const int64_t *numbers = reply->numbers;
+	const struct accel_device *device = device_find_partition(whole, (size_t)reply->partition);
+
+	if (numbers[PROCESS_PID] <= 0 || numbers[PROCESS_PID] > MAX_PID)
+		return;
+
+	int pid = (int)numbers[PROCESS_PID];
+	const struct process_identity *identity;
+
+	/* Of these, only Level Zero would name a worker, and it goes by our own /proc. */
+	if (source_id == SOURCE_LEVEL_ZERO && scan_is_worker(scan, pid))
+		return;
+	identity = verify(scan, whole, source_id, pid);
+
+	struct process_usage *use = scan_usage(scan, device ? device : whole, pid, identity);
+
+	if (!use)
+		return;
+
+	/* One that both draws and computes is named twice, each time with all its memory. */
+	if (numbers[PROCESS_MEMORY] > use->process.memory &&
+	    numbers[PROCESS_MEMORY] <= MAX_MEMORY_BYTES)
+		use->process.memory = numbers[PROCESS_MEMORY];
+	if (numbers[PROCESS_UTILIZATION] >= 0 && numbers[PROCESS_UTILIZATION] <= 100)
+		use->process.utilization = (double)numbers[PROCESS_UTILIZATION];
+	use->process.computes |= numbers[PROCESS_COMPUTES] != 0;
+	use->pasid = numbers[PROCESS_PASID];
+	use->reporter = source_id;
+}
+
+static void take_response(struct process_scan *scan, const struct accel_device *device,
+			  enum source_id source_id)
+{
+	struct scan_device *seen = &scan->devices[device->index];
+	struct response response;
+
+	scan->failed |= !source_request_collect(scan->context, device, source_id, &response,
+						&scan->list->problems);
+	seen->silent |=
+		response.status == ACCEL_STATUS_TIMEOUT || response.status == ACCEL_STATUS_LOST;
+	for (size_t i = 0; i < response.reply_count; i++) {
+		const struct reply *reply = &response.replies[i];
+
+		if (reply->kind == REPLY_PROCESS)
+			take_process(scan, device, source_id, reply);
+		else if (reply->kind == REPLY_COMPLETE)
+			*(source_id == SOURCE_NVML ? &seen->complete : &seen->compute_complete) =
+				true;
+		else if (reply->kind == REPLY_DEVICE_USE && (uint64_t)reply->numbers[0] <= 100)
+			seen->shared_use = (double)reply->numbers[0];
+	}
+}
+
+void scan_ask_sources(struct process_scan *scan)
+{
+	static const enum source_id source_ids[] = { SOURCE_DRIVERS, SOURCE_LEVEL_ZERO,
+						     SOURCE_NVML };
+	const struct accel_inventory *inventory = scan->list->inventory;
+	size_t count = inventory->device_count;
+
+	for (size_t i = 0; i < count * ARRAY_SIZE(source_ids); i++)
+		if (scan->devices[i % count].awake)
+			source_request_post(scan->context, inventory->devices[i % count],
+					    source_ids[i / count],
+					    &(struct source_request){ .kind = REQUEST_PROCESSES });
+	scan->failed |= !source_requests_wait(scan->context);
+	for (size_t i = 0; i < count * ARRAY_SIZE(source_ids); i++)
+		if (scan->devices[i % count].awake)
+			take_response(scan, inventory->devices[i % count], source_ids[i / count]);
+}
+
+/* How unlike they are, or -1 if they cannot be one. Newer kernels give KFD's processes no PASID. */
+static int64_t distance(const struct process_usage *local, const struct process_usage *report)
+{
+	int64_t gap = llabs(local->client_memory - report->process.memory);
+
+	if (report->reporter != SOURCE_DRIVERS || report->process.identity ||
+	    report->is_duplicate || report->process.device != local->process.device)
+		return -1;
+	if (local->pasid > 0 && report->pasid > 0)
+		return local->pasid == report->pasid ? 0 : -1;
+	return gap <= report->process.memory / 8 ? gap : -1;
+}
+
+void scan_join_kfd(struct process_scan *scan)
+{
+	for (size_t i = 0; i < scan->use_count; i++) {
+		struct process_usage *local = &scan->uses[i], *best = NULL;
+
+		if (!local->holds_kfd || local->reporter != SOURCE_NONE)
+			continue;
+		for (struct process_usage *at = scan->uses; at && at < scan->uses + scan->use_count;
+		     at++)
+			if (distance(local, at) >= 0 &&
+			    (!best || distance(local, at) < distance(local, best)))
+				best = at;
+		if (best) {
+			best->is_duplicate = true;
+			local->reporter = SOURCE_DRIVERS;
+			local->process.memory = best->process.memory;
+		}
+		local->process.computes |=
+			best ||
+			!scan->devices[device_whole(local->process.device)->index].compute_complete;
+	}
+}

@@ -1,0 +1,6 @@
+sources += files(
+  'session.c',
+  'sessions.c',
+  'source_device.c',
+  'transport.c',
+)

@@ -1,0 +1,412 @@
+/* SPDX-License-Identifier: MIT */
+#include "session/session.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "host/record.h"
+#include "host/system.h"
+#include "session/transport.h"
+#include "util/text.h"
+
+#define FIRST_RETRY (250 * MILLISECOND)
+#define MAX_DOUBLINGS 7
+
+static const struct session_clock system_clock = { .now = clock_now, .wait = children_wait };
+
+void session_init(struct session *session, const struct source *source,
+		  const struct accel_config *config, struct host *host)
+{
+	*session = (struct session){
+		.source = source,
+		.config = config,
+		.host = host,
+		.clock = &system_clock,
+		.worker = NO_CHILD,
+	};
+	if (!source)
+		return;
+	source_device_init(&session->scan_task, source->source_id, host);
+
+	/* A replay runs no vendor's code, and tools are processes of their own. */
+	if (host_is_replaying(host) || source->source_id == SOURCE_TOOLS)
+		session->isolated = false;
+	else if (source->is_library)
+		session->isolated = config->isolation != ACCEL_ISOLATE_NONE;
+	else
+		session->isolated =
+			config->isolation == ACCEL_ISOLATE_ALL && source->source_id != SOURCE_BUS;
+}
+
+static const char *name_of(const struct session *session)
+{
+	return source_name(session->source->source_id);
+}
+
+/* Each failure in a row doubles the delay. */
+static void plan_restart(struct session *session, uint64_t first_delay)
+{
+	if (session->restart_at)
+		return;
+	session->restart_at = session->clock->now() + (first_delay << session->failures);
+	session->failures += session->failures < MAX_DOUBLINGS;
+}
+
+static bool has_task(const struct session *session)
+{
+	for (size_t i = 0; i < session->slot_count; i++)
+		if (session->slots[i]->task != TASK_NONE)
+			return true;
+	return session->scan_task.task != TASK_NONE;
+}
+
+static void stop_awaiting(struct session *session, size_t tasks)
+{
+	session->awaited -= tasks;
+	if (!tasks || session->awaited)
+		return;
+
+	uint64_t now = session->clock->now();
+
+	session->busy_for += now - session->busy_since;
+	if (session->starting)
+		session->start_took = now - session->started_at;
+}
+
+void session_stop(struct session *session)
+{
+	if (!session->running)
+		return;
+	stop_awaiting(session, session->awaited);
+	if (has_task(session))
+		child_kill(&session->worker);
+	if (session->isolated)
+		transport_stop(session);
+	else if (session->state)
+		session->source->close(session->state);
+	session->state = NULL;
+	session->running = false;
+	session->changed = true;
+	source_device_cancel(&session->scan_task);
+	for (size_t i = 0; i < session->slot_count; i++)
+		source_device_cancel(session->slots[i]);
+}
+
+static void give_up(struct session *session)
+{
+	session_stop(session);
+	session->failed = true;
+	plan_restart(session, FIRST_RETRY);
+}
+
+void session_fail(struct session *session, enum accel_error_code code, const char *operation,
+		  int64_t native_code, const char *format, ...)
+{
+	char message[768];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(message, sizeof(message), format, arguments);
+	va_end(arguments);
+	config_log(session->config, ACCEL_LOG_DEBUG, "%s: %s", name_of(session), message);
+	child_kill(&session->worker);
+	give_up(session);
+
+	source_device_begin(&session->scan_task, TASK_SCAN);
+	emit_problem(&session->scan_task.sink, code, operation, native_code, "%s", message);
+	session->changed |= source_device_finish(&session->scan_task);
+}
+
+void session_worker_died(struct session *session, const char *operation, struct fault fault)
+{
+	bool was_missing = session->isolated && !session->handshake_done;
+
+	session_fail(session, ACCEL_ERROR_WORKER, operation, NO_NATIVE_CODE, "the worker %s%s",
+		     fault_describe(fault).text, was_missing ? " before it said a word" : "");
+}
+
+static void begin_task(struct session *session, struct source_device *slot, enum task task)
+{
+	source_device_begin(slot, task);
+	if (!session->awaited++)
+		session->busy_since = session->clock->now();
+}
+
+static void end_task(struct session *session, struct source_device *slot)
+{
+	bool described = slot->task == TASK_DESCRIBE;
+
+	stop_awaiting(session, !slot->timed_out);
+	if (source_device_finish(slot)) {
+		session->changed = true;
+		session->generation += described;
+	}
+}
+
+static bool set_slot_count(struct session *session, size_t count)
+{
+	session->changed |= count != session->slot_count;
+
+	/* A source shrinks only across a restart, when no task is left. */
+	while (session->slot_count > count &&
+	       session->slots[session->slot_count - 1]->task == TASK_NONE) {
+		source_device_release(session->slots[--session->slot_count]);
+		free(session->slots[session->slot_count]);
+	}
+	while (session->slot_count < count) {
+		struct source_device **slots =
+			array_make_room(session->slots, session->slot_count, sizeof(void *));
+
+		if (!slots)
+			return false;
+		session->slots = slots;
+		slots[session->slot_count] = malloc(sizeof(struct source_device));
+		if (!slots[session->slot_count])
+			return false;
+		source_device_init(slots[session->slot_count++], session->source->source_id,
+				   session->host);
+	}
+	return true;
+}
+
+/* After a task in this process: whether it replayed a hang or a crash, which is then acted out. */
+static bool has_stalled(struct session *session, struct source_device *slot)
+{
+	if (!slot->replayer)
+		return false;
+
+	struct fault fault = host_replay_fault(session->host);
+
+	if (fault.kind == FAULT_NONE)
+		return false;
+	host_clear_replay_fault(session->host);
+	if (fault_ends_process(fault))
+		session_worker_died(session, "worker", fault);
+	else
+		session_task_crashed(session, slot, fault_describe(fault).text);
+	return true;
+}
+
+void session_forget_stalls(struct session *session)
+{
+	if (has_task(session))
+		session_stop(session);
+	session->restart_at = 0;
+}
+
+/* A worker has already begun on these by itself. */
+static void begin_descriptions(struct session *session, size_t count)
+{
+	for (size_t i = 0; i < count && i < session->slot_count && session->running; i++) {
+		struct source_device *slot = session->slots[i];
+
+		if (slot->task != TASK_NONE)
+			continue;
+		begin_task(session, slot, TASK_DESCRIBE);
+		if (!session->isolated) {
+			session->source->describe(session->state, i, &slot->sink);
+			if (!has_stalled(session, slot))
+				end_task(session, slot);
+		}
+	}
+}
+
+static bool has_crashed_task(const struct session *session)
+{
+	for (size_t i = 0; i < session->slot_count; i++)
+		if (session->slots[i]->task != TASK_NONE && *session->slots[i]->crash)
+			return true;
+	return false;
+}
+
+void session_task_done(struct session *session, struct source_device *slot, int result)
+{
+	bool was_overdue = slot->timed_out;
+
+	end_task(session, slot);
+
+	/* It was only slow. */
+	if (was_overdue && !has_crashed_task(session))
+		session->restart_at = 0;
+	if (slot != &session->scan_task)
+		return;
+	if (result < 0) {
+		give_up(session);
+		return;
+	}
+	if (!set_slot_count(session, (size_t)result))
+		session->scan_task.out_of_memory = true;
+	if (was_overdue)
+		session->deadline = session->clock->now() + session->config->reading_timeout;
+	begin_descriptions(session, (size_t)result);
+}
+
+void session_task_crashed(struct session *session, struct source_device *slot, const char *how)
+{
+	stop_awaiting(session, !slot->timed_out);
+	session->changed = slot->timed_out = true;
+	text_copy(slot->crash, sizeof(slot->crash), how);
+	plan_restart(session, FIRST_RETRY);
+}
+
+static bool start(struct session *session)
+{
+	session->restart_at = 0;
+	session->starting = true;
+	session->started_at = session->clock->now();
+	session->blocked =
+		!child_reap(&session->worker, clock_now() + (session->blocked ? 0 : KILL_TIMEOUT));
+	if (session->blocked) {
+		session_fail(
+			session, ACCEL_ERROR_TIMEOUT, "start", NO_NATIVE_CODE,
+			"the last worker (process %d) is stuck in the driver, and no other starts until it ends",
+			(int)session->worker.pid);
+		session->restart_at = session->clock->now() + FIRST_RETRY;
+		return false;
+	}
+	config_log(session->config, ACCEL_LOG_DEBUG, "%s: starting %s", name_of(session),
+		   session->isolated ? "a worker" : "in this process");
+	if (session->isolated && !transport_start(session))
+		return false;
+	session->changed = session->running = true;
+	session->failed = false;
+	for (size_t i = 0; i < session->slot_count && !host_is_replaying(session->host); i++)
+		reading_store_clear(&session->slots[i]->store);
+	return true;
+}
+
+void session_post_scan(struct session *session, const struct bus *bus, uint64_t timeout)
+{
+	bool restart_due = session->restart_at && session->clock->now() >= session->restart_at;
+
+	session->starting = false;
+	if (restart_due)
+		session_stop(session);
+	if (!session->running && ((session->restart_at && !restart_due) || !start(session)))
+		return;
+	if (session->scan_task.task != TASK_NONE || (!session->source->sample && has_task(session)))
+		return;
+
+	session->deadline = session->clock->now() + timeout;
+	begin_task(session, &session->scan_task, TASK_SCAN);
+	if (session->isolated) {
+		wire_put(&session->outbox, WIRE_SCAN, WIRE_SOURCE, bus->devices,
+			 bus->count * sizeof(*bus->devices));
+		transport_send(session);
+		return;
+	}
+	if (!session->state)
+		session->state = session->source->open(session->host, &session->scan_task.sink);
+
+	int count = session->state
+			    ? session->source->scan(session->state, bus, &session->scan_task.sink)
+			    : -1;
+
+	if (!has_stalled(session, &session->scan_task))
+		session_task_done(session, &session->scan_task, count);
+}
+
+void session_stop_if_done(struct session *session)
+{
+	bool troubled = false;
+
+	if (!session->running || session->source->sample || has_task(session))
+		return;
+	for (size_t i = 0; i < session->slot_count; i++)
+		troubled |= session->slots[i]->problems.count > 0;
+	session_stop(session);
+	session->finished = !troubled;
+	if (troubled)
+		plan_restart(session, FIRST_RETRY);
+	else
+		session->failures = 0;
+
+	/* It holds the GPUs until it is gone. */
+	if (!child_reap(&session->worker, clock_now() + session_exit_timeout(session)))
+		child_kill(&session->worker);
+}
+
+void session_post_sample(struct session *session, size_t index, field_set fields,
+			 uint64_t sample_seq)
+{
+	struct source_device *slot = index < session->slot_count ? session->slots[index] : NULL;
+
+	if (!slot || !session->running || !session->source->sample ||
+	    session->scan_task.task != TASK_NONE || slot->task != TASK_NONE)
+		return;
+
+	/* It came through the last sample with nothing to restart for. */
+	if (!session->restart_at && slot->sample_seq == sample_seq - 1 && slot->store.whole.given)
+		session->failures = 0;
+	slot->sample_seq = sample_seq;
+	session->starting = false;
+	if (session->isolated && !session->awaited)
+		session->deadline = session->clock->now() + session->config->reading_timeout;
+	begin_task(session, slot, TASK_SAMPLE);
+	if (session->isolated) {
+		wire_put(&session->outbox, WIRE_SAMPLE, (uint16_t)index, &fields, sizeof(fields));
+	} else {
+		session->source->sample(session->state, index, fields, &slot->sink);
+		if (!has_stalled(session, slot))
+			end_task(session, slot);
+	}
+}
+
+void session_post_request(struct session *session, size_t index,
+			  const struct source_request *inquiry)
+{
+	struct source_device *slot = session->slots[index];
+
+	if (!session->running || session->scan_task.task != TASK_NONE || slot->task != TASK_NONE)
+		return;
+	session->starting = false;
+	if (!session->awaited)
+		session->deadline = session->clock->now() + session->config->reading_timeout;
+	begin_task(session, slot, TASK_REQUEST);
+	if (session->isolated) {
+		wire_put(&session->outbox, WIRE_REQUEST, (uint16_t)index, inquiry,
+			 sizeof(*inquiry));
+	} else {
+		session->source->inquire(session->state, index, inquiry, &slot->sink);
+		if (!has_stalled(session, slot))
+			end_task(session, slot);
+	}
+}
+
+void session_expire(struct session *session)
+{
+	bool all_stuck = true;
+
+	session->scan_task.timed_out = session->scan_task.task != TASK_NONE;
+	for (size_t i = 0; i < session->slot_count; i++) {
+		session->slots[i]->timed_out = session->slots[i]->task != TASK_NONE;
+		all_stuck &= session->slots[i]->timed_out;
+	}
+	stop_awaiting(session, session->awaited);
+	session->changed = true;
+	config_log(session->config, ACCEL_LOG_DEBUG, "%s: the deadline has passed",
+		   name_of(session));
+
+	/* While some devices answer, the worker stays: its successor might hang as it starts. */
+	if (all_stuck || session->scan_task.timed_out || !session->source->sample)
+		plan_restart(session, 2 * SECOND);
+}
+
+bool session_take_out_of_memory(struct session *session)
+{
+	bool happened = host_take_lack_of_memory(session->host) || session->scan_task.out_of_memory;
+
+	session->scan_task.out_of_memory = false;
+	for (size_t i = 0; i < session->slot_count; i++) {
+		happened |= session->slots[i]->out_of_memory;
+		session->slots[i]->out_of_memory = false;
+	}
+	return happened;
+}
+
+void session_release(struct session *session)
+{
+	set_slot_count(session, 0);
+	free(session->slots);
+	source_device_release(&session->scan_task);
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+/* What is done to all of a context's sessions at once, so that their workers' times overlap. */
+#pragma once
+
+#include "session/session.h"
+
+/* Takes in what the workers have said since the last call, without waiting. */
+void sessions_catch_up(struct session *sessions, size_t count);
+
+/* Waits until every posted task is done or overdue. */
+void sessions_wait(struct session *sessions, size_t count);
+
+/* Stops them, sees their workers out, and frees what they hold. */
+void sessions_release(struct session *sessions, size_t count);

@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: MIT */
+/* What a context knows of one source's one device, and the task that it has under way there. */
+#pragma once
+
+#include "host/host.h"
+#include "model/health.h"
+#include "model/reading_store.h"
+#include "model/wire.h"
+
+enum task {
+	TASK_NONE,
+	TASK_SCAN,
+	TASK_DESCRIBE,
+	TASK_SAMPLE,
+	TASK_REQUEST,
+};
+
+struct source_device {
+	struct sink sink;
+	enum source_id source_id;
+	bool out_of_memory;
+	const struct host *replayer; /* NULL unless a capture is being replayed */
+
+	/* From the last scan or description that was finished. */
+	struct attribute_list description;
+	enum accel_state state;
+	struct error_list problems;
+
+	/* Of the present task, or of the last one. */
+	enum task task;
+	bool timed_out; /* nobody waits for it any longer */
+	char operation[OPERATION_SIZE];
+	char crash[48]; /* how it ended, if it will never finish */
+	struct attribute_list incoming;
+	enum accel_state task_state;
+	struct error_list task_problems;
+
+	/* What has happened since the inventory was built. */
+	int64_t *events; /* XIDs */
+	size_t event_count;
+
+	/* Of the last inquiry. */
+	bool inquired;
+	struct attribute_list answer;
+	struct buffer replies;
+
+	struct reading_store store;
+	uint64_t sample_seq; /* the sample that the meter's readings belong to */
+	uint64_t read_at;
+};
+
+void source_device_init(struct source_device *slot, enum source_id source_id,
+			const struct host *host);
+void source_device_release(struct source_device *slot);
+
+void source_device_begin(struct source_device *slot, enum task task);
+
+/* Returns whether an inventory would now be different. */
+bool source_device_finish(struct source_device *slot);
+
+/* For a task whose worker is gone. */
+void source_device_cancel(struct source_device *slot);
+
+/* The description; of a device never yet identified, whatever arrived before its task stuck. */
+const struct attribute_list *source_device_attributes(const struct source_device *slot);
+
+static inline bool source_device_is_stuck(const struct source_device *slot)
+{
+	return slot->task != TASK_NONE && slot->timed_out;
+}
+
+/* Adds the slot's standing problems, with that of a task that is stuck. False if memory ran out. */
+bool source_device_list_problems(const struct source_device *slot, struct error_list *list,
+				 const struct error_device *place);

@@ -1,7 +1,0 @@
-/* SPDX-License-Identifier: MIT */
-/* The PCIe link, which any PCI device has, whatever its driver. */
-#pragma once
-
-#include "sources/drivers/driver.h"
-
-void pcie_sample(struct card *card, struct tally *tally);

@@ -1,0 +1,259 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The source that finds devices. It reads only what the kernel's bus cores answer by themselves,
+ * which never blocks and never wakes a device, so it needs no worker.
+ */
+#include "sources/linux/bus/bus.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "sources/linux/bus/aer.h"
+#include "sources/linux/locality.h"
+#include "util/text.h"
+
+struct bus_slot {
+	const struct bus_type *type;
+	char name[sizeof(((struct bus_device *)0)->name)];
+	struct pci_ids ids;
+	size_t open_functions;
+	bool present;
+	enum accel_state state; /* sleep aside */
+	struct host_file runtime_status;
+	uint64_t present_until;
+};
+
+struct bus_state {
+	struct host *host;
+	struct bus_slot *slots;
+	size_t count;
+};
+
+void bus_find_driver(const struct directory *device, char driver[DRIVER_NAME_SIZE])
+{
+	char uevent[SYSFS_PAGE_SIZE];
+	int error = host_link_name(device->host, directory_path(device, "driver").text, driver,
+				   DRIVER_NAME_SIZE);
+
+	/* A copy that followed links has a directory there. */
+	if (error == -EINVAL &&
+	    text_find_value(sysfs_text(device, "uevent", uevent, sizeof(uevent)), "DRIVER", '=',
+			    driver, DRIVER_NAME_SIZE))
+		return;
+	if (error)
+		driver[0] = '\0';
+}
+
+static void *bus_open(struct host *host, struct sink *sink)
+{
+	struct bus_state *state = calloc(1, sizeof(*state));
+
+	if (state)
+		state->host = host;
+	else
+		emit_no_memory(sink);
+	return state;
+}
+
+static struct directory slot_directory(const struct bus_state *state, const struct bus_slot *slot,
+				       struct sink *sink)
+{
+	return (struct directory){ state->host, sink,
+				   path_of("%s/%s", slot->type->path, slot->name) };
+}
+
+/* Returns 0, or a negative errno. */
+static int keep_device(struct bus_state *state, const struct bus_type *type,
+		       const struct bus_entry *entry)
+{
+	const char *name = entry->name;
+	struct bus_slot *slot = NULL;
+
+	for (size_t i = 0; i < state->count && !slot; i++)
+		if (state->slots[i].type == type && !strcmp(state->slots[i].name, name))
+			slot = &state->slots[i];
+
+	/* A device that was listed once stays listed, or it would seem to have left the bus. */
+	if (!slot && entry->is_left_out)
+		return 0;
+	if (!slot) {
+		if (state->count == MAX_DEVICES)
+			return -E2BIG;
+		slot = array_make_room(state->slots, state->count, sizeof(*slot));
+		if (!slot)
+			return -ENOMEM;
+		state->slots = slot;
+		slot += state->count;
+		*slot = (struct bus_slot){ .type = type };
+		text_copy(slot->name, sizeof(slot->name), name);
+		if (host_file_init(&slot->runtime_status,
+				   path_of("%s/%s/power/runtime_status", type->path, name).text))
+			return -ENOMEM;
+		state->count++;
+	}
+	slot->ids = entry->ids;
+	slot->open_functions = entry->open_functions;
+	slot->present = true;
+	return 0;
+}
+
+/* Returns 0, or a negative errno. */
+static int keep_devices(struct bus_state *state, const struct bus_type *type,
+			const struct name_list *list, struct sink *sink)
+{
+	struct directory bus = { state->host, sink, path_of("%s", type->path) };
+	struct bus_entry *entries = NULL;
+	size_t count = 0;
+	int error = 0;
+
+	for (size_t i = 0; i < list->count; i++) {
+		struct bus_entry entry = { .name = list->names[i] };
+		struct directory device = directory_below(&bus, entry.name);
+
+		if (strlen(entry.name) >= sizeof(state->slots->name) ||
+		    !type->recognise(&device, entry.name, &entry.ids))
+			continue;
+
+		struct bus_entry *grown = array_make_room(entries, count, sizeof(entry));
+
+		if (!grown) {
+			free(entries);
+			return -ENOMEM;
+		}
+		entries = grown;
+		entries[count++] = entry;
+	}
+	if (count > 1)
+		type->choose(&bus, entries, count);
+	for (size_t i = 0; i < count && !error; i++)
+		error = keep_device(state, type, &entries[i]);
+	free(entries);
+	return error;
+}
+
+static void scan_bus(struct bus_state *state, const struct bus_type *type, struct sink *sink)
+{
+	struct name_list list;
+	int error = host_list(state->host, type->path, "", &list);
+
+	if (!error)
+		error = keep_devices(state, type, &list, sink);
+	name_list_free(&list);
+
+	if (error == -E2BIG)
+		emit_problem(sink, ACCEL_ERROR_BAD_DATA, type->path, NO_NATIVE_CODE,
+			     "%s has more accelerators than the limit of %d", type->path,
+			     MAX_DEVICES);
+	else if (error == -EACCES || error == -EPERM)
+		emit_problem(sink, ACCEL_ERROR_DENIED, type->path, -error, "cannot read %s: %s",
+			     type->path, errno_text(-error).text);
+	else if (error)
+		sysfs_failure(sink, type->path, error);
+}
+
+static int bus_scan(void *self, const struct bus *unused, struct sink *sink)
+{
+	struct bus_state *state = self;
+
+	(void)unused;
+	for (size_t i = 0; i < state->count; i++)
+		state->slots[i].present = false;
+	scan_bus(state, &pci_bus, sink);
+	scan_bus(state, &platform_bus, sink);
+	return (int)state->count;
+}
+
+static void report_lost(struct sink *sink)
+{
+	emit_number(sink, ATTR_STATE, ACCEL_STATE_LOST);
+	emit_problem(sink, ACCEL_ERROR_LOST, "scan", NO_NATIVE_CODE, "the device has left the bus");
+}
+
+/* False if the device has no runtime power management, or is gone. */
+static bool check_sleep(struct bus_state *state, struct bus_slot *slot, uint64_t now,
+			struct sink *sink)
+{
+	char buffer[SYSFS_PAGE_SIZE];
+	ssize_t length =
+		host_file_read(state->host, &slot->runtime_status, now, buffer, sizeof(buffer));
+	const char *status = length < 0 ? NULL : text_from_file(buffer, (size_t)length);
+
+	/* A device with no driver of its own is often suspended, but that is not what matters. */
+	if (slot->state != ACCEL_STATE_OK)
+		emit_number(sink, ATTR_STATE, slot->state);
+	else if (status && text_after(status, "suspend"))
+		emit_number(sink, ATTR_STATE, ACCEL_STATE_ASLEEP);
+	return length >= 0;
+}
+
+static void bus_describe(void *self, size_t index, struct sink *sink)
+{
+	struct bus_state *state = self;
+	struct bus_slot *slot = &state->slots[index];
+	struct directory device = slot_directory(state, slot, sink);
+	char driver[DRIVER_NAME_SIZE], control[SYSFS_LINE_SIZE];
+
+	if (!slot->present) {
+		report_lost(sink);
+		return;
+	}
+	bus_find_driver(&device, driver);
+	emit_text(sink, ATTR_DRIVER, driver);
+	slot->state = slot->type->describe(&device, slot->name, &slot->ids, driver);
+	if (slot->state != ACCEL_STATE_OK && host_is_live(state->host))
+		emit_number(sink, ATTR_ACCESSIBLE, 0);
+	if (slot->open_functions)
+		emit_number(sink, ATTR_OPEN_FUNCTIONS, (int64_t)slot->open_functions);
+	locality_describe(&device);
+	if (slot->type == &pci_bus)
+		aer_describe(&device);
+	if (check_sleep(state, slot, host_now(state->host), sink))
+		emit_number(
+			sink, ATTR_CAN_SUSPEND,
+			text_equal(sysfs_text(&device, "power/control", control, sizeof(control)),
+				   "auto"));
+}
+
+static void bus_sample(void *self, size_t index, field_set wanted, struct sink *sink)
+{
+	struct bus_state *state = self;
+	struct bus_slot *slot = &state->slots[index];
+	uint64_t now = host_now(state->host);
+
+	if ((wanted & AER_FIELDS) && slot->type == &pci_bus) {
+		struct directory device = slot_directory(state, slot, sink);
+
+		aer_sample(&device);
+	}
+	if (now < slot->present_until) {
+		emit_number(sink, ATTR_STATE, slot->state);
+		return;
+	}
+	if (check_sleep(state, slot, now, sink))
+		return;
+
+	/* Looking up two paths costs more than a whole sample, so a tight loop skips it. */
+	if (host_exists(state->host, slot_directory(state, slot, sink).path.text))
+		slot->present_until = now + 10 * MILLISECOND;
+	else
+		report_lost(sink);
+}
+
+static void bus_close(void *self)
+{
+	struct bus_state *state = self;
+
+	for (size_t i = 0; i < state->count; i++)
+		host_file_release(state->host, &state->slots[i].runtime_status);
+	free(state->slots);
+	free(state);
+}
+
+const struct source bus_source = {
+	.source_id = SOURCE_BUS,
+	.open = bus_open,
+	.scan = bus_scan,
+	.describe = bus_describe,
+	.sample = bus_sample,
+	.close = bus_close,
+};

@@ -1,0 +1,100 @@
+/* SPDX-License-Identifier: MIT */
+/* An AMD card's links to others, from KFD's topology and the card's hive. */
+#include <string.h>
+
+#include "model/link.h"
+#include "model/pci_address.h"
+#include "sources/linux/drivers/amdgpu.h"
+#include "util/text.h"
+
+#define LINK_TYPE_XGMI 11
+#define FLAG_NO_PEER_DMA 0x10
+#define MAX_IN_HIVE 64
+
+/* "xgmi_num_links" has a count for each member, in the order of the hive's links node1, node2... */
+struct hive {
+	int64_t addresses[MAX_IN_HIVE];
+	int counts[MAX_IN_HIVE];
+	size_t size;
+};
+
+static void read_hive(struct card *card, struct hive *hive)
+{
+	char buffer[SYSFS_PAGE_SIZE], name[PCI_ADDRESS_TEXT_SIZE];
+	const char *at = sysfs_text(&card->directory, "xgmi_num_links", buffer, sizeof(buffer));
+	uint64_t count;
+
+	for (hive->size = 0; at && hive->size < MAX_IN_HIVE && text_scan_u64(&at, 16, &count);
+	     at += strspn(at, " ")) {
+		struct path member = path_of("%s/xgmi_hive_info/node%zu", card->directory.path.text,
+					     hive->size + 1);
+
+		hive->addresses[hive->size] =
+			host_link_name(card->directory.host, member.text, name, sizeof(name))
+				? PCI_ADDRESS_NONE
+				: pci_address_parse(name);
+		hive->counts[hive->size++] = count <= 0xff ? (int)count : 0;
+	}
+}
+
+/* KFD gives a pair's bandwidth and not its links, so where the hive does not tell, there is one. */
+static int count_links(const struct hive *hive, int64_t address)
+{
+	for (size_t i = 0; i < hive->size; i++)
+		if (hive->addresses[i] == address && hive->counts[i])
+			return hive->counts[i];
+	return 1;
+}
+
+/* False if the link cannot be read. */
+static bool emit_kfd_link(struct card *card, const struct hive *hive, const struct directory *entry)
+{
+	char buffer[SYSFS_PAGE_SIZE], far_end[PCI_ADDRESS_TEXT_SIZE];
+	const char *properties = sysfs_text(entry, "properties", buffer, sizeof(buffer));
+	int64_t address =
+		kfd_address_of(&card->drivers->kfd, sysfs_count_in(properties, "node_to", ' '));
+	int64_t flags = sysfs_count_in(properties, "flags", ' '),
+		speed = sysfs_count_in(properties, "max_bandwidth", ' ');
+	struct link link = { .p2p = flags < 0 ? -1 : !(flags & FLAG_NO_PEER_DMA) };
+
+	if (address == PCI_ADDRESS_NONE)
+		return properties;
+	if (!card_count_peers(card, address))
+		address &= ~PCI_FUNCTION_MASK;
+	if (sysfs_count_in(properties, "type", ' ') == LINK_TYPE_XGMI)
+		link = (struct link){ ACCEL_LINK_XGMI, count_links(hive, address), link.p2p,
+				      speed > 0 && speed <= INT32_MAX ? (int)speed : 0 };
+	if (address != card->bus.address)
+		emit_link(card_sink(card), pci_address_format(address, far_end), link);
+	return true;
+}
+
+/* Each partition repeats its card's links, so the first speaks for all. */
+void amdgpu_inquire_links(struct card *card)
+{
+	static const char *const kinds[] = { "io_links", "p2p_links" };
+	struct kfd_slot slot;
+	struct hive hive;
+	bool told = true;
+
+	amdgpu_find_kfd_nodes(card, &slot);
+	if (!slot.count)
+		return;
+	read_hive(card, &hive);
+	for (size_t kind = 0; kind < ARRAY_SIZE(kinds); kind++) {
+		struct directory all = card_root(
+			card, path_of(KFD_NODES "/%d/%s", slot.nodes[0].number, kinds[kind]).text);
+		struct name_list list = directory_list(&all, ".", "");
+
+		/* Every GPU has a link to its CPU, at least. */
+		told &= kind || list.count;
+		for (size_t i = 0; i < list.count; i++) {
+			struct directory entry = directory_below(&all, list.names[i]);
+
+			told &= emit_kfd_link(card, &hive, &entry);
+		}
+		name_list_free(&list);
+	}
+	if (told)
+		emit_links_complete(card_sink(card));
+}

@@ -1,0 +1,182 @@
+/* SPDX-License-Identifier: MIT */
+/* amdgpu's readings: hwmon and plain files first, then gpu_metrics. pcie_bw sleeps for a second. */
+#include <errno.h>
+#include <string.h>
+
+#include "sources/linux/drivers/amdgpu.h"
+#include "sources/linux/drivers/gpu_metrics.h"
+#include "sources/linux/drivers/hwmon.h"
+#include "util/text.h"
+
+#define DEVICE_VAN_GOGH 0x163f
+#define DEVICE_SEPHIROTH 0x1435
+#define DEVICE_RAPHAEL 0x164e
+#define DEVICE_GRANITE_RIDGE 0x13c0
+
+#define RAS_FIELDS (FIELD(CORRECTED_ERRORS) | FIELD(UNCORRECTED_ERRORS))
+
+/* Where a chip lacks one of these sensors, the driver writes 0. */
+static struct sensor_kind never_zero(enum accel_field field)
+{
+	struct sensor_kind kind = hwmon_kind(field);
+
+	kind.zero_is_unknown = true;
+	return kind;
+}
+
+/* The line with a star, as in "1: 1100Mhz *". Some tables have none. */
+static bool parse_current_level(const char *table, double *mhz)
+{
+	const char *at = strchr(table, '*');
+	uint64_t number;
+
+	while (at && at > table && at[-1] != ':' && at[-1] != '\n')
+		at--;
+	if (!at)
+		return false;
+	at += strspn(at, " \t");
+	if (!text_scan_u64(&at, 10, &number) || !text_starts_nocase(at, "mhz"))
+		return false;
+	*mhz = (double)number;
+	return true;
+}
+
+/* A desktop Ryzen shows some 12 mW for its whole socket, which no scaling would make exact. */
+static bool parse_socket_power(const char *text, double *watts)
+{
+	uint64_t microwatts;
+
+	if (!text_to_u64(text, 10, &microwatts) || microwatts < 1000000)
+		return false;
+	*watts = (double)microwatts / 1e6;
+	return true;
+}
+
+/* The driver numbers its channels the same on every chip, so a spoilt label costs nothing. */
+static int channel(const struct hwmon_labels *labels, const char *label, int usual)
+{
+	static const char *const known[] = { "edge", "junction", "mem" };
+	int found = hwmon_find_label(labels, label);
+
+	for (size_t i = 0; found < 0 && i < ARRAY_SIZE(known); i++)
+		if (text_equal(labels->of[usual], known[i]))
+			return -1;
+	return found < 0 ? usual : found;
+}
+
+static void plan_temperatures(struct hwmon *hwmon)
+{
+	struct hwmon_labels labels;
+	size_t before = hwmon->card->sensors.count;
+
+	hwmon_read_labels(hwmon, "temp", &labels);
+
+	int junction = channel(&labels, "junction", 2);
+
+	hwmon_add(hwmon, "temp", channel(&labels, "edge", 1), "input",
+		  never_zero(ACCEL_FIELD_TEMPERATURE));
+	if (hwmon->card->sensors.count == before && hwmon_find_label(&labels, "edge") < 0)
+		hwmon_add(hwmon, "temp", junction, "input", never_zero(ACCEL_FIELD_TEMPERATURE));
+	hwmon_add(hwmon, "temp", junction, "input", never_zero(ACCEL_FIELD_HOTSPOT_TEMPERATURE));
+	hwmon_add(hwmon, "temp", channel(&labels, "mem", 3), "input",
+		  never_zero(ACCEL_FIELD_MEMORY_TEMPERATURE));
+}
+
+static void plan_hwmon(struct card *card)
+{
+	struct sensor_kind power = hwmon_kind(ACCEL_FIELD_POWER);
+	struct hwmon hwmon;
+
+	if (!hwmon_open(&hwmon, card, "amdgpu"))
+		return;
+	if (card->bus.device_id == DEVICE_RAPHAEL || card->bus.device_id == DEVICE_GRANITE_RIDGE)
+		power.parse = parse_socket_power;
+	plan_temperatures(&hwmon);
+	hwmon_add(&hwmon, "power", 1, "average", power);
+	hwmon_add(&hwmon, "power", 1, "input", power);
+	hwmon_add(&hwmon, "power", 1, "cap", hwmon_kind(ACCEL_FIELD_POWER_LIMIT));
+	hwmon_add(&hwmon, "freq", 1, "input", hwmon_kind(ACCEL_FIELD_CLOCK));
+	hwmon_add(&hwmon, "freq", 2, "input", hwmon_kind(ACCEL_FIELD_MEMORY_CLOCK));
+	hwmon_add(&hwmon, "fan", 1, "input", hwmon_kind(ACCEL_FIELD_FAN_RPM));
+	hwmon_add(&hwmon, "pwm", 1, "", hwmon_kind(ACCEL_FIELD_FAN_PERCENT));
+	hwmon_add(&hwmon, "in", 0, "input", never_zero(ACCEL_FIELD_VOLTAGE));
+	hwmon_close(&hwmon);
+}
+
+void amdgpu_plan(struct card *card)
+{
+	static const struct {
+		const char *name;
+		struct sensor_kind kind;
+	} files[] = {
+		{ "gpu_busy_percent", { .field = ACCEL_FIELD_UTILIZATION, .scale = 1 } },
+		{ "mem_busy_percent", { .field = ACCEL_FIELD_MEMORY_BUSY, .scale = 1 } },
+		{ "pcie_replay_count", { .field = ACCEL_FIELD_PCIE_REPLAYS, .scale = 1 } },
+		{ "mem_info_vram_used", { .field = ACCEL_FIELD_MEMORY_USED, .scale = 1 } },
+		{ "pp_dpm_sclk", { .field = ACCEL_FIELD_CLOCK, .parse = parse_current_level } },
+		{ "pp_dpm_mclk",
+		  { .field = ACCEL_FIELD_MEMORY_CLOCK, .parse = parse_current_level } },
+	};
+
+	plan_hwmon(card);
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
+		sensors_add(&card->sensors, &card->directory, files[i].name, files[i].kind);
+
+	/* Van Gogh gives hundredths or percent, by its firmware, and nothing tells which. */
+	if (card->bus.device_id != DEVICE_VAN_GOGH && card->bus.device_id != DEVICE_SEPHIROTH)
+		sensors_add(&card->sensors, &card->directory, "vcn_busy_percent",
+			    (struct sensor_kind){ .field = ACCEL_FIELD_CODEC,
+						  .scale = 1,
+						  .has_sentinels = true });
+
+	/* On a discrete card GTT is the host's memory, lent out, and no part of the device's. */
+	if (card->integrated)
+		sensors_add(&card->sensors, &card->directory, "mem_info_gtt_used",
+			    (struct sensor_kind){ .field = ACCEL_FIELD_SHARED_MEMORY_USED,
+						  .scale = 1 });
+	if (host_file_init(&card->files[0], directory_path(&card->directory, "gpu_metrics").text))
+		emit_no_memory(card_sink(card));
+	else
+		card->file_offers = field_set_default();
+}
+
+static void sample_metrics(struct card *card, struct tally *tally)
+{
+	struct host_file *file = &card->files[0];
+	char bytes[GPU_METRICS_SIZE];
+
+	if (!tally_lacks(tally, card->file_offers))
+		return;
+	set_operation(tally->sink, file->path);
+
+	ssize_t size = host_file_read(card->directory.host, file, tally->now, bytes, sizeof(bytes));
+
+	if (size >= 0 && gpu_metrics_format(bytes, (size_t)size) >= 0) {
+		/* The hotspot's temperature tells whether to believe the throttle bits. */
+		if (tally->wanted & FIELD(THROTTLE_REASONS))
+			tally->wanted |= FIELD(HOTSPOT_TEMPERATURE);
+		card->file_offers = gpu_metrics_decode(bytes, (size_t)size, tally);
+	} else if (size > 0) {
+		sysfs_report_bad_data(tally->sink, file->path, NULL);
+	} else if (size < 0 &&
+		   sysfs_failure(tally->sink, file->path, (int)size) == ACCEL_STATUS_UNSUPPORTED) {
+		card->file_offers = 0;
+	}
+	tally_failure(tally, card->file_offers & FIELD(ENERGY), ACCEL_STATUS_UNAVAILABLE);
+}
+
+void amdgpu_sample(struct card *card, struct tally *tally)
+{
+	sample_metrics(card, tally);
+	if (!tally_lacks(tally, RAS_FIELDS))
+		return;
+
+	struct ras_counts counts = amdgpu_read_ras(card);
+
+	if (counts.status != ACCEL_STATUS_FRESH) {
+		tally_failure(tally, RAS_FIELDS, counts.status);
+		return;
+	}
+	tally_value(tally, ACCEL_FIELD_CORRECTED_ERRORS, (double)counts.corrected);
+	tally_value(tally, ACCEL_FIELD_UNCORRECTED_ERRORS, (double)counts.uncorrected);
+}

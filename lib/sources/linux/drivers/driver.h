@@ -1,0 +1,96 @@
+/* SPDX-License-Identifier: MIT */
+/* What a kernel driver's file works with. A new driver is one such file and a row in drivers.c. */
+#pragma once
+
+#include <pthread.h>
+
+#include "model/fdinfo.h"
+#include "sources/linux/drivers/kfd.h"
+#include "sources/linux/drivers/sensors.h"
+#include "sources/source.h"
+
+#define NODE_PATH_SIZE 64
+
+/* One device. All but `kept` and `usage` is made anew each time that the device is described. */
+struct card {
+	struct bus_device bus;
+	struct directory directory;
+	const struct driver *driver;
+	struct drivers *drivers;
+	struct sensors sensors;
+	bool planned;
+
+	int drm_card;			 /* N in cardN, or -1 */
+	int drm_render;			 /* N in renderDN, or -1 */
+	int unit;			 /* the driver's own number for it, or -1 */
+	char query_node[NODE_PATH_SIZE]; /* a node that can be opened with no effect, or empty */
+	int64_t memory_total;		 /* -1 if unknown, as is the next */
+	int64_t shared_total;
+	bool integrated;
+
+	/* For a driver that reads some files its own way. */
+	struct host_file files[2]; /* amdgpu's gpu_metrics; Jetson's voltage and current */
+	field_set file_offers;
+	char *kept;		 /* the text of a file that is not to be read again, or NULL */
+	struct drm_usage *usage; /* see drm_usage.h; NULL until it is needed */
+};
+
+/* All but describe may be NULL. */
+struct driver {
+	const char *name; /* the kernel's, where it is found by that */
+
+	/* Emits attributes. It must not touch the hardware unless card_is_awake(). */
+	void (*describe)(struct card *card);
+
+	/* Adds the sensors, at the first sample that finds the device awake. */
+	void (*plan)(struct card *card);
+
+	/* Adds what the sensors did not give. */
+	void (*sample)(struct card *card, struct tally *tally);
+
+	void (*inquire_links)(struct card *card);
+	void (*inquire_processes)(struct card *card);
+	const struct tuner *tuner; /* see sysfs_clocks.h */
+};
+
+extern const struct driver amdgpu_driver, radeon_driver, i915_driver, xe_driver, nvidia_driver,
+	nouveau_driver, jetson_driver, platform_gpu_driver, gaudi_driver, neuron_driver,
+	tenstorrent_driver, tpu_driver, amdxdna_driver, intel_vpu_driver, generic_driver;
+
+/* Reads the fdinfo of the descriptors that the inquiry names, whichever DRM driver wrote it. */
+void drm_inquire_clients(struct card *card, const struct source_request *inquiry);
+
+/* The same for one descriptor_number(). False if it has been closed. */
+bool drm_read_client(struct card *card, int64_t descriptor, struct fdinfo *info);
+
+/* The source's state, and what its cards share. */
+struct drivers {
+	struct host *host;
+	pthread_mutex_t lock; /* over bus[] and bus_count, which a scan replaces */
+	struct bus_device *bus;
+	size_t bus_count;
+	struct kfd_topology kfd;
+	struct card *cards[MAX_DEVICES];
+};
+
+/* How many devices have the card's driver; only at this address, unless it is PCI_ADDRESS_NONE. */
+size_t card_count_peers(struct card *card, int64_t address);
+
+/* As host_read(), and announced. Unlike sysfs_text(), it leaves a failure to the caller. */
+ssize_t card_read(struct card *card, const char *path, char *buffer, size_t size);
+
+static inline bool card_is_awake(const struct card *card)
+{
+	return card->bus.state == ACCEL_STATE_OK;
+}
+
+static inline struct sink *card_sink(const struct card *card)
+{
+	return card->directory.sink;
+}
+
+static inline struct directory card_root(const struct card *card, const char *path)
+{
+	return (struct directory){ card->directory.host, card->directory.sink,
+				   path_of("%s", path) };
+}

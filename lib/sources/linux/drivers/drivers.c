@@ -1,0 +1,244 @@
+/* SPDX-License-Identifier: MIT */
+/* The source that asks each device's kernel driver. Its slots are the bus source's. */
+#include <string.h>
+
+#include "model/pci_address.h"
+#include "sources/catalog.h"
+#include "sources/linux/drivers/driver.h"
+#include "sources/linux/drivers/drm_usage.h"
+#include "sources/linux/drivers/pcie.h"
+#include "sources/linux/drivers/sysfs_clocks.h"
+#include "util/text.h"
+
+static const struct driver *find_driver(const struct bus_device *device)
+{
+	static const struct driver *const pci_drivers[] = {
+		&amdgpu_driver,	     &radeon_driver,  &i915_driver,	 &xe_driver,
+		&nvidia_driver,	     &nouveau_driver, &gaudi_driver,	 &neuron_driver,
+		&tenstorrent_driver, &amdxdna_driver, &intel_vpu_driver,
+	};
+
+	if (device->address == PCI_ADDRESS_NONE)
+		return text_equal(device->driver, jetson_driver.name) ? &jetson_driver
+								      : &platform_gpu_driver;
+	for (size_t i = 0; i < ARRAY_SIZE(pci_drivers); i++)
+		if (text_equal(pci_drivers[i]->name, device->driver))
+			return pci_drivers[i];
+
+	/* A TPU's driver has another name in each generation. */
+	return device->vendor_id == VENDOR_GOOGLE ? &tpu_driver : &generic_driver;
+}
+
+static bool drivers_covers(const struct bus_device *device)
+{
+	return device->state == ACCEL_STATE_OK || device->state == ACCEL_STATE_ASLEEP;
+}
+
+/* NVML tells all that /proc does, except whether a GPU really suspends. */
+static bool drivers_is_redundant(const struct bus_device *device)
+{
+	return find_driver(device) == &nvidia_driver && device->state == ACCEL_STATE_OK &&
+	       !device->can_suspend;
+}
+
+static bool drivers_needs_worker(const struct bus_device *device)
+{
+	return find_driver(device) == &neuron_driver;
+}
+
+static void *drivers_open(struct host *host, struct sink *sink)
+{
+	struct drivers *drivers = calloc(1, sizeof(*drivers));
+
+	if (!drivers) {
+		emit_no_memory(sink);
+		return NULL;
+	}
+	drivers->host = host;
+	pthread_mutex_init(&drivers->lock, NULL);
+	kfd_init(&drivers->kfd);
+	return drivers;
+}
+
+static int drivers_scan(void *self, const struct bus *bus, struct sink *sink)
+{
+	struct drivers *drivers = self;
+	struct bus_device *copy = calloc(bus->count + 1, sizeof(*copy));
+
+	if (!copy) {
+		emit_no_memory(sink);
+		return -1;
+	}
+	for (size_t i = 0; i < bus->count; i++)
+		copy[i] = bus->devices[i];
+	pthread_mutex_lock(&drivers->lock);
+	free(drivers->bus);
+	drivers->bus = copy;
+	drivers->bus_count = bus->count;
+	pthread_mutex_unlock(&drivers->lock);
+	kfd_expire(&drivers->kfd);
+	return (int)bus->count;
+}
+
+size_t card_count_peers(struct card *card, int64_t address)
+{
+	struct drivers *drivers = card->drivers;
+	size_t count = 0;
+
+	pthread_mutex_lock(&drivers->lock);
+	for (size_t i = 0; i < drivers->bus_count; i++)
+		count += text_equal(drivers->bus[i].driver, card->bus.driver) &&
+			 (address == PCI_ADDRESS_NONE || address == drivers->bus[i].address);
+	pthread_mutex_unlock(&drivers->lock);
+	return count;
+}
+
+ssize_t card_read(struct card *card, const char *path, char *buffer, size_t size)
+{
+	set_operation(card_sink(card), path);
+	return host_read(card->directory.host, path, buffer, size);
+}
+
+static void drop_card(struct drivers *drivers, size_t slot)
+{
+	struct card *card = drivers->cards[slot];
+
+	if (!card)
+		return;
+	sensors_clear(&card->sensors, drivers->host);
+	for (size_t i = 0; i < ARRAY_SIZE(card->files); i++)
+		host_file_release(drivers->host, &card->files[i]);
+	free(card->kept);
+	drm_usage_free(card->usage);
+	free(card);
+	drivers->cards[slot] = NULL;
+}
+
+static void drivers_describe(void *self, size_t slot, struct sink *sink)
+{
+	struct drivers *drivers = self;
+	struct bus_device device;
+
+	pthread_mutex_lock(&drivers->lock);
+	device = drivers->bus[slot];
+	pthread_mutex_unlock(&drivers->lock);
+
+	struct card *before = drivers->cards[slot];
+	struct drm_usage *usage = NULL;
+	char *kept = NULL;
+
+	if (before && drivers_covers(&device) && text_equal(before->bus.driver, device.driver)) {
+		kept = before->kept;
+		usage = before->usage;
+		before->kept = NULL;
+		before->usage = NULL;
+	}
+
+	/* What we knew of a lost device is still the best that we know. */
+	drop_card(drivers, slot);
+	if (device.state == ACCEL_STATE_LOST)
+		return;
+	emit_number(sink, ATTR_PCI_ADDRESS, device.address);
+	emit_text(sink, ATTR_PLATFORM_NAME,
+		  device.address == PCI_ADDRESS_NONE ? device.name : NULL);
+	if (!drivers_covers(&device))
+		return;
+
+	struct card *card = malloc(sizeof(*card));
+
+	if (!card) {
+		free(kept);
+		drm_usage_free(usage);
+		emit_no_memory(sink);
+		return;
+	}
+	*card = (struct card){
+		.bus = device,
+		.directory = { drivers->host, sink, bus_device_path(&device) },
+		.driver = find_driver(&device),
+		.drivers = drivers,
+		.drm_card = -1,
+		.drm_render = -1,
+		.unit = -1,
+		.memory_total = device.memory_total,
+		.shared_total = -1,
+		.kept = kept,
+		.usage = usage,
+	};
+	drivers->cards[slot] = card;
+	card->driver->describe(card);
+	emit_number(sink, ATTR_MEMORY_TOTAL, card->memory_total);
+}
+
+static void drivers_sample(void *self, size_t slot, field_set wanted, struct sink *sink)
+{
+	struct drivers *drivers = self;
+	struct card *card = drivers->cards[slot];
+	struct tally tally;
+
+	if (!card)
+		return;
+
+	/* The values are left unset, since clearing them would cost as much as a read. */
+	tally.sink = card->directory.sink = sink;
+	tally.now = host_now(drivers->host);
+	tally.host = drivers->host;
+	tally.wanted = wanted;
+	tally.found = tally.held = tally.slept_ms = 0;
+
+	if (!card->planned && card->driver->plan)
+		card->driver->plan(card);
+	card->planned = true;
+	sensors_read(&card->sensors, &tally);
+	if (card->driver->sample)
+		card->driver->sample(card, &tally);
+	if (card->memory_total >= 0)
+		tally_value(&tally, ACCEL_FIELD_MEMORY_TOTAL, (double)card->memory_total);
+	if (card->shared_total >= 0)
+		tally_value(&tally, ACCEL_FIELD_SHARED_MEMORY_TOTAL, (double)card->shared_total);
+	if (card->bus.address != PCI_ADDRESS_NONE)
+		pcie_sample(card, &tally);
+	tally_emit(&tally);
+}
+
+static void drivers_inquire(void *self, size_t slot, const struct source_request *inquiry,
+			    struct sink *sink)
+{
+	struct card *card = ((struct drivers *)self)->cards[slot];
+
+	if (!card)
+		return;
+	card->directory.sink = sink;
+	card_inquire_settings(card, inquiry);
+	if (inquiry->kind == REQUEST_LINKS && card->driver->inquire_links)
+		card->driver->inquire_links(card);
+	if (inquiry->kind == REQUEST_PROCESSES && card->driver->inquire_processes)
+		card->driver->inquire_processes(card);
+	if (inquiry->kind == REQUEST_CLIENTS)
+		drm_inquire_clients(card, inquiry);
+}
+
+static void drivers_close(void *self)
+{
+	struct drivers *drivers = self;
+
+	for (size_t slot = 0; slot < drivers->bus_count; slot++)
+		drop_card(drivers, slot);
+	kfd_release(&drivers->kfd);
+	pthread_mutex_destroy(&drivers->lock);
+	free(drivers->bus);
+	free(drivers);
+}
+
+const struct source drivers_source = {
+	.source_id = SOURCE_DRIVERS,
+	.covers = drivers_covers,
+	.is_redundant = drivers_is_redundant,
+	.needs_worker = drivers_needs_worker,
+	.open = drivers_open,
+	.scan = drivers_scan,
+	.describe = drivers_describe,
+	.sample = drivers_sample,
+	.inquire = drivers_inquire,
+	.close = drivers_close,
+};

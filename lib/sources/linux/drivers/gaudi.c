@@ -1,0 +1,195 @@
+/* SPDX-License-Identifier: MIT */
+/* Intel Gaudi. Queries go to the control node: opening the compute node takes its only context. */
+#include <errno.h>
+#include <stdio.h>
+
+#include "sources/linux/drivers/hwmon.h"
+#include "sources/linux/drivers/ioctl_abi.h"
+#include "sources/linux/drivers/nodes.h"
+#include "util/text.h"
+
+#define QUERIED_FIELDS                                                                             \
+	(FIELD(MEMORY_USED) | FIELD(UTILIZATION) | FIELD(POWER) | FIELD(ENERGY) |                  \
+	 FIELD(THROTTLE_REASONS))
+
+/* Before Linux 6.7 the driver had a class, nodes and request numbers of its own. */
+static bool predates_accel(const struct card *card)
+{
+	return text_after(card->query_node, "/dev/hl");
+}
+
+static struct directory attributes_of(const struct card *card)
+{
+	if (predates_accel(card))
+		return card_root(card, path_of("/sys/class/habanalabs/hl%d", card->unit).text);
+	return card->directory;
+}
+
+static int ask(const struct card *card, struct host_node *node, uint32_t what, void *reply,
+	       uint32_t size)
+{
+	/* Old drivers average utilisation over a period, which must be a multiple of 100 ms. */
+	struct gaudi_query query = { (uintptr_t)reply, size, what,
+				     what == GAUDI_QUERY_UTILIZATION ? 100 : 0, 0 };
+
+	return host_node_ioctl(node, predates_accel(card) ? GAUDI_QUERY_BEFORE_ACCEL : GAUDI_QUERY,
+			       &query,
+			       size == sizeof(uint32_t)	  ? "[u]uU"
+			       : size == sizeof(uint64_t) ? "[q]uU"
+							  : "[3q4u]uU");
+}
+
+static void find_old_nodes(struct card *card)
+{
+	struct directory all = card_root(card, "/sys/class/habanalabs");
+	struct name_list list = directory_list(&all, ".", "hl");
+
+	for (size_t i = 0; i < list.count && card->unit < 0; i++) {
+		char buffer[SYSFS_LINE_SIZE];
+
+		if (text_equal(sysfs_text(&all, path_of("%s/pci_addr", list.names[i]).text, buffer,
+					  sizeof(buffer)),
+			       card->bus.name))
+			card->unit = text_numbered(list.names[i], "hl");
+	}
+	name_list_free(&list);
+	if (card->unit < 0)
+		return;
+	nodes_require(card, path_of("/dev/hl%d", card->unit).text, NULL);
+	snprintf(card->query_node, sizeof(card->query_node), "/dev/hl_controlD%d", card->unit);
+}
+
+/* A reset after a job ends is routine; these two states do not pass by themselves. */
+static void check_status(struct card *card)
+{
+	struct directory attributes = attributes_of(card);
+	char buffer[SYSFS_LINE_SIZE];
+	const char *status = sysfs_text(&attributes, "status", buffer, sizeof(buffer));
+
+	if (!status ||
+	    !(text_starts_nocase(status, "disabled") || text_starts_nocase(status, "needs reset") ||
+	      text_starts_nocase(status, "malfunction")))
+		return;
+	emit_number(card_sink(card), ATTR_STATE, ACCEL_STATE_UNRESPONSIVE);
+	emit_problem(card_sink(card), ACCEL_ERROR_DRIVER,
+		     directory_path(&attributes, "status").text, NO_NATIVE_CODE,
+		     "the driver gives the device's status as '%s'", status);
+}
+
+static void gaudi_describe(struct card *card)
+{
+	struct gaudi_hardware hardware = { 0 };
+	struct host_node node;
+	char buffer[SYSFS_LINE_SIZE];
+
+	card->unit = nodes_describe_accel(card);
+	if (card->unit >= 0)
+		snprintf(card->query_node, sizeof(card->query_node), "/dev/accel/accel_controlD%d",
+			 card->unit);
+	else
+		find_old_nodes(card);
+	emit_text(card_sink(card), ATTR_NODE, card->query_node);
+	emit_number(card_sink(card), ATTR_INTEGRATED, 0);
+	describe_module_version(card, "habanalabs");
+
+	struct directory attributes = attributes_of(card);
+	const char *type = sysfs_text(&attributes, "device_type", buffer, sizeof(buffer));
+	int64_t module = sysfs_number(&attributes, "module_id", 10, UINT32_MAX);
+
+	if (type && text_after(type, "GAUDI"))
+		emit_format(card_sink(card), ATTR_NAME, "Intel Gaudi%s%s", type[5] > ' ' ? " " : "",
+			    type + 5);
+	sysfs_emit_text(&attributes, "cpucp_ver", ATTR_FIRMWARE_VERSION);
+	check_status(card);
+
+	if (card_is_awake(card) && !nodes_open_query(card, &node)) {
+		if (!ask(card, &node, GAUDI_QUERY_HARDWARE, &hardware, sizeof(hardware))) {
+			card->memory_total = memory_size_or_unknown(hardware.dram_size);
+			module = hardware.module_id;
+		}
+		host_node_close(&node);
+	}
+	emit_number(card_sink(card), ATTR_ALIAS_MODULE, module);
+}
+
+static void gaudi_plan(struct card *card)
+{
+	struct directory attributes = attributes_of(card);
+	struct hwmon hwmon;
+
+	sensors_add(&card->sensors, &attributes, "clk_cur_freq_mhz",
+		    (struct sensor_kind){ .field = ACCEL_FIELD_CLOCK, .scale = 1 });
+	sensors_add(&card->sensors, &attributes, "max_power",
+		    (struct sensor_kind){ .field = ACCEL_FIELD_POWER_LIMIT,
+					  .scale = 1e-3,
+					  .zero_is_unknown = true });
+	if (!hwmon_open(&hwmon, card, NULL))
+		return;
+
+	/* The firmware's channels have no labels. */
+	hwmon_add_highest(&hwmon, "temp", ACCEL_FIELD_TEMPERATURE);
+	hwmon_add_highest(&hwmon, "fan", ACCEL_FIELD_FAN_RPM);
+	hwmon_add(&hwmon, "power", 1, "input", hwmon_kind_in_milliwatts(ACCEL_FIELD_POWER));
+	hwmon_close(&hwmon);
+}
+
+/* Asks if the field is still missing. False if there is no answer to use. */
+static bool ask_for(struct card *card, struct host_node *node, struct tally *tally,
+		    enum accel_field field, uint32_t what, void *reply, uint32_t size)
+{
+	if (!tally_lacks(tally, FIELD_BIT(field)))
+		return false;
+
+	int error = ask(card, node, what, reply, size);
+
+	/* Every driver has this query, and gives any failure of it as EINVAL. */
+	if (error == -EINVAL && what == GAUDI_QUERY_UTILIZATION)
+		error = -EAGAIN;
+	if (error)
+		nodes_query_failed(card, tally, FIELD_BIT(field), error);
+	return !error;
+}
+
+static void query_readings(struct card *card, struct host_node *node, struct tally *tally)
+{
+	uint64_t wide = 0;
+	uint32_t narrow = 0;
+
+	/* The total is rounded down to whole pages, so more than that can be free. */
+	if (card->memory_total > 0 && ask_for(card, node, tally, ACCEL_FIELD_MEMORY_USED,
+					      GAUDI_QUERY_FREE_MEMORY, &wide, sizeof(wide)))
+		tally_value(tally, ACCEL_FIELD_MEMORY_USED,
+			    (double)card->memory_total -
+				    (double)min_u64(wide, (uint64_t)card->memory_total));
+	if (ask_for(card, node, tally, ACCEL_FIELD_UTILIZATION, GAUDI_QUERY_UTILIZATION, &narrow,
+		    sizeof(narrow)))
+		tally_value(tally, ACCEL_FIELD_UTILIZATION, narrow);
+	if (ask_for(card, node, tally, ACCEL_FIELD_POWER, GAUDI_QUERY_POWER, &wide, sizeof(wide)))
+		tally_value(tally, ACCEL_FIELD_POWER, (double)wide * 1e-3);
+	if (ask_for(card, node, tally, ACCEL_FIELD_ENERGY, GAUDI_QUERY_ENERGY, &wide,
+		    sizeof(wide)) &&
+	    wide)
+		tally_counter(tally, ACCEL_FIELD_ENERGY,
+			      (struct measurement){ .form = FORM_TOTAL,
+						    .count = wide,
+						    .value = 1e-3,
+						    .time_ns = host_time_of(card->directory.host,
+									    card->query_node) });
+	if (ask_for(card, node, tally, ACCEL_FIELD_THROTTLE_REASONS, GAUDI_QUERY_THROTTLE, &narrow,
+		    sizeof(narrow)))
+		tally_value(tally, ACCEL_FIELD_THROTTLE_REASONS,
+			    (narrow & GAUDI_THROTTLE_POWER ? ACCEL_THROTTLE_POWER : 0) |
+				    (narrow & GAUDI_THROTTLE_THERMAL ? ACCEL_THROTTLE_THERMAL : 0));
+}
+
+static void gaudi_sample(struct card *card, struct tally *tally)
+{
+	nodes_sample(card, tally, QUERIED_FIELDS, query_readings);
+}
+
+const struct driver gaudi_driver = {
+	.name = "habanalabs",
+	.describe = gaudi_describe,
+	.plan = gaudi_plan,
+	.sample = gaudi_sample,
+};

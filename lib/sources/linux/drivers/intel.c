@@ -1,0 +1,260 @@
+/* SPDX-License-Identifier: MIT */
+/* Intel's GPU drivers, i915 and xe. They offer much the same under different names. */
+#include "sources/linux/drivers/intel.h"
+
+#include <errno.h>
+
+#include "model/pci_address.h"
+#include "sources/linux/drivers/hwmon.h"
+#include "sources/linux/drivers/intel_memory.h"
+#include "sources/linux/drivers/nodes.h"
+#include "sources/linux/shared_memory.h"
+
+#define MEMORY_FIELDS (FIELD(MEMORY_USED) | FIELD(MEMORY_TOTAL))
+
+static const struct sensor_kind clock_kind = { .field = ACCEL_FIELD_CLOCK,
+					       .scale = 1,
+					       .combine = COMBINE_HIGHEST };
+
+/* A thousand idle milliseconds in a second are 100 percent. */
+static const struct sensor_kind idle_kind = { .field = ACCEL_FIELD_UTILIZATION,
+					      .scale = 0.1,
+					      .form = FORM_IDLE,
+					      .combine = COMBINE_HIGHEST };
+
+/* It says only whether there is a reason; see explain_throttle(). */
+static const struct sensor_kind throttle_kind = { .field = ACCEL_FIELD_THROTTLE_REASONS,
+						  .scale = 1 };
+
+static bool is_xe(const struct card *card)
+{
+	return card->driver == &xe_driver;
+}
+
+struct directory i915_card_directory(const struct card *card)
+{
+	return directory_below(&card->directory, path_of("drm/card%d", card->drm_card).text);
+}
+
+bool xe_find_main_gt(const struct card *card, const char *tile, struct directory *gt)
+{
+	int number = directory_first_numbered(&card->directory, tile, "gt");
+
+	*gt = directory_below(&card->directory, path_of("%s/gt%d", tile, number).text);
+	return number >= 0;
+}
+
+static int query_memory(struct card *card, struct intel_memory *memory)
+{
+	struct host_node node;
+	int error = nodes_open_query(card, &node);
+
+	if (error)
+		return error;
+	error = is_xe(card) ? xe_query_memory(&node, memory) : i915_query_memory(&node, memory);
+	host_node_close(&node);
+	return error;
+}
+
+/* Under i915 a second GT is a tile on a card, and the media engine on an integrated GPU. */
+static void describe_tiles(struct card *card)
+{
+	struct directory drm = i915_card_directory(card);
+	struct name_list tiles = is_xe(card) ? directory_list(&card->directory, ".", "tile")
+					     : directory_list(&drm, "gt", "gt");
+
+	if (tiles.count && !card->integrated)
+		emit_number(card_sink(card), ATTR_UNIT_COUNT, (int64_t)tiles.count);
+	name_list_free(&tiles);
+}
+
+static void intel_describe(struct card *card)
+{
+	struct intel_memory memory = { 0 };
+
+	nodes_find_drm(card);
+	nodes_emit_drm(card, NULL);
+	describe_module_version(card, card->driver->name);
+
+	int error = card_is_awake(card) ? query_memory(card, &memory) : -EAGAIN;
+	bool asked = !error;
+
+	/* xe gives this for every query once a reset has failed, so no library can say it. */
+	if (is_xe(card) && error == -ECANCELED)
+		emit_text(card_sink(card), ATTR_FAILED, "it is wedged, and needs a reset");
+
+	/* Only a discrete card has hwmon. An integrated one is at 00:02, except in a guest. */
+	bool discrete = asked ? memory.device_size : directory_has(&card->directory, "hwmon");
+
+	card->integrated = !discrete && (asked || (card->bus.address & ~PCI_FUNCTION_MASK) ==
+							  pci_address_make(0, 0, 2, 0));
+	card->memory_total = asked ? memory_size_or_unknown(memory.device_size) : -1;
+	if (card->integrated)
+		card->shared_total = shared_memory_describe(
+			card->directory.host, memory_size_or_unknown(memory.system_size),
+			card_sink(card));
+	else if (discrete)
+		emit_number(card_sink(card), ATTR_INTEGRATED, 0);
+	describe_tiles(card);
+}
+
+/* Channel 1 is the card and 2 its package, which some cards count alone. */
+static void plan_hwmon(struct card *card)
+{
+	struct hwmon_labels labels;
+	struct hwmon hwmon;
+
+	if (!hwmon_open(&hwmon, card, card->driver->name))
+		return;
+	for (int channel = 1; channel <= 2; channel++) {
+		hwmon_add(&hwmon, "energy", channel, "input", hwmon_kind(ACCEL_FIELD_ENERGY));
+		hwmon_add(&hwmon, "power", channel, "max", hwmon_kind(ACCEL_FIELD_POWER_LIMIT));
+		hwmon_add(&hwmon, "in", channel - 1, "input", hwmon_kind(ACCEL_FIELD_VOLTAGE));
+	}
+
+	/* The burst limit, which is the only one on cards whose sustained limit is off. */
+	for (int channel = 1; channel <= 2; channel++)
+		hwmon_add(&hwmon, "power", channel, "cap", hwmon_kind(ACCEL_FIELD_POWER_LIMIT));
+	hwmon_read_labels(&hwmon, "temp", &labels);
+
+	int package = hwmon_find_label(&labels, "pkg");
+
+	if (package < 0)
+		package = is_xe(card) ? 2 : 1;
+	hwmon_add(&hwmon, "temp", package, "input", hwmon_kind(ACCEL_FIELD_TEMPERATURE));
+	hwmon_add(&hwmon, "temp", hwmon_find_label(&labels, "vram"), "input",
+		  hwmon_kind(ACCEL_FIELD_MEMORY_TEMPERATURE));
+	hwmon_add_highest(&hwmon, "fan", ACCEL_FIELD_FAN_RPM);
+	hwmon_close(&hwmon);
+}
+
+/* The idle counters stand still while the device is suspended. */
+static void plan_sleep_time(struct card *card)
+{
+	struct sensor_kind kind = idle_kind;
+
+	kind.is_sleep_time = true;
+	sensors_add(&card->sensors, &card->directory, "power/runtime_suspended_time", kind);
+}
+
+static void i915_plan(struct card *card)
+{
+	struct directory drm = i915_card_directory(card);
+	struct directory gt = directory_below(&drm, "gt/gt0");
+	bool has_gt = directory_has(&drm, "gt/gt0");
+	struct directory idle = has_gt ? gt : directory_below(&drm, "power");
+
+	plan_hwmon(card);
+	plan_sleep_time(card);
+	if (directory_has(&gt, "rps_act_freq_mhz"))
+		sensors_add(&card->sensors, &gt, "rps_act_freq_mhz", clock_kind);
+	else
+		sensors_add(&card->sensors, &drm, "gt_act_freq_mhz", clock_kind);
+
+	/* With RC6 off the GPU never counts as idle. */
+	if (sysfs_number(&idle, "rc6_enable", 16, 0xff))
+		sensors_add(&card->sensors, &idle, "rc6_residency_ms", idle_kind);
+	sensors_add(&card->sensors, &gt, "throttle_reason_status", throttle_kind);
+}
+
+static void xe_plan(struct card *card)
+{
+	struct name_list tiles = directory_list(&card->directory, ".", "tile");
+
+	plan_hwmon(card);
+	plan_sleep_time(card);
+	for (size_t i = 0; i < tiles.count; i++) {
+		struct directory gt;
+
+		if (!xe_find_main_gt(card, tiles.names[i], &gt))
+			continue;
+		sensors_add(&card->sensors, &gt, "freq0/act_freq", clock_kind);
+		sensors_add(&card->sensors, &gt, "gtidle/idle_residency_ms", idle_kind);
+		if (!i)
+			sensors_add(&card->sensors, &gt, "freq0/throttle/status", throttle_kind);
+	}
+	name_list_free(&tiles);
+}
+
+/* Each reason has a file of its own, beside the status. */
+static void explain_throttle(struct card *card, struct tally *tally)
+{
+	static const struct {
+		const char *name;
+		enum accel_throttle reason;
+	} files[] = {
+		{ "pl1", ACCEL_THROTTLE_POWER },
+		{ "pl2", ACCEL_THROTTLE_POWER },
+		{ "pl4", ACCEL_THROTTLE_CURRENT },
+		{ "thermal", ACCEL_THROTTLE_THERMAL },
+		{ "ratl", ACCEL_THROTTLE_THERMAL },
+		{ "prochot", ACCEL_THROTTLE_THERMAL },
+		{ "vr_thermalert", ACCEL_THROTTLE_THERMAL },
+		{ "vr_tdc", ACCEL_THROTTLE_CURRENT },
+		/* Crescent Island's. */
+		{ "psys_pl1", ACCEL_THROTTLE_POWER },
+		{ "psys_pl2", ACCEL_THROTTLE_POWER },
+		{ "iccmax", ACCEL_THROTTLE_CURRENT },
+		{ "soc_thermal", ACCEL_THROTTLE_THERMAL },
+		{ "soc_avg_thermal", ACCEL_THROTTLE_THERMAL },
+		{ "mem_thermal", ACCEL_THROTTLE_THERMAL },
+		{ "vr_thermal", ACCEL_THROTTLE_THERMAL },
+	};
+	const char *prefix = is_xe(card) ? "freq0/throttle/reason_" : "gt/gt0/throttle_reason_";
+	struct directory base = i915_card_directory(card);
+	unsigned reasons = 0;
+
+	if (is_xe(card))
+		xe_find_main_gt(card, "tile0", &base);
+	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
+		if (sysfs_number(&base, path_of("%s%s", prefix, files[i].name).text, 10, 1) == 1)
+			reasons |= files[i].reason;
+	tally->values[ACCEL_FIELD_THROTTLE_REASONS] = reasons ? reasons : ACCEL_THROTTLE_OTHER;
+}
+
+static void sample_memory(struct card *card, struct tally *tally)
+{
+	enum accel_field used_field =
+		card->integrated ? ACCEL_FIELD_SHARED_MEMORY_USED : ACCEL_FIELD_MEMORY_USED;
+	struct intel_memory memory = { 0 };
+
+	/* i915 keeps no count of the system memory that it uses. */
+	if (!tally_lacks(tally, FIELD_BIT(used_field)) || (card->integrated && !is_xe(card)))
+		return;
+
+	int error = query_memory(card, &memory);
+	uint64_t used = card->integrated ? memory.system_used : memory.device_used;
+
+	/* A running driver always holds some memory; 0 is what the unprivileged are told. */
+	if (error)
+		nodes_query_failed(card, tally,
+				   card->integrated ? SHARED_MEMORY_FIELDS : MEMORY_FIELDS, error);
+	else if (!used)
+		tally_failure(tally, FIELD_BIT(used_field), ACCEL_STATUS_DENIED);
+	else
+		tally_value(tally, used_field, (double)used);
+}
+
+static void intel_sample(struct card *card, struct tally *tally)
+{
+	if ((tally->held & FIELD(THROTTLE_REASONS)) &&
+	    tally->values[ACCEL_FIELD_THROTTLE_REASONS] > 0)
+		explain_throttle(card, tally);
+	sample_memory(card, tally);
+}
+
+const struct driver i915_driver = {
+	.name = "i915",
+	.describe = intel_describe,
+	.plan = i915_plan,
+	.sample = intel_sample,
+	.tuner = &intel_tuner,
+};
+
+const struct driver xe_driver = {
+	.name = "xe",
+	.describe = intel_describe,
+	.plan = xe_plan,
+	.sample = intel_sample,
+	.tuner = &intel_tuner,
+};

@@ -1,0 +1,228 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * i915 and xe keep each GT between a minimum and a maximum. The graphics clock holds those and
+ * i915's boost clock (else 0), for up to two tiles. A power limit holds its microwatts, which are 0
+ * if it is off, and which file it is.
+ */
+#include "sources/linux/drivers/intel.h"
+#include "sources/linux/drivers/sysfs_clocks.h"
+
+#define MAX_TILES 2
+#define NUMBERS_PER_TILE 3
+
+/* The hardware counts in thirds of this, which the files show rounded. */
+#define STEP_MHZ 50
+#define ROUNDING_MHZ 17
+
+/* The register has 15 bits for eighths of a watt, and the drivers let more wrap around. */
+#define LIMIT_STEP (WATT / 8)
+#define MAX_LIMIT_MICROWATTS (32767 * LIMIT_STEP)
+
+struct clock_files {
+	const char *minimum, *maximum, *boost, *lowest, *highest, *actual;
+};
+
+struct tiles {
+	const struct clock_files *files;
+	struct directory of[MAX_TILES];
+	size_t count;
+};
+
+/* Journals hold these positions. The last two are burst limits, which some cards have alone. */
+static const char *const limit_files[] = { "power1_max", "power2_max", "power1_cap", "power2_cap" };
+
+static void find_xe_tiles(struct card *card, struct tiles *tiles)
+{
+	static const struct clock_files files = { "min_freq", "max_freq", NULL,
+						  "rpn_freq", "rp0_freq", "act_freq" };
+
+	tiles->files = &files;
+	for (int tile = 0; tile < MAX_TILES; tile++) {
+		struct directory gt;
+
+		if (!xe_find_main_gt(card, path_of("tile%d", tile).text, &gt))
+			return;
+		tiles->of[tiles->count++] = directory_below(&gt, "freq0");
+	}
+}
+
+/* The card's own files write to every GT, and a media GT has another range. */
+static void find_i915_tiles(struct card *card, struct tiles *tiles)
+{
+	static const struct clock_files of_card = { "gt_min_freq_mhz",	 "gt_max_freq_mhz",
+						    "gt_boost_freq_mhz", "gt_RPn_freq_mhz",
+						    "gt_RP0_freq_mhz",	 "gt_act_freq_mhz" };
+	static const struct clock_files of_gt = { "rps_min_freq_mhz",	"rps_max_freq_mhz",
+						  "rps_boost_freq_mhz", "rps_RPn_freq_mhz",
+						  "rps_RP0_freq_mhz",	"rps_act_freq_mhz" };
+	struct directory drm = i915_card_directory(card);
+
+	if (!directory_has(&drm, "gt/gt1") && directory_has(&drm, of_card.maximum)) {
+		*tiles = (struct tiles){ &of_card, { drm }, 1 };
+		return;
+	}
+	*tiles = (struct tiles){
+		&of_gt, { directory_below(&drm, "gt/gt0"), directory_below(&drm, "gt/gt1") }, 1
+	};
+	if (sysfs_peek(&tiles->of[1], of_gt.highest) == sysfs_peek(&tiles->of[0], of_gt.highest))
+		tiles->count++;
+}
+
+static void find_tiles(struct card *card, struct tiles *tiles)
+{
+	tiles->count = 0;
+	(card->driver == &xe_driver ? find_xe_tiles : find_i915_tiles)(card, tiles);
+}
+
+static int64_t read_mhz(const struct directory *gt, const char *name)
+{
+	return name ? sysfs_number(gt, name, 10, MAX_MHZ) : -1;
+}
+
+static void offer_clock(struct card *card)
+{
+	struct setting_range offer = setting_range_of(ACCEL_STATUS_FRESH);
+	struct saved_state held = { 0 };
+	struct tiles tiles;
+
+	find_tiles(card, &tiles);
+	if (!tiles.count)
+		return;
+
+	int64_t lowest = read_mhz(tiles.of, tiles.files->lowest);
+	int64_t highest = read_mhz(tiles.of, tiles.files->highest);
+	bool is_known = lowest > 0 && highest >= lowest;
+
+	for (size_t i = 0; i < tiles.count; i++) {
+		int64_t *numbers = held.numbers + i * NUMBERS_PER_TILE;
+		int64_t boost = read_mhz(&tiles.of[i], tiles.files->boost);
+
+		offer_require_file(&offer, &tiles.of[i], tiles.files->minimum);
+		offer_require_file(&offer, &tiles.of[i], tiles.files->maximum);
+		numbers[0] = read_mhz(&tiles.of[i], tiles.files->minimum);
+		numbers[1] = read_mhz(&tiles.of[i], tiles.files->maximum);
+		numbers[2] = boost > 0 ? boost : 0;
+		is_known &= numbers[0] > 0 && numbers[1] > 0;
+	}
+	if (offer.status == ACCEL_STATUS_FRESH && !is_known)
+		offer.status = ACCEL_STATUS_UNAVAILABLE;
+	for (int64_t mhz = lowest; is_known && mhz < highest; mhz += STEP_MHZ - mhz % STEP_MHZ)
+		emit_choice(card_sink(card), ACCEL_SETTING_GRAPHICS_CLOCK, mhz, 0);
+	emit_choice(card_sink(card), ACCEL_SETTING_GRAPHICS_CLOCK, highest, 0);
+	offer.current = read_mhz(tiles.of, tiles.files->actual);
+	emit_setting_range(card_sink(card), ACCEL_SETTING_GRAPHICS_CLOCK, &offer, &held);
+}
+
+/* The first limit that is on, else the first that there is; or -1. */
+static int find_limit(struct card *card, struct directory *hwmon)
+{
+	int found = -1;
+
+	if (!card_find_hwmon(card, hwmon))
+		return -1;
+	for (int i = 0; i < (int)ARRAY_SIZE(limit_files); i++) {
+		int64_t microwatts = sysfs_peek(hwmon, limit_files[i]);
+
+		if (microwatts > 0)
+			return i;
+		if (!microwatts && found < 0)
+			found = i;
+	}
+	return found;
+}
+
+/* No file gives the range. The driver clamps to it, which reading back finds. */
+static void offer_limit(struct card *card)
+{
+	struct setting_range offer = setting_range_of(ACCEL_STATUS_FRESH);
+	struct directory hwmon;
+	int file = find_limit(card, &hwmon);
+
+	if (file < 0)
+		return;
+
+	int64_t microwatts = sysfs_peek(&hwmon, limit_files[file]);
+
+	offer_require_file(&offer, &hwmon, limit_files[file]);
+	if (microwatts < 0)
+		offer.status = ACCEL_STATUS_UNAVAILABLE;
+	offer.current = microwatts ? microwatts : -1;
+	offer.step = LIMIT_STEP;
+	emit_setting_range(card_sink(card), ACCEL_SETTING_POWER_LIMIT, &offer,
+			   &(struct saved_state){ { microwatts, file } });
+}
+
+static void intel_offer(struct card *card)
+{
+	offer_clock(card);
+	offer_limit(card);
+}
+
+/* i915 refuses a minimum above the maximum, and a maximum below the minimum. */
+static void set_range(struct change *change, const struct directory *gt,
+		      const struct clock_files *files, const int64_t *numbers)
+{
+	bool rises = numbers[0] > sysfs_peek(gt, files->maximum);
+
+	/* Under xe the minimum is the firmware's, which may raise it to the efficient clock. */
+	int64_t slack = change->card->driver == &xe_driver ? MAX_MHZ : ROUNDING_MHZ;
+
+	if (rises)
+		change_number(change, gt, files->maximum, numbers[1], ROUNDING_MHZ);
+	change_number(change, gt, files->minimum, numbers[0], slack);
+	if (!rises)
+		change_number(change, gt, files->maximum, numbers[1], ROUNDING_MHZ);
+
+	/* For a client that waits, i915 goes to this clock whatever the maximum. */
+	if (numbers[2] && files->boost)
+		change_number(change, gt, files->boost, numbers[2], ROUNDING_MHZ);
+}
+
+static void set_ranges(struct change *change, const struct saved_state *held)
+{
+	struct tiles tiles;
+
+	find_tiles(change->card, &tiles);
+	for (size_t i = 0; i < MAX_TILES && held->numbers[i * NUMBERS_PER_TILE]; i++) {
+		if (i < tiles.count)
+			set_range(change, &tiles.of[i], tiles.files,
+				  held->numbers + i * NUMBERS_PER_TILE);
+		else
+			change_fail(change, "the files of tile %zu cannot be found", i);
+	}
+}
+
+static void set_limit(struct change *change, int64_t file, int64_t microwatts)
+{
+	const char *name = NAME_IN(limit_files, file);
+	struct directory hwmon;
+
+	if (microwatts > MAX_LIMIT_MICROWATTS)
+		change_fail(change, "that is more than the card can hold");
+	else if (!name || !card_find_hwmon(change->card, &hwmon))
+		change_fail(change, "its power limit's file is gone");
+	else
+		change_number(change, &hwmon, name, microwatts, WATT - 1);
+}
+
+static void intel_restore(struct change *change, enum accel_setting setting,
+			  const struct saved_state *held)
+{
+	if (setting == ACCEL_SETTING_POWER_LIMIT)
+		set_limit(change, held->numbers[1], held->numbers[0]);
+	else
+		set_ranges(change, held);
+}
+
+/* It changes just what was held, so that all of it can be restored. */
+static void intel_tune(struct change *change, enum accel_setting setting,
+		       const struct saved_state *wanted)
+{
+	struct saved_state state = *wanted;
+
+	for (size_t i = 1; setting != ACCEL_SETTING_POWER_LIMIT && i < SAVED_STATE_NUMBERS; i++)
+		state.numbers[i] = state.numbers[i] ? state.numbers[0] : 0;
+	intel_restore(change, setting, &state);
+}
+
+const struct tuner intel_tuner = { intel_offer, intel_tune, intel_restore };

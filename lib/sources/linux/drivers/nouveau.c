@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: MIT */
+/* nouveau, the kernel's own driver for NVIDIA cards. */
+#include "sources/linux/drivers/hwmon.h"
+#include "sources/linux/drivers/ioctl_abi.h"
+#include "sources/linux/drivers/nodes.h"
+
+static int ask(struct card *card, uint64_t what, uint64_t *value)
+{
+	struct nouveau_query query = { what, 0 };
+	int error = nodes_ask(card, NOUVEAU_QUERY, &query, "Qq");
+
+	*value = query.value;
+	return error;
+}
+
+static void nouveau_describe(struct card *card)
+{
+	uint64_t size;
+
+	nodes_find_drm(card);
+	nodes_emit_drm(card, NULL);
+	if (card_is_awake(card) && !ask(card, NOUVEAU_QUERY_VRAM_SIZE, &size))
+		card->memory_total = memory_size_or_unknown(size);
+}
+
+static void nouveau_plan(struct card *card)
+{
+	struct hwmon hwmon;
+
+	if (!hwmon_open(&hwmon, card, NULL))
+		return;
+	card->sensors.negative_is_errno = true;
+
+	/* The limit is the video BIOS's number, unscaled. The first sensor of a field wins. */
+	hwmon_add(&hwmon, "power", 1, "max", hwmon_kind_in_milliwatts(ACCEL_FIELD_POWER_LIMIT));
+	hwmon_add_basics(&hwmon);
+
+	/* Against hwmon's rule, this pwm1 is a percentage. */
+	hwmon_add(&hwmon, "pwm", 1, "",
+		  (struct sensor_kind){ .field = ACCEL_FIELD_FAN_PERCENT, .scale = 1 });
+	hwmon_close(&hwmon);
+}
+
+static void nouveau_sample(struct card *card, struct tally *tally)
+{
+	uint64_t used = 0;
+
+	if (!tally_lacks(tally, FIELD(MEMORY_USED)))
+		return;
+
+	int error = ask(card, NOUVEAU_QUERY_VRAM_USED, &used);
+
+	if (error)
+		nodes_query_failed(card, tally, FIELD(MEMORY_USED) | FIELD(MEMORY_TOTAL), error);
+	else
+		tally_value(tally, ACCEL_FIELD_MEMORY_USED, (double)used);
+}
+
+const struct driver nouveau_driver = {
+	.name = "nouveau",
+	.describe = nouveau_describe,
+	.plan = nouveau_plan,
+	.sample = nouveau_sample,
+};

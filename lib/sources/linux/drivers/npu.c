@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: MIT */
+/* The neural engines in AMD's and Intel's client processors. */
+#include <stdio.h>
+
+#include "sources/linux/drivers/hwmon.h"
+#include "sources/linux/drivers/ioctl_abi.h"
+#include "sources/linux/drivers/nodes.h"
+#include "sources/linux/shared_memory.h"
+
+static void npu_describe(struct card *card)
+{
+	card->unit = nodes_describe_accel(card);
+	describe_module_version(card, card->driver->name);
+	emit_number(card_sink(card), ATTR_KIND, ACCEL_KIND_NPU);
+	card->shared_total = shared_memory_describe(card->directory.host, -1, card_sink(card));
+}
+
+static void amdxdna_describe(struct card *card)
+{
+	npu_describe(card);
+	sysfs_emit_text(&card->directory, "fw_version", ATTR_FIRMWARE_VERSION);
+	if (card->unit >= 0)
+		snprintf(card->query_node, sizeof(card->query_node), "/dev/accel/accel%d",
+			 card->unit);
+}
+
+/* The utilisation is the busiest column's, as it is a GPU's busiest engine's. */
+static void query_columns(struct card *card, struct host_node *node, struct tally *tally)
+{
+	struct xdna_sensor sensors[XDNA_MAX_SENSORS] = { 0 };
+	struct xdna_query query = { .what = XDNA_QUERY_SENSORS,
+				    .size = sizeof(sensors),
+				    .reply = (uintptr_t)sensors };
+	int error = host_node_ioctl(node, XDNA_QUERY, &query, "Uu[16<8_4u10_bb6x>]");
+	int64_t busiest = -1;
+
+	if (error) {
+		nodes_query_failed(card, tally, FIELD(UTILIZATION), error);
+		return;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(sensors) && i < query.size / sizeof(*sensors); i++)
+		if (sensors[i].type == XDNA_SENSOR_COLUMN && !sensors[i].exponent &&
+		    sensors[i].value > busiest)
+			busiest = sensors[i].value;
+	if (busiest >= 0)
+		tally_value(tally, ACCEL_FIELD_UTILIZATION, (double)busiest);
+}
+
+static void amdxdna_sample(struct card *card, struct tally *tally)
+{
+	struct host_node node;
+
+	if (!tally_lacks(tally, FIELD(UTILIZATION)))
+		return;
+
+	int error = nodes_open_query(card, &node);
+
+	if (error) {
+		nodes_query_failed(card, tally, FIELD(UTILIZATION), error);
+		return;
+	}
+	query_columns(card, &node, tally);
+	host_node_close(&node);
+}
+
+static void intel_vpu_plan(struct card *card)
+{
+	/* A million busy microseconds in a second are 100 percent. */
+	sensors_add(&card->sensors, &card->directory, "npu_busy_time_us",
+		    (struct sensor_kind){
+			    .field = ACCEL_FIELD_UTILIZATION, .scale = 1e-4, .form = FORM_RATE });
+	sensors_add(&card->sensors, &card->directory, "npu_current_frequency_mhz",
+		    (struct sensor_kind){ .field = ACCEL_FIELD_CLOCK, .scale = 1 });
+	sensors_add(&card->sensors, &card->directory, "npu_memory_utilization",
+		    (struct sensor_kind){ .field = ACCEL_FIELD_SHARED_MEMORY_USED, .scale = 1 });
+}
+
+const struct driver amdxdna_driver = {
+	.name = "amdxdna",
+	.describe = amdxdna_describe,
+	.plan = hwmon_plan_basics,
+	.sample = amdxdna_sample,
+};
+
+const struct driver intel_vpu_driver = {
+	.name = "intel_vpu",
+	.describe = npu_describe,
+	.plan = intel_vpu_plan,
+};

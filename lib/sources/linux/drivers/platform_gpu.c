@@ -1,0 +1,125 @@
+/* SPDX-License-Identifier: MIT */
+/* GPUs and NPUs on a system on a chip, such as Mali and Adreno. Jetson builds on this. */
+#include <string.h>
+
+#include "sources/linux/drivers/drm_usage.h"
+#include "sources/linux/drivers/hwmon.h"
+#include "sources/linux/drivers/nodes.h"
+#include "sources/linux/shared_memory.h"
+#include "util/text.h"
+
+static void plan_devfreq(struct card *card)
+{
+	struct name_list list = directory_list(&card->directory, "devfreq", "");
+
+	if (list.count)
+		sensors_add(&card->sensors, &card->directory,
+			    path_of("devfreq/%s/cur_freq", list.names[0]).text,
+			    hwmon_kind(ACCEL_FIELD_CLOCK));
+	name_list_free(&list);
+}
+
+static bool is_npu(const struct card *card)
+{
+	return text_equal(card->bus.driver, "RKNPU") || text_equal(card->bus.driver, "rocket");
+}
+
+/* The zones are called "gpu-thermal", "GPU-therm", "gpuss0-thermal", "npu-thermal" and so on. */
+static void plan_thermal_zones(struct card *card)
+{
+	struct directory all = card_root(card, "/sys/class/thermal");
+	struct name_list zones = directory_list(&all, ".", "thermal_zone");
+	struct sensor_kind kind = hwmon_kind(ACCEL_FIELD_TEMPERATURE);
+
+	/* A Jetson's zone reads -256 degrees while the GPU is gated off. */
+	kind.has_sentinels = true;
+	kind.combine = COMBINE_HIGHEST;
+	for (size_t i = 0; i < zones.count; i++) {
+		struct directory zone = directory_below(&all, zones.names[i]);
+		char buffer[SYSFS_LINE_SIZE];
+		const char *type = sysfs_text(&zone, "type", buffer, sizeof(buffer));
+
+		if (type && text_starts_nocase(type, is_npu(card) ? "npu" : "gpu"))
+			sensors_add(&card->sensors, &zone, "temp", kind);
+	}
+	name_list_free(&zones);
+}
+
+/* Adreno's nodes belong to the display controller, or where there is none to a device "msm". */
+static void find_adreno_nodes(struct card *card)
+{
+	struct directory all = card_root(card, "/sys/class/drm");
+	struct name_list nodes = directory_list(&all, ".", "renderD");
+
+	for (size_t i = 0; i < nodes.count && card->drm_render < 0; i++) {
+		struct directory owner =
+			directory_below(&all, path_of("%s/device", nodes.names[i]).text);
+		char driver[sizeof(card->bus.driver)];
+
+		if (!host_link_name(all.host, directory_path(&owner, "driver").text, driver,
+				    sizeof(driver)) &&
+		    (text_after(driver, "msm") || text_equal(driver, "mdp4")))
+			nodes_find_drm_of(card, &owner);
+	}
+	name_list_free(&nodes);
+}
+
+static void platform_describe(struct card *card)
+{
+	nodes_find_drm(card);
+	if (text_equal(card->bus.driver, "adreno"))
+		find_adreno_nodes(card);
+	nodes_emit_drm(card, NULL);
+
+	/* The cores share one node, which belongs to a device with no driver. */
+	if (text_equal(card->bus.driver, "rocket")) {
+		struct directory owner = card_root(card, "/sys/bus/platform/devices/rknn");
+
+		nodes_describe_accel_of(card, &owner);
+	}
+}
+
+/* v3d's table has a line for each queue, with its name, the time, its jobs and its busy time. */
+static void sample_v3d_queues(struct card *card, struct tally *tally)
+{
+	char buffer[SYSFS_PAGE_SIZE];
+	const char *line = sysfs_text(&card->directory, "gpu_stats", buffer, sizeof(buffer));
+
+	for (size_t queue = 0; line && (line = strchr(line, '\n')); queue++) {
+		uint64_t numbers[3];
+		size_t count = 0;
+		bool runs_on_cpu = text_after(++line, "cpu\t");
+
+		line += strcspn(line, "\t\n");
+		while (count < ARRAY_SIZE(numbers) && *line == '\t') {
+			line++;
+			if (!text_scan_u64(&line, 10, &numbers[count]))
+				break;
+			count++;
+		}
+		if (count == ARRAY_SIZE(numbers) && !runs_on_cpu)
+			drm_emit_busy_time(tally, queue, numbers[2], numbers[0]);
+	}
+}
+
+static void platform_plan(struct card *card)
+{
+	plan_devfreq(card);
+	plan_thermal_zones(card);
+}
+
+static void platform_sample(struct card *card, struct tally *tally)
+{
+	if (tally_lacks(tally, SHARED_MEMORY_FIELDS))
+		shared_memory_sample(card->directory.host, tally->sink);
+	if (text_equal(card->bus.driver, "v3d") && tally_lacks(tally, FIELD(UTILIZATION)))
+		sample_v3d_queues(card, tally);
+	if (!is_npu(card))
+		drm_usage_sample(card, tally);
+}
+
+const struct driver platform_gpu_driver = {
+	.describe = platform_describe,
+	.plan = platform_plan,
+	.sample = platform_sample,
+};

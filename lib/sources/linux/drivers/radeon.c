@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: MIT */
+/* radeon, the driver of AMD's older cards. Its memory is known only to its queries. */
+#include "sources/linux/drivers/hwmon.h"
+#include "sources/linux/drivers/ioctl_abi.h"
+#include "sources/linux/drivers/nodes.h"
+
+static void radeon_describe(struct card *card)
+{
+	struct radeon_memory memory = { 0 };
+
+	nodes_find_drm(card);
+	nodes_emit_drm(card, NULL);
+	if (card_is_awake(card) && !nodes_ask(card, RADEON_QUERY_MEMORY, &memory, "3q"))
+		card->memory_total = memory_size_or_unknown(memory.vram_size);
+}
+
+static void radeon_plan(struct card *card)
+{
+	struct hwmon hwmon;
+
+	if (!hwmon_open(&hwmon, card, NULL))
+		return;
+	hwmon_add_basics(&hwmon);
+	hwmon_add(&hwmon, "freq", 1, "input", hwmon_kind(ACCEL_FIELD_CLOCK));
+	hwmon_add(&hwmon, "pwm", 1, "", hwmon_kind(ACCEL_FIELD_FAN_PERCENT));
+	hwmon_close(&hwmon);
+}
+
+static void query_readings(struct card *card, struct host_node *node, struct tally *tally)
+{
+	uint64_t used = 0;
+	uint32_t mhz = 0;
+	struct radeon_query for_use = { RADEON_QUERY_VRAM_USED, 0, (uintptr_t)&used };
+	struct radeon_query for_clock = { RADEON_QUERY_MEMORY_CLOCK, 0, (uintptr_t)&mhz };
+	int error = host_node_ioctl(node, RADEON_QUERY, &for_use, "Uu[q]");
+
+	if (error)
+		nodes_query_failed(card, tally, FIELD(MEMORY_USED), error);
+	else
+		tally_value(tally, ACCEL_FIELD_MEMORY_USED, (double)used);
+	if (!host_node_ioctl(node, RADEON_QUERY, &for_clock, "Uu[u]") && mhz)
+		tally_value(tally, ACCEL_FIELD_MEMORY_CLOCK, mhz);
+}
+
+static void radeon_sample(struct card *card, struct tally *tally)
+{
+	nodes_sample(card, tally, FIELD(MEMORY_USED) | FIELD(MEMORY_CLOCK), query_readings);
+}
+
+const struct driver radeon_driver = {
+	.name = "radeon",
+	.describe = radeon_describe,
+	.plan = radeon_plan,
+	.sample = radeon_sample,
+};

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: MIT */
+/* A device's sensor files: planned once, then read in each sample at the cost of a pread each. */
+#pragma once
+
+#include "sources/linux/sysfs.h"
+
+/* What to do when several sensors feed one field. */
+enum sensor_combine {
+	COMBINE_FIRST, /* the first that answers; later ones are not read */
+	COMBINE_HIGHEST,
+	COMBINE_SUM,
+};
+
+struct sensor_kind {
+	enum accel_field field;
+	double scale; /* from the file's unit to the field's */
+	enum measurement_form form;
+	enum sensor_combine combine;
+	bool zero_is_unknown;
+	bool has_sentinels; /* so a value out of range is no news */
+	bool is_sleep_time; /* not a reading: the milliseconds to add to idle counters */
+	bool gives_power;   /* an energy counter, whose rate is the power too */
+
+	/* For a file that is more than a number. False if it holds no reading now. */
+	bool (*parse)(const char *text, double *value);
+};
+
+struct sensors {
+	struct sensor *items;
+	size_t count;
+	bool negative_is_errno;
+};
+
+/* One sample of one device, gathered so that each later method can fill in what is missing. */
+struct tally {
+	struct sink *sink;
+	struct host *host;
+	uint64_t now;
+	uint64_t slept_ms;
+	field_set wanted;
+	field_set found;
+	field_set held; /* found, and in values[] until the tally is emitted */
+	double values[FIELD_COUNT];
+};
+
+/* The file is not opened until it is wanted, and need not exist. */
+void sensors_add(struct sensors *sensors, const struct directory *directory, const char *name,
+		 struct sensor_kind kind);
+void sensors_read(struct sensors *sensors, struct tally *tally);
+void sensors_clear(struct sensors *sensors, struct host *host);
+
+static inline field_set tally_lacks(const struct tally *tally, field_set fields)
+{
+	return fields & tally->wanted & ~tally->found;
+}
+
+/* Each of these touches only a field that is wanted and still missing. */
+void tally_value(struct tally *tally, enum accel_field field, double value);
+void tally_counter(struct tally *tally, enum accel_field field, struct measurement counter);
+void tally_failure(struct tally *tally, field_set fields, enum accel_status status);
+
+void tally_emit(const struct tally *tally);

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+/* What the drivers that are tuned through sysfs share. */
+#pragma once
+
+#include "model/setting.h"
+#include "sources/linux/drivers/driver.h"
+
+/* One change to one card, which may take several writes. After a failure, no more are made. */
+struct change {
+	struct card *card;
+	bool touched, failed;
+	bool was_invalid; /* it failed because the driver would not have the value */
+};
+
+struct tuner {
+	void (*offer)(struct card *card);
+	void (*tune)(struct change *change, enum accel_setting setting,
+		     const struct saved_state *wanted);
+	void (*restore)(struct change *change, enum accel_setting setting,
+			const struct saved_state *held);
+};
+
+/* Answers the inquiries of model/setting.h, and passes over any other. */
+void card_inquire_settings(struct card *card, const struct source_request *inquiry);
+
+/* Notes in the offer if this file, which it would write to, is missing, read-only or forbidden. */
+void offer_require_file(struct setting_range *offer, const struct directory *directory,
+			const char *name);
+
+/* The directory that hwmon_open() finds for the driver's name. False if there is none. */
+bool card_find_hwmon(struct card *card, struct directory *directory);
+
+/* Returns 0 or a negative errno, and reports nothing. */
+int change_try(struct change *change, const struct directory *directory, const char *name,
+	       const char *text);
+void change_write(struct change *change, const struct directory *directory, const char *name,
+		  const char *text);
+
+/* Writes it unless the file holds it already, and reads it back. */
+void change_number(struct change *change, const struct directory *directory, const char *name,
+		   int64_t number, int64_t tolerance);
+void change_fail(struct change *change, const char *format, ...) PRINTF_LIKE(2);
+
+/* A file's number, or -1 with no problem reported. */
+int64_t sysfs_peek(const struct directory *directory, const char *name);

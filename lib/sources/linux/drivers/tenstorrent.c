@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: MIT */
+/* Tenstorrent. Its node is never opened, since that asks the chip for high power. */
+#include "sources/linux/drivers/hwmon.h"
+#include "sources/linux/drivers/nodes.h"
+#include "util/text.h"
+
+/* The memory behind one PCI endpoint. An n300's second chip has none, so it counts here. */
+static int64_t memory_of(const char *card_type)
+{
+	static const struct {
+		const char *prefix;
+		int gib;
+	} boards[] = {
+		{ "n150", 12 }, { "n300", 24 }, { "galaxy-wormhole", 12 },  { "p100", 28 },
+		{ "p150", 32 }, { "p300", 32 }, { "galaxy-blackhole", 32 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(boards); i++)
+		if (text_after(card_type, boards[i].prefix))
+			return boards[i].gib * GIB;
+	return -1;
+}
+
+static struct directory attributes_of(const struct card *card)
+{
+	return directory_below(&card->directory,
+			       path_of("tenstorrent/tenstorrent!%d", card->unit).text);
+}
+
+static void tenstorrent_describe(struct card *card)
+{
+	char buffer[SYSFS_LINE_SIZE];
+
+	describe_module_version(card, "tenstorrent");
+	card->unit = directory_first_numbered(&card->directory, "tenstorrent", "tenstorrent!");
+	if (card->unit < 0)
+		return;
+	nodes_require(card, path_of("/dev/tenstorrent/%d", card->unit).text, NULL);
+	emit_number(card_sink(card), ATTR_ALIAS_MINOR, card->unit);
+
+	/* These are read from the chip. */
+	if (!card_is_awake(card))
+		return;
+
+	struct directory attributes = attributes_of(card);
+	const char *type = sysfs_text(&attributes, "tt_card_type", buffer, sizeof(buffer));
+
+	if (type && !text_equal(type, "unknown")) {
+		emit_format(card_sink(card), ATTR_NAME, "Tenstorrent %s", type);
+		card->memory_total = memory_of(type);
+	}
+	sysfs_emit_text(&attributes, "tt_serial", ATTR_BOARD_ID);
+	sysfs_emit_text(&attributes, "tt_fw_bundle_ver", ATTR_FIRMWARE_VERSION);
+}
+
+static void tenstorrent_plan(struct card *card)
+{
+	struct directory attributes = attributes_of(card);
+
+	sensors_add(&card->sensors, &attributes, "tt_aiclk",
+		    (struct sensor_kind){ .field = ACCEL_FIELD_CLOCK, .scale = 1 });
+	hwmon_plan_basics(card);
+}
+
+const struct driver tenstorrent_driver = {
+	.name = "tenstorrent",
+	.describe = tenstorrent_describe,
+	.plan = tenstorrent_plan,
+};

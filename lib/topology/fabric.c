@@ -1,0 +1,128 @@
+/* SPDX-License-Identifier: MIT */
+/* From what each device says of its own links to a link for each pair. */
+#include "core/request.h"
+#include "model/link.h"
+#include "topology/topology.h"
+#include "util/text.h"
+
+struct end {
+	bool told; /* it has named all its links */
+	struct link to_switch;
+};
+
+static bool is_far_end(const struct accel_device *from, const struct accel_device *to,
+		       const char *far_end, int64_t address)
+{
+	int slot = text_numbered(far_end, "slot:"), minor = text_numbered(far_end, "minor:");
+
+	if (address >= 0 || slot >= 0)
+		return address >= 0 ? address == to->number[ATTR_PCI_ADDRESS]
+				    : slot == to->slot[SOURCE_TOOLS];
+	return minor >= 0 && minor == to->number[ATTR_ALIAS_MINOR] &&
+	       text_equal(from->text[ATTR_VENDOR], to->text[ATTR_VENDOR]);
+}
+
+static void apply(struct accel_link *known, struct link link)
+{
+	if (link.p2p >= 0 && known->p2p < 0)
+		known->p2p = (int8_t)link.p2p;
+	if (link.type >= ACCEL_LINK_FABRIC) {
+		known->fabric = (uint8_t)link.type;
+		known->count = (int16_t)link.count;
+		if (link.megabytes_per_second)
+			known->megabytes_per_second = link.megabytes_per_second;
+	} else if (link.type >= ACCEL_LINK_SYS) {
+		known->pcie = (uint8_t)link.type;
+	}
+}
+
+static void take_links(struct accel_topology *topology, size_t from,
+		       const struct attribute_list *facts, struct end *end)
+{
+	struct accel_device *const *devices = topology->inventory->devices;
+
+	for (size_t i = 0; i < facts->count; i++) {
+		const char *far_end = facts->items[i].text;
+
+		if (facts->items[i].key != ATTR_LINK || !far_end)
+			continue;
+
+		struct link link = link_unpack(facts->items[i].number);
+		int64_t address = pci_address_parse(far_end);
+
+		/* A tool or a file that names one link names them all. */
+		end->told |= text_equal(far_end, LINKS_COMPLETE) || facts == &devices[from]->lists;
+		if (text_equal(far_end, LINK_TO_SWITCH) && link.type >= ACCEL_LINK_FABRIC)
+			end->to_switch = link;
+		for (size_t to = 0; to < topology->inventory->device_count; to++)
+			if (to != from && is_far_end(devices[from], devices[to], far_end, address))
+				apply(topology_link(topology, from, to), link);
+	}
+}
+
+static bool may_share_a_fabric(const struct accel_device *a, const struct accel_device *b)
+{
+	const char *one = accel_device_get_vendor(a), *other = accel_device_get_vendor(b);
+	bool is_client = accel_device_get_kind(a) == ACCEL_KIND_NPU ||
+			 accel_device_get_kind(b) == ACCEL_KIND_NPU;
+
+	/* The MI300A is integrated, and has XGMI all the same. */
+	bool only_one_is_integrated =
+		accel_device_get_integrated(a) + accel_device_get_integrated(b) == 1;
+
+	return (!one || !other || text_equal(one, other)) && !is_client && !only_one_is_integrated;
+}
+
+/* A pair that neither end has named is joined through a switch, or not at all, or is unknown. */
+static void conclude(struct accel_topology *topology, size_t from, size_t to,
+		     const struct end *ends)
+{
+	struct accel_link *link = topology_link(topology, from, to);
+	const struct accel_link *back = topology_link(topology, to, from);
+	const struct link *ours = &ends[from].to_switch, *theirs = &ends[to].to_switch;
+
+	if (link->fabric || from == to)
+		return;
+	if (back->fabric && (!ends[from].told || !back->count)) {
+		apply(link,
+		      (struct link){ back->fabric, back->count, -1, back->megabytes_per_second });
+		link->switched = back->switched;
+	} else if (ours->count && theirs->count && ours->type == theirs->type) {
+		apply(link, ours->count < theirs->count ? *ours : *theirs);
+		link->switched = true;
+	} else if (!(ends[from].told && !ours->count) && !(ends[to].told && !theirs->count) &&
+		   may_share_a_fabric(topology->inventory->devices[from],
+				      topology->inventory->devices[to])) {
+		link->count = -1;
+	}
+}
+
+bool topology_find_fabrics(struct accel_topology *topology, struct accel_context *context)
+{
+	static const enum source_id source_ids[] = { SOURCE_DRIVERS, SOURCE_NVML };
+	const struct accel_inventory *inventory = topology->inventory;
+	size_t count = inventory->device_count;
+	struct end *ends = calloc(count + 1, sizeof(*ends));
+	bool stored = ends;
+
+	for (size_t i = 0; stored && count > 1 && i < count * ARRAY_SIZE(source_ids); i++)
+		source_request_post(context, inventory->devices[i % count], source_ids[i / count],
+				    &(struct source_request){ .kind = REQUEST_LINKS });
+	stored &= source_requests_wait(context);
+	for (size_t i = 0; stored && count > 1 && i < count; i++) {
+		take_links(topology, i, &inventory->devices[i]->lists, &ends[i]);
+		for (size_t which = 0; stored && which < ARRAY_SIZE(source_ids); which++) {
+			struct response response;
+
+			stored = source_request_collect(context, inventory->devices[i],
+							source_ids[which], &response,
+							&topology->problems);
+			take_links(topology, i, response.attributes, &ends[i]);
+		}
+	}
+	for (size_t from = 0; stored && from < count; from++)
+		for (size_t to = 0; to < count; to++)
+			conclude(topology, from, to, ends);
+	free(ends);
+	return stored;
+}

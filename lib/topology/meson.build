@@ -1,0 +1,5 @@
+sources += files(
+  'fabric.c',
+  'interfaces.c',
+  'topology.c',
+)

@@ -1,0 +1,255 @@
+/* SPDX-License-Identifier: MIT */
+#include "topology/topology.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "util/text.h"
+
+#define FABRIC_SCORE 100
+
+static const struct {
+	const char *name, *label;
+	int score;
+} types[] = {
+	[ACCEL_LINK_UNKNOWN] = { "unknown", "?", 0 },
+	[ACCEL_LINK_SELF] = { "self", "X", 0 },
+	[ACCEL_LINK_SYS] = { "pcie", "SYS", 10 },
+	[ACCEL_LINK_NODE] = { "pcie", "NODE", 20 },
+	[ACCEL_LINK_PHB] = { "pcie", "PHB", 30 },
+	[ACCEL_LINK_PXB] = { "pcie", "PXB", 40 },
+	[ACCEL_LINK_PIX] = { "pcie", "PIX", 50 },
+	[ACCEL_LINK_FABRIC] = { "fabric", "LINK", FABRIC_SCORE },
+	[ACCEL_LINK_NVLINK] = { "nvlink", "NV", FABRIC_SCORE },
+	[ACCEL_LINK_XGMI] = { "xgmi", "XGMI", FABRIC_SCORE },
+	[ACCEL_LINK_XE] = { "xe", "XE", FABRIC_SCORE },
+	[ACCEL_LINK_NEURON] = { "neuronlink", "NL", FABRIC_SCORE },
+};
+
+static bool has_one_node(struct host *host)
+{
+	struct name_list nodes;
+	int result = host_list(host, "/sys/devices/system/node", "node", &nodes);
+	size_t count = nodes.count;
+
+	name_list_free(&nodes);
+
+	/* A kernel that was built without NUMA has no such directory. */
+	return result == -ENOENT ? host_exists(host, "/sys/devices/system/cpu")
+				 : !result && count <= 1;
+}
+
+static void find_pcie_paths(struct accel_topology *topology, struct host *host)
+{
+	const struct accel_inventory *inventory = topology->inventory;
+
+	topology->one_node = has_one_node(host);
+	for (size_t i = 0; i < inventory->device_count; i++) {
+		if (*inventory->devices[i]->pci_text)
+			pci_route_read(
+				host,
+				path_of("/sys/bus/pci/devices/%s", inventory->devices[i]->pci_text)
+					.text,
+				&topology->routes[i]);
+		topology->routes[i].numa_node = accel_device_get_numa_node(inventory->devices[i]);
+		topology->one_node &= topology->routes[i].numa_node <= 0;
+	}
+	for (size_t from = 0; from < inventory->device_count; from++)
+		for (size_t to = 0; to < inventory->device_count; to++)
+			*topology_link(topology, from, to) = (struct accel_link){
+				.pcie = from == to
+						? ACCEL_LINK_SELF
+						: (uint8_t)pci_route_class(&topology->routes[from],
+									   &topology->routes[to],
+									   topology->one_node),
+				.p2p = (int8_t)accel_device_get_peer_access(
+					inventory->devices[from], inventory->devices[to])
+			};
+}
+
+static void write_label(struct accel_link *link)
+{
+	const char *label = types[accel_link_get_type(link)].label;
+
+	if (link->count > 0)
+		snprintf(link->label, sizeof(link->label), "%s%d", label, link->count);
+	else
+		text_copy(link->label, sizeof(link->label), label);
+}
+
+static struct accel_topology *build(struct accel_context *context)
+{
+	struct accel_topology *topology = calloc(1, sizeof(*topology));
+	size_t count = context->inventory->device_count;
+
+	if (!topology)
+		return NULL;
+	topology->inventory = inventory_share(context->inventory);
+	topology->links = calloc(count * count + 1, sizeof(*topology->links));
+	topology->routes = calloc(count + 1, sizeof(*topology->routes));
+	if (topology->links && topology->routes)
+		find_pcie_paths(topology, context->host);
+	if (!topology->links || !topology->routes || !topology_find_fabrics(topology, context) ||
+	    !topology_find_interfaces(topology, context->host)) {
+		accel_topology_free(topology);
+		return NULL;
+	}
+	for (size_t i = 0; i < count * count; i++)
+		write_label(&topology->links[i]);
+	return topology;
+}
+
+static struct accel_topology *read_topology(struct accel_context *context, bool afresh,
+					    struct accel_error **error)
+{
+	if (context_enter(context, error))
+		return NULL;
+
+	struct accel_topology *topology =
+		(!afresh && context->inventory) || context_rescan(context, true) ? build(context)
+										 : NULL;
+
+	context_leave(context);
+	if (!topology)
+		error_set_no_memory(error);
+	return topology;
+}
+
+struct accel_topology *accel_topology_read(struct accel_context *context,
+					   struct accel_error **error)
+{
+	return read_topology(context, true, error);
+}
+
+struct accel_topology *topology_of_latest(struct accel_context *context, struct accel_error **error)
+{
+	return read_topology(context, false, error);
+}
+
+void accel_topology_free(struct accel_topology *topology)
+{
+	if (!topology)
+		return;
+	for (size_t i = 0; i < topology->interface_count; i++) {
+		free(topology->interfaces[i].name);
+		free(topology->interfaces[i].paths);
+	}
+	free(topology->interfaces);
+	free(topology->links);
+	free(topology->routes);
+	error_list_clear(&topology->problems);
+	accel_inventory_free(topology->inventory);
+	free(topology);
+}
+
+const struct accel_inventory *accel_topology_get_inventory(const struct accel_topology *topology)
+{
+	return topology->inventory;
+}
+
+const struct accel_error *accel_topology_get_problem(const struct accel_topology *topology,
+						     size_t index)
+{
+	size_t listed = topology->inventory->problems.count;
+
+	if (index < listed)
+		return topology->inventory->problems.items[index];
+	return index - listed < topology->problems.count ? topology->problems.items[index - listed]
+							 : NULL;
+}
+
+const struct accel_link *accel_topology_get_link(const struct accel_topology *topology,
+						 const struct accel_device *from,
+						 const struct accel_device *to)
+{
+	static const struct accel_link unknown = { .p2p = -1, .count = -1, .label = "?" };
+
+	from = inventory_find_same(topology->inventory, device_whole(from));
+	to = inventory_find_same(topology->inventory, device_whole(to));
+	return from && to ? topology_link(topology, from->index, to->index) : &unknown;
+}
+
+int accel_topology_has_link_type(const struct accel_topology *topology, enum accel_link_type type)
+{
+	const char *owner = type == ACCEL_LINK_NVLINK	? "nvidia"
+			    : type == ACCEL_LINK_XGMI	? "amd"
+			    : type == ACCEL_LINK_XE	? "intel"
+			    : type == ACCEL_LINK_NEURON ? "aws"
+							: NULL;
+	size_t count = topology->inventory->device_count;
+	int answer = 0;
+
+	for (size_t i = 0; i < count * count; i++) {
+		const struct accel_link *link = &topology->links[i];
+		const char *vendor =
+			accel_device_get_vendor(topology->inventory->devices[i / count]);
+
+		if (link->pcie == type || (link->count > 0 && link->fabric == type))
+			return 1;
+		if (type < ACCEL_LINK_FABRIC
+			    ? !link->pcie
+			    : link->count < 0 && (!owner || !vendor || text_equal(owner, vendor)))
+			answer = -1;
+	}
+	return answer;
+}
+
+const char *accel_topology_get_bridge(const struct accel_topology *topology,
+				      const struct accel_device *device, size_t depth)
+{
+	device = inventory_find_same(topology->inventory, device_whole(device));
+	return device ? pci_route_bridge(&topology->routes[device->index], depth) : NULL;
+}
+
+const char *accel_link_type_name(enum accel_link_type type)
+{
+	return (size_t)type < ARRAY_SIZE(types) ? types[type].name : NULL;
+}
+
+const char *accel_link_type_label(enum accel_link_type type)
+{
+	return (size_t)type < ARRAY_SIZE(types) ? types[type].label : NULL;
+}
+
+enum accel_link_type accel_link_get_type(const struct accel_link *link)
+{
+	return link->count > 0 ? link->fabric : link->pcie;
+}
+
+enum accel_link_type accel_link_get_pcie_path(const struct accel_link *link)
+{
+	return link->pcie;
+}
+
+const char *accel_link_get_label(const struct accel_link *link)
+{
+	return link->label;
+}
+
+int accel_link_get_count(const struct accel_link *link)
+{
+	return link->count;
+}
+
+bool accel_link_is_switched(const struct accel_link *link)
+{
+	return link->count > 0 && link->switched;
+}
+
+int64_t accel_link_get_bandwidth(const struct accel_link *link)
+{
+	return link->count > 0 && link->megabytes_per_second
+		       ? link->megabytes_per_second * INT64_C(1000000)
+		       : -1;
+}
+
+int accel_link_get_peer_access(const struct accel_link *link)
+{
+	return link->p2p;
+}
+
+int accel_link_get_score(const struct accel_link *link)
+{
+	return link->count > 0 ? link->count * FABRIC_SCORE : types[link->pcie].score;
+}

@@ -1,0 +1,329 @@
+/* SPDX-License-Identifier: MIT */
+#include "tuning/device_settings.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "core/request.h"
+#include "util/text.h"
+
+const char *tuning_driver_of(const struct accel_device *device)
+{
+	static const char *const drivers[] = { "nvidia", "amdgpu", "i915", "xe" };
+	const char *driver =
+		device->slot[SOURCE_NVML] != NO_SLOT ? drivers[0] : device->text[ATTR_DRIVER];
+
+	for (size_t i = 0; device->number[ATTR_PCI_ADDRESS] >= 0 && i < ARRAY_SIZE(drivers); i++)
+		if (text_equal(driver, drivers[i]))
+			return drivers[i];
+	return NULL;
+}
+
+static enum source_id source_id_of(const struct accel_device *device)
+{
+	return text_equal(tuning_driver_of(device), "nvidia") ? SOURCE_NVML : SOURCE_DRIVERS;
+}
+
+const struct accel_device *tuning_find(const struct accel_context *context, int64_t address)
+{
+	for (size_t i = 0; address >= 0 && i < context->inventory->device_count; i++)
+		if (context->inventory->devices[i]->number[ATTR_PCI_ADDRESS] == address)
+			return context->inventory->devices[i];
+	return NULL;
+}
+
+long tuning_writer_of(const struct accel_context *context, int64_t address)
+{
+	const struct accel_device *device = tuning_find(context, address);
+
+	return device ? context->sessions[source_id_of(device)].worker.pid : 0;
+}
+
+int tuning_fail(struct accel_error **error, const struct accel_device *device,
+		enum accel_error_code code, const char *format, ...)
+{
+	struct error_device place = error_device_of(device);
+	char message[1024];
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(message, sizeof(message), format, arguments);
+	va_end(arguments);
+	return error_set_from(error, &(struct problem){ code, NO_NATIVE_CODE, "tune", message },
+			      SOURCE_NONE, &place);
+}
+
+bool tuning_list(struct accel_context *context)
+{
+	return context->inventory ? context_update_inventory(context)
+				  : context_rescan(context, true);
+}
+
+/* Inquiries pass over a device that sleeps. Its driver would resume it, and a change may. */
+static struct accel_device as_if_awake(const struct accel_device *device)
+{
+	struct accel_device awake = *device;
+
+	if (awake.state == ACCEL_STATE_ASLEEP && source_id_of(device) == SOURCE_DRIVERS)
+		awake.state = ACCEL_STATE_OK;
+	return awake;
+}
+
+bool tuning_wake(struct accel_context *context, int64_t address)
+{
+	const struct accel_device *device = tuning_find(context, address);
+
+	if (!device || !tuning_driver_of(device) || !machine_is_changeable(context))
+		return true;
+
+	enum source_id source_id = source_id_of(device);
+	const struct session *session = &context->sessions[source_id];
+
+	if (!session->source ||
+	    (device->state == ACCEL_STATE_OK && session->running && !session->restart_at))
+		return true;
+	if (device->state == ACCEL_STATE_ASLEEP) {
+		struct accel_device awake = *device;
+
+		awake.state = ACCEL_STATE_OK;
+		source_request_post(context, &awake, SOURCE_DRIVERS,
+				    &(struct source_request){ .kind = REQUEST_WAKE });
+		if (!source_requests_wait(context))
+			return false;
+	}
+
+	/* Neither a rest nor the delay after a crash is a reason to leave clocks as they are. */
+	context->idle_releases[source_id] = (struct idle_release){ 0 };
+	if (session->restart_at && !session_is_hung(session))
+		context->sessions[source_id].restart_at = 1;
+	return context_rescan(context, true);
+}
+
+static void take_reply(struct controls *controls, const struct reply *reply)
+{
+	const int64_t *numbers = reply->numbers;
+
+	if (numbers[0] < 0 || numbers[0] >= SETTING_COUNT)
+		return;
+	if (reply->kind == REPLY_RANGE)
+		controls->offers[numbers[0]] = setting_range_from_reply(reply);
+	if (reply->kind == REPLY_SAVED_STATE)
+		controls->held[numbers[0]] = saved_state_unpack(numbers);
+	if (reply->kind == REPLY_CHOICE && numbers[1] > 0 && numbers[1] <= MAX_MHZ)
+		buffer_append(&controls->choices[numbers[0]],
+			      &(struct supported_clock){ numbers[1], numbers[2] },
+			      sizeof(struct supported_clock));
+}
+
+/* What no journal could hold, or offers no clock, cannot be changed. */
+static bool is_sound(const struct controls *controls, enum accel_setting setting)
+{
+	for (size_t i = 0; i < SAVED_STATE_NUMBERS; i++)
+		if ((uint64_t)controls->held[setting].numbers[i] > MAX_MICROWATTS)
+			return false;
+	return setting == ACCEL_SETTING_POWER_LIMIT || controls->choices[setting].size;
+}
+
+static bool collect_controls(struct accel_context *context, struct controls *controls,
+			     const struct accel_device *device)
+{
+	struct response response = { .status = ACCEL_STATUS_UNSUPPORTED };
+	bool stored = true;
+
+	if (device && tuning_driver_of(device))
+		stored = source_request_collect(context, device, source_id_of(device), &response,
+						&controls->problems);
+	if (!device || (device->state == ACCEL_STATE_ASLEEP && tuning_driver_of(device)))
+		response.status = device ? ACCEL_STATUS_ASLEEP : ACCEL_STATUS_LOST;
+	for (size_t i = 0; i < SETTING_COUNT; i++)
+		controls->offers[i] = setting_range_of(response.status == ACCEL_STATUS_FRESH
+							       ? ACCEL_STATUS_UNSUPPORTED
+							       : response.status);
+	for (size_t i = 0; i < response.reply_count; i++)
+		take_reply(controls, &response.replies[i]);
+	for (enum accel_setting setting = 0; setting < SETTING_COUNT; setting++) {
+		stored &= !controls->choices[setting].failed;
+		if (controls->offers[setting].status == ACCEL_STATUS_FRESH &&
+		    !is_sound(controls, setting))
+			controls->offers[setting].status = ACCEL_STATUS_UNAVAILABLE;
+	}
+	return stored;
+}
+
+/* The device as the latest inventory has it, or NULL. */
+static const struct accel_device *view_of(const struct accel_context *context,
+					  const struct controls *controls, bool insists,
+					  struct accel_device *room)
+{
+	const struct accel_device *device =
+		inventory_find_same(context->inventory, controls->device);
+
+	if (!device || !insists)
+		return device;
+	*room = as_if_awake(device);
+	return room;
+}
+
+bool controls_read(struct accel_context *context, struct controls *all, size_t count, bool insists)
+{
+	struct accel_device room;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct accel_device *device = view_of(context, &all[i], insists, &room);
+
+		if (device && tuning_driver_of(device))
+			source_request_post(context, device, source_id_of(device),
+					    &(struct source_request){ .kind = REQUEST_SETTINGS });
+	}
+
+	bool stored = source_requests_wait(context);
+
+	for (size_t i = 0; stored && i < count; i++)
+		stored = collect_controls(context, &all[i],
+					  view_of(context, &all[i], insists, &room));
+	return stored;
+}
+
+void controls_release(struct controls *controls)
+{
+	for (size_t i = 0; i < SETTING_COUNT; i++)
+		buffer_release(&controls->choices[i]);
+	error_list_clear(&controls->problems);
+}
+
+static int highest_first(const void *left, const void *right)
+{
+	int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+
+	return (a < b) - (a > b);
+}
+
+bool controls_list_clocks(const struct controls *controls, enum accel_setting setting,
+			  int64_t memory_mhz, struct buffer *clocks)
+{
+	const struct supported_clock *choices = (const void *)controls->choices[setting].data;
+	size_t count = controls->choices[setting].size / sizeof(*choices), kept = 0;
+	int64_t partner = 0;
+
+	for (size_t i = 0; i < count && (!partner || partner != memory_mhz); i++)
+		if (choices[i].memory_mhz > partner ||
+		    (memory_mhz > 0 && choices[i].memory_mhz == memory_mhz))
+			partner = choices[i].memory_mhz;
+	for (size_t i = 0; i < count; i++)
+		if (choices[i].memory_mhz == partner || choices[i].memory_mhz <= 0)
+			buffer_append(clocks, &choices[i].mhz, sizeof(int64_t));
+	if (clocks->failed || !clocks->size)
+		return !clocks->failed;
+
+	int64_t *mhz = (void *)clocks->data;
+
+	qsort(mhz, clocks->size / sizeof(*mhz), sizeof(*mhz), highest_first);
+	for (size_t i = 0; i < clocks->size / sizeof(*mhz); i++)
+		if (!kept || mhz[i] != mhz[kept - 1])
+			mhz[kept++] = mhz[i];
+	clocks->size = kept * sizeof(*mhz);
+	return true;
+}
+
+/* Says what could not be done, and gives the source's own reason if it had one. */
+static int explain(struct accel_error **error, const struct accel_device *device, const char *verb,
+		   enum accel_setting setting, enum accel_status status,
+		   const struct error_list *problems)
+{
+	const char *words = setting_words(setting), *driver = tuning_driver_of(device);
+	enum accel_error_code code = status == ACCEL_STATUS_DENIED    ? ACCEL_ERROR_DENIED
+				     : status == ACCEL_STATUS_TIMEOUT ? ACCEL_ERROR_TIMEOUT
+				     : status == ACCEL_STATUS_LOST    ? ACCEL_ERROR_LOST
+								      : ACCEL_ERROR_UNMET;
+
+	if (problems->count && status != ACCEL_STATUS_UNSUPPORTED) {
+		struct problem problem = problems->items[0]->problem;
+		struct error_device place = error_device_of(device);
+		char message[1024];
+
+		snprintf(message, sizeof(message), "cannot %s its %s: %s", verb, words,
+			 strip_device_prefix(device, problem.message));
+		problem.message = message;
+		return error_set_from(error, &problem, problems->items[0]->source_id, &place);
+	}
+	if (text_equal(driver, "nvidia") && device->slot[SOURCE_NVML] == NO_SLOT &&
+	    status != ACCEL_STATUS_ASLEEP)
+		return tuning_fail(error, device, code,
+				   "cannot %s its %s: that is not supported without NVML", verb,
+				   words);
+	if (status != ACCEL_STATUS_UNSUPPORTED)
+		return tuning_fail(error, device, code, "cannot %s its %s: its status is '%s'",
+				   verb, words, accel_status_name(status));
+	return tuning_fail(error, device, code, "cannot %s its %s: that is not supported %s", verb,
+			   words, driver ? "on this device" : "but on NVML, amdgpu, i915 and xe");
+}
+
+int controls_require(const struct controls *controls, enum accel_setting setting,
+		     struct accel_error **error)
+{
+	enum accel_status status = controls->offers[setting].status;
+
+	return status == ACCEL_STATUS_FRESH ? 0
+					    : explain(error, controls->device, "set", setting,
+						      status, &controls->problems);
+}
+
+static enum set_result ask_change(struct accel_context *context, const struct journal_entry *entry,
+				  const struct source_request *inquiry, struct accel_error **error)
+{
+	const struct accel_device *device = tuning_find(context, entry->address);
+	const char *verb = inquiry->kind == REQUEST_TUNE ? "set" : "restore";
+	char address[PCI_ADDRESS_TEXT_SIZE];
+
+	if (!device || !text_equal(tuning_driver_of(device), entry->driver)) {
+		error_set(error, ACCEL_ERROR_LOST,
+			  "%s: cannot %s its %s: no device of the driver %s is there",
+			  pci_address_format(entry->address, address), verb,
+			  setting_words(entry->setting), entry->driver);
+		return SET_REFUSED;
+	}
+
+	struct accel_device awake = as_if_awake(device);
+	struct error_list problems = { 0 };
+	struct response response;
+	enum set_result outcome = SET_FAILED;
+
+	source_request_post(context, &awake, source_id_of(device), inquiry);
+
+	bool stored = source_requests_wait(context);
+
+	stored &=
+		source_request_collect(context, &awake, source_id_of(device), &response, &problems);
+	if (response.reply_count == 1 && response.replies->kind == REPLY_SET_RESULT &&
+	    (uint64_t)response.replies->numbers[0] < SET_FAILED)
+		outcome = (enum set_result)response.replies->numbers[0];
+	if (outcome != SET_DONE && !stored)
+		error_set_no_memory(error);
+	else if (outcome != SET_DONE)
+		explain(error, device, verb, entry->setting,
+			response.status == ACCEL_STATUS_FRESH ? ACCEL_STATUS_UNAVAILABLE
+							      : response.status,
+			&problems);
+	error_list_clear(&problems);
+	return outcome;
+}
+
+enum set_result tuning_make(struct accel_context *context, const struct journal_entry *entry,
+			    struct accel_error **error)
+{
+	struct source_request inquiry = { .kind = REQUEST_TUNE };
+	struct saved_state wanted = entry->earlier;
+
+	wanted.numbers[0] = entry->value;
+	saved_state_pack(inquiry.numbers, entry->setting, &wanted);
+	return ask_change(context, entry, &inquiry, error);
+}
+
+enum set_result tuning_undo(struct accel_context *context, const struct journal_entry *entry,
+			    struct accel_error **error)
+{
+	struct source_request inquiry = { .kind = REQUEST_RESTORE };
+
+	saved_state_pack(inquiry.numbers, entry->setting, &entry->earlier);
+	return ask_change(context, entry, &inquiry, error);
+}

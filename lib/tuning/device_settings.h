@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: MIT */
+/* Asking a device about its settings, and changing one. The caller holds the context's lock. */
+#pragma once
+
+#include "tuning/changeable.h"
+#include "tuning/journal.h"
+
+struct supported_clock {
+	int64_t mhz;
+	int64_t memory_mhz; /* that it goes with, or 0 for any */
+};
+
+/* What a device offers. */
+struct controls {
+	const struct accel_device *device;
+	struct setting_range offers[SETTING_COUNT];
+	struct saved_state held[SETTING_COUNT];
+	struct buffer choices[SETTING_COUNT]; /* of struct supported_clock */
+	struct error_list problems;
+};
+
+/* "nvidia", "amdgpu", "i915" or "xe"; NULL if the device cannot be tuned. */
+const char *tuning_driver_of(const struct accel_device *device);
+
+/* The device at this address in the latest inventory, or NULL. */
+const struct accel_device *tuning_find(const struct accel_context *context, int64_t address);
+
+/* The worker process that would change the device, or 0. */
+long tuning_writer_of(const struct accel_context *context, int64_t address);
+
+/* Lists the devices if nobody has. False if memory ran out, as for the next. */
+bool tuning_list(struct accel_context *context);
+
+/* Wakes the device and its source, if need be. The latest inventory may then be another. */
+bool tuning_wake(struct accel_context *context, int64_t address);
+
+/*
+ * Fills in each, of which only the device is set. A device that sleeps is asked only if the caller
+ * insists. False if memory ran out. They must be released either way.
+ */
+bool controls_read(struct accel_context *context, struct controls *all, size_t count, bool insists);
+void controls_release(struct controls *controls);
+
+/*
+ * The distinct clocks, from the highest down, that go with a memory clock; with the highest if that
+ * is none of the device's. False if memory ran out.
+ */
+bool controls_list_clocks(const struct controls *controls, enum accel_setting setting,
+			  int64_t memory_mhz, struct buffer *clocks);
+
+/* Fails, saying why, unless the setting can be changed. */
+int controls_require(const struct controls *controls, enum accel_setting setting,
+		     struct accel_error **error);
+
+/* These give the entry's device its value, or its earlier state. Anything but done is an error. */
+enum set_result tuning_make(struct accel_context *context, const struct journal_entry *entry,
+			    struct accel_error **error);
+enum set_result tuning_undo(struct accel_context *context, const struct journal_entry *entry,
+			    struct accel_error **error);
+
+/* Stores an error that concerns a device, and returns -1. */
+int tuning_fail(struct accel_error **error, const struct accel_device *device,
+		enum accel_error_code code, const char *format, ...) PRINTF_LIKE(4);

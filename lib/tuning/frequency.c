@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: MIT */
+#include "tuning/frequency.h"
+
+#include <string.h>
+
+#include "util/text.h"
+
+#define MAX_PART_BYTES 40
+
+static bool parse_wish(const char *text, struct wish *wish)
+{
+	static const char *const names[] = { [WISH_LOW] = "low",
+					     [WISH_MEDIUM] = "medium",
+					     [WISH_HIGH] = "high",
+					     [WISH_HIGH_MINUS_ONE] = "highm1" };
+
+	*wish = (struct wish){ WISH_NONE, 0 };
+	for (enum wish_kind kind = WISH_LOW; kind < ARRAY_SIZE(names); kind++)
+		if (text_equal(text, names[kind]))
+			wish->kind = kind;
+	if (wish->kind != WISH_NONE)
+		return true;
+	if (!text_to_u64(text, 10, &wish->mhz))
+		return false;
+	wish->kind = wish->mhz ? WISH_MHZ : WISH_NONE;
+	return true;
+}
+
+static bool parse_part(const char *part, struct frequency_request *request)
+{
+	const char *memory = text_after(part, "memory=");
+
+	if (text_equal(part, "verbose"))
+		return request->verbose = true;
+	return memory ? parse_wish(memory, &request->memory) : parse_wish(part, &request->graphics);
+}
+
+int frequency_parse(const char *text, struct frequency_request *request, struct accel_error **error)
+{
+	*request = (struct frequency_request){ 0 };
+	while (text) {
+		size_t length = strcspn(text, ",");
+		char part[MAX_PART_BYTES + 1];
+
+		text_copy(part, (size_t)min_u64(length + 1, sizeof(part)), text);
+		if (length > MAX_PART_BYTES || !parse_part(part, request))
+			return error_set(
+				error, ACCEL_ERROR_INVALID,
+				"'%s' is no GPU frequency: give MHz, low, medium, high or highm1, and with commas memory=VALUE or verbose",
+				part);
+		text = text[length] ? text + length + 1 : NULL;
+	}
+	return 0;
+}
+
+int64_t frequency_resolve(struct wish wish, const int64_t *clocks, size_t count)
+{
+	size_t at = count - 1;
+
+	if (wish.kind == WISH_HIGH || wish.kind == WISH_HIGH_MINUS_ONE)
+		return clocks[wish.kind == WISH_HIGH_MINUS_ONE && count > 1];
+	if (wish.kind == WISH_MEDIUM)
+		return clocks[at / 2];
+
+	/* Slurm rounds up, although its manual says "closest". */
+	while (wish.kind == WISH_MHZ && at && (uint64_t)clocks[at] < wish.mhz)
+		at--;
+	return clocks[at];
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: MIT */
+/* One owner's changes to one machine, and their text, which docs/clocks.md describes. */
+#pragma once
+
+#include "host/write.h"
+#include "model/setting.h"
+
+#define OWNER_SIZE 129
+#define JOURNAL_DRIVER_SIZE 16
+
+struct journal_entry {
+	int64_t address;
+	char driver[JOURNAL_DRIVER_SIZE];
+	enum accel_setting setting;
+	int64_t value;
+	bool is_pending; /* it is being made or undone, so the device may be in any state */
+	int64_t writer;	 /* the worker process that was to do that, or 0 */
+	struct saved_state earlier;
+};
+
+struct journal {
+	char boot[BOOT_ID_SIZE];
+	char machine[MACHINE_NAME_SIZE];
+	char owner[OWNER_SIZE];
+	struct journal_entry *entries; /* in the order in which they were made */
+	size_t count;
+};
+
+/* 0, -ENOMEM, -ENOTSUP for another version, or the number of the line that makes no sense. */
+int journal_parse(struct journal *journal, const char *text, size_t size);
+void journal_print(const struct journal *journal, struct buffer *text);
+void journal_release(struct journal *journal);
+
+/* False if memory ran out. */
+bool journal_add(struct journal *journal, const struct journal_entry *entry);
+void journal_remove(struct journal *journal, size_t index);
+
+/* NULL if there is none. */
+struct journal_entry *journal_find(const struct journal *journal, int64_t address,
+				   enum accel_setting setting);
+bool journal_has_device(const struct journal *journal, int64_t address);

@@ -1,0 +1,252 @@
+/* SPDX-License-Identifier: MIT */
+/* From a request to a value for each setting of each device. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "model/selection.h"
+#include "tuning/frequency.h"
+#include "tuning/tuning_state.h"
+#include "util/text.h"
+
+struct wishes {
+	struct frequency_request frequency;
+	int64_t microwatts;
+};
+
+static bool wants(const struct wishes *wishes, enum accel_setting setting)
+{
+	if (setting == ACCEL_SETTING_POWER_LIMIT)
+		return wishes->microwatts;
+	return (setting == ACCEL_SETTING_MEMORY_CLOCK
+			? wishes->frequency.memory.kind
+			: wishes->frequency.graphics.kind) != WISH_NONE;
+}
+
+static bool wants_any(const struct wishes *wishes)
+{
+	return wishes->microwatts || wishes->frequency.memory.kind != WISH_NONE ||
+	       wishes->frequency.graphics.kind != WISH_NONE;
+}
+
+/* Not "%g", which goes by the locale. */
+static struct strbuf watts_text(int64_t microwatts)
+{
+	struct strbuf text = strfmt("%" PRId64 ".%06" PRId64, microwatts / WATT, microwatts % WATT);
+	size_t length = strlen(text.text);
+
+	while (text.text[length - 1] == '0')
+		length--;
+	text.text[length - (text.text[length - 1] == '.')] = '\0';
+	return text;
+}
+
+static int resolve_limit(const struct controls *controls, struct tuning_step *step,
+			 int64_t microwatts, struct accel_error **error)
+{
+	const struct setting_range *offer = &controls->offers[ACCEL_SETTING_POWER_LIMIT];
+	int64_t lowest = offer->lowest > offer->step ? offer->lowest : offer->step;
+	bool too_high = offer->highest >= 0 && microwatts > offer->highest;
+
+	/* Down, since a limit is a promise. */
+	step->value = microwatts - microwatts % offer->step;
+	if (!too_high && step->value >= lowest)
+		return 0;
+	if (offer->highest < 0)
+		return tuning_fail(error, step->device, ACCEL_ERROR_UNMET,
+				   "its power limit must be at least %s W, not %s W",
+				   watts_text(lowest).text, watts_text(microwatts).text);
+	return tuning_fail(error, step->device, ACCEL_ERROR_UNMET,
+			   "its power limit must be from %s to %s W, not %s W",
+			   watts_text(lowest).text, watts_text(offer->highest).text,
+			   watts_text(microwatts).text);
+}
+
+static int resolve_clock(const struct controls *controls, struct tuning_step *step,
+			 struct wish wish, int64_t memory_mhz, struct accel_error **error)
+{
+	struct buffer clocks = { 0 };
+	bool stored = controls_list_clocks(controls, step->setting, memory_mhz, &clocks);
+
+	if (stored)
+		step->value = frequency_resolve(wish, (const void *)clocks.data,
+						clocks.size / sizeof(int64_t));
+	buffer_release(&clocks);
+	return stored ? 0 : error_set_no_memory(error);
+}
+
+/* Memory comes first, since it decides which graphics clocks there are. */
+static int plan_device(struct accel_tuning *tuning, const struct controls *controls,
+		       const struct wishes *wishes, struct accel_error **error)
+{
+	static const enum accel_setting order[] = { ACCEL_SETTING_MEMORY_CLOCK,
+						    ACCEL_SETTING_GRAPHICS_CLOCK,
+						    ACCEL_SETTING_POWER_LIMIT };
+	int64_t memory_mhz = controls->offers[ACCEL_SETTING_MEMORY_CLOCK].current;
+
+	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
+		const struct setting_range *offer = &controls->offers[order[i]];
+		struct tuning_step step = { controls->device, order[i], 0, offer->current };
+		bool is_memory = step.setting == ACCEL_SETTING_MEMORY_CLOCK;
+
+		if (!wants(wishes, step.setting))
+			continue;
+		if (controls_require(controls, step.setting, error) ||
+		    (step.setting == ACCEL_SETTING_POWER_LIMIT
+			     ? resolve_limit(controls, &step, wishes->microwatts, error)
+			     : resolve_clock(controls, &step,
+					     is_memory ? wishes->frequency.memory
+						       : wishes->frequency.graphics,
+					     memory_mhz, error)))
+			return -1;
+		if (is_memory)
+			memory_mhz = step.value;
+		if (offer->is_forbidden && !tuning->obstacle)
+			tuning_fail(&tuning->obstacle, step.device, ACCEL_ERROR_DENIED,
+				    "setting its %s needs root and a writable /sys",
+				    setting_words(step.setting));
+		tuning->steps[tuning->count++] = step;
+	}
+	selection_add(tuning->selection, controls->device);
+	return 0;
+}
+
+static bool supports(const struct controls *controls, const struct wishes *wishes)
+{
+	for (enum accel_setting setting = 0; setting < SETTING_COUNT; setting++)
+		if (wants(wishes, setting) &&
+		    controls->offers[setting].status == ACCEL_STATUS_UNSUPPORTED)
+			return false;
+	return accel_device_get_accessible(controls->device);
+}
+
+static int plan_panel(struct accel_tuning *tuning, const struct panel *panel,
+		      const struct wishes *wishes, bool takes_all, struct accel_error **error)
+{
+	tuning->selection = selection_new(panel->inventory);
+	tuning->steps = calloc(panel->count * SETTING_COUNT + 1, sizeof(*tuning->steps));
+	if (!tuning->selection || !tuning->steps)
+		return error_set_no_memory(error);
+	for (size_t i = 0; i < panel->count; i++)
+		if ((takes_all || supports(&panel->controls[i], wishes)) &&
+		    plan_device(tuning, &panel->controls[i], wishes, error))
+			return -1;
+	if (tuning->count)
+		return 0;
+
+	/* Where there is just one, its own reason says more. */
+	if (panel->count == 1 && plan_device(tuning, panel->controls, wishes, error))
+		return -1;
+	return error_set(error, ACCEL_ERROR_UNMET,
+			 "that is not supported on any device that this process may use");
+}
+
+static int plan(struct accel_tuning *tuning, struct accel_context *context,
+		const struct accel_selection *selection, const struct wishes *wishes,
+		struct accel_error **error)
+{
+	struct panel panel;
+
+	for (size_t i = 0; selection && i < selection->count; i++)
+		if (selection->devices[i]->parent)
+			return tuning_fail(
+				error, selection->devices[i], ACCEL_ERROR_UNMET,
+				"a partition has no clocks or power limit of its own; those of device %zu hold for all its partitions",
+				selection->devices[i]->parent->index);
+	machine_require_changeable(context, &tuning->obstacle);
+
+	int result = panel_read(&panel, context, selection, true)
+			     ? plan_panel(tuning, &panel, wishes, selection, error)
+			     : error_set_no_memory(error);
+
+	panel_release(&panel);
+	return result;
+}
+
+static int parse_wishes(struct wishes *wishes, const char *gpu_freq, double watts,
+			struct accel_error **error)
+{
+	double microwatts = watts * WATT;
+
+	if (!(microwatts >= 0 && microwatts <= MAX_MICROWATTS) || (watts > 0 && microwatts < 1))
+		return error_set(error, ACCEL_ERROR_INVALID,
+				 "a power limit is above 0 and at most %" PRId64 " watts",
+				 MAX_MICROWATTS / WATT);
+	wishes->microwatts = (int64_t)(2 * microwatts + 1) / 2; /* to the nearest, without libm */
+	return frequency_parse(gpu_freq, &wishes->frequency, error);
+}
+
+struct accel_tuning *accel_tuning_plan(struct accel_context *context,
+				       const struct accel_selection *selection,
+				       const char *gpu_freq, double watts,
+				       struct accel_error **error)
+{
+	struct wishes wishes = { 0 };
+
+	if (parse_wishes(&wishes, gpu_freq, watts, error) || context_enter(context, error))
+		return NULL;
+
+	struct accel_tuning *tuning = calloc(1, sizeof(*tuning));
+	int result = tuning ? 0 : error_set_no_memory(error);
+
+	if (tuning) {
+		tuning->verbose = wishes.frequency.verbose;
+		if (wants_any(&wishes))
+			result = plan(tuning, context, selection, &wishes, error);
+	}
+	context_leave(context);
+	if (result)
+		accel_tuning_free(tuning);
+	return result ? NULL : tuning;
+}
+
+void accel_tuning_free(struct accel_tuning *tuning)
+{
+	if (!tuning)
+		return;
+	accel_selection_free(tuning->selection);
+	accel_error_free(tuning->obstacle);
+	free(tuning->steps);
+	free(tuning);
+}
+
+bool accel_tuning_is_verbose(const struct accel_tuning *tuning)
+{
+	return tuning->verbose;
+}
+
+const struct accel_error *accel_tuning_get_obstacle(const struct accel_tuning *tuning)
+{
+	return tuning->obstacle;
+}
+
+size_t accel_tuning_get_step_count(const struct accel_tuning *tuning)
+{
+	return tuning->count;
+}
+
+static struct tuning_step step_at(const struct accel_tuning *tuning, size_t step)
+{
+	return step < tuning->count ? tuning->steps[step]
+				    : (struct tuning_step){ NULL, SETTING_COUNT, -1, -1 };
+}
+
+const struct accel_device *accel_tuning_get_step_device(const struct accel_tuning *tuning,
+							size_t step)
+{
+	return step_at(tuning, step).device;
+}
+
+enum accel_setting accel_tuning_get_step_setting(const struct accel_tuning *tuning, size_t step)
+{
+	return step_at(tuning, step).setting;
+}
+
+double accel_tuning_get_step_value(const struct accel_tuning *tuning, size_t step)
+{
+	return setting_to_public(step_at(tuning, step).setting, step_at(tuning, step).value);
+}
+
+double accel_tuning_get_step_current(const struct accel_tuning *tuning, size_t step)
+{
+	return setting_to_public(step_at(tuning, step).setting, step_at(tuning, step).current);
+}

@@ -1,0 +1,185 @@
+/* SPDX-License-Identifier: MIT */
+/* The variables that hand a selection of devices to a process. */
+#include "visibility/environment.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "core/devices.h"
+
+struct accel_environment {
+	struct setting {
+		enum {
+			SETTING_KEEP,
+			SETTING_UNSET,
+			SETTING_SET
+		} action;
+		struct buffer value;
+	} settings[VAR_COUNT];
+};
+
+void handover_set(struct handover *handover, enum variable variable, const char *value)
+{
+	struct setting *setting = &handover->environment->settings[variable];
+
+	setting->action = value ? SETTING_SET : SETTING_UNSET;
+	if (value)
+		buffer_append(&setting->value, value, strlen(value));
+}
+
+bool handover_is_set(const struct handover *handover, enum variable variable)
+{
+	return handover->environment->settings[variable].action == SETTING_SET;
+}
+
+void handover_append(struct handover *handover, enum variable variable, const char *entry)
+{
+	struct setting *setting = &handover->environment->settings[variable];
+
+	setting->action = SETTING_SET;
+	buffer_printf(&setting->value, "%s%s", setting->value.size ? "," : "", entry);
+}
+
+void handover_append_number(struct handover *handover, enum variable variable, size_t number)
+{
+	char entry[ENTRY_SIZE];
+
+	snprintf(entry, sizeof(entry), "%zu", number);
+	handover_append(handover, variable, entry);
+}
+
+bool handover_has(const struct handover *handover, size_t candidate)
+{
+	for (size_t i = 0; i < handover->count; i++)
+		if (handover->chosen[i] == candidate)
+			return true;
+	return false;
+}
+
+int handover_refuse(const struct handover *handover, const struct accel_device *device,
+		    const char *why)
+{
+	struct error_device place = error_device_of(device);
+	char message[2 * REASON_SIZE];
+
+	snprintf(message, sizeof(message), "cannot be handed to %s: %s",
+		 handover->view.runtime->title, why);
+	return error_set_from(
+		handover->error,
+		&(struct problem){ ACCEL_ERROR_NO_MATCH, NO_NATIVE_CODE, "environment", message },
+		SOURCE_NONE, &place);
+}
+
+static int choose(struct handover *handover, const struct accel_device *device)
+{
+	for (size_t i = 0; i < handover->view.count; i++) {
+		const struct accel_sighting *sighting = &handover->view.sightings[i];
+
+		if (sighting->device != device && sighting->device->parent != device &&
+		    sighting->device != device->parent)
+			continue;
+		if (sighting->device == device->parent)
+			return handover_refuse(handover, device, "it has no name for a partition");
+		if (i >= handover->view.candidates)
+			return handover_refuse(handover, device, sighting->reason);
+		if (!handover_has(handover, i))
+			handover->chosen[handover->count++] = i;
+	}
+	return 0;
+}
+
+static int hand_to(struct handover *handover, const struct runtime *runtime,
+		   const struct accel_selection *selection)
+{
+	/* The numbers are those under these settings, which hand_over() then makes. */
+	struct viewer viewer = { .values = {
+					 [VAR_CUDA_ORDER] = "PCI_BUS_ID",
+					 [VAR_ZE_PCI_ORDER] = "1",
+					 [VAR_ZE_HIERARCHY] = "FLAT",
+					 [VAR_NEURON_GROUPING] =
+						 viewer_of(NULL).values[VAR_NEURON_GROUPING],
+				 } };
+	int result = 0;
+
+	if (view_gather(&handover->view, runtime, selection->inventory, &viewer))
+		handover->chosen = calloc(handover->view.count + 1, sizeof(*handover->chosen));
+	if (!handover->chosen) {
+		view_release(&handover->view);
+		return error_set_no_memory(handover->error);
+	}
+	for (size_t i = 0; !result && i < selection->count; i++)
+		result = choose(handover, selection->devices[i]);
+	if (!result && handover->view.candidates)
+		result = runtime->hand_over(handover);
+	free(handover->chosen);
+	view_release(&handover->view);
+	return result;
+}
+
+static struct accel_environment *make_environment(const struct accel_selection *selection,
+						  struct accel_error **error)
+{
+	struct accel_environment *environment = calloc(1, sizeof(*environment));
+	int result = 0;
+
+	if (!environment) {
+		error_set_no_memory(error);
+		return NULL;
+	}
+	for (enum accel_runtime runtime = 0; !result && runtime < RUNTIME_COUNT; runtime++) {
+		struct handover handover = { .environment = environment, .error = error };
+
+		if (runtime_get(runtime)->hand_over)
+			result = hand_to(&handover, runtime_get(runtime), selection);
+	}
+	for (size_t i = 0; !result && i < VAR_COUNT; i++)
+		if (environment->settings[i].value.failed)
+			result = error_set_no_memory(error);
+	if (!result)
+		return environment;
+	accel_environment_free(environment);
+	return NULL;
+}
+
+struct accel_environment *accel_environment_for(struct accel_context *context,
+						const struct accel_selection *selection,
+						struct accel_error **error)
+{
+	if (selection)
+		return make_environment(selection, error);
+
+	struct accel_selection *all = selection_of_all(context, error);
+	struct accel_environment *environment = all ? make_environment(all, error) : NULL;
+
+	accel_selection_free(all);
+	return environment;
+}
+
+void accel_environment_free(struct accel_environment *environment)
+{
+	for (size_t i = 0; environment && i < VAR_COUNT; i++)
+		buffer_release(&environment->settings[i].value);
+	free(environment);
+}
+
+static enum variable variable_at(const struct accel_environment *environment, size_t index)
+{
+	for (enum variable variable = VAR_NONE; variable < VAR_COUNT; variable++)
+		if (environment->settings[variable].action != SETTING_KEEP && !index--)
+			return variable;
+	return VAR_NONE;
+}
+
+const char *accel_environment_get_name(const struct accel_environment *environment, size_t index)
+{
+	return variable_name(variable_at(environment, index));
+}
+
+const char *accel_environment_get_value(const struct accel_environment *environment, size_t index)
+{
+	const struct setting *setting = &environment->settings[variable_at(environment, index)];
+
+	if (setting->action != SETTING_SET)
+		return NULL;
+	return setting->value.data ? setting->value.data : "";
+}

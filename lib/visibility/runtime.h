@@ -1,0 +1,160 @@
+/* SPDX-License-Identifier: MIT */
+/* The runtimes' rules, as pure functions of an inventory and some variables. */
+#pragma once
+
+#include <accelctl/visibility.h>
+
+#include "model/inventory.h"
+#include "util/buffer.h"
+
+#define RUNTIME_COUNT (ACCEL_RUNTIME_TENSTORRENT + 1)
+#define ENTRY_SIZE 96
+#define REASON_SIZE 256
+
+/* Far above any real device's tiles or cores. */
+#define MAX_UNITS 32
+
+enum variable {
+	VAR_NONE,
+	VAR_CUDA_DEVICES,
+	VAR_CUDA_ORDER,
+	VAR_ROCR_DEVICES,
+	VAR_HIP_DEVICES,
+	VAR_OPENCL_ORDINAL,
+	VAR_ZE_MASK,
+	VAR_ZE_HIERARCHY,
+	VAR_ZE_PCI_ORDER,
+	VAR_ONEAPI_SELECTOR,
+	VAR_GAUDI_MODULES,
+	VAR_GAUDI_OWN_MODULE,
+	VAR_NEURON_CORES,
+	VAR_NEURON_CORE_COUNT,
+	VAR_NEURON_GROUPING,
+	VAR_TT_DEVICES,
+	VAR_COUNT
+};
+
+/* What is known of the process. It owns nothing. */
+struct viewer {
+	const char *values[VAR_COUNT]; /* NULL where unset */
+	const bool *lacks_node;	       /* by row, for one with another /dev; may be NULL */
+};
+
+enum verdict {
+	VERDICT_VISIBLE,
+	VERDICT_OPEN, /* only while a filter runs */
+	VERDICT_UNDECIDED,
+	VERDICT_HIDDEN,
+};
+
+struct accel_sighting {
+	const struct accel_device *device;
+	int unit;
+	int ordinal;
+	int64_t rank; /* orders the runtime's devices before any filter */
+	enum verdict verdict;
+	bool allowed; /* the environment lets it through, even if the process cannot have it too */
+	uint32_t tiles; /* those that a mask names, where the device counts as one */
+	char reason[REASON_SIZE];
+};
+
+/* One runtime's view of the machine. */
+struct view {
+	const struct accel_inventory *inventory;
+	const struct viewer *viewer;
+	const struct runtime *runtime;
+	struct accel_sighting *sightings;
+	size_t count;
+	size_t candidates; /* the first so many are what the filter chooses from, in its order */
+	int shown;
+	bool out_of_memory;
+
+	const char *doubt; /* why the candidates' order is only assumed, or NULL */
+	size_t uncertain;  /* the first so many were chosen among by that order */
+
+	enum variable filter;	 /* the last one that was applied */
+	enum variable culprit;	 /* the one with a fault */
+	char fault[REASON_SIZE]; /* "" if there is none */
+	char note[2 * REASON_SIZE];
+};
+
+#define for_each_candidate(sighting, view)                                                         \
+	for (struct accel_sighting * (sighting) = (view)->sightings;                               \
+	     (sighting) && (sighting) < (view)->sightings + (view)->candidates; (sighting)++)
+
+struct handover;
+
+struct runtime {
+	const char *name;
+	const char *title;
+	enum variable variables[4];
+	bool (*owns)(const struct accel_device *device);
+
+	/* Adds a whole device's sightings. */
+	void (*gather)(struct view *view, const struct accel_device *device);
+
+	/* Leaves no candidate open. */
+	void (*filter)(struct view *view);
+
+	/* See environment.h. Returns 0 or -1. NULL if another runtime's does it. */
+	int (*hand_over)(struct handover *handover);
+};
+
+extern const struct runtime cuda_runtime, rocr_runtime, hip_runtime, level_zero_runtime,
+	gaudi_runtime, neuron_runtime, tenstorrent_runtime;
+
+/* NULL past the last. */
+const struct runtime *runtime_get(enum accel_runtime runtime);
+const char *variable_name(enum variable variable);
+
+/* Points into "NAME=VALUE" strings up to a NULL. NULL is this process's environment. */
+struct viewer viewer_of(const char *const *environment);
+
+/* As strtol() with base 0 would, whatever the locale. False if no number is there. */
+bool scan_c_number(const char **text, int64_t *number);
+
+/* Lists the runtime's devices with no filter applied. Release it even if memory ran out (false). */
+bool view_gather(struct view *view, const struct runtime *runtime,
+		 const struct accel_inventory *inventory, const struct viewer *viewer);
+
+/* The same, filtered and sorted by verdict. */
+bool view_compute(struct view *view, const struct runtime *runtime,
+		  const struct accel_inventory *inventory, const struct viewer *viewer);
+void view_release(struct view *view);
+
+/* Sorts a view whose verdicts were changed. */
+void view_conclude(struct view *view);
+size_t view_count(const struct view *view, enum verdict verdict);
+bool view_knows_order(const struct view *view);
+
+/* For gather(). The sighting is hidden already if no process could use it. NULL without memory. */
+struct accel_sighting *view_add(struct view *view, const struct accel_device *device, int unit,
+				int64_t rank);
+
+/* The rest are for filter(). This one returns the value, or shows all and returns NULL if unset. */
+const char *view_begin_filter(struct view *view, enum variable variable);
+void view_show(struct view *view, struct accel_sighting *sighting);
+void view_show_rest(struct view *view);
+void sighting_evaluate(struct accel_sighting *sighting, enum verdict verdict, const char *format,
+		       ...) PRINTF_LIKE(3);
+
+/* Note that an entry "is ..." or "names ..." something, and then that the runtime does this. */
+void view_blame(struct view *view, const char *entry, const char *defect, const char *outcome);
+void view_end_list(struct view *view, const char *entry, const char *defect);
+void view_fail(struct view *view, const char *entry, const char *defect);
+
+/* Nothing can tell of the candidates that are still open. */
+void view_give_up(struct view *view, const char *why);
+
+/* Hides those still open. by_number says that the filter relied on the candidates' order. */
+void view_end_filter(struct view *view, bool by_number);
+
+/* Makes those shown the candidates of another filter. */
+void view_stack(struct view *view);
+
+/* Takes back whatever rests on an order that is in doubt. */
+void view_apply_doubt(struct view *view);
+
+/* Replaces the rules' verdicts with the inventory's ordinals, if those are CUDA's whole answer. */
+void cuda_adopt_ordinals(struct view *view);
+bool cuda_has_ordinals(const struct accel_inventory *inventory);

@@ -1,0 +1,272 @@
+/* SPDX-License-Identifier: MIT */
+/* The rules of ROCr, and of HIP, which numbers anew what ROCr has left and filters that. */
+#include <string.h>
+
+#include "sources/catalog.h"
+#include "util/text.h"
+#include "visibility/environment.h"
+
+#define UUID_LENGTH (sizeof("GPU-0123456789abcdef") - 1)
+
+static bool amd_owns(const struct accel_device *device)
+{
+	int vendor_id = accel_device_get_pci_vendor_id(device);
+
+	return text_equal(device->text[ATTR_VENDOR], "amd") &&
+	       accel_device_get_kind(device) != ACCEL_KIND_NPU &&
+	       (vendor_id < 0 || vendor_id == VENDOR_AMD);
+}
+
+static bool has_kfd_topology(const struct accel_inventory *inventory)
+{
+	for (size_t i = 0; i < inventory->device_count; i++)
+		if (device_has(inventory->devices[i], ATTR_KFD_NODE))
+			return true;
+	return false;
+}
+
+static void amd_gather(struct view *view, const struct accel_device *whole)
+{
+	for (size_t i = 0; i < whole->partition_count || !i; i++) {
+		const struct accel_device *device =
+			whole->partition_count ? whole->partitions[i] : whole;
+		int64_t node = device->number[ATTR_KFD_NODE];
+		struct accel_sighting *sighting = view_add(view, device, -1, node);
+
+		if (!sighting || sighting->verdict != VERDICT_OPEN || node >= 0)
+			continue;
+		if (has_kfd_topology(view->inventory))
+			sighting_evaluate(sighting, VERDICT_HIDDEN, "KFD has no node for it");
+		else
+			view->doubt = "ROCr follows the order of KFD's nodes, which is not known";
+	}
+}
+
+/* NULL if it has none, or none that is known. */
+static const char *uuid_of(const struct accel_device *device)
+{
+	const char *uuid =
+		device->text[device_has(device, ATTR_KFD_NODE) ? ATTR_KFD_UUID : ATTR_UUID];
+
+	return uuid && text_after(uuid, "GPU-") && strlen(uuid) == UUID_LENGTH ? uuid : NULL;
+}
+
+static size_t find_by_uuid(const struct view *view, const char *prefix,
+			   struct accel_sighting **found)
+{
+	size_t matches = 0;
+
+	for_each_candidate(sighting, view) {
+		const char *uuid = uuid_of(sighting->device);
+
+		if (uuid && strlen(prefix) > strlen("GPU-") && text_starts_nocase(uuid, prefix)) {
+			*found = sighting;
+			matches++;
+		}
+	}
+	return matches;
+}
+
+static void end_at_unmatched(struct view *view, const char *entry, const char *defect)
+{
+	for_each_candidate(sighting, view) {
+		if (text_starts_nocase(entry, "GPU-") && !uuid_of(sighting->device) &&
+		    !device_has(sighting->device, ATTR_KFD_NODE)) {
+			view_give_up(view, "it is chosen by UUID, and not all are known here");
+			return;
+		}
+	}
+	view_end_list(view, entry, defect);
+}
+
+/* False if the entry ends the list. */
+static bool rocr_take(struct view *view, const char *entry, bool *by_number)
+{
+	struct accel_sighting *sighting = NULL;
+	size_t matches = find_by_uuid(view, entry, &sighting);
+	const char *rest = entry;
+	int64_t number;
+
+	if (scan_c_number(&rest, &number) && !*rest && (uint64_t)number < view->candidates) {
+		sighting = &view->sightings[number];
+		*by_number = true;
+	}
+	if (!*entry)
+		view_fail(view, entry, "is an empty entry");
+	else if (matches > 1)
+		view_end_list(view, entry, "fits several devices");
+	else if (!sighting)
+		end_at_unmatched(view, entry, "names no device");
+	else if (sighting->verdict != VERDICT_OPEN)
+		view_end_list(view, entry, "repeats a device");
+	else {
+		view_show(view, sighting);
+		return true;
+	}
+	return false;
+}
+
+static void rocr_filter(struct view *view)
+{
+	const char *list = view_begin_filter(view, VAR_ROCR_DEVICES);
+	char entry[ENTRY_SIZE];
+	bool by_number = false;
+
+	if (!list)
+		return;
+
+	/* It reads no more entries than there are devices. */
+	while (list && *list && (size_t)view->shown < view->candidates &&
+	       text_next_entry(&list, entry, sizeof(entry)) && rocr_take(view, entry, &by_number))
+		continue;
+	view_end_filter(view, by_number);
+}
+
+/* HIP drops double quotes around a value. */
+static const char *unquote(const char *value, size_t *length)
+{
+	const char *open = value + strspn(value, " "), *close = strrchr(value, '"');
+	bool quoted = *open == '"' && close > open && !close[1 + strspn(close + 1, " ")];
+
+	*length = quoted ? (size_t)(close - open - 1) : strlen(value);
+	return quoted ? open + 1 : value;
+}
+
+/* An empty value counts as set, since HIP stores it as a space. Only a pair of quotes does not. */
+static bool hip_heeds(const char *value)
+{
+	size_t length;
+
+	if (!value || !*value)
+		return value;
+	unquote(value, &length);
+	return length;
+}
+
+static struct accel_sighting *hip_find(const struct view *view, const char *entry)
+{
+	uint64_t number;
+
+	for_each_candidate(sighting, view) {
+		const char *uuid = uuid_of(sighting->device);
+
+		if (text_after(entry, "GPU-") && text_after(uuid ? uuid : "GPU-XX", entry))
+			return sighting;
+	}
+
+	/* The number must read back as it was written. */
+	return text_to_u64(entry, 10, &number) && number < view->candidates &&
+			       (*entry != '0' || !entry[1])
+		       ? &view->sightings[number]
+		       : NULL;
+}
+
+static void hip_apply(struct view *view, const char *value)
+{
+	bool by_number = false;
+	size_t length;
+	const char *list = unquote(value, &length);
+
+	for (size_t at = 0, size; at < length; at += size + 1) {
+		char entry[ENTRY_SIZE];
+
+		size = (size_t)min_u64(strcspn(list + at, ","), length - at);
+		text_copy(entry, (size_t)min_u64(size + 1, sizeof(entry)), list + at);
+
+		struct accel_sighting *sighting = hip_find(view, entry);
+
+		if (!sighting) {
+			end_at_unmatched(view, entry,
+					 view->viewer->values[VAR_ROCR_DEVICES]
+						 ? "names none of those that ROCr has left"
+						 : "names no device");
+			break;
+		}
+		by_number |= !text_after(entry, "GPU-");
+		if (sighting->verdict == VERDICT_OPEN)
+			view_show(view, sighting);
+	}
+	view_end_filter(view, by_number);
+}
+
+static void hip_filter(struct view *view)
+{
+	const char *const *values = view->viewer->values;
+	enum variable variable =
+		hip_heeds(values[VAR_HIP_DEVICES]) ? VAR_HIP_DEVICES : VAR_CUDA_DEVICES;
+
+	rocr_filter(view);
+
+	/* A fault that it has found is told of in its own view. */
+	*view->fault = '\0';
+	if (!hip_heeds(values[variable]) || !view->shown)
+		return;
+
+	bool incomplete = view_count(view, VERDICT_UNDECIDED);
+
+	view_stack(view);
+	if (incomplete || (view->uncertain && strstr(values[variable], "GPU-"))) {
+		if (view->uncertain)
+			view->candidates = view->uncertain;
+		for_each_candidate(sighting, view)
+			sighting_evaluate(sighting, VERDICT_UNDECIDED,
+					  "what ROCr leaves is unknown");
+		return;
+	}
+	hip_apply(view, view_begin_filter(view, variable));
+}
+
+static int amd_hand_over(struct handover *handover)
+{
+	const struct view *view = &handover->view;
+	bool has_cuda_list = handover_is_set(handover, VAR_CUDA_DEVICES);
+
+	handover_set(handover, VAR_ROCR_DEVICES, "");
+	for (size_t i = 0; i < handover->count; i++) {
+		const struct accel_device *device = handover_chosen(handover, i)->device;
+		const char *uuid = uuid_of(device);
+		struct accel_sighting *found;
+
+		/* The partitions of one GPU may share a UUID. */
+		if (uuid && !strchr(uuid, ',') && find_by_uuid(view, uuid, &found) == 1)
+			handover_append(handover, VAR_ROCR_DEVICES, uuid);
+		else if (!view->doubt || view->candidates == 1)
+			handover_append_number(handover, VAR_ROCR_DEVICES, handover->chosen[i]);
+		else if (handover->count < view->candidates)
+			return handover_refuse(handover, device,
+					       "it has no UUID of its own, and the order of KFD's "
+					       "nodes is unknown");
+		else
+			handover_set(handover, VAR_ROCR_DEVICES, NULL);
+		if (!handover_is_set(handover, VAR_ROCR_DEVICES))
+			break;
+	}
+
+	/* HIP would take NVIDIA's list for its own, so it gets one that lets everything through. */
+	handover_set(handover, VAR_HIP_DEVICES, NULL);
+	for (size_t i = 0; has_cuda_list && i < handover->count; i++)
+		handover_append_number(handover, VAR_HIP_DEVICES, i);
+	if (!has_cuda_list)
+		handover_set(handover, VAR_CUDA_DEVICES, NULL);
+	handover_set(handover, VAR_OPENCL_ORDINAL, NULL);
+	return 0;
+}
+
+const struct runtime rocr_runtime = {
+	.name = "rocr",
+	.title = "ROCr",
+	.variables = { VAR_ROCR_DEVICES },
+	.owns = amd_owns,
+	.gather = amd_gather,
+	.filter = rocr_filter,
+	.hand_over = amd_hand_over,
+};
+
+const struct runtime hip_runtime = {
+	.name = "hip",
+	.title = "HIP",
+	.variables = { VAR_ROCR_DEVICES, VAR_HIP_DEVICES, VAR_CUDA_DEVICES },
+	.owns = amd_owns,
+	.gather = amd_gather,
+	.filter = hip_filter,
+};

@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: MIT */
+/* Gaudi's rules: the process of local rank N takes the Nth module of the list. */
+#include <string.h>
+
+#include "sources/catalog.h"
+#include "util/text.h"
+#include "visibility/environment.h"
+
+static int module_of(const struct accel_device *device)
+{
+	return accel_device_get_alias(device, ACCEL_ALIAS_MODULE);
+}
+
+static bool gaudi_owns(const struct accel_device *device)
+{
+	const char *name = accel_device_get_name(device);
+
+	if (accel_device_get_pci_vendor_id(device) >= 0)
+		return accel_device_get_pci_vendor_id(device) == VENDOR_HABANA;
+	return text_equal(device->text[ATTR_VENDOR], "intel") &&
+	       (module_of(device) >= 0 || strstr(name, "Gaudi") || strstr(name, "HL-"));
+}
+
+static void gaudi_gather(struct view *view, const struct accel_device *device)
+{
+	const struct accel_sighting *sighting = view_add(view, device, -1, module_of(device));
+
+	if (sighting && sighting->verdict == VERDICT_OPEN && module_of(device) < 0)
+		view->doubt = "not every module id is known";
+}
+
+static void take_entry(struct view *view, const char *entry, int rank)
+{
+	int module = text_numbered(entry, "");
+
+	for_each_candidate(sighting, view) {
+		if (module < 0 || module_of(sighting->device) != module)
+			continue;
+		if (sighting->verdict != VERDICT_OPEN) {
+			view_blame(view, entry, "repeats a module", "two ranks contend for it");
+			return;
+		}
+		view_show(view, sighting);
+		sighting->ordinal = rank;
+		return;
+	}
+	if (module < 0 || !view->doubt)
+		view_blame(view, entry, "names no module", "its rank gets no device");
+}
+
+static void gaudi_filter(struct view *view)
+{
+	const char *list = view_begin_filter(view, VAR_GAUDI_MODULES);
+	char entry[ENTRY_SIZE];
+
+	if (!list)
+		return;
+	if (!*list)
+		view_give_up(view, "what an empty HABANA_VISIBLE_MODULES does is not documented");
+	for (int rank = 0; list && *list && text_next_entry(&list, entry, sizeof(entry)); rank++)
+		take_entry(view, entry, rank);
+	for_each_candidate(sighting, view)
+		if (module_of(sighting->device) < 0)
+			sighting_evaluate(sighting, VERDICT_UNDECIDED, "its module id is unknown");
+	view_end_filter(view, false);
+}
+
+/* No value is known to hide them all. */
+static int gaudi_hand_over(struct handover *handover)
+{
+	for (size_t i = 0; i < handover->count; i++) {
+		const struct accel_device *device = handover_chosen(handover, i)->device;
+
+		if (module_of(device) < 0)
+			return handover_refuse(handover, device, "its module id is unknown");
+		handover_append_number(handover, VAR_GAUDI_MODULES, (size_t)module_of(device));
+		handover_set(handover, VAR_GAUDI_OWN_MODULE, NULL);
+	}
+	return 0;
+}
+
+const struct runtime gaudi_runtime = {
+	.name = "gaudi",
+	.title = "Gaudi",
+	.variables = { VAR_GAUDI_MODULES },
+	.owns = gaudi_owns,
+	.gather = gaudi_gather,
+	.filter = gaudi_filter,
+	.hand_over = gaudi_hand_over,
+};

@@ -1,0 +1,240 @@
+/* SPDX-License-Identifier: MIT */
+/* The rules of Intel's Level Zero driver for GPUs. */
+#include <string.h>
+
+#include "util/text.h"
+#include "visibility/environment.h"
+
+static bool level_zero_owns(const struct accel_device *device)
+{
+	return text_equal(device->text[ATTR_VENDOR], "intel") &&
+	       accel_device_get_kind(device) == ACCEL_KIND_GPU && !gaudi_runtime.owns(device);
+}
+
+/* The Data Center GPU Max, which alone can have several tiles. */
+static bool is_max(const struct accel_device *device)
+{
+	int id = accel_device_get_pci_device_id(device);
+
+	if (id < 0)
+		return strstr(accel_device_get_name(device), "GPU Max");
+	return (id >= 0x0bd0 && id <= 0x0bdb) || id == 0x0b69 || id == 0x0b6e;
+}
+
+/* -1 if unknown. */
+static int tiles_of(const struct accel_device *device)
+{
+	int64_t tiles = device->number[ATTR_UNIT_COUNT];
+
+	if (tiles > 0 && tiles <= MAX_UNITS)
+		return (int)tiles;
+	return is_max(device) ? -1 : 1;
+}
+
+static bool counts_tiles(const struct view *view)
+{
+	const char *hierarchy = view->viewer->values[VAR_ZE_HIERARCHY];
+
+	if (text_equal(hierarchy, "COMPOSITE"))
+		return false;
+	if (text_equal(hierarchy, "FLAT") || text_equal(hierarchy, "COMBINED"))
+		return true;
+	for (size_t i = 0; i < view->inventory->device_count; i++)
+		if (level_zero_owns(view->inventory->devices[i]) &&
+		    is_max(view->inventory->devices[i]))
+			return true;
+	return false;
+}
+
+static bool goes_last(const struct view *view, const struct accel_device *device)
+{
+	const char *flag = view->viewer->values[VAR_ZE_PCI_ORDER];
+	int64_t number;
+	bool pci_order = flag && scan_c_number(&flag, &number) && number;
+
+	return !pci_order && accel_device_get_integrated(device) == 1;
+}
+
+static void level_zero_gather(struct view *view, const struct accel_device *device)
+{
+	int tiles = counts_tiles(view) ? tiles_of(device) : 1;
+
+	if (tiles < 0)
+		view->doubt = "the numbers count tiles, and how many each GPU has is unknown";
+	for (int tile = 0; tile < tiles || !tile; tile++)
+		view_add(view, device, tiles > 1 ? tile : -1, goes_last(view, device));
+}
+
+static bool comes_before(const struct view *view, const struct accel_device *a,
+			 const struct accel_device *b)
+{
+	if (goes_last(view, a) != goes_last(view, b))
+		return goes_last(view, b);
+	return a->index < b->index;
+}
+
+/*
+ * SR-IOV functions that the host can open are not listed, but the driver numbers them after their
+ * card. Counts those before this device, or with NULL all.
+ */
+static size_t functions_before(const struct view *view, const struct accel_device *device)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < view->inventory->device_count; i++) {
+		const struct accel_device *card = view->inventory->devices[i];
+
+		if (card->number[ATTR_OPEN_FUNCTIONS] > 0 && level_zero_owns(card) &&
+		    (!device || comes_before(view, card, device)))
+			count += (size_t)card->number[ATTR_OPEN_FUNCTIONS];
+	}
+	return count;
+}
+
+static size_t number_of(const struct view *view, size_t candidate)
+{
+	return candidate + functions_before(view, view->sightings[candidate].device);
+}
+
+/* NULL if the number is a virtual function's. */
+static struct accel_sighting *find_by_number(struct view *view, size_t number)
+{
+	for (size_t i = 0; i < view->candidates; i++)
+		if (number_of(view, i) == number)
+			return &view->sightings[i];
+	return NULL;
+}
+
+static bool mask_has(const char *list, size_t number)
+{
+	char entry[ENTRY_SIZE];
+	int64_t named;
+
+	while (list && *list && text_next_entry(&list, entry, sizeof(entry))) {
+		const char *rest = entry;
+
+		if (scan_c_number(&rest, &named) && (uint64_t)named == number)
+			return true;
+	}
+	return false;
+}
+
+/* The virtual functions that the mask shows take ordinals too. A NULL mask shows all. */
+static void skip_ordinals_of_functions(struct view *view, const char *mask)
+{
+	size_t number = 0;
+	int skipped = 0;
+
+	for (size_t i = 0; i < view->candidates; i++, number++) {
+		for (size_t own = number_of(view, i); number < own; number++)
+			skipped += !mask || mask_has(mask, number);
+		if (view->sightings[i].verdict == VERDICT_VISIBLE)
+			view->sightings[i].ordinal += skipped;
+	}
+}
+
+/* "device" or "device.tile". Whatever follows a number is ignored. False if the driver aborts. */
+static bool take_entry(struct view *view, const char *entry)
+{
+	const char *rest = entry, *dot = strchr(entry, '.'), *tile_text = dot ? dot + 1 : "";
+	int64_t number, tile = -1;
+
+	if (!scan_c_number(&rest, &number))
+		return false;
+	if ((uint64_t)number >= view->candidates + functions_before(view, NULL)) {
+		view_blame(view, entry, "names no device", "it is skipped");
+		return true;
+	}
+	if (*tile_text && counts_tiles(view)) {
+		view_blame(view, entry, "is for ZE_FLAT_DEVICE_HIERARCHY=COMPOSITE",
+			   "it is skipped");
+		return true;
+	}
+
+	struct accel_sighting *sighting = find_by_number(view, (size_t)number);
+
+	if (!sighting)
+		return true;
+
+	int tiles = tiles_of(sighting->device);
+
+	if (!*tile_text)
+		sighting->tiles = UINT32_MAX;
+	else if (!scan_c_number(&tile_text, &tile))
+		return false;
+	else if (tile < 0 || tile >= (tiles < 0 ? 2 : tiles) || strchr(tile_text, '.'))
+		view_blame(view, entry, "names no tile", "it is skipped");
+	else
+		sighting->tiles |= UINT32_C(1) << tile;
+	return true;
+}
+
+static void level_zero_filter(struct view *view)
+{
+	const char *mask = view_begin_filter(view, VAR_ZE_MASK), *list = mask;
+	char entry[ENTRY_SIZE];
+
+	if (!list || !*list || text_equal(list, "default")) {
+		view_show_rest(view);
+		skip_ordinals_of_functions(view, NULL);
+	} else if (view->doubt && !text_equal(list, "-1")) {
+		view_give_up(view, "it is chosen by number, and the order is unknown");
+	} else {
+		while (list && *list && text_next_entry(&list, entry, sizeof(entry)))
+			if (!take_entry(view, entry)) {
+				view_fail(view, entry, "is no number");
+				return;
+			}
+		for_each_candidate(sighting, view) {
+			if (sighting->tiles)
+				view_show(view, sighting);
+			if (__builtin_popcount(sighting->tiles) == 1 &&
+			    tiles_of(sighting->device) != 1)
+				sighting->unit = __builtin_ctz(sighting->tiles);
+		}
+		skip_ordinals_of_functions(view, mask);
+		view_end_filter(view, true);
+	}
+}
+
+static int level_zero_hand_over(struct handover *handover)
+{
+	const struct view *view = &handover->view;
+	const struct accel_device *previous = NULL;
+	bool has_tiles = false;
+	size_t gpus = 0;
+
+	handover_set(handover, VAR_ONEAPI_SELECTOR, NULL);
+	if (!handover->count) {
+		/* An empty mask would show them all. */
+		handover_set(handover, VAR_ZE_MASK, "-1");
+		return 0;
+	}
+
+	/* Without the counts of tiles, only whole GPUs can be numbered. */
+	for (size_t i = 0; i < view->candidates; i++) {
+		bool starts_gpu = view->sightings[i].device != previous;
+		size_t functions = functions_before(view, view->sightings[i].device);
+
+		if (handover_has(handover, i) && (starts_gpu || !view->doubt))
+			handover_append_number(handover, VAR_ZE_MASK,
+					       (view->doubt ? gpus : i) + functions);
+		gpus += starts_gpu;
+		has_tiles |= !starts_gpu;
+		previous = view->sightings[i].device;
+	}
+	if (view->doubt || has_tiles)
+		handover_set(handover, VAR_ZE_HIERARCHY, view->doubt ? "COMPOSITE" : "FLAT");
+	handover_set(handover, VAR_ZE_PCI_ORDER, "1");
+	return 0;
+}
+
+const struct runtime level_zero_runtime = {
+	.name = "level-zero",
+	.title = "Level Zero",
+	.variables = { VAR_ZE_MASK, VAR_ZE_HIERARCHY, VAR_ZE_PCI_ORDER },
+	.owns = level_zero_owns,
+	.gather = level_zero_gather,
+	.filter = level_zero_filter,
+	.hand_over = level_zero_hand_over,
+};

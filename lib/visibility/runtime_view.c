@@ -1,0 +1,239 @@
+/* SPDX-License-Identifier: MIT */
+/* What the runtimes' filters have in common: a list of candidates, and verdicts on them. */
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "util/text.h"
+#include "visibility/runtime.h"
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+void sighting_evaluate(struct accel_sighting *sighting, enum verdict verdict, const char *format,
+		       ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(sighting->reason, sizeof(sighting->reason), format, arguments);
+	va_end(arguments);
+	text_make_printable(sighting->reason);
+	sighting->verdict = verdict;
+	sighting->ordinal = -1;
+	sighting->allowed = false;
+}
+
+/* Runtimes pass over a device that they cannot open, and number the others without it. */
+static void find_obstacle(const struct view *view, struct accel_sighting *sighting)
+{
+	static const char *const by_state[] = {
+		[ACCEL_STATE_UNBOUND] = "it has no driver",
+		[ACCEL_STATE_PASSTHROUGH] = "it is reserved for a virtual machine",
+		[ACCEL_STATE_LOST] = "it has left the bus",
+	};
+	const struct accel_device *device = sighting->device;
+	const char *state = NAME_IN(by_state, accel_device_get_state(device));
+	const char *driver = accel_device_get_driver(device);
+	const char *node = accel_device_get_blocked_node(device);
+
+	if (state)
+		sighting_evaluate(sighting, VERDICT_HIDDEN, "%s", state);
+	else if (text_equal(driver, "nouveau") || text_equal(driver, "radeon"))
+		sighting_evaluate(sighting, VERDICT_HIDDEN, "%s does not work with the %s driver",
+				  view->runtime->title, driver);
+	else if (!accel_device_get_accessible(device))
+		sighting_evaluate(sighting, VERDICT_HIDDEN, "no access to %s", node ? node : "it");
+	else if (view->viewer->lacks_node && view->viewer->lacks_node[device->row])
+		sighting_evaluate(sighting, VERDICT_HIDDEN, "the process's /dev lacks its node");
+}
+
+struct accel_sighting *view_add(struct view *view, const struct accel_device *device, int unit,
+				int64_t rank)
+{
+	struct accel_sighting *all = array_make_room(view->sightings, view->count, sizeof(*all));
+
+	view->out_of_memory |= !all;
+	if (!all)
+		return NULL;
+	view->sightings = all;
+	all[view->count] = (struct accel_sighting){
+		.device = device, .unit = unit, .ordinal = -1, .rank = rank, .verdict = VERDICT_OPEN
+	};
+	find_obstacle(view, &all[view->count]);
+	return &all[view->count++];
+}
+
+static int compare_sightings(const void *left, const void *right)
+{
+	const struct accel_sighting *a = left, *b = right;
+
+	if (a->verdict != b->verdict)
+		return ORDER(a->verdict, b->verdict);
+	if (a->ordinal != b->ordinal)
+		return ORDER(a->ordinal, b->ordinal);
+	if (a->verdict == VERDICT_OPEN && a->rank != b->rank)
+		return ORDER(a->rank, b->rank);
+	return a->device != b->device ? ORDER(a->device->row, b->device->row)
+				      : ORDER(a->unit, b->unit);
+}
+
+static void sort_first(struct view *view, size_t count)
+{
+	if (count)
+		qsort(view->sightings, count, sizeof(*view->sightings), compare_sightings);
+}
+
+size_t view_count(const struct view *view, enum verdict verdict)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < view->count; i++)
+		count += view->sightings[i].verdict == verdict;
+	return count;
+}
+
+bool view_knows_order(const struct view *view)
+{
+	for (size_t i = 0; i < view->count; i++)
+		if (view->sightings[i].verdict != VERDICT_HIDDEN && view->sightings[i].ordinal < 0)
+			return false;
+	return true;
+}
+
+bool view_gather(struct view *view, const struct runtime *runtime,
+		 const struct accel_inventory *inventory, const struct viewer *viewer)
+{
+	*view = (struct view){ .inventory = inventory, .viewer = viewer, .runtime = runtime };
+	for (size_t i = 0; i < inventory->device_count; i++)
+		if (runtime->owns(inventory->devices[i]))
+			runtime->gather(view, inventory->devices[i]);
+	sort_first(view, view->count);
+	view->candidates = view_count(view, VERDICT_OPEN);
+	return !view->out_of_memory;
+}
+
+void view_conclude(struct view *view)
+{
+	const char *doubt = view_knows_order(view) ? NULL : view->doubt;
+
+	sort_first(view, view->count);
+	snprintf(view->note, sizeof(view->note), "%s%s%s", view->fault,
+		 *view->fault && doubt ? "; " : "", doubt ? doubt : "");
+}
+
+bool view_compute(struct view *view, const struct runtime *runtime,
+		  const struct accel_inventory *inventory, const struct viewer *viewer)
+{
+	if (!view_gather(view, runtime, inventory, viewer))
+		return false;
+	if (view->candidates)
+		runtime->filter(view);
+	view_apply_doubt(view);
+	view_conclude(view);
+	return true;
+}
+
+void view_release(struct view *view)
+{
+	free(view->sightings);
+	*view = (struct view){ 0 };
+}
+
+void view_show(struct view *view, struct accel_sighting *sighting)
+{
+	sighting->verdict = VERDICT_VISIBLE;
+	sighting->ordinal = view->shown++;
+	sighting->allowed = true;
+}
+
+void view_show_rest(struct view *view)
+{
+	for_each_candidate(sighting, view)
+		if (sighting->verdict == VERDICT_OPEN)
+			view_show(view, sighting);
+}
+
+const char *view_begin_filter(struct view *view, enum variable variable)
+{
+	if (view->viewer->values[variable])
+		view->filter = variable;
+	else
+		view_show_rest(view);
+	return view->viewer->values[variable];
+}
+
+void view_blame(struct view *view, const char *entry, const char *defect, const char *outcome)
+{
+	snprintf(view->fault, sizeof(view->fault), "'%.48s' in %s %s, so %s", entry,
+		 variable_name(view->filter), defect, outcome);
+	text_make_printable(view->fault);
+	view->culprit = view->filter;
+}
+
+void view_end_list(struct view *view, const char *entry, const char *defect)
+{
+	const char *name = variable_name(view->filter);
+
+	if (!*view->viewer->values[view->filter])
+		return;
+	view_blame(view, entry, defect, "the list ends there");
+	for_each_candidate(sighting, view)
+		if (sighting->verdict == VERDICT_OPEN)
+			sighting_evaluate(sighting, VERDICT_HIDDEN, "not in %s before '%.48s'",
+					  name, entry);
+}
+
+void view_fail(struct view *view, const char *entry, const char *defect)
+{
+	view_blame(view, entry, defect, "the runtime does not start");
+	view->shown = 0;
+	for_each_candidate(sighting, view)
+		sighting_evaluate(sighting, VERDICT_HIDDEN, "%s is invalid",
+				  variable_name(view->filter));
+}
+
+void view_give_up(struct view *view, const char *why)
+{
+	for_each_candidate(sighting, view)
+		if (sighting->verdict == VERDICT_OPEN)
+			sighting_evaluate(sighting, VERDICT_UNDECIDED, "%s", why);
+}
+
+void view_end_filter(struct view *view, bool by_number)
+{
+	const char *name = variable_name(view->filter);
+
+	for_each_candidate(sighting, view) {
+		if (sighting->verdict != VERDICT_OPEN)
+			continue;
+		if (*view->viewer->values[view->filter])
+			sighting_evaluate(sighting, VERDICT_HIDDEN, "not in %s", name);
+		else
+			sighting_evaluate(sighting, VERDICT_HIDDEN, "%s is empty", name);
+	}
+	if (view->uncertain)
+		return;
+	if (!by_number)
+		view->doubt = NULL;
+	else if (view->doubt && (size_t)view->shown < view->candidates)
+		view->uncertain = view->candidates;
+}
+
+void view_stack(struct view *view)
+{
+	sort_first(view, view->candidates);
+	view->candidates = (size_t)view->shown;
+	view->shown = 0;
+	for_each_candidate(sighting, view)
+		sighting->verdict = VERDICT_OPEN;
+}
+
+void view_apply_doubt(struct view *view)
+{
+	if (!view->doubt || !view->shown)
+		return;
+	for (size_t i = 0; i < view->uncertain; i++)
+		sighting_evaluate(&view->sightings[i], VERDICT_UNDECIDED,
+				  "it is chosen by number, and the order is unknown");
+	for (size_t i = 0; view->shown > 1 && i < view->count; i++)
+		view->sightings[i].ordinal = -1;
+}

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+/* Every runtime's view of one inventory, for one process. */
+#pragma once
+
+#include "visibility/runtime.h"
+
+struct accel_visibility {
+	struct accel_inventory *inventory;
+	struct viewer viewer;
+	char *values[VAR_COUNT]; /* the viewer's */
+	char *printable[VAR_COUNT];
+	bool *lacks_node;
+	struct view views[RUNTIME_COUNT];
+	bool asked_cuda;
+};
+
+/* By the rules alone. It copies what the viewer points to. NULL if memory ran out. */
+struct accel_visibility *visibility_new(const struct accel_inventory *inventory,
+					const struct viewer *viewer);

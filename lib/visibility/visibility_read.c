@@ -1,0 +1,209 @@
+/* SPDX-License-Identifier: MIT */
+/* What a visibility needs of a context: an inventory, a process's environment, CUDA's own word. */
+#include <string.h>
+
+#include "core/context.h"
+#include "host/record.h"
+#include "util/text.h"
+#include "visibility/visibility.h"
+
+/* Above what execve() accepts. */
+#define MAX_ENVIRONMENT_BYTES ((size_t)8 << 20)
+
+/* CUDA's worker inherits this process's environment and devices, and can speak for no others. */
+static bool can_ask_cuda(const struct accel_visibility *visibility,
+			 const struct accel_context *context)
+{
+	const char *const *values = visibility->viewer.values;
+	struct viewer own = viewer_of(NULL);
+
+	if (visibility->asked_cuda || visibility->lacks_node ||
+	    !context->sessions[SOURCE_CUDA].source || host_records_or_replays(context->host))
+		return false;
+
+	/* It would hang on such a GPU. */
+	for (size_t i = 0; i < visibility->inventory->device_count; i++)
+		if (cuda_runtime.owns(visibility->inventory->devices[i]) &&
+		    visibility->inventory->devices[i]->state >= ACCEL_STATE_UNRESPONSIVE)
+			return false;
+	return text_equal(values[VAR_CUDA_DEVICES], own.values[VAR_CUDA_DEVICES]) &&
+	       text_equal(values[VAR_CUDA_ORDER], own.values[VAR_CUDA_ORDER]);
+}
+
+/* False if memory ran out, which leaves the visibility as it was. */
+static bool ask_cuda(struct accel_visibility *visibility, struct accel_context *context)
+{
+	bool needed = context->config->needs_cuda;
+
+	if (!can_ask_cuda(visibility, context))
+		return true;
+
+	/* An earlier answer may be from before the caller changed its environment. */
+	context->sessions[SOURCE_CUDA].finished = false;
+	context->config->needs_cuda = true;
+
+	struct accel_visibility *fresh =
+		context_rescan(context, true)
+			? visibility_new(context->inventory, &visibility->viewer)
+			: NULL;
+
+	context->config->needs_cuda = needed;
+	if (!fresh)
+		return false;
+	cuda_adopt_ordinals(&fresh->views[ACCEL_RUNTIME_CUDA]);
+	fresh->asked_cuda = true;
+
+	struct accel_visibility old = *visibility;
+
+	*visibility = *fresh;
+	*fresh = old;
+	for (size_t i = 0; i < RUNTIME_COUNT; i++)
+		visibility->views[i].viewer = &visibility->viewer;
+	accel_visibility_free(fresh);
+	return true;
+}
+
+/* An inventory that CUDA has had a part in may lack the GPUs that it hides. */
+static bool membership_needs_cuda(const struct accel_visibility *visibility)
+{
+	return view_count(&visibility->views[ACCEL_RUNTIME_CUDA], VERDICT_UNDECIDED) ||
+	       (visibility->values[VAR_CUDA_DEVICES] && cuda_has_ordinals(visibility->inventory));
+}
+
+static struct accel_visibility *look(struct accel_context *context, const struct viewer *viewer,
+				     struct accel_error **error)
+{
+	struct accel_visibility *visibility = visibility_new(context->inventory, viewer);
+
+	if (visibility && (!membership_needs_cuda(visibility) || ask_cuda(visibility, context)))
+		return visibility;
+	accel_visibility_free(visibility);
+	error_set_no_memory(error);
+	return NULL;
+}
+
+/* Enters the context, and sees that it has an inventory. */
+static int enter_listed(struct accel_context *context, struct accel_error **error)
+{
+	if (context_enter(context, error))
+		return -1;
+	if (context->inventory || context_rescan(context, true))
+		return 0;
+	context_leave(context);
+	return error_set_no_memory(error);
+}
+
+struct accel_visibility *accel_visibility_read(struct accel_context *context,
+					       const char *const *environment,
+					       struct accel_error **error)
+{
+	struct viewer viewer = viewer_of(environment);
+
+	if (enter_listed(context, error))
+		return NULL;
+
+	struct accel_visibility *visibility = look(context, &viewer, error);
+
+	context_leave(context);
+	return visibility;
+}
+
+int accel_visibility_ask_order(struct accel_visibility *visibility, struct accel_context *context,
+			       struct accel_error **error)
+{
+	if (view_knows_order(&visibility->views[ACCEL_RUNTIME_CUDA]) &&
+	    !cuda_has_ordinals(visibility->inventory))
+		return 0;
+	if (context_enter(context, error))
+		return -1;
+
+	bool answered = ask_cuda(visibility, context);
+
+	context_leave(context);
+	return answered ? 0 : error_set_no_memory(error);
+}
+
+/* The viewer points into the text, whose entries each end in a NUL. */
+static struct viewer viewer_of_text(const struct buffer *text)
+{
+	struct viewer viewer = { 0 };
+
+	for (size_t at = 0; at < text->size; at += strlen(text->data + at) + 1) {
+		struct viewer one = viewer_of((const char *[]){ text->data + at, NULL });
+
+		for (size_t i = 0; i < VAR_COUNT; i++)
+			if (!viewer.values[i])
+				viewer.values[i] = one.values[i];
+	}
+	return viewer;
+}
+
+/* Marks the devices that a process in a container was not given, and says if there are any. */
+static bool find_missing_nodes(const struct accel_context *context, int pid, bool *lacks_node)
+{
+	bool found = false;
+
+	for (size_t i = 0; i < context->inventory->device_count; i++) {
+		const struct accel_device *whole = context->inventory->devices[i];
+
+		for (size_t j = 0; j <= whole->partition_count; j++) {
+			const struct accel_device *device = j ? whole->partitions[j - 1] : whole;
+			const char *node = accel_device_get_node(device, 0);
+
+			lacks_node[device->row] =
+				node && host_exists(context->host, node) &&
+				!host_exists(context->host,
+					     path_of("/proc/%d/root%s", pid, node).text);
+			found |= lacks_node[device->row];
+		}
+	}
+	return found;
+}
+
+static struct accel_visibility *look_as(struct accel_context *context, int pid,
+					struct accel_error **error)
+{
+	struct path path = path_of("/proc/%d/environ", pid);
+	struct accel_visibility *visibility = NULL;
+	struct buffer text = { 0 };
+	int failure = host_read_long(context->host, path.text, MAX_ENVIRONMENT_BYTES, &text);
+	struct viewer viewer = viewer_of_text(&text);
+	bool *lacks_node = calloc(context->inventory->row_count + 1, sizeof(*lacks_node));
+
+	if (failure) {
+		error_set_errno(error, -failure, path.text,
+				"cannot read the environment of process %d", pid);
+	} else if (!lacks_node) {
+		error_set_no_memory(error);
+	} else {
+		if (host_is_live(context->host) && find_missing_nodes(context, pid, lacks_node))
+			viewer.lacks_node = lacks_node;
+		visibility = look(context, &viewer, error);
+	}
+	free(lacks_node);
+	buffer_release(&text);
+	return visibility;
+}
+
+struct accel_visibility *accel_visibility_read_process(struct accel_context *context, int pid,
+						       struct accel_error **error)
+{
+	if (pid <= 0) {
+		error_set(error, ACCEL_ERROR_INVALID, "%d is no process id", pid);
+		return NULL;
+	}
+
+	/* Environments hold secrets, so none is ever recorded. */
+	if (context->kind == ACCEL_MACHINE_SAVED_FILE || host_records_or_replays(context->host)) {
+		error_set(error, ACCEL_ERROR_INVALID,
+			  "a capture or saved file holds no process's environment");
+		return NULL;
+	}
+	if (enter_listed(context, error))
+		return NULL;
+
+	struct accel_visibility *visibility = look_as(context, pid, error);
+
+	context_leave(context);
+	return visibility;
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+/* The capture's file format, which docs/captures.md describes. */
+#pragma once
+
+#include <jansson.h>
+
+#include "helper.h"
+
+#define CAPTURE_VERSION 1
+#define CAPTURE_MARK "accelctl_capture"
+
+/* Where in a clean text a capture's first line is, or NULL. */
+const char *capture_start(const char *text);
+
+/* Appends its entries. */
+bool capture_read(const char *text, struct buffer *entries, struct refusal *refusal);
+
+/* The text of a record's "stall", and back. A text that is unknown is a thread that stopped. */
+struct strbuf stall_format(struct fault fault);
+struct fault stall_parse(const char *text);
+
+/* Secrets and their stand-ins. */
+struct mask {
+	json_t *stand_ins;
+};
+
+/* Learns the secrets of a whole recording, so that each is replaced wherever it appears. */
+void mask_learn(struct mask *mask, struct value_reader recording);
+
+/* Appends the bytes of one of the entry's values, masked. */
+void mask_apply(struct mask *mask, const struct capture_entry *entry, struct value value,
+		struct buffer *out);

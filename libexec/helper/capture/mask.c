@@ -1,0 +1,254 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Masking. The host marks the values that are secrets. What a tool printed is searched for more: by
+ * its keys, by what our own parser takes for serial numbers and command lines, and for this
+ * machine's names.
+ */
+#include <ctype.h>
+#include <pwd.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "capture/capture.h"
+#include "sources/serial.h"
+#include "util/text.h"
+
+#define MAX_SECRET_BYTES 4096
+
+static bool is_tool_text(const struct capture_entry *entry)
+{
+	return text_after(entry->key, "run ") || text_equal(entry->key, "saved file");
+}
+
+/* These say that there is no serial number, and a stand-in would claim one. */
+static bool is_placeholder(const char *text)
+{
+	return !serial_if_real(text) || strstr(text, "N/A") || *text == '[';
+}
+
+/* NULL if it is no secret. */
+static const char *stand_in_for(struct mask *mask, const char *bytes, size_t size)
+{
+	char secret[MAX_SECRET_BYTES + 1];
+
+	size = (size_t)min_u64(size, MAX_SECRET_BYTES);
+	memcpy(secret, bytes, size);
+	for (size_t i = 0; i < size; i++)
+		if (!secret[i])
+			secret[i] = ' ';
+
+	const char *key = text_from_file(secret, size);
+
+	if (!key || is_placeholder(key))
+		return NULL;
+	if (!json_object_get(mask->stand_ins, key))
+		json_object_set_new_nocheck(
+			mask->stand_ins, key,
+			json_sprintf("masked-%zu", json_object_size(mask->stand_ins) + 1));
+	return must_have((char *)json_string_value(json_object_get(mask->stand_ins, key)));
+}
+
+/* The key is followed by its closing quote or bracket, by which a part can match only its end. */
+static bool is_secret_key(const char *key, size_t length)
+{
+	static const char *const parts[] = { "serial",	      "hostname",   "host_name",
+					     "instance_id\"", "board_id\"", "board_id_low",
+					     "process_name",  "command",    "username" };
+	char copy[64];
+
+	if (length + 2 > sizeof(copy))
+		return false;
+	text_copy(copy, length + 2, key);
+
+	/* The first is AMD's unique id, which is kept; the second is no cloud instance's. */
+	if (strcasestr(copy, "asic_serial") || strcasestr(copy, "gpu_instance"))
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
+		if (strcasestr(copy, parts[i]))
+			return true;
+	return false;
+}
+
+static bool is_word_character(char c)
+{
+	return isalnum((unsigned char)c) || c == '_';
+}
+
+/* "key": "value" in JSON, <key>value in XML, and user@host in a prompt. */
+static void learn_by_keys(struct mask *mask, const char *text)
+{
+	for (const char *at = text; (at = strpbrk(at, "\"<@")); at++) {
+		size_t length = strcspn(at + 1, *at == '@' ? " \t\n:]$#" : "\"<>\n");
+		const char *value = at + 1 + length, *user = at;
+
+		if (*at == '@') {
+			while (user > text &&
+			       (is_word_character(user[-1]) || user[-1] == '-' || user[-1] == '.'))
+				user--;
+			stand_in_for(mask, user, (size_t)(at - user));
+			stand_in_for(mask, at + 1, length);
+			at += length;
+		} else if (*value && is_secret_key(at + 1, length)) {
+			value += 1 + (*at == '"' ? strspn(value + 1, ": ") : 0);
+			if (*at == '<' || *value++ == '"')
+				stand_in_for(mask, value,
+					     strcspn(value, *at == '<' ? "<\n" : "\"\n"));
+		}
+	}
+}
+
+/* "Label   : value" in the text of "nvidia-smi -q". */
+static void learn_by_labels(struct mask *mask, const char *text)
+{
+	for (const char *end; *(text += strspn(text, " \t\n")); text = end) {
+		end = text + strcspn(text, "\n");
+
+		const char *colon = memmem(text, (size_t)(end - text), " : ", 3);
+
+		if (colon && isalpha((unsigned char)*text) &&
+		    is_secret_key(text, (size_t)(colon - text)))
+			stand_in_for(mask, colon + 3, (size_t)(end - colon - 3));
+	}
+}
+
+struct spy {
+	struct audience audience;
+	struct sink sink;
+	struct mask *mask;
+};
+
+static void spot_secret(struct sink *sink, const struct attribute *attribute)
+{
+	struct spy *spy = (struct spy *)(void *)((char *)sink - offsetof(struct spy, sink));
+
+	if ((attribute->key == ATTR_BOARD_ID || attribute->key == ATTR_PROCESS_COMMAND) &&
+	    attribute->text)
+		stand_in_for(spy->mask, attribute->text, strlen(attribute->text));
+}
+
+static void ignore_measurement(struct sink *sink, const struct measurement *measurement)
+{
+	(void)sink;
+	(void)measurement;
+}
+
+static void ignore_problem(struct sink *sink, const struct problem *problem)
+{
+	(void)sink;
+	(void)problem;
+}
+
+static struct sink *same_sink(struct audience *audience)
+{
+	return audience->warnings;
+}
+
+static void learn_from_tool(struct mask *mask, struct value_reader values)
+{
+	struct spy spy = { { same_sink, &spy.sink },
+			   { spot_secret, ignore_measurement, ignore_problem, NULL, WHOLE_DEVICE,
+			     NULL },
+			   mask };
+	struct value format = values_take(&values), columns = values_take(&values);
+	struct format_hints hints = { format.size ? format.bytes : NULL,
+				      columns.size ? columns.bytes : NULL };
+	struct refusal refusal;
+
+	for (struct value value; (value = values_take(&values)).type;) {
+		char *text = clean_text(value.bytes, value.size, &refusal);
+
+		learn_by_keys(mask, value.bytes);
+		if (text) {
+			learn_by_labels(mask, text);
+			formats_read(text, &hints, &spy.audience, &refusal);
+		}
+		free(text);
+	}
+}
+
+/* Threads answer in no fixed order, and the same machine should give the same capture. */
+static void renumber(struct mask *mask)
+{
+	char *sorted = json_dumps(mask->stand_ins, JSON_SORT_KEYS);
+	json_t *in_order = sorted ? json_loads(sorted, 0, NULL) : NULL, *stand_in;
+	size_t count = 0;
+	const char *secret;
+
+	json_object_foreach(in_order, secret, stand_in)
+		json_object_set_new(mask->stand_ins, secret, json_sprintf("masked-%zu", ++count));
+	json_decref(in_order);
+	free(sorted);
+}
+
+void mask_learn(struct mask *mask, struct value_reader recording)
+{
+	const struct passwd *user = getpwuid(getuid());
+	char host[256] = "";
+	struct capture_entry entry;
+
+	while (entry_take(&recording, &entry)) {
+		if (is_tool_text(&entry))
+			learn_from_tool(mask, entry.values);
+		for (struct value value; (value = values_take(&entry.values)).type;)
+			if (value.type == VALUE_SECRET)
+				stand_in_for(mask, value.bytes, value.size);
+	}
+	renumber(mask);
+	gethostname(host, sizeof(host) - 1);
+	stand_in_for(mask, host, strlen(host));
+	if (user && user->pw_uid)
+		stand_in_for(mask, user->pw_name, strlen(user->pw_name));
+}
+
+/* A short secret, such as a host called "gpu", is also a word of the tool's own, or part of one. */
+static bool stands_alone(const char *text, const char *at, size_t length)
+{
+	char before = (char)(at > text ? at[-1] : '\n'), after = at[length];
+
+	if (is_word_character(before) || is_word_character(after))
+		return false;
+	if (length >= 10 || before == '@' || after == '@')
+		return true;
+	if (at - text >= 3 && text_after(at - 3, " : ") && strchr("\r\n", after))
+		return true;
+	if (after == '"' && at[length + 1 + strspn(at + length + 1, " ")] == ':')
+		return false;
+	return (before == '"' && after == '"') || (before == '>' && after == '<') ||
+	       (before == '/' && after == '/') ||
+	       (length >= 6 && strchr(", \n", before) && strchr(",\r\n", after));
+}
+
+static void replace_secrets(struct mask *mask, const char *text, size_t size, struct buffer *out)
+{
+	for (const char *at = text; at < text + size;) {
+		const char *secret, *found = NULL;
+		size_t length = 1;
+		json_t *stand_in;
+
+		if (at == text || !is_word_character(at[-1])) {
+			json_object_foreach(mask->stand_ins, secret, stand_in)
+				if (*secret == *at && text_after(at, secret) &&
+				    strlen(secret) >= length &&
+				    stands_alone(text, at, strlen(secret))) {
+					found = json_string_value(stand_in);
+					length = strlen(secret);
+				}
+		}
+		buffer_append(out, found ? found : at, found ? strlen(found) : 1);
+		at += length;
+	}
+}
+
+void mask_apply(struct mask *mask, const struct capture_entry *entry, struct value value,
+		struct buffer *out)
+{
+	const char *stand_in =
+		value.type == VALUE_SECRET ? stand_in_for(mask, value.bytes, value.size) : NULL;
+
+	if (stand_in)
+		buffer_printf(out, "%s", stand_in);
+	else if (is_tool_text(entry) || text_after(entry->key, "load "))
+		replace_secrets(mask, value.bytes, value.size, out);
+	else
+		buffer_append(out, value.bytes, value.size);
+}

@@ -1,0 +1,168 @@
+/* SPDX-License-Identifier: MIT */
+/* From a capture's lines to entries. */
+#include <string.h>
+
+#include "capture/capture.h"
+#include "util/text.h"
+
+/* A prompt or a warning may stand above it. */
+#define MAX_LINES_ABOVE 64
+
+struct reader {
+	struct buffer *entries;
+	struct refusal *refusal;
+	size_t line;
+	bool ended;
+};
+
+const char *capture_start(const char *text)
+{
+	for (int above = 0; above < MAX_LINES_ABOVE && *(text += strspn(text, " \t\n")); above++) {
+		size_t length = strcspn(text, "\n");
+
+		if (*text == '{' &&
+		    memmem(text, length, "\"" CAPTURE_MARK "\"", strlen(CAPTURE_MARK) + 2))
+			return text;
+		text += length;
+	}
+	return NULL;
+}
+
+static bool put_hex(struct buffer *values, enum value_type type, const char *hex)
+{
+	struct buffer bytes = { 0 };
+	uint64_t byte;
+
+	for (; hex[0] && hex[1] && text_to_u64((char[]){ hex[0], hex[1], '\0' }, 16, &byte);
+	     hex += 2)
+		buffer_append(&bytes, &(uint8_t){ (uint8_t)byte }, 1);
+	values_put_bytes(values, type, bytes.data, bytes.size);
+	values->failed |= bytes.failed;
+	buffer_release(&bytes);
+	return !*hex;
+}
+
+static bool put_value(struct buffer *values, const json_t *value)
+{
+	const json_t *secret = json_object_get(value, "secret");
+	enum value_type type = secret ? VALUE_SECRET : VALUE_BYTES;
+	const char *hex;
+
+	if (secret)
+		value = secret;
+	if (json_is_integer(value))
+		values_put_number(values, json_integer_value(value));
+	else if (json_is_real(value) || json_is_null(value))
+		values_put_real(values,
+				json_is_null(value) ? __builtin_nan("") : json_real_value(value));
+	else if (json_is_string(value))
+		values_put_bytes(values, type, json_string_value(value), json_string_length(value));
+	else
+		return (hex = json_string_value(json_object_get(value, "hex"))) &&
+		       put_hex(values, type, hex);
+	return true;
+}
+
+static bool read_answer(struct reader *reader, const json_t *record)
+{
+	const json_t *list = json_object_get(record, "values"),
+		     *result = json_object_get(record, "result"),
+		     *stall = json_object_get(record, "stall");
+	struct capture_entry entry = { json_is_true(json_object_get(record, "once")) ? ENTRY_EVENT
+										     : ENTRY_ANSWER,
+				       .key = json_string_value(json_object_get(record, "ask")),
+				       .result = json_integer_value(result) };
+	struct buffer values = { 0 };
+	bool good = entry.key && (!list || json_is_array(list)) &&
+		    (!result || json_is_integer(result)) && (!stall || json_is_string(stall));
+	struct fault fault;
+
+	for (size_t i = 0; good && i < json_array_size(list); i++)
+		good = put_value(&values, json_array_get(list, i));
+	entry.values = values_in(&values);
+	if (good && stall) {
+		fault = stall_parse(json_string_value(stall));
+		entry.type = ENTRY_STALL;
+		entry.values = values_of_fault(&fault);
+	}
+	if (good)
+		entry_put(reader->entries, &entry);
+	reader->entries->failed |= values.failed;
+	buffer_release(&values);
+	return good ||
+	       refuse(reader->refusal, reader->line,
+		      "this record's 'ask', 'result', 'stall' or 'values' is not of the right type");
+}
+
+static bool read_header(struct reader *reader, const json_t *record)
+{
+	json_int_t version = json_integer_value(json_object_get(record, CAPTURE_MARK));
+
+	if (version < 1)
+		return refuse(reader->refusal, reader->line,
+			      "a capture starts with its version, as in {\"" CAPTURE_MARK "\": 1}");
+	if (version > CAPTURE_VERSION)
+		return refuse(reader->refusal, reader->line,
+			      "this capture has version %" JSON_INTEGER_FORMAT
+			      ", and this release reads up to %d; use a later accelctl",
+			      version, CAPTURE_VERSION);
+	if (json_is_true(json_object_get(record, "simulated")))
+		entry_put(reader->entries,
+			  &(struct capture_entry){ ENTRY_ANSWER, .key = "simulated" });
+	return true;
+}
+
+static bool read_record(struct reader *reader, const json_t *record)
+{
+	if (json_object_get(record, "ask"))
+		return read_answer(reader, record);
+	if (json_object_get(record, "reading"))
+		entry_put(reader->entries, &(struct capture_entry){ ENTRY_READING, .key = "" });
+	else if (json_object_get(record, "end"))
+		reader->ended = true;
+	else
+		return refuse(reader->refusal, reader->line, "a capture has no such record");
+	return true;
+}
+
+static bool read_line(struct reader *reader, const char *line, size_t length, bool is_first)
+{
+	json_error_t error;
+	json_t *record = json_loadb(line, length, JSON_ALLOW_NUL, &error);
+
+	if (!record)
+		return refuse(reader->refusal, reader->line, "%s%s",
+			      line[length] ? "" : "the capture is truncated: ", error.text);
+
+	bool good = is_first ? read_header(reader, record) : read_record(reader, record);
+
+	json_decref(record);
+	return good;
+}
+
+bool capture_read(const char *text, struct buffer *entries, struct refusal *refusal)
+{
+	const char *start = capture_start(text), *line = text;
+	struct reader reader = { .entries = entries, .refusal = refusal };
+
+	if (!start)
+		return refuse(refusal, 0,
+			      "it is no capture: none of its first lines has \"" CAPTURE_MARK "\"");
+	for (size_t length; *line; line += length + (line[length] == '\n')) {
+		/* A prompt or a message may follow the end. */
+		if (reader.ended && !capture_start(line))
+			break;
+		length = strcspn(line, "\n");
+		reader.line++;
+		if (line + length <= start || strspn(line, " \t") >= length)
+			continue;
+		if (reader.ended)
+			return refuse(refusal, reader.line,
+				      "another capture follows the end of the first");
+		if (!read_line(&reader, line, length, line <= start))
+			return false;
+	}
+	return reader.ended ||
+	       refuse(refusal, reader.line,
+		      "the capture is truncated: its last line, {\"end\": true}, is missing");
+}

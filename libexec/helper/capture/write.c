@@ -1,0 +1,228 @@
+/* SPDX-License-Identifier: MIT */
+/* From a recording to a capture's lines: for each reading, the answers that have changed. */
+#include <math.h>
+#include <string.h>
+
+#include "build_config.h"
+#include "capture/capture.h"
+#include "util/text.h"
+
+/* For the first and last lines. */
+#define ROOM_FOR_FRAME 256
+
+struct writer {
+	struct mask *mask; /* NULL if nothing is masked */
+	struct buffer lines;
+	json_t *standing; /* each question's record, as a reader would find it now */
+	json_t *fresh;	  /* the same, of this reading */
+	json_t *events;
+	struct capture_entry *open; /* questions with no answer yet */
+	size_t open_count;
+	size_t readings;
+	bool simulated;
+};
+
+static json_t *bytes_to_json(const char *bytes, size_t size)
+{
+	json_t *text =
+		size && memchr(bytes, '\0', size) ? NULL : json_stringn(size ? bytes : "", size);
+	struct buffer hex = { 0 };
+
+	if (text)
+		return text;
+	for (size_t i = 0; i < size; i++)
+		buffer_append(&hex,
+			      (char[]){ "0123456789abcdef"[(uint8_t)bytes[i] >> 4],
+					"0123456789abcdef"[bytes[i] & 15] },
+			      2);
+	text = json_pack("{ss}", "hex", (char *)must_have(hex.failed ? NULL : hex.data));
+	buffer_release(&hex);
+	return text;
+}
+
+static json_t *value_to_json(struct writer *writer, const struct capture_entry *entry,
+			     struct value value)
+{
+	struct buffer masked = { 0 };
+
+	if (value.type == VALUE_NUMBER)
+		return json_integer(value.number);
+	if (value.type == VALUE_REAL)
+		return isfinite(value.real) ? json_real(value.real) : json_null();
+
+	/* It stays marked, so that a capture of this capture can mask it. */
+	if (!writer->mask)
+		return value.type == VALUE_SECRET
+			       ? json_pack("{so}", "secret", bytes_to_json(value.bytes, value.size))
+			       : bytes_to_json(value.bytes, value.size);
+	mask_apply(writer->mask, entry, value, &masked);
+
+	json_t *json = masked.failed ? NULL : bytes_to_json(masked.data, masked.size);
+
+	buffer_release(&masked);
+	return json;
+}
+
+static void must(int failure)
+{
+	if (failure)
+		exit(EXIT_FAILURE);
+}
+
+static void add_values(struct writer *writer, json_t *record, const struct capture_entry *entry)
+{
+	json_t *list = must_have(json_array());
+	struct value_reader values = entry->values;
+
+	for (struct value value; (value = values_take(&values)).type;)
+		must(json_array_append_new(list, value_to_json(writer, entry, value)));
+	if (json_array_size(list))
+		must(json_object_set(record, "values", list));
+	json_decref(list);
+}
+
+/* The entry is an answer, or else a question that the fault left without one. */
+static void keep(struct writer *writer, const struct capture_entry *entry, struct fault fault)
+{
+	bool stall = fault.kind != FAULT_NONE;
+	json_t *record = json_pack("{ss}", "ask", entry->key);
+
+	/* A question that is no text, such as a file's name in another encoding, is left out. */
+	if (!record)
+		return;
+	if (stall)
+		must(json_object_set_new(record, "stall", json_string(stall_format(fault).text)));
+	if (entry->result)
+		must(json_object_set_new(record, "result", json_integer(entry->result)));
+	if (!stall)
+		add_values(writer, record, entry);
+	if (entry->type == ENTRY_EVENT)
+		must(json_object_set_new(record, "once", json_true()) ||
+		     json_array_append_new(writer->events, record));
+	else
+		must(json_object_set_new(writer->fresh, entry->key, record));
+}
+
+static void print(struct buffer *out, const json_t *record)
+{
+	char *line = must_have(json_dumps(record, JSON_COMPACT));
+
+	buffer_printf(out, "%s\n", line);
+	free(line);
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+	return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+/* Sorted, since threads and workers answer in no fixed order. False if it would be too large. */
+static bool end_reading(struct writer *writer)
+{
+	size_t size_before = writer->lines.size, count = 0;
+	const char *key;
+	json_t *record;
+
+	for (size_t i = 0; i < writer->open_count; i++)
+		keep(writer, &writer->open[i], (struct fault){ .kind = FAULT_TIMEOUT });
+	writer->open_count = 0;
+	if (writer->readings)
+		buffer_printf(&writer->lines, "{\"reading\":%zu}\n", writer->readings);
+
+	const char **keys = must_have(calloc(json_object_size(writer->fresh) + 1, sizeof(*keys)));
+
+	json_object_foreach(writer->fresh, key, record)
+		if (!json_equal(record, json_object_get(writer->standing, key)))
+			keys[count++] = key;
+	qsort(keys, count, sizeof(*keys), compare_keys);
+	for (size_t i = 0; i < json_array_size(writer->events); i++)
+		print(&writer->lines, json_array_get(writer->events, i));
+	for (size_t i = 0; i < count; i++)
+		print(&writer->lines, json_object_get(writer->fresh, keys[i]));
+	free(keys);
+	must(json_object_update(writer->standing, writer->fresh) ||
+	     json_object_clear(writer->fresh) || json_array_clear(writer->events));
+	if (writer->lines.size + ROOM_FOR_FRAME <= MAX_SAVED_FILE_BYTES)
+		return true;
+	writer->lines.size = size_before;
+	return false;
+}
+
+/* An entry with no key is the end of a thread or a process, which stalls all that it had open. */
+static void close_questions(struct writer *writer, const struct capture_entry *entry)
+{
+	bool ending = !*entry->key;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < writer->open_count; i++) {
+		const struct capture_entry *open = &writer->open[i];
+
+		if (open->process != entry->process ||
+		    (entry->thread && open->thread != entry->thread) ||
+		    (!ending && !text_equal(open->key, entry->key)))
+			writer->open[kept++] = *open;
+		else if (ending)
+			keep(writer, open, entry_fault(entry));
+	}
+	writer->open_count = kept;
+}
+
+static void take(struct writer *writer, const struct capture_entry *entry)
+{
+	struct fault fault = { .kind = FAULT_NONE };
+
+	if (entry->type == ENTRY_QUESTION) {
+		writer->open = must_have(
+			array_make_room(writer->open, writer->open_count, sizeof(*writer->open)));
+		writer->open[writer->open_count++] = *entry;
+		return;
+	}
+	close_questions(writer, entry);
+	if (entry->type == ENTRY_STALL)
+		fault = entry_fault(entry);
+	if (text_equal(entry->key, "simulated"))
+		writer->simulated = true;
+	else if (*entry->key)
+		keep(writer, entry, fault);
+}
+
+bool handle_write(struct value_reader recording, bool masked, struct buffer *answer,
+		  struct refusal *refusal)
+{
+	struct mask mask = { must_have(json_object()) };
+	struct writer writer = { masked ? &mask : NULL, .standing = must_have(json_object()),
+				 .fresh = must_have(json_object()),
+				 .events = must_have(json_array()) };
+	struct buffer file = { 0 };
+	struct capture_entry entry;
+
+	if (masked)
+		mask_learn(&mask, recording);
+	for (bool more = true; more;) {
+		while ((more = entry_take(&recording, &entry)) && entry.type != ENTRY_READING)
+			take(&writer, &entry);
+		if (!end_reading(&writer))
+			break;
+		writer.readings++;
+	}
+	buffer_printf(&file,
+		      "{\"" CAPTURE_MARK "\":%d,\"writer\":\"accelctl " ACCELCTL_VERSION
+		      "\",\"masked\":%s,\"simulated\":%s}\n",
+		      CAPTURE_VERSION, masked ? "true" : "false",
+		      writer.simulated ? "true" : "false");
+	buffer_append(&file, writer.lines.data, writer.lines.size);
+	buffer_printf(&file, "{\"end\":true}\n");
+	values_put_bytes(answer, VALUE_BYTES, file.data, file.size);
+	values_put_number(answer, (int64_t)writer.readings - 1);
+	answer->failed |= file.failed || writer.lines.failed;
+	json_decref(mask.stand_ins);
+	json_decref(writer.standing);
+	json_decref(writer.fresh);
+	json_decref(writer.events);
+	free(writer.open);
+	buffer_release(&writer.lines);
+	buffer_release(&file);
+	return writer.readings ||
+	       refuse(refusal, 0, "the listing alone is larger than the limit of %zu MiB",
+		      MAX_SAVED_FILE_BYTES >> 20);
+}

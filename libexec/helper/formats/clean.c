@@ -1,0 +1,146 @@
+/* SPDX-License-Identifier: MIT */
+/* Undoes what editors, shells and terminals do to a file. */
+#include <errno.h>
+#include <iconv.h>
+#include <string.h>
+
+#include "reader.h"
+#include "util/text.h"
+
+#define ESCAPE '\033'
+
+static size_t line_at(const char *text, size_t offset)
+{
+	size_t line = 1;
+
+	for (size_t i = 0; i < offset; i++)
+		line += text[i] == '\n';
+	return line;
+}
+
+/* Every format begins with ASCII, so UTF-16 shows even without its mark. NULL for UTF-8. */
+static const char *wide_encoding(const char *bytes, size_t size)
+{
+	if (size < 2)
+		return NULL;
+	if (!memcmp(bytes, "\xff\xfe", 2) ||
+	    (size >= 4 && bytes[0] && !bytes[1] && bytes[2] && !bytes[3]))
+		return "UTF-16LE";
+	if (!memcmp(bytes, "\xfe\xff", 2) ||
+	    (size >= 4 && !bytes[0] && bytes[1] && !bytes[2] && bytes[3]))
+		return "UTF-16BE";
+	return NULL;
+}
+
+static bool convert(const char *encoding, const char *bytes, size_t *size, char *text,
+		    struct refusal *refusal)
+{
+	iconv_t converter = iconv_open("UTF-8", encoding);
+	char *in = (char *)bytes, *out = text;
+	size_t room = *size / 2 * 3;
+
+	if (converter == (iconv_t)-1)
+		return refuse(refusal, 0, "this system cannot convert %s; save the file as UTF-8",
+			      encoding);
+
+	int error = iconv(converter, &in, size, &out, &room) == (size_t)-1 ? errno : 0;
+
+	iconv_close(converter);
+	*size = (size_t)(out - text);
+	return !error ||
+	       refuse(refusal, line_at(text, *size), "%s %s character",
+		      error == EINVAL ? "the file is cut short inside a" : "an invalid", encoding);
+}
+
+/* Returns what follows a terminal's control sequence, which never takes a newline with it. */
+static const char *skip_sequence(const char *at)
+{
+	if (*++at == ']') {
+		at += strcspn(at, "\a\033\n");
+		return at + (*at == '\a');
+	}
+	if (*at == '[')
+		for (at++; *at >= '0' && *at <= '?';)
+			at++;
+	while (*at >= ' ' && *at <= '/')
+		at++;
+	return at + (*at >= '0' && *at <= '~');
+}
+
+static void strip_codes(char *text)
+{
+	bool has_newlines = strchr(text, '\n');
+	char *out = text;
+
+	for (const char *at = text; *at;) {
+		if (*at == ESCAPE) {
+			at = skip_sequence(at);
+		} else if (*at == '\r') {
+			/* A shell sends one at the start of a line, where it ends nothing. */
+			for (at++; *at == ESCAPE || (has_newlines && *at == '\r');)
+				at = *at == ESCAPE ? skip_sequence(at) : at + 1;
+			if (*at != '\n' && (!has_newlines || (out > text && out[-1] != '\n')))
+				*out++ = '\n';
+		} else if (*at == '\xef' && text_after(at, "\ufeff")) {
+			at += strlen("\ufeff");
+		} else if (*at == '\xc2' && text_after(at, "\u00a0")) {
+			at += strlen("\u00a0");
+			*out++ = ' ';
+		} else if ((unsigned char)*at < ' ' && *at != '\t' && *at != '\n') {
+			at++;
+		} else {
+			*out++ = *at++;
+		}
+	}
+	*out = '\0';
+}
+
+/* A process's name in some code page must not cost us the file. */
+static bool mend_characters(char *text, struct refusal *refusal)
+{
+	size_t lines = 0;
+
+	for (char *end; *text; text = end + 1) {
+		end = text + strcspn(text, "\t\n");
+
+		char separator = *end;
+
+		*end = '\0';
+		text_make_printable(text);
+		*end = separator;
+		if (!separator)
+			break;
+		if (separator == '\n' && ++lines > MAX_LINES)
+			return refuse(refusal, lines, "more than %d lines, which is the limit",
+				      MAX_LINES);
+	}
+	return true;
+}
+
+static bool clean_into(char *text, const char *bytes, size_t size, struct refusal *refusal)
+{
+	const char *encoding = wide_encoding(bytes, size);
+
+	if (size >= 2 && !memcmp(bytes, "\x1f\x8b", 2))
+		return refuse(refusal, 0, "the file is compressed; unpack it first");
+	if (encoding && !convert(encoding, bytes, &size, text, refusal))
+		return false;
+	if (!encoding && size)
+		memcpy(text, bytes, size);
+	text[size] = '\0';
+	if (strlen(text) < size)
+		return refuse(refusal, line_at(text, strlen(text)),
+			      "a NUL byte; the file is damaged or is not text");
+	strip_codes(text);
+	return mend_characters(text, refusal);
+}
+
+char *clean_text(const char *bytes, size_t size, struct refusal *refusal)
+{
+	char *text = malloc(size + size / 2 + 1);
+
+	if (text ? clean_into(text, bytes, size, refusal) : refuse_no_memory(refusal))
+		return text;
+	free(text);
+	return NULL;
+}

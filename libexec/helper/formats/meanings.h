@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: MIT */
+/* What the columns of nvidia-smi and hl-smi, and the values of "nvidia-smi -q", stand for. */
+#pragma once
+
+#include "util/base.h"
+
+enum report_text {
+	TEXT_NAME,
+	TEXT_UUID,
+	TEXT_SERIAL,
+	TEXT_DRIVER_VERSION,
+	TEXT_FIRMWARE_VERSION,
+	TEXT_CAPABILITY,
+	TEXT_ARCHITECTURE,
+	TEXT_MIG_MODE,
+	TEXT_VIRTUALIZATION,
+	TEXT_RESET_REQUIRED,
+	TEXT_DRAIN_RECOMMENDED,
+	TEXT_UNKNOWN_RECOVERY,
+	TEXT_TIME,
+	TEXT_PROCESS_TYPE,
+	TEXT_COUNT
+};
+
+enum report_number {
+	NUMBER_INDEX,
+	NUMBER_MINOR,
+	NUMBER_MODULE,
+	NUMBER_GPU_INSTANCE,
+	NUMBER_COMPUTE_INSTANCE,
+	NUMBER_ADDRESS,
+	NUMBER_DOMAIN,
+	NUMBER_BUS,
+	NUMBER_SLOT,
+	NUMBER_PCI_IDS,
+	NUMBER_PID,
+	NUMBER_COUNT
+};
+
+enum other_query {
+	QUERY_PROCESSES,
+	QUERY_RETIRED_PAGES,
+};
+
+/* The order matters: each group is told by its first. */
+enum role {
+	ROLE_NONE,    /* known, and of no use to us */
+	ROLE_COMMAND, /* of a process */
+
+	/* It shows that the rows are not devices. The target is an enum other_query. */
+	ROLE_OTHER_QUERY,
+
+	/* The target is an enum report_text. */
+	ROLE_TEXT,
+
+	/* The target is an enum report_number. */
+	ROLE_DECIMAL,
+	ROLE_HEX,
+	ROLE_ADDRESS,
+
+	/* The target is a field. */
+	ROLE_READING,
+	ROLE_FALLBACK, /* a reading that yields to any other */
+	ROLE_PART,     /* one of several that add up */
+	ROLE_YES_NO,
+	ROLE_RECOVERY,
+	ROLE_REASON_MASK,
+
+	/* The target is an enum accel_throttle. */
+	ROLE_REASON,
+};
+
+struct meaning {
+	const char *name;
+	enum role role;
+	int target;
+};
+
+/*
+ * Each is NULL for a name that we do not know. A path starts below the GPU, MIG instance or
+ * process, as in "clocks/mem_clock" and "Clocks/Memory".
+ */
+const struct meaning *meaning_of_column(const char *name);
+const struct meaning *meaning_of_element(const char *path);
+const struct meaning *meaning_of_label(const char *path);
+
+/* Whether labels that we know stand under this one. */
+bool label_is_section(const char *path);
+
+bool column_is_gaudis(const char *name);

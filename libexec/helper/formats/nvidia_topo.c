@@ -1,0 +1,267 @@
+/* SPDX-License-Identifier: MIT */
+/* "nvidia-smi topo -m", with its tabs or with the spaces that a terminal made of them. */
+#include <stdio.h>
+#include <string.h>
+
+#include "model/link.h"
+#include "reader.h"
+#include "sources/linux/locality.h"
+#include "util/text.h"
+#include "values.h"
+
+#define MAX_COLUMNS (2 * MAX_DEVICES)
+#define NODES_PER_GPU 8
+
+struct matrix {
+	struct reader *reader;
+	size_t count;
+	size_t gpu_count; /* their columns come first */
+	bool has_cpus;
+	bool has_numa;
+	size_t last_extra_count;
+	struct column {
+		const char *label;
+		const char *name; /* an interface's, which the legend may give */
+		char *row;	  /* what follows the label */
+		size_t line;
+		bool unterminated;
+	} columns[MAX_COLUMNS];
+};
+
+/* The header is underlined, and pasting can lose the escape but keep the rest of the code. */
+static size_t underline_length(const char *line)
+{
+	const char *code = memmem(line, strnlen(line, 16), "[4mGPU", strlen("[4mGPU"));
+
+	return code ? (size_t)(code - line) + strlen("[4m") : 0;
+}
+
+bool nvidia_topo_opens(const char *line, const struct reader *reader)
+{
+	(void)reader;
+	line += strspn(line, BLANKS);
+	line = text_after(line + underline_length(line), "GPU0");
+	return line && (!*line || strchr(BLANKS, *line));
+}
+
+static char *take_word(char **rest)
+{
+	char *word = *rest + strspn(*rest, BLANKS), *end = word + strcspn(word, BLANKS);
+
+	*rest = *end ? end + 1 : end;
+	*end = '\0';
+	return *word ? word : NULL;
+}
+
+static bool read_header(struct matrix *matrix)
+{
+	struct reader *reader = matrix->reader;
+	char *rest = trim(take_line(reader));
+
+	rest += underline_length(rest);
+	matrix->has_cpus = strstr(rest, "CPU Affinity");
+	matrix->has_numa = strstr(rest, "NUMA Affinity");
+	for (const char *word; (word = take_word(&rest));) {
+		bool is_gpu = text_numbered(word, "GPU") >= 0;
+
+		if (text_equal(word, "CPU") || text_equal(word, "NUMA") || text_equal(word, "GPU"))
+			break;
+		if (text_equal(word, "X"))
+			return refuse(
+				reader->refusal, reader->line,
+				"the header of 'nvidia-smi topo -m' is missing above this row");
+		if (is_gpu && matrix->gpu_count == MAX_DEVICES)
+			return refuse_too_many_devices(reader, reader->line);
+		if (matrix->count == MAX_COLUMNS)
+			return refuse(reader->refusal, reader->line,
+				      "more than %d columns, which is the limit", MAX_COLUMNS);
+		if (is_gpu && matrix->gpu_count++ != matrix->count)
+			return refuse(reader->refusal, reader->line, "%.20s is out of place", word);
+		matrix->columns[matrix->count++] = (struct column){ .label = word, .name = word };
+	}
+	return true;
+}
+
+static bool find_rows(struct matrix *matrix)
+{
+	struct reader *reader = matrix->reader;
+
+	for (size_t i = 0; i < matrix->count; i++) {
+		struct column *column = &matrix->columns[i];
+		char *rest;
+
+		do
+			rest = take_line(reader);
+		while (rest && (is_blank(rest) || is_chatter(rest)));
+
+		const char *label = rest ? take_word(&rest) : NULL;
+
+		/* The interfaces' rows tell nothing new, and people leave them out. */
+		if (i == matrix->gpu_count &&
+		    (!label || strstr(label, "Legend") || text_equal(label, "NIC")))
+			return true;
+		if (!label)
+			return refuse(reader->refusal, reader->line,
+				      "the file is cut short before the row of %.20s",
+				      column->label);
+		if (!text_equal(label, column->label))
+			return refuse(reader->refusal, reader->line,
+				      "'%.20s' stands where the row of %.20s belongs", label,
+				      column->label);
+		column->row = rest;
+		column->line = reader->line;
+		column->unterminated = reader->unterminated;
+	}
+	return true;
+}
+
+/* "  NIC0: mlx5_0". They are numbered in the order of their columns. */
+static void read_legend(struct matrix *matrix)
+{
+	for (char *rest; (rest = take_line(matrix->reader));) {
+		char *label = strsep(&rest, ":");
+		int number = text_numbered(trim(label), "NIC");
+		const char *name = rest ? take_word(&rest) : NULL;
+
+		if (name && number >= 0 && (size_t)number < matrix->count - matrix->gpu_count)
+			matrix->columns[matrix->gpu_count + (size_t)number].name = name;
+	}
+}
+
+static bool parse_link(const char *word, struct link *link)
+{
+	static const struct {
+		const char *label;
+		enum accel_link_type type;
+	} paths[] = {
+		{ "X", ACCEL_LINK_SELF },  { "SYS", ACCEL_LINK_SYS },
+		{ "SOC", ACCEL_LINK_SYS }, { "NODE", ACCEL_LINK_NODE },
+		{ "PHB", ACCEL_LINK_PHB }, { "PXB", ACCEL_LINK_PXB },
+		{ "PIX", ACCEL_LINK_PIX }, { "N/A", ACCEL_LINK_UNKNOWN },
+	};
+	int count = text_numbered(word, "NV");
+
+	for (size_t i = 0; i < ARRAY_SIZE(paths); i++) {
+		*link = (struct link){ .type = paths[i].type, .p2p = -1 };
+		if (text_equal(word, paths[i].label))
+			return true;
+	}
+	*link = (struct link){ .type = ACCEL_LINK_NVLINK, .count = count, .p2p = -1 };
+	return count > 0 && count <= MAX_LINKS;
+}
+
+/* The sink is NULL for an interface's row, which is only checked. */
+static bool read_links(struct matrix *matrix, size_t self, struct sink *sink)
+{
+	struct column *own = &matrix->columns[self];
+
+	for (size_t i = 0; i < matrix->count; i++) {
+		const char *word = take_word(&own->row);
+		char far_end[32];
+		struct link link;
+
+		if (!word)
+			return refuse(matrix->reader->refusal, own->line,
+				      "the row of %.20s ends after %zu of %zu links", own->label, i,
+				      matrix->count);
+		if (!parse_link(word, &link) || (link.type == ACCEL_LINK_SELF) != (i == self))
+			return refuse(
+				matrix->reader->refusal, own->line,
+				"'%.20s' is no link of 'nvidia-smi topo -m' from %.20s to %.20s",
+				word, own->label, matrix->columns[i].label);
+		if (!sink || i == self || link.type == ACCEL_LINK_UNKNOWN)
+			continue;
+		snprintf(far_end, sizeof(far_end), "slot:%zu", i);
+		if (i < matrix->gpu_count)
+			emit_link(sink, far_end, link);
+		else if (link.type != ACCEL_LINK_NVLINK)
+			emit_interface(sink, matrix->columns[i].name, link.type);
+	}
+	return true;
+}
+
+/*
+ * Several nodes mean that the GPU is near none in particular. But beside a Grace CPU each GPU's own
+ * memory is eight more nodes, which have no CPUs and follow the CPU's, as in "0,2-17".
+ */
+static int64_t node_in(const char *list)
+{
+	struct cpuset others;
+	uint64_t node;
+	size_t count = 0;
+
+	if (!list || !text_scan_u64(&list, 10, &node) || node > MAX_NUMA_NODE)
+		return -1;
+	if (!*list)
+		return (int64_t)node;
+	if (*list != ',' || !strchr(list, '-') || !parse_cpus(list + 1, MAX_CPUS, &others))
+		return -1;
+	for (size_t i = 0; i < ARRAY_SIZE(others.words); i++)
+		count += (size_t)__builtin_popcountll(others.words[i]);
+
+	/* The one that is its "GPU NUMA ID" may be left out. */
+	return count >= NODES_PER_GPU - 1 ? (int64_t)node : -1;
+}
+
+static bool read_affinity(struct matrix *matrix, struct column *own, struct sink *sink)
+{
+	/* Where the CPUs are unknown their cell is empty, which only tabs can show. */
+	bool opens_empty = own->row[strspn(own->row, " ")] == '\t';
+	const char *words[3] = { NULL };
+	size_t count = 0;
+	struct cpuset cpus;
+
+	while (count < ARRAY_SIZE(words) && (words[count] = take_word(&own->row)))
+		count++;
+	if (own->unterminated && count < matrix->last_extra_count)
+		return refuse(matrix->reader->refusal, own->line,
+			      "the file is cut short in the row of %.20s", own->label);
+	matrix->last_extra_count = count;
+
+	bool has_cpus = matrix->has_cpus && count &&
+			!(opens_empty && count < 3 && words[1] && !strpbrk(words[0], "-,"));
+
+	if (has_cpus && absence_of(words[0]) == ACCEL_STATUS_FRESH) {
+		if (!parse_cpus(words[0], MAX_CPUS, &cpus))
+			return refuse(matrix->reader->refusal, own->line,
+				      "'%.40s' is no list of CPUs", words[0]);
+		emit_cpus(sink, &cpus);
+	}
+	if (matrix->has_numa)
+		emit_number(sink, ATTR_NUMA_NODE, node_in(words[has_cpus]));
+	return true;
+}
+
+static bool read_matrix(struct matrix *matrix)
+{
+	if (!read_header(matrix) || !find_rows(matrix))
+		return false;
+	read_legend(matrix);
+	for (size_t i = 0; i < matrix->count && matrix->columns[i].row; i++) {
+		struct column *own = &matrix->columns[i];
+		struct sink *sink = i < matrix->gpu_count
+					    ? begin_device(matrix->reader, "nvidia", ACCEL_KIND_GPU)
+					    : NULL;
+
+		if (sink)
+			emit_number(sink, ATTR_ALIAS_NVML, text_numbered(own->label, "GPU"));
+		if (!read_links(matrix, i, sink) || (sink && !read_affinity(matrix, own, sink)))
+			return false;
+	}
+	return true;
+}
+
+bool nvidia_topo_read(struct reader *reader)
+{
+	struct matrix *matrix = calloc(1, sizeof(*matrix));
+
+	if (!matrix)
+		return refuse_no_memory(reader->refusal);
+	matrix->reader = reader;
+	reader->format = FORMAT_NVIDIA_TOPO;
+
+	bool done = read_matrix(matrix);
+
+	free(matrix);
+	return done;
+}

@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: MIT */
+#include "processes.h"
+
+#include <string.h>
+
+#include "model/process_reply.h"
+#include "util/text.h"
+#include "values.h"
+
+static bool refuse_too_many(struct reader *reader, size_t line)
+{
+	return refuse(reader->refusal, line, "more than %d processes, which is the limit",
+		      MAX_LISTED_PROCESSES);
+}
+
+/* A command line may begin like one of the words for a missing value, as "timeout 60 a.out" does.
+ */
+static bool is_command(const char *text)
+{
+	if (!text || !*text)
+		return false;
+	return absence_of(text) == ACCEL_STATUS_FRESH || (*text >= 'a' && *text <= 'z');
+}
+
+bool process_list_add(struct process_list *list, struct listed_process process, const char *command,
+		      struct reader *reader, size_t line)
+{
+	if (process.pid <= 0) {
+		list->has_gap = true;
+		return true;
+	}
+	if (list->count == MAX_LISTED_PROCESSES)
+		return refuse_too_many(reader, line);
+
+	struct listed_process *items = array_make_room(list->items, list->count, sizeof(*items));
+
+	if (!items)
+		return refuse_no_memory(reader->refusal);
+	list->items = items;
+	if (is_command(command)) {
+		process.command = strndup(command, MAX_COMMAND_BYTES);
+		if (!process.command)
+			return refuse_no_memory(reader->refusal);
+		text_make_printable(process.command);
+	}
+	items[list->count++] = process;
+	return true;
+}
+
+static void emit_process(const struct listed_process *process, struct sink *sink)
+{
+	struct attribute command = { .key = ATTR_PROCESS_COMMAND,
+				     .partition = WHOLE_DEVICE,
+				     .number = process->pid,
+				     .text = process->command };
+	struct reply reply = { .kind = REPLY_PROCESS };
+
+	reply.numbers[PROCESS_PID] = process->pid;
+	reply.numbers[PROCESS_MEMORY] = process->memory;
+	reply.numbers[PROCESS_UTILIZATION] = -1;
+	reply.numbers[PROCESS_COMPUTES] = process->computes;
+	reply.numbers[PROCESS_PASID] = -1;
+	if (process->command)
+		sink->attribute(sink, &command);
+	if (!sink->reply)
+		return;
+	sink->partition = process->partition;
+	emit_reply(sink, reply);
+	sink->partition = WHOLE_DEVICE;
+}
+
+bool process_list_emit(const struct process_list *list, struct reader *reader, struct sink *sink)
+{
+	reader->process_count += list->count;
+	if (reader->process_count > MAX_LISTED_PROCESSES)
+		return refuse_too_many(reader, 0);
+	for (size_t i = 0; i < list->count; i++)
+		emit_process(&list->items[i], sink);
+	if (list->has_gap || !sink->reply)
+		return true;
+	if (list->extent == PROCESSES_ALL)
+		emit_reply(sink, (struct reply){ .kind = REPLY_COMPLETE });
+	else if (list->extent == PROCESSES_COMPUTE)
+		emit_reply(sink, (struct reply){ .kind = REPLY_COMPUTE_COMPLETE });
+	return true;
+}
+
+void process_list_release(struct process_list *list)
+{
+	for (size_t i = 0; i < list->count; i++)
+		free(list->items[i].command);
+	free(list->items);
+	*list = (struct process_list){ 0 };
+}

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+/* The values that tools print: numbers with units, words for what is missing, and CPU lists. */
+#pragma once
+
+#include "model/fact.h"
+#include "util/cpuset.h"
+
+#define MAX_NUMA_NODE 65535
+
+/* One device's readings, held until all of it has been read. */
+struct readings {
+	field_set given;
+	uint8_t status[FIELD_COUNT];
+	double value[FIELD_COUNT];
+};
+
+/* Why the text stands for no value, as "[N/A]" does; ACCEL_STATUS_FRESH if it does not. */
+enum accel_status absence_of(const char *text);
+
+/* Reads a decimal number, and returns its unit, which may be empty. NULL if there is no number. */
+const char *scan_decimal(const char *text, double *number);
+
+/* Converts to the field's own unit. With no unit, sizes are in MiB. False if it does not fit. */
+bool convert_unit(enum accel_field field, const char *unit, double *value);
+
+/* Both at once. The unit is for a text that has none of its own. */
+bool parse_quantity(enum accel_field field, const char *text, const char *unit, double *value);
+
+/* A value that no hardware could give is stored as unavailable. */
+void readings_set(struct readings *readings, enum accel_field field, double value);
+void readings_set_status(struct readings *readings, enum accel_field field,
+			 enum accel_status status);
+bool readings_have(const struct readings *readings, enum accel_field field);
+
+/* A size of memory, or -1 if it is unknown. */
+int64_t readings_bytes(const struct readings *readings, enum accel_field field);
+
+/* Emits the readings, and the total memory as an attribute too. */
+void readings_emit(const struct readings *readings, struct sink *sink);
+
+/* If the sign comes next, so must a number, which is read. Otherwise nothing changes. */
+bool scan_after(const char **text, char sign, uint64_t *number);
+
+/* A list such as "0-23,48-71" or "0-6:2" of CPUs below the limit, in bounded time. */
+bool parse_cpus(const char *text, size_t limit, struct cpuset *cpus);

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: MIT */
+/* accelctl-helper does one errand for the library that started it, and ends. */
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "helper.h"
+#include "host/child.h"
+#include "host/local_file.h"
+#include "model/wire.h"
+#include "util/text.h"
+
+#define EXIT_USAGE 2
+
+static bool receive(void *bytes, size_t size)
+{
+	for (size_t done = 0; done < size;) {
+		ssize_t length = read(CHILD_SOCKET_FD, (char *)bytes + done, size - done);
+
+		if (length <= 0)
+			return false;
+		done += (size_t)length;
+	}
+	return true;
+}
+
+static bool handle_request(int count, char **words, struct value_reader input,
+			   struct buffer *values, struct refusal *refusal)
+{
+	uint64_t milliseconds;
+
+	if (count == 3 && text_equal(words[0], "read"))
+		return handle_read(input, words[1], words[2], values, refusal);
+	if (count == 1 && text_equal(words[0], "parse"))
+		return handle_parse(input, values, refusal);
+	if (count == 2 && text_equal(words[0], "write"))
+		return handle_write(input, !text_equal(words[1], "keep"), values, refusal);
+	if (count < 3 || !text_equal(words[0], "run") || !text_to_u64(words[1], 10, &milliseconds))
+		return false;
+	handle_run(milliseconds, words[2], words + 3, values);
+	return true;
+}
+
+int main(int argc, char **argv)
+{
+	struct refusal refusal = { 0, "there is no such errand" };
+	struct capture_entry answer = { ENTRY_ANSWER, .key = PROTOCOL_VERSION };
+	struct buffer values = { 0 };
+	uint64_t size;
+
+	if (argc < 2 || fcntl(CHILD_SOCKET_FD, F_SETFD, FD_CLOEXEC) ||
+	    !receive(&size, sizeof(size)) || size >= SIZE_MAX) {
+		fprintf(stderr,
+			"accelctl-helper is started by libaccelctl, and is of no use alone.\n");
+		return EXIT_USAGE;
+	}
+	child_close_from(CHILD_SOCKET_FD + 1);
+
+	char *input = must_have(calloc(1, (size_t)size + 1));
+
+	if (!receive(input, (size_t)size) ||
+	    !handle_request(argc - 1, argv + 1, (struct value_reader){ input, (size_t)size },
+			    &values, &refusal)) {
+		buffer_release(&values);
+		values_put_text(&values, refusal.why);
+		answer.result = refusal.line ? (int64_t)refusal.line : -1;
+	}
+	answer.values = values_in(&values);
+
+	struct entry_head head = entry_head_of(&answer);
+	bool sent = !values.failed && write_fully(CHILD_SOCKET_FD, &head, sizeof(head)) &&
+		    write_fully(CHILD_SOCKET_FD, answer.key, head.key_size) &&
+		    write_fully(CHILD_SOCKET_FD, values.data, values.size);
+
+	buffer_release(&values);
+	free(input);
+	return sent ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,175 @@
+/* SPDX-License-Identifier: MIT */
+#include "tasks.h"
+
+#include <unistd.h>
+
+#include "crash.h"
+#include "util/text.h"
+
+static struct task *lock_task(struct sink *sink)
+{
+	struct task *task = (struct task *)sink;
+
+	pthread_mutex_lock(&task->tasks->lock);
+	return task;
+}
+
+static void send_attribute(struct sink *sink, const struct attribute *attribute)
+{
+	struct task *task = lock_task(sink);
+
+	wire_put_attribute(&task->tasks->outbox, task->slot, attribute);
+	pthread_mutex_unlock(&task->tasks->lock);
+}
+
+static void send_measurement(struct sink *sink, const struct measurement *measurement)
+{
+	struct task *task = lock_task(sink);
+
+	wire_put(&task->tasks->outbox, WIRE_MEASUREMENT, task->slot, measurement,
+		 sizeof(*measurement));
+	pthread_mutex_unlock(&task->tasks->lock);
+}
+
+static void send_reply(struct sink *sink, const struct reply *reply)
+{
+	struct task *task = lock_task(sink);
+
+	wire_put(&task->tasks->outbox, WIRE_REPLY, task->slot, reply, sizeof(*reply));
+	pthread_mutex_unlock(&task->tasks->lock);
+}
+
+static void send_problem(struct sink *sink, const struct problem *problem)
+{
+	struct task *task = lock_task(sink);
+
+	wire_put_problem(&task->tasks->outbox, task->slot, problem);
+	pthread_mutex_unlock(&task->tasks->lock);
+}
+
+static void note_operation(struct sink *sink, const char *operation)
+{
+	struct task *task = lock_task(sink);
+
+	text_copy(task->operation, sizeof(task->operation), operation);
+	task->operation_is_news = true;
+	pthread_mutex_unlock(&task->tasks->lock);
+}
+
+/* NULL if the slot has a task already. */
+static struct task *enqueue(struct tasks *tasks, uint16_t slot, enum wire_type type)
+{
+	struct task **place = &tasks->by_slot[slot == WIRE_SOURCE ? MAX_DEVICES : slot];
+
+	if (!*place)
+		*place = calloc(1, sizeof(**place));
+	if (!*place)
+		_exit(EXIT_FAILURE);
+
+	struct task *task = *place;
+
+	if (task->active)
+		return NULL;
+	task->sink = (struct sink){ send_attribute, send_measurement, send_problem,
+				    note_operation, WHOLE_DEVICE,     send_reply };
+	task->tasks = tasks;
+	task->slot = slot;
+	task->type = type;
+	task->active = true;
+	task->operation_is_news = false;
+	task->next = NULL;
+	*(tasks->first ? &tasks->last->next : &tasks->first) = task;
+	tasks->last = task;
+	tasks->queued++;
+	return task;
+}
+
+bool tasks_add(struct tasks *tasks, const struct wire_message *message)
+{
+	bool is_scan = message->type == WIRE_SCAN && message->slot == WIRE_SOURCE;
+	bool is_sample = message->type == WIRE_SAMPLE && message->slot < tasks->slot_count;
+	bool is_inquiry = message->type == WIRE_REQUEST && message->slot < tasks->slot_count &&
+			  tasks->source->inquire;
+	struct task *task = is_scan || is_sample || is_inquiry
+				    ? enqueue(tasks, message->slot, message->type)
+				    : NULL;
+
+	if (task && is_inquiry)
+		return wire_get(message, &task->inquiry, sizeof(task->inquiry));
+	if (!task || is_sample)
+		return task && wire_get(message, &task->fields, sizeof(task->fields));
+	task->bus.size = 0;
+	buffer_append(&task->bus, message->payload, message->size);
+	return !task->bus.failed;
+}
+
+static int32_t scan(struct tasks *tasks, struct task *task)
+{
+	struct bus bus = { (struct bus_device *)task->bus.data,
+			   task->bus.size / sizeof(struct bus_device), NULL };
+
+	if (!tasks->state) {
+		tasks->state = tasks->source->open(tasks->host, &task->sink);
+		if (tasks->source->is_library)
+			crash_install(tasks->host);
+	}
+	return tasks->state ? tasks->source->scan(tasks->state, &bus, &task->sink) : -1;
+}
+
+static int32_t run(struct tasks *tasks, struct task *task)
+{
+	if (task->type == WIRE_SCAN)
+		return scan(tasks, task);
+	if (task->type == WIRE_DESCRIBE)
+		tasks->source->describe(tasks->state, task->slot, &task->sink);
+	else if (task->type == WIRE_REQUEST)
+		tasks->source->inquire(tasks->state, task->slot, &task->inquiry, &task->sink);
+	else
+		tasks->source->sample(tasks->state, task->slot, task->fields, &task->sink);
+	return 0;
+}
+
+void tasks_run_next(struct tasks *tasks)
+{
+	struct task *task = tasks->first;
+
+	tasks->first = task->next;
+	tasks->queued--;
+	tasks->running++;
+	pthread_mutex_unlock(&tasks->lock);
+	crash_guard(&task->ending);
+
+	int32_t result = run(tasks, task);
+
+	crash_guard(NULL);
+	pthread_mutex_lock(&tasks->lock);
+	for (int32_t slot = 0; slot < result; slot++)
+		enqueue(tasks, (uint16_t)slot, WIRE_DESCRIBE);
+	if (result > (int32_t)tasks->slot_count)
+		tasks->slot_count = (size_t)result;
+	task->active = false;
+	tasks->running--;
+	wire_put(&tasks->outbox, WIRE_DONE, task->slot, &result, sizeof(result));
+}
+
+static void report_on(struct tasks *tasks, struct task *task)
+{
+	if (!task || !task->active)
+		return;
+
+	struct fault fault = { .kind = task->ending };
+
+	if (task->operation_is_news)
+		wire_put_text(&tasks->outbox, WIRE_WAITING, task->slot, task->operation);
+	task->operation_is_news = false;
+	if (fault.kind != FAULT_NONE && !task->ending_told)
+		wire_put_text(&tasks->outbox, WIRE_CRASHED, task->slot, fault_describe(fault).text);
+	task->ending_told = fault.kind != FAULT_NONE;
+}
+
+void tasks_report(struct tasks *tasks)
+{
+	report_on(tasks, tasks->by_slot[MAX_DEVICES]);
+	for (size_t slot = 0; slot < tasks->slot_count; slot++)
+		report_on(tasks, tasks->by_slot[slot]);
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: MIT */
+/* The worker's tasks, at most one for each slot. What they emit gathers in one outbox. */
+#pragma once
+
+#include <pthread.h>
+
+#include "model/fault.h"
+#include "model/wire.h"
+#include "sources/source.h"
+
+struct task {
+	struct sink sink;
+	struct tasks *tasks;
+	struct task *next; /* in the queue */
+	uint16_t slot;
+	enum wire_type type;
+	field_set fields;
+	struct source_request inquiry;
+	struct buffer bus;
+
+	bool active; /* queued or running */
+	char operation[OPERATION_SIZE];
+	bool operation_is_news;
+	_Atomic enum fault_kind ending; /* see crash.h */
+	bool ending_told;
+};
+
+struct tasks {
+	const struct source *source;
+	struct host *host;
+	void *state;
+
+	pthread_mutex_t lock;		       /* over each task and all that follows */
+	struct task *by_slot[MAX_DEVICES + 1]; /* the last is the scan */
+	size_t slot_count;
+	struct task *first, *last;
+	size_t queued, running;
+	struct buffer outbox;
+};
+
+/* Call all of these with the lock held. */
+
+/* False if the library could not have asked for this. */
+bool tasks_add(struct tasks *tasks, const struct wire_message *message);
+
+/* Runs the first in the queue, and lets go of the lock meanwhile. */
+void tasks_run_next(struct tasks *tasks);
+
+/* Says what each unfinished task is waiting for, or how it crashed. */
+void tasks_report(struct tasks *tasks);
