@@ -94,7 +94,7 @@ static void print_finding(const struct accel_finding *finding)
 	putchar('\n');
 	print_wrapped("  Cause: ", accel_finding_get_cause(finding));
 	if (accel_finding_get_mend(finding))
-		print_wrapped("  Mend:  ", accel_finding_get_mend(finding));
+		print_wrapped("  Fix:   ", accel_finding_get_mend(finding));
 	putchar('\n');
 }
 

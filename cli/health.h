@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What a table has no room for: why a device is unwell, and what has happened to it. */
+/* What a table has no room for: why a device is unhealthy, and what has happened to it. */
 #pragma once
 
 #include "rows.h"

@@ -34,7 +34,8 @@ void table_add_blank(struct table *table);
 /* Prints it and frees its cells. */
 void table_print(struct table *table);
 
-/* How a device's row looks, and its state, which says too when it is unwell or not ours to use. */
+/* How a device's row looks, and its state, which says too when it is unhealthy or not ours to use.
+ */
 enum tone tone_of_device(const struct accel_device *device);
 void table_add_state(struct table *table, const struct accel_device *device,
 		     enum accel_state state);

@@ -16,11 +16,11 @@ static void draw_tile(const struct top *top, struct pen pen, int place, int inde
 	const struct accel_device *device = top->devices[place];
 	struct condition condition = top_condition(top, device);
 	bool chosen = place == top->chosen, notable = condition.style == STYLE_WARNING;
-	enum style style = condition.is_unwell || notable ? condition.style : STYLE_DIM;
+	enum style style = condition.is_unhealthy || notable ? condition.style : STYLE_DIM;
 
 	pen_put(&pen, chosen ? STYLE_CHOSEN : style, chosen ? glyphs->cursor : " ");
 	pen_cell(&pen, chosen ? STYLE_CHOSEN : style, index_width, device_label(device).text);
-	pen_put(&pen, style, condition.is_unwell ? "!" : notable ? glyphs->throttled : " ");
+	pen_put(&pen, style, condition.is_unhealthy ? "!" : notable ? glyphs->throttled : " ");
 	if (with_temperature) {
 		struct gauge gauge = top_metric(top, device, METRIC_TEMPERATURE);
 

@@ -76,7 +76,7 @@ static struct layout lay_out(const struct top *top, int width)
 		has_fans |= !isnan(read_fan(top, device).value);
 
 		/* Throttling comes and goes, and must not move the columns. */
-		if (top_condition(top, device).is_unwell)
+		if (top_condition(top, device).is_unhealthy)
 			condition = 12;
 	}
 

@@ -90,16 +90,16 @@ static void draw_total(const struct top *top, struct pen *pen, enum metric metri
 
 static void draw_summary(const struct top *top, struct pen pen)
 {
-	int unwell = 0;
+	int unhealthy = 0;
 
 	for (int i = 0; i < top->device_count; i++)
-		unwell += top_condition(top, top->devices[i]).is_unwell;
+		unhealthy += top_condition(top, top->devices[i]).is_unhealthy;
 	if (top->awaited_for > 0)
 		pen_put_last(&pen, STYLE_WARNING,
 			     label_of(" no reading for %s", label_of_seconds(top->awaited_for).text)
 				     .text);
-	else if (unwell)
-		pen_put_last(&pen, STYLE_BAD, label_of(" %d unwell", unwell).text);
+	else if (unhealthy)
+		pen_put_last(&pen, STYLE_BAD, label_of(" %d unhealthy", unhealthy).text);
 	pen.x++;
 	pen_cell(&pen, STYLE_STRONG, -MIN(text_width(top->machine_name), COLS / 4),
 		 top->machine_name);

@@ -57,7 +57,7 @@ static struct condition with_throttling(const struct top *top, const struct acce
 
 	char *names = human_value(ACCEL_UNIT_FLAGS, reasons);
 
-	if (condition.is_unwell) {
+	if (condition.is_unhealthy) {
 		condition.label =
 			label_of("%s %s%s", condition.label.text, glyphs->throttled, names);
 	} else {

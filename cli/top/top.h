@@ -83,7 +83,7 @@ struct gauge top_metric(const struct top *top, const struct accel_device *device
 struct condition {
 	struct label label;
 	enum style style;
-	bool is_unwell;
+	bool is_unhealthy;
 };
 
 struct condition top_condition(const struct top *top, const struct accel_device *device);

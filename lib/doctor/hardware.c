@@ -83,7 +83,7 @@ void examine_health(struct examination *exam, const struct accel_device *device)
 
 		if (item->key == ATTR_DEGRADED || item->key == ATTR_FAILED)
 			add_finding(exam, ACCEL_SEVERITY_FAULT, "health", device,
-				    reset_advice(device), "It is unwell: %s", reason);
+				    reset_advice(device), "It is unhealthy: %s", reason);
 		else if (item->key == ATTR_HEALTH_UNKNOWN)
 			add_finding(exam, ACCEL_SEVERITY_NOTE, "health_unknown", device, NULL,
 				    "Its health is unknown: %s", reason);

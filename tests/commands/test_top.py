@@ -121,7 +121,7 @@ def test_zero_unknown_asleep_and_lost_all_differ(tree, terminal):
     tree.unplug(cards[4])
     terminal.until(r"^.0 .* ·+ +0% ", r"^.1 [^%]* -  ", r"^.2 [^%]* unknown  ",
                    r"^.3 .* asleep +asleep +asleep +z +z +asleep",
-                   r"^.4 .* lost +lost +lost +x +x +lost", r"util 0% \(1/5\)", "1 unwell")
+                   r"^.4 .* lost +lost +lost +x +x +lost", r"util 0% \(1/5\)", "1 unhealthy")
 
 
 def test_a_capture_goes_stale_after_its_end(tree, accelctl, terminal, tmp_path):
