@@ -36,8 +36,8 @@ static double median_time(shape_fn *shape, size_t count, size_t wanted)
 		double start = microseconds();
 
 		lay_out(shape, count, scores, costs);
-		if (wanted && !(search_best(&(struct puzzle){ count, wanted, scores, costs,
-							      required, SEARCH_WORK_LIMIT },
+		if (wanted && !(search_best(&(struct search_input){ count, wanted, scores, costs,
+								    required, MAX_SEARCH_STEPS },
 					    &best) &&
 				best.optimal))
 			exit(EXIT_FAILURE);

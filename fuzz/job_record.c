@@ -11,12 +11,12 @@ static bool rewrite(char *text, struct buffer *written)
 	bool good = !job_record_parse(&record, text);
 
 	for (size_t i = 0; good && i < record.account->count; i++) {
-		device_account_add(&record.account->tabs[i],
+		device_account_add(&record.account->devices[i],
 				   &(struct device_account_readings){ 5e6, 300, 50, 1e9, 1,
 								      SOURCE_NVML, false },
 				   0);
 		for (enum accel_figure figure = 0; accel_figure_name(figure); figure++)
-			accel_tab_get_figure(&record.account->tabs[i], figure);
+			accel_tab_get_figure(&record.account->devices[i], figure);
 	}
 	if (good)
 		job_record_write(&record, written);

@@ -29,7 +29,7 @@ static void try_frequency(const char *text)
 	static const int64_t clocks[] = { 1980, 900, 345 };
 	struct frequency_request request;
 
-	if (frequency_parse(text, &request, NULL) || request.graphics.kind != WISH_MHZ)
+	if (frequency_parse(text, &request, NULL) || request.graphics.kind != FREQUENCY_MHZ)
 		return;
 
 	uint64_t mhz = request.graphics.mhz;

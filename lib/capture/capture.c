@@ -100,17 +100,17 @@ int64_t accel_capture_save(struct accel_capture *capture, const char *path, bool
 			   struct accel_error **error)
 {
 	const char *arguments[] = { "write", masked ? "mask" : "keep", NULL };
-	struct helper_request errand =
+	struct helper_request request =
 		machine_helper_request(capture->context->config, arguments, 10 * PARSE_TIMEOUT);
 	struct buffer recording = { 0 }, storage = { 0 };
 	struct capture_entry answer;
 	int64_t result = host_get_recording(capture->context->host, &recording);
 
-	errand.input = values_in(&recording);
+	request.input = values_in(&recording);
 	if (result)
 		result = error_set_no_memory(error);
 	else
-		result = helper_run(&errand, &storage, &answer, error)
+		result = helper_run(&request, &storage, &answer, error)
 				 ? -1
 				 : write_answer(path, &answer, error);
 	buffer_release(&recording);

@@ -70,86 +70,86 @@ static struct strbuf probe_command(const struct accel_device *device)
 }
 
 /* The override can be any text, so it is kept out of the commands. */
-static void explain_override(struct examination *exam, const struct accel_device *device,
+static void explain_override(struct check_context *checks, const struct accel_device *device,
 			     const char *override)
 {
 	const char *for_guest = "";
 
 	if (text_equal(override, "vfio-pci"))
 		for_guest =
-			has_pci_driver(exam->host, override)
+			has_pci_driver(checks->host, override)
 				? " For a virtual machine, run only the second; if that fails, check that the IOMMU is on."
 				: " For a virtual machine, run 'sudo modprobe vfio-pci'.";
 
-	struct strbuf mend = strfmt(
+	struct strbuf fix = strfmt(
 		"To use it on this machine, run 'echo | sudo tee /sys/bus/pci/devices/%s/driver_override' and then %s.%s",
 		accel_device_get_pci_address(device), probe_command(device).text, for_guest);
 
-	add_finding(exam, ACCEL_SEVERITY_FAULT, "no_driver", device, mend.text,
+	add_finding(checks, ACCEL_SEVERITY_FAULT, "no_driver", device, fix.text,
 		    "No kernel driver is bound to it, and its driver_override allows only '%s'",
 		    override);
 }
 
-static void explain_loaded(struct examination *exam, const struct accel_device *device,
+static void explain_loaded(struct check_context *checks, const struct accel_device *device,
 			   const char *names)
 {
-	struct strbuf mend = strfmt(
+	struct strbuf fix = strfmt(
 		"Run %s. If that fails, 'sudo dmesg' says why; the driver may be too old for the device, or lack its firmware.",
 		probe_command(device).text);
 
-	add_finding(exam, ACCEL_SEVERITY_FAULT, "no_driver", device, mend.text,
+	add_finding(checks, ACCEL_SEVERITY_FAULT, "no_driver", device, fix.text,
 		    "No kernel driver is bound to it, though its driver is loaded:%s", names);
 }
 
-static void explain_missing(struct examination *exam, const struct accel_device *device,
+static void explain_missing(struct check_context *checks, const struct accel_device *device,
 			    const char *names)
 {
 	bool several = strchr(names, ' ') != strrchr(names, ' ');
 	struct strbuf load = strfmt(" and run 'sudo modprobe%s%s'", several ? " -a" : "", names);
-	struct strbuf mend = strfmt(
+	struct strbuf fix = strfmt(
 		"Install its kernel driver%s. If that fails, 'sudo dmesg' says why; Secure Boot refuses unsigned modules.",
 		*names ? load.text : "");
 
-	add_finding(exam, ACCEL_SEVERITY_FAULT, "no_driver", device, mend.text,
+	add_finding(checks, ACCEL_SEVERITY_FAULT, "no_driver", device, fix.text,
 		    "No kernel driver is bound to it");
 }
 
-static void explain_unbound(struct examination *exam, const struct accel_device *device)
+static void explain_unbound(struct check_context *checks, const struct accel_device *device)
 {
 	const char *override = device->text[ATTR_DRIVER_OVERRIDE];
-	struct candidates found = find_candidates(exam->host, device, override);
+	struct candidates found = find_candidates(checks->host, device, override);
 
 	if (!accel_device_get_pci_address(device) || *found.missing.text)
-		explain_missing(exam, device, found.missing.text);
+		explain_missing(checks, device, found.missing.text);
 	else if (*found.loaded.text)
-		explain_loaded(exam, device, found.loaded.text);
+		explain_loaded(checks, device, found.loaded.text);
 	else if (override)
-		explain_override(exam, device, override);
+		explain_override(checks, device, override);
 	else
-		explain_missing(exam, device, "");
+		explain_missing(checks, device, "");
 }
 
-static void note_passthrough(struct examination *exam, const struct accel_device *device)
+static void note_passthrough(struct check_context *checks, const struct accel_device *device)
 {
 	const char *driver = accel_device_get_driver(device);
 	int group = accel_device_get_iommu_group(device);
 	struct strbuf where = strfmt(" (IOMMU group %d)", group);
 
-	add_finding(exam, ACCEL_SEVERITY_NOTE, "passthrough", device, NULL,
+	add_finding(checks, ACCEL_SEVERITY_NOTE, "passthrough", device, NULL,
 		    "It is bound to %s, for a virtual machine%s", driver ? driver : "a stub",
 		    group < 0 ? "" : where.text);
 }
 
-void examine_binding(struct examination *exam, const struct accel_device *device)
+void check_binding(struct check_context *checks, const struct accel_device *device)
 {
 	if (device->state == ACCEL_STATE_UNBOUND)
-		explain_unbound(exam, device);
+		explain_unbound(checks, device);
 	else if (device->state == ACCEL_STATE_PASSTHROUGH)
-		note_passthrough(exam, device);
+		note_passthrough(checks, device);
 	else if (device->state == ACCEL_STATE_ASLEEP)
-		add_finding(exam, ACCEL_SEVERITY_NOTE, "asleep", device, NULL,
+		add_finding(checks, ACCEL_SEVERITY_NOTE, "asleep", device, NULL,
 			    "It sleeps to save power, and was not woken to be examined");
 	else if (text_equal(accel_device_get_driver(device), "nouveau"))
-		add_finding(exam, ACCEL_SEVERITY_NOTE, "nouveau", device, NULL,
+		add_finding(checks, ACCEL_SEVERITY_NOTE, "nouveau", device, NULL,
 			    "Its driver is nouveau, with which CUDA does not work");
 }

@@ -10,19 +10,19 @@ struct accel_finding {
 	enum accel_severity severity;
 	const char *check;
 	const struct accel_device *device;
-	char *cause, *mend;
+	char *cause, *fix;
 };
 
-void add_finding(struct examination *exam, enum accel_severity severity, const char *check,
-		 const struct accel_device *device, const char *mend, const char *cause_format, ...)
+void add_finding(struct check_context *checks, enum accel_severity severity, const char *check,
+		 const struct accel_device *device, const char *fix, const char *cause_format, ...)
 {
-	struct accel_diagnosis *diagnosis = exam->diagnosis;
+	struct accel_diagnosis *diagnosis = checks->diagnosis;
 	struct accel_finding *all =
 		array_make_room(diagnosis->findings, diagnosis->count, sizeof(*all));
 	char cause[1024];
 	va_list arguments;
 
-	exam->out_of_memory |= !all;
+	checks->out_of_memory |= !all;
 	if (!all)
 		return;
 	va_start(arguments, cause_format);
@@ -36,44 +36,44 @@ void add_finding(struct examination *exam, enum accel_severity severity, const c
 	for (; at && all[at - 1].severity < severity; at--)
 		all[at] = all[at - 1];
 	all[at] = (struct accel_finding){ severity, check, device, strdup(cause),
-					  mend ? strdup(mend) : NULL };
-	if (all[at].mend)
-		text_make_printable(all[at].mend);
-	exam->out_of_memory |= !all[at].cause || (mend && !all[at].mend);
+					  fix ? strdup(fix) : NULL };
+	if (all[at].fix)
+		text_make_printable(all[at].fix);
+	checks->out_of_memory |= !all[at].cause || (fix && !all[at].fix);
 }
 
-static void examine(struct examination *exam)
+static void run_checks(struct check_context *checks)
 {
-	const struct accel_inventory *inventory = exam->sample->inventory;
+	const struct accel_inventory *inventory = checks->sample->inventory;
 
-	for (size_t i = 0; i < accel_sample_get_problem_count(exam->sample); i++)
-		examine_problem(exam, accel_sample_get_problem(exam->sample, i));
+	for (size_t i = 0; i < accel_sample_get_problem_count(checks->sample); i++)
+		check_problem(checks, accel_sample_get_problem(checks->sample, i));
 	for (size_t i = 0; i < inventory->device_count; i++) {
-		examine_binding(exam, inventory->devices[i]);
-		examine_access(exam, inventory->devices[i]);
-		examine_health(exam, inventory->devices[i]);
-		examine_readings(exam, inventory->devices[i]);
+		check_binding(checks, inventory->devices[i]);
+		check_access(checks, inventory->devices[i]);
+		check_health(checks, inventory->devices[i]);
+		check_readings(checks, inventory->devices[i]);
 	}
-	examine_visibility(exam);
+	check_visibility(checks);
 }
 
 struct accel_diagnosis *diagnose(struct accel_context *context, const struct accel_sample *sample,
 				 struct accel_error **error)
 {
-	struct examination exam = { calloc(1, sizeof(struct accel_diagnosis)), sample,
-				    context->host, false };
+	struct check_context checks = { calloc(1, sizeof(struct accel_diagnosis)), sample,
+					context->host, false };
 
-	if (exam.diagnosis && context_enter(context, error)) {
-		free(exam.diagnosis);
+	if (checks.diagnosis && context_enter(context, error)) {
+		free(checks.diagnosis);
 		return NULL;
 	}
-	if (exam.diagnosis) {
-		examine(&exam);
+	if (checks.diagnosis) {
+		run_checks(&checks);
 		context_leave(context);
 	}
-	if (exam.diagnosis && !exam.out_of_memory)
-		return exam.diagnosis;
-	accel_diagnosis_free(exam.diagnosis);
+	if (checks.diagnosis && !checks.out_of_memory)
+		return checks.diagnosis;
+	accel_diagnosis_free(checks.diagnosis);
 	error_set_no_memory(error);
 	return NULL;
 }
@@ -96,7 +96,7 @@ void accel_diagnosis_free(struct accel_diagnosis *diagnosis)
 		return;
 	for (size_t i = 0; i < diagnosis->count; i++) {
 		free(diagnosis->findings[i].cause);
-		free(diagnosis->findings[i].mend);
+		free(diagnosis->findings[i].fix);
 	}
 	free(diagnosis->findings);
 	accel_sample_free(diagnosis->sample);
@@ -145,5 +145,5 @@ const char *accel_finding_get_cause(const struct accel_finding *finding)
 
 const char *accel_finding_get_mend(const struct accel_finding *finding)
 {
-	return finding->mend;
+	return finding->fix;
 }

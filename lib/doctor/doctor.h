@@ -14,7 +14,7 @@ struct accel_diagnosis {
 	size_t count;
 };
 
-struct examination {
+struct check_context {
 	struct accel_diagnosis *diagnosis;
 	const struct accel_sample *sample;
 	struct host *host;
@@ -22,17 +22,17 @@ struct examination {
 };
 
 /* The check is a literal. The device and the mend may be NULL. */
-void add_finding(struct examination *exam, enum accel_severity severity, const char *check,
-		 const struct accel_device *device, const char *mend, const char *cause_format, ...)
+void add_finding(struct check_context *checks, enum accel_severity severity, const char *check,
+		 const struct accel_device *device, const char *fix, const char *cause_format, ...)
 	PRINTF_LIKE(6);
 
-void examine_binding(struct examination *exam, const struct accel_device *device);
-void examine_access(struct examination *exam, const struct accel_device *device);
-void examine_problem(struct examination *exam, const struct accel_error *problem);
-void examine_health(struct examination *exam, const struct accel_device *device);
-void examine_readings(struct examination *exam, const struct accel_device *device);
-void examine_link(struct examination *exam, const struct accel_device *device);
-void examine_visibility(struct examination *exam);
+void check_binding(struct check_context *checks, const struct accel_device *device);
+void check_access(struct check_context *checks, const struct accel_device *device);
+void check_problem(struct check_context *checks, const struct accel_error *problem);
+void check_health(struct check_context *checks, const struct accel_device *device);
+void check_readings(struct check_context *checks, const struct accel_device *device);
+void check_link(struct check_context *checks, const struct accel_device *device);
+void check_visibility(struct check_context *checks);
 
 /* Of a sample of every field, which the diagnosis does not keep. */
 struct accel_diagnosis *diagnose(struct accel_context *context, const struct accel_sample *sample,

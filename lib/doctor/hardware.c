@@ -15,10 +15,9 @@ static const char *reset_advice(const struct accel_device *device)
 	return "Stop its jobs and reset it with its vendor's tool, or reboot. If it comes back, have the card replaced.";
 }
 
-static const char *mend_for_response(const struct accel_device *device,
-				     enum accel_response response)
+static const char *fix_for_response(const struct accel_device *device, enum accel_response response)
 {
-	static const char *const mends[] = {
+	static const char *const fixes[] = {
 		[ACCEL_RESPONSE_RESTART_APPLICATION] =
 			"Restart the application; the fault is most likely its own.",
 		[ACCEL_RESPONSE_INVESTIGATE] =
@@ -28,10 +27,10 @@ static const char *mend_for_response(const struct accel_device *device,
 
 	if (response == ACCEL_RESPONSE_RESET_DEVICE)
 		return reset_advice(device);
-	return NAME_IN(mends, response);
+	return NAME_IN(fixes, response);
 }
 
-static void examine_events(struct examination *exam, const struct accel_device *device)
+static void check_events(struct check_context *checks, const struct accel_device *device)
 {
 	const struct health *health = &device->health;
 
@@ -44,11 +43,11 @@ static void examine_events(struct examination *exam, const struct accel_device *
 			repeated |= health->events[later].kind == event->kind &&
 				    health->events[later].code == event->code;
 		if (event->kind == ACCEL_EVENT_XID && !repeated)
-			add_finding(exam,
+			add_finding(checks,
 				    response >= ACCEL_RESPONSE_INVESTIGATE ? ACCEL_SEVERITY_FAULT
 				    : response				   ? ACCEL_SEVERITY_WARNING
 									   : ACCEL_SEVERITY_NOTE,
-				    "xid", device, mend_for_response(device, response),
+				    "xid", device, fix_for_response(device, response),
 				    "XID %" PRId64 ": %s", event->code,
 				    accel_event_get_meaning(event));
 	}
@@ -65,49 +64,49 @@ static bool has_problem(const struct accel_sample *sample, const struct accel_de
 	return false;
 }
 
-void examine_health(struct examination *exam, const struct accel_device *device)
+void check_health(struct check_context *checks, const struct accel_device *device)
 {
-	enum accel_state state = accel_sample_get_state(exam->sample, device);
+	enum accel_state state = accel_sample_get_state(checks->sample, device);
 
 	if (state == ACCEL_STATE_LOST)
-		add_finding(exam, ACCEL_SEVERITY_FAULT, "lost", device, REBOOT,
+		add_finding(checks, ACCEL_SEVERITY_FAULT, "lost", device, REBOOT,
 			    "It is lost: it has fallen off the bus");
-	else if (state == ACCEL_STATE_UNRESPONSIVE && !has_problem(exam->sample, device))
-		add_finding(exam, ACCEL_SEVERITY_FAULT, "unresponsive", device,
+	else if (state == ACCEL_STATE_UNRESPONSIVE && !has_problem(checks->sample, device))
+		add_finding(checks, ACCEL_SEVERITY_FAULT, "unresponsive", device,
 			    reset_advice(device),
 			    "Its driver does not answer, or says that it needs a reset");
-	examine_events(exam, device);
+	check_events(checks, device);
 	for (size_t i = 0; i < device->lists.count; i++) {
 		const struct attribute *item = &device->lists.items[i];
 		const char *reason = item->text ? item->text : "";
 
 		if (item->key == ATTR_DEGRADED || item->key == ATTR_FAILED)
-			add_finding(exam, ACCEL_SEVERITY_FAULT, "health", device,
+			add_finding(checks, ACCEL_SEVERITY_FAULT, "health", device,
 				    reset_advice(device), "It is unhealthy: %s", reason);
 		else if (item->key == ATTR_HEALTH_UNKNOWN)
-			add_finding(exam, ACCEL_SEVERITY_NOTE, "health_unknown", device, NULL,
+			add_finding(checks, ACCEL_SEVERITY_NOTE, "health_unknown", device, NULL,
 				    "Its health is unknown: %s", reason);
 	}
 	if (device->number[ATTR_UNCORRECTED_ERRORS] > 0)
-		add_finding(exam, ACCEL_SEVERITY_FAULT, "uncorrected_errors", device,
+		add_finding(checks, ACCEL_SEVERITY_FAULT, "uncorrected_errors", device,
 			    reset_advice(device),
 			    "Uncorrected ECC or RAS errors since its driver started: %" PRId64,
 			    device->number[ATTR_UNCORRECTED_ERRORS]);
 	if (device->number[ATTR_PCIE_ERRORS] > 0)
 		add_finding(
-			exam, ACCEL_SEVERITY_WARNING, "pcie_errors", device,
+			checks, ACCEL_SEVERITY_WARNING, "pcie_errors", device,
 			"Read the details in 'sudo dmesg'. If the count rises, reseat the card and its riser.",
 			"Uncorrectable PCIe errors (AER) since the machine started: %" PRId64,
 			device->number[ATTR_PCIE_ERRORS]);
 }
 
-static void examine_throttling(struct examination *exam, const struct accel_device *device)
+static void check_throttling(struct check_context *checks, const struct accel_device *device)
 {
 	static const struct {
 		enum accel_throttle reason;
 		enum accel_severity severity;
-		const char *cause, *mend;
-	} meanings[] = {
+		const char *cause, *fix;
+	} reasons_table[] = {
 		{ ACCEL_THROTTLE_THERMAL, ACCEL_SEVERITY_FAULT, "heat (thermal)",
 		  "Check the fans, the airflow and the temperature at the intake, and clear any dust." },
 		{ ACCEL_THROTTLE_POWER_BRAKE, ACCEL_SEVERITY_FAULT, "the power brake",
@@ -119,23 +118,25 @@ static void examine_throttling(struct examination *exam, const struct accel_devi
 		  "its power limit, as is usual under load", NULL },
 		{ ACCEL_THROTTLE_CLOCK_SETTING, ACCEL_SEVERITY_NOTE, "a clock setting", NULL },
 	};
-	double reasons = accel_sample_get_value(exam->sample, device, ACCEL_FIELD_THROTTLE_REASONS);
+	double reasons =
+		accel_sample_get_value(checks->sample, device, ACCEL_FIELD_THROTTLE_REASONS);
 
-	for (size_t i = 0; reasons > 0 && i < ARRAY_SIZE(meanings); i++)
-		if ((unsigned)reasons & meanings[i].reason)
-			add_finding(exam, meanings[i].severity, "throttled", device,
-				    meanings[i].mend, "It is throttled by %s", meanings[i].cause);
+	for (size_t i = 0; reasons > 0 && i < ARRAY_SIZE(reasons_table); i++)
+		if ((unsigned)reasons & reasons_table[i].reason)
+			add_finding(checks, reasons_table[i].severity, "throttled", device,
+				    reasons_table[i].fix, "It is throttled by %s",
+				    reasons_table[i].cause);
 }
 
-void examine_readings(struct examination *exam, const struct accel_device *device)
+void check_readings(struct check_context *checks, const struct accel_device *device)
 {
 	double corrected =
-		accel_sample_get_value(exam->sample, device, ACCEL_FIELD_CORRECTED_ERRORS);
+		accel_sample_get_value(checks->sample, device, ACCEL_FIELD_CORRECTED_ERRORS);
 
-	examine_throttling(exam, device);
-	examine_link(exam, device);
+	check_throttling(checks, device);
+	check_link(checks, device);
 	if (corrected > 0)
-		add_finding(exam, ACCEL_SEVERITY_NOTE, "corrected_errors", device, NULL,
+		add_finding(checks, ACCEL_SEVERITY_NOTE, "corrected_errors", device, NULL,
 			    "Corrected ECC or RAS errors since its driver started: %" PRId64,
 			    (int64_t)corrected);
 }

@@ -83,46 +83,46 @@ static int read_slot_lanes(struct host *host, const struct accel_device *device,
 	struct directory port = { .host = host,
 				  .path = path_of("/sys/bus/pci/devices/%s",
 						  route.hops[route.count - 2]) };
-	int64_t offered = sysfs_number(&port, "max_link_width", 10, MAX_LANES);
+	int64_t port_lanes = sysfs_number(&port, "max_link_width", 10, MAX_LANES);
 
-	if (offered < lanes || is_emulated_port(&port))
+	if (port_lanes < lanes || is_emulated_port(&port))
 		return -1;
-	return (int)offered;
+	return (int)port_lanes;
 }
 
-static void examine_width(struct examination *exam, const struct accel_device *device, int lanes,
-			  int card_lanes)
+static void check_width(struct check_context *checks, const struct accel_device *device, int lanes,
+			int card_lanes)
 {
 	if (is_soldered(device) || is_power9_v100(device, lanes)) {
-		add_finding(exam, ACCEL_SEVERITY_NOTE, "narrow_slot", device, NULL,
+		add_finding(checks, ACCEL_SEVERITY_NOTE, "narrow_slot", device, NULL,
 			    "Its PCIe link is x%d of x%d, which is normal for this kind of machine",
 			    lanes, card_lanes);
 		return;
 	}
 
-	int slot_lanes = read_slot_lanes(exam->host, device, lanes);
+	int slot_lanes = read_slot_lanes(checks->host, device, lanes);
 
 	if (slot_lanes == lanes)
-		add_finding(exam, ACCEL_SEVERITY_NOTE, "narrow_slot", device, NULL,
+		add_finding(checks, ACCEL_SEVERITY_NOTE, "narrow_slot", device, NULL,
 			    "Its PCIe slot offers only x%d; the card could use x%d", lanes,
 			    card_lanes);
 	else if (slot_lanes > lanes)
-		add_finding(exam, ACCEL_SEVERITY_FAULT, "link_narrowed", device, RESEAT,
+		add_finding(checks, ACCEL_SEVERITY_FAULT, "link_narrowed", device, RESEAT,
 			    "Its PCIe link is narrowed to x%d of x%d", lanes,
 			    slot_lanes < card_lanes ? slot_lanes : card_lanes);
 	else if (4 * lanes <= card_lanes && !is_desktop_card(device))
-		add_finding(exam, ACCEL_SEVERITY_FAULT, "link_narrowed", device, RESEAT,
+		add_finding(checks, ACCEL_SEVERITY_FAULT, "link_narrowed", device, RESEAT,
 			    "Its PCIe link is narrowed to x%d of x%d", lanes, card_lanes);
 	else
 		add_finding(
-			exam, ACCEL_SEVERITY_NOTE, "link_narrowed", device, NULL,
+			checks, ACCEL_SEVERITY_NOTE, "link_narrowed", device, NULL,
 			"Its PCIe link is x%d of x%d. The slot's width is unknown, and may be x%d",
 			lanes, card_lanes, lanes);
 }
 
-void examine_link(struct examination *exam, const struct accel_device *device)
+void check_link(struct check_context *checks, const struct accel_device *device)
 {
-	const struct accel_sample *sample = exam->sample;
+	const struct accel_sample *sample = checks->sample;
 	double width = accel_sample_get_value(sample, device, ACCEL_FIELD_PCIE_WIDTH);
 	double widest = accel_sample_get_value(sample, device, ACCEL_FIELD_PCIE_MAX_WIDTH);
 	double generation = accel_sample_get_value(sample, device, ACCEL_FIELD_PCIE_GENERATION);
@@ -131,10 +131,10 @@ void examine_link(struct examination *exam, const struct accel_device *device)
 	if (accel_device_get_integrated(device) == 1)
 		return;
 	if (width > 0 && width < widest)
-		examine_width(exam, device, (int)width, (int)widest);
+		check_width(checks, device, (int)width, (int)widest);
 	if (generation < highest &&
 	    accel_sample_get_value(sample, device, ACCEL_FIELD_UTILIZATION) > BUSY_PERCENT)
-		add_finding(exam, ACCEL_SEVERITY_NOTE, "link_slow", device,
+		add_finding(checks, ACCEL_SEVERITY_NOTE, "link_slow", device,
 			    "If the slot can do more, check its speed in the firmware's settings.",
 			    "Under load, its PCIe link runs at generation %d of %d",
 			    (int)generation, (int)highest);

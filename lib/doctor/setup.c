@@ -13,12 +13,12 @@
 
 static bool is_in_container(struct host *host)
 {
-	static const char *const marks[] = { "/.dockerenv", "/run/.containerenv",
-					     "/run/systemd/container", "/.singularity.d",
-					     "/var/run/secrets/kubernetes.io" };
+	static const char *const marker_files[] = { "/.dockerenv", "/run/.containerenv",
+						    "/run/systemd/container", "/.singularity.d",
+						    "/var/run/secrets/kubernetes.io" };
 
-	for (size_t i = 0; i < ARRAY_SIZE(marks); i++)
-		if (host_exists(host, marks[i]))
+	for (size_t i = 0; i < ARRAY_SIZE(marker_files); i++)
+		if (host_exists(host, marker_files[i]))
 			return true;
 	return false;
 }
@@ -35,78 +35,78 @@ static bool has_accessible_sibling(const struct accel_device *device)
 	return false;
 }
 
-static void explain_missing_node(struct examination *exam, const struct accel_device *device,
-				 const char *node)
+static void explain_missing_file(struct check_context *checks, const struct accel_device *device,
+				 const char *file)
 {
 	bool nvidia = text_equal(accel_device_get_driver(device), "nvidia");
 	const char *own = accel_device_get_node(device, 0),
 		   *control = accel_device_get_control_node(device, 0);
 
-	if (is_in_container(exam->host))
+	if (is_in_container(checks->host))
 		add_finding(
-			exam, ACCEL_SEVERITY_FAULT, "container_lacks_device", device,
+			checks, ACCEL_SEVERITY_FAULT, "container_lacks_device", device,
 			nvidia ? "Start the container with '--gpus all' (NVIDIA's container toolkit), or request nvidia.com/gpu for the pod."
 			       : strfmt("Start the container with '--device %s%s%s'.",
-					own ? own : node, control ? " --device " : "",
+					own ? own : file, control ? " --device " : "",
 					control ? control : "")
 					 .text,
-			"This container was started without the device node %s", node);
+			"This container was started without the device node %s", file);
 	else
 		add_finding(
-			exam, ACCEL_SEVERITY_FAULT, "node_missing", device,
+			checks, ACCEL_SEVERITY_FAULT, "node_missing", device,
 			nvidia ? "Run 'sudo nvidia-modprobe -u -c 0', or nvidia-smi once as root, which makes the nodes. In a container, pass the device in."
 			       : "Run 'sudo udevadm trigger'. In a container, pass the node in with '--device'.",
-			"Its device node %s is missing", node);
+			"Its device node %s is missing", file);
 }
 
-static void explain_forbidden_node(struct examination *exam, const struct accel_device *device,
-				   const char *node, struct file_status status)
+static void explain_forbidden_file(struct check_context *checks, const struct accel_device *device,
+				   const char *file, struct file_status status)
 {
-	struct strbuf group = host_group_name(exam->host, status.group), mend;
+	struct strbuf group = host_group_name(checks->host, status.group), fix;
 
-	exam->out_of_memory |= host_take_lack_of_memory(exam->host);
-	if (host_cgroup_denies(exam->host, node))
-		mend = strfmt(
+	checks->out_of_memory |= host_take_lack_of_memory(checks->host);
+	if (host_cgroup_denies(checks->host, file))
+		fix = strfmt(
 			"Its mode allows it, but a device cgroup refuses. Ask the scheduler or the container's runtime for the device.");
 	else if (status.group && (status.mode & GROUP_MAY_USE) == GROUP_MAY_USE &&
 		 (status.mode & 06) != 06)
-		mend = is_in_container(exam->host)
-			       ? strfmt("Start the container with '--group-add %u'; on a host, join the group %s.",
-					status.group, group.text)
-			       : strfmt("Join the group %s with 'sudo usermod -aG %s $USER', and log in again.",
-					group.text, group.text);
+		fix = is_in_container(checks->host)
+			      ? strfmt("Start the container with '--group-add %u'; on a host, join the group %s.",
+				       status.group, group.text)
+			      : strfmt("Join the group %s with 'sudo usermod -aG %s $USER', and log in again.",
+				       group.text, group.text);
 	else if ((status.mode & 06) == 06)
-		mend = strfmt(
+		fix = strfmt(
 			"Its mode allows it, so a device cgroup or a security module refuses. Ask the scheduler for the device.");
 	else
-		mend = strfmt(
+		fix = strfmt(
 			"Give the node to a group that you are in with a udev rule, such as GROUP=\"render\", MODE=\"0660\".");
-	add_finding(exam, ACCEL_SEVERITY_FAULT, "node_forbidden", device, mend.text,
-		    "This process may not open %s (mode %04o, group %s)", node, status.mode & 07777,
+	add_finding(checks, ACCEL_SEVERITY_FAULT, "node_forbidden", device, fix.text,
+		    "This process may not open %s (mode %04o, group %s)", file, status.mode & 07777,
 		    group.text);
 }
 
-void examine_access(struct examination *exam, const struct accel_device *device)
+void check_access(struct check_context *checks, const struct accel_device *device)
 {
-	const char *node = accel_device_get_blocked_node(device);
+	const char *file = accel_device_get_blocked_node(device);
 	struct file_status status = { 0 };
 
 	if (accel_device_get_accessible(device) || device->state > ACCEL_STATE_ASLEEP)
 		return;
 	if (has_accessible_sibling(device)) {
-		add_finding(exam, ACCEL_SEVERITY_NOTE, "not_ours", device, NULL,
+		add_finding(checks, ACCEL_SEVERITY_NOTE, "not_ours", device, NULL,
 			    "It is not among the devices that this process was given");
 		return;
 	}
 
-	int result = node ? host_status(exam->host, node, &status) : -EPERM;
+	int result = file ? host_status(checks->host, file, &status) : -EPERM;
 
 	if (result == -ENOENT)
-		explain_missing_node(exam, device, node);
+		explain_missing_file(checks, device, file);
 	else if (!result)
-		explain_forbidden_node(exam, device, node, status);
+		explain_forbidden_file(checks, device, file, status);
 	else
-		add_finding(exam, ACCEL_SEVERITY_FAULT, "no_access", device,
+		add_finding(checks, ACCEL_SEVERITY_FAULT, "no_access", device,
 			    "Ask the scheduler or the container's runtime for the device.",
 			    "This process may use none of this vendor's devices");
 }
@@ -120,7 +120,7 @@ static bool has_unbound_nvidia(const struct accel_inventory *inventory)
 	return false;
 }
 
-static const char *mend_for(struct examination *exam, const struct accel_error *problem)
+static const char *fix_for(struct check_context *checks, const struct accel_error *problem)
 {
 	switch (problem->problem.code) {
 	case ACCEL_ERROR_VERSION_MISMATCH:
@@ -128,7 +128,7 @@ static const char *mend_for(struct examination *exam, const struct accel_error *
 	case ACCEL_ERROR_NO_LIBRARY:
 		if (problem->source_id == SOURCE_TOOLS || problem->source_id == SOURCE_LEVEL_ZERO)
 			return "Install it, or leave it out of the sources.";
-		return is_in_container(exam->host)
+		return is_in_container(checks->host)
 			       ? "Start the container with '--gpus all', or NVIDIA's runtime, which mounts the driver's libraries."
 			       : "Install the libraries of NVIDIA's driver, in the version of the kernel module.";
 	case ACCEL_ERROR_NO_DRIVER:
@@ -144,9 +144,9 @@ static const char *mend_for(struct examination *exam, const struct accel_error *
 	}
 }
 
-void examine_problem(struct examination *exam, const struct accel_error *problem)
+void check_problem(struct check_context *checks, const struct accel_error *problem)
 {
-	const struct accel_inventory *inventory = exam->sample->inventory;
+	const struct accel_inventory *inventory = checks->sample->inventory;
 	const struct accel_device *device =
 		accel_inventory_get_device(inventory, (size_t)problem->device_index);
 	enum accel_error_code code = problem->problem.code;
@@ -159,8 +159,8 @@ void examine_problem(struct examination *exam, const struct accel_error *problem
 
 	bool minor = code == ACCEL_ERROR_BAD_DATA || code == ACCEL_ERROR_SYSTEM;
 
-	add_finding(exam, minor ? ACCEL_SEVERITY_WARNING : ACCEL_SEVERITY_FAULT,
+	add_finding(checks, minor ? ACCEL_SEVERITY_WARNING : ACCEL_SEVERITY_FAULT,
 		    accel_error_code_name(code), device,
-		    inventory->kind == ACCEL_MACHINE_SAVED_FILE ? NULL : mend_for(exam, problem),
+		    inventory->kind == ACCEL_MACHINE_SAVED_FILE ? NULL : fix_for(checks, problem),
 		    "%s", device ? strip_device_prefix(device, message) : message);
 }

@@ -12,18 +12,18 @@
 #define MAX_CLASS_BYTES 63
 
 struct spec {
-	struct draft *draft;
+	struct export_state *state;
 	struct buffer *out;
 	struct buffer names; /* those given out, each between spaces */
 	bool one_driver;     /* then what the devices share is said once, for the whole spec */
 };
 
 /* Runtimes crash on a part of one letter. */
-static bool is_part_of_kind(const char *part, size_t length, size_t longest)
+static bool is_part_of_kind(const char *part, size_t length, size_t max_length)
 {
 	char given[MAX_VENDOR_BYTES + 1], made[MAX_VENDOR_BYTES + 1];
 
-	if (length < 2 || length > longest || *part <= '9')
+	if (length < 2 || length > max_length || *part <= '9')
 		return false;
 	text_copy(given, length + 1, part);
 	make_name(made, sizeof(made), given, "._-", '_');
@@ -52,14 +52,14 @@ static void write_edit(struct buffer *out, const struct edit *edit)
 			      "\"options\": [\"bind\", \"ro\", \"nosuid\", \"nodev\"]}",
 			      edit->text, edit->target);
 	else
-		buffer_printf(out, edit->type == EDIT_NODE ? "{\"path\": \"%s\"}" : "\"%s\"",
+		buffer_printf(out, edit->type == EDIT_DEVICE_FILE ? "{\"path\": \"%s\"}" : "\"%s\"",
 			      edit->text);
 }
 
 static void write_edits(struct buffer *out, const struct edits *edits, int indent)
 {
 	static const char *const keys[] = {
-		[EDIT_NODE] = "deviceNodes", [EDIT_MOUNT] = "mounts", [EDIT_VARIABLE] = "env"
+		[EDIT_DEVICE_FILE] = "deviceNodes", [EDIT_MOUNT] = "mounts", [EDIT_VARIABLE] = "env"
 	};
 	const char *comma = "";
 
@@ -103,7 +103,7 @@ static void write_by_id(struct spec *spec, const struct accel_device *device,
 	    !(spec->names.data && strstr(spec->names.data, strfmt(" %s ", name).text)))
 		write_entry(spec, name, edits);
 	else
-		lines_printf(&spec->draft->notes,
+		lines_printf(&spec->state->notes,
 			     "device %s goes by its index alone, as '%s' cannot name it",
 			     device_number(device).text, device->id);
 }
@@ -115,10 +115,10 @@ static void write_entries(struct spec *spec, const struct accel_device *device,
 	struct edits edits = { 0 };
 
 	for (size_t i = 0; i < count; i++)
-		edits_add_own(spec->draft, &edits, run[i]);
+		edits_add_own(spec->state, &edits, run[i]);
 	for (size_t i = 0; !spec->one_driver && i < count; i++)
 		if (!i || !devices_share_edits(run[i - 1], run[i]))
-			edits_add_shared(spec->draft, &edits, run[i]);
+			edits_add_shared(spec->state, &edits, run[i]);
 	write_entry(spec, device ? device_number(device).text : "all", &edits);
 	if (device)
 		write_by_id(spec, device, &edits);
@@ -139,23 +139,23 @@ static void write_devices(struct spec *spec, const struct accel_selection *chose
 	write_entries(spec, NULL, chosen->devices, chosen->count);
 }
 
-static void write_cdi(struct draft *draft)
+static void write_cdi(struct export_state *state)
 {
-	struct accel_selection *chosen = draft->chosen;
-	struct spec spec = { .draft = draft, .out = &draft->text, .one_driver = true };
+	struct accel_selection *chosen = state->chosen;
+	struct spec spec = { .state = state, .out = &state->text, .one_driver = true };
 	struct edits common = { 0 };
 
 	selection_sort_by_row(chosen);
 	for (size_t i = 1; i < chosen->count; i++)
 		spec.one_driver &= devices_share_edits(chosen->devices[0], chosen->devices[i]);
 	if (spec.one_driver)
-		edits_add_shared(draft, &common, chosen->devices[0]);
+		edits_add_shared(state, &common, chosen->devices[0]);
 
 	/* JSON has no comments, and an annotation would need a later version. */
 	if (chosen->inventory->simulated)
-		edits_add(draft, &common, EDIT_VARIABLE, "ACCELCTL_SIMULATED=true", "");
+		edits_add(state, &common, EDIT_VARIABLE, "ACCELCTL_SIMULATED=true", "");
 	buffer_printf(spec.out, "{\n  \"cdiVersion\": \"%s\",\n  \"kind\": \"%s\",\n",
-		      lowest_version(draft->kind), draft->kind);
+		      lowest_version(state->kind), state->kind);
 	if (common.count) {
 		write_edits(spec.out, &common, 2);
 		buffer_printf(spec.out, ",\n");
@@ -163,9 +163,11 @@ static void write_cdi(struct draft *draft)
 	buffer_printf(spec.out, "  \"devices\": [\n");
 	write_devices(&spec, chosen);
 	buffer_printf(spec.out, "\n  ]\n}\n");
-	draft->out_of_memory |= spec.names.failed;
+	state->out_of_memory |= spec.names.failed;
 	buffer_release(&spec.names);
 	edits_release(&common);
 }
 
-const struct consumer cdi_consumer = { .name = "cdi", .needs_nodes = true, .write = write_cdi };
+const struct export_format cdi_format = { .name = "cdi",
+					  .needs_device_files = true,
+					  .write = write_cdi };

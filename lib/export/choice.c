@@ -6,7 +6,7 @@
 #include "util/text.h"
 
 /* A MIG instance needs its GPU's node, and one capability for each of its two ids. */
-#define MIG_NODE_COUNT 3
+#define MIG_DEVICE_FILE_COUNT 3
 
 bool path_is_plain(const char *path)
 {
@@ -15,17 +15,17 @@ bool path_is_plain(const char *path)
 				  "0123456789/._-+")];
 }
 
-bool node_is_for_display(const char *node)
+bool device_file_is_for_display(const char *file)
 {
-	return text_after(node, "/dev/dri/card");
+	return text_after(file, "/dev/dri/card");
 }
 
-bool node_is_missing(struct host *host, const char *node)
+bool device_file_is_missing(struct host *host, const char *file)
 {
-	return host_exists(host, "/dev/null") && !host_exists(host, node);
+	return host_exists(host, "/dev/null") && !host_exists(host, file);
 }
 
-static const char *sickness(const struct accel_device *device)
+static const char *health_reason(const struct accel_device *device)
 {
 	if (accel_device_get_state(device) == ACCEL_STATE_LOST)
 		return "has left the bus";
@@ -35,85 +35,87 @@ static const char *sickness(const struct accel_device *device)
 										    : NULL;
 }
 
-static struct strbuf fault_of_node(struct host *host, const char *node)
+static struct strbuf check_device_file(struct host *host, const char *file)
 {
-	if (!path_is_plain(node))
-		return strfmt("has the node '%.200s', which is no plain absolute path", node);
-	if (!node_is_for_display(node) && node_is_missing(host, node))
-		return strfmt("needs %.200s, which does not exist", node);
+	if (!path_is_plain(file))
+		return strfmt("has the node '%.200s', which is no plain absolute path", file);
+	if (!device_file_is_for_display(file) && device_file_is_missing(host, file))
+		return strfmt("needs %.200s, which does not exist", file);
 	return (struct strbuf){ "" };
 }
 
-static struct strbuf fault_of_nodes(struct host *host, const struct accel_device *device)
+static struct strbuf check_device_files(struct host *host, const struct accel_device *device)
 {
-	struct strbuf fault = { "" };
+	struct strbuf reason = { "" };
 	size_t needed = 0;
-	const char *node;
+	const char *file;
 
-	for (size_t i = 0; !*fault.text && (node = accel_device_get_node(device, i)); i++) {
-		fault = fault_of_node(host, node);
-		needed += !node_is_for_display(node);
+	for (size_t i = 0; !*reason.text && (file = accel_device_get_node(device, i)); i++) {
+		reason = check_device_file(host, file);
+		needed += !device_file_is_for_display(file);
 	}
-	for (size_t i = 0; !*fault.text && (node = accel_device_get_control_node(device, i)); i++)
-		fault = fault_of_node(host, node);
-	if (*fault.text)
-		return fault;
+	for (size_t i = 0; !*reason.text && (file = accel_device_get_control_node(device, i)); i++)
+		reason = check_device_file(host, file);
+	if (*reason.text)
+		return reason;
 	if (!needed)
 		return strfmt("has no known device node to compute through");
-	if (device_is_mig(device) && needed < MIG_NODE_COUNT)
+	if (device_is_mig(device) && needed < MIG_DEVICE_FILE_COUNT)
 		return strfmt("is a MIG instance whose capability nodes are not known");
-	return fault;
+	return reason;
 }
 
 /* What follows "device N" in a sentence; empty if nothing speaks against it. */
-static struct strbuf objection_to(const struct draft *draft, const struct accel_device *device)
+static struct strbuf find_reject_reason(const struct export_state *state,
+					const struct accel_device *device)
 {
-	const struct consumer *consumer = draft->consumer;
-	const char *node = accel_device_get_blocked_node(device);
+	const struct export_format *format = state->format;
+	const char *file = accel_device_get_blocked_node(device);
 
 	if (accel_device_get_state(device) == ACCEL_STATE_UNBOUND)
 		return strfmt("has no driver");
 	if (accel_device_get_state(device) == ACCEL_STATE_PASSTHROUGH)
 		return strfmt("is reserved for a virtual machine");
-	if (sickness(device) && !consumer->keeps_the_sick)
-		return strfmt("%s", sickness(device));
-	if (!device->parent && device_is_mig(device) && !consumer->only_describes)
+	if (health_reason(device) && !format->keeps_unhealthy)
+		return strfmt("%s", health_reason(device));
+	if (!device->parent && device_is_mig(device) && !format->only_describes)
 		return strfmt("is in MIG mode and has no instance");
-	if (draft->needs_access && !accel_device_get_accessible(device))
+	if (state->needs_access && !accel_device_get_accessible(device))
 		return strfmt("is not accessible to this process%s%s",
-			      node ? ", which cannot open " : "", node ? node : "");
-	return consumer->needs_nodes ? fault_of_nodes(draft->host, device) : (struct strbuf){ "" };
+			      file ? ", which cannot open " : "", file ? file : "");
+	return format->needs_device_files ? check_device_files(state->host, device)
+					  : (struct strbuf){ "" };
 }
 
-static int consider(struct draft *draft, const struct accel_device *device, bool was_named,
-		    struct accel_error **error)
+static int add_or_skip(struct export_state *state, const struct accel_device *device,
+		       bool was_named, struct accel_error **error)
 {
-	if (context_enter(draft->context, error))
+	if (context_enter(state->context, error))
 		return -1;
 
-	struct strbuf objection = objection_to(draft, device), number = device_number(device);
+	struct strbuf reason = find_reject_reason(state, device), number = device_number(device);
 	const char *place = device_whole(device)->key;
 
-	context_leave(draft->context);
-	if (!*objection.text && draft->consumer->object)
-		objection = draft->consumer->object(draft, device);
-	if (*objection.text && was_named)
+	context_leave(state->context);
+	if (!*reason.text && state->format->reject)
+		reason = state->format->reject(state, device);
+	if (*reason.text && was_named)
 		return error_set(error, ACCEL_ERROR_UNMET, "device %s (%s) %s", number.text, place,
-				 objection.text);
-	if (*objection.text) {
-		lines_printf(&draft->notes, "left out: device %s (%s) %s", number.text, place,
-			     objection.text);
+				 reason.text);
+	if (*reason.text) {
+		lines_printf(&state->notes, "left out: device %s (%s) %s", number.text, place,
+			     reason.text);
 		return 0;
 	}
-	if (sickness(device))
-		lines_printf(&draft->notes,
+	if (health_reason(device))
+		lines_printf(&state->notes,
 			     "device %zu (%s) %s; it is kept so that no number shifts",
-			     device_whole(device)->index, place, sickness(device));
-	selection_add(draft->chosen, device);
+			     device_whole(device)->index, place, health_reason(device));
+	selection_add(state->chosen, device);
 	return 0;
 }
 
-static int refuse_emptiness(const struct lines *notes, struct accel_error **error)
+static int fail_empty(const struct lines *notes, struct accel_error **error)
 {
 	if (notes->list.count > 1)
 		return error_set(error, ACCEL_ERROR_UNMET,
@@ -134,46 +136,46 @@ static bool is_alike(const struct accel_device *a, const struct accel_device *b)
  * Whether this process may use some of a vendor's devices and not the others, as in a job's
  * container. One that labels a node has all of a vendor's devices, or none.
  */
-static bool was_given_a_share(const struct accel_inventory *inventory)
+static bool has_partial_access(const struct accel_inventory *inventory)
 {
 	for (size_t i = 0; i < inventory->device_count; i++) {
-		const struct accel_device *barred = inventory->devices[i];
+		const struct accel_device *denied = inventory->devices[i];
 
-		if (barred->state != ACCEL_STATE_OK || sickness(barred) ||
-		    accel_device_get_accessible(barred))
+		if (denied->state != ACCEL_STATE_OK || health_reason(denied) ||
+		    accel_device_get_accessible(denied))
 			continue;
 		for (size_t j = 0; j < inventory->device_count; j++)
 			if (accel_device_get_accessible(inventory->devices[j]) == 1 &&
-			    is_alike(inventory->devices[j], barred))
+			    is_alike(inventory->devices[j], denied))
 				return true;
 	}
 	return false;
 }
 
-int draft_choose(struct draft *draft, const struct accel_inventory *inventory,
-		 const struct accel_selection *selection, struct accel_error **error)
+int export_choose_devices(struct export_state *state, const struct accel_inventory *inventory,
+			  const struct accel_selection *selection, struct accel_error **error)
 {
 	size_t count = selection ? selection->count : inventory->device_count;
 	int result = 0;
 
-	draft->needs_access = draft->consumer->needs_access;
-	if (draft->consumer->only_describes && !selection)
-		draft->needs_access = was_given_a_share(inventory);
-	draft->chosen = selection_new(inventory);
-	if (!draft->chosen)
+	state->needs_access = state->format->needs_access;
+	if (state->format->only_describes && !selection)
+		state->needs_access = has_partial_access(inventory);
+	state->chosen = selection_new(inventory);
+	if (!state->chosen)
 		return error_set_no_memory(error);
 	for (size_t i = 0; !result && i < count; i++) {
 		const struct accel_device *device =
 			selection ? selection->devices[i] : inventory->devices[i];
 
 		if (!device->partition_count)
-			result = consider(draft, device, selection, error);
+			result = add_or_skip(state, device, selection, error);
 		for (size_t j = 0; !result && j < device->partition_count; j++)
-			result = consider(draft, device->partitions[j], selection, error);
+			result = add_or_skip(state, device->partitions[j], selection, error);
 	}
-	if (!result && (draft->out_of_memory || draft->notes.failed))
+	if (!result && (state->out_of_memory || state->notes.failed))
 		return error_set_no_memory(error);
-	if (result || draft->chosen->count || draft->consumer->only_describes)
+	if (result || state->chosen->count || state->format->only_describes)
 		return result;
-	return refuse_emptiness(&draft->notes, error);
+	return fail_empty(&state->notes, error);
 }

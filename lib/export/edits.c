@@ -3,8 +3,8 @@
 
 #include "util/text.h"
 
-void edits_add(struct draft *draft, struct edits *edits, enum edit_type type, const char *text,
-	       const char *target)
+void edits_add(struct export_state *state, struct edits *edits, enum edit_type type,
+	       const char *text, const char *target)
 {
 	struct edit edit = { .type = type };
 
@@ -17,20 +17,21 @@ void edits_add(struct draft *draft, struct edits *edits, enum edit_type type, co
 
 	struct edit *items = array_make_room(edits->items, edits->count, sizeof(*items));
 
-	draft->out_of_memory |= !items;
+	state->out_of_memory |= !items;
 	if (!items)
 		return;
 	edits->items = items;
 	items[edits->count++] = edit;
 }
 
-void edits_add_own(struct draft *draft, struct edits *edits, const struct accel_device *device)
+void edits_add_own(struct export_state *state, struct edits *edits,
+		   const struct accel_device *device)
 {
-	const char *node;
+	const char *file;
 
-	for (size_t i = 0; (node = accel_device_get_node(device, i)); i++)
-		if (!node_is_missing(draft->host, node))
-			edits_add(draft, edits, EDIT_NODE, node, "");
+	for (size_t i = 0; (file = accel_device_get_node(device, i)); i++)
+		if (!device_file_is_missing(state->host, file))
+			edits_add(state, edits, EDIT_DEVICE_FILE, file, "");
 }
 
 static bool has_nvidias_driver(const struct accel_device *device)
@@ -39,14 +40,15 @@ static bool has_nvidias_driver(const struct accel_device *device)
 	       !text_equal(accel_device_get_driver(device), "nouveau");
 }
 
-void edits_add_shared(struct draft *draft, struct edits *edits, const struct accel_device *device)
+void edits_add_shared(struct export_state *state, struct edits *edits,
+		      const struct accel_device *device)
 {
-	const char *node;
+	const char *file;
 
-	for (size_t i = 0; (node = accel_device_get_control_node(device, i)); i++)
-		edits_add(draft, edits, EDIT_NODE, node, "");
+	for (size_t i = 0; (file = accel_device_get_control_node(device, i)); i++)
+		edits_add(state, edits, EDIT_DEVICE_FILE, file, "");
 	if (has_nvidias_driver(device))
-		edits_add_nvidia_driver(draft, edits, accel_device_get_driver_version(device));
+		edits_add_nvidia_driver(state, edits, accel_device_get_driver_version(device));
 }
 
 bool devices_share_edits(const struct accel_device *a, const struct accel_device *b)

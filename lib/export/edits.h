@@ -5,7 +5,7 @@
 #include "export/export.h"
 
 enum edit_type {
-	EDIT_NODE,
+	EDIT_DEVICE_FILE,
 	EDIT_MOUNT, /* of one file, read-only */
 	EDIT_VARIABLE,
 };
@@ -22,13 +22,15 @@ struct edits {
 };
 
 /* These add nothing twice. A target goes with a mount alone. */
-void edits_add(struct draft *draft, struct edits *edits, enum edit_type type, const char *text,
-	       const char *target);
-void edits_add_own(struct draft *draft, struct edits *edits, const struct accel_device *device);
+void edits_add(struct export_state *state, struct edits *edits, enum edit_type type,
+	       const char *text, const char *target);
+void edits_add_own(struct export_state *state, struct edits *edits,
+		   const struct accel_device *device);
 
 /* What the device has in common with the others of its driver: control nodes and libraries. */
-void edits_add_shared(struct draft *draft, struct edits *edits, const struct accel_device *device);
+void edits_add_shared(struct export_state *state, struct edits *edits,
+		      const struct accel_device *device);
 bool devices_share_edits(const struct accel_device *a, const struct accel_device *b);
 
-void edits_add_nvidia_driver(struct draft *draft, struct edits *edits, const char *version);
+void edits_add_nvidia_driver(struct export_state *state, struct edits *edits, const char *version);
 void edits_release(struct edits *edits);

@@ -24,41 +24,41 @@ static void write_word(struct buffer *out, const char *word)
 }
 
 /* Each is tried alone, so that a display card that no runtime can use does not spoil the rest. */
-static struct strbuf object_to_device(struct draft *draft, const struct accel_device *device)
+static struct strbuf find_reject_reason(struct export_state *state,
+					const struct accel_device *device)
 {
 	struct accel_selection *alone = selection_new(device->inventory);
 	struct accel_error *error = NULL;
-	struct strbuf objection = { "" };
+	struct strbuf reason = { "" };
 
 	if (alone) {
 		selection_add(alone, device);
-		accel_environment_free(accel_environment_for(draft->context, alone, &error));
+		accel_environment_free(accel_environment_for(state->context, alone, &error));
 	}
 	if (!alone || (error && accel_error_get_code(error) == ACCEL_ERROR_MEMORY)) {
-		draft->out_of_memory = true;
+		state->out_of_memory = true;
 	} else if (error) {
-		objection =
-			strfmt("%s", strip_device_prefix(device, accel_error_get_message(error)));
+		reason = strfmt("%s", strip_device_prefix(device, accel_error_get_message(error)));
 	}
 	accel_error_free(error);
 	accel_selection_free(alone);
-	return objection;
+	return reason;
 }
 
-static void note_if_unguarded(struct draft *draft, const struct accel_device *device)
+static void note_if_no_variable(struct export_state *state, const struct accel_device *device)
 {
 	for (enum accel_runtime runtime = 0; runtime < RUNTIME_COUNT; runtime++)
 		if (runtime_get(runtime)->owns(device))
 			return;
-	lines_printf(&draft->notes, "no known variable shows or hides device %zu (%s)",
+	lines_printf(&state->notes, "no known variable shows or hides device %zu (%s)",
 		     device->index, device->key);
 }
 
-static int write_env(struct draft *draft, struct accel_error **error)
+static int write_env(struct export_state *state, struct accel_error **error)
 {
 	struct accel_environment *environment =
-		accel_environment_for(draft->context, draft->chosen, error);
-	struct buffer *out = &draft->text;
+		accel_environment_for(state->context, state->chosen, error);
+	struct buffer *out = &state->text;
 	const char *name;
 
 	if (!environment)
@@ -72,15 +72,16 @@ static int write_env(struct draft *draft, struct accel_error **error)
 		buffer_printf(out, "\n");
 	}
 	accel_environment_free(environment);
-	for (size_t i = 0; i < draft->chosen->count; i++)
-		note_if_unguarded(draft, device_whole(draft->chosen->devices[i]));
+	for (size_t i = 0; i < state->chosen->count; i++)
+		note_if_no_variable(state, device_whole(state->chosen->devices[i]));
 
 	/* It comes last, or it would swallow every line that an unquoted $(...) joins to it. */
-	if (draft->chosen->inventory->simulated)
+	if (state->chosen->inventory->simulated)
 		buffer_printf(out, SIMULATION_COMMENT);
 	return 0;
 }
 
-const struct consumer env_consumer = {
-	.name = "env", .needs_access = true, .object = object_to_device, .ask_and_write = write_env
-};
+const struct export_format env_format = { .name = "env",
+					  .needs_access = true,
+					  .reject = find_reject_reason,
+					  .write_unlocked = write_env };

@@ -13,19 +13,19 @@ struct accel_export {
 };
 
 struct accel_export_options {
-	const struct consumer *consumer;
+	const struct export_format *format;
 	struct strbuf kind;
 };
 
-static const struct consumer *const consumers[] = {
-	[ACCEL_CONSUMER_ENV] = &env_consumer,	    [ACCEL_CONSUMER_DOCKER] = &docker_consumer,
-	[ACCEL_CONSUMER_CDI] = &cdi_consumer,	    [ACCEL_CONSUMER_GRES] = &gres_consumer,
-	[ACCEL_CONSUMER_LABELS] = &labels_consumer,
+static const struct export_format *const formats[] = {
+	[ACCEL_CONSUMER_ENV] = &env_format,	  [ACCEL_CONSUMER_DOCKER] = &docker_format,
+	[ACCEL_CONSUMER_CDI] = &cdi_format,	  [ACCEL_CONSUMER_GRES] = &gres_format,
+	[ACCEL_CONSUMER_LABELS] = &labels_format,
 };
 
 const char *accel_consumer_name(enum accel_consumer consumer)
 {
-	return (size_t)consumer < ARRAY_SIZE(consumers) ? consumers[consumer]->name : NULL;
+	return (size_t)consumer < ARRAY_SIZE(formats) ? formats[consumer]->name : NULL;
 }
 
 struct accel_export_options *accel_export_options_new(enum accel_consumer consumer,
@@ -39,7 +39,7 @@ struct accel_export_options *accel_export_options_new(enum accel_consumer consum
 	struct accel_export_options *options = malloc(sizeof(*options));
 
 	if (options)
-		*options = (struct accel_export_options){ consumers[consumer], { DEFAULT_KIND } };
+		*options = (struct accel_export_options){ formats[consumer], { DEFAULT_KIND } };
 	else
 		error_set_no_memory(error);
 	return options;
@@ -53,9 +53,9 @@ void accel_export_options_free(struct accel_export_options *options)
 int accel_export_options_set_kind(struct accel_export_options *options, const char *kind,
 				  struct accel_error **error)
 {
-	if (kind && options->consumer != &cdi_consumer)
+	if (kind && options->format != &cdi_format)
 		return error_set(error, ACCEL_ERROR_INVALID, "a kind goes with cdi, not with %s",
-				 options->consumer->name);
+				 options->format->name);
 	if (kind && !cdi_kind_is_valid(kind))
 		return error_set(
 			error, ACCEL_ERROR_INVALID,
@@ -65,55 +65,55 @@ int accel_export_options_set_kind(struct accel_export_options *options, const ch
 	return 0;
 }
 
-static struct draft draft_begin(struct accel_context *context, const struct consumer *consumer,
-				const char *kind)
+static struct export_state state_init(struct accel_context *context,
+				      const struct export_format *format, const char *kind)
 {
-	return (struct draft){
-		.consumer = consumer, .context = context, .host = context->host, .kind = kind
+	return (struct export_state){
+		.format = format, .context = context, .host = context->host, .kind = kind
 	};
 }
 
-static void draft_release(struct draft *draft)
+static void state_release(struct export_state *state)
 {
-	accel_selection_free(draft->chosen);
-	buffer_release(&draft->text);
-	lines_release(&draft->notes);
+	accel_selection_free(state->chosen);
+	buffer_release(&state->text);
+	lines_release(&state->notes);
 }
 
-static int choose_afresh(struct draft *draft, const struct accel_selection *selection,
-			 struct accel_error **error)
+static int list_and_choose(struct export_state *state, const struct accel_selection *selection,
+			   struct accel_error **error)
 {
 	struct accel_inventory *inventory = selection ? inventory_share(selection->inventory)
-						      : accel_list(draft->context, error);
-	int result = inventory ? draft_choose(draft, inventory, selection, error) : -1;
+						      : accel_list(state->context, error);
+	int result = inventory ? export_choose_devices(state, inventory, selection, error) : -1;
 
 	accel_inventory_free(inventory);
 	return result;
 }
 
-static void note_link_problems(struct draft *draft)
+static void note_link_problems(struct export_state *state)
 {
-	const struct accel_topology *topology = draft->topology;
+	const struct accel_topology *topology = state->topology;
 	size_t first = accel_topology_get_inventory(topology)->problems.count;
 
 	for (size_t i = first; accel_topology_get_problem(topology, i); i++)
-		lines_printf(&draft->notes, "%s",
+		lines_printf(&state->notes, "%s",
 			     accel_error_get_message(accel_topology_get_problem(topology, i)));
 }
 
-static int draft_write(struct draft *draft, struct accel_error **error)
+static int write_export(struct export_state *state, struct accel_error **error)
 {
-	if (draft->consumer->needs_links)
-		note_link_problems(draft);
-	if (draft->consumer->write) {
-		if (context_enter(draft->context, error))
+	if (state->format->needs_links)
+		note_link_problems(state);
+	if (state->format->write) {
+		if (context_enter(state->context, error))
 			return -1;
-		draft->consumer->write(draft);
-		context_leave(draft->context);
-	} else if (draft->consumer->ask_and_write(draft, error)) {
+		state->format->write(state);
+		context_leave(state->context);
+	} else if (state->format->write_unlocked(state, error)) {
 		return -1;
 	}
-	return draft->out_of_memory || draft->text.failed || draft->notes.failed
+	return state->out_of_memory || state->text.failed || state->notes.failed
 		       ? error_set_no_memory(error)
 		       : 0;
 }
@@ -123,27 +123,27 @@ struct accel_export *accel_export_make(struct accel_context *context,
 				       const struct accel_export_options *options,
 				       struct accel_error **error)
 {
-	struct draft draft = draft_begin(context, options->consumer, options->kind.text);
+	struct export_state state = state_init(context, options->format, options->kind.text);
 	struct accel_topology *topology = NULL;
 	struct accel_export *result = NULL;
-	bool ready = !choose_afresh(&draft, selection, error);
+	bool ready = !list_and_choose(&state, selection, error);
 
-	if (ready && draft.consumer->needs_links) {
-		draft.topology = topology = accel_topology_read(context, error);
+	if (ready && state.format->needs_links) {
+		state.topology = topology = accel_topology_read(context, error);
 		ready = topology;
 	}
-	if (ready && !draft_write(&draft, error)) {
+	if (ready && !write_export(&state, error)) {
 		result = malloc(sizeof(*result));
 		if (!result)
 			error_set_no_memory(error);
 	}
 	if (result) {
-		*result = (struct accel_export){ draft.text, draft.notes };
-		draft.text = (struct buffer){ 0 };
-		draft.notes = (struct lines){ 0 };
+		*result = (struct accel_export){ state.text, state.notes };
+		state.text = (struct buffer){ 0 };
+		state.notes = (struct lines){ 0 };
 	}
 	accel_topology_free(topology);
-	draft_release(&draft);
+	state_release(&state);
 	return result;
 }
 
@@ -170,15 +170,15 @@ struct accel_selection *accel_export_gres_order(struct accel_context *context,
 						const struct accel_selection *selection,
 						struct accel_error **error)
 {
-	struct draft draft = draft_begin(context, &gres_consumer, NULL);
+	struct export_state state = state_init(context, &gres_format, NULL);
 	struct accel_selection *order = NULL;
 
-	if (!choose_afresh(&draft, selection, error)) {
-		order = draft.chosen;
-		draft.chosen = NULL;
+	if (!list_and_choose(&state, selection, error)) {
+		order = state.chosen;
+		state.chosen = NULL;
 		gres_sort(order);
 	}
-	draft_release(&draft);
+	state_release(&state);
 	return order;
 }
 
@@ -189,17 +189,17 @@ int export_touch(struct accel_context *context, const struct accel_inventory *in
 	struct accel_topology *topology = topology_of_latest(context, error);
 	int result = topology ? 0 : -1;
 
-	for (size_t i = 0; !result && i < ARRAY_SIZE(consumers); i++) {
-		struct draft draft = draft_begin(context, consumers[i], DEFAULT_KIND);
-		struct accel_error *refusal = NULL;
+	for (size_t i = 0; !result && i < ARRAY_SIZE(formats); i++) {
+		struct export_state state = state_init(context, formats[i], DEFAULT_KIND);
+		struct accel_error *cause = NULL;
 
-		draft.topology = topology;
-		if ((draft_choose(&draft, inventory, NULL, &refusal) ||
-		     draft_write(&draft, &refusal)) &&
-		    accel_error_get_code(refusal) == ACCEL_ERROR_MEMORY)
+		state.topology = topology;
+		if ((export_choose_devices(&state, inventory, NULL, &cause) ||
+		     write_export(&state, &cause)) &&
+		    accel_error_get_code(cause) == ACCEL_ERROR_MEMORY)
 			result = error_set_no_memory(error);
-		accel_error_free(refusal);
-		draft_release(&draft);
+		accel_error_free(cause);
+		state_release(&state);
 	}
 	accel_topology_free(topology);
 	return result;

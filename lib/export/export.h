@@ -14,8 +14,8 @@
 #define SIMULATION_COMMENT "# Simulated machine: no real hardware was read.\n"
 
 /* An export in the making. */
-struct draft {
-	const struct consumer *consumer;
+struct export_state {
+	const struct export_format *format;
 	struct accel_context *context;
 	struct host *host;
 	const char *kind;
@@ -27,16 +27,16 @@ struct draft {
 	bool out_of_memory;
 };
 
-struct consumer {
+struct export_format {
 	const char *name;
 
 	/* It serves a job of the caller's, and not the machine as a whole, so access counts. */
 	bool needs_access;
-	bool needs_nodes;
+	bool needs_device_files;
 	bool needs_links;
 
 	/* It numbers devices by position, so one that falls sick must keep its place. */
-	bool keeps_the_sick;
+	bool keeps_unhealthy;
 
 	/* It hands nothing over, so it can tell of no device, and of a MIG GPU with no instance. */
 	bool only_describes;
@@ -45,19 +45,18 @@ struct consumer {
 	 * It may have a reason of its own to refuse a device: a phrase that follows "device N", or
 	 * an empty one. The context is not locked.
 	 */
-	struct strbuf (*object)(struct draft *draft, const struct accel_device *device);
+	struct strbuf (*reject)(struct export_state *state, const struct accel_device *device);
 
 	/* It has one of these. The first is called with the context locked. */
-	void (*write)(struct draft *draft);
-	int (*ask_and_write)(struct draft *draft, struct accel_error **error);
+	void (*write)(struct export_state *state);
+	int (*write_unlocked)(struct export_state *state, struct accel_error **error);
 };
 
-extern const struct consumer env_consumer, docker_consumer, cdi_consumer, gres_consumer,
-	labels_consumer;
+extern const struct export_format env_format, docker_format, cdi_format, gres_format, labels_format;
 
 /* Fills in draft->chosen from the selection, or else from the inventory. Returns 0 or -1. */
-int draft_choose(struct draft *draft, const struct accel_inventory *inventory,
-		 const struct accel_selection *selection, struct accel_error **error);
+int export_choose_devices(struct export_state *state, const struct accel_inventory *inventory,
+			  const struct accel_selection *selection, struct accel_error **error);
 
 /* Reads all that any export would, so that a capture holds it. Returns 0 or -1. */
 int export_touch(struct accel_context *context, const struct accel_inventory *inventory,
@@ -67,10 +66,10 @@ int export_touch(struct accel_context *context, const struct accel_inventory *in
 bool path_is_plain(const char *path);
 
 /* A DRM card node drives the display, and computing needs only the render node. */
-bool node_is_for_display(const char *node);
+bool device_file_is_for_display(const char *file);
 
 /* Whether the machine is known to lack it. A copy of sysfs does not tell. */
-bool node_is_missing(struct host *host, const char *node);
+bool device_file_is_missing(struct host *host, const char *file);
 
 /*
  * Copies ASCII letters and digits, and those of "kept" that stand between them. A run of anything

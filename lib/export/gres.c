@@ -82,10 +82,10 @@ static void write_node_gres(struct buffer *out, const struct accel_selection *ch
 /* Gaudis and NPUs have nodes of another class, and other variables or none. */
 static bool is_gpu_of(const struct accel_device *device, const char *vendor)
 {
-	const char *node = accel_device_get_node(device, 0);
+	const char *file = accel_device_get_node(device, 0);
 
 	return text_equal(accel_device_get_vendor(device), vendor) &&
-	       !text_after(node, "/dev/accel") && !text_after(node, "/dev/hl");
+	       !text_after(file, "/dev/accel") && !text_after(file, "/dev/hl");
 }
 
 /* Slurm refuses lines whose flags differ, so each line has those of all the vendors. */
@@ -110,100 +110,100 @@ static struct strbuf flags_of(const struct accel_selection *chosen)
 static void write_files(struct buffer *out, const struct accel_device *device)
 {
 	size_t count = 0, written = 0;
-	const char *node;
+	const char *file;
 
-	for (size_t i = 0; (node = accel_device_get_node(device, i)); i++)
-		count += !node_is_for_display(node);
+	for (size_t i = 0; (file = accel_device_get_node(device, i)); i++)
+		count += !device_file_is_for_display(file);
 	buffer_printf(out, count > 1 ? " MultipleFiles=" : " File=");
-	for (size_t i = 0; (node = accel_device_get_node(device, i)); i++)
-		if (!node_is_for_display(node))
-			buffer_printf(out, "%s%s", written++ ? "," : "", node);
+	for (size_t i = 0; (file = accel_device_get_node(device, i)); i++)
+		if (!device_file_is_for_display(file))
+			buffer_printf(out, "%s%s", written++ ? "," : "", file);
 }
 
-static bool read_sockets(struct draft *draft, struct sockets *sockets)
+static bool read_sockets(struct export_state *state, struct sockets *sockets)
 {
-	enum sockets_result result = sockets_read(draft->host, sockets);
+	enum sockets_result result = sockets_read(state->host, sockets);
 
-	draft->out_of_memory |= result == SOCKETS_NO_MEMORY;
+	state->out_of_memory |= result == SOCKETS_NO_MEMORY;
 	if (result == SOCKETS_UNKNOWN)
-		lines_printf(&draft->notes,
+		lines_printf(&state->notes,
 			     "Cores= is left out, as the machine does not tell its CPU topology");
 	if (result == SOCKETS_UNEVEN)
-		lines_printf(&draft->notes,
+		lines_printf(&state->notes,
 			     "Cores= is left out, as the machine's cores or sockets are not alike");
 	return result == SOCKETS_KNOWN;
 }
 
-static void write_cores(struct draft *draft, const struct sockets *sockets,
+static void write_cores(struct export_state *state, const struct sockets *sockets,
 			const struct accel_device *device)
 {
 	size_t first, last;
 
 	if (!sockets_find_cores(sockets, accel_device_get_cpus(device), &first, &last))
-		lines_printf(&draft->notes,
+		lines_printf(&state->notes,
 			     "device %zu has no Cores=, as its nearest CPUs are not known",
 			     device_whole(device)->index);
 	else if (first == last)
-		buffer_printf(&draft->text, " Cores=%zu", first);
+		buffer_printf(&state->text, " Cores=%zu", first);
 	else
-		buffer_printf(&draft->text, " Cores=%zu-%zu", first, last);
+		buffer_printf(&state->text, " Cores=%zu-%zu", first, last);
 }
 
 /* No link carries traffic between MIG instances. -1 if the fabric could not be asked. */
-static int links_between(const struct draft *draft, const struct accel_device *from,
+static int links_between(const struct export_state *state, const struct accel_device *from,
 			 const struct accel_device *to)
 {
 	if (device_whole(from) == device_whole(to) || device_is_mig(from) || device_is_mig(to))
 		return 0;
-	return accel_link_get_count(accel_topology_get_link(draft->topology, from, to));
+	return accel_link_get_count(accel_topology_get_link(state->topology, from, to));
 }
 
 /* The highest count between two of the chosen, or -1 if some count is unknown. */
-static int most_links(struct draft *draft)
+static int max_link_count(struct export_state *state)
 {
-	const struct accel_selection *chosen = draft->chosen;
-	int most = 0;
+	const struct accel_selection *chosen = state->chosen;
+	int max_count = 0;
 
 	for (size_t i = 0; i < chosen->count; i++) {
 		for (size_t j = 0; j < chosen->count; j++) {
-			int count = links_between(draft, chosen->devices[i], chosen->devices[j]);
+			int count = links_between(state, chosen->devices[i], chosen->devices[j]);
 
 			if (count < 0) {
 				lines_printf(
-					&draft->notes,
+					&state->notes,
 					"Links= is left out, as the links between devices %zu and %zu are not known",
 					device_whole(chosen->devices[i])->index,
 					device_whole(chosen->devices[j])->index);
 				return -1;
 			}
-			most = count > most ? count : most;
+			max_count = count > max_count ? count : max_count;
 		}
 	}
-	return most;
+	return max_count;
 }
 
 /* Partitions of one device are nearer than any link makes two devices, so they count one more. */
-static void write_links(struct draft *draft, const struct accel_device *from, int most)
+static void write_links(struct export_state *state, const struct accel_device *from, int max_count)
 {
-	const struct accel_selection *chosen = draft->chosen;
+	const struct accel_selection *chosen = state->chosen;
 
-	if (most < 0 || chosen->count < 2 || device_is_mig(from))
+	if (max_count < 0 || chosen->count < 2 || device_is_mig(from))
 		return;
 	for (size_t i = 0; i < chosen->count; i++) {
 		const struct accel_device *to = chosen->devices[i];
 		int count = from->parent && from->parent == to->parent
-				    ? most + 1
-				    : links_between(draft, from, to);
+				    ? max_count + 1
+				    : links_between(state, from, to);
 
-		buffer_printf(&draft->text, "%s%d", i ? "," : " Links=",
+		buffer_printf(&state->text, "%s%d", i ? "," : " Links=",
 			      to == from ? -1 : (int)min_u64((uint64_t)count, MAX_LINKS));
 	}
 }
 
 /* Slurm gives a job its own numbers for the GPUs, and the runtimes count in their own way. */
-static void warn_of_numbering(struct draft *draft, const char *flags)
+static void warn_of_numbering(struct export_state *state, const char *flags)
 {
-	const struct accel_selection *chosen = draft->chosen;
+	const struct accel_selection *chosen = state->chosen;
 	const char *vendor = accel_device_get_vendor(chosen->devices[0]);
 	bool agrees = true;
 
@@ -212,25 +212,25 @@ static void warn_of_numbering(struct draft *draft, const char *flags)
 			  text_equal(accel_device_get_vendor(chosen->devices[i]), vendor);
 	if (!agrees && !text_equal(flags, "no_gpu_env"))
 		buffer_printf(
-			&draft->text,
+			&state->text,
 			"# Slurm's numbers are not the runtimes' here, so cgroup.conf needs ConstrainDevices=yes.\n");
 }
 
-static void write_gres(struct draft *draft)
+static void write_gres(struct export_state *state)
 {
-	struct accel_selection *chosen = draft->chosen;
-	struct buffer *out = &draft->text;
+	struct accel_selection *chosen = state->chosen;
+	struct buffer *out = &state->text;
 	struct sockets sockets;
 
 	gres_sort(chosen);
 
 	struct strbuf flags = flags_of(chosen);
-	bool knows_sockets = read_sockets(draft, &sockets);
-	int most = most_links(draft);
+	bool knows_sockets = read_sockets(state, &sockets);
+	int max_count = max_link_count(state);
 
 	buffer_printf(out, "# Written by 'accelctl export gres'.\n%s",
 		      chosen->inventory->simulated ? SIMULATION_COMMENT : "");
-	warn_of_numbering(draft, flags.text);
+	warn_of_numbering(state, flags.text);
 	write_node_gres(out, chosen);
 	for (size_t i = 0; i < chosen->count; i++) {
 		const struct accel_device *device = chosen->devices[i];
@@ -238,15 +238,15 @@ static void write_gres(struct draft *draft)
 		buffer_printf(out, "Name=gpu Type=%s", type_of(device).text);
 		write_files(out, device);
 		if (knows_sockets)
-			write_cores(draft, &sockets, device);
-		write_links(draft, device, most);
+			write_cores(state, &sockets, device);
+		write_links(state, device, max_count);
 		buffer_printf(out, " Flags=%s\n", flags.text);
 	}
 	sockets_release(&sockets);
 }
 
-const struct consumer gres_consumer = { .name = "gres",
-					.needs_nodes = true,
-					.needs_links = true,
-					.keeps_the_sick = true,
-					.write = write_gres };
+const struct export_format gres_format = { .name = "gres",
+					   .needs_device_files = true,
+					   .needs_links = true,
+					   .keeps_unhealthy = true,
+					   .write = write_gres };

@@ -25,18 +25,18 @@ static struct label_text label_text(const char *prefix, const char *text)
 }
 
 /* The name and the value are made valid. A value of which nothing is left gives no label. */
-static void write_label(struct draft *draft, const char *name, const char *value)
+static void write_label(struct export_state *state, const char *name, const char *value)
 {
 	struct label_text valid = label_text("", value);
 
 	if (*valid.text)
-		buffer_printf(&draft->text, NAMESPACE "%s=%s\n", label_text("", name).text,
+		buffer_printf(&state->text, NAMESPACE "%s=%s\n", label_text("", name).text,
 			      valid.text);
 }
 
-static void write_count(struct draft *draft, const char *name, size_t count)
+static void write_count(struct export_state *state, const char *name, size_t count)
 {
-	write_label(draft, name, strfmt("%zu", count).text);
+	write_label(state, name, strfmt("%zu", count).text);
 }
 
 static const char *vendor_of(const struct accel_device *device)
@@ -44,7 +44,7 @@ static const char *vendor_of(const struct accel_device *device)
 	return accel_device_get_vendor(device) ? accel_device_get_vendor(device) : "other";
 }
 
-static void write_if_common(struct draft *draft, const struct accel_selection *devices,
+static void write_if_common(struct export_state *state, const struct accel_selection *devices,
 			    const char *name, property_fn *property)
 {
 	const struct accel_device *first = devices->devices[0];
@@ -52,10 +52,10 @@ static void write_if_common(struct draft *draft, const struct accel_selection *d
 	for (size_t i = 1; i < devices->count; i++)
 		if (!text_equal(property(devices->devices[i]), property(first)))
 			return;
-	write_label(draft, strfmt("%s.%s", vendor_of(first), name).text, property(first));
+	write_label(state, strfmt("%s.%s", vendor_of(first), name).text, property(first));
 }
 
-static void write_least_memory(struct draft *draft, const struct accel_selection *devices)
+static void write_least_memory(struct export_state *state, const struct accel_selection *devices)
 {
 	int64_t least = INT64_MAX;
 
@@ -65,26 +65,26 @@ static void write_least_memory(struct draft *draft, const struct accel_selection
 		least = memory < least ? memory : least;
 	}
 	if (least >= 0)
-		write_label(draft, strfmt("%s.memory-mib", vendor_of(devices->devices[0])).text,
+		write_label(state, strfmt("%s.memory-mib", vendor_of(devices->devices[0])).text,
 			    strfmt("%" PRId64, least >> 20).text);
 }
 
-static void write_vendor(struct draft *draft, const struct accel_selection *devices)
+static void write_vendor(struct export_state *state, const struct accel_selection *devices)
 {
 	const char *vendor = vendor_of(devices->devices[0]);
 	size_t partitions = 0;
 
-	write_count(draft, strfmt("%s.count", vendor).text, devices->count);
-	write_if_common(draft, devices, "product", accel_device_get_name);
-	write_if_common(draft, devices, "architecture", accel_device_get_architecture);
-	write_if_common(draft, devices, "driver-version", accel_device_get_driver_version);
-	write_least_memory(draft, devices);
-	write_if_common(draft, devices, "partition-mode", accel_device_get_partition_mode);
-	for (size_t i = 0; i < draft->chosen->count; i++)
-		partitions += draft->chosen->devices[i]->parent &&
-			      text_equal(vendor_of(draft->chosen->devices[i]), vendor);
+	write_count(state, strfmt("%s.count", vendor).text, devices->count);
+	write_if_common(state, devices, "product", accel_device_get_name);
+	write_if_common(state, devices, "architecture", accel_device_get_architecture);
+	write_if_common(state, devices, "driver-version", accel_device_get_driver_version);
+	write_least_memory(state, devices);
+	write_if_common(state, devices, "partition-mode", accel_device_get_partition_mode);
+	for (size_t i = 0; i < state->chosen->count; i++)
+		partitions += state->chosen->devices[i]->parent &&
+			      text_equal(vendor_of(state->chosen->devices[i]), vendor);
 	if (partitions)
-		write_count(draft, strfmt("%s.partitions", vendor).text, partitions);
+		write_count(state, strfmt("%s.partitions", vendor).text, partitions);
 }
 
 static struct label_text vendor_key(const struct accel_device *device)
@@ -119,14 +119,14 @@ static bool gather(struct accel_selection *group, const struct accel_selection *
 	return true;
 }
 
-static void write_fabrics(struct draft *draft, const struct accel_selection *devices)
+static void write_fabrics(struct export_state *state, const struct accel_selection *devices)
 {
 	uint64_t types = 0;
 
 	for (size_t i = 0; i < devices->count; i++) {
 		for (size_t j = i + 1; j < devices->count; j++) {
 			const struct accel_link *link = accel_topology_get_link(
-				draft->topology, devices->devices[i], devices->devices[j]);
+				state->topology, devices->devices[i], devices->devices[j]);
 
 			if (accel_link_get_count(link) > 0)
 				types |= UINT64_C(1) << accel_link_get_type(link);
@@ -134,56 +134,56 @@ static void write_fabrics(struct draft *draft, const struct accel_selection *dev
 	}
 	for (enum accel_link_type type = 0; accel_link_type_name(type); type++)
 		if (types >> type & 1)
-			write_label(draft, strfmt("link.%s", accel_link_type_name(type)).text,
+			write_label(state, strfmt("link.%s", accel_link_type_name(type)).text,
 				    "true");
 }
 
-static void write_models(struct draft *draft, const struct accel_selection *devices,
+static void write_models(struct export_state *state, const struct accel_selection *devices,
 			 struct accel_selection *group)
 {
 	for (size_t i = 0; i < devices->count; i++)
 		if (gather(group, devices, i, vendor_key))
-			write_if_common(draft, group, "model", accel_device_get_model);
+			write_if_common(state, group, "model", accel_device_get_model);
 	for (size_t i = 0; i < devices->count; i++)
 		if (accel_device_get_model(devices->devices[i]) &&
 		    gather(group, devices, i, model_key))
-			write_count(draft, model_key(devices->devices[i]).text, group->count);
+			write_count(state, model_key(devices->devices[i]).text, group->count);
 }
 
-static void write_devices(struct draft *draft, const struct accel_selection *devices,
+static void write_devices(struct export_state *state, const struct accel_selection *devices,
 			  struct accel_selection *group)
 {
 	if (devices->inventory->simulated)
-		write_label(draft, "simulated", "true");
-	write_label(draft, "present", devices->count ? "true" : "false");
-	write_count(draft, "count", devices->count);
+		write_label(state, "simulated", "true");
+	write_label(state, "present", devices->count ? "true" : "false");
+	write_count(state, "count", devices->count);
 	for (size_t i = 0; i < devices->count; i++)
 		if (gather(group, devices, i, vendor_key))
-			write_vendor(draft, group);
+			write_vendor(state, group);
 	for (size_t i = 0; i < devices->count; i++)
 		if (gather(group, devices, i, product_key))
-			write_count(draft, product_key(devices->devices[i]).text, group->count);
-	write_fabrics(draft, devices);
-	write_models(draft, devices, group);
+			write_count(state, product_key(devices->devices[i]).text, group->count);
+	write_fabrics(state, devices);
+	write_models(state, devices, group);
 }
 
-static void write_labels(struct draft *draft)
+static void write_labels(struct export_state *state)
 {
-	struct accel_selection *devices = selection_new(draft->chosen->inventory),
-			       *group = selection_new(draft->chosen->inventory);
+	struct accel_selection *devices = selection_new(state->chosen->inventory),
+			       *group = selection_new(state->chosen->inventory);
 
 	if (devices && group) {
-		for (size_t i = 0; i < draft->chosen->count; i++)
-			selection_add(devices, device_whole(draft->chosen->devices[i]));
+		for (size_t i = 0; i < state->chosen->count; i++)
+			selection_add(devices, device_whole(state->chosen->devices[i]));
 		selection_sort_by_row(devices);
-		write_devices(draft, devices, group);
+		write_devices(state, devices, group);
 	} else {
-		draft->out_of_memory = true;
+		state->out_of_memory = true;
 	}
 	accel_selection_free(devices);
 	accel_selection_free(group);
 }
 
-const struct consumer labels_consumer = {
+const struct export_format labels_format = {
 	.name = "labels", .needs_links = true, .only_describes = true, .write = write_labels
 };

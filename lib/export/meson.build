@@ -8,6 +8,6 @@ sources += files(
   'gres.c',
   'labels.c',
   'names.c',
-  'nvidia_files.c',
+  'nvidia.c',
   'sockets.c',
 )

@@ -10,7 +10,7 @@
 
 #define CPUS "/sys/devices/system/cpu"
 
-struct census {
+struct cpu_scan {
 	struct host *host;
 	struct sockets *sockets;
 	struct cpuset online;
@@ -28,38 +28,38 @@ static bool read_list(struct host *host, const char *name, struct cpuset *set)
 }
 
 /* The older names are on every kernel. On POWER, siblings can be offline. */
-static bool read_siblings(const struct census *census, size_t cpu, const char *which,
+static bool read_siblings(const struct cpu_scan *scan, size_t cpu, const char *which,
 			  struct cpuset *set)
 {
-	if (!read_list(census->host, path_of("cpu%zu/topology/%s", cpu, which).text, set))
+	if (!read_list(scan->host, path_of("cpu%zu/topology/%s", cpu, which).text, set))
 		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(set->words); i++)
-		set->words[i] &= census->online.words[i];
+		set->words[i] &= scan->online.words[i];
 	return cpuset_has(set, cpu);
 }
 
-static enum sockets_result count_core(struct census *census, size_t cpu)
+static enum sockets_result count_core(struct cpu_scan *scan, size_t cpu)
 {
 	struct cpuset core;
 	size_t threads = 0;
 
-	if (!read_siblings(census, cpu, "thread_siblings_list", &core))
+	if (!read_siblings(scan, cpu, "thread_siblings_list", &core))
 		return SOCKETS_UNKNOWN;
 	for (size_t thread = 0; thread < MAX_CPUS; thread++) {
 		if (cpuset_has(&core, thread)) {
-			cpuset_add(&census->counted, thread);
+			cpuset_add(&scan->counted, thread);
 			threads++;
 		}
 	}
-	if (census->threads && census->threads != threads)
+	if (scan->threads && scan->threads != threads)
 		return SOCKETS_UNEVEN;
-	census->threads = threads;
+	scan->threads = threads;
 	return SOCKETS_KNOWN;
 }
 
-static enum sockets_result count_socket(struct census *census, const struct cpuset *members)
+static enum sockets_result count_socket(struct cpu_scan *scan, const struct cpuset *members)
 {
-	struct sockets *sockets = census->sockets;
+	struct sockets *sockets = scan->sockets;
 	size_t cores = 0;
 
 	sockets->count++;
@@ -69,10 +69,10 @@ static enum sockets_result count_socket(struct census *census, const struct cpus
 		if (sockets->socket_of[cpu])
 			return SOCKETS_UNKNOWN;
 		sockets->socket_of[cpu] = (uint16_t)sockets->count;
-		if (cpuset_has(&census->counted, cpu))
+		if (cpuset_has(&scan->counted, cpu))
 			continue;
 
-		enum sockets_result result = count_core(census, cpu);
+		enum sockets_result result = count_core(scan, cpu);
 
 		if (result != SOCKETS_KNOWN)
 			return result;
@@ -86,7 +86,7 @@ static enum sockets_result count_socket(struct census *census, const struct cpus
 
 enum sockets_result sockets_read(struct host *host, struct sockets *sockets)
 {
-	struct census census = { .host = host, .sockets = sockets };
+	struct cpu_scan scan = { .host = host, .sockets = sockets };
 	enum sockets_result result = SOCKETS_KNOWN;
 	struct name_list names;
 	struct cpuset members;
@@ -94,14 +94,14 @@ enum sockets_result sockets_read(struct host *host, struct sockets *sockets)
 	*sockets = (struct sockets){ .socket_of = calloc(MAX_CPUS, sizeof(uint16_t)) };
 	if (!sockets->socket_of || host_list(host, CPUS, "cpu", &names) == -ENOMEM)
 		return SOCKETS_NO_MEMORY;
-	if (!read_list(host, "online", &census.online))
-		memset(&census.online, 0xff, sizeof(census.online));
+	if (!read_list(host, "online", &scan.online))
+		memset(&scan.online, 0xff, sizeof(scan.online));
 	for (size_t i = 0; result == SOCKETS_KNOWN && i < names.count; i++) {
 		size_t cpu = (size_t)text_numbered(names.names[i], "cpu");
 
 		if (cpu < MAX_CPUS && !sockets->socket_of[cpu] &&
-		    read_siblings(&census, cpu, "core_siblings_list", &members))
-			result = count_socket(&census, &members);
+		    read_siblings(&scan, cpu, "core_siblings_list", &members))
+			result = count_socket(&scan, &members);
 	}
 	name_list_free(&names);
 	if (!sockets->count)

@@ -16,7 +16,7 @@
 	 FIELD(SHARED_MEMORY_USED) | FIELD(THROTTLE_REASONS))
 
 /* Looking for processes costs as much as many samples. */
-#define UPDATES_TO_A_LOOK 5
+#define UPDATES_PER_PROCESS_SCAN 5
 
 uint64_t account_period(const struct accel_account *account)
 {
@@ -26,22 +26,23 @@ uint64_t account_period(const struct accel_account *account)
 }
 
 static const struct accel_device *find_whole(const struct accel_inventory *inventory,
-					     const struct accel_tab *tab)
+					     const struct accel_tab *device_account)
 {
 	for (size_t i = 0; i < inventory->device_count; i++)
-		if (text_equal(inventory->devices[i]->key, tab->key))
+		if (text_equal(inventory->devices[i]->key, device_account->key))
 			return inventory->devices[i];
 	return NULL;
 }
 
 /* The device or partition of a tab, or NULL. */
 static const struct accel_device *find_device(const struct accel_inventory *inventory,
-					      const struct accel_tab *tab)
+					      const struct accel_tab *device_account)
 {
-	const struct accel_device *whole = find_whole(inventory, tab);
+	const struct accel_device *whole = find_whole(inventory, device_account);
 
-	return whole && tab->partition >= 0 ? device_find_partition(whole, (size_t)tab->partition)
-					    : whole;
+	return whole && device_account->partition >= 0
+		       ? device_find_partition(whole, (size_t)device_account->partition)
+		       : whole;
 }
 
 /* A stale value would be counted for a time that it was not read in. */
@@ -55,10 +56,10 @@ static double fresh(const struct accel_sample *sample, const struct accel_device
 }
 
 static struct device_account_readings readings_for(const struct accel_sample *sample,
-						   const struct accel_tab *tab)
+						   const struct accel_tab *device_account)
 {
-	const struct accel_device *whole = find_whole(sample->inventory, tab),
-				  *device = find_device(sample->inventory, tab);
+	const struct accel_device *whole = find_whole(sample->inventory, device_account),
+				  *device = find_device(sample->inventory, device_account);
 	double own = fresh(sample, device, ACCEL_FIELD_MEMORY_USED),
 	       shared = fresh(sample, device, ACCEL_FIELD_SHARED_MEMORY_USED);
 
@@ -79,26 +80,27 @@ static struct device_account_readings readings_for(const struct accel_sample *sa
 }
 
 /* A context's first inventory has an event for each counter that is not zero, which is no news. */
-static bool note_health(struct accel_tab *tab, const struct accel_device *device, bool are_news)
+static bool note_health(struct accel_tab *device_account, const struct accel_device *device,
+			bool reports_events)
 {
 	enum accel_health health = device ? device->health.verdict : ACCEL_HEALTH_FAILED;
 
-	if (health > tab->health)
-		tab->health = health;
+	if (health > device_account->health)
+		device_account->health = health;
 	for (size_t i = 0; device && i < device->health.event_count; i++) {
 		const struct accel_event *event = &device->health.events[i];
 
-		if (are_news && event->serial > tab->last_serial &&
-		    !health_add_event(&tab->events, event->kind, event->code,
+		if (reports_events && event->serial > device_account->last_serial &&
+		    !health_add_event(&device_account->events, event->kind, event->code,
 				      (struct timestamp){ event->time, 0 }))
 			return false;
-		if (event->serial > tab->last_serial)
-			tab->last_serial = event->serial;
+		if (event->serial > device_account->last_serial)
+			device_account->last_serial = event->serial;
 	}
 	return true;
 }
 
-static int look_at_processes(struct accel_account *account, struct accel_error **error)
+static int scan_processes(struct accel_account *account, struct accel_error **error)
 {
 	struct accel_processes *list = accel_processes_read(account->context, error);
 	struct accel_usage *usage = !list ? NULL
@@ -107,19 +109,20 @@ static int look_at_processes(struct accel_account *account, struct accel_error *
 					    : accel_processes_sum_tree(list, account->pid, error);
 
 	for (size_t i = 0; usage && i < account->count; i++) {
-		struct accel_tab *tab = &account->tabs[i];
+		struct accel_tab *device_account = &account->devices[i];
 		const struct accel_device *device =
-			find_device(accel_processes_get_inventory(list), tab);
+			find_device(accel_processes_get_inventory(list), device_account);
 
 		/* Only Slurm's cgroups name a job, so another's own processes pass for others. */
 		if (device && (!account->job || accel_usage_count_members(usage, device) > 0 ||
 			       !accel_usage_count_others(usage, device)))
-			device_account_add_own(tab, accel_usage_get_utilization(usage, device),
+			device_account_add_own(device_account,
+					       accel_usage_get_utilization(usage, device),
 					       accel_usage_get_memory(usage, device),
 					       accel_usage_count_other_compute(usage, device),
-					       account->updated - account->looked);
+					       account->updated - account->scanned);
 	}
-	account->looked = account->updated;
+	account->scanned = account->updated;
 
 	int result = usage ? 0 : -1;
 
@@ -138,7 +141,7 @@ static struct accel_sample *take_sample(struct accel_account *account, struct ac
 		return NULL;
 	}
 	for (size_t i = 0; i < account->count; i++)
-		query.device_keys[i] = account->tabs[i].key;
+		query.device_keys[i] = account->devices[i].key;
 
 	struct accel_sample *sample = accel_sample(account->context, &query, error);
 
@@ -161,16 +164,16 @@ int accel_account_update(struct accel_account *account, struct accel_error **err
 
 	if (!account->start_time) {
 		account->start_time = (int64_t)(sample->time * 1e6);
-		account->began = account->updated = account->looked = now;
+		account->began = account->updated = account->scanned = now;
 	}
 	for (size_t i = 0; i < account->count; i++) {
-		struct accel_tab *tab = &account->tabs[i];
-		struct device_account_readings readings = readings_for(sample, tab);
+		struct accel_tab *device_account = &account->devices[i];
+		struct device_account_readings readings = readings_for(sample, device_account);
 
-		device_account_add(tab, &readings,
+		device_account_add(device_account, &readings,
 				   now > account->updated ? now - account->updated : 0);
-		stored &=
-			note_health(tab, find_whole(sample->inventory, tab), account->knows_events);
+		stored &= note_health(device_account, find_whole(sample->inventory, device_account),
+				      account->knows_events);
 	}
 	account->knows_events = true;
 	account->updated = now > account->updated ? now : account->updated;
@@ -179,11 +182,11 @@ int accel_account_update(struct accel_account *account, struct accel_error **err
 		return error_set_no_memory(error);
 
 	uint64_t due = account_period(account) / 1000 *
-		       (account->looked == account->began ? 1 : UPDATES_TO_A_LOOK);
+		       (account->scanned == account->began ? 1 : UPDATES_PER_PROCESS_SCAN);
 
 	return (account->pid || account->job) &&
-			       (uint64_t)(account->updated - account->looked) >= due
-		       ? look_at_processes(account, error)
+			       (uint64_t)(account->updated - account->scanned) >= due
+		       ? scan_processes(account, error)
 		       : 0;
 }
 
@@ -196,20 +199,20 @@ static struct accel_account *begin(struct accel_context *context,
 
 	if (account) {
 		account->context = context;
-		account->tabs = calloc(selection->count + 1, sizeof(*account->tabs));
-		stored = account->tabs;
+		account->devices = calloc(selection->count + 1, sizeof(*account->devices));
+		stored = account->devices;
 	}
 	for (size_t i = 0; stored && i < selection->count; i++) {
 		const struct accel_device *device = selection->devices[i];
-		struct accel_tab *tab = &account->tabs[account->count++];
+		struct accel_tab *device_account = &account->devices[account->count++];
 
-		device_account_init(tab);
-		tab->index = (int64_t)device_whole(device)->index;
-		tab->partition = device->parent ? (int64_t)device->index : -1;
-		tab->key = strdup(device_whole(device)->key);
-		tab->id = strdup(device->id);
-		tab->name = strdup(accel_device_get_name(device));
-		stored = tab->key && tab->id && tab->name;
+		device_account_init(device_account);
+		device_account->index = (int64_t)device_whole(device)->index;
+		device_account->partition = device->parent ? (int64_t)device->index : -1;
+		device_account->key = strdup(device_whole(device)->key);
+		device_account->id = strdup(device->id);
+		device_account->name = strdup(accel_device_get_name(device));
+		stored = device_account->key && device_account->id && device_account->name;
 	}
 	if (stored ? !accel_account_update(account, error) : !error_set_no_memory(error))
 		return account;
@@ -236,8 +239,8 @@ void accel_account_free(struct accel_account *account)
 	if (!account)
 		return;
 	for (size_t i = 0; i < account->count; i++)
-		device_account_release(&account->tabs[i]);
-	free(account->tabs);
+		device_account_release(&account->devices[i]);
+	free(account->devices);
 	free(account);
 }
 
@@ -258,10 +261,10 @@ double accel_account_get_energy(const struct accel_account *account)
 	for (size_t i = 0; i < account->count; i++) {
 		size_t first = 0;
 
-		while (!text_equal(account->tabs[first].key, account->tabs[i].key))
+		while (!text_equal(account->devices[first].key, account->devices[i].key))
 			first++;
 		if (first == i)
-			joules += accel_tab_get_figure(&account->tabs[i], ACCEL_FIGURE_ENERGY);
+			joules += accel_tab_get_figure(&account->devices[i], ACCEL_FIGURE_ENERGY);
 	}
 	return joules;
 }
@@ -273,5 +276,5 @@ bool accel_account_is_complete(const struct accel_account *account)
 
 const struct accel_tab *accel_account_get_tab(const struct accel_account *account, size_t index)
 {
-	return index < account->count ? &account->tabs[index] : NULL;
+	return index < account->count ? &account->devices[index] : NULL;
 }

@@ -7,11 +7,11 @@
 
 struct accel_account {
 	struct accel_context *context;
-	struct accel_tab *tabs;
+	struct accel_tab *devices;
 	size_t count;
 	int64_t start_time;	/* in microseconds since the Unix epoch */
 	int64_t began, updated; /* in microseconds on the steady clock, as is the next */
-	int64_t looked;		/* for processes */
+	int64_t scanned;	/* for processes */
 	bool knows_events;	/* it has seen the present context's earlier ones */
 	bool incomplete;
 

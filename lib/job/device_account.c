@@ -10,33 +10,36 @@
 
 /* A counter that leaps by more than this could draw has been replaced by another. */
 #define MAX_MILLIWATTS 1e7
-#define COUNTER_SLACK 2e6
+#define COUNTER_SLACK_MILLIJOULES 2e6
 
-#define NOT_A_HINDRANCE                                                                            \
+#define IGNORED_THROTTLE_REASONS                                                                   \
 	(ACCEL_THROTTLE_CLOCK_SETTING | ACCEL_THROTTLE_DISPLAY | ACCEL_THROTTLE_SYNC_BOOST)
 
-void device_account_init(struct accel_tab *tab)
+void device_account_init(struct accel_tab *account)
 {
-	*tab = (struct accel_tab){ .partition = -1, .counter = -1, .milliwatts = -1, .shared = -1 };
-	device_account_forget_samples(tab);
+	*account = (struct accel_tab){
+		.partition = -1, .counter = -1, .milliwatts = -1, .shared = -1
+	};
+	device_account_forget_samples(account);
 }
 
-void device_account_forget_samples(struct accel_tab *tab)
+void device_account_forget_samples(struct accel_tab *account)
 {
-	tab->busy_gap += tab->busy_time;
-	tab->busy = tab->busy_time = tab->idle_time = tab->own_busy = tab->own_time = 0;
-	tab->power_peak = tab->busy_peak = tab->memory_peak = tab->throttled_time =
-		tab->own_memory_peak = -1;
-	if (!tab->shared)
-		tab->shared = -1;
+	account->busy_gap += account->busy_time;
+	account->busy = account->busy_time = account->idle_time = account->own_busy =
+		account->own_time = 0;
+	account->power_peak = account->busy_peak = account->memory_peak = account->throttled_time =
+		account->own_memory_peak = -1;
+	if (!account->shared)
+		account->shared = -1;
 }
 
-void device_account_release(struct accel_tab *tab)
+void device_account_release(struct accel_tab *account)
 {
-	free(tab->key);
-	free(tab->id);
-	free(tab->name);
-	health_clear(&tab->events);
+	free(account->key);
+	free(account->id);
+	free(account->name);
+	health_clear(&account->events);
 }
 
 static int64_t scaled(double value, double scale)
@@ -51,79 +54,82 @@ static void raise_to(int64_t *peak, int64_t value)
 }
 
 /* By trapezoid. Where a counter's reset has cost one end's power, the other end stands for both. */
-static int64_t integrate(int64_t before, int64_t after, int64_t microseconds, bool one_end_serves)
+static int64_t integrate(int64_t before, int64_t after, int64_t microseconds, bool allow_one_end)
 {
-	if (one_end_serves && (before < 0 || after < 0))
+	if (allow_one_end && (before < 0 || after < 0))
 		before = after = before < 0 ? after : before;
 	if (before < 0 || after < 0 || microseconds > MAX_STEP_US)
 		return -1;
 	return scaled((double)(before + after) / 2, (double)microseconds / MICROSECONDS);
 }
 
-static void add_energy(struct accel_tab *tab, const struct device_account_readings *now,
+static void add_energy(struct accel_tab *account, const struct device_account_readings *now,
 		       int64_t microseconds)
 {
 	int64_t counter = scaled(now->joules, 1e3), milliwatts = scaled(now->watts, 1e3),
-		rise = counter - tab->counter;
-	double most = MAX_MILLIWATTS * (double)(tab->pending_time + microseconds) / MICROSECONDS +
-		      COUNTER_SLACK;
-	bool both_counted = counter >= 0 && tab->counter >= 0;
-	bool continues = both_counted && now->counter_source == tab->counter_source && rise >= 0 &&
-			 (double)rise <= most;
-	int64_t step = microseconds ? integrate(tab->milliwatts, milliwatts, microseconds,
+		rise = counter - account->counter;
+	double max_rise =
+		MAX_MILLIWATTS * (double)(account->pending_time + microseconds) / MICROSECONDS +
+		COUNTER_SLACK_MILLIJOULES;
+	bool both_counted = counter >= 0 && account->counter >= 0;
+	bool continues = both_counted && now->counter_source == account->counter_source &&
+			 rise >= 0 && (double)rise <= max_rise;
+	int64_t step = microseconds ? integrate(account->milliwatts, milliwatts, microseconds,
 						both_counted && !continues)
 				    : 0;
 
-	tab->pending_time += microseconds;
-	*(step < 0 ? &tab->pending_gap : &tab->pending) += step < 0 ? microseconds : step;
-	*(step < 0 ? &tab->integral_gap : &tab->integral) += step < 0 ? microseconds : step;
-	tab->milliwatts = milliwatts;
+	account->pending_time += microseconds;
+	*(step < 0 ? &account->pending_gap : &account->pending) += step < 0 ? microseconds : step;
+	*(step < 0 ? &account->integral_gap : &account->integral) += step < 0 ? microseconds : step;
+	account->milliwatts = milliwatts;
 	if (counter < 0)
 		return;
 
 	/* A counter vouches for all the time since its last reading, gaps included. */
-	tab->energy += continues ? rise : tab->pending;
-	tab->energy_gap += continues ? 0 : tab->pending_gap;
-	tab->counter_moved |= continues && rise > 0;
-	tab->pending = tab->pending_gap = tab->pending_time = 0;
-	tab->counter = counter;
-	tab->counter_source = now->counter_source;
+	account->energy += continues ? rise : account->pending;
+	account->energy_gap += continues ? 0 : account->pending_gap;
+	account->counter_moved |= continues && rise > 0;
+	account->pending = account->pending_gap = account->pending_time = 0;
+	account->counter = counter;
+	account->counter_source = now->counter_source;
 }
 
 /* A driver's utilisation is of the time just past, so a reading stands for the step it ends. */
-void device_account_add(struct accel_tab *tab, const struct device_account_readings *now,
+void device_account_add(struct accel_tab *account, const struct device_account_readings *now,
 			int64_t microseconds)
 {
 	int64_t percent = now->asleep ? 0 : scaled(now->percent, 1e3),
 		covered = microseconds > MAX_STEP_US ? 0 : microseconds;
 
-	add_energy(tab, now, microseconds);
+	add_energy(account, now, microseconds);
 	if (!microseconds)
 		return;
-	raise_to(&tab->power_peak, tab->milliwatts);
-	raise_to(&tab->memory_peak, scaled(now->bytes, 1));
-	raise_to(&tab->busy_peak, percent);
+	raise_to(&account->power_peak, account->milliwatts);
+	raise_to(&account->memory_peak, scaled(now->bytes, 1));
+	raise_to(&account->busy_peak, percent);
 	if (now->throttle_reasons >= 0 && covered) {
-		raise_to(&tab->throttled_time, 0);
-		tab->throttled_time +=
-			(unsigned)now->throttle_reasons & ~(unsigned)NOT_A_HINDRANCE ? covered : 0;
+		raise_to(&account->throttled_time, 0);
+		account->throttled_time +=
+			(unsigned)now->throttle_reasons & ~(unsigned)IGNORED_THROTTLE_REASONS
+				? covered
+				: 0;
 	}
 	if (percent < 0)
 		covered = 0;
-	tab->busy += scaled((double)(percent * covered), 1e-3);
-	tab->busy_time += covered;
-	tab->busy_gap += microseconds - covered;
-	tab->idle_time += percent < 500 ? covered : 0;
+	account->busy += scaled((double)(percent * covered), 1e-3);
+	account->busy_time += covered;
+	account->busy_gap += microseconds - covered;
+	account->idle_time += percent < 500 ? covered : 0;
 }
 
-void device_account_add_own(struct accel_tab *tab, double percent, int64_t bytes, int others,
+void device_account_add_own(struct accel_tab *account, double percent, int64_t bytes, int others,
 			    int64_t microseconds)
 {
-	raise_to(&tab->shared, others < 0 ? -1 : others > 0);
-	raise_to(&tab->own_memory_peak, bytes);
+	raise_to(&account->shared, others < 0 ? -1 : others > 0);
+	raise_to(&account->own_memory_peak, bytes);
 	if (percent >= 0) {
-		tab->own_busy += scaled(percent, (double)microseconds);
-		tab->own_time += microseconds;
+		account->own_busy += scaled(percent, (double)microseconds);
+		account->own_time += microseconds;
 	}
 }
 

@@ -37,16 +37,16 @@ struct device_account_readings {
 	bool asleep;
 };
 
-void device_account_init(struct accel_tab *tab);
-void device_account_release(struct accel_tab *tab);
+void device_account_init(struct accel_tab *account);
+void device_account_release(struct accel_tab *account);
 
 /* With no time, the readings only set the mark. */
-void device_account_add(struct accel_tab *tab, const struct device_account_readings *now,
+void device_account_add(struct accel_tab *account, const struct device_account_readings *now,
 			int64_t microseconds);
 
 /* A job's own processes, and how many others there are, or -1. */
-void device_account_add_own(struct accel_tab *tab, double percent, int64_t bytes, int others,
+void device_account_add_own(struct accel_tab *account, double percent, int64_t bytes, int others,
 			    int64_t microseconds);
 
 /* Keeps only what a counter and the last readings can vouch for. */
-void device_account_forget_samples(struct accel_tab *tab);
+void device_account_forget_samples(struct accel_tab *account);

@@ -26,15 +26,15 @@ static int become_owner(struct accel_job *job, struct accel_error **error)
 }
 
 /* Copies of the descriptors keep the locks from the moment that they are sent, read or not. */
-static int start_guardian(struct accel_job *job, int pid, struct accel_error **error)
+static int start_jobmon(struct accel_job *job, int pid, struct accel_error **error)
 {
-	if (jobmon_start(&job->guardian, job->context, "guard", job->owner, pid, error))
+	if (jobmon_start(&job->jobmon, job->context, "guard", job->owner, pid, error))
 		return -1;
 
-	int result = child_send_fds(&job->guardian, job->leases.fds, job->leases.count);
+	int result = child_send_fds(&job->jobmon, job->leases.fds, job->leases.count);
 
 	if (!result && job->owner_fd >= 0)
-		result = child_send_fds(&job->guardian, &job->owner_fd, 1);
+		result = child_send_fds(&job->jobmon, &job->owner_fd, 1);
 	return result ? error_set_errno(error, -result, "start",
 					"cannot hand the leases to the guardian")
 		      : 0;
@@ -60,7 +60,7 @@ int accel_job_start(struct accel_job *job, const struct accel_tuning *tuning, in
 				 "a job starts once, and needs a process");
 	job->started = true;
 	if (machine_require_changeable(job->context, error) ||
-	    (tuning && become_owner(job, error)) || start_guardian(job, pid, error) ||
+	    (tuning && become_owner(job, error)) || start_jobmon(job, pid, error) ||
 	    (binds && bind_to_cpus(job, pid, error)) ||
 	    (tuning && tuning_apply_for(job->context, tuning, job->owner, error)))
 		return -1;
@@ -101,9 +101,9 @@ int accel_job_finish(struct accel_job *job, struct accel_error **error)
 	int result = job->owner_fd >= 0 ? jobmon_restore(job->context, job->owner, error) : 0;
 
 	/* It has nothing left to do, and holds the leases for as long as it lives. */
-	child_kill(&job->guardian);
-	if (!child_reap(&job->guardian, clock_now() + SECOND))
-		child_reap_async(&job->guardian);
+	child_kill(&job->jobmon);
+	if (!child_reap(&job->jobmon, clock_now() + SECOND))
+		child_reap_async(&job->jobmon);
 	state_unlock(job->owner_fd);
 	leases_release(&job->leases);
 	return result;

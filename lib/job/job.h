@@ -20,7 +20,7 @@ struct accel_job {
 	struct buffer ids, cpus;
 	struct lines notices;
 
-	struct child guardian;
+	struct child jobmon;
 	char owner[64]; /* of its journal; empty unless it changes clocks */
 	int owner_fd;
 	struct accel_account *account;

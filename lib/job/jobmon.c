@@ -10,11 +10,11 @@
 #include "util/text.h"
 
 #define JOBMON_NAME "accelctl-jobmon"
-#define STARTS_WITHIN (10 * SECOND)
+#define READY_TIMEOUT (10 * SECOND)
 
-static bool says_it_is_ready(struct child *jobmon)
+static bool wait_until_ready(struct child *jobmon)
 {
-	uint64_t deadline = clock_now() + STARTS_WITHIN;
+	uint64_t deadline = clock_now() + READY_TIMEOUT;
 	ssize_t size;
 	char ready;
 
@@ -25,7 +25,7 @@ static bool says_it_is_ready(struct child *jobmon)
 	return size == 1;
 }
 
-int jobmon_start(struct child *jobmon, const struct accel_context *context, const char *duty,
+int jobmon_start(struct child *jobmon, const struct accel_context *context, const char *mode,
 		 const char *subject, int pid, struct accel_error **error)
 {
 	const struct accel_config *config = context->config;
@@ -42,7 +42,7 @@ int jobmon_start(struct child *jobmon, const struct accel_context *context, cons
 	const char *arguments[JOBMON_ARGUMENTS + 1] = {
 		program.text,
 		[JOBMON_RELEASE] = (PROTOCOL_VERSION),
-		[JOBMON_MODE] = duty,
+		[JOBMON_MODE] = mode,
 		[JOBMON_SUBJECT] = subject,
 		[JOBMON_PID] = process.text,
 		[JOBMON_MACHINE] = config->machine ? config->machine : "",
@@ -55,7 +55,7 @@ int jobmon_start(struct child *jobmon, const struct accel_context *context, cons
 	if (result)
 		return error_set(error, ACCEL_ERROR_WORKER, "cannot start %s: %s", program.text,
 				 errno_text(-result).text);
-	if (says_it_is_ready(jobmon))
+	if (wait_until_ready(jobmon))
 		return 0;
 	child_kill(jobmon);
 	child_reap_async(jobmon);

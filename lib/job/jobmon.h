@@ -21,7 +21,7 @@ enum jobmon_argument {
 };
 
 /* Waits for the one byte with which it says that it is ready. */
-int jobmon_start(struct child *jobmon, const struct accel_context *context, const char *duty,
+int jobmon_start(struct child *jobmon, const struct accel_context *context, const char *mode,
 		 const char *subject, int pid, struct accel_error **error);
 
 /* For the keeper: a context like its caller's, or NULL. */
@@ -31,4 +31,4 @@ struct accel_context *jobmon_open(char **arguments);
 int jobmon_restore(struct accel_context *context, const char *owner, struct accel_error **error);
 
 /* Samples until the job ends. It writes one byte to the descriptor once it is known to be alive. */
-int jobmon_sample(char **arguments, int ready_fd);
+int scheduled_job_sample(char **arguments, int ready_fd);

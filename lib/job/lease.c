@@ -7,7 +7,7 @@
 #include "host/system.h"
 #include "util/text.h"
 
-#define DEEPEST 64
+#define MAX_LEASE_DEPTH 64
 #define MARK_PREFIX "scheduled_"
 
 int leases_open(struct leases *leases, struct accel_error **error)
@@ -15,10 +15,10 @@ int leases_open(struct leases *leases, struct accel_error **error)
 	const char *depth = environment_get(LEASE_DEPTH_VARIABLE);
 
 	*leases = (struct leases){ .depth = depth ? text_numbered(depth, "") : 0 };
-	if (leases->depth < 0 || leases->depth > DEEPEST)
+	if (leases->depth < 0 || leases->depth > MAX_LEASE_DEPTH)
 		leases->depth = 0;
-	leases->within_schedule = leases->depth || environment_get("SLURM_JOB_ID");
-	return state_dir_open(&leases->area, "leases", true, error);
+	leases->in_scheduled_job = leases->depth || environment_get("SLURM_JOB_ID");
+	return state_dir_open(&leases->dir, "leases", true, error);
 }
 
 void leases_release(struct leases *leases)
@@ -32,7 +32,7 @@ void leases_close(struct leases *leases)
 	leases_release(leases);
 	free(leases->fds);
 	leases->fds = NULL;
-	state_dir_close(&leases->area);
+	state_dir_close(&leases->dir);
 }
 
 /* Such as "0000:1a:00.0", "0000:1a:00.0+2" for a partition, and "1_0000:1a:00.0" within a run. */
@@ -54,7 +54,7 @@ static struct path lease_name(const struct leases *leases, const struct accel_de
 
 static bool is_locked(const struct leases *leases, const char *name, enum lock_kind wanted)
 {
-	int fd = state_lock(&leases->area, name, wanted, false);
+	int fd = state_lock(&leases->dir, name, wanted, false);
 
 	state_unlock(fd);
 	return fd == -EWOULDBLOCK;
@@ -66,7 +66,7 @@ bool leases_is_taken(const struct leases *leases, const struct accel_device *dev
 	    is_locked(leases, lease_name(leases, device->parent).text, LOCK_SHARED))
 		return true;
 	return is_locked(leases, lease_name(leases, device).text, LOCK_EXCLUSIVE) ||
-	       (!leases->within_schedule &&
+	       (!leases->in_scheduled_job &&
 		is_locked(leases, name_of(device_whole(device)->key, MARK_PREFIX).text,
 			  LOCK_EXCLUSIVE));
 }
@@ -79,7 +79,7 @@ static int hold(struct leases *leases, const char *name, enum lock_kind kind, bo
 		return -ENOMEM;
 	leases->fds = fds;
 
-	int fd = state_lock(&leases->area, name, kind, waits);
+	int fd = state_lock(&leases->dir, name, kind, waits);
 
 	if (fd >= 0)
 		fds[leases->count++] = fd;
@@ -104,7 +104,7 @@ int leases_take(struct leases *leases, const struct accel_selection *selection,
 		return result == -EWOULDBLOCK
 			       ? 0
 			       : error_set_errno(error, -result, "lease", "cannot lease %s/%s",
-						 leases->area.path.text, name.text);
+						 leases->dir.path.text, name.text);
 	}
 	return 1;
 }

@@ -12,9 +12,9 @@
 #define LEASE_DEPTH_VARIABLE "ACCELCTL_LEASE_DEPTH"
 
 struct leases {
-	struct state_dir area;
+	struct state_dir dir;
 	int depth;
-	bool within_schedule; /* then a scheduler's own mark is no obstacle */
+	bool in_scheduled_job; /* then a scheduler's own mark is no obstacle */
 	int *fds;
 	size_t count;
 };

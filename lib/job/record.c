@@ -26,12 +26,13 @@ static void write_numbers(const struct record_key *keys, const void *owner, stru
 	}
 }
 
-static void write_tab(const struct accel_tab *tab, struct buffer *text)
+static void write_device(const struct accel_tab *device_account, struct buffer *text)
 {
-	buffer_printf(text, "device %s\nid %s\nname %s\n", tab->key, tab->id, tab->name);
-	write_numbers(record_device_keys, tab, text);
-	for (size_t i = 0; i < tab->events.event_count; i++) {
-		const struct accel_event *event = &tab->events.events[i];
+	buffer_printf(text, "device %s\nid %s\nname %s\n", device_account->key, device_account->id,
+		      device_account->name);
+	write_numbers(record_device_keys, device_account, text);
+	for (size_t i = 0; i < device_account->events.event_count; i++) {
+		const struct accel_event *event = &device_account->events.events[i];
 
 		buffer_printf(text, "event %" PRId64 " %" PRId64 " %" PRId64 "\n",
 			      record_encode(&record_event_kinds, event->kind), event->code,
@@ -47,7 +48,7 @@ void job_record_write(const struct job_record *record, struct buffer *text)
 		      record->boot, record->ended, account->incomplete);
 	write_numbers(record_account_keys, account, text);
 	for (size_t i = 0; i < account->count; i++)
-		write_tab(&account->tabs[i], text);
+		write_device(&account->devices[i], text);
 	buffer_printf(text, "end\n");
 }
 
@@ -74,7 +75,7 @@ static int read_number(const struct record_key *key, void *owner, const char *va
 	return 0;
 }
 
-static int read_event(struct accel_tab *tab, const char *value)
+static int read_event(struct accel_tab *device_account, const char *value)
 {
 	uint64_t numbers[3];
 
@@ -87,7 +88,8 @@ static int read_event(struct accel_tab *tab, const char *value)
 
 	if (kind < 0)
 		return -EINVAL;
-	if (!health_add_event(&tab->events, (enum accel_event_kind)kind, (int64_t)numbers[1], time))
+	if (!health_add_event(&device_account->events, (enum accel_event_kind)kind,
+			      (int64_t)numbers[1], time))
 		return -ENOMEM;
 	return 0;
 }
@@ -102,32 +104,36 @@ static int read_device(struct accel_account *account, const char *key)
 	if (account->count == MAX_DEVICES)
 		return -EINVAL;
 
-	struct accel_tab *tabs = array_make_room(account->tabs, account->count, sizeof(*tabs));
+	struct accel_tab *devices =
+		array_make_room(account->devices, account->count, sizeof(*devices));
 
-	if (!tabs)
+	if (!devices)
 		return -ENOMEM;
-	account->tabs = tabs;
+	account->devices = devices;
 
-	struct accel_tab *tab = &tabs[account->count++];
+	struct accel_tab *device_account = &devices[account->count++];
 
-	device_account_init(tab);
-	return read_text(&tab->key, key) || read_text(&tab->id, key) || read_text(&tab->name, key)
+	device_account_init(device_account);
+	return read_text(&device_account->key, key) || read_text(&device_account->id, key) ||
+			       read_text(&device_account->name, key)
 		       ? -ENOMEM
 		       : 0;
 }
 
-static int read_device_line(struct accel_tab *tab, const char *name, const char *value)
+static int read_device_line(struct accel_tab *device_account, const char *name, const char *value)
 {
 	const struct record_key *key = find_key(record_device_keys, name);
 
 	/* The index is handed out as a size. */
 	if (key)
-		return read_number(key, tab, value) || tab->index < 0 ? -EINVAL : 0;
+		return read_number(key, device_account, value) || device_account->index < 0
+			       ? -EINVAL
+			       : 0;
 	if (text_equal(name, "id"))
-		return read_text(&tab->id, value);
+		return read_text(&device_account->id, value);
 	if (text_equal(name, "name"))
-		return read_text(&tab->name, value);
-	return text_equal(name, "event") ? read_event(tab, value) : 0;
+		return read_text(&device_account->name, value);
+	return text_equal(name, "event") ? read_event(device_account, value) : 0;
 }
 
 /* A name that it does not know is of a later release. */
@@ -146,7 +152,7 @@ static int read_line(struct job_record *record, const char *name, const char *va
 		return read_device(account, value);
 	if (!account->count)
 		return 0;
-	return read_device_line(&account->tabs[account->count - 1], name, value);
+	return read_device_line(&account->devices[account->count - 1], name, value);
 }
 
 int job_record_parse(struct job_record *record, char *text)
@@ -177,11 +183,11 @@ int job_record_parse(struct job_record *record, char *text)
 	return number;
 }
 
-int job_record_load(struct job_record *record, const struct state_dir *area, const char *name,
+int job_record_load(struct job_record *record, const struct state_dir *dir, const char *name,
 		    struct accel_error **error)
 {
 	struct buffer text = { 0 };
-	int result = state_read(area, name, &text);
+	int result = state_read(dir, name, &text);
 
 	*record = (struct job_record){ 0 };
 	if (!result)
@@ -190,25 +196,24 @@ int job_record_load(struct job_record *record, const struct state_dir *area, con
 	if (result > 0)
 		return error_set(error, ACCEL_ERROR_BAD_DATA,
 				 "%s/%s, line %d: this is no job record of version %d",
-				 area->path.text, name, result, VERSION);
+				 dir->path.text, name, result, VERSION);
 	if (result && result != -ENOENT)
 		return error_set_errno(error, -result, "read",
-				       "cannot read, or cannot trust, %s/%s", area->path.text,
-				       name);
+				       "cannot read, or cannot trust, %s/%s", dir->path.text, name);
 	return !result;
 }
 
-int job_record_store(const struct job_record *record, const struct state_dir *area,
-		     const char *name, struct accel_error **error)
+int job_record_store(const struct job_record *record, const struct state_dir *dir, const char *name,
+		     struct accel_error **error)
 {
 	struct buffer text = { 0 };
 
 	job_record_write(record, &text);
 
-	int result = text.failed ? -ENOMEM : state_write(area, name, text.data, text.size);
+	int result = text.failed ? -ENOMEM : state_write(dir, name, text.data, text.size);
 
 	buffer_release(&text);
 	return result ? error_set_errno(error, -result, "write", "cannot write %s/%s",
-					area->path.text, name)
+					dir->path.text, name)
 		      : 0;
 }

@@ -18,7 +18,7 @@ void job_record_write(const struct job_record *record, struct buffer *text);
 int job_record_parse(struct job_record *record, char *text);
 
 /* 1, or 0 if there is none, or -1. The account is the caller's to free either way. */
-int job_record_load(struct job_record *record, const struct state_dir *area, const char *name,
+int job_record_load(struct job_record *record, const struct state_dir *dir, const char *name,
 		    struct accel_error **error);
-int job_record_store(const struct job_record *record, const struct state_dir *area,
-		     const char *name, struct accel_error **error);
+int job_record_store(const struct job_record *record, const struct state_dir *dir, const char *name,
+		     struct accel_error **error);

@@ -51,7 +51,7 @@ const struct record_key record_account_keys[] = {
 	{ .name = "start_time", .offset = IN_ACCOUNT(start_time) },
 	{ .name = "began", .offset = IN_ACCOUNT(began) },
 	{ .name = "updated", .offset = IN_ACCOUNT(updated) },
-	{ .name = "looked", .offset = IN_ACCOUNT(looked) },
+	{ .name = "looked", .offset = IN_ACCOUNT(scanned) },
 	{ 0 },
 };
 

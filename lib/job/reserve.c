@@ -12,20 +12,20 @@
 #include "pick/request.h"
 
 #define LOCK_TIMEOUT (30 * SECOND)
-#define LOOK_PERIOD (50 * MILLISECOND)
-#define LOOKS_TO_A_RETRY 40
+#define POLL_PERIOD (50 * MILLISECOND)
+#define POLLS_PER_RETRY 40
 
-static const char *object_to_leased(void *leases, const struct accel_device *device)
+static const char *reject_leased(void *leases, const struct accel_device *device)
 {
 	return leases_is_taken(leases, device) ? "leased by another job" : NULL;
 }
 
-static int lock_by(const struct leases *leases, const char *name, uint64_t deadline,
-		   uint64_t period)
+static int lock_with_deadline(const struct leases *leases, const char *name, uint64_t deadline,
+			      uint64_t period)
 {
 	int fd;
 
-	while ((fd = state_lock(&leases->area, name, LOCK_EXCLUSIVE, deadline == UINT64_MAX)) ==
+	while ((fd = state_lock(&leases->dir, name, LOCK_EXCLUSIVE, deadline == UINT64_MAX)) ==
 		       -EINTR ||
 	       (fd == -EWOULDBLOCK && clock_now() < deadline))
 		clock_sleep(period);
@@ -36,30 +36,30 @@ static int lock_by(const struct leases *leases, const char *name, uint64_t deadl
  * Looking at a lease takes it for a moment, so jobs take turns. Whoever has the turn may have been
  * stopped; leases are safe without it, only less well chosen.
  */
-static int take_turn(const struct leases *leases)
+static int lock_picking(const struct leases *leases)
 {
-	return lock_by(leases, "turn", clock_now() + LOCK_TIMEOUT, MILLISECOND);
+	return lock_with_deadline(leases, "turn", clock_now() + LOCK_TIMEOUT, MILLISECOND);
 }
 
 static int try_to_lease(struct accel_job *job, const struct accel_request *request,
 			struct accel_error **error)
 {
-	int turn = take_turn(&job->leases), taken = 0;
+	int pick_lock = lock_picking(&job->leases), taken = 0;
 
 	while (!taken) {
 		accel_choice_free(job->choice);
 		job->choice = accel_pick(job->context, request, error);
 		taken = job->choice ? leases_take(&job->leases, job_selection(job), error) : -1;
 	}
-	state_unlock(turn);
+	state_unlock(pick_lock);
 	return taken < 0 ? -1 : 0;
 }
 
 /* Whether the request could be met if every other job ended. */
-static bool is_worth_waiting(struct accel_job *job, struct accel_request request,
-			     struct accel_error **error)
+static bool can_ever_be_met(struct accel_job *job, struct accel_request request,
+			    struct accel_error **error)
 {
-	request.objection = NULL;
+	request.reject = NULL;
 	request.flags &= ~(unsigned)(ACCEL_REQUEST_IDLE | ACCEL_REQUEST_PREFER_IDLE);
 	if (request.min_free_memory > request.min_memory)
 		request.min_memory = request.min_free_memory;
@@ -87,10 +87,9 @@ static struct path queue_of(const struct accel_job *job, const struct accel_requ
 }
 
 /* It changes when a lease is taken or ends, which is far cheaper to see than to pick anew. */
-static uint64_t fingerprint_of_leases(struct accel_job *job,
-				      const struct accel_inventory *inventory)
+static uint64_t hash_leases(struct accel_job *job, const struct accel_inventory *inventory)
 {
-	int turn = take_turn(&job->leases);
+	int pick_lock = lock_picking(&job->leases);
 	uint64_t sum = 0;
 
 	for (size_t i = 0; i < inventory->device_count; i++)
@@ -99,17 +98,17 @@ static uint64_t fingerprint_of_leases(struct accel_job *job,
 			      leases_is_taken(&job->leases,
 					      part ? inventory->devices[i]->partitions[part - 1]
 						   : inventory->devices[i]);
-	state_unlock(turn);
+	state_unlock(pick_lock);
 	return sum;
 }
 
 /* 0 once it has its leases, 1 if other jobs stand in the way, or -1. */
-static int try_unless_hopeless(struct accel_job *job, const struct accel_request *request,
-			       struct accel_error **error)
+static int try_reserve(struct accel_job *job, const struct accel_request *request,
+		       struct accel_error **error)
 {
 	struct accel_error *cause = NULL;
 
-	if (!is_worth_waiting(job, *request, error))
+	if (!can_ever_be_met(job, *request, error))
 		return -1;
 	if (!try_to_lease(job, request, &cause))
 		return 0;
@@ -122,30 +121,30 @@ static int try_unless_hopeless(struct accel_job *job, const struct accel_request
 static int wait_for_leases(struct accel_job *job, const struct accel_request *request,
 			   uint64_t deadline, struct accel_error **error)
 {
-	int place = lock_by(&job->leases, queue_of(job, request).text, deadline, LOOK_PERIOD),
+	int queue_lock = lock_with_deadline(&job->leases, queue_of(job, request).text, deadline,
+					    POLL_PERIOD),
 	    result = 1;
 
 	for (bool first = true; result > 0; first = false) {
 		struct accel_inventory *inventory = accel_list(job->context, error);
-		uint64_t leased = inventory ? fingerprint_of_leases(job, inventory) : 0;
+		uint64_t leased = inventory ? hash_leases(job, inventory) : 0;
 
 		if (!inventory)
 			result = -1;
 		else if (clock_now() < deadline)
-			result = try_unless_hopeless(job, request, error);
+			result = try_reserve(job, request, error);
 		else
 			result = try_to_lease(job, request, error);
 		if (result > 0 && first)
 			config_log(job->context->config, ACCEL_LOG_NOTICE,
 				   "waiting for devices to become free");
-		for (int look = 0;
-		     result > 0 && look < LOOKS_TO_A_RETRY && clock_now() < deadline &&
-		     leased == fingerprint_of_leases(job, inventory);
-		     look++)
-			clock_sleep(LOOK_PERIOD);
+		for (int polls = 0; result > 0 && polls < POLLS_PER_RETRY &&
+				    clock_now() < deadline && leased == hash_leases(job, inventory);
+		     polls++)
+			clock_sleep(POLL_PERIOD);
 		accel_inventory_free(inventory);
 	}
-	state_unlock(place);
+	state_unlock(queue_lock);
 	return result;
 }
 
@@ -160,8 +159,8 @@ static int lease(struct accel_job *job, struct accel_request request, double wai
 	}
 	if (leases_open(&job->leases, error))
 		return -1;
-	request.objection = object_to_leased;
-	request.objection_data = &job->leases;
+	request.reject = reject_leased;
+	request.reject_data = &job->leases;
 	if (wait_seconds == 0)
 		return try_to_lease(job, &request, error);
 	return wait_for_leases(job, &request,
@@ -171,12 +170,12 @@ static int lease(struct accel_job *job, struct accel_request request, double wai
 			       error);
 }
 
-static void note_circumstances(struct accel_job *job)
+static void add_notices(struct accel_job *job)
 {
 	const struct accel_selection *selection = job_selection(job);
 	const struct accel_processes *processes = job->choice->processes;
 
-	if (job->leases.area.fd >= 0 && !job->leases.area.for_all_users)
+	if (job->leases.dir.fd >= 0 && !job->leases.dir.for_all_users)
 		lines_printf(
 			&job->notices,
 			"leases hold among your own jobs only, as /run/accelctl/leases is missing or not open to you");
@@ -227,7 +226,7 @@ static int prepare(struct accel_job *job, struct accel_error **error)
 	for (size_t i = 0; i < selection->count; i++)
 		buffer_printf(&job->ids, "%s%s", i ? "," : "", selection->devices[i]->id);
 	find_cpus(job);
-	note_circumstances(job);
+	add_notices(job);
 	return job->notices.failed || job->ids.failed || job->cpus.failed
 		       ? error_set_no_memory(error)
 		       : 0;
@@ -244,7 +243,7 @@ struct accel_job *accel_job_reserve(struct accel_context *context,
 		return NULL;
 	}
 	*job = (struct accel_job){
-		.context = context, .leases.area.fd = -1, .guardian = NO_CHILD, .owner_fd = -1
+		.context = context, .leases.dir.fd = -1, .jobmon = NO_CHILD, .owner_fd = -1
 	};
 	if (!lease(job, *request, wait_seconds, error) && !prepare(job, error))
 		return job;

@@ -12,12 +12,12 @@
 #include "util/text.h"
 
 #define MAX_ID_BYTES 64
-#define ENDED_IS_KEPT_FOR (86400 * 1e6) /* microseconds */
+#define ENDED_RECORD_TTL_US (86400 * 1e6) /* microseconds */
 #define WATCH_PERIOD (100 * MILLISECOND)
 
 /* One job's files: its record, and the lock that shows its sampler to be alive. */
 struct files {
-	struct state_dir area;
+	struct state_dir dir;
 	struct path record, sampler;
 	char boot[BOOT_ID_SIZE]; /* the sampler has no need of it */
 };
@@ -25,7 +25,7 @@ struct files {
 static int open_files(struct files *files, const struct accel_context *context, const char *id,
 		      struct accel_error **error)
 {
-	files->area.fd = -1;
+	files->dir.fd = -1;
 	if (!state_name_is_valid(id) || strlen(id) > MAX_ID_BYTES)
 		return error_set(
 			error, ACCEL_ERROR_INVALID,
@@ -35,7 +35,7 @@ static int open_files(struct files *files, const struct accel_context *context, 
 	files->sampler = path_of("sampler-%s", id);
 	if (context)
 		host_boot_id(context->host, files->boot);
-	return state_dir_open(&files->area, "jobs", false, error);
+	return state_dir_open(&files->dir, "jobs", false, error);
 }
 
 /* Over every record. It is never held while a driver is being asked. */
@@ -43,7 +43,7 @@ static int lock_records(const struct files *files)
 {
 	int fd;
 
-	while ((fd = state_lock(&files->area, "lock", LOCK_EXCLUSIVE, true)) == -EINTR)
+	while ((fd = state_lock(&files->dir, "lock", LOCK_EXCLUSIVE, true)) == -EINTR)
 		continue;
 	return fd;
 }
@@ -53,24 +53,24 @@ static bool is_running(const struct files *files, const struct job_record *recor
 	return !record->ended && text_equal(record->boot, files->boot);
 }
 
-static bool sampler_lives(const struct files *files)
+static bool sampler_is_alive(const struct files *files)
 {
-	int fd = state_lock(&files->area, files->sampler.text, LOCK_SHARED, false);
+	int fd = state_lock(&files->dir, files->sampler.text, LOCK_SHARED, false);
 
 	state_unlock(fd);
 	return fd == -EWOULDBLOCK;
 }
 
 /* It stops when its file is gone. This needs neither memory nor room on the disk. */
-static void dismiss_sampler(const struct files *files)
+static void stop_sampler(const struct files *files)
 {
-	state_remove(&files->area, files->sampler.text);
+	state_remove(&files->dir, files->sampler.text);
 }
 
-static bool sampler_is_dismissed(const struct files *files)
+static bool sampler_should_stop(const struct files *files)
 {
 	struct buffer nothing = { 0 };
-	int result = state_read(&files->area, files->sampler.text, &nothing);
+	int result = state_read(&files->dir, files->sampler.text, &nothing);
 
 	buffer_release(&nothing);
 	return result == -ENOENT;
@@ -80,17 +80,17 @@ static void prune(const struct files *files, int64_t now)
 {
 	struct name_list names;
 
-	state_list(&files->area, &names);
+	state_list(&files->dir, &names);
 	for (size_t i = 0; i < names.count; i++) {
 		struct job_record record = { 0 };
 
 		if (text_after(names.names[i], "job-") &&
-		    job_record_load(&record, &files->area, names.names[i], NULL) > 0 &&
+		    job_record_load(&record, &files->dir, names.names[i], NULL) > 0 &&
 		    !is_running(files, &record) &&
 		    (double)(now - record.account->start_time) -
 				    accel_account_get_seconds(record.account) * 1e6 >
-			    ENDED_IS_KEPT_FOR)
-			state_remove(&files->area, names.names[i]);
+			    ENDED_RECORD_TTL_US)
+			state_remove(&files->dir, names.names[i]);
 		accel_account_free(record.account);
 	}
 	name_list_free(&names);
@@ -101,7 +101,7 @@ static int has_begun(const struct files *files, struct accel_error **error)
 {
 	struct accel_error *cause = NULL;
 	struct job_record record;
-	bool runs = job_record_load(&record, &files->area, files->record.text, &cause) > 0 &&
+	bool runs = job_record_load(&record, &files->dir, files->record.text, &cause) > 0 &&
 		    is_running(files, &record);
 
 	accel_account_free(record.account);
@@ -122,9 +122,8 @@ static int store_first(const struct files *files, struct accel_account *account,
 
 	text_copy(record.boot, sizeof(record.boot), files->boot);
 	if (!begun) {
-		dismiss_sampler(files);
-		result =
-			job_record_store(&record, &files->area, files->record.text, error) ? -1 : 1;
+		stop_sampler(files);
+		result = job_record_store(&record, &files->dir, files->record.text, error) ? -1 : 1;
 	}
 	state_unlock(lock);
 	return result;
@@ -165,30 +164,30 @@ int accel_scheduled_job_begin(struct accel_context *context, const char *id,
 	if (result > 0)
 		prune(&files, account->start_time);
 
-	bool unwatched = result > 0 && start_sampler(context, id, error);
+	bool sampler_failed = result > 0 && start_sampler(context, id, error);
 
 	if ((result >= 0 && tuning &&
-	     tuning_apply_for(context, tuning, files.record.text, unwatched ? NULL : error)) ||
-	    unwatched)
+	     tuning_apply_for(context, tuning, files.record.text, sampler_failed ? NULL : error)) ||
+	    sampler_failed)
 		result = -1;
 	accel_account_free(account);
-	state_dir_close(&files.area);
+	state_dir_close(&files.dir);
 	return result;
 }
 
 /* Stores the account unless the job has ended or begun anew. Returns whether it goes on. */
-static bool hand_in(const struct files *files, const struct job_record *ours, bool stores)
+static bool save_if_running(const struct files *files, const struct job_record *ours, bool stores)
 {
 	struct job_record stored;
 	int lock = stores ? lock_records(files) : -1;
-	bool goes_on = job_record_load(&stored, &files->area, files->record.text, NULL) > 0 &&
+	bool running = job_record_load(&stored, &files->dir, files->record.text, NULL) > 0 &&
 		       !stored.ended && stored.account->began == ours->account->began;
 
-	if (goes_on && stores)
-		job_record_store(ours, &files->area, files->record.text, NULL);
+	if (running && stores)
+		job_record_store(ours, &files->dir, files->record.text, NULL);
 	state_unlock(lock);
 	accel_account_free(stored.account);
-	return goes_on;
+	return running;
 }
 
 /* It looks often at first, so that the end of a job that fails at once is not held up. */
@@ -196,30 +195,30 @@ static void sample_until_ended(const struct files *files, const struct job_recor
 {
 	uint64_t due = 0, pause = MILLISECOND;
 
-	while (!sampler_is_dismissed(files)) {
+	while (!sampler_should_stop(files)) {
 		bool updates = clock_now() >= due;
 
 		if (updates) {
 			due = clock_now() + account_period(record->account) - WATCH_PERIOD / 2;
 			accel_account_update(record->account, NULL);
 		}
-		if (!hand_in(files, record, updates))
+		if (!save_if_running(files, record, updates))
 			break;
 		clock_sleep(pause);
 		pause = min_u64(2 * pause, WATCH_PERIOD);
 	}
 }
 
-int jobmon_sample(char **arguments, int ready_fd)
+int scheduled_job_sample(char **arguments, int ready_fd)
 {
 	struct job_record record = { 0 };
 	struct accel_context *context = NULL;
 	struct files files;
 	int alive = open_files(&files, NULL, arguments[JOBMON_SUBJECT], NULL)
 			    ? -1
-			    : state_lock(&files.area, files.sampler.text, LOCK_EXCLUSIVE, true);
+			    : state_lock(&files.dir, files.sampler.text, LOCK_EXCLUSIVE, true);
 
-	if (alive >= 0 && job_record_load(&record, &files.area, files.record.text, NULL) > 0)
+	if (alive >= 0 && job_record_load(&record, &files.dir, files.record.text, NULL) > 0)
 		context = jobmon_open(arguments);
 
 	int result = context ? 0 : -1;
@@ -229,7 +228,7 @@ int jobmon_sample(char **arguments, int ready_fd)
 
 		if (!leases_open(&marks, NULL))
 			for (size_t i = 0; i < record.account->count; i++)
-				leases_mark(&marks, record.account->tabs[i].key);
+				leases_mark(&marks, record.account->devices[i].key);
 		write_fully(ready_fd, "", 1);
 		record.account->context = context;
 		record.account->job = arguments[JOBMON_SUBJECT];
@@ -239,7 +238,7 @@ int jobmon_sample(char **arguments, int ready_fd)
 	accel_close(context);
 	accel_account_free(record.account);
 	state_unlock(alive);
-	state_dir_close(&files.area);
+	state_dir_close(&files.dir);
 	return result;
 }
 
@@ -250,21 +249,21 @@ static int close_account(struct accel_context *context, const struct files *file
 	struct accel_account *account = record->account;
 	bool same_boot = is_running(files, record);
 
-	account->incomplete = !same_boot || !sampler_lives(files);
+	account->incomplete = !same_boot || !sampler_is_alive(files);
 	account->context = context;
 	if (same_boot && accel_account_update(account, error))
 		return -1;
 	account->context = NULL;
 	for (size_t i = 0; account->incomplete && i < account->count; i++)
-		device_account_forget_samples(&account->tabs[i]);
+		device_account_forget_samples(&account->devices[i]);
 	record->ended = true;
 
 	int lock = lock_records(files),
-	    result = job_record_store(record, &files->area, files->record.text, error);
+	    result = job_record_store(record, &files->dir, files->record.text, error);
 
 	state_unlock(lock);
 	for (uint64_t deadline = clock_now() + 3 * SECOND;
-	     !result && sampler_lives(files) && clock_now() < deadline;)
+	     !result && sampler_is_alive(files) && clock_now() < deadline;)
 		clock_sleep(5 * MILLISECOND);
 	return result;
 }
@@ -273,19 +272,19 @@ struct accel_account *accel_scheduled_job_end(struct accel_context *context, con
 					      struct accel_error **error)
 {
 	struct job_record record = { 0 };
-	struct accel_error *trouble = NULL;
+	struct accel_error *first_error = NULL;
 	struct files files;
 
 	if (open_files(&files, context, id, error) || machine_require_changeable(context, error)) {
-		state_dir_close(&files.area);
+		state_dir_close(&files.dir);
 		return NULL;
 	}
 
 	/* The clocks come back whatever becomes of the account. */
-	tuning_restore_owner(context, files.record.text, &trouble);
+	tuning_restore_owner(context, files.record.text, &first_error);
 
-	struct accel_error **report = trouble ? NULL : &trouble;
-	int found = job_record_load(&record, &files.area, files.record.text, report);
+	struct accel_error **report = first_error ? NULL : &first_error;
+	int found = job_record_load(&record, &files.dir, files.record.text, report);
 
 	if (!found)
 		error_set(report, ACCEL_ERROR_NO_MATCH, "no job '%s' has begun here", id);
@@ -295,9 +294,9 @@ struct accel_account *accel_scheduled_job_end(struct accel_context *context, con
 	}
 
 	/* The devices are freed too, since a scheduler does not call its hook a second time. */
-	dismiss_sampler(&files);
-	state_dir_close(&files.area);
-	if (trouble)
-		error_pass_on(error, trouble);
+	stop_sampler(&files);
+	state_dir_close(&files.dir);
+	if (first_error)
+		error_pass_on(error, first_error);
 	return record.account;
 }

@@ -10,10 +10,10 @@
 
 struct candidate {
 	const struct accel_device *device;
-	const char *objection; /* NULL if it may be picked */
+	const char *reject_reason; /* NULL if it may be picked */
 	bool included;
-	int rank;	   /* one is taken only if all of a lower rank are */
-	char wording[128]; /* of an objection that names a node */
+	int rank;	       /* one is taken only if all of a lower rank are */
+	char reason_text[128]; /* of an objection that names a node */
 };
 
 struct candidates {

@@ -13,31 +13,31 @@ int32_t pick_score(const struct accel_topology *topology, const struct accel_dev
 	return a == b ? 0 : x == y ? SAME_DEVICE_SCORE : there < back ? there : back;
 }
 
-static bool may_join(const struct picker *picker, const struct candidate *leader,
+static bool may_join(const struct picker *picker, const struct candidate *first,
 		     const struct candidate *other)
 {
 	return (picker->request->flags & ACCEL_REQUEST_ANY_VENDORS) ||
-	       (text_equal(accel_device_get_vendor(leader->device),
+	       (text_equal(accel_device_get_vendor(first->device),
 			   accel_device_get_vendor(other->device)) &&
-		accel_device_get_kind(leader->device) == accel_device_get_kind(other->device));
+		accel_device_get_kind(first->device) == accel_device_get_kind(other->device));
 }
 
 /* Takes the lowest ranks until there are enough. Returns the last, which is open to choice. */
-static int form_team(struct picker *picker, const struct candidate *leader)
+static int form_group(struct picker *picker, const struct candidate *first)
 {
-	struct team *team = &picker->trial;
+	struct candidate_group *group = &picker->trial;
 	const struct candidate *each, *end = picker->all.items + picker->all.count;
 	int rank = -2;
 
-	team->count = 0;
-	for (int next = -1; team->count < picker->request->count && next > rank;) {
+	group->count = 0;
+	for (int next = -1; group->count < picker->request->count && next > rank;) {
 		rank = next;
-		team->count = 0;
+		group->count = 0;
 		for (each = picker->all.items; each < end; each++) {
-			if (each->objection || !may_join(picker, leader, each))
+			if (each->reject_reason || !may_join(picker, first, each))
 				continue;
 			if (each->rank <= rank)
-				team->members[team->count++] = each;
+				group->members[group->count++] = each;
 			else if (next == rank || each->rank < next)
 				next = each->rank;
 		}
@@ -47,45 +47,46 @@ static int form_team(struct picker *picker, const struct candidate *leader)
 
 static bool solve(struct picker *picker, int open_rank)
 {
-	struct team *team = &picker->trial;
-	int32_t *scores = calloc(team->count * team->count + 1, sizeof(*scores));
+	struct candidate_group *group = &picker->trial;
+	int32_t *scores = calloc(group->count * group->count + 1, sizeof(*scores));
 	int64_t costs[MAX_CANDIDATES] = { 0 };
 	bool required[MAX_CANDIDATES];
 
-	team->ranks = open_rank * (int64_t)picker->request->count;
-	for (size_t a = 0; scores && a < team->count; a++) {
-		const struct candidate *member = team->members[a];
+	group->ranks = open_rank * (int64_t)picker->request->count;
+	for (size_t a = 0; scores && a < group->count; a++) {
+		const struct candidate *member = group->members[a];
 
 		required[a] = member->rank < open_rank || member->included;
-		team->ranks += member->rank - open_rank;
-		for (size_t b = 0; b < team->count; b++)
-			scores[a * team->count + b] = pick_score(picker->topology, member->device,
-								 team->members[b]->device);
+		group->ranks += member->rank - open_rank;
+		for (size_t b = 0; b < group->count; b++)
+			scores[a * group->count + b] = pick_score(picker->topology, member->device,
+								  group->members[b]->device);
 		for (size_t i = 0; i < picker->all.count; i++)
-			if (!picker->all.items[i].objection)
+			if (!picker->all.items[i].reject_reason)
 				costs[a] += pick_score(picker->topology, member->device,
 						       picker->all.items[i].device);
 	}
 
 	bool solved =
-		scores && search_best(&(struct puzzle){ team->count, picker->request->count, scores,
-							costs, required, SEARCH_WORK_LIMIT },
-				      &team->solution);
+		scores &&
+		search_best(&(struct search_input){ group->count, picker->request->count, scores,
+						    costs, required, MAX_SEARCH_STEPS },
+			    &group->solution);
 
 	free(scores);
 	return solved;
 }
 
-static const struct candidate *first_chosen(const struct team *team)
+static const struct candidate *first_chosen(const struct candidate_group *group)
 {
 	size_t i = 0;
 
-	while (!team->solution.chosen[i])
+	while (!group->solution.chosen[i])
 		i++;
-	return team->members[i];
+	return group->members[i];
 }
 
-static bool beats(const struct team *a, const struct team *b)
+static bool is_better(const struct candidate_group *a, const struct candidate_group *b)
 {
 	if (!b->count || a->ranks != b->ranks)
 		return !b->count || a->ranks < b->ranks;
@@ -96,33 +97,33 @@ static bool beats(const struct team *a, const struct team *b)
 }
 
 /* The first of a vendor and kind leads a team, if that would hold all that must be included. */
-static bool leads_a_team(const struct picker *picker, const struct candidate *leader)
+static bool starts_a_group(const struct picker *picker, const struct candidate *first)
 {
 	for (const struct candidate *other = picker->all.items;
 	     other < picker->all.items + picker->all.count; other++)
-		if (may_join(picker, leader, other) ? other < leader && !other->objection
-						    : other->included)
+		if (may_join(picker, first, other) ? other < first && !other->reject_reason
+						   : other->included)
 			return false;
-	return !leader->objection;
+	return !first->reject_reason;
 }
 
-static bool search_teams(struct picker *picker)
+static bool search_groups(struct picker *picker)
 {
 	picker->optimal = true;
 	for (size_t i = 0; i < picker->all.count; i++) {
-		if (!leads_a_team(picker, &picker->all.items[i]))
+		if (!starts_a_group(picker, &picker->all.items[i]))
 			continue;
 
-		int open_rank = form_team(picker, &picker->all.items[i]);
+		int open_rank = form_group(picker, &picker->all.items[i]);
 
-		if (picker->trial.count > picker->largest_team)
-			picker->largest_team = picker->trial.count;
+		if (picker->trial.count > picker->largest_group)
+			picker->largest_group = picker->trial.count;
 		if (picker->trial.count < picker->request->count)
 			continue;
 		if (!solve(picker, open_rank))
 			return false;
 		picker->optimal &= picker->trial.solution.optimal;
-		if (beats(&picker->trial, &picker->best))
+		if (is_better(&picker->trial, &picker->best))
 			picker->best = picker->trial;
 	}
 	return true;
@@ -130,7 +131,7 @@ static bool search_teams(struct picker *picker)
 
 static int check_request(const struct picker *picker, struct accel_error **error)
 {
-	const struct candidate *leader = NULL;
+	const struct candidate *first = NULL;
 	size_t included = 0;
 
 	if (picker->all.count > MAX_CANDIDATES)
@@ -142,9 +143,9 @@ static int check_request(const struct picker *picker, struct accel_error **error
 		if (!each->included)
 			continue;
 		included++;
-		leader = leader ? leader : each;
-		if (each->objection || !may_join(picker, leader, each))
-			return pick_refuse_to_include(each, error);
+		first = first ? first : each;
+		if (each->reject_reason || !may_join(picker, first, each))
+			return pick_explain_not_included(each, error);
 	}
 	if (included > picker->request->count)
 		return error_set(error, ACCEL_ERROR_UNMET,
@@ -162,7 +163,7 @@ static int choose(struct picker *picker, struct accel_choice *choice, struct acc
 	    check_request(picker, error))
 		return -1;
 	choice->selection = selection_new(choice->topology->inventory);
-	if (!choice->selection || !search_teams(picker))
+	if (!choice->selection || !search_groups(picker))
 		return error_set_no_memory(error);
 	if (!picker->best.count)
 		return pick_explain_shortage(picker, error);

@@ -5,27 +5,27 @@
 #include "pick/picker.h"
 #include "util/text.h"
 
-static bool is_first_with_objection(const struct candidates *all, size_t index)
+static bool is_first_with_reason(const struct candidates *all, size_t index)
 {
 	for (size_t i = 0; i < index; i++)
-		if (text_equal(all->items[i].objection, all->items[index].objection))
+		if (text_equal(all->items[i].reject_reason, all->items[index].reject_reason))
 			return false;
-	return all->items[index].objection;
+	return all->items[index].reject_reason;
 }
 
 /* Such as "1,3: failed", for all that have this one's objection. */
-static void put_objection(struct buffer *out, const struct candidates *all, size_t first)
+static void put_reject_reason(struct buffer *out, const struct candidates *all, size_t first)
 {
-	const char *objection = all->items[first].objection;
+	const char *reject_reason = all->items[first].reject_reason;
 
 	for (size_t i = first; i < all->count; i++)
-		if (text_equal(all->items[i].objection, objection))
+		if (text_equal(all->items[i].reject_reason, reject_reason))
 			buffer_printf(out, "%s%s", i == first ? "" : ",",
 				      device_number(all->items[i].device).text);
-	buffer_printf(out, ": %s", objection);
+	buffer_printf(out, ": %s", reject_reason);
 }
 
-static int refuse(struct buffer *message, struct accel_error **error)
+static int fail_unmet(struct buffer *message, struct accel_error **error)
 {
 	struct problem problem = { ACCEL_ERROR_UNMET, NO_NATIVE_CODE, "pick", message->data };
 
@@ -37,16 +37,16 @@ static int refuse(struct buffer *message, struct accel_error **error)
 	return -1;
 }
 
-int pick_refuse_to_include(const struct candidate *candidate, struct accel_error **error)
+int pick_explain_not_included(const struct candidate *candidate, struct accel_error **error)
 {
 	struct buffer message = { 0 };
 
 	buffer_printf(
 		&message, "cannot include %s: %s", device_number(candidate->device).text,
-		candidate->objection
-			? candidate->objection
+		candidate->reject_reason
+			? candidate->reject_reason
 			: "its vendor or kind is not that of the others, and mixing was not asked for");
-	return refuse(&message, error);
+	return fail_unmet(&message, error);
 }
 
 int pick_explain_shortage(const struct picker *picker, struct accel_error **error)
@@ -55,14 +55,14 @@ int pick_explain_shortage(const struct picker *picker, struct accel_error **erro
 	size_t eligible = 0;
 
 	for (size_t i = 0; i < picker->all.count; i++)
-		eligible += !picker->all.items[i].objection;
+		eligible += !picker->all.items[i].reject_reason;
 	buffer_printf(&message, "cannot pick %zu device%s: ", picker->request->count,
 		      picker->request->count == 1 ? "" : "s");
-	if (eligible > picker->largest_team)
+	if (eligible > picker->largest_group)
 		buffer_printf(
 			&message,
 			"an answer is of one vendor and kind unless mixing is asked for, and the most of one is %zu",
-			picker->largest_team);
+			picker->largest_group);
 	else if (eligible == picker->all.count)
 		buffer_printf(&message,
 			      picker->request->candidates ? "only %zu were named"
@@ -71,12 +71,12 @@ int pick_explain_shortage(const struct picker *picker, struct accel_error **erro
 	else
 		buffer_printf(&message, "%zu qualif%s", eligible, eligible == 1 ? "ies" : "y");
 	for (size_t i = 0; i < picker->all.count; i++) {
-		if (!is_first_with_objection(&picker->all, i))
+		if (!is_first_with_reason(&picker->all, i))
 			continue;
 		buffer_printf(&message, "; ");
-		put_objection(&message, &picker->all, i);
+		put_reject_reason(&message, &picker->all, i);
 	}
-	return refuse(&message, error);
+	return fail_unmet(&message, error);
 }
 
 static void explain_weakest_pair(struct accel_choice *choice, const struct solution *solution)
@@ -120,17 +120,17 @@ static void explain_search(const struct picker *picker, struct lines *reasons)
 			picker->best.count);
 }
 
-static void explain_passed_over(const struct picker *picker, struct lines *reasons)
+static void explain_skipped(const struct picker *picker, struct lines *reasons)
 {
-	const struct team *team = &picker->best;
+	const struct candidate_group *group = &picker->best;
 	struct buffer line = { 0 };
 
 	for (size_t i = 0, member = 0; i < picker->all.count; i++) {
 		const struct candidate *candidate = &picker->all.items[i];
 
-		if (member < team->count && team->members[member] == candidate)
+		if (member < group->count && group->members[member] == candidate)
 			member++;
-		else if (!candidate->objection)
+		else if (!candidate->reject_reason)
 			buffer_printf(&line, "%s%s", line.size ? "," : "Passed over ",
 				      device_number(candidate->device).text);
 	}
@@ -147,12 +147,12 @@ void pick_explain_choice(const struct picker *picker, struct accel_choice *choic
 
 	explain_weakest_pair(choice, &picker->best.solution);
 	explain_search(picker, &choice->reasons);
-	explain_passed_over(picker, &choice->reasons);
+	explain_skipped(picker, &choice->reasons);
 	for (size_t i = 0; i < picker->all.count; i++) {
-		if (!is_first_with_objection(&picker->all, i))
+		if (!is_first_with_reason(&picker->all, i))
 			continue;
 		buffer_printf(&line, "Left out ");
-		put_objection(&line, &picker->all, i);
+		put_reject_reason(&line, &picker->all, i);
 		buffer_printf(&line, ".");
 		lines_take(&choice->reasons, &line);
 	}

@@ -11,7 +11,7 @@
 #define SAME_DEVICE_SCORE (100 * (MAX_LINKS + 1))
 
 /* The candidates of one search, and its outcome. */
-struct team {
+struct candidate_group {
 	const struct candidate *members[MAX_CANDIDATES];
 	size_t count;
 	int64_t ranks; /* their sum over those that any answer holds */
@@ -22,8 +22,8 @@ struct picker {
 	const struct accel_request *request;
 	const struct accel_topology *topology;
 	struct candidates all;
-	struct team best, trial;
-	size_t largest_team;
+	struct candidate_group best, trial;
+	size_t largest_group;
 	bool optimal;
 };
 
@@ -32,7 +32,7 @@ int32_t pick_score(const struct accel_topology *topology, const struct accel_dev
 		   const struct accel_device *b);
 
 /* These say why the request cannot be met, and return -1. */
-int pick_refuse_to_include(const struct candidate *candidate, struct accel_error **error);
+int pick_explain_not_included(const struct candidate *candidate, struct accel_error **error);
 int pick_explain_shortage(const struct picker *picker, struct accel_error **error);
 
 /* Fills in the choice's reasons. */

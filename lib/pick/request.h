@@ -15,6 +15,6 @@ struct accel_request {
 	bool is_for_this_process; /* so its environment counts for a directory too */
 
 	/* For leases: why a device cannot be had now, or NULL. May be NULL. */
-	const char *(*objection)(void *data, const struct accel_device *device);
-	void *objection_data;
+	const char *(*reject)(void *data, const struct accel_device *device);
+	void *reject_data;
 };

@@ -16,39 +16,39 @@
 typedef uint16_t item;
 
 /* In halves, since a bound gives each end of a pair half of its score. */
-struct worth {
+struct score {
 	int64_t total, cost;
 };
 
 struct search {
-	const struct puzzle *puzzle;
+	const struct search_input *input;
 	struct solution *best;
 	bool best_is_first; /* of its equals; false while it is the greedy one */
-	int32_t floor;
-	uint64_t work;
+	int32_t min_score;
+	uint64_t steps;
 	item *neighbours;	       /* each item's others, the closest first */
 	item *levels;		       /* the candidates at each depth */
 	item needs[MAX_CANDIDATES][2]; /* what must be taken for an item to be */
-	item family[MAX_CANDIDATES];   /* its lowest twin */
-	item next_twin[MAX_CANDIDATES];
+	item class_of[MAX_CANDIDATES]; /* its lowest twin */
+	item next_equivalent[MAX_CANDIDATES];
 	int64_t gains[MAX_CANDIDATES]; /* its score with those taken */
 	bool taken[MAX_CANDIDATES], open[MAX_CANDIDATES];
-	struct worth highest[MAX_CANDIDATES];
+	struct score highest[MAX_CANDIDATES];
 };
 
-static int32_t score(const struct search *search, size_t a, size_t b)
+static int32_t pair_score(const struct search *search, size_t a, size_t b)
 {
-	return search->puzzle->scores[a * search->puzzle->count + b];
+	return search->input->scores[a * search->input->count + b];
 }
 
-static bool exceeds(struct worth a, struct worth b)
+static bool exceeds(struct score a, struct score b)
 {
 	return a.total != b.total ? a.total > b.total : a.cost < b.cost;
 }
 
 int solution_compare(const struct solution *a, const struct solution *b)
 {
-	struct worth x = { a->total, a->cost }, y = { b->total, b->cost };
+	struct score x = { a->total, a->cost }, y = { b->total, b->cost };
 
 	if (a->weakest != b->weakest)
 		return a->weakest > b->weakest ? 1 : -1;
@@ -56,59 +56,61 @@ int solution_compare(const struct solution *a, const struct solution *b)
 }
 
 /* Whether two items look the same to everything outside these two families. */
-static bool look_alike(const struct search *search, size_t a, size_t b, bool as_families)
+static bool are_equivalent(const struct search *search, size_t a, size_t b, bool as_classes)
 {
-	const struct puzzle *puzzle = search->puzzle;
+	const struct search_input *input = search->input;
 
-	if (puzzle->required[a] || puzzle->required[b] || puzzle->costs[a] != puzzle->costs[b])
+	if (input->required[a] || input->required[b] || input->costs[a] != input->costs[b])
 		return false;
-	for (size_t other = 0; other < puzzle->count; other++) {
-		size_t owner = as_families ? search->family[other] : other;
+	for (size_t other = 0; other < input->count; other++) {
+		size_t owner = as_classes ? search->class_of[other] : other;
 
-		if (owner != a && owner != b && score(search, a, other) != score(search, b, other))
+		if (owner != a && owner != b &&
+		    pair_score(search, a, other) != pair_score(search, b, other))
 			return false;
 	}
 	return true;
 }
 
 /* The earlier must have the lower item at every place, or preferring it could raise the answer. */
-static bool may_trade_places(const struct search *search, size_t earlier, size_t later)
+static bool are_interchangeable(const struct search *search, size_t earlier, size_t later)
 {
 	size_t a = earlier, b = later;
 
-	for (; a != NONE && b != NONE && a < b; a = search->next_twin[a], b = search->next_twin[b])
+	for (; a != NONE && b != NONE && a < b;
+	     a = search->next_equivalent[a], b = search->next_equivalent[b])
 		continue;
 	return a == NONE && b == NONE &&
-	       score(search, earlier, search->next_twin[earlier]) ==
-		       score(search, later, search->next_twin[later]) &&
-	       look_alike(search, earlier, later, true);
+	       pair_score(search, earlier, search->next_equivalent[earlier]) ==
+		       pair_score(search, later, search->next_equivalent[later]) &&
+	       are_equivalent(search, earlier, later, true);
 }
 
 static void find_symmetry(struct search *search)
 {
-	size_t count = search->puzzle->count;
+	size_t count = search->input->count;
 
 	for (size_t i = 0; i < count; i++) {
-		search->family[i] = (item)i;
-		search->next_twin[i] = search->needs[i][0] = search->needs[i][1] = NONE;
+		search->class_of[i] = (item)i;
+		search->next_equivalent[i] = search->needs[i][0] = search->needs[i][1] = NONE;
 		for (size_t earlier = i; earlier--;) {
-			if (search->next_twin[earlier] != NONE ||
-			    !look_alike(search, earlier, i, false))
+			if (search->next_equivalent[earlier] != NONE ||
+			    !are_equivalent(search, earlier, i, false))
 				continue;
-			search->family[i] = search->family[earlier];
-			search->next_twin[earlier] = (item)i;
+			search->class_of[i] = search->class_of[earlier];
+			search->next_equivalent[earlier] = (item)i;
 			search->needs[i][0] = (item)earlier;
 			break;
 		}
 	}
 	for (size_t later = 0; later < count; later++) {
-		for (size_t earlier = later; search->family[later] == later &&
-					     search->next_twin[later] != NONE && earlier--;) {
-			if (search->family[earlier] != earlier ||
-			    !may_trade_places(search, earlier, later))
+		for (size_t earlier = later; search->class_of[later] == later &&
+					     search->next_equivalent[later] != NONE && earlier--;) {
+			if (search->class_of[earlier] != earlier ||
+			    !are_interchangeable(search, earlier, later))
 				continue;
 			for (size_t a = earlier, b = later; a != NONE;
-			     a = search->next_twin[a], b = search->next_twin[b])
+			     a = search->next_equivalent[a], b = search->next_equivalent[b])
 				search->needs[b][1] = (item)a;
 			break;
 		}
@@ -117,7 +119,7 @@ static void find_symmetry(struct search *search)
 
 static void sort_neighbours(struct search *search)
 {
-	size_t count = search->puzzle->count;
+	size_t count = search->input->count;
 
 	for (size_t i = 0; i < count; i++) {
 		item *row = search->neighbours + i * count;
@@ -127,7 +129,7 @@ static void sort_neighbours(struct search *search)
 		for (int32_t level = INT32_MAX, next; filled + 1 < count; level = next) {
 			next = -1;
 			for (size_t other = 0; other < count; other++) {
-				int32_t found = other == i ? -1 : score(search, i, other);
+				int32_t found = other == i ? -1 : pair_score(search, i, other);
 
 				if (found == level)
 					row[filled++] = (item)other;
@@ -140,63 +142,65 @@ static void sort_neighbours(struct search *search)
 
 static void set_taken(struct search *search, size_t which, bool taken)
 {
-	const int32_t *row = search->puzzle->scores + which * search->puzzle->count;
+	const int32_t *row = search->input->scores + which * search->input->count;
 
 	search->taken[which] = taken;
-	for (size_t i = 0; i < search->puzzle->count; i++)
+	for (size_t i = 0; i < search->input->count; i++)
 		search->gains[i] += taken ? row[i] : -row[i];
-	search->work += search->puzzle->count;
+	search->steps += search->input->count;
 }
 
-static void offer(struct search *search, struct worth worth)
+static void save_best(struct search *search, struct score score)
 {
 	struct solution *best = search->best;
-	size_t count = search->puzzle->count;
+	size_t count = search->input->count;
 
 	memcpy(best->chosen, search->taken, count);
-	best->total = worth.total / 2;
-	best->cost = worth.cost;
+	best->total = score.total / 2;
+	best->cost = score.cost;
 	best->weakest = INT32_MAX;
 	for (size_t a = 0; a < count; a++)
 		for (size_t b = 0; search->taken[a] && b < a; b++)
-			if (search->taken[b] && score(search, a, b) < best->weakest)
-				best->weakest = score(search, a, b);
+			if (search->taken[b] && pair_score(search, a, b) < best->weakest)
+				best->weakest = pair_score(search, a, b);
 }
 
-static struct worth with_item(const struct search *search, struct worth worth, size_t which)
+static struct score with_item(const struct search *search, struct score score, size_t which)
 {
-	return (struct worth){ worth.total + 2 * search->gains[which],
-			       worth.cost + search->puzzle->costs[which] };
+	return (struct score){ score.total + 2 * search->gains[which],
+			       score.cost + search->input->costs[which] };
 }
 
-static bool could_win(const struct search *search, struct worth bound)
+static bool could_win(const struct search *search, struct score bound)
 {
-	struct worth best = { 2 * search->best->total, search->best->cost };
+	struct score best = { 2 * search->best->total, search->best->cost };
 
-	if (search->best->weakest < search->floor)
+	if (search->best->weakest < search->min_score)
 		return true;
 	return search->best_is_first ? exceeds(bound, best) : !exceeds(best, bound);
 }
 
 /* The most that an item could add, with this many more open ones. False if too few suit it. */
-static bool promise_of(struct search *search, size_t which, size_t partners, struct worth *promise)
+static bool upper_bound(struct search *search, size_t which, size_t partners,
+			struct score *item_bound)
 {
-	const item *row = search->neighbours + which * search->puzzle->count;
-	const int32_t *scores = search->puzzle->scores + which * search->puzzle->count;
+	const item *row = search->neighbours + which * search->input->count;
+	const int32_t *scores = search->input->scores + which * search->input->count;
 	size_t i = 0;
 
-	*promise = with_item(search, (struct worth){ 0, 0 }, which);
-	for (; partners && i + 1 < search->puzzle->count && scores[row[i]] >= search->floor; i++) {
+	*item_bound = with_item(search, (struct score){ 0, 0 }, which);
+	for (; partners && i + 1 < search->input->count && scores[row[i]] >= search->min_score;
+	     i++) {
 		partners -= search->open[row[i]];
-		promise->total += search->open[row[i]] ? scores[row[i]] : 0;
+		item_bound->total += search->open[row[i]] ? scores[row[i]] : 0;
 	}
-	search->work += i + 1;
+	search->steps += i + 1;
 	return !partners;
 }
 
 /* Drops the candidates whose needs can no longer be met, and says whether the rest could win. */
-static bool is_promising(struct search *search, item *candidates, size_t *count, size_t missing,
-			 struct worth bound)
+static bool can_improve(struct search *search, item *candidates, size_t *count, size_t missing,
+			struct score bound)
 {
 	size_t kept = 0, ranked = 0;
 
@@ -209,43 +213,43 @@ static bool is_promising(struct search *search, item *candidates, size_t *count,
 	}
 	*count = kept;
 	for (size_t i = 0; kept >= missing && i < kept; i++) {
-		struct worth promise;
+		struct score item_bound;
 		size_t at = ranked < missing ? ranked : missing - 1;
 
-		if (!promise_of(search, candidates[i], missing - 1, &promise) ||
-		    (ranked == missing && !exceeds(promise, search->highest[at])))
+		if (!upper_bound(search, candidates[i], missing - 1, &item_bound) ||
+		    (ranked == missing && !exceeds(item_bound, search->highest[at])))
 			continue;
-		for (ranked += ranked < missing; at && exceeds(promise, search->highest[at - 1]);
+		for (ranked += ranked < missing; at && exceeds(item_bound, search->highest[at - 1]);
 		     at--)
 			search->highest[at] = search->highest[at - 1];
-		search->highest[at] = promise;
+		search->highest[at] = item_bound;
 	}
 	for (size_t i = 0; i < kept; i++)
 		search->open[candidates[i]] = false;
 	for (size_t i = 0; i < ranked; i++)
-		bound = (struct worth){ bound.total + search->highest[i].total,
+		bound = (struct score){ bound.total + search->highest[i].total,
 					bound.cost + search->highest[i].cost };
 	return ranked == missing && could_win(search, bound);
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): one level for each item that is wanted */
 static void descend(struct search *search, item *candidates, size_t count, size_t missing,
-		    struct worth worth)
+		    struct score score)
 {
-	item *next = search->levels + missing * search->puzzle->count;
+	item *next = search->levels + missing * search->input->count;
 
-	if (!missing && could_win(search, worth)) {
-		offer(search, worth);
+	if (!missing && could_win(search, score)) {
+		save_best(search, score);
 		search->best_is_first = true;
 	}
-	while (missing && search->work < search->puzzle->work_limit &&
-	       is_promising(search, candidates, &count, missing, worth)) {
+	while (missing && search->steps < search->input->max_steps &&
+	       can_improve(search, candidates, &count, missing, score)) {
 		size_t first = *candidates++, left = 0;
-		struct worth grown = with_item(search, worth, first);
+		struct score grown = with_item(search, score, first);
 
 		count--;
 		for (size_t i = 0; i < count; i++)
-			if (score(search, first, candidates[i]) >= search->floor)
+			if (pair_score(search, first, candidates[i]) >= search->min_score)
 				next[left++] = candidates[i];
 		set_taken(search, first, true);
 		descend(search, next, left, missing - 1, grown);
@@ -254,16 +258,16 @@ static void descend(struct search *search, item *candidates, size_t count, size_
 }
 
 /* A set to beat, and the answer if the work runs out before a better is found. */
-static void start_greedily(struct search *search, size_t missing, struct worth worth)
+static void start_greedily(struct search *search, size_t missing, struct score score)
 {
-	size_t count = search->puzzle->count;
+	size_t count = search->input->count;
 	int32_t weakest[MAX_CANDIDATES];
 
 	for (size_t i = 0; i < count; i++) {
 		weakest[i] = INT32_MAX;
 		for (size_t other = 0; other < count; other++)
-			if (search->taken[other] && score(search, i, other) < weakest[i])
-				weakest[i] = score(search, i, other);
+			if (search->taken[other] && pair_score(search, i, other) < weakest[i])
+				weakest[i] = pair_score(search, i, other);
 	}
 	for (; missing; missing--) {
 		size_t pick = NONE;
@@ -273,91 +277,93 @@ static void start_greedily(struct search *search, size_t missing, struct worth w
 						  (weakest[i] == weakest[pick] &&
 						   search->gains[i] > search->gains[pick])))
 				pick = i;
-		worth = with_item(search, worth, pick);
+		score = with_item(search, score, pick);
 		set_taken(search, pick, true);
 		for (size_t i = 0; i < count; i++)
-			weakest[i] = score(search, i, pick) < weakest[i] ? score(search, i, pick)
-									 : weakest[i];
+			weakest[i] = pair_score(search, i, pick) < weakest[i]
+					     ? pair_score(search, i, pick)
+					     : weakest[i];
 	}
-	offer(search, worth);
+	save_best(search, score);
 	for (size_t i = 0; i < count; i++)
-		if (search->taken[i] && !search->puzzle->required[i])
+		if (search->taken[i] && !search->input->required[i])
 			set_taken(search, i, false);
 }
 
 /* The highest score below this one that the required items' own pairs allow. */
-static int32_t next_floor(struct search *search, int32_t below)
+static int32_t next_min_score(struct search *search, int32_t below)
 {
 	int32_t highest = -1, ceiling = INT32_MAX;
 
-	for (size_t a = 0; a < search->puzzle->count; a++) {
+	for (size_t a = 0; a < search->input->count; a++) {
 		for (size_t b = 0; b < a; b++) {
-			int32_t found = score(search, a, b);
+			int32_t found = pair_score(search, a, b);
 
 			highest = found < below && found > highest ? found : highest;
 			ceiling = search->taken[a] && search->taken[b] && found < ceiling ? found
 											  : ceiling;
 		}
 	}
-	search->work += search->puzzle->count * search->puzzle->count / 2;
+	search->steps += search->input->count * search->input->count / 2;
 	return highest < ceiling ? highest : ceiling;
 }
 
 static void explore(struct search *search)
 {
-	const struct puzzle *puzzle = search->puzzle;
-	struct worth worth = { 0, 0 };
-	size_t missing = puzzle->wanted;
+	const struct search_input *input = search->input;
+	struct score score = { 0, 0 };
+	size_t missing = input->wanted;
 
-	for (size_t i = 0; i < puzzle->count; i++) {
-		if (puzzle->required[i]) {
-			worth = with_item(search, worth, i);
+	for (size_t i = 0; i < input->count; i++) {
+		if (input->required[i]) {
+			score = with_item(search, score, i);
 			set_taken(search, i, true);
 			missing--;
 		}
 	}
-	start_greedily(search, missing, worth);
-	search->floor = puzzle->wanted > 1 ? next_floor(search, INT32_MAX) : INT32_MAX;
-	for (; search->work < puzzle->work_limit;
-	     search->floor = next_floor(search, search->floor)) {
+	start_greedily(search, missing, score);
+	search->min_score = input->wanted > 1 ? next_min_score(search, INT32_MAX) : INT32_MAX;
+	for (; search->steps < input->max_steps;
+	     search->min_score = next_min_score(search, search->min_score)) {
 		size_t count = 0;
 
-		for (size_t i = 0; i < puzzle->count; i++) {
-			bool suits = !puzzle->required[i];
+		for (size_t i = 0; i < input->count; i++) {
+			bool fits = !input->required[i];
 
 			for (size_t other = 0;
-			     suits && missing < puzzle->wanted && other < puzzle->count; other++)
-				suits = !puzzle->required[other] ||
-					score(search, i, other) >= search->floor;
-			if (suits)
+			     fits && missing < input->wanted && other < input->count; other++)
+				fits = !input->required[other] ||
+				       pair_score(search, i, other) >= search->min_score;
+			if (fits)
 				search->levels[count++] = (item)i;
 		}
-		descend(search, search->levels, count, missing, worth);
-		if (search->best->weakest >= search->floor)
+		descend(search, search->levels, count, missing, score);
+		if (search->best->weakest >= search->min_score)
 			break;
 	}
-	search->best->optimal = search->work < puzzle->work_limit;
+	search->best->optimal = search->steps < input->max_steps;
 }
 
-bool search_best(const struct puzzle *puzzle, struct solution *best)
+bool search_best(const struct search_input *input, struct solution *best)
 {
 	struct search *search = calloc(1, sizeof(*search));
-	item *room = malloc((puzzle->count + puzzle->wanted + 1) * puzzle->count * sizeof(*room));
+	item *storage =
+		malloc((input->count + input->wanted + 1) * input->count * sizeof(*storage));
 
-	if (search && room) {
+	if (search && storage) {
 		memset(best, 0, sizeof(*best));
-		search->puzzle = puzzle;
+		search->input = input;
 		search->best = best;
-		search->neighbours = room;
-		search->levels = room + puzzle->count * puzzle->count;
+		search->neighbours = storage;
+		search->levels = storage + input->count * input->count;
 		find_symmetry(search);
 		sort_neighbours(search);
 		explore(search);
 	}
 
-	bool done = search && room;
+	bool done = search && storage;
 
 	free(search);
-	free(room);
+	free(storage);
 	return done;
 }

@@ -11,14 +11,14 @@
 #define MAX_CANDIDATES 1024
 
 /* In steps, so that the answer is the same on every machine. It is a few tenths of a second. */
-#define SEARCH_WORK_LIMIT 100000000
+#define MAX_SEARCH_STEPS 100000000
 
-struct puzzle {
+struct search_input {
 	size_t count, wanted;
 	const int32_t *scores; /* count by count, symmetric and never negative */
 	const int64_t *costs;
 	const bool *required; /* no more than are wanted */
-	uint64_t work_limit;
+	uint64_t max_steps;
 };
 
 struct solution {
@@ -29,7 +29,7 @@ struct solution {
 };
 
 /* From 1 to count items may be wanted. False if memory ran out. */
-bool search_best(const struct puzzle *puzzle, struct solution *best);
+bool search_best(const struct search_input *input, struct solution *best);
 
 /* Positive if the first is the better, 0 if only their items differ. */
 int solution_compare(const struct solution *a, const struct solution *b);

@@ -5,8 +5,8 @@
 #include "topology/topology.h"
 #include "util/text.h"
 
-struct end {
-	bool told; /* it has named all its links */
+struct endpoint {
+	bool complete; /* it has named all its links */
 	struct link to_switch;
 };
 
@@ -36,8 +36,8 @@ static void apply(struct accel_link *known, struct link link)
 	}
 }
 
-static void take_links(struct accel_topology *topology, size_t from,
-		       const struct attribute_list *facts, struct end *end)
+static void add_links(struct accel_topology *topology, size_t from,
+		      const struct attribute_list *facts, struct endpoint *end)
 {
 	struct accel_device *const *devices = topology->inventory->devices;
 
@@ -51,7 +51,8 @@ static void take_links(struct accel_topology *topology, size_t from,
 		int64_t address = pci_address_parse(far_end);
 
 		/* A tool or a file that names one link names them all. */
-		end->told |= text_equal(far_end, LINKS_COMPLETE) || facts == &devices[from]->lists;
+		end->complete |=
+			text_equal(far_end, LINKS_COMPLETE) || facts == &devices[from]->lists;
 		if (text_equal(far_end, LINK_TO_SWITCH) && link.type >= ACCEL_LINK_FABRIC)
 			end->to_switch = link;
 		for (size_t to = 0; to < topology->inventory->device_count; to++)
@@ -74,8 +75,8 @@ static bool may_share_a_fabric(const struct accel_device *a, const struct accel_
 }
 
 /* A pair that neither end has named is joined through a switch, or not at all, or is unknown. */
-static void conclude(struct accel_topology *topology, size_t from, size_t to,
-		     const struct end *ends)
+static void infer_link(struct accel_topology *topology, size_t from, size_t to,
+		       const struct endpoint *ends)
 {
 	struct accel_link *link = topology_link(topology, from, to);
 	const struct accel_link *back = topology_link(topology, to, from);
@@ -83,14 +84,15 @@ static void conclude(struct accel_topology *topology, size_t from, size_t to,
 
 	if (link->fabric || from == to)
 		return;
-	if (back->fabric && (!ends[from].told || !back->count)) {
+	if (back->fabric && (!ends[from].complete || !back->count)) {
 		apply(link,
 		      (struct link){ back->fabric, back->count, -1, back->megabytes_per_second });
 		link->switched = back->switched;
 	} else if (ours->count && theirs->count && ours->type == theirs->type) {
 		apply(link, ours->count < theirs->count ? *ours : *theirs);
 		link->switched = true;
-	} else if (!(ends[from].told && !ours->count) && !(ends[to].told && !theirs->count) &&
+	} else if (!(ends[from].complete && !ours->count) &&
+		   !(ends[to].complete && !theirs->count) &&
 		   may_share_a_fabric(topology->inventory->devices[from],
 				      topology->inventory->devices[to])) {
 		link->count = -1;
@@ -102,7 +104,7 @@ bool topology_find_fabrics(struct accel_topology *topology, struct accel_context
 	static const enum source_id source_ids[] = { SOURCE_DRIVERS, SOURCE_NVML };
 	const struct accel_inventory *inventory = topology->inventory;
 	size_t count = inventory->device_count;
-	struct end *ends = calloc(count + 1, sizeof(*ends));
+	struct endpoint *ends = calloc(count + 1, sizeof(*ends));
 	bool stored = ends;
 
 	for (size_t i = 0; stored && count > 1 && i < count * ARRAY_SIZE(source_ids); i++)
@@ -110,19 +112,19 @@ bool topology_find_fabrics(struct accel_topology *topology, struct accel_context
 				    &(struct source_request){ .kind = REQUEST_LINKS });
 	stored &= source_requests_wait(context);
 	for (size_t i = 0; stored && count > 1 && i < count; i++) {
-		take_links(topology, i, &inventory->devices[i]->lists, &ends[i]);
+		add_links(topology, i, &inventory->devices[i]->lists, &ends[i]);
 		for (size_t which = 0; stored && which < ARRAY_SIZE(source_ids); which++) {
 			struct response response;
 
 			stored = source_request_collect(context, inventory->devices[i],
 							source_ids[which], &response,
 							&topology->problems);
-			take_links(topology, i, response.attributes, &ends[i]);
+			add_links(topology, i, response.attributes, &ends[i]);
 		}
 	}
 	for (size_t from = 0; stored && from < count; from++)
 		for (size_t to = 0; to < count; to++)
-			conclude(topology, from, to, ends);
+			infer_link(topology, from, to, ends);
 	free(ends);
 	return stored;
 }

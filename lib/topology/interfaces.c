@@ -64,8 +64,8 @@ static bool add_class(struct accel_topology *topology, struct host *host, const 
 }
 
 /* nvidia-smi's matrix shows RDMA devices only. */
-static bool add_told(struct accel_topology *topology, const struct accel_device *device,
-		     const struct attribute *fact)
+static bool add_reported(struct accel_topology *topology, const struct accel_device *device,
+			 const struct attribute *fact)
 {
 	struct interface *interface = NULL;
 
@@ -95,7 +95,7 @@ bool topology_find_interfaces(struct accel_topology *topology, struct host *host
 		const struct accel_device *device = topology->inventory->devices[i];
 
 		for (size_t fact = 0; stored && fact < device->lists.count; fact++)
-			stored = add_told(topology, device, &device->lists.items[fact]);
+			stored = add_reported(topology, device, &device->lists.items[fact]);
 	}
 	return stored;
 }

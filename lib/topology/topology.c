@@ -100,14 +100,14 @@ static struct accel_topology *build(struct accel_context *context)
 	return topology;
 }
 
-static struct accel_topology *read_topology(struct accel_context *context, bool afresh,
+static struct accel_topology *read_topology(struct accel_context *context, bool rescan,
 					    struct accel_error **error)
 {
 	if (context_enter(context, error))
 		return NULL;
 
 	struct accel_topology *topology =
-		(!afresh && context->inventory) || context_rescan(context, true) ? build(context)
+		(!rescan && context->inventory) || context_rescan(context, true) ? build(context)
 										 : NULL;
 
 	context_leave(context);

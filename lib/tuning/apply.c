@@ -5,7 +5,7 @@
 #include "tuning/tuning_state.h"
 #include "util/text.h"
 
-struct move {
+struct change {
 	struct journal_entry entry;
 	bool follows; /* an earlier change to the setting by the same owner, which is the next */
 	struct journal_entry before;
@@ -15,9 +15,9 @@ struct move {
 struct transaction {
 	struct accel_context *context;
 	const struct accel_tuning *tuning;
-	struct shelf shelf;
+	struct journal_store store;
 	struct journal *journal;
-	struct move *moves; /* one for each step */
+	struct change *changes; /* one for each step */
 };
 
 static int64_t address_of(const struct tuning_step *step)
@@ -34,50 +34,52 @@ static const char *advice_for(const char *owner)
 	return "'accelctl clocks restore' undoes that";
 }
 
-static int refuse_conflicts(const struct transaction *transaction, struct accel_error **error)
+static int check_conflicts(const struct transaction *transaction, struct accel_error **error)
 {
-	const struct shelf *shelf = &transaction->shelf;
+	const struct journal_store *store = &transaction->store;
 
-	for (size_t i = 0; i < transaction->tuning->count * shelf->count; i++) {
-		const struct tuning_step *step = &transaction->tuning->steps[i / shelf->count];
-		const struct journal *other = &shelf->journals[i % shelf->count];
+	for (size_t i = 0; i < transaction->tuning->count * store->count; i++) {
+		const struct tuning_step *step = &transaction->tuning->steps[i / store->count];
+		const struct journal *other = &store->journals[i % store->count];
 
 		if (other != transaction->journal && journal_has_device(other, address_of(step)))
 			return tuning_fail(
 				error, step->device, ACCEL_ERROR_UNMET,
 				"its clocks or power limit were already changed by %s; %s",
-				text_equal(other->owner, STANDING_OWNER) ? "'accelctl clocks set'"
-									 : other->owner,
+				text_equal(other->owner, MANUAL_OWNER) ? "'accelctl clocks set'"
+								       : other->owner,
 				advice_for(other->owner));
 	}
 	return 0;
 }
 
-static int add_move(struct transaction *transaction, size_t index, const struct controls *controls,
-		    struct accel_error **error)
+static int add_change(struct transaction *transaction, size_t index,
+		      const struct device_settings *settings, struct accel_error **error)
 {
 	const struct tuning_step *step = &transaction->tuning->steps[index];
 	struct journal_entry *known =
 		journal_find(transaction->journal, address_of(step), step->setting);
-	struct move *move = &transaction->moves[index];
+	struct change *change = &transaction->changes[index];
 
-	if (controls_require(controls, step->setting, error))
+	if (device_settings_require(settings, step->setting, error))
 		return -1;
-	move->entry = (struct journal_entry){
+	change->entry = (struct journal_entry){
 		.address = address_of(step),
 		.setting = step->setting,
 		.value = step->value,
 		.is_pending = true,
 		.writer = tuning_writer_of(transaction->context, address_of(step)),
-		.earlier = known ? known->earlier : controls->held[step->setting],
+		.earlier = known ? known->earlier : settings->saved[step->setting],
 	};
-	text_copy(move->entry.driver, sizeof(move->entry.driver), tuning_driver_of(step->device));
+	text_copy(change->entry.driver, sizeof(change->entry.driver),
+		  tuning_driver_of(step->device));
 	if (!known)
-		return journal_add(transaction->journal, &move->entry) ? 0
-								       : error_set_no_memory(error);
-	move->follows = true;
-	move->before = *known;
-	*known = move->entry;
+		return journal_add(transaction->journal, &change->entry)
+			       ? 0
+			       : error_set_no_memory(error);
+	change->follows = true;
+	change->before = *known;
+	*known = change->entry;
 	return 0;
 }
 
@@ -85,80 +87,80 @@ static int add_move(struct transaction *transaction, size_t index, const struct 
 static int write_journal(struct transaction *transaction, struct accel_error **error)
 {
 	const struct accel_tuning *tuning = transaction->tuning;
-	struct panel panel;
-	int result = panel_read(&panel, transaction->context, tuning->selection, true)
+	struct device_settings_list list;
+	int result = device_settings_list_read(&list, transaction->context, tuning->selection, true)
 			     ? 0
 			     : error_set_no_memory(error);
 
 	for (size_t i = 0, at = 0; !result && i < tuning->count; i++) {
-		at += panel.controls[at].device != tuning->steps[i].device;
-		result = add_move(transaction, i, &panel.controls[at], error);
+		at += list.items[at].device != tuning->steps[i].device;
+		result = add_change(transaction, i, &list.items[at], error);
 	}
-	panel_release(&panel);
-	return result ? -1 : shelf_save(&transaction->shelf, transaction->journal, error);
+	device_settings_list_release(&list);
+	return result ? -1 : journal_store_save(&transaction->store, transaction->journal, error);
 }
 
 static int make_changes(struct transaction *transaction, struct accel_error **error)
 {
 	for (size_t i = 0; i < transaction->tuning->count; i++) {
-		struct move *move = &transaction->moves[i];
-		enum set_result outcome = tuning_make(transaction->context, &move->entry, error);
+		struct change *change = &transaction->changes[i];
+		enum set_result result = tuning_set(transaction->context, &change->entry, error);
 
-		move->touched = outcome != SET_REFUSED;
-		if (outcome != SET_DONE)
+		change->touched = result != SET_REFUSED;
+		if (result != SET_DONE)
 			return -1;
 	}
 	return 0;
 }
 
-static struct journal_entry *entry_of(struct transaction *transaction, const struct move *move)
+static struct journal_entry *entry_of(struct transaction *transaction, const struct change *change)
 {
-	return journal_find(transaction->journal, move->entry.address, move->entry.setting);
+	return journal_find(transaction->journal, change->entry.address, change->entry.setting);
 }
 
 static void mark_all(struct transaction *transaction, bool pending)
 {
 	for (size_t i = 0; i < transaction->tuning->count; i++) {
-		struct journal_entry *entry = entry_of(transaction, &transaction->moves[i]);
+		struct journal_entry *entry = entry_of(transaction, &transaction->changes[i]);
 
 		entry->is_pending = pending;
-		entry->writer = pending ? transaction->moves[i].entry.writer : 0;
+		entry->writer = pending ? transaction->changes[i].entry.writer : 0;
 	}
 }
 
-static bool take_back(struct accel_context *context, const struct move *move)
+static bool undo_change(struct accel_context *context, const struct change *change)
 {
-	if (!move->touched)
+	if (!change->touched)
 		return true;
-	tuning_wake(context, move->entry.address);
-	return (move->follows && !move->before.is_pending
-			? tuning_make(context, &move->before, NULL)
-			: tuning_undo(context, &move->entry, NULL)) == SET_DONE;
+	tuning_wake(context, change->entry.address);
+	return (change->follows && !change->before.is_pending
+			? tuning_set(context, &change->before, NULL)
+			: tuning_undo(context, &change->entry, NULL)) == SET_DONE;
 }
 
 /* What cannot be taken back stays pending, so that whoever comes next tries again. */
 static bool roll_back(struct transaction *transaction)
 {
 	struct journal *journal = transaction->journal;
-	bool whole = true;
+	bool complete = true;
 
 	mark_all(transaction, true);
 	for (size_t i = transaction->tuning->count; i--;) {
-		const struct move *move = &transaction->moves[i];
-		struct journal_entry *entry = entry_of(transaction, move);
+		const struct change *change = &transaction->changes[i];
+		struct journal_entry *entry = entry_of(transaction, change);
 
-		if (!take_back(transaction->context, move))
-			whole = false;
-		else if (move->follows)
-			*entry = move->before;
+		if (!undo_change(transaction->context, change))
+			complete = false;
+		else if (change->follows)
+			*entry = change->before;
 		else
 			journal_remove(journal, (size_t)(entry - journal->entries));
 	}
-	shelf_save(&transaction->shelf, journal, NULL);
-	return whole;
+	journal_store_save(&transaction->store, journal, NULL);
+	return complete;
 }
 
-static int fail_after_rollback(const struct accel_error *cause, bool whole,
+static int fail_after_rollback(const struct accel_error *cause, bool complete,
 			       struct accel_error **error)
 {
 	struct error_device place = { cause->device_index, cause->device_id, NULL };
@@ -166,31 +168,32 @@ static int fail_after_rollback(const struct accel_error *cause, bool whole,
 	char message[2048];
 
 	snprintf(message, sizeof(message), "%s; %s", problem.message,
-		 whole ? "nothing stays changed"
-		       : "not all could be undone, and 'accelctl clocks restore' will try again");
+		 complete
+			 ? "nothing stays changed"
+			 : "not all could be undone, and 'accelctl clocks restore' will try again");
 	problem.message = message;
 	return error_set_from(error, &problem, cause->source_id, &place);
 }
 
 static int transact(struct transaction *transaction, const char *owner, struct accel_error **error)
 {
-	struct shelf *shelf = &transaction->shelf;
+	struct journal_store *store = &transaction->store;
 	struct accel_error *cause = NULL;
 
-	if (shelf_take(shelf, error) || shelf_check(shelf, NULL, error))
+	if (journal_store_lock(store, error) || journal_store_check(store, NULL, error))
 		return -1;
 
 	/* What this cannot finish stays in its journal, and is a conflict if it matters. */
-	shelf_undo(shelf, transaction->context, &(struct undoing){ 0 }, NULL);
-	transaction->journal = shelf_journal_of(shelf, owner);
-	transaction->moves = calloc(transaction->tuning->count, sizeof(struct move));
-	if (!transaction->journal || !transaction->moves)
+	restore_journals(store, transaction->context, &(struct restore_filter){ 0 }, NULL);
+	transaction->journal = journal_store_get(store, owner);
+	transaction->changes = calloc(transaction->tuning->count, sizeof(struct change));
+	if (!transaction->journal || !transaction->changes)
 		return error_set_no_memory(error);
-	if (refuse_conflicts(transaction, error) || write_journal(transaction, error))
+	if (check_conflicts(transaction, error) || write_journal(transaction, error))
 		return -1;
 	if (!make_changes(transaction, &cause)) {
 		mark_all(transaction, false);
-		if (!shelf_save(shelf, transaction->journal, &cause))
+		if (!journal_store_save(store, transaction->journal, &cause))
 			return 0;
 	}
 	fail_after_rollback(cause, roll_back(transaction), error);
@@ -215,12 +218,12 @@ int tuning_apply_for(struct accel_context *context, const struct accel_tuning *t
 	if (machine_require_changeable(context, error) || context_enter(context, error))
 		return -1;
 
-	int result = shelf_open(&transaction.shelf, context->host, error)
+	int result = journal_store_open(&transaction.store, context->host, error)
 			     ? -1
 			     : transact(&transaction, owner, error);
 
-	free(transaction.moves);
-	shelf_close(&transaction.shelf);
+	free(transaction.changes);
+	journal_store_close(&transaction.store);
 	context_leave(context);
 	return result;
 }
@@ -228,5 +231,5 @@ int tuning_apply_for(struct accel_context *context, const struct accel_tuning *t
 int accel_tuning_apply(struct accel_context *context, const struct accel_tuning *tuning,
 		       struct accel_error **error)
 {
-	return tuning_apply_for(context, tuning, STANDING_OWNER, error);
+	return tuning_apply_for(context, tuning, MANUAL_OWNER, error);
 }

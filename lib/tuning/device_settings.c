@@ -99,32 +99,32 @@ bool tuning_wake(struct accel_context *context, int64_t address)
 	return context_rescan(context, true);
 }
 
-static void take_reply(struct controls *controls, const struct reply *reply)
+static void store_reply(struct device_settings *settings, const struct reply *reply)
 {
 	const int64_t *numbers = reply->numbers;
 
 	if (numbers[0] < 0 || numbers[0] >= SETTING_COUNT)
 		return;
 	if (reply->kind == REPLY_RANGE)
-		controls->offers[numbers[0]] = setting_range_from_reply(reply);
+		settings->ranges[numbers[0]] = setting_range_from_reply(reply);
 	if (reply->kind == REPLY_SAVED_STATE)
-		controls->held[numbers[0]] = saved_state_unpack(numbers);
+		settings->saved[numbers[0]] = saved_state_unpack(numbers);
 	if (reply->kind == REPLY_CHOICE && numbers[1] > 0 && numbers[1] <= MAX_MHZ)
-		buffer_append(&controls->choices[numbers[0]],
+		buffer_append(&settings->choices[numbers[0]],
 			      &(struct supported_clock){ numbers[1], numbers[2] },
 			      sizeof(struct supported_clock));
 }
 
 /* What no journal could hold, or offers no clock, cannot be changed. */
-static bool is_sound(const struct controls *controls, enum accel_setting setting)
+static bool is_usable(const struct device_settings *settings, enum accel_setting setting)
 {
 	for (size_t i = 0; i < SAVED_STATE_NUMBERS; i++)
-		if ((uint64_t)controls->held[setting].numbers[i] > MAX_MICROWATTS)
+		if ((uint64_t)settings->saved[setting].numbers[i] > MAX_MICROWATTS)
 			return false;
-	return setting == ACCEL_SETTING_POWER_LIMIT || controls->choices[setting].size;
+	return setting == ACCEL_SETTING_POWER_LIMIT || settings->choices[setting].size;
 }
 
-static bool collect_controls(struct accel_context *context, struct controls *controls,
+static bool collect_settings(struct accel_context *context, struct device_settings *settings,
 			     const struct accel_device *device)
 {
 	struct response response = { .status = ACCEL_STATUS_UNSUPPORTED };
@@ -132,44 +132,46 @@ static bool collect_controls(struct accel_context *context, struct controls *con
 
 	if (device && tuning_driver_of(device))
 		stored = source_request_collect(context, device, source_id_of(device), &response,
-						&controls->problems);
+						&settings->problems);
 	if (!device || (device->state == ACCEL_STATE_ASLEEP && tuning_driver_of(device)))
 		response.status = device ? ACCEL_STATUS_ASLEEP : ACCEL_STATUS_LOST;
 	for (size_t i = 0; i < SETTING_COUNT; i++)
-		controls->offers[i] = setting_range_of(response.status == ACCEL_STATUS_FRESH
+		settings->ranges[i] = setting_range_of(response.status == ACCEL_STATUS_FRESH
 							       ? ACCEL_STATUS_UNSUPPORTED
 							       : response.status);
 	for (size_t i = 0; i < response.reply_count; i++)
-		take_reply(controls, &response.replies[i]);
+		store_reply(settings, &response.replies[i]);
 	for (enum accel_setting setting = 0; setting < SETTING_COUNT; setting++) {
-		stored &= !controls->choices[setting].failed;
-		if (controls->offers[setting].status == ACCEL_STATUS_FRESH &&
-		    !is_sound(controls, setting))
-			controls->offers[setting].status = ACCEL_STATUS_UNAVAILABLE;
+		stored &= !settings->choices[setting].failed;
+		if (settings->ranges[setting].status == ACCEL_STATUS_FRESH &&
+		    !is_usable(settings, setting))
+			settings->ranges[setting].status = ACCEL_STATUS_UNAVAILABLE;
 	}
 	return stored;
 }
 
 /* The device as the latest inventory has it, or NULL. */
-static const struct accel_device *view_of(const struct accel_context *context,
-					  const struct controls *controls, bool insists,
-					  struct accel_device *room)
+static const struct accel_device *current_device(const struct accel_context *context,
+						 const struct device_settings *settings,
+						 bool include_asleep, struct accel_device *copy)
 {
 	const struct accel_device *device =
-		inventory_find_same(context->inventory, controls->device);
+		inventory_find_same(context->inventory, settings->device);
 
-	if (!device || !insists)
+	if (!device || !include_asleep)
 		return device;
-	*room = as_if_awake(device);
-	return room;
+	*copy = as_if_awake(device);
+	return copy;
 }
 
-bool controls_read(struct accel_context *context, struct controls *all, size_t count, bool insists)
+bool device_settings_read(struct accel_context *context, struct device_settings *all, size_t count,
+			  bool include_asleep)
 {
-	struct accel_device room;
+	struct accel_device copy;
 
 	for (size_t i = 0; i < count; i++) {
-		const struct accel_device *device = view_of(context, &all[i], insists, &room);
+		const struct accel_device *device =
+			current_device(context, &all[i], include_asleep, &copy);
 
 		if (device && tuning_driver_of(device))
 			source_request_post(context, device, source_id_of(device),
@@ -179,16 +181,16 @@ bool controls_read(struct accel_context *context, struct controls *all, size_t c
 	bool stored = source_requests_wait(context);
 
 	for (size_t i = 0; stored && i < count; i++)
-		stored = collect_controls(context, &all[i],
-					  view_of(context, &all[i], insists, &room));
+		stored = collect_settings(context, &all[i],
+					  current_device(context, &all[i], include_asleep, &copy));
 	return stored;
 }
 
-void controls_release(struct controls *controls)
+void device_settings_release(struct device_settings *settings)
 {
 	for (size_t i = 0; i < SETTING_COUNT; i++)
-		buffer_release(&controls->choices[i]);
-	error_list_clear(&controls->problems);
+		buffer_release(&settings->choices[i]);
+	error_list_clear(&settings->problems);
 }
 
 static int highest_first(const void *left, const void *right)
@@ -198,11 +200,11 @@ static int highest_first(const void *left, const void *right)
 	return (a < b) - (a > b);
 }
 
-bool controls_list_clocks(const struct controls *controls, enum accel_setting setting,
-			  int64_t memory_mhz, struct buffer *clocks)
+bool device_settings_list_clocks(const struct device_settings *settings, enum accel_setting setting,
+				 int64_t memory_mhz, struct buffer *clocks)
 {
-	const struct supported_clock *choices = (const void *)controls->choices[setting].data;
-	size_t count = controls->choices[setting].size / sizeof(*choices), kept = 0;
+	const struct supported_clock *choices = (const void *)settings->choices[setting].data;
+	size_t count = settings->choices[setting].size / sizeof(*choices), kept = 0;
 	int64_t partner = 0;
 
 	for (size_t i = 0; i < count && (!partner || partner != memory_mhz); i++)
@@ -258,21 +260,23 @@ static int explain(struct accel_error **error, const struct accel_device *device
 			   words, driver ? "on this device" : "but on NVML, amdgpu, i915 and xe");
 }
 
-int controls_require(const struct controls *controls, enum accel_setting setting,
-		     struct accel_error **error)
+int device_settings_require(const struct device_settings *settings, enum accel_setting setting,
+			    struct accel_error **error)
 {
-	enum accel_status status = controls->offers[setting].status;
+	enum accel_status status = settings->ranges[setting].status;
 
 	return status == ACCEL_STATUS_FRESH ? 0
-					    : explain(error, controls->device, "set", setting,
-						      status, &controls->problems);
+					    : explain(error, settings->device, "set", setting,
+						      status, &settings->problems);
 }
 
-static enum set_result ask_change(struct accel_context *context, const struct journal_entry *entry,
-				  const struct source_request *inquiry, struct accel_error **error)
+static enum set_result request_change(struct accel_context *context,
+				      const struct journal_entry *entry,
+				      const struct source_request *request,
+				      struct accel_error **error)
 {
 	const struct accel_device *device = tuning_find(context, entry->address);
-	const char *verb = inquiry->kind == REQUEST_TUNE ? "set" : "restore";
+	const char *verb = request->kind == REQUEST_TUNE ? "set" : "restore";
 	char address[PCI_ADDRESS_TEXT_SIZE];
 
 	if (!device || !text_equal(tuning_driver_of(device), entry->driver)) {
@@ -286,9 +290,9 @@ static enum set_result ask_change(struct accel_context *context, const struct jo
 	struct accel_device awake = as_if_awake(device);
 	struct error_list problems = { 0 };
 	struct response response;
-	enum set_result outcome = SET_FAILED;
+	enum set_result result = SET_FAILED;
 
-	source_request_post(context, &awake, source_id_of(device), inquiry);
+	source_request_post(context, &awake, source_id_of(device), request);
 
 	bool stored = source_requests_wait(context);
 
@@ -296,34 +300,34 @@ static enum set_result ask_change(struct accel_context *context, const struct jo
 		source_request_collect(context, &awake, source_id_of(device), &response, &problems);
 	if (response.reply_count == 1 && response.replies->kind == REPLY_SET_RESULT &&
 	    (uint64_t)response.replies->numbers[0] < SET_FAILED)
-		outcome = (enum set_result)response.replies->numbers[0];
-	if (outcome != SET_DONE && !stored)
+		result = (enum set_result)response.replies->numbers[0];
+	if (result != SET_DONE && !stored)
 		error_set_no_memory(error);
-	else if (outcome != SET_DONE)
+	else if (result != SET_DONE)
 		explain(error, device, verb, entry->setting,
 			response.status == ACCEL_STATUS_FRESH ? ACCEL_STATUS_UNAVAILABLE
 							      : response.status,
 			&problems);
 	error_list_clear(&problems);
-	return outcome;
+	return result;
 }
 
-enum set_result tuning_make(struct accel_context *context, const struct journal_entry *entry,
-			    struct accel_error **error)
+enum set_result tuning_set(struct accel_context *context, const struct journal_entry *entry,
+			   struct accel_error **error)
 {
-	struct source_request inquiry = { .kind = REQUEST_TUNE };
+	struct source_request request = { .kind = REQUEST_TUNE };
 	struct saved_state wanted = entry->earlier;
 
 	wanted.numbers[0] = entry->value;
-	saved_state_pack(inquiry.numbers, entry->setting, &wanted);
-	return ask_change(context, entry, &inquiry, error);
+	saved_state_pack(request.numbers, entry->setting, &wanted);
+	return request_change(context, entry, &request, error);
 }
 
 enum set_result tuning_undo(struct accel_context *context, const struct journal_entry *entry,
 			    struct accel_error **error)
 {
-	struct source_request inquiry = { .kind = REQUEST_RESTORE };
+	struct source_request request = { .kind = REQUEST_RESTORE };
 
-	saved_state_pack(inquiry.numbers, entry->setting, &entry->earlier);
-	return ask_change(context, entry, &inquiry, error);
+	saved_state_pack(request.numbers, entry->setting, &entry->earlier);
+	return request_change(context, entry, &request, error);
 }

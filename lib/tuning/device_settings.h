@@ -11,10 +11,10 @@ struct supported_clock {
 };
 
 /* What a device offers. */
-struct controls {
+struct device_settings {
 	const struct accel_device *device;
-	struct setting_range offers[SETTING_COUNT];
-	struct saved_state held[SETTING_COUNT];
+	struct setting_range ranges[SETTING_COUNT];
+	struct saved_state saved[SETTING_COUNT];
 	struct buffer choices[SETTING_COUNT]; /* of struct supported_clock */
 	struct error_list problems;
 };
@@ -38,23 +38,24 @@ bool tuning_wake(struct accel_context *context, int64_t address);
  * Fills in each, of which only the device is set. A device that sleeps is asked only if the caller
  * insists. False if memory ran out. They must be released either way.
  */
-bool controls_read(struct accel_context *context, struct controls *all, size_t count, bool insists);
-void controls_release(struct controls *controls);
+bool device_settings_read(struct accel_context *context, struct device_settings *all, size_t count,
+			  bool include_asleep);
+void device_settings_release(struct device_settings *settings);
 
 /*
  * The distinct clocks, from the highest down, that go with a memory clock; with the highest if that
  * is none of the device's. False if memory ran out.
  */
-bool controls_list_clocks(const struct controls *controls, enum accel_setting setting,
-			  int64_t memory_mhz, struct buffer *clocks);
+bool device_settings_list_clocks(const struct device_settings *settings, enum accel_setting setting,
+				 int64_t memory_mhz, struct buffer *clocks);
 
 /* Fails, saying why, unless the setting can be changed. */
-int controls_require(const struct controls *controls, enum accel_setting setting,
-		     struct accel_error **error);
+int device_settings_require(const struct device_settings *settings, enum accel_setting setting,
+			    struct accel_error **error);
 
 /* These give the entry's device its value, or its earlier state. Anything but done is an error. */
-enum set_result tuning_make(struct accel_context *context, const struct journal_entry *entry,
-			    struct accel_error **error);
+enum set_result tuning_set(struct accel_context *context, const struct journal_entry *entry,
+			   struct accel_error **error);
 enum set_result tuning_undo(struct accel_context *context, const struct journal_entry *entry,
 			    struct accel_error **error);
 

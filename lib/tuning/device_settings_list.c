@@ -3,54 +3,55 @@
 #include "model/selection.h"
 #include "tuning/tuning_state.h"
 
-static void panel_add(struct panel *panel, const struct accel_device *device)
+static void device_settings_list_add(struct device_settings_list *list,
+				     const struct accel_device *device)
 {
-	for (size_t i = 0; i < panel->count; i++)
-		if (panel->controls[i].device == device)
+	for (size_t i = 0; i < list->count; i++)
+		if (list->items[i].device == device)
 			return;
-	panel->controls[panel->count++].device = device;
+	list->items[list->count++].device = device;
 }
 
-bool panel_read(struct panel *panel, struct accel_context *context,
-		const struct accel_selection *selection, bool wakes)
+bool device_settings_list_read(struct device_settings_list *list, struct accel_context *context,
+			       const struct accel_selection *selection, bool wakes)
 {
-	*panel = (struct panel){ 0 };
+	*list = (struct device_settings_list){ 0 };
 	if (!tuning_list(context))
 		return false;
-	panel->inventory = inventory_share(selection ? selection->inventory : context->inventory);
+	list->inventory = inventory_share(selection ? selection->inventory : context->inventory);
 
-	size_t count = selection ? selection->count : panel->inventory->device_count;
+	size_t count = selection ? selection->count : list->inventory->device_count;
 
-	panel->controls = calloc(count + 1, sizeof(*panel->controls));
-	if (!panel->controls)
+	list->items = calloc(count + 1, sizeof(*list->items));
+	if (!list->items)
 		return false;
 	for (size_t i = 0; i < count; i++)
-		panel_add(panel, selection ? device_whole(selection->devices[i])
-					   : panel->inventory->devices[i]);
-	for (size_t i = 0; wakes && i < panel->count; i++)
-		if (!tuning_wake(context, panel->controls[i].device->number[ATTR_PCI_ADDRESS]))
+		device_settings_list_add(list, selection ? device_whole(selection->devices[i])
+							 : list->inventory->devices[i]);
+	for (size_t i = 0; wakes && i < list->count; i++)
+		if (!tuning_wake(context, list->items[i].device->number[ATTR_PCI_ADDRESS]))
 			return false;
-	return controls_read(context, panel->controls, panel->count, wakes);
+	return device_settings_read(context, list->items, list->count, wakes);
 }
 
-void panel_release(struct panel *panel)
+void device_settings_list_release(struct device_settings_list *list)
 {
-	for (size_t i = 0; i < panel->count; i++)
-		controls_release(&panel->controls[i]);
-	free(panel->controls);
-	accel_inventory_free(panel->inventory);
+	for (size_t i = 0; i < list->count; i++)
+		device_settings_release(&list->items[i]);
+	free(list->items);
+	accel_inventory_free(list->inventory);
 }
 
 int tuning_record(struct accel_context *context, struct accel_error **error)
 {
-	struct panel panel;
+	struct device_settings_list list;
 
 	if (context_enter(context, error))
 		return -1;
 
-	bool stored = panel_read(&panel, context, NULL, false);
+	bool stored = device_settings_list_read(&list, context, NULL, false);
 
 	context_leave(context);
-	panel_release(&panel);
+	device_settings_list_release(&list);
 	return stored ? 0 : error_set_no_memory(error);
 }

@@ -7,22 +7,22 @@
 
 #define MAX_PART_BYTES 40
 
-static bool parse_wish(const char *text, struct wish *wish)
+static bool parse_spec(const char *text, struct frequency_spec *spec)
 {
-	static const char *const names[] = { [WISH_LOW] = "low",
-					     [WISH_MEDIUM] = "medium",
-					     [WISH_HIGH] = "high",
-					     [WISH_HIGH_MINUS_ONE] = "highm1" };
+	static const char *const names[] = { [FREQUENCY_LOW] = "low",
+					     [FREQUENCY_MEDIUM] = "medium",
+					     [FREQUENCY_HIGH] = "high",
+					     [FREQUENCY_HIGH_MINUS_ONE] = "highm1" };
 
-	*wish = (struct wish){ WISH_NONE, 0 };
-	for (enum wish_kind kind = WISH_LOW; kind < ARRAY_SIZE(names); kind++)
+	*spec = (struct frequency_spec){ FREQUENCY_NONE, 0 };
+	for (enum frequency_kind kind = FREQUENCY_LOW; kind < ARRAY_SIZE(names); kind++)
 		if (text_equal(text, names[kind]))
-			wish->kind = kind;
-	if (wish->kind != WISH_NONE)
+			spec->kind = kind;
+	if (spec->kind != FREQUENCY_NONE)
 		return true;
-	if (!text_to_u64(text, 10, &wish->mhz))
+	if (!text_to_u64(text, 10, &spec->mhz))
 		return false;
-	wish->kind = wish->mhz ? WISH_MHZ : WISH_NONE;
+	spec->kind = spec->mhz ? FREQUENCY_MHZ : FREQUENCY_NONE;
 	return true;
 }
 
@@ -32,7 +32,7 @@ static bool parse_part(const char *part, struct frequency_request *request)
 
 	if (text_equal(part, "verbose"))
 		return request->verbose = true;
-	return memory ? parse_wish(memory, &request->memory) : parse_wish(part, &request->graphics);
+	return memory ? parse_spec(memory, &request->memory) : parse_spec(part, &request->graphics);
 }
 
 int frequency_parse(const char *text, struct frequency_request *request, struct accel_error **error)
@@ -53,17 +53,17 @@ int frequency_parse(const char *text, struct frequency_request *request, struct 
 	return 0;
 }
 
-int64_t frequency_resolve(struct wish wish, const int64_t *clocks, size_t count)
+int64_t frequency_resolve(struct frequency_spec spec, const int64_t *clocks, size_t count)
 {
 	size_t at = count - 1;
 
-	if (wish.kind == WISH_HIGH || wish.kind == WISH_HIGH_MINUS_ONE)
-		return clocks[wish.kind == WISH_HIGH_MINUS_ONE && count > 1];
-	if (wish.kind == WISH_MEDIUM)
+	if (spec.kind == FREQUENCY_HIGH || spec.kind == FREQUENCY_HIGH_MINUS_ONE)
+		return clocks[spec.kind == FREQUENCY_HIGH_MINUS_ONE && count > 1];
+	if (spec.kind == FREQUENCY_MEDIUM)
 		return clocks[at / 2];
 
 	/* Slurm rounds up, although its manual says "closest". */
-	while (wish.kind == WISH_MHZ && at && (uint64_t)clocks[at] < wish.mhz)
+	while (spec.kind == FREQUENCY_MHZ && at && (uint64_t)clocks[at] < spec.mhz)
 		at--;
 	return clocks[at];
 }

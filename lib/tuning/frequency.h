@@ -4,22 +4,22 @@
 
 #include "model/error.h"
 
-enum wish_kind {
-	WISH_NONE,
-	WISH_MHZ,
-	WISH_LOW,
-	WISH_MEDIUM,
-	WISH_HIGH,
-	WISH_HIGH_MINUS_ONE,
+enum frequency_kind {
+	FREQUENCY_NONE,
+	FREQUENCY_MHZ,
+	FREQUENCY_LOW,
+	FREQUENCY_MEDIUM,
+	FREQUENCY_HIGH,
+	FREQUENCY_HIGH_MINUS_ONE,
 };
 
-struct wish {
-	enum wish_kind kind;
+struct frequency_spec {
+	enum frequency_kind kind;
 	uint64_t mhz;
 };
 
 struct frequency_request {
-	struct wish graphics, memory;
+	struct frequency_spec graphics, memory;
 	bool verbose;
 };
 
@@ -28,4 +28,4 @@ int frequency_parse(const char *text, struct frequency_request *request,
 		    struct accel_error **error);
 
 /* There is at least one clock, and the highest comes first. */
-int64_t frequency_resolve(struct wish wish, const int64_t *clocks, size_t count);
+int64_t frequency_resolve(struct frequency_spec spec, const int64_t *clocks, size_t count);

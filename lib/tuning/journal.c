@@ -47,7 +47,7 @@ static bool take_number(struct reader *reader, int64_t highest, int64_t *number,
 static bool take_entry(struct reader *reader, struct journal_entry *entry)
 {
 	char address[PCI_ADDRESS_TEXT_SIZE], setting[24], state[24];
-	bool sound = take_key(reader, "change") &&
+	bool valid = take_key(reader, "change") &&
 		     take_word(reader, address, sizeof(address), ' ') &&
 		     take_word(reader, entry->driver, sizeof(entry->driver), ' ') &&
 		     take_word(reader, setting, sizeof(setting), ' ') &&
@@ -55,10 +55,10 @@ static bool take_entry(struct reader *reader, struct journal_entry *entry)
 		     take_word(reader, state, sizeof(state), ' ') &&
 		     take_number(reader, INT32_MAX, &entry->writer, ' ');
 
-	for (size_t i = 0; sound && i < SAVED_STATE_NUMBERS; i++)
-		sound = take_number(reader, MAX_MICROWATTS, &entry->earlier.numbers[i],
+	for (size_t i = 0; valid && i < SAVED_STATE_NUMBERS; i++)
+		valid = take_number(reader, MAX_MICROWATTS, &entry->earlier.numbers[i],
 				    i + 1 < SAVED_STATE_NUMBERS ? ' ' : '\n');
-	if (!sound)
+	if (!valid)
 		return false;
 	while (entry->setting < SETTING_COUNT &&
 	       !text_equal(accel_setting_name(entry->setting), setting))

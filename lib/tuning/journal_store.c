@@ -10,75 +10,75 @@
 /* It lies among the owners, so that an empty area means that there is nothing to do. */
 #define LOCK_NAME "clocks"
 
-static struct path file_of(const struct shelf *shelf, const char *owner)
+static struct path file_of(const struct journal_store *store, const char *owner)
 {
-	struct path name = path_of("%s+%s", shelf->machine, owner);
+	struct path name = path_of("%s+%s", store->machine, owner);
 	uint64_t hash = UINT64_C(0xcbf29ce484222325);
 
 	if (state_name_is_valid(name.text))
 		return name;
 	for (; *owner; owner++)
 		hash = (hash ^ (unsigned char)*owner) * UINT64_C(0x100000001b3);
-	return path_of("%s++%016" PRIx64, shelf->machine, hash);
+	return path_of("%s++%016" PRIx64, store->machine, hash);
 }
 
-static bool is_ours(const struct shelf *shelf, const char *file)
+static bool is_for_this_machine(const struct journal_store *store, const char *file)
 {
-	const char *rest = text_after(file, shelf->machine);
+	const char *rest = text_after(file, store->machine);
 
 	return rest && *rest == '+';
 }
 
-int shelf_open(struct shelf *shelf, struct host *host, struct accel_error **error)
+int journal_store_open(struct journal_store *store, struct host *host, struct accel_error **error)
 {
-	*shelf = (struct shelf){ .area.fd = -1, .owners.fd = -1, .lock = -1, .host = host };
+	*store = (struct journal_store){ .dir.fd = -1, .owners.fd = -1, .lock = -1, .host = host };
 
-	int result = host_machine_name(host, shelf->machine);
+	int result = host_machine_name(host, store->machine);
 
 	return result ? error_set_errno(error, -result, "journal", "cannot identify the machine")
-		      : state_dir_open(&shelf->area, "journals", false, error);
+		      : state_dir_open(&store->dir, "journals", false, error);
 }
 
-void shelf_close(struct shelf *shelf)
+void journal_store_close(struct journal_store *store)
 {
-	for (size_t i = 0; i < shelf->count; i++)
-		journal_release(&shelf->journals[i]);
-	free(shelf->journals);
-	error_list_clear(&shelf->unreadable);
-	state_unlock(shelf->lock);
-	state_dir_close(&shelf->owners);
-	state_dir_close(&shelf->area);
+	for (size_t i = 0; i < store->count; i++)
+		journal_release(&store->journals[i]);
+	free(store->journals);
+	error_list_clear(&store->unreadable);
+	state_unlock(store->lock);
+	state_dir_close(&store->owners);
+	state_dir_close(&store->dir);
 }
 
-bool shelf_may_hold(const struct shelf *shelf, const char *owner)
+bool journal_store_may_hold(const struct journal_store *store, const char *owner)
 {
 	struct name_list files;
-	bool found = state_list(&shelf->area, &files);
+	bool found = state_list(&store->dir, &files);
 
 	for (size_t i = 0; !found && i < files.count; i++)
-		found = owner ? text_equal(files.names[i], file_of(shelf, owner).text)
-			      : is_ours(shelf, files.names[i]);
+		found = owner ? text_equal(files.names[i], file_of(store, owner).text)
+			      : is_for_this_machine(store, files.names[i]);
 	name_list_free(&files);
 	return found;
 }
 
-static bool add(struct shelf *shelf, const struct journal *journal)
+static bool add(struct journal_store *store, const struct journal *journal)
 {
 	struct journal *journals =
-		array_make_room(shelf->journals, shelf->count, sizeof(*journals));
+		array_make_room(store->journals, store->count, sizeof(*journals));
 
 	if (!journals)
 		return false;
-	shelf->journals = journals;
-	journals[shelf->count++] = *journal;
+	store->journals = journals;
+	journals[store->count++] = *journal;
 	return true;
 }
 
-static bool note_unreadable(struct shelf *shelf, const char *file, int result)
+static bool note_unreadable(struct journal_store *store, const char *file, int result)
 {
 	struct buffer message = { 0 };
 
-	buffer_printf(&message, "cannot use the journal %s/%s: ", shelf->area.path.text, file);
+	buffer_printf(&message, "cannot use the journal %s/%s: ", store->dir.path.text, file);
 	if (result > 0)
 		buffer_printf(&message, "line %d makes no sense", result);
 	else
@@ -90,7 +90,7 @@ static bool note_unreadable(struct shelf *shelf, const char *file, int result)
 	buffer_printf(&message, "; check the clocks, and remove it");
 
 	bool stored = !message.failed &&
-		      error_list_add(&shelf->unreadable,
+		      error_list_add(&store->unreadable,
 				     &(struct problem){ ACCEL_ERROR_BAD_DATA, NO_NATIVE_CODE, file,
 							message.data },
 				     SOURCE_NONE, NULL);
@@ -99,116 +99,118 @@ static bool note_unreadable(struct shelf *shelf, const char *file, int result)
 	return stored;
 }
 
-static bool is_of_earlier_boot(const struct shelf *shelf, const struct journal *journal)
+static bool is_of_earlier_boot(const struct journal_store *store, const struct journal *journal)
 {
-	return !text_equal(journal->boot, shelf->boot) && !text_equal(journal->boot, "unknown") &&
-	       !text_equal(shelf->boot, "unknown");
+	return !text_equal(journal->boot, store->boot) && !text_equal(journal->boot, "unknown") &&
+	       !text_equal(store->boot, "unknown");
 }
 
 /* False if memory ran out. */
-static bool read_one(struct shelf *shelf, const char *file)
+static bool read_one(struct journal_store *store, const char *file)
 {
 	struct journal journal = { 0 };
 	struct buffer text = { 0 };
-	int result = state_read(&shelf->area, file, &text);
+	int result = state_read(&store->dir, file, &text);
 
 	if (!result)
 		result = journal_parse(&journal, text.data, text.size);
 	buffer_release(&text);
-	if (!result && (!text_equal(journal.machine, shelf->machine) ||
-			!text_equal(file_of(shelf, journal.owner).text, file)))
+	if (!result && (!text_equal(journal.machine, store->machine) ||
+			!text_equal(file_of(store, journal.owner).text, file)))
 		result = -EXDEV;
-	if (!result && !is_of_earlier_boot(shelf, &journal)) {
-		if (add(shelf, &journal))
+	if (!result && !is_of_earlier_boot(store, &journal)) {
+		if (add(store, &journal))
 			return true;
 		result = -ENOMEM;
 	}
 	journal_release(&journal);
-	if (!result && shelf->lock >= 0)
-		state_remove(&shelf->area, file);
+	if (!result && store->lock >= 0)
+		state_remove(&store->dir, file);
 	return !result || result == -ENOENT ||
-	       (result != -ENOMEM && note_unreadable(shelf, file, result));
+	       (result != -ENOMEM && note_unreadable(store, file, result));
 }
 
-int shelf_read(struct shelf *shelf, struct accel_error **error)
+int journal_store_read(struct journal_store *store, struct accel_error **error)
 {
 	struct name_list files;
-	int result = state_list(&shelf->area, &files);
+	int result = state_list(&store->dir, &files);
 
-	host_boot_id(shelf->host, shelf->boot);
+	host_boot_id(store->host, store->boot);
 	for (size_t i = 0; !result && i < files.count; i++)
-		if (is_ours(shelf, files.names[i]) && !read_one(shelf, files.names[i]))
+		if (is_for_this_machine(store, files.names[i]) && !read_one(store, files.names[i]))
 			result = -ENOMEM;
 	name_list_free(&files);
 	return result ? error_set_errno(error, -result, "journal", "cannot read %s",
-					shelf->area.path.text)
+					store->dir.path.text)
 		      : 0;
 }
 
-int shelf_take(struct shelf *shelf, struct accel_error **error)
+int journal_store_lock(struct journal_store *store, struct accel_error **error)
 {
-	if (state_dir_open(&shelf->owners, "owners", false, error))
+	if (state_dir_open(&store->owners, "owners", false, error))
 		return -1;
 	do
-		shelf->lock = state_lock(&shelf->owners, LOCK_NAME, LOCK_EXCLUSIVE, true);
-	while (shelf->lock == -EINTR);
-	return shelf->lock < 0
-		       ? error_set_errno(error, -shelf->lock, "lock", "cannot lock %s/" LOCK_NAME,
-					 shelf->owners.path.text)
-		       : shelf_read(shelf, error);
+		store->lock = state_lock(&store->owners, LOCK_NAME, LOCK_EXCLUSIVE, true);
+	while (store->lock == -EINTR);
+	return store->lock < 0
+		       ? error_set_errno(error, -store->lock, "lock", "cannot lock %s/" LOCK_NAME,
+					 store->owners.path.text)
+		       : journal_store_read(store, error);
 }
 
-struct journal *shelf_journal_of(struct shelf *shelf, const char *owner)
+struct journal *journal_store_get(struct journal_store *store, const char *owner)
 {
 	struct journal journal = { 0 };
 
-	for (size_t i = 0; i < shelf->count; i++)
-		if (text_equal(shelf->journals[i].owner, owner))
-			return &shelf->journals[i];
-	text_copy(journal.boot, sizeof(journal.boot), shelf->boot);
-	text_copy(journal.machine, sizeof(journal.machine), shelf->machine);
+	for (size_t i = 0; i < store->count; i++)
+		if (text_equal(store->journals[i].owner, owner))
+			return &store->journals[i];
+	text_copy(journal.boot, sizeof(journal.boot), store->boot);
+	text_copy(journal.machine, sizeof(journal.machine), store->machine);
 	text_copy(journal.owner, sizeof(journal.owner), owner);
-	return add(shelf, &journal) ? &shelf->journals[shelf->count - 1] : NULL;
+	return add(store, &journal) ? &store->journals[store->count - 1] : NULL;
 }
 
-int shelf_save(struct shelf *shelf, const struct journal *journal, struct accel_error **error)
+int journal_store_save(struct journal_store *store, const struct journal *journal,
+		       struct accel_error **error)
 {
-	struct path file = file_of(shelf, journal->owner);
+	struct path file = file_of(store, journal->owner);
 	struct buffer text = { 0 };
 	int result;
 
 	if (journal->count) {
 		journal_print(journal, &text);
 		result = text.failed ? -ENOMEM
-				     : state_write(&shelf->area, file.text, text.data, text.size);
+				     : state_write(&store->dir, file.text, text.data, text.size);
 		buffer_release(&text);
 	} else {
-		result = state_remove(&shelf->area, file.text);
+		result = state_remove(&store->dir, file.text);
 	}
 	if (!result || (result == -ENOENT && !journal->count))
 		return 0;
 	return error_set_errno(error, -result, "journal", "cannot write the journal %s/%s",
-			       shelf->area.path.text, file.text);
+			       store->dir.path.text, file.text);
 }
 
-bool shelf_owner_is_dead(struct shelf *shelf, const char *owner)
+bool journal_store_owner_is_dead(struct journal_store *store, const char *owner)
 {
 	int fd = text_after(owner, "run-")
-			 ? state_lock(&shelf->owners, owner, LOCK_EXCLUSIVE, false)
+			 ? state_lock(&store->owners, owner, LOCK_EXCLUSIVE, false)
 			 : -1;
 
 	if (fd >= 0)
-		state_remove(&shelf->owners, owner);
+		state_remove(&store->owners, owner);
 	state_unlock(fd);
 	return fd >= 0;
 }
 
-int shelf_check(const struct shelf *shelf, const char *owner, struct accel_error **error)
+int journal_store_check(const struct journal_store *store, const char *owner,
+			struct accel_error **error)
 {
-	for (size_t i = 0; i < shelf->unreadable.count; i++) {
-		const struct problem *problem = &shelf->unreadable.items[i]->problem;
+	for (size_t i = 0; i < store->unreadable.count; i++) {
+		const struct problem *problem = &store->unreadable.items[i]->problem;
 
-		if (!owner || text_equal(problem->operation, file_of(shelf, owner).text))
+		if (!owner || text_equal(problem->operation, file_of(store, owner).text))
 			return error_set_from(error, problem, SOURCE_NONE, NULL);
 	}
 	return 0;

@@ -8,24 +8,24 @@
 #include "tuning/tuning_state.h"
 #include "util/text.h"
 
-struct wishes {
+struct tuning_spec {
 	struct frequency_request frequency;
 	int64_t microwatts;
 };
 
-static bool wants(const struct wishes *wishes, enum accel_setting setting)
+static bool wants(const struct tuning_spec *wanted, enum accel_setting setting)
 {
 	if (setting == ACCEL_SETTING_POWER_LIMIT)
-		return wishes->microwatts;
+		return wanted->microwatts;
 	return (setting == ACCEL_SETTING_MEMORY_CLOCK
-			? wishes->frequency.memory.kind
-			: wishes->frequency.graphics.kind) != WISH_NONE;
+			? wanted->frequency.memory.kind
+			: wanted->frequency.graphics.kind) != FREQUENCY_NONE;
 }
 
-static bool wants_any(const struct wishes *wishes)
+static bool wants_any(const struct tuning_spec *wanted)
 {
-	return wishes->microwatts || wishes->frequency.memory.kind != WISH_NONE ||
-	       wishes->frequency.graphics.kind != WISH_NONE;
+	return wanted->microwatts || wanted->frequency.memory.kind != FREQUENCY_NONE ||
+	       wanted->frequency.graphics.kind != FREQUENCY_NONE;
 }
 
 /* Not "%g", which goes by the locale. */
@@ -40,111 +40,112 @@ static struct strbuf watts_text(int64_t microwatts)
 	return text;
 }
 
-static int resolve_limit(const struct controls *controls, struct tuning_step *step,
+static int resolve_limit(const struct device_settings *settings, struct tuning_step *step,
 			 int64_t microwatts, struct accel_error **error)
 {
-	const struct setting_range *offer = &controls->offers[ACCEL_SETTING_POWER_LIMIT];
-	int64_t lowest = offer->lowest > offer->step ? offer->lowest : offer->step;
-	bool too_high = offer->highest >= 0 && microwatts > offer->highest;
+	const struct setting_range *range = &settings->ranges[ACCEL_SETTING_POWER_LIMIT];
+	int64_t lowest = range->lowest > range->step ? range->lowest : range->step;
+	bool too_high = range->highest >= 0 && microwatts > range->highest;
 
 	/* Down, since a limit is a promise. */
-	step->value = microwatts - microwatts % offer->step;
+	step->value = microwatts - microwatts % range->step;
 	if (!too_high && step->value >= lowest)
 		return 0;
-	if (offer->highest < 0)
+	if (range->highest < 0)
 		return tuning_fail(error, step->device, ACCEL_ERROR_UNMET,
 				   "its power limit must be at least %s W, not %s W",
 				   watts_text(lowest).text, watts_text(microwatts).text);
 	return tuning_fail(error, step->device, ACCEL_ERROR_UNMET,
 			   "its power limit must be from %s to %s W, not %s W",
-			   watts_text(lowest).text, watts_text(offer->highest).text,
+			   watts_text(lowest).text, watts_text(range->highest).text,
 			   watts_text(microwatts).text);
 }
 
-static int resolve_clock(const struct controls *controls, struct tuning_step *step,
-			 struct wish wish, int64_t memory_mhz, struct accel_error **error)
+static int resolve_clock(const struct device_settings *settings, struct tuning_step *step,
+			 struct frequency_spec spec, int64_t memory_mhz, struct accel_error **error)
 {
 	struct buffer clocks = { 0 };
-	bool stored = controls_list_clocks(controls, step->setting, memory_mhz, &clocks);
+	bool stored = device_settings_list_clocks(settings, step->setting, memory_mhz, &clocks);
 
 	if (stored)
-		step->value = frequency_resolve(wish, (const void *)clocks.data,
+		step->value = frequency_resolve(spec, (const void *)clocks.data,
 						clocks.size / sizeof(int64_t));
 	buffer_release(&clocks);
 	return stored ? 0 : error_set_no_memory(error);
 }
 
 /* Memory comes first, since it decides which graphics clocks there are. */
-static int plan_device(struct accel_tuning *tuning, const struct controls *controls,
-		       const struct wishes *wishes, struct accel_error **error)
+static int plan_device(struct accel_tuning *tuning, const struct device_settings *settings,
+		       const struct tuning_spec *wanted, struct accel_error **error)
 {
 	static const enum accel_setting order[] = { ACCEL_SETTING_MEMORY_CLOCK,
 						    ACCEL_SETTING_GRAPHICS_CLOCK,
 						    ACCEL_SETTING_POWER_LIMIT };
-	int64_t memory_mhz = controls->offers[ACCEL_SETTING_MEMORY_CLOCK].current;
+	int64_t memory_mhz = settings->ranges[ACCEL_SETTING_MEMORY_CLOCK].current;
 
 	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
-		const struct setting_range *offer = &controls->offers[order[i]];
-		struct tuning_step step = { controls->device, order[i], 0, offer->current };
+		const struct setting_range *range = &settings->ranges[order[i]];
+		struct tuning_step step = { settings->device, order[i], 0, range->current };
 		bool is_memory = step.setting == ACCEL_SETTING_MEMORY_CLOCK;
 
-		if (!wants(wishes, step.setting))
+		if (!wants(wanted, step.setting))
 			continue;
-		if (controls_require(controls, step.setting, error) ||
+		if (device_settings_require(settings, step.setting, error) ||
 		    (step.setting == ACCEL_SETTING_POWER_LIMIT
-			     ? resolve_limit(controls, &step, wishes->microwatts, error)
-			     : resolve_clock(controls, &step,
-					     is_memory ? wishes->frequency.memory
-						       : wishes->frequency.graphics,
+			     ? resolve_limit(settings, &step, wanted->microwatts, error)
+			     : resolve_clock(settings, &step,
+					     is_memory ? wanted->frequency.memory
+						       : wanted->frequency.graphics,
 					     memory_mhz, error)))
 			return -1;
 		if (is_memory)
 			memory_mhz = step.value;
-		if (offer->is_forbidden && !tuning->obstacle)
+		if (range->is_forbidden && !tuning->obstacle)
 			tuning_fail(&tuning->obstacle, step.device, ACCEL_ERROR_DENIED,
 				    "setting its %s needs root and a writable /sys",
 				    setting_words(step.setting));
 		tuning->steps[tuning->count++] = step;
 	}
-	selection_add(tuning->selection, controls->device);
+	selection_add(tuning->selection, settings->device);
 	return 0;
 }
 
-static bool supports(const struct controls *controls, const struct wishes *wishes)
+static bool supports(const struct device_settings *settings, const struct tuning_spec *wanted)
 {
 	for (enum accel_setting setting = 0; setting < SETTING_COUNT; setting++)
-		if (wants(wishes, setting) &&
-		    controls->offers[setting].status == ACCEL_STATUS_UNSUPPORTED)
+		if (wants(wanted, setting) &&
+		    settings->ranges[setting].status == ACCEL_STATUS_UNSUPPORTED)
 			return false;
-	return accel_device_get_accessible(controls->device);
+	return accel_device_get_accessible(settings->device);
 }
 
-static int plan_panel(struct accel_tuning *tuning, const struct panel *panel,
-		      const struct wishes *wishes, bool takes_all, struct accel_error **error)
+static int plan_devices(struct accel_tuning *tuning, const struct device_settings_list *list,
+			const struct tuning_spec *wanted, bool takes_all,
+			struct accel_error **error)
 {
-	tuning->selection = selection_new(panel->inventory);
-	tuning->steps = calloc(panel->count * SETTING_COUNT + 1, sizeof(*tuning->steps));
+	tuning->selection = selection_new(list->inventory);
+	tuning->steps = calloc(list->count * SETTING_COUNT + 1, sizeof(*tuning->steps));
 	if (!tuning->selection || !tuning->steps)
 		return error_set_no_memory(error);
-	for (size_t i = 0; i < panel->count; i++)
-		if ((takes_all || supports(&panel->controls[i], wishes)) &&
-		    plan_device(tuning, &panel->controls[i], wishes, error))
+	for (size_t i = 0; i < list->count; i++)
+		if ((takes_all || supports(&list->items[i], wanted)) &&
+		    plan_device(tuning, &list->items[i], wanted, error))
 			return -1;
 	if (tuning->count)
 		return 0;
 
 	/* Where there is just one, its own reason says more. */
-	if (panel->count == 1 && plan_device(tuning, panel->controls, wishes, error))
+	if (list->count == 1 && plan_device(tuning, list->items, wanted, error))
 		return -1;
 	return error_set(error, ACCEL_ERROR_UNMET,
 			 "that is not supported on any device that this process may use");
 }
 
 static int plan(struct accel_tuning *tuning, struct accel_context *context,
-		const struct accel_selection *selection, const struct wishes *wishes,
+		const struct accel_selection *selection, const struct tuning_spec *wanted,
 		struct accel_error **error)
 {
-	struct panel panel;
+	struct device_settings_list list;
 
 	for (size_t i = 0; selection && i < selection->count; i++)
 		if (selection->devices[i]->parent)
@@ -154,16 +155,16 @@ static int plan(struct accel_tuning *tuning, struct accel_context *context,
 				selection->devices[i]->parent->index);
 	machine_require_changeable(context, &tuning->obstacle);
 
-	int result = panel_read(&panel, context, selection, true)
-			     ? plan_panel(tuning, &panel, wishes, selection, error)
+	int result = device_settings_list_read(&list, context, selection, true)
+			     ? plan_devices(tuning, &list, wanted, selection, error)
 			     : error_set_no_memory(error);
 
-	panel_release(&panel);
+	device_settings_list_release(&list);
 	return result;
 }
 
-static int parse_wishes(struct wishes *wishes, const char *gpu_freq, double watts,
-			struct accel_error **error)
+static int parse_tuning_spec(struct tuning_spec *wanted, const char *gpu_freq, double watts,
+			     struct accel_error **error)
 {
 	double microwatts = watts * WATT;
 
@@ -171,8 +172,8 @@ static int parse_wishes(struct wishes *wishes, const char *gpu_freq, double watt
 		return error_set(error, ACCEL_ERROR_INVALID,
 				 "a power limit is above 0 and at most %" PRId64 " watts",
 				 MAX_MICROWATTS / WATT);
-	wishes->microwatts = (int64_t)(2 * microwatts + 1) / 2; /* to the nearest, without libm */
-	return frequency_parse(gpu_freq, &wishes->frequency, error);
+	wanted->microwatts = (int64_t)(2 * microwatts + 1) / 2; /* to the nearest, without libm */
+	return frequency_parse(gpu_freq, &wanted->frequency, error);
 }
 
 struct accel_tuning *accel_tuning_plan(struct accel_context *context,
@@ -180,18 +181,18 @@ struct accel_tuning *accel_tuning_plan(struct accel_context *context,
 				       const char *gpu_freq, double watts,
 				       struct accel_error **error)
 {
-	struct wishes wishes = { 0 };
+	struct tuning_spec wanted = { 0 };
 
-	if (parse_wishes(&wishes, gpu_freq, watts, error) || context_enter(context, error))
+	if (parse_tuning_spec(&wanted, gpu_freq, watts, error) || context_enter(context, error))
 		return NULL;
 
 	struct accel_tuning *tuning = calloc(1, sizeof(*tuning));
 	int result = tuning ? 0 : error_set_no_memory(error);
 
 	if (tuning) {
-		tuning->verbose = wishes.frequency.verbose;
-		if (wants_any(&wishes))
-			result = plan(tuning, context, selection, &wishes, error);
+		tuning->verbose = wanted.frequency.verbose;
+		if (wants_any(&wanted))
+			result = plan(tuning, context, selection, &wanted, error);
 	}
 	context_leave(context);
 	if (result)

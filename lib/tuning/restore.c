@@ -8,20 +8,20 @@
 #include "util/text.h"
 
 /* A worker ends within a second of its caller. */
-#define LAST_WRITE (2 * SECOND)
+#define ORPHAN_WRITE_TIMEOUT (2 * SECOND)
 
-struct restoration {
+struct restore_state {
 	struct accel_context *context;
-	struct shelf *shelf;
-	const struct undoing *undoing;
+	struct journal_store *store;
+	const struct restore_filter *filter;
 	struct accel_error *error; /* the first */
 	int devices;
-	uint64_t patience; /* until when it waits for others' workers */
+	uint64_t deadline; /* until when it waits for others' workers */
 };
 
-static struct accel_error **first_error(struct restoration *restoration)
+static struct accel_error **first_error(struct restore_state *state)
 {
-	return restoration->error ? NULL : &restoration->error;
+	return state->error ? NULL : &state->error;
 }
 
 static bool is_selected(const struct accel_selection *selection, int64_t address)
@@ -42,26 +42,25 @@ static bool is_half_changed(const struct journal *journal, int64_t address)
 }
 
 /* Lists the devices that are to be restored, each once. False if memory ran out. */
-static bool choose(struct restoration *restoration, const struct journal *journal,
+static bool choose(struct restore_state *state, const struct journal *journal,
 		   struct journal *chosen)
 {
-	const struct undoing *undoing = restoration->undoing;
+	const struct restore_filter *filter = state->filter;
 	bool is_run = text_after(journal->owner, "run-"), all;
 
-	if (undoing->only_owner && !text_equal(undoing->only_owner, journal->owner))
+	if (filter->only_owner && !text_equal(filter->only_owner, journal->owner))
 		return true;
-	if (undoing->only_owner)
+	if (filter->only_owner)
 		all = true;
 	else if (is_run)
-		all = shelf_owner_is_dead(restoration->shelf, journal->owner);
+		all = journal_store_owner_is_dead(state->store, journal->owner);
 	else
-		all = text_equal(journal->owner, STANDING_OWNER) ? undoing->standing
-								 : undoing->jobs;
+		all = text_equal(journal->owner, MANUAL_OWNER) ? filter->manual : filter->jobs;
 	for (size_t i = journal->count; i--;) {
 		const struct journal_entry *entry = &journal->entries[i];
 
 		if ((all || (!is_run && is_half_changed(journal, entry->address))) &&
-		    is_selected(undoing->selection, entry->address) &&
+		    is_selected(filter->selection, entry->address) &&
 		    !journal_has_device(chosen, entry->address) && !journal_add(chosen, entry))
 			return false;
 	}
@@ -69,19 +68,19 @@ static bool choose(struct restoration *restoration, const struct journal *journa
 }
 
 /* A write that an orphaned worker has begun must not land after ours. */
-static void mark_pending(struct restoration *restoration, struct journal *journal, int64_t address)
+static void mark_pending(struct restore_state *state, struct journal *journal, int64_t address)
 {
-	long ours = tuning_writer_of(restoration->context, address);
+	long our_writer = tuning_writer_of(state->context, address);
 
 	for (size_t i = 0; i < journal->count; i++) {
 		struct journal_entry *entry = &journal->entries[i];
 
 		if (entry->address != address)
 			continue;
-		if (entry->is_pending && entry->writer && entry->writer != ours)
-			process_await_end((long)entry->writer, restoration->patience);
+		if (entry->is_pending && entry->writer && entry->writer != our_writer)
+			process_await_end((long)entry->writer, state->deadline);
 		entry->is_pending = true;
-		entry->writer = ours;
+		entry->writer = our_writer;
 	}
 }
 
@@ -96,11 +95,10 @@ static bool has_another_driver(const struct accel_context *context,
 }
 
 /* Last first, and all are kept if one fails: one's earlier state can be another's change. */
-static void restore_device(struct restoration *restoration, struct journal *journal,
-			   int64_t address)
+static void restore_device(struct restore_state *state, struct journal *journal, int64_t address)
 {
-	struct accel_context *context = restoration->context;
-	bool whole = true;
+	struct accel_context *context = state->context;
+	bool complete = true;
 
 	for (size_t i = journal->count; i--;) {
 		const struct journal_entry *entry = &journal->entries[i];
@@ -109,65 +107,66 @@ static void restore_device(struct restoration *restoration, struct journal *jour
 			continue;
 
 		/* An earlier step may have crashed the worker. */
-		if (restoration->error)
+		if (state->error)
 			tuning_wake(context, address);
-		whole &= tuning_undo(context, entry, first_error(restoration)) == SET_DONE;
+		complete &= tuning_undo(context, entry, first_error(state)) == SET_DONE;
 	}
-	for (size_t i = journal->count; whole && i--;)
+	for (size_t i = journal->count; complete && i--;)
 		if (journal->entries[i].address == address)
 			journal_remove(journal, i);
-	restoration->devices += whole;
+	state->devices += complete;
 }
 
-static void restore_journal(struct restoration *restoration, struct journal *journal)
+static void restore_journal(struct restore_state *state, struct journal *journal)
 {
 	struct journal chosen = { 0 };
-	bool stored = choose(restoration, journal, &chosen) &&
-		      (!chosen.count || tuning_list(restoration->context));
+	bool stored =
+		choose(state, journal, &chosen) && (!chosen.count || tuning_list(state->context));
 
 	for (size_t i = 0; stored && i < chosen.count; i++)
-		stored = tuning_wake(restoration->context, chosen.entries[i].address);
+		stored = tuning_wake(state->context, chosen.entries[i].address);
 	if (!stored)
-		error_set_no_memory(first_error(restoration));
+		error_set_no_memory(first_error(state));
 	if (stored && chosen.count) {
-		restoration->patience = clock_now() + LAST_WRITE;
+		state->deadline = clock_now() + ORPHAN_WRITE_TIMEOUT;
 		for (size_t i = 0; i < chosen.count; i++)
-			mark_pending(restoration, journal, chosen.entries[i].address);
+			mark_pending(state, journal, chosen.entries[i].address);
 
 		/* A full disk is no reason to leave the clocks as they are. */
-		shelf_save(restoration->shelf, journal, NULL);
+		journal_store_save(state->store, journal, NULL);
 		for (size_t i = 0; i < chosen.count; i++)
-			restore_device(restoration, journal, chosen.entries[i].address);
-		shelf_save(restoration->shelf, journal, first_error(restoration));
+			restore_device(state, journal, chosen.entries[i].address);
+		journal_store_save(state->store, journal, first_error(state));
 	}
 	journal_release(&chosen);
 }
 
-int shelf_undo(struct shelf *shelf, struct accel_context *context, const struct undoing *undoing,
-	       struct accel_error **error)
+int restore_journals(struct journal_store *store, struct accel_context *context,
+		     const struct restore_filter *filter, struct accel_error **error)
 {
-	struct restoration restoration = { .context = context, .shelf = shelf, .undoing = undoing };
+	struct restore_state state = { .context = context, .store = store, .filter = filter };
 
-	for (size_t i = 0; i < shelf->count; i++)
-		restore_journal(&restoration, &shelf->journals[i]);
-	shelf_check(shelf, undoing->only_owner, first_error(&restoration));
-	return restoration.error ? error_pass_on(error, restoration.error) : restoration.devices;
+	for (size_t i = 0; i < store->count; i++)
+		restore_journal(&state, &store->journals[i]);
+	journal_store_check(store, filter->only_owner, first_error(&state));
+	return state.error ? error_pass_on(error, state.error) : state.devices;
 }
 
-static int undo(struct accel_context *context, const struct undoing *undoing,
+static int undo(struct accel_context *context, const struct restore_filter *filter,
 		struct accel_error **error)
 {
-	struct shelf shelf;
+	struct journal_store store;
 
 	if (machine_require_changeable(context, error) || context_enter(context, error))
 		return -1;
 
-	int result = shelf_open(&shelf, context->host, error);
+	int result = journal_store_open(&store, context->host, error);
 
-	if (!result && shelf_may_hold(&shelf, undoing->only_owner))
-		result = shelf_take(&shelf, error) ? -1
-						   : shelf_undo(&shelf, context, undoing, error);
-	shelf_close(&shelf);
+	if (!result && journal_store_may_hold(&store, filter->only_owner))
+		result = journal_store_lock(&store, error)
+				 ? -1
+				 : restore_journals(&store, context, filter, error);
+	journal_store_close(&store);
 	context_leave(context);
 	return result;
 }
@@ -177,7 +176,7 @@ static int undo_if_any(struct accel_context *context, const char *owner, struct 
 {
 	if (!machine_is_changeable(context))
 		return 0;
-	return undo(context, &(struct undoing){ .only_owner = owner }, error) < 0 ? -1 : 0;
+	return undo(context, &(struct restore_filter){ .only_owner = owner }, error) < 0 ? -1 : 0;
 }
 
 int tuning_restore_owner(struct accel_context *context, const char *owner,
@@ -194,13 +193,15 @@ int accel_job_recover(struct accel_context *context, struct accel_error **error)
 int accel_tuning_restore(struct accel_context *context, const struct accel_selection *selection,
 			 struct accel_error **error)
 {
-	return undo(context, &(struct undoing){ .selection = selection, .standing = true }, error);
+	return undo(context, &(struct restore_filter){ .selection = selection, .manual = true },
+		    error);
 }
 
 int accel_tuning_restore_forced(struct accel_context *context,
 				const struct accel_selection *selection, struct accel_error **error)
 {
-	return undo(context,
-		    &(struct undoing){ .selection = selection, .standing = true, .jobs = true },
-		    error);
+	return undo(
+		context,
+		&(struct restore_filter){ .selection = selection, .manual = true, .jobs = true },
+		error);
 }

@@ -11,7 +11,7 @@ struct shown {
 };
 
 struct accel_clocks {
-	struct panel panel;
+	struct device_settings_list list;
 	struct shown *shown;
 	struct error_list problems;
 };
@@ -19,45 +19,46 @@ struct accel_clocks {
 static bool find_owners(struct accel_clocks *clocks, struct accel_context *context)
 {
 	struct accel_error *error = NULL;
-	struct shelf shelf;
-	bool failed = shelf_open(&shelf, context->host, &error) || shelf_read(&shelf, &error);
+	struct journal_store store;
+	bool failed = journal_store_open(&store, context->host, &error) ||
+		      journal_store_read(&store, &error);
 	bool stored = failed ? error_list_add(&clocks->problems, &error->problem, SOURCE_NONE, NULL)
-			     : error_list_add_all(&clocks->problems, &shelf.unreadable, NULL);
+			     : error_list_add_all(&clocks->problems, &store.unreadable, NULL);
 
-	for (size_t i = 0; i < clocks->panel.count; i++) {
-		int64_t address = clocks->panel.controls[i].device->number[ATTR_PCI_ADDRESS];
+	for (size_t i = 0; i < clocks->list.count; i++) {
+		int64_t address = clocks->list.items[i].device->number[ATTR_PCI_ADDRESS];
 
-		for (size_t at = 0; at < shelf.count; at++)
-			if (journal_has_device(&shelf.journals[at], address))
+		for (size_t at = 0; at < store.count; at++)
+			if (journal_has_device(&store.journals[at], address))
 				text_copy(clocks->shown[i].owner, OWNER_SIZE,
-					  shelf.journals[at].owner);
+					  store.journals[at].owner);
 	}
 	accel_error_free(error);
-	shelf_close(&shelf);
+	journal_store_close(&store);
 	return stored;
 }
 
 static bool build(struct accel_clocks *clocks, struct accel_context *context,
 		  const struct accel_selection *selection)
 {
-	if (!panel_read(&clocks->panel, context, selection, false))
+	if (!device_settings_list_read(&clocks->list, context, selection, false))
 		return false;
-	clocks->shown = calloc(clocks->panel.count + 1, sizeof(*clocks->shown));
+	clocks->shown = calloc(clocks->list.count + 1, sizeof(*clocks->shown));
 
 	bool stored = clocks->shown;
 
-	for (size_t i = 0; stored && i < clocks->panel.count; i++) {
-		const struct controls *controls = &clocks->panel.controls[i];
-		struct error_device place = error_device_of(controls->device);
+	for (size_t i = 0; stored && i < clocks->list.count; i++) {
+		const struct device_settings *settings = &clocks->list.items[i];
+		struct error_device place = error_device_of(settings->device);
 
 		/* Their messages begin with the device already. */
 		place.label = NULL;
-		stored = error_list_add_all(&clocks->problems, &controls->problems, &place);
+		stored = error_list_add_all(&clocks->problems, &settings->problems, &place);
 		for (enum accel_setting setting = 0; setting < SETTING_COUNT; setting++)
-			if (controls->offers[setting].status == ACCEL_STATUS_FRESH)
-				stored &= controls_list_clocks(
-					controls, setting,
-					controls->offers[ACCEL_SETTING_MEMORY_CLOCK].current,
+			if (settings->ranges[setting].status == ACCEL_STATUS_FRESH)
+				stored &= device_settings_list_clocks(
+					settings, setting,
+					settings->ranges[ACCEL_SETTING_MEMORY_CLOCK].current,
 					&clocks->shown[i].clocks[setting]);
 	}
 	return stored && (!machine_is_changeable(context) || find_owners(clocks, context));
@@ -85,10 +86,10 @@ void accel_clocks_free(struct accel_clocks *clocks)
 {
 	if (!clocks)
 		return;
-	for (size_t i = 0; clocks->shown && i < clocks->panel.count * SETTING_COUNT; i++)
+	for (size_t i = 0; clocks->shown && i < clocks->list.count * SETTING_COUNT; i++)
 		buffer_release(&clocks->shown[i / SETTING_COUNT].clocks[i % SETTING_COUNT]);
 	free(clocks->shown);
-	panel_release(&clocks->panel);
+	device_settings_list_release(&clocks->list);
 	error_list_clear(&clocks->problems);
 	free(clocks);
 }
@@ -103,40 +104,40 @@ double setting_to_public(enum accel_setting setting, int64_t value)
 const struct accel_device *accel_clocks_get_device(const struct accel_clocks *clocks,
 						   size_t position)
 {
-	return position < clocks->panel.count ? clocks->panel.controls[position].device : NULL;
+	return position < clocks->list.count ? clocks->list.items[position].device : NULL;
 }
 
 const char *accel_clocks_get_owner(const struct accel_clocks *clocks, size_t position)
 {
-	return position < clocks->panel.count && *clocks->shown[position].owner
+	return position < clocks->list.count && *clocks->shown[position].owner
 		       ? clocks->shown[position].owner
 		       : NULL;
 }
 
-static struct setting_range offer_at(const struct accel_clocks *clocks, size_t position,
+static struct setting_range range_at(const struct accel_clocks *clocks, size_t position,
 				     enum accel_setting setting)
 {
-	return position < clocks->panel.count && accel_setting_name(setting)
-		       ? clocks->panel.controls[position].offers[setting]
+	return position < clocks->list.count && accel_setting_name(setting)
+		       ? clocks->list.items[position].ranges[setting]
 		       : setting_range_of(ACCEL_STATUS_UNSUPPORTED);
 }
 
 enum accel_status accel_clocks_get_status(const struct accel_clocks *clocks, size_t position,
 					  enum accel_setting setting)
 {
-	return offer_at(clocks, position, setting).status;
+	return range_at(clocks, position, setting).status;
 }
 
 double accel_clocks_get_current(const struct accel_clocks *clocks, size_t position,
 				enum accel_setting setting)
 {
-	return setting_to_public(setting, offer_at(clocks, position, setting).current);
+	return setting_to_public(setting, range_at(clocks, position, setting).current);
 }
 
 static size_t count_choices(const struct accel_clocks *clocks, size_t position,
 			    enum accel_setting setting)
 {
-	return offer_at(clocks, position, setting).status == ACCEL_STATUS_FRESH
+	return range_at(clocks, position, setting).status == ACCEL_STATUS_FRESH
 		       ? clocks->shown[position].clocks[setting].size / sizeof(int64_t)
 		       : 0;
 }
@@ -155,14 +156,14 @@ double accel_clocks_get_choice(const struct accel_clocks *clocks, size_t positio
 static double get_end(const struct accel_clocks *clocks, size_t position,
 		      enum accel_setting setting, bool highest)
 {
-	struct setting_range offer = offer_at(clocks, position, setting);
+	struct setting_range range = range_at(clocks, position, setting);
 	size_t count = count_choices(clocks, position, setting);
 
 	if (count)
 		return accel_clocks_get_choice(clocks, position, setting, highest ? 0 : count - 1);
-	if (offer.status != ACCEL_STATUS_FRESH)
+	if (range.status != ACCEL_STATUS_FRESH)
 		return NAN;
-	return setting_to_public(setting, highest ? offer.highest : offer.lowest);
+	return setting_to_public(setting, highest ? range.highest : range.lowest);
 }
 
 double accel_clocks_get_lowest(const struct accel_clocks *clocks, size_t position,

@@ -6,19 +6,19 @@
 #include "tuning/journal_store.h"
 #include "tuning/tuning.h"
 
-#define STANDING_OWNER "set"
+#define MANUAL_OWNER "set"
 
 /* The controls of some whole devices, and the inventory that keeps those. */
-struct panel {
+struct device_settings_list {
 	struct accel_inventory *inventory;
-	struct controls *controls;
+	struct device_settings *items;
 	size_t count;
 };
 
 /* Of the selection, or of every device if that is NULL. False if memory ran out. */
-bool panel_read(struct panel *panel, struct accel_context *context,
-		const struct accel_selection *selection, bool wakes);
-void panel_release(struct panel *panel);
+bool device_settings_list_read(struct device_settings_list *list, struct accel_context *context,
+			       const struct accel_selection *selection, bool wakes);
+void device_settings_list_release(struct device_settings_list *list);
 
 struct tuning_step {
 	const struct accel_device *device;
@@ -38,12 +38,12 @@ struct accel_tuning {
 double setting_to_public(enum accel_setting setting, int64_t value);
 
 /* Which changes to undo, beyond those that are abandoned. */
-struct undoing {
+struct restore_filter {
 	const struct accel_selection *selection; /* NULL for all devices */
 	const char *only_owner;			 /* then no other's are, abandoned or not */
-	bool standing, jobs;
+	bool manual, jobs;
 };
 
 /* The shelf has been taken. Returns how many devices were restored, or -1. */
-int shelf_undo(struct shelf *shelf, struct accel_context *context, const struct undoing *undoing,
-	       struct accel_error **error);
+int restore_journals(struct journal_store *store, struct accel_context *context,
+		     const struct restore_filter *filter, struct accel_error **error);

@@ -6,7 +6,7 @@
 
 #include "model/pci_address.h"
 #include "util/text.h"
-#include "verify/verify.h"
+#include "verify/verifier.h"
 
 enum key_form {
 	KEY_PLAIN,

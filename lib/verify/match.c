@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Which of the tool's devices and partitions is which of ours. */
 #include "util/text.h"
-#include "verify/verify.h"
+#include "verify/verifier.h"
 
 #define BY_POSITION ATTR_COUNT
 
@@ -46,7 +46,7 @@ static size_t count_vendor(const struct accel_device *device)
 	return count;
 }
 
-static bool can_tell_apart(const struct accel_device *a, const struct accel_device *b)
+static bool have_comparable_ids(const struct accel_device *a, const struct accel_device *b)
 {
 	if (a->parent)
 		return both_have(a, b, ATTR_UUID) || both_have(a, b, ATTR_ALIAS_GPU_INSTANCE);
@@ -61,7 +61,7 @@ static bool is_same(const struct accel_device *a, const struct accel_device *b,
 		return have_same(a, b, key) && have_same(a, b, ATTR_ALIAS_COMPUTE_INSTANCE);
 	if (key != BY_POSITION)
 		return have_same(a, b, key);
-	if (can_tell_apart(a, b))
+	if (have_comparable_ids(a, b))
 		return false;
 	if (a->parent)
 		return a->index == b->index;
@@ -130,7 +130,7 @@ static bool may_be_among(const struct verifier *verifier, const struct accel_dev
 	for (size_t i = 0; i < others->device_count; i++) {
 		const struct accel_device *other = others->devices[i];
 
-		if (same_vendor(device, other) && !can_tell_apart(device, other) &&
+		if (same_vendor(device, other) && !have_comparable_ids(device, other) &&
 		    !is_paired(verifier, other))
 			return true;
 	}

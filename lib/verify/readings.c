@@ -3,7 +3,7 @@
  * Comparing what a device is doing. A field's unit gives its tolerance, so a new field is compared
  * as soon as both sides have it.
  */
-#include "verify/verify.h"
+#include "verify/verifier.h"
 
 #define MIB (1 << 20)
 
@@ -22,7 +22,7 @@ struct series {
 };
 
 /* Sizes and limits. Every other field is taken to move. */
-static bool is_steady(enum accel_field field)
+static bool is_constant(enum accel_field field)
 {
 	return field == ACCEL_FIELD_MEMORY_TOTAL || field == ACCEL_FIELD_MEMORY_RESERVED ||
 	       field == ACCEL_FIELD_SHARED_MEMORY_TOTAL || field == ACCEL_FIELD_POWER_LIMIT ||
@@ -31,7 +31,7 @@ static bool is_steady(enum accel_field field)
 
 static struct tolerance tolerance_of(enum accel_field field)
 {
-	bool steady = is_steady(field);
+	bool constant = is_constant(field);
 
 	switch (accel_field_get_unit(field)) {
 	case ACCEL_UNIT_COUNT:
@@ -39,15 +39,15 @@ static struct tolerance tolerance_of(enum accel_field field)
 		return (struct tolerance){ 0 };
 	case ACCEL_UNIT_BYTES:
 		/* A tool that opens the device takes a few MiB of it. */
-		return (struct tolerance){ .amount = steady ? MEMORY_ROUNDING : 16 * MIB };
+		return (struct tolerance){ .amount = constant ? MEMORY_ROUNDING : 16 * MIB };
 	case ACCEL_UNIT_PERCENT:
 		return (struct tolerance){ .amount = 5 };
 	case ACCEL_UNIT_CELSIUS:
 		return (struct tolerance){ .amount = 2 };
 	case ACCEL_UNIT_WATTS:
 		/* One side may give the instant, and the other the mean of a second. */
-		return steady ? (struct tolerance){ .amount = 1 }
-			      : (struct tolerance){ .amount = 5, .share = 0.1 };
+		return constant ? (struct tolerance){ .amount = 1 }
+				: (struct tolerance){ .amount = 5, .share = 0.1 };
 	case ACCEL_UNIT_BYTES_PER_SECOND:
 		/* Each is a burst of 20 ms, which holds the reader's own traffic too. */
 		return (struct tolerance){ .amount = 64 * MIB, .share = 0.5 };
@@ -117,7 +117,7 @@ static unsigned flags_in(const struct series *series, bool every)
 }
 
 /* They differ if one side always has a flag that the other never has. */
-static enum accel_verdict judge_flags(const struct series *ours, const struct series *theirs)
+static enum accel_verdict evaluate_flags(const struct series *ours, const struct series *theirs)
 {
 	if ((flags_in(ours, true) & ~flags_in(theirs, false)) ||
 	    (flags_in(theirs, true) & ~flags_in(ours, false)))
@@ -125,8 +125,8 @@ static enum accel_verdict judge_flags(const struct series *ours, const struct se
 	return ACCEL_VERDICT_AGREES;
 }
 
-static void judge_numbers(struct accel_comparison *comparison, enum accel_field field,
-			  const struct series *ours, const struct series *theirs)
+static void evaluate_numbers(struct accel_comparison *comparison, enum accel_field field,
+			     const struct series *ours, const struct series *theirs)
 {
 	struct tolerance tolerance = tolerance_of(field);
 	double share = tolerance.share * fabs(comparison->ours.number);
@@ -145,8 +145,8 @@ static void judge_numbers(struct accel_comparison *comparison, enum accel_field 
 }
 
 /* What a tool has just read, a source of ours that offers the field should have read too. */
-static void judge_missing(struct accel_comparison *comparison, enum accel_status status,
-			  bool against_file)
+static void evaluate_missing(struct accel_comparison *comparison, enum accel_status status,
+			     bool against_file)
 {
 	bool failed = status == ACCEL_STATUS_UNAVAILABLE || status == ACCEL_STATUS_TIMEOUT ||
 		      status == ACCEL_STATUS_LOST;
@@ -177,7 +177,7 @@ static bool compare_field(struct verifier *verifier, const struct pair *pair,
 					       .ours = NO_VALUE,
 					       .theirs = number_value(theirs.values[0]) };
 
-	if (verifier->against_file && !is_steady(field))
+	if (verifier->against_file && !is_constant(field))
 		why = "it moves, and the file is of another moment";
 	if (why) {
 		verification_skip(verifier->result, pair->ours, name, why);
@@ -185,20 +185,20 @@ static bool compare_field(struct verifier *verifier, const struct pair *pair,
 	}
 	take_nearest(&comparison, &ours, &theirs);
 	if (!ours.count)
-		judge_missing(&comparison, ours.latest.status, verifier->against_file);
+		evaluate_missing(&comparison, ours.latest.status, verifier->against_file);
 	else if (accel_field_get_unit(field) == ACCEL_UNIT_FLAGS)
-		comparison.verdict = judge_flags(&ours, &theirs);
+		comparison.verdict = evaluate_flags(&ours, &theirs);
 	else
-		judge_numbers(&comparison, field, &ours, &theirs);
+		evaluate_numbers(&comparison, field, &ours, &theirs);
 	verification_add(verifier->result, comparison);
-	return ours.count && !is_steady(field) && comparison.verdict != ACCEL_VERDICT_AGREES;
+	return ours.count && !is_constant(field) && comparison.verdict != ACCEL_VERDICT_AGREES;
 }
 
 bool verify_readings(struct verifier *verifier, const struct pair *pair)
 {
-	bool unsettled = false;
+	bool needs_another_round = false;
 
 	for (enum accel_field field = 0; accel_field_name(field); field++)
-		unsettled |= compare_field(verifier, pair, field);
-	return unsettled;
+		needs_another_round |= compare_field(verifier, pair, field);
+	return needs_another_round;
 }

@@ -2,7 +2,7 @@
 /* The result of a verification. */
 #include <string.h>
 
-#include "verify/verify.h"
+#include "verify/verifier.h"
 
 void verification_add(struct accel_verification *verification, struct accel_comparison comparison)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The course of a verification: our reading, the tool's, ours again, and so on until they agree. */
-#include "verify/verify.h"
+#include "verify/verifier.h"
 
 #include <string.h>
 
@@ -121,17 +121,17 @@ static int read_theirs(struct verifier *verifier, struct accel_error **error)
 
 static int compare_readings(struct verifier *verifier, struct accel_error **error)
 {
-	size_t settled = verifier->result->count;
+	size_t key_count = verifier->result->count;
 
 	for (;;) {
-		bool unsettled = false;
+		bool needs_another_round = false;
 
 		if (!verifier->against_file && read_ours(verifier, error))
 			return -1;
-		verifier->result->count = settled;
+		verifier->result->count = key_count;
 		for (size_t i = 0; i < verifier->pair_count; i++)
-			unsettled |= verify_readings(verifier, &verifier->pairs[i]);
-		if (!unsettled || verifier->theirs.count == MAX_ROUNDS)
+			needs_another_round |= verify_readings(verifier, &verifier->pairs[i]);
+		if (!needs_another_round || verifier->theirs.count == MAX_ROUNDS)
 			return 0;
 		pause_unless_replaying(verifier);
 		if (read_theirs(verifier, error))

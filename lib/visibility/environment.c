@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The variables that hand a selection of devices to a process. */
-#include "visibility/environment.h"
+#include "visibility/env_builder.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -18,101 +18,103 @@ struct accel_environment {
 	} settings[VAR_COUNT];
 };
 
-void handover_set(struct handover *handover, enum variable variable, const char *value)
+void env_builder_set(struct env_builder *builder, enum variable variable, const char *value)
 {
-	struct setting *setting = &handover->environment->settings[variable];
+	struct setting *setting = &builder->environment->settings[variable];
 
 	setting->action = value ? SETTING_SET : SETTING_UNSET;
 	if (value)
 		buffer_append(&setting->value, value, strlen(value));
 }
 
-bool handover_is_set(const struct handover *handover, enum variable variable)
+bool env_builder_is_set(const struct env_builder *builder, enum variable variable)
 {
-	return handover->environment->settings[variable].action == SETTING_SET;
+	return builder->environment->settings[variable].action == SETTING_SET;
 }
 
-void handover_append(struct handover *handover, enum variable variable, const char *entry)
+void env_builder_append(struct env_builder *builder, enum variable variable, const char *entry)
 {
-	struct setting *setting = &handover->environment->settings[variable];
+	struct setting *setting = &builder->environment->settings[variable];
 
 	setting->action = SETTING_SET;
 	buffer_printf(&setting->value, "%s%s", setting->value.size ? "," : "", entry);
 }
 
-void handover_append_number(struct handover *handover, enum variable variable, size_t number)
+void env_builder_append_number(struct env_builder *builder, enum variable variable, size_t number)
 {
 	char entry[ENTRY_SIZE];
 
 	snprintf(entry, sizeof(entry), "%zu", number);
-	handover_append(handover, variable, entry);
+	env_builder_append(builder, variable, entry);
 }
 
-bool handover_has(const struct handover *handover, size_t candidate)
+bool env_builder_has(const struct env_builder *builder, size_t candidate)
 {
-	for (size_t i = 0; i < handover->count; i++)
-		if (handover->chosen[i] == candidate)
+	for (size_t i = 0; i < builder->count; i++)
+		if (builder->chosen[i] == candidate)
 			return true;
 	return false;
 }
 
-int handover_refuse(const struct handover *handover, const struct accel_device *device,
-		    const char *why)
+int env_builder_reject(const struct env_builder *builder, const struct accel_device *device,
+		       const char *why)
 {
 	struct error_device place = error_device_of(device);
 	char message[2 * REASON_SIZE];
 
 	snprintf(message, sizeof(message), "cannot be handed to %s: %s",
-		 handover->view.runtime->title, why);
+		 builder->view.runtime->title, why);
 	return error_set_from(
-		handover->error,
+		builder->error,
 		&(struct problem){ ACCEL_ERROR_NO_MATCH, NO_NATIVE_CODE, "environment", message },
 		SOURCE_NONE, &place);
 }
 
-static int choose(struct handover *handover, const struct accel_device *device)
+static int choose(struct env_builder *builder, const struct accel_device *device)
 {
-	for (size_t i = 0; i < handover->view.count; i++) {
-		const struct accel_sighting *sighting = &handover->view.sightings[i];
+	for (size_t i = 0; i < builder->view.count; i++) {
+		const struct accel_sighting *sighting = &builder->view.sightings[i];
 
 		if (sighting->device != device && sighting->device->parent != device &&
 		    sighting->device != device->parent)
 			continue;
 		if (sighting->device == device->parent)
-			return handover_refuse(handover, device, "it has no name for a partition");
-		if (i >= handover->view.candidates)
-			return handover_refuse(handover, device, sighting->reason);
-		if (!handover_has(handover, i))
-			handover->chosen[handover->count++] = i;
+			return env_builder_reject(builder, device,
+						  "it has no name for a partition");
+		if (i >= builder->view.candidates)
+			return env_builder_reject(builder, device, sighting->reason);
+		if (!env_builder_has(builder, i))
+			builder->chosen[builder->count++] = i;
 	}
 	return 0;
 }
 
-static int hand_to(struct handover *handover, const struct runtime *runtime,
-		   const struct accel_selection *selection)
+static int set_runtime_env(struct env_builder *builder, const struct runtime *runtime,
+			   const struct accel_selection *selection)
 {
-	/* The numbers are those under these settings, which hand_over() then makes. */
-	struct viewer viewer = { .values = {
-					 [VAR_CUDA_ORDER] = "PCI_BUS_ID",
-					 [VAR_ZE_PCI_ORDER] = "1",
-					 [VAR_ZE_HIERARCHY] = "FLAT",
-					 [VAR_NEURON_GROUPING] =
-						 viewer_of(NULL).values[VAR_NEURON_GROUPING],
-				 } };
+	/* The numbers are those under these settings, which set_env() then makes. */
+	struct process_env env = { .values = {
+					   [VAR_CUDA_ORDER] = "PCI_BUS_ID",
+					   [VAR_ZE_PCI_ORDER] = "1",
+					   [VAR_ZE_HIERARCHY] = "FLAT",
+					   [VAR_NEURON_GROUPING] =
+						   process_env_from(NULL)
+							   .values[VAR_NEURON_GROUPING],
+				   } };
 	int result = 0;
 
-	if (view_gather(&handover->view, runtime, selection->inventory, &viewer))
-		handover->chosen = calloc(handover->view.count + 1, sizeof(*handover->chosen));
-	if (!handover->chosen) {
-		view_release(&handover->view);
-		return error_set_no_memory(handover->error);
+	if (view_gather(&builder->view, runtime, selection->inventory, &env))
+		builder->chosen = calloc(builder->view.count + 1, sizeof(*builder->chosen));
+	if (!builder->chosen) {
+		view_release(&builder->view);
+		return error_set_no_memory(builder->error);
 	}
 	for (size_t i = 0; !result && i < selection->count; i++)
-		result = choose(handover, selection->devices[i]);
-	if (!result && handover->view.candidates)
-		result = runtime->hand_over(handover);
-	free(handover->chosen);
-	view_release(&handover->view);
+		result = choose(builder, selection->devices[i]);
+	if (!result && builder->view.candidates)
+		result = runtime->set_env(builder);
+	free(builder->chosen);
+	view_release(&builder->view);
 	return result;
 }
 
@@ -127,10 +129,10 @@ static struct accel_environment *make_environment(const struct accel_selection *
 		return NULL;
 	}
 	for (enum accel_runtime runtime = 0; !result && runtime < RUNTIME_COUNT; runtime++) {
-		struct handover handover = { .environment = environment, .error = error };
+		struct env_builder builder = { .environment = environment, .error = error };
 
-		if (runtime_get(runtime)->hand_over)
-			result = hand_to(&handover, runtime_get(runtime), selection);
+		if (runtime_get(runtime)->set_env)
+			result = set_runtime_env(&builder, runtime_get(runtime), selection);
 	}
 	for (size_t i = 0; !result && i < VAR_COUNT; i++)
 		if (environment->settings[i].value.failed)

@@ -64,9 +64,9 @@ const char *accel_runtime_get_variable(enum accel_runtime runtime, size_t index)
 		       : NULL;
 }
 
-struct viewer viewer_of(const char *const *environment)
+struct process_env process_env_from(const char *const *environment)
 {
-	struct viewer viewer = { 0 };
+	struct process_env env = { 0 };
 
 	if (!environment)
 		environment = environment_entries();
@@ -75,11 +75,11 @@ struct viewer viewer_of(const char *const *environment)
 			const char *rest = text_after(*environment, variable_name(variable));
 
 			/* Of two with one name, getenv() finds the first. */
-			if (rest && *rest == '=' && !viewer.values[variable])
-				viewer.values[variable] = rest + 1;
+			if (rest && *rest == '=' && !env.values[variable])
+				env.values[variable] = rest + 1;
 		}
 	}
-	return viewer;
+	return env;
 }
 
 bool scan_c_number(const char **text, int64_t *number)

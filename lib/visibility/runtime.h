@@ -35,9 +35,9 @@ enum variable {
 };
 
 /* What is known of the process. It owns nothing. */
-struct viewer {
+struct process_env {
 	const char *values[VAR_COUNT]; /* NULL where unset */
-	const bool *lacks_node;	       /* by row, for one with another /dev; may be NULL */
+	const bool *lacks_device_file; /* by row, for one with another /dev; may be NULL */
 };
 
 enum verdict {
@@ -59,9 +59,9 @@ struct accel_sighting {
 };
 
 /* One runtime's view of the machine. */
-struct view {
+struct runtime_view {
 	const struct accel_inventory *inventory;
-	const struct viewer *viewer;
+	const struct process_env *env;
 	const struct runtime *runtime;
 	struct accel_sighting *sightings;
 	size_t count;
@@ -69,12 +69,12 @@ struct view {
 	int shown;
 	bool out_of_memory;
 
-	const char *doubt; /* why the candidates' order is only assumed, or NULL */
-	size_t uncertain;  /* the first so many were chosen among by that order */
+	const char *order_note; /* why the candidates' order is only assumed, or NULL */
+	size_t uncertain;	/* the first so many were chosen among by that order */
 
-	enum variable filter;	 /* the last one that was applied */
-	enum variable culprit;	 /* the one with a fault */
-	char fault[REASON_SIZE]; /* "" if there is none */
+	enum variable filter;	      /* the last one that was applied */
+	enum variable bad_variable;   /* the one with a fault */
+	char error_text[REASON_SIZE]; /* "" if there is none */
 	char note[2 * REASON_SIZE];
 };
 
@@ -82,7 +82,7 @@ struct view {
 	for (struct accel_sighting * (sighting) = (view)->sightings;                               \
 	     (sighting) && (sighting) < (view)->sightings + (view)->candidates; (sighting)++)
 
-struct handover;
+struct env_builder;
 
 struct runtime {
 	const char *name;
@@ -91,13 +91,13 @@ struct runtime {
 	bool (*owns)(const struct accel_device *device);
 
 	/* Adds a whole device's sightings. */
-	void (*gather)(struct view *view, const struct accel_device *device);
+	void (*gather)(struct runtime_view *view, const struct accel_device *device);
 
 	/* Leaves no candidate open. */
-	void (*filter)(struct view *view);
+	void (*filter)(struct runtime_view *view);
 
 	/* See environment.h. Returns 0 or -1. NULL if another runtime's does it. */
-	int (*hand_over)(struct handover *handover);
+	int (*set_env)(struct env_builder *builder);
 };
 
 extern const struct runtime cuda_runtime, rocr_runtime, hip_runtime, level_zero_runtime,
@@ -108,53 +108,54 @@ const struct runtime *runtime_get(enum accel_runtime runtime);
 const char *variable_name(enum variable variable);
 
 /* Points into "NAME=VALUE" strings up to a NULL. NULL is this process's environment. */
-struct viewer viewer_of(const char *const *environment);
+struct process_env process_env_from(const char *const *environment);
 
 /* As strtol() with base 0 would, whatever the locale. False if no number is there. */
 bool scan_c_number(const char **text, int64_t *number);
 
 /* Lists the runtime's devices with no filter applied. Release it even if memory ran out (false). */
-bool view_gather(struct view *view, const struct runtime *runtime,
-		 const struct accel_inventory *inventory, const struct viewer *viewer);
+bool view_gather(struct runtime_view *view, const struct runtime *runtime,
+		 const struct accel_inventory *inventory, const struct process_env *env);
 
 /* The same, filtered and sorted by verdict. */
-bool view_compute(struct view *view, const struct runtime *runtime,
-		  const struct accel_inventory *inventory, const struct viewer *viewer);
-void view_release(struct view *view);
+bool view_compute(struct runtime_view *view, const struct runtime *runtime,
+		  const struct accel_inventory *inventory, const struct process_env *env);
+void view_release(struct runtime_view *view);
 
 /* Sorts a view whose verdicts were changed. */
-void view_conclude(struct view *view);
-size_t view_count(const struct view *view, enum verdict verdict);
-bool view_knows_order(const struct view *view);
+void view_finalize(struct runtime_view *view);
+size_t view_count(const struct runtime_view *view, enum verdict verdict);
+bool view_knows_order(const struct runtime_view *view);
 
 /* For gather(). The sighting is hidden already if no process could use it. NULL without memory. */
-struct accel_sighting *view_add(struct view *view, const struct accel_device *device, int unit,
-				int64_t rank);
+struct accel_sighting *view_add(struct runtime_view *view, const struct accel_device *device,
+				int unit, int64_t rank);
 
 /* The rest are for filter(). This one returns the value, or shows all and returns NULL if unset. */
-const char *view_begin_filter(struct view *view, enum variable variable);
-void view_show(struct view *view, struct accel_sighting *sighting);
-void view_show_rest(struct view *view);
+const char *view_begin_filter(struct runtime_view *view, enum variable variable);
+void view_show(struct runtime_view *view, struct accel_sighting *sighting);
+void view_show_rest(struct runtime_view *view);
 void sighting_evaluate(struct accel_sighting *sighting, enum verdict verdict, const char *format,
 		       ...) PRINTF_LIKE(3);
 
 /* Note that an entry "is ..." or "names ..." something, and then that the runtime does this. */
-void view_blame(struct view *view, const char *entry, const char *defect, const char *outcome);
-void view_end_list(struct view *view, const char *entry, const char *defect);
-void view_fail(struct view *view, const char *entry, const char *defect);
+void view_set_error(struct runtime_view *view, const char *entry, const char *problem,
+		    const char *effect);
+void view_end_list(struct runtime_view *view, const char *entry, const char *problem);
+void view_fail(struct runtime_view *view, const char *entry, const char *problem);
 
 /* Nothing can tell of the candidates that are still open. */
-void view_give_up(struct view *view, const char *why);
+void view_set_undecided(struct runtime_view *view, const char *why);
 
 /* Hides those still open. by_number says that the filter relied on the candidates' order. */
-void view_end_filter(struct view *view, bool by_number);
+void view_end_filter(struct runtime_view *view, bool by_number);
 
 /* Makes those shown the candidates of another filter. */
-void view_stack(struct view *view);
+void view_chain_filter(struct runtime_view *view);
 
 /* Takes back whatever rests on an order that is in doubt. */
-void view_apply_doubt(struct view *view);
+void view_apply_order_note(struct runtime_view *view);
 
 /* Replaces the rules' verdicts with the inventory's ordinals, if those are CUDA's whole answer. */
-void cuda_adopt_ordinals(struct view *view);
+void cuda_adopt_ordinals(struct runtime_view *view);
 bool cuda_has_ordinals(const struct accel_inventory *inventory);

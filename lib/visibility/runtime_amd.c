@@ -4,7 +4,7 @@
 
 #include "sources/catalog.h"
 #include "util/text.h"
-#include "visibility/environment.h"
+#include "visibility/env_builder.h"
 
 #define UUID_LENGTH (sizeof("GPU-0123456789abcdef") - 1)
 
@@ -25,7 +25,7 @@ static bool has_kfd_topology(const struct accel_inventory *inventory)
 	return false;
 }
 
-static void amd_gather(struct view *view, const struct accel_device *whole)
+static void amd_gather(struct runtime_view *view, const struct accel_device *whole)
 {
 	for (size_t i = 0; i < whole->partition_count || !i; i++) {
 		const struct accel_device *device =
@@ -38,7 +38,8 @@ static void amd_gather(struct view *view, const struct accel_device *whole)
 		if (has_kfd_topology(view->inventory))
 			sighting_evaluate(sighting, VERDICT_HIDDEN, "KFD has no node for it");
 		else
-			view->doubt = "ROCr follows the order of KFD's nodes, which is not known";
+			view->order_note =
+				"ROCr follows the order of KFD's nodes, which is not known";
 	}
 }
 
@@ -51,7 +52,7 @@ static const char *uuid_of(const struct accel_device *device)
 	return uuid && text_after(uuid, "GPU-") && strlen(uuid) == UUID_LENGTH ? uuid : NULL;
 }
 
-static size_t find_by_uuid(const struct view *view, const char *prefix,
+static size_t find_by_uuid(const struct runtime_view *view, const char *prefix,
 			   struct accel_sighting **found)
 {
 	size_t matches = 0;
@@ -67,20 +68,21 @@ static size_t find_by_uuid(const struct view *view, const char *prefix,
 	return matches;
 }
 
-static void end_at_unmatched(struct view *view, const char *entry, const char *defect)
+static void end_at_unmatched(struct runtime_view *view, const char *entry, const char *problem)
 {
 	for_each_candidate(sighting, view) {
 		if (text_starts_nocase(entry, "GPU-") && !uuid_of(sighting->device) &&
 		    !device_has(sighting->device, ATTR_KFD_NODE)) {
-			view_give_up(view, "it is chosen by UUID, and not all are known here");
+			view_set_undecided(view,
+					   "it is chosen by UUID, and not all are known here");
 			return;
 		}
 	}
-	view_end_list(view, entry, defect);
+	view_end_list(view, entry, problem);
 }
 
 /* False if the entry ends the list. */
-static bool rocr_take(struct view *view, const char *entry, bool *by_number)
+static bool rocr_apply_entry(struct runtime_view *view, const char *entry, bool *by_number)
 {
 	struct accel_sighting *sighting = NULL;
 	size_t matches = find_by_uuid(view, entry, &sighting);
@@ -106,7 +108,7 @@ static bool rocr_take(struct view *view, const char *entry, bool *by_number)
 	return false;
 }
 
-static void rocr_filter(struct view *view)
+static void rocr_filter(struct runtime_view *view)
 {
 	const char *list = view_begin_filter(view, VAR_ROCR_DEVICES);
 	char entry[ENTRY_SIZE];
@@ -117,7 +119,8 @@ static void rocr_filter(struct view *view)
 
 	/* It reads no more entries than there are devices. */
 	while (list && *list && (size_t)view->shown < view->candidates &&
-	       text_next_entry(&list, entry, sizeof(entry)) && rocr_take(view, entry, &by_number))
+	       text_next_entry(&list, entry, sizeof(entry)) &&
+	       rocr_apply_entry(view, entry, &by_number))
 		continue;
 	view_end_filter(view, by_number);
 }
@@ -133,7 +136,7 @@ static const char *unquote(const char *value, size_t *length)
 }
 
 /* An empty value counts as set, since HIP stores it as a space. Only a pair of quotes does not. */
-static bool hip_heeds(const char *value)
+static bool hip_value_is_set(const char *value)
 {
 	size_t length;
 
@@ -143,7 +146,7 @@ static bool hip_heeds(const char *value)
 	return length;
 }
 
-static struct accel_sighting *hip_find(const struct view *view, const char *entry)
+static struct accel_sighting *hip_find(const struct runtime_view *view, const char *entry)
 {
 	uint64_t number;
 
@@ -161,7 +164,7 @@ static struct accel_sighting *hip_find(const struct view *view, const char *entr
 		       : NULL;
 }
 
-static void hip_apply(struct view *view, const char *value)
+static void hip_apply(struct runtime_view *view, const char *value)
 {
 	bool by_number = false;
 	size_t length;
@@ -177,7 +180,7 @@ static void hip_apply(struct view *view, const char *value)
 
 		if (!sighting) {
 			end_at_unmatched(view, entry,
-					 view->viewer->values[VAR_ROCR_DEVICES]
+					 view->env->values[VAR_ROCR_DEVICES]
 						 ? "names none of those that ROCr has left"
 						 : "names no device");
 			break;
@@ -189,22 +192,22 @@ static void hip_apply(struct view *view, const char *value)
 	view_end_filter(view, by_number);
 }
 
-static void hip_filter(struct view *view)
+static void hip_filter(struct runtime_view *view)
 {
-	const char *const *values = view->viewer->values;
+	const char *const *values = view->env->values;
 	enum variable variable =
-		hip_heeds(values[VAR_HIP_DEVICES]) ? VAR_HIP_DEVICES : VAR_CUDA_DEVICES;
+		hip_value_is_set(values[VAR_HIP_DEVICES]) ? VAR_HIP_DEVICES : VAR_CUDA_DEVICES;
 
 	rocr_filter(view);
 
 	/* A fault that it has found is told of in its own view. */
-	*view->fault = '\0';
-	if (!hip_heeds(values[variable]) || !view->shown)
+	*view->error_text = '\0';
+	if (!hip_value_is_set(values[variable]) || !view->shown)
 		return;
 
 	bool incomplete = view_count(view, VERDICT_UNDECIDED);
 
-	view_stack(view);
+	view_chain_filter(view);
 	if (incomplete || (view->uncertain && strstr(values[variable], "GPU-"))) {
 		if (view->uncertain)
 			view->candidates = view->uncertain;
@@ -216,39 +219,40 @@ static void hip_filter(struct view *view)
 	hip_apply(view, view_begin_filter(view, variable));
 }
 
-static int amd_hand_over(struct handover *handover)
+static int amd_set_env(struct env_builder *builder)
 {
-	const struct view *view = &handover->view;
-	bool has_cuda_list = handover_is_set(handover, VAR_CUDA_DEVICES);
+	const struct runtime_view *view = &builder->view;
+	bool has_cuda_list = env_builder_is_set(builder, VAR_CUDA_DEVICES);
 
-	handover_set(handover, VAR_ROCR_DEVICES, "");
-	for (size_t i = 0; i < handover->count; i++) {
-		const struct accel_device *device = handover_chosen(handover, i)->device;
+	env_builder_set(builder, VAR_ROCR_DEVICES, "");
+	for (size_t i = 0; i < builder->count; i++) {
+		const struct accel_device *device = env_builder_chosen(builder, i)->device;
 		const char *uuid = uuid_of(device);
 		struct accel_sighting *found;
 
 		/* The partitions of one GPU may share a UUID. */
 		if (uuid && !strchr(uuid, ',') && find_by_uuid(view, uuid, &found) == 1)
-			handover_append(handover, VAR_ROCR_DEVICES, uuid);
-		else if (!view->doubt || view->candidates == 1)
-			handover_append_number(handover, VAR_ROCR_DEVICES, handover->chosen[i]);
-		else if (handover->count < view->candidates)
-			return handover_refuse(handover, device,
-					       "it has no UUID of its own, and the order of KFD's "
-					       "nodes is unknown");
+			env_builder_append(builder, VAR_ROCR_DEVICES, uuid);
+		else if (!view->order_note || view->candidates == 1)
+			env_builder_append_number(builder, VAR_ROCR_DEVICES, builder->chosen[i]);
+		else if (builder->count < view->candidates)
+			return env_builder_reject(
+				builder, device,
+				"it has no UUID of its own, and the order of KFD's "
+				"nodes is unknown");
 		else
-			handover_set(handover, VAR_ROCR_DEVICES, NULL);
-		if (!handover_is_set(handover, VAR_ROCR_DEVICES))
+			env_builder_set(builder, VAR_ROCR_DEVICES, NULL);
+		if (!env_builder_is_set(builder, VAR_ROCR_DEVICES))
 			break;
 	}
 
 	/* HIP would take NVIDIA's list for its own, so it gets one that lets everything through. */
-	handover_set(handover, VAR_HIP_DEVICES, NULL);
-	for (size_t i = 0; has_cuda_list && i < handover->count; i++)
-		handover_append_number(handover, VAR_HIP_DEVICES, i);
+	env_builder_set(builder, VAR_HIP_DEVICES, NULL);
+	for (size_t i = 0; has_cuda_list && i < builder->count; i++)
+		env_builder_append_number(builder, VAR_HIP_DEVICES, i);
 	if (!has_cuda_list)
-		handover_set(handover, VAR_CUDA_DEVICES, NULL);
-	handover_set(handover, VAR_OPENCL_ORDINAL, NULL);
+		env_builder_set(builder, VAR_CUDA_DEVICES, NULL);
+	env_builder_set(builder, VAR_OPENCL_ORDINAL, NULL);
 	return 0;
 }
 
@@ -259,7 +263,7 @@ const struct runtime rocr_runtime = {
 	.owns = amd_owns,
 	.gather = amd_gather,
 	.filter = rocr_filter,
-	.hand_over = amd_hand_over,
+	.set_env = amd_set_env,
 };
 
 const struct runtime hip_runtime = {

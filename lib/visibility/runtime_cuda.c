@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "util/text.h"
-#include "visibility/environment.h"
+#include "visibility/env_builder.h"
 
 #define FIRST_DRIVER_WITH_MANY_INSTANCES 570
 
@@ -20,44 +20,44 @@ static bool same_model(const struct accel_device *a, const struct accel_device *
 	       text_equal(a->text[ATTR_NAME], b->text[ATTR_NAME]);
 }
 
-static void cuda_gather(struct view *view, const struct accel_device *device)
+static void cuda_gather(struct runtime_view *view, const struct accel_device *device)
 {
 	if (device->state == ACCEL_STATE_LOST)
-		view->doubt = "a GPU that has left the bus may or may not keep its number";
+		view->order_note = "a GPU that has left the bus may or may not keep its number";
 	if (!device->partition_count)
 		view_add(view, device, -1, 0);
 	for (size_t i = 0; i < device->partition_count; i++)
 		view_add(view, device->partitions[i], -1, 0);
 }
 
-static void judge_order(struct view *view)
+static void evaluate_order(struct runtime_view *view)
 {
-	const char *order = view->viewer->values[VAR_CUDA_ORDER];
+	const char *order = view->env->values[VAR_CUDA_ORDER];
 	const struct accel_device *first = device_whole(view->sightings[0].device);
 
 	if (text_equal(order, "PCI_BUS_ID"))
 		return;
 	if (order && *order && !text_equal(order, "FASTEST_FIRST")) {
 		view->filter = VAR_CUDA_ORDER;
-		view_blame(view, order, "is neither PCI_BUS_ID nor FASTEST_FIRST",
-			   "CUDA may not start");
-		view->doubt = "the order is not defined";
+		view_set_error(view, order, "is neither PCI_BUS_ID nor FASTEST_FIRST",
+			       "CUDA may not start");
+		view->order_note = "the order is not defined";
 	}
 	for_each_candidate(sighting, view)
-		if (!view->doubt && !same_model(first, device_whole(sighting->device)))
-			view->doubt = "only CUDA knows which of these models it puts first; "
-				      "CUDA_DEVICE_ORDER=PCI_BUS_ID would settle the order";
+		if (!view->order_note && !same_model(first, device_whole(sighting->device)))
+			view->order_note = "only CUDA knows which of these models it puts first; "
+					   "CUDA_DEVICE_ORDER=PCI_BUS_ID would settle the order";
 }
 
 /* The candidates of one GPU are neighbours. */
-static bool starts_gpu(const struct view *view, const struct accel_sighting *sighting)
+static bool starts_gpu(const struct runtime_view *view, const struct accel_sighting *sighting)
 {
 	return sighting == view->sightings ||
 	       device_whole(sighting[-1].device) != device_whole(sighting->device);
 }
 
 /* As with strtoul(), what follows the digits is ignored. */
-static const struct accel_device *find_by_number(const struct view *view, const char *entry)
+static const struct accel_device *find_by_number(const struct runtime_view *view, const char *entry)
 {
 	uint64_t number;
 
@@ -88,7 +88,7 @@ static bool has_prefix(const struct accel_device *device, const char *entry)
 	return device->text[ATTR_UUID] && text_starts_nocase(device->text[ATTR_UUID], entry);
 }
 
-static size_t find_by_uuid(const struct view *view, const char *entry,
+static size_t find_by_uuid(const struct runtime_view *view, const char *entry,
 			   const struct accel_device **found)
 {
 	size_t matches = 0;
@@ -114,7 +114,7 @@ static bool is_uuid(const char *entry)
 }
 
 /* The kernel alone knows no MIG instance, and no UUID of a GPU that was never started. */
-static bool may_be_unlisted(const struct view *view, const char *entry)
+static bool may_be_unlisted(const struct runtime_view *view, const char *entry)
 {
 	for_each_candidate(sighting, view) {
 		const struct accel_device *device = sighting->device;
@@ -127,7 +127,8 @@ static bool may_be_unlisted(const struct view *view, const char *entry)
 }
 
 /* NULL if the entry ends the list. */
-static const struct accel_device *resolve(struct view *view, const char *entry, bool by_uuid)
+static const struct accel_device *resolve(struct runtime_view *view, const char *entry,
+					  bool by_uuid)
 {
 	const struct accel_device *device = by_uuid ? NULL : find_by_number(view, entry);
 	size_t matches = by_uuid && is_uuid(entry) ? find_by_uuid(view, entry, &device) : !!device;
@@ -139,14 +140,15 @@ static const struct accel_device *resolve(struct view *view, const char *entry, 
 	else if (by_uuid != is_uuid(entry))
 		view_end_list(view, entry, "is not of the first entry's form");
 	else if (by_uuid && may_be_unlisted(view, entry))
-		view_give_up(view, "CUDA_VISIBLE_DEVICES has a UUID, and not all are known here");
+		view_set_undecided(view,
+				   "CUDA_VISIBLE_DEVICES has a UUID, and not all are known here");
 	else
 		view_end_list(view, entry, "names no device");
 	return NULL;
 }
 
 /* False if it was shown before. */
-static bool show(struct view *view, const struct accel_device *device)
+static bool show(struct runtime_view *view, const struct accel_device *device)
 {
 	int before = view->shown;
 
@@ -157,7 +159,7 @@ static bool show(struct view *view, const struct accel_device *device)
 	return view->shown > before;
 }
 
-static void apply_list(struct view *view, const char *list)
+static void apply_list(struct runtime_view *view, const char *list)
 {
 	const struct accel_device *device;
 	bool by_uuid = is_uuid(list);
@@ -188,7 +190,8 @@ static bool share_gpu_instance(const struct accel_device *a, const struct accel_
 }
 
 /* The candidates are those that the environment allows, in its order. */
-static const char *why_mig_hides(const struct view *view, const struct accel_sighting *sighting,
+static const char *why_mig_hides(const struct runtime_view *view,
+				 const struct accel_sighting *sighting,
 				 const struct accel_sighting *first_instance)
 {
 	const struct accel_device *device = sighting->device;
@@ -203,11 +206,11 @@ static const char *why_mig_hides(const struct view *view, const struct accel_sig
 	return NULL;
 }
 
-static void apply_mig(struct view *view, const char *list)
+static void apply_mig(struct runtime_view *view, const char *list)
 {
 	const struct accel_sighting *first_instance = NULL;
 
-	view_stack(view);
+	view_chain_filter(view);
 	for_each_candidate(sighting, view)
 		if (!first_instance && sighting->device->parent)
 			first_instance = sighting;
@@ -222,13 +225,13 @@ static void apply_mig(struct view *view, const char *list)
 		sighting->allowed =
 			sighting->device->parent || !sighting->device->text[ATTR_PARTITION_MODE];
 	}
-	if (first_instance && !view->doubt && !(list && is_uuid(list)))
-		view->doubt = "only CUDA knows how it numbers MIG instances";
+	if (first_instance && !view->order_note && !(list && is_uuid(list)))
+		view->order_note = "only CUDA knows how it numbers MIG instances";
 }
 
-static void cuda_filter(struct view *view)
+static void cuda_filter(struct runtime_view *view)
 {
-	judge_order(view);
+	evaluate_order(view);
 
 	const char *list = view_begin_filter(view, VAR_CUDA_DEVICES);
 
@@ -245,7 +248,7 @@ bool cuda_has_ordinals(const struct accel_inventory *inventory)
 	return false;
 }
 
-void cuda_adopt_ordinals(struct view *view)
+void cuda_adopt_ordinals(struct runtime_view *view)
 {
 	const struct error_list *problems = &view->inventory->problems;
 
@@ -275,9 +278,9 @@ void cuda_adopt_ordinals(struct view *view)
 		const int *slots = device_whole(view->sightings[i].device)->slot;
 
 		if (slots[SOURCE_BUS] == NO_SLOT && slots[SOURCE_NVML] == NO_SLOT)
-			*view->fault = '\0';
+			*view->error_text = '\0';
 	}
-	view_conclude(view);
+	view_finalize(view);
 }
 
 static const char *name_of(const struct accel_device *device, char name[ENTRY_SIZE])
@@ -298,49 +301,49 @@ static const char *name_of(const struct accel_device *device, char name[ENTRY_SI
 }
 
 /* A list has one form throughout, so one GPU with no UUID makes numbers of all. */
-static int hand_over_numbers(struct handover *handover, const struct accel_device *nameless)
+static int set_env_by_number(struct env_builder *builder, const struct accel_device *unidentified)
 {
-	const struct view *view = &handover->view;
+	const struct runtime_view *view = &builder->view;
 
-	for (size_t i = 0; i < handover->count; i++) {
+	for (size_t i = 0; i < builder->count; i++) {
 		size_t number = 0;
 
-		if (handover_chosen(handover, i)->device->parent)
-			return handover_refuse(
-				handover, nameless,
+		if (env_builder_chosen(builder, i)->device->parent)
+			return env_builder_reject(
+				builder, unidentified,
 				"its UUID is unknown, and MIG needs a list of UUIDs");
-		if (view->doubt)
-			return handover_refuse(
-				handover, nameless,
+		if (view->order_note)
+			return env_builder_reject(
+				builder, unidentified,
 				"its UUID is unknown, and a lost GPU unsettles numbers");
-		for (size_t j = 0; j < handover->chosen[i]; j++)
+		for (size_t j = 0; j < builder->chosen[i]; j++)
 			number += starts_gpu(view, &view->sightings[j]);
-		handover_append_number(handover, VAR_CUDA_DEVICES, number);
+		env_builder_append_number(builder, VAR_CUDA_DEVICES, number);
 	}
-	handover_set(handover, VAR_CUDA_ORDER, view->viewer->values[VAR_CUDA_ORDER]);
+	env_builder_set(builder, VAR_CUDA_ORDER, view->env->values[VAR_CUDA_ORDER]);
 	return 0;
 }
 
-static int cuda_hand_over(struct handover *handover)
+static int cuda_set_env(struct env_builder *builder)
 {
-	const struct accel_device *nameless = NULL;
+	const struct accel_device *unidentified = NULL;
 	char name[ENTRY_SIZE];
 
-	for (size_t i = 0; i < handover->count; i++) {
-		const struct accel_device *device = handover_chosen(handover, i)->device;
+	for (size_t i = 0; i < builder->count; i++) {
+		const struct accel_device *device = env_builder_chosen(builder, i)->device;
 
 		if (!device->parent && device->text[ATTR_PARTITION_MODE])
-			return handover_refuse(handover, device,
-					       "it is in MIG mode and has no instance");
-		if (!nameless && !name_of(device, name))
-			nameless = device;
+			return env_builder_reject(builder, device,
+						  "it is in MIG mode and has no instance");
+		if (!unidentified && !name_of(device, name))
+			unidentified = device;
 	}
-	if (nameless)
-		return hand_over_numbers(handover, nameless);
-	handover_set(handover, VAR_CUDA_DEVICES, "");
-	for (size_t i = 0; i < handover->count; i++)
-		handover_append(handover, VAR_CUDA_DEVICES,
-				name_of(handover_chosen(handover, i)->device, name));
+	if (unidentified)
+		return set_env_by_number(builder, unidentified);
+	env_builder_set(builder, VAR_CUDA_DEVICES, "");
+	for (size_t i = 0; i < builder->count; i++)
+		env_builder_append(builder, VAR_CUDA_DEVICES,
+				   name_of(env_builder_chosen(builder, i)->device, name));
 	return 0;
 }
 
@@ -351,5 +354,5 @@ const struct runtime cuda_runtime = {
 	.owns = cuda_owns,
 	.gather = cuda_gather,
 	.filter = cuda_filter,
-	.hand_over = cuda_hand_over,
+	.set_env = cuda_set_env,
 };

@@ -4,7 +4,7 @@
 
 #include "sources/catalog.h"
 #include "util/text.h"
-#include "visibility/environment.h"
+#include "visibility/env_builder.h"
 
 static int module_of(const struct accel_device *device)
 {
@@ -21,15 +21,15 @@ static bool gaudi_owns(const struct accel_device *device)
 	       (module_of(device) >= 0 || strstr(name, "Gaudi") || strstr(name, "HL-"));
 }
 
-static void gaudi_gather(struct view *view, const struct accel_device *device)
+static void gaudi_gather(struct runtime_view *view, const struct accel_device *device)
 {
 	const struct accel_sighting *sighting = view_add(view, device, -1, module_of(device));
 
 	if (sighting && sighting->verdict == VERDICT_OPEN && module_of(device) < 0)
-		view->doubt = "not every module id is known";
+		view->order_note = "not every module id is known";
 }
 
-static void take_entry(struct view *view, const char *entry, int rank)
+static void apply_entry(struct runtime_view *view, const char *entry, int rank)
 {
 	int module = text_numbered(entry, "");
 
@@ -37,18 +37,18 @@ static void take_entry(struct view *view, const char *entry, int rank)
 		if (module < 0 || module_of(sighting->device) != module)
 			continue;
 		if (sighting->verdict != VERDICT_OPEN) {
-			view_blame(view, entry, "repeats a module", "two ranks contend for it");
+			view_set_error(view, entry, "repeats a module", "two ranks contend for it");
 			return;
 		}
 		view_show(view, sighting);
 		sighting->ordinal = rank;
 		return;
 	}
-	if (module < 0 || !view->doubt)
-		view_blame(view, entry, "names no module", "its rank gets no device");
+	if (module < 0 || !view->order_note)
+		view_set_error(view, entry, "names no module", "its rank gets no device");
 }
 
-static void gaudi_filter(struct view *view)
+static void gaudi_filter(struct runtime_view *view)
 {
 	const char *list = view_begin_filter(view, VAR_GAUDI_MODULES);
 	char entry[ENTRY_SIZE];
@@ -56,9 +56,10 @@ static void gaudi_filter(struct view *view)
 	if (!list)
 		return;
 	if (!*list)
-		view_give_up(view, "what an empty HABANA_VISIBLE_MODULES does is not documented");
+		view_set_undecided(view,
+				   "what an empty HABANA_VISIBLE_MODULES does is not documented");
 	for (int rank = 0; list && *list && text_next_entry(&list, entry, sizeof(entry)); rank++)
-		take_entry(view, entry, rank);
+		apply_entry(view, entry, rank);
 	for_each_candidate(sighting, view)
 		if (module_of(sighting->device) < 0)
 			sighting_evaluate(sighting, VERDICT_UNDECIDED, "its module id is unknown");
@@ -66,15 +67,15 @@ static void gaudi_filter(struct view *view)
 }
 
 /* No value is known to hide them all. */
-static int gaudi_hand_over(struct handover *handover)
+static int gaudi_set_env(struct env_builder *builder)
 {
-	for (size_t i = 0; i < handover->count; i++) {
-		const struct accel_device *device = handover_chosen(handover, i)->device;
+	for (size_t i = 0; i < builder->count; i++) {
+		const struct accel_device *device = env_builder_chosen(builder, i)->device;
 
 		if (module_of(device) < 0)
-			return handover_refuse(handover, device, "its module id is unknown");
-		handover_append_number(handover, VAR_GAUDI_MODULES, (size_t)module_of(device));
-		handover_set(handover, VAR_GAUDI_OWN_MODULE, NULL);
+			return env_builder_reject(builder, device, "its module id is unknown");
+		env_builder_append_number(builder, VAR_GAUDI_MODULES, (size_t)module_of(device));
+		env_builder_set(builder, VAR_GAUDI_OWN_MODULE, NULL);
 	}
 	return 0;
 }
@@ -86,5 +87,5 @@ const struct runtime gaudi_runtime = {
 	.owns = gaudi_owns,
 	.gather = gaudi_gather,
 	.filter = gaudi_filter,
-	.hand_over = gaudi_hand_over,
+	.set_env = gaudi_set_env,
 };

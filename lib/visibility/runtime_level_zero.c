@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "util/text.h"
-#include "visibility/environment.h"
+#include "visibility/env_builder.h"
 
 static bool level_zero_owns(const struct accel_device *device)
 {
@@ -31,9 +31,9 @@ static int tiles_of(const struct accel_device *device)
 	return is_max(device) ? -1 : 1;
 }
 
-static bool counts_tiles(const struct view *view)
+static bool counts_tiles(const struct runtime_view *view)
 {
-	const char *hierarchy = view->viewer->values[VAR_ZE_HIERARCHY];
+	const char *hierarchy = view->env->values[VAR_ZE_HIERARCHY];
 
 	if (text_equal(hierarchy, "COMPOSITE"))
 		return false;
@@ -46,26 +46,26 @@ static bool counts_tiles(const struct view *view)
 	return false;
 }
 
-static bool goes_last(const struct view *view, const struct accel_device *device)
+static bool goes_last(const struct runtime_view *view, const struct accel_device *device)
 {
-	const char *flag = view->viewer->values[VAR_ZE_PCI_ORDER];
+	const char *flag = view->env->values[VAR_ZE_PCI_ORDER];
 	int64_t number;
 	bool pci_order = flag && scan_c_number(&flag, &number) && number;
 
 	return !pci_order && accel_device_get_integrated(device) == 1;
 }
 
-static void level_zero_gather(struct view *view, const struct accel_device *device)
+static void level_zero_gather(struct runtime_view *view, const struct accel_device *device)
 {
 	int tiles = counts_tiles(view) ? tiles_of(device) : 1;
 
 	if (tiles < 0)
-		view->doubt = "the numbers count tiles, and how many each GPU has is unknown";
+		view->order_note = "the numbers count tiles, and how many each GPU has is unknown";
 	for (int tile = 0; tile < tiles || !tile; tile++)
 		view_add(view, device, tiles > 1 ? tile : -1, goes_last(view, device));
 }
 
-static bool comes_before(const struct view *view, const struct accel_device *a,
+static bool comes_before(const struct runtime_view *view, const struct accel_device *a,
 			 const struct accel_device *b)
 {
 	if (goes_last(view, a) != goes_last(view, b))
@@ -77,7 +77,7 @@ static bool comes_before(const struct view *view, const struct accel_device *a,
  * SR-IOV functions that the host can open are not listed, but the driver numbers them after their
  * card. Counts those before this device, or with NULL all.
  */
-static size_t functions_before(const struct view *view, const struct accel_device *device)
+static size_t functions_before(const struct runtime_view *view, const struct accel_device *device)
 {
 	size_t count = 0;
 
@@ -91,13 +91,13 @@ static size_t functions_before(const struct view *view, const struct accel_devic
 	return count;
 }
 
-static size_t number_of(const struct view *view, size_t candidate)
+static size_t number_of(const struct runtime_view *view, size_t candidate)
 {
 	return candidate + functions_before(view, view->sightings[candidate].device);
 }
 
 /* NULL if the number is a virtual function's. */
-static struct accel_sighting *find_by_number(struct view *view, size_t number)
+static struct accel_sighting *find_by_number(struct runtime_view *view, size_t number)
 {
 	for (size_t i = 0; i < view->candidates; i++)
 		if (number_of(view, i) == number)
@@ -120,7 +120,7 @@ static bool mask_has(const char *list, size_t number)
 }
 
 /* The virtual functions that the mask shows take ordinals too. A NULL mask shows all. */
-static void skip_ordinals_of_functions(struct view *view, const char *mask)
+static void skip_ordinals_of_functions(struct runtime_view *view, const char *mask)
 {
 	size_t number = 0;
 	int skipped = 0;
@@ -134,7 +134,7 @@ static void skip_ordinals_of_functions(struct view *view, const char *mask)
 }
 
 /* "device" or "device.tile". Whatever follows a number is ignored. False if the driver aborts. */
-static bool take_entry(struct view *view, const char *entry)
+static bool apply_entry(struct runtime_view *view, const char *entry)
 {
 	const char *rest = entry, *dot = strchr(entry, '.'), *tile_text = dot ? dot + 1 : "";
 	int64_t number, tile = -1;
@@ -142,12 +142,12 @@ static bool take_entry(struct view *view, const char *entry)
 	if (!scan_c_number(&rest, &number))
 		return false;
 	if ((uint64_t)number >= view->candidates + functions_before(view, NULL)) {
-		view_blame(view, entry, "names no device", "it is skipped");
+		view_set_error(view, entry, "names no device", "it is skipped");
 		return true;
 	}
 	if (*tile_text && counts_tiles(view)) {
-		view_blame(view, entry, "is for ZE_FLAT_DEVICE_HIERARCHY=COMPOSITE",
-			   "it is skipped");
+		view_set_error(view, entry, "is for ZE_FLAT_DEVICE_HIERARCHY=COMPOSITE",
+			       "it is skipped");
 		return true;
 	}
 
@@ -163,13 +163,13 @@ static bool take_entry(struct view *view, const char *entry)
 	else if (!scan_c_number(&tile_text, &tile))
 		return false;
 	else if (tile < 0 || tile >= (tiles < 0 ? 2 : tiles) || strchr(tile_text, '.'))
-		view_blame(view, entry, "names no tile", "it is skipped");
+		view_set_error(view, entry, "names no tile", "it is skipped");
 	else
 		sighting->tiles |= UINT32_C(1) << tile;
 	return true;
 }
 
-static void level_zero_filter(struct view *view)
+static void level_zero_filter(struct runtime_view *view)
 {
 	const char *mask = view_begin_filter(view, VAR_ZE_MASK), *list = mask;
 	char entry[ENTRY_SIZE];
@@ -177,11 +177,11 @@ static void level_zero_filter(struct view *view)
 	if (!list || !*list || text_equal(list, "default")) {
 		view_show_rest(view);
 		skip_ordinals_of_functions(view, NULL);
-	} else if (view->doubt && !text_equal(list, "-1")) {
-		view_give_up(view, "it is chosen by number, and the order is unknown");
+	} else if (view->order_note && !text_equal(list, "-1")) {
+		view_set_undecided(view, "it is chosen by number, and the order is unknown");
 	} else {
 		while (list && *list && text_next_entry(&list, entry, sizeof(entry)))
-			if (!take_entry(view, entry)) {
+			if (!apply_entry(view, entry)) {
 				view_fail(view, entry, "is no number");
 				return;
 			}
@@ -197,17 +197,17 @@ static void level_zero_filter(struct view *view)
 	}
 }
 
-static int level_zero_hand_over(struct handover *handover)
+static int level_zero_set_env(struct env_builder *builder)
 {
-	const struct view *view = &handover->view;
+	const struct runtime_view *view = &builder->view;
 	const struct accel_device *previous = NULL;
 	bool has_tiles = false;
 	size_t gpus = 0;
 
-	handover_set(handover, VAR_ONEAPI_SELECTOR, NULL);
-	if (!handover->count) {
+	env_builder_set(builder, VAR_ONEAPI_SELECTOR, NULL);
+	if (!builder->count) {
 		/* An empty mask would show them all. */
-		handover_set(handover, VAR_ZE_MASK, "-1");
+		env_builder_set(builder, VAR_ZE_MASK, "-1");
 		return 0;
 	}
 
@@ -216,16 +216,16 @@ static int level_zero_hand_over(struct handover *handover)
 		bool starts_gpu = view->sightings[i].device != previous;
 		size_t functions = functions_before(view, view->sightings[i].device);
 
-		if (handover_has(handover, i) && (starts_gpu || !view->doubt))
-			handover_append_number(handover, VAR_ZE_MASK,
-					       (view->doubt ? gpus : i) + functions);
+		if (env_builder_has(builder, i) && (starts_gpu || !view->order_note))
+			env_builder_append_number(builder, VAR_ZE_MASK,
+						  (view->order_note ? gpus : i) + functions);
 		gpus += starts_gpu;
 		has_tiles |= !starts_gpu;
 		previous = view->sightings[i].device;
 	}
-	if (view->doubt || has_tiles)
-		handover_set(handover, VAR_ZE_HIERARCHY, view->doubt ? "COMPOSITE" : "FLAT");
-	handover_set(handover, VAR_ZE_PCI_ORDER, "1");
+	if (view->order_note || has_tiles)
+		env_builder_set(builder, VAR_ZE_HIERARCHY, view->order_note ? "COMPOSITE" : "FLAT");
+	env_builder_set(builder, VAR_ZE_PCI_ORDER, "1");
 	return 0;
 }
 
@@ -236,5 +236,5 @@ const struct runtime level_zero_runtime = {
 	.owns = level_zero_owns,
 	.gather = level_zero_gather,
 	.filter = level_zero_filter,
-	.hand_over = level_zero_hand_over,
+	.set_env = level_zero_set_env,
 };

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "util/text.h"
-#include "visibility/environment.h"
+#include "visibility/env_builder.h"
 
 /* Devices with so many physical cores pair them, unless they are told not to. */
 #define PAIRING_CORES 8
@@ -29,28 +29,29 @@ static int physical_cores(const struct accel_device *device)
 	return cores > 0 && cores <= MAX_UNITS ? (int)cores : -1;
 }
 
-static bool pairs_cores(const struct view *view, const struct accel_device *device)
+static bool pairs_cores(const struct runtime_view *view, const struct accel_device *device)
 {
 	return physical_cores(device) >= PAIRING_CORES &&
-	       !text_equal(view->viewer->values[VAR_NEURON_GROUPING], "1");
+	       !text_equal(view->env->values[VAR_NEURON_GROUPING], "1");
 }
 
-static void neuron_gather(struct view *view, const struct accel_device *device)
+static void neuron_gather(struct runtime_view *view, const struct accel_device *device)
 {
-	int node = accel_device_get_alias(device, ACCEL_ALIAS_MINOR);
+	int minor = accel_device_get_alias(device, ACCEL_ALIAS_MINOR);
 	int cores = physical_cores(device) / (pairs_cores(view, device) ? 2 : 1);
 
 	for (int core = 0; core < cores || !core; core++) {
 		const struct accel_sighting *sighting =
-			view_add(view, device, cores < 0 ? -1 : core, node);
+			view_add(view, device, cores < 0 ? -1 : core, minor);
 
-		if (sighting && sighting->verdict == VERDICT_OPEN && (node < 0 || cores < 0))
-			view->doubt = cores < 0 ? "how many cores a device has is unknown"
-						: "which node belongs to which device is unknown";
+		if (sighting && sighting->verdict == VERDICT_OPEN && (minor < 0 || cores < 0))
+			view->order_note =
+				cores < 0 ? "how many cores a device has is unknown"
+					  : "which node belongs to which device is unknown";
 	}
 }
 
-static bool knows_cores(const struct view *view)
+static bool knows_cores(const struct runtime_view *view)
 {
 	for_each_candidate(sighting, view)
 		if (sighting->unit < 0)
@@ -59,7 +60,7 @@ static bool knows_cores(const struct view *view)
 }
 
 /* What is wrong with "N" or "N-M", which must go on where the last entry stopped; or NULL. */
-static const char *take_range(struct view *view, const char *entry, uint64_t *next)
+static const char *apply_range(struct runtime_view *view, const char *entry, uint64_t *next)
 {
 	uint64_t first, last;
 
@@ -77,27 +78,28 @@ static const char *take_range(struct view *view, const char *entry, uint64_t *ne
 	return NULL;
 }
 
-static void apply_list(struct view *view, const char *list)
+static void apply_list(struct runtime_view *view, const char *list)
 {
 	char entry[ENTRY_SIZE];
 	uint64_t next = 0;
 
 	if (!*list) {
-		view_give_up(view, "what an empty NEURON_RT_VISIBLE_CORES does is not documented");
+		view_set_undecided(view,
+				   "what an empty NEURON_RT_VISIBLE_CORES does is not documented");
 		return;
 	}
 	while (text_next_entry(&list, entry, sizeof(entry))) {
-		const char *defect = take_range(view, entry, &next);
+		const char *problem = apply_range(view, entry, &next);
 
-		if (defect) {
-			view_fail(view, entry, defect);
+		if (problem) {
+			view_fail(view, entry, problem);
 			return;
 		}
 	}
 	view_end_filter(view, true);
 }
 
-static void apply_count(struct view *view, const char *text)
+static void apply_count(struct runtime_view *view, const char *text)
 {
 	int count = text_numbered(text, "");
 
@@ -107,23 +109,23 @@ static void apply_count(struct view *view, const char *text)
 		view_fail(view, text, "is more cores than there are");
 	} else {
 		if (count < 0)
-			view_blame(view, text, "is no number", "its effect is unknown");
-		view_give_up(view, "NEURON_RT_NUM_CORES takes whichever cores are free");
+			view_set_error(view, text, "is no number", "its effect is unknown");
+		view_set_undecided(view, "NEURON_RT_NUM_CORES takes whichever cores are free");
 		for_each_candidate(sighting, view)
 			sighting->allowed = true;
 	}
 }
 
-static void neuron_filter(struct view *view)
+static void neuron_filter(struct runtime_view *view)
 {
 	enum variable variable =
-		view->viewer->values[VAR_NEURON_CORES] ? VAR_NEURON_CORES : VAR_NEURON_CORE_COUNT;
+		view->env->values[VAR_NEURON_CORES] ? VAR_NEURON_CORES : VAR_NEURON_CORE_COUNT;
 	const char *value = view_begin_filter(view, variable);
 
 	if (!value)
 		return;
 	if (!knows_cores(view))
-		view_give_up(view, "how many cores it has is unknown");
+		view_set_undecided(view, "how many cores it has is unknown");
 	else if (variable == VAR_NEURON_CORES)
 		apply_list(view, value);
 	else
@@ -131,30 +133,31 @@ static void neuron_filter(struct view *view)
 }
 
 /* No value is known to hide them all. */
-static int neuron_hand_over(struct handover *handover)
+static int neuron_set_env(struct env_builder *builder)
 {
-	const struct view *view = &handover->view;
+	const struct runtime_view *view = &builder->view;
 	size_t first = 0;
 	char range[ENTRY_SIZE];
 
-	if (!handover->count)
+	if (!builder->count)
 		return 0;
 
-	const struct accel_device *device = handover_chosen(handover, 0)->device;
+	const struct accel_device *device = env_builder_chosen(builder, 0)->device;
 
-	if (!knows_cores(view) || (view->doubt && handover->count < view->candidates))
-		return handover_refuse(handover, device, view->doubt);
-	while (!handover_has(handover, first))
+	if (!knows_cores(view) || (view->order_note && builder->count < view->candidates))
+		return env_builder_reject(builder, device, view->order_note);
+	while (!env_builder_has(builder, first))
 		first++;
-	for (size_t i = 0; i < handover->count; i++)
-		if (handover->chosen[i] >= first + handover->count)
-			return handover_refuse(handover, handover_chosen(handover, i)->device,
-					       "the chosen devices' cores must form one range");
-	snprintf(range, sizeof(range), "%zu-%zu", first, first + handover->count - 1);
-	handover_set(handover, VAR_NEURON_CORES, range);
-	handover_set(handover, VAR_NEURON_CORE_COUNT, NULL);
+	for (size_t i = 0; i < builder->count; i++)
+		if (builder->chosen[i] >= first + builder->count)
+			return env_builder_reject(builder, env_builder_chosen(builder, i)->device,
+						  "the chosen devices' cores must form one range");
+	snprintf(range, sizeof(range), "%zu-%zu", first, first + builder->count - 1);
+	env_builder_set(builder, VAR_NEURON_CORES, range);
+	env_builder_set(builder, VAR_NEURON_CORE_COUNT, NULL);
 	if (physical_cores(device) >= PAIRING_CORES)
-		handover_set(handover, VAR_NEURON_GROUPING, pairs_cores(view, device) ? "2" : "1");
+		env_builder_set(builder, VAR_NEURON_GROUPING,
+				pairs_cores(view, device) ? "2" : "1");
 	return 0;
 }
 
@@ -165,5 +168,5 @@ const struct runtime neuron_runtime = {
 	.owns = neuron_owns,
 	.gather = neuron_gather,
 	.filter = neuron_filter,
-	.hand_over = neuron_hand_over,
+	.set_env = neuron_set_env,
 };

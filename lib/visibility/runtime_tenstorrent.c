@@ -3,23 +3,23 @@
 #include <string.h>
 
 #include "util/text.h"
-#include "visibility/environment.h"
+#include "visibility/env_builder.h"
 
 static bool tenstorrent_owns(const struct accel_device *device)
 {
 	return text_equal(device->text[ATTR_VENDOR], "tenstorrent");
 }
 
-static void tenstorrent_gather(struct view *view, const struct accel_device *device)
+static void tenstorrent_gather(struct runtime_view *view, const struct accel_device *device)
 {
 	const struct accel_sighting *sighting = view_add(view, device, -1, 0);
 
 	if (sighting && sighting->verdict == VERDICT_OPEN && !*device->pci_text)
-		view->doubt = "not every PCI address is known";
+		view->order_note = "not every PCI address is known";
 }
 
 /* An entry is a position, or any part of an address that has a colon or a dot. */
-static bool allow_matches(struct view *view, const char *entry)
+static bool allow_matches(struct runtime_view *view, const char *entry)
 {
 	int position = text_numbered(entry, "");
 	bool matched = false;
@@ -34,15 +34,15 @@ static bool allow_matches(struct view *view, const char *entry)
 	return matched;
 }
 
-static void tenstorrent_filter(struct view *view)
+static void tenstorrent_filter(struct runtime_view *view)
 {
 	const char *list = view_begin_filter(view, VAR_TT_DEVICES);
 	char entry[ENTRY_SIZE];
 
 	if (!list)
 		return;
-	if (*list && view->doubt) {
-		view_give_up(view, view->doubt);
+	if (*list && view->order_note) {
+		view_set_undecided(view, view->order_note);
 		return;
 	}
 	while (text_next_entry(&list, entry, sizeof(entry))) {
@@ -57,15 +57,15 @@ static void tenstorrent_filter(struct view *view)
 	view_end_filter(view, true);
 }
 
-static int tenstorrent_hand_over(struct handover *handover)
+static int tenstorrent_set_env(struct env_builder *builder)
 {
-	handover_set(handover, VAR_TT_DEVICES, "");
-	for (size_t i = 0; i < handover->count; i++) {
-		const struct accel_device *device = handover_chosen(handover, i)->device;
+	env_builder_set(builder, VAR_TT_DEVICES, "");
+	for (size_t i = 0; i < builder->count; i++) {
+		const struct accel_device *device = env_builder_chosen(builder, i)->device;
 
 		if (!*device->pci_text)
-			return handover_refuse(handover, device, "its PCI address is unknown");
-		handover_append(handover, VAR_TT_DEVICES, device->pci_text);
+			return env_builder_reject(builder, device, "its PCI address is unknown");
+		env_builder_append(builder, VAR_TT_DEVICES, device->pci_text);
 	}
 	return 0;
 }
@@ -77,5 +77,5 @@ const struct runtime tenstorrent_runtime = {
 	.owns = tenstorrent_owns,
 	.gather = tenstorrent_gather,
 	.filter = tenstorrent_filter,
-	.hand_over = tenstorrent_hand_over,
+	.set_env = tenstorrent_set_env,
 };

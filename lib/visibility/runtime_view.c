@@ -23,7 +23,7 @@ void sighting_evaluate(struct accel_sighting *sighting, enum verdict verdict, co
 }
 
 /* Runtimes pass over a device that they cannot open, and number the others without it. */
-static void find_obstacle(const struct view *view, struct accel_sighting *sighting)
+static void hide_if_unusable(const struct runtime_view *view, struct accel_sighting *sighting)
 {
 	static const char *const by_state[] = {
 		[ACCEL_STATE_UNBOUND] = "it has no driver",
@@ -33,7 +33,7 @@ static void find_obstacle(const struct view *view, struct accel_sighting *sighti
 	const struct accel_device *device = sighting->device;
 	const char *state = NAME_IN(by_state, accel_device_get_state(device));
 	const char *driver = accel_device_get_driver(device);
-	const char *node = accel_device_get_blocked_node(device);
+	const char *file = accel_device_get_blocked_node(device);
 
 	if (state)
 		sighting_evaluate(sighting, VERDICT_HIDDEN, "%s", state);
@@ -41,13 +41,13 @@ static void find_obstacle(const struct view *view, struct accel_sighting *sighti
 		sighting_evaluate(sighting, VERDICT_HIDDEN, "%s does not work with the %s driver",
 				  view->runtime->title, driver);
 	else if (!accel_device_get_accessible(device))
-		sighting_evaluate(sighting, VERDICT_HIDDEN, "no access to %s", node ? node : "it");
-	else if (view->viewer->lacks_node && view->viewer->lacks_node[device->row])
+		sighting_evaluate(sighting, VERDICT_HIDDEN, "no access to %s", file ? file : "it");
+	else if (view->env->lacks_device_file && view->env->lacks_device_file[device->row])
 		sighting_evaluate(sighting, VERDICT_HIDDEN, "the process's /dev lacks its node");
 }
 
-struct accel_sighting *view_add(struct view *view, const struct accel_device *device, int unit,
-				int64_t rank)
+struct accel_sighting *view_add(struct runtime_view *view, const struct accel_device *device,
+				int unit, int64_t rank)
 {
 	struct accel_sighting *all = array_make_room(view->sightings, view->count, sizeof(*all));
 
@@ -58,7 +58,7 @@ struct accel_sighting *view_add(struct view *view, const struct accel_device *de
 	all[view->count] = (struct accel_sighting){
 		.device = device, .unit = unit, .ordinal = -1, .rank = rank, .verdict = VERDICT_OPEN
 	};
-	find_obstacle(view, &all[view->count]);
+	hide_if_unusable(view, &all[view->count]);
 	return &all[view->count++];
 }
 
@@ -76,13 +76,13 @@ static int compare_sightings(const void *left, const void *right)
 				      : ORDER(a->unit, b->unit);
 }
 
-static void sort_first(struct view *view, size_t count)
+static void sort_first(struct runtime_view *view, size_t count)
 {
 	if (count)
 		qsort(view->sightings, count, sizeof(*view->sightings), compare_sightings);
 }
 
-size_t view_count(const struct view *view, enum verdict verdict)
+size_t view_count(const struct runtime_view *view, enum verdict verdict)
 {
 	size_t count = 0;
 
@@ -91,7 +91,7 @@ size_t view_count(const struct view *view, enum verdict verdict)
 	return count;
 }
 
-bool view_knows_order(const struct view *view)
+bool view_knows_order(const struct runtime_view *view)
 {
 	for (size_t i = 0; i < view->count; i++)
 		if (view->sightings[i].verdict != VERDICT_HIDDEN && view->sightings[i].ordinal < 0)
@@ -99,10 +99,10 @@ bool view_knows_order(const struct view *view)
 	return true;
 }
 
-bool view_gather(struct view *view, const struct runtime *runtime,
-		 const struct accel_inventory *inventory, const struct viewer *viewer)
+bool view_gather(struct runtime_view *view, const struct runtime *runtime,
+		 const struct accel_inventory *inventory, const struct process_env *env)
 {
-	*view = (struct view){ .inventory = inventory, .viewer = viewer, .runtime = runtime };
+	*view = (struct runtime_view){ .inventory = inventory, .env = env, .runtime = runtime };
 	for (size_t i = 0; i < inventory->device_count; i++)
 		if (runtime->owns(inventory->devices[i]))
 			runtime->gather(view, inventory->devices[i]);
@@ -111,101 +111,102 @@ bool view_gather(struct view *view, const struct runtime *runtime,
 	return !view->out_of_memory;
 }
 
-void view_conclude(struct view *view)
+void view_finalize(struct runtime_view *view)
 {
-	const char *doubt = view_knows_order(view) ? NULL : view->doubt;
+	const char *order_note = view_knows_order(view) ? NULL : view->order_note;
 
 	sort_first(view, view->count);
-	snprintf(view->note, sizeof(view->note), "%s%s%s", view->fault,
-		 *view->fault && doubt ? "; " : "", doubt ? doubt : "");
+	snprintf(view->note, sizeof(view->note), "%s%s%s", view->error_text,
+		 *view->error_text && order_note ? "; " : "", order_note ? order_note : "");
 }
 
-bool view_compute(struct view *view, const struct runtime *runtime,
-		  const struct accel_inventory *inventory, const struct viewer *viewer)
+bool view_compute(struct runtime_view *view, const struct runtime *runtime,
+		  const struct accel_inventory *inventory, const struct process_env *env)
 {
-	if (!view_gather(view, runtime, inventory, viewer))
+	if (!view_gather(view, runtime, inventory, env))
 		return false;
 	if (view->candidates)
 		runtime->filter(view);
-	view_apply_doubt(view);
-	view_conclude(view);
+	view_apply_order_note(view);
+	view_finalize(view);
 	return true;
 }
 
-void view_release(struct view *view)
+void view_release(struct runtime_view *view)
 {
 	free(view->sightings);
-	*view = (struct view){ 0 };
+	*view = (struct runtime_view){ 0 };
 }
 
-void view_show(struct view *view, struct accel_sighting *sighting)
+void view_show(struct runtime_view *view, struct accel_sighting *sighting)
 {
 	sighting->verdict = VERDICT_VISIBLE;
 	sighting->ordinal = view->shown++;
 	sighting->allowed = true;
 }
 
-void view_show_rest(struct view *view)
+void view_show_rest(struct runtime_view *view)
 {
 	for_each_candidate(sighting, view)
 		if (sighting->verdict == VERDICT_OPEN)
 			view_show(view, sighting);
 }
 
-const char *view_begin_filter(struct view *view, enum variable variable)
+const char *view_begin_filter(struct runtime_view *view, enum variable variable)
 {
-	if (view->viewer->values[variable])
+	if (view->env->values[variable])
 		view->filter = variable;
 	else
 		view_show_rest(view);
-	return view->viewer->values[variable];
+	return view->env->values[variable];
 }
 
-void view_blame(struct view *view, const char *entry, const char *defect, const char *outcome)
+void view_set_error(struct runtime_view *view, const char *entry, const char *problem,
+		    const char *effect)
 {
-	snprintf(view->fault, sizeof(view->fault), "'%.48s' in %s %s, so %s", entry,
-		 variable_name(view->filter), defect, outcome);
-	text_make_printable(view->fault);
-	view->culprit = view->filter;
+	snprintf(view->error_text, sizeof(view->error_text), "'%.48s' in %s %s, so %s", entry,
+		 variable_name(view->filter), problem, effect);
+	text_make_printable(view->error_text);
+	view->bad_variable = view->filter;
 }
 
-void view_end_list(struct view *view, const char *entry, const char *defect)
+void view_end_list(struct runtime_view *view, const char *entry, const char *problem)
 {
 	const char *name = variable_name(view->filter);
 
-	if (!*view->viewer->values[view->filter])
+	if (!*view->env->values[view->filter])
 		return;
-	view_blame(view, entry, defect, "the list ends there");
+	view_set_error(view, entry, problem, "the list ends there");
 	for_each_candidate(sighting, view)
 		if (sighting->verdict == VERDICT_OPEN)
 			sighting_evaluate(sighting, VERDICT_HIDDEN, "not in %s before '%.48s'",
 					  name, entry);
 }
 
-void view_fail(struct view *view, const char *entry, const char *defect)
+void view_fail(struct runtime_view *view, const char *entry, const char *problem)
 {
-	view_blame(view, entry, defect, "the runtime does not start");
+	view_set_error(view, entry, problem, "the runtime does not start");
 	view->shown = 0;
 	for_each_candidate(sighting, view)
 		sighting_evaluate(sighting, VERDICT_HIDDEN, "%s is invalid",
 				  variable_name(view->filter));
 }
 
-void view_give_up(struct view *view, const char *why)
+void view_set_undecided(struct runtime_view *view, const char *why)
 {
 	for_each_candidate(sighting, view)
 		if (sighting->verdict == VERDICT_OPEN)
 			sighting_evaluate(sighting, VERDICT_UNDECIDED, "%s", why);
 }
 
-void view_end_filter(struct view *view, bool by_number)
+void view_end_filter(struct runtime_view *view, bool by_number)
 {
 	const char *name = variable_name(view->filter);
 
 	for_each_candidate(sighting, view) {
 		if (sighting->verdict != VERDICT_OPEN)
 			continue;
-		if (*view->viewer->values[view->filter])
+		if (*view->env->values[view->filter])
 			sighting_evaluate(sighting, VERDICT_HIDDEN, "not in %s", name);
 		else
 			sighting_evaluate(sighting, VERDICT_HIDDEN, "%s is empty", name);
@@ -213,12 +214,12 @@ void view_end_filter(struct view *view, bool by_number)
 	if (view->uncertain)
 		return;
 	if (!by_number)
-		view->doubt = NULL;
-	else if (view->doubt && (size_t)view->shown < view->candidates)
+		view->order_note = NULL;
+	else if (view->order_note && (size_t)view->shown < view->candidates)
 		view->uncertain = view->candidates;
 }
 
-void view_stack(struct view *view)
+void view_chain_filter(struct runtime_view *view)
 {
 	sort_first(view, view->candidates);
 	view->candidates = (size_t)view->shown;
@@ -227,9 +228,9 @@ void view_stack(struct view *view)
 		sighting->verdict = VERDICT_OPEN;
 }
 
-void view_apply_doubt(struct view *view)
+void view_apply_order_note(struct runtime_view *view)
 {
-	if (!view->doubt || !view->shown)
+	if (!view->order_note || !view->shown)
 		return;
 	for (size_t i = 0; i < view->uncertain; i++)
 		sighting_evaluate(&view->sightings[i], VERDICT_UNDECIDED,

@@ -5,31 +5,31 @@
 
 #include "util/text.h"
 
-static bool copy_viewer(struct accel_visibility *visibility, const struct viewer *viewer)
+static bool copy_env(struct accel_visibility *visibility, const struct process_env *env)
 {
 	size_t rows = visibility->inventory->row_count;
 
 	for (size_t i = 0; i < VAR_COUNT; i++) {
-		if (!viewer->values[i])
+		if (!env->values[i])
 			continue;
-		visibility->values[i] = strdup(viewer->values[i]);
-		visibility->printable[i] = strdup(viewer->values[i]);
+		visibility->values[i] = strdup(env->values[i]);
+		visibility->printable[i] = strdup(env->values[i]);
 		if (!visibility->values[i] || !visibility->printable[i])
 			return false;
 		text_make_printable(visibility->printable[i]);
-		visibility->viewer.values[i] = visibility->values[i];
+		visibility->env.values[i] = visibility->values[i];
 	}
-	if (!viewer->lacks_node)
+	if (!env->lacks_device_file)
 		return true;
-	visibility->lacks_node = calloc(rows + 1, sizeof(bool));
-	if (visibility->lacks_node)
-		memcpy(visibility->lacks_node, viewer->lacks_node, rows * sizeof(bool));
-	visibility->viewer.lacks_node = visibility->lacks_node;
-	return visibility->lacks_node;
+	visibility->lacks_device_file = calloc(rows + 1, sizeof(bool));
+	if (visibility->lacks_device_file)
+		memcpy(visibility->lacks_device_file, env->lacks_device_file, rows * sizeof(bool));
+	visibility->env.lacks_device_file = visibility->lacks_device_file;
+	return visibility->lacks_device_file;
 }
 
 struct accel_visibility *visibility_new(const struct accel_inventory *inventory,
-					const struct viewer *viewer)
+					const struct process_env *env)
 {
 	struct accel_visibility *visibility = calloc(1, sizeof(*visibility));
 
@@ -37,12 +37,12 @@ struct accel_visibility *visibility_new(const struct accel_inventory *inventory,
 		return NULL;
 	visibility->inventory = inventory_share(inventory);
 
-	bool whole = copy_viewer(visibility, viewer);
+	bool stored = copy_env(visibility, env);
 
-	for (enum accel_runtime runtime = 0; whole && runtime < RUNTIME_COUNT; runtime++)
-		whole = view_compute(&visibility->views[runtime], runtime_get(runtime), inventory,
-				     &visibility->viewer);
-	if (whole)
+	for (enum accel_runtime runtime = 0; stored && runtime < RUNTIME_COUNT; runtime++)
+		stored = view_compute(&visibility->views[runtime], runtime_get(runtime), inventory,
+				      &visibility->env);
+	if (stored)
 		return visibility;
 	accel_visibility_free(visibility);
 	return NULL;
@@ -58,7 +58,7 @@ void accel_visibility_free(struct accel_visibility *visibility)
 		free(visibility->values[i]);
 		free(visibility->printable[i]);
 	}
-	free(visibility->lacks_node);
+	free(visibility->lacks_device_file);
 	accel_inventory_free(visibility->inventory);
 	free(visibility);
 }
@@ -69,7 +69,7 @@ accel_visibility_get_inventory(const struct accel_visibility *visibility)
 	return visibility->inventory;
 }
 
-static int view_sees(const struct view *view, const struct accel_device *device)
+static int view_sees(const struct runtime_view *view, const struct accel_device *device)
 {
 	size_t parts = 0, allowed = 0, undecided = 0;
 
@@ -81,10 +81,10 @@ static int view_sees(const struct view *view, const struct accel_device *device)
 			continue;
 
 		/* A mask such as "0.1" leaves only that tile. */
-		bool cut = __builtin_popcount(sighting->tiles) == 1 && sighting->unit >= 0;
+		bool is_one_tile = __builtin_popcount(sighting->tiles) == 1 && sighting->unit >= 0;
 
 		parts++;
-		allowed += sighting->allowed && !cut;
+		allowed += sighting->allowed && !is_one_tile;
 		undecided += !sighting->allowed && sighting->verdict == VERDICT_UNDECIDED;
 	}
 
@@ -114,16 +114,16 @@ const char *accel_visibility_get_value(const struct accel_visibility *visibility
 	return NULL;
 }
 
-static const struct view *view_of(const struct accel_visibility *visibility,
-				  enum accel_runtime runtime)
+static const struct runtime_view *view_of(const struct accel_visibility *visibility,
+					  enum accel_runtime runtime)
 {
-	static const struct view empty;
+	static const struct runtime_view empty;
 
 	return runtime_get(runtime) ? &visibility->views[runtime] : &empty;
 }
 
-static const struct accel_sighting *sighting_at(const struct view *view, enum verdict verdict,
-						size_t index)
+static const struct accel_sighting *sighting_at(const struct runtime_view *view,
+						enum verdict verdict, size_t index)
 {
 	for (size_t i = 0; i < view->count; i++)
 		if (view->sightings[i].verdict == verdict && !index--)

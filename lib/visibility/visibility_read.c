@@ -14,10 +14,10 @@
 static bool can_ask_cuda(const struct accel_visibility *visibility,
 			 const struct accel_context *context)
 {
-	const char *const *values = visibility->viewer.values;
-	struct viewer own = viewer_of(NULL);
+	const char *const *values = visibility->env.values;
+	struct process_env own = process_env_from(NULL);
 
-	if (visibility->asked_cuda || visibility->lacks_node ||
+	if (visibility->asked_cuda || visibility->lacks_device_file ||
 	    !context->sessions[SOURCE_CUDA].source || host_records_or_replays(context->host))
 		return false;
 
@@ -43,9 +43,8 @@ static bool ask_cuda(struct accel_visibility *visibility, struct accel_context *
 	context->config->needs_cuda = true;
 
 	struct accel_visibility *fresh =
-		context_rescan(context, true)
-			? visibility_new(context->inventory, &visibility->viewer)
-			: NULL;
+		context_rescan(context, true) ? visibility_new(context->inventory, &visibility->env)
+					      : NULL;
 
 	context->config->needs_cuda = needed;
 	if (!fresh)
@@ -58,7 +57,7 @@ static bool ask_cuda(struct accel_visibility *visibility, struct accel_context *
 	*visibility = *fresh;
 	*fresh = old;
 	for (size_t i = 0; i < RUNTIME_COUNT; i++)
-		visibility->views[i].viewer = &visibility->viewer;
+		visibility->views[i].env = &visibility->env;
 	accel_visibility_free(fresh);
 	return true;
 }
@@ -70,10 +69,11 @@ static bool membership_needs_cuda(const struct accel_visibility *visibility)
 	       (visibility->values[VAR_CUDA_DEVICES] && cuda_has_ordinals(visibility->inventory));
 }
 
-static struct accel_visibility *look(struct accel_context *context, const struct viewer *viewer,
-				     struct accel_error **error)
+static struct accel_visibility *read_for_env(struct accel_context *context,
+					     const struct process_env *env,
+					     struct accel_error **error)
 {
-	struct accel_visibility *visibility = visibility_new(context->inventory, viewer);
+	struct accel_visibility *visibility = visibility_new(context->inventory, env);
 
 	if (visibility && (!membership_needs_cuda(visibility) || ask_cuda(visibility, context)))
 		return visibility;
@@ -97,12 +97,12 @@ struct accel_visibility *accel_visibility_read(struct accel_context *context,
 					       const char *const *environment,
 					       struct accel_error **error)
 {
-	struct viewer viewer = viewer_of(environment);
+	struct process_env env = process_env_from(environment);
 
 	if (enter_listed(context, error))
 		return NULL;
 
-	struct accel_visibility *visibility = look(context, &viewer, error);
+	struct accel_visibility *visibility = read_for_env(context, &env, error);
 
 	context_leave(context);
 	return visibility;
@@ -124,22 +124,24 @@ int accel_visibility_ask_order(struct accel_visibility *visibility, struct accel
 }
 
 /* The viewer points into the text, whose entries each end in a NUL. */
-static struct viewer viewer_of_text(const struct buffer *text)
+static struct process_env process_env_from_text(const struct buffer *text)
 {
-	struct viewer viewer = { 0 };
+	struct process_env env = { 0 };
 
 	for (size_t at = 0; at < text->size; at += strlen(text->data + at) + 1) {
-		struct viewer one = viewer_of((const char *[]){ text->data + at, NULL });
+		struct process_env one =
+			process_env_from((const char *[]){ text->data + at, NULL });
 
 		for (size_t i = 0; i < VAR_COUNT; i++)
-			if (!viewer.values[i])
-				viewer.values[i] = one.values[i];
+			if (!env.values[i])
+				env.values[i] = one.values[i];
 	}
-	return viewer;
+	return env;
 }
 
 /* Marks the devices that a process in a container was not given, and says if there are any. */
-static bool find_missing_nodes(const struct accel_context *context, int pid, bool *lacks_node)
+static bool find_missing_device_files(const struct accel_context *context, int pid,
+				      bool *lacks_device_file)
 {
 	bool found = false;
 
@@ -148,39 +150,41 @@ static bool find_missing_nodes(const struct accel_context *context, int pid, boo
 
 		for (size_t j = 0; j <= whole->partition_count; j++) {
 			const struct accel_device *device = j ? whole->partitions[j - 1] : whole;
-			const char *node = accel_device_get_node(device, 0);
+			const char *file = accel_device_get_node(device, 0);
 
-			lacks_node[device->row] =
-				node && host_exists(context->host, node) &&
+			lacks_device_file[device->row] =
+				file && host_exists(context->host, file) &&
 				!host_exists(context->host,
-					     path_of("/proc/%d/root%s", pid, node).text);
-			found |= lacks_node[device->row];
+					     path_of("/proc/%d/root%s", pid, file).text);
+			found |= lacks_device_file[device->row];
 		}
 	}
 	return found;
 }
 
-static struct accel_visibility *look_as(struct accel_context *context, int pid,
-					struct accel_error **error)
+static struct accel_visibility *read_for_process(struct accel_context *context, int pid,
+						 struct accel_error **error)
 {
 	struct path path = path_of("/proc/%d/environ", pid);
 	struct accel_visibility *visibility = NULL;
 	struct buffer text = { 0 };
 	int failure = host_read_long(context->host, path.text, MAX_ENVIRONMENT_BYTES, &text);
-	struct viewer viewer = viewer_of_text(&text);
-	bool *lacks_node = calloc(context->inventory->row_count + 1, sizeof(*lacks_node));
+	struct process_env env = process_env_from_text(&text);
+	bool *lacks_device_file =
+		calloc(context->inventory->row_count + 1, sizeof(*lacks_device_file));
 
 	if (failure) {
 		error_set_errno(error, -failure, path.text,
 				"cannot read the environment of process %d", pid);
-	} else if (!lacks_node) {
+	} else if (!lacks_device_file) {
 		error_set_no_memory(error);
 	} else {
-		if (host_is_live(context->host) && find_missing_nodes(context, pid, lacks_node))
-			viewer.lacks_node = lacks_node;
-		visibility = look(context, &viewer, error);
+		if (host_is_live(context->host) &&
+		    find_missing_device_files(context, pid, lacks_device_file))
+			env.lacks_device_file = lacks_device_file;
+		visibility = read_for_env(context, &env, error);
 	}
-	free(lacks_node);
+	free(lacks_device_file);
 	buffer_release(&text);
 	return visibility;
 }
@@ -202,7 +206,7 @@ struct accel_visibility *accel_visibility_read_process(struct accel_context *con
 	if (enter_listed(context, error))
 		return NULL;
 
-	struct accel_visibility *visibility = look_as(context, pid, error);
+	struct accel_visibility *visibility = read_for_process(context, pid, error);
 
 	context_leave(context);
 	return visibility;

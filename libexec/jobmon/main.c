@@ -52,7 +52,7 @@ static int guard(char **arguments)
 
 int main(int argc, char **argv)
 {
-	static const int shrugged_off[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM };
+	static const int ignored_signals[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM };
 
 	if (argc != JOBMON_ARGUMENTS || !text_equal(argv[JOBMON_RELEASE], PROTOCOL_VERSION) ||
 	    fcntl(CHILD_SOCKET_FD, F_SETFD, FD_CLOEXEC)) {
@@ -63,12 +63,12 @@ int main(int argc, char **argv)
 	child_close_from(CHILD_SOCKET_FD + 1);
 	signal(SIGPIPE, SIG_IGN);
 	if (!text_equal(argv[JOBMON_MODE], "guard"))
-		return jobmon_sample(argv, CHILD_SOCKET_FD) ? EXIT_FAILURE : EXIT_SUCCESS;
+		return scheduled_job_sample(argv, CHILD_SOCKET_FD) ? EXIT_FAILURE : EXIT_SUCCESS;
 
 	/*
 	 * A scheduler that cancels a job signals all its processes, and that is when we are needed.
 	 */
-	for (size_t i = 0; i < ARRAY_SIZE(shrugged_off); i++)
-		signal(shrugged_off[i], SIG_IGN);
+	for (size_t i = 0; i < ARRAY_SIZE(ignored_signals); i++)
+		signal(ignored_signals[i], SIG_IGN);
 	return guard(argv) ? EXIT_FAILURE : EXIT_SUCCESS;
 }

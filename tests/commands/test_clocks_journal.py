@@ -50,7 +50,7 @@ def test_the_journal_is_as_documented(accelctl, tree, radeon):
 
 
 def test_version_1_as_it_was_stored(accelctl, tree, nvml):
-    """An upgrade may come while a change stands, so every release restores from this."""
+    """An upgrade may come while a change persists, so every release restores from this."""
     tree.write({BOOT_ID: "0c5f6d1e-0000-4000-8000-00000000b007"})
     nvml.set(count=1)
     add_nvidia(tree, 0)

@@ -30,7 +30,7 @@ def test_an_idle_link_and_a_sleeping_gpu_are_no_faults(tree, accelctl, nvml):
     assert "Nothing wrong was found with 10 devices" in accelctl.run("doctor").stdout
 
 
-@pytest.mark.parametrize("script, check, cause, mend", [
+@pytest.mark.parametrize("script, check, cause, fix", [
     ({"every": 15}, "lost", "fallen off the bus", "power it off"),
     ({"uncorrected": 2}, "uncorrected_errors", "started: 2", "reset it"),
     ({"remap_failed": 1}, "health", "could not be remapped", "replaced"),
@@ -39,13 +39,13 @@ def test_an_idle_link_and_a_sleeping_gpu_are_no_faults(tree, accelctl, nvml):
     ({"lanes": 4}, "link_narrowed", "x4 of x16", "Reseat"),
     ({"nvmlDeviceGetUtilizationRates": "hang"}, "timeout", "nvmlDeviceGetUtilizationRates",
      "dmesg")])
-def test_a_sick_gpu(tree, accelctl, nvml, script, check, cause, mend):
+def test_an_unhealthy_gpu(tree, accelctl, nvml, script, check, cause, fix):
     add_nvidia_server(tree)
     nvml.set(3, **script)
     accelctl.flags += ["--timeout", 1 if check == "timeout" else 30]
     (finding,) = wrong(accelctl)
     assert pick(finding, "check", "device") == (check, 3)
-    assert cause in finding["cause"] and mend in finding["mend"]
+    assert cause in finding["cause"] and fix in finding["mend"]
     if check != "timeout":
         accelctl.run("doctor", "--devices", "0,1")
 

@@ -23,15 +23,15 @@ def advice(tree, accelctl, ids, override, loaded):
     (RADEON, "(null)", [], "amdgpu"), (RADEON, "amdgpu", [], "amdgpu"),
     (ARC, "(null)", [], "-a i915 xe"), (ARC, "(null)", ["i915"], "xe"), (ARC, "xe", [], "xe")])
 def test_a_driver_that_is_not_loaded(tree, accelctl, ids, override, loaded, modules):
-    _, mend = advice(tree, accelctl, ids, override, loaded)
-    assert f"'sudo modprobe {modules}'" in mend and "driver_override" not in mend
+    _, fix = advice(tree, accelctl, ids, override, loaded)
+    assert f"'sudo modprobe {modules}'" in fix and "driver_override" not in fix
 
 
 @pytest.mark.parametrize("override", ["(null)", "amdgpu"])
 def test_a_driver_that_is_loaded_and_did_not_bind(tree, accelctl, override):
-    cause, mend = advice(tree, accelctl, RADEON, override, ["amdgpu"])
+    cause, fix = advice(tree, accelctl, RADEON, override, ["amdgpu"])
     assert "loaded: amdgpu" in cause
-    assert PROBE in mend and "dmesg" in mend and "modprobe" not in mend
+    assert PROBE in fix and "dmesg" in fix and "modprobe" not in fix
 
 
 def test_a_module_that_did_not_register_its_driver(tree, accelctl):
@@ -44,7 +44,7 @@ def test_a_module_that_did_not_register_its_driver(tree, accelctl):
     ("vfio-pci", ["amdgpu"], "sudo modprobe vfio-pci"),
     ("vfio-pci", ["amdgpu", "vfio-pci"], "IOMMU")])
 def test_an_override_that_keeps_the_driver_away(tree, accelctl, override, loaded, for_guest):
-    cause, mend = advice(tree, accelctl, RADEON, override, loaded)
+    cause, fix = advice(tree, accelctl, RADEON, override, loaded)
     assert f"driver_override allows only '{override}'" in cause
-    assert CLEAR in mend and PROBE in mend and "amdgpu" not in mend and "reboot" not in mend
-    assert for_guest in mend if for_guest else "virtual machine" not in mend
+    assert CLEAR in fix and PROBE in fix and "amdgpu" not in fix and "reboot" not in fix
+    assert for_guest in fix if for_guest else "virtual machine" not in fix

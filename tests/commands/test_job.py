@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from support.clocks import journals, nvml_settings
-from support.jobs import await_keepers, keepers_of
+from support.jobs import await_keepers, job_monitors_of
 from support.processes import wait_for
 from support.product import SOURCE, pick
 from support.tree import MIB, add_nvidia_server, nvidia_uuid
@@ -17,8 +17,8 @@ from support.tree import MIB, add_nvidia_server, nvidia_uuid
 @pytest.fixture(autouse=True)
 def server(tree, accelctl, nvml):
     yield add_nvidia_server(tree)
-    for keeper in keepers_of(accelctl):
-        os.kill(keeper, signal.SIGKILL)
+    for monitor in job_monitors_of(accelctl):
+        os.kill(monitor, signal.SIGKILL)
 
 
 def await_samples(nvml):
@@ -36,7 +36,7 @@ def test_begin_and_end_are_safe_to_repeat(accelctl, nvml):
     accelctl.run("job", "begin", "42", "--devices", 3, "--gpu-freq", "low")
     nvml.set(3, energy=7200000)
     accelctl.run("job", "begin", "42", "--devices", 3, "--gpu-freq", "low")
-    assert list(nvml_settings(accelctl)) == ["3.graphics"] and len(keepers_of(accelctl)) == 1
+    assert list(nvml_settings(accelctl)) == ["3.graphics"] and len(job_monitors_of(accelctl)) == 1
     await_samples(nvml)
     nvml.set(3, energy=7500000, used=MIB)
     report = accelctl.json("job", "end", "42")
@@ -58,7 +58,7 @@ def test_if_the_sampler_dies_the_counter_still_tells(accelctl, nvml):
     nvml.set(energy=7000000)
     accelctl.run("job", "begin", "7", "--devices", 0)
     await_samples(nvml)
-    os.kill(*keepers_of(accelctl), signal.SIGKILL)
+    os.kill(*job_monitors_of(accelctl), signal.SIGKILL)
     await_keepers(accelctl)
     nvml.set(energy=7300000)
     report = accelctl.json("job", "end", "7")
@@ -69,7 +69,7 @@ def test_if_the_sampler_dies_the_counter_still_tells(accelctl, nvml):
 
 def test_the_sampler_is_out_of_the_hooks_group_and_keeps_outside_runs_off(accelctl, nvml):
     accelctl.run("job", "begin", "7", "--devices", 0)
-    (sampler,) = keepers_of(accelctl)
+    (sampler,) = job_monitors_of(accelctl)
     assert os.getsid(sampler) == sampler
     assert "leased" in accelctl.run("run", "--devices", 0, "true", status=125).stderr
     accelctl.env["SLURM_JOB_ID"] = "7"

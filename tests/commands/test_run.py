@@ -14,7 +14,7 @@ from support import machines
 from support.clocks import (act_as_drivers, add_tunable_radeon, changes, files_of, journals,
                             nvml_settings)
 from support.fake_processes import add_process, nvidia_nodes
-from support.jobs import HOLDER, await_keepers, holding, keepers_of
+from support.jobs import HOLDER, await_keepers, holding, job_monitors_of
 from support.kills import kill_at_every_step
 from support.processes import is_running, wait_for
 from support.product import BUILD, pick, require
@@ -41,7 +41,7 @@ def test_the_command_gets_its_devices_and_its_streams_to_itself(accelctl, server
     assert done.stderr.startswith("mine\naccelctl: ") and "1 NVIDIA H100" in done.stderr
     assert accelctl.run("run", "--quiet", "--devices", "5,3", "printenv", "CUDA_VISIBLE_DEVICES"
                         ).stdout == uuids(3, 5) + "\n"
-    assert keepers_of(accelctl) == []
+    assert job_monitors_of(accelctl) == []
 
 
 @pytest.mark.parametrize("words, status", [
@@ -271,7 +271,7 @@ def test_without_privilege_the_command_does_not_start(accelctl, nvml, server):
     assert done.stdout == "" and "root" in done.stderr and journals(accelctl) == []
 
 
-def test_after_kill_9_the_guardian_holds_on_until_the_command_ends(accelctl, server):
+def test_after_kill_9_the_job_monitor_holds_on_until_the_command_ends(accelctl, server):
     with holding(accelctl, "--devices", "1", "--gpu-freq", "low") as run:
         run.kill()
         run.wait()
@@ -285,10 +285,10 @@ def test_after_kill_9_the_guardian_holds_on_until_the_command_ends(accelctl, ser
 
 def test_if_every_process_dies_the_next_run_restores(accelctl, server):
     with holding(accelctl, "--devices", "1", "--gpu-freq", "low") as run:
-        (keeper,) = keepers_of(accelctl)
-        os.kill(keeper, signal.SIGKILL)
+        (monitor,) = job_monitors_of(accelctl)
+        os.kill(monitor, signal.SIGKILL)
         run.kill()
-        wait_for(lambda: not is_running(Path(f"/proc/{keeper}")))
+        wait_for(lambda: not is_running(Path(f"/proc/{monitor}")))
     assert list(nvml_settings(accelctl)) == ["1.graphics"]
     shell(accelctl, "true", "--devices", 5)
     assert (nvml_settings(accelctl), journals(accelctl)) == ({}, [])

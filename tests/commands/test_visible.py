@@ -126,7 +126,7 @@ def test_cuda_is_asked_only_for_what_it_alone_knows(tree, accelctl, make_fake):
     assert document["problems"][0]["source"] == "cuda"
 
 
-def test_where_only_cuda_lists_the_gpus_its_word_stands(accelctl, make_fake):
+def test_where_only_cuda_lists_the_gpus_its_answer_is_used(accelctl, make_fake):
     make_fake("cuda")
     accelctl.use_sources("cuda")
     view = look(accelctl, "cuda", CUDA_VISIBLE_DEVICES="5")
@@ -143,7 +143,7 @@ def test_mig(tree, accelctl, nvml, version, value, expected):
     tree.write({"proc/driver/nvidia/version":
                 f"NVRM version: NVIDIA UNIX x86_64 Kernel Module  {version}  Thu May  2 2024"})
 
-    # So that the kernel is asked too, and its version stands.
+    # So that the kernel is asked too, and its version is used.
     nvml.remove_symbols("nvmlSystemGetDriverVersion", "nvmlDeviceGetMinorNumber")
     nvml.set(1, instances="3,0,1")
     assert shown(accelctl, "cuda", CUDA_VISIBLE_DEVICES=value) == expected

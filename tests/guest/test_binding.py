@@ -16,9 +16,9 @@ def rebound(guest):
     guest.bind(GPU0)
 
 
-def follow(guest, mend):
+def follow(guest, fix):
     """Runs the commands in doctor's advice that write to sysfs."""
-    for command in re.findall(r"'(echo [^']*)'", mend):
+    for command in re.findall(r"'(echo [^']*)'", fix):
         guest.run(command.replace("sudo ", ""))
 
 

@@ -22,8 +22,8 @@ def holding(accelctl, *flags, command=HOLDER):
             process.stdin.close()
 
 
-def keepers_of(accelctl):
-    """A worker that a keeper is starting bears its name until exec, and is told by its parent."""
+def job_monitors_of(accelctl):
+    """A worker that a monitor is starting bears its name until exec, and is told by its parent."""
     mark = f"ACCELCTL_STATE_DIR={accelctl.env['ACCELCTL_STATE_DIR']}\0".encode()
     parents = {int(process.name): status_of(process)[1:2]
                for process in all_processes()
@@ -33,4 +33,4 @@ def keepers_of(accelctl):
 
 
 def await_keepers(accelctl):
-    wait_for(lambda: not keepers_of(accelctl))
+    wait_for(lambda: not job_monitors_of(accelctl))

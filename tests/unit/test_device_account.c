@@ -45,9 +45,9 @@ static struct device_account_readings reading(double joules, double watts)
 	};
 }
 
-static double figure(const struct accel_tab *tab, enum accel_figure which)
+static double figure(const struct accel_tab *account, enum accel_figure which)
 {
-	return accel_tab_get_figure(tab, which);
+	return accel_tab_get_figure(account, which);
 }
 
 enum script {
@@ -62,10 +62,10 @@ enum script {
 static void follow(curve_fn *curve, enum script script)
 {
 	struct counter counter = { 0 };
-	struct accel_tab tab;
+	struct accel_tab account;
 	double truth = 0, since_reset = 123456;
 
-	device_account_init(&tab);
+	device_account_init(&account);
 	for (int second = 0; second <= STEPS; second++) {
 		bool resets = script == RESETS && second % 97 == 96;
 		double step = second ? true_joules(curve, second - 1) : 0;
@@ -87,12 +87,12 @@ static void follow(curve_fn *curve, enum script script)
 			joules,
 			script == COUNTER_ALONE || script == WRAPS || resets ? NAN : curve(second));
 
-		device_account_add(&tab, &now, second ? STEP : 0);
+		device_account_add(&account, &now, second ? STEP : 0);
 	}
 	assert_true(truth > 2 * 65536 &&
-		    fabs(figure(&tab, ACCEL_FIGURE_ENERGY) / truth - 1) < 0.01);
-	assert_near(figure(&tab, ACCEL_FIGURE_ENERGY_GAP), 0);
-	assert_string_equal(accel_tab_get_energy_method(&tab),
+		    fabs(figure(&account, ACCEL_FIGURE_ENERGY) / truth - 1) < 0.01);
+	assert_near(figure(&account, ACCEL_FIGURE_ENERGY_GAP), 0);
+	assert_string_equal(accel_tab_get_energy_method(&account),
 			    script == POWER_ALONE || script == FROZEN ? "integrated" : "counter");
 }
 
@@ -105,15 +105,15 @@ TEST(energy_is_within_one_percent)
 
 static struct accel_tab device_account_of(const double (*readings)[2], size_t count)
 {
-	struct accel_tab tab;
+	struct accel_tab account;
 
-	device_account_init(&tab);
+	device_account_init(&account);
 	for (size_t i = 0; i < count; i++) {
 		struct device_account_readings now = reading(readings[i][0], readings[i][1]);
 
-		device_account_add(&tab, &now, i ? STEP : 0);
+		device_account_add(&account, &now, i ? STEP : 0);
 	}
-	return tab;
+	return account;
 }
 
 TEST(a_gap_is_stated_unless_a_counter_bridges_it)
@@ -144,26 +144,26 @@ TEST(a_gap_is_stated_unless_a_counter_bridges_it)
 TEST(means_leave_out_the_mark_and_the_gaps)
 {
 	static const double percents[] = { 100, 0, 60, NAN, 30 };
-	struct accel_tab tab;
+	struct accel_tab account;
 
-	device_account_init(&tab);
+	device_account_init(&account);
 	for (size_t i = 0; i < ARRAY_SIZE(percents); i++)
 		device_account_add(
-			&tab,
+			&account,
 			&(struct device_account_readings){ NAN, NAN, percents[i], percents[i],
 							   i == 2 ? ACCEL_THROTTLE_THERMAL
 								  : ACCEL_THROTTLE_CLOCK_SETTING,
 							   0, false },
 			(int64_t)i * STEP);
-	device_account_add_own(&tab, 90, 500, 1, STEP);
-	assert_near(figure(&tab, ACCEL_FIGURE_UTILIZATION_MEAN), 34.286);
-	assert_near(figure(&tab, ACCEL_FIGURE_UTILIZATION_PEAK), 60);
-	assert_near(figure(&tab, ACCEL_FIGURE_UTILIZATION_GAP), 3);
-	assert_near(figure(&tab, ACCEL_FIGURE_IDLE), 1);
-	assert_near(figure(&tab, ACCEL_FIGURE_THROTTLED), 2);
-	assert_near(figure(&tab, ACCEL_FIGURE_OWN_UTILIZATION_MEAN), 34.286);
-	assert_near(figure(&tab, ACCEL_FIGURE_OWN_MEMORY_PEAK), 60);
-	assert_int_equal(accel_tab_get_shared(&tab), 1);
+	device_account_add_own(&account, 90, 500, 1, STEP);
+	assert_near(figure(&account, ACCEL_FIGURE_UTILIZATION_MEAN), 34.286);
+	assert_near(figure(&account, ACCEL_FIGURE_UTILIZATION_PEAK), 60);
+	assert_near(figure(&account, ACCEL_FIGURE_UTILIZATION_GAP), 3);
+	assert_near(figure(&account, ACCEL_FIGURE_IDLE), 1);
+	assert_near(figure(&account, ACCEL_FIGURE_THROTTLED), 2);
+	assert_near(figure(&account, ACCEL_FIGURE_OWN_UTILIZATION_MEAN), 34.286);
+	assert_near(figure(&account, ACCEL_FIGURE_OWN_MEMORY_PEAK), 60);
+	assert_int_equal(accel_tab_get_shared(&account), 1);
 }
 
 int main(void)

@@ -47,8 +47,8 @@ TEST(the_last_repeat_wins_and_zero_unsets)
 	struct frequency_request request;
 
 	assert_int_equal(frequency_parse("low,memory=high,verbose,900", &request, NULL), 0);
-	assert_true(request.verbose && request.memory.kind == WISH_HIGH);
-	assert_true(request.graphics.kind == WISH_MHZ && request.graphics.mhz == 900);
+	assert_true(request.verbose && request.memory.kind == FREQUENCY_HIGH);
+	assert_true(request.graphics.kind == FREQUENCY_MHZ && request.graphics.mhz == 900);
 	assert_int_equal(frequency_parse("memory=low,high,memory=0,0", &request, NULL), 0);
 	assert_true(!request.verbose && !request.memory.kind && !request.graphics.kind);
 }

@@ -51,23 +51,28 @@ TEST(every_key_is_read_and_written_as_in_version_1)
 {
 	struct job_record record = parse(version_1, 0);
 	const struct accel_account *account = record.account;
-	const struct accel_tab *tab = account->tabs;
+	const struct accel_tab *device_account = account->devices;
 	const int64_t times[] = { account->start_time, account->began, account->updated,
-				  account->looked };
+				  account->scanned };
 	const int64_t numbers[] = {
-		tab->counter,	     tab->milliwatts,  tab->energy,	  tab->energy_gap,
-		tab->pending,	     tab->pending_gap, tab->pending_time, tab->integral,
-		tab->integral_gap,   tab->power_peak,  tab->busy,	  tab->busy_time,
-		tab->busy_gap,	     tab->busy_peak,   tab->idle_time,	  tab->memory_peak,
-		tab->throttled_time, tab->own_busy,    tab->own_time,	  tab->own_memory_peak,
+		device_account->counter,	device_account->milliwatts,
+		device_account->energy,		device_account->energy_gap,
+		device_account->pending,	device_account->pending_gap,
+		device_account->pending_time,	device_account->integral,
+		device_account->integral_gap,	device_account->power_peak,
+		device_account->busy,		device_account->busy_time,
+		device_account->busy_gap,	device_account->busy_peak,
+		device_account->idle_time,	device_account->memory_peak,
+		device_account->throttled_time, device_account->own_busy,
+		device_account->own_time,	device_account->own_memory_peak,
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(times); i++)
 		assert_int_equal(times[i], 101 + i);
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
 		assert_int_equal(numbers[i], 11 + i);
-	assert_true(tab->index == 7 && tab->partition == 4);
-	assert_true(tab->shared == 0 && tab->counter_moved == 1);
+	assert_true(device_account->index == 7 && device_account->partition == 4);
+	assert_true(device_account->shared == 0 && device_account->counter_moved == 1);
 	assert_true(record.ended && !account->incomplete);
 	assert_written(record, version_1);
 }
@@ -81,7 +86,7 @@ TEST(sources_keep_their_numbers)
 		struct strbuf line = strfmt("counter_origin %zu\n", i);
 		struct job_record record = parse_line(line.text, 0);
 
-		assert_int_equal(record.account->tabs->counter_source, released[i]);
+		assert_int_equal(record.account->devices->counter_source, released[i]);
 		assert_written(record, line.text);
 	}
 }
@@ -90,7 +95,7 @@ TEST(a_later_releases_source_is_none_of_ours)
 {
 	struct job_record record = parse_line("counter_origin 99\na_later_key 1\n", 0);
 
-	assert_int_equal(record.account->tabs->counter_source, SOURCE_NONE);
+	assert_int_equal(record.account->devices->counter_source, SOURCE_NONE);
 	assert_written(record, "counter_origin -1\n");
 }
 
@@ -103,7 +108,7 @@ TEST(health_keeps_its_numbers)
 		struct strbuf line = strfmt("health %zu\n", i);
 		struct job_record record = parse_line(line.text, 0);
 
-		assert_int_equal(record.account->tabs->health, released[i]);
+		assert_int_equal(record.account->devices->health, released[i]);
 		assert_written(record, line.text);
 	}
 
@@ -121,7 +126,7 @@ TEST(events_keep_their_numbers)
 		struct strbuf line = strfmt("event %zu 79 5000000\n", i);
 		struct job_record record = parse_line(line.text, 0);
 
-		assert_int_equal(record.account->tabs->events.events->kind, released[i]);
+		assert_int_equal(record.account->devices->events.events->kind, released[i]);
 		assert_written(record, line.text);
 	}
 	accel_account_free(parse_line("event 99 79 5000000\n", 3).account);

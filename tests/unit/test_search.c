@@ -59,8 +59,8 @@ static unsigned search(size_t count, size_t wanted, unsigned must, uint64_t limi
 
 	for (size_t i = 0; i < count; i++)
 		required[i] = must >> i & 1;
-	assert_true(search_best(&(struct puzzle){ count, wanted, scores, costs, required, limit },
-				&found));
+	assert_true(search_best(
+		&(struct search_input){ count, wanted, scores, costs, required, limit }, &found));
 	for (size_t i = 0; i < count; i++)
 		set |= (unsigned)found.chosen[i] << i;
 	*optimal = found.optimal;
@@ -71,7 +71,7 @@ static void compare(size_t count, size_t wanted, unsigned must)
 {
 	bool optimal;
 
-	assert_int_equal(search(count, wanted, must, SEARCH_WORK_LIMIT, &optimal),
+	assert_int_equal(search(count, wanted, must, MAX_SEARCH_STEPS, &optimal),
 			 brute_force(count, wanted, must));
 	assert_true(optimal);
 }

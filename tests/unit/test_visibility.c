@@ -22,7 +22,7 @@ struct spec {
 	enum family family;
 	int number; /* its place in its runtime's own order, which is not PCI's */
 	int parts;  /* partitions or tiles */
-	bool nameless, integrated, barred;
+	bool unidentified, integrated, barred;
 };
 
 static void add_number(struct attribute_list *facts, enum attribute_key key, int part,
@@ -45,14 +45,15 @@ static void describe_part(struct attribute_list *facts, const struct spec *spec,
 	if (spec->family == NVIDIA) {
 		snprintf(uuid, sizeof(uuid), "%s-%02x%02x", part < 0 ? "GPU" : "MIG", slot,
 			 part + 1);
-		if (!spec->nameless)
+		if (!spec->unidentified)
 			add_text(facts, ATTR_UUID, part, uuid);
 		if (part >= 0)
 			add_text(facts, ATTR_PARTITION_MODE, WHOLE_DEVICE, "MIG");
 	} else if (spec->family == AMD) {
-		snprintf(uuid, sizeof(uuid), "GPU-%014x%02x", slot, spec->nameless ? 0 : part + 1);
+		snprintf(uuid, sizeof(uuid), "GPU-%014x%02x", slot,
+			 spec->unidentified ? 0 : part + 1);
 		add_number(facts, ATTR_KFD_NODE, part, 8 * spec->number + part + 1);
-		if (!spec->nameless || spec->parts)
+		if (!spec->unidentified || spec->parts)
 			add_text(facts, ATTR_KFD_UUID, part, uuid);
 	}
 }
@@ -120,7 +121,7 @@ TEST(nvidia_goes_by_uuid_or_else_by_pci_order)
 {
 	const struct spec machine[] = { { NVIDIA, .barred = true },
 					{ NVIDIA, .parts = 2 },
-					{ NVIDIA, .nameless = true },
+					{ NVIDIA, .unidentified = true },
 					{ NVIDIA, .number = 1 } };
 
 	EXPECT(machine, "3,1.1", "CUDA_VISIBLE_DEVICES=GPU-0300,MIG-0102");
@@ -133,7 +134,7 @@ TEST(nvidia_goes_by_uuid_or_else_by_pci_order)
 
 TEST(amd_is_filtered_by_rocr_alone)
 {
-	const struct spec alone[] = { { AMD, .number = 1, .parts = 2, .nameless = true },
+	const struct spec alone[] = { { AMD, .number = 1, .parts = 2, .unidentified = true },
 				      { AMD, .number = 0 } };
 	const struct spec mixed[] = { { AMD, .number = 0 }, { NVIDIA, .number = 0 } };
 
@@ -184,14 +185,16 @@ static size_t random_machine(uint64_t *seed, struct spec specs[12])
 				       .number = (int)((5 * i + turn) % 13) };
 		spec->barred = next_random(seed) % 8 == 0;
 		spec->integrated = next_random(seed) % 4 == 0;
-		spec->nameless = next_random(seed) % 4 == 0 && !(spec->family == NVIDIA && has_mig);
+		spec->unidentified =
+			next_random(seed) % 4 == 0 && !(spec->family == NVIDIA && has_mig);
 		if (next_random(seed) % 3 == 0 && (spec->family != NVIDIA || has_mig))
 			spec->parts = 2;
 	}
 	return count;
 }
 
-static void fill_with_rubbish(uint64_t *seed, struct viewer *viewer, char texts[VAR_COUNT][128])
+static void fill_with_random_text(uint64_t *seed, struct process_env *env,
+				  char texts[VAR_COUNT][128])
 {
 	static const char *const pieces[] = { "0",  "1", "2",	 ",",	 ",",	     "-",
 					      ".",  " ", "GPU-", "MIG-", "00",	     "0x",
@@ -204,7 +207,7 @@ static void fill_with_rubbish(uint64_t *seed, struct viewer *viewer, char texts[
 		for (uint64_t count = next_random(seed) % 6; count; count--)
 			length += (size_t)sprintf(texts[i] + length, "%s",
 						  pieces[next_random(seed) % ARRAY_SIZE(pieces)]);
-		viewer->values[i] = next_random(seed) % 2 ? texts[i] : NULL;
+		env->values[i] = next_random(seed) % 2 ? texts[i] : NULL;
 	}
 }
 
@@ -229,14 +232,13 @@ static struct accel_selection *random_selection(uint64_t *seed,
 	return selection;
 }
 
-static void apply(struct viewer *viewer, const struct accel_environment *environment)
+static void apply(struct process_env *env, const struct accel_environment *environment)
 {
 	for (size_t i = 0; accel_environment_get_name(environment, i); i++)
 		for (enum variable variable = 1; variable < VAR_COUNT; variable++)
 			if (text_equal(variable_name(variable),
 				       accel_environment_get_name(environment, i)))
-				viewer->values[variable] =
-					accel_environment_get_value(environment, i);
+				env->values[variable] = accel_environment_get_value(environment, i);
 }
 
 static void check_device(const struct accel_visibility *visibility,
@@ -266,14 +268,14 @@ TEST(a_process_sees_exactly_what_it_was_handed_whatever_it_inherited)
 		struct accel_selection *selection = random_selection(&seed, inventory);
 		struct accel_environment *environment =
 			accel_environment_for(NULL, selection, NULL);
-		struct viewer viewer = { 0 };
+		struct process_env env = { 0 };
 		char texts[VAR_COUNT][128];
 
 		assert_non_null(environment);
-		fill_with_rubbish(&seed, &viewer, texts);
-		apply(&viewer, environment);
+		fill_with_random_text(&seed, &env, texts);
+		apply(&env, environment);
 
-		struct accel_visibility *visibility = visibility_new(inventory, &viewer);
+		struct accel_visibility *visibility = visibility_new(inventory, &env);
 
 		for (size_t i = 0; i < inventory->device_count; i++) {
 			const struct accel_device *whole = inventory->devices[i];
@@ -296,15 +298,15 @@ TEST(any_environment_gives_each_device_a_verdict)
 	for (int round = 0; round < 3000; round++) {
 		struct spec specs[12];
 		struct accel_inventory *inventory = build(specs, random_machine(&seed, specs));
-		struct viewer viewer = { 0 };
+		struct process_env env = { 0 };
 		char texts[VAR_COUNT][128];
 
-		fill_with_rubbish(&seed, &viewer, texts);
+		fill_with_random_text(&seed, &env, texts);
 
-		struct accel_visibility *visibility = visibility_new(inventory, &viewer);
+		struct accel_visibility *visibility = visibility_new(inventory, &env);
 
 		for (size_t i = 0; i < RUNTIME_COUNT; i++) {
-			const struct view *view = &visibility->views[i];
+			const struct runtime_view *view = &visibility->views[i];
 
 			assert_int_equal(view_count(view, VERDICT_OPEN), 0);
 			assert_null(strpbrk(view->note, "\xff\x1b"));
@@ -325,8 +327,8 @@ TEST(any_environment_gives_each_device_a_verdict)
 static int sees(const struct spec *spec, const char *setting, const char *other)
 {
 	struct accel_inventory *inventory = build(spec, 1), *later = build(spec, 1);
-	struct viewer viewer = viewer_of((const char *[]){ setting, other, NULL });
-	struct accel_visibility *visibility = visibility_new(inventory, &viewer);
+	struct process_env env = process_env_from((const char *[]){ setting, other, NULL });
+	struct accel_visibility *visibility = visibility_new(inventory, &env);
 	int answer = accel_visibility_sees(visibility, later->devices[0]);
 
 	accel_visibility_free(visibility);

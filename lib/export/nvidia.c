@@ -37,9 +37,9 @@ static const struct library libraries[] = {
 };
 
 /* The first that holds the driver is taken, since Red Hat's /usr/lib has the 32-bit copy. */
-static const struct place {
+static const struct install_dirs {
 	const char *libraries, *programs;
-} places[] = {
+} install_dirs[] = {
 	{ "/usr/lib/x86_64-linux-gnu", "/usr/bin" },
 	{ "/usr/lib/aarch64-linux-gnu", "/usr/bin" },
 	{ "/usr/lib/powerpc64le-linux-gnu", "/usr/bin" },
@@ -60,11 +60,11 @@ static const char *const subdirectories[] = { "", "/nvidia/current", "/nvidia" }
 /* Every loader searches one of these by itself, so no ldconfig has to run in the container. */
 static const char *const targets[] = { "/usr/lib", "/usr/lib64" };
 
-static bool find_library(struct host *host, const struct place *place,
+static bool find_library(struct host *host, const struct install_dirs *dirs,
 			 const struct library *library, const char *version, struct path *path)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(subdirectories); i++) {
-		*path = path_of("%s%s/%s.so.%s", place->libraries, subdirectories[i], library->name,
+		*path = path_of("%s%s/%s.so.%s", dirs->libraries, subdirectories[i], library->name,
 				library->file_version ? library->file_version : version);
 		if (host_exists(host, path->text))
 			return true;
@@ -72,78 +72,80 @@ static bool find_library(struct host *host, const struct place *place,
 	return false;
 }
 
-static const struct place *find_place(struct host *host, const char *version)
+static const struct install_dirs *find_install_dirs(struct host *host, const char *version)
 {
 	struct path path;
 
-	for (const struct place *place = places; place < places + ARRAY_SIZE(places); place++) {
-		if (!host_exists(host, place->libraries))
+	for (const struct install_dirs *dirs = install_dirs;
+	     dirs < install_dirs + ARRAY_SIZE(install_dirs); dirs++) {
+		if (!host_exists(host, dirs->libraries))
 			continue;
 		for (const struct library *library = libraries; library->essential; library++)
-			if (find_library(host, place, library, version, &path))
-				return place;
+			if (find_library(host, dirs, library, version, &path))
+				return dirs;
 	}
 	return NULL;
 }
 
-static void add_library(struct draft *draft, struct edits *edits, const struct place *place,
-			const struct library *library, const char *version)
+static void add_library(struct export_state *state, struct edits *edits,
+			const struct install_dirs *dirs, const struct library *library,
+			const char *version)
 {
 	const char *soname_version = library->soname_version ? library->soname_version : version;
 	struct path path;
 
-	if (find_library(draft->host, place, library, version, &path))
+	if (find_library(state->host, dirs, library, version, &path))
 		for (size_t i = 0; i < ARRAY_SIZE(targets); i++)
-			edits_add(draft, edits, EDIT_MOUNT, path.text,
+			edits_add(state, edits, EDIT_MOUNT, path.text,
 				  path_of("%s/%s.so.%s", targets[i], library->name, soname_version)
 					  .text);
 	else if (library->essential)
-		lines_printf(&draft->notes, "%s.so.%s is not in %s, so the container will lack it",
-			     library->name, version, place->libraries);
+		lines_printf(&state->notes, "%s.so.%s is not in %s, so the container will lack it",
+			     library->name, version, dirs->libraries);
 }
 
-static void add_files(struct draft *draft, struct edits *edits, const char *version)
+static void add_files(struct export_state *state, struct edits *edits, const char *version)
 {
 	if (!version || strlen(version) > 32 || version[strspn(version, "0123456789.")]) {
 		lines_printf(
-			&draft->notes,
+			&state->notes,
 			"NVIDIA's libraries are left out, as the driver's version is not known");
 		return;
 	}
 
-	const struct place *place = find_place(draft->host, version);
+	const struct install_dirs *dirs = find_install_dirs(state->host, version);
 
-	if (!place) {
+	if (!dirs) {
 		lines_printf(
-			&draft->notes,
+			&state->notes,
 			"NVIDIA's libraries are left out, as libcuda.so.%s is in none of the usual directories",
 			version);
 		return;
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(libraries); i++)
-		add_library(draft, edits, place, &libraries[i], version);
-	if (!place->programs)
+		add_library(state, edits, dirs, &libraries[i], version);
+	if (!dirs->programs)
 		return;
 
-	struct path tool = path_of("%s/nvidia-smi", place->programs);
+	struct path tool = path_of("%s/nvidia-smi", dirs->programs);
 
-	if (host_exists(draft->host, tool.text))
-		edits_add(draft, edits, EDIT_MOUNT, tool.text, "/usr/bin/nvidia-smi");
+	if (host_exists(state->host, tool.text))
+		edits_add(state, edits, EDIT_MOUNT, tool.text, "/usr/bin/nvidia-smi");
 }
 
-void edits_add_nvidia_driver(struct draft *draft, struct edits *edits, const char *version)
+void edits_add_nvidia_driver(struct export_state *state, struct edits *edits, const char *version)
 {
 	/* CUDA makes these when first run on the host, which it cannot do from a container. */
-	if (host_exists(draft->host, "/dev/nvidia-uvm"))
-		edits_add(draft, edits, EDIT_NODE, "/dev/nvidia-uvm", "");
+	if (host_exists(state->host, "/dev/nvidia-uvm"))
+		edits_add(state, edits, EDIT_DEVICE_FILE, "/dev/nvidia-uvm", "");
 	else
 		lines_printf(
-			&draft->notes,
+			&state->notes,
 			"CUDA needs /dev/nvidia-uvm, which was not found; 'nvidia-modprobe -u -c 0' makes it");
-	if (host_exists(draft->host, "/dev/nvidia-uvm-tools"))
-		edits_add(draft, edits, EDIT_NODE, "/dev/nvidia-uvm-tools", "");
-	add_files(draft, edits, version);
+	if (host_exists(state->host, "/dev/nvidia-uvm-tools"))
+		edits_add(state, edits, EDIT_DEVICE_FILE, "/dev/nvidia-uvm-tools", "");
+	add_files(state, edits, version);
 
 	/* CUDA's images set this to "all", on which NVIDIA's runtime would add every other GPU. */
-	edits_add(draft, edits, EDIT_VARIABLE, "NVIDIA_VISIBLE_DEVICES=void", "");
+	edits_add(state, edits, EDIT_VARIABLE, "NVIDIA_VISIBLE_DEVICES=void", "");
 }

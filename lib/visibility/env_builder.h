@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+/* What a runtime's set_env() works with. It is called only if the runtime has candidates. */
+#pragma once
+
+#include "visibility/runtime.h"
+
+struct env_builder {
+	struct accel_environment *environment;
+	struct accel_error **error;
+	struct runtime_view view; /* not filtered */
+
+	/* Places among the candidates, in the selection's order. With none, hide them all. */
+	size_t *chosen;
+	size_t count;
+};
+
+static inline const struct accel_sighting *env_builder_chosen(const struct env_builder *builder,
+							      size_t index)
+{
+	return &builder->view.sightings[builder->chosen[index]];
+}
+
+bool env_builder_has(const struct env_builder *builder, size_t candidate);
+
+/* NULL unsets it. */
+void env_builder_set(struct env_builder *builder, enum variable variable, const char *value);
+bool env_builder_is_set(const struct env_builder *builder, enum variable variable);
+
+/* Adds an entry to a list with commas. */
+void env_builder_append(struct env_builder *builder, enum variable variable, const char *entry);
+void env_builder_append_number(struct env_builder *builder, enum variable variable, size_t number);
+
+/* Says why the device cannot be handed over, and returns -1. */
+int env_builder_reject(const struct env_builder *builder, const struct accel_device *device,
+		       const char *why);
