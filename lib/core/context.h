@@ -44,7 +44,7 @@ static inline struct source_device *context_source_device(const struct accel_con
 		       : NULL;
 }
 
-void process_cache_free(struct process_cache *memory);
+void process_cache_free(struct process_cache *cache);
 
 /* A saved file's context, for facts that tools have just given. NULL if memory ran out. */
 struct accel_context *context_open_facts(const struct buffer *facts);

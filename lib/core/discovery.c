@@ -7,7 +7,7 @@
 
 #define RESCAN_PERIOD (2 * SECOND)
 
-static struct bus_device summarise(const struct source_device *slot)
+static struct bus_device bus_device_of(const struct source_device *slot)
 {
 	const struct attribute_list *description = &slot->description;
 	const char *platform_name = attribute_list_text(description, ATTR_PLATFORM_NAME);
@@ -46,7 +46,7 @@ static bool scan_bus(struct accel_context *context)
 	context->bus = devices;
 	context->bus_count = session->slot_count;
 	for (size_t i = 0; i < session->slot_count; i++)
-		devices[i] = summarise(session->slots[i]);
+		devices[i] = bus_device_of(session->slots[i]);
 	return true;
 }
 
@@ -96,12 +96,12 @@ static bool scan_tools(struct accel_context *context)
 {
 	struct session *session = &context->sessions[SOURCE_TOOLS];
 	bool saved = context->kind == ACCEL_MACHINE_SAVED_FILE;
-	struct tool_config orders = {
+	struct tool_config tool_config = {
 		machine_helper_request(context->config, NULL, context->config->start_timeout),
 		context->config->named[SOURCE_TOOLS], saved ? &context->saved : NULL
 	};
 	struct bus_device *devices = calloc(context->bus_count + 1, sizeof(*devices));
-	struct bus bus = { devices, 0, &orders };
+	struct bus bus = { devices, 0, &tool_config };
 
 	if (!devices)
 		return false;
@@ -110,11 +110,11 @@ static bool scan_tools(struct accel_context *context)
 		size_t slot = (size_t)device->slot[SOURCE_BUS];
 
 		if (slot < context->bus_count && has_tool(&context->bus[slot]) &&
-		    (orders.forced || need_tool(context, device)))
+		    (tool_config.forced || need_tool(context, device)))
 			devices[bus.count++] = context->bus[slot];
 	}
 
-	enum source_need need = bus.count || orders.forced || saved ? NEED_PRESENT : NEED_NONE;
+	enum source_need need = bus.count || tool_config.forced || saved ? NEED_PRESENT : NEED_NONE;
 
 	session->changed |= need != session->need;
 	session->need = need;

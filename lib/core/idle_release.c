@@ -1,38 +1,38 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/idle_release.h"
 
-#define IDLE_BEFORE_REST (2 * SECOND)
-#define REST_LENGTH (30 * SECOND)
+#define IDLE_BEFORE_RELEASE (2 * SECOND)
+#define RELEASE_PERIOD (30 * SECOND)
 
 /* Each rest in vain makes the next wait 32 times longer: a minute, then half an hour. */
 #define MAX_FAILED_ATTEMPTS 2
-#define SHIFT_PER_VAIN_REST 5
+#define SHIFT_PER_FAILED_ATTEMPT 5
 
-bool idle_release_is_resting(struct idle_release *rest, uint64_t now)
+bool idle_release_is_resting(struct idle_release *release, uint64_t now)
 {
-	if (rest->until && now >= rest->until) {
-		rest->until = 0;
-		rest->failed_attempts += rest->failed_attempts < MAX_FAILED_ATTEMPTS;
+	if (release->until && now >= release->until) {
+		release->until = 0;
+		release->failed_attempts += release->failed_attempts < MAX_FAILED_ATTEMPTS;
 	}
-	return rest->until;
+	return release->until;
 }
 
-bool idle_release_note_sample(struct idle_release *rest, bool idle_and_able_to_suspend,
+bool idle_release_note_sample(struct idle_release *release, bool idle_and_able_to_suspend,
 			      uint64_t now)
 {
-	if (!idle_and_able_to_suspend || !rest->idle_since) {
-		rest->idle_since = idle_and_able_to_suspend ? now : 0;
+	if (!idle_and_able_to_suspend || !release->idle_since) {
+		release->idle_since = idle_and_able_to_suspend ? now : 0;
 		return false;
 	}
-	if (now - rest->idle_since < IDLE_BEFORE_REST
-					     << (SHIFT_PER_VAIN_REST * rest->failed_attempts))
+	if (now - release->idle_since <
+	    IDLE_BEFORE_RELEASE << (SHIFT_PER_FAILED_ATTEMPT * release->failed_attempts))
 		return false;
-	rest->idle_since = 0;
-	rest->until = now + REST_LENGTH;
+	release->idle_since = 0;
+	release->until = now + RELEASE_PERIOD;
 	return true;
 }
 
-void idle_release_note_asleep(struct idle_release *rest)
+void idle_release_note_asleep(struct idle_release *release)
 {
-	*rest = (struct idle_release){ 0 };
+	*release = (struct idle_release){ 0 };
 }

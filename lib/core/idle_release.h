@@ -15,11 +15,11 @@ struct idle_release {
 	unsigned failed_attempts;
 };
 
-bool idle_release_is_resting(struct idle_release *rest, uint64_t now);
+bool idle_release_is_resting(struct idle_release *release, uint64_t now);
 
 /* Call after each sample that the library took part in. True if it should now be let go. */
-bool idle_release_note_sample(struct idle_release *rest, bool idle_and_able_to_suspend,
+bool idle_release_note_sample(struct idle_release *release, bool idle_and_able_to_suspend,
 			      uint64_t now);
 
 /* The devices have gone to sleep, so the library may start again as soon as one wakes. */
-void idle_release_note_asleep(struct idle_release *rest);
+void idle_release_note_asleep(struct idle_release *release);

@@ -20,10 +20,10 @@ static bool list_problems(const struct session *session, struct accel_inventory 
 		const struct accel_device *device =
 			inventory_find_slot(inventory, slot->source_id, (int)i);
 		struct strbuf label = strfmt("%s device %zu", source_name(slot->source_id), i);
-		struct error_device place = device ? error_device_of(device)
+		struct error_device where = device ? error_device_of(device)
 						   : (struct error_device){ -1, NULL, label.text };
 
-		if (!source_device_list_problems(slot, &inventory->problems, &place))
+		if (!source_device_list_problems(slot, &inventory->problems, &where))
 			return false;
 	}
 	return true;

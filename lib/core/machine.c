@@ -147,14 +147,14 @@ static int open_file(struct accel_context *context, struct accel_error **error)
 	const struct accel_config *config = context->config;
 	const char *arguments[] = { "read", config->format ? config->format : "",
 				    config->columns ? config->columns : "", NULL };
-	struct helper_request errand = machine_helper_request(config, arguments, PARSE_TIMEOUT);
+	struct helper_request request = machine_helper_request(config, arguments, PARSE_TIMEOUT);
 	struct buffer bytes = { 0 }, storage = { 0 };
 	struct capture_entry answer;
 	int result = read_bytes(config->machine, &bytes, error);
 
-	errand.input = values_in(&bytes);
+	request.input = values_in(&bytes);
 	if (!result)
-		result = helper_run(&errand, &storage, &answer, error);
+		result = helper_run(&request, &storage, &answer, error);
 	buffer_release(&bytes);
 	if (!result) {
 		struct value first = values_take(&answer.values);

@@ -17,7 +17,7 @@ static struct source_record record_of(const struct session *session, size_t inde
 }
 
 /* A device that failed before it could say which one it is. */
-static bool is_nameless(const struct session *session, size_t index)
+static bool is_unidentified(const struct session *session, size_t index)
 {
 	struct source_record record = record_of(session, index);
 
@@ -28,7 +28,7 @@ static bool is_nameless(const struct session *session, size_t index)
 }
 
 /* An awake device that the source should know and has not named. */
-static bool is_unclaimed(const struct accel_context *context, const struct session *session,
+static bool is_unmatched(const struct accel_context *context, const struct session *session,
 			 const struct accel_device *device)
 {
 	int bus_slot = device->slot[SOURCE_BUS];
@@ -48,24 +48,24 @@ static bool is_unclaimed(const struct accel_context *context, const struct sessi
 struct match_counts {
 	size_t unidentified;
 	size_t unmatched;
-	size_t ours; /* the unclaimed, less those that the kernel says we may not use */
+	size_t accessible; /* the unclaimed, less those that the kernel says we may not use */
 };
 
 static struct match_counts count_unmatched(const struct accel_context *context,
 					   const struct session *session,
 					   const struct accel_inventory *inventory)
 {
-	struct match_counts heads = { 0 };
+	struct match_counts counts = { 0 };
 
 	for (size_t i = 0; i < session->slot_count; i++)
-		heads.unidentified += is_nameless(session, i);
+		counts.unidentified += is_unidentified(session, i);
 	for (size_t i = 0; i < inventory->device_count; i++) {
-		if (is_unclaimed(context, session, inventory->devices[i])) {
-			heads.unmatched++;
-			heads.ours += inventory->devices[i]->number[ATTR_ACCESSIBLE] != 0;
+		if (is_unmatched(context, session, inventory->devices[i])) {
+			counts.unmatched++;
+			counts.accessible += inventory->devices[i]->number[ATTR_ACCESSIBLE] != 0;
 		}
 	}
-	return heads;
+	return counts;
 }
 
 /*
@@ -74,29 +74,29 @@ static struct match_counts count_unmatched(const struct accel_context *context,
  * out.
  */
 static bool match_unidentified(const struct accel_context *context, const struct session *session,
-			       struct accel_inventory *inventory, struct match_counts heads)
+			       struct accel_inventory *inventory, struct match_counts counts)
 {
 	static const struct attribute_list nothing;
 	size_t next = 0;
 
-	if (heads.unmatched && heads.unidentified != heads.unmatched &&
-	    heads.unidentified != heads.ours)
+	if (counts.unmatched && counts.unidentified != counts.unmatched &&
+	    counts.unidentified != counts.accessible)
 		return true;
 	for (size_t i = 0; i < session->slot_count; i++) {
 		struct source_record record = record_of(session, i);
 
-		if (!is_nameless(session, i))
+		if (!is_unidentified(session, i))
 			continue;
-		if (!heads.unmatched) {
+		if (!counts.unmatched) {
 			if (record.description->count && !inventory_join(inventory, &record))
 				return false;
 			continue;
 		}
-		while (!is_unclaimed(context, session, inventory->devices[next]) ||
-		       (heads.unidentified != heads.unmatched &&
+		while (!is_unmatched(context, session, inventory->devices[next]) ||
+		       (counts.unidentified != counts.unmatched &&
 			!inventory->devices[next]->number[ATTR_ACCESSIBLE]))
 			next++;
-		if (heads.unidentified > 1)
+		if (counts.unidentified > 1)
 			record.description = &nothing;
 		if (!inventory_attach(inventory->devices[next], &record))
 			return false;
@@ -105,24 +105,24 @@ static bool match_unidentified(const struct accel_context *context, const struct
 }
 
 static void explain_missing(const struct session *session, struct accel_device *device,
-			    struct match_counts heads, bool list_is_whole)
+			    struct match_counts counts, bool list_is_complete)
 {
-	bool barred = !device->number[ATTR_ACCESSIBLE];
+	bool denied = !device->number[ATTR_ACCESSIBLE];
 
-	if ((list_is_whole && !session->source->decides_access) ||
+	if ((list_is_complete && !session->source->decides_access) ||
 	    session->source->only_fills_gaps || session_is_absent(session))
 		return;
-	if (list_is_whole) {
+	if (list_is_complete) {
 		device->number[ATTR_ACCESSIBLE] = 0;
 		device->missing_status = ACCEL_STATUS_DENIED;
-	} else if (session_is_hung(session) && (!barred || !heads.ours)) {
+	} else if (session_is_hung(session) && (!denied || !counts.accessible)) {
 		/* The kernel has its own readings of a device whose library is optional. */
 		if (!session->source->is_optional)
 			device->state = state_combine(device->state, ACCEL_STATE_UNRESPONSIVE);
 		device->missing_status = ACCEL_STATUS_TIMEOUT;
 	} else {
-		device->missing_status =
-			barred && heads.ours ? ACCEL_STATUS_DENIED : ACCEL_STATUS_UNAVAILABLE;
+		device->missing_status = denied && counts.accessible ? ACCEL_STATUS_DENIED
+								     : ACCEL_STATUS_UNAVAILABLE;
 	}
 	device->missing_source = session->source->source_id;
 }
@@ -165,18 +165,18 @@ bool match_session(const struct accel_context *context, const struct session *se
 	if (!session->source->covers || session->need == NEED_NONE)
 		return true;
 
-	struct match_counts heads = count_unmatched(context, session, inventory);
+	struct match_counts counts = count_unmatched(context, session, inventory);
 
-	if (!match_unidentified(context, session, inventory, heads))
+	if (!match_unidentified(context, session, inventory, counts))
 		return false;
 
-	bool all_placed = !heads.unidentified || heads.unidentified == heads.unmatched ||
-			  heads.unidentified == heads.ours;
-	bool list_is_whole = all_placed && !session->failed && !session->blocked &&
-			     session->scan_task.task == TASK_NONE;
+	bool all_matched = !counts.unidentified || counts.unidentified == counts.unmatched ||
+			   counts.unidentified == counts.accessible;
+	bool list_is_complete = all_matched && !session->failed && !session->blocked &&
+				session->scan_task.task == TASK_NONE;
 
 	for (size_t i = 0; i < inventory->device_count; i++)
-		if (is_unclaimed(context, session, inventory->devices[i]))
-			explain_missing(session, inventory->devices[i], heads, list_is_whole);
+		if (is_unmatched(context, session, inventory->devices[i]))
+			explain_missing(session, inventory->devices[i], counts, list_is_complete);
 	return true;
 }

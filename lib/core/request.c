@@ -50,7 +50,7 @@ bool source_request_collect(struct accel_context *context, const struct accel_de
 	static const struct attribute_list nothing;
 	const struct session *session = &context->sessions[source_id];
 	const struct source_device *slot = context_source_device(context, device, source_id);
-	struct error_device place = error_device_of(device);
+	struct error_device where = error_device_of(device);
 
 	*response =
 		(struct response){ device->missing_source == source_id ? device->missing_status
@@ -66,8 +66,8 @@ bool source_request_collect(struct accel_context *context, const struct accel_de
 					       (const void *)slot->replies.data,
 					       slot->replies.size / sizeof(struct reply) };
 	if (!session->running)
-		return error_list_add_all(problems, &session->scan_task.problems, &place);
+		return error_list_add_all(problems, &session->scan_task.problems, &where);
 	if (source_device_is_stuck(slot) || slot->state == ACCEL_STATE_LOST)
-		return source_device_list_problems(slot, problems, &place);
-	return error_list_add_all(problems, &slot->task_problems, &place);
+		return source_device_list_problems(slot, problems, &where);
+	return error_list_add_all(problems, &slot->task_problems, &where);
 }

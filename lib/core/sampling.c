@@ -36,7 +36,7 @@ static bool check_bus(struct accel_context *context, const struct accel_query *q
 	return changed;
 }
 
-static bool is_worth_asking(const struct accel_context *context, const struct accel_device *device)
+static bool should_sample(const struct accel_context *context, const struct accel_device *device)
 {
 	const struct source_device *bus = context_source_device(context, device, SOURCE_BUS);
 
@@ -57,7 +57,7 @@ static void post_samples(struct accel_context *context, const struct accel_query
 	for (size_t i = 0; i < context->inventory->device_count; i++) {
 		const struct accel_device *device = context->inventory->devices[i];
 
-		if (!query_wants_device(query, device) || !is_worth_asking(context, device))
+		if (!query_wants_device(query, device) || !should_sample(context, device))
 			continue;
 		for (enum source_id source_id = SOURCE_BUS + 1; source_id < SOURCE_COUNT;
 		     source_id++) {
@@ -70,11 +70,11 @@ static void post_samples(struct accel_context *context, const struct accel_query
 				continue;
 
 			/* Whether to rest depends on the utilisation. */
-			bool may_rest = session->source->keeps_awake &&
-					device->number[ATTR_CAN_SUSPEND] == 1;
+			bool may_release = session->source->keeps_awake &&
+					   device->number[ATTR_CAN_SUSPEND] == 1;
 
 			session_post_sample(session, (size_t)device->slot[source_id],
-					    fields | (may_rest ? FIELD(UTILIZATION) : 0),
+					    fields | (may_release ? FIELD(UTILIZATION) : 0),
 					    context->sample_seq);
 		}
 	}
@@ -143,9 +143,9 @@ static bool gather_slot(struct accel_context *context, const struct accel_device
 	if (!asked || !slot->task_problems.count || slot->state == ACCEL_STATE_LOST)
 		return true;
 
-	struct error_device place = error_device_of(device);
+	struct error_device where = error_device_of(device);
 
-	return error_list_add_all(&sample->problems, &slot->task_problems, &place);
+	return error_list_add_all(&sample->problems, &slot->task_problems, &where);
 }
 
 static void fill_row(struct sample_row *row, const struct merge_input *input, int partition,
@@ -184,7 +184,7 @@ static bool fill_device(struct accel_context *context, const struct accel_device
 }
 
 /* Whether all that the library has just sampled is idle, and some of it could suspend. */
-static bool could_rest(const struct accel_context *context, enum source_id source_id)
+static bool can_release(const struct accel_context *context, enum source_id source_id)
 {
 	bool can_suspend = false;
 
@@ -213,7 +213,7 @@ static void idle_release_libraries(struct accel_context *context)
 
 		if (session->running && session->source->keeps_awake &&
 		    idle_release_note_sample(&context->idle_releases[source_id],
-					     could_rest(context, source_id), context->sample_time))
+					     can_release(context, source_id), context->sample_time))
 			session_stop(session);
 	}
 }

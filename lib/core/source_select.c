@@ -66,7 +66,7 @@ static bool nvml_has_identified(const struct session *nvml, const struct bus_dev
 	return false;
 }
 
-bool can_defer(const struct accel_context *context, enum source_id source_id, bool nvml_has_spoken)
+bool can_defer(const struct accel_context *context, enum source_id source_id, bool after_primary)
 {
 	const struct session *nvml = &context->sessions[SOURCE_NVML];
 	const struct source *source = context->sessions[source_id].source;
@@ -81,15 +81,15 @@ bool can_defer(const struct accel_context *context, enum source_id source_id, bo
 	 */
 	if (source->only_fills_gaps)
 		return !is_asked_for(context, source) &&
-		       (!nvml_has_spoken || (nvml->need != NEED_NONE &&
-					     session_failure(nvml) != ACCEL_ERROR_NO_LIBRARY));
+		       (!after_primary || (nvml->need != NEED_NONE &&
+					   session_failure(nvml) != ACCEL_ERROR_NO_LIBRARY));
 	if (!source->is_redundant)
 		return false;
 	for (const struct bus_device *device = context->bus;
 	     device && device < context->bus + context->bus_count; device++)
 		if (source->covers(device) &&
 		    !(source->is_redundant(device) &&
-		      (!nvml_has_spoken || nvml_has_identified(nvml, device))))
+		      (!after_primary || nvml_has_identified(nvml, device))))
 			return false;
 	return true;
 }
@@ -142,6 +142,6 @@ bool need_tool(const struct accel_context *context, const struct accel_device *d
 	if (device->missing_source == SOURCE_NVML &&
 	    session_failure(nvml) != ACCEL_ERROR_NO_LIBRARY)
 		return false;
-	return device->slot[SOURCE_TOOLS] != NO_SLOT || device->name_is_made_up ||
+	return device->slot[SOURCE_TOOLS] != NO_SLOT || device->name_is_generated ||
 	       accel_device_get_usable_memory(device) < 0;
 }

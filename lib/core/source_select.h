@@ -10,7 +10,7 @@ enum source_need need_of(const struct accel_context *context, enum source_id sou
 const char *need_explain_none(const struct accel_context *context, enum source_id source_id);
 
 /* Whether the source can be left out: if NVML does its part or, once NVML has spoken, as it did. */
-bool can_defer(const struct accel_context *context, enum source_id source_id, bool nvml_has_spoken);
+bool can_defer(const struct accel_context *context, enum source_id source_id, bool after_primary);
 
 /* Whether the source must run in a worker although the config does not ask for one. */
 bool need_worker(const struct accel_context *context, enum source_id source_id);

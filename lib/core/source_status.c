@@ -14,38 +14,38 @@ static const char *why_unused(const struct accel_context *context, enum source_i
 					  : "it was not among the sources asked for";
 }
 
-static struct accel_source verdict(enum accel_source_state state, const char *reason)
+static struct accel_source make_status(enum accel_source_state state, const char *reason)
 {
 	return (struct accel_source){ .state = state, .reason = reason };
 }
 
-static struct accel_source judge(const struct accel_context *context, enum source_id source_id)
+static struct accel_source evaluate(const struct accel_context *context, enum source_id source_id)
 {
 	const struct session *session = &context->sessions[source_id];
 
 	if (!session->source)
-		return verdict(ACCEL_SOURCE_SKIPPED, why_unused(context, source_id));
+		return make_status(ACCEL_SOURCE_SKIPPED, why_unused(context, source_id));
 	if (session->need == NEED_NONE)
-		return verdict(ACCEL_SOURCE_SKIPPED, session->why_unneeded);
+		return make_status(ACCEL_SOURCE_SKIPPED, session->why_unneeded);
 	if (session_is_absent(session))
-		return verdict(ACCEL_SOURCE_SKIPPED,
-			       session_failure(session) == ACCEL_ERROR_NO_LIBRARY
-				       ? "its library is not installed"
-				       : "its library found no driver");
+		return make_status(ACCEL_SOURCE_SKIPPED,
+				   session_failure(session) == ACCEL_ERROR_NO_LIBRARY
+					   ? "its library is not installed"
+					   : "its library found no driver");
 	if (session_is_hung(session))
-		return verdict(ACCEL_SOURCE_HUNG, "it does not answer");
+		return make_status(ACCEL_SOURCE_HUNG, "it does not answer");
 	for (size_t i = 0; i < session->slot_count; i++) {
 		if (!source_device_is_stuck(session->slots[i]))
 			continue;
 		if (*session->slots[i]->crash)
-			return verdict(ACCEL_SOURCE_FAILED, "it crashed on a device");
-		return verdict(ACCEL_SOURCE_HUNG, "it does not answer for a device");
+			return make_status(ACCEL_SOURCE_FAILED, "it crashed on a device");
+		return make_status(ACCEL_SOURCE_HUNG, "it does not answer for a device");
 	}
 	if (session->failed || source_device_is_stuck(&session->scan_task) ||
 	    (source_id == SOURCE_TOOLS && session->scan_task.problems.count &&
 	     !session->slot_count))
-		return verdict(ACCEL_SOURCE_FAILED, "it did not start, or it stopped");
-	return verdict(ACCEL_SOURCE_OK, NULL);
+		return make_status(ACCEL_SOURCE_FAILED, "it did not start, or it stopped");
+	return make_status(ACCEL_SOURCE_OK, NULL);
 }
 
 /* A replay tells how long the original took. */
@@ -64,7 +64,7 @@ void fill_source_status(struct accel_context *context, struct accel_sample *samp
 								  SOURCE_CUDA, SOURCE_LEVEL_ZERO,
 								  SOURCE_TOOLS };
 	const struct session *drivers = &context->sessions[SOURCE_DRIVERS];
-	bool is_taped = host_records_or_replays(context->host);
+	bool records_or_replays = host_records_or_replays(context->host);
 
 	for (size_t i = 0; i < SHOWN_SOURCE_COUNT; i++) {
 		struct accel_source *source = &sample->sources[i];
@@ -75,14 +75,14 @@ void fill_source_status(struct accel_context *context, struct accel_sample *samp
 		uint64_t start = session->start_took + (with_drivers ? drivers->start_took : 0);
 		uint64_t reading = session->busy_for + (with_drivers ? drivers->busy_for : 0);
 
-		*source = judge(context, with_drivers ? SOURCE_DRIVERS : shown[i]);
+		*source = evaluate(context, with_drivers ? SOURCE_DRIVERS : shown[i]);
 
 		bool ran = source->state != ACCEL_SOURCE_SKIPPED;
 
 		source->source_id = shown[i];
 		source->start_ns = ran ? (int64_t)start : -1;
 		source->reading_ns = ran && reading ? (int64_t)reading : -1;
-		if (is_taped) {
+		if (records_or_replays) {
 			note_duration(context->host, "to start", shown[i], &source->start_ns);
 			note_duration(context->host, "to read", shown[i], &source->reading_ns);
 		}

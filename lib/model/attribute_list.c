@@ -5,33 +5,32 @@
 
 #include "util/text.h"
 
-bool attribute_list_add(struct attribute_list *description, const struct attribute *attribute)
+bool attribute_list_add(struct attribute_list *list, const struct attribute *attribute)
 {
-	struct attribute *items =
-		array_make_room(description->items, description->count, sizeof(*items));
+	struct attribute *items = array_make_room(list->items, list->count, sizeof(*items));
 
 	if (!items)
 		return false;
-	description->items = items;
-	items[description->count] = *attribute;
+	list->items = items;
+	items[list->count] = *attribute;
 	if (attribute->text) {
 		char *copy = strdup(attribute->text);
 
 		if (!copy)
 			return false;
 		text_make_printable(copy);
-		items[description->count].text = copy;
+		items[list->count].text = copy;
 	}
-	description->count++;
+	list->count++;
 	return true;
 }
 
-void attribute_list_clear(struct attribute_list *description)
+void attribute_list_clear(struct attribute_list *list)
 {
-	for (size_t i = 0; i < description->count; i++)
-		free((char *)description->items[i].text);
-	free(description->items);
-	*description = (struct attribute_list){ 0 };
+	for (size_t i = 0; i < list->count; i++)
+		free((char *)list->items[i].text);
+	free(list->items);
+	*list = (struct attribute_list){ 0 };
 }
 
 bool attribute_list_equal(const struct attribute_list *a, const struct attribute_list *b)
@@ -48,32 +47,31 @@ bool attribute_list_equal(const struct attribute_list *a, const struct attribute
 	return true;
 }
 
-const struct attribute *attribute_list_find(const struct attribute_list *description,
+const struct attribute *attribute_list_find(const struct attribute_list *list,
 					    enum attribute_key key, int partition)
 {
 	static const struct attribute unknown = { .number = -1 };
 
-	for (size_t i = 0; i < description->count; i++)
-		if (description->items[i].key == key &&
-		    description->items[i].partition == partition)
-			return &description->items[i];
+	for (size_t i = 0; i < list->count; i++)
+		if (list->items[i].key == key && list->items[i].partition == partition)
+			return &list->items[i];
 	return &unknown;
 }
 
-int64_t attribute_list_number(const struct attribute_list *description, enum attribute_key key)
+int64_t attribute_list_number(const struct attribute_list *list, enum attribute_key key)
 {
-	return attribute_list_find(description, key, WHOLE_DEVICE)->number;
+	return attribute_list_find(list, key, WHOLE_DEVICE)->number;
 }
 
-const char *attribute_list_text(const struct attribute_list *description, enum attribute_key key)
+const char *attribute_list_text(const struct attribute_list *list, enum attribute_key key)
 {
-	return attribute_list_find(description, key, WHOLE_DEVICE)->text;
+	return attribute_list_find(list, key, WHOLE_DEVICE)->text;
 }
 
-bool attribute_list_has_identity(const struct attribute_list *description)
+bool attribute_list_has_identity(const struct attribute_list *list)
 {
-	return attribute_list_number(description, ATTR_PCI_ADDRESS) >= 0 ||
-	       attribute_list_text(description, ATTR_PLATFORM_NAME) ||
-	       attribute_list_text(description, ATTR_UUID) ||
-	       attribute_list_find(description, ATTR_UUID, 0)->text;
+	return attribute_list_number(list, ATTR_PCI_ADDRESS) >= 0 ||
+	       attribute_list_text(list, ATTR_PLATFORM_NAME) ||
+	       attribute_list_text(list, ATTR_UUID) ||
+	       attribute_list_find(list, ATTR_UUID, 0)->text;
 }

@@ -94,11 +94,11 @@ void cgroup_parse(const char *text, struct cgroup *cgroup)
 		find_container(found.path, &found);
 		find_pod(found.path, &found);
 
-		int worth = 4 * (!!*found.job + !!*found.container + !!*found.pod) +
+		int ranks = 4 * (!!*found.job + !!*found.container + !!*found.pod) +
 			    2 * (line.length > 1) + line.unified;
 
-		if (worth > best) {
-			best = worth;
+		if (ranks > best) {
+			best = ranks;
 			*cgroup = found;
 		}
 	}

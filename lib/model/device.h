@@ -25,7 +25,7 @@ struct accel_device {
 	char *id;
 	char pci_text[PCI_ADDRESS_TEXT_SIZE];
 	enum accel_state state;
-	bool name_is_made_up; /* of its ids */
+	bool name_is_generated; /* of its ids */
 
 	/* The winning attributes; a text is NULL and a number -1 where nobody knew. */
 	char *text[ATTR_NODE];

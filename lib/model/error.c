@@ -36,9 +36,10 @@ static const char *store(char **next, const char *text)
 }
 
 struct accel_error *error_new(const struct problem *problem, enum source_id source_id,
-			      const struct error_device *place)
+			      const struct error_device *device_ref)
 {
-	const char *id = place ? place->id : NULL, *label = place ? place->label : NULL;
+	const char *id = device_ref ? device_ref->id : NULL,
+		   *label = device_ref ? device_ref->label : NULL;
 	size_t text_size = stored_size(problem->operation) + stored_size(id) + stored_size(label) +
 			   sizeof(": ") + strlen(problem->message);
 	struct accel_error *error = malloc(sizeof(*error) + text_size);
@@ -50,7 +51,7 @@ struct accel_error *error_new(const struct problem *problem, enum source_id sour
 
 	error->problem = *problem;
 	error->source_id = source_id;
-	error->device_index = place ? place->index : -1;
+	error->device_index = device_ref ? device_ref->index : -1;
 	error->device_id = store(&next, id);
 	error->problem.operation = store(&next, problem->operation);
 	error->problem.message = next;
@@ -68,11 +69,11 @@ int error_set_no_memory(struct accel_error **error)
 }
 
 int error_set_from(struct accel_error **error, const struct problem *problem,
-		   enum source_id source_id, const struct error_device *place)
+		   enum source_id source_id, const struct error_device *device_ref)
 {
 	if (!error)
 		return -1;
-	*error = error_new(problem, source_id, place);
+	*error = error_new(problem, source_id, device_ref);
 	return *error ? -1 : error_set_no_memory(error);
 }
 
@@ -138,14 +139,14 @@ struct errno_text errno_text(int number)
 }
 
 bool error_list_add(struct error_list *list, const struct problem *problem,
-		    enum source_id source_id, const struct error_device *place)
+		    enum source_id source_id, const struct error_device *device_ref)
 {
 	struct accel_error **items = array_make_room(list->items, list->count, sizeof(void *));
 
 	if (!items)
 		return false;
 	list->items = items;
-	items[list->count] = error_new(problem, source_id, place);
+	items[list->count] = error_new(problem, source_id, device_ref);
 	if (!items[list->count])
 		return false;
 	list->count++;
@@ -153,11 +154,11 @@ bool error_list_add(struct error_list *list, const struct problem *problem,
 }
 
 bool error_list_add_all(struct error_list *list, const struct error_list *from,
-			const struct error_device *place)
+			const struct error_device *device_ref)
 {
 	for (size_t i = 0; i < from->count; i++)
 		if (!error_list_add(list, &from->items[i]->problem, from->items[i]->source_id,
-				    place))
+				    device_ref))
 			return false;
 	return true;
 }

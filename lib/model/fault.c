@@ -16,11 +16,11 @@ struct strbuf fault_describe(struct fault fault)
 		[FAULT_CALLED_EXIT] = "called exit()",	  [FAULT_THREAD_STOPPED] = "stopped",
 		[FAULT_PROCESS_ENDED] = "ended",
 	};
-	const char *description = NAME_IN(descriptions, fault.kind);
+	const char *attributes = NAME_IN(descriptions, fault.kind);
 
 	if (fault.kind == FAULT_PROCESS_EXITED)
 		return strfmt("exited with status %d", fault.number);
 	if (fault.kind == FAULT_PROCESS_KILLED)
 		return strfmt("was killed by signal %d", fault.number);
-	return strfmt("%s", description ? description : "");
+	return strfmt("%s", attributes ? attributes : "");
 }

@@ -10,19 +10,19 @@ struct field {
 	enum accel_unit unit;
 	enum accel_field_tier tier;
 	double highest;
-	const char *description;
+	const char *attributes;
 };
 
-#define ROW(id, name, heading, unit, tier, highest, description)                                   \
-	[ACCEL_FIELD_##id] = { name,	heading,    ACCEL_UNIT_##unit, ACCEL_TIER_##tier,          \
-			       highest, description }
+#define ROW(id, name, heading, unit, tier, highest, attributes)                                    \
+	[ACCEL_FIELD_##                                                                            \
+		id] = { name, heading, ACCEL_UNIT_##unit, ACCEL_TIER_##tier, highest, attributes }
 
 #define MAX_BYTES ((double)MAX_MEMORY_BYTES)
 #define MAX_WATTS 5000
 #define MAX_MHZ 30000
 #define MAX_ERRORS 1e14
-#define HOTTEST 200
-#define COLDEST (-60)
+#define MAX_CELSIUS 200
+#define MIN_CELSIUS (-60)
 
 static const struct field fields[FIELD_COUNT] = {
 	ROW(UTILIZATION, "utilization_percent", "UTIL", PERCENT, STANDARD, 100,
@@ -31,7 +31,7 @@ static const struct field fields[FIELD_COUNT] = {
 	    "Device memory in use, without what the driver reserves"),
 	ROW(MEMORY_TOTAL, "memory_total_bytes", "TOTAL", BYTES, STANDARD, MAX_BYTES,
 	    "The device's own memory"),
-	ROW(TEMPERATURE, "temperature_celsius", "TEMP", CELSIUS, STANDARD, HOTTEST,
+	ROW(TEMPERATURE, "temperature_celsius", "TEMP", CELSIUS, STANDARD, MAX_CELSIUS,
 	    "Edge or package temperature, else the hottest core sensor"),
 	ROW(POWER, "power_watts", "POWER", WATTS, STANDARD, MAX_WATTS,
 	    "Power drawn; on an APU this includes the CPU"),
@@ -53,10 +53,10 @@ static const struct field fields[FIELD_COUNT] = {
 	    "The part of an integrated device's shared memory that is in use"),
 	ROW(SHARED_MEMORY_TOTAL, "shared_memory_total_bytes", "SHTOTAL", BYTES, EXTRA, MAX_BYTES,
 	    "Host memory that an integrated device may use"),
-	ROW(HOTSPOT_TEMPERATURE, "hotspot_temperature_celsius", "HOTSPOT", CELSIUS, EXTRA, HOTTEST,
-	    "The hottest point on the die"),
-	ROW(MEMORY_TEMPERATURE, "memory_temperature_celsius", "MEMTEMP", CELSIUS, EXTRA, HOTTEST,
-	    "Memory temperature"),
+	ROW(HOTSPOT_TEMPERATURE, "hotspot_temperature_celsius", "HOTSPOT", CELSIUS, EXTRA,
+	    MAX_CELSIUS, "The hottest point on the die"),
+	ROW(MEMORY_TEMPERATURE, "memory_temperature_celsius", "MEMTEMP", CELSIUS, EXTRA,
+	    MAX_CELSIUS, "Memory temperature"),
 	ROW(VOLTAGE, "voltage_volts", "VOLTAGE", VOLTS, EXTRA, 60, "Core voltage"),
 	ROW(CURRENT, "current_amperes", "CURRENT", AMPERES, EXTRA, 5000, "Core current"),
 	ROW(POWER_PERCENT, "power_percent", "POWER%", PERCENT, EXTRA, 100,
@@ -135,7 +135,7 @@ const char *accel_field_get_heading(enum accel_field field)
 
 const char *accel_field_get_description(enum accel_field field)
 {
-	return describe(field)->description;
+	return describe(field)->attributes;
 }
 
 enum accel_unit accel_field_get_unit(enum accel_field field)
@@ -176,7 +176,7 @@ field_set field_set_default(void)
 
 bool field_is_plausible(enum accel_field field, double value)
 {
-	double lowest = fields[field].unit == ACCEL_UNIT_CELSIUS ? COLDEST : 0;
+	double lowest = fields[field].unit == ACCEL_UNIT_CELSIUS ? MIN_CELSIUS : 0;
 
 	return value >= lowest && value <= fields[field].highest;
 }

@@ -24,23 +24,24 @@ bool health_add_event(struct health *health, enum accel_event_kind kind, int64_t
 
 	/* A storm of harmless events must not push out the one that matters. */
 	if (health->event_count == MAX_EVENTS) {
-		size_t victim = 0;
+		size_t dropped = 0;
 
 		for (size_t i = MAX_EVENTS / 2; i--;)
 			if (!health->events[i].expires_at ||
 			    accel_event_get_response(&health->events[i]) <
 				    ACCEL_RESPONSE_INVESTIGATE)
-				victim = i;
-		memmove(&health->events[victim], &health->events[victim + 1],
-			(--health->event_count - victim) * sizeof(event));
+				dropped = i;
+		memmove(&health->events[dropped], &health->events[dropped + 1],
+			(--health->event_count - dropped) * sizeof(event));
 	}
 	health->events[health->event_count++] = event;
 	return true;
 }
 
 /* A count that could not be read this time, as while the device sleeps, has not changed. */
-static bool follow_count(struct accel_device *device, const struct accel_device *before,
-			 enum attribute_key key, enum accel_event_kind kind, struct timestamp now)
+static bool track_error_count(struct accel_device *device, const struct accel_device *before,
+			      enum attribute_key key, enum accel_event_kind kind,
+			      struct timestamp now)
 {
 	int64_t earlier = before ? before->number[key] : -1;
 
@@ -71,9 +72,9 @@ bool health_inherit(struct accel_device *device, const struct accel_device *befo
 	for (size_t i = 0; before && i < health->event_count; i++)
 		if (before->state == ACCEL_STATE_LOST && device->state < ACCEL_STATE_UNRESPONSIVE)
 			health->events[i].expires_at = 0;
-	return follow_count(device, before, ATTR_UNCORRECTED_ERRORS, ACCEL_EVENT_UNCORRECTED_ERROR,
-			    now) &&
-	       follow_count(device, before, ATTR_PCIE_ERRORS, ACCEL_EVENT_PCIE_ERROR, now);
+	return track_error_count(device, before, ATTR_UNCORRECTED_ERRORS,
+				 ACCEL_EVENT_UNCORRECTED_ERROR, now) &&
+	       track_error_count(device, before, ATTR_PCIE_ERRORS, ACCEL_EVENT_PCIE_ERROR, now);
 }
 
 static bool add_reason(struct health *health, enum accel_health verdict, const char *reason)
@@ -86,7 +87,7 @@ static bool add_reason(struct health *health, enum accel_health verdict, const c
 	return attribute_list_add(&health->reasons, &(struct attribute){ .text = reason });
 }
 
-static bool judge_present(struct accel_device *device)
+static bool add_present_faults(struct accel_device *device)
 {
 	struct health *health = &device->health;
 	char reason[96];
@@ -113,7 +114,7 @@ static bool judge_present(struct accel_device *device)
 }
 
 /* A source that could not look has not found the device sound, but any fault still counts. */
-static bool judge_unknown(struct accel_device *device)
+static bool add_unknown_reasons(struct accel_device *device)
 {
 	struct health *health = &device->health;
 
@@ -129,15 +130,15 @@ static bool judge_unknown(struct accel_device *device)
 	return true;
 }
 
-static bool judge_event(struct health *health, const struct accel_event *event)
+static bool add_event_reason(struct health *health, const struct accel_event *event)
 {
-	bool grave = accel_event_get_response(event) >= ACCEL_RESPONSE_RESET_DEVICE;
+	bool is_severe = accel_event_get_response(event) >= ACCEL_RESPONSE_RESET_DEVICE;
 	char reason[128] = "the PCIe link has had uncorrectable errors (AER)";
 
 	if (event->kind == ACCEL_EVENT_XID)
 		snprintf(reason, sizeof(reason), "XID %" PRId64 ": %s", event->code,
 			 accel_event_get_meaning(event));
-	return add_reason(health, grave ? ACCEL_HEALTH_FAILED : ACCEL_HEALTH_DEGRADED, reason);
+	return add_reason(health, is_severe ? ACCEL_HEALTH_FAILED : ACCEL_HEALTH_DEGRADED, reason);
 }
 
 bool health_evaluate(struct accel_device *device, uint64_t now, uint64_t *health_expires_at)
@@ -147,7 +148,7 @@ bool health_evaluate(struct accel_device *device, uint64_t now, uint64_t *health
 	health->verdict = device->state == ACCEL_STATE_OK && device->missing_source == SOURCE_NONE
 				  ? ACCEL_HEALTH_OK
 				  : ACCEL_HEALTH_UNKNOWN;
-	if (!judge_unknown(device) || !judge_present(device))
+	if (!add_unknown_reasons(device) || !add_present_faults(device))
 		return false;
 	for (size_t i = 0; i < health->event_count; i++) {
 		const struct accel_event *event = &health->events[i];
@@ -160,7 +161,7 @@ bool health_evaluate(struct accel_device *device, uint64_t now, uint64_t *health
 		    accel_event_get_response(event) < ACCEL_RESPONSE_INVESTIGATE)
 			continue;
 		*health_expires_at = min_u64(*health_expires_at, event->expires_at);
-		if (!judge_event(health, event))
+		if (!add_event_reason(health, event))
 			return false;
 	}
 	return true;

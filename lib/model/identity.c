@@ -6,44 +6,44 @@
 #include "model/inventory.h"
 #include "util/text.h"
 
-typedef bool same_fn(const struct accel_device *device, const struct attribute_list *description);
+typedef bool same_fn(const struct accel_device *device, const struct attribute_list *attributes);
 
-static bool same_place(const struct accel_device *device, const struct attribute_list *description)
+static bool same_address(const struct accel_device *device, const struct attribute_list *attributes)
 {
-	int64_t address = attribute_list_number(description, ATTR_PCI_ADDRESS);
-	const char *name = attribute_list_text(description, ATTR_PLATFORM_NAME);
+	int64_t address = attribute_list_number(attributes, ATTR_PCI_ADDRESS);
+	const char *name = attribute_list_text(attributes, ATTR_PLATFORM_NAME);
 
 	if (address >= 0)
 		return address == device->number[ATTR_PCI_ADDRESS];
 	return name && text_equal(name, device->text[ATTR_PLATFORM_NAME]);
 }
 
-static bool same_uuid(const struct accel_device *device, const struct attribute_list *description)
+static bool same_uuid(const struct accel_device *device, const struct attribute_list *attributes)
 {
-	const char *uuid = attribute_list_text(description, ATTR_UUID);
-	bool both_placed = device->number[ATTR_PCI_ADDRESS] >= 0 &&
-			   attribute_list_number(description, ATTR_PCI_ADDRESS) >= 0;
+	const char *uuid = attribute_list_text(attributes, ATTR_UUID);
+	bool both_have_address = device->number[ATTR_PCI_ADDRESS] >= 0 &&
+				 attribute_list_number(attributes, ATTR_PCI_ADDRESS) >= 0;
 
-	return uuid && !both_placed && text_equal(uuid, device->text[ATTR_UUID]);
+	return uuid && !both_have_address && text_equal(uuid, device->text[ATTR_UUID]);
 }
 
 /* A system on a chip has one GPU, for which libraries give no address or an invented one. */
 static bool same_on_chip_gpu(const struct accel_device *device,
-			     const struct attribute_list *description)
+			     const struct attribute_list *attributes)
 {
 	return device->text[ATTR_PLATFORM_NAME] &&
-	       !attribute_list_text(description, ATTR_PLATFORM_NAME) &&
+	       !attribute_list_text(attributes, ATTR_PLATFORM_NAME) &&
 	       text_equal(device->text[ATTR_VENDOR],
-			  attribute_list_text(description, ATTR_VENDOR)) &&
-	       attribute_list_has_identity(description) &&
-	       (attribute_list_number(description, ATTR_PCI_ADDRESS) < 0 ||
-		attribute_list_number(description, ATTR_INTEGRATED) == 1);
+			  attribute_list_text(attributes, ATTR_VENDOR)) &&
+	       attribute_list_has_identity(attributes) &&
+	       (attribute_list_number(attributes, ATTR_PCI_ADDRESS) < 0 ||
+		attribute_list_number(attributes, ATTR_INTEGRATED) == 1);
 }
 
 static const struct accel_device *find_instance(const struct accel_device *device,
-						const struct attribute_list *description)
+						const struct attribute_list *attributes)
 {
-	const char *uuid = attribute_list_find(description, ATTR_UUID, 0)->text;
+	const char *uuid = attribute_list_find(attributes, ATTR_UUID, 0)->text;
 
 	for (size_t i = 0; uuid && i < device->partition_count; i++)
 		if (text_equal(device->partitions[i]->text[ATTR_UUID], uuid))
@@ -52,16 +52,17 @@ static const struct accel_device *find_instance(const struct accel_device *devic
 }
 
 static bool same_instance(const struct accel_device *device,
-			  const struct attribute_list *description)
+			  const struct attribute_list *attributes)
 {
-	return attribute_list_number(description, ATTR_PCI_ADDRESS) < 0 &&
-	       find_instance(device, description);
+	return attribute_list_number(attributes, ATTR_PCI_ADDRESS) < 0 &&
+	       find_instance(device, attributes);
 }
 
 static struct accel_device *find_same(const struct accel_inventory *inventory,
 				      const struct source_record *record)
 {
-	static same_fn *const tests[] = { same_place, same_uuid, same_instance, same_on_chip_gpu };
+	static same_fn *const tests[] = { same_address, same_uuid, same_instance,
+					  same_on_chip_gpu };
 
 	/* CUDA has a record for each instance of a GPU that it shows. */
 	bool may_share = record->only_fills_gaps &&
@@ -79,18 +80,18 @@ static struct accel_device *find_same(const struct accel_inventory *inventory,
 	return NULL;
 }
 
-static bool fill_gaps(struct accel_device *device, const struct attribute_list *description)
+static bool fill_gaps(struct accel_device *device, const struct attribute_list *attributes)
 {
-	const struct accel_device *instance = find_instance(device, description);
+	const struct accel_device *instance = find_instance(device, attributes);
 	size_t count = device->partition_count,
 	       unused = count ? device->partitions[count - 1]->index + 1 : 0;
 
 	/* An instance with no UUID could be any of those that NVML has listed. */
-	bool placeable = instance || attribute_list_find(description, ATTR_UUID, 0)->text ||
+	bool placeable = instance || attribute_list_find(attributes, ATTR_UUID, 0)->text ||
 			 device->slot[SOURCE_NVML] == NO_SLOT;
 
-	for (size_t i = 0; i < description->count; i++) {
-		struct attribute attribute = description->items[i];
+	for (size_t i = 0; i < attributes->count; i++) {
+		struct attribute attribute = attributes->items[i];
 		const struct accel_device *subject =
 			attribute.partition == WHOLE_DEVICE ? device : instance;
 

@@ -19,13 +19,13 @@ static struct peer unpack(int64_t packed)
 /* Both directions of a pair are kept by whichever of the two was described last. */
 static struct peer find_peer(const struct accel_device *from, const struct accel_device *to)
 {
-	const struct accel_device *keepers[] = { from, to };
+	const struct accel_device *owners[] = { from, to };
 
-	for (size_t k = 0; k < ARRAY_SIZE(keepers) && from->inventory == to->inventory; k++) {
-		for (size_t i = 0; i < keepers[k]->lists.count; i++) {
-			struct peer peer = unpack(keepers[k]->lists.items[i].number);
+	for (size_t k = 0; k < ARRAY_SIZE(owners) && from->inventory == to->inventory; k++) {
+		for (size_t i = 0; i < owners[k]->lists.count; i++) {
+			struct peer peer = unpack(owners[k]->lists.items[i].number);
 
-			if (keepers[k]->lists.items[i].key == ATTR_PEER &&
+			if (owners[k]->lists.items[i].key == ATTR_PEER &&
 			    peer.from == from->number[ATTR_ALIAS_CUDA] &&
 			    peer.to == to->number[ATTR_ALIAS_CUDA])
 				return peer;

@@ -14,7 +14,7 @@
 
 int status_rank(enum accel_status status)
 {
-	static const int worth[] = {
+	static const int ranks[] = {
 		[ACCEL_STATUS_UNSUPPORTED] = 0, [ACCEL_STATUS_UNAVAILABLE] = 1,
 		[ACCEL_STATUS_DENIED] = 2,	[ACCEL_STATUS_ASLEEP] = 3,
 		[ACCEL_STATUS_TIMEOUT] = 4,	[ACCEL_STATUS_LOST] = 5,
@@ -22,19 +22,19 @@ int status_rank(enum accel_status status)
 		[ACCEL_STATUS_FRESH] = 8,
 	};
 
-	return worth[status];
+	return ranks[status];
 }
 
-static bool outranks(const struct accel_reading *candidate, const struct accel_reading *holder,
+static bool outranks(const struct accel_reading *candidate, const struct accel_reading *current,
 		     enum accel_field field)
 {
-	int lead = status_rank(candidate->status) - status_rank(holder->status);
+	int lead = status_rank(candidate->status) - status_rank(current->status);
 
 	if (lead)
 		return lead > 0;
 	if (candidate->status == ACCEL_STATUS_UNSUPPORTED)
 		return false;
-	if (holder->source_id != SOURCE_DRIVERS)
+	if (current->source_id != SOURCE_DRIVERS)
 		return true;
 	if (candidate->source_id == SOURCE_LEVEL_ZERO &&
 	    (FIELD_BIT(field) & KERNEL_BEATS_LEVEL_ZERO))

@@ -22,28 +22,28 @@ const char *setting_words(enum accel_setting setting)
 
 struct saved_state saved_state_unpack(const int64_t *numbers)
 {
-	struct saved_state held;
+	struct saved_state saved;
 
-	memcpy(held.numbers, numbers + 1, sizeof(held.numbers));
-	return held;
+	memcpy(saved.numbers, numbers + 1, sizeof(saved.numbers));
+	return saved;
 }
 
-void saved_state_pack(int64_t *numbers, enum accel_setting setting, const struct saved_state *held)
+void saved_state_pack(int64_t *numbers, enum accel_setting setting, const struct saved_state *saved)
 {
 	numbers[0] = setting;
-	memcpy(numbers + 1, held->numbers, sizeof(held->numbers));
+	memcpy(numbers + 1, saved->numbers, sizeof(saved->numbers));
 }
 
 void emit_setting_range(struct sink *sink, enum accel_setting setting,
-			const struct setting_range *offer, const struct saved_state *held)
+			const struct setting_range *range, const struct saved_state *saved)
 {
 	struct reply reply = { .kind = REPLY_SAVED_STATE };
 
 	emit_reply(sink, (struct reply){ .kind = REPLY_RANGE,
-					 .numbers = { setting, offer->status, offer->is_forbidden,
-						      offer->current, offer->lowest, offer->highest,
-						      offer->step } });
-	saved_state_pack(reply.numbers, setting, held);
+					 .numbers = { setting, range->status, range->is_forbidden,
+						      range->current, range->lowest, range->highest,
+						      range->step } });
+	saved_state_pack(reply.numbers, setting, saved);
 	emit_reply(sink, reply);
 }
 
@@ -73,7 +73,7 @@ void emit_choice(struct sink *sink, enum accel_setting setting, int64_t mhz, int
 		   (struct reply){ .kind = REPLY_CHOICE, .numbers = { setting, mhz, memory_mhz } });
 }
 
-void emit_set_result(struct sink *sink, enum set_result outcome)
+void emit_set_result(struct sink *sink, enum set_result result)
 {
-	emit_reply(sink, (struct reply){ .kind = REPLY_SET_RESULT, .numbers = { outcome } });
+	emit_reply(sink, (struct reply){ .kind = REPLY_SET_RESULT, .numbers = { result } });
 }

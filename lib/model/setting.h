@@ -51,17 +51,18 @@ static inline struct setting_range setting_range_of(enum accel_status status)
 }
 
 void emit_setting_range(struct sink *sink, enum accel_setting setting,
-			const struct setting_range *offer, const struct saved_state *held);
+			const struct setting_range *range, const struct saved_state *saved);
 
 /* A supported clock. It goes with the given memory clock, or with any if that is 0. */
 void emit_choice(struct sink *sink, enum accel_setting setting, int64_t mhz, int64_t memory_mhz);
-void emit_set_result(struct sink *sink, enum set_result outcome);
+void emit_set_result(struct sink *sink, enum set_result result);
 
 struct setting_range setting_range_from_reply(const struct reply *reply);
 
 /* From the numbers of a reply or an inquiry, which start with the setting. */
 struct saved_state saved_state_unpack(const int64_t *numbers);
-void saved_state_pack(int64_t *numbers, enum accel_setting setting, const struct saved_state *held);
+void saved_state_pack(int64_t *numbers, enum accel_setting setting,
+		      const struct saved_state *saved);
 
 /* As in a sentence: "memory clock". */
 const char *setting_words(enum accel_setting setting);

@@ -29,10 +29,10 @@ static bool belongs(const struct process_identity *identity, const struct group 
 }
 
 static struct accel_usage *sum(const struct accel_processes *list, struct group group,
-			       const char *objection, struct accel_error **error)
+			       const char *bad_argument, struct accel_error **error)
 {
-	if (objection) {
-		error_set(error, ACCEL_ERROR_INVALID, "%s", objection);
+	if (bad_argument) {
+		error_set(error, ACCEL_ERROR_INVALID, "%s", bad_argument);
 		return NULL;
 	}
 

@@ -118,12 +118,12 @@ static void fill_batch(const struct process_scan *scan, const struct accel_devic
 	const struct scan_device *seen = &scan->devices[device->index];
 
 	*batch = (struct batch){ .inquiry.kind = REQUEST_CLIENTS, .next = batch->next };
-	for (; seen->awake && !seen->silent && batch->next < scan->descriptor_count &&
+	for (; seen->awake && !seen->unresponsive && batch->next < scan->descriptor_count &&
 	       batch->count < ARRAY_SIZE(batch->descriptors);
 	     batch->next++) {
 		const struct descriptor *descriptor = &scan->descriptors[batch->next];
 
-		if (device_whole(scan->uses[descriptor->use].process.device) != device)
+		if (device_whole(scan->usages[descriptor->usage].process.device) != device)
 			continue;
 		batch->inquiry.numbers[batch->count] = descriptor->number;
 		batch->descriptors[batch->count++] = batch->next;
@@ -137,7 +137,7 @@ static void collect_batch(struct process_scan *scan, const struct accel_device *
 
 	scan->failed |= !source_request_collect(scan->context, device, SOURCE_DRIVERS, &response,
 						&scan->list->problems);
-	scan->devices[device->index].silent |= response.status == ACCEL_STATUS_TIMEOUT;
+	scan->devices[device->index].unresponsive |= response.status == ACCEL_STATUS_TIMEOUT;
 	for (size_t i = 0; i < response.reply_count; i++) {
 		const struct reply *reply = &response.replies[i];
 
@@ -200,9 +200,9 @@ static void rate_engine(struct engine *engine, const struct engine *before, int6
 
 static void rate_client(const struct process_scan *scan, struct client *client)
 {
-	const struct process_cache *memory = scan->memory;
+	const struct process_cache *cache = scan->cache;
 	const struct client *before =
-		find_client((struct clients){ memory->clients, memory->client_count }, client);
+		find_client((struct clients){ cache->clients, cache->client_count }, client);
 
 	if (!before)
 		return;
@@ -255,7 +255,7 @@ static bool mostly_computes(const struct client *client)
 /* A use is as busy as its busiest engine, over all the clients that are counted for it. */
 static void count_clients(struct process_scan *scan, struct clients clients, size_t index)
 {
-	struct process_usage *use = &scan->uses[index];
+	struct process_usage *usage = &scan->usages[index];
 	struct client sum = { .has_rates = true };
 
 	for (size_t i = 0; i < clients.count; i++) {
@@ -263,13 +263,13 @@ static void count_clients(struct process_scan *scan, struct clients clients, siz
 
 		if (client->owner != index)
 			continue;
-		if (client->memory > 0 && use->client_memory <= MAX_MEMORY_BYTES)
-			use->client_memory += client->memory;
-		if (use->reporter == SOURCE_NONE && client->memory > sum.memory) {
+		if (client->memory > 0 && usage->client_memory <= MAX_MEMORY_BYTES)
+			usage->client_memory += client->memory;
+		if (usage->reporter == SOURCE_NONE && client->memory > sum.memory) {
 			sum.memory = client->memory;
-			use->pasid = client->pasid;
+			usage->pasid = client->pasid;
 		}
-		use->process.computes |= mostly_computes(client);
+		usage->process.computes |= mostly_computes(client);
 		sum.has_rates &= client->has_rates || !client->is_timed;
 		for (size_t k = 0; k < client->engine_count; k++) {
 			const struct engine *engine = &client->engines[k],
@@ -282,16 +282,16 @@ static void count_clients(struct process_scan *scan, struct clients clients, siz
 		}
 	}
 	for (size_t i = 0; i < sum.engine_count; i++)
-		if (sum.engines[i].percent > use->process.utilization)
-			use->process.utilization = sum.engines[i].percent;
+		if (sum.engines[i].percent > usage->process.utilization)
+			usage->process.utilization = sum.engines[i].percent;
 	if (!sum.has_rates)
-		use->process.utilization = NAN;
+		usage->process.utilization = NAN;
 	scan->list->seeded |= !sum.has_rates;
 }
 
 void scan_read_clients(struct process_scan *scan)
 {
-	struct process_cache *memory = scan->memory;
+	struct process_cache *cache = scan->cache;
 	struct clients clients = { 0 };
 
 	read_clients(scan, &clients);
@@ -304,22 +304,23 @@ void scan_read_clients(struct process_scan *scan)
 			continue;
 
 		struct client *client = &clients.items[descriptor->client];
-		struct process_usage *use = &scan->uses[descriptor->use];
+		struct process_usage *usage = &scan->usages[descriptor->usage];
 
-		if (client->owner == SIZE_MAX || is_better_owner(use, &scan->uses[client->owner]))
-			client->owner = descriptor->use;
+		if (client->owner == SIZE_MAX ||
+		    is_better_owner(usage, &scan->usages[client->owner]))
+			client->owner = descriptor->usage;
 		if (client->memory >= 0)
-			use->client_memory = 0;
+			usage->client_memory = 0;
 		if (client->is_timed)
-			use->process.utilization = 0;
+			usage->process.utilization = 0;
 	}
-	for (size_t i = 0; i < scan->use_count; i++)
+	for (size_t i = 0; i < scan->usage_count; i++)
 		count_clients(scan, clients, i);
 
 	/* Before its first reading, a capture lends that reading's counters, but not its clock. */
 	bool is_base = scan->context->sample_seq || !host_is_replaying(scan->context->host);
 
-	free(memory->clients);
-	memory->clients = clients.items;
-	memory->client_count = is_base ? clients.count : 0;
+	free(cache->clients);
+	cache->clients = clients.items;
+	cache->client_count = is_base ? clients.count : 0;
 }

@@ -87,7 +87,7 @@ static bool add_vfio_nodes(struct process_scan *scan, struct name_list *nodes,
 void scan_choose_nodes(struct process_scan *scan)
 {
 	const struct accel_inventory *inventory = scan->list->inventory;
-	struct process_cache *memory = scan->memory;
+	struct process_cache *cache = scan->cache;
 	struct name_list nodes = { 0 };
 	bool stored = add_node(&nodes, CUDA_NODE);
 
@@ -99,14 +99,14 @@ void scan_choose_nodes(struct process_scan *scan)
 	}
 	scan->failed |= !stored;
 
-	bool same = nodes.count == memory->nodes.count;
+	bool same = nodes.count == cache->nodes.count;
 
 	for (size_t i = 0; same && i < nodes.count; i++)
-		same = text_equal(nodes.names[i], memory->nodes.names[i]);
+		same = text_equal(nodes.names[i], cache->nodes.names[i]);
 	if (!same)
-		holder_cache_forget(&memory->holders);
-	name_list_free(&memory->nodes);
-	memory->nodes = nodes;
+		holder_cache_forget(&cache->holders);
+	name_list_free(&cache->nodes);
+	cache->nodes = nodes;
 }
 
 /* The one partition that has the node, else the whole device; NULL for a control node. */
@@ -135,13 +135,13 @@ static bool also_holds(const struct process_scan *scan, const struct open_fds *o
 	while (index && open_fds->items[index - 1].pid == pid)
 		index--;
 	for (; index < open_fds->count && open_fds->items[index].pid == pid; index++)
-		if (text_equal(scan->memory->nodes.names[open_fds->items[index].node], node))
+		if (text_equal(scan->cache->nodes.names[open_fds->items[index].node], node))
 			return true;
 	return false;
 }
 
 static void add_descriptor(struct process_scan *scan, const struct open_fd *open_fd,
-			   const struct process_usage *use)
+			   const struct process_usage *usage)
 {
 	struct descriptor *items =
 		array_make_room(scan->descriptors, scan->descriptor_count, sizeof(*items));
@@ -152,12 +152,12 @@ static void add_descriptor(struct process_scan *scan, const struct open_fd *open
 	scan->descriptors = items;
 	items[scan->descriptor_count++] =
 		(struct descriptor){ descriptor_number(open_fd->pid, open_fd->fd),
-				     (size_t)(use - scan->uses), SIZE_MAX };
+				     (size_t)(usage - scan->usages), SIZE_MAX };
 }
 
 /* NULL if the process is to be left out, or memory ran out. */
-static struct process_usage *use_of_holder(struct process_scan *scan,
-					   const struct accel_device *device, int pid)
+static struct process_usage *usage_of_holder(struct process_scan *scan,
+					     const struct accel_device *device, int pid)
 {
 	if (scan->devices[device_whole(device)->index].complete || scan_is_worker(scan, pid))
 		return NULL;
@@ -170,24 +170,24 @@ static struct process_usage *use_of_holder(struct process_scan *scan,
 static void take_open_fd(struct process_scan *scan, const struct open_fds *open_fds, size_t index)
 {
 	const struct open_fd *open_fd = &open_fds->items[index];
-	const char *node = scan->memory->nodes.names[open_fd->node];
+	const char *node = scan->cache->nodes.names[open_fd->node];
 	const struct accel_device *device = find_owner(scan->list->inventory, node);
-	struct process_usage *use = device ? use_of_holder(scan, device, open_fd->pid) : NULL;
+	struct process_usage *usage = device ? usage_of_holder(scan, device, open_fd->pid) : NULL;
 	bool is_drm = text_after(node, "/dev/dri/");
 
-	if (!use)
+	if (!usage)
 		return;
 	if (is_drm || text_after(node, "/dev/accel/"))
-		add_descriptor(scan, open_fd, use);
+		add_descriptor(scan, open_fd, usage);
 
 	/* Other nodes have no use but computing, apart from Gaudi's for monitors. */
 	if (is_drm)
-		use->holds_kfd = device_has_node(device_whole(device), KFD_NODE, true) &&
-				 also_holds(scan, open_fds, index, KFD_NODE);
+		usage->holds_kfd = device_has_node(device_whole(device), KFD_NODE, true) &&
+				   also_holds(scan, open_fds, index, KFD_NODE);
 	else if (text_after(node, "/dev/nvidia"))
-		use->process.computes |= also_holds(scan, open_fds, index, CUDA_NODE);
+		usage->process.computes |= also_holds(scan, open_fds, index, CUDA_NODE);
 	else
-		use->process.computes |= !strstr(node, "control");
+		usage->process.computes |= !strstr(node, "control");
 }
 
 /* Devices can share an IOMMU group, and then its holder has them all. */
@@ -199,13 +199,13 @@ static void take_vfio_open_fds(struct process_scan *scan, const struct open_fds 
 	for (size_t i = 0; own.count && i < open_fds->count; i++) {
 		const struct open_fd *open_fd = &open_fds->items[i];
 
-		if (!name_list_has(&own, scan->memory->nodes.names[open_fd->node]))
+		if (!name_list_has(&own, scan->cache->nodes.names[open_fd->node]))
 			continue;
 
-		struct process_usage *use = use_of_holder(scan, device, open_fd->pid);
+		struct process_usage *usage = usage_of_holder(scan, device, open_fd->pid);
 
-		if (use)
-			use->process.computes = true;
+		if (usage)
+			usage->process.computes = true;
 	}
 	name_list_free(&own);
 }
@@ -229,8 +229,8 @@ const char *scan_find_holders(struct process_scan *scan)
 {
 	const struct accel_inventory *inventory = scan->list->inventory;
 	struct open_fds open_fds = { 0 };
-	int result = host_find_holders(scan->context->host, &scan->memory->holders,
-				       &scan->memory->nodes, &open_fds);
+	int result = host_find_holders(scan->context->host, &scan->cache->holders,
+				       &scan->cache->nodes, &open_fds);
 
 	for (size_t i = 0; i < open_fds.count; i++)
 		take_open_fd(scan, &open_fds, i);

@@ -44,24 +44,23 @@ static char *read_text(struct process_scan *scan, int pid, const char *name, siz
 /* A name can take a trip to a directory server, so each is looked up once. */
 static char *find_user(struct process_scan *scan, int64_t id)
 {
-	struct process_cache *memory = scan->memory;
+	struct process_cache *cache = scan->cache;
 
 	if (id < 0 || id > UINT32_MAX)
 		return NULL;
-	for (size_t i = 0; i < memory->user_count; i++)
-		if (memory->users[i].id == id)
-			return keep(scan, memory->users[i].name);
+	for (size_t i = 0; i < cache->user_count; i++)
+		if (cache->users[i].id == id)
+			return keep(scan, cache->users[i].name);
 
 	struct strbuf name = host_user_name(scan->context->host, (uint32_t)id);
-	struct known_user *users =
-		array_make_room(memory->users, memory->user_count, sizeof(*users));
+	struct known_user *users = array_make_room(cache->users, cache->user_count, sizeof(*users));
 
 	scan->failed |= host_take_lack_of_memory(scan->context->host) || !users;
 	if (users)
-		memory->users = users;
+		cache->users = users;
 	if (users && !scan->failed && strlen(name.text) < sizeof(users->name)) {
-		users[memory->user_count].id = (uint32_t)id;
-		text_copy(users[memory->user_count++].name, sizeof(users->name), name.text);
+		users[cache->user_count].id = (uint32_t)id;
+		text_copy(users[cache->user_count++].name, sizeof(users->name), name.text);
 	}
 	return keep(scan, name.text);
 }
@@ -104,8 +103,8 @@ const struct process_identity *scan_identify(struct process_scan *scan, int pid)
 			return identity;
 
 	/* One that began after the drivers were asked has only taken over the PID. */
-	struct process_start birth = host_process_start(host, pid);
-	char *name = scan->began >= 0 && birth.start > scan->began
+	struct process_start start = host_process_start(host, pid);
+	char *name = scan->began >= 0 && start.start > scan->began
 			     ? NULL
 			     : read_text(scan, pid, "comm", MAX_COMMAND_BYTES);
 
@@ -119,13 +118,13 @@ const struct process_identity *scan_identify(struct process_scan *scan, int pid)
 	}
 	text_make_printable(name);
 	identity->pid = pid;
-	identity->start = birth.start;
+	identity->start = start.start;
 	identity->name = name;
 	identity->user = find_user(scan, host_process_user(host, pid));
 	identity->cgroups = read_text(scan, pid, "cgroup", MAX_FILE_BYTES);
 	if (identity->cgroups)
 		cgroup_parse(identity->cgroups, &identity->cgroup);
-	find_ancestors(scan, identity, birth.parent);
+	find_ancestors(scan, identity, start.parent);
 	identity->next = scan->list->identities;
 	scan->list->identities = identity;
 	return identity;
@@ -137,7 +136,7 @@ void scan_read_commands(struct process_scan *scan)
 	const struct accel_inventory *inventory = scan->list->inventory;
 
 	for (size_t i = 0; i < inventory->device_count; i++)
-		if (scan->devices[i].silent ||
+		if (scan->devices[i].unresponsive ||
 		    inventory->devices[i]->state == ACCEL_STATE_UNRESPONSIVE ||
 		    inventory->devices[i]->state == ACCEL_STATE_LOST)
 			return;

@@ -10,27 +10,28 @@
 struct process_usage *scan_usage(struct process_scan *scan, const struct accel_device *device,
 				 int pid, const struct process_identity *identity)
 {
-	for (size_t i = scan->use_count; i--;) {
-		const struct accel_process *process = &scan->uses[i].process;
+	for (size_t i = scan->usage_count; i--;) {
+		const struct accel_process *process = &scan->usages[i].process;
 
 		if (process->pid == pid && process->device == device &&
 		    process->identity == identity)
-			return &scan->uses[i];
+			return &scan->usages[i];
 	}
 
-	struct process_usage *uses = array_make_room(scan->uses, scan->use_count, sizeof(*uses));
+	struct process_usage *usages =
+		array_make_room(scan->usages, scan->usage_count, sizeof(*usages));
 
-	scan->failed |= !uses;
-	if (!uses)
+	scan->failed |= !usages;
+	if (!usages)
 		return NULL;
-	scan->uses = uses;
-	uses[scan->use_count] = (struct process_usage){
+	scan->usages = usages;
+	usages[scan->usage_count] = (struct process_usage){
 		.process = { device, identity, pid, .memory = -1, .utilization = NAN },
 		.reporter = SOURCE_NONE,
 		.pasid = -1,
 		.client_memory = -1,
 	};
-	return &uses[scan->use_count++];
+	return &usages[scan->usage_count++];
 }
 
 bool scan_is_worker(const struct process_scan *scan, int pid)
@@ -72,8 +73,8 @@ static bool is_awake(const struct accel_context *context, const struct accel_dev
 static struct process_gap find_gap(const struct accel_device *device,
 				   const struct scan_device *seen, const char *unsearched)
 {
-	bool sleeps = !seen->awake &&
-		      (device->state == ACCEL_STATE_OK || device->state == ACCEL_STATE_ASLEEP);
+	bool is_asleep = !seen->awake &&
+			 (device->state == ACCEL_STATE_OK || device->state == ACCEL_STATE_ASLEEP);
 
 	if (seen->complete || device->state == ACCEL_STATE_UNBOUND)
 		return (struct process_gap){ NULL, false };
@@ -81,7 +82,7 @@ static struct process_gap find_gap(const struct accel_device *device,
 		unsearched = "a virtual machine's processes cannot be seen from its host";
 	else if (!unsearched && !seen->holder_visible && !accel_device_get_node(device, 0))
 		unsearched = "no node of the device is known, and no library named its processes";
-	return (struct process_gap){ unsearched, !seen->compute_complete && !sleeps };
+	return (struct process_gap){ unsearched, !seen->compute_complete && !is_asleep };
 }
 
 static int compare_processes(const void *left, const void *right)
@@ -93,20 +94,20 @@ static int compare_processes(const void *left, const void *right)
 	return a->pid != b->pid ? a->pid - b->pid : !a->identity - !b->identity;
 }
 
-static struct accel_process conclude_use(const struct process_usage *use)
+static struct accel_process finish_usage(const struct process_usage *usage)
 {
-	struct accel_process process = use->process;
+	struct accel_process process = usage->process;
 	int64_t most = accel_device_get_usable_memory(process.device);
 
 	/* KFD and fdinfo tell of the same buffers. Level Zero repeats fdinfo, for each sharer. */
-	if (use->client_memory > process.memory ||
-	    (use->client_memory >= 0 && use->reporter == SOURCE_LEVEL_ZERO))
-		process.memory = use->client_memory;
+	if (usage->client_memory > process.memory ||
+	    (usage->client_memory >= 0 && usage->reporter == SOURCE_LEVEL_ZERO))
+		process.memory = usage->client_memory;
 	if (most > 0 && process.memory > most)
 		process.memory = most;
 
 	/* The work in KFD's queues passes by the engines that fdinfo times. */
-	if (use->reporter == SOURCE_DRIVERS && process.utilization == 0)
+	if (usage->reporter == SOURCE_DRIVERS && process.utilization == 0)
 		process.utilization = NAN;
 	return process;
 }
@@ -126,17 +127,17 @@ static size_t limit_shares(struct accel_process *first, size_t count, double who
 	return length;
 }
 
-static void conclude(struct process_scan *scan)
+static void finish_list(struct process_scan *scan)
 {
 	struct accel_processes *list = scan->list;
 
-	list->items = calloc(scan->use_count + 1, sizeof(*list->items));
+	list->items = calloc(scan->usage_count + 1, sizeof(*list->items));
 	scan->failed |= !list->items;
 	if (!list->items)
 		return;
-	for (size_t i = 0; i < scan->use_count; i++)
-		if (!scan->uses[i].is_duplicate)
-			list->items[list->count++] = conclude_use(&scan->uses[i]);
+	for (size_t i = 0; i < scan->usage_count; i++)
+		if (!scan->usages[i].is_duplicate)
+			list->items[list->count++] = finish_usage(&scan->usages[i]);
 	qsort(list->items, list->count, sizeof(*list->items), compare_processes);
 	for (size_t i = 0; i < list->count;)
 		i += limit_shares(
@@ -197,7 +198,7 @@ static void run_scan(struct process_scan *scan)
 		scan_read_saved(scan);
 	else
 		search_machine(scan);
-	conclude(scan);
+	finish_list(scan);
 	drop_repeated_problems(scan->list);
 }
 
@@ -210,7 +211,7 @@ static struct accel_processes *read_processes(struct accel_context *context)
 
 	struct process_scan scan = {
 		.context = context,
-		.memory = context->process_cache,
+		.cache = context->process_cache,
 		.list = processes_new(context->inventory),
 		.devices = calloc(context->inventory->device_count + 1, sizeof(*scan.devices)),
 	};
@@ -219,7 +220,7 @@ static struct accel_processes *read_processes(struct accel_context *context)
 	if (!scan.failed)
 		run_scan(&scan);
 	free(scan.devices);
-	free(scan.uses);
+	free(scan.usages);
 	free(scan.descriptors);
 	if (!scan.failed)
 		return scan.list;
@@ -241,13 +242,13 @@ struct accel_processes *accel_processes_read(struct accel_context *context,
 	return list;
 }
 
-void process_cache_free(struct process_cache *memory)
+void process_cache_free(struct process_cache *cache)
 {
-	if (!memory)
+	if (!cache)
 		return;
-	name_list_free(&memory->nodes);
-	holder_cache_forget(&memory->holders);
-	free(memory->clients);
-	free(memory->users);
-	free(memory);
+	name_list_free(&cache->nodes);
+	holder_cache_forget(&cache->holders);
+	free(cache->clients);
+	free(cache->users);
+	free(cache);
 }

@@ -36,7 +36,7 @@ struct process_usage {
 
 struct scan_device {
 	bool awake;
-	bool silent;	       /* a source that should have answered did not */
+	bool unresponsive;     /* a source that should have answered did not */
 	bool complete;	       /* by NVML, so that other holders of its node only look on */
 	bool compute_complete; /* by KFD */
 	bool holder_visible;   /* it is passed through, and whoever has it shows in /proc */
@@ -46,17 +46,17 @@ struct scan_device {
 /* A holding of a node that has fdinfo. */
 struct descriptor {
 	int64_t number;
-	size_t use;
+	size_t usage;
 	size_t client; /* SIZE_MAX if it has none */
 };
 
 struct process_scan {
 	struct accel_context *context;
-	struct process_cache *memory;
+	struct process_cache *cache;
 	struct accel_processes *list;
 	struct scan_device *devices; /* by index */
-	struct process_usage *uses;
-	size_t use_count;
+	struct process_usage *usages;
+	size_t usage_count;
 	struct descriptor *descriptors;
 	size_t descriptor_count;
 	int64_t began; /* the uptime, or -1 */

@@ -9,7 +9,7 @@ static const struct process_identity *verify(struct process_scan *scan,
 					     const struct accel_device *device,
 					     enum source_id source_id, int pid)
 {
-	const struct name_list *nodes = &scan->memory->nodes;
+	const struct name_list *nodes = &scan->cache->nodes;
 	struct open_fds open_fds = { 0 };
 
 	if (scan->nested && source_id == SOURCE_DRIVERS)
@@ -47,20 +47,20 @@ static void take_process(struct process_scan *scan, const struct accel_device *w
 		return;
 	identity = verify(scan, whole, source_id, pid);
 
-	struct process_usage *use = scan_usage(scan, device ? device : whole, pid, identity);
+	struct process_usage *usage = scan_usage(scan, device ? device : whole, pid, identity);
 
-	if (!use)
+	if (!usage)
 		return;
 
 	/* One that both draws and computes is named twice, each time with all its memory. */
-	if (numbers[PROCESS_MEMORY] > use->process.memory &&
+	if (numbers[PROCESS_MEMORY] > usage->process.memory &&
 	    numbers[PROCESS_MEMORY] <= MAX_MEMORY_BYTES)
-		use->process.memory = numbers[PROCESS_MEMORY];
+		usage->process.memory = numbers[PROCESS_MEMORY];
 	if (numbers[PROCESS_UTILIZATION] >= 0 && numbers[PROCESS_UTILIZATION] <= 100)
-		use->process.utilization = (double)numbers[PROCESS_UTILIZATION];
-	use->process.computes |= numbers[PROCESS_COMPUTES] != 0;
-	use->pasid = numbers[PROCESS_PASID];
-	use->reporter = source_id;
+		usage->process.utilization = (double)numbers[PROCESS_UTILIZATION];
+	usage->process.computes |= numbers[PROCESS_COMPUTES] != 0;
+	usage->pasid = numbers[PROCESS_PASID];
+	usage->reporter = source_id;
 }
 
 static void take_response(struct process_scan *scan, const struct accel_device *device,
@@ -71,7 +71,7 @@ static void take_response(struct process_scan *scan, const struct accel_device *
 
 	scan->failed |= !source_request_collect(scan->context, device, source_id, &response,
 						&scan->list->problems);
-	seen->silent |=
+	seen->unresponsive |=
 		response.status == ACCEL_STATUS_TIMEOUT || response.status == ACCEL_STATUS_LOST;
 	for (size_t i = 0; i < response.reply_count; i++) {
 		const struct reply *reply = &response.replies[i];
@@ -119,13 +119,13 @@ static int64_t distance(const struct process_usage *local, const struct process_
 
 void scan_join_kfd(struct process_scan *scan)
 {
-	for (size_t i = 0; i < scan->use_count; i++) {
-		struct process_usage *local = &scan->uses[i], *best = NULL;
+	for (size_t i = 0; i < scan->usage_count; i++) {
+		struct process_usage *local = &scan->usages[i], *best = NULL;
 
 		if (!local->holds_kfd || local->reporter != SOURCE_NONE)
 			continue;
-		for (struct process_usage *at = scan->uses; at && at < scan->uses + scan->use_count;
-		     at++)
+		for (struct process_usage *at = scan->usages;
+		     at && at < scan->usages + scan->usage_count; at++)
 			if (distance(local, at) >= 0 &&
 			    (!best || distance(local, at) < distance(local, best)))
 				best = at;

@@ -52,17 +52,17 @@ static void take_process(struct process_scan *scan, const struct accel_device *w
 	const struct accel_device *partition =
 		device_find_partition(whole, (size_t)reply->partition);
 	int pid = (int)reply->numbers[PROCESS_PID];
-	struct process_usage *use = scan_usage(scan, partition ? partition : whole, pid, NULL);
+	struct process_usage *usage = scan_usage(scan, partition ? partition : whole, pid, NULL);
 
-	if (!use)
+	if (!usage)
 		return;
-	if (!use->process.saved)
-		use->process.saved = identify(scan, commands, pid);
+	if (!usage->process.saved)
+		usage->process.saved = identify(scan, commands, pid);
 
 	/* One that both draws and computes may be named twice, each time with all its memory. */
-	if (reply->numbers[PROCESS_MEMORY] > use->process.memory)
-		use->process.memory = reply->numbers[PROCESS_MEMORY];
-	use->process.computes |= reply->numbers[PROCESS_COMPUTES] != 0;
+	if (reply->numbers[PROCESS_MEMORY] > usage->process.memory)
+		usage->process.memory = reply->numbers[PROCESS_MEMORY];
+	usage->process.computes |= reply->numbers[PROCESS_COMPUTES] != 0;
 }
 
 static struct process_gap take_response(struct process_scan *scan,

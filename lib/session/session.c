@@ -44,7 +44,7 @@ static const char *name_of(const struct session *session)
 }
 
 /* Each failure in a row doubles the delay. */
-static void plan_restart(struct session *session, uint64_t first_delay)
+static void schedule_restart(struct session *session, uint64_t first_delay)
 {
 	if (session->restart_at)
 		return;
@@ -92,11 +92,11 @@ void session_stop(struct session *session)
 		source_device_cancel(session->slots[i]);
 }
 
-static void give_up(struct session *session)
+static void stop_and_retry_later(struct session *session)
 {
 	session_stop(session);
 	session->failed = true;
-	plan_restart(session, FIRST_RETRY);
+	schedule_restart(session, FIRST_RETRY);
 }
 
 void session_fail(struct session *session, enum accel_error_code code, const char *operation,
@@ -110,7 +110,7 @@ void session_fail(struct session *session, enum accel_error_code code, const cha
 	va_end(arguments);
 	config_log(session->config, ACCEL_LOG_DEBUG, "%s: %s", name_of(session), message);
 	child_kill(&session->worker);
-	give_up(session);
+	stop_and_retry_later(session);
 
 	source_device_begin(&session->scan_task, TASK_SCAN);
 	emit_problem(&session->scan_task.sink, code, operation, native_code, "%s", message);
@@ -119,10 +119,10 @@ void session_fail(struct session *session, enum accel_error_code code, const cha
 
 void session_worker_died(struct session *session, const char *operation, struct fault fault)
 {
-	bool was_missing = session->isolated && !session->handshake_done;
+	bool no_handshake = session->isolated && !session->handshake_done;
 
 	session_fail(session, ACCEL_ERROR_WORKER, operation, NO_NATIVE_CODE, "the worker %s%s",
-		     fault_describe(fault).text, was_missing ? " before it said a word" : "");
+		     fault_describe(fault).text, no_handshake ? " before it said a word" : "");
 }
 
 static void begin_task(struct session *session, struct source_device *slot, enum task task)
@@ -170,7 +170,7 @@ static bool set_slot_count(struct session *session, size_t count)
 }
 
 /* After a task in this process: whether it replayed a hang or a crash, which is then acted out. */
-static bool has_stalled(struct session *session, struct source_device *slot)
+static bool replay_fault_if_any(struct session *session, struct source_device *slot)
 {
 	if (!slot->replayer)
 		return false;
@@ -205,7 +205,7 @@ static void begin_descriptions(struct session *session, size_t count)
 		begin_task(session, slot, TASK_DESCRIBE);
 		if (!session->isolated) {
 			session->source->describe(session->state, i, &slot->sink);
-			if (!has_stalled(session, slot))
+			if (!replay_fault_if_any(session, slot))
 				end_task(session, slot);
 		}
 	}
@@ -221,22 +221,22 @@ static bool has_crashed_task(const struct session *session)
 
 void session_task_done(struct session *session, struct source_device *slot, int result)
 {
-	bool was_overdue = slot->timed_out;
+	bool was_timed_out = slot->timed_out;
 
 	end_task(session, slot);
 
 	/* It was only slow. */
-	if (was_overdue && !has_crashed_task(session))
+	if (was_timed_out && !has_crashed_task(session))
 		session->restart_at = 0;
 	if (slot != &session->scan_task)
 		return;
 	if (result < 0) {
-		give_up(session);
+		stop_and_retry_later(session);
 		return;
 	}
 	if (!set_slot_count(session, (size_t)result))
 		session->scan_task.out_of_memory = true;
-	if (was_overdue)
+	if (was_timed_out)
 		session->deadline = session->clock->now() + session->config->reading_timeout;
 	begin_descriptions(session, (size_t)result);
 }
@@ -246,7 +246,7 @@ void session_task_crashed(struct session *session, struct source_device *slot, c
 	stop_awaiting(session, !slot->timed_out);
 	session->changed = slot->timed_out = true;
 	text_copy(slot->crash, sizeof(slot->crash), how);
-	plan_restart(session, FIRST_RETRY);
+	schedule_restart(session, FIRST_RETRY);
 }
 
 static bool start(struct session *session)
@@ -302,22 +302,22 @@ void session_post_scan(struct session *session, const struct bus *bus, uint64_t 
 			    ? session->source->scan(session->state, bus, &session->scan_task.sink)
 			    : -1;
 
-	if (!has_stalled(session, &session->scan_task))
+	if (!replay_fault_if_any(session, &session->scan_task))
 		session_task_done(session, &session->scan_task, count);
 }
 
 void session_stop_if_done(struct session *session)
 {
-	bool troubled = false;
+	bool has_problems = false;
 
 	if (!session->running || session->source->sample || has_task(session))
 		return;
 	for (size_t i = 0; i < session->slot_count; i++)
-		troubled |= session->slots[i]->problems.count > 0;
+		has_problems |= session->slots[i]->problems.count > 0;
 	session_stop(session);
-	session->finished = !troubled;
-	if (troubled)
-		plan_restart(session, FIRST_RETRY);
+	session->finished = !has_problems;
+	if (has_problems)
+		schedule_restart(session, FIRST_RETRY);
 	else
 		session->failures = 0;
 
@@ -347,7 +347,7 @@ void session_post_sample(struct session *session, size_t index, field_set fields
 		wire_put(&session->outbox, WIRE_SAMPLE, (uint16_t)index, &fields, sizeof(fields));
 	} else {
 		session->source->sample(session->state, index, fields, &slot->sink);
-		if (!has_stalled(session, slot))
+		if (!replay_fault_if_any(session, slot))
 			end_task(session, slot);
 	}
 }
@@ -368,7 +368,7 @@ void session_post_request(struct session *session, size_t index,
 			 sizeof(*inquiry));
 	} else {
 		session->source->inquire(session->state, index, inquiry, &slot->sink);
-		if (!has_stalled(session, slot))
+		if (!replay_fault_if_any(session, slot))
 			end_task(session, slot);
 	}
 }
@@ -389,7 +389,7 @@ void session_expire(struct session *session)
 
 	/* While some devices answer, the worker stays: its successor might hang as it starts. */
 	if (all_stuck || session->scan_task.timed_out || !session->source->sample)
-		plan_restart(session, 2 * SECOND);
+		schedule_restart(session, 2 * SECOND);
 }
 
 bool session_take_out_of_memory(struct session *session)

@@ -180,7 +180,7 @@ const struct attribute_list *source_device_attributes(const struct source_device
 }
 
 bool source_device_list_problems(const struct source_device *slot, struct error_list *list,
-				 const struct error_device *place)
+				 const struct error_device *where)
 {
 	static const char *const tasks[] = {
 		[TASK_SCAN] = "scan",
@@ -191,7 +191,7 @@ bool source_device_list_problems(const struct source_device *slot, struct error_
 	char message[OPERATION_SIZE + 96];
 
 	if (!source_device_is_stuck(slot))
-		return error_list_add_all(list, &slot->problems, place);
+		return error_list_add_all(list, &slot->problems, where);
 
 	struct problem problem = { *slot->crash ? ACCEL_ERROR_WORKER : ACCEL_ERROR_TIMEOUT,
 				   NO_NATIVE_CODE,
@@ -204,5 +204,5 @@ bool source_device_list_problems(const struct source_device *slot, struct error_
 	else
 		snprintf(message, sizeof(message), "%s timed out: no answer came by the deadline",
 			 problem.operation);
-	return error_list_add(list, &problem, slot->source_id, place);
+	return error_list_add(list, &problem, slot->source_id, where);
 }

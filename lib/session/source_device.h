@@ -71,4 +71,4 @@ static inline bool source_device_is_stuck(const struct source_device *slot)
 
 /* Adds the slot's standing problems, with that of a task that is stuck. False if memory ran out. */
 bool source_device_list_problems(const struct source_device *slot, struct error_list *list,
-				 const struct error_device *place);
+				 const struct error_device *where);

@@ -3,36 +3,37 @@
 
 static void keep_attribute(struct sink *sink, const struct attribute *attribute)
 {
-	struct memo *memo = (struct memo *)sink;
+	struct attribute_cache *cache = (struct attribute_cache *)sink;
 
-	memo->flawed |= !attribute_list_add(memo->kept, attribute);
-	memo->relay.onward->attribute(memo->relay.onward, attribute);
+	cache->had_error |= !attribute_list_add(cache->kept, attribute);
+	cache->forwarder.next->attribute(cache->forwarder.next, attribute);
 }
 
 static void note_problem(struct sink *sink, const struct problem *problem)
 {
-	struct memo *memo = (struct memo *)sink;
+	struct attribute_cache *cache = (struct attribute_cache *)sink;
 
-	memo->flawed = true;
-	memo->relay.onward->problem(memo->relay.onward, problem);
+	cache->had_error = true;
+	cache->forwarder.next->problem(cache->forwarder.next, problem);
 }
 
-struct sink *memo_begin(struct memo *memo, struct attribute_list *kept, struct sink *onward)
+struct sink *attribute_cache_begin(struct attribute_cache *cache, struct attribute_list *kept,
+				   struct sink *next)
 {
 	attribute_list_clear(kept);
-	*memo = (struct memo){ .relay = relay_to(onward), .kept = kept };
-	memo->relay.sink.attribute = keep_attribute;
-	memo->relay.sink.problem = note_problem;
-	return &memo->relay.sink;
+	*cache = (struct attribute_cache){ .forwarder = forwarding_sink_to(next), .kept = kept };
+	cache->forwarder.sink.attribute = keep_attribute;
+	cache->forwarder.sink.problem = note_problem;
+	return &cache->forwarder.sink;
 }
 
-void memo_end(struct memo *memo)
+void attribute_cache_end(struct attribute_cache *cache)
 {
-	if (memo->flawed)
-		attribute_list_clear(memo->kept);
+	if (cache->had_error)
+		attribute_list_clear(cache->kept);
 }
 
-void memo_replay(const struct attribute_list *kept, struct sink *sink)
+void attribute_cache_replay(const struct attribute_list *kept, struct sink *sink)
 {
 	for (size_t i = 0; i < kept->count; i++)
 		sink->attribute(sink, &kept->items[i]);

@@ -5,16 +5,17 @@
 #include "model/attribute_list.h"
 #include "sources/forwarding_sink.h"
 
-struct memo {
-	struct relay relay;
+struct attribute_cache {
+	struct forwarding_sink forwarder;
 	struct attribute_list *kept;
-	bool flawed;
+	bool had_error;
 };
 
 /* Empties kept, and returns the sink to emit to. */
-struct sink *memo_begin(struct memo *memo, struct attribute_list *kept, struct sink *onward);
+struct sink *attribute_cache_begin(struct attribute_cache *cache, struct attribute_list *kept,
+				   struct sink *next);
 
 /* Keeps nothing if there was a problem, so that the questions are asked again. */
-void memo_end(struct memo *memo);
+void attribute_cache_end(struct attribute_cache *cache);
 
-void memo_replay(const struct attribute_list *kept, struct sink *sink);
+void attribute_cache_replay(const struct attribute_list *kept, struct sink *sink);

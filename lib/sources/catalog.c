@@ -79,7 +79,7 @@ static const struct product products[] = {
 };
 
 /* These would pass the rules below: AMD's server consoles, and HiSilicon's compression engine. */
-static const struct pci_ids impostors[] = {
+static const struct pci_ids excluded_ids[] = {
 	{ 0, VENDOR_AMD, 0x4752 },    { 0, VENDOR_AMD, 0x5159 },    { 0, VENDOR_AMD, 0x515e },
 	{ 0, VENDOR_HUAWEI, 0xa250 }, { 0, VENDOR_HUAWEI, 0xa251 },
 };
@@ -166,8 +166,8 @@ bool catalog_is_accelerator(const struct pci_ids *ids)
 {
 	const struct vendor *vendor = catalog_vendor(ids->vendor);
 
-	for (size_t i = 0; i < ARRAY_SIZE(impostors); i++)
-		if (impostors[i].vendor == ids->vendor && impostors[i].device == ids->device)
+	for (size_t i = 0; i < ARRAY_SIZE(excluded_ids); i++)
+		if (excluded_ids[i].vendor == ids->vendor && excluded_ids[i].device == ids->device)
 			return false;
 	if (ids->class_id == CLASS_ACCELERATOR || catalog_product(ids, -1))
 		return true;

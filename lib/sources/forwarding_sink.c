@@ -1,37 +1,37 @@
 /* SPDX-License-Identifier: MIT */
 #include "sources/forwarding_sink.h"
 
-static struct sink *onward_of(struct sink *sink)
+static struct sink *next_of(struct sink *sink)
 {
-	return ((struct relay *)sink)->onward;
+	return ((struct forwarding_sink *)sink)->next;
 }
 
-static void pass_attribute(struct sink *sink, const struct attribute *attribute)
+static void forward_attribute(struct sink *sink, const struct attribute *attribute)
 {
-	onward_of(sink)->attribute(onward_of(sink), attribute);
+	next_of(sink)->attribute(next_of(sink), attribute);
 }
 
-static void pass_measurement(struct sink *sink, const struct measurement *measurement)
+static void forward_measurement(struct sink *sink, const struct measurement *measurement)
 {
-	onward_of(sink)->measurement(onward_of(sink), measurement);
+	next_of(sink)->measurement(next_of(sink), measurement);
 }
 
-static void pass_problem(struct sink *sink, const struct problem *problem)
+static void forward_problem(struct sink *sink, const struct problem *problem)
 {
-	onward_of(sink)->problem(onward_of(sink), problem);
+	next_of(sink)->problem(next_of(sink), problem);
 }
 
-static void pass_announcement(struct sink *sink, const char *operation)
+static void forward_operation(struct sink *sink, const char *operation)
 {
-	set_operation(onward_of(sink), operation);
+	set_operation(next_of(sink), operation);
 }
 
-struct relay relay_to(struct sink *onward)
+struct forwarding_sink forwarding_sink_to(struct sink *next)
 {
-	return (struct relay){ .sink = { .attribute = pass_attribute,
-					 .measurement = pass_measurement,
-					 .problem = pass_problem,
-					 .set_operation = pass_announcement,
-					 .partition = WHOLE_DEVICE },
-			       .onward = onward };
+	return (struct forwarding_sink){ .sink = { .attribute = forward_attribute,
+						   .measurement = forward_measurement,
+						   .problem = forward_problem,
+						   .set_operation = forward_operation,
+						   .partition = WHOLE_DEVICE },
+					 .next = next };
 }

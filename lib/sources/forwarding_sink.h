@@ -4,10 +4,10 @@
 
 #include "model/fact.h"
 
-struct relay {
+struct forwarding_sink {
 	struct sink sink;
-	struct sink *onward;
+	struct sink *next;
 };
 
 /* It takes no replies, and so cannot serve an inquiry. */
-struct relay relay_to(struct sink *onward);
+struct forwarding_sink forwarding_sink_to(struct sink *next);

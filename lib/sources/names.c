@@ -93,32 +93,33 @@ static void name_from_pci_ids(struct name_finder *finder, const struct name_key 
 	struct span database = open_database(&finder->pci_ids, paths), model = { 0 };
 	const struct vendor *known = catalog_vendor(key->vendor);
 	const char *kind = key->kind == ACCEL_KIND_GPU ? "GPU" : "accelerator";
-	char needle[16], maker[64] = "Unknown";
+	char needle[16], vendor_label[64] = "Unknown";
 
 	snprintf(needle, sizeof(needle), "\n%04x  ", key->vendor);
 
 	struct span vendor = find_line(database, needle);
 
 	if (known)
-		text_copy(maker, sizeof(maker), known->label);
+		text_copy(vendor_label, sizeof(vendor_label), known->label);
 	else if (vendor.start)
-		snprintf(maker, sizeof(maker), "%.*s", length_of(vendor), vendor.start);
+		snprintf(vendor_label, sizeof(vendor_label), "%.*s", length_of(vendor),
+			 vendor.start);
 	if (vendor.start)
 		model = marketing_part(
 			key->vendor,
 			find_device_line((struct span){ vendor.end, database.end }, key->device));
 
-	if (model.start && (size_t)length_of(model) > strlen(maker) &&
-	    text_starts_nocase(model.start, maker))
+	if (model.start && (size_t)length_of(model) > strlen(vendor_label) &&
+	    text_starts_nocase(model.start, vendor_label))
 		snprintf(finder->name, sizeof(finder->name), "%.*s", length_of(model), model.start);
 	else if (model.start)
-		snprintf(finder->name, sizeof(finder->name), "%s %.*s", maker, length_of(model),
-			 model.start);
+		snprintf(finder->name, sizeof(finder->name), "%s %.*s", vendor_label,
+			 length_of(model), model.start);
 	else if (key->vendor >= 0 && key->device >= 0)
-		snprintf(finder->name, sizeof(finder->name), "%s %s %04x:%04x", maker, kind,
+		snprintf(finder->name, sizeof(finder->name), "%s %s %04x:%04x", vendor_label, kind,
 			 key->vendor, key->device);
 	else
-		snprintf(finder->name, sizeof(finder->name), "%s %s", maker, kind);
+		snprintf(finder->name, sizeof(finder->name), "%s %s", vendor_label, kind);
 }
 
 const char *name_finder_find(struct name_finder *finder, const struct name_key *key)

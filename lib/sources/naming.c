@@ -43,14 +43,14 @@ static bool same_model(const struct accel_device *device, const char *name, cons
 static const char *name_from_databases(struct host *host, struct name_finder *finder,
 				       const struct name_key *key)
 {
-	struct strbuf question = strfmt("name %x %x %x", key->vendor & 0xffff, key->device & 0xffff,
-					key->revision & 0xff);
+	struct strbuf capture_key = strfmt("name %x %x %x", key->vendor & 0xffff,
+					   key->device & 0xffff, key->revision & 0xff);
 	const char *name = NULL;
 
-	if (host_replay_text(host, question.text, &name) && name)
+	if (host_replay_text(host, capture_key.text, &name) && name)
 		return name;
 	name = name_finder_find(finder, key);
-	host_record_text(host, VALUE_BYTES, question.text, name);
+	host_record_text(host, VALUE_BYTES, capture_key.text, name);
 	return name;
 }
 
@@ -148,7 +148,7 @@ static bool name_the_unnamed(struct host *host, struct name_finder *finder,
 		struct name_key key = key_of(device);
 
 		stored = set_text(device, ATTR_NAME, names.items[i].text);
-		device->name_is_made_up = name_is_made_of_ids(names.items[i].text, &key);
+		device->name_is_generated = name_is_made_of_ids(names.items[i].text, &key);
 	}
 	attribute_list_clear(&names);
 	return stored;

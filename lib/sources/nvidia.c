@@ -56,7 +56,7 @@ unsigned nvidia_throttle_reasons(uint64_t mask)
 	static const struct {
 		uint64_t theirs;
 		unsigned ours;
-	} meanings[] = {
+	} reasons_map[] = {
 		{ NVML_REASON_IDLE, 0 },
 		{ NVML_REASON_CLOCK_SETTING, ACCEL_THROTTLE_CLOCK_SETTING },
 		{ NVML_REASON_POWER_CAP, ACCEL_THROTTLE_POWER },
@@ -68,9 +68,9 @@ unsigned nvidia_throttle_reasons(uint64_t mask)
 	};
 	unsigned ours = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(meanings); i++) {
-		ours |= mask & meanings[i].theirs ? meanings[i].ours : 0;
-		mask &= ~meanings[i].theirs;
+	for (size_t i = 0; i < ARRAY_SIZE(reasons_map); i++) {
+		ours |= mask & reasons_map[i].theirs ? reasons_map[i].ours : 0;
+		mask &= ~reasons_map[i].theirs;
 	}
 	return ours | (mask ? ACCEL_THROTTLE_OTHER : 0U);
 }

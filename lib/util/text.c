@@ -44,13 +44,13 @@ char *text_from_file(char *bytes, size_t size)
 
 struct strbuf strfmt(const char *format, ...)
 {
-	struct strbuf phrase;
+	struct strbuf result;
 	va_list arguments;
 
 	va_start(arguments, format);
-	vsnprintf(phrase.text, sizeof(phrase.text), format, arguments);
+	vsnprintf(result.text, sizeof(result.text), format, arguments);
 	va_end(arguments);
-	return phrase;
+	return result;
 }
 
 /* The length of the printable character that starts here, or 0. */

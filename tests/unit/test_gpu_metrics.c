@@ -7,7 +7,7 @@
 
 static char table[4096];
 static struct source_device slot;
-static struct tally tally;
+static struct sample_builder builder;
 
 static void put(size_t offset, uint64_t value, size_t size)
 {
@@ -20,41 +20,43 @@ static void start(unsigned size, unsigned format, unsigned content)
 	put(0, size | format << 16 | content << 24, 4);
 	source_device_release(&slot);
 	source_device_init(&slot, SOURCE_DRIVERS, NULL);
-	tally = (struct tally){ .sink = &slot.sink, .now = SECOND, .wanted = field_set_default() };
+	builder = (struct sample_builder){ .sink = &slot.sink,
+					   .now = SECOND,
+					   .wanted = field_set_default() };
 }
 
 TEST(fields_of_all_ones_are_absent)
 {
 	start(120, 1, 3);
 	put(22, 36, 2);
-	assert_int_equal(gpu_metrics_decode(table, sizeof(table), &tally), FIELD(POWER));
-	assert_near(tally.values[ACCEL_FIELD_POWER], 36);
+	assert_int_equal(gpu_metrics_decode(table, sizeof(table), &builder), FIELD(POWER));
+	assert_near(builder.values[ACCEL_FIELD_POWER], 36);
 }
 
 TEST(a_value_from_hwmon_is_not_overwritten)
 {
 	start(120, 1, 3);
 	put(22, 36, 2);
-	tally_value(&tally, ACCEL_FIELD_POWER, 42);
-	gpu_metrics_decode(table, 120, &tally);
-	assert_near(tally.values[ACCEL_FIELD_POWER], 42);
+	builder_add_value(&builder, ACCEL_FIELD_POWER, 42);
+	gpu_metrics_decode(table, 120, &builder);
+	assert_near(builder.values[ACCEL_FIELD_POWER], 42);
 }
 
 TEST(unknown_revisions_and_short_files_offer_nothing)
 {
 	start(120, 1, 42);
 	put(4, 50, 2);
-	assert_int_equal(gpu_metrics_decode(table, 120, &tally), 0);
+	assert_int_equal(gpu_metrics_decode(table, 120, &builder), 0);
 	put(3, 3, 1);
-	assert_int_equal(gpu_metrics_decode(table, 119, &tally), 0);
-	assert_int_equal(gpu_metrics_decode(table, 120, &tally), FIELD(TEMPERATURE));
+	assert_int_equal(gpu_metrics_decode(table, 119, &builder), 0);
+	assert_int_equal(gpu_metrics_decode(table, 120, &builder), FIELD(TEMPERATURE));
 }
 
 TEST(instinct_energy_is_in_65536ths_of_a_joule)
 {
 	start(1664, 1, 6);
 	put(16, UINT64_C(65536) * 1000000, 8);
-	gpu_metrics_decode(table, 1664, &tally);
+	gpu_metrics_decode(table, 1664, &builder);
 	assert_near(slot.store.whole.of[ACCEL_FIELD_ENERGY].value, 1000000);
 }
 
@@ -67,10 +69,10 @@ TEST(revisions_7_and_8_have_their_clocks_past_the_links_status)
 		put(24, UINT64_C(65536) * 9, 8);
 		put(296, 2100, 2);
 		put(336, 1300, 2);
-		gpu_metrics_decode(table, 2208, &tally);
+		gpu_metrics_decode(table, 2208, &builder);
 		assert_near(slot.store.whole.of[ACCEL_FIELD_ENERGY].value, 9);
-		assert_near(tally.values[ACCEL_FIELD_CLOCK], 2100);
-		assert_near(tally.values[ACCEL_FIELD_MEMORY_CLOCK], 1300);
+		assert_near(builder.values[ACCEL_FIELD_CLOCK], 2100);
+		assert_near(builder.values[ACCEL_FIELD_MEMORY_CLOCK], 1300);
 	}
 }
 
@@ -80,8 +82,8 @@ TEST(an_apus_power_and_activity_have_no_known_unit)
 	put(4, 8175, 2);
 	put(28, 100, 2);
 	put(40, 22, 2);
-	assert_int_equal(gpu_metrics_decode(table, 128, &tally), FIELD(TEMPERATURE));
-	assert_near(tally.values[ACCEL_FIELD_TEMPERATURE], 81.75);
+	assert_int_equal(gpu_metrics_decode(table, 128, &builder), FIELD(TEMPERATURE));
+	assert_near(builder.values[ACCEL_FIELD_TEMPERATURE], 81.75);
 }
 
 TEST(a_cool_card_is_not_throttled_by_its_hotspot)
@@ -90,8 +92,8 @@ TEST(a_cool_card_is_not_throttled_by_its_hotspot)
 		start(120, 1, 3);
 		put(6, celsius, 2);
 		put(112, UINT64_C(1) << 36 | 1, 8);
-		gpu_metrics_decode(table, 120, &tally);
-		assert_near(tally.values[ACCEL_FIELD_THROTTLE_REASONS],
+		gpu_metrics_decode(table, 120, &builder);
+		assert_near(builder.values[ACCEL_FIELD_THROTTLE_REASONS],
 			    ACCEL_THROTTLE_POWER + (celsius > 100 ? ACCEL_THROTTLE_THERMAL : 0));
 	}
 }
@@ -103,8 +105,8 @@ TEST(the_attribute_list_is_walked_past_what_we_do_not_know)
 	put(8, 6 << 20 | 29 << 10 | 4, 8); /* four 64-bit values */
 	put(48, 2 << 20 | 3 << 10 | 1, 8); /* power, 16 bits */
 	put(56, 612, 2);
-	assert_int_equal(gpu_metrics_decode(table, 58, &tally), FIELD(POWER));
-	assert_near(tally.values[ACCEL_FIELD_POWER], 612);
+	assert_int_equal(gpu_metrics_decode(table, 58, &builder), FIELD(POWER));
+	assert_near(builder.values[ACCEL_FIELD_POWER], 612);
 }
 
 /* Units, types, ids and counts as an MI300's driver has them; nothing is aligned. */
@@ -132,15 +134,15 @@ TEST(each_attribute_that_we_know_is_read)
 		at += 8 + size * list[i].count;
 	}
 	put(0, at, 2);
-	gpu_metrics_decode(table, at, &tally);
-	assert_near(tally.values[ACCEL_FIELD_HOTSPOT_TEMPERATURE], 61);
-	assert_near(tally.values[ACCEL_FIELD_MEMORY_TEMPERATURE], 48);
-	assert_near(tally.values[ACCEL_FIELD_POWER], 612);
-	assert_near(tally.values[ACCEL_FIELD_UTILIZATION], 97);
-	assert_near(tally.values[ACCEL_FIELD_MEMORY_BUSY], 30);
+	gpu_metrics_decode(table, at, &builder);
+	assert_near(builder.values[ACCEL_FIELD_HOTSPOT_TEMPERATURE], 61);
+	assert_near(builder.values[ACCEL_FIELD_MEMORY_TEMPERATURE], 48);
+	assert_near(builder.values[ACCEL_FIELD_POWER], 612);
+	assert_near(builder.values[ACCEL_FIELD_UTILIZATION], 97);
+	assert_near(builder.values[ACCEL_FIELD_MEMORY_BUSY], 30);
 	assert_near(slot.store.whole.of[ACCEL_FIELD_ENERGY].value, 9);
-	assert_near(tally.values[ACCEL_FIELD_CLOCK], 2100);
-	assert_near(tally.values[ACCEL_FIELD_MEMORY_CLOCK], 1300);
+	assert_near(builder.values[ACCEL_FIELD_CLOCK], 2100);
+	assert_near(builder.values[ACCEL_FIELD_MEMORY_CLOCK], 1300);
 }
 
 TEST(random_bytes_give_only_fields_that_are_offered)
@@ -156,9 +158,9 @@ TEST(random_bytes_give_only_fields_that_are_offered)
 			table[i] = (char)(next_random(&seed) & (round % 2 ? 0xff : 0x23));
 		memcpy(bytes, table, size);
 
-		field_set offered = gpu_metrics_decode(bytes, size, &tally);
+		field_set offered = gpu_metrics_decode(bytes, size, &builder);
 
-		assert_int_equal(tally.found, offered);
+		assert_int_equal(builder.found, offered);
 		free(bytes);
 	}
 }

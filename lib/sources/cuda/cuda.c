@@ -71,7 +71,7 @@ static int within(struct cuda_task *task, cuda_result result, const int *value, 
 	return -1;
 }
 
-static int ask_attribute(struct cuda_task *task, cuda_device device, cuda_attribute attribute,
+static int get_attribute(struct cuda_task *task, cuda_device device, cuda_attribute attribute,
 			 int highest)
 {
 	int value = -1;
@@ -156,10 +156,10 @@ static void cuda_describe(void *state, size_t slot, struct sink *sink)
 	}
 
 	const char *profile = nvidia_mig_profile(identity.name);
-	int major = ask_attribute(&task, identity.device, CUDA_CAPABILITY_MAJOR, 99);
+	int major = get_attribute(&task, identity.device, CUDA_CAPABILITY_MAJOR, 99);
 	int minor =
-		major < 0 ? -1 : ask_attribute(&task, identity.device, CUDA_CAPABILITY_MINOR, 9);
-	int integrated = ask_attribute(&task, identity.device, CUDA_IS_INTEGRATED, 1);
+		major < 0 ? -1 : get_attribute(&task, identity.device, CUDA_CAPABILITY_MINOR, 9);
+	int integrated = get_attribute(&task, identity.device, CUDA_IS_INTEGRATED, 1);
 
 	emit_text(sink, ATTR_UUID, identity.uuid);
 

@@ -9,7 +9,8 @@ static enum accel_field first_field(field_set fields)
 	return (enum accel_field)__builtin_ctzll(fields);
 }
 
-static enum accel_status give(struct sysman_task *task, enum accel_field field, double value)
+static enum accel_status emit_if_plausible(struct sysman_task *task, enum accel_field field,
+					   double value)
 {
 	if (!field_is_plausible(field, value))
 		return sysman_report_bad_data(task);
@@ -52,8 +53,9 @@ static enum accel_status read_sensor(struct sysman_task *task, struct component 
 		return status;
 
 	/* Telemetry that has not been filled in reads as 0. */
-	return isnan(celsius) || celsius == 0 ? ACCEL_STATUS_UNAVAILABLE
-					      : give(task, first_field(sensor->fields), celsius);
+	return isnan(celsius) || celsius == 0
+		       ? ACCEL_STATUS_UNAVAILABLE
+		       : emit_if_plausible(task, first_field(sensor->fields), celsius);
 }
 
 static unsigned throttle_reasons(uint32_t theirs)
@@ -61,7 +63,7 @@ static unsigned throttle_reasons(uint32_t theirs)
 	static const struct {
 		uint32_t theirs;
 		unsigned ours;
-	} meanings[] = {
+	} reasons_map[] = {
 		{ SYSMAN_BY_POWER | SYSMAN_BY_ANY_POWER, ACCEL_THROTTLE_POWER },
 		{ SYSMAN_BY_CURRENT, ACCEL_THROTTLE_CURRENT },
 		{ SYSMAN_BY_HEAT | SYSMAN_BY_ANY_HEAT, ACCEL_THROTTLE_THERMAL },
@@ -72,9 +74,9 @@ static unsigned throttle_reasons(uint32_t theirs)
 	};
 	unsigned ours = 0;
 
-	for (size_t i = 0; i < ARRAY_SIZE(meanings); i++) {
-		ours |= theirs & meanings[i].theirs ? meanings[i].ours : 0;
-		theirs &= ~meanings[i].theirs;
+	for (size_t i = 0; i < ARRAY_SIZE(reasons_map); i++) {
+		ours |= theirs & reasons_map[i].theirs ? reasons_map[i].ours : 0;
+		theirs &= ~reasons_map[i].theirs;
 	}
 	return ours | (theirs ? ACCEL_THROTTLE_OTHER : 0U);
 }
@@ -88,8 +90,9 @@ static enum accel_status read_clock(struct sysman_task *task, struct component *
 
 	(void)channel;
 	if (status == ACCEL_STATUS_FRESH)
-		status = state.mhz < 0 ? ACCEL_STATUS_UNAVAILABLE
-				       : give(task, first_field(clock->fields), state.mhz);
+		status = state.mhz < 0
+				 ? ACCEL_STATUS_UNAVAILABLE
+				 : emit_if_plausible(task, first_field(clock->fields), state.mhz);
 	if (status == ACCEL_STATUS_FRESH && (clock->fields & FIELD(THROTTLE_REASONS)))
 		emit_value(task->sink, ACCEL_FIELD_THROTTLE_REASONS,
 			   throttle_reasons(state.reasons));
@@ -111,7 +114,8 @@ static enum accel_status read_fan(struct sysman_task *task, struct component *fa
 					  &speed));
 
 		if (status == ACCEL_STATUS_FRESH)
-			status = speed == -1 ? ACCEL_STATUS_UNAVAILABLE : give(task, field, speed);
+			status = speed == -1 ? ACCEL_STATUS_UNAVAILABLE
+					     : emit_if_plausible(task, field, speed);
 		if (status == ACCEL_STATUS_UNSUPPORTED)
 			fan->fields &= ~FIELD_BIT(field);
 		else if (status != ACCEL_STATUS_FRESH)

@@ -52,7 +52,7 @@ static sysman_result add_devices(struct sysman *sysman, struct sysman_task *task
 				(struct sysman_gpu){ .handle = devices[i],
 						     .address = PCI_ADDRESS_NONE };
 	}
-	sysman->is_older_route = older;
+	sysman->uses_core_api = older;
 	return result;
 }
 
@@ -125,15 +125,15 @@ static int sysman_scan(void *state, const struct bus *bus, struct sink *sink)
 	struct sysman *sysman = state;
 
 	pthread_mutex_lock(&sysman->lock);
-	sysman->sleeper_count = 0;
+	sysman->suspended_count = 0;
 	for (size_t i = 0; i < bus->count; i++)
 		if (bus->devices[i].state == ACCEL_STATE_ASLEEP)
-			sysman->sleepers[sysman->sleeper_count++] = bus->devices[i].address;
+			sysman->suspended[sysman->suspended_count++] = bus->devices[i].address;
 	pthread_mutex_unlock(&sysman->lock);
 	emit_format(sink, ATTR_NOTE, "started by %s; %zu devices",
-		    sysman->is_older_route ? "zeInit with ZES_ENABLE_SYSMAN=1" : "zesInit",
+		    sysman->uses_core_api ? "zeInit with ZES_ENABLE_SYSMAN=1" : "zesInit",
 		    sysman->count);
-	if (sysman->is_older_route && sysman->has_mask)
+	if (sysman->uses_core_api && sysman->has_mask)
 		emit_text(
 			sink, ATTR_NOTE,
 			"without isolation, devices outside ZE_AFFINITY_MASK have only the kernel's readings");
@@ -178,8 +178,8 @@ static bool is_asleep(struct sysman *sysman, const struct sysman_gpu *gpu)
 	bool asleep = false;
 
 	pthread_mutex_lock(&sysman->lock);
-	for (size_t i = 0; i < sysman->sleeper_count; i++)
-		asleep |= gpu->address != PCI_ADDRESS_NONE && sysman->sleepers[i] == gpu->address;
+	for (size_t i = 0; i < sysman->suspended_count; i++)
+		asleep |= gpu->address != PCI_ADDRESS_NONE && sysman->suspended[i] == gpu->address;
 	pthread_mutex_unlock(&sysman->lock);
 	return asleep;
 }
@@ -196,17 +196,17 @@ static void describe_bound(struct sysman_task *task, struct sysman_gpu *gpu)
 /* Emits what does not change. False if the device may not be asked for more. */
 static bool describe_constants(struct sysman *sysman, struct sysman_gpu *gpu, struct sink *sink)
 {
-	struct memo memo;
+	struct attribute_cache cache;
 	struct sysman_task task = { .sysman = sysman,
-				    .sink = memo_begin(&memo, &gpu->facts, sink) };
+				    .sink = attribute_cache_begin(&cache, &gpu->facts, sink) };
 	bool bound = bind_to_address(sysman, gpu, &task);
 
 	/* Its components are listed once it is awake. */
 	if (bound && is_asleep(sysman, gpu))
-		memo.flawed = true;
+		cache.had_error = true;
 	else if (bound)
 		describe_bound(&task, gpu);
-	memo_end(&memo);
+	attribute_cache_end(&cache);
 	return bound && !task.lost;
 }
 
@@ -218,7 +218,7 @@ static void sysman_describe(void *state, size_t slot, struct sink *sink)
 
 	emit_text(sink, ATTR_VENDOR, "intel");
 	if (gpu->facts.count)
-		memo_replay(&gpu->facts, sink);
+		attribute_cache_replay(&gpu->facts, sink);
 	else if (!describe_constants(sysman, gpu, sink))
 		return;
 	if (gpu->address != PCI_ADDRESS_NONE && !is_asleep(sysman, gpu))

@@ -55,14 +55,14 @@ struct sysman_gpu {
 struct sysman {
 	struct library library;
 	struct sysman_api api;
-	bool is_older_route;
+	bool uses_core_api;
 	bool has_mask; /* ZE_AFFINITY_MASK is set, and is not ours to clear */
 	struct sysman_gpu gpus[MAX_COMPONENTS];
 	size_t count;
 
 	pthread_mutex_t lock;
-	int64_t sleepers[MAX_DEVICES];
-	size_t sleeper_count;
+	int64_t suspended[MAX_DEVICES];
+	size_t suspended_count;
 };
 
 /* A task's calls, and the last one made, for its report. */

@@ -10,17 +10,17 @@
 #define MAX_GRAPHICS_CLOCKS 1024
 #define MILLIWATT (WATT / 1000)
 
-static enum accel_status judge_clocks(struct nvml_task *task, nvml_result result,
+static enum accel_status check_clocks(struct nvml_task *task, nvml_result result,
 				      const unsigned *clocks, unsigned count, unsigned capacity)
 {
 	enum accel_status status = nvml_evaluate(task, result);
-	bool sound = count <= capacity;
+	bool valid = count <= capacity;
 
 	if (status != ACCEL_STATUS_FRESH)
 		return status;
-	for (unsigned i = 0; sound && i < count; i++)
-		sound = clocks[i] && clocks[i] <= MAX_MHZ;
-	if (sound)
+	for (unsigned i = 0; valid && i < count; i++)
+		valid = clocks[i] && clocks[i] <= MAX_MHZ;
+	if (valid)
 		return count ? ACCEL_STATUS_FRESH : ACCEL_STATUS_UNSUPPORTED;
 	nvml_report_bad_data(task);
 	return ACCEL_STATUS_UNAVAILABLE;
@@ -34,7 +34,7 @@ static enum accel_status get_memory_clocks(struct nvml_task *task,
 	nvml_result result = NVML_CALL(task, nvmlDeviceGetSupportedMemoryClocks, task->gpu->handle,
 				       count, clocks);
 
-	return judge_clocks(task, result, clocks, *count, MAX_MEMORY_CLOCKS);
+	return check_clocks(task, result, clocks, *count, MAX_MEMORY_CLOCKS);
 }
 
 static enum accel_status emit_graphics_clocks(struct nvml_task *task, unsigned memory_mhz)
@@ -42,25 +42,25 @@ static enum accel_status emit_graphics_clocks(struct nvml_task *task, unsigned m
 	unsigned clocks[MAX_GRAPHICS_CLOCKS] = { 0 }, count = MAX_GRAPHICS_CLOCKS;
 	nvml_result result = NVML_CALL(task, nvmlDeviceGetSupportedGraphicsClocks,
 				       task->gpu->handle, memory_mhz, &count, clocks);
-	enum accel_status status = judge_clocks(task, result, clocks, count, MAX_GRAPHICS_CLOCKS);
+	enum accel_status status = check_clocks(task, result, clocks, count, MAX_GRAPHICS_CLOCKS);
 
 	for (unsigned i = 0; status == ACCEL_STATUS_FRESH && i < count; i++)
 		emit_choice(task->sink, ACCEL_SETTING_GRAPHICS_CLOCK, clocks[i], memory_mhz);
 	return status;
 }
 
-static void offer_clock(struct nvml_task *task, enum accel_setting setting, nvml_clock clock,
-			enum accel_status status)
+static void describe_clock(struct nvml_task *task, enum accel_setting setting, nvml_clock clock,
+			   enum accel_status status)
 {
-	struct setting_range offer = setting_range_of(status);
+	struct setting_range range = setting_range_of(status);
 	unsigned mhz = 0;
 
-	if (!task->lost && NVML_ASK(task, nvmlDeviceGetClockInfo, task->gpu->handle, clock, &mhz))
-		offer.current = mhz;
-	emit_setting_range(task->sink, setting, &offer, &(struct saved_state){ 0 });
+	if (!task->lost && NVML_GET(task, nvmlDeviceGetClockInfo, task->gpu->handle, clock, &mhz))
+		range.current = mhz;
+	emit_setting_range(task->sink, setting, &range, &(struct saved_state){ 0 });
 }
 
-static void offer_clocks(struct nvml_task *task)
+static void describe_clocks(struct nvml_task *task)
 {
 	unsigned clocks[MAX_MEMORY_CLOCKS] = { 0 }, count;
 	enum accel_status memory = get_memory_clocks(task, clocks, &count), graphics = memory;
@@ -72,8 +72,8 @@ static void offer_clocks(struct nvml_task *task)
 		if (!i || status == ACCEL_STATUS_FRESH)
 			graphics = status;
 	}
-	offer_clock(task, ACCEL_SETTING_GRAPHICS_CLOCK, NVML_CORE_CLOCK, graphics);
-	offer_clock(task, ACCEL_SETTING_MEMORY_CLOCK, NVML_MEMORY_CLOCK, memory);
+	describe_clock(task, ACCEL_SETTING_GRAPHICS_CLOCK, NVML_CORE_CLOCK, graphics);
+	describe_clock(task, ACCEL_SETTING_MEMORY_CLOCK, NVML_MEMORY_CLOCK, memory);
 }
 
 /* The limit that was set, and not the enforced one, which other limiters may have lowered. */
@@ -87,36 +87,36 @@ static nvml_result get_limit(struct nvml_task *task, int64_t *microwatts)
 	return result;
 }
 
-static void offer_limit(struct nvml_task *task)
+static void describe_limit(struct nvml_task *task)
 {
-	struct setting_range offer = setting_range_of(ACCEL_STATUS_FRESH);
+	struct setting_range range = setting_range_of(ACCEL_STATUS_FRESH);
 	unsigned lowest = 0, highest = 0;
 
-	offer.status = nvml_evaluate(task, get_limit(task, &offer.current));
-	if (offer.status == ACCEL_STATUS_FRESH)
-		offer.status = nvml_evaluate(
+	range.status = nvml_evaluate(task, get_limit(task, &range.current));
+	if (range.status == ACCEL_STATUS_FRESH)
+		range.status = nvml_evaluate(
 			task, NVML_CALL(task, nvmlDeviceGetPowerManagementLimitConstraints,
 					task->gpu->handle, &lowest, &highest));
-	if (offer.status == ACCEL_STATUS_FRESH &&
+	if (range.status == ACCEL_STATUS_FRESH &&
 	    (lowest > highest || highest * MILLIWATT > MAX_MICROWATTS ||
-	     offer.current > MAX_MICROWATTS)) {
+	     range.current > MAX_MICROWATTS)) {
 		nvml_report_bad_data(task);
-		offer.status = ACCEL_STATUS_UNAVAILABLE;
+		range.status = ACCEL_STATUS_UNAVAILABLE;
 	}
-	offer.lowest = lowest * MILLIWATT;
-	offer.highest = highest * MILLIWATT;
-	offer.step = MILLIWATT;
-	emit_setting_range(task->sink, ACCEL_SETTING_POWER_LIMIT, &offer,
-			   &(struct saved_state){ { offer.current } });
+	range.lowest = lowest * MILLIWATT;
+	range.highest = highest * MILLIWATT;
+	range.step = MILLIWATT;
+	emit_setting_range(task->sink, ACCEL_SETTING_POWER_LIMIT, &range,
+			   &(struct saved_state){ { range.current } });
 }
 
 void nvml_inquire_settings(struct nvml_task *task)
 {
-	offer_clocks(task);
-	offer_limit(task);
+	describe_clocks(task);
+	describe_limit(task);
 }
 
-static enum set_result judge_change(struct nvml_task *task, nvml_result result)
+static enum set_result to_set_result(struct nvml_task *task, nvml_result result)
 {
 	if (result == NVML_OK)
 		return SET_DONE;
@@ -141,13 +141,13 @@ static enum set_result set_limit(struct nvml_task *task, int64_t microwatts)
 	if (!get_limit(task, &now) && now == microwatts)
 		return SET_DONE;
 
-	enum set_result outcome = judge_change(
+	enum set_result changed = to_set_result(
 		task, NVML_CALL(task, nvmlDeviceSetPowerManagementLimit, task->gpu->handle,
 				(unsigned)(microwatts / MILLIWATT)));
 
-	if (outcome != SET_DONE)
-		return outcome;
-	if (judge_change(task, get_limit(task, &now)) != SET_DONE)
+	if (changed != SET_DONE)
+		return changed;
+	if (to_set_result(task, get_limit(task, &now)) != SET_DONE)
 		return SET_FAILED;
 	if (llabs(now - microwatts) < WATT)
 		return SET_DONE;
@@ -164,22 +164,22 @@ static enum set_result lock_memory(struct nvml_task *task, unsigned mhz)
 	nvml_result result =
 		NVML_CALL(task, nvmlDeviceSetMemoryLockedClocks, task->gpu->handle, mhz, mhz);
 
-	return has_one && result == NVML_NOT_SUPPORTED ? SET_DONE : judge_change(task, result);
+	return has_one && result == NVML_NOT_SUPPORTED ? SET_DONE : to_set_result(task, result);
 }
 
 void nvml_inquire_tune(struct nvml_task *task, const int64_t *numbers)
 {
 	unsigned mhz = (unsigned)numbers[1];
-	enum set_result outcome;
+	enum set_result changed;
 
 	if (numbers[0] == ACCEL_SETTING_POWER_LIMIT)
-		outcome = set_limit(task, numbers[1]);
+		changed = set_limit(task, numbers[1]);
 	else if (numbers[0] == ACCEL_SETTING_MEMORY_CLOCK)
-		outcome = lock_memory(task, mhz);
+		changed = lock_memory(task, mhz);
 	else
-		outcome = judge_change(task, NVML_CALL(task, nvmlDeviceSetGpuLockedClocks,
-						       task->gpu->handle, mhz, mhz));
-	emit_set_result(task->sink, outcome);
+		changed = to_set_result(task, NVML_CALL(task, nvmlDeviceSetGpuLockedClocks,
+							task->gpu->handle, mhz, mhz));
+	emit_set_result(task->sink, changed);
 }
 
 void nvml_inquire_restore(struct nvml_task *task, const int64_t *numbers)
@@ -199,5 +199,5 @@ void nvml_inquire_restore(struct nvml_task *task, const int64_t *numbers)
 	emit_set_result(task->sink,
 			result == NVML_NOT_SUPPORTED || result == NVML_FUNCTION_NOT_FOUND
 				? SET_DONE
-				: judge_change(task, result));
+				: to_set_result(task, result));
 }

@@ -38,7 +38,7 @@ static int describe_pci(struct nvml_task *task)
 	nvml_pci pci = { 0 };
 
 	task->gpu->address = PCI_ADDRESS_NONE;
-	if (!NVML_ASK(task, nvmlDeviceGetPciInfo_v3, task->gpu->handle, &pci))
+	if (!NVML_GET(task, nvmlDeviceGetPciInfo_v3, task->gpu->handle, &pci))
 		return -1;
 
 	int64_t address = nvml_address_in(&pci);
@@ -74,7 +74,7 @@ static void describe_virtualization(struct nvml_task *task)
 					     [NVML_VGPU_HOST] = "vgpu_host" };
 	nvml_virtualization mode = UINT_MAX;
 
-	if (NVML_ASK(task, nvmlDeviceGetVirtualizationMode, task->gpu->handle, &mode))
+	if (NVML_GET(task, nvmlDeviceGetVirtualizationMode, task->gpu->handle, &mode))
 		emit_text(task->sink, ATTR_VIRTUALIZATION, NAME_IN(names, mode));
 }
 
@@ -85,7 +85,7 @@ static void describe_nodes(struct nvml_task *task)
 	task->gpu->minor = -1;
 
 	/* Under WSL there is no minor, and one node for all GPUs. */
-	if (NVML_ASK(task, nvmlDeviceGetMinorNumber, task->gpu->handle, &minor) && minor < 255) {
+	if (NVML_GET(task, nvmlDeviceGetMinorNumber, task->gpu->handle, &minor) && minor < 255) {
 		task->gpu->minor = (int)minor;
 		emit_number(task->sink, ATTR_ALIAS_MINOR, minor);
 		emit_text(task->sink, ATTR_DRIVER, task->gpu->integrated ? NULL : "nvidia");
@@ -100,7 +100,7 @@ static void describe_architecture(struct nvml_task *task)
 {
 	int major = 0, minor = 0;
 
-	if (NVML_ASK(task, nvmlDeviceGetCudaComputeCapability, task->gpu->handle, &major, &minor) &&
+	if (NVML_GET(task, nvmlDeviceGetCudaComputeCapability, task->gpu->handle, &major, &minor) &&
 	    !nvidia_emit_architecture(task->sink, major, minor))
 		nvml_report_bad_data(task);
 }
@@ -110,7 +110,7 @@ static void describe_affinity(struct nvml_task *task)
 	unsigned long words[MAX_CPUS / BITS_IN_LONG] = { 0 };
 	struct cpuset cpus = { 0 };
 
-	if (!NVML_ASK(task, nvmlDeviceGetCpuAffinity, task->gpu->handle, ARRAY_SIZE(words), words))
+	if (!NVML_GET(task, nvmlDeviceGetCpuAffinity, task->gpu->handle, ARRAY_SIZE(words), words))
 		return;
 	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
 		for (unsigned long rest = words[i]; rest; rest &= rest - 1)
@@ -184,18 +184,18 @@ static void describe_identity(struct nvml_task *task)
 	struct nvml_gpu *gpu = task->gpu;
 	struct sink *sink = task->sink;
 	bool known = gpu->constants.count;
-	struct memo memo;
+	struct attribute_cache cache;
 
 	/* What a GPU supports depends on its MIG mode. The first time, its address comes first. */
 	if (known && !nvml_check_mig_mode(task)) {
-		memo_replay(&gpu->constants, sink);
+		attribute_cache_replay(&gpu->constants, sink);
 		return;
 	}
 	gpu->unsupported = gpu->not_in_batch = 0;
-	task->sink = memo_begin(&memo, &gpu->constants, sink);
+	task->sink = attribute_cache_begin(&cache, &gpu->constants, sink);
 	emit_number(task->sink, ATTR_ACCESSIBLE, 1);
 	describe_constants(task);
-	memo_end(&memo);
+	attribute_cache_end(&cache);
 	task->sink = sink;
 	if (!known && !task->lost)
 		nvml_check_mig_mode(task);

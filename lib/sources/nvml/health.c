@@ -13,7 +13,7 @@
 #define MIN_POLL_NS (10 * MILLISECOND)
 #define MAX_EVENTS_PER_POLL 64
 
-static void examine(struct sink *sink, const struct measurement *reading)
+static void emit_health_of(struct sink *sink, const struct measurement *reading)
 {
 	if (reading->status == ACCEL_STATUS_FRESH &&
 	    field_is_plausible(reading->field, reading->value))
@@ -22,20 +22,20 @@ static void examine(struct sink *sink, const struct measurement *reading)
 
 void nvml_describe_health(struct nvml_task *task)
 {
-	struct relay examiner = relay_to(task->sink);
+	struct forwarding_sink filter = forwarding_sink_to(task->sink);
 
 	/* A description takes findings, and not the readings behind them. */
-	examiner.sink.measurement = examine;
-	task->sink = &examiner.sink;
+	filter.sink.measurement = emit_health_of;
+	task->sink = &filter.sink;
 	nvml_read_fields(task, HEALTH_FIELDS);
-	task->sink = examiner.onward;
+	task->sink = filter.next;
 	if (task->gpu->needs_reset)
 		nvidia_emit_health(task->sink, ACCEL_FIELD_RECOVERY_ACTION, NVML_RECOVER_BY_RESET);
 	task->gpu->needs_reset = false;
 }
 
 /* Under the lock. False if that was the last that there is room for. */
-static bool file_event(struct nvml *nvml, const nvml_event *event)
+static bool queue_event(struct nvml *nvml, const nvml_event *event)
 {
 	for (size_t i = 0; i < MAX_DEVICES && nvml->gpus[i]; i++) {
 		struct nvml_gpu *gpu = nvml->gpus[i];
@@ -78,7 +78,7 @@ void nvml_watch_events(struct nvml_task *task)
 	for (size_t i = 0; i < count; i++) {
 		nvml_event event = nvml->early_events[i];
 
-		file_event(nvml, &event);
+		queue_event(nvml, &event);
 	}
 	pthread_mutex_unlock(&nvml->lock);
 }
@@ -102,7 +102,7 @@ static void poll_events(struct nvml_task *task)
 			return;
 		pthread_mutex_lock(&nvml->lock);
 
-		bool has_room = file_event(nvml, &event);
+		bool has_room = queue_event(nvml, &event);
 
 		pthread_mutex_unlock(&nvml->lock);
 

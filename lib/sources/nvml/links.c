@@ -13,7 +13,7 @@
 #define TO_UNREADABLE INT64_C(-3)
 #define TO_HOST INT64_C(-4)
 
-struct lanes {
+struct nvlinks {
 	int64_t far_ends[NVML_MAX_LINKS];
 	size_t count;
 	int megabytes_each;
@@ -36,10 +36,10 @@ static int64_t find_far_end(struct nvml_task *task, unsigned link)
 	nvml_far_end type = NVML_FAR_UNKNOWN;
 	nvml_pci pci = { 0 };
 
-	if (NVML_ASK(task, nvmlDeviceGetNvLinkRemoteDeviceType, task->gpu->handle, link, &type) &&
+	if (NVML_GET(task, nvmlDeviceGetNvLinkRemoteDeviceType, task->gpu->handle, link, &type) &&
 	    (type == NVML_FAR_SWITCH || type == NVML_FAR_HOST))
 		return type == NVML_FAR_SWITCH ? TO_SWITCH : TO_HOST;
-	if (!NVML_ASK(task, nvmlDeviceGetNvLinkRemotePciInfo_v2, task->gpu->handle, link, &pci))
+	if (!NVML_GET(task, nvmlDeviceGetNvLinkRemotePciInfo_v2, task->gpu->handle, link, &pci))
 		return TO_UNREADABLE;
 
 	int64_t address = nvml_address_in(&pci);
@@ -64,7 +64,7 @@ static int find_speed(struct nvml_task *task, unsigned link)
 }
 
 /* False if the driver would not say. A link that the GPU lacks is "not supported" or invalid. */
-static bool find_lanes(struct nvml_task *task, struct lanes *lanes)
+static bool find_nvlinks(struct nvml_task *task, struct nvlinks *nvlinks)
 {
 	for (unsigned link = 0; link < NVML_MAX_LINKS; link++) {
 		nvml_switch active = 0;
@@ -83,34 +83,35 @@ static bool find_lanes(struct nvml_task *task, struct lanes *lanes)
 		}
 		if (result || !active)
 			continue;
-		if (!lanes->count)
-			lanes->megabytes_each = find_speed(task, link);
-		lanes->far_ends[lanes->count++] = find_far_end(task, link);
+		if (!nvlinks->count)
+			nvlinks->megabytes_each = find_speed(task, link);
+		nvlinks->far_ends[nvlinks->count++] = find_far_end(task, link);
 	}
 	return !task->lost;
 }
 
-static int count_lanes(const struct lanes *lanes, int64_t far_end)
+static int count_nvlinks(const struct nvlinks *nvlinks, int64_t far_end)
 {
 	int count = 0;
 
-	for (size_t i = 0; i < lanes->count; i++)
-		count += lanes->far_ends[i] == far_end;
+	for (size_t i = 0; i < nvlinks->count; i++)
+		count += nvlinks->far_ends[i] == far_end;
 	return count;
 }
 
-static void emit_lanes(struct sink *sink, const struct lanes *lanes, const char *far_end, int count)
+static void emit_nvlinks(struct sink *sink, const struct nvlinks *nvlinks, const char *far_end,
+			 int count)
 {
 	emit_link(sink, far_end,
-		  (struct link){ ACCEL_LINK_NVLINK, count, -1, count * lanes->megabytes_each });
+		  (struct link){ ACCEL_LINK_NVLINK, count, -1, count * nvlinks->megabytes_each });
 }
 
 /* 1, 0 or -1. */
-static int ask_peer(struct nvml_task *task, nvml_device other, nvml_peer_question question)
+static int get_peer_status(struct nvml_task *task, nvml_device other, nvml_peer_question key)
 {
 	nvml_peer_answer answer = NVML_PEER_UNKNOWN;
-	nvml_result result = NVML_CALL(task, nvmlDeviceGetP2PStatus, task->gpu->handle, other,
-				       question, &answer);
+	nvml_result result =
+		NVML_CALL(task, nvmlDeviceGetP2PStatus, task->gpu->handle, other, key, &answer);
 
 	/* A failure may be the other GPU's, whose own task reports it. */
 	return result || answer >= NVML_PEER_UNKNOWN ? -1 : answer == NVML_PEER_OK;
@@ -133,31 +134,33 @@ static void emit_peers(struct nvml_task *task, bool switch_is_guessed)
 			continue;
 		pci_address_format(other.address, text);
 		emit_link(task->sink, text,
-			  (struct link){ .p2p = ask_peer(task, other.handle, NVML_PEER_READ) });
+			  (struct link){
+				  .p2p = get_peer_status(task, other.handle, NVML_PEER_READ) });
 
 		/* Cards that are bridged in pairs must not pass for one fabric. */
-		if (switch_is_guessed && !ask_peer(task, other.handle, NVML_PEER_NVLINK))
+		if (switch_is_guessed && !get_peer_status(task, other.handle, NVML_PEER_NVLINK))
 			emit_link(task->sink, text, (struct link){ ACCEL_LINK_NVLINK, 0, -1, 0 });
 	}
 }
 
 void nvml_inquire_links(struct nvml_task *task)
 {
-	struct lanes lanes = { .count = 0 };
-	bool told = find_lanes(task, &lanes);
-	int unreadable = count_lanes(&lanes, TO_UNREADABLE),
-	    switched = count_lanes(&lanes, TO_SWITCH) + unreadable;
+	struct nvlinks nvlinks = { .count = 0 };
+	bool complete = find_nvlinks(task, &nvlinks);
+	int unreadable = count_nvlinks(&nvlinks, TO_UNREADABLE),
+	    switched = count_nvlinks(&nvlinks, TO_SWITCH) + unreadable;
 
-	for (size_t i = 0; told && i < lanes.count; i++) {
+	for (size_t i = 0; complete && i < nvlinks.count; i++) {
 		char text[PCI_ADDRESS_TEXT_SIZE];
 
-		if (lanes.far_ends[i] >= 0)
-			emit_lanes(task->sink, &lanes, pci_address_format(lanes.far_ends[i], text),
-				   count_lanes(&lanes, lanes.far_ends[i]));
+		if (nvlinks.far_ends[i] >= 0)
+			emit_nvlinks(task->sink, &nvlinks,
+				     pci_address_format(nvlinks.far_ends[i], text),
+				     count_nvlinks(&nvlinks, nvlinks.far_ends[i]));
 	}
-	if (told && switched)
-		emit_lanes(task->sink, &lanes, LINK_TO_SWITCH, switched);
-	if (told)
+	if (complete && switched)
+		emit_nvlinks(task->sink, &nvlinks, LINK_TO_SWITCH, switched);
+	if (complete)
 		emit_links_complete(task->sink);
 	if (!task->lost)
 		emit_peers(task, unreadable);

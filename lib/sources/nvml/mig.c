@@ -22,7 +22,7 @@ static void describe_profile(struct nvml_task *task, nvml_device instance)
 	emit_text(task->sink, ATTR_NAME, profile);
 
 	/* Older drivers give an instance its GPU's name. */
-	if (!profile && NVML_ASK(task, nvmlDeviceGetAttributes_v2, instance, &sizes) &&
+	if (!profile && NVML_GET(task, nvmlDeviceGetAttributes_v2, instance, &sizes) &&
 	    sizes.gpu_slices && sizes.gpu_slices <= 64) {
 		char compute[16] = "";
 
@@ -57,8 +57,8 @@ static void describe_instance(struct nvml_task *task, const struct mig_instance 
 		emit_number(task->sink, ATTR_MEMORY_TOTAL, memory_size_or_unknown(memory.total));
 	if (minor >= 0)
 		emit_format(task->sink, ATTR_NODE, "/dev/nvidia%d", minor);
-	if (!NVML_ASK(task, nvmlDeviceGetGpuInstanceId, instance->handle, &gpu_id) ||
-	    !NVML_ASK(task, nvmlDeviceGetComputeInstanceId, instance->handle, &compute_id))
+	if (!NVML_GET(task, nvmlDeviceGetGpuInstanceId, instance->handle, &gpu_id) ||
+	    !NVML_GET(task, nvmlDeviceGetComputeInstanceId, instance->handle, &compute_id))
 		return;
 	if (gpu_id > UINT16_MAX || compute_id > UINT16_MAX) {
 		nvml_report_bad_data(task);
@@ -77,17 +77,17 @@ static void describe_instances(struct nvml_task *task)
 {
 	struct sink *sink = task->sink;
 	struct buffer capabilities = { 0 };
-	struct memo memo;
+	struct attribute_cache cache;
 
 	set_operation(sink, CAPABILITIES);
 	host_read_long(task->nvml->host, CAPABILITIES, MAX_CAPABILITIES_BYTES, &capabilities);
-	task->sink = memo_begin(&memo, &task->gpu->instance_facts, sink);
+	task->sink = attribute_cache_begin(&cache, &task->gpu->instance_facts, sink);
 	for (int i = 0; i < NVML_MAX_INSTANCES; i++) {
 		task->sink->partition = i;
 		if (task->gpu->instances[i].handle)
 			describe_instance(task, &task->gpu->instances[i], capabilities.data);
 	}
-	memo_end(&memo);
+	attribute_cache_end(&cache);
 	task->sink = sink;
 	buffer_release(&capabilities);
 }
@@ -97,7 +97,7 @@ static void find_instances(struct nvml_task *task, struct mig_instance *instance
 {
 	unsigned count = 0;
 
-	if (!NVML_ASK(task, nvmlDeviceGetMaxMigDeviceCount, task->gpu->handle, &count))
+	if (!NVML_GET(task, nvmlDeviceGetMaxMigDeviceCount, task->gpu->handle, &count))
 		return;
 	if (count > NVML_MAX_INSTANCES) {
 		nvml_report_bad_data(task);
@@ -152,7 +152,7 @@ void nvml_describe_mig(struct nvml_task *task)
 		gpu->instances[i] = found[i];
 	}
 	if (same)
-		memo_replay(&gpu->instance_facts, task->sink);
+		attribute_cache_replay(&gpu->instance_facts, task->sink);
 	else if (gpu->in_mig_mode)
 		describe_instances(task);
 	else

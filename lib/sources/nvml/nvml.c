@@ -87,14 +87,14 @@ static void *nvml_open(struct host *host, struct sink *sink)
 }
 
 /* Asking for a GPU by index wakes it, so while any sleeps, the others are found by address. */
-static void mark_sleepers(struct nvml_task *task, const struct bus *bus, unsigned count)
+static void mark_suspended(struct nvml_task *task, const struct bus *bus, unsigned count)
 {
-	bool awake[MAX_DEVICES] = { false }, some_sleep = false;
+	bool awake[MAX_DEVICES] = { false }, some_suspended = false;
 
 	for (size_t i = 0; i < bus->count; i++)
-		some_sleep |= nvml_covers(&bus->devices[i]) &&
-			      bus->devices[i].state == ACCEL_STATE_ASLEEP;
-	for (size_t i = 0; some_sleep && i < bus->count; i++) {
+		some_suspended |= nvml_covers(&bus->devices[i]) &&
+				  bus->devices[i].state == ACCEL_STATE_ASLEEP;
+	for (size_t i = 0; some_suspended && i < bus->count; i++) {
 		const struct bus_device *device = &bus->devices[i];
 		nvml_device handle = NULL;
 		unsigned index = count;
@@ -107,10 +107,10 @@ static void mark_sleepers(struct nvml_task *task, const struct bus *bus, unsigne
 	}
 
 	/* With no way to tell them apart, the readings of those that are awake matter more. */
-	some_sleep = some_sleep && task->nvml->api.nvmlDeviceGetHandleByPciBusId_v2 &&
-		     task->nvml->api.nvmlDeviceGetIndex;
+	some_suspended = some_suspended && task->nvml->api.nvmlDeviceGetHandleByPciBusId_v2 &&
+			 task->nvml->api.nvmlDeviceGetIndex;
 	for (unsigned i = 0; i < count; i++)
-		atomic_store(&task->nvml->gpus[i]->asleep, some_sleep && !awake[i]);
+		atomic_store(&task->nvml->gpus[i]->asleep, some_suspended && !awake[i]);
 }
 
 static int nvml_scan(void *state, const struct bus *bus, struct sink *sink)
@@ -138,7 +138,7 @@ static int nvml_scan(void *state, const struct bus *bus, struct sink *sink)
 		}
 	}
 	atomic_store(&task.nvml->count, count);
-	mark_sleepers(&task, bus, count);
+	mark_suspended(&task, bus, count);
 	emit_format(sink, ATTR_NOTE, "%u devices", count);
 	return (int)count;
 }

@@ -115,7 +115,7 @@ void nvml_report(struct nvml_task *task, enum accel_error_code code, nvml_result
 enum accel_status nvml_evaluate(struct nvml_task *task, nvml_result result);
 
 /* Makes the call, and is true if it answered. */
-#define NVML_ASK(task, ...)                                                                        \
+#define NVML_GET(task, ...)                                                                        \
 	(nvml_evaluate(task, NVML_CALL(task, __VA_ARGS__)) == ACCEL_STATUS_FRESH)
 
 /* Reports that the last call succeeded with an answer that cannot be. */

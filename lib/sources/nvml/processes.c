@@ -93,7 +93,7 @@ static void read_samples(struct nvml_task *task, struct listing *listing)
 			: SAMPLES_UNKNOWN;
 	if (result || count < NVML_MAX_PROCESSES)
 		listing->samples[result ? 0 : count].pid = 0;
-	if (!result && NVML_ASK(task, nvmlDeviceGetUtilizationRates, task->gpu->handle, &whole))
+	if (!result && NVML_GET(task, nvmlDeviceGetUtilizationRates, task->gpu->handle, &whole))
 		emit_reply(task->sink,
 			   (struct reply){ REPLY_DEVICE_USE, .numbers = { whole.gpu } });
 }
@@ -157,18 +157,18 @@ static bool emit_kind(struct nvml_task *task, struct listing *listing, nvml_devi
 
 static bool emit_all(struct nvml_task *task, struct listing *listing, nvml_device handle)
 {
-	bool told = true;
+	bool complete = true;
 
 	for (enum process_kind kind = 0; kind < PROCESS_KINDS && !task->lost; kind++)
-		told &= emit_kind(task, listing, handle, kind);
-	return told && !task->lost;
+		complete &= emit_kind(task, listing, handle, kind);
+	return complete && !task->lost;
 }
 
 void nvml_inquire_processes(struct nvml_task *task)
 {
 	struct listing *listing = calloc(1, sizeof(*listing));
 	const struct nvml_gpu *gpu = task->gpu;
-	bool told = true;
+	bool complete = true;
 
 	if (!listing) {
 		emit_no_memory(task->sink);
@@ -179,14 +179,14 @@ void nvml_inquire_processes(struct nvml_task *task)
 	if (gpu->in_mig_mode)
 		listing->state = SAMPLES_UNKNOWN;
 	else
-		told = emit_all(task, listing, gpu->handle);
+		complete = emit_all(task, listing, gpu->handle);
 	for (int i = 0; gpu->in_mig_mode && i < NVML_MAX_INSTANCES; i++) {
 		task->sink->partition = i;
 		if (gpu->instances[i].handle)
-			told &= emit_all(task, listing, gpu->instances[i].handle);
+			complete &= emit_all(task, listing, gpu->instances[i].handle);
 	}
 	task->sink->partition = WHOLE_DEVICE;
-	if (told)
+	if (complete)
 		emit_reply(task->sink, (struct reply){ .kind = REPLY_COMPLETE });
 	free(listing);
 }

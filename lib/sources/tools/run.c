@@ -12,7 +12,7 @@
 
 /* The helper enforces the tool's deadline, and needs a moment to say so. */
 #define HELPER_GRACE (2 * SECOND)
-#define MAX_COMPLAINT_BYTES 300
+#define MAX_ERROR_TEXT_BYTES 300
 
 #define HL_SMI_COLUMNS                                                                             \
 	"index,module_id,name,bus_id,uuid,serial,driver_version,memory.total,memory.used,utilization.aip,temperature.aip,power.draw"
@@ -68,15 +68,15 @@ static bool run(const struct tool *tool, struct host *host, struct helper_reques
 }
 
 /* The end of what it said, where a traceback has its cause, on one line. */
-static struct strbuf complaint_in(struct value said)
+static struct strbuf last_error_text(struct value output)
 {
-	size_t start = said.size > MAX_COMPLAINT_BYTES ? said.size - MAX_COMPLAINT_BYTES : 0;
-	_Static_assert(MAX_COMPLAINT_BYTES + 3 < sizeof(struct strbuf), "it fits");
+	size_t start = output.size > MAX_ERROR_TEXT_BYTES ? output.size - MAX_ERROR_TEXT_BYTES : 0;
+	_Static_assert(MAX_ERROR_TEXT_BYTES + 3 < sizeof(struct strbuf), "it fits");
 	struct strbuf line = { ":" };
 	size_t length = 1;
 	bool gap = true;
 
-	for (const char *at = said.bytes + start; at < said.bytes + said.size; at++) {
+	for (const char *at = output.bytes + start; at < output.bytes + output.size; at++) {
 		if ((unsigned char)*at > ' ' && gap)
 			line.text[length++] = ' ';
 		gap = (unsigned char)*at <= ' ';
@@ -87,27 +87,28 @@ static struct strbuf complaint_in(struct value said)
 	return line;
 }
 
-static void report_ending(const struct tool *tool, int64_t ending, int number, struct value said,
-			  struct sink *sink)
+static void report_exit(const struct tool *tool, int64_t exit_kind, int number, struct value output,
+			struct sink *sink)
 {
 	const char *name = tool->name;
-	struct strbuf complaint = complaint_in(said);
+	struct strbuf error_text = last_error_text(output);
 
-	if (ending == TOOL_NOT_STARTED)
+	if (exit_kind == TOOL_NOT_STARTED)
 		emit_problem(sink, ACCEL_ERROR_SYSTEM, name, number, "cannot start %s: %s%s", name,
-			     errno_text(number).text, complaint.text);
-	else if (ending == TOOL_TIMED_OUT)
+			     errno_text(number).text, error_text.text);
+	else if (exit_kind == TOOL_TIMED_OUT)
 		emit_problem(sink, ACCEL_ERROR_TIMEOUT, name, NO_NATIVE_CODE,
 			     "%s timed out: no answer came by the deadline%s", name,
-			     complaint.text);
-	else if (ending == TOOL_OUTPUT_TOO_LARGE)
+			     error_text.text);
+	else if (exit_kind == TOOL_OUTPUT_TOO_LARGE)
 		emit_problem(sink, ACCEL_ERROR_BAD_DATA, name, NO_NATIVE_CODE,
 			     "%s printed more than the limit of %zu MiB", name,
 			     MAX_TOOL_OUTPUT_BYTES >> 20);
 	else
 		emit_problem(sink, ACCEL_ERROR_DRIVER, name, number, "%s %s %d%s", name,
-			     ending == TOOL_KILLED ? "was killed by signal" : "exited with status",
-			     number, complaint.text);
+			     exit_kind == TOOL_KILLED ? "was killed by signal"
+						      : "exited with status",
+			     number, error_text.text);
 }
 
 static bool parse(const struct tool *tool, struct helper_request errand, struct value output,
@@ -139,27 +140,27 @@ static bool parse(const struct tool *tool, struct helper_request errand, struct 
 }
 
 enum tool_result tool_ask(const struct tool *tool, struct host *host,
-			  const struct tool_config *orders, struct buffer *facts, struct sink *sink)
+			  const struct tool_config *config, struct buffer *facts, struct sink *sink)
 {
 	enum tool_result result = TOOL_FAILED;
 	struct buffer storage = { 0 };
 	struct capture_entry answer;
 
-	if (run(tool, host, orders->errand, &storage, &answer, sink)) {
-		int64_t ending = values_take(&answer.values).number;
+	if (run(tool, host, config->errand, &storage, &answer, sink)) {
+		int64_t exit_kind = values_take(&answer.values).number;
 		int number = (int)values_take(&answer.values).number;
 		struct value output = values_take(&answer.values),
 			     errors = values_take(&answer.values);
-		bool succeeded = ending == TOOL_EXITED && !number;
+		bool succeeded = exit_kind == TOOL_EXITED && !number;
 
-		if (answer.result || ending == TOOL_NOT_INSTALLED)
+		if (answer.result || exit_kind == TOOL_NOT_INSTALLED)
 			result = TOOL_MISSING;
 		else if (!succeeded) /* nvidia-smi complains on its standard output */
-			report_ending(tool, ending, number, errors.size ? errors : output, sink);
+			report_exit(tool, exit_kind, number, errors.size ? errors : output, sink);
 
 		/* A tool fails if one device does, and may still describe the others. */
-		if (result != TOOL_MISSING && ending == TOOL_EXITED &&
-		    parse(tool, orders->errand, output, facts, sink, !succeeded))
+		if (result != TOOL_MISSING && exit_kind == TOOL_EXITED &&
+		    parse(tool, config->errand, output, facts, sink, !succeeded))
 			result = TOOL_ANSWERED;
 	}
 	buffer_release(&storage);

@@ -9,7 +9,7 @@
 #define MAX_DOUBLINGS 7
 
 /* A sink that keeps what a tool said of one device, or of none. */
-struct said {
+struct tool_output {
 	struct sink sink;
 	const struct tool *tool;
 	size_t position;
@@ -24,63 +24,63 @@ struct said {
 
 struct tools {
 	struct host *host;
-	struct tool_config orders;
+	struct tool_config config;
 	struct run {
-		struct said trouble;
+		struct tool_output errors;
 		bool wanted, answered, missing;
 		unsigned failures;
 		uint64_t retry_at;
 	} runs[TOOL_COUNT];
-	struct said *slots[MAX_DEVICES];
+	struct tool_output *slots[MAX_DEVICES];
 	size_t count;
 };
 
 static void keep_attribute(struct sink *sink, const struct attribute *attribute)
 {
-	struct said *said = (struct said *)sink;
+	struct tool_output *output = (struct tool_output *)sink;
 	struct attribute_list *kept =
-		attribute->key == ATTR_PROCESS_COMMAND ? &said->commands : &said->facts;
+		attribute->key == ATTR_PROCESS_COMMAND ? &output->commands : &output->facts;
 
-	said->out_of_memory |= !attribute_list_add(kept, attribute);
+	output->out_of_memory |= !attribute_list_add(kept, attribute);
 }
 
 static void keep_measurement(struct sink *sink, const struct measurement *measurement)
 {
-	buffer_append(&((struct said *)sink)->readings, measurement, sizeof(*measurement));
+	buffer_append(&((struct tool_output *)sink)->readings, measurement, sizeof(*measurement));
 }
 
 static void keep_reply(struct sink *sink, const struct reply *reply)
 {
-	buffer_append(&((struct said *)sink)->replies, reply, sizeof(*reply));
+	buffer_append(&((struct tool_output *)sink)->replies, reply, sizeof(*reply));
 }
 
 static void keep_problem(struct sink *sink, const struct problem *problem)
 {
-	struct said *said = (struct said *)sink;
+	struct tool_output *output = (struct tool_output *)sink;
 
-	said->out_of_memory |= !error_list_add(&said->problems, problem, SOURCE_TOOLS, NULL);
+	output->out_of_memory |= !error_list_add(&output->problems, problem, SOURCE_TOOLS, NULL);
 }
 
-static void said_reset(struct said *said)
+static void tool_output_reset(struct tool_output *output)
 {
-	attribute_list_clear(&said->facts);
-	buffer_release(&said->readings);
-	buffer_release(&said->replies);
-	attribute_list_clear(&said->commands);
-	error_list_clear(&said->problems);
-	*said = (struct said){ .sink = { keep_attribute, keep_measurement, keep_problem, NULL,
-					 WHOLE_DEVICE, keep_reply } };
+	attribute_list_clear(&output->facts);
+	buffer_release(&output->readings);
+	buffer_release(&output->replies);
+	attribute_list_clear(&output->commands);
+	error_list_clear(&output->problems);
+	*output = (struct tool_output){ .sink = { keep_attribute, keep_measurement, keep_problem,
+						  NULL, WHOLE_DEVICE, keep_reply } };
 }
 
-static void tell_problems(const struct said *said, struct sink *sink)
+static void emit_problems(const struct tool_output *output, struct sink *sink)
 {
-	for (size_t i = 0; i < said->problems.count; i++)
-		sink->problem(sink, &said->problems.items[i]->problem);
-	if (said->out_of_memory || said->readings.failed || said->replies.failed)
+	for (size_t i = 0; i < output->problems.count; i++)
+		sink->problem(sink, &output->problems.items[i]->problem);
+	if (output->out_of_memory || output->readings.failed || output->replies.failed)
 		emit_no_memory(sink);
 }
 
-static bool is_same_device(const struct said *a, const struct said *b)
+static bool is_same_device(const struct tool_output *a, const struct tool_output *b)
 {
 	int64_t address = attribute_list_number(&a->facts, ATTR_PCI_ADDRESS);
 	const char *uuid = attribute_list_text(&a->facts, ATTR_UUID);
@@ -92,7 +92,7 @@ static bool is_same_device(const struct said *a, const struct said *b)
 }
 
 /* Takes over the device. A slot keeps its meaning, in whatever order a later run names them. */
-static void place(struct tools *tools, struct said *device, size_t known, bool needs_address)
+static void place(struct tools *tools, struct tool_output *device, size_t known, bool needs_address)
 {
 	size_t slot = 0;
 
@@ -102,7 +102,7 @@ static void place(struct tools *tools, struct said *device, size_t known, bool n
 	if (slot == known)
 		slot = tools->count;
 
-	struct said *dropped = device;
+	struct tool_output *dropped = device;
 
 	if (slot < MAX_DEVICES &&
 	    !(needs_address && attribute_list_number(&device->facts, ATTR_PCI_ADDRESS) < 0)) {
@@ -111,7 +111,7 @@ static void place(struct tools *tools, struct said *device, size_t known, bool n
 		tools->count += !dropped;
 	}
 	if (dropped)
-		said_reset(dropped);
+		tool_output_reset(dropped);
 	free(dropped);
 }
 
@@ -120,25 +120,25 @@ static void take_facts(struct tools *tools, const struct tool *tool, const struc
 		       struct run *run)
 {
 	struct wire_message message;
-	struct said *device = NULL;
+	struct tool_output *device = NULL;
 	size_t offset = 0, position = 0, known = tools->count;
 
-	run->trouble.out_of_memory |= facts->failed;
+	run->errors.out_of_memory |= facts->failed;
 	while (wire_next(facts, &offset, &message) > 0) {
 		if (message.type != WIRE_DESCRIBE) {
 			wire_deliver(&message, device && message.slot != WIRE_SOURCE
 						       ? &device->sink
-						       : &run->trouble.sink);
+						       : &run->errors.sink);
 			continue;
 		}
 		if (device)
 			place(tools, device, known, run->wanted);
 		device = calloc(1, sizeof(*device));
 		if (!device) {
-			run->trouble.out_of_memory = true;
+			run->errors.out_of_memory = true;
 			return;
 		}
-		said_reset(device);
+		tool_output_reset(device);
 		device->tool = tool;
 		device->position = position++;
 	}
@@ -153,10 +153,10 @@ static void run_tool(struct tools *tools, const struct tool *tool)
 
 	for (size_t i = 0; i < tools->count; i++)
 		tools->slots[i]->sampled |= tools->slots[i]->tool == tool;
-	said_reset(&run->trouble);
+	tool_output_reset(&run->errors);
 
 	enum tool_result result =
-		tool_ask(tool, tools->host, &tools->orders, &facts, &run->trouble.sink);
+		tool_ask(tool, tools->host, &tools->config, &facts, &run->errors.sink);
 
 	take_facts(tools, tool, &facts, run);
 	buffer_release(&facts);
@@ -176,7 +176,7 @@ static void *tools_open(struct host *host, struct sink *sink)
 	}
 	tools->host = host;
 	for (size_t i = 0; i < TOOL_COUNT; i++)
-		said_reset(&tools->runs[i].trouble);
+		tool_output_reset(&tools->runs[i].errors);
 	return tools;
 }
 
@@ -196,12 +196,12 @@ static bool scan_tool(struct tools *tools, const struct tool *tool, const struct
 	}
 
 	/* A tool wakes its vendor's devices. */
-	if (!run->wanted && (asleep || !tools->orders.forced))
+	if (!run->wanted && (asleep || !tools->config.forced))
 		return !asleep;
 	if (!run->answered && host_now(tools->host) >= run->retry_at)
 		run_tool(tools, tool);
-	tell_problems(&run->trouble, sink);
-	if (run->missing && run->wanted && tools->orders.forced)
+	emit_problems(&run->errors, sink);
+	if (run->missing && run->wanted && tools->config.forced)
 		emit_problem(sink, ACCEL_ERROR_NO_LIBRARY, tool->name, NO_NATIVE_CODE,
 			     "cannot find %s; install it, or name its command in %s", tool->name,
 			     tool->variable);
@@ -219,17 +219,17 @@ static int tools_scan(void *state, const struct bus *bus, struct sink *sink)
 	struct run *first = tools->runs;
 	bool none = true;
 
-	tools->orders = *bus->tool_config;
-	if (tools->orders.saved) {
+	tools->config = *bus->tool_config;
+	if (tools->config.saved) {
 		if (!first->answered)
-			take_facts(tools, NULL, tools->orders.saved, first);
+			take_facts(tools, NULL, tools->config.saved, first);
 		first->answered = true;
-		tell_problems(&first->trouble, sink);
+		emit_problems(&first->errors, sink);
 		return (int)tools->count;
 	}
 	for (size_t i = 0; i < TOOL_COUNT; i++)
 		none &= scan_tool(tools, &tool_table[i], bus, sink);
-	if (none && tools->orders.forced)
+	if (none && tools->config.forced)
 		emit_problem(
 			sink, ACCEL_ERROR_NO_LIBRARY, "run", NO_NATIVE_CODE,
 			"none of nvidia-smi, amd-smi, hl-smi, tt-smi and neuron-ls is installed");
@@ -238,7 +238,7 @@ static int tools_scan(void *state, const struct bus *bus, struct sink *sink)
 
 static void tools_describe(void *state, size_t slot, struct sink *sink)
 {
-	const struct said *device = ((struct tools *)state)->slots[slot];
+	const struct tool_output *device = ((struct tools *)state)->slots[slot];
 	const char *vendor = attribute_list_text(&device->facts, ATTR_VENDOR);
 
 	if (attribute_list_number(&device->facts, ATTR_PCI_ADDRESS) < 0 &&
@@ -246,7 +246,7 @@ static void tools_describe(void *state, size_t slot, struct sink *sink)
 		emit_format(sink, ATTR_PLATFORM_NAME, "%s-%zu", vendor ? vendor : "device", slot);
 	for (size_t i = 0; i < device->facts.count; i++)
 		sink->attribute(sink, &device->facts.items[i]);
-	tell_problems(device, sink);
+	emit_problems(device, sink);
 }
 
 static void tools_sample(void *state, size_t slot, field_set wanted, struct sink *sink)
@@ -258,10 +258,10 @@ static void tools_sample(void *state, size_t slot, field_set wanted, struct sink
 	/* One that has failed is tried again by a later scan, and not for each of its devices. */
 	if (run && tools->slots[slot]->sampled && run->answered) {
 		run_tool(tools, tool);
-		tell_problems(&run->trouble, sink);
+		emit_problems(&run->errors, sink);
 	}
 
-	struct said *device = tools->slots[slot];
+	struct tool_output *device = tools->slots[slot];
 	const struct measurement *readings = (const void *)device->readings.data;
 
 	if (device->sampled) {
@@ -278,7 +278,7 @@ static void tools_sample(void *state, size_t slot, field_set wanted, struct sink
 static void tools_inquire(void *state, size_t slot, const struct source_request *inquiry,
 			  struct sink *sink)
 {
-	const struct said *device = ((struct tools *)state)->slots[slot];
+	const struct tool_output *device = ((struct tools *)state)->slots[slot];
 	const struct reply *replies = (const void *)device->replies.data;
 
 	if (inquiry->kind != REQUEST_PROCESSES)
@@ -294,11 +294,11 @@ static void tools_close(void *state)
 	struct tools *tools = state;
 
 	for (size_t i = 0; i < tools->count; i++) {
-		said_reset(tools->slots[i]);
+		tool_output_reset(tools->slots[i]);
 		free(tools->slots[i]);
 	}
 	for (size_t i = 0; i < TOOL_COUNT; i++)
-		said_reset(&tools->runs[i].trouble);
+		tool_output_reset(&tools->runs[i].errors);
 	free(tools);
 }
 

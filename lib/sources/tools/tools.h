@@ -30,5 +30,5 @@ enum tool_result {
 
 /* Runs it, and appends its facts as wire messages. */
 enum tool_result tool_ask(const struct tool *tool, struct host *host,
-			  const struct tool_config *orders, struct buffer *facts,
+			  const struct tool_config *config, struct buffer *facts,
 			  struct sink *sink);

@@ -88,7 +88,7 @@ static int integrated_by_query(struct card *card)
 		(uintptr_t)&info, sizeof(info), AMDGPU_QUERY_DEVICE_INFO, { 0 }
 	};
 
-	if (nodes_ask(card, AMDGPU_QUERY, &query, "[34uq]uU4u"))
+	if (nodes_query(card, AMDGPU_QUERY, &query, "[34uq]uU4u"))
 		return -1;
 	return (info.flags & AMDGPU_FLAG_FUSION) != 0;
 }
@@ -204,7 +204,7 @@ static void amdgpu_describe(struct card *card)
 const struct driver amdgpu_driver = {
 	.name = "amdgpu",
 	.describe = amdgpu_describe,
-	.plan = amdgpu_plan,
+	.add_sensors = amdgpu_add_sensors,
 	.sample = amdgpu_sample,
 	.inquire_links = amdgpu_inquire_links,
 	.inquire_processes = amdgpu_inquire_processes,

@@ -8,8 +8,8 @@
 #define GPU_METRICS_SIZE 8192
 
 void amdgpu_find_kfd_nodes(struct card *card, struct kfd_slot *slot);
-void amdgpu_plan(struct card *card);
-void amdgpu_sample(struct card *card, struct tally *tally);
+void amdgpu_add_sensors(struct card *card);
+void amdgpu_sample(struct card *card, struct sample_builder *builder);
 void amdgpu_inquire_links(struct card *card);
 void amdgpu_inquire_processes(struct card *card);
 

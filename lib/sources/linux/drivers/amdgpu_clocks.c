@@ -109,57 +109,57 @@ static bool takes_levels(const struct card *card, enum accel_setting setting)
 	return is_mi300 ? setting == ACCEL_SETTING_GRAPHICS_CLOCK : !card->integrated;
 }
 
-static void offer_clock(struct card *card, enum accel_setting setting)
+static void describe_clock(struct card *card, enum accel_setting setting)
 {
 	struct levels levels;
-	struct setting_range offer = setting_range_of(read_levels(card, setting, &levels));
+	struct setting_range range = setting_range_of(read_levels(card, setting, &levels));
 	char name[SYSFS_LINE_SIZE];
 	int mode = read_mode(card, name);
 
-	offer.current = levels.current;
+	range.current = levels.current;
 	if (!takes_levels(card, setting))
-		offer.status = ACCEL_STATUS_UNSUPPORTED;
-	offer_require_file(&offer, &card->directory, MODE_FILE);
-	offer_require_file(&offer, &card->directory, file_of(setting));
-	if (offer.status == ACCEL_STATUS_FRESH && mode < 0) {
+		range.status = ACCEL_STATUS_UNSUPPORTED;
+	range_require_file(&range, &card->directory, MODE_FILE);
+	range_require_file(&range, &card->directory, file_of(setting));
+	if (range.status == ACCEL_STATUS_FRESH && mode < 0) {
 		emit_problem(card_sink(card), ACCEL_ERROR_UNMET, MODE_FILE, NO_NATIVE_CODE,
 			     "its performance level is %.40s, which could not be restored", name);
-		offer.status = ACCEL_STATUS_UNAVAILABLE;
+		range.status = ACCEL_STATUS_UNAVAILABLE;
 	}
 	for (int i = 0; i < levels.count; i++)
 		if (levels.mhz[i])
 			emit_choice(card_sink(card), setting, levels.mhz[i], 0);
-	emit_setting_range(card_sink(card), setting, &offer,
+	emit_setting_range(card_sink(card), setting, &range,
 			   &(struct saved_state){ { mode, levels.count } });
 }
 
-static void offer_limit(struct card *card)
+static void describe_limit(struct card *card)
 {
-	struct setting_range offer = setting_range_of(ACCEL_STATUS_FRESH);
+	struct setting_range range = setting_range_of(ACCEL_STATUS_FRESH);
 	struct directory hwmon;
 
 	if (!card_find_hwmon(card, &hwmon))
 		return;
-	offer.current = sysfs_number(&hwmon, "power1_cap", 10, MAX_MICROWATTS);
-	offer.lowest = sysfs_number(&hwmon, "power1_cap_min", 10, MAX_MICROWATTS);
-	offer.highest = sysfs_number(&hwmon, "power1_cap_max", 10, MAX_MICROWATTS);
+	range.current = sysfs_number(&hwmon, "power1_cap", 10, MAX_MICROWATTS);
+	range.lowest = sysfs_number(&hwmon, "power1_cap_min", 10, MAX_MICROWATTS);
+	range.highest = sysfs_number(&hwmon, "power1_cap_max", 10, MAX_MICROWATTS);
 
 	/* The driver counts whole watts, and takes 0 for "as it is". */
-	offer.step = WATT;
-	if (!offer.lowest)
-		offer.lowest = WATT;
-	offer_require_file(&offer, &hwmon, "power1_cap");
-	if (offer.status == ACCEL_STATUS_FRESH && offer.current <= 0)
-		offer.status = offer.current ? ACCEL_STATUS_UNAVAILABLE : ACCEL_STATUS_UNSUPPORTED;
-	emit_setting_range(card_sink(card), ACCEL_SETTING_POWER_LIMIT, &offer,
-			   &(struct saved_state){ { offer.current } });
+	range.step = WATT;
+	if (!range.lowest)
+		range.lowest = WATT;
+	range_require_file(&range, &hwmon, "power1_cap");
+	if (range.status == ACCEL_STATUS_FRESH && range.current <= 0)
+		range.status = range.current ? ACCEL_STATUS_UNAVAILABLE : ACCEL_STATUS_UNSUPPORTED;
+	emit_setting_range(card_sink(card), ACCEL_SETTING_POWER_LIMIT, &range,
+			   &(struct saved_state){ { range.current } });
 }
 
-static void amdgpu_offer(struct card *card)
+static void amdgpu_describe_settings(struct card *card)
 {
-	offer_clock(card, ACCEL_SETTING_GRAPHICS_CLOCK);
-	offer_clock(card, ACCEL_SETTING_MEMORY_CLOCK);
-	offer_limit(card);
+	describe_clock(card, ACCEL_SETTING_GRAPHICS_CLOCK);
+	describe_clock(card, ACCEL_SETTING_MEMORY_CLOCK);
+	describe_limit(card);
 }
 
 static void set_limit(struct change *change, int64_t microwatts)
@@ -213,14 +213,14 @@ static void allow_levels(struct change *change, enum accel_setting setting, int 
 /* A card that refuses a level would refuse to be restored as well, so it gets its mode back now. */
 static void force_level(struct change *change, enum accel_setting setting, int level)
 {
-	struct change undoing = { .card = change->card };
+	struct change rollback = { .card = change->card };
 	char name[SYSFS_LINE_SIZE];
 	int mode = read_mode(change->card, name);
 
 	allow_levels(change, setting, level, level);
 	if (change->was_invalid && mode >= 0) {
-		set_mode(&undoing, modes[mode]);
-		change->touched = undoing.failed;
+		set_mode(&rollback, modes[mode]);
+		change->touched = rollback.failed;
 	}
 }
 
@@ -246,14 +246,14 @@ static void amdgpu_tune(struct change *change, enum accel_setting setting,
 
 /* The mode alone would not do: on an MI300, "auto" leaves the levels as they were forced. */
 static void amdgpu_restore(struct change *change, enum accel_setting setting,
-			   const struct saved_state *held)
+			   const struct saved_state *saved)
 {
-	const char *mode = NAME_IN(modes, held->numbers[0]);
-	int64_t count = held->numbers[1];
+	const char *mode = NAME_IN(modes, saved->numbers[0]);
+	int64_t count = saved->numbers[1];
 	struct change opening = *change;
 
 	if (setting == ACCEL_SETTING_POWER_LIMIT) {
-		set_limit(change, held->numbers[0]);
+		set_limit(change, saved->numbers[0]);
 	} else if (!mode || count < 1 || count > MAX_LEVELS) {
 		change_fail(change, "the journal holds a state that amdgpu does not have");
 	} else {
@@ -263,4 +263,4 @@ static void amdgpu_restore(struct change *change, enum accel_setting setting,
 	}
 }
 
-const struct tuner amdgpu_tuner = { amdgpu_offer, amdgpu_tune, amdgpu_restore };
+const struct tuner amdgpu_tuner = { amdgpu_describe_settings, amdgpu_tune, amdgpu_restore };

@@ -75,7 +75,7 @@ void amdgpu_inquire_links(struct card *card)
 	static const char *const kinds[] = { "io_links", "p2p_links" };
 	struct kfd_slot slot;
 	struct hive hive;
-	bool told = true;
+	bool complete = true;
 
 	amdgpu_find_kfd_nodes(card, &slot);
 	if (!slot.count)
@@ -87,14 +87,14 @@ void amdgpu_inquire_links(struct card *card)
 		struct name_list list = directory_list(&all, ".", "");
 
 		/* Every GPU has a link to its CPU, at least. */
-		told &= kind || list.count;
+		complete &= kind || list.count;
 		for (size_t i = 0; i < list.count; i++) {
 			struct directory entry = directory_below(&all, list.names[i]);
 
-			told &= emit_kfd_link(card, &hive, &entry);
+			complete &= emit_kfd_link(card, &hive, &entry);
 		}
 		name_list_free(&list);
 	}
-	if (told)
+	if (complete)
 		emit_links_complete(card_sink(card));
 }

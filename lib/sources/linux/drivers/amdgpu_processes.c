@@ -61,13 +61,13 @@ void amdgpu_inquire_processes(struct card *card)
 
 	int result =
 		slot.count ? host_list(card->directory.host, KFD_PROCESSES, "", &pids) : -ENOENT;
-	bool told = !result;
+	bool complete = !result;
 
 	if (result == -ENOMEM)
 		emit_no_memory(card_sink(card));
 	for (size_t i = 0; !result && i < slot.count; i++)
-		told &= emit_processes(card, &slot.nodes[i], &pids);
-	if (told)
+		complete &= emit_processes(card, &slot.nodes[i], &pids);
+	if (complete)
 		emit_reply(card_sink(card), (struct reply){ .kind = REPLY_COMPLETE });
 	name_list_free(&pids);
 }

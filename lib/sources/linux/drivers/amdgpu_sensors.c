@@ -64,7 +64,7 @@ static int channel(const struct hwmon_labels *labels, const char *label, int usu
 	return found < 0 ? usual : found;
 }
 
-static void plan_temperatures(struct hwmon *hwmon)
+static void add_temperatures(struct hwmon *hwmon)
 {
 	struct hwmon_labels labels;
 	size_t before = hwmon->card->sensors.count;
@@ -82,7 +82,7 @@ static void plan_temperatures(struct hwmon *hwmon)
 		  never_zero(ACCEL_FIELD_MEMORY_TEMPERATURE));
 }
 
-static void plan_hwmon(struct card *card)
+static void add_hwmon_sensors(struct card *card)
 {
 	struct sensor_kind power = hwmon_kind(ACCEL_FIELD_POWER);
 	struct hwmon hwmon;
@@ -91,7 +91,7 @@ static void plan_hwmon(struct card *card)
 		return;
 	if (card->bus.device_id == DEVICE_RAPHAEL || card->bus.device_id == DEVICE_GRANITE_RIDGE)
 		power.parse = parse_socket_power;
-	plan_temperatures(&hwmon);
+	add_temperatures(&hwmon);
 	hwmon_add(&hwmon, "power", 1, "average", power);
 	hwmon_add(&hwmon, "power", 1, "input", power);
 	hwmon_add(&hwmon, "power", 1, "cap", hwmon_kind(ACCEL_FIELD_POWER_LIMIT));
@@ -103,7 +103,7 @@ static void plan_hwmon(struct card *card)
 	hwmon_close(&hwmon);
 }
 
-void amdgpu_plan(struct card *card)
+void amdgpu_add_sensors(struct card *card)
 {
 	static const struct {
 		const char *name;
@@ -118,7 +118,7 @@ void amdgpu_plan(struct card *card)
 		  { .field = ACCEL_FIELD_MEMORY_CLOCK, .parse = parse_current_level } },
 	};
 
-	plan_hwmon(card);
+	add_hwmon_sensors(card);
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
 		sensors_add(&card->sensors, &card->directory, files[i].name, files[i].kind);
 
@@ -137,46 +137,47 @@ void amdgpu_plan(struct card *card)
 	if (host_file_init(&card->files[0], directory_path(&card->directory, "gpu_metrics").text))
 		emit_no_memory(card_sink(card));
 	else
-		card->file_offers = field_set_default();
+		card->metrics_fields = field_set_default();
 }
 
-static void sample_metrics(struct card *card, struct tally *tally)
+static void sample_metrics(struct card *card, struct sample_builder *builder)
 {
 	struct host_file *file = &card->files[0];
 	char bytes[GPU_METRICS_SIZE];
 
-	if (!tally_lacks(tally, card->file_offers))
+	if (!builder_missing(builder, card->metrics_fields))
 		return;
-	set_operation(tally->sink, file->path);
+	set_operation(builder->sink, file->path);
 
-	ssize_t size = host_file_read(card->directory.host, file, tally->now, bytes, sizeof(bytes));
+	ssize_t size =
+		host_file_read(card->directory.host, file, builder->now, bytes, sizeof(bytes));
 
 	if (size >= 0 && gpu_metrics_format(bytes, (size_t)size) >= 0) {
 		/* The hotspot's temperature tells whether to believe the throttle bits. */
-		if (tally->wanted & FIELD(THROTTLE_REASONS))
-			tally->wanted |= FIELD(HOTSPOT_TEMPERATURE);
-		card->file_offers = gpu_metrics_decode(bytes, (size_t)size, tally);
+		if (builder->wanted & FIELD(THROTTLE_REASONS))
+			builder->wanted |= FIELD(HOTSPOT_TEMPERATURE);
+		card->metrics_fields = gpu_metrics_decode(bytes, (size_t)size, builder);
 	} else if (size > 0) {
-		sysfs_report_bad_data(tally->sink, file->path, NULL);
-	} else if (size < 0 &&
-		   sysfs_failure(tally->sink, file->path, (int)size) == ACCEL_STATUS_UNSUPPORTED) {
-		card->file_offers = 0;
+		sysfs_report_bad_data(builder->sink, file->path, NULL);
+	} else if (size < 0 && sysfs_failure(builder->sink, file->path, (int)size) ==
+				       ACCEL_STATUS_UNSUPPORTED) {
+		card->metrics_fields = 0;
 	}
-	tally_failure(tally, card->file_offers & FIELD(ENERGY), ACCEL_STATUS_UNAVAILABLE);
+	builder_add_status(builder, card->metrics_fields & FIELD(ENERGY), ACCEL_STATUS_UNAVAILABLE);
 }
 
-void amdgpu_sample(struct card *card, struct tally *tally)
+void amdgpu_sample(struct card *card, struct sample_builder *builder)
 {
-	sample_metrics(card, tally);
-	if (!tally_lacks(tally, RAS_FIELDS))
+	sample_metrics(card, builder);
+	if (!builder_missing(builder, RAS_FIELDS))
 		return;
 
 	struct ras_counts counts = amdgpu_read_ras(card);
 
 	if (counts.status != ACCEL_STATUS_FRESH) {
-		tally_failure(tally, RAS_FIELDS, counts.status);
+		builder_add_status(builder, RAS_FIELDS, counts.status);
 		return;
 	}
-	tally_value(tally, ACCEL_FIELD_CORRECTED_ERRORS, (double)counts.corrected);
-	tally_value(tally, ACCEL_FIELD_UNCORRECTED_ERRORS, (double)counts.uncorrected);
+	builder_add_value(builder, ACCEL_FIELD_CORRECTED_ERRORS, (double)counts.corrected);
+	builder_add_value(builder, ACCEL_FIELD_UNCORRECTED_ERRORS, (double)counts.uncorrected);
 }

@@ -18,7 +18,7 @@ struct card {
 	const struct driver *driver;
 	struct drivers *drivers;
 	struct sensors sensors;
-	bool planned;
+	bool has_sensors;
 
 	int drm_card;			 /* N in cardN, or -1 */
 	int drm_render;			 /* N in renderDN, or -1 */
@@ -30,8 +30,8 @@ struct card {
 
 	/* For a driver that reads some files its own way. */
 	struct host_file files[2]; /* amdgpu's gpu_metrics; Jetson's voltage and current */
-	field_set file_offers;
-	char *kept;		 /* the text of a file that is not to be read again, or NULL */
+	field_set metrics_fields;
+	char *cached_text;	 /* the text of a file that is not to be read again, or NULL */
 	struct drm_usage *usage; /* see drm_usage.h; NULL until it is needed */
 };
 
@@ -43,10 +43,10 @@ struct driver {
 	void (*describe)(struct card *card);
 
 	/* Adds the sensors, at the first sample that finds the device awake. */
-	void (*plan)(struct card *card);
+	void (*add_sensors)(struct card *card);
 
 	/* Adds what the sensors did not give. */
-	void (*sample)(struct card *card, struct tally *tally);
+	void (*sample)(struct card *card, struct sample_builder *builder);
 
 	void (*inquire_links)(struct card *card);
 	void (*inquire_processes)(struct card *card);

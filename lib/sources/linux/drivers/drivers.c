@@ -108,7 +108,7 @@ static void drop_card(struct drivers *drivers, size_t slot)
 	sensors_clear(&card->sensors, drivers->host);
 	for (size_t i = 0; i < ARRAY_SIZE(card->files); i++)
 		host_file_release(drivers->host, &card->files[i]);
-	free(card->kept);
+	free(card->cached_text);
 	drm_usage_free(card->usage);
 	free(card);
 	drivers->cards[slot] = NULL;
@@ -125,12 +125,12 @@ static void drivers_describe(void *self, size_t slot, struct sink *sink)
 
 	struct card *before = drivers->cards[slot];
 	struct drm_usage *usage = NULL;
-	char *kept = NULL;
+	char *cached_text = NULL;
 
 	if (before && drivers_covers(&device) && text_equal(before->bus.driver, device.driver)) {
-		kept = before->kept;
+		cached_text = before->cached_text;
 		usage = before->usage;
-		before->kept = NULL;
+		before->cached_text = NULL;
 		before->usage = NULL;
 	}
 
@@ -147,7 +147,7 @@ static void drivers_describe(void *self, size_t slot, struct sink *sink)
 	struct card *card = malloc(sizeof(*card));
 
 	if (!card) {
-		free(kept);
+		free(cached_text);
 		drm_usage_free(usage);
 		emit_no_memory(sink);
 		return;
@@ -162,7 +162,7 @@ static void drivers_describe(void *self, size_t slot, struct sink *sink)
 		.unit = -1,
 		.memory_total = device.memory_total,
 		.shared_total = -1,
-		.kept = kept,
+		.cached_text = cached_text,
 		.usage = usage,
 	};
 	drivers->cards[slot] = card;
@@ -174,31 +174,32 @@ static void drivers_sample(void *self, size_t slot, field_set wanted, struct sin
 {
 	struct drivers *drivers = self;
 	struct card *card = drivers->cards[slot];
-	struct tally tally;
+	struct sample_builder builder;
 
 	if (!card)
 		return;
 
 	/* The values are left unset, since clearing them would cost as much as a read. */
-	tally.sink = card->directory.sink = sink;
-	tally.now = host_now(drivers->host);
-	tally.host = drivers->host;
-	tally.wanted = wanted;
-	tally.found = tally.held = tally.slept_ms = 0;
+	builder.sink = card->directory.sink = sink;
+	builder.now = host_now(drivers->host);
+	builder.host = drivers->host;
+	builder.wanted = wanted;
+	builder.found = builder.buffered = builder.slept_ms = 0;
 
-	if (!card->planned && card->driver->plan)
-		card->driver->plan(card);
-	card->planned = true;
-	sensors_read(&card->sensors, &tally);
+	if (!card->has_sensors && card->driver->add_sensors)
+		card->driver->add_sensors(card);
+	card->has_sensors = true;
+	sensors_read(&card->sensors, &builder);
 	if (card->driver->sample)
-		card->driver->sample(card, &tally);
+		card->driver->sample(card, &builder);
 	if (card->memory_total >= 0)
-		tally_value(&tally, ACCEL_FIELD_MEMORY_TOTAL, (double)card->memory_total);
+		builder_add_value(&builder, ACCEL_FIELD_MEMORY_TOTAL, (double)card->memory_total);
 	if (card->shared_total >= 0)
-		tally_value(&tally, ACCEL_FIELD_SHARED_MEMORY_TOTAL, (double)card->shared_total);
+		builder_add_value(&builder, ACCEL_FIELD_SHARED_MEMORY_TOTAL,
+				  (double)card->shared_total);
 	if (card->bus.address != PCI_ADDRESS_NONE)
-		pcie_sample(card, &tally);
-	tally_emit(&tally);
+		pcie_sample(card, &builder);
+	builder_emit(&builder);
 }
 
 static void drivers_inquire(void *self, size_t slot, const struct source_request *inquiry,

@@ -117,41 +117,43 @@ static enum accel_status update_total(struct card *card)
 	return status;
 }
 
-void drm_emit_busy_time(struct tally *tally, size_t engine, uint64_t nanoseconds, uint64_t now)
+void drm_emit_busy_time(struct sample_builder *builder, size_t engine, uint64_t nanoseconds,
+			uint64_t now)
 {
-	emit_counter(tally->sink, ACCEL_FIELD_UTILIZATION,
+	emit_counter(builder->sink, ACCEL_FIELD_UTILIZATION,
 		     (struct measurement){ .form = FORM_RATE,
 					   .value = 100 / (double)SECOND,
 					   .count = nanoseconds,
 					   .time_ns = now,
 					   .channel = (uint16_t)engine });
-	tally->found |= FIELD(UTILIZATION);
+	builder->found |= FIELD(UTILIZATION);
 }
 
-void drm_usage_sample(struct card *card, struct tally *tally)
+void drm_usage_sample(struct card *card, struct sample_builder *builder)
 {
-	if (!tally_lacks(tally, FIELD(UTILIZATION)) || card->drm_render < 0)
+	if (!builder_missing(builder, FIELD(UTILIZATION)) || card->drm_render < 0)
 		return;
 	if (!card->usage)
 		card->usage = usage_new(card);
 	if (!card->usage) {
-		emit_no_memory(tally->sink);
+		emit_no_memory(builder->sink);
 		return;
 	}
 
 	enum accel_status status = update_total(card);
 	const struct fdinfo *total = &card->usage->total;
-	uint64_t now = host_time_of(tally->host, card->query_node);
+	uint64_t now = host_time_of(builder->host, card->query_node);
 
 	if (status != ACCEL_STATUS_FRESH) {
-		tally_failure(tally, FIELD(UTILIZATION), status);
+		builder_add_status(builder, FIELD(UTILIZATION), status);
 		return;
 	}
 	if (!card->usage->clients.size)
-		tally_value(tally, ACCEL_FIELD_UTILIZATION, 0);
+		builder_add_value(builder, ACCEL_FIELD_UTILIZATION, 0);
 	for (size_t i = 0; card->usage->clients.size && i < total->engine_count; i++)
 		if (total->engines[i].nanoseconds >= 0)
-			drm_emit_busy_time(tally, i, (uint64_t)total->engines[i].nanoseconds, now);
+			drm_emit_busy_time(builder, i, (uint64_t)total->engines[i].nanoseconds,
+					   now);
 }
 
 void drm_usage_free(struct drm_usage *usage)

@@ -112,7 +112,7 @@ static void gaudi_describe(struct card *card)
 	emit_number(card_sink(card), ATTR_ALIAS_MODULE, module);
 }
 
-static void gaudi_plan(struct card *card)
+static void gaudi_add_sensors(struct card *card)
 {
 	struct directory attributes = attributes_of(card);
 	struct hwmon hwmon;
@@ -134,10 +134,10 @@ static void gaudi_plan(struct card *card)
 }
 
 /* Asks if the field is still missing. False if there is no answer to use. */
-static bool ask_for(struct card *card, struct host_node *node, struct tally *tally,
-		    enum accel_field field, uint32_t what, void *reply, uint32_t size)
+static bool query_field(struct card *card, struct host_node *node, struct sample_builder *builder,
+			enum accel_field field, uint32_t what, void *reply, uint32_t size)
 {
-	if (!tally_lacks(tally, FIELD_BIT(field)))
+	if (!builder_missing(builder, FIELD_BIT(field)))
 		return false;
 
 	int error = ask(card, node, what, reply, size);
@@ -146,50 +146,54 @@ static bool ask_for(struct card *card, struct host_node *node, struct tally *tal
 	if (error == -EINVAL && what == GAUDI_QUERY_UTILIZATION)
 		error = -EAGAIN;
 	if (error)
-		nodes_query_failed(card, tally, FIELD_BIT(field), error);
+		nodes_query_failed(card, builder, FIELD_BIT(field), error);
 	return !error;
 }
 
-static void query_readings(struct card *card, struct host_node *node, struct tally *tally)
+static void query_readings(struct card *card, struct host_node *node,
+			   struct sample_builder *builder)
 {
 	uint64_t wide = 0;
 	uint32_t narrow = 0;
 
 	/* The total is rounded down to whole pages, so more than that can be free. */
-	if (card->memory_total > 0 && ask_for(card, node, tally, ACCEL_FIELD_MEMORY_USED,
-					      GAUDI_QUERY_FREE_MEMORY, &wide, sizeof(wide)))
-		tally_value(tally, ACCEL_FIELD_MEMORY_USED,
-			    (double)card->memory_total -
-				    (double)min_u64(wide, (uint64_t)card->memory_total));
-	if (ask_for(card, node, tally, ACCEL_FIELD_UTILIZATION, GAUDI_QUERY_UTILIZATION, &narrow,
-		    sizeof(narrow)))
-		tally_value(tally, ACCEL_FIELD_UTILIZATION, narrow);
-	if (ask_for(card, node, tally, ACCEL_FIELD_POWER, GAUDI_QUERY_POWER, &wide, sizeof(wide)))
-		tally_value(tally, ACCEL_FIELD_POWER, (double)wide * 1e-3);
-	if (ask_for(card, node, tally, ACCEL_FIELD_ENERGY, GAUDI_QUERY_ENERGY, &wide,
-		    sizeof(wide)) &&
+	if (card->memory_total > 0 && query_field(card, node, builder, ACCEL_FIELD_MEMORY_USED,
+						  GAUDI_QUERY_FREE_MEMORY, &wide, sizeof(wide)))
+		builder_add_value(builder, ACCEL_FIELD_MEMORY_USED,
+				  (double)card->memory_total -
+					  (double)min_u64(wide, (uint64_t)card->memory_total));
+	if (query_field(card, node, builder, ACCEL_FIELD_UTILIZATION, GAUDI_QUERY_UTILIZATION,
+			&narrow, sizeof(narrow)))
+		builder_add_value(builder, ACCEL_FIELD_UTILIZATION, narrow);
+	if (query_field(card, node, builder, ACCEL_FIELD_POWER, GAUDI_QUERY_POWER, &wide,
+			sizeof(wide)))
+		builder_add_value(builder, ACCEL_FIELD_POWER, (double)wide * 1e-3);
+	if (query_field(card, node, builder, ACCEL_FIELD_ENERGY, GAUDI_QUERY_ENERGY, &wide,
+			sizeof(wide)) &&
 	    wide)
-		tally_counter(tally, ACCEL_FIELD_ENERGY,
-			      (struct measurement){ .form = FORM_TOTAL,
-						    .count = wide,
-						    .value = 1e-3,
-						    .time_ns = host_time_of(card->directory.host,
-									    card->query_node) });
-	if (ask_for(card, node, tally, ACCEL_FIELD_THROTTLE_REASONS, GAUDI_QUERY_THROTTLE, &narrow,
-		    sizeof(narrow)))
-		tally_value(tally, ACCEL_FIELD_THROTTLE_REASONS,
-			    (narrow & GAUDI_THROTTLE_POWER ? ACCEL_THROTTLE_POWER : 0) |
-				    (narrow & GAUDI_THROTTLE_THERMAL ? ACCEL_THROTTLE_THERMAL : 0));
+		builder_add_counter(
+			builder, ACCEL_FIELD_ENERGY,
+			(struct measurement){
+				.form = FORM_TOTAL,
+				.count = wide,
+				.value = 1e-3,
+				.time_ns = host_time_of(card->directory.host, card->query_node) });
+	if (query_field(card, node, builder, ACCEL_FIELD_THROTTLE_REASONS, GAUDI_QUERY_THROTTLE,
+			&narrow, sizeof(narrow)))
+		builder_add_value(
+			builder, ACCEL_FIELD_THROTTLE_REASONS,
+			(narrow & GAUDI_THROTTLE_POWER ? ACCEL_THROTTLE_POWER : 0) |
+				(narrow & GAUDI_THROTTLE_THERMAL ? ACCEL_THROTTLE_THERMAL : 0));
 }
 
-static void gaudi_sample(struct card *card, struct tally *tally)
+static void gaudi_sample(struct card *card, struct sample_builder *builder)
 {
-	nodes_sample(card, tally, QUERIED_FIELDS, query_readings);
+	nodes_sample(card, builder, QUERIED_FIELDS, query_readings);
 }
 
 const struct driver gaudi_driver = {
 	.name = "habanalabs",
 	.describe = gaudi_describe,
-	.plan = gaudi_plan,
+	.add_sensors = gaudi_add_sensors,
 	.sample = gaudi_sample,
 };

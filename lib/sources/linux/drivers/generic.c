@@ -18,5 +18,5 @@ static void generic_describe(struct card *card)
 
 const struct driver generic_driver = {
 	.describe = generic_describe,
-	.plan = hwmon_plan_basics,
+	.add_sensors = hwmon_add_basic_sensors,
 };

@@ -101,15 +101,15 @@ int gpu_metrics_format(const char *bytes, size_t size)
 											: -1;
 }
 
-static unsigned throttle_reasons(uint64_t status, const struct tally *tally)
+static unsigned throttle_reasons(uint64_t status, const struct sample_builder *builder)
 {
 	const uint64_t power = 0xff, current = UINT64_C(0xff) << 16,
 		       thermal = UINT64_C(0xffff) << 32;
 	const uint64_t hotspot = UINT64_C(1) << 36;
 
 	/* RDNA 3 firmware sets this bit on cards that are idle and cool. */
-	if ((tally->held & FIELD(HOTSPOT_TEMPERATURE)) &&
-	    tally->values[ACCEL_FIELD_HOTSPOT_TEMPERATURE] < 85)
+	if ((builder->buffered & FIELD(HOTSPOT_TEMPERATURE)) &&
+	    builder->values[ACCEL_FIELD_HOTSPOT_TEMPERATURE] < 85)
 		status &= ~hotspot;
 	return (status & power ? ACCEL_THROTTLE_POWER : 0U) |
 	       (status & current ? ACCEL_THROTTLE_CURRENT : 0U) |
@@ -117,7 +117,7 @@ static unsigned throttle_reasons(uint64_t status, const struct tally *tally)
 	       (status & ~(power | current | thermal) ? ACCEL_THROTTLE_OTHER : 0U);
 }
 
-static void take_item(struct table *table, const struct item *item, struct tally *tally)
+static void take_item(struct table *table, const struct item *item, struct sample_builder *builder)
 {
 	if (item->offset + (size_t)item->size > table->size)
 		return;
@@ -140,21 +140,21 @@ static void take_item(struct table *table, const struct item *item, struct tally
 		/* Before the MI200 the firmware counts in 32 bits, whatever the field's size. */
 		uint8_t width = table->bytes[3] <= 3 && raw <= UINT32_MAX ? 32 : 0;
 
-		tally_counter(tally, item->field,
-			      (struct measurement){ .form = FORM_TOTAL,
-						    .count = raw,
-						    .value = item->scale,
-						    .width = width,
-						    .time_ns = tally->now });
+		builder_add_counter(builder, item->field,
+				    (struct measurement){ .form = FORM_TOTAL,
+							  .count = raw,
+							  .value = item->scale,
+							  .width = width,
+							  .time_ns = builder->now });
 	} else if (item->field == ACCEL_FIELD_THROTTLE_REASONS) {
-		tally_value(tally, item->field, throttle_reasons(raw, tally));
+		builder_add_value(builder, item->field, throttle_reasons(raw, builder));
 	} else {
-		tally_value(tally, item->field, (double)raw * item->scale);
+		builder_add_value(builder, item->field, (double)raw * item->scale);
 	}
 }
 
 /* Revision 1.9 is a count, then for each attribute a 64-bit description and its packed values. */
-static void take_attribute_list(struct table *table, struct tally *tally)
+static void take_attribute_list(struct table *table, struct sample_builder *builder)
 {
 	static const struct {
 		unsigned id;
@@ -186,12 +186,12 @@ static void take_attribute_list(struct table *table, struct tally *tally)
 					  &(struct item){ known[i].item.field, (uint16_t)at,
 							  (uint8_t)(1 << type / 2),
 							  known[i].item.scale },
-					  tally);
+					  builder);
 		at += (size_t)instances << type / 2;
 	}
 }
 
-field_set gpu_metrics_decode(const char *bytes, size_t size, struct tally *tally)
+field_set gpu_metrics_decode(const char *bytes, size_t size, struct sample_builder *builder)
 {
 	int format = gpu_metrics_format(bytes, size);
 
@@ -203,12 +203,12 @@ field_set gpu_metrics_decode(const char *bytes, size_t size, struct tally *tally
 	uint8_t content = table.bytes[3];
 
 	if (format == 1 && content == 9)
-		take_attribute_list(&table, tally);
+		take_attribute_list(&table, builder);
 	for (const struct layout *layout = layouts; layout < layouts + ARRAY_SIZE(layouts);
 	     layout++)
 		if (layout->format == format && content >= layout->first_content &&
 		    content <= layout->last_content)
 			for (const struct item *item = layout->items; item->size; item++)
-				take_item(&table, item, tally);
+				take_item(&table, item, builder);
 	return table.offered;
 }

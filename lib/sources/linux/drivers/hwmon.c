@@ -109,7 +109,7 @@ void hwmon_add_basics(struct hwmon *hwmon)
 	hwmon_add_highest(hwmon, "fan", ACCEL_FIELD_FAN_RPM);
 }
 
-void hwmon_plan_basics(struct card *card)
+void hwmon_add_basic_sensors(struct card *card)
 {
 	struct hwmon hwmon;
 

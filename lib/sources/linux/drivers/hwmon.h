@@ -40,7 +40,7 @@ void hwmon_add_highest(struct hwmon *hwmon, const char *type, enum accel_field f
 void hwmon_add_basics(struct hwmon *hwmon);
 
 /* A driver's whole plan, where the basics are all that it has. */
-void hwmon_plan_basics(struct card *card);
+void hwmon_add_basic_sensors(struct card *card);
 
 /* A sensor of this field in hwmon's unit for it. */
 struct sensor_kind hwmon_kind(enum accel_field field);

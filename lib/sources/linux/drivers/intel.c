@@ -99,7 +99,7 @@ static void intel_describe(struct card *card)
 }
 
 /* Channel 1 is the card and 2 its package, which some cards count alone. */
-static void plan_hwmon(struct card *card)
+static void add_hwmon_sensors(struct card *card)
 {
 	struct hwmon_labels labels;
 	struct hwmon hwmon;
@@ -129,7 +129,7 @@ static void plan_hwmon(struct card *card)
 }
 
 /* The idle counters stand still while the device is suspended. */
-static void plan_sleep_time(struct card *card)
+static void add_sleep_time(struct card *card)
 {
 	struct sensor_kind kind = idle_kind;
 
@@ -137,15 +137,15 @@ static void plan_sleep_time(struct card *card)
 	sensors_add(&card->sensors, &card->directory, "power/runtime_suspended_time", kind);
 }
 
-static void i915_plan(struct card *card)
+static void i915_add_sensors(struct card *card)
 {
 	struct directory drm = i915_card_directory(card);
 	struct directory gt = directory_below(&drm, "gt/gt0");
 	bool has_gt = directory_has(&drm, "gt/gt0");
 	struct directory idle = has_gt ? gt : directory_below(&drm, "power");
 
-	plan_hwmon(card);
-	plan_sleep_time(card);
+	add_hwmon_sensors(card);
+	add_sleep_time(card);
 	if (directory_has(&gt, "rps_act_freq_mhz"))
 		sensors_add(&card->sensors, &gt, "rps_act_freq_mhz", clock_kind);
 	else
@@ -157,12 +157,12 @@ static void i915_plan(struct card *card)
 	sensors_add(&card->sensors, &gt, "throttle_reason_status", throttle_kind);
 }
 
-static void xe_plan(struct card *card)
+static void xe_add_sensors(struct card *card)
 {
 	struct name_list tiles = directory_list(&card->directory, ".", "tile");
 
-	plan_hwmon(card);
-	plan_sleep_time(card);
+	add_hwmon_sensors(card);
+	add_sleep_time(card);
 	for (size_t i = 0; i < tiles.count; i++) {
 		struct directory gt;
 
@@ -177,7 +177,7 @@ static void xe_plan(struct card *card)
 }
 
 /* Each reason has a file of its own, beside the status. */
-static void explain_throttle(struct card *card, struct tally *tally)
+static void explain_throttle(struct card *card, struct sample_builder *builder)
 {
 	static const struct {
 		const char *name;
@@ -209,17 +209,17 @@ static void explain_throttle(struct card *card, struct tally *tally)
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
 		if (sysfs_number(&base, path_of("%s%s", prefix, files[i].name).text, 10, 1) == 1)
 			reasons |= files[i].reason;
-	tally->values[ACCEL_FIELD_THROTTLE_REASONS] = reasons ? reasons : ACCEL_THROTTLE_OTHER;
+	builder->values[ACCEL_FIELD_THROTTLE_REASONS] = reasons ? reasons : ACCEL_THROTTLE_OTHER;
 }
 
-static void sample_memory(struct card *card, struct tally *tally)
+static void sample_memory(struct card *card, struct sample_builder *builder)
 {
 	enum accel_field used_field =
 		card->integrated ? ACCEL_FIELD_SHARED_MEMORY_USED : ACCEL_FIELD_MEMORY_USED;
 	struct intel_memory memory = { 0 };
 
 	/* i915 keeps no count of the system memory that it uses. */
-	if (!tally_lacks(tally, FIELD_BIT(used_field)) || (card->integrated && !is_xe(card)))
+	if (!builder_missing(builder, FIELD_BIT(used_field)) || (card->integrated && !is_xe(card)))
 		return;
 
 	int error = query_memory(card, &memory);
@@ -227,26 +227,26 @@ static void sample_memory(struct card *card, struct tally *tally)
 
 	/* A running driver always holds some memory; 0 is what the unprivileged are told. */
 	if (error)
-		nodes_query_failed(card, tally,
+		nodes_query_failed(card, builder,
 				   card->integrated ? SHARED_MEMORY_FIELDS : MEMORY_FIELDS, error);
 	else if (!used)
-		tally_failure(tally, FIELD_BIT(used_field), ACCEL_STATUS_DENIED);
+		builder_add_status(builder, FIELD_BIT(used_field), ACCEL_STATUS_DENIED);
 	else
-		tally_value(tally, used_field, (double)used);
+		builder_add_value(builder, used_field, (double)used);
 }
 
-static void intel_sample(struct card *card, struct tally *tally)
+static void intel_sample(struct card *card, struct sample_builder *builder)
 {
-	if ((tally->held & FIELD(THROTTLE_REASONS)) &&
-	    tally->values[ACCEL_FIELD_THROTTLE_REASONS] > 0)
-		explain_throttle(card, tally);
-	sample_memory(card, tally);
+	if ((builder->buffered & FIELD(THROTTLE_REASONS)) &&
+	    builder->values[ACCEL_FIELD_THROTTLE_REASONS] > 0)
+		explain_throttle(card, builder);
+	sample_memory(card, builder);
 }
 
 const struct driver i915_driver = {
 	.name = "i915",
 	.describe = intel_describe,
-	.plan = i915_plan,
+	.add_sensors = i915_add_sensors,
 	.sample = intel_sample,
 	.tuner = &intel_tuner,
 };
@@ -254,7 +254,7 @@ const struct driver i915_driver = {
 const struct driver xe_driver = {
 	.name = "xe",
 	.describe = intel_describe,
-	.plan = xe_plan,
+	.add_sensors = xe_add_sensors,
 	.sample = intel_sample,
 	.tuner = &intel_tuner,
 };

@@ -79,10 +79,10 @@ static int64_t read_mhz(const struct directory *gt, const char *name)
 	return name ? sysfs_number(gt, name, 10, MAX_MHZ) : -1;
 }
 
-static void offer_clock(struct card *card)
+static void describe_clock(struct card *card)
 {
-	struct setting_range offer = setting_range_of(ACCEL_STATUS_FRESH);
-	struct saved_state held = { 0 };
+	struct setting_range range = setting_range_of(ACCEL_STATUS_FRESH);
+	struct saved_state saved = { 0 };
 	struct tiles tiles;
 
 	find_tiles(card, &tiles);
@@ -94,23 +94,23 @@ static void offer_clock(struct card *card)
 	bool is_known = lowest > 0 && highest >= lowest;
 
 	for (size_t i = 0; i < tiles.count; i++) {
-		int64_t *numbers = held.numbers + i * NUMBERS_PER_TILE;
+		int64_t *numbers = saved.numbers + i * NUMBERS_PER_TILE;
 		int64_t boost = read_mhz(&tiles.of[i], tiles.files->boost);
 
-		offer_require_file(&offer, &tiles.of[i], tiles.files->minimum);
-		offer_require_file(&offer, &tiles.of[i], tiles.files->maximum);
+		range_require_file(&range, &tiles.of[i], tiles.files->minimum);
+		range_require_file(&range, &tiles.of[i], tiles.files->maximum);
 		numbers[0] = read_mhz(&tiles.of[i], tiles.files->minimum);
 		numbers[1] = read_mhz(&tiles.of[i], tiles.files->maximum);
 		numbers[2] = boost > 0 ? boost : 0;
 		is_known &= numbers[0] > 0 && numbers[1] > 0;
 	}
-	if (offer.status == ACCEL_STATUS_FRESH && !is_known)
-		offer.status = ACCEL_STATUS_UNAVAILABLE;
+	if (range.status == ACCEL_STATUS_FRESH && !is_known)
+		range.status = ACCEL_STATUS_UNAVAILABLE;
 	for (int64_t mhz = lowest; is_known && mhz < highest; mhz += STEP_MHZ - mhz % STEP_MHZ)
 		emit_choice(card_sink(card), ACCEL_SETTING_GRAPHICS_CLOCK, mhz, 0);
 	emit_choice(card_sink(card), ACCEL_SETTING_GRAPHICS_CLOCK, highest, 0);
-	offer.current = read_mhz(tiles.of, tiles.files->actual);
-	emit_setting_range(card_sink(card), ACCEL_SETTING_GRAPHICS_CLOCK, &offer, &held);
+	range.current = read_mhz(tiles.of, tiles.files->actual);
+	emit_setting_range(card_sink(card), ACCEL_SETTING_GRAPHICS_CLOCK, &range, &saved);
 }
 
 /* The first limit that is on, else the first that there is; or -1. */
@@ -132,9 +132,9 @@ static int find_limit(struct card *card, struct directory *hwmon)
 }
 
 /* No file gives the range. The driver clamps to it, which reading back finds. */
-static void offer_limit(struct card *card)
+static void describe_limit(struct card *card)
 {
-	struct setting_range offer = setting_range_of(ACCEL_STATUS_FRESH);
+	struct setting_range range = setting_range_of(ACCEL_STATUS_FRESH);
 	struct directory hwmon;
 	int file = find_limit(card, &hwmon);
 
@@ -143,19 +143,19 @@ static void offer_limit(struct card *card)
 
 	int64_t microwatts = sysfs_peek(&hwmon, limit_files[file]);
 
-	offer_require_file(&offer, &hwmon, limit_files[file]);
+	range_require_file(&range, &hwmon, limit_files[file]);
 	if (microwatts < 0)
-		offer.status = ACCEL_STATUS_UNAVAILABLE;
-	offer.current = microwatts ? microwatts : -1;
-	offer.step = LIMIT_STEP;
-	emit_setting_range(card_sink(card), ACCEL_SETTING_POWER_LIMIT, &offer,
+		range.status = ACCEL_STATUS_UNAVAILABLE;
+	range.current = microwatts ? microwatts : -1;
+	range.step = LIMIT_STEP;
+	emit_setting_range(card_sink(card), ACCEL_SETTING_POWER_LIMIT, &range,
 			   &(struct saved_state){ { microwatts, file } });
 }
 
-static void intel_offer(struct card *card)
+static void intel_describe_settings(struct card *card)
 {
-	offer_clock(card);
-	offer_limit(card);
+	describe_clock(card);
+	describe_limit(card);
 }
 
 /* i915 refuses a minimum above the maximum, and a maximum below the minimum. */
@@ -178,15 +178,15 @@ static void set_range(struct change *change, const struct directory *gt,
 		change_number(change, gt, files->boost, numbers[2], ROUNDING_MHZ);
 }
 
-static void set_ranges(struct change *change, const struct saved_state *held)
+static void set_ranges(struct change *change, const struct saved_state *saved)
 {
 	struct tiles tiles;
 
 	find_tiles(change->card, &tiles);
-	for (size_t i = 0; i < MAX_TILES && held->numbers[i * NUMBERS_PER_TILE]; i++) {
+	for (size_t i = 0; i < MAX_TILES && saved->numbers[i * NUMBERS_PER_TILE]; i++) {
 		if (i < tiles.count)
 			set_range(change, &tiles.of[i], tiles.files,
-				  held->numbers + i * NUMBERS_PER_TILE);
+				  saved->numbers + i * NUMBERS_PER_TILE);
 		else
 			change_fail(change, "the files of tile %zu cannot be found", i);
 	}
@@ -206,12 +206,12 @@ static void set_limit(struct change *change, int64_t file, int64_t microwatts)
 }
 
 static void intel_restore(struct change *change, enum accel_setting setting,
-			  const struct saved_state *held)
+			  const struct saved_state *saved)
 {
 	if (setting == ACCEL_SETTING_POWER_LIMIT)
-		set_limit(change, held->numbers[1], held->numbers[0]);
+		set_limit(change, saved->numbers[1], saved->numbers[0]);
 	else
-		set_ranges(change, held);
+		set_ranges(change, saved);
 }
 
 /* It changes just what was held, so that all of it can be restored. */
@@ -225,4 +225,4 @@ static void intel_tune(struct change *change, enum accel_setting setting,
 	intel_restore(change, setting, &state);
 }
 
-const struct tuner intel_tuner = { intel_offer, intel_tune, intel_restore };
+const struct tuner intel_tuner = { intel_describe_settings, intel_tune, intel_restore };

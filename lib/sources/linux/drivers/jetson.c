@@ -7,22 +7,22 @@
 #include "util/text.h"
 
 /* One node decides access, as some are for debuggers. Before any use there is only "power". */
-static void require_way_in(struct card *card, const struct directory *dev)
+static void require_main_file(struct card *card, const struct directory *dev)
 {
-	static const char *const ways_in[] = { "nvgpu/igpu0/ctrl", "nvhost-ctrl-gpu",
-					       "nvgpu/igpu0/power", "nvhost-power-gpu" };
+	static const char *const main_files[] = { "nvgpu/igpu0/ctrl", "nvhost-ctrl-gpu",
+						  "nvgpu/igpu0/power", "nvhost-power-gpu" };
 	const char *allocator = directory_has(dev, "nvmap") ? "/dev/nvmap" : NULL;
 
-	for (size_t i = 0; i < ARRAY_SIZE(ways_in); i++) {
-		if (directory_has(dev, ways_in[i])) {
-			nodes_require(card, directory_path(dev, ways_in[i]).text, allocator);
+	for (size_t i = 0; i < ARRAY_SIZE(main_files); i++) {
+		if (directory_has(dev, main_files[i])) {
+			nodes_require(card, directory_path(dev, main_files[i]).text, allocator);
 			return;
 		}
 	}
 
 	/* A copy of a machine need not have its /dev. */
 	if (host_is_live(dev->host))
-		nodes_require(card, directory_path(dev, ways_in[0]).text, allocator);
+		nodes_require(card, directory_path(dev, main_files[0]).text, allocator);
 }
 
 /* Each node has an old name, and in later releases a new one. Other engines are nvhost's too. */
@@ -32,7 +32,7 @@ static void jetson_describe(struct card *card)
 	struct name_list newer = directory_list(&dev, "nvgpu/igpu0", "");
 	struct name_list older = directory_list(&dev, ".", "nvhost-");
 
-	require_way_in(card, &dev);
+	require_main_file(card, &dev);
 	for (size_t i = 0; i < newer.count; i++)
 		emit_format(card_sink(card), ATTR_NODE, "/dev/nvgpu/igpu0/%s", newer.names[i]);
 	for (size_t i = 0; i < older.count; i++)
@@ -43,7 +43,7 @@ static void jetson_describe(struct card *card)
 }
 
 /* The board's INA3221 monitors; the GPU shares its rail with the CPU or the SoC on most modules. */
-static void plan_power_rail(struct card *card, const struct directory *monitor)
+static void add_power_rail(struct card *card, const struct directory *monitor)
 {
 	struct hwmon_labels labels;
 	struct hwmon hwmon;
@@ -64,12 +64,12 @@ static void plan_power_rail(struct card *card, const struct directory *monitor)
 	hwmon_close(&hwmon);
 }
 
-static void jetson_plan(struct card *card)
+static void jetson_add_sensors(struct card *card)
 {
 	struct directory all = card_root(card, "/sys/class/hwmon");
 	struct name_list monitors = directory_list(&all, ".", "hwmon");
 
-	platform_gpu_driver.plan(card);
+	platform_gpu_driver.add_sensors(card);
 
 	/* In tenths of a percent. */
 	sensors_add(&card->sensors, &card->directory, "load",
@@ -79,44 +79,44 @@ static void jetson_plan(struct card *card)
 		char buffer[SYSFS_LINE_SIZE];
 
 		if (text_equal(sysfs_text(&monitor, "name", buffer, sizeof(buffer)), "ina3221"))
-			plan_power_rail(card, &monitor);
+			add_power_rail(card, &monitor);
 	}
 	name_list_free(&monitors);
 }
 
-static bool read_rail_file(struct card *card, struct host_file *file, struct tally *tally,
-			   int64_t *value)
+static bool read_rail_file(struct card *card, struct host_file *file,
+			   struct sample_builder *builder, int64_t *value)
 {
 	char buffer[SYSFS_PAGE_SIZE];
 
-	set_operation(tally->sink, file->path);
+	set_operation(builder->sink, file->path);
 
 	ssize_t length =
-		host_file_read(card->directory.host, file, tally->now, buffer, sizeof(buffer));
+		host_file_read(card->directory.host, file, builder->now, buffer, sizeof(buffer));
 
 	if (length >= 0 && text_to_i64(text_from_file(buffer, (size_t)length), value))
 		return true;
-	tally_failure(tally, FIELD(POWER),
-		      length < 0 ? sysfs_failure(tally->sink, file->path, (int)length)
-				 : ACCEL_STATUS_UNAVAILABLE);
+	builder_add_status(builder, FIELD(POWER),
+			   length < 0 ? sysfs_failure(builder->sink, file->path, (int)length)
+				      : ACCEL_STATUS_UNAVAILABLE);
 	return false;
 }
 
-static void jetson_sample(struct card *card, struct tally *tally)
+static void jetson_sample(struct card *card, struct sample_builder *builder)
 {
 	int64_t millivolts, milliamperes;
 
-	platform_gpu_driver.sample(card, tally);
-	if (card->files[1].path && tally_lacks(tally, FIELD(POWER)) &&
-	    read_rail_file(card, &card->files[0], tally, &millivolts) &&
-	    read_rail_file(card, &card->files[1], tally, &milliamperes))
-		tally_value(tally, ACCEL_FIELD_POWER,
-			    (double)millivolts * (double)milliamperes * 1e-6);
+	platform_gpu_driver.sample(card, builder);
+	if (card->files[1].path && builder_missing(builder, FIELD(POWER)) &&
+	    read_rail_file(card, &card->files[0], builder, &millivolts) &&
+	    read_rail_file(card, &card->files[1], builder, &milliamperes))
+		builder_add_value(builder, ACCEL_FIELD_POWER,
+				  (double)millivolts * (double)milliamperes * 1e-6);
 }
 
 const struct driver jetson_driver = {
 	.name = "gk20a",
 	.describe = jetson_describe,
-	.plan = jetson_plan,
+	.add_sensors = jetson_add_sensors,
 	.sample = jetson_sample,
 };

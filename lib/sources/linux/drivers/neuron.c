@@ -14,7 +14,7 @@
  * Opened for writing only, the node answers a few questions and does not attach us to the device.
  * But closing it releases the process's reservations of cores, so only a worker may.
  */
-static int64_t ask_address(struct card *card, int unit)
+static int64_t query_address(struct card *card, int unit)
 {
 	struct path path = path_of("/dev/neuron%d", unit);
 	struct neuron_address reply = { 0 };
@@ -38,7 +38,7 @@ static void find_unit(struct card *card)
 	struct directory all = card_root(card, NEURON_DEVICES);
 	struct name_list list = directory_list(&all, ".", "neuron");
 	bool alone = list.count == 1 && card_count_peers(card, PCI_ADDRESS_NONE) == 1;
-	bool some_barred = false, some_silent = false;
+	bool some_denied = false, some_unanswered = false;
 
 	for (size_t i = 0; i < list.count && card->unit < 0; i++) {
 		int unit = text_numbered(list.names[i], "neuron");
@@ -46,18 +46,18 @@ static void find_unit(struct card *card)
 		if (unit < 0)
 			continue;
 
-		int64_t address = alone ? card->bus.address : ask_address(card, unit);
+		int64_t address = alone ? card->bus.address : query_address(card, unit);
 
 		if (address == card->bus.address)
 			card->unit = unit;
 		else if (!host_may_use(all.host, path_of("/dev/neuron%d", unit).text))
-			some_barred = true;
+			some_denied = true;
 		else if (address == PCI_ADDRESS_NONE)
-			some_silent = true;
+			some_unanswered = true;
 	}
 
 	/* Every node that we may open has said that it is another device's. */
-	if (card->unit < 0 && some_barred && !some_silent && host_is_live(all.host))
+	if (card->unit < 0 && some_denied && !some_unanswered && host_is_live(all.host))
 		emit_number(card_sink(card), ATTR_ACCESSIBLE, 0);
 	name_list_free(&list);
 }
@@ -102,7 +102,7 @@ static bool parse_mean_power(const char *text, double *percent)
 	return true;
 }
 
-static void neuron_plan(struct card *card)
+static void neuron_add_sensors(struct card *card)
 {
 	if (card->unit < 0)
 		return;
@@ -149,6 +149,6 @@ static void neuron_inquire_links(struct card *card)
 const struct driver neuron_driver = {
 	.name = "neuron-driver",
 	.describe = neuron_describe,
-	.plan = neuron_plan,
+	.add_sensors = neuron_add_sensors,
 	.inquire_links = neuron_inquire_links,
 };

@@ -90,7 +90,7 @@ int nodes_open_query(struct card *card, struct host_node *node)
 	return error == -EPERM ? -EACCES : error;
 }
 
-int nodes_ask(struct card *card, unsigned long request, void *argument, const char *layout)
+int nodes_query(struct card *card, unsigned long request, void *argument, const char *layout)
 {
 	struct host_node node;
 	int error = nodes_open_query(card, &node);
@@ -102,26 +102,28 @@ int nodes_ask(struct card *card, unsigned long request, void *argument, const ch
 	return error;
 }
 
-void nodes_query_failed(struct card *card, struct tally *tally, field_set fields, int error)
+void nodes_query_failed(struct card *card, struct sample_builder *builder, field_set fields,
+			int error)
 {
-	tally_failure(tally, fields, sysfs_failure(tally->sink, card->query_node, error));
+	builder_add_status(builder, fields, sysfs_failure(builder->sink, card->query_node, error));
 }
 
-void nodes_sample(struct card *card, struct tally *tally, field_set fields,
-		  void (*query)(struct card *card, struct host_node *node, struct tally *tally))
+void nodes_sample(struct card *card, struct sample_builder *builder, field_set fields,
+		  void (*query)(struct card *card, struct host_node *node,
+				struct sample_builder *builder))
 {
 	struct host_node node;
 
-	if (!tally_lacks(tally, fields))
+	if (!builder_missing(builder, fields))
 		return;
 
 	int error = nodes_open_query(card, &node);
 
 	/* The memory's size is asked of the same node, so it is missing for the same reason. */
 	if (error) {
-		nodes_query_failed(card, tally, fields | FIELD(MEMORY_TOTAL), error);
+		nodes_query_failed(card, builder, fields | FIELD(MEMORY_TOTAL), error);
 		return;
 	}
-	query(card, &node, tally);
+	query(card, &node, builder);
 	host_node_close(&node);
 }

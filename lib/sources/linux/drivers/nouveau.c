@@ -7,7 +7,7 @@
 static int ask(struct card *card, uint64_t what, uint64_t *value)
 {
 	struct nouveau_query query = { what, 0 };
-	int error = nodes_ask(card, NOUVEAU_QUERY, &query, "Qq");
+	int error = nodes_query(card, NOUVEAU_QUERY, &query, "Qq");
 
 	*value = query.value;
 	return error;
@@ -23,7 +23,7 @@ static void nouveau_describe(struct card *card)
 		card->memory_total = memory_size_or_unknown(size);
 }
 
-static void nouveau_plan(struct card *card)
+static void nouveau_add_sensors(struct card *card)
 {
 	struct hwmon hwmon;
 
@@ -41,24 +41,24 @@ static void nouveau_plan(struct card *card)
 	hwmon_close(&hwmon);
 }
 
-static void nouveau_sample(struct card *card, struct tally *tally)
+static void nouveau_sample(struct card *card, struct sample_builder *builder)
 {
 	uint64_t used = 0;
 
-	if (!tally_lacks(tally, FIELD(MEMORY_USED)))
+	if (!builder_missing(builder, FIELD(MEMORY_USED)))
 		return;
 
 	int error = ask(card, NOUVEAU_QUERY_VRAM_USED, &used);
 
 	if (error)
-		nodes_query_failed(card, tally, FIELD(MEMORY_USED) | FIELD(MEMORY_TOTAL), error);
+		nodes_query_failed(card, builder, FIELD(MEMORY_USED) | FIELD(MEMORY_TOTAL), error);
 	else
-		tally_value(tally, ACCEL_FIELD_MEMORY_USED, (double)used);
+		builder_add_value(builder, ACCEL_FIELD_MEMORY_USED, (double)used);
 }
 
 const struct driver nouveau_driver = {
 	.name = "nouveau",
 	.describe = nouveau_describe,
-	.plan = nouveau_plan,
+	.add_sensors = nouveau_add_sensors,
 	.sample = nouveau_sample,
 };

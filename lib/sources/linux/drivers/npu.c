@@ -25,7 +25,7 @@ static void amdxdna_describe(struct card *card)
 }
 
 /* The utilisation is the busiest column's, as it is a GPU's busiest engine's. */
-static void query_columns(struct card *card, struct host_node *node, struct tally *tally)
+static void query_columns(struct card *card, struct host_node *node, struct sample_builder *builder)
 {
 	struct xdna_sensor sensors[XDNA_MAX_SENSORS] = { 0 };
 	struct xdna_query query = { .what = XDNA_QUERY_SENSORS,
@@ -35,7 +35,7 @@ static void query_columns(struct card *card, struct host_node *node, struct tall
 	int64_t busiest = -1;
 
 	if (error) {
-		nodes_query_failed(card, tally, FIELD(UTILIZATION), error);
+		nodes_query_failed(card, builder, FIELD(UTILIZATION), error);
 		return;
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(sensors) && i < query.size / sizeof(*sensors); i++)
@@ -43,27 +43,27 @@ static void query_columns(struct card *card, struct host_node *node, struct tall
 		    sensors[i].value > busiest)
 			busiest = sensors[i].value;
 	if (busiest >= 0)
-		tally_value(tally, ACCEL_FIELD_UTILIZATION, (double)busiest);
+		builder_add_value(builder, ACCEL_FIELD_UTILIZATION, (double)busiest);
 }
 
-static void amdxdna_sample(struct card *card, struct tally *tally)
+static void amdxdna_sample(struct card *card, struct sample_builder *builder)
 {
 	struct host_node node;
 
-	if (!tally_lacks(tally, FIELD(UTILIZATION)))
+	if (!builder_missing(builder, FIELD(UTILIZATION)))
 		return;
 
 	int error = nodes_open_query(card, &node);
 
 	if (error) {
-		nodes_query_failed(card, tally, FIELD(UTILIZATION), error);
+		nodes_query_failed(card, builder, FIELD(UTILIZATION), error);
 		return;
 	}
-	query_columns(card, &node, tally);
+	query_columns(card, &node, builder);
 	host_node_close(&node);
 }
 
-static void intel_vpu_plan(struct card *card)
+static void intel_vpu_add_sensors(struct card *card)
 {
 	/* A million busy microseconds in a second are 100 percent. */
 	sensors_add(&card->sensors, &card->directory, "npu_busy_time_us",
@@ -78,12 +78,12 @@ static void intel_vpu_plan(struct card *card)
 const struct driver amdxdna_driver = {
 	.name = "amdxdna",
 	.describe = amdxdna_describe,
-	.plan = hwmon_plan_basics,
+	.add_sensors = hwmon_add_basic_sensors,
 	.sample = amdxdna_sample,
 };
 
 const struct driver intel_vpu_driver = {
 	.name = "intel_vpu",
 	.describe = npu_describe,
-	.plan = intel_vpu_plan,
+	.add_sensors = intel_vpu_add_sensors,
 };

@@ -74,18 +74,18 @@ static const char *read_information(struct card *card, const struct directory *g
 				    char buffer[SYSFS_PAGE_SIZE])
 {
 	if (!card_is_awake(card))
-		return card->kept;
+		return card->cached_text;
 
 	bool may_sleep = card->bus.can_suspend && describe_suspend(gpu);
 
-	if (may_sleep && card->kept)
-		return card->kept;
+	if (may_sleep && card->cached_text)
+		return card->cached_text;
 
 	const char *text = sysfs_text(gpu, "information", buffer, SYSFS_PAGE_SIZE);
 
-	free(card->kept);
-	card->kept = text ? strdup(text) : NULL;
-	if (text && !card->kept)
+	free(card->cached_text);
+	card->cached_text = text ? strdup(text) : NULL;
+	if (text && !card->cached_text)
 		emit_no_memory(card_sink(card));
 	return text;
 }
@@ -113,10 +113,10 @@ static void nvidia_describe(struct card *card)
 		emit_text(sink, ATTR_DRIVER_VERSION, value);
 }
 
-static void nvidia_sample(struct card *card, struct tally *tally)
+static void nvidia_sample(struct card *card, struct sample_builder *builder)
 {
-	if (card->integrated && tally_lacks(tally, SHARED_MEMORY_FIELDS))
-		shared_memory_sample(card->directory.host, tally->sink);
+	if (card->integrated && builder_missing(builder, SHARED_MEMORY_FIELDS))
+		shared_memory_sample(card->directory.host, builder->sink);
 }
 
 const struct driver nvidia_driver = {

@@ -3,7 +3,7 @@
 
 #include "util/text.h"
 
-static void sample_generation(struct card *card, struct tally *tally, const char *name,
+static void sample_generation(struct card *card, struct sample_builder *builder, const char *name,
 			      enum accel_field field)
 {
 	/* The whole part of each generation's GT/s. A link that is down says "Unknown". */
@@ -16,27 +16,27 @@ static void sample_generation(struct card *card, struct tally *tally, const char
 		return;
 	for (size_t i = 0; i < ARRAY_SIZE(speeds); i++)
 		if (speeds[i] == speed)
-			tally_value(tally, field, (double)i + 1);
+			builder_add_value(builder, field, (double)i + 1);
 }
 
-static void sample_width(struct card *card, struct tally *tally, const char *name,
+static void sample_width(struct card *card, struct sample_builder *builder, const char *name,
 			 enum accel_field field)
 {
 	/* An integrated device says 0, and one that is gone, 63 or 255. */
 	int64_t lanes = sysfs_number(&card->directory, name, 10, 255);
 
 	if (lanes > 0)
-		tally_value(tally, field, (double)lanes);
+		builder_add_value(builder, field, (double)lanes);
 }
 
-void pcie_sample(struct card *card, struct tally *tally)
+void pcie_sample(struct card *card, struct sample_builder *builder)
 {
-	if (tally_lacks(tally, FIELD(PCIE_GENERATION)))
-		sample_generation(card, tally, "current_link_speed", ACCEL_FIELD_PCIE_GENERATION);
-	if (tally_lacks(tally, FIELD(PCIE_MAX_GENERATION)))
-		sample_generation(card, tally, "max_link_speed", ACCEL_FIELD_PCIE_MAX_GENERATION);
-	if (tally_lacks(tally, FIELD(PCIE_WIDTH)))
-		sample_width(card, tally, "current_link_width", ACCEL_FIELD_PCIE_WIDTH);
-	if (tally_lacks(tally, FIELD(PCIE_MAX_WIDTH)))
-		sample_width(card, tally, "max_link_width", ACCEL_FIELD_PCIE_MAX_WIDTH);
+	if (builder_missing(builder, FIELD(PCIE_GENERATION)))
+		sample_generation(card, builder, "current_link_speed", ACCEL_FIELD_PCIE_GENERATION);
+	if (builder_missing(builder, FIELD(PCIE_MAX_GENERATION)))
+		sample_generation(card, builder, "max_link_speed", ACCEL_FIELD_PCIE_MAX_GENERATION);
+	if (builder_missing(builder, FIELD(PCIE_WIDTH)))
+		sample_width(card, builder, "current_link_width", ACCEL_FIELD_PCIE_WIDTH);
+	if (builder_missing(builder, FIELD(PCIE_MAX_WIDTH)))
+		sample_width(card, builder, "max_link_width", ACCEL_FIELD_PCIE_MAX_WIDTH);
 }

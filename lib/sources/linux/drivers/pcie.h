@@ -4,4 +4,4 @@
 
 #include "sources/linux/drivers/driver.h"
 
-void pcie_sample(struct card *card, struct tally *tally);
+void pcie_sample(struct card *card, struct sample_builder *builder);

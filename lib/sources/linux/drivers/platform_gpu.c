@@ -8,7 +8,7 @@
 #include "sources/linux/shared_memory.h"
 #include "util/text.h"
 
-static void plan_devfreq(struct card *card)
+static void add_devfreq(struct card *card)
 {
 	struct name_list list = directory_list(&card->directory, "devfreq", "");
 
@@ -25,7 +25,7 @@ static bool is_npu(const struct card *card)
 }
 
 /* The zones are called "gpu-thermal", "GPU-therm", "gpuss0-thermal", "npu-thermal" and so on. */
-static void plan_thermal_zones(struct card *card)
+static void add_thermal_zones(struct card *card)
 {
 	struct directory all = card_root(card, "/sys/class/thermal");
 	struct name_list zones = directory_list(&all, ".", "thermal_zone");
@@ -80,7 +80,7 @@ static void platform_describe(struct card *card)
 }
 
 /* v3d's table has a line for each queue, with its name, the time, its jobs and its busy time. */
-static void sample_v3d_queues(struct card *card, struct tally *tally)
+static void sample_v3d_queues(struct card *card, struct sample_builder *builder)
 {
 	char buffer[SYSFS_PAGE_SIZE];
 	const char *line = sysfs_text(&card->directory, "gpu_stats", buffer, sizeof(buffer));
@@ -98,28 +98,28 @@ static void sample_v3d_queues(struct card *card, struct tally *tally)
 			count++;
 		}
 		if (count == ARRAY_SIZE(numbers) && !runs_on_cpu)
-			drm_emit_busy_time(tally, queue, numbers[2], numbers[0]);
+			drm_emit_busy_time(builder, queue, numbers[2], numbers[0]);
 	}
 }
 
-static void platform_plan(struct card *card)
+static void platform_add_sensors(struct card *card)
 {
-	plan_devfreq(card);
-	plan_thermal_zones(card);
+	add_devfreq(card);
+	add_thermal_zones(card);
 }
 
-static void platform_sample(struct card *card, struct tally *tally)
+static void platform_sample(struct card *card, struct sample_builder *builder)
 {
-	if (tally_lacks(tally, SHARED_MEMORY_FIELDS))
-		shared_memory_sample(card->directory.host, tally->sink);
-	if (text_equal(card->bus.driver, "v3d") && tally_lacks(tally, FIELD(UTILIZATION)))
-		sample_v3d_queues(card, tally);
+	if (builder_missing(builder, SHARED_MEMORY_FIELDS))
+		shared_memory_sample(card->directory.host, builder->sink);
+	if (text_equal(card->bus.driver, "v3d") && builder_missing(builder, FIELD(UTILIZATION)))
+		sample_v3d_queues(card, builder);
 	if (!is_npu(card))
-		drm_usage_sample(card, tally);
+		drm_usage_sample(card, builder);
 }
 
 const struct driver platform_gpu_driver = {
 	.describe = platform_describe,
-	.plan = platform_plan,
+	.add_sensors = platform_add_sensors,
 	.sample = platform_sample,
 };

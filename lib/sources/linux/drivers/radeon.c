@@ -10,11 +10,11 @@ static void radeon_describe(struct card *card)
 
 	nodes_find_drm(card);
 	nodes_emit_drm(card, NULL);
-	if (card_is_awake(card) && !nodes_ask(card, RADEON_QUERY_MEMORY, &memory, "3q"))
+	if (card_is_awake(card) && !nodes_query(card, RADEON_QUERY_MEMORY, &memory, "3q"))
 		card->memory_total = memory_size_or_unknown(memory.vram_size);
 }
 
-static void radeon_plan(struct card *card)
+static void radeon_add_sensors(struct card *card)
 {
 	struct hwmon hwmon;
 
@@ -26,7 +26,8 @@ static void radeon_plan(struct card *card)
 	hwmon_close(&hwmon);
 }
 
-static void query_readings(struct card *card, struct host_node *node, struct tally *tally)
+static void query_readings(struct card *card, struct host_node *node,
+			   struct sample_builder *builder)
 {
 	uint64_t used = 0;
 	uint32_t mhz = 0;
@@ -35,21 +36,21 @@ static void query_readings(struct card *card, struct host_node *node, struct tal
 	int error = host_node_ioctl(node, RADEON_QUERY, &for_use, "Uu[q]");
 
 	if (error)
-		nodes_query_failed(card, tally, FIELD(MEMORY_USED), error);
+		nodes_query_failed(card, builder, FIELD(MEMORY_USED), error);
 	else
-		tally_value(tally, ACCEL_FIELD_MEMORY_USED, (double)used);
+		builder_add_value(builder, ACCEL_FIELD_MEMORY_USED, (double)used);
 	if (!host_node_ioctl(node, RADEON_QUERY, &for_clock, "Uu[u]") && mhz)
-		tally_value(tally, ACCEL_FIELD_MEMORY_CLOCK, mhz);
+		builder_add_value(builder, ACCEL_FIELD_MEMORY_CLOCK, mhz);
 }
 
-static void radeon_sample(struct card *card, struct tally *tally)
+static void radeon_sample(struct card *card, struct sample_builder *builder)
 {
-	nodes_sample(card, tally, FIELD(MEMORY_USED) | FIELD(MEMORY_CLOCK), query_readings);
+	nodes_sample(card, builder, FIELD(MEMORY_USED) | FIELD(MEMORY_CLOCK), query_readings);
 }
 
 const struct driver radeon_driver = {
 	.name = "radeon",
 	.describe = radeon_describe,
-	.plan = radeon_plan,
+	.add_sensors = radeon_add_sensors,
 	.sample = radeon_sample,
 };

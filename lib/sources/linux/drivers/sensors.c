@@ -36,78 +36,79 @@ void sensors_clear(struct sensors *sensors, struct host *host)
 	*sensors = (struct sensors){ 0 };
 }
 
-static void hold(struct tally *tally, enum accel_field field, double value)
+static void buffer_value(struct sample_builder *builder, enum accel_field field, double value)
 {
-	tally->values[field] = value;
-	tally->found |= FIELD_BIT(field);
-	tally->held |= FIELD_BIT(field);
+	builder->values[field] = value;
+	builder->found |= FIELD_BIT(field);
+	builder->buffered |= FIELD_BIT(field);
 }
 
-void tally_value(struct tally *tally, enum accel_field field, double value)
+void builder_add_value(struct sample_builder *builder, enum accel_field field, double value)
 {
-	if (tally_lacks(tally, FIELD_BIT(field)))
-		hold(tally, field, value);
+	if (builder_missing(builder, FIELD_BIT(field)))
+		buffer_value(builder, field, value);
 }
 
-void tally_counter(struct tally *tally, enum accel_field field, struct measurement counter)
+void builder_add_counter(struct sample_builder *builder, enum accel_field field,
+			 struct measurement counter)
 {
-	if (!tally_lacks(tally, FIELD_BIT(field)))
+	if (!builder_missing(builder, FIELD_BIT(field)))
 		return;
-	emit_counter(tally->sink, field, counter);
-	tally->found |= FIELD_BIT(field);
+	emit_counter(builder->sink, field, counter);
+	builder->found |= FIELD_BIT(field);
 }
 
-void tally_failure(struct tally *tally, field_set fields, enum accel_status status)
+void builder_add_status(struct sample_builder *builder, field_set fields, enum accel_status status)
 {
 	if (status != ACCEL_STATUS_UNSUPPORTED)
-		emit_status(tally->sink, tally_lacks(tally, fields), status);
+		emit_status(builder->sink, builder_missing(builder, fields), status);
 }
 
-void tally_emit(const struct tally *tally)
+void builder_emit(const struct sample_builder *builder)
 {
 	enum accel_field field;
 
-	for_each_field(field, tally->held)
-		emit_value(tally->sink, field, tally->values[field]);
+	for_each_field(field, builder->buffered)
+		emit_value(builder->sink, field, builder->values[field]);
 }
 
-static void combine(struct tally *tally, const struct sensor_kind *kind, double value)
+static void combine(struct sample_builder *builder, const struct sensor_kind *kind, double value)
 {
-	if (!(tally->held & FIELD_BIT(kind->field)))
-		hold(tally, kind->field, value);
+	if (!(builder->buffered & FIELD_BIT(kind->field)))
+		buffer_value(builder, kind->field, value);
 	else if (kind->combine == COMBINE_SUM)
-		tally->values[kind->field] += value;
-	else if (value > tally->values[kind->field])
-		tally->values[kind->field] = value;
+		builder->values[kind->field] += value;
+	else if (value > builder->values[kind->field])
+		builder->values[kind->field] = value;
 }
 
 static enum accel_status take_count(const struct sensor *sensor, size_t index, uint64_t count,
-				    struct tally *tally)
+				    struct sample_builder *builder)
 {
 	const struct sensor_kind *kind = &sensor->kind;
 	struct measurement counter = { .form = (uint8_t)kind->form,
 				       .value = kind->scale,
 				       .count = count,
-				       .time_ns = host_time_of(tally->host, sensor->file.path),
+				       .time_ns = host_time_of(builder->host, sensor->file.path),
 				       .channel = (uint16_t)index };
 
 	if (!count && kind->zero_is_unknown)
 		return ACCEL_STATUS_UNSUPPORTED;
 
 	if (kind->is_sleep_time) {
-		tally->slept_ms = count;
+		builder->slept_ms = count;
 		return ACCEL_STATUS_FRESH;
 	}
 	if (kind->form == FORM_IDLE)
-		counter.count += tally->slept_ms;
+		counter.count += builder->slept_ms;
 
 	/* Where several counters feed a field, the model takes the highest rate. */
 	if (kind->combine == COMBINE_HIGHEST)
-		tally->found &= ~FIELD_BIT(kind->field);
-	tally_counter(tally, kind->field, counter);
+		builder->found &= ~FIELD_BIT(kind->field);
+	builder_add_counter(builder, kind->field, counter);
 	if (kind->gives_power) {
 		counter.form = FORM_RATE;
-		tally_counter(tally, ACCEL_FIELD_POWER, counter);
+		builder_add_counter(builder, ACCEL_FIELD_POWER, counter);
 	}
 	return ACCEL_STATUS_FRESH;
 }
@@ -117,15 +118,15 @@ static bool is_reading(const struct sensor_kind *kind, double value)
 	return (value != 0 || !kind->zero_is_unknown) && field_is_plausible(kind->field, value);
 }
 
-static enum accel_status nonsense(const struct sensor *sensor, const char *text,
-				  struct tally *tally)
+static enum accel_status bad_data(const struct sensor *sensor, const char *text,
+				  struct sample_builder *builder)
 {
-	sysfs_report_bad_data(tally->sink, sensor->file.path, text);
+	sysfs_report_bad_data(builder->sink, sensor->file.path, text);
 	return ACCEL_STATUS_UNAVAILABLE;
 }
 
 static enum accel_status take_value(const struct sensor *sensor, const char *text,
-				    struct tally *tally)
+				    struct sample_builder *builder)
 {
 	const struct sensor_kind *kind = &sensor->kind;
 	double value;
@@ -139,52 +140,52 @@ static enum accel_status take_value(const struct sensor *sensor, const char *tex
 			return ACCEL_STATUS_UNSUPPORTED;
 		value = (double)number * kind->scale;
 	} else {
-		return nonsense(sensor, text, tally);
+		return bad_data(sensor, text, builder);
 	}
 	if (is_reading(kind, value)) {
-		combine(tally, kind, value);
+		combine(builder, kind, value);
 		return ACCEL_STATUS_FRESH;
 	}
 	if (value == 0)
 		return ACCEL_STATUS_UNSUPPORTED;
-	return kind->has_sentinels ? ACCEL_STATUS_UNAVAILABLE : nonsense(sensor, text, tally);
+	return kind->has_sentinels ? ACCEL_STATUS_UNAVAILABLE : bad_data(sensor, text, builder);
 }
 
 static enum accel_status take_text(const struct sensors *sensors, size_t index, const char *text,
-				   struct tally *tally)
+				   struct sample_builder *builder)
 {
 	const struct sensor *sensor = &sensors->items[index];
 	uint64_t count;
 
 	if (!text)
-		return nonsense(sensor, NULL, tally);
+		return bad_data(sensor, NULL, builder);
 	if (!*text || (*text == '-' && sensors->negative_is_errno))
 		return ACCEL_STATUS_UNAVAILABLE;
 	if (sensor->kind.form == FORM_VALUE)
-		return take_value(sensor, text, tally);
+		return take_value(sensor, text, builder);
 	if (!text_to_u64(text, 10, &count) || count == UINT64_MAX)
-		return nonsense(sensor, text, tally);
-	return take_count(sensor, index, count, tally);
+		return bad_data(sensor, text, builder);
+	return take_count(sensor, index, count, builder);
 }
 
-static enum accel_status read_sensor(struct sensors *sensors, size_t index, struct tally *tally,
-				     char buffer[SYSFS_PAGE_SIZE])
+static enum accel_status read_sensor(struct sensors *sensors, size_t index,
+				     struct sample_builder *builder, char buffer[SYSFS_PAGE_SIZE])
 {
 	struct sensor *sensor = &sensors->items[index];
 	const struct sensor_kind *kind = &sensor->kind;
 	int64_t number;
 
-	set_operation(tally->sink, sensor->file.path);
+	set_operation(builder->sink, sensor->file.path);
 
 	ssize_t length =
-		host_file_read(tally->host, &sensor->file, tally->now, buffer, SYSFS_PAGE_SIZE);
+		host_file_read(builder->host, &sensor->file, builder->now, buffer, SYSFS_PAGE_SIZE);
 
 	if (length == -ENOENT) {
 		sensor->absent = !sensor->has_answered;
 		return sensor->absent ? ACCEL_STATUS_UNSUPPORTED : ACCEL_STATUS_UNAVAILABLE;
 	}
 	if (length < 0)
-		return sysfs_failure(tally->sink, sensor->file.path, (int)length);
+		return sysfs_failure(builder->sink, sensor->file.path, (int)length);
 	sensor->has_answered = true;
 
 	/*
@@ -193,13 +194,13 @@ static enum accel_status read_sensor(struct sensors *sensors, size_t index, stru
 	if (kind->form == FORM_VALUE && !kind->parse &&
 	    text_is_plain_number(buffer, (size_t)length, &number) &&
 	    is_reading(kind, (double)number * kind->scale)) {
-		combine(tally, kind, (double)number * kind->scale);
+		combine(builder, kind, (double)number * kind->scale);
 		return ACCEL_STATUS_FRESH;
 	}
-	return take_text(sensors, index, text_from_file(buffer, (size_t)length), tally);
+	return take_text(sensors, index, text_from_file(buffer, (size_t)length), builder);
 }
 
-void sensors_read(struct sensors *sensors, struct tally *tally)
+void sensors_read(struct sensors *sensors, struct sample_builder *builder)
 {
 	char buffer[SYSFS_PAGE_SIZE];
 	field_set short_sums = 0;
@@ -208,25 +209,27 @@ void sensors_read(struct sensors *sensors, struct tally *tally)
 		struct sensor *sensor = &sensors->items[i];
 		field_set fields = FIELD_BIT(sensor->kind.field) |
 				   (sensor->kind.gives_power ? FIELD(POWER) : 0);
-		field_set due = sensor->kind.combine == COMBINE_FIRST ? tally_lacks(tally, fields)
-								      : tally->wanted & fields;
+		field_set due = sensor->kind.combine == COMBINE_FIRST
+					? builder_missing(builder, fields)
+					: builder->wanted & fields;
 
 		if (!due)
 			continue;
 
-		enum accel_status status = sensor->absent ? ACCEL_STATUS_UNSUPPORTED
-							  : read_sensor(sensors, i, tally, buffer);
+		enum accel_status status = sensor->absent
+						   ? ACCEL_STATUS_UNSUPPORTED
+						   : read_sensor(sensors, i, builder, buffer);
 
 		if (status == ACCEL_STATUS_FRESH)
 			continue;
-		tally_failure(tally, due, status);
+		builder_add_status(builder, due, status);
 		if (sensor->kind.combine == COMBINE_SUM)
 			short_sums |= due;
 	}
 
 	/* A sum with a part missing would pass for the whole. */
-	short_sums &= tally->held;
-	tally->held &= ~short_sums;
-	tally->found &= ~short_sums;
-	tally_failure(tally, short_sums, ACCEL_STATUS_UNAVAILABLE);
+	short_sums &= builder->buffered;
+	builder->buffered &= ~short_sums;
+	builder->found &= ~short_sums;
+	builder_add_status(builder, short_sums, ACCEL_STATUS_UNAVAILABLE);
 }

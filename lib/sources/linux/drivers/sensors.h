@@ -32,31 +32,32 @@ struct sensors {
 };
 
 /* One sample of one device, gathered so that each later method can fill in what is missing. */
-struct tally {
+struct sample_builder {
 	struct sink *sink;
 	struct host *host;
 	uint64_t now;
 	uint64_t slept_ms;
 	field_set wanted;
 	field_set found;
-	field_set held; /* found, and in values[] until the tally is emitted */
+	field_set buffered; /* found, and in values[] until the tally is emitted */
 	double values[FIELD_COUNT];
 };
 
 /* The file is not opened until it is wanted, and need not exist. */
 void sensors_add(struct sensors *sensors, const struct directory *directory, const char *name,
 		 struct sensor_kind kind);
-void sensors_read(struct sensors *sensors, struct tally *tally);
+void sensors_read(struct sensors *sensors, struct sample_builder *builder);
 void sensors_clear(struct sensors *sensors, struct host *host);
 
-static inline field_set tally_lacks(const struct tally *tally, field_set fields)
+static inline field_set builder_missing(const struct sample_builder *builder, field_set fields)
 {
-	return fields & tally->wanted & ~tally->found;
+	return fields & builder->wanted & ~builder->found;
 }
 
 /* Each of these touches only a field that is wanted and still missing. */
-void tally_value(struct tally *tally, enum accel_field field, double value);
-void tally_counter(struct tally *tally, enum accel_field field, struct measurement counter);
-void tally_failure(struct tally *tally, field_set fields, enum accel_status status);
+void builder_add_value(struct sample_builder *builder, enum accel_field field, double value);
+void builder_add_counter(struct sample_builder *builder, enum accel_field field,
+			 struct measurement counter);
+void builder_add_status(struct sample_builder *builder, field_set fields, enum accel_status status);
 
-void tally_emit(const struct tally *tally);
+void builder_emit(const struct sample_builder *builder);

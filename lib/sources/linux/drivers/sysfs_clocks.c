@@ -17,17 +17,17 @@ static bool is_denial(int error)
 	return error == -EACCES || error == -EROFS;
 }
 
-void offer_require_file(struct setting_range *offer, const struct directory *directory,
+void range_require_file(struct setting_range *range, const struct directory *directory,
 			const char *name)
 {
 	struct path path = directory_path(directory, name);
 
-	if (offer->status != ACCEL_STATUS_FRESH)
+	if (range->status != ACCEL_STATUS_FRESH)
 		return;
 	if (!host_is_settable(directory->host, path.text))
-		offer->status = ACCEL_STATUS_UNSUPPORTED;
+		range->status = ACCEL_STATUS_UNSUPPORTED;
 	else if (!host_is_replaying(directory->host))
-		offer->is_forbidden |= is_denial(host_check_write(directory->host, path.text));
+		range->is_forbidden |= is_denial(host_check_write(directory->host, path.text));
 }
 
 bool card_find_hwmon(struct card *card, struct directory *directory)
@@ -123,19 +123,19 @@ void card_inquire_settings(struct card *card, const struct source_request *inqui
 {
 	const struct tuner *tuner = card->driver->tuner;
 	enum accel_setting setting = (enum accel_setting)inquiry->numbers[0];
-	struct saved_state held = saved_state_unpack(inquiry->numbers);
+	struct saved_state saved = saved_state_unpack(inquiry->numbers);
 	struct change change = { .card = card };
 
 	if (inquiry->kind == REQUEST_WAKE)
 		wake(card);
 	if (tuner && inquiry->kind == REQUEST_SETTINGS)
-		tuner->offer(card);
+		tuner->describe(card);
 	if (!tuner || (inquiry->kind != REQUEST_TUNE && inquiry->kind != REQUEST_RESTORE))
 		return;
 	if (inquiry->kind == REQUEST_TUNE)
-		tuner->tune(&change, setting, &held);
+		tuner->tune(&change, setting, &saved);
 	else
-		tuner->restore(&change, setting, &held);
+		tuner->restore(&change, setting, &saved);
 	emit_set_result(card_sink(card), !change.failed	  ? SET_DONE
 					 : change.touched ? SET_FAILED
 							  : SET_REFUSED);

@@ -13,18 +13,18 @@ struct change {
 };
 
 struct tuner {
-	void (*offer)(struct card *card);
+	void (*describe)(struct card *card);
 	void (*tune)(struct change *change, enum accel_setting setting,
 		     const struct saved_state *wanted);
 	void (*restore)(struct change *change, enum accel_setting setting,
-			const struct saved_state *held);
+			const struct saved_state *saved);
 };
 
 /* Answers the inquiries of model/setting.h, and passes over any other. */
 void card_inquire_settings(struct card *card, const struct source_request *inquiry);
 
 /* Notes in the offer if this file, which it would write to, is missing, read-only or forbidden. */
-void offer_require_file(struct setting_range *offer, const struct directory *directory,
+void range_require_file(struct setting_range *range, const struct directory *directory,
 			const char *name);
 
 /* The directory that hwmon_open() finds for the driver's name. False if there is none. */

@@ -53,17 +53,17 @@ static void tenstorrent_describe(struct card *card)
 	sysfs_emit_text(&attributes, "tt_fw_bundle_ver", ATTR_FIRMWARE_VERSION);
 }
 
-static void tenstorrent_plan(struct card *card)
+static void tenstorrent_add_sensors(struct card *card)
 {
 	struct directory attributes = attributes_of(card);
 
 	sensors_add(&card->sensors, &attributes, "tt_aiclk",
 		    (struct sensor_kind){ .field = ACCEL_FIELD_CLOCK, .scale = 1 });
-	hwmon_plan_basics(card);
+	hwmon_add_basic_sensors(card);
 }
 
 const struct driver tenstorrent_driver = {
 	.name = "tenstorrent",
 	.describe = tenstorrent_describe,
-	.plan = tenstorrent_plan,
+	.add_sensors = tenstorrent_add_sensors,
 };
