@@ -9,9 +9,9 @@
 static void try_fdinfo(const char *text)
 {
 	struct fdinfo info;
-	bool told = fdinfo_parse(text, &info);
+	bool parsed = fdinfo_parse(text, &info);
 
-	REQUIRE(!told || strstr(text, "drm-"));
+	REQUIRE(!parsed || strstr(text, "drm-"));
 	REQUIRE(info.client >= -1 && info.device_memory >= -1 && info.host_memory >= -1);
 	REQUIRE(info.engine_count <= MAX_ENGINES);
 	for (const struct fdinfo_engine *at = info.engines; at < info.engines + info.engine_count;

@@ -54,15 +54,15 @@ static int follow_link(struct walk *walk, const char *name)
 {
 	char target[PATH_MAX];
 	ssize_t length = readlinkat(walk->directories[walk->depth], name, target, sizeof(target));
-	size_t idle_release_size = strlen(walk->rest) + 1;
+	size_t rest_size = strlen(walk->rest) + 1;
 
 	if (length <= 0)
 		return 0;
 	if (++walk->links > MAX_LINKS)
 		return -ELOOP;
-	if ((size_t)length + idle_release_size > sizeof(walk->rest))
+	if ((size_t)length + rest_size > sizeof(walk->rest))
 		return -ENAMETOOLONG;
-	memmove(walk->rest + length, walk->rest, idle_release_size);
+	memmove(walk->rest + length, walk->rest, rest_size);
 	memcpy(walk->rest, target, (size_t)length);
 	if (target[0] == '/')
 		climb_to(walk, 0);

@@ -51,7 +51,7 @@ static int open_descriptors(const struct search *search, int pid)
 	return fd < 0 ? -errno : fd;
 }
 
-/* A container can be given a DRM node under another's name, which its minor gives away. */
+/* A container can be given a DRM device file under another's name. Its minor number is reliable. */
 static void find_true_name(int directory, const char *name, char *target, size_t size)
 {
 	struct stat node;
@@ -63,8 +63,8 @@ static void find_true_name(int directory, const char *name, char *target, size_t
 			 minor(node.st_rdev));
 }
 
-/* The place of the descriptor's node among those asked about, OTHER_FILE or an errno. */
-static ssize_t find_node(const struct search *search, int directory, const char *name)
+/* The index of the descriptor's file in device_files, or OTHER_FILE, or an error. */
+static ssize_t find_device_file(const struct search *search, int directory, const char *name)
 {
 	char target[96];
 	ssize_t length = readlinkat(directory, name, target, sizeof(target) - 1);
@@ -81,18 +81,18 @@ static ssize_t find_node(const struct search *search, int directory, const char 
 		*suffix = '\0';
 	if (search->is_real && text_after(target, "/dev/dri/"))
 		find_true_name(directory, name, target, sizeof(target));
-	for (size_t i = 0; i < search->nodes->count; i++)
-		if (!strcmp(search->nodes->names[i], target))
+	for (size_t i = 0; i < search->device_files->count; i++)
+		if (!strcmp(search->device_files->names[i], target))
 			return (ssize_t)i;
 	return OTHER_FILE;
 }
 
-static ssize_t find_numbered_node(const struct search *search, int directory, int number)
+static ssize_t find_by_number(const struct search *search, int directory, int number)
 {
 	char name[16];
 
 	snprintf(name, sizeof(name), "%d", number);
-	return find_node(search, directory, name);
+	return find_device_file(search, directory, name);
 }
 
 int open_fds_add(struct open_fds *open_fds, struct open_fd open_fd)
@@ -106,7 +106,7 @@ int open_fds_add(struct open_fds *open_fds, struct open_fd open_fd)
 	return 0;
 }
 
-static bool is_denial(ssize_t result)
+static bool is_denied(ssize_t result)
 {
 	return result == -EACCES || result == -EPERM;
 }
@@ -126,7 +126,7 @@ static bool search_by_number(const struct search *search, int directory,
 	    status.st_size != (off_t)count)
 		return false;
 	for (size_t i = 0; i < count; i++) {
-		ssize_t node = find_numbered_node(search, directory, numbers[i]);
+		ssize_t node = find_by_number(search, directory, numbers[i]);
 
 		if (node != OTHER_FILE &&
 		    (node < 0 ||
@@ -139,7 +139,7 @@ static bool search_by_number(const struct search *search, int directory,
 	return true;
 }
 
-/* It takes the directory over. */
+/* Closes the directory. */
 static int search_by_listing(const struct search *search, int fd, struct descriptors *process)
 {
 	DIR *directory = fdopendir(fd);
@@ -156,9 +156,9 @@ static int search_by_listing(const struct search *search, int fd, struct descrip
 		if (number < 0)
 			continue;
 
-		ssize_t node = find_node(search, fd, entry->d_name);
+		ssize_t node = find_device_file(search, fd, entry->d_name);
 
-		if (is_denial(node)) {
+		if (is_denied(node)) {
 			process->open_fds.some_denied = true;
 			break;
 		}
@@ -176,16 +176,16 @@ int search_process(const struct search *search, struct descriptors *process)
 {
 	int fd = open_descriptors(search, process->pid);
 
-	process->open_fds.some_denied = is_denial(fd);
+	process->open_fds.some_denied = is_denied(fd);
 	if (fd < 0)
-		return is_denial(fd) ? 0 : fd;
+		return is_denied(fd) ? 0 : fd;
 	if (!search_by_number(search, fd, process))
 		return search_by_listing(search, fd, process);
 	close(fd);
 	return 0;
 }
 
-bool search_still_holds(const struct search *search, const struct descriptors *process)
+bool search_is_unchanged(const struct search *search, const struct descriptors *process)
 {
 	if (!process->open_fds.count)
 		return true;
@@ -196,7 +196,7 @@ bool search_still_holds(const struct search *search, const struct descriptors *p
 	for (size_t i = 0; same && i < process->open_fds.count; i++) {
 		const struct open_fd *open_fd = &process->open_fds.items[i];
 
-		same = find_numbered_node(search, fd, open_fd->fd) == (ssize_t)open_fd->node;
+		same = find_by_number(search, fd, open_fd->fd) == (ssize_t)open_fd->node;
 	}
 	if (fd >= 0)
 		close(fd);

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* Searching one process for device nodes, by the text of the links in /proc/PID/fd. */
+/* Searching one process for device files, by the text of the links in /proc/PID/fd. */
 #pragma once
 
 #include "host/proc.h"
 
 struct search {
 	struct host *host;
-	const struct name_list *nodes;
+	const struct name_list *device_files;
 	int proc;
 	bool is_real; /* and not a copy */
 	bool has_our_pids;
@@ -24,4 +24,4 @@ int search_process(const struct search *search, struct descriptors *process);
 int open_fds_add(struct open_fds *open_fds, struct open_fd open_fd);
 
 /* Whether all that was found is still open, under the same numbers. */
-bool search_still_holds(const struct search *search, const struct descriptors *process);
+bool search_is_unchanged(const struct search *search, const struct descriptors *process);

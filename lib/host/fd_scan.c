@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Finding who holds device nodes, without searching every process every time. */
+/* Finding the processes that have device files open, without searching all of them every time. */
 #include <dirent.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -12,7 +12,7 @@
 #include "util/text.h"
 
 #define SEARCH_PERIOD (4 * SECOND)
-#define MAX_TRUSTED_PERIODS 16 /* periods */
+#define MAX_TRUSTED_PERIODS 16
 
 struct searched_process {
 	struct descriptors open;
@@ -104,12 +104,13 @@ static int refresh(const struct search *search, struct holder_cache *earlier,
 	}
 	process->period = period_of(process->open.pid, now);
 
-	/* A directory gets a new inode too when memory is short, so that makes nobody young. */
+	/* A directory gets a new inode too when memory is short, so only a new PID counts as new.
+	 */
 	process->rescan_until = known		 ? known->rescan_until
 				: earlier->count ? now + SEARCH_PERIOD
 						 : 0;
 	if (is_same && now >= known->rescan_until && !is_due(search, known, process->period) &&
-	    search_still_holds(search, &known->open)) {
+	    search_is_unchanged(search, &known->open)) {
 		process->cpu_time = known->cpu_time;
 		process->open.open_fds = known->open.open_fds;
 		known->open.open_fds = (struct open_fds){ 0 };
@@ -167,7 +168,7 @@ static int search_one(const struct search *search, int pid, struct open_fds *ope
 	return result;
 }
 
-static int replay(struct capture_entry *replayed, const struct name_list *nodes,
+static int replay(struct capture_entry *replayed, const struct name_list *device_files,
 		  struct open_fds *open_fds)
 {
 	int result = !replayed->result ? 0 : replayed->result == -ENOENT ? -ENOENT : NOT_RECORDED;
@@ -179,8 +180,8 @@ static int replay(struct capture_entry *replayed, const struct name_list *nodes,
 
 		if (pid.number <= 0 || pid.number > MAX_PID || fd < 0 || fd > INT32_MAX)
 			continue;
-		for (size_t i = 0; !result && i < nodes->count; i++)
-			if (text_equal(nodes->names[i], node))
+		for (size_t i = 0; !result && i < device_files->count; i++)
+			if (text_equal(device_files->names[i], node))
 				result = open_fds_add(
 					open_fds, (struct open_fd){ (int)pid.number, (int)fd, i });
 	}
@@ -189,14 +190,14 @@ static int replay(struct capture_entry *replayed, const struct name_list *nodes,
 
 /* Searches all processes if there is a cache, and otherwise the one. */
 static int find(struct host *host, struct strbuf key, struct holder_cache *cache, int pid,
-		const struct name_list *nodes, struct open_fds *open_fds)
+		const struct name_list *device_files, struct open_fds *open_fds)
 {
 	struct buffer values = { 0 };
 	struct capture_entry replayed;
-	struct search search = { host, nodes, .proc = -1 };
+	struct search search = { host, device_files, .proc = -1 };
 
 	if (host_replay(host, key.text, &replayed))
-		return replay(&replayed, nodes, open_fds);
+		return replay(&replayed, device_files, open_fds);
 
 	int result = search_begin(&search);
 
@@ -211,26 +212,27 @@ static int find(struct host *host, struct strbuf key, struct holder_cache *cache
 	for (size_t i = 0; i < open_fds->count; i++) {
 		values_put_number(&values, open_fds->items[i].pid);
 		values_put_number(&values, open_fds->items[i].fd);
-		values_put_text(&values, nodes->names[open_fds->items[i].node]);
+		values_put_text(&values, device_files->names[open_fds->items[i].node]);
 	}
 	host_record(host, ENTRY_ANSWER, key.text, result, &values);
 	return result;
 }
 
-int host_find_holders(struct host *host, struct holder_cache *cache, const struct name_list *nodes,
-		      struct open_fds *open_fds)
+int host_find_holders(struct host *host, struct holder_cache *cache,
+		      const struct name_list *device_files, struct open_fds *open_fds)
 {
-	return find(host, strfmt("holders"), cache, 0, nodes, open_fds);
+	return find(host, strfmt("holders"), cache, 0, device_files, open_fds);
 }
 
-int host_find_clients(struct host *host, struct holder_cache *cache, const struct name_list *nodes,
-		      struct open_fds *open_fds)
+int host_find_clients(struct host *host, struct holder_cache *cache,
+		      const struct name_list *device_files, struct open_fds *open_fds)
 {
-	return find(host, strfmt("holders %s", nodes->names[0]), cache, 0, nodes, open_fds);
+	return find(host, strfmt("holders %s", device_files->names[0]), cache, 0, device_files,
+		    open_fds);
 }
 
-int host_find_open_fds(struct host *host, int pid, const struct name_list *nodes,
+int host_find_open_fds(struct host *host, int pid, const struct name_list *device_files,
 		       struct open_fds *open_fds)
 {
-	return find(host, strfmt("holdings %d", pid), NULL, pid, nodes, open_fds);
+	return find(host, strfmt("holdings %d", pid), NULL, pid, device_files, open_fds);
 }

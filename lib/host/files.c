@@ -236,7 +236,7 @@ void host_file_release(struct host *host, struct host_file *file)
 }
 
 /* In a copied tree a real node would lead to this machine's device, not to the described one's. */
-static bool is_foreign_node(struct host *host, const char *path)
+static bool is_foreign_device_file(struct host *host, const char *path)
 {
 	struct stat status;
 	int node = files_open(host, path, O_PATH);
@@ -251,9 +251,9 @@ static bool is_foreign_node(struct host *host, const char *path)
 	return !plain && !mounted;
 }
 
-int files_open_node(struct host *host, const char *path, enum node_access access)
+int files_open_device(struct host *host, const char *path, enum node_access access)
 {
-	if (!host_is_live(host) && is_foreign_node(host, path))
+	if (!host_is_live(host) && is_foreign_device_file(host, path))
 		return -ENOENT;
 	return files_open(host, path,
 			  (access == NODE_WRITE ? O_WRONLY : O_RDONLY) | SAFE_OPEN_FLAGS);

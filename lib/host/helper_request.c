@@ -8,24 +8,24 @@
 #include "util/text.h"
 
 #define HELPER_NAME "accelctl-helper"
-#define MAX_WORDS 16
+#define MAX_HELPER_ARGUMENTS 16
 #define RECEIVE_SIZE ((size_t)1 << 16)
-#define MAX_ANSWER_BYTES (16 * MAX_SAVED_FILE_BYTES)
+#define MAX_REPLY_BYTES (16 * MAX_SAVED_FILE_BYTES)
 #define EXIT_TIMEOUT (100 * MILLISECOND)
 
-static int start(const struct helper_request *errand, struct child *helper,
+static int start(const struct helper_request *request, struct child *helper,
 		 struct accel_error **error)
 {
-	const char *arguments[MAX_WORDS + 2] = { 0 };
+	const char *arguments[MAX_HELPER_ARGUMENTS + 2] = { 0 };
 	struct path program;
 
-	if (!program_find_beside(errand->worker, HELPER_NAME, &program) &&
+	if (!program_find_beside(request->worker, HELPER_NAME, &program) &&
 	    !program_find(HELPER_NAME, &program))
 		return error_set(error, ACCEL_ERROR_WORKER, "cannot find %s; install it",
 				 program.text);
 	arguments[0] = program.text;
-	for (size_t i = 0; i < MAX_WORDS && errand->arguments[i]; i++)
-		arguments[i + 1] = errand->arguments[i];
+	for (size_t i = 0; i < MAX_HELPER_ARGUMENTS && request->arguments[i]; i++)
+		arguments[i + 1] = request->arguments[i];
 
 	int result = child_start(helper, arguments, NO_EXTRA_FDS);
 
@@ -34,30 +34,30 @@ static int start(const struct helper_request *errand, struct child *helper,
 		      : 0;
 }
 
-/* The input's size goes first, since the helper takes a hang-up as the order to stop. */
-static void converse(const struct helper_request *errand, struct child *helper,
+/* The input's size goes first, since the helper stops when the channel is closed. */
+static void exchange(const struct helper_request *request, struct child *helper,
 		     struct buffer *storage)
 {
-	uint64_t size = errand->input.size, now = clock_now(), deadline = now + errand->timeout;
-	uint64_t notice_at = errand->notice && errand->log ? now + NOTICE_AFTER : UINT64_MAX;
+	uint64_t size = request->input.size, now = clock_now(), deadline = now + request->timeout;
+	uint64_t notice_at = request->notice && request->log ? now + NOTICE_AFTER : UINT64_MAX;
 	size_t sent = 0;
 
 	if (child_send(helper, &size, sizeof(size)) != sizeof(size))
 		return;
-	for (; now < deadline && storage->size < MAX_ANSWER_BYTES; now = clock_now()) {
+	for (; now < deadline && storage->size < MAX_REPLY_BYTES; now = clock_now()) {
 		if (now >= notice_at) {
-			errand->log(errand->log_data, ACCEL_LOG_NOTICE, errand->notice);
+			request->log(request->log_data, ACCEL_LOG_NOTICE, request->notice);
 			notice_at = UINT64_MAX;
 		}
 		children_wait(&(struct child_watch){ helper, sent < size }, 1,
 			      min_u64(deadline, notice_at));
 
-		ssize_t moved = sent < size ? child_send(helper, errand->input.data + sent,
-							 errand->input.size - sent)
+		ssize_t moved = sent < size ? child_send(helper, request->input.data + sent,
+							 request->input.size - sent)
 					    : 0;
 		char *room = buffer_reserve(storage, RECEIVE_SIZE);
 
-		sent = moved < 0 ? errand->input.size : sent + (size_t)moved;
+		sent = moved < 0 ? request->input.size : sent + (size_t)moved;
 		moved = room ? child_receive(helper, room, RECEIVE_SIZE) : -1;
 		if (moved < 0)
 			return;
@@ -65,32 +65,32 @@ static void converse(const struct helper_request *errand, struct child *helper,
 	}
 }
 
-int helper_run(const struct helper_request *errand, struct buffer *storage,
-	       struct capture_entry *answer, struct accel_error **error)
+int helper_run(const struct helper_request *request, struct buffer *storage,
+	       struct capture_entry *reply, struct accel_error **error)
 {
 	struct child helper = NO_CHILD;
-	struct strbuf how = { "did not finish in time" };
+	struct strbuf ending = { "did not finish in time" };
 
-	if (start(errand, &helper, error))
+	if (start(request, &helper, error))
 		return -1;
-	converse(errand, &helper, storage);
+	exchange(request, &helper, storage);
 	child_close(&helper);
 	if (child_reap(&helper, clock_now() + EXIT_TIMEOUT)) {
-		how = fault_describe(child_fault(&helper));
+		ending = fault_describe(child_fault(&helper));
 	} else {
 		child_kill(&helper);
 		if (!child_reap(&helper, clock_now() + EXIT_TIMEOUT))
 			child_reap_async(&helper);
 	}
 
-	struct value_reader run = values_in(storage);
+	struct value_reader reader = values_in(storage);
 
 	if (storage->failed)
 		return error_set_no_memory(error);
-	if (!entry_take(&run, answer))
+	if (!entry_take(&reader, reply))
 		return error_set(error, ACCEL_ERROR_WORKER, HELPER_NAME " %s, and gave no answer",
-				 how.text);
-	if (!text_equal(answer->key, PROTOCOL_VERSION))
+				 ending.text);
+	if (!text_equal(reply->key, PROTOCOL_VERSION))
 		return error_set(error, ACCEL_ERROR_WORKER,
 				 HELPER_NAME
 				 " does not belong to this library, which needs " PROTOCOL_VERSION);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Errands go to accelctl-helper, a program that does what needs a JSON or XML parser, and runs
- * vendors' tools. It takes its input, gives one entry as its answer, and ends.
+ * Requests go to accelctl-helper, a program that does what needs a JSON or XML parser, and runs
+ * vendors' tools. It takes its input, replies with one entry, and exits.
  */
 #pragma once
 
@@ -18,8 +18,8 @@
 #define PARSE_TIMEOUT (120 * SECOND)
 
 /*
- * The errands, by their arguments, and what they answer. Any may refuse, with a result that is the
- * line or -1, and the reason as its value.
+ * The requests, by their arguments, and their replies. If one fails, the reply's result is the line
+ * number or -1, and its value is the reason.
  *
  *   read FORMAT COLUMNS   The input is a saved file. Gives its format's name; then a capture's
  *                         entries, or else wire messages, the clean text and the columns.
@@ -27,7 +27,7 @@
  *   write mask|keep       The input is a recording. Gives a capture, and its count of readings.
  *   run MILLISECONDS COMMAND ARGUMENT...
  *                         Gives an enum tool_exit, its number, and the two output streams.
- *                         Captures hold the ending, so its values never change.
+ *                         Captures store enum tool_exit, so its values never change.
  */
 enum tool_exit {
 	TOOL_EXITED = 0,
@@ -48,6 +48,6 @@ struct helper_request {
 	void *log_data;
 };
 
-/* The answer lies in the storage, which the caller releases either way. Returns 0 or -1. */
-int helper_run(const struct helper_request *errand, struct buffer *storage,
-	       struct capture_entry *answer, struct accel_error **error);
+/* The reply points into the storage, which the caller releases either way. Returns 0 or -1. */
+int helper_run(const struct helper_request *request, struct buffer *storage,
+	       struct capture_entry *reply, struct accel_error **error);

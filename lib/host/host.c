@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A host's life. doors.c has what can be asked of it. */
+/* Opening and closing a host. io.c has the host calls. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdarg.h>

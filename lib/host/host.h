@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The host is the only door to the described machine's files and device nodes. Paths are absolute,
- * as that machine sees them. Failures are negative errno values. Any thread may call.
+ * All access to the described machine's files and devices goes through the host. Paths are
+ * absolute, as that machine sees them. Failures are negative error numbers. Any thread may call.
  */
 #pragma once
 
@@ -12,7 +12,7 @@
 
 struct host;
 
-/* Of a file, or of a part of the way to one. Other short texts are phrases. */
+/* For other short texts, use struct strbuf. */
 struct path {
 	char text[512];
 };
@@ -27,12 +27,10 @@ int host_open(const char *root, struct host **host);
 int host_adopt(int root_fd, struct host **host);
 void host_close(struct host *host);
 
-/*
- * Whether an answer since the last such call fell short for lack of memory, and could not say so.
- */
+/* Whether a host call that cannot return an error ran out of memory. Clears the flag. */
 bool host_take_lack_of_memory(struct host *host);
 
-/* A worker says so, and lends its setenv(). The library never changes its caller's environment. */
+/* Only a worker passes a setter, since the library never changes its caller's environment. */
 void host_enter_worker(struct host *host, int (*set_variable)(const char *, const char *, int));
 bool host_is_in_worker(const struct host *host);
 bool host_set_environment(struct host *host, const char *name, const char *value);
@@ -60,7 +58,7 @@ int host_link(struct host *host, const char *path, struct path *target);
 int host_link_name(struct host *host, const char *path, char *name, size_t size);
 bool host_exists(struct host *host, const char *path);
 
-/* Whether this process could open a node for reading and writing; the node is not opened. */
+/* Whether this process could open a device file for reading and writing. It is not opened. */
 bool host_may_use(struct host *host, const char *path);
 
 struct file_status {
@@ -84,7 +82,7 @@ ssize_t host_file_read(struct host *host, struct host_file *file, uint64_t now, 
 		       size_t size);
 void host_file_release(struct host *host, struct host_file *file);
 
-/* A device node, open for queries. */
+/* A device file, open for queries. */
 struct host_node {
 	struct host *host;
 	const char *path; /* the caller keeps it */

@@ -16,7 +16,7 @@ struct host {
 	int recording_fd;      /* -1 unless it records */
 	struct replay *replay; /* NULL unless it replays */
 	bool replay_was_live;
-	struct fault stall;
+	struct fault replay_fault;
 	atomic_int spare_descriptors;
 	atomic_bool lacked_memory;
 	int (*set_variable)(const char *, const char *, int);
@@ -35,5 +35,5 @@ bool files_exists(struct host *host, const char *path);
 bool files_may_use(struct host *host, const char *path);
 int files_status(struct host *host, const char *path, struct file_status *status);
 int files_list(struct host *host, const char *path, const char *prefix, struct name_list *list);
-int files_open_node(struct host *host, const char *path, enum node_access access);
+int files_open_device(struct host *host, const char *path, enum node_access access);
 int files_ioctl(int fd, unsigned long request, void *argument);

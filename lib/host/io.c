@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The host's doors, each of which is recorded or replayed if need be. files.c has the real ones. */
+/* The host calls, with recording and replay. files.c does the real input and output. */
 #include <stdio.h>
 #include <string.h>
 
@@ -22,7 +22,7 @@ static bool replays(struct host *host, struct key *key, const char *verb, const 
 }
 
 /* Whatever a capture says, a failure must look like one. */
-static int errno_of(const struct capture_entry *replayed)
+static int error_of(const struct capture_entry *replayed)
 {
 	return !replayed->result				  ? 0
 	       : replayed->result < 0 && replayed->result > -4096 ? (int)replayed->result
@@ -54,7 +54,7 @@ ssize_t host_read(struct host *host, const char *path, char *buffer, size_t size
 		struct value file = values_take(&replayed.values);
 
 		if (replayed.result || file.size >= size)
-			return replayed.result ? errno_of(&replayed) : -EFBIG;
+			return replayed.result ? error_of(&replayed) : -EFBIG;
 		memcpy(buffer, file.bytes, file.size);
 		return (ssize_t)file.size;
 	}
@@ -82,7 +82,7 @@ int host_read_long(struct host *host, const char *path, size_t limit, struct buf
 		struct value file = values_take(&replayed.values);
 
 		if (replayed.result || file.size > limit)
-			return replayed.result ? errno_of(&replayed) : -EFBIG;
+			return replayed.result ? error_of(&replayed) : -EFBIG;
 		buffer_append(text, file.bytes, file.size + 1);
 		text->size -= !text->failed;
 		return text->failed ? -ENOMEM : 0;
@@ -101,7 +101,7 @@ int host_link(struct host *host, const char *path, struct path *target)
 
 	if (replays(host, &key, "link", path, &replayed)) {
 		text_copy(target->text, sizeof(target->text), values_take(&replayed.values).bytes);
-		return errno_of(&replayed);
+		return error_of(&replayed);
 	}
 
 	int result = files_link(host, path, target);
@@ -135,9 +135,9 @@ static bool test(struct host *host, const char *verb, const char *path,
 	if (replays(host, &key, verb, path, &replayed))
 		return !replayed.result && values_take(&replayed.values).number;
 
-	bool holds = real(host, path);
+	bool is_true = real(host, path);
 
-	return host_is_recording(host) ? host_note_number(host, key.text, holds) : holds;
+	return host_is_recording(host) ? host_note_number(host, key.text, is_true) : is_true;
 }
 
 bool host_exists(struct host *host, const char *path)
@@ -150,8 +150,9 @@ bool host_may_use(struct host *host, const char *path)
 	return test(host, "usable", path, files_may_use);
 }
 
-/* Ends a question whose answer is a structure. */
-static int settle(struct host *host, const char *key, const char *layout, void *memory, int result)
+/* Records a call that fills a structure, and returns its result. */
+static int record_struct(struct host *host, const char *key, const char *layout, void *memory,
+			 int result)
 {
 	struct buffer values = { 0 };
 
@@ -164,12 +165,12 @@ static int settle(struct host *host, const char *key, const char *layout, void *
 	return result;
 }
 
-static int replay_structure(const struct capture_entry *replayed, const char *layout, void *memory)
+static int replay_struct(const struct capture_entry *replayed, const char *layout, void *memory)
 {
 	if (!replayed->result)
 		layout_walk(&(struct layout_walk){ LAYOUT_REPLAY, .replayed = replayed->values },
 			    layout, memory);
-	return errno_of(replayed);
+	return error_of(replayed);
 }
 
 int host_status(struct host *host, const char *path, struct file_status *status)
@@ -178,34 +179,34 @@ int host_status(struct host *host, const char *path, struct file_status *status)
 	struct key key;
 
 	if (replays(host, &key, "status", path, &replayed))
-		return replay_structure(&replayed, "3u", status);
-	return settle(host, key.text, "3u", status, files_status(host, path, status));
+		return replay_struct(&replayed, "3u", status);
+	return record_struct(host, key.text, "3u", status, files_status(host, path, status));
 }
 
-/* A recording holds every name, so that it can answer for any prefix. */
+/* A recording holds every name, so that it can be replayed with any prefix. */
 static int list_from_replay(struct host *host, const char *path, const char *prefix,
 			    struct name_list *list)
 {
 	struct buffer values = { 0 };
-	struct capture_entry answer;
+	struct capture_entry entry;
 	struct key key;
-	bool replayed = replays(host, &key, "list", path, &answer);
+	bool replayed = replays(host, &key, "list", path, &entry);
 
 	if (!replayed) {
-		answer.result = files_list(host, path, "", list);
+		entry.result = files_list(host, path, "", list);
 		for (size_t i = 0; i < list->count; i++)
 			values_put_text(&values, list->names[i]);
 		name_list_free(list);
-		answer.values = values_in(&values);
+		entry.values = values_in(&values);
 	}
 
-	int result = values.failed ? -ENOMEM : errno_of(&answer);
+	int result = values.failed ? -ENOMEM : error_of(&entry);
 
-	for (struct value name; !result && (name = values_take(&answer.values)).type;)
+	for (struct value name; !result && (name = values_take(&entry.values)).type;)
 		if (text_after(name.bytes, prefix))
 			result = name_list_add(list, name.bytes);
 	if (!replayed)
-		host_record(host, ENTRY_ANSWER, key.text, answer.result, &values);
+		host_record(host, ENTRY_ANSWER, key.text, entry.result, &values);
 	if (result)
 		name_list_free(list);
 	return result;
@@ -226,9 +227,9 @@ int host_node_open(struct host *host, const char *path, enum node_access access,
 
 	*node = (struct host_node){ host, path, -1 };
 	if (replays(host, &key, "open", path, &replayed))
-		return errno_of(&replayed);
-	node->fd = files_open_node(host, path, access);
-	return settle(host, key.text, "", node, node->fd < 0 ? node->fd : 0);
+		return error_of(&replayed);
+	node->fd = files_open_device(host, path, access);
+	return record_struct(host, key.text, "", node, node->fd < 0 ? node->fd : 0);
 }
 
 int host_node_ioctl(struct host_node *node, unsigned long request, void *argument,
@@ -245,10 +246,10 @@ int host_node_ioctl(struct host_node *node, unsigned long request, void *argumen
 	buffer_printf(&key, "query %s %#lx", node->path, request & 0xffff);
 	layout_walk(&(struct layout_walk){ LAYOUT_KEY, .key = &key }, layout, argument);
 	if (!key.failed && host_replay(node->host, key.data, &replayed))
-		result = replay_structure(&replayed, layout, argument);
+		result = replay_struct(&replayed, layout, argument);
 	else if (!key.failed)
-		result = settle(node->host, key.data, layout, argument,
-				files_ioctl(node->fd, request, argument));
+		result = record_struct(node->host, key.data, layout, argument,
+				       files_ioctl(node->fd, request, argument));
 	buffer_release(&key);
 	return result;
 }

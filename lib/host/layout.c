@@ -158,7 +158,7 @@ static size_t round_up(size_t offset, size_t alignment)
 }
 
 /* Whether the rest of an array adds nothing to a key, or is all zeros in a replay. */
-static bool is_spent(const struct layout_walk *walk, char letter, const char *members)
+static bool can_skip_rest(const struct layout_walk *walk, char letter, const char *members)
 {
 	return (walk->pass == LAYOUT_KEY ||
 		(walk->pass == LAYOUT_REPLAY && !walk->replayed.size)) &&
@@ -169,11 +169,11 @@ static bool is_spent(const struct layout_walk *walk, char letter, const char *me
 /* NOLINTBEGIN(misc-no-recursion): layouts are our own, and shallow */
 static void follow(struct layout_walk *walk, char bracket, const char *layout, const char *memory)
 {
-	union number held = { .q = 0 };
+	union number stored = { .q = 0 };
 
-	memcpy(&held, memory, size_of(bracket));
+	memcpy(&stored, memory, size_of(bracket));
 
-	void *target = bracket == '(' ? held.pointer : (void *)(uintptr_t)held.q;
+	void *target = bracket == '(' ? stored.pointer : (void *)(uintptr_t)stored.q;
 
 	if (target)
 		layout_walk(walk, layout, target);
@@ -214,7 +214,7 @@ size_t layout_walk(struct layout_walk *walk, const char *layout, void *memory)
 				letter == '<' ? layout_walk(walk, layout, member) : size_of(letter);
 
 			offset += size;
-			if (count > 1 && !is_input && is_spent(walk, letter, layout)) {
+			if (count > 1 && !is_input && can_skip_rest(walk, letter, layout)) {
 				size_t rest = size * (size_t)(count - 1);
 
 				if (walk->pass == LAYOUT_REPLAY)

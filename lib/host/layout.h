@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A layout describes a C structure, so that it can be recorded as plain values. Each member is a
- * letter, which a number before it repeats; a capital is an input, and goes into the question's
- * key.
+ * letter, which a number before it repeats; a capital is an input, and goes into the call's key.
  *
  *   b w u q   unsigned, of 8, 16, 32 and 64 bits     i  int     l  unsigned long     d  double
- *   h  a vendor's handle      p  a pointer to pass over     _  64 bits to pass over
+ *   h  a vendor's handle      p  a pointer to skip     _  64 bits to skip
  *   Nt Nz Nx  N bytes of text, of text that a capture masks, and of anything
  *   N<...>    N structures, each with a 64-bit member
  *   (...)     a pointer to a structure, or NULL; [...] is one that is held in 64 bits
@@ -16,7 +15,7 @@
 
 #include "model/capture_entry.h"
 
-/* A handle is an address, so a recording names it after the question that first gave it. */
+/* A handle is an address, so a recording names it after the call that first returned it. */
 struct handle_names {
 	pthread_mutex_t lock;
 	struct handle_name {

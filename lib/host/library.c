@@ -9,7 +9,7 @@
 
 #include "util/text.h"
 
-static void *load(const char *const *names, char *complaint, size_t size)
+static void *load(const char *const *names, char *error_text, size_t size)
 {
 	for (size_t i = 0; names[i]; i++) {
 		/* Lazily, as vendors ship libraries with symbols that nothing defines. */
@@ -19,7 +19,7 @@ static void *load(const char *const *names, char *complaint, size_t size)
 		if (handle)
 			return handle;
 		if (!i)
-			text_copy(complaint, size, why ? why : names[i]);
+			text_copy(error_text, size, why ? why : names[i]);
 	}
 	return NULL;
 }
@@ -33,11 +33,11 @@ static bool is_listed(struct value_reader names, const char *name)
 }
 
 /*
- * A capture names the symbols that were missing, so one that a later release adds is just
- * unanswered.
+ * A capture names the symbols that were missing, so one that a later release adds is present,
+ * with no recorded calls.
  */
 static bool replay_open(const struct library_spec *spec, struct capture_entry *replayed,
-			void *table, char *complaint, size_t size)
+			void *table, char *error_text, size_t size)
 {
 	for (size_t i = 0; i < spec->count; i++) {
 		const void *never_called =
@@ -45,14 +45,14 @@ static bool replay_open(const struct library_spec *spec, struct capture_entry *r
 
 		memcpy((void **)table + i, &never_called, sizeof(never_called));
 	}
-	text_copy(complaint, size,
+	text_copy(error_text, size,
 		  replayed->key ? values_take(&replayed->values).bytes
 				: "it is not in the capture");
 	return !replayed->result;
 }
 
 bool library_open(struct library *library, struct host *host, const struct library_spec *spec,
-		  void *table, char *complaint, size_t size)
+		  void *table, char *error_text, size_t size)
 {
 	struct strbuf key = strfmt("load %s", spec->names[0]);
 	struct buffer values = { 0 };
@@ -63,8 +63,8 @@ bool library_open(struct library *library, struct host *host, const struct libra
 				     NULL,
 				     { .lock = PTHREAD_MUTEX_INITIALIZER } };
 	if (library->host && host_replay(host, key.text, &replayed))
-		return replay_open(spec, &replayed, table, complaint, size);
-	library->handle = load(spec->names, complaint, size);
+		return replay_open(spec, &replayed, table, error_text, size);
+	library->handle = load(spec->names, error_text, size);
 	for (size_t i = 0; library->handle && i < spec->count; i++) {
 		void *address = dlsym(library->handle, spec->symbols[i].name);
 
@@ -73,7 +73,7 @@ bool library_open(struct library *library, struct host *host, const struct libra
 			values_put_text(&values, spec->symbols[i].name);
 	}
 	if (library->host && !library->handle)
-		values_put_text(&values, complaint);
+		values_put_text(&values, error_text);
 	if (library->host)
 		host_record(host, ENTRY_ANSWER, key.text, library->handle ? 0 : -ENOENT, &values);
 	return library->handle;

@@ -11,21 +11,21 @@
 #define MAX_ARGUMENTS 6
 
 /*
- * One entry of a table of function pointers, in the table's order. Its shape has a word for each
- * argument:
+ * One entry of a table of function pointers, in the table's order. Its signature has a word for
+ * each argument:
  *
- *   n h s   a number, a handle and a text, which are what is asked       -  one that is not
+ *   n h s   a number, a handle and a text, which go into the key       -  one that does not
  *   t z     a buffer for a text, or for one that a capture masks; the next argument is its size
  *   {...}   a pointer to a structure of this layout
  *   #       a pointer to a count, which goes in as a capacity and comes back as a length
  *   *{...}  an array or NULL, as long as the argument before it says
- *   /{...}  likewise, but each element is a question of its own
+ *   /{...}  likewise, but each element has a key of its own
  *
- * A shape that starts with "!" is of a call that gives each answer once.
+ * A signature that starts with "!" is of a call that returns events, each of them once.
  */
 struct library_symbol {
 	const char *name;
-	const char *shape;
+	const char *signature;
 };
 
 struct library_spec {
@@ -44,10 +44,10 @@ struct library {
 
 /*
  * Fills in the table; a symbol that is missing becomes NULL. On failure returns false, with the
- * loader's first complaint. The host may be NULL.
+ * loader's first error message. The host may be NULL.
  */
 bool library_open(struct library *library, struct host *host, const struct library_spec *spec,
-		  void *table, char *complaint, size_t size);
+		  void *table, char *error_text, size_t size);
 void library_release(struct library *library);
 
 /* What follows ".so." in the real name of the library's file; false if that is no version. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Recording and replaying a call into a vendor's library, by the shape of its arguments. */
+/* Recording and replaying a call into a vendor's library, by its signature. */
 #include <inttypes.h>
 #include <string.h>
 
@@ -8,7 +8,7 @@
 
 static const char *first_word(const struct library_call *call)
 {
-	return call->symbol->shape + (*call->symbol->shape == '!');
+	return call->symbol->signature + (*call->symbol->signature == '!');
 }
 
 static const char *next_word(const char *word)
@@ -27,7 +27,7 @@ static void walk_array(const struct library_call *call, struct layout_walk *walk
 		array += layout_walk(walk, layout, array);
 }
 
-/* With a "/" array, only this element. The size of a buffer is no part of what is asked. */
+/* With a "/" array, only this element. The size of a buffer is not part of the key. */
 static void walk_arguments(const struct library_call *call, struct layout_walk *walk,
 			   size_t element, bool failed)
 {
@@ -78,9 +78,9 @@ static void find_capacity(struct library_call *call)
 	}
 }
 
-static size_t count_questions(const struct library_call *call)
+static size_t count_keys(const struct library_call *call)
 {
-	return strchr(call->symbol->shape, '/') ? call->capacity : 1;
+	return strchr(call->symbol->signature, '/') ? call->capacity : 1;
 }
 
 static struct layout_walk make_key(const struct library_call *call, size_t element,
@@ -98,13 +98,13 @@ static struct layout_walk make_key(const struct library_call *call, size_t eleme
 bool library_call_begin(struct library_call *call, struct library *library, size_t index,
 			const uintptr_t *arguments)
 {
-	bool answered = false;
+	bool has_result = false;
 
 	*call = (struct library_call){ library, &library->spec->symbols[index],
 				       .result = library->spec->not_recorded };
 	memcpy(call->arguments, arguments, sizeof(call->arguments));
 	find_capacity(call);
-	for (size_t i = 0; i < count_questions(call); i++) {
+	for (size_t i = 0; i < count_keys(call); i++) {
 		struct buffer key = { 0 };
 		struct layout_walk walk = make_key(call, i, &key);
 		struct capture_entry replayed;
@@ -112,15 +112,15 @@ bool library_call_begin(struct library_call *call, struct library *library, size
 		if (key.failed && !library->handle)
 			library->host->lacked_memory = true;
 		if (!key.failed &&
-		    (*call->symbol->shape == '!' ? host_replay_event : host_replay)(
+		    (*call->symbol->signature == '!' ? host_replay_event : host_replay)(
 			    library->host, key.data, &replayed) &&
 		    replayed.key) {
 			walk.pass = LAYOUT_REPLAY;
 			walk.replayed = replayed.values;
 			walk_arguments(call, &walk, i, replayed.result);
-			/* If any element has an answer, the call as a whole had one. */
-			call->result = answered ? 0 : replayed.result;
-			answered = !call->result;
+			/* If any element succeeded, so did the call. */
+			call->result = has_result ? 0 : replayed.result;
+			has_result = !call->result;
 		}
 		buffer_release(&key);
 	}
@@ -129,7 +129,7 @@ bool library_call_begin(struct library_call *call, struct library *library, size
 
 int64_t library_call_end(struct library_call *call, int64_t result)
 {
-	for (size_t i = 0; i < count_questions(call); i++) {
+	for (size_t i = 0; i < count_keys(call); i++) {
 		struct buffer key = { 0 }, values = { 0 };
 		struct layout_walk walk = make_key(call, i, &key);
 
@@ -138,7 +138,7 @@ int64_t library_call_end(struct library_call *call, int64_t result)
 		walk_arguments(call, &walk, i, result);
 		values.failed |= key.failed;
 		host_record(call->library->host,
-			    *call->symbol->shape == '!' && !result ? ENTRY_EVENT : ENTRY_ANSWER,
+			    *call->symbol->signature == '!' && !result ? ENTRY_EVENT : ENTRY_ANSWER,
 			    key.failed ? "" : key.data, result, &values);
 		buffer_release(&key);
 	}

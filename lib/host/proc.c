@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Single facts about processes. holders.c finds those that hold a node. */
+/* Single facts about processes. fd_scan.c finds those that have a device file open. */
 #include "host/proc.h"
 
 #include <string.h>

@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The described machine's processes. These doors record only their conclusions, so that a capture
- * holds neither the names of other processes nor those of any files but the nodes asked about.
+ * The described machine's processes. These calls record only their results, so that a capture
+ * holds no names of other processes, and no file names except those of the device files.
  */
 #pragma once
 
 #include "host/host.h"
 
-/* A descriptor that is open on one of the nodes asked about. */
+/* A descriptor that is open on one of the device files. */
 struct open_fd {
 	int pid, fd;
-	size_t node; /* its place among them */
+	size_t node; /* an index into device_files */
 };
 
 struct open_fds {
@@ -20,7 +20,7 @@ struct open_fds {
 };
 
 /*
- * What the last search found in each process. Start with zeros, and forget it if the nodes change.
+ * What the last search found in each process. Start with zeros, and forget it if the files change.
  */
 struct holder_cache {
 	struct searched_process *items;
@@ -30,18 +30,18 @@ struct holder_cache {
 void holder_cache_forget(struct holder_cache *cache);
 
 /*
- * Each fills empty holdings, which the caller frees. The first searches the processes that are new
+ * Each fills an empty list, which the caller frees. The first searches the processes that are new
  * and some of the others, so that each has its turn within four seconds. It gives -ENOENT if there
  * are none, and the second if that one has no descriptors to show.
  */
-int host_find_holders(struct host *host, struct holder_cache *cache, const struct name_list *nodes,
-		      struct open_fds *open_fds);
-int host_find_open_fds(struct host *host, int pid, const struct name_list *nodes,
+int host_find_holders(struct host *host, struct holder_cache *cache,
+		      const struct name_list *device_files, struct open_fds *open_fds);
+int host_find_open_fds(struct host *host, int pid, const struct name_list *device_files,
 		       struct open_fds *open_fds);
 
-/* As host_find_holders(), for the nodes of one device. A capture keeps the two searches apart. */
-int host_find_clients(struct host *host, struct holder_cache *cache, const struct name_list *nodes,
-		      struct open_fds *open_fds);
+/* As host_find_holders(), for the files of one device. A capture keeps the two searches apart. */
+int host_find_clients(struct host *host, struct holder_cache *cache,
+		      const struct name_list *device_files, struct open_fds *open_fds);
 
 /* Each of these is -1 if it is unknown. Times are in ticks since the machine started. */
 struct process_start {

@@ -99,7 +99,7 @@ int host_get_recording(struct host *host, struct buffer *entries)
 }
 
 /* The file's mode tells whichever process saves it that something is missing. */
-static void spoil(struct host *host)
+static void mark_incomplete(struct host *host)
 {
 	fchmod(host->recording_fd, 0);
 }
@@ -118,7 +118,7 @@ static void append(struct host *host, struct capture_entry entry)
 
 	if (writev(host->recording_fd, parts, ARRAY_SIZE(parts)) <
 	    (ssize_t)(sizeof(head) + head.key_size + head.values_size))
-		spoil(host);
+		mark_incomplete(host);
 }
 
 bool host_next_reading(struct host *host)
@@ -140,8 +140,8 @@ static bool replay(struct host *host, const struct capture_entry *found,
 		append(host, *found);
 	if (found && found->type != ENTRY_STALL)
 		*replayed = *found;
-	else if (found && host->stall.kind == FAULT_NONE)
-		host->stall = entry_fault(found);
+	else if (found && host->replay_fault.kind == FAULT_NONE)
+		host->replay_fault = entry_fault(found);
 	return true;
 }
 
@@ -173,7 +173,7 @@ void host_record(struct host *host, enum entry_type type, const char *key, int64
 	if (!values)
 		values = &none;
 	if (host_is_recording(host) && values->failed)
-		spoil(host);
+		mark_incomplete(host);
 	else if (host_is_recording(host))
 		append(host, (struct capture_entry){ type, 0, 0, key, result, values_in(values) });
 	buffer_release(values);
@@ -222,12 +222,12 @@ void host_record_fault(struct host *host, int process, struct fault fault)
 
 struct fault host_replay_fault(const struct host *host)
 {
-	return host->stall;
+	return host->replay_fault;
 }
 
 void host_clear_replay_fault(struct host *host)
 {
-	host->stall = (struct fault){ .kind = FAULT_NONE };
+	host->replay_fault = (struct fault){ .kind = FAULT_NONE };
 }
 
 uint64_t host_now(const struct host *host)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Recording and replay, underneath the sources. Whatever asks the machine something gives the
- * question a key, and goes through the same steps: if host_replay() says so, the answer is the one
- * replayed; otherwise it asks for real, and tells host_record().
+ * Recording and replay, underneath the sources. Every host call has a key, and takes the same
+ * steps: if host_replay() is true, it uses the replayed entry. Otherwise it makes the real call,
+ * and passes the result to host_record().
  */
 #pragma once
 
@@ -14,7 +14,7 @@
 /* The result of what a capture does not hold. */
 #define NOT_RECORDED (-ENODATA)
 
-/* Each returns 0 or a negative errno. An empty tape is a machine of which nothing is known. */
+/* Each returns 0 or a negative errno. No entries mean a machine of which nothing is known. */
 int host_open_replay(struct value_reader entries, struct host **host);
 int host_start_recording(struct host *host);
 
@@ -34,7 +34,7 @@ int host_get_recording(struct host *host, struct buffer *entries);
 bool host_next_reading(struct host *host);
 
 /*
- * True if it is replaying, and then the entry holds the answer; its key is NULL if there is none.
+ * True if it is replaying, and then the entry holds the result; its key is NULL if there is none.
  */
 bool host_replay(struct host *host, const char *key, struct capture_entry *replayed);
 bool host_replay_event(struct host *host, const char *key, struct capture_entry *replayed);
@@ -58,6 +58,6 @@ int64_t host_note_number(struct host *host, const char *key, int64_t number);
  */
 void host_record_fault(struct host *host, int process, struct fault fault);
 
-/* A replay does not hang or crash where the recording did, but says so here until it is cleared. */
+/* A replay does not hang or crash where the recording did, but reports it here until cleared. */
 struct fault host_replay_fault(const struct host *host);
 void host_clear_replay_fault(struct host *host);

@@ -16,7 +16,7 @@ struct replay_entry {
 
 struct replay {
 	struct buffer entries;
-	struct replay_entry *marks; /* by key, and then in the order of the capture */
+	struct replay_entry *sorted; /* by key, and then in the order of the capture */
 	size_t count;
 	size_t reading, last_reading; /* reading 0 is the listing */
 	uint64_t interval;	      /* the mean, between readings */
@@ -24,7 +24,7 @@ struct replay {
 	bool simulated;
 };
 
-static int compare_marks(const void *left, const void *right)
+static int compare_items(const void *left, const void *right)
 {
 	const struct replay_entry *a = left, *b = right;
 	int order = strcmp(a->entry.key, b->entry.key);
@@ -32,16 +32,16 @@ static int compare_marks(const void *left, const void *right)
 	return order ? order : a->entry.key < b->entry.key ? -1 : 1;
 }
 
-/* The first mark past those of this key up to this reading. */
+/* The first item after those of this key up to this reading. */
 static size_t bound(const struct replay *replay, const char *key, size_t reading)
 {
 	size_t low = 0, high = replay->count;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
-		int order = strcmp(replay->marks[middle].entry.key, key);
+		int order = strcmp(replay->sorted[middle].entry.key, key);
 
-		if (order < 0 || (!order && replay->marks[middle].reading <= reading))
+		if (order < 0 || (!order && replay->sorted[middle].reading <= reading))
 			low = middle + 1;
 		else
 			high = middle;
@@ -49,10 +49,10 @@ static size_t bound(const struct replay *replay, const char *key, size_t reading
 	return low;
 }
 
-static struct replay_entry *mark_at(const struct replay *replay, size_t index, const char *key)
+static struct replay_entry *item_at(const struct replay *replay, size_t index, const char *key)
 {
-	return index < replay->count && !strcmp(replay->marks[index].entry.key, key)
-		       ? &replay->marks[index]
+	return index < replay->count && !strcmp(replay->sorted[index].entry.key, key)
+		       ? &replay->sorted[index]
 		       : NULL;
 }
 
@@ -60,14 +60,14 @@ static const struct replay_entry *find_at(const struct replay *replay, const cha
 					  size_t reading)
 {
 	size_t index = bound(replay, key, reading);
-	const struct replay_entry *mark = mark_at(replay, index - 1, key);
+	const struct replay_entry *item = item_at(replay, index - 1, key);
 
-	return mark ? mark : mark_at(replay, index, key);
+	return item ? item : item_at(replay, index, key);
 }
 
-static struct value first_value(const struct replay_entry *mark)
+static struct value first_value(const struct replay_entry *item)
 {
-	struct value_reader values = mark ? mark->entry.values : (struct value_reader){ 0 };
+	struct value_reader values = item ? item->entry.values : (struct value_reader){ 0 };
 
 	return values_take(&values);
 }
@@ -79,22 +79,22 @@ static uint64_t clock_at(const struct replay *replay, size_t reading)
 
 static bool index_entries(struct replay *replay)
 {
-	struct value_reader run = values_in(&replay->entries);
+	struct value_reader reader = values_in(&replay->entries);
 	struct capture_entry entry;
 
-	while (entry_take(&run, &entry)) {
-		struct replay_entry *marks =
-			array_make_room(replay->marks, replay->count, sizeof(*marks));
+	while (entry_take(&reader, &entry)) {
+		struct replay_entry *sorted =
+			array_make_room(replay->sorted, replay->count, sizeof(*sorted));
 
-		if (!marks)
+		if (!sorted)
 			return false;
-		replay->marks = marks;
+		replay->sorted = sorted;
 		replay->last_reading += entry.type == ENTRY_READING;
-		marks[replay->count++] =
+		sorted[replay->count++] =
 			(struct replay_entry){ entry, replay->last_reading, false };
 	}
 	if (replay->count)
-		qsort(replay->marks, replay->count, sizeof(*replay->marks), compare_marks);
+		qsort(replay->sorted, replay->count, sizeof(*replay->sorted), compare_items);
 	return true;
 }
 
@@ -123,7 +123,7 @@ void replay_free(struct replay *replay)
 	if (!replay)
 		return;
 	buffer_release(&replay->entries);
-	free(replay->marks);
+	free(replay->sorted);
 	free(replay);
 }
 
@@ -145,26 +145,26 @@ bool replay_advance(struct replay *replay)
 	replay->shift += replay->interval * replay->last_reading;
 	replay->reading = 1;
 	for (size_t i = 0; i < replay->count; i++)
-		replay->marks[i].taken = false;
+		replay->sorted[i].taken = false;
 	return true;
 }
 
 const struct capture_entry *replay_find(const struct replay *replay, const char *key)
 {
-	const struct replay_entry *mark = find_at(replay, key, replay->reading);
+	const struct replay_entry *item = find_at(replay, key, replay->reading);
 
-	return mark ? &mark->entry : NULL;
+	return item ? &item->entry : NULL;
 }
 
 const struct capture_entry *replay_take_event(struct replay *replay, const char *key)
 {
-	struct replay_entry *oldest = NULL, *mark;
+	struct replay_entry *oldest = NULL, *item;
 
 	/* During the listing, the device that it concerns may not have been found yet. */
 	for (size_t i = replay->reading ? bound(replay, key, replay->reading) : 0;
-	     (mark = mark_at(replay, i - 1, key)) && !mark->taken; i--)
-		if (mark->entry.type == ENTRY_EVENT)
-			oldest = mark;
+	     (item = item_at(replay, i - 1, key)) && !item->taken; i--)
+		if (item->entry.type == ENTRY_EVENT)
+			oldest = item;
 	if (oldest)
 		oldest->taken = true;
 	return oldest ? &oldest->entry : NULL;
@@ -172,10 +172,10 @@ const struct capture_entry *replay_take_event(struct replay *replay, const char 
 
 uint64_t replay_clock(const struct replay *replay, const char *key)
 {
-	const struct replay_entry *mark = key ? find_at(replay, key, replay->reading) : NULL;
+	const struct replay_entry *item = key ? find_at(replay, key, replay->reading) : NULL;
 
-	if (mark && mark->reading == replay->reading)
-		return ((uint64_t)first_value(mark).number & CLOCK_MASK) + replay->shift;
+	if (item && item->reading == replay->reading)
+		return ((uint64_t)first_value(item).number & CLOCK_MASK) + replay->shift;
 	return clock_at(replay, replay->reading) + replay->shift;
 }
 

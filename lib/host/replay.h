@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A capture's answers, looked up by what was asked. It belongs to one thread at a time. */
+/* A capture's entries, looked up by key. It belongs to one thread at a time. */
 #pragma once
 
 #include "model/capture_entry.h"
@@ -10,7 +10,7 @@ struct replay;
 struct replay *replay_new(struct value_reader entries);
 void replay_free(struct replay *replay);
 
-/* Whether it says that it is simulated. Such a tape never runs out, but starts again. */
+/*  A simulated capture never runs out, but starts again. */
 bool replay_is_simulated(const struct replay *replay);
 
 /*
@@ -19,7 +19,7 @@ bool replay_is_simulated(const struct replay *replay);
  */
 bool replay_advance(struct replay *replay);
 
-/* The latest answer up to the present reading, else the first one after it, else NULL. */
+/* The latest entry up to the present reading, else the first one after it, else NULL. */
 const struct capture_entry *replay_find(const struct replay *replay, const char *key);
 
 /* The oldest event that is due and has not been taken, or NULL. */

@@ -54,16 +54,16 @@ static int keep_if(bool trusted, int fd)
 }
 
 /* Locks need no trust, since nothing is read from them or written to them. */
-static int open_area(struct state_dir *area, const char *top, bool top_is_ours, const char *name,
-		     bool is_public)
+static int open_state_dir(struct state_dir *dir, const char *top, bool top_is_ours,
+			  const char *name, bool is_public)
 {
 	struct path own = is_public || !geteuid() ? path_of("%s", name)
 						  : path_of("%s-%u", name, (unsigned)geteuid());
 	int parent = open_directory(AT_FDCWD, top, top_is_ours ? 0700 : 0755,
 				    top_is_ours ? O_NOFOLLOW : 0);
 
-	area->path = path_of("%s/%s", top, own.text);
-	area->for_all_users = !top_is_ours;
+	dir->path = path_of("%s/%s", top, own.text);
+	dir->for_all_users = !top_is_ours;
 	if (parent >= 0 && (top_is_ours || !is_public))
 		parent = keep_if(is_trusted_directory(parent, top_is_ours), parent);
 	if (parent < 0)
@@ -76,32 +76,32 @@ static int open_area(struct state_dir *area, const char *top, bool top_is_ours, 
 	return fd < 0 || is_public ? fd : keep_if(is_trusted_directory(fd, true), fd);
 }
 
-int state_dir_open(struct state_dir *area, const char *name, bool is_public,
+int state_dir_open(struct state_dir *dir, const char *name, bool is_public,
 		   struct accel_error **error)
 {
 	const char *chosen = environment_get("ACCELCTL_STATE_DIR");
 
-	area->fd = open_area(area, chosen ? chosen : SYSTEM_DIRECTORY, false, name, is_public);
+	dir->fd = open_state_dir(dir, chosen ? chosen : SYSTEM_DIRECTORY, false, name, is_public);
 
 	/* Not $XDG_RUNTIME_DIR: a login has it and cron does not, and their jobs must meet. */
-	if (!chosen && (area->fd == -EACCES || area->fd == -EROFS || area->fd == -ENOENT))
-		area->fd = open_area(area, path_of("/tmp/accelctl-%u", (unsigned)geteuid()).text,
-				     true, name, is_public);
-	if (area->fd == -EPERM)
+	if (!chosen && (dir->fd == -EACCES || dir->fd == -EROFS || dir->fd == -ENOENT))
+		dir->fd = open_state_dir(dir, path_of("/tmp/accelctl-%u", (unsigned)geteuid()).text,
+					 true, name, is_public);
+	if (dir->fd == -EPERM)
 		return error_set(
 			error, ACCEL_ERROR_DENIED,
 			"will not use %s: another user owns it or the directory above it, or could write there",
-			area->path.text);
-	return area->fd < 0
-		       ? error_set_errno(error, -area->fd, "open", "cannot use %s", area->path.text)
+			dir->path.text);
+	return dir->fd < 0
+		       ? error_set_errno(error, -dir->fd, "open", "cannot use %s", dir->path.text)
 		       : 0;
 }
 
-void state_dir_close(struct state_dir *area)
+void state_dir_close(struct state_dir *dir)
 {
-	if (area->fd >= 0)
-		close(area->fd);
-	area->fd = -1;
+	if (dir->fd >= 0)
+		close(dir->fd);
+	dir->fd = -1;
 }
 
 bool state_name_is_valid(const char *name)
@@ -113,17 +113,17 @@ bool state_name_is_valid(const char *name)
 }
 
 /* No valid name starts with a dot. */
-static struct path draft_name(void)
+static struct path temporary_name(void)
 {
 	return path_of(".%ld-%llx", process_id(), (unsigned long long)clock_now());
 }
 
-int state_read(const struct state_dir *area, const char *name, struct buffer *text)
+int state_read(const struct state_dir *dir, const char *name, struct buffer *text)
 {
 	if (!state_name_is_valid(name))
 		return -EINVAL;
 
-	int fd = openat(area->fd, name, O_RDONLY | SAFE_OPEN_FLAGS);
+	int fd = openat(dir->fd, name, O_RDONLY | SAFE_OPEN_FLAGS);
 	struct stat status;
 
 	if (fd < 0)
@@ -137,70 +137,71 @@ int state_read(const struct state_dir *area, const char *name, struct buffer *te
 	return result;
 }
 
-int state_list(const struct state_dir *area, struct name_list *list)
+int state_list(const struct state_dir *dir, struct name_list *list)
 {
-	return files_list(&(struct host){ .root_fd = area->fd }, "/", "", list);
+	return files_list(&(struct host){ .root_fd = dir->fd }, "/", "", list);
 }
 
-int state_remove(const struct state_dir *area, const char *name)
+int state_remove(const struct state_dir *dir, const char *name)
 {
 	if (!state_name_is_valid(name))
 		return -EINVAL;
-	return unlinkat(area->fd, name, 0) || fsync(area->fd) ? -errno : 0;
+	return unlinkat(dir->fd, name, 0) || fsync(dir->fd) ? -errno : 0;
 }
 
-int state_write(const struct state_dir *area, const char *name, const void *bytes, size_t size)
+int state_write(const struct state_dir *dir, const char *name, const void *bytes, size_t size)
 {
-	struct path draft = draft_name();
+	struct path temporary = temporary_name();
 
 	if (!state_name_is_valid(name))
 		return -EINVAL;
 
-	int fd = openat(area->fd, draft.text, O_WRONLY | O_CREAT | O_EXCL | SAFE_OPEN_FLAGS, 0644);
+	int fd = openat(dir->fd, temporary.text, O_WRONLY | O_CREAT | O_EXCL | SAFE_OPEN_FLAGS,
+			0644);
 
 	if (fd < 0)
 		return -errno;
 
 	bool done = write_fully(fd, bytes, size) && !fsync(fd) &&
-		    !renameat(area->fd, draft.text, area->fd, name);
+		    !renameat(dir->fd, temporary.text, dir->fd, name);
 	int result = done ? 0 : -errno;
 
 	close(fd);
 	if (result)
-		unlinkat(area->fd, draft.text, 0);
-	return result || !fsync(area->fd) ? result : -errno;
+		unlinkat(dir->fd, temporary.text, 0);
+	return result || !fsync(dir->fd) ? result : -errno;
 }
 
 /* In a sticky directory the kernel may refuse O_CREAT on another user's file, even to root. */
-static int open_lock(const struct state_dir *area, const char *name)
+static int open_lock(const struct state_dir *dir, const char *name)
 {
-	int fd = openat(area->fd, name, O_RDONLY | SAFE_OPEN_FLAGS);
+	int fd = openat(dir->fd, name, O_RDONLY | SAFE_OPEN_FLAGS);
 
 	if (fd >= 0 || errno != ENOENT)
 		return fd;
 
 	/* It gets its mode before its name, or another user could find it unreadable. */
-	struct path draft = draft_name();
+	struct path temporary = temporary_name();
 
-	fd = openat(area->fd, draft.text, O_RDONLY | O_CREAT | O_EXCL | SAFE_OPEN_FLAGS, 0644);
+	fd = openat(dir->fd, temporary.text, O_RDONLY | O_CREAT | O_EXCL | SAFE_OPEN_FLAGS, 0644);
 	if (fd < 0)
 		return fd;
 	fchmod(fd, 0644);
 	close(fd);
 
-	int why = linkat(area->fd, draft.text, area->fd, name, 0) ? errno : 0;
+	int why = linkat(dir->fd, temporary.text, dir->fd, name, 0) ? errno : 0;
 
-	unlinkat(area->fd, draft.text, 0);
+	unlinkat(dir->fd, temporary.text, 0);
 	errno = why;
-	return why && why != EEXIST ? -1 : openat(area->fd, name, O_RDONLY | SAFE_OPEN_FLAGS);
+	return why && why != EEXIST ? -1 : openat(dir->fd, name, O_RDONLY | SAFE_OPEN_FLAGS);
 }
 
-int state_lock(const struct state_dir *area, const char *name, enum lock_kind kind, bool waits)
+int state_lock(const struct state_dir *dir, const char *name, enum lock_kind kind, bool waits)
 {
 	if (!state_name_is_valid(name))
 		return -EINVAL;
 
-	int fd = open_lock(area, name);
+	int fd = open_lock(dir, name);
 
 	if (fd < 0)
 		return -errno;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Where leases, journals and jobs are kept: $ACCELCTL_STATE_DIR, else /run/accelctl, else a
- * directory of the user's own. Nothing here follows a link, and a private area holds only what this
- * user wrote.
+ * directory of the user's own. Nothing here follows a link, and a private directory holds only what
+ * this user wrote.
  */
 #pragma once
 
@@ -15,10 +15,10 @@ struct state_dir {
 	struct path path;
 };
 
-/* Makes it if need be. Anyone may make files in a public area. Returns 0 or -1. */
-int state_dir_open(struct state_dir *area, const char *name, bool is_public,
+/* Makes it if need be. Anyone may make files in a public directory. Returns 0 or -1. */
+int state_dir_open(struct state_dir *dir, const char *name, bool is_public,
 		   struct accel_error **error);
-void state_dir_close(struct state_dir *area);
+void state_dir_close(struct state_dir *dir);
 
 /*
  * Letters, digits and ".:_+-", with no dot first, and not too long. The functions below need one.
@@ -29,12 +29,12 @@ bool state_name_is_valid(const char *name);
  * These return 0 or a descriptor, or else a negative errno. -EPERM if the file is not to be
  * trusted.
  */
-int state_read(const struct state_dir *area, const char *name, struct buffer *text);
-int state_list(const struct state_dir *area, struct name_list *list);
-int state_remove(const struct state_dir *area, const char *name);
+int state_read(const struct state_dir *dir, const char *name, struct buffer *text);
+int state_list(const struct state_dir *dir, struct name_list *list);
+int state_remove(const struct state_dir *dir, const char *name);
 
 /* Whole or not at all, and on the disk when it returns. */
-int state_write(const struct state_dir *area, const char *name, const void *bytes, size_t size);
+int state_write(const struct state_dir *dir, const char *name, const void *bytes, size_t size);
 
 enum lock_kind {
 	LOCK_EXCLUSIVE,
@@ -45,5 +45,5 @@ enum lock_kind {
  * Locks a file, which is made if need be; -EWOULDBLOCK if another holds it and this does not wait.
  * The lock lasts until the descriptor, and each copy that a child was given, is closed.
  */
-int state_lock(const struct state_dir *area, const char *name, enum lock_kind kind, bool waits);
+int state_lock(const struct state_dir *dir, const char *name, enum lock_kind kind, bool waits);
 void state_unlock(int fd);

@@ -56,11 +56,11 @@ static void search_system(struct host *host, bool user, uint32_t id, struct strb
 static struct strbuf look_up(struct host *host, bool user, uint32_t id)
 {
 	struct strbuf key = strfmt("%s %u", user ? "user" : "group", id), name = strfmt("%u", id);
-	const char *recalled;
+	const char *replayed;
 
-	if (host_replay_text(host, key.text, &recalled)) {
-		if (recalled)
-			name = strfmt("%s", recalled);
+	if (host_replay_text(host, key.text, &replayed)) {
+		if (replayed)
+			name = strfmt("%s", replayed);
 	} else {
 		if (host_is_live(host))
 			search_system(host, user, id, &name);

@@ -23,35 +23,38 @@ static int read_group(struct host *host, const char *device)
 }
 
 /*
- * A device's descriptor that came from its group is anonymous, so the group's node has to tell,
- * which QEMU keeps open. With iommufd there is a node for the device alone.
+ * A device's descriptor that came from its group is anonymous, so the group's file, which QEMU
+ * keeps open, identifies it. With iommufd there is a file for the device alone.
  */
-static int add_nodes(struct host *host, const char *device, int group, struct name_list *nodes)
+static int add_device_files(struct host *host, const char *device, int group,
+			    struct name_list *device_files)
 {
 	struct name_list names;
 
-	if (name_list_add(nodes, path_of("/dev/vfio/%d", group).text) ||
-	    name_list_add(nodes, path_of("/dev/vfio/noiommu-%d", group).text))
+	if (name_list_add(device_files, path_of("/dev/vfio/%d", group).text) ||
+	    name_list_add(device_files, path_of("/dev/vfio/noiommu-%d", group).text))
 		return -ENOMEM;
 
 	int result = host_list(host, path_of("%s/vfio-dev", device).text, "vfio", &names);
 
 	for (size_t i = 0; !result && i < names.count; i++)
-		result = name_list_add(nodes, path_of("/dev/vfio/devices/%s", names.names[i]).text);
+		result = name_list_add(device_files,
+				       path_of("/dev/vfio/devices/%s", names.names[i]).text);
 	name_list_free(&names);
 	return result == -ENOMEM ? result : 0;
 }
 
-int vfio_add_nodes(struct host *host, const char *device, struct name_list *nodes)
+int vfio_add_nodes(struct host *host, const char *device, struct name_list *device_files)
 {
 	int group = read_group(host, device);
 
 	if (group < 0)
 		return group == -ENOMEM ? group : 0;
-	return add_nodes(host, device, group, nodes);
+	return add_device_files(host, device, group, device_files);
 }
 
-int vfio_add_virtual_function_nodes(struct host *host, const char *device, struct name_list *nodes)
+int vfio_add_virtual_function_nodes(struct host *host, const char *device,
+				    struct name_list *device_files)
 {
 	int result = 0;
 
@@ -61,7 +64,7 @@ int vfio_add_virtual_function_nodes(struct host *host, const char *device, struc
 
 		if (group < 0)
 			return group == -ENOMEM ? group : 0;
-		result = add_nodes(host, function.text, group, nodes);
+		result = add_device_files(host, function.text, group, device_files);
 	}
 	return result;
 }

@@ -13,7 +13,7 @@
 #include "host/system.h"
 #include "util/text.h"
 
-/* A device node or a second link in a copied tree would lead out of it. */
+/* A device file or a second link in a copied tree would lead out of it. */
 static int open_for_writing(struct host *host, const char *path)
 {
 	struct file_status before;

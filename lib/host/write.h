@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The only door through which the described machine is changed. A replay refuses with -EROFS. */
+/* The only calls that change the described machine. In a replay they fail with -EROFS. */
 #pragma once
 
 #include "host/host.h"

@@ -68,12 +68,12 @@ struct value values_take(struct value_reader *values)
 	return value;
 }
 
-struct fault entry_fault(const struct capture_entry *stall)
+struct fault entry_fault(const struct capture_entry *entry)
 {
 	struct fault fault = { .kind = FAULT_TIMEOUT };
 
-	if (stall->values.size == sizeof(fault))
-		memcpy(&fault, stall->values.data, sizeof(fault));
+	if (entry->values.size == sizeof(fault))
+		memcpy(&fault, entry->values.data, sizeof(fault));
 	return fault;
 }
 
@@ -97,21 +97,21 @@ void entry_put(struct buffer *out, const struct capture_entry *entry)
 	buffer_append(out, entry->values.data, head.values_size);
 }
 
-bool entry_take(struct value_reader *run, struct capture_entry *entry)
+bool entry_take(struct value_reader *reader, struct capture_entry *entry)
 {
 	struct entry_head head;
 
-	if (run->size < sizeof(head))
+	if (reader->size < sizeof(head))
 		return false;
-	memcpy(&head, run->data, sizeof(head));
+	memcpy(&head, reader->data, sizeof(head));
 	if (head.type > ENTRY_STALL || !head.key_size ||
-	    (uint64_t)head.key_size + head.values_size > run->size - sizeof(head) ||
-	    run->data[sizeof(head) + head.key_size - 1])
+	    (uint64_t)head.key_size + head.values_size > reader->size - sizeof(head) ||
+	    reader->data[sizeof(head) + head.key_size - 1])
 		return false;
-	skip(run, sizeof(head));
+	skip(reader, sizeof(head));
 	*entry = (struct capture_entry){ head.type,   head.process,
-					 head.thread, skip(run, head.key_size),
+					 head.thread, skip(reader, head.key_size),
 					 head.result, { 0 } };
-	entry->values = (struct value_reader){ skip(run, head.values_size), head.values_size };
+	entry->values = (struct value_reader){ skip(reader, head.values_size), head.values_size };
 	return true;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * An entry is one thing that a host was asked, with its answer. A recording is a run of them, and
- * so is a capture once the helper has read it. This form never leaves the machine; files are JSON.
+ * An entry is one host call with its result. A recording is a sequence of entries, and so is a
+ * capture once the helper has read it. This form never leaves the machine; files are JSON.
  */
 #pragma once
 
@@ -43,10 +43,10 @@ static inline struct value_reader values_in(const struct buffer *buffer)
 
 enum entry_type {
 	ENTRY_READING,	/* the next reading begins */
-	ENTRY_QUESTION, /* so that one that is never answered is known */
-	ENTRY_ANSWER,	/* it stands until the same question has another */
-	ENTRY_EVENT,	/* an answer that is given once */
-	/* No answer came. With no key it ends the open questions of a thread, or of a process. */
+	ENTRY_QUESTION, /* a call begins; it shows which call never returned */
+	ENTRY_ANSWER,	/* valid until the same key has another result */
+	ENTRY_EVENT,	/* a result that is replayed once */
+	/* A call never returned. With no key it ends the open calls of a thread or process. */
 	ENTRY_STALL,
 };
 
@@ -58,14 +58,13 @@ struct capture_entry {
 	struct value_reader values;
 };
 
-/* The values of an ENTRY_STALL are a fault as it lies in memory, which a signal handler can give.
- */
+/* An ENTRY_STALL holds the bytes of a struct fault, so that a signal handler can write it. */
 static inline struct value_reader values_of_fault(const struct fault *fault)
 {
 	return (struct value_reader){ .data = (const char *)fault, .size = sizeof(*fault) };
 }
 
-struct fault entry_fault(const struct capture_entry *stall);
+struct fault entry_fault(const struct capture_entry *entry);
 
 /* What comes before an entry's key and values. */
 struct entry_head {
@@ -77,5 +76,5 @@ struct entry_head {
 struct entry_head entry_head_of(const struct capture_entry *entry);
 void entry_put(struct buffer *out, const struct capture_entry *entry);
 
-/* Takes the first entry off a run of them. False at the end, or if the rest is no entry. */
-bool entry_take(struct value_reader *run, struct capture_entry *entry);
+/* Takes the first entry from a sequence. False at the end, or if the rest is no entry. */
+bool entry_take(struct value_reader *reader, struct capture_entry *entry);

@@ -26,12 +26,12 @@
 struct run {
 	pid_t pid;
 	struct pollfd watched[3]; /* its two streams, and the library */
-	struct buffer said[2];
-	enum tool_exit ending;
+	struct buffer output[2];
+	enum tool_exit exit_kind;
 	int number;
 };
 
-/* Spaces part the words and quotes join them; nothing is expanded. False if it is malformed. */
+/* Spaces separate the words and quotes join them; nothing is expanded. False if it is malformed. */
 static bool split(char *command, char **words, size_t *count)
 {
 	char *from = command, *to = command;
@@ -96,44 +96,44 @@ static int start(struct run *run, char **words)
 /* Returns whether anything was read. */
 static bool read_streams(struct run *run, int milliseconds)
 {
-	bool heard = false;
+	bool has_read = false;
 
 	poll(run->watched, ARRAY_SIZE(run->watched), milliseconds);
-	for (size_t i = 0; i < ARRAY_SIZE(run->said); i++) {
+	for (size_t i = 0; i < ARRAY_SIZE(run->output); i++) {
 		if (!run->watched[i].revents)
 			continue;
 
 		ssize_t length =
 			read(run->watched[i].fd,
-			     must_have(buffer_reserve(&run->said[i], READ_SIZE)), READ_SIZE);
+			     must_have(buffer_reserve(&run->output[i], READ_SIZE)), READ_SIZE);
 
-		heard |= length > 0;
+		has_read |= length > 0;
 		if (length > 0)
-			run->said[i].size += (size_t)length;
+			run->output[i].size += (size_t)length;
 		else
 			run->watched[i].fd = -1;
 	}
-	if (run->said[1].size > MAX_ERRORS_BYTES)
-		buffer_drop_front(&run->said[1], run->said[1].size - MAX_ERRORS_BYTES);
-	return heard;
+	if (run->output[1].size > MAX_ERRORS_BYTES)
+		buffer_drop_front(&run->output[1], run->output[1].size - MAX_ERRORS_BYTES);
+	return has_read;
 }
 
 /* It has ended once it has exited and its pipes are empty. A daemon may keep them open. */
-static void follow(struct run *run, uint64_t deadline)
+static void wait_for_tool(struct run *run, uint64_t deadline)
 {
 	siginfo_t ended = { 0 };
 
-	run->ending = TOOL_TIMED_OUT;
+	run->exit_kind = TOOL_TIMED_OUT;
 	while (clock_now() < deadline && !run->watched[2].revents) {
 		bool closed = run->watched[0].fd < 0 && run->watched[1].fd < 0;
-		bool heard = read_streams(run, ended.si_pid ? 0 : closed ? 1 : 20);
+		bool has_read = read_streams(run, ended.si_pid ? 0 : closed ? 1 : 20);
 
-		if (run->said[0].size > MAX_TOOL_OUTPUT_BYTES) {
-			run->ending = TOOL_OUTPUT_TOO_LARGE;
+		if (run->output[0].size > MAX_TOOL_OUTPUT_BYTES) {
+			run->exit_kind = TOOL_OUTPUT_TOO_LARGE;
 			break;
 		}
-		if (ended.si_pid && !heard) {
-			run->ending = ended.si_code == CLD_EXITED ? TOOL_EXITED : TOOL_KILLED;
+		if (ended.si_pid && !has_read) {
+			run->exit_kind = ended.si_code == CLD_EXITED ? TOOL_EXITED : TOOL_KILLED;
 			run->number = ended.si_status;
 			break;
 		}
@@ -143,14 +143,14 @@ static void follow(struct run *run, uint64_t deadline)
 	}
 	kill(-run->pid, SIGKILL);
 	child_reap(&(struct child){ run->pid, -1, -1 }, clock_now() + 50 * MILLISECOND);
-	if (run->ending > TOOL_KILLED)
-		run->said[0].size = 0;
+	if (run->exit_kind > TOOL_KILLED)
+		run->output[0].size = 0;
 }
 
 void handle_run(uint64_t milliseconds, const char *command, char **arguments, struct buffer *answer)
 {
 	char *copy = must_have(strdup(command)), *words[MAX_WORDS] = { 0 };
-	struct run run = { .ending = TOOL_NOT_STARTED, .number = EINVAL };
+	struct run run = { .exit_kind = TOOL_NOT_STARTED, .number = EINVAL };
 	size_t count = 0;
 
 	prepare_environment();
@@ -161,20 +161,20 @@ void handle_run(uint64_t milliseconds, const char *command, char **arguments, st
 			words[count++] = *arguments++;
 		run.number = start(&run, words);
 		if (!run.number)
-			follow(&run, clock_now() + milliseconds * MILLISECOND);
+			wait_for_tool(&run, clock_now() + milliseconds * MILLISECOND);
 		else if (replaced)
-			buffer_printf(&run.said[1], "%s", words[0]);
+			buffer_printf(&run.output[1], "%s", words[0]);
 		else if (run.number == ENOENT || run.number == EACCES)
-			run.ending = TOOL_NOT_INSTALLED;
+			run.exit_kind = TOOL_NOT_INSTALLED;
 	} else {
-		buffer_printf(&run.said[1],
+		buffer_printf(&run.output[1],
 			      "its command is empty, too long, or has an unclosed quote");
 	}
-	values_put_number(answer, run.ending);
+	values_put_number(answer, run.exit_kind);
 	values_put_number(answer, run.number);
-	for (size_t i = 0; i < ARRAY_SIZE(run.said); i++) {
-		values_put_bytes(answer, VALUE_BYTES, run.said[i].data, run.said[i].size);
-		buffer_release(&run.said[i]);
+	for (size_t i = 0; i < ARRAY_SIZE(run.output); i++) {
+		values_put_bytes(answer, VALUE_BYTES, run.output[i].data, run.output[i].size);
+		buffer_release(&run.output[i]);
 	}
 	free(copy);
 }

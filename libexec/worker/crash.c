@@ -15,15 +15,15 @@ static const struct {
 	{ SIGFPE, FAULT_SIGFPE },   { SIGABRT, FAULT_SIGABRT }, { SIGTRAP, FAULT_SIGTRAP },
 };
 
-static struct host *_Atomic witness;
-static _Thread_local _Atomic enum fault_kind *guarded_ending;
+static struct host *_Atomic crash_host;
+static _Thread_local _Atomic enum fault_kind *crash_cause;
 
-static void stop_if_guarded(enum fault_kind ending)
+static void stop_if_guarded(enum fault_kind cause)
 {
-	if (!guarded_ending)
+	if (!crash_cause)
 		return;
-	host_record_fault(witness, 0, (struct fault){ .kind = ending });
-	*guarded_ending = ending;
+	host_record_fault(crash_host, 0, (struct fault){ .kind = cause });
+	*crash_cause = cause;
 	for (;;)
 		pause();
 }
@@ -40,7 +40,7 @@ static void on_signal(int number)
 /* Each exit() uses up one registration, so the next needs another. */
 static void on_exit_call(void)
 {
-	if (guarded_ending)
+	if (crash_cause)
 		atexit(on_exit_call);
 	stop_if_guarded(FAULT_CALLED_EXIT);
 }
@@ -49,14 +49,14 @@ void crash_install(struct host *host)
 {
 	struct sigaction action = { .sa_handler = on_signal };
 
-	witness = host;
+	crash_host = host;
 
 	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
 		sigaction(signals[i].number, &action, NULL);
 	atexit(on_exit_call);
 }
 
-void crash_guard(_Atomic enum fault_kind *ending)
+void crash_guard(_Atomic enum fault_kind *cause)
 {
-	guarded_ending = ending;
+	crash_cause = cause;
 }

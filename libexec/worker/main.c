@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* accelctl-worker runs one source for the library that started it, and ends when that hangs up. */
+/* accelctl-worker runs one source for the library that started it, and exits when that disconnects.
+ */
 #include <fcntl.h>
 #include <malloc.h>
 #include <stdio.h>

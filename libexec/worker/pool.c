@@ -12,8 +12,8 @@
 #include "tasks.h"
 
 /*
- * Every device may hang, and each then holds a thread. With fewer threads than devices, sound ones
- * would wait behind them and be called unresponsive. So the stacks shrink, and share one budget.
+ * Every device may hang, and each then holds a thread. With fewer threads than devices, healthy
+ * ones would wait behind them and be reported as unresponsive. So the stacks share one budget.
  */
 #define STACK_BUDGET_BYTES ((size_t)64 << 20)
 #define MAX_STACK_BYTES ((size_t)4 << 20)
@@ -40,7 +40,7 @@ struct pool {
 	struct buffer inbox; /* the reader's alone */
 };
 
-/* If the library cannot be told, there is nothing left to live for. */
+/* A worker that has lost a message exits, so that the library notices. */
 static void flush(struct pool *pool)
 {
 	struct buffer *outbox = &pool->tasks.outbox;
@@ -63,7 +63,7 @@ static void set_watchdog(struct pool *pool, uint64_t delay)
 			NULL);
 }
 
-/* The lock is kept, so that no thread takes up another task. */
+/* The lock is kept, so that no thread starts another task. */
 _Noreturn static void finish(struct pool *pool)
 {
 	/* Shutting a library down can hang as well, and so can its destructors, which we skip. */
@@ -74,7 +74,7 @@ _Noreturn static void finish(struct pool *pool)
 	_exit(EXIT_SUCCESS);
 }
 
-/* False when the library has hung up or its process has ended. */
+/* False when the library has closed the channel or its process has ended. */
 static bool receive(struct pool *pool)
 {
 	/*
@@ -208,7 +208,7 @@ static void tick(struct pool *pool)
 			     tasks->queued ? FIRST_TICK : min_u64(2 * pool->tick, MAX_TICK_NS));
 }
 
-_Noreturn static void *keep_watch(void *argument)
+_Noreturn static void *watchdog_thread(void *argument)
 {
 	struct pool *pool = argument;
 
@@ -237,7 +237,7 @@ _Noreturn void pool_serve(const struct source *source, struct host *host, int so
 
 	/* It goes out with the first answer. */
 	wire_put_text(&pool.tasks.outbox, WIRE_HELLO, WIRE_SOURCE, PROTOCOL_VERSION);
-	if (pool.timer < 0 || !start_thread(&pool, keep_watch, MIN_STACK_BYTES))
+	if (pool.timer < 0 || !start_thread(&pool, watchdog_thread, MIN_STACK_BYTES))
 		_exit(EXIT_FAILURE);
 	work(&pool);
 }

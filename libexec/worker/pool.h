@@ -2,11 +2,11 @@
 /*
  * The threads that run a source's tasks. The one that reads a request runs it too, since waking
  * another costs more than most tasks do. When a task is slow, a watchdog adds threads for the
- * others, so a device that hangs or crashes does not silence its neighbours.
+ * others, so a device that hangs or crashes does not block the other devices.
  */
 #pragma once
 
 #include "sources/source.h"
 
-/* Serves the library on the socket until it hangs up or its process ends, and then exits. */
+/* Serves the library on the socket until it closes it or its process ends, and then exits. */
 _Noreturn void pool_serve(const struct source *source, struct host *host, int socket, pid_t caller);

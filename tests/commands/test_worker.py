@@ -1,4 +1,4 @@
-"""A worker that is missing, foreign or mad."""
+"""A worker that is missing, is from another release, or sends invalid data."""
 
 import pytest
 

@@ -25,8 +25,8 @@ DIR *__wrap_fdopendir(int fd)
 
 TEST(a_process_that_ends_while_it_is_searched_is_no_lack_of_memory)
 {
-	struct name_list nodes = { 0 };
-	struct search search = { .nodes = &nodes };
+	struct name_list device_files = { 0 };
+	struct search search = { .device_files = &device_files };
 	struct descriptors process = { .pid = fork() };
 
 	if (!process.pid)
