@@ -92,10 +92,12 @@ static bool is_due(const struct search *search, const struct searched_process *k
 static int refresh(const struct search *search, struct holder_cache *earlier,
 		   struct searched_process *process, uint64_t now)
 {
-	struct searched_process *known = earlier->count
-						 ? bsearch(process, earlier->items, earlier->count,
-							   sizeof(*known), compare_pids)
-						 : NULL;
+	struct searched_process *known = NULL;
+
+	if (earlier->count)
+		known = bsearch(process, earlier->items, earlier->count, sizeof(*known),
+				compare_pids);
+
 	bool is_same = known && known->inode == process->inode;
 
 	if (known) {
@@ -106,9 +108,10 @@ static int refresh(const struct search *search, struct holder_cache *earlier,
 
 	/* A directory gets a new inode too when memory is short, so only a new PID counts as new.
 	 */
-	process->rescan_until = known		 ? known->rescan_until
-				: earlier->count ? now + SEARCH_PERIOD
-						 : 0;
+	if (known)
+		process->rescan_until = known->rescan_until;
+	else if (earlier->count)
+		process->rescan_until = now + SEARCH_PERIOD;
 	if (is_same && now >= known->rescan_until && !is_due(search, known, process->period) &&
 	    search_is_unchanged(search, &known->open)) {
 		process->cpu_time = known->cpu_time;
@@ -171,8 +174,10 @@ static int search_one(const struct search *search, int pid, struct open_fds *ope
 static int replay(struct capture_entry *replayed, const struct name_list *device_files,
 		  struct open_fds *open_fds)
 {
-	int result = !replayed->result ? 0 : replayed->result == -ENOENT ? -ENOENT : NOT_RECORDED;
+	int result = 0;
 
+	if (replayed->result)
+		result = replayed->result == -ENOENT ? -ENOENT : NOT_RECORDED;
 	open_fds->some_denied |= values_take(&replayed->values).number != 0;
 	for (struct value pid; !result && (pid = values_take(&replayed->values)).type;) {
 		int64_t fd = values_take(&replayed->values).number;
@@ -182,8 +187,10 @@ static int replay(struct capture_entry *replayed, const struct name_list *device
 			continue;
 		for (size_t i = 0; !result && i < device_files->count; i++)
 			if (text_equal(device_files->names[i], node))
-				result = open_fds_add(
-					open_fds, (struct open_fd){ (int)pid.number, (int)fd, i });
+				result = open_fds_add(open_fds,
+						      (struct open_fd){ .pid = (int)pid.number,
+									.fd = (int)fd,
+									.node = i });
 	}
 	return result;
 }
@@ -194,7 +201,7 @@ static int find(struct host *host, struct strbuf key, struct holder_cache *cache
 {
 	struct buffer values = { 0 };
 	struct capture_entry replayed;
-	struct search search = { host, device_files, .proc = -1 };
+	struct search search = { .host = host, .device_files = device_files, .proc = -1 };
 
 	if (host_replay(host, key.text, &replayed))
 		return replay(&replayed, device_files, open_fds);
@@ -202,8 +209,10 @@ static int find(struct host *host, struct strbuf key, struct holder_cache *cache
 	int result = search_begin(&search);
 
 	if (!result) {
-		result = cache ? search_all(&search, cache, open_fds)
-			       : search_one(&search, pid, open_fds);
+		if (cache)
+			result = search_all(&search, cache, open_fds);
+		else
+			result = search_one(&search, pid, open_fds);
 		close(search.proc);
 	}
 	if (!host_is_recording(host))

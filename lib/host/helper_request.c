@@ -29,9 +29,10 @@ static int start(const struct helper_request *request, struct child *helper,
 
 	int result = child_start(helper, arguments, NO_EXTRA_FDS);
 
-	return result ? error_set(error, ACCEL_ERROR_WORKER, "cannot start %s: %s", program.text,
-				  errno_text(-result).text)
-		      : 0;
+	if (result)
+		return error_set(error, ACCEL_ERROR_WORKER, "cannot start %s: %s", program.text,
+				 errno_text(-result).text);
+	return 0;
 }
 
 /* The input's size goes first, since the helper stops when the channel is closed. */
@@ -49,19 +50,22 @@ static void exchange(const struct helper_request *request, struct child *helper,
 			request->log(request->log_data, ACCEL_LOG_NOTICE, request->notice);
 			notice_at = UINT64_MAX;
 		}
-		children_wait(&(struct child_watch){ helper, sent < size }, 1,
+		children_wait(&(struct child_watch){ .child = helper, .sending = sent < size }, 1,
 			      min_u64(deadline, notice_at));
 
-		ssize_t moved = sent < size ? child_send(helper, request->input.data + sent,
-							 request->input.size - sent)
-					    : 0;
-		char *room = buffer_reserve(storage, RECEIVE_SIZE);
+		if (sent < size) {
+			ssize_t count = child_send(helper, request->input.data + sent,
+						   request->input.size - sent);
 
-		sent = moved < 0 ? request->input.size : sent + (size_t)moved;
-		moved = room ? child_receive(helper, room, RECEIVE_SIZE) : -1;
-		if (moved < 0)
+			sent = count < 0 ? request->input.size : sent + (size_t)count;
+		}
+
+		char *room = buffer_reserve(storage, RECEIVE_SIZE);
+		ssize_t received = room ? child_receive(helper, room, RECEIVE_SIZE) : -1;
+
+		if (received < 0)
 			return;
-		storage->size += (size_t)moved;
+		storage->size += (size_t)received;
 	}
 }
 
@@ -69,7 +73,7 @@ int helper_run(const struct helper_request *request, struct buffer *storage,
 	       struct capture_entry *reply, struct accel_error **error)
 {
 	struct child helper = NO_CHILD;
-	struct strbuf ending = { "did not finish in time" };
+	struct strbuf ending = { .text = "did not finish in time" };
 
 	if (start(request, &helper, error))
 		return -1;

@@ -8,6 +8,8 @@
 #include "host/record.h"
 #include "util/text.h"
 
+#define MAX_ERROR_NUMBER 4095
+
 struct key {
 	char text[sizeof(struct path) + 16];
 };
@@ -24,9 +26,9 @@ static bool replays(struct host *host, struct key *key, const char *verb, const 
 /* Whatever a capture says, a failure must look like one. */
 static int error_of(const struct capture_entry *replayed)
 {
-	return !replayed->result				  ? 0
-	       : replayed->result < 0 && replayed->result > -4096 ? (int)replayed->result
-								  : -EIO;
+	if (replayed->result > 0 || replayed->result < -MAX_ERROR_NUMBER)
+		return -EIO;
+	return (int)replayed->result;
 }
 
 static void record_file(struct host *host, const struct key *key, const char *bytes, ssize_t length)
@@ -53,8 +55,10 @@ ssize_t host_read(struct host *host, const char *path, char *buffer, size_t size
 	if (replays(host, &key, "read", path, &replayed)) {
 		struct value file = values_take(&replayed.values);
 
-		if (replayed.result || file.size >= size)
-			return replayed.result ? error_of(&replayed) : -EFBIG;
+		if (replayed.result)
+			return error_of(&replayed);
+		if (file.size >= size)
+			return -EFBIG;
 		memcpy(buffer, file.bytes, file.size);
 		return (ssize_t)file.size;
 	}
@@ -68,9 +72,9 @@ ssize_t host_read(struct host *host, const char *path, char *buffer, size_t size
 ssize_t host_file_read(struct host *host, struct host_file *file, uint64_t now, char *buffer,
 		       size_t size)
 {
-	return host->replay || host->recording_fd >= 0
-		       ? host_read(host, file->path, buffer, size)
-		       : files_read_kept(host, file, now, buffer, size);
+	if (host->replay || host->recording_fd >= 0)
+		return host_read(host, file->path, buffer, size);
+	return files_read_kept(host, file, now, buffer, size);
 }
 
 int host_read_long(struct host *host, const char *path, size_t limit, struct buffer *text)
@@ -81,8 +85,10 @@ int host_read_long(struct host *host, const char *path, size_t limit, struct buf
 	if (replays(host, &key, "read", path, &replayed)) {
 		struct value file = values_take(&replayed.values);
 
-		if (replayed.result || file.size > limit)
-			return replayed.result ? error_of(&replayed) : -EFBIG;
+		if (replayed.result)
+			return error_of(&replayed);
+		if (file.size > limit)
+			return -EFBIG;
 		buffer_append(text, file.bytes, file.size + 1);
 		text->size -= !text->failed;
 		return text->failed ? -ENOMEM : 0;
@@ -159,8 +165,8 @@ static int record_struct(struct host *host, const char *key, const char *layout,
 	if (!host_is_recording(host))
 		return result;
 	if (!result)
-		layout_walk(&(struct layout_walk){ LAYOUT_RECORD, .recorded = &values }, layout,
-			    memory);
+		layout_walk(&(struct layout_walk){ .pass = LAYOUT_RECORD, .recorded = &values },
+			    layout, memory);
 	host_record(host, ENTRY_ANSWER, key, result, &values);
 	return result;
 }
@@ -168,7 +174,8 @@ static int record_struct(struct host *host, const char *key, const char *layout,
 static int replay_struct(const struct capture_entry *replayed, const char *layout, void *memory)
 {
 	if (!replayed->result)
-		layout_walk(&(struct layout_walk){ LAYOUT_REPLAY, .replayed = replayed->values },
+		layout_walk(&(struct layout_walk){ .pass = LAYOUT_REPLAY,
+						   .replayed = replayed->values },
 			    layout, memory);
 	return error_of(replayed);
 }
@@ -215,8 +222,9 @@ static int list_from_replay(struct host *host, const char *path, const char *pre
 int host_list(struct host *host, const char *path, const char *prefix, struct name_list *list)
 {
 	*list = (struct name_list){ 0 };
-	return (host_records_or_replays(host) ? list_from_replay : files_list)(host, path, prefix,
-									       list);
+	if (host_records_or_replays(host))
+		return list_from_replay(host, path, prefix, list);
+	return files_list(host, path, prefix, list);
 }
 
 int host_node_open(struct host *host, const char *path, enum node_access access,
@@ -225,7 +233,7 @@ int host_node_open(struct host *host, const char *path, enum node_access access,
 	struct capture_entry replayed;
 	struct key key;
 
-	*node = (struct host_node){ host, path, -1 };
+	*node = (struct host_node){ .host = host, .path = path, .fd = -1 };
 	if (replays(host, &key, "open", path, &replayed))
 		return error_of(&replayed);
 	node->fd = files_open_device(host, path, access);
@@ -244,7 +252,7 @@ int host_node_ioctl(struct host_node *node, unsigned long request, void *argumen
 
 	/* The rest of a request's number differs between kinds of CPU. */
 	buffer_printf(&key, "query %s %#lx", node->path, request & 0xffff);
-	layout_walk(&(struct layout_walk){ LAYOUT_KEY, .key = &key }, layout, argument);
+	layout_walk(&(struct layout_walk){ .pass = LAYOUT_KEY, .key = &key }, layout, argument);
 	if (!key.failed && host_replay(node->host, key.data, &replayed))
 		result = replay_struct(&replayed, layout, argument);
 	else if (!key.failed)

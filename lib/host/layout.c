@@ -41,7 +41,8 @@ static uint32_t name_handle(struct layout_walk *walk, const void *handle)
 		out->failed |= !items;
 		if (items) {
 			names->items = items;
-			items[names->count++] = (struct handle_name){ handle, name };
+			items[names->count++] =
+				(struct handle_name){ .handle = handle, .name = name };
 		}
 	}
 	pthread_mutex_unlock(&names->lock);
@@ -72,11 +73,13 @@ static size_t size_of(char letter)
 {
 	if (strchr("hp(", letter))
 		return sizeof(void *);
-	return letter == 'l'	      ? sizeof(long)
-	       : letter == 'b'	      ? 1
-	       : letter == 'w'	      ? 2
-	       : strchr("ui", letter) ? 4
-				      : 8;
+	if (letter == 'l')
+		return sizeof(long);
+	if (letter == 'b')
+		return 1;
+	if (letter == 'w')
+		return 2;
+	return strchr("ui", letter) ? 4 : 8;
 }
 
 union number {
@@ -99,10 +102,11 @@ static int64_t load(struct layout_walk *walk, char letter, const char *memory)
 		return name_handle(walk, number.pointer);
 	if (letter == 'i')
 		return number.i;
-	return size == 1   ? number.b
-	       : size == 2 ? number.w
-	       : size == 4 ? number.u
-			   : (int64_t)number.q;
+	if (size == 1)
+		return number.b;
+	if (size == 2)
+		return number.w;
+	return size == 4 ? number.u : (int64_t)number.q;
 }
 
 static void store(char letter, char *memory, struct value value)
@@ -147,8 +151,12 @@ static void walk_number(struct layout_walk *walk, char letter, bool is_input, ch
 
 static const char *past_brackets(const char *layout)
 {
-	for (int depth = 1; depth; layout++)
-		depth += strchr("<([", *layout) ? 1 : strchr(">)]", *layout) ? -1 : 0;
+	for (int depth = 1; depth; layout++) {
+		if (strchr("<([", *layout))
+			depth++;
+		else if (strchr(">)]", *layout))
+			depth--;
+	}
 	return layout;
 }
 
@@ -160,10 +168,13 @@ static size_t round_up(size_t offset, size_t alignment)
 /* Whether the rest of an array adds nothing to a key, or is all zeros in a replay. */
 static bool can_skip_rest(const struct layout_walk *walk, char letter, const char *members)
 {
-	return (walk->pass == LAYOUT_KEY ||
-		(walk->pass == LAYOUT_REPLAY && !walk->replayed.size)) &&
-	       (letter == '<' ? members[strspn(members, "0123456789" PLAIN)] == '>'
-			      : strchr(PLAIN, letter) != NULL);
+	bool replay_ended = walk->pass == LAYOUT_REPLAY && !walk->replayed.size;
+
+	if (walk->pass != LAYOUT_KEY && !replay_ended)
+		return false;
+	if (letter == '<')
+		return members[strspn(members, "0123456789" PLAIN)] == '>';
+	return strchr(PLAIN, letter) != NULL;
 }
 
 /* NOLINTBEGIN(misc-no-recursion): layouts are our own, and shallow */

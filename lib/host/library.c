@@ -58,10 +58,9 @@ bool library_open(struct library *library, struct host *host, const struct libra
 	struct buffer values = { 0 };
 	struct capture_entry replayed;
 
-	*library = (struct library){ spec,
-				     host && host_records_or_replays(host) ? host : NULL,
-				     NULL,
-				     { .lock = PTHREAD_MUTEX_INITIALIZER } };
+	*library = (struct library){ .spec = spec, .handles.lock = PTHREAD_MUTEX_INITIALIZER };
+	if (host && host_records_or_replays(host))
+		library->host = host;
 	if (library->host && host_replay(host, key.text, &replayed))
 		return replay_open(spec, &replayed, table, error_text, size);
 	library->handle = load(spec->names, error_text, size);

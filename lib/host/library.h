@@ -81,9 +81,13 @@ int64_t library_call_end(struct library_call *call, int64_t result);
 			(uintptr_t)(f)                                                             \
 	}
 
-/* The expression makes the call. The arguments follow again, so they must have no side effects. */
-#define LIBRARY_CALL(library, call, index, expression, ...)                                        \
-	(!(library)->host ? (int64_t)(expression)                                                  \
-	 : library_call_begin(call, library, index, LIBRARY_WORDS(__VA_ARGS__, 0, 0, 0, 0, 0, 0))  \
+#define LIBRARY_RECORD_OR_REPLAY(library, call, index, expression, ...)                            \
+	(library_call_begin(call, library, index, LIBRARY_WORDS(__VA_ARGS__, 0, 0, 0, 0, 0, 0))    \
 		 ? (call)->result                                                                  \
 		 : library_call_end(call, expression))
+
+/* The expression makes the call. The arguments follow again, so they must have no side effects. */
+#define LIBRARY_CALL(library, call, index, expression, ...)                                        \
+	(!(library)->host                                                                          \
+		 ? (int64_t)(expression)                                                           \
+		 : LIBRARY_RECORD_OR_REPLAY(library, call, index, expression, __VA_ARGS__))

@@ -6,9 +6,14 @@
 #include "host/host_private.h"
 #include "host/library.h"
 
+static bool returns_events(const struct library_call *call)
+{
+	return *call->symbol->signature == '!';
+}
+
 static const char *first_word(const struct library_call *call)
 {
-	return call->symbol->signature + (*call->symbol->signature == '!');
+	return call->symbol->signature + returns_events(call);
 }
 
 static const char *next_word(const char *word)
@@ -55,9 +60,8 @@ static void walk_arguments(const struct library_call *call, struct layout_walk *
 		} else if (*word == '*') {
 			walk_array(call, walk, word + 2, pointer, length);
 		} else if (*word == '/') {
-			struct layout_walk measure = {
-				LAYOUT_KEY, &(struct buffer){ .failed = true }, NULL, { 0 }, NULL, 0
-			};
+			struct layout_walk measure = { .pass = LAYOUT_KEY,
+						       .key = &(struct buffer){ .failed = true } };
 
 			layout_walk(walk, word + 2,
 				    pointer + element * layout_walk(&measure, word + 2, pointer));
@@ -86,13 +90,23 @@ static size_t count_keys(const struct library_call *call)
 static struct layout_walk make_key(const struct library_call *call, size_t element,
 				   struct buffer *key)
 {
-	struct layout_walk walk = { LAYOUT_KEY, key,
-				    .handles = call->library->handle ? &call->library->handles
-								     : NULL };
+	struct layout_walk walk = { .pass = LAYOUT_KEY, .key = key };
 
+	if (call->library->handle)
+		walk.handles = &call->library->handles;
 	buffer_printf(key, "%s", call->symbol->name);
 	walk_arguments(call, &walk, element, false);
 	return walk;
+}
+
+static bool replay_entry(const struct library_call *call, const char *key,
+			 struct capture_entry *replayed)
+{
+	struct host *host = call->library->host;
+
+	if (returns_events(call))
+		return host_replay_event(host, key, replayed) && replayed->key;
+	return host_replay(host, key, replayed) && replayed->key;
 }
 
 bool library_call_begin(struct library_call *call, struct library *library, size_t index,
@@ -100,7 +114,8 @@ bool library_call_begin(struct library_call *call, struct library *library, size
 {
 	bool has_result = false;
 
-	*call = (struct library_call){ library, &library->spec->symbols[index],
+	*call = (struct library_call){ .library = library,
+				       .symbol = &library->spec->symbols[index],
 				       .result = library->spec->not_recorded };
 	memcpy(call->arguments, arguments, sizeof(call->arguments));
 	find_capacity(call);
@@ -111,10 +126,7 @@ bool library_call_begin(struct library_call *call, struct library *library, size
 
 		if (key.failed && !library->handle)
 			library->host->lacked_memory = true;
-		if (!key.failed &&
-		    (*call->symbol->signature == '!' ? host_replay_event : host_replay)(
-			    library->host, key.data, &replayed) &&
-		    replayed.key) {
+		if (!key.failed && replay_entry(call, key.data, &replayed)) {
 			walk.pass = LAYOUT_REPLAY;
 			walk.replayed = replayed.values;
 			walk_arguments(call, &walk, i, replayed.result);
@@ -138,7 +150,7 @@ int64_t library_call_end(struct library_call *call, int64_t result)
 		walk_arguments(call, &walk, i, result);
 		values.failed |= key.failed;
 		host_record(call->library->host,
-			    *call->symbol->signature == '!' && !result ? ENTRY_EVENT : ENTRY_ANSWER,
+			    returns_events(call) && !result ? ENTRY_EVENT : ENTRY_ANSWER,
 			    key.failed ? "" : key.data, result, &values);
 		buffer_release(&key);
 	}

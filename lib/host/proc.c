@@ -35,8 +35,9 @@ static int64_t leading_number(const char *text)
 {
 	uint64_t number;
 
-	return text && text_scan_u64(&text, 10, &number) && number <= INT64_MAX ? (int64_t)number
-										: -1;
+	if (!text || !text_scan_u64(&text, 10, &number) || number > INT64_MAX)
+		return -1;
+	return (int64_t)number;
 }
 
 /* The second field is a name in brackets, which may hold brackets and spaces itself. */
@@ -57,10 +58,10 @@ struct process_start host_process_start(struct host *host, int pid)
 
 	int64_t parent = host_note_number(host, strfmt("process parent %d", pid).text,
 					  field_of(stat, STAT_PARENT));
+	int64_t start = host_note_number(host, strfmt("process start %d", pid).text,
+					 field_of(stat, STAT_START));
 
-	return (struct process_start){ parent,
-				       host_note_number(host, strfmt("process start %d", pid).text,
-							field_of(stat, STAT_START)) };
+	return (struct process_start){ .parent = parent, .start = start };
 }
 
 int64_t host_process_user(struct host *host, int pid)

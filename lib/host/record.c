@@ -155,14 +155,18 @@ bool host_replay(struct host *host, const char *key, struct capture_entry *repla
 
 bool host_replay_event(struct host *host, const char *key, struct capture_entry *replayed)
 {
-	const struct capture_entry *event =
-		host->replay ? replay_take_event(host->replay, key) : NULL;
-	const struct capture_entry *latest =
-		host->replay && !event ? replay_find(host->replay, key) : NULL;
-
 	if (!host->replay)
 		return host_replay(host, key, replayed);
-	return replay(host, latest && latest->type != ENTRY_EVENT ? latest : event, replayed);
+
+	const struct capture_entry *event = replay_take_event(host->replay, key);
+
+	if (event)
+		return replay(host, event, replayed);
+
+	/* With no event due, the call gives what it gave when it had none. */
+	const struct capture_entry *latest = replay_find(host->replay, key);
+
+	return replay(host, latest && latest->type != ENTRY_EVENT ? latest : NULL, replayed);
 }
 
 void host_record(struct host *host, enum entry_type type, const char *key, int64_t result,
@@ -175,7 +179,10 @@ void host_record(struct host *host, enum entry_type type, const char *key, int64
 	if (host_is_recording(host) && values->failed)
 		mark_incomplete(host);
 	else if (host_is_recording(host))
-		append(host, (struct capture_entry){ type, 0, 0, key, result, values_in(values) });
+		append(host, (struct capture_entry){ .type = type,
+						     .key = key,
+						     .result = result,
+						     .values = values_in(values) });
 	buffer_release(values);
 }
 
@@ -257,5 +264,5 @@ double host_unix_time(const struct host *host)
 
 struct timestamp host_timestamp(const struct host *host)
 {
-	return (struct timestamp){ host_unix_time(host), host_now(host) };
+	return (struct timestamp){ .unix_time = host_unix_time(host), .steady = host_now(host) };
 }

@@ -29,7 +29,9 @@ static int compare_items(const void *left, const void *right)
 	const struct replay_entry *a = left, *b = right;
 	int order = strcmp(a->entry.key, b->entry.key);
 
-	return order ? order : a->entry.key < b->entry.key ? -1 : 1;
+	if (order)
+		return order;
+	return a->entry.key < b->entry.key ? -1 : 1;
 }
 
 /* The first item after those of this key up to this reading. */
@@ -51,9 +53,9 @@ static size_t bound(const struct replay *replay, const char *key, size_t reading
 
 static struct replay_entry *item_at(const struct replay *replay, size_t index, const char *key)
 {
-	return index < replay->count && !strcmp(replay->sorted[index].entry.key, key)
-		       ? &replay->sorted[index]
-		       : NULL;
+	if (index >= replay->count || strcmp(replay->sorted[index].entry.key, key) != 0)
+		return NULL;
+	return &replay->sorted[index];
 }
 
 static const struct replay_entry *find_at(const struct replay *replay, const char *key,
@@ -91,7 +93,7 @@ static bool index_entries(struct replay *replay)
 		replay->sorted = sorted;
 		replay->last_reading += entry.type == ENTRY_READING;
 		sorted[replay->count++] =
-			(struct replay_entry){ entry, replay->last_reading, false };
+			(struct replay_entry){ .entry = entry, .reading = replay->last_reading };
 	}
 	if (replay->count)
 		qsort(replay->sorted, replay->count, sizeof(*replay->sorted), compare_items);
@@ -111,9 +113,9 @@ struct replay *replay_new(struct value_reader entries)
 
 	uint64_t first = clock_at(replay, 1), last = clock_at(replay, replay->last_reading);
 
-	replay->interval = replay->last_reading > 1 && last > first
-				   ? (last - first) / (replay->last_reading - 1)
-				   : SECOND;
+	replay->interval = SECOND;
+	if (replay->last_reading > 1 && last > first)
+		replay->interval = (last - first) / (replay->last_reading - 1);
 	replay->simulated = replay_find(replay, "simulated");
 	return replay;
 }

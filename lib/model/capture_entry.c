@@ -79,13 +79,14 @@ struct fault entry_fault(const struct capture_entry *entry)
 
 struct entry_head entry_head_of(const struct capture_entry *entry)
 {
-	return (struct entry_head){ entry->result,
-				    entry->type,
-				    (uint32_t)strlen(entry->key) + 1,
-				    (uint32_t)entry->values.size,
-				    entry->process,
-				    entry->thread,
-				    0 };
+	return (struct entry_head){
+		.result = entry->result,
+		.type = entry->type,
+		.key_size = (uint32_t)strlen(entry->key) + 1,
+		.values_size = (uint32_t)entry->values.size,
+		.process = entry->process,
+		.thread = entry->thread,
+	};
 }
 
 void entry_put(struct buffer *out, const struct capture_entry *entry)
@@ -109,9 +110,14 @@ bool entry_take(struct value_reader *reader, struct capture_entry *entry)
 	    reader->data[sizeof(head) + head.key_size - 1])
 		return false;
 	skip(reader, sizeof(head));
-	*entry = (struct capture_entry){ head.type,   head.process,
-					 head.thread, skip(reader, head.key_size),
-					 head.result, { 0 } };
-	entry->values = (struct value_reader){ skip(reader, head.values_size), head.values_size };
+	*entry = (struct capture_entry){
+		.type = head.type,
+		.process = head.process,
+		.thread = head.thread,
+		.key = skip(reader, head.key_size),
+		.result = head.result,
+	};
+	entry->values = (struct value_reader){ .data = skip(reader, head.values_size),
+					       .size = head.values_size };
 	return true;
 }

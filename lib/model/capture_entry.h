@@ -38,7 +38,7 @@ struct value values_take(struct value_reader *values);
 
 static inline struct value_reader values_in(const struct buffer *buffer)
 {
-	return (struct value_reader){ buffer->data, buffer->size };
+	return (struct value_reader){ .data = buffer->data, .size = buffer->size };
 }
 
 enum entry_type {
