@@ -4,18 +4,18 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "util/hash.h"
 #include "util/text.h"
 
 #define PLAIN "bwuqild"
 #define WIDEST_ALIGNMENT _Alignof(struct { uint64_t member; })
 
-static uint32_t hash(const struct buffer *key, size_t position)
+/* Never 0, which stands for NULL. */
+static uint32_t new_handle_name(const struct buffer *key, size_t position)
 {
-	uint32_t sum = 2166136261U ^ (uint32_t)position;
+	uint32_t name = hash32(HASH32_SEED ^ (uint32_t)position, key->data, key->size);
 
-	for (size_t i = 0; i < key->size; i++)
-		sum = (sum ^ (unsigned char)key->data[i]) * 16777619U;
-	return sum ? sum : 1;
+	return name ? name : 1;
 }
 
 static uint32_t name_handle(struct layout_walk *walk, const void *handle)
@@ -27,7 +27,7 @@ static uint32_t name_handle(struct layout_walk *walk, const void *handle)
 	if (!handle || !names)
 		return (uint32_t)(uintptr_t)handle;
 
-	uint32_t name = hash(walk->key, out->size);
+	uint32_t name = new_handle_name(walk->key, out->size);
 
 	pthread_mutex_lock(&names->lock);
 	while (i < names->count && names->items[i].handle != handle)

@@ -8,6 +8,10 @@
  *   Nt Nz Nx  N bytes of text, of text that a capture masks, and of anything
  *   N<...>    N structures, each with a 64-bit member
  *   (...)     a pointer to a structure, or NULL; [...] is one that is held in 64 bits
+ *
+ * A capture stores each integer as a 64-bit value, with no width or padding. So a recorded `long`
+ * has the range of the described machine's: 64 bits in a version 1 capture of LP64 Linux. In memory
+ * "l" is this build's `long`, and where that is narrower, a replay keeps the low 32 bits.
  */
 #pragma once
 
