@@ -11,24 +11,24 @@
 #include "host/local_file.h"
 
 /* In place of the library's, so that the helper's work is done here, where it is watched. */
-int helper_run(const struct helper_request *errand, struct buffer *storage,
+int helper_run(const struct helper_request *request, struct buffer *storage,
 	       struct capture_entry *answer, struct accel_error **error)
 {
-	const char *name = errand->arguments[0];
-	struct refusal refusal = { 0, "" };
-	bool done;
+	const char *name = request->arguments[0];
+	struct parse_error parse_error = { 0, "" };
+	bool ok;
 
 	(void)error;
 	if (!strcmp(name, "read"))
-		done = handle_read(errand->input, "capture", "", storage, &refusal);
+		ok = handle_read(request->input, "capture", "", storage, &parse_error);
 	else if (!strcmp(name, "parse"))
-		done = handle_parse(errand->input, storage, &refusal);
+		ok = handle_parse(request->input, storage, &parse_error);
 	else if (!strcmp(name, "write"))
-		done = handle_write(errand->input, true, storage, &refusal);
+		ok = handle_write(request->input, true, storage, &parse_error);
 	else
 		abort(); /* nothing in a capture may start a program */
 	*answer = (struct capture_entry){ .key = "",
-					  .result = done ? 0 : -1,
+					  .result = ok ? 0 : -1,
 					  .values = values_in(storage) };
 	return 0;
 }
@@ -36,7 +36,7 @@ int helper_run(const struct helper_request *errand, struct buffer *storage,
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	int file = memfd_create("capture", 0);
-	struct accel_config *config = must_have(accel_config_new());
+	struct accel_config *config = check_alloc(accel_config_new());
 
 	if (!write_fully(file, data, size) ||
 	    accel_config_set_machine(config, path_of("/proc/self/fd/%d", file).text, NULL))

@@ -17,10 +17,10 @@
 #endif
 
 struct checker {
-	struct audience audience;
+	struct fact_output output;
 	size_t devices;
 	struct sink sink;
-	int farthest_slot;
+	int max_slot;
 };
 
 static void check_partition(int partition)
@@ -46,8 +46,8 @@ static void check_attribute(struct sink *sink, const struct attribute *attribute
 	int slot = text_numbered(attribute->text, "slot:");
 
 	REQUIRE(slot >= 0 || text_numbered(attribute->text, "minor:") >= 0);
-	if (slot > checker->farthest_slot)
-		checker->farthest_slot = slot;
+	if (slot > checker->max_slot)
+		checker->max_slot = slot;
 }
 
 static void check_measurement(struct sink *sink, const struct measurement *measurement)
@@ -85,9 +85,9 @@ static void check_problem(struct sink *sink, const struct problem *problem)
 	check_message(problem->message);
 }
 
-static struct sink *next_device(struct audience *audience)
+static struct sink *next_device(struct fact_output *output)
 {
-	struct checker *checker = (struct checker *)audience;
+	struct checker *checker = (struct checker *)output;
 
 	checker->devices++;
 	REQUIRE(checker->devices <= MAX_DEVICES);
@@ -97,34 +97,34 @@ static struct sink *next_device(struct audience *audience)
 static void read_text(char *text)
 {
 	struct checker checker = {
-		.audience = { next_device, &checker.sink },
+		.output = { next_device, &checker.sink },
 		.sink = { check_attribute, check_measurement, check_problem,
 			  .partition = WHOLE_DEVICE, .reply = check_reply },
-		.farthest_slot = -1,
+		.max_slot = -1,
 	};
 	struct format_hints hints = { FORMAT, NULL };
-	struct refusal refusal = { 0 };
+	struct parse_error error = { 0 };
 	size_t lines = 1;
 
 	if (*text == '=' && strchr(text, '\n'))
 		hints.columns = strsep(&text, "\n") + 1;
 	for (const char *at = text; *at; at++)
 		lines += *at == '\n';
-	if (formats_read(text, &hints, &checker.audience, &refusal)) {
-		REQUIRE(checker.farthest_slot < (int)checker.devices);
+	if (formats_read(text, &hints, &checker.output, &error)) {
+		REQUIRE(checker.max_slot < (int)checker.devices);
 	} else {
-		check_message(refusal.why);
-		REQUIRE(refusal.line <= lines);
+		check_message(error.message);
+		REQUIRE(error.line <= lines);
 	}
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-	struct refusal refusal = { 0 };
-	char *text = clean_text((const char *)data, size, &refusal);
+	struct parse_error error = { 0 };
+	char *text = clean_text((const char *)data, size, &error);
 
 	if (!text) {
-		check_message(refusal.why);
+		check_message(error.message);
 		return 0;
 	}
 	REQUIRE(!strpbrk(text, "\033\r\a\b"));

@@ -14,27 +14,27 @@
 
 static bool receive(void *bytes, size_t size)
 {
-	for (size_t done = 0; done < size;) {
-		ssize_t length = read(CHILD_SOCKET_FD, (char *)bytes + done, size - done);
+	for (size_t received = 0; received < size;) {
+		ssize_t length = read(CHILD_SOCKET_FD, (char *)bytes + received, size - received);
 
 		if (length <= 0)
 			return false;
-		done += (size_t)length;
+		received += (size_t)length;
 	}
 	return true;
 }
 
 static bool handle_request(int count, char **words, struct value_reader input,
-			   struct buffer *values, struct refusal *refusal)
+			   struct buffer *values, struct parse_error *error)
 {
 	uint64_t milliseconds;
 
 	if (count == 3 && text_equal(words[0], "read"))
-		return handle_read(input, words[1], words[2], values, refusal);
+		return handle_read(input, words[1], words[2], values, error);
 	if (count == 1 && text_equal(words[0], "parse"))
-		return handle_parse(input, values, refusal);
+		return handle_parse(input, values, error);
 	if (count == 2 && text_equal(words[0], "write"))
-		return handle_write(input, !text_equal(words[1], "keep"), values, refusal);
+		return handle_write(input, !text_equal(words[1], "keep"), values, error);
 	if (count < 3 || !text_equal(words[0], "run") || !text_to_u64(words[1], 10, &milliseconds))
 		return false;
 	handle_run(milliseconds, words[2], words + 3, values);
@@ -43,7 +43,7 @@ static bool handle_request(int count, char **words, struct value_reader input,
 
 int main(int argc, char **argv)
 {
-	struct refusal refusal = { 0, "there is no such errand" };
+	struct parse_error error = { 0, "there is no such errand" };
 	struct capture_entry answer = { ENTRY_ANSWER, .key = PROTOCOL_VERSION };
 	struct buffer values = { 0 };
 	uint64_t size;
@@ -56,14 +56,14 @@ int main(int argc, char **argv)
 	}
 	child_close_from(CHILD_SOCKET_FD + 1);
 
-	char *input = must_have(calloc(1, (size_t)size + 1));
+	char *input = check_alloc(calloc(1, (size_t)size + 1));
 
 	if (!receive(input, (size_t)size) ||
 	    !handle_request(argc - 1, argv + 1, (struct value_reader){ input, (size_t)size },
-			    &values, &refusal)) {
+			    &values, &error)) {
 		buffer_release(&values);
-		values_put_text(&values, refusal.why);
-		answer.result = refusal.line ? (int64_t)refusal.line : -1;
+		values_put_text(&values, error.message);
+		answer.result = error.line ? (int64_t)error.line : -1;
 	}
 	answer.values = values_in(&values);
 

@@ -7,16 +7,16 @@
 #include "model/wire.h"
 #include "util/text.h"
 
-struct scribe {
-	struct audience audience;
-	struct pen {
+struct wire_writer {
+	struct fact_output output;
+	struct wire_sink {
 		struct sink sink;
 		struct buffer *out;
-		uint16_t slot;
-	} device, whole;
+		uint16_t source_device;
+	} device, global;
 };
 
-void *must_have(void *allocated)
+void *check_alloc(void *allocated)
 {
 	if (!allocated)
 		exit(EXIT_FAILURE);
@@ -25,54 +25,55 @@ void *must_have(void *allocated)
 
 static void write_attribute(struct sink *sink, const struct attribute *attribute)
 {
-	const struct pen *pen = (struct pen *)sink;
+	const struct wire_sink *wire = (struct wire_sink *)sink;
 
 	if (!attribute->text || strlen(attribute->text) < MAX_PAYLOAD_BYTES / 2)
-		wire_put_attribute(pen->out, pen->slot, attribute);
+		wire_put_attribute(wire->out, wire->source_device, attribute);
 }
 
 static void write_measurement(struct sink *sink, const struct measurement *measurement)
 {
-	const struct pen *pen = (struct pen *)sink;
+	const struct wire_sink *wire = (struct wire_sink *)sink;
 
-	wire_put(pen->out, WIRE_MEASUREMENT, pen->slot, measurement, sizeof(*measurement));
+	wire_put(wire->out, WIRE_MEASUREMENT, wire->source_device, measurement,
+		 sizeof(*measurement));
 }
 
 static void write_reply(struct sink *sink, const struct reply *reply)
 {
-	const struct pen *pen = (struct pen *)sink;
+	const struct wire_sink *wire = (struct wire_sink *)sink;
 
-	wire_put(pen->out, WIRE_REPLY, pen->slot, reply, sizeof(*reply));
+	wire_put(wire->out, WIRE_REPLY, wire->source_device, reply, sizeof(*reply));
 }
 
 static void write_problem(struct sink *sink, const struct problem *problem)
 {
-	const struct pen *pen = (struct pen *)sink;
+	const struct wire_sink *wire = (struct wire_sink *)sink;
 
-	wire_put_problem(pen->out, pen->slot, problem);
+	wire_put_problem(wire->out, wire->source_device, problem);
 }
 
-static struct sink *next_device(struct audience *audience)
+static struct sink *next_device(struct fact_output *output)
 {
-	struct pen *pen = &((struct scribe *)audience)->device;
+	struct wire_sink *wire = &((struct wire_writer *)output)->device;
 
-	wire_put(pen->out, WIRE_DESCRIBE, ++pen->slot, NULL, 0);
-	pen->sink.partition = WHOLE_DEVICE;
-	return &pen->sink;
+	wire_put(wire->out, WIRE_DESCRIBE, ++wire->source_device, NULL, 0);
+	wire->sink.partition = WHOLE_DEVICE;
+	return &wire->sink;
 }
 
 static bool read_facts(const char *text, const char *format, const char *columns,
-		       struct buffer *answer, struct refusal *refusal)
+		       struct buffer *answer, struct parse_error *error)
 {
 	struct buffer facts = { 0 };
-	struct pen pen = { { write_attribute, write_measurement, write_problem, NULL, WHOLE_DEVICE,
-			     write_reply },
-			   &facts,
-			   WIRE_SOURCE };
-	struct scribe scribe = { { next_device, &scribe.whole.sink }, pen, pen };
+	struct wire_sink wire = { { write_attribute, write_measurement, write_problem, NULL,
+				    WHOLE_DEVICE, write_reply },
+				  &facts,
+				  WIRE_SOURCE };
+	struct wire_writer writer = { { next_device, &writer.global.sink }, wire, wire };
 	struct format_hints hints = { *format ? format : NULL, *columns ? columns : NULL };
-	char *copy = must_have(strdup(text));
-	const char *found = formats_read(copy, &hints, &scribe.audience, refusal);
+	char *copy = check_alloc(strdup(text));
+	const char *found = formats_read(copy, &hints, &writer.output, error);
 
 	values_put_text(answer, found);
 	values_put_bytes(answer, VALUE_BYTES, facts.data, facts.size);
@@ -85,53 +86,53 @@ static bool read_facts(const char *text, const char *format, const char *columns
 }
 
 /* A capture of a saved file just holds that file. */
-static bool read_capture(char *text, struct buffer *answer, struct refusal *refusal)
+static bool read_capture(char *text, struct buffer *answer, struct parse_error *error)
 {
 	struct buffer entries = { 0 };
-	bool good = capture_read(text, &entries, refusal), wraps = false;
-	struct value_reader run = values_in(&entries);
+	bool ok = capture_read(text, &entries, error), has_saved_file = false;
+	struct value_reader remaining = values_in(&entries);
 	struct capture_entry entry;
 
-	while (good && !wraps && entry_take(&run, &entry))
-		wraps = text_equal(entry.key, "saved file");
-	if (wraps) {
+	while (ok && !has_saved_file && entry_take(&remaining, &entry))
+		has_saved_file = text_equal(entry.key, "saved file");
+	if (has_saved_file) {
 		struct value format = values_take(&entry.values),
 			     columns = values_take(&entry.values),
 			     file = values_take(&entry.values);
-		char *inner = clean_text(file.bytes, file.size, refusal);
+		char *inner = clean_text(file.bytes, file.size, error);
 
-		good = inner && read_facts(inner, format.bytes, columns.bytes, answer, refusal);
+		ok = inner && read_facts(inner, format.bytes, columns.bytes, answer, error);
 		free(inner);
-	} else if (good) {
+	} else if (ok) {
 		values_put_text(answer, "capture");
 		values_put_bytes(answer, VALUE_BYTES, entries.data, entries.size);
 	}
 	answer->failed |= entries.failed;
 	buffer_release(&entries);
-	return good;
+	return ok;
 }
 
 bool handle_read(struct value_reader file, const char *format, const char *columns,
-		 struct buffer *answer, struct refusal *refusal)
+		 struct buffer *answer, struct parse_error *error)
 {
-	char *text = clean_text(file.data, file.size, refusal);
+	char *text = clean_text(file.data, file.size, error);
 
 	if (!text)
 		return false;
 
 	bool is_capture = *format ? text_equal(format, "capture") : capture_start(text) != NULL;
-	bool good = is_capture ? read_capture(text, answer, refusal)
-			       : read_facts(text, format, columns, answer, refusal);
+	bool ok = is_capture ? read_capture(text, answer, error)
+			     : read_facts(text, format, columns, answer, error);
 
 	free(text);
-	return good;
+	return ok;
 }
 
-bool handle_parse(struct value_reader output, struct buffer *answer, struct refusal *refusal)
+bool handle_parse(struct value_reader output, struct buffer *answer, struct parse_error *error)
 {
-	char *text = clean_text(output.data, output.size, refusal);
-	bool good = text && read_facts(text, "", "", answer, refusal);
+	char *text = clean_text(output.data, output.size, error);
+	bool ok = text && read_facts(text, "", "", answer, error);
 
 	free(text);
-	return good;
+	return ok;
 }

@@ -11,7 +11,7 @@
 /* Writes each link as "0>slot:1=NV4 ", and each warning as "! ". */
 struct recorder {
 	struct sink sink;
-	struct audience audience;
+	struct fact_output output;
 	int device;
 	struct buffer links;
 };
@@ -42,10 +42,10 @@ static void record_problem(struct sink *sink, const struct problem *problem)
 	buffer_printf(&((struct recorder *)sink)->links, "! ");
 }
 
-static struct sink *next_device(struct audience *audience)
+static struct sink *next_device(struct fact_output *output)
 {
 	struct recorder *recorder =
-		(struct recorder *)((char *)audience - offsetof(struct recorder, audience));
+		(struct recorder *)((char *)output - offsetof(struct recorder, output));
 
 	recorder->device++;
 	return &recorder->sink;
@@ -56,15 +56,15 @@ static void assert_links(const char *file, const char *expected)
 	struct recorder recorder = {
 		.sink = { record_attribute, ignore_measurement, record_problem,
 			  .partition = WHOLE_DEVICE },
-		.audience = { next_device, &recorder.sink },
+		.output = { next_device, &recorder.sink },
 		.device = -1,
 	};
-	struct refusal refusal = { 0 };
-	char *text = clean_text(file, strlen(file), &refusal);
+	struct parse_error error = { 0 };
+	char *text = clean_text(file, strlen(file), &error);
 
 	assert_non_null(text);
-	if (!formats_read(text, &(struct format_hints){ 0 }, &recorder.audience, &refusal))
-		fail_msg("line %zu: %s", refusal.line, refusal.why);
+	if (!formats_read(text, &(struct format_hints){ 0 }, &recorder.output, &error))
+		fail_msg("line %zu: %s", error.line, error.message);
 	assert_string_equal(recorder.links.data ? recorder.links.data : "", expected);
 	buffer_release(&recorder.links);
 	free(text);
@@ -91,7 +91,7 @@ TEST(an_old_matrix_with_spaces_names_interfaces_in_its_header)
 		     "0>slot:1=SYS 0>mlx4_0=PHB 1>slot:0=SYS 1>mlx4_0=SYS ");
 }
 
-TEST(slurms_links_go_by_each_lines_own_place)
+TEST(slurms_links_follow_each_lines_own_position)
 {
 	assert_links("a|4|_|0,4,-1|/dev/nvidia0\n"
 		     "a|4|_|-1,2,0|/dev/nvidia1\n"
@@ -106,7 +106,7 @@ TEST(slurms_fabric_follows_the_vendor)
 		     "0>slot:1=XGMI1 1>slot:0=XGMI1 2>slot:3=FABRIC3 3>slot:2=FABRIC3 ");
 }
 
-TEST(slurms_links_to_nobody_are_a_warning)
+TEST(slurms_links_to_no_device_are_a_warning)
 {
 	assert_links("a|4|_|-1,2|/dev/nvidia0\n", "! ");
 	assert_links("a|4|_|0,2|/dev/nvidia0\na|4|_|_|/dev/nvidia1\n", "! ");
@@ -124,9 +124,9 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_matrix_gives_every_ordered_pair_and_names_its_interfaces),
 		cmocka_unit_test(an_old_matrix_with_spaces_names_interfaces_in_its_header),
-		cmocka_unit_test(slurms_links_go_by_each_lines_own_place),
+		cmocka_unit_test(slurms_links_follow_each_lines_own_position),
 		cmocka_unit_test(slurms_fabric_follows_the_vendor),
-		cmocka_unit_test(slurms_links_to_nobody_are_a_warning),
+		cmocka_unit_test(slurms_links_to_no_device_are_a_warning),
 		cmocka_unit_test(neuron_counts_each_mention_of_a_neighbour),
 	};
 

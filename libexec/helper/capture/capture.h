@@ -7,13 +7,13 @@
 #include "helper.h"
 
 #define CAPTURE_VERSION 1
-#define CAPTURE_MARK "accelctl_capture"
+#define CAPTURE_VERSION_KEY "accelctl_capture"
 
 /* Where in a clean text a capture's first line is, or NULL. */
 const char *capture_start(const char *text);
 
 /* Appends its entries. */
-bool capture_read(const char *text, struct buffer *entries, struct refusal *refusal);
+bool capture_read(const char *text, struct buffer *entries, struct parse_error *error);
 
 /* The text of a record's "stall", and back. A text that is unknown is a thread that stopped. */
 struct strbuf stall_format(struct fault fault);
@@ -21,11 +21,11 @@ struct fault stall_parse(const char *text);
 
 /* Secrets and their stand-ins. */
 struct mask {
-	json_t *stand_ins;
+	json_t *replacements;
 };
 
 /* Learns the secrets of a whole recording, so that each is replaced wherever it appears. */
-void mask_learn(struct mask *mask, struct value_reader recording);
+void mask_find_secrets(struct mask *mask, struct value_reader recording);
 
 /* Appends the bytes of one of the entry's values, masked. */
 void mask_apply(struct mask *mask, const struct capture_entry *entry, struct value value,

@@ -27,7 +27,7 @@ static bool is_placeholder(const char *text)
 }
 
 /* NULL if it is no secret. */
-static const char *stand_in_for(struct mask *mask, const char *bytes, size_t size)
+static const char *replacement_for(struct mask *mask, const char *bytes, size_t size)
 {
 	char secret[MAX_SECRET_BYTES + 1];
 
@@ -41,11 +41,11 @@ static const char *stand_in_for(struct mask *mask, const char *bytes, size_t siz
 
 	if (!key || is_placeholder(key))
 		return NULL;
-	if (!json_object_get(mask->stand_ins, key))
+	if (!json_object_get(mask->replacements, key))
 		json_object_set_new_nocheck(
-			mask->stand_ins, key,
-			json_sprintf("masked-%zu", json_object_size(mask->stand_ins) + 1));
-	return must_have((char *)json_string_value(json_object_get(mask->stand_ins, key)));
+			mask->replacements, key,
+			json_sprintf("masked-%zu", json_object_size(mask->replacements) + 1));
+	return check_alloc((char *)json_string_value(json_object_get(mask->replacements, key)));
 }
 
 /* The key is followed by its closing quote or bracket, by which a part can match only its end. */
@@ -75,7 +75,7 @@ static bool is_word_character(char c)
 }
 
 /* "key": "value" in JSON, <key>value in XML, and user@host in a prompt. */
-static void learn_by_keys(struct mask *mask, const char *text)
+static void find_by_keys(struct mask *mask, const char *text)
 {
 	for (const char *at = text; (at = strpbrk(at, "\"<@")); at++) {
 		size_t length = strcspn(at + 1, *at == '@' ? " \t\n:]$#" : "\"<>\n");
@@ -85,20 +85,20 @@ static void learn_by_keys(struct mask *mask, const char *text)
 			while (user > text &&
 			       (is_word_character(user[-1]) || user[-1] == '-' || user[-1] == '.'))
 				user--;
-			stand_in_for(mask, user, (size_t)(at - user));
-			stand_in_for(mask, at + 1, length);
+			replacement_for(mask, user, (size_t)(at - user));
+			replacement_for(mask, at + 1, length);
 			at += length;
 		} else if (*value && is_secret_key(at + 1, length)) {
 			value += 1 + (*at == '"' ? strspn(value + 1, ": ") : 0);
 			if (*at == '<' || *value++ == '"')
-				stand_in_for(mask, value,
-					     strcspn(value, *at == '<' ? "<\n" : "\"\n"));
+				replacement_for(mask, value,
+						strcspn(value, *at == '<' ? "<\n" : "\"\n"));
 		}
 	}
 }
 
 /* "Label   : value" in the text of "nvidia-smi -q". */
-static void learn_by_labels(struct mask *mask, const char *text)
+static void find_by_labels(struct mask *mask, const char *text)
 {
 	for (const char *end; *(text += strspn(text, " \t\n")); text = end) {
 		end = text + strcspn(text, "\n");
@@ -107,23 +107,25 @@ static void learn_by_labels(struct mask *mask, const char *text)
 
 		if (colon && isalpha((unsigned char)*text) &&
 		    is_secret_key(text, (size_t)(colon - text)))
-			stand_in_for(mask, colon + 3, (size_t)(end - colon - 3));
+			replacement_for(mask, colon + 3, (size_t)(end - colon - 3));
 	}
 }
 
-struct spy {
-	struct audience audience;
+struct secret_finder {
+	struct fact_output output;
 	struct sink sink;
 	struct mask *mask;
 };
 
-static void spot_secret(struct sink *sink, const struct attribute *attribute)
+static void collect_secret(struct sink *sink, const struct attribute *attribute)
 {
-	struct spy *spy = (struct spy *)(void *)((char *)sink - offsetof(struct spy, sink));
+	struct secret_finder *finder =
+		(struct secret_finder *)(void *)((char *)sink -
+						 offsetof(struct secret_finder, sink));
 
 	if ((attribute->key == ATTR_BOARD_ID || attribute->key == ATTR_PROCESS_COMMAND) &&
 	    attribute->text)
-		stand_in_for(spy->mask, attribute->text, strlen(attribute->text));
+		replacement_for(finder->mask, attribute->text, strlen(attribute->text));
 }
 
 static void ignore_measurement(struct sink *sink, const struct measurement *measurement)
@@ -138,29 +140,29 @@ static void ignore_problem(struct sink *sink, const struct problem *problem)
 	(void)problem;
 }
 
-static struct sink *same_sink(struct audience *audience)
+static struct sink *same_sink(struct fact_output *output)
 {
-	return audience->warnings;
+	return output->warnings;
 }
 
-static void learn_from_tool(struct mask *mask, struct value_reader values)
+static void find_in_tool_output(struct mask *mask, struct value_reader values)
 {
-	struct spy spy = { { same_sink, &spy.sink },
-			   { spot_secret, ignore_measurement, ignore_problem, NULL, WHOLE_DEVICE,
-			     NULL },
-			   mask };
+	struct secret_finder finder = { { same_sink, &finder.sink },
+					{ collect_secret, ignore_measurement, ignore_problem, NULL,
+					  WHOLE_DEVICE, NULL },
+					mask };
 	struct value format = values_take(&values), columns = values_take(&values);
 	struct format_hints hints = { format.size ? format.bytes : NULL,
 				      columns.size ? columns.bytes : NULL };
-	struct refusal refusal;
+	struct parse_error error;
 
 	for (struct value value; (value = values_take(&values)).type;) {
-		char *text = clean_text(value.bytes, value.size, &refusal);
+		char *text = clean_text(value.bytes, value.size, &error);
 
-		learn_by_keys(mask, value.bytes);
+		find_by_keys(mask, value.bytes);
 		if (text) {
-			learn_by_labels(mask, text);
-			formats_read(text, &hints, &spy.audience, &refusal);
+			find_by_labels(mask, text);
+			formats_read(text, &hints, &finder.output, &error);
 		}
 		free(text);
 	}
@@ -169,18 +171,19 @@ static void learn_from_tool(struct mask *mask, struct value_reader values)
 /* Threads answer in no fixed order, and the same machine should give the same capture. */
 static void renumber(struct mask *mask)
 {
-	char *sorted = json_dumps(mask->stand_ins, JSON_SORT_KEYS);
-	json_t *in_order = sorted ? json_loads(sorted, 0, NULL) : NULL, *stand_in;
+	char *sorted = json_dumps(mask->replacements, JSON_SORT_KEYS);
+	json_t *in_order = sorted ? json_loads(sorted, 0, NULL) : NULL, *replacement;
 	size_t count = 0;
 	const char *secret;
 
-	json_object_foreach(in_order, secret, stand_in)
-		json_object_set_new(mask->stand_ins, secret, json_sprintf("masked-%zu", ++count));
+	json_object_foreach(in_order, secret, replacement)
+		json_object_set_new(mask->replacements, secret,
+				    json_sprintf("masked-%zu", ++count));
 	json_decref(in_order);
 	free(sorted);
 }
 
-void mask_learn(struct mask *mask, struct value_reader recording)
+void mask_find_secrets(struct mask *mask, struct value_reader recording)
 {
 	const struct passwd *user = getpwuid(getuid());
 	char host[256] = "";
@@ -188,20 +191,20 @@ void mask_learn(struct mask *mask, struct value_reader recording)
 
 	while (entry_take(&recording, &entry)) {
 		if (is_tool_text(&entry))
-			learn_from_tool(mask, entry.values);
+			find_in_tool_output(mask, entry.values);
 		for (struct value value; (value = values_take(&entry.values)).type;)
 			if (value.type == VALUE_SECRET)
-				stand_in_for(mask, value.bytes, value.size);
+				replacement_for(mask, value.bytes, value.size);
 	}
 	renumber(mask);
 	gethostname(host, sizeof(host) - 1);
-	stand_in_for(mask, host, strlen(host));
+	replacement_for(mask, host, strlen(host));
 	if (user && user->pw_uid)
-		stand_in_for(mask, user->pw_name, strlen(user->pw_name));
+		replacement_for(mask, user->pw_name, strlen(user->pw_name));
 }
 
 /* A short secret, such as a host called "gpu", is also a word of the tool's own, or part of one. */
-static bool stands_alone(const char *text, const char *at, size_t length)
+static bool is_whole_value(const char *text, const char *at, size_t length)
 {
 	char before = (char)(at > text ? at[-1] : '\n'), after = at[length];
 
@@ -223,14 +226,14 @@ static void replace_secrets(struct mask *mask, const char *text, size_t size, st
 	for (const char *at = text; at < text + size;) {
 		const char *secret, *found = NULL;
 		size_t length = 1;
-		json_t *stand_in;
+		json_t *replacement;
 
 		if (at == text || !is_word_character(at[-1])) {
-			json_object_foreach(mask->stand_ins, secret, stand_in)
+			json_object_foreach(mask->replacements, secret, replacement)
 				if (*secret == *at && text_after(at, secret) &&
 				    strlen(secret) >= length &&
-				    stands_alone(text, at, strlen(secret))) {
-					found = json_string_value(stand_in);
+				    is_whole_value(text, at, strlen(secret))) {
+					found = json_string_value(replacement);
 					length = strlen(secret);
 				}
 		}
@@ -242,11 +245,11 @@ static void replace_secrets(struct mask *mask, const char *text, size_t size, st
 void mask_apply(struct mask *mask, const struct capture_entry *entry, struct value value,
 		struct buffer *out)
 {
-	const char *stand_in =
-		value.type == VALUE_SECRET ? stand_in_for(mask, value.bytes, value.size) : NULL;
+	const char *replacement =
+		value.type == VALUE_SECRET ? replacement_for(mask, value.bytes, value.size) : NULL;
 
-	if (stand_in)
-		buffer_printf(out, "%s", stand_in);
+	if (replacement)
+		buffer_printf(out, "%s", replacement);
 	else if (is_tool_text(entry) || text_after(entry->key, "load "))
 		replace_secrets(mask, value.bytes, value.size, out);
 	else

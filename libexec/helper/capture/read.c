@@ -10,7 +10,7 @@
 
 struct reader {
 	struct buffer *entries;
-	struct refusal *refusal;
+	struct parse_error *error;
 	size_t line;
 	bool ended;
 };
@@ -20,8 +20,8 @@ const char *capture_start(const char *text)
 	for (int above = 0; above < MAX_LINES_ABOVE && *(text += strspn(text, " \t\n")); above++) {
 		size_t length = strcspn(text, "\n");
 
-		if (*text == '{' &&
-		    memmem(text, length, "\"" CAPTURE_MARK "\"", strlen(CAPTURE_MARK) + 2))
+		if (*text == '{' && memmem(text, length, "\"" CAPTURE_VERSION_KEY "\"",
+					   strlen(CAPTURE_VERSION_KEY) + 2))
 			return text;
 		text += length;
 	}
@@ -63,7 +63,7 @@ static bool put_value(struct buffer *values, const json_t *value)
 	return true;
 }
 
-static bool read_answer(struct reader *reader, const json_t *record)
+static bool read_call(struct reader *reader, const json_t *record)
 {
 	const json_t *list = json_object_get(record, "values"),
 		     *result = json_object_get(record, "result"),
@@ -73,39 +73,41 @@ static bool read_answer(struct reader *reader, const json_t *record)
 				       .key = json_string_value(json_object_get(record, "ask")),
 				       .result = json_integer_value(result) };
 	struct buffer values = { 0 };
-	bool good = entry.key && (!list || json_is_array(list)) &&
-		    (!result || json_is_integer(result)) && (!stall || json_is_string(stall));
+	bool ok = entry.key && (!list || json_is_array(list)) &&
+		  (!result || json_is_integer(result)) && (!stall || json_is_string(stall));
 	struct fault fault;
 
-	for (size_t i = 0; good && i < json_array_size(list); i++)
-		good = put_value(&values, json_array_get(list, i));
+	for (size_t i = 0; ok && i < json_array_size(list); i++)
+		ok = put_value(&values, json_array_get(list, i));
 	entry.values = values_in(&values);
-	if (good && stall) {
+	if (ok && stall) {
 		fault = stall_parse(json_string_value(stall));
 		entry.type = ENTRY_STALL;
 		entry.values = values_of_fault(&fault);
 	}
-	if (good)
+	if (ok)
 		entry_put(reader->entries, &entry);
 	reader->entries->failed |= values.failed;
 	buffer_release(&values);
-	return good ||
-	       refuse(reader->refusal, reader->line,
-		      "this record's 'ask', 'result', 'stall' or 'values' is not of the right type");
+	return ok ||
+	       parse_fail(
+		       reader->error, reader->line,
+		       "this record's 'ask', 'result', 'stall' or 'values' is not of the right type");
 }
 
 static bool read_header(struct reader *reader, const json_t *record)
 {
-	json_int_t version = json_integer_value(json_object_get(record, CAPTURE_MARK));
+	json_int_t version = json_integer_value(json_object_get(record, CAPTURE_VERSION_KEY));
 
 	if (version < 1)
-		return refuse(reader->refusal, reader->line,
-			      "a capture starts with its version, as in {\"" CAPTURE_MARK "\": 1}");
+		return parse_fail(reader->error, reader->line,
+				  "a capture starts with its version, as in {\"" CAPTURE_VERSION_KEY
+				  "\": 1}");
 	if (version > CAPTURE_VERSION)
-		return refuse(reader->refusal, reader->line,
-			      "this capture has version %" JSON_INTEGER_FORMAT
-			      ", and this release reads up to %d; use a later accelctl",
-			      version, CAPTURE_VERSION);
+		return parse_fail(reader->error, reader->line,
+				  "this capture has version %" JSON_INTEGER_FORMAT
+				  ", and this release reads up to %d; use a later accelctl",
+				  version, CAPTURE_VERSION);
 	if (json_is_true(json_object_get(record, "simulated")))
 		entry_put(reader->entries,
 			  &(struct capture_entry){ ENTRY_ANSWER, .key = "simulated" });
@@ -115,39 +117,42 @@ static bool read_header(struct reader *reader, const json_t *record)
 static bool read_record(struct reader *reader, const json_t *record)
 {
 	if (json_object_get(record, "ask"))
-		return read_answer(reader, record);
+		return read_call(reader, record);
 	if (json_object_get(record, "reading"))
 		entry_put(reader->entries, &(struct capture_entry){ ENTRY_READING, .key = "" });
 	else if (json_object_get(record, "end"))
 		reader->ended = true;
 	else
-		return refuse(reader->refusal, reader->line, "a capture has no such record");
+		return parse_fail(reader->error, reader->line, "a capture has no such record");
 	return true;
 }
 
 static bool read_line(struct reader *reader, const char *line, size_t length, bool is_first)
 {
-	json_error_t error;
-	json_t *record = json_loadb(line, length, JSON_ALLOW_NUL, &error);
+	json_error_t json_error;
+	json_t *record = json_loadb(line, length, JSON_ALLOW_NUL, &json_error);
 
 	if (!record)
-		return refuse(reader->refusal, reader->line, "%s%s",
-			      line[length] ? "" : "the capture is truncated: ", error.text);
+		return parse_fail(
+			reader->error, reader->line, "%s%s",
+			line[length] ? "" : "the capture is truncated: ", json_error.text);
 
-	bool good = is_first ? read_header(reader, record) : read_record(reader, record);
+	bool ok = is_first ? read_header(reader, record) : read_record(reader, record);
 
 	json_decref(record);
-	return good;
+	return ok;
 }
 
-bool capture_read(const char *text, struct buffer *entries, struct refusal *refusal)
+bool capture_read(const char *text, struct buffer *entries, struct parse_error *error)
 {
 	const char *start = capture_start(text), *line = text;
-	struct reader reader = { .entries = entries, .refusal = refusal };
+	struct reader reader = { .entries = entries, .error = error };
 
 	if (!start)
-		return refuse(refusal, 0,
-			      "it is no capture: none of its first lines has \"" CAPTURE_MARK "\"");
+		return parse_fail(
+			error, 0,
+			"it is no capture: none of its first lines has \"" CAPTURE_VERSION_KEY
+			"\"");
 	for (size_t length; *line; line += length + (line[length] == '\n')) {
 		/* A prompt or a message may follow the end. */
 		if (reader.ended && !capture_start(line))
@@ -157,12 +162,12 @@ bool capture_read(const char *text, struct buffer *entries, struct refusal *refu
 		if (line + length <= start || strspn(line, " \t") >= length)
 			continue;
 		if (reader.ended)
-			return refuse(refusal, reader.line,
-				      "another capture follows the end of the first");
+			return parse_fail(error, reader.line,
+					  "another capture follows the end of the first");
 		if (!read_line(&reader, line, length, line <= start))
 			return false;
 	}
 	return reader.ended ||
-	       refuse(refusal, reader.line,
-		      "the capture is truncated: its last line, {\"end\": true}, is missing");
+	       parse_fail(error, reader.line,
+			  "the capture is truncated: its last line, {\"end\": true}, is missing");
 }

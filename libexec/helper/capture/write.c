@@ -8,16 +8,16 @@
 #include "util/text.h"
 
 /* For the first and last lines. */
-#define ROOM_FOR_FRAME 256
+#define HEADER_AND_END_BYTES 256
 
 struct writer {
 	struct mask *mask; /* NULL if nothing is masked */
 	struct buffer lines;
-	json_t *standing; /* each question's record, as a reader would find it now */
-	json_t *fresh;	  /* the same, of this reading */
+	json_t *written; /* each question's record, as a reader would find it now */
+	json_t *current; /* the same, of this reading */
 	json_t *events;
-	struct capture_entry *open; /* questions with no answer yet */
-	size_t open_count;
+	struct capture_entry *pending; /* questions with no answer yet */
+	size_t pending_count;
 	size_t readings;
 	bool simulated;
 };
@@ -35,7 +35,7 @@ static json_t *bytes_to_json(const char *bytes, size_t size)
 			      (char[]){ "0123456789abcdef"[(uint8_t)bytes[i] >> 4],
 					"0123456789abcdef"[bytes[i] & 15] },
 			      2);
-	text = json_pack("{ss}", "hex", (char *)must_have(hex.failed ? NULL : hex.data));
+	text = json_pack("{ss}", "hex", (char *)check_alloc(hex.failed ? NULL : hex.data));
 	buffer_release(&hex);
 	return text;
 }
@@ -63,7 +63,7 @@ static json_t *value_to_json(struct writer *writer, const struct capture_entry *
 	return json;
 }
 
-static void must(int failure)
+static void exit_on_failure(int failure)
 {
 	if (failure)
 		exit(EXIT_FAILURE);
@@ -71,41 +71,42 @@ static void must(int failure)
 
 static void add_values(struct writer *writer, json_t *record, const struct capture_entry *entry)
 {
-	json_t *list = must_have(json_array());
+	json_t *list = check_alloc(json_array());
 	struct value_reader values = entry->values;
 
 	for (struct value value; (value = values_take(&values)).type;)
-		must(json_array_append_new(list, value_to_json(writer, entry, value)));
+		exit_on_failure(json_array_append_new(list, value_to_json(writer, entry, value)));
 	if (json_array_size(list))
-		must(json_object_set(record, "values", list));
+		exit_on_failure(json_object_set(record, "values", list));
 	json_decref(list);
 }
 
 /* The entry is an answer, or else a question that the fault left without one. */
-static void keep(struct writer *writer, const struct capture_entry *entry, struct fault fault)
+static void add_record(struct writer *writer, const struct capture_entry *entry, struct fault fault)
 {
-	bool stall = fault.kind != FAULT_NONE;
+	bool has_fault = fault.kind != FAULT_NONE;
 	json_t *record = json_pack("{ss}", "ask", entry->key);
 
 	/* A question that is no text, such as a file's name in another encoding, is left out. */
 	if (!record)
 		return;
-	if (stall)
-		must(json_object_set_new(record, "stall", json_string(stall_format(fault).text)));
+	if (has_fault)
+		exit_on_failure(json_object_set_new(record, "stall",
+						    json_string(stall_format(fault).text)));
 	if (entry->result)
-		must(json_object_set_new(record, "result", json_integer(entry->result)));
-	if (!stall)
+		exit_on_failure(json_object_set_new(record, "result", json_integer(entry->result)));
+	if (!has_fault)
 		add_values(writer, record, entry);
 	if (entry->type == ENTRY_EVENT)
-		must(json_object_set_new(record, "once", json_true()) ||
-		     json_array_append_new(writer->events, record));
+		exit_on_failure(json_object_set_new(record, "once", json_true()) ||
+				json_array_append_new(writer->events, record));
 	else
-		must(json_object_set_new(writer->fresh, entry->key, record));
+		exit_on_failure(json_object_set_new(writer->current, entry->key, record));
 }
 
-static void print(struct buffer *out, const json_t *record)
+static void print_record(struct buffer *out, const json_t *record)
 {
-	char *line = must_have(json_dumps(record, JSON_COMPACT));
+	char *line = check_alloc(json_dumps(record, JSON_COMPACT));
 
 	buffer_printf(out, "%s\n", line);
 	free(line);
@@ -123,90 +124,91 @@ static bool end_reading(struct writer *writer)
 	const char *key;
 	json_t *record;
 
-	for (size_t i = 0; i < writer->open_count; i++)
-		keep(writer, &writer->open[i], (struct fault){ .kind = FAULT_TIMEOUT });
-	writer->open_count = 0;
+	for (size_t i = 0; i < writer->pending_count; i++)
+		add_record(writer, &writer->pending[i], (struct fault){ .kind = FAULT_TIMEOUT });
+	writer->pending_count = 0;
 	if (writer->readings)
 		buffer_printf(&writer->lines, "{\"reading\":%zu}\n", writer->readings);
 
-	const char **keys = must_have(calloc(json_object_size(writer->fresh) + 1, sizeof(*keys)));
+	const char **keys =
+		check_alloc(calloc(json_object_size(writer->current) + 1, sizeof(*keys)));
 
-	json_object_foreach(writer->fresh, key, record)
-		if (!json_equal(record, json_object_get(writer->standing, key)))
+	json_object_foreach(writer->current, key, record)
+		if (!json_equal(record, json_object_get(writer->written, key)))
 			keys[count++] = key;
 	qsort(keys, count, sizeof(*keys), compare_keys);
 	for (size_t i = 0; i < json_array_size(writer->events); i++)
-		print(&writer->lines, json_array_get(writer->events, i));
+		print_record(&writer->lines, json_array_get(writer->events, i));
 	for (size_t i = 0; i < count; i++)
-		print(&writer->lines, json_object_get(writer->fresh, keys[i]));
+		print_record(&writer->lines, json_object_get(writer->current, keys[i]));
 	free(keys);
-	must(json_object_update(writer->standing, writer->fresh) ||
-	     json_object_clear(writer->fresh) || json_array_clear(writer->events));
-	if (writer->lines.size + ROOM_FOR_FRAME <= MAX_SAVED_FILE_BYTES)
+	exit_on_failure(json_object_update(writer->written, writer->current) ||
+			json_object_clear(writer->current) || json_array_clear(writer->events));
+	if (writer->lines.size + HEADER_AND_END_BYTES <= MAX_SAVED_FILE_BYTES)
 		return true;
 	writer->lines.size = size_before;
 	return false;
 }
 
 /* An entry with no key is the end of a thread or a process, which stalls all that it had open. */
-static void close_questions(struct writer *writer, const struct capture_entry *entry)
+static void close_pending(struct writer *writer, const struct capture_entry *entry)
 {
-	bool ending = !*entry->key;
+	bool task_ended = !*entry->key;
 	size_t kept = 0;
 
-	for (size_t i = 0; i < writer->open_count; i++) {
-		const struct capture_entry *open = &writer->open[i];
+	for (size_t i = 0; i < writer->pending_count; i++) {
+		const struct capture_entry *pending = &writer->pending[i];
 
-		if (open->process != entry->process ||
-		    (entry->thread && open->thread != entry->thread) ||
-		    (!ending && !text_equal(open->key, entry->key)))
-			writer->open[kept++] = *open;
-		else if (ending)
-			keep(writer, open, entry_fault(entry));
+		if (pending->process != entry->process ||
+		    (entry->thread && pending->thread != entry->thread) ||
+		    (!task_ended && !text_equal(pending->key, entry->key)))
+			writer->pending[kept++] = *pending;
+		else if (task_ended)
+			add_record(writer, pending, entry_fault(entry));
 	}
-	writer->open_count = kept;
+	writer->pending_count = kept;
 }
 
-static void take(struct writer *writer, const struct capture_entry *entry)
+static void add_entry(struct writer *writer, const struct capture_entry *entry)
 {
 	struct fault fault = { .kind = FAULT_NONE };
 
 	if (entry->type == ENTRY_QUESTION) {
-		writer->open = must_have(
-			array_make_room(writer->open, writer->open_count, sizeof(*writer->open)));
-		writer->open[writer->open_count++] = *entry;
+		writer->pending = check_alloc(array_make_room(
+			writer->pending, writer->pending_count, sizeof(*writer->pending)));
+		writer->pending[writer->pending_count++] = *entry;
 		return;
 	}
-	close_questions(writer, entry);
+	close_pending(writer, entry);
 	if (entry->type == ENTRY_STALL)
 		fault = entry_fault(entry);
 	if (text_equal(entry->key, "simulated"))
 		writer->simulated = true;
 	else if (*entry->key)
-		keep(writer, entry, fault);
+		add_record(writer, entry, fault);
 }
 
 bool handle_write(struct value_reader recording, bool masked, struct buffer *answer,
-		  struct refusal *refusal)
+		  struct parse_error *error)
 {
-	struct mask mask = { must_have(json_object()) };
-	struct writer writer = { masked ? &mask : NULL, .standing = must_have(json_object()),
-				 .fresh = must_have(json_object()),
-				 .events = must_have(json_array()) };
+	struct mask mask = { check_alloc(json_object()) };
+	struct writer writer = { masked ? &mask : NULL, .written = check_alloc(json_object()),
+				 .current = check_alloc(json_object()),
+				 .events = check_alloc(json_array()) };
 	struct buffer file = { 0 };
 	struct capture_entry entry;
 
 	if (masked)
-		mask_learn(&mask, recording);
+		mask_find_secrets(&mask, recording);
 	for (bool more = true; more;) {
 		while ((more = entry_take(&recording, &entry)) && entry.type != ENTRY_READING)
-			take(&writer, &entry);
+			add_entry(&writer, &entry);
 		if (!end_reading(&writer))
 			break;
 		writer.readings++;
 	}
 	buffer_printf(&file,
-		      "{\"" CAPTURE_MARK "\":%d,\"writer\":\"accelctl " ACCELCTL_VERSION
+		      "{\"" CAPTURE_VERSION_KEY "\":%d,\"writer\":\"accelctl " ACCELCTL_VERSION
 		      "\",\"masked\":%s,\"simulated\":%s}\n",
 		      CAPTURE_VERSION, masked ? "true" : "false",
 		      writer.simulated ? "true" : "false");
@@ -215,14 +217,14 @@ bool handle_write(struct value_reader recording, bool masked, struct buffer *ans
 	values_put_bytes(answer, VALUE_BYTES, file.data, file.size);
 	values_put_number(answer, (int64_t)writer.readings - 1);
 	answer->failed |= file.failed || writer.lines.failed;
-	json_decref(mask.stand_ins);
-	json_decref(writer.standing);
-	json_decref(writer.fresh);
+	json_decref(mask.replacements);
+	json_decref(writer.written);
+	json_decref(writer.current);
 	json_decref(writer.events);
-	free(writer.open);
+	free(writer.pending);
 	buffer_release(&writer.lines);
 	buffer_release(&file);
 	return writer.readings ||
-	       refuse(refusal, 0, "the listing alone is larger than the limit of %zu MiB",
-		      MAX_SAVED_FILE_BYTES >> 20);
+	       parse_fail(error, 0, "the listing alone is larger than the limit of %zu MiB",
+			  MAX_SAVED_FILE_BYTES >> 20);
 }

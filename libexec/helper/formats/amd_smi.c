@@ -13,7 +13,7 @@
 
 /* The memory of the largest card that can be divided, and a little less than the smallest's. */
 #define MAX_CARD_BYTES ((double)(288 * GIB))
-#define SMALLEST_CARD ((double)(120 * GIB))
+#define MIN_CARD_BYTES ((double)(120 * GIB))
 
 #define DEVICE_MI300A 0x74a0
 
@@ -199,21 +199,21 @@ static bool is_partition(const json_t *card, int64_t card_address, const json_t 
 static void emit_partitions(const json_t *entries, size_t first, size_t count,
 			    struct readings *whole, struct sink *sink)
 {
-	double leading = memory_of(json_array_get(entries, first)), sum = 0;
-	bool alike = true;
+	double first_size = memory_of(json_array_get(entries, first)), sum = 0;
+	bool same_size = true;
 
 	for (size_t i = 0; i < count; i++) {
 		double size = memory_of(json_array_get(entries, first + i));
 
-		alike &= size > leading * 0.9;
+		same_size &= size > first_size * 0.9;
 		sum += size;
 	}
 
-	bool shares = alike && sum <= MAX_CARD_BYTES;
+	bool are_shares = same_size && sum <= MAX_CARD_BYTES;
 
-	if (shares)
+	if (are_shares)
 		readings_set(whole, ACCEL_FIELD_MEMORY_TOTAL, sum);
-	else if (alike && leading < SMALLEST_CARD)
+	else if (same_size && first_size < MIN_CARD_BYTES)
 		readings_set_status(whole, ACCEL_FIELD_MEMORY_TOTAL, ACCEL_STATUS_UNAVAILABLE);
 	for (size_t i = 0; i < count; i++) {
 		const json_t *entry = json_array_get(entries, first + i);
@@ -222,7 +222,7 @@ static void emit_partitions(const json_t *entries, size_t first, size_t count,
 		sink->partition = (int)i;
 		emit_text(sink, ATTR_VENDOR, "amd");
 		emit_text(sink, ATTR_NAME, mode_of(json_array_get(entries, first)));
-		if (shares || (i && !alike && memory_of(entry) < SMALLEST_CARD))
+		if (are_shares || (i && !same_size && memory_of(entry) < MIN_CARD_BYTES))
 			take_memory(&own, entry);
 		readings_emit(&own, sink);
 	}
@@ -254,20 +254,20 @@ static int64_t memory_of_process(const json_t *process)
 /* "amd-smi process" names KFD's processes, and puts a sentence in place of an empty list. */
 static bool emit_processes(struct reader *reader, const json_t *entries, struct sink *sink)
 {
-	struct process_list list = { .extent = json_is_array(entries) ? PROCESSES_COMPUTE
-								      : PROCESSES_UNKNOWN };
-	bool done = true;
+	struct process_list list = { .scope = json_is_array(entries) ? PROCESSES_COMPUTE
+								     : PROCESSES_UNKNOWN };
+	bool ok = true;
 
-	for (size_t i = 0; done && i < json_array_size(entries); i++) {
+	for (size_t i = 0; ok && i < json_array_size(entries); i++) {
 		const json_t *process = member(json_array_get(entries, i), "process_info");
 
 		if (!text_equal(json_string_value(process), "No running processes detected"))
-			done = take_process(reader, &list, process, "name",
-					    memory_of_process(process));
+			ok = take_process(reader, &list, process, "name",
+					  memory_of_process(process));
 	}
-	done = done && process_list_emit(&list, reader, sink);
+	ok = ok && process_list_emit(&list, reader, sink);
 	process_list_release(&list);
-	return done;
+	return ok;
 }
 
 bool amd_smi_read(struct reader *reader, const json_t *entries)
@@ -282,18 +282,19 @@ bool amd_smi_read(struct reader *reader, const json_t *entries)
 		struct readings readings = { 0 };
 
 		if (member(card, "usage") || member(card, "mem_usage"))
-			return refuse(reader->refusal, 0,
-				      "this is 'amd-smi metric', which does not say what the GPUs "
-				      "are; save 'amd-smi static --json' instead");
+			return parse_fail(
+				reader->error, 0,
+				"this is 'amd-smi metric', which does not say what the GPUs "
+				"are; save 'amd-smi static --json' instead");
 		for (count = 1; first + count < total; count++)
 			if (!is_partition(card, addresses[first],
 					  json_array_get(entries, first + count),
 					  addresses[first + count]))
 				break;
 		if (count > MAX_PARTITIONS)
-			return refuse(reader->refusal, 0,
-				      "a GPU has more than %d partitions, which is the limit",
-				      MAX_PARTITIONS);
+			return parse_fail(reader->error, 0,
+					  "a GPU has more than %d partitions, which is the limit",
+					  MAX_PARTITIONS);
 
 		struct sink *sink = begin_device(reader, "amd", ACCEL_KIND_GPU);
 

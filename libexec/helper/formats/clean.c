@@ -19,7 +19,7 @@ static size_t line_at(const char *text, size_t offset)
 }
 
 /* Every format begins with ASCII, so UTF-16 shows even without its mark. NULL for UTF-8. */
-static const char *wide_encoding(const char *bytes, size_t size)
+static const char *utf16_encoding(const char *bytes, size_t size)
 {
 	if (size < 2)
 		return NULL;
@@ -33,23 +33,23 @@ static const char *wide_encoding(const char *bytes, size_t size)
 }
 
 static bool convert(const char *encoding, const char *bytes, size_t *size, char *text,
-		    struct refusal *refusal)
+		    struct parse_error *error)
 {
 	iconv_t converter = iconv_open("UTF-8", encoding);
 	char *in = (char *)bytes, *out = text;
-	size_t room = *size / 2 * 3;
+	size_t capacity = *size / 2 * 3;
 
 	if (converter == (iconv_t)-1)
-		return refuse(refusal, 0, "this system cannot convert %s; save the file as UTF-8",
-			      encoding);
+		return parse_fail(error, 0, "this system cannot convert %s; save the file as UTF-8",
+				  encoding);
 
-	int error = iconv(converter, &in, size, &out, &room) == (size_t)-1 ? errno : 0;
+	int code = iconv(converter, &in, size, &out, &capacity) == (size_t)-1 ? errno : 0;
 
 	iconv_close(converter);
 	*size = (size_t)(out - text);
-	return !error ||
-	       refuse(refusal, line_at(text, *size), "%s %s character",
-		      error == EINVAL ? "the file is cut short inside a" : "an invalid", encoding);
+	return !code || parse_fail(error, line_at(text, *size), "%s %s character",
+				   code == EINVAL ? "the file is cut short inside a" : "an invalid",
+				   encoding);
 }
 
 /* Returns what follows a terminal's control sequence, which never takes a newline with it. */
@@ -96,7 +96,7 @@ static void strip_codes(char *text)
 }
 
 /* A process's name in some code page must not cost us the file. */
-static bool mend_characters(char *text, struct refusal *refusal)
+static bool sanitize_utf8(char *text, struct parse_error *error)
 {
 	size_t lines = 0;
 
@@ -111,35 +111,35 @@ static bool mend_characters(char *text, struct refusal *refusal)
 		if (!separator)
 			break;
 		if (separator == '\n' && ++lines > MAX_LINES)
-			return refuse(refusal, lines, "more than %d lines, which is the limit",
-				      MAX_LINES);
+			return parse_fail(error, lines, "more than %d lines, which is the limit",
+					  MAX_LINES);
 	}
 	return true;
 }
 
-static bool clean_into(char *text, const char *bytes, size_t size, struct refusal *refusal)
+static bool convert_and_clean(char *text, const char *bytes, size_t size, struct parse_error *error)
 {
-	const char *encoding = wide_encoding(bytes, size);
+	const char *encoding = utf16_encoding(bytes, size);
 
 	if (size >= 2 && !memcmp(bytes, "\x1f\x8b", 2))
-		return refuse(refusal, 0, "the file is compressed; unpack it first");
-	if (encoding && !convert(encoding, bytes, &size, text, refusal))
+		return parse_fail(error, 0, "the file is compressed; unpack it first");
+	if (encoding && !convert(encoding, bytes, &size, text, error))
 		return false;
 	if (!encoding && size)
 		memcpy(text, bytes, size);
 	text[size] = '\0';
 	if (strlen(text) < size)
-		return refuse(refusal, line_at(text, strlen(text)),
-			      "a NUL byte; the file is damaged or is not text");
+		return parse_fail(error, line_at(text, strlen(text)),
+				  "a NUL byte; the file is damaged or is not text");
 	strip_codes(text);
-	return mend_characters(text, refusal);
+	return sanitize_utf8(text, error);
 }
 
-char *clean_text(const char *bytes, size_t size, struct refusal *refusal)
+char *clean_text(const char *bytes, size_t size, struct parse_error *error)
 {
 	char *text = malloc(size + size / 2 + 1);
 
-	if (text ? clean_into(text, bytes, size, refusal) : refuse_no_memory(refusal))
+	if (text ? convert_and_clean(text, bytes, size, error) : parse_fail_no_memory(error))
 		return text;
 	free(text);
 	return NULL;

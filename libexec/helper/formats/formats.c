@@ -7,7 +7,7 @@
 #include "util/text.h"
 
 /* In lines, besides blank ones and comments. */
-#define MAX_PREAMBLE_BYTES 2000
+#define MAX_PREAMBLE_LINES 2000
 
 #define ONLY(format) (1U << FORMAT_##format)
 
@@ -25,15 +25,15 @@ static const char *const names[] = {
 
 static const struct syntax {
 	unsigned formats;
-	bool (*opens)(const char *line, const struct reader *reader);
+	bool (*detect)(const char *line, const struct reader *reader);
 	bool (*read)(struct reader *reader);
 } syntaxes[] = {
-	{ ONLY(NVIDIA_XML), nvidia_xml_opens, nvidia_xml_read },
-	{ ONLY(NVIDIA_TEXT), nvidia_text_opens, nvidia_text_read },
-	{ ONLY(AMD_SMI) | ONLY(TT_SMI) | ONLY(NEURON_LS), json_opens, json_read },
-	{ ONLY(NVIDIA_TOPO), nvidia_topo_opens, nvidia_topo_read },
-	{ ONLY(SLURM), slurm_opens, slurm_read },
-	{ ONLY(NVIDIA_CSV) | ONLY(HL_SMI), csv_opens, csv_read },
+	{ ONLY(NVIDIA_XML), nvidia_xml_detect, nvidia_xml_read },
+	{ ONLY(NVIDIA_TEXT), nvidia_text_detect, nvidia_text_read },
+	{ ONLY(AMD_SMI) | ONLY(TT_SMI) | ONLY(NEURON_LS), json_detect, json_read },
+	{ ONLY(NVIDIA_TOPO), nvidia_topo_detect, nvidia_topo_read },
+	{ ONLY(SLURM), slurm_detect, slurm_read },
+	{ ONLY(NVIDIA_CSV) | ONLY(HL_SMI), csv_detect, csv_read },
 };
 
 /* What was passed over on the way to the data. It explains a text that has none. */
@@ -42,30 +42,30 @@ struct preamble {
 	size_t table_line;
 	size_t quote_line;
 	char quote[200]; /* the first line that may be a tool's complaint */
-	bool quotes_chatter;
+	bool quotes_noise;
 	char columns[300]; /* from a command line */
-	enum format found_nothing;
+	enum format no_devices_format;
 };
 
 static void note_line(struct preamble *preamble, const char *line, size_t number)
 {
 	static const char *const options[] = { "--query-gpu", "--query-aip", "hl-smi -Q" };
-	bool chatter = is_chatter(line);
+	bool noise = is_noise(line);
 
 	line += strspn(line, BLANKS);
 	if (says_no_devices(line))
-		preamble->found_nothing =
+		preamble->no_devices_format =
 			strstr(line, "Tenstorrent") ? FORMAT_TT_SMI : FORMAT_NVIDIA_CSV;
-	if (!preamble->row_line && !chatter && csv_is_row(line))
+	if (!preamble->row_line && !noise && csv_is_row(line))
 		preamble->row_line = number;
 	if (!preamble->table_line && text_after(line, "+-----"))
 		preamble->table_line = number;
-	if (!preamble->quote_line || preamble->quotes_chatter) {
+	if (!preamble->quote_line || preamble->quotes_noise) {
 		text_copy(preamble->quote, sizeof(preamble->quote), line);
 		preamble->quote_line = number;
-		preamble->quotes_chatter = chatter;
+		preamble->quotes_noise = noise;
 	}
-	for (size_t i = 0; chatter && i < ARRAY_SIZE(options); i++) {
+	for (size_t i = 0; noise && i < ARRAY_SIZE(options); i++) {
 		const char *list = strstr(line, options[i]);
 
 		if (!list)
@@ -80,12 +80,12 @@ static void note_line(struct preamble *preamble, const char *line, size_t number
 	}
 }
 
-static const struct syntax *syntax_opened_by(const char *line, const struct reader *reader)
+static const struct syntax *detect_syntax(const char *line, const struct reader *reader)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(syntaxes); i++)
 		if ((reader->format == FORMAT_UNKNOWN ||
 		     (syntaxes[i].formats & 1U << reader->format)) &&
-		    syntaxes[i].opens(line + strspn(line, " "), reader))
+		    syntaxes[i].detect(line + strspn(line, " "), reader))
 			return &syntaxes[i];
 	return NULL;
 }
@@ -93,19 +93,18 @@ static const struct syntax *syntax_opened_by(const char *line, const struct read
 /* Leaves the reader before the first line of data, and the text as it was. */
 static const struct syntax *find_data(struct reader *reader, struct preamble *preamble)
 {
-	for (size_t passed = 0; passed <= MAX_PREAMBLE_BYTES;) {
+	for (size_t skipped = 0; skipped <= MAX_PREAMBLE_LINES;) {
 		struct reader ahead = *reader;
 		char *line = take_line(&ahead);
 
 		if (!line)
 			return NULL;
 
-		const struct syntax *syntax =
-			is_blank(line) ? NULL : syntax_opened_by(line, &ahead);
+		const struct syntax *syntax = is_blank(line) ? NULL : detect_syntax(line, &ahead);
 
 		if (!syntax && !is_blank(line)) {
 			note_line(preamble, line, ahead.line);
-			passed += *line != '#';
+			skipped += *line != '#';
 		}
 		if (!ahead.unterminated)
 			ahead.rest[-1] = '\n';
@@ -117,36 +116,38 @@ static const struct syntax *find_data(struct reader *reader, struct preamble *pr
 }
 
 /* True only if the text rightly has no devices. */
-static bool judge_without_data(struct reader *reader, const struct preamble *preamble)
+static bool explain_no_data(struct reader *reader, const struct preamble *preamble)
 {
-	struct refusal *refusal = reader->refusal;
+	struct parse_error *error = reader->error;
 	bool named = reader->format != FORMAT_UNKNOWN;
 
 	if (!preamble->quote_line)
-		return refuse(refusal, 0, "it is empty; did the command that wrote it fail?");
-	if (preamble->found_nothing != FORMAT_UNKNOWN) {
-		reader->format = named ? reader->format : preamble->found_nothing;
+		return parse_fail(error, 0, "it is empty; did the command that wrote it fail?");
+	if (preamble->no_devices_format != FORMAT_UNKNOWN) {
+		reader->format = named ? reader->format : preamble->no_devices_format;
 		return true;
 	}
-	if (reader->format == FORMAT_SLURM && preamble->quotes_chatter && *preamble->quote == '#')
+	if (reader->format == FORMAT_SLURM && preamble->quotes_noise && *preamble->quote == '#')
 		return true;
 	if (preamble->table_line)
-		return refuse(refusal, preamble->table_line,
-			      "this is a tool's display for people; save 'nvidia-smi -q -x', "
-			      "'amd-smi static --json', 'hl-smi -Q COLUMNS -f csv', 'tt-smi -s' or "
-			      "'neuron-ls -j' instead");
+		return parse_fail(
+			error, preamble->table_line,
+			"this is a tool's display for people; save 'nvidia-smi -q -x', "
+			"'amd-smi static --json', 'hl-smi -Q COLUMNS -f csv', 'tt-smi -s' or "
+			"'neuron-ls -j' instead");
 	if (preamble->row_line &&
 	    (!named || reader->format == FORMAT_NVIDIA_CSV || reader->format == FORMAT_HL_SMI))
-		return refuse(refusal, preamble->row_line,
-			      "a CSV with no header; pass the columns that were queried, as in "
-			      "--columns %s",
-			      *preamble->columns ? preamble->columns : "index,name,memory.total");
+		return parse_fail(error, preamble->row_line,
+				  "a CSV with no header; pass the columns that were queried, as in "
+				  "--columns %s",
+				  *preamble->columns ? preamble->columns
+						     : "index,name,memory.total");
 	if (named)
-		return refuse(refusal, preamble->quote_line,
-			      "no data in the format %s; the text says '%s'", names[reader->format],
-			      preamble->quote);
-	return refuse(
-		refusal, preamble->quote_line,
+		return parse_fail(error, preamble->quote_line,
+				  "no data in the format %s; the text says '%s'",
+				  names[reader->format], preamble->quote);
+	return parse_fail(
+		error, preamble->quote_line,
 		"neither the data of nvidia-smi, amd-smi, hl-smi, tt-smi or neuron-ls, nor a "
 		"fake_gpus.conf or a capture (a CSV with no header needs --columns); the text "
 		"says '%s'",
@@ -166,27 +167,28 @@ static bool choose_format(struct reader *reader, const char *name)
 		}
 		snprintf(list + length, sizeof(list) - length, "%s%s", i ? ", " : "", names[i]);
 	}
-	return refuse(reader->refusal, 0, "unknown format '%.60s'; the formats are %s", name, list);
+	return parse_fail(reader->error, 0, "unknown format '%.60s'; the formats are %s", name,
+			  list);
 }
 
-const char *formats_read(char *text, const struct format_hints *hints, struct audience *audience,
-			 struct refusal *refusal)
+const char *formats_read(char *text, const struct format_hints *hints, struct fact_output *output,
+			 struct parse_error *error)
 {
 	struct reader reader = { .whole = text,
 				 .rest = text,
 				 .format = FORMAT_UNKNOWN,
 				 .columns =
 					 hints->columns && *hints->columns ? hints->columns : NULL,
-				 .audience = audience,
-				 .refusal = refusal };
-	struct preamble preamble = { .found_nothing = FORMAT_UNKNOWN };
+				 .output = output,
+				 .error = error };
+	struct preamble preamble = { .no_devices_format = FORMAT_UNKNOWN };
 
 	if (hints->format && !choose_format(&reader, hints->format))
 		return NULL;
 
 	const struct syntax *syntax = find_data(&reader, &preamble);
 
-	if (syntax ? syntax->read(&reader) : judge_without_data(&reader, &preamble))
+	if (syntax ? syntax->read(&reader) : explain_no_data(&reader, &preamble))
 		return NAME_IN(names, reader.format);
 	return NULL;
 }

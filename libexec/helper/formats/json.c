@@ -12,8 +12,8 @@
 static const struct tool {
 	enum format format;
 	const char *command;
-	const char *lists[2]; /* the keys under which its list of devices may be */
-	const char *mark;     /* a key that each entry has */
+	const char *lists[2];  /* the keys under which its list of devices may be */
+	const char *entry_key; /* a key that each entry has */
 } tools[] = {
 	{ FORMAT_AMD_SMI, "amd-smi static --json", { "gpu_data" }, "gpu" },
 	{ FORMAT_TT_SMI, "tt-smi -s", { "device_info" }, "board_info" },
@@ -41,7 +41,7 @@ const char *member_text(const json_t *object, const char *path)
 {
 	const char *text = json_string_value(member(object, path));
 
-	return text && absence_of(text) == ACCEL_STATUS_FRESH ? text : NULL;
+	return text && missing_status(text) == ACCEL_STATUS_FRESH ? text : NULL;
 }
 
 int64_t member_number(const json_t *object, const char *path, int64_t limit)
@@ -86,8 +86,8 @@ void take_quantity(struct readings *readings, enum accel_field field, const json
 	if (text ? parse_quantity(field, text, unit, &value)
 		 : json_is_number(quantity) && convert_unit(field, unit, &value))
 		readings_set(readings, field, value);
-	else if (text && absence_of(text) != ACCEL_STATUS_FRESH)
-		readings_set_status(readings, field, absence_of(text));
+	else if (text && missing_status(text) != ACCEL_STATUS_FRESH)
+		readings_set_status(readings, field, missing_status(text));
 	else
 		readings_set_status(readings, field, ACCEL_STATUS_UNAVAILABLE);
 }
@@ -105,7 +105,7 @@ bool take_process(struct reader *reader, struct process_list *list, const json_t
 }
 
 /* "[user@host ~]$" and "[N/A], 0" begin with a bracket too. */
-bool json_opens(const char *line, const struct reader *reader)
+bool json_detect(const char *line, const struct reader *reader)
 {
 	line += strspn(line, BLANKS);
 	if (*line != '[' && *line != '{')
@@ -118,7 +118,7 @@ bool json_opens(const char *line, const struct reader *reader)
 }
 
 /* Finds where the document ends, and holds it to the limits before any memory is spent on it. */
-static char *measure(struct reader *reader, size_t *values)
+static char *find_document_end(struct reader *reader, size_t *values)
 {
 	size_t depth = 0, line = reader->line + 1;
 	bool quoted = false;
@@ -136,12 +136,12 @@ static char *measure(struct reader *reader, size_t *values)
 			++*values;
 		else if ((*at == ']' || *at == '}') && !--depth)
 			return at + 1;
-		if (depth > DEEPEST_NESTING || *values > MAX_VALUES) {
-			refuse(reader->refusal, line,
-			       depth > DEEPEST_NESTING
-				       ? "nested more than %d deep, which is the limit"
-				       : "more than %d values, which is the limit",
-			       depth > DEEPEST_NESTING ? DEEPEST_NESTING : MAX_VALUES);
+		if (depth > MAX_NESTING_DEPTH || *values > MAX_VALUES) {
+			parse_fail(reader->error, line,
+				   depth > MAX_NESTING_DEPTH
+					   ? "nested more than %d deep, which is the limit"
+					   : "more than %d values, which is the limit",
+				   depth > MAX_NESTING_DEPTH ? MAX_NESTING_DEPTH : MAX_VALUES);
 			return NULL;
 		}
 	}
@@ -150,23 +150,24 @@ static char *measure(struct reader *reader, size_t *values)
 
 static json_t *load(struct reader *reader, size_t *values)
 {
-	char *end = measure(reader, values);
-	json_error_t error;
+	char *end = find_document_end(reader, values);
+	json_error_t json_error;
 
 	if (!end)
 		return NULL;
 
 	/* As reals, since a counter or a mask may not fit a signed integer. */
 	json_t *document = json_loadb(reader->rest, (size_t)(end - reader->rest),
-				      JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &error);
+				      JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &json_error);
 
 	if (!document)
-		refuse(reader->refusal, reader->line + (size_t)(error.line > 0 ? error.line : 1),
-		       "%s: %s",
-		       json_error_code(&error) == json_error_premature_end_of_input
-			       ? "the JSON is cut short"
-			       : "malformed JSON",
-		       error.text);
+		parse_fail(reader->error,
+			   reader->line + (size_t)(json_error.line > 0 ? json_error.line : 1),
+			   "%s: %s",
+			   json_error_code(&json_error) == json_error_premature_end_of_input
+				   ? "the JSON is cut short"
+				   : "malformed JSON",
+			   json_error.text);
 	skip_to(reader, end);
 	return document;
 }
@@ -180,11 +181,12 @@ static json_t *list_of(const struct tool *tool, json_t *document)
 	if (json_is_array(document) && !json_array_size(document))
 		return json_incref(document);
 	for (size_t i = 0; i < json_array_size(document); i++)
-		if (member(json_array_get(document, i), tool->mark))
+		if (member(json_array_get(document, i), tool->entry_key))
 			return json_incref(document);
 
 	/* Early amd-smi prints a single GPU without a list. */
-	return json_is_number(member(document, tool->mark)) ? json_pack("[O]", document) : NULL;
+	return json_is_number(member(document, tool->entry_key)) ? json_pack("[O]", document)
+								 : NULL;
 }
 
 static bool read_list(struct reader *reader, const struct tool *tool, const json_t *document,
@@ -192,18 +194,19 @@ static bool read_list(struct reader *reader, const struct tool *tool, const json
 {
 	reader->format = tool->format;
 	if (json_array_size(entries) > MAX_DEVICES)
-		return refuse_too_many_devices(reader, line);
+		return fail_too_many_devices(reader, line);
 	for (size_t i = json_array_size(entries); i--;) {
 		const json_t *entry = json_array_get(entries, i);
 
-		if (member(entry, tool->mark))
+		if (member(entry, tool->entry_key))
 			continue;
 
 		/* On an EPYC host amd-smi lists the processors too. */
 		if (!member(entry, "cpu") && !member(entry, "core"))
-			return refuse(reader->refusal, line,
-				      "entry %zu of the list lacks \"%s\", which '%s' always gives",
-				      i + 1, tool->mark, tool->command);
+			return parse_fail(
+				reader->error, line,
+				"entry %zu of the list lacks \"%s\", which '%s' always gives",
+				i + 1, tool->entry_key, tool->command);
 		json_array_remove(entries, i);
 	}
 	if (tool->format == FORMAT_AMD_SMI)
@@ -215,7 +218,7 @@ static bool read_list(struct reader *reader, const struct tool *tool, const json
 /* 1 if it was read, 0 if it is no tool's list, and -1 if it was refused. */
 static int read_document(struct reader *reader, json_t *document, size_t line)
 {
-	const char *complaint = member_text(document, "error");
+	const char *tool_error = member_text(document, "error");
 
 	for (size_t i = 0; i < ARRAY_SIZE(tools); i++) {
 		json_t *entries =
@@ -226,17 +229,19 @@ static int read_document(struct reader *reader, json_t *document, size_t line)
 		if (!entries)
 			continue;
 
-		bool done = read_list(reader, &tools[i], document, entries, line);
+		bool ok = read_list(reader, &tools[i], document, entries, line);
 
 		json_decref(entries);
-		return done ? 1 : -1;
+		return ok ? 1 : -1;
 	}
-	if (complaint)
-		refuse(reader->refusal, line, "no data, but a tool's error: '%.300s'", complaint);
+	if (tool_error)
+		parse_fail(reader->error, line, "no data, but a tool's error: '%.300s'",
+			   tool_error);
 	else
-		refuse(reader->refusal, line,
-		       "JSON, but not that of 'amd-smi static --json', 'tt-smi -s' or 'neuron-ls -j'%s",
-		       reader->format == FORMAT_UNKNOWN ? "" : " as --machine-format names it");
+		parse_fail(
+			reader->error, line,
+			"JSON, but not that of 'amd-smi static --json', 'tt-smi -s' or 'neuron-ls -j'%s",
+			reader->format == FORMAT_UNKNOWN ? "" : " as --machine-format names it");
 	return 0;
 }
 
@@ -244,7 +249,7 @@ static bool find_next_document(struct reader *reader)
 {
 	for (;;) {
 		skip_to(reader, reader->rest + strspn(reader->rest, BLANKS "\n"));
-		if (json_opens(reader->rest, reader))
+		if (json_detect(reader->rest, reader))
 			return true;
 		if (!take_line(reader))
 			return false;

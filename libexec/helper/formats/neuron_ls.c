@@ -48,15 +48,15 @@ static void emit_neighbours(const json_t *list, int64_t self, struct sink *sink)
 
 static bool emit_processes(struct reader *reader, const json_t *entries, struct sink *sink)
 {
-	struct process_list list = { .extent = json_is_array(entries) ? PROCESSES_ALL
-								      : PROCESSES_UNKNOWN };
-	bool done = true;
+	struct process_list list = { .scope = json_is_array(entries) ? PROCESSES_ALL
+								     : PROCESSES_UNKNOWN };
+	bool ok = true;
 
-	for (size_t i = 0; done && i < json_array_size(entries); i++)
-		done = take_process(reader, &list, json_array_get(entries, i), "command", -1);
-	done = done && process_list_emit(&list, reader, sink);
+	for (size_t i = 0; ok && i < json_array_size(entries); i++)
+		ok = take_process(reader, &list, json_array_get(entries, i), "command", -1);
+	ok = ok && process_list_emit(&list, reader, sink);
 	process_list_release(&list);
-	return done;
+	return ok;
 }
 
 bool neuron_ls_read(struct reader *reader, const json_t *document, const json_t *entries)

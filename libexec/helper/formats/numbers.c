@@ -34,14 +34,14 @@ static bool is_printed_whole(enum accel_field field, const char *unit)
 	return kind == ACCEL_UNIT_MHZ || kind == ACCEL_UNIT_COUNT;
 }
 
-static const char *unit_of(const char *text, const struct number_place *place)
+static const char *unit_of(const char *text, const struct number_context *context)
 {
 	text += strspn(text, DIGITS "., ");
-	return *text ? text : place->unit;
+	return *text ? text : context->unit;
 }
 
-static bool remove_separators(char *text, enum accel_field field, const struct number_place *place,
-			      struct refusal *refusal)
+static bool remove_separators(char *text, enum accel_field field,
+			      const struct number_context *context, struct parse_error *error)
 {
 	size_t lead = strspn(text, DIGITS), groups = 0;
 	const char *separator = separator_at(text + lead), *end = text + lead;
@@ -55,14 +55,14 @@ static bool remove_separators(char *text, enum accel_field field, const struct n
 	if (*end == *separator && strspn(end + 1, DIGITS))
 		return true;
 	if (groups == 1 && strchr(".,", *separator) && *end != '.' && *end != ',') {
-		if (*separator == '.' && place->point_is_decimal &&
-		    !is_printed_whole(field, unit_of(text, place)))
+		if (*separator == '.' && context->point_is_decimal &&
+		    !is_printed_whole(field, unit_of(text, context)))
 			return true;
-		return refuse(
-			refusal, place->line,
+		return parse_fail(
+			error, context->line,
 			"'%.40s' in %s is ambiguous; write %.*s%.3s if '%c' separates thousands, "
 			"or else round it to two decimals",
-			text, place->name, (int)lead, text, text + lead + 1, *separator);
+			text, context->name, (int)lead, text, text + lead + 1, *separator);
 	}
 
 	char *out = text + lead;
@@ -75,34 +75,35 @@ static bool remove_separators(char *text, enum accel_field field, const struct n
 }
 
 /* A spreadsheet that took "40.960" for a decimal number saves "40.96". */
-static bool check_total_memory(const char *text, const struct number_place *place,
-			       struct refusal *refusal)
+static bool check_total_memory(const char *text, const struct number_context *context,
+			       struct parse_error *error)
 {
 	double number;
 
 	if (!scan_decimal(text, &number) || number < 0 || number >= 1000 || number == (int)number ||
-	    !is_printed_whole(ACCEL_FIELD_MEMORY_TOTAL, unit_of(text, place)))
+	    !is_printed_whole(ACCEL_FIELD_MEMORY_TOTAL, unit_of(text, context)))
 		return true;
-	return refuse(refusal, place->line,
-		      "'%.40s' in %s is too small; write whole MiB with no separator, or add 'GiB'",
-		      text, place->name);
+	return parse_fail(
+		error, context->line,
+		"'%.40s' in %s is too small; write whole MiB with no separator, or add 'GiB'", text,
+		context->name);
 }
 
-bool number_make_plain(char *text, const struct meaning *meaning, const struct number_place *place,
-		       struct refusal *refusal)
+bool normalize_number(char *text, const struct column_mapping *mapping,
+		      const struct number_context *context, struct parse_error *error)
 {
-	if (meaning->role != ROLE_READING && meaning->role != ROLE_FALLBACK &&
-	    meaning->role != ROLE_PART)
+	if (mapping->role != ROLE_READING && mapping->role != ROLE_FALLBACK &&
+	    mapping->role != ROLE_PART)
 		return true;
-	if (!remove_separators(text, (enum accel_field)meaning->target, place, refusal))
+	if (!remove_separators(text, (enum accel_field)mapping->target, context, error))
 		return false;
-	return meaning->target != ACCEL_FIELD_MEMORY_TOTAL ||
-	       check_total_memory(text, place, refusal);
+	return mapping->target != ACCEL_FIELD_MEMORY_TOTAL ||
+	       check_total_memory(text, context, error);
 }
 
-bool is_rewritten_serial(const struct meaning *meaning, const char *text)
+bool is_rewritten_serial(const struct column_mapping *mapping, const char *text)
 {
-	if (meaning->role != ROLE_TEXT || meaning->target != TEXT_SERIAL || !strspn(text, DIGITS))
+	if (mapping->role != ROLE_TEXT || mapping->target != TEXT_SERIAL || !strspn(text, DIGITS))
 		return false;
 	text += strspn(text, DIGITS);
 	return *text == '.' || *text == ',' || text_starts_nocase(text, "E+") || separator_at(text);

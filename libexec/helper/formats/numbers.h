@@ -2,10 +2,10 @@
 /* Numbers that a spreadsheet or a person has written again in a country's own way. */
 #pragma once
 
+#include "column_map.h"
 #include "formats.h"
-#include "meanings.h"
 
-struct number_place {
+struct number_context {
 	size_t line;
 	const char *name;
 	const char *unit;      /* for a number that has none of its own */
@@ -16,8 +16,8 @@ struct number_place {
  * Takes the thousands separators out of a reading, in place, and leaves any other text alone.
  * Refuses one that can be read in two ways, such as "81.559".
  */
-bool number_make_plain(char *text, const struct meaning *meaning, const struct number_place *place,
-		       struct refusal *refusal);
+bool normalize_number(char *text, const struct column_mapping *mapping,
+		      const struct number_context *context, struct parse_error *error);
 
 /* Whether it is a serial number that was taken for an amount, such as "1.65292E+12". */
-bool is_rewritten_serial(const struct meaning *meaning, const char *text);
+bool is_rewritten_serial(const struct column_mapping *mapping, const char *text);

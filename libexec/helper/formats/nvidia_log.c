@@ -10,23 +10,23 @@
 void nvidia_log_init(struct nvidia_log *log, struct reader *reader)
 {
 	*log = (struct nvidia_log){ .reader = reader };
-	roster_init(&log->roster, reader);
-	report_init(&log->gpu);
-	report_init(&log->instance);
-	report_init(&log->process);
+	device_table_init(&log->devices, reader);
+	device_row_init(&log->gpu);
+	device_row_init(&log->instance);
+	device_row_init(&log->process);
 }
 
 void nvidia_log_release(struct nvidia_log *log)
 {
-	report_release(&log->gpu);
-	roster_release(&log->roster);
+	device_row_release(&log->gpu);
+	device_table_release(&log->devices);
 }
 
 /* From 610 on, a remark follows the version. */
 void nvidia_log_take_driver_version(struct nvidia_log *log, const char *text)
 {
 	if (*text >= '0' && *text <= '9')
-		text_copy(log->driver_version, min_u64(strcspn(text, " ") + 1, REPORT_TEXT_SIZE),
+		text_copy(log->driver_version, min_u64(strcspn(text, " ") + 1, ROW_TEXT_SIZE),
 			  text);
 }
 
@@ -36,63 +36,65 @@ void nvidia_log_begin_gpu(struct nvidia_log *log, const char *address)
 	log->instances_seen = 0;
 }
 
-bool nvidia_log_take(struct nvidia_log *log, struct report *report, const struct meaning *meaning,
-		     const char *name, char *text, size_t line)
+bool nvidia_log_take(struct nvidia_log *log, struct device_row *row,
+		     const struct column_mapping *mapping, const char *name, char *text,
+		     size_t line)
 {
-	struct number_place place = {
+	struct number_context context = {
 		.line = line, .name = name, .unit = "", .point_is_decimal = true
 	};
 
-	if (!meaning || !*text)
+	if (!mapping || !*text)
 		return true;
-	if (meaning->role == ROLE_COMMAND && report == &log->process)
+	if (mapping->role == ROLE_COMMAND && row == &log->process)
 		text_copy(log->command, sizeof(log->command), text);
-	if (!number_make_plain(text, meaning, &place, log->reader->refusal))
+	if (!normalize_number(text, mapping, &context, log->reader->error))
 		return false;
-	if (report_take(report, meaning, text, ""))
+	if (device_row_take(row, mapping, text, ""))
 		return true;
 
 	/* Any of NVML's messages may stand in place of a value. */
-	if (meaning_is_essential(meaning) && !(*text >= 'A' && *text <= 'Z'))
-		return refuse(log->reader->refusal, line, "'%.60s' is no value of %s", text, name);
+	if (mapping_is_essential(mapping) && !(*text >= 'A' && *text <= 'Z'))
+		return parse_fail(log->reader->error, line, "'%.60s' is no value of %s", text,
+				  name);
 	warn_at(log->reader, line, "'%.60s' is no value of %s", text, name);
 	return true;
 }
 
 bool nvidia_log_end_instance(struct nvidia_log *log, size_t line)
 {
-	struct report *gpu = &log->gpu;
+	struct device_row *gpu = &log->gpu;
 	int64_t *index = &log->instance.number[NUMBER_INDEX];
 
 	if (*index < 0)
 		*index = (int64_t)gpu->instance_count;
 	if (*index >= MAX_PARTITIONS || (log->instances_seen >> *index & 1))
-		return refuse(log->reader->refusal, line,
-			      "MIG device %d comes twice or is beyond the limit of %d", (int)*index,
-			      MAX_PARTITIONS);
+		return parse_fail(log->reader->error, line,
+				  "MIG device %d comes twice or is beyond the limit of %d",
+				  (int)*index, MAX_PARTITIONS);
 	log->instances_seen |= UINT64_C(1) << *index;
 
-	struct report *all = array_make_room(gpu->instances, gpu->instance_count, sizeof(*all));
+	struct device_row *all = array_make_room(gpu->instances, gpu->instance_count, sizeof(*all));
 
 	if (!all)
-		return refuse_no_memory(log->reader->refusal);
+		return parse_fail_no_memory(log->reader->error);
 	gpu->instances = all;
 	all[gpu->instance_count++] = log->instance;
-	report_init(&log->instance);
+	device_row_init(&log->instance);
 	return true;
 }
 
 /* The instances come before the processes. */
-static int partition_of(const struct report *gpu, const struct report *process)
+static int partition_of(const struct device_row *gpu, const struct device_row *process)
 {
 	const int64_t *ids = process->number;
 
 	for (size_t i = 0; ids[NUMBER_GPU_INSTANCE] >= 0 && i < gpu->instance_count; i++) {
-		const int64_t *own = gpu->instances[i].number;
+		const int64_t *instance_ids = gpu->instances[i].number;
 
-		if (own[NUMBER_GPU_INSTANCE] == ids[NUMBER_GPU_INSTANCE] &&
-		    own[NUMBER_COMPUTE_INSTANCE] == ids[NUMBER_COMPUTE_INSTANCE])
-			return (int)own[NUMBER_INDEX];
+		if (instance_ids[NUMBER_GPU_INSTANCE] == ids[NUMBER_GPU_INSTANCE] &&
+		    instance_ids[NUMBER_COMPUTE_INSTANCE] == ids[NUMBER_COMPUTE_INSTANCE])
+			return (int)instance_ids[NUMBER_INDEX];
 	}
 	return WHOLE_DEVICE;
 }
@@ -110,58 +112,58 @@ bool nvidia_log_end_process(struct nvidia_log *log, size_t line)
 	bool added =
 		process_list_add(&log->gpu.processes, process, log->command, log->reader, line);
 
-	report_init(&log->process);
+	device_row_init(&log->process);
 	*log->command = '\0';
 	return added;
 }
 
-void nvidia_log_end_processes(struct nvidia_log *log, enum process_extent extent, const char *text)
+void nvidia_log_end_processes(struct nvidia_log *log, enum process_scope scope, const char *text)
 {
 	if (!*text || text_equal(text, "None"))
-		log->gpu.processes.extent = extent;
+		log->gpu.processes.scope = scope;
 }
 
 /* A section that was saved with "-d" has only the address to go by. */
-static bool is_same_gpu(const struct report *a, const struct report *b)
+static bool is_same_gpu(const struct device_row *a, const struct device_row *b)
 {
 	const char *one = a->text[TEXT_UUID], *other = b->text[TEXT_UUID];
 
-	return report_address(a) == report_address(b) &&
+	return device_row_address(a) == device_row_address(b) &&
 	       (!*one || !*other || text_equal(one, other));
 }
 
 bool nvidia_log_end_gpu(struct nvidia_log *log, size_t line)
 {
-	struct roster *roster = &log->roster;
-	struct report *gpu = &log->gpu;
+	struct device_table *devices = &log->devices;
+	struct device_row *gpu = &log->gpu;
 
-	memcpy(gpu->text[TEXT_DRIVER_VERSION], log->driver_version, REPORT_TEXT_SIZE);
-	for (size_t i = 0; report_address(gpu) >= 0 && !gpu->lost && i < roster->count; i++) {
-		size_t place = (roster->next + i) % roster->count;
-		struct report *earlier = &roster->reports[place];
+	memcpy(gpu->text[TEXT_DRIVER_VERSION], log->driver_version, ROW_TEXT_SIZE);
+	for (size_t i = 0; device_row_address(gpu) >= 0 && !gpu->lost && i < devices->count; i++) {
+		size_t position = (devices->next + i) % devices->count;
+		struct device_row *earlier = &devices->rows[position];
 
 		if (!is_same_gpu(earlier, gpu))
 			continue;
 
 		/* A whole report replaces the earlier one, and a part of one adds to it. */
-		if (*gpu->text[TEXT_UUID] && gpu->processes.extent != PROCESSES_UNKNOWN) {
-			report_release(earlier);
-			report_init(earlier);
+		if (*gpu->text[TEXT_UUID] && gpu->processes.scope != PROCESSES_UNKNOWN) {
+			device_row_release(earlier);
+			device_row_init(earlier);
 		}
-		report_update(earlier, gpu);
-		roster->next = place + 1;
+		device_row_update(earlier, gpu);
+		devices->next = position + 1;
 		return true;
 	}
-	return roster_add(roster, gpu, line);
+	return device_table_add(devices, gpu, line);
 }
 
 bool nvidia_log_emit(struct nvidia_log *log)
 {
-	struct roster *roster = &log->roster;
+	struct device_table *devices = &log->devices;
 
 	/* With -i the file holds only some GPUs, and then their order gives no index. */
-	for (size_t i = 0; i < roster->count; i++)
-		roster->reports[i].number[NUMBER_INDEX] =
-			roster->count == log->attached ? (int64_t)i : -1;
-	return roster_emit(roster);
+	for (size_t i = 0; i < devices->count; i++)
+		devices->rows[i].number[NUMBER_INDEX] =
+			devices->count == log->attached ? (int64_t)i : -1;
+	return device_table_emit(devices);
 }

@@ -2,16 +2,16 @@
 /* The report of "nvidia-smi -q", as its readers of text and of XML both build it. */
 #pragma once
 
-#include "roster.h"
+#include "device_table.h"
 
 struct nvidia_log {
 	struct reader *reader;
-	struct roster roster;
-	char driver_version[REPORT_TEXT_SIZE];
+	struct device_table devices;
+	char driver_version[ROW_TEXT_SIZE];
 	uint64_t attached; /* how many GPUs the machine has; 0 if unknown */
 
 	/* What is being read. */
-	struct report gpu, instance, process;
+	struct device_row gpu, instance, process;
 	char command[MAX_COMMAND_BYTES + 1];
 	uint64_t instances_seen;
 };
@@ -24,11 +24,12 @@ void nvidia_log_take_driver_version(struct nvidia_log *log, const char *text);
 void nvidia_log_begin_gpu(struct nvidia_log *log, const char *address);
 
 /* The text is what stands in place of the list, such as "None", or is empty. */
-void nvidia_log_end_processes(struct nvidia_log *log, enum process_extent extent, const char *text);
+void nvidia_log_end_processes(struct nvidia_log *log, enum process_scope scope, const char *text);
 
 /* These are false if they refuse. The report is one of the log's own; the meaning may be NULL. */
-bool nvidia_log_take(struct nvidia_log *log, struct report *report, const struct meaning *meaning,
-		     const char *name, char *text, size_t line);
+bool nvidia_log_take(struct nvidia_log *log, struct device_row *row,
+		     const struct column_mapping *mapping, const char *name, char *text,
+		     size_t line);
 bool nvidia_log_end_instance(struct nvidia_log *log, size_t line);
 bool nvidia_log_end_process(struct nvidia_log *log, size_t line);
 bool nvidia_log_end_gpu(struct nvidia_log *log, size_t line);

@@ -23,22 +23,22 @@ struct text {
 	struct reader *reader;
 	struct nvidia_log log;
 	bool has_count; /* of attached GPUs */
-	bool is_cut;
+	bool is_truncated;
 
 	bool in_gpu;
 	size_t gpu_indent;
 	size_t gpu_line;
-	size_t last_line;		    /* of that GPU */
-	const struct meaning *last_meaning; /* of that line, or NULL */
+	size_t last_line;			   /* of that GPU */
+	const struct column_mapping *last_mapping; /* of that line, or NULL */
 	bool has_name, has_processes;
 
 	/* The open sections, and their labels as in "PCI/GPU Link Info/". */
 	struct section {
 		size_t indent;
 		size_t path_length;
-	} sections[DEEPEST_NESTING];
+	} sections[MAX_NESTING_DEPTH];
 	size_t depth;
-	char path[(DEEPEST_NESTING + 1) * (MAX_LABEL_BYTES + 1) + 1];
+	char path[(MAX_NESTING_DEPTH + 1) * (MAX_LABEL_BYTES + 1) + 1];
 	bool expects_indent; /* the last line opened a section that we know */
 
 	enum {
@@ -46,7 +46,7 @@ struct text {
 		IN_INSTANCE,
 		IN_PROCESSES
 	} part;
-	enum process_extent extent;
+	enum process_scope scope;
 };
 
 static size_t indent_of(const char *line)
@@ -75,13 +75,13 @@ static bool has_label(const char *line, const char *label)
 	return rest && strspn(rest, BLANKS) && rest[strspn(rest, BLANKS)] == ':';
 }
 
-bool nvidia_text_opens(const char *line, const struct reader *reader)
+bool nvidia_text_detect(const char *line, const struct reader *reader)
 {
 	const char *gpu = gpu_named_by(line);
 	char address[PCI_ADDRESS_TEXT_SIZE + 8];
 
 	if (strstr(line, BANNER))
-		return !is_chatter(line);
+		return !is_noise(line);
 	if (has_label(line, "Attached GPUs"))
 		return true;
 
@@ -105,7 +105,7 @@ static struct line split_line(char *text)
 	return line;
 }
 
-static enum process_extent extent_named_by(const char *label)
+static enum process_scope scope_named_by(const char *label)
 {
 	if (text_equal(label, "Processes"))
 		return PROCESSES_ALL;
@@ -119,7 +119,7 @@ static bool end_processes(struct text *text)
 
 	text->has_processes = log->process.readings.given & FIELD(MEMORY_USED);
 	if (text->has_processes)
-		nvidia_log_end_processes(log, text->extent, "");
+		nvidia_log_end_processes(log, text->scope, "");
 	return nvidia_log_end_process(log, text->last_line);
 }
 
@@ -151,9 +151,10 @@ static bool open_section(struct text *text, const struct line *line)
 {
 	struct reader *reader = text->reader;
 
-	if (text->depth == DEEPEST_NESTING)
-		return refuse(reader->refusal, reader->line,
-			      "nested more than %d deep, which is the limit", DEEPEST_NESTING);
+	if (text->depth == MAX_NESTING_DEPTH)
+		return parse_fail(reader->error, reader->line,
+				  "nested more than %d deep, which is the limit",
+				  MAX_NESTING_DEPTH);
 	extend_path(text, line->label);
 	text->expects_indent = label_is_section(text->path);
 
@@ -161,9 +162,9 @@ static bool open_section(struct text *text, const struct line *line)
 	if (!text->depth && text_equal(line->label, INSTANCES)) {
 		text->part = IN_INSTANCE;
 		*text->path = '\0';
-	} else if (!text->depth && extent_named_by(line->label) != PROCESSES_UNKNOWN) {
+	} else if (!text->depth && scope_named_by(line->label) != PROCESSES_UNKNOWN) {
 		text->part = IN_PROCESSES;
-		text->extent = extent_named_by(line->label);
+		text->scope = scope_named_by(line->label);
 		*text->path = '\0';
 	}
 	text->sections[text->depth++] = (struct section){ line->indent, strlen(text->path) };
@@ -171,64 +172,65 @@ static bool open_section(struct text *text, const struct line *line)
 }
 
 /* Only a unit, or a word from a known few, shows that a last line with no newline is whole. */
-static bool may_be_cut(const struct meaning *meaning, const char *value)
+static bool may_be_truncated(const struct column_mapping *mapping, const char *value)
 {
-	struct report scratch;
+	struct device_row scratch;
 	double number;
 	const char *unit = scan_decimal(value, &number);
 
-	if (*value && absence_of(value) != ACCEL_STATUS_FRESH)
+	if (*value && missing_status(value) != ACCEL_STATUS_FRESH)
 		return false;
-	if (!*value || meaning->role < ROLE_READING || (unit && !*unit))
+	if (!*value || mapping->role < ROLE_READING || (unit && !*unit))
 		return true;
-	report_init(&scratch);
-	return !report_take(&scratch, meaning, value, "");
+	device_row_init(&scratch);
+	return !device_row_take(&scratch, mapping, value, "");
 }
 
-static bool refuse_cut(struct reader *reader, const char *where)
+static bool fail_truncated(struct reader *reader, const char *where)
 {
-	return refuse(reader->refusal, reader->line,
-		      "the file is cut short, in '%.60s'; complete this line or remove it", where);
+	return parse_fail(reader->error, reader->line,
+			  "the file is cut short, in '%.60s'; complete this line or remove it",
+			  where);
 }
 
 /* Nothing parts one process from the next, but each begins with its numbers. */
-static bool begins_next_process(const struct nvidia_log *log, const struct meaning *meaning)
+static bool begins_next_process(const struct nvidia_log *log, const struct column_mapping *mapping)
 {
-	return meaning && meaning->role == ROLE_DECIMAL && log->process.number[NUMBER_PID] >= 0;
+	return mapping && mapping->role == ROLE_DECIMAL && log->process.number[NUMBER_PID] >= 0;
 }
 
 static bool take_value(struct text *text, const struct line *line)
 {
 	struct reader *reader = text->reader;
 	struct nvidia_log *log = &text->log;
-	struct report *report = &log->gpu;
+	struct device_row *row = &log->gpu;
 
 	extend_path(text, line->label);
 
-	const struct meaning *meaning = meaning_of_label(text->path);
+	const struct column_mapping *mapping = column_map_by_label(text->path);
 
-	if (meaning && reader->unterminated && may_be_cut(meaning, line->value))
-		return refuse_cut(reader, text->path);
+	if (mapping && reader->unterminated && may_be_truncated(mapping, line->value))
+		return fail_truncated(reader, text->path);
 	if (text->part == IN_INSTANCE)
-		report = &log->instance;
+		row = &log->instance;
 	if (text->part == IN_PROCESSES) {
-		report = &log->process;
-		if (begins_next_process(log, meaning) && !nvidia_log_end_process(log, reader->line))
+		row = &log->process;
+		if (begins_next_process(log, mapping) && !nvidia_log_end_process(log, reader->line))
 			return false;
 	}
-	if (!text->depth && *line->value && extent_named_by(line->label) != PROCESSES_UNKNOWN) {
+	if (!text->depth && *line->value && scope_named_by(line->label) != PROCESSES_UNKNOWN) {
 		text->has_processes = true;
-		nvidia_log_end_processes(log, extent_named_by(line->label), line->value);
+		nvidia_log_end_processes(log, scope_named_by(line->label), line->value);
 	}
-	text->last_meaning = meaning;
+	text->last_mapping = mapping;
 	text->has_name |= text_equal(text->path, "Product Name");
-	return nvidia_log_take(log, report, meaning, text->path, line->value, reader->line);
+	return nvidia_log_take(log, row, mapping, text->path, line->value, reader->line);
 }
 
-static bool refuse_no_indent(struct reader *reader)
+static bool fail_no_indent(struct reader *reader)
 {
-	return refuse(
-		reader->refusal, reader->line,
+	return parse_fail(
+		reader->error, reader->line,
 		"the report has lost its indentation, which shows what each value belongs to; "
 		"save it again with 'nvidia-smi -q > FILE'");
 }
@@ -241,19 +243,19 @@ static bool take_gpu_line(struct text *text, const struct line *line)
 	if (!close_sections(text, line->indent))
 		return false;
 	if (text->expects_indent && text->depth < depth && line->value)
-		return refuse_no_indent(reader);
+		return fail_no_indent(reader);
 	text->expects_indent = false;
-	text->last_meaning = NULL;
+	text->last_mapping = NULL;
 	text->last_line = reader->line;
 	if (line->value)
 		return take_value(text, line);
 	if (reader->unterminated && !text->has_processes)
-		return refuse_cut(reader, line->label);
+		return fail_truncated(reader, line->label);
 	return open_section(text, line);
 }
 
 /* Some readings are made of several lines. If only the first are there, 0 does not mean none. */
-static void drop_unfinished_sums(struct readings *readings, const struct meaning *last)
+static void drop_unfinished_sums(struct readings *readings, const struct column_mapping *last)
 {
 	field_set sums = 0;
 	enum accel_field field;
@@ -278,15 +280,15 @@ static bool end_gpu(struct text *text)
 	bool is_empty = text->last_line == text->gpu_line;
 
 	/* Someone's remark, such as "GPU 3". */
-	if (is_empty && report_address(&text->log.gpu) < 0)
+	if (is_empty && device_row_address(&text->log.gpu) < 0)
 		return true;
 
 	/* "-d" leaves out the name. A report that has the name ends with the processes. */
 	if (is_empty || (text->has_name && !text->has_processes)) {
 		warn_at(text->reader, text->last_line,
 			"the report of this GPU is cut short; what is missing is unknown");
-		text->is_cut = true;
-		drop_unfinished_sums(&text->log.gpu.readings, text->last_meaning);
+		text->is_truncated = true;
+		drop_unfinished_sums(&text->log.gpu.readings, text->last_mapping);
 	}
 	return nvidia_log_end_gpu(&text->log, text->gpu_line);
 }
@@ -298,10 +300,10 @@ static bool begin_gpu(struct text *text, char *line)
 	text->gpu_indent = indent_of(line);
 	line = trim(line);
 	if (text->reader->unterminated)
-		return refuse_cut(text->reader, line);
+		return fail_truncated(text->reader, line);
 	nvidia_log_begin_gpu(&text->log, line + strlen("GPU "));
 	text->in_gpu = true;
-	text->last_meaning = NULL;
+	text->last_mapping = NULL;
 	text->gpu_line = text->last_line = text->reader->line;
 	text->has_name = text->has_processes = text->expects_indent = false;
 	return true;
@@ -321,14 +323,14 @@ static bool take_outer_line(struct text *text, const struct line *line)
 			return false;
 		text_to_u64(line->value, 10, &log->attached);
 		text->has_count = true;
-		roster_begin_round(&log->roster);
+		device_table_begin_iteration(&log->devices);
 	}
 
 	/* These begin a GPU's report, or a section of it. */
 	if (text->in_gpu &&
 	    (text_equal(line->label, "Product Name") || text->last_line == text->gpu_line) &&
-	    !is_chatter(line->label) && !text_equal(line->label, "Timestamp"))
-		return refuse_no_indent(text->reader);
+	    !is_noise(line->label) && !text_equal(line->label, "Timestamp"))
+		return fail_no_indent(text->reader);
 	return true;
 }
 
@@ -342,7 +344,7 @@ static bool read_line(struct text *text, char *whole)
 		return end_gpu(text);
 	if (gpu_named_by(whole) && (is_outer || strchr(whole, ':')))
 		return begin_gpu(text, whole);
-	if (is_outer && is_chatter(whole))
+	if (is_outer && is_noise(whole))
 		return true;
 
 	struct line line = split_line(whole);
@@ -364,14 +366,14 @@ static bool read_text(struct text *text)
 	if (!end_gpu(text))
 		return false;
 
-	size_t count = log->roster.count + log->roster.missing_count;
+	size_t count = log->devices.count + log->devices.missing_count;
 
 	if (!count && !found_none && (log->attached || !text->has_count))
-		return refuse(reader->refusal, reader->line,
-			      "the file is cut short before the first line 'GPU ADDRESS'");
+		return parse_fail(reader->error, reader->line,
+				  "the file is cut short before the first line 'GPU ADDRESS'");
 
 	/* One whole GPU of several is what "-i" gives. */
-	if (count < log->attached && (count > 1 || text->is_cut))
+	if (count < log->attached && (count > 1 || text->is_truncated))
 		warn_at(reader, 0, "the report has only %zu of the machine's %" PRIu64 " GPUs",
 			count, log->attached);
 	return nvidia_log_emit(log);
@@ -384,8 +386,8 @@ bool nvidia_text_read(struct reader *reader)
 	reader->format = FORMAT_NVIDIA_TEXT;
 	nvidia_log_init(&text.log, reader);
 
-	bool done = read_text(&text);
+	bool ok = read_text(&text);
 
 	nvidia_log_release(&text.log);
-	return done;
+	return ok;
 }

@@ -36,7 +36,7 @@ static size_t underline_length(const char *line)
 	return code ? (size_t)(code - line) + strlen("[4m") : 0;
 }
 
-bool nvidia_topo_opens(const char *line, const struct reader *reader)
+bool nvidia_topo_detect(const char *line, const struct reader *reader)
 {
 	(void)reader;
 	line += strspn(line, BLANKS);
@@ -67,16 +67,17 @@ static bool read_header(struct matrix *matrix)
 		if (text_equal(word, "CPU") || text_equal(word, "NUMA") || text_equal(word, "GPU"))
 			break;
 		if (text_equal(word, "X"))
-			return refuse(
-				reader->refusal, reader->line,
+			return parse_fail(
+				reader->error, reader->line,
 				"the header of 'nvidia-smi topo -m' is missing above this row");
 		if (is_gpu && matrix->gpu_count == MAX_DEVICES)
-			return refuse_too_many_devices(reader, reader->line);
+			return fail_too_many_devices(reader, reader->line);
 		if (matrix->count == MAX_COLUMNS)
-			return refuse(reader->refusal, reader->line,
-				      "more than %d columns, which is the limit", MAX_COLUMNS);
+			return parse_fail(reader->error, reader->line,
+					  "more than %d columns, which is the limit", MAX_COLUMNS);
 		if (is_gpu && matrix->gpu_count++ != matrix->count)
-			return refuse(reader->refusal, reader->line, "%.20s is out of place", word);
+			return parse_fail(reader->error, reader->line, "%.20s is out of place",
+					  word);
 		matrix->columns[matrix->count++] = (struct column){ .label = word, .name = word };
 	}
 	return true;
@@ -92,7 +93,7 @@ static bool find_rows(struct matrix *matrix)
 
 		do
 			rest = take_line(reader);
-		while (rest && (is_blank(rest) || is_chatter(rest)));
+		while (rest && (is_blank(rest) || is_noise(rest)));
 
 		const char *label = rest ? take_word(&rest) : NULL;
 
@@ -101,13 +102,13 @@ static bool find_rows(struct matrix *matrix)
 		    (!label || strstr(label, "Legend") || text_equal(label, "NIC")))
 			return true;
 		if (!label)
-			return refuse(reader->refusal, reader->line,
-				      "the file is cut short before the row of %.20s",
-				      column->label);
+			return parse_fail(reader->error, reader->line,
+					  "the file is cut short before the row of %.20s",
+					  column->label);
 		if (!text_equal(label, column->label))
-			return refuse(reader->refusal, reader->line,
-				      "'%.20s' stands where the row of %.20s belongs", label,
-				      column->label);
+			return parse_fail(reader->error, reader->line,
+					  "'%.20s' stands where the row of %.20s belongs", label,
+					  column->label);
 		column->row = rest;
 		column->line = reader->line;
 		column->unterminated = reader->unterminated;
@@ -161,12 +162,12 @@ static bool read_links(struct matrix *matrix, size_t self, struct sink *sink)
 		struct link link;
 
 		if (!word)
-			return refuse(matrix->reader->refusal, own->line,
-				      "the row of %.20s ends after %zu of %zu links", own->label, i,
-				      matrix->count);
+			return parse_fail(matrix->reader->error, own->line,
+					  "the row of %.20s ends after %zu of %zu links",
+					  own->label, i, matrix->count);
 		if (!parse_link(word, &link) || (link.type == ACCEL_LINK_SELF) != (i == self))
-			return refuse(
-				matrix->reader->refusal, own->line,
+			return parse_fail(
+				matrix->reader->error, own->line,
 				"'%.20s' is no link of 'nvidia-smi topo -m' from %.20s to %.20s",
 				word, own->label, matrix->columns[i].label);
 		if (!sink || i == self || link.type == ACCEL_LINK_UNKNOWN)
@@ -206,7 +207,7 @@ static int64_t node_in(const char *list)
 static bool read_affinity(struct matrix *matrix, struct column *own, struct sink *sink)
 {
 	/* Where the CPUs are unknown their cell is empty, which only tabs can show. */
-	bool opens_empty = own->row[strspn(own->row, " ")] == '\t';
+	bool first_cell_empty = own->row[strspn(own->row, " ")] == '\t';
 	const char *words[3] = { NULL };
 	size_t count = 0;
 	struct cpuset cpus;
@@ -214,17 +215,17 @@ static bool read_affinity(struct matrix *matrix, struct column *own, struct sink
 	while (count < ARRAY_SIZE(words) && (words[count] = take_word(&own->row)))
 		count++;
 	if (own->unterminated && count < matrix->last_extra_count)
-		return refuse(matrix->reader->refusal, own->line,
-			      "the file is cut short in the row of %.20s", own->label);
+		return parse_fail(matrix->reader->error, own->line,
+				  "the file is cut short in the row of %.20s", own->label);
 	matrix->last_extra_count = count;
 
 	bool has_cpus = matrix->has_cpus && count &&
-			!(opens_empty && count < 3 && words[1] && !strpbrk(words[0], "-,"));
+			!(first_cell_empty && count < 3 && words[1] && !strpbrk(words[0], "-,"));
 
-	if (has_cpus && absence_of(words[0]) == ACCEL_STATUS_FRESH) {
+	if (has_cpus && missing_status(words[0]) == ACCEL_STATUS_FRESH) {
 		if (!parse_cpus(words[0], MAX_CPUS, &cpus))
-			return refuse(matrix->reader->refusal, own->line,
-				      "'%.40s' is no list of CPUs", words[0]);
+			return parse_fail(matrix->reader->error, own->line,
+					  "'%.40s' is no list of CPUs", words[0]);
 		emit_cpus(sink, &cpus);
 	}
 	if (matrix->has_numa)
@@ -256,12 +257,12 @@ bool nvidia_topo_read(struct reader *reader)
 	struct matrix *matrix = calloc(1, sizeof(*matrix));
 
 	if (!matrix)
-		return refuse_no_memory(reader->refusal);
+		return parse_fail_no_memory(reader->error);
 	matrix->reader = reader;
 	reader->format = FORMAT_NVIDIA_TOPO;
 
-	bool done = read_matrix(matrix);
+	bool ok = read_matrix(matrix);
 
 	free(matrix);
-	return done;
+	return ok;
 }

@@ -20,16 +20,16 @@ struct document {
 	struct reader *reader;
 	struct nvidia_log log;
 	XML_Parser parser;
-	bool refused;
+	bool failed;
 
-	char path[DEEPEST_NESTING * (MAX_NAME_BYTES + 1) + 1];
+	char path[MAX_NESTING_DEPTH * (MAX_NAME_BYTES + 1) + 1];
 	size_t path_length;
 	size_t depth;
 	char text[MAX_COMMAND_BYTES + 1];
 	size_t text_length;
 };
 
-bool nvidia_xml_opens(const char *line, const struct reader *reader)
+bool nvidia_xml_detect(const char *line, const struct reader *reader)
 {
 	(void)reader;
 	line += strspn(line, BLANKS);
@@ -37,7 +37,7 @@ bool nvidia_xml_opens(const char *line, const struct reader *reader)
 	       text_after(line, "<" ROOT);
 }
 
-static size_t line_now(const struct document *document)
+static size_t current_line(const struct document *document)
 {
 	/* expat 2.9 deprecates the function that every older release has. */
 #if XML_MAJOR_VERSION * 100 + XML_MINOR_VERSION >= 209
@@ -47,10 +47,10 @@ static size_t line_now(const struct document *document)
 #endif
 }
 
-static void stop_unless(struct document *document, bool fine)
+static void stop_unless(struct document *document, bool ok)
 {
-	document->refused |= !fine;
-	if (!fine)
+	document->failed |= !ok;
+	if (!ok)
 		XML_StopParser(document->parser, XML_FALSE);
 }
 
@@ -62,12 +62,12 @@ static void on_doctype(void *data, const char *name, const char *system, const c
 
 	(void)name, (void)system, (void)public;
 	stop_unless(document,
-		    !has_subset || refuse(document->reader->refusal, line_now(document),
-					  "the document declares entities or a DTD of its own, "
-					  "which nvidia-smi never does"));
+		    !has_subset || parse_fail(document->reader->error, current_line(document),
+					      "the document declares entities or a DTD of its own, "
+					      "which nvidia-smi never does"));
 }
 
-static const char *id_among(const char **attributes)
+static const char *find_id(const char **attributes)
 {
 	for (; *attributes; attributes += 2)
 		if (text_equal(attributes[0], "id"))
@@ -77,61 +77,63 @@ static const char *id_among(const char **attributes)
 
 static bool open_element(struct document *document, const char *name, const char **attributes)
 {
-	struct refusal *refusal = document->reader->refusal;
+	struct parse_error *error = document->reader->error;
 
 	if (!document->depth && !text_equal(name, ROOT))
-		return refuse(refusal, line_now(document),
-			      "XML with the root <%.60s>, and not nvidia-smi's <" ROOT ">", name);
-	if (++document->depth > DEEPEST_NESTING)
-		return refuse(refusal, line_now(document),
-			      "nested more than %d deep, which is the limit", DEEPEST_NESTING);
+		return parse_fail(error, current_line(document),
+				  "XML with the root <%.60s>, and not nvidia-smi's <" ROOT ">",
+				  name);
+	if (++document->depth > MAX_NESTING_DEPTH)
+		return parse_fail(error, current_line(document),
+				  "nested more than %d deep, which is the limit",
+				  MAX_NESTING_DEPTH);
 	document->path[document->path_length++] = '/';
 	text_copy(document->path + document->path_length, MAX_NAME_BYTES + 1, name);
 	document->path_length += strnlen(name, MAX_NAME_BYTES);
 	document->text_length = 0;
 	if (text_equal(document->path, GPU))
-		nvidia_log_begin_gpu(&document->log, id_among(attributes));
+		nvidia_log_begin_gpu(&document->log, find_id(attributes));
 	return true;
 }
 
 /* What follows the list of processes in the path, or NULL. Early drivers name only compute ones. */
-static const char *below_processes(const char *path, enum process_extent *extent)
+static const char *below_processes(const char *path, enum process_scope *scope)
 {
 	const char *below = text_after(path, GPU "/processes");
 
-	*extent = below ? PROCESSES_ALL : PROCESSES_COMPUTE;
+	*scope = below ? PROCESSES_ALL : PROCESSES_COMPUTE;
 	return below ? below : text_after(path, GPU "/compute_processes");
 }
 
-static bool take_value(struct document *document, struct report *report, const char *path,
+static bool take_value(struct document *document, struct device_row *row, const char *path,
 		       char *text)
 {
-	return nvidia_log_take(&document->log, report, meaning_of_element(path), path, text,
-			       line_now(document));
+	return nvidia_log_take(&document->log, row, column_map_by_element(path), path, text,
+			       current_line(document));
 }
 
 static bool close_element(struct document *document, char *text)
 {
 	struct nvidia_log *log = &document->log;
-	enum process_extent extent;
-	const char *path = document->path, *below = below_processes(path, &extent);
+	enum process_scope scope;
+	const char *path = document->path, *below = below_processes(path, &scope);
 
 	if (below && text_after(below, PROCESS "/"))
 		return take_value(document, &log->process, below + strlen(PROCESS "/"), text);
 	if (text_equal(below, PROCESS))
-		return nvidia_log_end_process(log, line_now(document));
+		return nvidia_log_end_process(log, current_line(document));
 	if (text_equal(below, ""))
-		nvidia_log_end_processes(log, extent, text);
+		nvidia_log_end_processes(log, scope, text);
 	if ((below = text_after(path, INSTANCE "/")))
 		return take_value(document, &log->instance, below, text);
 	if (text_equal(path, INSTANCE))
-		return nvidia_log_end_instance(log, line_now(document));
+		return nvidia_log_end_instance(log, current_line(document));
 	if ((below = text_after(path, GPU "/")))
 		return take_value(document, &log->gpu, below, text);
 	if (text_equal(path, GPU))
-		return nvidia_log_end_gpu(log, line_now(document));
+		return nvidia_log_end_gpu(log, current_line(document));
 	if (text_equal(path, "/" ROOT "/error_string") && *text && !says_no_devices(text))
-		warn_at(document->reader, line_now(document), "nvidia-smi says '%s'", text);
+		warn_at(document->reader, current_line(document), "nvidia-smi says '%s'", text);
 	if (text_equal(path, "/" ROOT "/attached_gpus"))
 		text_to_u64(text, 10, &log->attached);
 	if (text_equal(path, "/" ROOT "/driver_version") ||
@@ -144,7 +146,7 @@ static void on_start(void *data, const char *name, const char **attributes)
 {
 	struct document *document = data;
 
-	if (!document->refused)
+	if (!document->failed)
 		stop_unless(document, open_element(document, name, attributes));
 }
 
@@ -152,7 +154,7 @@ static void on_end(void *data, const char *name)
 {
 	struct document *document = data;
 
-	if (document->refused)
+	if (document->failed)
 		return;
 	document->text[document->text_length] = '\0';
 	stop_unless(document, close_element(document, trim(document->text)));
@@ -225,25 +227,25 @@ static bool read_document(struct document *document)
 	/* Whatever it declares, the text has been converted. */
 	document->parser = XML_ParserCreate("UTF-8");
 	if (!document->parser)
-		return refuse_no_memory(reader->refusal);
+		return parse_fail_no_memory(reader->error);
 	XML_SetUserData(document->parser, document);
 	XML_SetStartDoctypeDeclHandler(document->parser, on_doctype);
 	XML_SetElementHandler(document->parser, on_start, on_end);
 	XML_SetCharacterDataHandler(document->parser, on_text);
-	roster_begin_round(&document->log.roster);
+	device_table_begin_iteration(&document->log.devices);
 
-	bool done = XML_Parse(document->parser, reader->rest, (int)min_u64(size, INT_MAX),
-			      XML_TRUE) == XML_STATUS_OK;
-	enum XML_Error error = XML_GetErrorCode(document->parser);
+	bool ok = XML_Parse(document->parser, reader->rest, (int)min_u64(size, INT_MAX),
+			    XML_TRUE) == XML_STATUS_OK;
+	enum XML_Error code = XML_GetErrorCode(document->parser);
 
-	if (!done && !document->refused)
-		refuse(reader->refusal, line_now(document), "%s%s",
-		       end ? "malformed XML: " : "the XML is cut short: ",
-		       error == XML_ERROR_NO_ELEMENTS ? "</" ROOT "> is missing"
-						      : XML_ErrorString(error));
+	if (!ok && !document->failed)
+		parse_fail(reader->error, current_line(document), "%s%s",
+			   end ? "malformed XML: " : "the XML is cut short: ",
+			   code == XML_ERROR_NO_ELEMENTS ? "</" ROOT "> is missing"
+							 : XML_ErrorString(code));
 	XML_ParserFree(document->parser);
 	skip_to(reader, reader->rest + size);
-	return done;
+	return ok;
 }
 
 static bool read_documents(struct document *document)
@@ -252,7 +254,7 @@ static bool read_documents(struct document *document)
 
 	for (;;) {
 		skip_to(reader, reader->rest + strspn(reader->rest, BLANKS "\n"));
-		if (!nvidia_xml_opens(reader->rest, reader))
+		if (!nvidia_xml_detect(reader->rest, reader))
 			break;
 		if (!read_document(document))
 			return false;
@@ -271,10 +273,10 @@ bool nvidia_xml_read(struct reader *reader)
 	escape_commands(reader->rest, &escaped);
 	reader->rest = escaped.data;
 
-	bool done = escaped.failed ? refuse_no_memory(reader->refusal) : read_documents(&document);
+	bool ok = escaped.failed ? parse_fail_no_memory(reader->error) : read_documents(&document);
 
 	reader->rest = end;
 	buffer_release(&escaped);
 	nvidia_log_release(&document.log);
-	return done;
+	return ok;
 }

@@ -7,10 +7,10 @@
 #include "util/text.h"
 #include "values.h"
 
-static bool refuse_too_many(struct reader *reader, size_t line)
+static bool fail_too_many_processes(struct reader *reader, size_t line)
 {
-	return refuse(reader->refusal, line, "more than %d processes, which is the limit",
-		      MAX_LISTED_PROCESSES);
+	return parse_fail(reader->error, line, "more than %d processes, which is the limit",
+			  MAX_LISTED_PROCESSES);
 }
 
 /* A command line may begin like one of the words for a missing value, as "timeout 60 a.out" does.
@@ -19,7 +19,7 @@ static bool is_command(const char *text)
 {
 	if (!text || !*text)
 		return false;
-	return absence_of(text) == ACCEL_STATUS_FRESH || (*text >= 'a' && *text <= 'z');
+	return missing_status(text) == ACCEL_STATUS_FRESH || (*text >= 'a' && *text <= 'z');
 }
 
 bool process_list_add(struct process_list *list, struct listed_process process, const char *command,
@@ -30,17 +30,17 @@ bool process_list_add(struct process_list *list, struct listed_process process, 
 		return true;
 	}
 	if (list->count == MAX_LISTED_PROCESSES)
-		return refuse_too_many(reader, line);
+		return fail_too_many_processes(reader, line);
 
 	struct listed_process *items = array_make_room(list->items, list->count, sizeof(*items));
 
 	if (!items)
-		return refuse_no_memory(reader->refusal);
+		return parse_fail_no_memory(reader->error);
 	list->items = items;
 	if (is_command(command)) {
 		process.command = strndup(command, MAX_COMMAND_BYTES);
 		if (!process.command)
-			return refuse_no_memory(reader->refusal);
+			return parse_fail_no_memory(reader->error);
 		text_make_printable(process.command);
 	}
 	items[list->count++] = process;
@@ -73,14 +73,14 @@ bool process_list_emit(const struct process_list *list, struct reader *reader, s
 {
 	reader->process_count += list->count;
 	if (reader->process_count > MAX_LISTED_PROCESSES)
-		return refuse_too_many(reader, 0);
+		return fail_too_many_processes(reader, 0);
 	for (size_t i = 0; i < list->count; i++)
 		emit_process(&list->items[i], sink);
 	if (list->has_gap || !sink->reply)
 		return true;
-	if (list->extent == PROCESSES_ALL)
+	if (list->scope == PROCESSES_ALL)
 		emit_reply(sink, (struct reply){ .kind = REPLY_COMPLETE });
-	else if (list->extent == PROCESSES_COMPUTE)
+	else if (list->scope == PROCESSES_COMPUTE)
 		emit_reply(sink, (struct reply){ .kind = REPLY_COMPUTE_COMPLETE });
 	return true;
 }

@@ -8,7 +8,7 @@
 #define MAX_COMMAND_BYTES 4096
 
 /* Which of the device's processes the tool says that it has listed. */
-enum process_extent {
+enum process_scope {
 	PROCESSES_UNKNOWN,
 	PROCESSES_COMPUTE,
 	PROCESSES_ALL,
@@ -25,7 +25,7 @@ struct listed_process {
 struct process_list {
 	struct listed_process *items;
 	size_t count;
-	enum process_extent extent;
+	enum process_scope scope;
 	bool has_gap; /* an entry was left out, or was cut */
 };
 

@@ -32,34 +32,34 @@ bool expect_end(struct reader *reader)
 {
 	for (char *line; (line = take_line(reader));) {
 		line = trim(line);
-		if (*line && strchr("<{}[]\",", *line) && !is_chatter(line))
-			return refuse(reader->refusal, reader->line,
-				      "'%.40s' follows the end of the document", line);
+		if (*line && strchr("<{}[]\",", *line) && !is_noise(line))
+			return parse_fail(reader->error, reader->line,
+					  "'%.40s' follows the end of the document", line);
 	}
 	return true;
 }
 
-bool refuse(struct refusal *refusal, size_t line, const char *format, ...)
+bool parse_fail(struct parse_error *error, size_t line, const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
-	vsnprintf(refusal->why, sizeof(refusal->why), format, arguments);
+	vsnprintf(error->message, sizeof(error->message), format, arguments);
 	va_end(arguments);
-	text_make_printable(refusal->why);
-	refusal->line = line;
+	text_make_printable(error->message);
+	error->line = line;
 	return false;
 }
 
-bool refuse_too_many_devices(struct reader *reader, size_t line)
+bool fail_too_many_devices(struct reader *reader, size_t line)
 {
-	return refuse(reader->refusal, line, "more than %d devices, which is the limit",
-		      MAX_DEVICES);
+	return parse_fail(reader->error, line, "more than %d devices, which is the limit",
+			  MAX_DEVICES);
 }
 
-bool refuse_no_memory(struct refusal *refusal)
+bool parse_fail_no_memory(struct parse_error *error)
 {
-	return refuse(refusal, 0, "out of memory");
+	return parse_fail(error, 0, "out of memory");
 }
 
 void warn_at(struct reader *reader, size_t line, const char *format, ...)
@@ -75,15 +75,14 @@ void warn_at(struct reader *reader, size_t line, const char *format, ...)
 	text_make_printable(message);
 	if (line)
 		snprintf(place, sizeof(place), "line %zu: ", line);
-	emit_problem(reader->audience->warnings, ACCEL_ERROR_BAD_DATA, NULL, NO_NATIVE_CODE, "%s%s",
-		     place,
-		     reader->warning_count > MAX_WARNINGS ? "further warnings are left out"
-							  : message);
+	emit_problem(
+		reader->output->warnings, ACCEL_ERROR_BAD_DATA, NULL, NO_NATIVE_CODE, "%s%s", place,
+		reader->warning_count > MAX_WARNINGS ? "further warnings are left out" : message);
 }
 
 struct sink *begin_device(struct reader *reader, const char *vendor, enum accel_kind kind)
 {
-	struct sink *sink = reader->audience->next_device(reader->audience);
+	struct sink *sink = reader->output->next_device(reader->output);
 
 	reader->device_count++;
 	sink->partition = WHOLE_DEVICE;
@@ -108,23 +107,23 @@ bool is_blank(const char *line)
 
 static bool is_prompt(const char *line)
 {
-	const char *sign = strpbrk(line, "$#%>");
+	const char *symbol = strpbrk(line, "$#%>");
 
 	if (strstr(line, "-smi ") || strstr(line, "-smi.exe") || strstr(line, "--query-"))
 		return true;
-	if (!sign)
+	if (!symbol)
 		return false;
 
 	/* "user@host:~$", "bash-5.1#", "C:\>" or the sign alone; but "50 %" is a value. */
-	return sign == line || memchr(line, '@', (size_t)(sign - line)) ||
-	       (*sign == '>' && strstr(line, ":\\")) ||
-	       (strchr("$#", *sign) && (!sign[1] || sign[1] == ' ') &&
-		strcspn(line, ",|") > (size_t)(sign - line));
+	return symbol == line || memchr(line, '@', (size_t)(symbol - line)) ||
+	       (*symbol == '>' && strstr(line, ":\\")) ||
+	       (strchr("$#", *symbol) && (!symbol[1] || symbol[1] == ' ') &&
+		strcspn(line, ",|") > (size_t)(symbol - line));
 }
 
-bool is_chatter(const char *line)
+bool is_noise(const char *line)
 {
-	static const char *const openings[] = {
+	static const char *const prefixes[] = {
 		"warning",
 		"[warn",
 		"[info",
@@ -145,8 +144,8 @@ bool is_chatter(const char *line)
 	};
 
 	line += strspn(line, BLANKS);
-	for (size_t i = 0; i < ARRAY_SIZE(openings); i++)
-		if (text_starts_nocase(line, openings[i]))
+	for (size_t i = 0; i < ARRAY_SIZE(prefixes); i++)
+		if (text_starts_nocase(line, prefixes[i]))
 			return true;
 	return is_prompt(line);
 }

@@ -8,7 +8,7 @@
 
 /* Far above any real file; they bound what a corrupt one can cost. */
 #define MAX_LINES 2000000
-#define DEEPEST_NESTING 64
+#define MAX_NESTING_DEPTH 64
 
 #define BLANKS " \t"
 
@@ -32,8 +32,8 @@ struct reader {
 	bool unterminated;  /* that line had no newline, so it may have been cut */
 	enum format format; /* if unknown, a reader of several formats settles it */
 	const char *columns;
-	struct audience *audience;
-	struct refusal *refusal;
+	struct fact_output *output;
+	struct parse_error *error;
 	size_t device_count;
 	size_t process_count;
 	size_t warning_count;
@@ -49,7 +49,7 @@ void skip_to(struct reader *reader, char *place);
 bool expect_end(struct reader *reader);
 
 /* Returns false, as refuse() does. */
-bool refuse_too_many_devices(struct reader *reader, size_t line);
+bool fail_too_many_devices(struct reader *reader, size_t line);
 
 void warn_at(struct reader *reader, size_t line, const char *format, ...) PRINTF_LIKE(3);
 
@@ -60,23 +60,23 @@ char *trim(char *text);
 bool is_blank(const char *line);
 
 /* Whether the line is a shell's prompt or a program's warning, and so no data. */
-bool is_chatter(const char *line);
+bool is_noise(const char *line);
 
 /* Whether it is a tool's way to say that it works and has found nothing. */
 bool says_no_devices(const char *line);
 
 /* Each kind of text has a test for its first line, and a reader that starts at that line. */
-bool csv_opens(const char *line, const struct reader *reader);
+bool csv_detect(const char *line, const struct reader *reader);
 bool csv_read(struct reader *reader);
-bool json_opens(const char *line, const struct reader *reader);
+bool json_detect(const char *line, const struct reader *reader);
 bool json_read(struct reader *reader);
-bool nvidia_text_opens(const char *line, const struct reader *reader);
+bool nvidia_text_detect(const char *line, const struct reader *reader);
 bool nvidia_text_read(struct reader *reader);
-bool nvidia_topo_opens(const char *line, const struct reader *reader);
+bool nvidia_topo_detect(const char *line, const struct reader *reader);
 bool nvidia_topo_read(struct reader *reader);
-bool nvidia_xml_opens(const char *line, const struct reader *reader);
+bool nvidia_xml_detect(const char *line, const struct reader *reader);
 bool nvidia_xml_read(struct reader *reader);
-bool slurm_opens(const char *line, const struct reader *reader);
+bool slurm_detect(const char *line, const struct reader *reader);
 bool slurm_read(struct reader *reader);
 
 /* Whether the line looks like a row of a CSV, whatever its columns. */

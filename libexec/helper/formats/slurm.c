@@ -21,14 +21,14 @@ enum {
 	MAX_FIELDS
 };
 
-static const struct maker {
-	const char *vendor;
+static const struct vendor_info {
+	const char *name;
 	const char *flag;
 	const char *file; /* how its nodes' paths begin */
 	bool numbers_by_minor;
 	enum accel_kind kind;
 	enum accel_link_type fabric;
-} makers[] = {
+} vendors[] = {
 	{ "nvidia", "nvidia_gpu_env", "/dev/nvidia", true, ACCEL_KIND_GPU, ACCEL_LINK_NVLINK },
 	{ "amd", "amd_gpu_env", "/dev/kfd", false, ACCEL_KIND_GPU, ACCEL_LINK_XGMI },
 	{ "intel", "intel_gpu_env", NULL, false, ACCEL_KIND_GPU, ACCEL_LINK_FABRIC },
@@ -36,12 +36,12 @@ static const struct maker {
 	{ "aws", NULL, "/dev/neuron", true, ACCEL_KIND_ACCELERATOR, ACCEL_LINK_FABRIC },
 	{ "tenstorrent", NULL, "/dev/tenstorrent/", true, ACCEL_KIND_ACCELERATOR,
 	  ACCEL_LINK_FABRIC },
-}, unknown_maker = { NULL, NULL, NULL, false, ACCEL_KIND_GPU, ACCEL_LINK_FABRIC };
+}, unknown_vendor = { NULL, NULL, NULL, false, ACCEL_KIND_GPU, ACCEL_LINK_FABRIC };
 
 struct gpu {
 	char *fields[MAX_FIELDS]; /* NULL if unset */
 	size_t line;
-	const struct maker *maker;
+	const struct vendor_info *vendor;
 	int position; /* where its links have their -1; negative if it has none */
 };
 
@@ -52,22 +52,22 @@ struct conf {
 };
 
 /* A type or a path may hold what looks like a prompt, so four bars make a line data. */
-static bool is_aside(const char *line)
+static bool is_comment(const char *line)
 {
 	const char *bar = strchr(line, '|');
 
 	for (int i = 1; bar && i < FILES; i++)
 		bar = strchr(bar + 1, '|');
-	return *line == '#' || (is_chatter(line) && (!bar || strstr(line, " | ")));
+	return *line == '#' || (is_noise(line) && (!bar || strstr(line, " | ")));
 }
 
 /* A bad first line must be refused, and not passed over as a pipeline or a line of a log is. */
-bool slurm_opens(const char *line, const struct reader *reader)
+bool slurm_detect(const char *line, const struct reader *reader)
 {
 	const char *bar = strchr(line, '|');
 
 	(void)reader;
-	if (!bar || bar == line || is_aside(line))
+	if (!bar || bar == line || is_comment(line))
 		return false;
 
 	const char *count = bar + 1 + strspn(bar + 1, BLANKS);
@@ -90,62 +90,64 @@ static bool next_link(const char **list, int64_t *count)
 static bool check_links(struct reader *reader, struct gpu *gpu)
 {
 	const char *list = gpu->fields[LINKS];
-	int selves = 0;
+	int self_count = 0;
 
 	gpu->position = -1;
 	for (int i = 0; list; i++) {
 		int64_t count;
 
 		if (i == MAX_DEVICES)
-			return refuse_too_many_devices(reader, gpu->line);
+			return fail_too_many_devices(reader, gpu->line);
 		if (!next_link(&list, &count))
-			return refuse(reader->refusal, gpu->line,
-				      "the links '%.40s' are not numbers from -1 to %d with commas",
-				      gpu->fields[LINKS], MAX_LINKS);
+			return parse_fail(
+				reader->error, gpu->line,
+				"the links '%.40s' are not numbers from -1 to %d with commas",
+				gpu->fields[LINKS], MAX_LINKS);
 		if (count < 0)
-			gpu->position = selves++ ? -1 : i;
+			gpu->position = self_count++ ? -1 : i;
 	}
-	if (gpu->fields[LINKS] && selves != 1)
+	if (gpu->fields[LINKS] && self_count != 1)
 		warn_at(reader, gpu->line,
 			"the links are passed over, as they need exactly one -1 for the device itself");
 	return true;
 }
 
-static const struct maker *maker_of(const struct gpu *gpu)
+static const struct vendor_info *vendor_of(const struct gpu *gpu)
 {
 	const char *flags = gpu->fields[FLAGS], *files = gpu->fields[FILES];
-	const struct maker *flagged = NULL, *filed = NULL;
+	const struct vendor_info *by_flag = NULL, *by_file = NULL;
 	size_t flag_count = 0;
 
-	for (const struct maker *maker = makers; maker < makers + ARRAY_SIZE(makers); maker++) {
-		if (flags && maker->flag && strcasestr(flags, maker->flag)) {
-			flagged = maker;
+	for (const struct vendor_info *vendor = vendors; vendor < vendors + ARRAY_SIZE(vendors);
+	     vendor++) {
+		if (flags && vendor->flag && strcasestr(flags, vendor->flag)) {
+			by_flag = vendor;
 			flag_count++;
 		}
-		if (files && maker->file && strstr(files, maker->file))
-			filed = maker;
+		if (files && vendor->file && strstr(files, vendor->file))
+			by_file = vendor;
 	}
-	return flag_count == 1 ? flagged : filed ? filed : &unknown_maker;
+	return flag_count == 1 ? by_flag : by_file ? by_file : &unknown_vendor;
 }
 
 /* A last line may lack its newline, so only a last field that is half a word shows a cut. */
-static bool looks_cut(const char *field, size_t place)
+static bool looks_truncated(const char *field, size_t column)
 {
-	static const char *const stems[] = { "/dev/nvidia", "/dev/neuron", "/dev/dri/renderD",
-					     "/dev/dri/card", "/dev/tenstorrent/" };
+	static const char *const prefixes[] = { "/dev/nvidia", "/dev/neuron", "/dev/dri/renderD",
+						"/dev/dri/card", "/dev/tenstorrent/" };
 
 	if (!field)
 		return false;
-	for (size_t i = 0; place == FILES && i < ARRAY_SIZE(stems); i++)
-		if (text_after(stems[i], field))
+	for (size_t i = 0; column == FILES && i < ARRAY_SIZE(prefixes); i++)
+		if (text_after(prefixes[i], field))
 			return true;
-	for (size_t i = 0; place == FLAGS && i < ARRAY_SIZE(makers); i++)
-		if (makers[i].flag && text_after(makers[i].flag, field) &&
-		    !text_equal(makers[i].flag, field))
+	for (size_t i = 0; column == FLAGS && i < ARRAY_SIZE(vendors); i++)
+		if (vendors[i].flag && text_after(vendors[i].flag, field) &&
+		    !text_equal(vendors[i].flag, field))
 			return true;
 
 	/* Short ids are common in files for tests, but not ones that begin as a UUID does. */
-	if (place == UNIQUE_ID && (text_after(field, "GPU-") || text_after(field, "MIG-"))) {
+	if (column == UNIQUE_ID && (text_after(field, "GPU-") || text_after(field, "MIG-"))) {
 		const char *uuid = field + (text_after(field, "MIG-GPU-") ? 8 : 4);
 
 		return strspn(uuid, "0123456789abcdef") == 8 && uuid[8] == '-' && strlen(uuid) < 36;
@@ -169,13 +171,13 @@ static bool split_line(struct reader *reader, char *line, struct gpu *gpu)
 			gpu->fields[count] = field;
 	}
 	if (count <= FILES || count > MAX_FIELDS)
-		return refuse(reader->refusal, gpu->line,
-			      "%zu field%s, but a line has five to seven: "
-			      "type|cpu_count|cpu_range|links|file[|unique_id[|flags]]",
-			      count, count == 1 ? "" : "s");
-	if (reader->unterminated && looks_cut(gpu->fields[count - 1], count - 1))
-		return refuse(reader->refusal, gpu->line, "the file is cut short, in '%.60s'",
-			      gpu->fields[count - 1]);
+		return parse_fail(reader->error, gpu->line,
+				  "%zu field%s, but a line has five to seven: "
+				  "type|cpu_count|cpu_range|links|file[|unique_id[|flags]]",
+				  count, count == 1 ? "" : "s");
+	if (reader->unterminated && looks_truncated(gpu->fields[count - 1], count - 1))
+		return parse_fail(reader->error, gpu->line, "the file is cut short, in '%.60s'",
+				  gpu->fields[count - 1]);
 	if (has_gap)
 		warn_at(reader, gpu->line,
 			"an empty field is taken as unset, but Slurm would shift the later ones; "
@@ -190,8 +192,8 @@ static bool read_cpus(struct reader *reader, const struct gpu *gpu, struct sink 
 	struct cpuset cpus;
 
 	if (gpu->fields[CPU_COUNT] && !text_to_u64(gpu->fields[CPU_COUNT], 10, &count))
-		return refuse(reader->refusal, gpu->line, "the CPU count '%.40s' is no number",
-			      gpu->fields[CPU_COUNT]);
+		return parse_fail(reader->error, gpu->line, "the CPU count '%.40s' is no number",
+				  gpu->fields[CPU_COUNT]);
 	if (!range)
 		return true;
 	if (slurm_parse_cpus(range, (size_t)min_u64(count, MAX_CPUS), &cpus)) {
@@ -199,35 +201,38 @@ static bool read_cpus(struct reader *reader, const struct gpu *gpu, struct sink 
 		return true;
 	}
 	if (slurm_parse_cpus(range, MAX_CPUS, &cpus))
-		return refuse(reader->refusal, gpu->line,
-			      "the CPUs '%.40s' go beyond the CPU count of %" PRIu64, range, count);
-	return refuse(reader->refusal, gpu->line,
-		      "'%.40s' is neither a list of CPUs below %d, such as 0-3,8, nor a mask, such "
-		      "as ~F0F0",
-		      range, MAX_CPUS);
+		return parse_fail(reader->error, gpu->line,
+				  "the CPUs '%.40s' go beyond the CPU count of %" PRIu64, range,
+				  count);
+	return parse_fail(
+		reader->error, gpu->line,
+		"'%.40s' is neither a list of CPUs below %d, such as 0-3,8, nor a mask, such "
+		"as ~F0F0",
+		range, MAX_CPUS);
 }
 
 /*
  * Links go by the order in which the vendor's library found the devices, which each line's own -1
  * gives, and not by the order of the lines. A slot is negative if no one line has its place.
  */
-static void find_slots(const struct conf *conf, const struct maker *maker, int slots[MAX_DEVICES])
+static void find_slots(const struct conf *conf, const struct vendor_info *vendor,
+		       int slots[MAX_DEVICES])
 {
 	enum {
-		NOBODY = -1,
-		CONTESTED = -2
+		NO_LINE = -1,
+		SEVERAL_LINES = -2
 	};
 
 	for (size_t i = 0; i < MAX_DEVICES; i++)
-		slots[i] = NOBODY;
+		slots[i] = NO_LINE;
 	for (size_t i = 0; i < conf->count; i++) {
 		int position = conf->gpus[i].position;
 
-		if (position >= 0 && conf->gpus[i].maker == maker)
-			slots[position] = slots[position] == NOBODY ? (int)i : CONTESTED;
+		if (position >= 0 && conf->gpus[i].vendor == vendor)
+			slots[position] = slots[position] == NO_LINE ? (int)i : SEVERAL_LINES;
 	}
 	for (size_t i = 0; i < conf->count; i++)
-		if (slots[i] == NOBODY && conf->gpus[i].position < 0)
+		if (slots[i] == NO_LINE && conf->gpus[i].position < 0)
 			slots[i] = (int)i;
 }
 
@@ -237,7 +242,7 @@ static void emit_links(const struct conf *conf, const struct gpu *gpu, struct si
 	int slots[MAX_DEVICES];
 	int64_t count;
 
-	find_slots(conf, gpu->maker, slots);
+	find_slots(conf, gpu->vendor, slots);
 	for (size_t i = 0; next_link(&list, &count); i++) {
 		char far_end[32];
 
@@ -246,7 +251,7 @@ static void emit_links(const struct conf *conf, const struct gpu *gpu, struct si
 		snprintf(far_end, sizeof(far_end), "slot:%d", slots[i]);
 		if (slots[i] >= 0)
 			emit_link(sink, far_end,
-				  (struct link){ gpu->maker->fabric, (int)count, -1, 0 });
+				  (struct link){ gpu->vendor->fabric, (int)count, -1, 0 });
 		else
 			warn_at(conf->reader, gpu->line,
 				"the links in place %zu are passed over, as no single line has its -1 "
@@ -258,24 +263,24 @@ static void emit_links(const struct conf *conf, const struct gpu *gpu, struct si
 static bool emit_gpu(const struct conf *conf, const struct gpu *gpu)
 {
 	struct reader *reader = conf->reader;
-	const struct maker *maker = gpu->maker;
-	struct sink *sink = begin_device(reader, maker->vendor, maker->kind);
+	const struct vendor_info *vendor = gpu->vendor;
+	struct sink *sink = begin_device(reader, vendor->name, vendor->kind);
 	char *files = gpu->fields[FILES];
 
 	emit_text(sink, ATTR_NAME, gpu->fields[TYPE]);
 	emit_text(sink, ATTR_UUID, gpu->fields[UNIQUE_ID]);
-	if (files && maker->numbers_by_minor)
-		emit_number(sink, ATTR_ALIAS_MINOR, text_numbered(files, maker->file));
+	if (files && vendor->numbers_by_minor)
+		emit_number(sink, ATTR_ALIAS_MINOR, text_numbered(files, vendor->file));
 	if (!read_cpus(reader, gpu, sink))
 		return false;
 	if (!slurm_emit_files(files, sink))
-		return refuse(reader->refusal, gpu->line,
-			      "the files are not a list of at most %d paths, such as "
-			      "/dev/nvidia0,/dev/nvidia-caps/nvidia-cap[21-22]",
-			      MAX_FILES);
+		return parse_fail(reader->error, gpu->line,
+				  "the files are not a list of at most %d paths, such as "
+				  "/dev/nvidia0,/dev/nvidia-caps/nvidia-cap[21-22]",
+				  MAX_FILES);
 	if (gpu->position >= 0)
 		emit_links(conf, gpu, sink);
-	if (!maker->vendor)
+	if (!vendor->name)
 		warn_at(reader, gpu->line,
 			"neither the flags nor the device file tell the vendor; add one flag of "
 			"nvidia_gpu_env, amd_gpu_env and intel_gpu_env");
@@ -288,17 +293,17 @@ static bool read_conf(struct conf *conf)
 
 	for (char *line; (line = take_line(reader));) {
 		line = trim(line);
-		if (!*line || is_aside(line))
+		if (!*line || is_comment(line))
 			continue;
 		if (conf->count == MAX_DEVICES)
-			return refuse_too_many_devices(reader, reader->line);
+			return fail_too_many_devices(reader, reader->line);
 
 		struct gpu *gpu = &conf->gpus[conf->count++];
 
 		gpu->line = reader->line;
 		if (!split_line(reader, line, gpu) || !check_links(reader, gpu))
 			return false;
-		gpu->maker = maker_of(gpu);
+		gpu->vendor = vendor_of(gpu);
 	}
 	for (size_t i = 0; i < conf->count; i++)
 		if (!emit_gpu(conf, &conf->gpus[i]))
@@ -311,12 +316,12 @@ bool slurm_read(struct reader *reader)
 	struct conf *conf = calloc(1, sizeof(*conf));
 
 	if (!conf)
-		return refuse_no_memory(reader->refusal);
+		return parse_fail_no_memory(reader->error);
 	conf->reader = reader;
 	reader->format = FORMAT_SLURM;
 
-	bool done = read_conf(conf);
+	bool ok = read_conf(conf);
 
 	free(conf);
-	return done;
+	return ok;
 }

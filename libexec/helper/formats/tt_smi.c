@@ -84,7 +84,7 @@ static void place_chip(struct chip *chip, const struct chip *chips, size_t count
 }
 
 /* Chips that are surer to be devices are placed first, so the file's order does not matter. */
-static int turn_of(const struct chip *chip)
+static int placement_order(const struct chip *chip)
 {
 	return chip->suffix == 'R' ? 2 : chip->address < 0 && chip->suffix != 'L';
 }
@@ -124,22 +124,23 @@ static void take_readings(struct readings *readings, const struct chip *chip)
 			     (double)(board->gib_per_chip * GIB));
 }
 
-static void fold_in(struct readings *whole, const struct chip *chip)
+static void add_chip(struct readings *total, const struct chip *chip)
 {
-	const enum accel_field heat = ACCEL_FIELD_TEMPERATURE;
+	const enum accel_field temperature = ACCEL_FIELD_TEMPERATURE;
 	struct readings part = { 0 };
 	enum accel_field field;
 
 	take_readings(&part, chip);
-	for_each_field(field, SUMMED & whole->given) {
-		if (readings_have(whole, field) && readings_have(&part, field))
-			readings_set(whole, field, whole->value[field] + part.value[field]);
+	for_each_field(field, SUMMED & total->given) {
+		if (readings_have(total, field) && readings_have(&part, field))
+			readings_set(total, field, total->value[field] + part.value[field]);
 		else
-			readings_set_status(whole, field, ACCEL_STATUS_UNAVAILABLE);
+			readings_set_status(total, field, ACCEL_STATUS_UNAVAILABLE);
 	}
-	if (readings_have(&part, heat) &&
-	    (!readings_have(whole, heat) || part.value[heat] > whole->value[heat]))
-		readings_set(whole, heat, part.value[heat]);
+	if (readings_have(&part, temperature) &&
+	    (!readings_have(total, temperature) ||
+	     part.value[temperature] > total->value[temperature]))
+		readings_set(total, temperature, part.value[temperature]);
 }
 
 /* In watts. Older snapshots have only the firmware's own number, and 0 stands for unknown. */
@@ -228,7 +229,7 @@ static void emit_device(struct reader *reader, const json_t *document, const str
 		if (chip->device != device)
 			continue;
 		if (chip != device)
-			fold_in(&readings, chip);
+			add_chip(&readings, chip);
 		untrained |= json_is_false(member(chip->entry, "board_info.dram_status")) &&
 			     !channels_have_passed(chip);
 	}
@@ -247,12 +248,12 @@ bool tt_smi_read(struct reader *reader, const json_t *document, const json_t *en
 	struct chip *chips = calloc(count + 1, sizeof(*chips));
 
 	if (!chips)
-		return refuse_no_memory(reader->refusal);
+		return parse_fail_no_memory(reader->error);
 	for (size_t i = 0; i < count; i++)
 		read_chip(reader, json_array_get(entries, i), &chips[i]);
-	for (int turn = 0; turn <= 2; turn++)
+	for (int order = 0; order <= 2; order++)
 		for (size_t i = 0; i < count; i++)
-			if (turn_of(&chips[i]) == turn)
+			if (placement_order(&chips[i]) == order)
 				place_chip(&chips[i], chips, count);
 	for (size_t i = 0; i < count; i++)
 		if (chips[i].device == &chips[i])

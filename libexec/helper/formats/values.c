@@ -9,7 +9,7 @@
 #define KIB 1024.0
 #define MIB (KIB * KIB)
 
-enum accel_status absence_of(const char *text)
+enum accel_status missing_status(const char *text)
 {
 	static const struct {
 		const char *words;
@@ -164,9 +164,9 @@ void readings_emit(const struct readings *readings, struct sink *sink)
 	}
 }
 
-bool scan_after(const char **text, char sign, uint64_t *number)
+bool scan_after(const char **text, char symbol, uint64_t *number)
 {
-	if (**text != sign)
+	if (**text != symbol)
 		return true;
 	++*text;
 	return text_scan_u64(text, 10, number);

@@ -15,7 +15,7 @@ struct readings {
 };
 
 /* Why the text stands for no value, as "[N/A]" does; ACCEL_STATUS_FRESH if it does not. */
-enum accel_status absence_of(const char *text);
+enum accel_status missing_status(const char *text);
 
 /* Reads a decimal number, and returns its unit, which may be empty. NULL if there is no number. */
 const char *scan_decimal(const char *text, double *number);
@@ -39,7 +39,7 @@ int64_t readings_bytes(const struct readings *readings, enum accel_field field);
 void readings_emit(const struct readings *readings, struct sink *sink);
 
 /* If the sign comes next, so must a number, which is read. Otherwise nothing changes. */
-bool scan_after(const char **text, char sign, uint64_t *number);
+bool scan_after(const char **text, char symbol, uint64_t *number);
 
 /* A list such as "0-23,48-71" or "0-6:2" of CPUs below the limit, in bounded time. */
 bool parse_cpus(const char *text, size_t limit, struct cpuset *cpus);

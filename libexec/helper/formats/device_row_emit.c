@@ -2,16 +2,16 @@
 /* From a finished report to facts. */
 #include <strings.h>
 
-#include "report.h"
+#include "device_row.h"
 #include "sources/catalog.h"
 #include "sources/nvidia.h"
 #include "sources/nvml/abi.h"
 #include "sources/serial.h"
 #include "util/text.h"
 
-static void emit_health(const struct report *report, struct sink *sink)
+static void emit_health(const struct device_row *row, struct sink *sink)
 {
-	const struct readings *readings = &report->readings;
+	const struct readings *readings = &row->readings;
 	enum accel_field field;
 
 	for_each_field(field, readings->given)
@@ -19,19 +19,19 @@ static void emit_health(const struct report *report, struct sink *sink)
 			nvidia_emit_health(sink, field, readings->value[field]);
 
 	/* Older drivers have these in place of a recovery action. */
-	if (report->needs_reset || text_equal(report->text[TEXT_RESET_REQUIRED], "Yes"))
+	if (row->needs_reset || text_equal(row->text[TEXT_RESET_REQUIRED], "Yes"))
 		nvidia_emit_health(sink, ACCEL_FIELD_RECOVERY_ACTION, NVML_RECOVER_BY_RESET);
-	if (text_equal(report->text[TEXT_DRAIN_RECOMMENDED], "Yes"))
+	if (text_equal(row->text[TEXT_DRAIN_RECOMMENDED], "Yes"))
 		nvidia_emit_health(sink, ACCEL_FIELD_RECOVERY_ACTION, NVML_RECOVER_BY_DRAIN);
-	if (*report->text[TEXT_UNKNOWN_RECOVERY])
+	if (*row->text[TEXT_UNKNOWN_RECOVERY])
 		emit_format(sink, ATTR_DEGRADED, "the driver asks for recovery action '%s'",
-			    report->text[TEXT_UNKNOWN_RECOVERY]);
-	if (report->lost)
+			    row->text[TEXT_UNKNOWN_RECOVERY]);
+	if (row->lost)
 		emit_number(sink, ATTR_STATE, ACCEL_STATE_LOST);
 }
 
 /* "nvidia-smi -q" names only the family. Where its chips differ, the device's id tells which. */
-static void emit_architecture(const struct report *report, int device_id, struct sink *sink)
+static void emit_architecture(const struct device_row *row, int device_id, struct sink *sink)
 {
 	static const struct {
 		const char *family;
@@ -45,16 +45,16 @@ static void emit_architecture(const struct report *report, int device_id, struct
 	};
 	int major, minor;
 
-	if (parse_capability(report->text[TEXT_CAPABILITY], &major, &minor))
+	if (parse_capability(row->text[TEXT_CAPABILITY], &major, &minor))
 		nvidia_emit_architecture(sink, major, minor);
 	for (size_t i = 0; i < ARRAY_SIZE(chips); i++)
-		if (text_equal(report->text[TEXT_ARCHITECTURE], chips[i].family) &&
+		if (text_equal(row->text[TEXT_ARCHITECTURE], chips[i].family) &&
 		    (!chips[i].last_id ||
 		     (device_id >= chips[i].first_id && device_id <= chips[i].last_id)))
 			nvidia_emit_architecture(sink, chips[i].major, chips[i].minor);
 }
 
-static void emit_modes(const struct report *report, struct sink *sink)
+static void emit_modes(const struct device_row *row, struct sink *sink)
 {
 	static const char *const virtualizations[][2] = {
 		{ "None", "none" },
@@ -64,25 +64,25 @@ static void emit_modes(const struct report *report, struct sink *sink)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(virtualizations); i++)
-		if (!strcasecmp(report->text[TEXT_VIRTUALIZATION], virtualizations[i][0]))
+		if (!strcasecmp(row->text[TEXT_VIRTUALIZATION], virtualizations[i][0]))
 			emit_text(sink, ATTR_VIRTUALIZATION, virtualizations[i][1]);
-	if (text_equal(report->text[TEXT_MIG_MODE], "Enabled"))
+	if (text_equal(row->text[TEXT_MIG_MODE], "Enabled"))
 		emit_text(sink, ATTR_PARTITION_MODE, "MIG");
 }
 
 /* What a GPU and an instance of it have alike. Windows and WSL have no minor. */
-static void emit_handles(const struct report *report, int64_t minor, struct sink *sink)
+static void emit_handles(const struct device_row *row, int64_t minor, struct sink *sink)
 {
-	if (nvidia_uuid_is_valid(report->text[TEXT_UUID]))
-		emit_text(sink, ATTR_UUID, report->text[TEXT_UUID]);
+	if (nvidia_uuid_is_valid(row->text[TEXT_UUID]))
+		emit_text(sink, ATTR_UUID, row->text[TEXT_UUID]);
 	if (minor >= 0)
 		emit_format(sink, ATTR_NODE, "/dev/nvidia%d", (int)minor);
 }
 
-static void emit_instances(const struct report *report, int64_t minor, struct sink *sink)
+static void emit_instances(const struct device_row *row, int64_t minor, struct sink *sink)
 {
-	for (size_t i = 0; i < report->instance_count; i++) {
-		const struct report *instance = &report->instances[i];
+	for (size_t i = 0; i < row->instance_count; i++) {
+		const struct device_row *instance = &row->instances[i];
 
 		sink->partition = (int)instance->number[NUMBER_INDEX];
 		emit_handles(instance, minor, sink);
@@ -94,57 +94,57 @@ static void emit_instances(const struct report *report, int64_t minor, struct si
 	sink->partition = WHOLE_DEVICE;
 }
 
-static void emit_nvidia(struct report *report, struct sink *sink)
+static void emit_nvidia(struct device_row *row, struct sink *sink)
 {
-	int64_t ids = report->number[NUMBER_PCI_IDS];
-	int64_t minor = report->number[NUMBER_MINOR] < 255 ? report->number[NUMBER_MINOR] : -1;
+	int64_t ids = row->number[NUMBER_PCI_IDS];
+	int64_t minor = row->number[NUMBER_MINOR] < 255 ? row->number[NUMBER_MINOR] : -1;
 	int device_id = ids >= 0 && (ids & 0xffff) == VENDOR_NVIDIA ? (int)(ids >> 16) : -1;
-	bool integrated = catalog_nvidia_is_integrated(device_id, report->text[TEXT_NAME]);
+	bool integrated = catalog_nvidia_is_integrated(device_id, row->text[TEXT_NAME]);
 
 	emit_number(sink, ATTR_PCI_VENDOR_ID, device_id < 0 ? -1 : VENDOR_NVIDIA);
 	emit_number(sink, ATTR_PCI_DEVICE_ID, device_id);
-	emit_number(sink, ATTR_ALIAS_NVML, report->number[NUMBER_INDEX]);
+	emit_number(sink, ATTR_ALIAS_NVML, row->number[NUMBER_INDEX]);
 	emit_number(sink, ATTR_ALIAS_MINOR, minor);
-	emit_handles(report, minor, sink);
+	emit_handles(row, minor, sink);
 	if (minor >= 0) {
 		emit_text(sink, ATTR_DRIVER, integrated ? NULL : "nvidia");
 		emit_text(sink, ATTR_CONTROL_NODE, "/dev/nvidiactl");
 	}
-	if (integrated || readings_have(&report->readings, ACCEL_FIELD_MEMORY_TOTAL))
+	if (integrated || readings_have(&row->readings, ACCEL_FIELD_MEMORY_TOTAL))
 		emit_number(sink, ATTR_INTEGRATED, integrated);
 	if (integrated)
-		report->readings.given &=
+		row->readings.given &=
 			~(FIELD(MEMORY_TOTAL) | FIELD(MEMORY_USED) | FIELD(MEMORY_RESERVED));
-	emit_architecture(report, device_id, sink);
-	emit_modes(report, sink);
-	emit_instances(report, minor, sink);
+	emit_architecture(row, device_id, sink);
+	emit_modes(row, sink);
+	emit_instances(row, minor, sink);
 }
 
-static void emit_gaudi(struct report *report, struct sink *sink)
+static void emit_gaudi(struct device_row *row, struct sink *sink)
 {
-	emit_text(sink, ATTR_UUID, report->text[TEXT_UUID]);
+	emit_text(sink, ATTR_UUID, row->text[TEXT_UUID]);
 	emit_text(sink, ATTR_DRIVER, "habanalabs");
 	emit_number(sink, ATTR_INTEGRATED, 0);
-	emit_number(sink, ATTR_ALIAS_ACCEL, report->number[NUMBER_INDEX]);
-	emit_number(sink, ATTR_ALIAS_MODULE, report->number[NUMBER_MODULE]);
+	emit_number(sink, ATTR_ALIAS_ACCEL, row->number[NUMBER_INDEX]);
+	emit_number(sink, ATTR_ALIAS_MODULE, row->number[NUMBER_MODULE]);
 
 	/* hl-smi's utilization.memory is not known to mean activity, as nvidia-smi's does. */
-	report->readings.given &= ~FIELD(MEMORY_BUSY);
+	row->readings.given &= ~FIELD(MEMORY_BUSY);
 }
 
-bool report_emit(struct report *report, struct reader *reader)
+bool device_row_emit(struct device_row *row, struct reader *reader)
 {
 	bool gaudi = reader->format == FORMAT_HL_SMI;
 	struct sink *sink = gaudi ? begin_device(reader, "intel", ACCEL_KIND_ACCELERATOR)
 				  : begin_device(reader, "nvidia", ACCEL_KIND_GPU);
 
-	emit_number(sink, ATTR_PCI_ADDRESS, report_address(report));
-	emit_text(sink, ATTR_NAME, report->text[TEXT_NAME]);
-	emit_text(sink, ATTR_BOARD_ID, serial_if_real(report->text[TEXT_SERIAL]));
-	emit_text(sink, ATTR_DRIVER_VERSION, report->text[TEXT_DRIVER_VERSION]);
-	emit_text(sink, ATTR_FIRMWARE_VERSION, report->text[TEXT_FIRMWARE_VERSION]);
-	(gaudi ? emit_gaudi : emit_nvidia)(report, sink);
-	emit_health(report, sink);
-	readings_emit(&report->readings, sink);
-	return process_list_emit(&report->processes, reader, sink);
+	emit_number(sink, ATTR_PCI_ADDRESS, device_row_address(row));
+	emit_text(sink, ATTR_NAME, row->text[TEXT_NAME]);
+	emit_text(sink, ATTR_BOARD_ID, serial_if_real(row->text[TEXT_SERIAL]));
+	emit_text(sink, ATTR_DRIVER_VERSION, row->text[TEXT_DRIVER_VERSION]);
+	emit_text(sink, ATTR_FIRMWARE_VERSION, row->text[TEXT_FIRMWARE_VERSION]);
+	(gaudi ? emit_gaudi : emit_nvidia)(row, sink);
+	emit_health(row, sink);
+	readings_emit(&row->readings, sink);
+	return process_list_emit(&row->processes, reader, sink);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "meanings.h"
+#include "column_map.h"
 
 #include <accelctl/field.h>
 #include <string.h>
@@ -13,7 +13,7 @@
 #define VALUE(name) READING(READING, name)
 
 /* nvidia-smi takes aliases, and prints the full name in the header. */
-static const struct meaning columns[] = {
+static const struct column_mapping columns[] = {
 	{ "index", NUMBER(DECIMAL, INDEX) },
 	{ "name", TEXT(NAME) },
 	{ "gpu_name", TEXT(NAME) },
@@ -136,12 +136,12 @@ static const char *const unused_columns[] = { "accounting.",
 					      "vgpu_" };
 
 /* A value of "nvidia-smi -q": its label in the text, and its element in the XML. */
-struct row {
+struct query_item {
 	const char *label;
-	struct meaning meaning;
+	struct column_mapping mapping;
 };
 
-static const struct row rows[] = {
+static const struct query_item query_items[] = {
 	{ "Product Name", { "product_name", TEXT(NAME) } },
 	{ "Product Architecture", { "product_architecture", TEXT(ARCHITECTURE) } },
 	{ "GPU UUID", { "uuid", TEXT(UUID) } },
@@ -243,7 +243,7 @@ static const struct row rows[] = {
 	{ "Used GPU Memory", { "used_memory", VALUE(MEMORY_USED) } },
 };
 
-static const struct row reasons[] = {
+static const struct query_item reasons[] = {
 	{ NULL, { "active", READING(REASON_MASK, THROTTLE_REASONS) } },
 	{ "Applications Clocks Setting",
 	  { "applications_clocks_setting", ROLE_REASON, ACCEL_THROTTLE_CLOCK_SETTING } },
@@ -259,20 +259,22 @@ static const struct row reasons[] = {
 	{ "Unknown", { "unknown", ROLE_REASON, ACCEL_THROTTLE_OTHER } },
 };
 
-static const struct meaning *find_name(const struct row *table, size_t count, const char *name)
+static const struct column_mapping *find_name(const struct query_item *table, size_t count,
+					      const char *name)
 {
 	for (size_t i = 0; i < count; i++)
-		if (!strcasecmp(table[i].meaning.name, name))
-			return &table[i].meaning;
+		if (!strcasecmp(table[i].mapping.name, name))
+			return &table[i].mapping;
 	return NULL;
 }
 
 /* Releases differ in case, as in "Gpu" and "GPU". */
-static const struct meaning *find_label(const struct row *table, size_t count, const char *label)
+static const struct column_mapping *find_label(const struct query_item *table, size_t count,
+					       const char *label)
 {
 	for (size_t i = 0; i < count; i++)
 		if (table[i].label && !strcasecmp(table[i].label, label))
-			return &table[i].meaning;
+			return &table[i].mapping;
 	return NULL;
 }
 
@@ -284,55 +286,56 @@ static const char *reason_in(const char *name, const char *before, const char *s
 	return strncasecmp(name, since, strlen(since)) ? NULL : name + strlen(since);
 }
 
-const struct meaning *meaning_of_column(const char *name)
+const struct column_mapping *column_map_by_name(const char *name)
 {
-	static const struct meaning unused = { "", ROLE_NONE, 0 };
+	static const struct column_mapping unused = { "", ROLE_NONE, 0 };
 	const char *reason = reason_in(name, "clocks_throttle_reasons.", "clocks_event_reasons.");
-	const struct meaning *meaning =
+	const struct column_mapping *mapping =
 		reason ? find_name(reasons, ARRAY_SIZE(reasons), reason) : NULL;
 
-	for (size_t i = 0; !meaning && i < ARRAY_SIZE(columns); i++)
+	for (size_t i = 0; !mapping && i < ARRAY_SIZE(columns); i++)
 		if (!strcasecmp(columns[i].name, name))
 			return &columns[i];
-	for (size_t i = 0; !meaning && i < ARRAY_SIZE(unused_columns); i++) {
+	for (size_t i = 0; !mapping && i < ARRAY_SIZE(unused_columns); i++) {
 		const char *rest = text_after(name, unused_columns[i]);
 
 		if (rest && (!*rest || strchr("._", rest[-1])))
 			return &unused;
 	}
-	return meaning;
+	return mapping;
 }
 
-const struct meaning *meaning_of_element(const char *path)
+const struct column_mapping *column_map_by_element(const char *path)
 {
 	const char *reason = reason_in(path, "clocks_throttle_reasons/clocks_throttle_reason_",
 				       "clocks_event_reasons/clocks_event_reason_");
 
 	if (reason)
 		return find_name(reasons, ARRAY_SIZE(reasons), reason);
-	return find_name(rows, ARRAY_SIZE(rows), path);
+	return find_name(query_items, ARRAY_SIZE(query_items), path);
 }
 
-const struct meaning *meaning_of_label(const char *path)
+const struct column_mapping *column_map_by_label(const char *path)
 {
 	const char *reason = reason_in(path, "Clocks Throttle Reasons/", "Clocks Event Reasons/");
 
 	if (reason)
 		return find_label(reasons, ARRAY_SIZE(reasons), reason);
-	return find_label(rows, ARRAY_SIZE(rows), path);
+	return find_label(query_items, ARRAY_SIZE(query_items), path);
 }
 
 bool label_is_section(const char *path)
 {
 	size_t length = strlen(path);
 
-	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
-		if (text_starts_nocase(rows[i].label, path) && rows[i].label[length] == '/')
+	for (size_t i = 0; i < ARRAY_SIZE(query_items); i++)
+		if (text_starts_nocase(query_items[i].label, path) &&
+		    query_items[i].label[length] == '/')
 			return true;
 	return false;
 }
 
-bool column_is_gaudis(const char *name)
+bool column_is_gaudi(const char *name)
 {
 	return strcasestr(name, ".aip") || text_equal(name, "clocks.current.soc") ||
 	       text_equal(name, "module_id") || text_equal(name, "bus_id");

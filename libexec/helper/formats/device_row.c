@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "report.h"
+#include "device_row.h"
 
 #include <string.h>
 #include <strings.h>
@@ -9,47 +9,47 @@
 #include "sources/nvml/abi.h"
 #include "util/text.h"
 
-void report_init(struct report *report)
+void device_row_init(struct device_row *row)
 {
-	*report = (struct report){ 0 };
+	*row = (struct device_row){ 0 };
 	for (size_t i = 0; i < NUMBER_COUNT; i++)
-		report->number[i] = -1;
+		row->number[i] = -1;
 }
 
-void report_release(struct report *report)
+void device_row_release(struct device_row *row)
 {
-	free(report->instances);
-	report->instances = NULL;
-	report->instance_count = 0;
-	process_list_release(&report->processes);
+	free(row->instances);
+	row->instances = NULL;
+	row->instance_count = 0;
+	process_list_release(&row->processes);
 }
 
-void report_update(struct report *report, struct report *later)
+void device_row_update(struct device_row *row, struct device_row *later)
 {
 	enum accel_field field;
 
 	for (size_t i = 0; i < TEXT_COUNT; i++)
 		if (*later->text[i])
-			memcpy(report->text[i], later->text[i], REPORT_TEXT_SIZE);
+			memcpy(row->text[i], later->text[i], ROW_TEXT_SIZE);
 	for (size_t i = 0; i < NUMBER_COUNT; i++)
 		if (later->number[i] >= 0)
-			report->number[i] = later->number[i];
+			row->number[i] = later->number[i];
 	for_each_field(field, later->readings.given) {
-		readings_set_status(&report->readings, field, later->readings.status[field]);
-		report->readings.value[field] = later->readings.value[field];
+		readings_set_status(&row->readings, field, later->readings.status[field]);
+		row->readings.value[field] = later->readings.value[field];
 	}
-	report->lost |= later->lost;
-	report->needs_reset |= later->needs_reset;
+	row->lost |= later->lost;
+	row->needs_reset |= later->needs_reset;
 	if (later->instances) {
-		free(report->instances);
-		report->instances = later->instances;
-		report->instance_count = later->instance_count;
+		free(row->instances);
+		row->instances = later->instances;
+		row->instance_count = later->instance_count;
 	}
-	if (later->processes.count || later->processes.extent != PROCESSES_UNKNOWN) {
-		process_list_release(&report->processes);
-		report->processes = later->processes;
+	if (later->processes.count || later->processes.scope != PROCESSES_UNKNOWN) {
+		process_list_release(&row->processes);
+		row->processes = later->processes;
 	}
-	report_init(later);
+	device_row_init(later);
 }
 
 static bool parse_yes_no(const char *text, double *value)
@@ -90,16 +90,16 @@ static bool parse_reason_mask(const char *text, double *value)
 	return true;
 }
 
-static enum accel_field field_of(const struct meaning *meaning)
+static enum accel_field field_of(const struct column_mapping *mapping)
 {
-	return meaning->role == ROLE_REASON ? ACCEL_FIELD_THROTTLE_REASONS
-					    : (enum accel_field)meaning->target;
+	return mapping->role == ROLE_REASON ? ACCEL_FIELD_THROTTLE_REASONS
+					    : (enum accel_field)mapping->target;
 }
 
-static bool parse_reading(const struct meaning *meaning, const char *text, const char *unit,
+static bool parse_reading(const struct column_mapping *mapping, const char *text, const char *unit,
 			  double *value)
 {
-	switch (meaning->role) {
+	switch (mapping->role) {
 	case ROLE_REASON:
 	case ROLE_YES_NO:
 		return parse_yes_no(text, value);
@@ -108,33 +108,33 @@ static bool parse_reading(const struct meaning *meaning, const char *text, const
 	case ROLE_REASON_MASK:
 		return parse_reason_mask(text, value);
 	default:
-		return parse_quantity(field_of(meaning), text, unit, value);
+		return parse_quantity(field_of(mapping), text, unit, value);
 	}
 }
 
-static bool take_reading(struct readings *readings, const struct meaning *meaning, const char *text,
-			 const char *unit)
+static bool take_reading(struct readings *readings, const struct column_mapping *mapping,
+			 const char *text, const char *unit)
 {
-	enum accel_field field = field_of(meaning);
+	enum accel_field field = field_of(mapping);
 	bool known = readings_have(readings, field);
 	double before = known ? readings->value[field] : 0, value;
 
-	if (!parse_reading(meaning, text, unit, &value)) {
+	if (!parse_reading(mapping, text, unit, &value)) {
 		if (!known)
 			readings_set_status(readings, field, ACCEL_STATUS_UNAVAILABLE);
 		return false;
 	}
-	if (meaning->role == ROLE_REASON)
-		value *= meaning->target;
+	if (mapping->role == ROLE_REASON)
+		value *= mapping->target;
 	if (field == ACCEL_FIELD_THROTTLE_REASONS)
 		value = (unsigned)before | (unsigned)value;
-	if (meaning->role == ROLE_PART)
+	if (mapping->role == ROLE_PART)
 		value += before;
 
 	/* A card with no sensor on its memory reports it at 0 degrees. */
 	if (field == ACCEL_FIELD_MEMORY_TEMPERATURE && value == 0)
 		readings_set_status(readings, field, ACCEL_STATUS_UNSUPPORTED);
-	else if (!known || meaning->role != ROLE_FALLBACK)
+	else if (!known || mapping->role != ROLE_FALLBACK)
 		readings_set(readings, field, value);
 	return true;
 }
@@ -167,7 +167,7 @@ bool parse_capability(const char *text, int *major, int *minor)
 	return true;
 }
 
-static bool take_text(struct report *report, enum report_text which, const char *text)
+static bool take_text(struct device_row *row, enum row_text which, const char *text)
 {
 	int major, minor;
 
@@ -175,49 +175,48 @@ static bool take_text(struct report *report, enum report_text which, const char 
 		return false;
 	if ((*text == '[' && !strchr(text, ']')) || (which == TEXT_UUID && strchr(text, ' ')))
 		return false;
-	text_copy(report->text[which], REPORT_TEXT_SIZE, text);
-	text_make_printable(report->text[which]);
+	text_copy(row->text[which], ROW_TEXT_SIZE, text);
+	text_make_printable(row->text[which]);
 	return true;
 }
 
-bool report_take(struct report *report, const struct meaning *meaning, const char *text,
-		 const char *unit)
+bool device_row_take(struct device_row *row, const struct column_mapping *mapping, const char *text,
+		     const char *unit)
 {
-	enum accel_status absence = absence_of(text);
+	enum accel_status status = missing_status(text);
 
-	if (absence != ACCEL_STATUS_FRESH) {
-		report->lost |= absence == ACCEL_STATUS_LOST;
-		report->needs_reset |= strstr(text, "requires reset") != NULL;
-		if (meaning->role >= ROLE_READING &&
-		    !readings_have(&report->readings, field_of(meaning)))
-			readings_set_status(&report->readings, field_of(meaning), absence);
+	if (status != ACCEL_STATUS_FRESH) {
+		row->lost |= status == ACCEL_STATUS_LOST;
+		row->needs_reset |= strstr(text, "requires reset") != NULL;
+		if (mapping->role >= ROLE_READING &&
+		    !readings_have(&row->readings, field_of(mapping)))
+			readings_set_status(&row->readings, field_of(mapping), status);
 		return true;
 	}
 
 	/* An action that is new to us is still a call for help. One word may be half a "None". */
-	if (meaning->role == ROLE_RECOVERY)
-		return take_reading(&report->readings, meaning, text, unit) ||
-		       (strchr(text, ' ') && take_text(report, TEXT_UNKNOWN_RECOVERY, text));
-	if (meaning->role >= ROLE_READING)
-		return take_reading(&report->readings, meaning, text, unit);
-	if (meaning->role >= ROLE_DECIMAL)
-		return take_number(&report->number[meaning->target], meaning->role, text);
-	return meaning->role != ROLE_TEXT ||
-	       take_text(report, (enum report_text)meaning->target, text);
+	if (mapping->role == ROLE_RECOVERY)
+		return take_reading(&row->readings, mapping, text, unit) ||
+		       (strchr(text, ' ') && take_text(row, TEXT_UNKNOWN_RECOVERY, text));
+	if (mapping->role >= ROLE_READING)
+		return take_reading(&row->readings, mapping, text, unit);
+	if (mapping->role >= ROLE_DECIMAL)
+		return take_number(&row->number[mapping->target], mapping->role, text);
+	return mapping->role != ROLE_TEXT || take_text(row, (enum row_text)mapping->target, text);
 }
 
-bool meaning_is_essential(const struct meaning *meaning)
+bool mapping_is_essential(const struct column_mapping *mapping)
 {
-	if (meaning->role >= ROLE_READING)
-		return accel_field_get_tier(field_of(meaning)) == ACCEL_TIER_STANDARD;
-	if (meaning->role == ROLE_TEXT)
-		return meaning->target != TEXT_CAPABILITY;
-	return meaning->role != ROLE_HEX;
+	if (mapping->role >= ROLE_READING)
+		return accel_field_get_tier(field_of(mapping)) == ACCEL_TIER_STANDARD;
+	if (mapping->role == ROLE_TEXT)
+		return mapping->target != TEXT_CAPABILITY;
+	return mapping->role != ROLE_HEX;
 }
 
-int64_t report_address(const struct report *report)
+int64_t device_row_address(const struct device_row *row)
 {
-	const int64_t *number = report->number;
+	const int64_t *number = row->number;
 
 	if (number[NUMBER_ADDRESS] >= 0 || number[NUMBER_DOMAIN] < 0 || number[NUMBER_BUS] < 0 ||
 	    number[NUMBER_SLOT] < 0)

@@ -4,7 +4,7 @@
 
 #include "util/base.h"
 
-enum report_text {
+enum row_text {
 	TEXT_NAME,
 	TEXT_UUID,
 	TEXT_SERIAL,
@@ -22,7 +22,7 @@ enum report_text {
 	TEXT_COUNT
 };
 
-enum report_number {
+enum row_number {
 	NUMBER_INDEX,
 	NUMBER_MINOR,
 	NUMBER_MODULE,
@@ -50,10 +50,10 @@ enum role {
 	/* It shows that the rows are not devices. The target is an enum other_query. */
 	ROLE_OTHER_QUERY,
 
-	/* The target is an enum report_text. */
+	/* The target is an enum row_text. */
 	ROLE_TEXT,
 
-	/* The target is an enum report_number. */
+	/* The target is an enum row_number. */
 	ROLE_DECIMAL,
 	ROLE_HEX,
 	ROLE_ADDRESS,
@@ -70,7 +70,7 @@ enum role {
 	ROLE_REASON,
 };
 
-struct meaning {
+struct column_mapping {
 	const char *name;
 	enum role role;
 	int target;
@@ -80,11 +80,11 @@ struct meaning {
  * Each is NULL for a name that we do not know. A path starts below the GPU, MIG instance or
  * process, as in "clocks/mem_clock" and "Clocks/Memory".
  */
-const struct meaning *meaning_of_column(const char *name);
-const struct meaning *meaning_of_element(const char *path);
-const struct meaning *meaning_of_label(const char *path);
+const struct column_mapping *column_map_by_name(const char *name);
+const struct column_mapping *column_map_by_element(const char *path);
+const struct column_mapping *column_map_by_label(const char *path);
 
 /* Whether labels that we know stand under this one. */
 bool label_is_section(const char *path);
 
-bool column_is_gaudis(const char *name);
+bool column_is_gaudi(const char *name);
