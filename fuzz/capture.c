@@ -10,12 +10,12 @@
 #include "host/host.h"
 #include "host/local_file.h"
 
-/* In place of the library's, so that the helper's work is done here, where it is watched. */
+/* In place of the library's, so that the helper's code runs in the fuzzed process. */
 int helper_run(const struct helper_request *request, struct buffer *storage,
 	       struct capture_entry *answer, struct accel_error **error)
 {
 	const char *name = request->arguments[0];
-	struct parse_error parse_error = { 0, "" };
+	struct parse_error parse_error = { 0 };
 	bool ok;
 
 	(void)error;

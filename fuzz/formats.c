@@ -97,12 +97,15 @@ static struct sink *next_device(struct fact_output *output)
 static void read_text(char *text)
 {
 	struct checker checker = {
-		.output = { next_device, &checker.sink },
-		.sink = { check_attribute, check_measurement, check_problem,
-			  .partition = WHOLE_DEVICE, .reply = check_reply },
+		.output = { .next_device = next_device, .warnings = &checker.sink },
+		.sink = { .attribute = check_attribute,
+			  .measurement = check_measurement,
+			  .problem = check_problem,
+			  .partition = WHOLE_DEVICE,
+			  .reply = check_reply },
 		.max_slot = -1,
 	};
-	struct format_hints hints = { FORMAT, NULL };
+	struct format_hints hints = { .format = FORMAT };
 	struct parse_error error = { 0 };
 	size_t lines = 1;
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* accelctl-helper does one errand for the library that started it, and ends. */
+/* accelctl-helper handles one request from the library that started it, and exits. */
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -43,15 +43,15 @@ static bool handle_request(int count, char **words, struct value_reader input,
 
 int main(int argc, char **argv)
 {
-	struct parse_error error = { 0, "there is no such errand" };
-	struct capture_entry answer = { ENTRY_ANSWER, .key = PROTOCOL_VERSION };
+	struct parse_error error = { .message = "unknown request" };
+	struct capture_entry answer = { .type = ENTRY_ANSWER, .key = PROTOCOL_VERSION };
 	struct buffer values = { 0 };
 	uint64_t size;
 
 	if (argc < 2 || fcntl(CHILD_SOCKET_FD, F_SETFD, FD_CLOEXEC) ||
 	    !receive(&size, sizeof(size)) || size >= SIZE_MAX) {
 		fprintf(stderr,
-			"accelctl-helper is started by libaccelctl, and is of no use alone.\n");
+			"accelctl-helper is internal to libaccelctl. Do not run it directly.\n");
 		return EXIT_USAGE;
 	}
 	child_close_from(CHILD_SOCKET_FD + 1);
@@ -59,8 +59,9 @@ int main(int argc, char **argv)
 	char *input = check_alloc(calloc(1, (size_t)size + 1));
 
 	if (!receive(input, (size_t)size) ||
-	    !handle_request(argc - 1, argv + 1, (struct value_reader){ input, (size_t)size },
-			    &values, &error)) {
+	    !handle_request(argc - 1, argv + 1,
+			    (struct value_reader){ .data = input, .size = (size_t)size }, &values,
+			    &error)) {
 		buffer_release(&values);
 		values_put_text(&values, error.message);
 		answer.result = error.line ? (int64_t)error.line : -1;

@@ -16,13 +16,6 @@ struct wire_writer {
 	} device, global;
 };
 
-void *check_alloc(void *allocated)
-{
-	if (!allocated)
-		exit(EXIT_FAILURE);
-	return allocated;
-}
-
 static void write_attribute(struct sink *sink, const struct attribute *attribute)
 {
 	const struct wire_sink *wire = (struct wire_sink *)sink;
@@ -62,16 +55,30 @@ static struct sink *next_device(struct fact_output *output)
 	return &wire->sink;
 }
 
+static const char *nonempty(const char *text)
+{
+	return *text ? text : NULL;
+}
+
 static bool read_facts(const char *text, const char *format, const char *columns,
 		       struct buffer *answer, struct parse_error *error)
 {
 	struct buffer facts = { 0 };
-	struct wire_sink wire = { { write_attribute, write_measurement, write_problem, NULL,
-				    WHOLE_DEVICE, write_reply },
-				  &facts,
-				  WIRE_SOURCE };
-	struct wire_writer writer = { { next_device, &writer.global.sink }, wire, wire };
-	struct format_hints hints = { *format ? format : NULL, *columns ? columns : NULL };
+	struct wire_sink wire = {
+		.sink = { .attribute = write_attribute,
+			  .measurement = write_measurement,
+			  .problem = write_problem,
+			  .reply = write_reply,
+			  .partition = WHOLE_DEVICE },
+		.out = &facts,
+		.source_device = WIRE_SOURCE,
+	};
+	struct wire_writer writer = {
+		.output = { .next_device = next_device, .warnings = &writer.global.sink },
+		.device = wire,
+		.global = wire,
+	};
+	struct format_hints hints = { .format = nonempty(format), .columns = nonempty(columns) };
 	char *copy = check_alloc(strdup(text));
 	const char *found = formats_read(copy, &hints, &writer.output, error);
 
@@ -121,8 +128,12 @@ bool handle_read(struct value_reader file, const char *format, const char *colum
 		return false;
 
 	bool is_capture = *format ? text_equal(format, "capture") : capture_start(text) != NULL;
-	bool ok = is_capture ? read_capture(text, answer, error)
-			     : read_facts(text, format, columns, answer, error);
+	bool ok;
+
+	if (is_capture)
+		ok = read_capture(text, answer, error);
+	else
+		ok = read_facts(text, format, columns, answer, error);
 
 	free(text);
 	return ok;

@@ -122,7 +122,7 @@ def record_while(accelctl, file, nvml, steps):
     return sum("reading" in record for record in records(file))
 
 
-def test_a_story_replays_in_order_and_then_goes_stale(tree, accelctl, nvml, file):
+def test_readings_replay_in_order_and_then_go_stale(tree, accelctl, nvml, file):
     add_nvidia_server(tree)
     count = record_while(accelctl, file, nvml, [
         lambda: nvml.set(1, nvmlDeviceGetUtilizationRates="hang"),
@@ -246,7 +246,7 @@ def test_version_1_as_it_was_stored(accelctl):
     assert stored.devices("--devices", "cuda:0")[0]["index"] == 3
 
 
-@pytest.mark.parametrize("damage, complaint", [
+@pytest.mark.parametrize("damage, expected", [
     (lambda lines: lines[:-1], "line {last}: the capture is truncated"),
     (lambda lines: [*lines[:5], lines[5][:20]], "line 6: the capture is truncated"),
     (lambda lines: [*lines[:3], "nonsense\n", *lines[3:]], "line 4: "),
@@ -254,10 +254,10 @@ def test_version_1_as_it_was_stored(accelctl):
     (lambda lines: [lines[0].replace(":1,", ":2,"), *lines[1:]],
      "line 1: this capture has version 2"),
     (lambda lines: lines * 2, "another capture follows")])
-def test_a_damaged_capture_is_refused_with_its_line(accelctl, file, damage, complaint):
+def test_a_damaged_capture_is_refused_with_its_line(accelctl, file, damage, expected):
     lines = (STORED / "capture-1.jsonl").read_text().splitlines(keepends=True)
     file.write_text("".join(damage(lines)))
-    assert complaint.format(last=len(lines) - 1) in accelctl.elsewhere(file).run(status=2).stderr
+    assert expected.format(last=len(lines) - 1) in accelctl.elsewhere(file).run(status=2).stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -52,7 +52,7 @@ def test_a_format_can_be_named(saved, name):
     ("slurm/fields.conf", "/dev/dri/render"),
     ("slurm/fields.conf", "renderD128|(nu"),
 ])
-def test_a_cut_file_is_refused_at_its_last_line(saved, name, end):
+def test_a_truncated_file_is_refused_at_its_last_line(saved, name, end):
     text = "$ cat saved\n" + (SEEDS / name).read_text()
     text = text[:text.index(end) + len(end)]
     line = text.count("\n") + 1
@@ -78,10 +78,10 @@ def test_a_cut_file_is_refused_at_its_last_line(saved, name, end):
     ("gpu_uuid, retired_pages.address\nGPU-1, 0x1a\n", "retired pages"),
     ("name, index\n", "no row"),
     ("name\nA30\0\n", "line 2: a NUL"),
-    ("name\nA30".encode("utf-16")[:-1], "line 2: the file is cut short"),
+    ("name\nA30".encode("utf-16")[:-1], "line 2: the file is truncated"),
     (b"\x1f\x8b\x08\0", "compressed"),
 ])
-def test_what_is_no_machine_is_refused_with_the_cause(saved, content, words):
+def test_an_unreadable_file_is_refused_with_the_cause(saved, content, words):
     assert words in saved.refusal(content)
 
 

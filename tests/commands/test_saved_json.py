@@ -48,7 +48,7 @@ def test_the_boards_name_replaces_a_generic_one(saved, market, board, name):
 
 @pytest.mark.parametrize("target, integrated", [
     ("gfx1151", True), ("gfx90a", False), ("N/A", None)])
-def test_amd_smis_target_tells_an_apu(saved, target, integrated):
+def test_amd_smis_target_identifies_an_apu(saved, target, integrated):
     entry = {"gpu": 0, "asic": {"target_graphics_version": target}}
     assert saved.devices(json.dumps(entry))[0]["integrated"] is integrated
 
@@ -81,12 +81,12 @@ def test_virtual_functions_are_devices(saved):
     assert len(saved.devices(amd_functions([24576] * 2, "AMD Instinct MI300X VF"))) == 2
 
 
-def test_amd_smis_processors_are_passed_over(saved):
+def test_amd_smis_processors_are_skipped(saved):
     (device,) = saved.devices(seed("amd-smi/partitions.json"))
     assert len(device["partitions"]) == 2
 
 
-def test_a_remote_chip_folds_into_the_local_one(saved):
+def test_a_remote_chip_is_added_to_the_local_one(saved):
     text = seed("tt-smi/n300.json")
     (device,) = saved.devices(text)
     assert pick(device, "name", "pci", "board_id", "architecture", "driver_version") == (

@@ -1,4 +1,4 @@
-"""Numbers in a saved file that a spreadsheet has written again."""
+"""Numbers in a saved file that a spreadsheet has reformatted."""
 
 import pytest
 
@@ -45,7 +45,7 @@ def test_a_total_that_lost_its_last_zero_is_refused(saved):
         table(";", "memory.total [MiB]", "40.96"))
 
 
-def test_an_edited_report_is_held_to_the_same(saved):
+def test_an_edited_report_is_checked_too(saved):
     assert "line 3: '81.559 MiB' in FB Memory Usage/Total is ambiguous" in saved.refusal(
         "GPU 0000:01:00.0\n    FB Memory Usage\n        Total : 81.559 MiB\n")
 
@@ -61,11 +61,11 @@ def test_a_compute_capability(saved):
     for cell, architecture in ("8,6", "sm_86"), ("9", "sm_90"), ("12.10", "sm_121"):
         assert saved.devices(table(";", "compute_cap", cell))[0]["architecture"] == architecture
     (warning,) = saved.warnings(table(";", "compute_cap", "#VALUE!"))
-    assert "line 2: '#VALUE!' is no value of compute_cap" in warning
+    assert "line 2: '#VALUE!' is not a valid value of compute_cap" in warning
 
 
 @pytest.mark.parametrize("row", ["Total,,8", ",,8", "Average,,4"])
-def test_a_row_of_sums_is_no_device(saved, row):
+def test_a_row_of_sums_is_not_a_device(saved, row):
     listing = saved.listing(f"name,index,memory.used\nT4,0,3\nT4,1,5\n{row}\n")
     assert len(listing["devices"]) == 2
     assert "line 4: this row names no device" in listing["problems"][0]["message"]
@@ -77,5 +77,5 @@ def test_a_header_in_capitals(saved):
 
 
 def test_an_unknown_unit_is_named(saved):
-    assert "'pages' in the header is no unit of memory.used" in saved.refusal(
+    assert "'pages' in the header is not a unit of memory.used" in saved.refusal(
         table(",", "memory.used [pages]", "5"))

@@ -93,7 +93,7 @@ def test_early_drivers_list_only_compute_processes(saved):
         assert rows(answer) == [row] and "only compute" in answer["partial_reason"]
 
 
-def test_a_cut_list_is_partial(saved):
+def test_a_truncated_list_is_partial(saved):
     text = seed("nvidia-smi-text/mig.txt")
     answer = ps(saved, text[:text.rindex("        GPU instance ID", 0, text.index("4100"))]
                 + "        GPU instance ID : 1\n")

@@ -45,8 +45,8 @@ def test_lines_that_repeat_a_file_or_an_id_stay_apart(saved):
     ("a|4|0-1", "3 fields"),
     ("a|4|0|_|f|u|g|h", "8 fields"),
     ("a|four|0|_|f", "CPU count"),
-    ("a|4|0-4|_|f", "beyond the CPU count of 4"),
-    ("a|4|~10|_|f", "beyond the CPU count of 4"),
+    ("a|4|0-4|_|f", "exceed the CPU count of 4"),
+    ("a|4|~10|_|f", "exceed the CPU count of 4"),
     ("a|4|3-1|_|f", "neither a list"),
     ("a|4|~zero|_|f", "neither a list"),
     ("a|4|0|-1,1024|f", "links"),
@@ -56,13 +56,13 @@ def test_lines_that_repeat_a_file_or_an_id_stay_apart(saved):
 def test_a_bad_line_is_refused_wherever_it_is(saved, line, words):
     good = "a|4|0|_|/dev/nvidia0\n"
     for number, text in (1, f"{line}\n{good}"), (3, f"{good}# note\n{line}\n"):
-        said = saved.refusal(text)
-        assert f"line {number}: " in said and words in said
+        message = saved.refusal(text)
+        assert f"line {number}: " in message and words in message
 
 
 @pytest.mark.parametrize("end", ["GPU-0123abcd-45", "_|nvidia_gpu"])
-def test_half_an_id_or_flag_at_the_end_is_a_cut(saved, end):
-    assert "line 1: the file is cut short" in saved.refusal(f"a|4|0|_|/dev/nvidia0|{end}")
+def test_half_an_id_or_flag_at_the_end_is_truncation(saved, end):
+    assert "line 1: the file is truncated" in saved.refusal(f"a|4|0|_|/dev/nvidia0|{end}")
 
 
 def test_an_empty_field_warns_of_what_slurm_would_do(saved):

@@ -40,12 +40,12 @@ def test_a_bad_first_row_is_not_taken_for_a_warning(saved):
 
 
 @pytest.mark.parametrize("cell", ["lots", "5 W", "1e3", '"81,559"', "[N/"])
-def test_a_value_that_is_none_is_refused(saved, cell):
+def test_an_invalid_value_is_refused(saved, cell):
     assert "line 3: " in saved.refusal(f"index, memory.total [MiB]\n0, 1\n1, {cell}\n")
 
 
-def test_a_total_below_what_is_used_shows_a_cut(saved):
-    assert "line 2: the file is cut short" in saved.refusal("memory.used, memory.total\n512, 32")
+def test_a_total_below_what_is_used_shows_truncation(saved):
+    assert "line 2: the file is truncated" in saved.refusal("memory.used, memory.total\n512, 32")
 
 
 def test_a_spreadsheets_csv(saved):
@@ -85,15 +85,15 @@ def test_a_gpu_that_nvidia_smi_cannot_reach_is_lost(saved, which):
      "Found'"),
     ("<nvidia_smi_log>\n<error_string>Unknown Error</error_string><gpu/></nvidia_smi_log>",
      "line 2: nvidia-smi says 'Unknown Error'")])
-def test_any_other_complaint_is_passed_on(saved, text, warning):
-    (said,) = saved.warnings(text)
-    assert said.endswith(warning)
+def test_any_other_error_is_a_warning(saved, text, warning):
+    (message,) = saved.warnings(text)
+    assert message.endswith(warning)
 
 
 @pytest.mark.parametrize("message, expected", [
     ("GPU access blocked by the operating system", "denied"), ("Corrupted infoROM", "unavailable"),
     ("Timeout", "unavailable"), ("Invalid Argument", "unsupported")])
-def test_nvmls_messages_are_no_values(saved, message, expected):
+def test_nvmls_messages_are_not_values(saved, message, expected):
     for text in (f"index, serial, power.draw [W]\n0, [{message}], [{message}]\n",
                  f"<nvidia_smi_log><gpu><serial>{message}</serial><power_readings><power_draw>"
                  f"{message}</power_draw></power_readings></gpu></nvidia_smi_log>"):
@@ -158,7 +158,7 @@ def test_topo(saved):
     for text in tabs, tabs.expandtabs(), tabs.replace("\033", ""):
         assert [pick(device, "vendor", "cpus", "numa_node") for device in saved.devices(text)] == [
             ("nvidia", "0-7,16-23", 0), ("nvidia", "8-15", None)]
-    assert "line 3: 'OK' is no link" in saved.refusal(tabs.replace("GPU1\tNV4", "GPU1\tOK"))
+    assert "line 3: 'OK' is not a link" in saved.refusal(tabs.replace("GPU1\tNV4", "GPU1\tOK"))
 
 
 def test_topo_with_no_cpus(saved):
@@ -187,7 +187,7 @@ def test_hl_smi(saved):
     assert saved.devices("index\n0\n", "--machine-format", "hl-smi")[0]["vendor"] == "intel"
 
 
-def test_a_renamed_column_is_told_and_a_newer_one_is_not(saved):
+def test_a_renamed_column_is_reported_and_a_newer_one_is_not(saved):
     listing = saved.listing("index, name, Bus Id, future.field\n0, NVIDIA T4, 0000:17:00.0, 5\n")
     (problem,) = listing["problems"]
     assert "line 1: the column 'Bus Id' has been renamed" in problem["message"]

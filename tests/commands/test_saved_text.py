@@ -104,7 +104,7 @@ def test_gpus_that_are_missing_from_a_paste_are_a_warning(saved):
     assert "only 2 of the machine's 8 GPUs" in warning
 
 
-def test_masked_addresses_still_part_the_gpus(saved):
+def test_masked_addresses_still_separate_the_gpus(saved):
     text = re.sub(r"(?m)^GPU 0.*|^ +(Bus Id|GPU UUID).*", lambda m: "" if m[1] else "GPU <hidden>",
                   REPORT)
     assert [device["name"] for device in saved.devices(text)] == ["NVIDIA A30", "NVIDIA T1000"]
@@ -122,14 +122,14 @@ def test_a_paste_that_ends_at_any_line_gives_nothing_false(saved):
             else:
                 assert metric["value"] in (None, whole.get(field)), count
         if "Used GPU Memory" not in lines[count - 1]:
-            assert "cut short" in sample["problems"][0]["message"], count
+            assert "truncated" in sample["problems"][0]["message"], count
 
 
 def test_a_paste_that_ends_early_is_read_with_a_warning(saved):
     text = seed("nvidia-smi-text/old.txt")
     text = text[:text.index("    ECC Errors")]
     (warning,) = saved.warnings(text)
-    assert "line 15: the report of this GPU is cut short" in warning
+    assert "line 15: the report of this GPU is truncated" in warning
     assert saved.readings(text)[0]["utilization_percent"] == 96
     assert saved.holding(text).json("ps")["partial"]
 
@@ -140,7 +140,7 @@ def test_a_paste_that_ends_early_is_read_with_a_warning(saved):
 def test_a_cut_inside_a_line_is_refused(saved, end):
     text = REPORT[:REPORT.index(end) + len(end)]
     line = text.count("\n") + 1
-    assert f"line {line}: the file is cut short" in saved.refusal(text)
+    assert f"line {line}: the file is truncated" in saved.refusal(text)
 
 
 @pytest.mark.parametrize("indent", ["", " "])
@@ -149,8 +149,8 @@ def test_a_paste_that_lost_its_indentation_is_refused(saved, indent):
         assert "lost its indentation" in saved.refusal(re.sub(r"(?m)^ +", indent, text))
 
 
-def test_a_value_that_is_none_is_refused(saved):
-    assert "line 7: '4 bananas' is no value of FB Memory Usage/Total" in saved.refusal(
+def test_an_invalid_value_is_refused(saved):
+    assert "line 7: '4 bananas' is not a valid value of FB Memory Usage/Total" in saved.refusal(
         GPU + "    FB Memory Usage\n        Total : 4 bananas\n")
 
 

@@ -83,28 +83,28 @@ def test_it_is_not_run_without_need(tree, gpu, accelctl, smi, make_fake, why):
     assert smi.runs() == other.runs() == []
 
 
-def test_its_command_can_be_replaced_and_meets_no_shell(accelctl, smi, tmp_path):
+def test_its_command_can_be_replaced_and_uses_no_shell(accelctl, smi, tmp_path):
     wrapper = Tool(accelctl, "my docker").prints(CSV)
     accelctl.env["ACCELCTL_TOOL_NVIDIA_SMI"] = f"'{wrapper.path}' run  \"a b\" $HOME;x"
     assert accelctl.json("list")["devices"][0]["memory_total_bytes"] == 95830 * MIB
     assert (wrapper.runs(), smi.runs()) == (["[run][a b][$HOME;x][-q][-x]"], [])
-    for command, complaint in (("'open", "unclosed quote"), ("/no/such x", "No such file")):
+    for command, expected in (("'open", "unclosed quote"), ("/no/such x", "No such file")):
         accelctl.env["ACCELCTL_TOOL_NVIDIA_SMI"] = command
-        assert complaint in tool_problems(accelctl.json("list"))[0]["message"]
+        assert expected in tool_problems(accelctl.json("list"))[0]["message"]
 
 
-@pytest.mark.parametrize("script, code, complaint", [
+@pytest.mark.parametrize("script, code, expected", [
     ("printf 'no\\n\\033[2Jdriver\\n' >&2; exit 9", "driver", "exited with status 9: no [2Jdriver"),
     ("echo 'NVIDIA-SMI has failed'; exit 9", "driver", "status 9: NVIDIA-SMI has failed"),
     ("kill -KILL $$", "driver", "was killed by signal 9"),
     ("yes", "bad_data", "more than the limit of 16 MiB"),
     ("echo '<nvidia_smi_log><gpu>'", "bad_data", "cannot read what nvidia-smi printed, at line")])
-def test_a_failure_is_a_problem_and_costs_no_device(accelctl, smi, script, code, complaint):
+def test_a_failure_is_a_problem_and_loses_no_device(accelctl, smi, script, code, expected):
     smi.does(script)
     listing = accelctl.json("list")
     (problem,) = tool_problems(listing)
     assert pick(problem, "code", "operation") == (code, "nvidia-smi")
-    assert complaint in problem["message"] and len(listing["devices"]) == 1
+    assert expected in problem["message"] and len(listing["devices"]) == 1
 
 
 def test_one_that_hangs_is_killed_with_its_children(accelctl, smi):

@@ -54,9 +54,11 @@ static struct sink *next_device(struct fact_output *output)
 static void assert_links(const char *file, const char *expected)
 {
 	struct recorder recorder = {
-		.sink = { record_attribute, ignore_measurement, record_problem,
+		.sink = { .attribute = record_attribute,
+			  .measurement = ignore_measurement,
+			  .problem = record_problem,
 			  .partition = WHOLE_DEVICE },
-		.output = { next_device, &recorder.sink },
+		.output = { .next_device = next_device, .warnings = &recorder.sink },
 		.device = -1,
 	};
 	struct parse_error error = { 0 };

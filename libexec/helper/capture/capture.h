@@ -12,19 +12,19 @@
 /* Where in a clean text a capture's first line is, or NULL. */
 const char *capture_start(const char *text);
 
-/* Appends its entries. */
+/* Appends the capture's entries. */
 bool capture_read(const char *text, struct buffer *entries, struct parse_error *error);
 
-/* The text of a record's "stall", and back. A text that is unknown is a thread that stopped. */
+/* The text of a record's "stall", and back. Unknown text means a stopped thread. */
 struct strbuf stall_format(struct fault fault);
 struct fault stall_parse(const char *text);
 
-/* Secrets and their stand-ins. */
+/* Maps each secret to the text that replaces it. */
 struct mask {
 	json_t *replacements;
 };
 
-/* Learns the secrets of a whole recording, so that each is replaced wherever it appears. */
+/* Finds the secrets of a whole recording, so that each is replaced wherever it appears. */
 void mask_find_secrets(struct mask *mask, struct value_reader recording);
 
 /* Appends the bytes of one of the entry's values, masked. */

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Masking. The host marks the values that are secrets. What a tool printed is searched for more: by
- * its keys, by what our own parser takes for serial numbers and command lines, and for this
- * machine's names.
+ * Masking. The host layer marks the values that are secrets. A tool's output is searched for more:
+ * by its keys, for what the parsers read as serial numbers and command lines, and for this
+ * machine's host and user names.
  */
 #include <ctype.h>
 #include <pwd.h>
@@ -20,13 +20,13 @@ static bool is_tool_text(const struct capture_entry *entry)
 	return text_after(entry->key, "run ") || text_equal(entry->key, "saved file");
 }
 
-/* These say that there is no serial number, and a stand-in would claim one. */
+/* These say that there is no serial number, and a replacement would suggest one. */
 static bool is_placeholder(const char *text)
 {
 	return !serial_if_real(text) || strstr(text, "N/A") || *text == '[';
 }
 
-/* NULL if it is no secret. */
+/* NULL if it is not a secret. */
 static const char *replacement_for(struct mask *mask, const char *bytes, size_t size)
 {
 	char secret[MAX_SECRET_BYTES + 1];
@@ -48,7 +48,8 @@ static const char *replacement_for(struct mask *mask, const char *bytes, size_t 
 	return check_alloc((char *)json_string_value(json_object_get(mask->replacements, key)));
 }
 
-/* The key is followed by its closing quote or bracket, by which a part can match only its end. */
+/* The key's closing quote or bracket is compared too, so that a part can be tied to the key's end.
+ */
 static bool is_secret_key(const char *key, size_t length)
 {
 	static const char *const parts[] = { "serial",	      "hostname",   "host_name",
@@ -60,7 +61,7 @@ static bool is_secret_key(const char *key, size_t length)
 		return false;
 	text_copy(copy, length + 2, key);
 
-	/* The first is AMD's unique id, which is kept; the second is no cloud instance's. */
+	/* The first is AMD's unique id, which is kept; the second is not a cloud instance. */
 	if (strcasestr(copy, "asic_serial") || strcasestr(copy, "gpu_instance"))
 		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
@@ -147,13 +148,19 @@ static struct sink *same_sink(struct fact_output *output)
 
 static void find_in_tool_output(struct mask *mask, struct value_reader values)
 {
-	struct secret_finder finder = { { same_sink, &finder.sink },
-					{ collect_secret, ignore_measurement, ignore_problem, NULL,
-					  WHOLE_DEVICE, NULL },
-					mask };
+	struct secret_finder finder = {
+		.output = { .next_device = same_sink, .warnings = &finder.sink },
+		.sink = { .attribute = collect_secret,
+			  .measurement = ignore_measurement,
+			  .problem = ignore_problem,
+			  .partition = WHOLE_DEVICE },
+		.mask = mask,
+	};
 	struct value format = values_take(&values), columns = values_take(&values);
-	struct format_hints hints = { format.size ? format.bytes : NULL,
-				      columns.size ? columns.bytes : NULL };
+	struct format_hints hints = {
+		.format = format.size ? format.bytes : NULL,
+		.columns = columns.size ? columns.bytes : NULL,
+	};
 	struct parse_error error;
 
 	for (struct value value; (value = values_take(&values)).type;) {
@@ -168,7 +175,7 @@ static void find_in_tool_output(struct mask *mask, struct value_reader values)
 	}
 }
 
-/* Threads answer in no fixed order, and the same machine should give the same capture. */
+/* Threads record in no fixed order, and the same machine should give the same capture. */
 static void renumber(struct mask *mask)
 {
 	char *sorted = json_dumps(mask->replacements, JSON_SORT_KEYS);
@@ -203,7 +210,8 @@ void mask_find_secrets(struct mask *mask, struct value_reader recording)
 		replacement_for(mask, user->pw_name, strlen(user->pw_name));
 }
 
-/* A short secret, such as a host called "gpu", is also a word of the tool's own, or part of one. */
+/* A short secret, such as a host called "gpu", may also be an ordinary word in the tool's output.
+ */
 static bool is_whole_value(const char *text, const char *at, size_t length)
 {
 	char before = (char)(at > text ? at[-1] : '\n'), after = at[length];
@@ -237,7 +245,10 @@ static void replace_secrets(struct mask *mask, const char *text, size_t size, st
 					length = strlen(secret);
 				}
 		}
-		buffer_append(out, found ? found : at, found ? strlen(found) : 1);
+		if (found)
+			buffer_append(out, found, strlen(found));
+		else
+			buffer_append(out, at, 1);
 		at += length;
 	}
 }

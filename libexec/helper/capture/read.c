@@ -5,7 +5,7 @@
 #include "capture/capture.h"
 #include "util/text.h"
 
-/* A prompt or a warning may stand above it. */
+/* A prompt or a warning may come before the capture. */
 #define MAX_LINES_ABOVE 64
 
 struct reader {
@@ -52,9 +52,10 @@ static bool put_value(struct buffer *values, const json_t *value)
 		value = secret;
 	if (json_is_integer(value))
 		values_put_number(values, json_integer_value(value));
-	else if (json_is_real(value) || json_is_null(value))
-		values_put_real(values,
-				json_is_null(value) ? __builtin_nan("") : json_real_value(value));
+	else if (json_is_real(value))
+		values_put_real(values, json_real_value(value));
+	else if (json_is_null(value))
+		values_put_real(values, __builtin_nan(""));
 	else if (json_is_string(value))
 		values_put_bytes(values, type, json_string_value(value), json_string_length(value));
 	else
@@ -68,8 +69,8 @@ static bool read_call(struct reader *reader, const json_t *record)
 	const json_t *list = json_object_get(record, "values"),
 		     *result = json_object_get(record, "result"),
 		     *stall = json_object_get(record, "stall");
-	struct capture_entry entry = { json_is_true(json_object_get(record, "once")) ? ENTRY_EVENT
-										     : ENTRY_ANSWER,
+	bool once = json_is_true(json_object_get(record, "once"));
+	struct capture_entry entry = { .type = once ? ENTRY_EVENT : ENTRY_ANSWER,
 				       .key = json_string_value(json_object_get(record, "ask")),
 				       .result = json_integer_value(result) };
 	struct buffer values = { 0 };
@@ -90,9 +91,8 @@ static bool read_call(struct reader *reader, const json_t *record)
 	reader->entries->failed |= values.failed;
 	buffer_release(&values);
 	return ok ||
-	       parse_fail(
-		       reader->error, reader->line,
-		       "this record's 'ask', 'result', 'stall' or 'values' is not of the right type");
+	       parse_fail(reader->error, reader->line,
+			  "this record's 'ask', 'result', 'stall' or 'values' has the wrong type");
 }
 
 static bool read_header(struct reader *reader, const json_t *record)
@@ -106,11 +106,11 @@ static bool read_header(struct reader *reader, const json_t *record)
 	if (version > CAPTURE_VERSION)
 		return parse_fail(reader->error, reader->line,
 				  "this capture has version %" JSON_INTEGER_FORMAT
-				  ", and this release reads up to %d; use a later accelctl",
+				  ", and this release reads up to %d; use a newer accelctl",
 				  version, CAPTURE_VERSION);
 	if (json_is_true(json_object_get(record, "simulated")))
 		entry_put(reader->entries,
-			  &(struct capture_entry){ ENTRY_ANSWER, .key = "simulated" });
+			  &(struct capture_entry){ .type = ENTRY_ANSWER, .key = "simulated" });
 	return true;
 }
 
@@ -119,11 +119,12 @@ static bool read_record(struct reader *reader, const json_t *record)
 	if (json_object_get(record, "ask"))
 		return read_call(reader, record);
 	if (json_object_get(record, "reading"))
-		entry_put(reader->entries, &(struct capture_entry){ ENTRY_READING, .key = "" });
+		entry_put(reader->entries,
+			  &(struct capture_entry){ .type = ENTRY_READING, .key = "" });
 	else if (json_object_get(record, "end"))
 		reader->ended = true;
 	else
-		return parse_fail(reader->error, reader->line, "a capture has no such record");
+		return parse_fail(reader->error, reader->line, "unknown type of record");
 	return true;
 }
 
@@ -151,8 +152,7 @@ bool capture_read(const char *text, struct buffer *entries, struct parse_error *
 	if (!start)
 		return parse_fail(
 			error, 0,
-			"it is no capture: none of its first lines has \"" CAPTURE_VERSION_KEY
-			"\"");
+			"not a capture: none of its first lines has \"" CAPTURE_VERSION_KEY "\"");
 	for (size_t length; *line; line += length + (line[length] == '\n')) {
 		/* A prompt or a message may follow the end. */
 		if (reader.ended && !capture_start(line))

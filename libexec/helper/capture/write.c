@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* From a recording to a capture's lines: for each reading, the answers that have changed. */
+/* From a recording to a capture's lines: for each reading, the results that have changed. */
 #include <math.h>
 #include <string.h>
 
@@ -13,10 +13,10 @@
 struct writer {
 	struct mask *mask; /* NULL if nothing is masked */
 	struct buffer lines;
-	json_t *written; /* each question's record, as a reader would find it now */
+	json_t *written; /* the last record written for each key */
 	json_t *current; /* the same, of this reading */
 	json_t *events;
-	struct capture_entry *pending; /* questions with no answer yet */
+	struct capture_entry *pending; /* calls that have not returned yet */
 	size_t pending_count;
 	size_t readings;
 	bool simulated;
@@ -24,10 +24,13 @@ struct writer {
 
 static json_t *bytes_to_json(const char *bytes, size_t size)
 {
-	json_t *text =
-		size && memchr(bytes, '\0', size) ? NULL : json_stringn(size ? bytes : "", size);
+	json_t *text = NULL;
 	struct buffer hex = { 0 };
 
+	if (!size)
+		text = json_string("");
+	else if (!memchr(bytes, '\0', size))
+		text = json_stringn(bytes, size);
 	if (text)
 		return text;
 	for (size_t i = 0; i < size; i++)
@@ -51,10 +54,10 @@ static json_t *value_to_json(struct writer *writer, const struct capture_entry *
 		return isfinite(value.real) ? json_real(value.real) : json_null();
 
 	/* It stays marked, so that a capture of this capture can mask it. */
+	if (!writer->mask && value.type == VALUE_SECRET)
+		return json_pack("{so}", "secret", bytes_to_json(value.bytes, value.size));
 	if (!writer->mask)
-		return value.type == VALUE_SECRET
-			       ? json_pack("{so}", "secret", bytes_to_json(value.bytes, value.size))
-			       : bytes_to_json(value.bytes, value.size);
+		return bytes_to_json(value.bytes, value.size);
 	mask_apply(writer->mask, entry, value, &masked);
 
 	json_t *json = masked.failed ? NULL : bytes_to_json(masked.data, masked.size);
@@ -81,13 +84,13 @@ static void add_values(struct writer *writer, json_t *record, const struct captu
 	json_decref(list);
 }
 
-/* The entry is an answer, or else a question that the fault left without one. */
+/* The entry is a call's result, or a call that the fault interrupted. */
 static void add_record(struct writer *writer, const struct capture_entry *entry, struct fault fault)
 {
 	bool has_fault = fault.kind != FAULT_NONE;
 	json_t *record = json_pack("{ss}", "ask", entry->key);
 
-	/* A question that is no text, such as a file's name in another encoding, is left out. */
+	/* A key that is not UTF-8, such as a file name in another encoding, is skipped. */
 	if (!record)
 		return;
 	if (has_fault)
@@ -117,7 +120,7 @@ static int compare_keys(const void *left, const void *right)
 	return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-/* Sorted, since threads and workers answer in no fixed order. False if it would be too large. */
+/* Sorted, since threads and workers record in no fixed order. False if it would be too large. */
 static bool end_reading(struct writer *writer)
 {
 	size_t size_before = writer->lines.size, count = 0;
@@ -150,7 +153,7 @@ static bool end_reading(struct writer *writer)
 	return false;
 }
 
-/* An entry with no key is the end of a thread or a process, which stalls all that it had open. */
+/* An entry with no key is the end of a thread or a process, which fails all its pending calls. */
 static void close_pending(struct writer *writer, const struct capture_entry *entry)
 {
 	bool task_ended = !*entry->key;
@@ -191,8 +194,9 @@ static void add_entry(struct writer *writer, const struct capture_entry *entry)
 bool handle_write(struct value_reader recording, bool masked, struct buffer *answer,
 		  struct parse_error *error)
 {
-	struct mask mask = { check_alloc(json_object()) };
-	struct writer writer = { masked ? &mask : NULL, .written = check_alloc(json_object()),
+	struct mask mask = { .replacements = check_alloc(json_object()) };
+	struct writer writer = { .mask = masked ? &mask : NULL,
+				 .written = check_alloc(json_object()),
 				 .current = check_alloc(json_object()),
 				 .events = check_alloc(json_array()) };
 	struct buffer file = { 0 };
@@ -225,6 +229,6 @@ bool handle_write(struct value_reader recording, bool masked, struct buffer *ans
 	buffer_release(&writer.lines);
 	buffer_release(&file);
 	return writer.readings ||
-	       parse_fail(error, 0, "the listing alone is larger than the limit of %zu MiB",
+	       parse_fail(error, 0, "the first reading is already larger than the limit of %zu MiB",
 			  MAX_SAVED_FILE_BYTES >> 20);
 }

@@ -4,14 +4,14 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "json.h"
+#include "json_tools.h"
 #include "model/pci_address.h"
 #include "sources/catalog.h"
 #include "sources/linux/locality.h"
 #include "sources/serial.h"
 #include "util/text.h"
 
-/* The memory of the largest card that can be divided, and a little less than the smallest's. */
+/* The memory of the largest card that can be partitioned, and a little less than the smallest's. */
 #define MAX_CARD_BYTES ((double)(288 * GIB))
 #define MIN_CARD_BYTES ((double)(120 * GIB))
 
@@ -69,9 +69,9 @@ static double memory_of(const json_t *entry)
 	struct readings readings = { 0 };
 
 	take_memory(&readings, entry);
-	return readings_have(&readings, ACCEL_FIELD_MEMORY_TOTAL)
-		       ? readings.value[ACCEL_FIELD_MEMORY_TOTAL]
-		       : 0;
+	if (!readings_have(&readings, ACCEL_FIELD_MEMORY_TOTAL))
+		return 0;
+	return readings.value[ACCEL_FIELD_MEMORY_TOTAL];
 }
 
 static void take_clock(struct readings *readings, enum accel_field field, const json_t *clock)
@@ -121,7 +121,7 @@ static void emit_affinity(const json_t *entry, struct sink *sink)
 	}
 	emit_cpus(sink, &cpus);
 
-	/* "node" is KFD's idea, and is 0 where the kernel's "affinity" is -1 for unknown. */
+	/* "node" comes from KFD, and is 0 where the kernel's "affinity" is -1 for unknown. */
 	bool has_affinity = json_is_number(member(entry, "numa.affinity")) ||
 			    member_text(entry, "numa.affinity");
 

@@ -1,13 +1,16 @@
 /* SPDX-License-Identifier: MIT */
-/* Undoes what editors, shells and terminals do to a file. */
+#include "clean.h"
+
 #include <errno.h>
 #include <iconv.h>
 #include <string.h>
 
-#include "reader.h"
 #include "util/text.h"
 
 #define ESCAPE '\033'
+
+/* Far above any real file. It bounds what a corrupt one can cost. */
+#define MAX_LINES 2000000
 
 static size_t line_at(const char *text, size_t offset)
 {
@@ -18,7 +21,8 @@ static size_t line_at(const char *text, size_t offset)
 	return line;
 }
 
-/* Every format begins with ASCII, so UTF-16 shows even without its mark. NULL for UTF-8. */
+/* Every format begins with ASCII, so UTF-16 is detected without a byte-order mark too. NULL for
+ * UTF-8. */
 static const char *utf16_encoding(const char *bytes, size_t size)
 {
 	if (size < 2)
@@ -47,12 +51,15 @@ static bool convert(const char *encoding, const char *bytes, size_t *size, char 
 
 	iconv_close(converter);
 	*size = (size_t)(out - text);
-	return !code || parse_fail(error, line_at(text, *size), "%s %s character",
-				   code == EINVAL ? "the file is cut short inside a" : "an invalid",
-				   encoding);
+	if (code == EINVAL)
+		return parse_fail(error, line_at(text, *size),
+				  "the file is truncated inside a %s character", encoding);
+	if (code)
+		return parse_fail(error, line_at(text, *size), "invalid %s character", encoding);
+	return true;
 }
 
-/* Returns what follows a terminal's control sequence, which never takes a newline with it. */
+/* Returns what follows a terminal's control sequence, which never includes a newline. */
 static const char *skip_sequence(const char *at)
 {
 	if (*++at == ']') {
@@ -95,7 +102,7 @@ static void strip_codes(char *text)
 	*out = '\0';
 }
 
-/* A process's name in some code page must not cost us the file. */
+/* A process name in another encoding must not make the whole file unreadable. */
 static bool sanitize_utf8(char *text, struct parse_error *error)
 {
 	size_t lines = 0;
@@ -139,7 +146,11 @@ char *clean_text(const char *bytes, size_t size, struct parse_error *error)
 {
 	char *text = malloc(size + size / 2 + 1);
 
-	if (text ? convert_and_clean(text, bytes, size, error) : parse_fail_no_memory(error))
+	if (!text) {
+		parse_fail_no_memory(error);
+		return NULL;
+	}
+	if (convert_and_clean(text, bytes, size, error))
 		return text;
 	free(text);
 	return NULL;

@@ -90,7 +90,7 @@ static const struct column_mapping columns[] = {
 	{ "retired_pages.cause", ROLE_OTHER_QUERY, QUERY_RETIRED_PAGES },
 };
 
-/* A name that ends with a dot or an underscore stands for all that begin so. */
+/* A name that ends with a dot or an underscore is a prefix. */
 static const char *const unused_columns[] = { "accounting.",
 					      "addressing_mode",
 					      "bbx.",

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the columns of nvidia-smi and hl-smi, and the values of "nvidia-smi -q", stand for. */
+/* What the columns of nvidia-smi and hl-smi, and the values of "nvidia-smi -q", map to. */
 #pragma once
 
 #include "util/base.h"
@@ -42,9 +42,9 @@ enum other_query {
 	QUERY_RETIRED_PAGES,
 };
 
-/* The order matters: each group is told by its first. */
+/* The order matters: code compares a role with the first of each group. */
 enum role {
-	ROLE_NONE,    /* known, and of no use to us */
+	ROLE_NONE,    /* known, but not used */
 	ROLE_COMMAND, /* of a process */
 
 	/* It shows that the rows are not devices. The target is an enum other_query. */
@@ -60,7 +60,7 @@ enum role {
 
 	/* The target is a field. */
 	ROLE_READING,
-	ROLE_FALLBACK, /* a reading that yields to any other */
+	ROLE_FALLBACK, /* a reading that is used only if there is no other */
 	ROLE_PART,     /* one of several that add up */
 	ROLE_YES_NO,
 	ROLE_RECOVERY,
@@ -84,7 +84,7 @@ const struct column_mapping *column_map_by_name(const char *name);
 const struct column_mapping *column_map_by_element(const char *path);
 const struct column_mapping *column_map_by_label(const char *path);
 
-/* Whether labels that we know stand under this one. */
+/* Whether this label is a section that contains known labels. */
 bool label_is_section(const char *path);
 
 bool column_is_gaudi(const char *name);

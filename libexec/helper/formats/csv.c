@@ -6,15 +6,16 @@
 #include "device_table.h"
 #include "model/pci_address.h"
 #include "numbers.h"
+#include "parsers.h"
 #include "util/text.h"
 
 #define MAX_COLUMNS 1024
 #define NAME_SIZE 96
 
-/* How much of a line is looked at to tell what kind of line it is. */
+/* How many bytes of a line are used to classify it. */
 #define PEEK_SIZE 512
 
-/* The rows of one round follow each other within milliseconds. */
+/* The rows of one iteration of the tool's loop follow each other within milliseconds. */
 #define MIN_LOOP_PAUSE_SECONDS 0.5
 
 struct column {
@@ -169,14 +170,13 @@ static bool parse_columns(struct csv *csv, const char *list, char separator, siz
 		if (column->mapping && column->mapping->role == ROLE_OTHER_QUERY)
 			other_query = column->mapping;
 		if (!column->mapping && !csv->header)
-			warn_at(csv->reader, 0, "'%s' in --columns is unknown, and is passed over",
+			warn_at(csv->reader, 0, "'%s' in --columns is unknown and is ignored",
 				column->name);
 
 		/* Newer tools add columns, but none with a space in its name. */
 		if (csv->header && strchr(column->name, ' '))
 			warn_at(csv->reader, line,
-				"the column '%s' has been renamed, and is passed over",
-				column->name);
+				"the column '%s' has been renamed and is ignored", column->name);
 	}
 
 	bool too_many = rest;
@@ -206,7 +206,7 @@ static bool takes_unit(const struct column_mapping *mapping)
 	return unit != ACCEL_UNIT_CELSIUS && unit != ACCEL_UNIT_COUNT;
 }
 
-/* A last line may lack its newline, so only its last cell can show that it was cut. */
+/* A last line may lack its newline, so only its last cell can show truncation. */
 static bool looks_truncated(const struct csv *csv, const struct readings *readings,
 			    const struct column_mapping *mapping, const char *cell)
 {
@@ -244,7 +244,7 @@ static bool read_cell(struct csv *csv, struct device_row *row, const struct colu
 		return true;
 	}
 
-	/* Where commas do not part the cells, the point may be a thousands separator. */
+	/* Where commas do not separate the cells, the point may be a thousands separator. */
 	struct number_context context = { .line = reader->line,
 					  .name = column->name,
 					  .unit = column->unit,
@@ -262,13 +262,13 @@ static bool read_cell(struct csv *csv, struct device_row *row, const struct colu
 	    !convert_unit((enum accel_field)column->mapping->target, column->unit, &number) &&
 	    mapping_is_essential(column->mapping))
 		return parse_fail(reader->error, reader->line,
-				  "'%s' in the header is no unit of %s", column->unit,
+				  "'%s' in the header is not a unit of %s", column->unit,
 				  column->name);
 	if (mapping_is_essential(column->mapping))
-		return parse_fail(reader->error, reader->line, "'%.60s' is no value of %s%s", cell,
-				  column->name,
+		return parse_fail(reader->error, reader->line,
+				  "'%.60s' is not a valid value of %s%s", cell, column->name,
 				  csv->header ? "" : "; check the order of --columns");
-	warn_at(reader, reader->line, "'%.60s' is no value of %s", cell, column->name);
+	warn_at(reader, reader->line, "'%.60s' is not a valid value of %s", cell, column->name);
 	return true;
 }
 
@@ -284,7 +284,7 @@ static double time_of_day(const char *stamp)
 	return (hours * 60 + minutes) * 60 + seconds;
 }
 
-/* In a log with nothing to tell its devices by, only the clock shows where they come again. */
+/* In a log that does not identify its devices, only the time shows where they repeat. */
 static void detect_next_iteration(struct csv *csv, const struct device_row *row)
 {
 	double now = time_of_day(row->text[TEXT_TIME]), before = csv->last_time;
@@ -296,8 +296,7 @@ static void detect_next_iteration(struct csv *csv, const struct device_row *row)
 	device_table_begin_iteration(&csv->devices);
 	if (!csv->guessed_iteration)
 		warn_at(csv->reader, csv->reader->line,
-			"after this pause the rows are taken for the same devices again; query 'index' "
-			"too, to be sure");
+			"assuming that the devices repeat after this pause; add 'index' to the query");
 	csv->guessed_iteration = true;
 }
 
@@ -315,7 +314,7 @@ static bool is_summary(const struct csv *csv, char *const *cells)
 	size_t identities = 0, empty = 0;
 
 	if (csv->reader->unterminated && !*cells[csv->column_count - 1])
-		return false; /* it may be a device's row that was cut */
+		return false; /* it may be a device's row that was truncated */
 	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
 		if (!strcasecmp(cells[0], words[i]))
 			return true;
@@ -324,6 +323,18 @@ static bool is_summary(const struct csv *csv, char *const *cells)
 		empty += is_identity(csv->columns[i].mapping) && !*cells[i];
 	}
 	return csv->devices.count && identities && empty == identities;
+}
+
+static bool fail_cell_count(const struct csv *csv, size_t count)
+{
+	const struct reader *reader = csv->reader;
+	const char *source = csv->header ? "the header" : "--columns";
+	const char *hint = "";
+
+	if (count < csv->column_count && reader->unterminated)
+		hint = "; is the file truncated?";
+	return parse_fail(reader->error, reader->line, "%zu value%s, but %s has %zu%s", count,
+			  count == 1 ? "" : "s", source, csv->column_count, hint);
 }
 
 static bool read_row(struct csv *csv, char *line)
@@ -340,11 +351,7 @@ static bool read_row(struct csv *csv, char *line)
 			cells[count] = cell;
 	}
 	if (count != csv->column_count)
-		return parse_fail(reader->error, reader->line, "%zu value%s, but %s has %zu%s",
-				  count, count == 1 ? "" : "s",
-				  csv->header ? "the header" : "--columns", csv->column_count,
-				  count <= last && reader->unterminated ? "; is the file cut short?"
-									: "");
+		return fail_cell_count(csv, count);
 	if (is_summary(csv, cells)) {
 		warn_at(reader, reader->line, "this row names no device, and is skipped");
 		return true;
@@ -355,7 +362,7 @@ static bool read_row(struct csv *csv, char *line)
 			return false;
 	if (reader->unterminated &&
 	    looks_truncated(csv, &row.readings, csv->columns[last].mapping, cells[last]))
-		return parse_fail(reader->error, reader->line, "the file is cut short, in %s",
+		return parse_fail(reader->error, reader->line, "the file is truncated, in %s",
 				  csv->columns[last].name);
 	csv->last_cell = cells[last];
 	csv->is_gaudi |=
@@ -374,8 +381,9 @@ static bool read_rows(struct csv *csv)
 	csv->separator = separator_of(line);
 	csv->header = is_header(line) ? line : NULL;
 	csv->last_time = -1;
-	if (!(csv->header ? parse_columns(csv, line, csv->separator, first_line)
-			  : parse_columns(csv, reader->columns, ',', 0)))
+	if (csv->header && !parse_columns(csv, line, csv->separator, first_line))
+		return false;
+	if (!csv->header && !parse_columns(csv, reader->columns, ',', 0))
 		return false;
 	for (; line; line = take_line(reader)) {
 		if (csv->header && text_equal(line, csv->header))
@@ -388,7 +396,7 @@ static bool read_rows(struct csv *csv)
 	}
 	if (!csv->devices.count && !may_be_empty)
 		return parse_fail(reader->error, first_line,
-				  "no row follows the header; is the file cut short?");
+				  "no row follows the header; is the file truncated?");
 	if (reader->format == FORMAT_UNKNOWN)
 		reader->format = csv->is_gaudi ? FORMAT_HL_SMI : FORMAT_NVIDIA_CSV;
 	return device_table_emit(&csv->devices);

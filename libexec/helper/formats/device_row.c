@@ -92,8 +92,9 @@ static bool parse_reason_mask(const char *text, double *value)
 
 static enum accel_field field_of(const struct column_mapping *mapping)
 {
-	return mapping->role == ROLE_REASON ? ACCEL_FIELD_THROTTLE_REASONS
-					    : (enum accel_field)mapping->target;
+	if (mapping->role == ROLE_REASON)
+		return ACCEL_FIELD_THROTTLE_REASONS;
+	return (enum accel_field)mapping->target;
 }
 
 static bool parse_reading(const struct column_mapping *mapping, const char *text, const char *unit,
@@ -194,7 +195,7 @@ bool device_row_take(struct device_row *row, const struct column_mapping *mappin
 		return true;
 	}
 
-	/* An action that is new to us is still a call for help. One word may be half a "None". */
+	/* An unknown action still shows a fault. But a single word may be a truncated "None". */
 	if (mapping->role == ROLE_RECOVERY)
 		return take_reading(&row->readings, mapping, text, unit) ||
 		       (strchr(text, ' ') && take_text(row, TEXT_UNKNOWN_RECOVERY, text));

@@ -23,14 +23,14 @@ struct device_row {
 void device_row_init(struct device_row *row);
 void device_row_release(struct device_row *row);
 
-/* Takes over all that a later report of the same device mentions, and leaves that one empty. */
+/* Moves in all that a later row of the same device has, and leaves that row empty. */
 void device_row_update(struct device_row *row, struct device_row *later);
 
-/* Takes in one cell or element. False if the text cannot be what the meaning says. */
+/* Stores one cell or element. False if the text is not valid for the mapping. */
 bool device_row_take(struct device_row *row, const struct column_mapping *mapping, const char *text,
 		     const char *unit);
 
-/* Whether nonsense here spoils the file. Elsewhere it may be a form that is new to us. */
+/* Whether an invalid value is an error. Otherwise it is a warning, as its form may be new. */
 bool mapping_is_essential(const struct column_mapping *mapping);
 
 /* A compute capability such as "8.6". */
@@ -39,5 +39,5 @@ bool parse_capability(const char *text, int *major, int *minor);
 /* PCI_ADDRESS_NONE if it is not given, whole or in parts. */
 int64_t device_row_address(const struct device_row *row);
 
-/* Begins a device, of the vendor that the reader's format implies. False if it refuses. */
+/* Begins a device, of the vendor that the reader's format implies. False on error. */
 bool device_row_emit(struct device_row *row, struct reader *reader);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* From a finished report to facts. */
+/* From a finished row to facts. */
 #include <strings.h>
 
 #include "device_row.h"
@@ -30,7 +30,7 @@ static void emit_health(const struct device_row *row, struct sink *sink)
 		emit_number(sink, ATTR_STATE, ACCEL_STATE_LOST);
 }
 
-/* "nvidia-smi -q" names only the family. Where its chips differ, the device's id tells which. */
+/* "nvidia-smi -q" names only the family. Where its chips differ, the device id decides. */
 static void emit_architecture(const struct device_row *row, int device_id, struct sink *sink)
 {
 	static const struct {
@@ -70,7 +70,7 @@ static void emit_modes(const struct device_row *row, struct sink *sink)
 		emit_text(sink, ATTR_PARTITION_MODE, "MIG");
 }
 
-/* What a GPU and an instance of it have alike. Windows and WSL have no minor. */
+/* What a GPU and an instance of it have in common. Windows and WSL have no minor. */
 static void emit_handles(const struct device_row *row, int64_t minor, struct sink *sink)
 {
 	if (nvidia_uuid_is_valid(row->text[TEXT_UUID]))
@@ -135,15 +135,22 @@ static void emit_gaudi(struct device_row *row, struct sink *sink)
 bool device_row_emit(struct device_row *row, struct reader *reader)
 {
 	bool gaudi = reader->format == FORMAT_HL_SMI;
-	struct sink *sink = gaudi ? begin_device(reader, "intel", ACCEL_KIND_ACCELERATOR)
-				  : begin_device(reader, "nvidia", ACCEL_KIND_GPU);
+	struct sink *sink;
+
+	if (gaudi)
+		sink = begin_device(reader, "intel", ACCEL_KIND_ACCELERATOR);
+	else
+		sink = begin_device(reader, "nvidia", ACCEL_KIND_GPU);
 
 	emit_number(sink, ATTR_PCI_ADDRESS, device_row_address(row));
 	emit_text(sink, ATTR_NAME, row->text[TEXT_NAME]);
 	emit_text(sink, ATTR_BOARD_ID, serial_if_real(row->text[TEXT_SERIAL]));
 	emit_text(sink, ATTR_DRIVER_VERSION, row->text[TEXT_DRIVER_VERSION]);
 	emit_text(sink, ATTR_FIRMWARE_VERSION, row->text[TEXT_FIRMWARE_VERSION]);
-	(gaudi ? emit_gaudi : emit_nvidia)(row, sink);
+	if (gaudi)
+		emit_gaudi(row, sink);
+	else
+		emit_nvidia(row, sink);
 	emit_health(row, sink);
 	readings_emit(&row->readings, sink);
 	return process_list_emit(&row->processes, reader, sink);

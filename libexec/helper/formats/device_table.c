@@ -16,7 +16,7 @@
 /* What follows HANDLE_ERROR is " ADDRESS: why", "ADDRESS: why" or "INDEX: ADDRESS: why". */
 static bool note_missing(struct device_table *table, char *text)
 {
-	struct missing_gpu gpu = { PCI_ADDRESS_NONE, -1 };
+	struct missing_gpu gpu = { .address = PCI_ADDRESS_NONE, .index = -1 };
 	const char *at = text;
 	uint64_t index;
 
@@ -68,7 +68,7 @@ void device_table_release(struct device_table *table)
 	json_decref(table->positions);
 }
 
-/* People blank out UUIDs before they share a file, and then all are alike. */
+/* People blank out UUIDs before they share a file, and then all are equal. */
 static const char *distinct_uuid(const struct device_row *row)
 {
 	const char *uuid = row->text[TEXT_UUID];
@@ -88,7 +88,7 @@ static bool agree(int64_t a, int64_t b, bool *shared)
 	return a < 0 || b < 0 || a == b;
 }
 
-/* A lost GPU no longer tells all that it did. Returns the count if it is a new one. */
+/* A lost GPU reports only part of its identity. Returns the count if it is not in the table. */
 static size_t find_lost(const struct device_table *table, int64_t address, int64_t index)
 {
 	for (size_t i = 0; i < table->count; i++) {
@@ -123,9 +123,10 @@ static bool find_position(struct device_table *table, const struct device_row *r
 	}
 
 	/* Each GPU may be lost once, which bounds the searching. */
-	*position = row->lost && json_object_size(table->positions) < 2 * MAX_DEVICES
-			    ? find_lost(table, address, index)
-			    : table->count;
+	if (row->lost && json_object_size(table->positions) < 2 * MAX_DEVICES)
+		*position = find_lost(table, address, index);
+	else
+		*position = table->count;
 	return !json_object_set_new_nocheck(table->positions, key,
 					    json_integer((json_int_t)*position));
 }

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: MIT */
-/* Finds where the data begins, and whose it is. */
+/* Finds where the data begins, and its format. */
+#include "formats.h"
+
 #include <stdio.h>
 #include <string.h>
 
+#include "parsers.h"
 #include "reader.h"
 #include "util/text.h"
 
-/* In lines, besides blank ones and comments. */
+/* Blank lines and comments do not count. */
 #define MAX_PREAMBLE_LINES 2000
 
 #define ONLY(format) (1U << FORMAT_##format)
@@ -28,20 +31,22 @@ static const struct syntax {
 	bool (*detect)(const char *line, const struct reader *reader);
 	bool (*read)(struct reader *reader);
 } syntaxes[] = {
-	{ ONLY(NVIDIA_XML), nvidia_xml_detect, nvidia_xml_read },
-	{ ONLY(NVIDIA_TEXT), nvidia_text_detect, nvidia_text_read },
-	{ ONLY(AMD_SMI) | ONLY(TT_SMI) | ONLY(NEURON_LS), json_detect, json_read },
-	{ ONLY(NVIDIA_TOPO), nvidia_topo_detect, nvidia_topo_read },
-	{ ONLY(SLURM), slurm_detect, slurm_read },
-	{ ONLY(NVIDIA_CSV) | ONLY(HL_SMI), csv_detect, csv_read },
+	{ .formats = ONLY(NVIDIA_XML), .detect = nvidia_xml_detect, .read = nvidia_xml_read },
+	{ .formats = ONLY(NVIDIA_TEXT), .detect = nvidia_text_detect, .read = nvidia_text_read },
+	{ .formats = ONLY(AMD_SMI) | ONLY(TT_SMI) | ONLY(NEURON_LS),
+	  .detect = json_detect,
+	  .read = json_read },
+	{ .formats = ONLY(NVIDIA_TOPO), .detect = nvidia_topo_detect, .read = nvidia_topo_read },
+	{ .formats = ONLY(SLURM), .detect = slurm_detect, .read = slurm_read },
+	{ .formats = ONLY(NVIDIA_CSV) | ONLY(HL_SMI), .detect = csv_detect, .read = csv_read },
 };
 
-/* What was passed over on the way to the data. It explains a text that has none. */
+/* What the lines before the data contained, for the error message if there is no data. */
 struct preamble {
 	size_t row_line; /* the first that looks like a row of a CSV */
 	size_t table_line;
 	size_t quote_line;
-	char quote[200]; /* the first line that may be a tool's complaint */
+	char quote[200]; /* the first line that may be a tool's error message */
 	bool quotes_noise;
 	char columns[300]; /* from a command line */
 	enum format no_devices_format;
@@ -115,7 +120,7 @@ static const struct syntax *find_data(struct reader *reader, struct preamble *pr
 	return NULL;
 }
 
-/* True only if the text rightly has no devices. */
+/* True only if the text is valid and has no devices. */
 static bool explain_no_data(struct reader *reader, const struct preamble *preamble)
 {
 	struct parse_error *error = reader->error;
@@ -124,7 +129,8 @@ static bool explain_no_data(struct reader *reader, const struct preamble *preamb
 	if (!preamble->quote_line)
 		return parse_fail(error, 0, "it is empty; did the command that wrote it fail?");
 	if (preamble->no_devices_format != FORMAT_UNKNOWN) {
-		reader->format = named ? reader->format : preamble->no_devices_format;
+		if (!named)
+			reader->format = preamble->no_devices_format;
 		return true;
 	}
 	if (reader->format == FORMAT_SLURM && preamble->quotes_noise && *preamble->quote == '#')
@@ -132,7 +138,7 @@ static bool explain_no_data(struct reader *reader, const struct preamble *preamb
 	if (preamble->table_line)
 		return parse_fail(
 			error, preamble->table_line,
-			"this is a tool's display for people; save 'nvidia-smi -q -x', "
+			"this table cannot be read; save 'nvidia-smi -q -x', "
 			"'amd-smi static --json', 'hl-smi -Q COLUMNS -f csv', 'tt-smi -s' or "
 			"'neuron-ls -j' instead");
 	if (preamble->row_line &&
@@ -148,9 +154,8 @@ static bool explain_no_data(struct reader *reader, const struct preamble *preamb
 				  names[reader->format], preamble->quote);
 	return parse_fail(
 		error, preamble->quote_line,
-		"neither the data of nvidia-smi, amd-smi, hl-smi, tt-smi or neuron-ls, nor a "
-		"fake_gpus.conf or a capture (a CSV with no header needs --columns); the text "
-		"says '%s'",
+		"not the output of nvidia-smi, amd-smi, hl-smi, tt-smi or neuron-ls, a fake_gpus.conf "
+		"or a capture (a CSV with no header needs --columns); the text says '%s'",
 		preamble->quote);
 }
 
@@ -188,7 +193,11 @@ const char *formats_read(char *text, const struct format_hints *hints, struct fa
 
 	const struct syntax *syntax = find_data(&reader, &preamble);
 
-	if (syntax ? syntax->read(&reader) : explain_no_data(&reader, &preamble))
-		return NAME_IN(names, reader.format);
-	return NULL;
+	bool ok;
+
+	if (syntax)
+		ok = syntax->read(&reader);
+	else
+		ok = explain_no_data(&reader, &preamble);
+	return ok ? NAME_IN(names, reader.format) : NULL;
 }

@@ -2,19 +2,21 @@
 /* "neuron-ls -j". */
 #include <stdio.h>
 
-#include "json.h"
+#include "json_tools.h"
 #include "model/link.h"
 #include "sources/catalog.h"
 #include "sources/linux/locality.h"
 #include "util/text.h"
 
-/* Only the type of the instance, which newer releases give, tells the product. */
+/* Only the type of the instance, which newer releases give, identifies the product. */
 static void emit_product(const char *instance_type, struct sink *sink)
 {
 	static const int device_ids[] = { 0x7064, 0x7164, 0x7264, 0x7364 };
 
 	for (size_t i = 0; instance_type && i < ARRAY_SIZE(device_ids); i++) {
-		const struct pci_ids ids = { CLASS_ACCELERATOR, VENDOR_AWS, device_ids[i] };
+		const struct pci_ids ids = { .class_id = CLASS_ACCELERATOR,
+					     .vendor = VENDOR_AWS,
+					     .device = device_ids[i] };
 		const struct product *product = catalog_product(&ids, -1);
 
 		if (product && text_after(instance_type, product->architecture)) {
@@ -42,7 +44,9 @@ static void emit_neighbours(const json_t *list, int64_t self, struct sink *sink)
 		if (!counts[unit] || unit == self)
 			continue;
 		snprintf(far_end, sizeof(far_end), "minor:%d", unit);
-		emit_link(sink, far_end, (struct link){ ACCEL_LINK_NEURON, counts[unit], -1, 0 });
+		emit_link(sink, far_end,
+			  (struct link){
+				  .type = ACCEL_LINK_NEURON, .count = counts[unit], .p2p = -1 });
 	}
 }
 
@@ -80,7 +84,8 @@ bool neuron_ls_read(struct reader *reader, const json_t *document, const json_t 
 		if (affinity && parse_cpus(affinity, MAX_CPUS, &cpus))
 			emit_cpus(sink, &cpus);
 		else if (affinity)
-			warn_at(reader, 0, "'%.40s' in cpu_affinity is no list of CPUs", affinity);
+			warn_at(reader, 0, "'%.40s' in cpu_affinity is not a list of CPUs",
+				affinity);
 		emit_neighbours(member(entry, "connected_to"), unit, sink);
 		take_quantity(&readings, ACCEL_FIELD_MEMORY_TOTAL, member(entry, "memory_size"),
 			      "B");

@@ -51,7 +51,7 @@ static bool remove_separators(char *text, enum accel_field field,
 	for (; separator_at(end) == separator; groups++)
 		end += strlen(separator) + 3;
 
-	/* What comes next is no part of the number, or is the other sign and so the decimal one. */
+	/* What follows must be outside the number, or the other character as the decimal mark. */
 	if (*end == *separator && strspn(end + 1, DIGITS))
 		return true;
 	if (groups == 1 && strchr(".,", *separator) && *end != '.' && *end != ',') {

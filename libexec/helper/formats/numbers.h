@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* Numbers that a spreadsheet or a person has written again in a country's own way. */
+/* Numbers that a spreadsheet or a person has reformatted for a locale. */
 #pragma once
 
 #include "column_map.h"
-#include "formats.h"
+#include "parse_error.h"
 
 struct number_context {
 	size_t line;
@@ -14,10 +14,10 @@ struct number_context {
 
 /*
  * Takes the thousands separators out of a reading, in place, and leaves any other text alone.
- * Refuses one that can be read in two ways, such as "81.559".
+ * Fails on an ambiguous one, such as "81.559".
  */
 bool normalize_number(char *text, const struct column_mapping *mapping,
 		      const struct number_context *context, struct parse_error *error);
 
-/* Whether it is a serial number that was taken for an amount, such as "1.65292E+12". */
+/* Whether it is a serial number that was converted to a number, such as "1.65292E+12". */
 bool is_rewritten_serial(const struct column_mapping *mapping, const char *text);

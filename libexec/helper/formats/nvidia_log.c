@@ -22,7 +22,7 @@ void nvidia_log_release(struct nvidia_log *log)
 	device_table_release(&log->devices);
 }
 
-/* From 610 on, a remark follows the version. */
+/* From 610 on, a comment follows the version. */
 void nvidia_log_take_driver_version(struct nvidia_log *log, const char *text)
 {
 	if (*text >= '0' && *text <= '9')
@@ -53,11 +53,11 @@ bool nvidia_log_take(struct nvidia_log *log, struct device_row *row,
 	if (device_row_take(row, mapping, text, ""))
 		return true;
 
-	/* Any of NVML's messages may stand in place of a value. */
+	/* Any of NVML's messages may appear in place of a value. */
 	if (mapping_is_essential(mapping) && !(*text >= 'A' && *text <= 'Z'))
-		return parse_fail(log->reader->error, line, "'%.60s' is no value of %s", text,
-				  name);
-	warn_at(log->reader, line, "'%.60s' is no value of %s", text, name);
+		return parse_fail(log->reader->error, line, "'%.60s' is not a valid value of %s",
+				  text, name);
+	warn_at(log->reader, line, "'%.60s' is not a valid value of %s", text, name);
 	return true;
 }
 
@@ -70,7 +70,7 @@ bool nvidia_log_end_instance(struct nvidia_log *log, size_t line)
 		*index = (int64_t)gpu->instance_count;
 	if (*index >= MAX_PARTITIONS || (log->instances_seen >> *index & 1))
 		return parse_fail(log->reader->error, line,
-				  "MIG device %d comes twice or is beyond the limit of %d",
+				  "MIG device %d is listed twice or exceeds the limit of %d",
 				  (int)*index, MAX_PARTITIONS);
 	log->instances_seen |= UINT64_C(1) << *index;
 
@@ -123,7 +123,7 @@ void nvidia_log_end_processes(struct nvidia_log *log, enum process_scope scope, 
 		log->gpu.processes.scope = scope;
 }
 
-/* A section that was saved with "-d" has only the address to go by. */
+/* A section that was saved with "-d" is identified only by its address. */
 static bool is_same_gpu(const struct device_row *a, const struct device_row *b)
 {
 	const char *one = a->text[TEXT_UUID], *other = b->text[TEXT_UUID];

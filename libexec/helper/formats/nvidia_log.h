@@ -16,17 +16,17 @@ struct nvidia_log {
 	uint64_t instances_seen;
 };
 
-/* Call it while the reader's text is still whole. */
+/* Call it before take_line() has split the reader's text. */
 void nvidia_log_init(struct nvidia_log *log, struct reader *reader);
 void nvidia_log_release(struct nvidia_log *log);
 
 void nvidia_log_take_driver_version(struct nvidia_log *log, const char *text);
 void nvidia_log_begin_gpu(struct nvidia_log *log, const char *address);
 
-/* The text is what stands in place of the list, such as "None", or is empty. */
+/* The text is what is printed in place of the list, such as "None", or is empty. */
 void nvidia_log_end_processes(struct nvidia_log *log, enum process_scope scope, const char *text);
 
-/* These are false if they refuse. The report is one of the log's own; the meaning may be NULL. */
+/* These return false on error. The row is one of the log's own; the mapping may be NULL. */
 bool nvidia_log_take(struct nvidia_log *log, struct device_row *row,
 		     const struct column_mapping *mapping, const char *name, char *text,
 		     size_t line);

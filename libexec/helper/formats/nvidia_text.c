@@ -5,6 +5,7 @@
 
 #include "model/pci_address.h"
 #include "nvidia_log.h"
+#include "parsers.h"
 #include "util/text.h"
 
 #define BANNER "=NVSMI LOG="
@@ -112,7 +113,7 @@ static enum process_scope scope_named_by(const char *label)
 	return text_equal(label, "Compute Processes") ? PROCESSES_COMPUTE : PROCESSES_UNKNOWN;
 }
 
-/* A process ends with its memory, so a list that ends otherwise has been cut. */
+/* A process ends with its memory, so a list that ends otherwise is truncated. */
 static bool end_processes(struct text *text)
 {
 	struct nvidia_log *log = &text->log;
@@ -133,8 +134,9 @@ static bool close_sections(struct text *text, size_t indent)
 	bool was_instance = text->part == IN_INSTANCE;
 
 	text->part = IN_GPU;
-	return was_instance ? nvidia_log_end_instance(&text->log, text->last_line)
-			    : end_processes(text);
+	if (was_instance)
+		return nvidia_log_end_instance(&text->log, text->last_line);
+	return end_processes(text);
 }
 
 /* Puts the label after those of the open sections. */
@@ -167,7 +169,8 @@ static bool open_section(struct text *text, const struct line *line)
 		text->scope = scope_named_by(line->label);
 		*text->path = '\0';
 	}
-	text->sections[text->depth++] = (struct section){ line->indent, strlen(text->path) };
+	text->sections[text->depth++] =
+		(struct section){ .indent = line->indent, .path_length = strlen(text->path) };
 	return true;
 }
 
@@ -189,11 +192,11 @@ static bool may_be_truncated(const struct column_mapping *mapping, const char *v
 static bool fail_truncated(struct reader *reader, const char *where)
 {
 	return parse_fail(reader->error, reader->line,
-			  "the file is cut short, in '%.60s'; complete this line or remove it",
+			  "the file is truncated, in '%.60s'; complete this line or remove it",
 			  where);
 }
 
-/* Nothing parts one process from the next, but each begins with its numbers. */
+/* Nothing separates one process from the next, but each begins with its numbers. */
 static bool begins_next_process(const struct nvidia_log *log, const struct column_mapping *mapping)
 {
 	return mapping && mapping->role == ROLE_DECIMAL && log->process.number[NUMBER_PID] >= 0;
@@ -279,14 +282,14 @@ static bool end_gpu(struct text *text)
 
 	bool is_empty = text->last_line == text->gpu_line;
 
-	/* Someone's remark, such as "GPU 3". */
+	/* A user's comment, such as "GPU 3". */
 	if (is_empty && device_row_address(&text->log.gpu) < 0)
 		return true;
 
 	/* "-d" leaves out the name. A report that has the name ends with the processes. */
 	if (is_empty || (text->has_name && !text->has_processes)) {
 		warn_at(text->reader, text->last_line,
-			"the report of this GPU is cut short; what is missing is unknown");
+			"the report of this GPU is truncated; what is missing is unknown");
 		text->is_truncated = true;
 		drop_unfinished_sums(&text->log.gpu.readings, text->last_mapping);
 	}
@@ -309,7 +312,7 @@ static bool begin_gpu(struct text *text, char *line)
 	return true;
 }
 
-/* A line outside any GPU: the report's head, or a prompt, a warning or someone's remark. */
+/* A line outside any GPU: the report's header, or a prompt, a warning or a user's comment. */
 static bool take_outer_line(struct text *text, const struct line *line)
 {
 	struct nvidia_log *log = &text->log;
@@ -370,7 +373,7 @@ static bool read_text(struct text *text)
 
 	if (!count && !found_none && (log->attached || !text->has_count))
 		return parse_fail(reader->error, reader->line,
-				  "the file is cut short before the first line 'GPU ADDRESS'");
+				  "the file is truncated before the first line 'GPU ADDRESS'");
 
 	/* One whole GPU of several is what "-i" gives. */
 	if (count < log->attached && (count > 1 || text->is_truncated))

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "model/link.h"
+#include "parsers.h"
 #include "reader.h"
 #include "sources/linux/locality.h"
 #include "util/text.h"
@@ -76,8 +77,8 @@ static bool read_header(struct matrix *matrix)
 			return parse_fail(reader->error, reader->line,
 					  "more than %d columns, which is the limit", MAX_COLUMNS);
 		if (is_gpu && matrix->gpu_count++ != matrix->count)
-			return parse_fail(reader->error, reader->line, "%.20s is out of place",
-					  word);
+			return parse_fail(reader->error, reader->line,
+					  "%.20s must come before the other columns", word);
 		matrix->columns[matrix->count++] = (struct column){ .label = word, .name = word };
 	}
 	return true;
@@ -97,17 +98,17 @@ static bool find_rows(struct matrix *matrix)
 
 		const char *label = rest ? take_word(&rest) : NULL;
 
-		/* The interfaces' rows tell nothing new, and people leave them out. */
+		/* The interfaces' rows add nothing, and people leave them out. */
 		if (i == matrix->gpu_count &&
 		    (!label || strstr(label, "Legend") || text_equal(label, "NIC")))
 			return true;
 		if (!label)
 			return parse_fail(reader->error, reader->line,
-					  "the file is cut short before the row of %.20s",
+					  "the file is truncated before the row of %.20s",
 					  column->label);
 		if (!text_equal(label, column->label))
 			return parse_fail(reader->error, reader->line,
-					  "'%.20s' stands where the row of %.20s belongs", label,
+					  "found '%.20s', but expected the row of %.20s", label,
 					  column->label);
 		column->row = rest;
 		column->line = reader->line;
@@ -168,7 +169,7 @@ static bool read_links(struct matrix *matrix, size_t self, struct sink *sink)
 		if (!parse_link(word, &link) || (link.type == ACCEL_LINK_SELF) != (i == self))
 			return parse_fail(
 				matrix->reader->error, own->line,
-				"'%.20s' is no link of 'nvidia-smi topo -m' from %.20s to %.20s",
+				"'%.20s' is not a link type of 'nvidia-smi topo -m' from %.20s to %.20s",
 				word, own->label, matrix->columns[i].label);
 		if (!sink || i == self || link.type == ACCEL_LINK_UNKNOWN)
 			continue;
@@ -182,8 +183,8 @@ static bool read_links(struct matrix *matrix, size_t self, struct sink *sink)
 }
 
 /*
- * Several nodes mean that the GPU is near none in particular. But beside a Grace CPU each GPU's own
- * memory is eight more nodes, which have no CPUs and follow the CPU's, as in "0,2-17".
+ * Several NUMA nodes mean that the GPU is near none in particular. But beside a Grace CPU each
+ * GPU's own memory is eight more nodes, which have no CPUs and follow the CPU's, as in "0,2-17".
  */
 static int64_t node_in(const char *list)
 {
@@ -216,7 +217,7 @@ static bool read_affinity(struct matrix *matrix, struct column *own, struct sink
 		count++;
 	if (own->unterminated && count < matrix->last_extra_count)
 		return parse_fail(matrix->reader->error, own->line,
-				  "the file is cut short in the row of %.20s", own->label);
+				  "the file is truncated in the row of %.20s", own->label);
 	matrix->last_extra_count = count;
 
 	bool has_cpus = matrix->has_cpus && count &&
@@ -225,7 +226,7 @@ static bool read_affinity(struct matrix *matrix, struct column *own, struct sink
 	if (has_cpus && missing_status(words[0]) == ACCEL_STATUS_FRESH) {
 		if (!parse_cpus(words[0], MAX_CPUS, &cpus))
 			return parse_fail(matrix->reader->error, own->line,
-					  "'%.40s' is no list of CPUs", words[0]);
+					  "'%.40s' is not a list of CPUs", words[0]);
 		emit_cpus(sink, &cpus);
 	}
 	if (matrix->has_numa)
@@ -240,12 +241,12 @@ static bool read_matrix(struct matrix *matrix)
 	read_legend(matrix);
 	for (size_t i = 0; i < matrix->count && matrix->columns[i].row; i++) {
 		struct column *own = &matrix->columns[i];
-		struct sink *sink = i < matrix->gpu_count
-					    ? begin_device(matrix->reader, "nvidia", ACCEL_KIND_GPU)
-					    : NULL;
+		struct sink *sink = NULL;
 
-		if (sink)
+		if (i < matrix->gpu_count) {
+			sink = begin_device(matrix->reader, "nvidia", ACCEL_KIND_GPU);
 			emit_number(sink, ATTR_ALIAS_NVML, text_numbered(own->label, "GPU"));
+		}
 		if (!read_links(matrix, i, sink) || (sink && !read_affinity(matrix, own, sink)))
 			return false;
 	}

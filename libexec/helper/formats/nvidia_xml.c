@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "nvidia_log.h"
+#include "parsers.h"
 #include "util/buffer.h"
 #include "util/text.h"
 
@@ -238,11 +239,14 @@ static bool read_document(struct document *document)
 			    XML_TRUE) == XML_STATUS_OK;
 	enum XML_Error code = XML_GetErrorCode(document->parser);
 
-	if (!ok && !document->failed)
-		parse_fail(reader->error, current_line(document), "%s%s",
-			   end ? "malformed XML: " : "the XML is cut short: ",
-			   code == XML_ERROR_NO_ELEMENTS ? "</" ROOT "> is missing"
-							 : XML_ErrorString(code));
+	if (!ok && !document->failed) {
+		const char *summary = end ? "malformed XML" : "the XML is truncated";
+		const char *detail = XML_ErrorString(code);
+
+		if (code == XML_ERROR_NO_ELEMENTS)
+			detail = "</" ROOT "> is missing";
+		parse_fail(reader->error, current_line(document), "%s: %s", summary, detail);
+	}
 	XML_ParserFree(document->parser);
 	skip_to(reader, reader->rest + size);
 	return ok;

@@ -13,8 +13,7 @@ static bool fail_too_many_processes(struct reader *reader, size_t line)
 			  MAX_LISTED_PROCESSES);
 }
 
-/* A command line may begin like one of the words for a missing value, as "timeout 60 a.out" does.
- */
+/* A command may begin like a word for a missing value, as "timeout 60 a.out" does. */
 static bool is_command(const char *text)
 {
 	if (!text || !*text)

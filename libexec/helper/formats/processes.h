@@ -26,13 +26,13 @@ struct process_list {
 	struct listed_process *items;
 	size_t count;
 	enum process_scope scope;
-	bool has_gap; /* an entry was left out, or was cut */
+	bool has_gap; /* an entry was skipped or truncated */
 };
 
-/* Copies the command, which may be NULL. An entry with no PID is a gap. False if it refuses. */
+/* Copies the command, which may be NULL. An entry with no PID is a gap. False on error. */
 bool process_list_add(struct process_list *list, struct listed_process process, const char *command,
 		      struct reader *reader, size_t line);
 
-/* A sink that takes no replies gets only the command lines. False if it refuses. */
+/* A sink that takes no replies gets only the command lines. False on error. */
 bool process_list_emit(const struct process_list *list, struct reader *reader, struct sink *sink);
 void process_list_release(struct process_list *list);

@@ -39,27 +39,10 @@ bool expect_end(struct reader *reader)
 	return true;
 }
 
-bool parse_fail(struct parse_error *error, size_t line, const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	vsnprintf(error->message, sizeof(error->message), format, arguments);
-	va_end(arguments);
-	text_make_printable(error->message);
-	error->line = line;
-	return false;
-}
-
 bool fail_too_many_devices(struct reader *reader, size_t line)
 {
 	return parse_fail(reader->error, line, "more than %d devices, which is the limit",
 			  MAX_DEVICES);
-}
-
-bool parse_fail_no_memory(struct parse_error *error)
-{
-	return parse_fail(error, 0, "out of memory");
 }
 
 void warn_at(struct reader *reader, size_t line, const char *format, ...)
@@ -77,7 +60,7 @@ void warn_at(struct reader *reader, size_t line, const char *format, ...)
 		snprintf(place, sizeof(place), "line %zu: ", line);
 	emit_problem(
 		reader->output->warnings, ACCEL_ERROR_BAD_DATA, NULL, NO_NATIVE_CODE, "%s%s", place,
-		reader->warning_count > MAX_WARNINGS ? "further warnings are left out" : message);
+		reader->warning_count > MAX_WARNINGS ? "further warnings are not shown" : message);
 }
 
 struct sink *begin_device(struct reader *reader, const char *vendor, enum accel_kind kind)
@@ -114,7 +97,7 @@ static bool is_prompt(const char *line)
 	if (!symbol)
 		return false;
 
-	/* "user@host:~$", "bash-5.1#", "C:\>" or the sign alone; but "50 %" is a value. */
+	/* "user@host:~$", "bash-5.1#", "C:\>" or the symbol alone; but "50 %" is a value. */
 	return symbol == line || memchr(line, '@', (size_t)(symbol - line)) ||
 	       (*symbol == '>' && strstr(line, ":\\")) ||
 	       (strchr("$#", *symbol) && (!symbol[1] || symbol[1] == ' ') &&

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "model/link.h"
+#include "parsers.h"
 #include "reader.h"
 #include "slurm_lists.h"
 #include "sources/linux/locality.h"
@@ -24,19 +25,44 @@ enum {
 static const struct vendor_info {
 	const char *name;
 	const char *flag;
-	const char *file; /* how its nodes' paths begin */
+	const char *file; /* how the paths of its device files begin */
 	bool numbers_by_minor;
 	enum accel_kind kind;
 	enum accel_link_type fabric;
 } vendors[] = {
-	{ "nvidia", "nvidia_gpu_env", "/dev/nvidia", true, ACCEL_KIND_GPU, ACCEL_LINK_NVLINK },
-	{ "amd", "amd_gpu_env", "/dev/kfd", false, ACCEL_KIND_GPU, ACCEL_LINK_XGMI },
-	{ "intel", "intel_gpu_env", NULL, false, ACCEL_KIND_GPU, ACCEL_LINK_FABRIC },
-	{ "intel", NULL, "/dev/hl", false, ACCEL_KIND_ACCELERATOR, ACCEL_LINK_FABRIC },
-	{ "aws", NULL, "/dev/neuron", true, ACCEL_KIND_ACCELERATOR, ACCEL_LINK_FABRIC },
-	{ "tenstorrent", NULL, "/dev/tenstorrent/", true, ACCEL_KIND_ACCELERATOR,
-	  ACCEL_LINK_FABRIC },
-}, unknown_vendor = { NULL, NULL, NULL, false, ACCEL_KIND_GPU, ACCEL_LINK_FABRIC };
+	{ .name = "nvidia",
+	  .flag = "nvidia_gpu_env",
+	  .file = "/dev/nvidia",
+	  .numbers_by_minor = true,
+	  .kind = ACCEL_KIND_GPU,
+	  .fabric = ACCEL_LINK_NVLINK },
+	{ .name = "amd",
+	  .flag = "amd_gpu_env",
+	  .file = "/dev/kfd",
+	  .kind = ACCEL_KIND_GPU,
+	  .fabric = ACCEL_LINK_XGMI },
+	{ .name = "intel",
+	  .flag = "intel_gpu_env",
+	  .kind = ACCEL_KIND_GPU,
+	  .fabric = ACCEL_LINK_FABRIC },
+	{ .name = "intel",
+	  .file = "/dev/hl",
+	  .kind = ACCEL_KIND_ACCELERATOR,
+	  .fabric = ACCEL_LINK_FABRIC },
+	{ .name = "aws",
+	  .file = "/dev/neuron",
+	  .numbers_by_minor = true,
+	  .kind = ACCEL_KIND_ACCELERATOR,
+	  .fabric = ACCEL_LINK_FABRIC },
+	{ .name = "tenstorrent",
+	  .file = "/dev/tenstorrent/",
+	  .numbers_by_minor = true,
+	  .kind = ACCEL_KIND_ACCELERATOR,
+	  .fabric = ACCEL_LINK_FABRIC },
+};
+
+static const struct vendor_info unknown_vendor = { .kind = ACCEL_KIND_GPU,
+						   .fabric = ACCEL_LINK_FABRIC };
 
 struct gpu {
 	char *fields[MAX_FIELDS]; /* NULL if unset */
@@ -61,7 +87,7 @@ static bool is_comment(const char *line)
 	return *line == '#' || (is_noise(line) && (!bar || strstr(line, " | ")));
 }
 
-/* A bad first line must be refused, and not passed over as a pipeline or a line of a log is. */
+/* A bad first line must be an error, and not skipped as a pipeline or a line of a log is. */
 bool slurm_detect(const char *line, const struct reader *reader)
 {
 	const char *bar = strchr(line, '|');
@@ -78,7 +104,7 @@ bool slurm_detect(const char *line, const struct reader *reader)
 	return strchr(count, '|') && !strstr(line, " |") && !strstr(line, "| ");
 }
 
-/* Takes the next of a list such as "-1,0,2". False at its end, or where it is none. */
+/* Takes the next of a list such as "-1,0,2". False at its end, or if it is malformed. */
 static bool next_link(const char **list, int64_t *count)
 {
 	char entry[24];
@@ -108,7 +134,7 @@ static bool check_links(struct reader *reader, struct gpu *gpu)
 	}
 	if (gpu->fields[LINKS] && self_count != 1)
 		warn_at(reader, gpu->line,
-			"the links are passed over, as they need exactly one -1 for the device itself");
+			"the links are ignored: they need exactly one -1 for the device itself");
 	return true;
 }
 
@@ -127,10 +153,12 @@ static const struct vendor_info *vendor_of(const struct gpu *gpu)
 		if (files && vendor->file && strstr(files, vendor->file))
 			by_file = vendor;
 	}
-	return flag_count == 1 ? by_flag : by_file ? by_file : &unknown_vendor;
+	if (flag_count == 1)
+		return by_flag;
+	return by_file ? by_file : &unknown_vendor;
 }
 
-/* A last line may lack its newline, so only a last field that is half a word shows a cut. */
+/* A last line may lack its newline, so only a last field that is half a word shows truncation. */
 static bool looks_truncated(const char *field, size_t column)
 {
 	static const char *const prefixes[] = { "/dev/nvidia", "/dev/neuron", "/dev/dri/renderD",
@@ -176,11 +204,11 @@ static bool split_line(struct reader *reader, char *line, struct gpu *gpu)
 				  "type|cpu_count|cpu_range|links|file[|unique_id[|flags]]",
 				  count, count == 1 ? "" : "s");
 	if (reader->unterminated && looks_truncated(gpu->fields[count - 1], count - 1))
-		return parse_fail(reader->error, gpu->line, "the file is cut short, in '%.60s'",
+		return parse_fail(reader->error, gpu->line, "the file is truncated, in '%.60s'",
 				  gpu->fields[count - 1]);
 	if (has_gap)
 		warn_at(reader, gpu->line,
-			"an empty field is taken as unset, but Slurm would shift the later ones; "
+			"an empty field is read as unset, but Slurm would shift the later ones; "
 			"write (null)");
 	return true;
 }
@@ -192,7 +220,7 @@ static bool read_cpus(struct reader *reader, const struct gpu *gpu, struct sink 
 	struct cpuset cpus;
 
 	if (gpu->fields[CPU_COUNT] && !text_to_u64(gpu->fields[CPU_COUNT], 10, &count))
-		return parse_fail(reader->error, gpu->line, "the CPU count '%.40s' is no number",
+		return parse_fail(reader->error, gpu->line, "the CPU count '%.40s' is not a number",
 				  gpu->fields[CPU_COUNT]);
 	if (!range)
 		return true;
@@ -202,7 +230,7 @@ static bool read_cpus(struct reader *reader, const struct gpu *gpu, struct sink 
 	}
 	if (slurm_parse_cpus(range, MAX_CPUS, &cpus))
 		return parse_fail(reader->error, gpu->line,
-				  "the CPUs '%.40s' go beyond the CPU count of %" PRIu64, range,
+				  "the CPUs '%.40s' exceed the CPU count of %" PRIu64, range,
 				  count);
 	return parse_fail(
 		reader->error, gpu->line,
@@ -212,8 +240,8 @@ static bool read_cpus(struct reader *reader, const struct gpu *gpu, struct sink 
 }
 
 /*
- * Links go by the order in which the vendor's library found the devices, which each line's own -1
- * gives, and not by the order of the lines. A slot is negative if no one line has its place.
+ * Links follow the order in which the vendor's library found the devices, which each line's own -1
+ * gives, and not the order of the lines. A slot is negative unless exactly one line claims it.
  */
 static void find_slots(const struct conf *conf, const struct vendor_info *vendor,
 		       int slots[MAX_DEVICES])
@@ -251,11 +279,12 @@ static void emit_links(const struct conf *conf, const struct gpu *gpu, struct si
 		snprintf(far_end, sizeof(far_end), "slot:%d", slots[i]);
 		if (slots[i] >= 0)
 			emit_link(sink, far_end,
-				  (struct link){ gpu->vendor->fabric, (int)count, -1, 0 });
+				  (struct link){ .type = gpu->vendor->fabric,
+						 .count = (int)count,
+						 .p2p = -1 });
 		else
 			warn_at(conf->reader, gpu->line,
-				"the links in place %zu are passed over, as no single line has its -1 "
-				"there",
+				"link %zu is ignored: exactly one line must have -1 in that position",
 				i + 1);
 	}
 }
@@ -282,7 +311,7 @@ static bool emit_gpu(const struct conf *conf, const struct gpu *gpu)
 		emit_links(conf, gpu, sink);
 	if (!vendor->name)
 		warn_at(reader, gpu->line,
-			"neither the flags nor the device file tell the vendor; add one flag of "
+			"the flags and the device file do not show the vendor; add one of the flags "
 			"nvidia_gpu_env, amd_gpu_env and intel_gpu_env");
 	return true;
 }

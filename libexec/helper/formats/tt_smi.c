@@ -2,7 +2,7 @@
 /* "tt-smi -s". It lists chips, and a device is a PCI endpoint with the chips behind it. */
 #include <string.h>
 
-#include "json.h"
+#include "json_tools.h"
 #include "model/pci_address.h"
 #include "util/text.h"
 
@@ -33,7 +33,7 @@ struct chip {
 	char suffix;   /* 'L' for local, 'R' for remote, or 0 */
 	char board_id[64];
 	int64_t address;
-	const struct chip *device; /* the chip that stands for its device */
+	const struct chip *device; /* the main chip of its device */
 };
 
 static const struct board *board_of(const struct chip *chip)
@@ -83,10 +83,14 @@ static void place_chip(struct chip *chip, const struct chip *chips, size_t count
 	}
 }
 
-/* Chips that are surer to be devices are placed first, so the file's order does not matter. */
+/* Chips that are most likely devices are placed first, so the file's order does not matter. */
 static int placement_order(const struct chip *chip)
 {
-	return chip->suffix == 'R' ? 2 : chip->address < 0 && chip->suffix != 'L';
+	if (chip->suffix == 'R')
+		return 2;
+	if (chip->address < 0 && chip->suffix != 'L')
+		return 1;
+	return 0;
 }
 
 static void take_readings(struct readings *readings, const struct chip *chip)
@@ -112,7 +116,7 @@ static void take_readings(struct readings *readings, const struct chip *chip)
 	for (size_t i = 0; i < ARRAY_SIZE(sources); i++) {
 		enum accel_field field = sources[i].field;
 
-		/* tt-smi prints 0 for what the firmware does not tell. */
+		/* tt-smi prints 0 for what the firmware does not report. */
 		take_quantity(readings, field, member(chip->entry, sources[i].path), "");
 		if (readings_have(readings, field) && readings->value[field] == 0)
 			readings_set_status(readings, field, ACCEL_STATUS_UNAVAILABLE);
@@ -143,7 +147,7 @@ static void add_chip(struct readings *total, const struct chip *chip)
 		readings_set(total, temperature, part.value[temperature]);
 }
 
-/* In watts. Older snapshots have only the firmware's own number, and 0 stands for unknown. */
+/* In watts. Older snapshots have only the firmware's own number, and 0 means unknown. */
 static void take_watts(struct readings *readings, enum accel_field field, const json_t *entry,
 		       const char *path, const char *raw_path)
 {
@@ -182,7 +186,7 @@ static bool shares_board(const struct chip *device, const struct chip *chips, si
 	return false;
 }
 
-/* Some releases want all eight channels, or no test results, and call a sound chip untrained. */
+/* Some releases want all eight channels, or no test results, and call a healthy chip untrained. */
 static bool channels_have_passed(const struct chip *chip)
 {
 	const struct board *board = board_of(chip);
@@ -238,7 +242,7 @@ static void emit_device(struct reader *reader, const json_t *document, const str
 	if (!shares_board(device, chips, count))
 		take_board_power(&readings, device);
 	if (untrained)
-		emit_text(sink, ATTR_DEGRADED, "tt-smi does not find the memory trained");
+		emit_text(sink, ATTR_DEGRADED, "tt-smi reports that the memory is not trained");
 	readings_emit(&readings, sink);
 }
 

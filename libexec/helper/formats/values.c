@@ -174,7 +174,7 @@ bool scan_after(const char **text, char symbol, uint64_t *number)
 
 bool parse_cpus(const char *text, size_t limit, struct cpuset *cpus)
 {
-	/* Ranges may overlap, but not without end. */
+	/* Ranges may overlap, so the total work is limited. */
 	size_t budget = 4 * MAX_CPUS;
 
 	memset(cpus, 0, sizeof(*cpus));

@@ -14,7 +14,7 @@ struct readings {
 	double value[FIELD_COUNT];
 };
 
-/* Why the text stands for no value, as "[N/A]" does; ACCEL_STATUS_FRESH if it does not. */
+/* The status that a text such as "[N/A]" means; ACCEL_STATUS_FRESH for any other text. */
 enum accel_status missing_status(const char *text);
 
 /* Reads a decimal number, and returns its unit, which may be empty. NULL if there is no number. */
@@ -38,7 +38,7 @@ int64_t readings_bytes(const struct readings *readings, enum accel_field field);
 /* Emits the readings, and the total memory as an attribute too. */
 void readings_emit(const struct readings *readings, struct sink *sink);
 
-/* If the sign comes next, so must a number, which is read. Otherwise nothing changes. */
+/* If the symbol comes next, so must a number, which is read. Otherwise nothing changes. */
 bool scan_after(const char **text, char symbol, uint64_t *number);
 
 /* A list such as "0-23,48-71" or "0-6:2" of CPUs below the limit, in bounded time. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The tools that print JSON. Their keys come and go, so every look-up allows for anything. */
+/* Look-ups in a tool's JSON. Keys and types change between releases, so each accepts any value. */
 #pragma once
 
 #include <jansson.h>
@@ -24,11 +24,6 @@ int64_t member_address(struct reader *reader, const json_t *object, const char *
 void take_quantity(struct readings *readings, enum accel_field field, const json_t *quantity,
 		   const char *unit);
 
-/* Adds the process that the entry describes, or notes that it lacks a PID. False if it refuses. */
+/* Adds the process that the entry describes, or notes that it lacks a PID. False on error. */
 bool take_process(struct reader *reader, struct process_list *list, const json_t *entry,
 		  const char *command_key, int64_t memory);
-
-/* Each is given a list of at most MAX_DEVICES objects. */
-bool amd_smi_read(struct reader *reader, const json_t *entries);
-bool neuron_ls_read(struct reader *reader, const json_t *document, const json_t *entries);
-bool tt_smi_read(struct reader *reader, const json_t *document, const json_t *entries);

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+/* Undoes what editors, shells and terminals do to a file. */
+#pragma once
+
+#include "parse_error.h"
+
+/*
+ * Converts a file to UTF-8 with plain newlines and no terminal codes. Every line keeps its number.
+ * The caller frees the text. Returns NULL on error.
+ */
+char *clean_text(const char *bytes, size_t size, struct parse_error *error);

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+#include "parse_error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "util/text.h"
+
+bool parse_fail(struct parse_error *error, size_t line, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	vsnprintf(error->message, sizeof(error->message), format, arguments);
+	va_end(arguments);
+	text_make_printable(error->message);
+	error->line = line;
+	return false;
+}
+
+bool parse_fail_no_memory(struct parse_error *error)
+{
+	return parse_fail(error, 0, "out of memory");
+}
