@@ -47,16 +47,23 @@ subdir('libexec')
 if jansson.found() and expat.found()
   subdir('demos')
   subdir('packaging')
-  subdir('cli')
+  subdir('cli/common')
+  subdir('cli/commands')
 
   # Declared here so that it lies at the top of the build directory.
-  cli_core = static_library('cli-core', cli_sources, dependencies: [accelctl_static_dep, jansson])
+  cli_core = static_library(
+    'cli-core',
+    common_sources,
+    commands_sources,
+    include_directories: 'cli',
+    dependencies: [accelctl_static_dep, jansson],
+  )
   cli_dep = declare_dependency(
     link_with: cli_core,
     include_directories: 'cli',
     dependencies: [accelctl_static_dep, jansson],
   )
-  accelctl = executable('accelctl', 'cli/commands.c', dependencies: cli_dep, install: true)
+  accelctl = executable('accelctl', 'cli/commands/main.c', dependencies: cli_dep, install: true)
   programs = [accelctl]
 
   subdir('cli/serve')

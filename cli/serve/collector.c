@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "collector.h"
 
-#include "problems.h"
-#include "waiting.h"
+#include "common/problems.h"
+#include "common/thread.h"
 
 #define SEEDING_NANOSECONDS 100000000
 

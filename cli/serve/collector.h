@@ -2,8 +2,8 @@
 /* Reads the machine and posts a page of what it found. Any of these calls can block. */
 #pragma once
 
-#include "bulletin.h"
 #include "events.h"
+#include "metrics_cache.h"
 #include "settings.h"
 
 /* It starts as zeros but for the first two. */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "text.h"
+#include "common/text.h"
 
 /* A driver that makes up codes must not make up series without end. */
 #define MAX_EVENT_SERIES 64

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "cli.h"
+#include "common/cli.h"
 
 /* It must not move between its start and its end. */
 struct exposition {

@@ -4,7 +4,7 @@
 
 #include <sys/uio.h>
 
-#include "bulletin.h"
+#include "metrics_cache.h"
 
 #define MAX_REQUEST_BYTES 8192
 

@@ -8,7 +8,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "text.h"
+#include "common/text.h"
 
 #define MAX_PORT 65535
 

@@ -2,7 +2,7 @@
 /* The listening socket. */
 #pragma once
 
-#include "cli.h"
+#include "common/cli.h"
 
 /* Binds "ADDRESS:PORT" without blocking. Complains if it fails. */
 enum exit_status listen_on(const char *text, int *fd);

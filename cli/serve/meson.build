@@ -1,21 +1,21 @@
 libevent = dependency('libevent_core', version: '>= 2.1', required: get_option('serve'))
 
 serve_sources = files(
-  'bulletin.c',
   'collector.c',
-  'conditions.c',
   'dcgm.c',
   'events.c',
   'exposition.c',
   'http.c',
-  'identities.c',
+  'info_metrics.c',
   'listen.c',
+  'main.c',
   'metrics.c',
+  'metrics_cache.c',
   'readings.c',
-  'sampler.c',
-  'serve.c',
+  'sampling.c',
   'server.c',
   'settings.c',
+  'state_metrics.c',
   'textfile.c',
   'usage.c',
 )

@@ -2,8 +2,8 @@
 /* What one round of sampling found, and the series that are made of it. */
 #pragma once
 
-#include "columns.h"
-#include "device.h"
+#include "common/columns.h"
+#include "common/device.h"
 #include "exposition.h"
 
 struct round {

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "metrics.h"
-#include "text.h"
 
 struct conversion {
 	const char *from, *to; /* the ends of the two names */

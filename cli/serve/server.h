@@ -7,7 +7,7 @@
 
 #include <event2/event.h>
 
-#include "bulletin.h"
+#include "metrics_cache.h"
 
 struct server;
 

@@ -2,7 +2,7 @@
 /* What the command line asked of 'serve'. */
 #pragma once
 
-#include "columns.h"
+#include "common/columns.h"
 
 struct settings {
 	const struct options *options;

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "waiting.h"
+#include "common/thread.h"
 
 bool textfile_check(const char *path)
 {

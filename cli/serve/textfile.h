@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "bulletin.h"
+#include "metrics_cache.h"
 
 struct textfile {
 	const char *path;

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/text.h"
 #include "metrics.h"
-#include "text.h"
 
 enum quantity {
 	PROCESSES,

@@ -6,10 +6,10 @@
 #include <string.h>
 #include <time.h>
 
-#include "columns.h"
-#include "text.h"
+#include "common/columns.h"
+#include "common/text.h"
+#include "common/units.h"
 #include "top.h"
-#include "units.h"
 
 #define FIELD_WIDTH 31
 #define READINGS_WIDTH 72

@@ -2,7 +2,7 @@
 /* A reading as a number and a bar, or as the reason why there is none. */
 #pragma once
 
-#include "pen.h"
+#include "line_writer.h"
 
 enum metric {
 	METRIC_UTILIZATION,

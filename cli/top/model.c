@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "problems.h"
+#include "common/problems.h"
+#include "common/units.h"
 #include "top.h"
-#include "units.h"
 
 static struct gauge aged(const struct top *top, struct gauge gauge)
 {

@@ -15,8 +15,8 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include "common/text.h"
 #include "style.h"
-#include "text.h"
 
 #define ESCAPE_DELAY_MS 25
 

@@ -2,7 +2,7 @@
 /* Taking over the terminal, and giving it back whatever happens. */
 #pragma once
 
-#include "cli.h"
+#include "common/cli.h"
 
 /* Complains and is false unless there is a terminal to draw on and to read keys from. */
 bool screen_check(void);

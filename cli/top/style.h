@@ -4,7 +4,7 @@
 
 #include <curses.h>
 
-#include "cli.h"
+#include "common/cli.h"
 
 enum style {
 	STYLE_PLAIN,

@@ -9,7 +9,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "roster.h"
+#include "process_table.h"
 
 #define START_TIME_FIELD 22
 #define ENDED "it has ended"

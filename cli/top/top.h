@@ -2,9 +2,9 @@
 /* What is on the screen, and the parts that draw it and answer keys. */
 #pragma once
 
-#include "feed.h"
 #include "history.h"
-#include "roster.h"
+#include "process_table.h"
+#include "sampling.h"
 #include "target.h"
 
 enum view {

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "text.h"
+#include "commands/topo_output.h"
+#include "common/text.h"
 #include "top.h"
-#include "topo.h"
 
 #define INDEX_WIDTH 4
 #define NAME_WIDTH 16

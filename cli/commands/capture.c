@@ -1,0 +1,127 @@
+/* SPDX-License-Identifier: MIT */
+/* accelctl capture */
+
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "common/ticker.h"
+
+static volatile sig_atomic_t interrupted;
+
+static void print_help(void)
+{
+	fputs("Usage: accelctl capture --output FILE [--count N] [--interval SECONDS] [FLAGS]\n"
+	      "\n"
+	      "Records all that is read from the machine. Anywhere else, and with any later release,\n"
+	      "'--machine FILE' then stands for it. See 'accelctl --help' for the other flags.\n"
+	      "\n"
+	      "  --output FILE        Where to write it, or - for standard output\n"
+	      "  --count N            How many readings to take (default: 1), or 'forever'; Ctrl-C\n"
+	      "                       saves those taken so far\n"
+	      "  --interval SECONDS   The time from one reading to the next (default: 0.1)\n"
+	      "  --no-mask            Keep host and user names, serial numbers and command lines\n"
+	      "\n"
+	      "Examples:\n"
+	      "  accelctl capture --output node7.jsonl --count 10 --interval 1\n"
+	      "  accelctl doctor --machine node7.jsonl\n",
+	      stdout);
+}
+
+static void note_interruption(int number)
+{
+	interrupted = number;
+}
+
+static void show_progress(uint64_t taken, uint64_t count)
+{
+	if (!isatty(STDERR_FILENO))
+		return;
+	if (count == COUNT_FOREVER)
+		fprintf(stderr, "\rReading %" PRIu64 "; Ctrl-C to finish", taken);
+	else
+		fprintf(stderr, "\rReading %" PRIu64 " of %" PRIu64, taken, count);
+}
+
+/* Returns how many, or -1. As in 'sample', --count leaves out a first one that is seeded. */
+static int64_t take_readings(struct accel_capture *capture, const struct options *options,
+			     bool *had_problems, struct accel_error **error)
+{
+	struct beat beat = beat_start(options->interval);
+	int64_t taken = 0;
+
+	for (uint64_t counted = 0; counted < options->count; taken++) {
+		if (taken)
+			beat_await(&beat);
+		if (interrupted)
+			break;
+		show_progress(counted + 1, options->count);
+
+		struct accel_sample *sample = accel_capture_read(capture, error);
+
+		if (!sample)
+			return -1;
+		if (!taken)
+			beat = beat_start(options->interval);
+		counted += taken || !accel_sample_has_seeded(sample);
+		*had_problems |= accel_sample_get_problem_count(sample) > 0;
+		accel_sample_free(sample);
+	}
+	if (isatty(STDERR_FILENO))
+		fputc('\n', stderr);
+	return taken;
+}
+
+static enum exit_status run(const struct options *options)
+{
+	const char *path = option_path(options, "--output");
+	struct sigaction once = { .sa_handler = note_interruption, .sa_flags = (int)SA_RESETHAND };
+	struct accel_error *error = NULL;
+	bool had_problems = false, masked = !option_text(options, "--no-mask");
+
+	if (options_refuse(options, NAMES("--devices", "--fields"), "choose when you replay it"))
+		return EXIT_BAD_USAGE;
+	if (!path) {
+		complain("'capture' needs --output FILE");
+		return EXIT_BAD_USAGE;
+	}
+	if (!can_write(path))
+		return EXIT_UNMET;
+
+	struct accel_config *config = machine_configure(options, &error);
+	struct accel_capture *capture = config ? accel_capture_begin(config, &error) : NULL;
+
+	accel_config_free(config);
+	sigaction(SIGINT, &once, NULL);
+	sigaction(SIGTERM, &once, NULL);
+
+	int64_t taken = capture ? take_readings(capture, options, &had_problems, &error) : -1;
+	int64_t saved = taken < 0 ? -1 : accel_capture_save(capture, path, masked, &error);
+
+	accel_capture_free(capture);
+	if (saved < 0)
+		return fail_with(error);
+	if (saved < taken)
+		complain("only the first %" PRId64 " of %" PRId64 " readings were saved", saved,
+			 taken);
+	else if (isatty(STDERR_FILENO))
+		fprintf(stderr, "Saved, with names and serial numbers %s.\n",
+			masked ? "masked" : "as they are");
+	if (had_problems && options->strict)
+		complain(
+			"there were problems; 'accelctl doctor --machine' on the capture shows them");
+	return saved < taken || (had_problems && options->strict) ? EXIT_UNMET : EXIT_ANSWERED;
+}
+
+static const struct flag flags[] = { { "--output", true },
+				     { "--count", true },
+				     { "--interval", true },
+				     { "--no-mask", false },
+				     { 0 } };
+
+const struct command capture_command = { .name = "capture",
+					 .summary = "Record this machine, for --machine",
+					 .run = run,
+					 .print_help = print_help,
+					 .flags = flags };

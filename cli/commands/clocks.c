@@ -1,0 +1,275 @@
+/* SPDX-License-Identifier: MIT */
+/* accelctl clocks */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/device.h"
+#include "common/problems.h"
+#include "common/table.h"
+#include "common/text.h"
+#include "tuning.h"
+
+static void print_help(void)
+{
+	fputs("Usage: accelctl clocks [show|set|restore] [FLAGS]\n"
+	      "\n"
+	      "  show     Clocks and power limits, and what they may be; --json lists every clock\n"
+	      "  set      Changes them on --devices, or else on every device that supports it\n"
+	      "  restore  Undoes 'set', and finishes what runs that died have left\n"
+	      "\n"
+	      "Changes need root, and work on NVML, amdgpu, i915 and xe. See 'accelctl --help' for\n"
+	      "the other flags.\n"
+	      "\n" TUNING_HELP
+	      "  --force                 With 'restore': also undo the changes of jobs not yet ended\n"
+	      "\n"
+	      "Examples:\n"
+	      "  accelctl clocks set --devices 0,1 --gpu-freq 1200 --power-limit 400\n"
+	      "  accelctl clocks restore\n",
+	      stdout);
+}
+
+static void put_value(json_t *object, const char *name, enum accel_setting setting, double value)
+{
+	char *key = text_of("%s_%s", name, setting == ACCEL_SETTING_POWER_LIMIT ? "watts" : "mhz");
+
+	put(object, key, setting_to_json(setting, value));
+	free(key);
+}
+
+static json_t *describe_setting(const struct accel_clocks *clocks, size_t at,
+				enum accel_setting setting)
+{
+	enum accel_status status = accel_clocks_get_status(clocks, at, setting);
+	json_t *object = must_have(json_object());
+
+	put(object, "status", json_string(accel_status_name(status)));
+	put_value(object, "current", setting, accel_clocks_get_current(clocks, at, setting));
+	put_value(object, "lowest", setting, accel_clocks_get_lowest(clocks, at, setting));
+	put_value(object, "highest", setting, accel_clocks_get_highest(clocks, at, setting));
+	if (setting == ACCEL_SETTING_POWER_LIMIT)
+		return object;
+
+	json_t *choices = put(object, "supported_mhz",
+			      status == ACCEL_STATUS_FRESH ? json_array() : json_null());
+	double mhz;
+
+	for (size_t i = 0; !isnan(mhz = accel_clocks_get_choice(clocks, at, setting, i)); i++)
+		append(choices, setting_to_json(setting, mhz));
+	return object;
+}
+
+/* The clocks may be NULL. */
+static void finish_document(json_t *document, const struct machine *machine,
+			    const struct accel_clocks *clocks)
+{
+	put_problems(document, PROBLEMS_OF(inventory, machine->inventory));
+	put_problems(document, PROBLEMS_OF(clocks, clocks));
+	document_print(document, false);
+}
+
+static void print_json(const struct machine *machine, const struct accel_clocks *clocks)
+{
+	json_t *document = document_new(machine->inventory);
+	json_t *devices = put(document, "devices", json_array());
+	const struct accel_device *device;
+
+	for (size_t i = 0; (device = accel_clocks_get_device(clocks, i)); i++) {
+		json_t *object = append(devices, json_object());
+
+		put(object, "index", json_integer((json_int_t)accel_device_get_index(device)));
+		put(object, "id", json_string(accel_device_get_id(device)));
+		put(object, "pci", string_or_null(accel_device_get_pci_address(device)));
+		put(object, "changed_by", string_or_null(accel_clocks_get_owner(clocks, i)));
+		for (enum accel_setting setting = 0; accel_setting_name(setting); setting++)
+			put(object, accel_setting_name(setting),
+			    describe_setting(clocks, i, setting));
+	}
+	finish_document(document, machine, clocks);
+}
+
+/* Such as "1410 (345-1980)". */
+static void add_setting(struct table *table, const struct accel_clocks *clocks, size_t at,
+			enum accel_setting setting)
+{
+	enum accel_status status = accel_clocks_get_status(clocks, at, setting);
+	double current = accel_clocks_get_current(clocks, at, setting);
+	double lowest = accel_clocks_get_lowest(clocks, at, setting);
+	double highest = accel_clocks_get_highest(clocks, at, setting);
+	char *text = isnan(current) ? NULL : text_of("%g", current), *range = NULL;
+
+	if (status != ACCEL_STATUS_FRESH)
+		range = text_of(text ? "(%s)" : "%s", accel_status_name(status));
+	else if (!isnan(lowest) && !isnan(highest))
+		range = text_of("(%g-%g)", lowest, highest);
+	if (range)
+		text_join(&text, " ", range);
+	free(range);
+	table_add_cell(table, text, status == ACCEL_STATUS_FRESH ? TONE_PLAIN : TONE_DIM);
+}
+
+static void print_table(const struct machine *machine, const struct accel_clocks *clocks)
+{
+	struct table table = { 0 };
+	const struct accel_device *device;
+
+	if (!accel_clocks_get_device(clocks, 0)) {
+		machine_print_empty(machine);
+		return;
+	}
+	table_add_column(&table, "#", false, 0);
+	table_add_column(&table, "NAME", false, 2);
+	table_add_column(&table, "GRAPHICS MHz", false, 0);
+	table_add_column(&table, "MEMORY MHz", false, 0);
+	table_add_column(&table, "LIMIT W", false, 0);
+	table_add_column(&table, "CHANGED BY", false, 1);
+	for (size_t i = 0; (device = accel_clocks_get_device(clocks, i)); i++) {
+		const char *name = accel_device_get_name(device);
+		const char *owner = accel_clocks_get_owner(clocks, i);
+
+		table_add_cell(&table, text_copy(device_label(device).text), TONE_PLAIN);
+		table_add_cell(&table, text_copy(name), tone_of_device(device));
+		for (enum accel_setting setting = 0; setting <= ACCEL_SETTING_POWER_LIMIT;
+		     setting++)
+			add_setting(&table, clocks, i, setting);
+		table_add_cell(&table, text_copy(owner), owner ? TONE_WARNING : TONE_PLAIN);
+	}
+	table_print(&table);
+}
+
+static enum exit_status show(const struct machine *machine, const struct options *options)
+{
+	struct accel_error *error = NULL;
+	struct accel_clocks *clocks =
+		accel_clocks_read(machine->context, machine->selection, &error);
+
+	if (!clocks)
+		return fail_with(error);
+	(options->format == FORMAT_JSON ? print_json : print_table)(machine, clocks);
+
+	enum exit_status status =
+		problems_conclude(PROBLEMS_OF(clocks, clocks), options, EXIT_ANSWERED);
+
+	accel_clocks_free(clocks);
+	return machine_conclude(machine, options, status);
+}
+
+static enum exit_status carry_out(const struct machine *machine, const struct options *options,
+				  const struct accel_tuning *tuning)
+{
+	bool is_dry = option_text(options, "--dry-run");
+	struct accel_error *error = NULL;
+
+	if (!accel_tuning_get_step_count(tuning)) {
+		complain("'clocks set' needs a clock in --gpu-freq, or --power-limit");
+		return EXIT_BAD_USAGE;
+	}
+	if (!is_dry && accel_tuning_apply(machine->context, tuning, &error))
+		return fail_with(error);
+	if (options->format == FORMAT_JSON) {
+		json_t *document = document_new(machine->inventory);
+
+		put(document, "dry_run", json_boolean(is_dry));
+		put(document, "changes", tuning_to_json(tuning));
+		finish_document(document, machine, NULL);
+	} else {
+		tuning_print(tuning);
+		puts(is_dry ? "Nothing was changed." : "'accelctl clocks restore' undoes this.");
+	}
+	fflush(stdout);
+	(is_dry ? tuning_note_obstacle : tuning_announce)(tuning);
+	return EXIT_ANSWERED;
+}
+
+static enum exit_status set(const struct machine *machine, const struct options *options)
+{
+	struct accel_error *error = NULL;
+	struct tuning_request request;
+
+	if (!tuning_request_from_options(&request, options))
+		return EXIT_BAD_USAGE;
+
+	struct accel_tuning *tuning = accel_tuning_plan(machine->context, machine->selection,
+							request.gpu_freq, request.watts, &error);
+	enum exit_status status = tuning ? carry_out(machine, options, tuning) : fail_with(error);
+
+	accel_tuning_free(tuning);
+	return machine_conclude(machine, options, status);
+}
+
+static void tell_what_stays(const struct machine *machine)
+{
+	struct accel_clocks *clocks = accel_clocks_read(machine->context, machine->selection, NULL);
+
+	for (size_t i = 0; clocks && accel_clocks_get_device(clocks, i); i++) {
+		const char *owner = accel_clocks_get_owner(clocks, i);
+
+		if (owner)
+			complain("device %s was left alone: %s has not ended%s",
+				 device_label(accel_clocks_get_device(clocks, i)).text, owner,
+				 strncmp(owner, "job-", 4) != 0 ? "" : "; --force restores it");
+	}
+	accel_clocks_free(clocks);
+}
+
+static enum exit_status restore(const struct machine *machine, const struct options *options)
+{
+	struct accel_error *error = NULL;
+	int count =
+		option_text(options, "--force")
+			? accel_tuning_restore_forced(machine->context, machine->selection, &error)
+			: accel_tuning_restore(machine->context, machine->selection, &error);
+
+	if (count < 0)
+		return machine_fail(machine, error);
+	if (options->format == FORMAT_JSON) {
+		json_t *document = document_new(machine->inventory);
+
+		put(document, "restored_devices", json_integer(count));
+		finish_document(document, machine, NULL);
+	} else if (count) {
+		printf("Restored %d device%s.\n", count, count == 1 ? "" : "s");
+	} else {
+		puts("Nothing was restored.");
+	}
+	tell_what_stays(machine);
+	return machine_conclude(machine, options, EXIT_ANSWERED);
+}
+
+static const struct flag flags[] = { TUNING_FLAGS, { "--force", false }, { 0 } };
+
+static bool flags_suit(const struct options *options, const char *action)
+{
+	for (const struct flag *flag = flags; flag->name; flag++) {
+		const char *needed = strcmp(flag->name, "--force") != 0 ? "set" : "restore";
+
+		if (option_text(options, flag->name) && strcmp(action, needed) != 0) {
+			complain("%s goes with 'clocks %s'", flag->name, needed);
+			return false;
+		}
+	}
+	return !options_refuse_columns(options);
+}
+
+static enum exit_status run(const struct options *options)
+{
+	static const struct {
+		const char *name;
+		enum exit_status (*work)(const struct machine *, const struct options *);
+	} actions[] = { { "show", show }, { "set", set }, { "restore", restore } };
+	const char *action = options->words[0] ? options->words[0] : "show";
+
+	for (size_t i = 0; i < ARRAY_SIZE(actions); i++)
+		if (!strcmp(action, actions[i].name))
+			return flags_suit(options, action) ? with_machine(options, actions[i].work)
+							   : EXIT_BAD_USAGE;
+	complain("'clocks' takes show, set or restore, not '%s'", action);
+	return EXIT_BAD_USAGE;
+}
+
+const struct command clocks_command = { .name = "clocks",
+					.summary = "Clocks and power limits: show, set and restore",
+					.run = run,
+					.print_help = print_help,
+					.flags = flags,
+					.most_words = 1 };

@@ -1,0 +1,232 @@
+/* SPDX-License-Identifier: MIT */
+#include "launch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <poll.h>
+#include <pwd.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/text.h"
+
+#define EXIT_CANNOT_RUN 126
+#define EXIT_NOT_FOUND 127
+
+static volatile sig_atomic_t command_pid;
+
+bool identity_find(struct identity *identity, const char *user)
+{
+	const char *wanted = user ? user : geteuid() ? NULL : getenv("SUDO_UID");
+	bool is_number =
+		wanted && *wanted && !wanted[strspn(wanted, "0123456789")] && strlen(wanted) < 10;
+	const struct passwd *account = !wanted	   ? NULL
+				       : is_number ? getpwuid((uid_t)strtoul(wanted, NULL, 10))
+						   : getpwnam(wanted);
+
+	*identity = (struct identity){ 0 };
+	if (!wanted || (account && account->pw_uid == geteuid()))
+		return true;
+	if (!account)
+		complain("there is no user '%s' to run the command as%s", wanted,
+			 user ? "" : ", though sudo names it; choose one with --user");
+	else if (geteuid())
+		complain("only root can run the command as '%s'", wanted);
+	else
+		*identity = (struct identity){ true, account->pw_uid, account->pw_gid,
+					       text_copy(account->pw_name),
+					       text_copy(account->pw_dir) };
+	return identity->changes;
+}
+
+void identity_free(struct identity *identity)
+{
+	free(identity->name);
+	free(identity->home);
+}
+
+static bool identity_assume(const struct identity *identity)
+{
+	return !initgroups(identity->name, identity->group) && !setgid(identity->group) &&
+	       !setuid(identity->user) && !setenv("HOME", identity->home, 1) &&
+	       !setenv("USER", identity->name, 1) && !setenv("LOGNAME", identity->name, 1);
+}
+
+void launch_prepare(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDWR | O_CLOEXEC) < 0)
+			return;
+}
+
+/* Its signals are as we were given them, since it is forked before we change any. */
+_Noreturn static void be_the_command(int gate, char **command, const struct accel_job *job,
+				     const struct identity *identity)
+{
+	const char *name;
+	char go;
+
+	if (read(gate, &go, 1) != 1)
+		_exit(EXIT_OUR_FAILURE);
+	for (size_t i = 0; (name = accel_job_get_variable(job, i)); i++)
+		if (accel_job_get_value(job, i) ? setenv(name, accel_job_get_value(job, i), 1)
+						: unsetenv(name))
+			_exit(EXIT_OUR_FAILURE);
+	if (identity->changes && !identity_assume(identity)) {
+		complain("cannot become '%s': %s", identity->name, strerror(errno));
+		_exit(EXIT_OUR_FAILURE);
+	}
+	execvp(command[0], command);
+
+	int why = errno;
+
+	complain("cannot run '%s': %s", command[0], strerror(why));
+	_exit(why == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
+}
+
+bool launch_fork(struct launch *launch, char **command, const struct accel_job *job,
+		 const struct identity *identity)
+{
+	int ends[2];
+
+	fflush(NULL);
+	launch->pid = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) ? -1 : fork();
+	if (launch->pid < 0) {
+		complain("cannot start a process: %s", strerror(errno));
+		return false;
+	}
+	close(ends[!launch->pid]);
+	launch->gate = ends[launch->pid != 0];
+	if (!launch->pid)
+		be_the_command(launch->gate, command, job, identity);
+
+	/* Were it ignored, the kernel would throw the command's status away. */
+	signal(SIGCHLD, SIG_DFL);
+	return true;
+}
+
+void launch_cancel(struct launch *launch)
+{
+	close(launch->gate);
+	waitpid(launch->pid, NULL, 0);
+}
+
+/*
+ * What the terminal sends has reached the command too, except a hang-up for the session's leader.
+ * So has a kill() of our whole group, but nothing tells that from one of us alone: it is passed on.
+ */
+static void pass_on(int number, siginfo_t *about, void *unused)
+{
+	int saved = errno;
+	bool is_for_us_alone =
+		about->si_code <= 0
+			? about->si_pid != command_pid && about->si_pid != getpid()
+			: number == SIGALRM || (number == SIGHUP && getsid(0) == getpid());
+
+	(void)unused;
+	if (command_pid && is_for_us_alone && number != SIGCHLD)
+		kill(command_pid, number);
+	errno = saved;
+}
+
+static void catch_signal(int number)
+{
+	sigaction(
+		number,
+		&(struct sigaction){ .sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART },
+		NULL);
+}
+
+static void catch_signals(void)
+{
+	static const int passed[] = { SIGHUP,  SIGINT,	SIGQUIT,   SIGTERM, SIGUSR1,  SIGUSR2,
+				      SIGALRM, SIGPIPE, SIGTSTP,   SIGCONT, SIGWINCH, SIGURG,
+				      SIGXCPU, SIGPWR,	SIGVTALRM, SIGPROF, SIGIO,    SIGCHLD };
+
+	for (size_t i = 0; i < ARRAY_SIZE(passed); i++)
+		catch_signal(passed[i]);
+	for (int number = SIGRTMIN; number <= SIGRTMAX; number++)
+		catch_signal(number);
+}
+
+/* A pipe's other end must see it close when the command closes it. */
+static void let_go_of_streams(bool keeps_output)
+{
+	int null = open("/dev/null", O_RDWR | O_CLOEXEC);
+
+	if (null < 0)
+		return;
+	dup2(null, STDIN_FILENO);
+	if (!keeps_output)
+		dup2(null, STDOUT_FILENO);
+	close(null);
+}
+
+/* So that the shell sees the job stop. After SIGSTOP nobody may think to wake us, so we stay up. */
+static void stop_as_it_did(int number)
+{
+	if (number != SIGTSTP)
+		return;
+	signal(SIGTSTP, SIG_DFL);
+	raise(SIGTSTP);
+	catch_signal(SIGTSTP);
+}
+
+int launch_run(struct launch *launch, struct accel_job *job, bool keeps_output)
+{
+	sigset_t children, others;
+	int status = 0;
+
+	sigemptyset(&children);
+	sigaddset(&children, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &children, &others);
+	sigdelset(&others, SIGCHLD);
+	command_pid = launch->pid;
+	catch_signals();
+	let_go_of_streams(keeps_output);
+	send(launch->gate, "", 1, MSG_NOSIGNAL);
+	close(launch->gate);
+	for (;;) {
+		siginfo_t news = { 0 };
+
+		/*
+		 * Until it is reaped its number is not reused, so signals are passed on to nobody
+		 * else.
+		 */
+		if (waitid(P_PID, (id_t)launch->pid, &news, WEXITED | WNOHANG | WNOWAIT) ||
+		    news.si_pid)
+			break;
+		if (!waitid(P_PID, (id_t)launch->pid, &news, WSTOPPED | WNOHANG) && news.si_pid)
+			stop_as_it_did(news.si_status);
+
+		double seconds = accel_job_update(job);
+
+		ppoll(NULL, 0,
+		      &(struct timespec){ (time_t)seconds,
+					  (long)((seconds - (double)(time_t)seconds) * 1e9) },
+		      &others);
+	}
+	command_pid = 0;
+	waitpid(launch->pid, &status, 0);
+	return status;
+}
+
+void launch_raise(int number)
+{
+	sigset_t only;
+
+	/* The core that matters is the command's. */
+	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
+	sigemptyset(&only);
+	sigaddset(&only, number);
+	signal(number, SIG_DFL);
+	sigprocmask(SIG_UNBLOCK, &only, NULL);
+	raise(number);
+}

@@ -1,0 +1,232 @@
+/* SPDX-License-Identifier: MIT */
+/* accelctl list */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/csv.h"
+#include "common/json.h"
+#include "common/problems.h"
+#include "common/table.h"
+#include "common/text.h"
+#include "common/units.h"
+#include "health.h"
+#include "list.h"
+
+/* A partition has fewer keys than a device, since it shares the others with its parent. */
+#define PARTITION_KEYS "index,id,name,uuid,memory_total_bytes,accessible,nodes,aliases,stable_id"
+
+static void print_help(void)
+{
+	size_t width = 0;
+
+	fputs("Usage: accelctl list [FLAGS]\n\nLists the machine's accelerators. See 'accelctl --help' for the flags.\n\nFields:\n",
+	      stdout);
+	for (size_t i = 0; property_at(i); i++) {
+		width += (size_t)printf("%s%s", width ? " " : "  ", property_at(i)->name);
+		if (width > 60 || !property_at(i + 1)) {
+			putchar('\n');
+			width = 0;
+		}
+	}
+	fputs("\nExamples:\n"
+	      "  accelctl list --json\n"
+	      "  accelctl list --csv --fields index,name,uuid,numa_node\n"
+	      "  accelctl list --machine /host --devices 0000:1a:00.0\n",
+	      stdout);
+}
+
+static json_t *device_to_json(const struct columns *columns, const struct accel_device *device)
+{
+	json_t *object = json_object();
+
+	for (size_t i = 0; i < columns->count; i++) {
+		const struct property *property = columns->items[i].property;
+
+		/* The partitions are filled in from the rows that follow. */
+		put(object, property->name,
+		    strcmp(property->name, "partitions") ? property_value(property, device)
+							 : json_array());
+	}
+	return object;
+}
+
+json_t *rows_to_json(const struct rows *rows, const struct columns *columns)
+{
+	json_t *devices = json_array(), *partitions = NULL;
+	struct columns partition_columns = { 0 };
+
+	columns_add(&partition_columns, PARTITION_KEYS, false);
+	for (size_t i = 0; i < rows->count; i++) {
+		if (!accel_device_get_parent(rows->devices[i]))
+			partitions = json_object_get(
+				append(devices, device_to_json(columns, rows->devices[i])),
+				"partitions");
+		else if (partitions)
+			append(partitions, device_to_json(&partition_columns, rows->devices[i]));
+	}
+	return devices;
+}
+
+static void print_json(const struct machine *machine, const struct rows *rows,
+		       const struct columns *columns)
+{
+	json_t *document = document_new(machine->inventory);
+
+	put(document, "devices", rows_to_json(rows, columns));
+	put_problems(document, PROBLEMS_OF(inventory, machine->inventory));
+
+	json_t *diagnostics = put(document, "diagnostics", json_array());
+
+	for (size_t i = 0; accel_inventory_get_diagnostic(machine->inventory, i); i++)
+		append(diagnostics,
+		       json_string(accel_inventory_get_diagnostic(machine->inventory, i)));
+	document_print(document, false);
+}
+
+static void print_csv(const struct rows *rows, const struct columns *columns)
+{
+	csv_print_header(columns);
+	for (size_t i = 0; i < rows->count; i++)
+		if (rows_is_chosen(rows, i))
+			csv_print_row(columns, rows->devices[i], NULL);
+}
+
+static char *memory_text(const struct accel_device *device)
+{
+	int64_t own = accel_device_get_memory_total(device),
+		shared = accel_device_get_shared_memory_total(device);
+	char *text = own < 0 ? NULL : human_value(ACCEL_UNIT_BYTES, (double)own);
+
+	if (shared >= 0) {
+		char *pool = human_value(ACCEL_UNIT_BYTES, (double)shared);
+
+		text_join(&text, " + ", pool);
+		text_join(&text, " ", "shared");
+		free(pool);
+	}
+	return text;
+}
+
+static void add_cell(struct table *table, const struct column *column,
+		     const struct accel_device *device, bool overview)
+{
+	const char *name = column_name(column);
+
+	if (!strcmp(name, "state"))
+		table_add_state(table, device, accel_device_get_state(device));
+	else if (overview && !strcmp(name, "iommu_group") &&
+		 accel_device_get_state(device) != ACCEL_STATE_PASSTHROUGH)
+		table_add_blank(table); /* so only a host of virtual machines has the column */
+	else if (overview && !strcmp(name, "memory_total_bytes"))
+		table_add_cell(table, memory_text(device), tone_of_device(device));
+	else
+		table_add_cell(table, column_text(column, device, NULL, true),
+			       tone_of_device(device));
+}
+
+static void print_table(const struct rows *rows, const struct columns *chosen)
+{
+	static const struct {
+		const char *name;
+		int dispensable;
+		bool inherited; /* a partition's row need not repeat it */
+	} overview[] = {
+		{ "index", 0, false },
+		{ "name", 0, false },
+		{ "pci", 2, true },
+		{ "memory_total_bytes", 1, false },
+		{ "architecture", 6, true },
+		{ "driver", 3, true },
+		{ "driver_version", 7, true },
+		{ "iommu_group", 3, true },
+		{ "numa_node", 4, true },
+		{ "cpus", 5, true },
+		{ "state", 0, false },
+	};
+	struct columns columns = chosen ? *chosen : (struct columns){ 0 };
+	struct table table = { 0 };
+
+	for (size_t i = 0; !chosen && i < ARRAY_SIZE(overview); i++)
+		columns_add(&columns, overview[i].name, false);
+	table_add_columns(&table, &columns);
+	for (size_t i = 0; !chosen && i < ARRAY_SIZE(overview); i++)
+		table.columns[i].dispensable = overview[i].dispensable;
+	for (size_t row = 0; row < rows->count; row++) {
+		const struct accel_device *device = rows->devices[row];
+
+		for (size_t i = 0; i < columns.count; i++) {
+			if (!chosen && overview[i].inherited && accel_device_get_parent(device))
+				table_add_blank(&table);
+			else
+				add_cell(&table, &columns.items[i], device, !chosen);
+		}
+	}
+	table_print(&table);
+}
+
+/* Others' devices in a container are no news, but a user with none at all wants to know why. */
+static void explain_no_access(const struct rows *rows)
+{
+	const char *blocked = NULL;
+
+	for (size_t i = 0; i < rows->count; i++) {
+		if (accel_device_get_accessible(rows->devices[i]) == 1)
+			return;
+		if (!blocked)
+			blocked = accel_device_get_blocked_node(rows->devices[i]);
+	}
+	if (blocked)
+		complain("this process cannot open %s", blocked);
+}
+
+static void print_inventory(const struct machine *machine, const struct options *options,
+			    const struct columns *columns)
+{
+	struct rows rows = rows_collect(machine->inventory, machine->selection);
+
+	if (options->format == FORMAT_JSON) {
+		print_json(machine, &rows, columns);
+	} else if (options->format == FORMAT_CSV) {
+		print_csv(&rows, columns);
+	} else if (rows.count) {
+		print_table(&rows, options->fields ? columns : NULL);
+		explain_no_access(&rows);
+		explain_health(&rows, NULL);
+	} else {
+		machine_print_empty(machine);
+	}
+	rows_free(&rows);
+}
+
+static void add_default_columns(struct columns *columns, const struct options *options)
+{
+	for (size_t i = 0; property_at(i); i++)
+		if (options->format != FORMAT_CSV || !property_at(i)->not_in_csv)
+			columns_add(columns, property_at(i)->name, false);
+}
+
+static enum exit_status run(const struct options *options)
+{
+	struct columns columns = { 0 };
+	struct machine machine;
+
+	if (!options->fields)
+		add_default_columns(&columns, options);
+	else if (!columns_add(&columns, options->fields, false))
+		return EXIT_BAD_USAGE;
+
+	enum exit_status status = machine_open(&machine, options);
+
+	if (status == EXIT_ANSWERED) {
+		print_inventory(&machine, options, &columns);
+		status = machine_conclude(&machine, options, status);
+	}
+	machine_close(&machine);
+	return status;
+}
+
+const struct command list_command = { .name = "list",
+				      .summary = "What accelerators there are (the default)",
+				      .run = run,
+				      .print_help = print_help };

@@ -1,0 +1,98 @@
+/* SPDX-License-Identifier: MIT */
+/* accelctl pick */
+#include <stdio.h>
+
+#include "common/device.h"
+#include "common/problems.h"
+#include "request.h"
+
+static void print_help(void)
+{
+	fputs("Usage: accelctl pick [--count N] [FLAGS]\n"
+	      "\n"
+	      "Prints the indexes of the best linked devices that this process could use. It\n"
+	      "reserves nothing; 'run' does. See 'accelctl --help' for the other flags.\n"
+	      "\n" REQUEST_HELP "  --explain               Say why, on standard error\n"
+	      "\n"
+	      "Examples:\n"
+	      "  accelctl pick --count 4 --min-free-memory 40G --near mlx5_0\n"
+	      "  eval \"$(accelctl export env --devices \"$(accelctl pick --count 2 --idle)\")\"\n",
+	      stdout);
+}
+
+static void print_json(const struct accel_choice *choice, bool explained)
+{
+	const struct accel_topology *topology = accel_choice_get_topology(choice);
+	json_t *document = document_new(accel_topology_get_inventory(topology));
+	json_t *indexes = put(document, "indexes", json_array()),
+	       *partitions = put(document, "partitions", json_array()),
+	       *ids = put(document, "ids", json_array());
+	const struct accel_device *device;
+
+	for (size_t i = 0;
+	     (device = accel_selection_get_device(accel_choice_get_selection(choice), i)); i++) {
+		append(indexes, json_integer(whole_index(device)));
+		append(partitions, integer_or_null(partition_index(device)));
+		append(ids, json_string(accel_device_get_id(device)));
+	}
+	put(document, "optimal", json_boolean(accel_choice_is_optimal(choice)));
+
+	json_t *reasons = explained ? put(document, "explanation", json_array()) : NULL;
+
+	for (size_t i = 0; reasons && accel_choice_get_reason(choice, i); i++)
+		append(reasons, json_string(accel_choice_get_reason(choice, i)));
+	put_problems(document, PROBLEMS_OF(topology, topology));
+	document_print(document, false);
+}
+
+static void print_indexes(const struct accel_choice *choice, bool explained)
+{
+	const struct accel_device *device;
+
+	for (size_t i = 0;
+	     (device = accel_selection_get_device(accel_choice_get_selection(choice), i)); i++)
+		printf("%s%s", i ? "," : "", device_label(device).text);
+	putchar('\n');
+	fflush(stdout);
+	for (size_t i = 0; explained && accel_choice_get_reason(choice, i); i++)
+		fprintf(stderr, "%s\n", accel_choice_get_reason(choice, i));
+	if (!explained && !accel_choice_is_optimal(choice))
+		complain("the search reached its limit, so a better set may exist");
+}
+
+static enum exit_status pick(const struct machine *machine, const struct options *options)
+{
+	struct accel_request *request = request_from_options(options, (size_t)options->count);
+	struct accel_error *error = NULL;
+
+	if (!request)
+		return EXIT_BAD_USAGE;
+
+	struct accel_choice *choice = accel_pick(machine->context, request, &error);
+
+	accel_request_free(request);
+	if (!choice)
+		return machine_fail(machine, error);
+	(options->format == FORMAT_JSON ? print_json
+					: print_indexes)(choice, option_text(options, "--explain"));
+
+	enum exit_status status = problems_conclude(
+		PROBLEMS_OF(topology, accel_choice_get_topology(choice)), options, EXIT_ANSWERED);
+
+	accel_choice_free(choice);
+	return status;
+}
+
+static enum exit_status run(const struct options *options)
+{
+	return options_refuse_columns(options) ? EXIT_BAD_USAGE : with_machine(options, pick);
+}
+
+static const struct flag flags[] = { REQUEST_FLAGS, { "--explain", false }, { 0 } };
+
+const struct command pick_command = { .name = "pick",
+				      .summary = "The best devices for a job",
+				      .run = run,
+				      .print_help = print_help,
+				      .flags = flags,
+				      .feeds_programs = true };

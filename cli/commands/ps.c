@@ -1,0 +1,231 @@
+/* SPDX-License-Identifier: MIT */
+/* accelctl ps */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "common/device.h"
+#include "common/problems.h"
+#include "common/text.h"
+#include "common/ticker.h"
+#include "ps_output.h"
+
+struct watch {
+	const struct machine *machine;
+	const struct options *options;
+	struct ps_fields fields;
+	struct accel_query *query;
+	struct beat beat;
+	struct accel_processes *last;
+};
+
+static void print_help(void)
+{
+	fputs("Usage: accelctl ps [--count N] [--interval SECONDS] [FLAGS]\n"
+	      "\n"
+	      "Shows which processes use each accelerator, whose they are, and how much they use.\n"
+	      "See 'accelctl --help' for the other flags.\n"
+	      "\n"
+	      "  --count N            How many readings to take (default: 1), or 'forever'\n"
+	      "  --interval SECONDS   The time that a rate covers (default: 0.1)\n"
+	      "\n",
+	      stdout);
+
+	char *names = NULL;
+
+	for (size_t i = 0; ps_field_name(i); i++)
+		text_join(&names, i % 7 ? " " : "\n  ", ps_field_name(i));
+	printf("Fields:\n  %s\n"
+	       "\n"
+	       "Examples:\n"
+	       "  accelctl ps\n"
+	       "  accelctl ps --json --devices 0,1\n"
+	       "  accelctl ps --csv --fields pid,job,memory_bytes\n",
+	       names);
+	free(names);
+}
+
+/* One that is known only to hold a whole device may be on any of its partitions. */
+static bool is_wanted(const struct accel_selection *selection, const struct accel_device *device)
+{
+	const struct accel_device *chosen;
+
+	for (size_t i = 0; selection && (chosen = accel_selection_get_device(selection, i)); i++)
+		if (same_device(chosen, device) || same_device(chosen, whole_device(device)) ||
+		    same_device(whole_device(chosen), device))
+			return true;
+	return !selection;
+}
+
+/* Those that --devices lets through, up to a NULL. The array is the caller's to free. */
+static const struct accel_process **choose_processes(const struct watch *watch,
+						     const struct accel_processes *list)
+{
+	size_t total = 0, count = 0;
+
+	while (accel_processes_get(list, total))
+		total++;
+
+	const struct accel_process **chosen = must_have(calloc(total + 1, sizeof(void *)));
+
+	for (size_t i = 0; i < total; i++) {
+		const struct accel_process *process = accel_processes_get(list, i);
+
+		if (is_wanted(watch->machine->selection, accel_process_get_device(process)))
+			chosen[count++] = process;
+	}
+	return chosen;
+}
+
+/* Why processes may be missing from the chosen devices, or NULL. */
+static const char *find_gap(const struct watch *watch, const struct accel_processes *list)
+{
+	const struct accel_device *device;
+
+	if (!list || !watch->options->devices)
+		return list ? accel_processes_get_partial_reason(list, NULL) : NULL;
+	for (size_t i = 0; (device = accel_selection_get_device(watch->machine->selection, i)); i++)
+		if (accel_processes_get_partial_reason(list, device))
+			return accel_processes_get_partial_reason(list, device);
+	return NULL;
+}
+
+static void print_json(const struct watch *watch, const struct accel_processes *list,
+		       const struct accel_process **chosen)
+{
+	json_t *document = document_new(accel_processes_get_inventory(list));
+
+	put(document, "processes", ps_to_json(chosen, &watch->fields));
+	put(document, "partial", json_boolean(find_gap(watch, list)));
+	put(document, "partial_reason", string_or_null(find_gap(watch, list)));
+	put_problems(document, PROBLEMS_OF(processes, list));
+	document_print(document, watch->options->count > 1);
+}
+
+static void print_table(const struct watch *watch, const struct accel_processes *list,
+			const struct accel_process **chosen)
+{
+	bool is_saved = accel_inventory_get_machine_kind(watch->machine->inventory) ==
+			ACCEL_MACHINE_SAVED_FILE;
+
+	if (watch->last)
+		putchar('\n');
+	if (*chosen && watch->options->fields)
+		ps_print_table(chosen, &watch->fields);
+	else if (*chosen)
+		ps_print_overview(chosen, is_saved);
+	else if (!accel_inventory_get_device_count(accel_processes_get_inventory(list)))
+		machine_print_empty(watch->machine);
+	else if (is_saved && find_gap(watch, list))
+		puts("The processes are unknown.");
+	else
+		printf("No process %s %s.\n", find_gap(watch, list) ? "was found on" : "is using",
+		       watch->options->devices ? "those devices" : "an accelerator");
+}
+
+static void print_list(const struct watch *watch, const struct accel_processes *list)
+{
+	const struct accel_process **chosen = choose_processes(watch, list);
+
+	if (watch->options->format == FORMAT_JSON)
+		print_json(watch, list, chosen);
+	else if (watch->options->format == FORMAT_CSV)
+		ps_print_csv(chosen, &watch->fields, !watch->last);
+	else
+		print_table(watch, list, chosen);
+	free(chosen);
+}
+
+/* What lasts is told once. */
+static void report(const struct watch *watch, const struct accel_processes *list)
+{
+	if (watch->options->format != FORMAT_JSON && find_gap(watch, list) &&
+	    !find_gap(watch, watch->last))
+		complain("the list may be partial: %s", find_gap(watch, list));
+	if (problems_are_told(watch->options))
+		problems_tell_new(PROBLEMS_OF(processes, list),
+				  PROBLEMS_OF(processes, watch->last));
+}
+
+/* Only a sample notices devices that come, go or wake, and moves a capture on. */
+static struct accel_processes *read_anew(struct watch *watch, bool samples,
+					 struct accel_error **error)
+{
+	struct accel_context *context = watch->machine->context;
+	struct accel_sample *sample = samples ? accel_sample(context, watch->query, error) : NULL;
+
+	if (samples && !sample)
+		return NULL;
+	accel_sample_free(sample);
+	return accel_processes_read(context, error);
+}
+
+static struct accel_processes *take_next(struct watch *watch, struct accel_error **error)
+{
+	if (!watch->last) {
+		struct accel_processes *first =
+			read_anew(watch,
+				  accel_inventory_get_machine_kind(watch->machine->inventory) ==
+					  ACCEL_MACHINE_CAPTURE,
+				  error);
+
+		watch->beat = beat_start(watch->options->interval);
+		if (!first || !accel_processes_has_seeded(first))
+			return first;
+		accel_processes_free(first);
+	}
+	beat_await(&watch->beat);
+	return read_anew(watch, true, error);
+}
+
+static enum exit_status list_repeatedly(struct watch *watch)
+{
+	struct accel_error *error = NULL;
+	bool had_problems = false;
+
+	if (accel_query_add_field(watch->query, ACCEL_FIELD_MEMORY_TOTAL, &error))
+		return fail_with(error);
+	for (uint64_t taken = 0; taken < watch->options->count; taken++) {
+		struct accel_processes *list = take_next(watch, &error);
+
+		if (!list)
+			return fail_with(error);
+		print_list(watch, list);
+
+		bool written = output_is_sound();
+
+		report(watch, list);
+		had_problems |= accel_processes_get_problem(list, 0) != NULL;
+		accel_processes_free(watch->last);
+		watch->last = list;
+		if (!written)
+			return EXIT_UNMET;
+	}
+	return had_problems && watch->options->strict ? EXIT_UNMET : EXIT_ANSWERED;
+}
+
+static enum exit_status run(const struct options *options)
+{
+	struct machine machine;
+	struct watch watch = { .machine = &machine, .options = options };
+
+	if (!ps_fields_choose(&watch.fields, options->fields ? options->fields : "all"))
+		return EXIT_BAD_USAGE;
+
+	enum exit_status status = machine_open(&machine, options);
+
+	watch.query = must_have(accel_query_new());
+	if (status == EXIT_ANSWERED)
+		status = list_repeatedly(&watch);
+	accel_processes_free(watch.last);
+	accel_query_free(watch.query);
+	machine_close(&machine);
+	return status;
+}
+
+static const struct flag flags[] = { { "--count", true }, { "--interval", true }, { 0 } };
+
+const struct command ps_command = { .name = "ps",
+				    .summary = "Who is using them",
+				    .run = run,
+				    .print_help = print_help,
+				    .flags = flags };

@@ -1,0 +1,180 @@
+/* SPDX-License-Identifier: MIT */
+/* One table of what is known of a process, and the formats that follow from it. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/csv.h"
+#include "common/device.h"
+#include "common/table.h"
+#include "common/text.h"
+#include "ps_output.h"
+
+struct ps_field {
+	const char *name;
+
+	/* One of these gives the value. */
+	const char *(*text)(const struct accel_process *process);
+	bool (*flag)(const struct accel_process *process);
+	json_t *(*number)(const struct accel_process *process);
+};
+
+static json_t *get_pid(const struct accel_process *process)
+{
+	return json_integer(accel_process_get_pid(process));
+}
+
+static json_t *get_device(const struct accel_process *process)
+{
+	return json_integer(whole_index(accel_process_get_device(process)));
+}
+
+static json_t *get_partition(const struct accel_process *process)
+{
+	return integer_or_null(partition_index(accel_process_get_device(process)));
+}
+
+static const char *get_device_id(const struct accel_process *process)
+{
+	return accel_device_get_id(accel_process_get_device(process));
+}
+
+static json_t *get_memory(const struct accel_process *process)
+{
+	return integer_or_null(accel_process_get_memory(process));
+}
+
+/* Rounded down, so that the shares still add up to no more than the whole. */
+static json_t *get_utilization(const struct accel_process *process)
+{
+	double share = accel_process_get_utilization(process);
+
+	return real_or_null(isnan(share) ? share : (double)(int64_t)(share * 100 + 1e-6) / 100);
+}
+
+static const struct ps_field all_fields[] = {
+	{ "pid", .number = get_pid },
+	{ "device", .number = get_device },
+	{ "partition", .number = get_partition },
+	{ "device_id", .text = get_device_id },
+	{ "name", .text = accel_process_get_name },
+	{ "user", .text = accel_process_get_user },
+	{ "job", .text = accel_process_get_job },
+	{ "container", .text = accel_process_get_container },
+	{ "pod", .text = accel_process_get_pod },
+	{ "cgroup", .text = accel_process_get_cgroup },
+	{ "command", .text = accel_process_get_command },
+	{ "local", .flag = accel_process_is_local },
+	{ "compute", .flag = accel_process_is_compute },
+	{ "memory_bytes", .number = get_memory },
+	{ "utilization_percent", .number = get_utilization },
+	{ "estimated", .flag = accel_process_is_estimated },
+};
+
+_Static_assert(ARRAY_SIZE(all_fields) == PS_FIELD_COUNT, "every field needs a place");
+
+const char *ps_field_name(size_t index)
+{
+	return index < ARRAY_SIZE(all_fields) ? all_fields[index].name : NULL;
+}
+
+static void add_once(struct ps_fields *fields, const struct ps_field *field)
+{
+	for (size_t i = 0; i < fields->count; i++)
+		if (fields->items[i] == field)
+			return;
+	fields->items[fields->count++] = field;
+}
+
+static bool add_named(struct ps_fields *fields, const char *name)
+{
+	char *choices = NULL;
+	bool known = false;
+
+	for (size_t i = 0; i < ARRAY_SIZE(all_fields); i++) {
+		if (!strcmp(name, "all") || !strcmp(name, all_fields[i].name)) {
+			add_once(fields, &all_fields[i]);
+			known = true;
+		}
+	}
+	if (known)
+		return true;
+	for (size_t i = 0; i < ARRAY_SIZE(all_fields); i++)
+		text_join(&choices, ", ", all_fields[i].name);
+	complain("there is no field '%s'; choose from %s", name, choices);
+	free(choices);
+	return false;
+}
+
+bool ps_fields_choose(struct ps_fields *fields, const char *list)
+{
+	bool known = true;
+
+	while (list && known) {
+		char *name = take_name(&list);
+
+		known = add_named(fields, name);
+		free(name);
+	}
+	return known;
+}
+
+static json_t *field_value(const struct ps_field *field, const struct accel_process *process)
+{
+	if (field->flag)
+		return json_boolean(field->flag(process));
+	return must_have(field->text ? string_or_null(field->text(process))
+				     : field->number(process));
+}
+
+/* NULL if the value is unknown. */
+static char *field_text(const struct ps_field *field, const struct accel_process *process)
+{
+	json_t *value = field_value(field, process);
+	char *text = scalar_text(value, false);
+
+	json_decref(value);
+	return text;
+}
+
+json_t *ps_to_json(const struct accel_process **processes, const struct ps_fields *fields)
+{
+	json_t *array = json_array();
+
+	for (; *processes; processes++) {
+		json_t *object = append(array, json_object());
+
+		for (size_t i = 0; i < fields->count; i++)
+			put(object, fields->items[i]->name,
+			    field_value(fields->items[i], *processes));
+	}
+	return array;
+}
+
+void ps_print_csv(const struct accel_process **processes, const struct ps_fields *fields,
+		  bool with_header)
+{
+	for (size_t i = 0; with_header && i < fields->count; i++)
+		csv_print_cell(fields->items[i]->name, false, i, fields->count);
+	for (; *processes; processes++) {
+		for (size_t i = 0; i < fields->count; i++) {
+			char *text = field_text(fields->items[i], *processes);
+
+			csv_print_cell(text, fields->items[i]->number, i, fields->count);
+			free(text);
+		}
+	}
+}
+
+void ps_print_table(const struct accel_process **processes, const struct ps_fields *fields)
+{
+	struct table table = { 0 };
+
+	for (size_t i = 0; i < fields->count; i++)
+		table_add_column(&table, fields->items[i]->name, fields->items[i]->number, 0);
+	for (; *processes; processes++)
+		for (size_t i = 0; i < fields->count; i++)
+			table_add_cell(&table, field_text(fields->items[i], *processes),
+				       TONE_PLAIN);
+	table_print(&table);
+}

@@ -1,0 +1,132 @@
+/* SPDX-License-Identifier: MIT */
+#include "report.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/text.h"
+#include "common/units.h"
+
+static json_t *tab_to_json(const struct accel_tab *tab)
+{
+	json_t *object = json_object();
+
+	put(object, "index", json_integer((json_int_t)accel_tab_get_index(tab)));
+	put(object, "partition", integer_or_null(accel_tab_get_partition(tab)));
+	put(object, "id", json_string(accel_tab_get_id(tab)));
+	put(object, "name", json_string(accel_tab_get_name(tab)));
+	put(object, "energy_method", string_or_null(accel_tab_get_energy_method(tab)));
+	put(object, "energy_scope",
+	    json_string(accel_tab_get_partition(tab) < 0 ? "device" : "parent"));
+	for (enum accel_figure figure = 0; accel_figure_name(figure); figure++) {
+		double value = accel_tab_get_figure(tab, figure);
+
+		put(object, accel_figure_name(figure),
+		    !isnan(value) && strstr(accel_figure_name(figure), "_bytes")
+			    ? json_integer((json_int_t)value)
+			    : real_or_null(value));
+	}
+	put(object, "shared", boolean_or_null(accel_tab_get_shared(tab)));
+	put(object, "health", string_or_null(accel_health_name(accel_tab_get_health(tab))));
+
+	json_t *events = put(object, "events", json_array());
+
+	for (size_t i = 0; accel_tab_get_event(tab, i); i++)
+		append(events, event_to_json(accel_tab_get_event(tab, i)));
+	return object;
+}
+
+json_t *report_new(const struct accel_account *account, const struct accel_inventory *inventory)
+{
+	json_t *report = document_new(inventory);
+
+	put(report, "exit_status", json_null());
+	put(report, "start_time", json_real(accel_account_get_start_time(account)));
+	put(report, "wall_seconds", json_real(accel_account_get_seconds(account)));
+	put(report, "energy_joules", real_or_null(accel_account_get_energy(account)));
+	put(report, "complete", json_boolean(accel_account_is_complete(account)));
+
+	json_t *devices = put(report, "devices", json_array());
+
+	for (size_t i = 0; accel_account_get_tab(account, i); i++)
+		append(devices, tab_to_json(accel_account_get_tab(account, i)));
+	return report;
+}
+
+bool report_save(const json_t *report, const char *path)
+{
+	char *body = must_have(json_dumps(report, JSON_REAL_PRECISION(15) | JSON_INDENT(2))),
+	     *text = text_of("%s\n", body);
+	struct accel_error *error = NULL;
+	bool saved = !accel_replace_file(path, text, strlen(text), &error);
+
+	if (!saved)
+		fail_with(error);
+	free(body);
+	free(text);
+	return saved;
+}
+
+static void print_value(FILE *stream, const char *lead, enum accel_unit unit, double value)
+{
+	char *text = isnan(value) ? NULL : human_value(unit, value);
+
+	fprintf(stream, "%s%s", lead, text ? text : "unknown");
+	free(text);
+}
+
+static void print_seconds(FILE *stream, const struct accel_tab *tab, enum accel_figure figure,
+			  const char *what)
+{
+	if (accel_tab_get_figure(tab, figure) >= 0.05)
+		fprintf(stream, "; %s for %.1f s", what, accel_tab_get_figure(tab, figure));
+}
+
+static void print_tab(FILE *stream, const struct accel_tab *tab)
+{
+	double energy = accel_tab_get_figure(tab, ACCEL_FIGURE_ENERGY),
+	       use = accel_tab_get_figure(tab, ACCEL_FIGURE_UTILIZATION_MEAN);
+	const struct accel_event *event;
+
+	fprintf(stream, "  %zu", accel_tab_get_index(tab));
+	if (accel_tab_get_partition(tab) >= 0)
+		fprintf(stream, ".%d", accel_tab_get_partition(tab));
+	fprintf(stream, " %s:", accel_tab_get_name(tab));
+	print_value(stream, accel_tab_get_partition(tab) < 0 ? " energy " : " its parent's energy ",
+		    ACCEL_UNIT_JOULES, energy);
+	print_value(stream, ", use ", ACCEL_UNIT_PERCENT, use);
+	if (!isnan(use))
+		print_value(stream, ", at most ", ACCEL_UNIT_PERCENT,
+			    accel_tab_get_figure(tab, ACCEL_FIGURE_UTILIZATION_PEAK));
+	print_value(stream, ", peak memory ", ACCEL_UNIT_BYTES,
+		    accel_tab_get_figure(tab, ACCEL_FIGURE_MEMORY_PEAK));
+	print_seconds(stream, tab, ACCEL_FIGURE_IDLE, "idle");
+	print_seconds(stream, tab, ACCEL_FIGURE_THROTTLED, "throttled");
+	if (!isnan(energy))
+		print_seconds(stream, tab, ACCEL_FIGURE_ENERGY_GAP, "energy unknown");
+	if (!isnan(use))
+		print_seconds(stream, tab, ACCEL_FIGURE_UTILIZATION_GAP, "use unknown");
+	if (accel_tab_get_shared(tab) == 1)
+		fputs("; shared with another process", stream);
+	if (accel_tab_get_health(tab) > ACCEL_HEALTH_OK)
+		fprintf(stream, "; %s", accel_health_name(accel_tab_get_health(tab)));
+	fputc('\n', stream);
+	for (size_t i = 0; (event = accel_tab_get_event(tab, i)); i++)
+		fprintf(stream, "    %s %" PRId64 ": %s\n",
+			accel_event_kind_name(accel_event_get_kind(event)),
+			accel_event_get_code(event), accel_event_get_meaning(event));
+}
+
+void report_print_summary(const struct accel_account *account, FILE *stream)
+{
+	fprintf(stream, "accelctl: %.1f s", accel_account_get_seconds(account));
+	print_value(stream, ", energy ", ACCEL_UNIT_JOULES, accel_account_get_energy(account));
+	fputs(accel_account_is_complete(account)
+		      ? "\n"
+		      : "; the sampler died, so means and peaks are unknown\n",
+	      stream);
+	for (size_t i = 0; accel_account_get_tab(account, i); i++)
+		print_tab(stream, accel_account_get_tab(account, i));
+}

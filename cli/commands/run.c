@@ -1,0 +1,257 @@
+/* SPDX-License-Identifier: MIT */
+/* accelctl run */
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/device.h"
+#include "launch.h"
+#include "report.h"
+#include "request.h"
+#include "tuning.h"
+
+struct runner {
+	const struct options *options;
+	struct machine machine;
+	struct identity identity;
+	struct accel_job *job;
+	struct accel_tuning *tuning;
+	int signal; /* that the command died of */
+};
+
+static void print_help(void)
+{
+	fputs("Usage: accelctl run [FLAGS] [--] COMMAND [ARGUMENT...]\n"
+	      "\n"
+	      "Picks and leases devices, runs the command on them and their CPUs, and says what it\n"
+	      "cost. See 'accelctl --help' for the other flags.\n"
+	      "\n" REQUEST_HELP
+	      "  --wait                  Queue until other jobs have freed enough devices\n"
+	      "  --no-bind               Leave the command's CPUs alone\n" TUNING_HELP
+	      "  --user NAME             Run the command as this user (default: who called sudo)\n"
+	      "  --report FILE           Write the account there as JSON\n"
+	      "  --quiet                 Print no summary\n"
+	      "\n"
+	      "Examples:\n"
+	      "  accelctl run --count 2 -- python train.py\n"
+	      "  sudo accelctl run --gpu-freq low --report cost.json -- ./benchmark\n"
+	      "\n"
+	      "It exits as the command did: or with 125 if accelctl itself failed, 126 if the\n"
+	      "command cannot run, and 127 if it was not found.\n",
+	      stdout);
+}
+
+static bool failed_with(struct accel_error *error)
+{
+	fail_with(error);
+	return false;
+}
+
+static bool reserve(struct runner *runner)
+{
+	const struct options *options = runner->options;
+	bool takes_all_named = options->devices && !option_text(options, "--count");
+	struct accel_request *request = request_from_options(
+		options, takes_all_named
+				 ? accel_selection_get_device_count(runner->machine.selection)
+				 : (size_t)options->count);
+	struct accel_error *error = NULL;
+
+	if (!request)
+		return false;
+
+	/* What an earlier run could not put back must not become this one's "earlier state". */
+	if (!option_text(options, "--dry-run") &&
+	    accel_job_recover(runner->machine.context, &error))
+		fail_with(error);
+	runner->job = accel_job_reserve(
+		runner->machine.context, request,
+		option_text(options, "--wait") && !option_text(options, "--dry-run") ? -1 : 0,
+		&error);
+	accel_request_free(request);
+	if (!runner->job) {
+		machine_fail(&runner->machine, error);
+		return false;
+	}
+	for (size_t i = 0; accel_job_get_notice(runner->job, i); i++)
+		complain("%s", accel_job_get_notice(runner->job, i));
+	return !machine_conclude(&runner->machine, options, EXIT_ANSWERED);
+}
+
+static bool plan_clocks(struct runner *runner, struct tuning_request wanted)
+{
+	struct accel_error *error = NULL;
+
+	if (!wanted.gpu_freq && wanted.watts == 0)
+		return true;
+	runner->tuning =
+		accel_tuning_plan(runner->machine.context, accel_job_get_selection(runner->job),
+				  wanted.gpu_freq, wanted.watts, &error);
+	return runner->tuning || failed_with(error);
+}
+
+static const char *cpus_of(const struct runner *runner)
+{
+	return option_text(runner->options, "--no-bind") ? NULL : accel_job_get_cpus(runner->job);
+}
+
+static void print_plan_as_json(const struct runner *runner)
+{
+	json_t *document = document_new(runner->machine.inventory),
+	       *devices = put(document, "devices", json_array());
+	json_t *environment = put(document, "environment", json_object());
+	const struct accel_device *device;
+
+	for (size_t i = 0;
+	     (device = accel_selection_get_device(accel_job_get_selection(runner->job), i)); i++) {
+		json_t *object = append(devices, json_object());
+
+		put(object, "index", json_integer(whole_index(device)));
+		put(object, "partition", integer_or_null(partition_index(device)));
+		put(object, "id", json_string(accel_device_get_id(device)));
+	}
+	for (size_t i = 0; accel_job_get_variable(runner->job, i); i++)
+		put(environment, accel_job_get_variable(runner->job, i),
+		    string_or_null(accel_job_get_value(runner->job, i)));
+	put(document, "cpus", string_or_null(cpus_of(runner)));
+	put(document, "steps", runner->tuning ? tuning_to_json(runner->tuning) : json_array());
+	document_print(document, false);
+}
+
+static void print_plan(const struct runner *runner)
+{
+	const struct accel_device *device;
+	const char *name;
+
+	for (size_t i = 0;
+	     (device = accel_selection_get_device(accel_job_get_selection(runner->job), i)); i++)
+		printf("Device %s: %s (%s)\n", device_label(device).text,
+		       accel_device_get_name(device), accel_device_get_id(device));
+	printf("CPUs: %s\n", cpus_of(runner) ? cpus_of(runner) : "as they are");
+	for (size_t i = 0; (name = accel_job_get_variable(runner->job, i)); i++) {
+		if (accel_job_get_value(runner->job, i))
+			printf("Set %s=%s\n", name, accel_job_get_value(runner->job, i));
+		else if (getenv(name))
+			printf("Unset %s\n", name);
+	}
+	if (runner->tuning)
+		tuning_print(runner->tuning);
+}
+
+/* The command could put a link in the report's place, so that is written with its rights. */
+static bool as_the_user(const struct identity *identity, bool on)
+{
+	if (!identity->changes || (on ? !setegid(identity->group) && !seteuid(identity->user)
+				      : !seteuid(0) && !setegid(getgid())))
+		return true;
+	complain("cannot become '%s': %s", on ? identity->name : "root", strerror(errno));
+	return false;
+}
+
+static bool save_report(const struct runner *runner, const char *path, int status)
+{
+	json_t *report = report_new(accel_job_get_account(runner->job), runner->machine.inventory);
+
+	put(report, "exit_status", json_integer(status));
+	put(report, "signal", integer_or_null(runner->signal ? runner->signal : -1));
+
+	bool saved = as_the_user(&runner->identity, true) && report_save(report, path);
+
+	json_decref(report);
+	return as_the_user(&runner->identity, false) && saved;
+}
+
+static int carry_out(struct runner *runner, const char *report)
+{
+	struct accel_error *error = NULL;
+	struct launch launch;
+
+	if (!launch_fork(&launch, runner->options->rest, runner->job, &runner->identity))
+		return EXIT_OUR_FAILURE;
+	if (accel_job_start(runner->job, runner->tuning, launch.pid, cpus_of(runner), &error)) {
+		launch_cancel(&launch);
+		fail_with(error);
+		return EXIT_OUR_FAILURE;
+	}
+	if (runner->tuning)
+		tuning_announce(runner->tuning);
+
+	int ending = launch_run(&launch, runner->job, report && !strcmp(report, "/dev/stdout"));
+	bool sound = !accel_job_finish(runner->job, &error) || failed_with(error);
+
+	runner->signal = WIFSIGNALED(ending) ? WTERMSIG(ending) : 0;
+
+	int status = runner->signal ? 128 + runner->signal : WEXITSTATUS(ending);
+
+	if (!option_text(runner->options, "--quiet"))
+		report_print_summary(accel_job_get_account(runner->job), stderr);
+	sound &= !report || save_report(runner, report, status);
+
+	/* The command's own failure says more than ours would. */
+	return status || sound ? status : EXIT_OUR_FAILURE;
+}
+
+static int prepare_and_run(struct runner *runner)
+{
+	const struct options *options = runner->options;
+	const char *report = option_path(options, "--report");
+	bool dry = option_text(options, "--dry-run");
+	struct tuning_request wanted;
+
+	if (!dry && !(options->rest && *options->rest)) {
+		complain("'run' needs a command; see 'accelctl run --help'");
+		return EXIT_OUR_FAILURE;
+	}
+	if (options_refuse_columns(options) || !tuning_request_from_options(&wanted, options) ||
+	    !identity_find(&runner->identity, option_text(options, "--user")))
+		return EXIT_OUR_FAILURE;
+
+	bool writable = !report || (as_the_user(&runner->identity, true) && can_write(report));
+
+	if (!as_the_user(&runner->identity, false) || !writable ||
+	    machine_open(&runner->machine, options) || !reserve(runner) ||
+	    !plan_clocks(runner, wanted))
+		return EXIT_OUR_FAILURE;
+	if (!dry)
+		return carry_out(runner, report);
+	(options->format == FORMAT_JSON ? print_plan_as_json : print_plan)(runner);
+	if (runner->tuning)
+		tuning_note_obstacle(runner->tuning);
+	return EXIT_ANSWERED;
+}
+
+static enum exit_status run(const struct options *options)
+{
+	struct runner runner = { .options = options };
+
+	launch_prepare();
+
+	int status = prepare_and_run(&runner);
+
+	accel_tuning_free(runner.tuning);
+	accel_job_free(runner.job);
+	machine_close(&runner.machine);
+	identity_free(&runner.identity);
+	if (runner.signal)
+		launch_raise(runner.signal);
+	return (enum exit_status)status;
+}
+
+static const struct flag flags[] = {
+	REQUEST_FLAGS,		TUNING_FLAGS,	    { "--wait", false },
+	{ "--no-bind", false }, { "--user", true }, { "--report", true },
+	{ "--quiet", false },	{ "--", false },    { 0 }
+};
+
+const struct command run_command = {
+	.name = "run",
+	.summary = "Run a command on the best free devices, and say what it cost",
+	.run = run,
+	.print_help = print_help,
+	.flags = flags,
+	.feeds_programs = true,
+	.own_failure = EXIT_OUR_FAILURE
+};

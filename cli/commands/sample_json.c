@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: MIT */
+#include <math.h>
+
+#include "common/json.h"
+#include "common/problems.h"
+#include "sample_output.h"
+
+static json_t *value_to_json(enum accel_unit unit, double value)
+{
+	if (isnan(value))
+		return json_null();
+	if (unit == ACCEL_UNIT_BYTES || unit == ACCEL_UNIT_BYTES_PER_SECOND ||
+	    unit == ACCEL_UNIT_COUNT || unit == ACCEL_UNIT_FLAGS)
+		return json_integer((json_int_t)value);
+	return json_real(value);
+}
+
+static json_t *reading_to_json(enum accel_field field, const struct accel_reading *reading)
+{
+	enum accel_status status = accel_reading_get_status(reading);
+	double value = accel_reading_get_value(reading);
+	json_t *object = json_object();
+
+	put(object, "value", value_to_json(accel_field_get_unit(field), value));
+	put(object, "status", json_string(accel_status_name(status)));
+	put(object, "source", string_or_null(accel_reading_get_source(reading)));
+	if (status == ACCEL_STATUS_STALE)
+		put(object, "age_seconds",
+		    json_real((double)(int64_t)(accel_reading_get_age(reading) * 1e6) / 1e6));
+	if (field == ACCEL_FIELD_THROTTLE_REASONS && !isnan(value)) {
+		json_t *names = put(object, "names", json_array());
+
+		for (unsigned reason = 1; accel_throttle_name(reason); reason *= 2)
+			if ((unsigned)value & reason)
+				append(names, json_string(accel_throttle_name(reason)));
+	}
+	return object;
+}
+
+/* A device that cannot be read at all would otherwise list every extra field of every vendor. */
+static bool is_worth_showing(const struct accel_sample *sample, const struct accel_device *device,
+			     enum accel_field field)
+{
+	enum accel_field_tier tier = accel_field_get_tier(field);
+	enum accel_status status =
+		accel_reading_get_status(accel_sample_get_reading(sample, device, field));
+
+	if (tier != ACCEL_TIER_EXTRA)
+		return tier == ACCEL_TIER_STANDARD;
+	return status != ACCEL_STATUS_UNSUPPORTED &&
+	       (status <= ACCEL_STATUS_STALE ||
+		accel_sample_get_state(sample, device) == ACCEL_STATE_OK);
+}
+
+static json_t *metrics_to_json(const struct accel_sample *sample, const struct accel_device *device,
+			       const struct columns *columns)
+{
+	json_t *metrics = json_object();
+
+	for (enum accel_field field = 0; accel_field_name(field); field++)
+		if (columns ? columns_have_field(columns, field)
+			    : is_worth_showing(sample, device, field))
+			put(metrics, accel_field_name(field),
+			    reading_to_json(field,
+					    accel_sample_get_reading(sample, device, field)));
+	return metrics;
+}
+
+static json_t *device_to_json(const struct accel_sample *sample, const struct accel_device *device,
+			      const struct columns *columns)
+{
+	static const char *const health_keys[] = { "health", "health_reasons", "events" };
+	json_t *object = json_object();
+
+	put(object, "index", json_integer((json_int_t)accel_device_get_index(device)));
+	put(object, "id", json_string(accel_device_get_id(device)));
+	for (size_t i = 0; columns && i < columns->count; i++)
+		if (columns->items[i].type == COLUMN_PROPERTY)
+			put(object, column_name(&columns->items[i]),
+			    property_value(columns->items[i].property, device));
+	if (!accel_device_get_parent(device)) {
+		put(object, "pci", string_or_null(accel_device_get_pci_address(device)));
+		put(object, "state",
+		    json_string(accel_state_name(accel_sample_get_state(sample, device))));
+		for (size_t i = 0; i < ARRAY_SIZE(health_keys); i++)
+			put(object, health_keys[i],
+			    property_value(property_find(health_keys[i]), device));
+	}
+	put(object, "metrics", metrics_to_json(sample, device, columns));
+	return object;
+}
+
+void sample_print_json(const struct accel_sample *sample, const struct rows *rows,
+		       const struct columns *columns)
+{
+	json_t *document = document_new(accel_sample_get_inventory(sample)), *partitions = NULL;
+
+	put(document, "time", json_real(accel_sample_get_time(sample)));
+
+	json_t *devices = put(document, "devices", json_array());
+
+	for (size_t i = 0; i < rows->count; i++) {
+		json_t *object = device_to_json(sample, rows->devices[i], columns);
+
+		if (accel_device_get_parent(rows->devices[i]))
+			append(partitions, object);
+		else
+			partitions = put(append(devices, object), "partitions", json_array());
+	}
+	put_problems(document, PROBLEMS_OF(sample, sample));
+	document_print(document, true);
+}

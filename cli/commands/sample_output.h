@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+/* A sample as JSON and as a table. The columns are NULL where --fields was not given. */
+#pragma once
+
+#include "common/columns.h"
+#include "common/rows.h"
+
+void sample_print_json(const struct accel_sample *sample, const struct rows *rows,
+		       const struct columns *columns);
+void sample_print_table(const struct accel_sample *sample, const struct rows *rows,
+			const struct columns *columns);

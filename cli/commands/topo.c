@@ -1,0 +1,156 @@
+/* SPDX-License-Identifier: MIT */
+/* accelctl topo */
+#include "topo_output.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "common/problems.h"
+#include "list.h"
+
+static void print_help(void)
+{
+	fputs("Usage: accelctl topo [--tree | --dot | --json] [FLAGS]\n"
+	      "\n"
+	      "Shows how the devices are linked to each other, to the CPUs and to the network.\n"
+	      "See 'accelctl --help' for the other flags.\n"
+	      "\n"
+	      "  --tree   As a tree of NUMA nodes, bridges and switches, rather than a matrix\n"
+	      "  --dot    For Graphviz\n"
+	      "\n"
+	      "Examples:\n"
+	      "  accelctl topo --machine demo:h100\n"
+	      "  accelctl topo --dot | dot -Tsvg > machine.svg\n",
+	      stdout);
+}
+
+bool topo_is_nearest(const struct accel_topology *topology, const struct accel_device *device,
+		     size_t interface)
+{
+	enum accel_link_type path = accel_topology_get_interface_path(topology, device, interface);
+
+	for (size_t i = 0; accel_topology_get_interface(topology, i); i++)
+		if (accel_topology_interface_is_rdma(topology, i) ==
+			    accel_topology_interface_is_rdma(topology, interface) &&
+		    accel_topology_get_interface_path(topology, device, i) > path)
+			return false;
+	return path != ACCEL_LINK_UNKNOWN;
+}
+
+static json_t *path_to_json(enum accel_link_type path)
+{
+	return string_or_null(path == ACCEL_LINK_UNKNOWN ? NULL : accel_link_type_label(path));
+}
+
+static json_t *link_to_json(const struct accel_link *link)
+{
+	enum accel_link_type type = accel_link_get_type(link);
+	json_t *object = json_object();
+
+	put(object, "label", json_string(accel_link_get_label(link)));
+	put(object, "type",
+	    string_or_null(type == ACCEL_LINK_UNKNOWN ? NULL : accel_link_type_name(type)));
+	put(object, "count", integer_or_null(accel_link_get_count(link)));
+	put(object, "p2p", boolean_or_null(accel_link_get_peer_access(link)));
+	put(object, "fabric_known", json_boolean(accel_link_get_count(link) >= 0));
+	put(object, "switched", json_boolean(accel_link_is_switched(link)));
+	put(object, "bandwidth_bytes_per_second", integer_or_null(accel_link_get_bandwidth(link)));
+	put(object, "pcie_path", path_to_json(accel_link_get_pcie_path(link)));
+	put(object, "score", json_integer(accel_link_get_score(link)));
+	return object;
+}
+
+static json_t *interfaces_to_json(const struct accel_topology *topology,
+				  const struct accel_device *device)
+{
+	json_t *interfaces = json_array();
+
+	for (size_t i = 0; accel_topology_get_interface(topology, i); i++) {
+		json_t *object = append(interfaces, json_object());
+
+		put(object, "name", json_string(accel_topology_get_interface(topology, i)));
+		put(object, "kind",
+		    json_string(accel_topology_interface_is_rdma(topology, i) ? "rdma"
+									      : "network"));
+		put(object, "path",
+		    path_to_json(accel_topology_get_interface_path(topology, device, i)));
+		put(object, "nearest", json_boolean(topo_is_nearest(topology, device, i)));
+	}
+	return interfaces;
+}
+
+static void print_json(const struct topo_view *view, const struct rows *rows)
+{
+	json_t *document = document_new(accel_topology_get_inventory(view->topology));
+	struct columns columns = { 0 };
+
+	columns_add(&columns, "all", false);
+
+	json_t *devices = put(document, "devices", rows_to_json(rows, &columns)),
+	       *links = put(document, "links", json_array());
+
+	for (size_t from = 0; from < view->count; from++) {
+		json_t *row = append(links, json_array());
+
+		put(json_array_get(devices, from), "interfaces",
+		    interfaces_to_json(view->topology, view->devices[from]));
+		for (size_t to = 0; to < view->count; to++)
+			append(row,
+			       link_to_json(accel_topology_get_link(
+				       view->topology, view->devices[from], view->devices[to])));
+	}
+	put_problems(document, PROBLEMS_OF(topology, view->topology));
+	document_print(document, false);
+}
+
+static enum exit_status show(const struct machine *machine, const struct options *options)
+{
+	struct accel_error *error = NULL;
+	struct accel_topology *topology = accel_topology_read(machine->context, &error);
+
+	if (!topology)
+		return fail_with(error);
+
+	struct rows rows = rows_collect(accel_topology_get_inventory(topology), machine->selection);
+	struct topo_view view = { topology, must_have(calloc(rows.count + 1, sizeof(void *))), 0 };
+
+	for (size_t i = 0; i < rows.count; i++)
+		if (!accel_device_get_parent(rows.devices[i]))
+			view.devices[view.count++] = rows.devices[i];
+	if (options->format == FORMAT_JSON)
+		print_json(&view, &rows);
+	else if (option_text(options, "--dot"))
+		topo_print_dot(&view);
+	else if (!view.count)
+		machine_print_empty(machine);
+	else
+		(option_text(options, "--tree") ? topo_print_tree : topo_print_matrix)(&view);
+
+	enum exit_status status =
+		problems_conclude(PROBLEMS_OF(topology, topology), options, EXIT_ANSWERED);
+
+	free(view.devices);
+	rows_free(&rows);
+	accel_topology_free(topology);
+	return status;
+}
+
+static enum exit_status run(const struct options *options)
+{
+	if (!!option_text(options, "--tree") + !!option_text(options, "--dot") +
+		    (options->format == FORMAT_JSON) >
+	    1) {
+		complain("--tree, --dot and --json exclude each other");
+		return EXIT_BAD_USAGE;
+	}
+	return options_refuse_columns(options) ? EXIT_BAD_USAGE : with_machine(options, show);
+}
+
+static const struct flag flags[] = { { "--tree", false }, { "--dot", false }, { 0 } };
+
+const struct command topo_command = { .name = "topo",
+				      .summary = "How they are linked",
+				      .run = run,
+				      .print_help = print_help,
+				      .flags = flags,
+				      .needs_cuda = true };

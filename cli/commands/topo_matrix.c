@@ -1,0 +1,178 @@
+/* SPDX-License-Identifier: MIT */
+/* A topology as a matrix, a table of what is near each device, and a legend. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/table.h"
+#include "common/text.h"
+#include "topo_output.h"
+
+#define MAX_NAMES_SHOWN 4
+
+static const char *const meanings[] = {
+	[ACCEL_LINK_UNKNOWN] = "The way is not known",
+	[ACCEL_LINK_SYS] = "Between NUMA nodes",
+	[ACCEL_LINK_NODE] = "Between host bridges of one NUMA node",
+	[ACCEL_LINK_PHB] = "Through one host bridge",
+	[ACCEL_LINK_PXB] = "Through several PCIe switches",
+	[ACCEL_LINK_PIX] = "Through one PCIe switch",
+	[ACCEL_LINK_FABRIC] = "# links of a fabric",
+	[ACCEL_LINK_NVLINK] = "# NVLinks, direct or through NVSwitch",
+	[ACCEL_LINK_XGMI] = "# XGMI links",
+	[ACCEL_LINK_XE] = "# Xe Links",
+	[ACCEL_LINK_NEURON] = "# NeuronLinks",
+};
+
+struct legend {
+	bool shown[ARRAY_SIZE(meanings)];
+	bool unasked, no_peer_access;
+};
+
+static enum tone tone_of(enum accel_link_type type)
+{
+	if (type >= ACCEL_LINK_FABRIC)
+		return TONE_GOOD;
+	return type >= ACCEL_LINK_PXB	? TONE_FAIR
+	       : type == ACCEL_LINK_SYS ? TONE_WARNING
+	       : type < ACCEL_LINK_SYS	? TONE_DIM
+					: TONE_PLAIN;
+}
+
+static const struct accel_link *link_at(const struct topo_view *view, size_t from, size_t to)
+{
+	return accel_topology_get_link(view->topology, view->devices[from], view->devices[to]);
+}
+
+static char *cell_text(const struct accel_link *link, struct legend *legend)
+{
+	enum accel_link_type type = accel_link_get_type(link);
+	bool unasked = accel_link_get_count(link) < 0 && type != ACCEL_LINK_UNKNOWN,
+	     shut = !accel_link_get_peer_access(link);
+
+	if ((size_t)type < ARRAY_SIZE(meanings))
+		legend->shown[type] = true;
+	legend->unasked |= unasked;
+	legend->no_peer_access |= shut;
+	return text_of("%s%s%s", accel_link_get_label(link), unasked ? "*" : "", shut ? "!" : "");
+}
+
+static int widest_cell(const struct topo_view *view, struct legend *legend)
+{
+	size_t width = 3;
+
+	for (size_t i = 0; i < view->count * view->count; i++) {
+		char *text = cell_text(link_at(view, i / view->count, i % view->count), legend);
+
+		width = strlen(text) > width ? strlen(text) : width;
+		free(text);
+	}
+	return (int)width;
+}
+
+/* A matrix that is wider than the screen goes on below. */
+static void print_block(const struct topo_view *view, size_t first, size_t end, int width,
+			struct legend *legend)
+{
+	tone_begin(TONE_HEADING);
+	printf("%-4s", "#");
+	for (size_t to = first; to < end; to++)
+		printf(" %*zu", width, accel_device_get_index(view->devices[to]));
+	tone_end(TONE_HEADING);
+	for (size_t from = 0; from < view->count; from++) {
+		printf("\n%-4zu", accel_device_get_index(view->devices[from]));
+		for (size_t to = first; to < end; to++) {
+			char *text = cell_text(link_at(view, from, to), legend);
+
+			printf(" %*s", width - (int)strlen(text), "");
+			print_in_tone(text, tone_of(accel_link_get_type(link_at(view, from, to))));
+			free(text);
+		}
+	}
+	fputs("\n\n", stdout);
+}
+
+static char *nearest_text(const struct accel_topology *topology, const struct accel_device *device,
+			  bool rdma)
+{
+	enum accel_link_type path = ACCEL_LINK_UNKNOWN;
+	char *names = NULL;
+	size_t count = 0;
+
+	for (size_t i = 0; accel_topology_get_interface(topology, i); i++) {
+		if (accel_topology_interface_is_rdma(topology, i) != rdma ||
+		    !topo_is_nearest(topology, device, i))
+			continue;
+		path = accel_topology_get_interface_path(topology, device, i);
+		if (++count <= MAX_NAMES_SHOWN + 1)
+			text_join(&names, ",",
+				  count <= MAX_NAMES_SHOWN
+					  ? accel_topology_get_interface(topology, i)
+					  : "...");
+	}
+	if (names)
+		text_join(&names, " ", accel_link_type_label(path));
+	return names;
+}
+
+static void print_surroundings(const struct topo_view *view)
+{
+	struct columns columns = { 0 };
+	struct table table = { 0 };
+
+	columns_add(&columns, "index,name,pci,numa_node,cpus", false);
+	table_add_columns(&table, &columns);
+	table.columns[2].dispensable = 4;
+	table.columns[3].dispensable = table.columns[4].dispensable = 1;
+	table_add_column(&table, "NETWORK", false, 3);
+	table_add_column(&table, "RDMA", false, 2);
+	for (size_t i = 0; i < view->count; i++) {
+		const struct accel_device *device = view->devices[i];
+
+		for (size_t column = 0; column < columns.count; column++)
+			table_add_cell(&table,
+				       column_text(&columns.items[column], device, NULL, true),
+				       tone_of_device(device));
+		table_add_cell(&table, nearest_text(view->topology, device, false),
+			       tone_of_device(device));
+		table_add_cell(&table, nearest_text(view->topology, device, true),
+			       tone_of_device(device));
+	}
+	table_print(&table);
+}
+
+static void print_legend(const struct legend *legend)
+{
+	for (size_t rank = ARRAY_SIZE(meanings); rank--;) {
+		enum accel_link_type type = (enum accel_link_type)rank;
+
+		if (!legend->shown[type] || !meanings[type])
+			continue;
+
+		char *label = text_of("%s%s", accel_link_type_label(type),
+				      type >= ACCEL_LINK_FABRIC ? "#" : "");
+
+		print_in_tone(label, tone_of(type));
+		printf("%*s%s\n", 7 - (int)strlen(label), "", meanings[type]);
+		free(label);
+	}
+	if (legend->unasked)
+		puts("*      Their fabric could not be asked, so there may be a better link");
+	if (legend->no_peer_access)
+		puts("!      The driver says that the row's device cannot reach the other's memory");
+}
+
+void topo_print_matrix(const struct topo_view *view)
+{
+	struct legend legend = { 0 };
+	int width = widest_cell(view, &legend) + (view->count <= 8);
+	size_t room = screen_width(), step = room > 20 ? (room - 4) / ((size_t)width + 1) : 1;
+
+	for (size_t first = 0; first < view->count; first += step)
+		print_block(view, first, view->count - first > step ? first + step : view->count,
+			    width, &legend);
+	print_surroundings(view);
+	if (view->count > 1)
+		putchar('\n');
+	print_legend(&legend);
+}

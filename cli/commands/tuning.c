@@ -1,0 +1,100 @@
+/* SPDX-License-Identifier: MIT */
+#include "tuning.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/device.h"
+
+bool tuning_request_from_options(struct tuning_request *request, const struct options *options)
+{
+	const char *watts = option_text(options, "--power-limit");
+	char *end = NULL;
+
+	request->gpu_freq = option_text(options, "--gpu-freq");
+	request->watts = watts ? strtod(watts, &end) : 0;
+	if (!watts || (!*end && !watts[strspn(watts, "0123456789.")] && request->watts > 0))
+		return true;
+	complain("--power-limit takes watts, as a number above 0, not '%s'", watts);
+	return false;
+}
+
+static bool is_limit(const struct accel_tuning *tuning, size_t step)
+{
+	return accel_tuning_get_step_setting(tuning, step) == ACCEL_SETTING_POWER_LIMIT;
+}
+
+void tuning_print(const struct accel_tuning *tuning)
+{
+	for (size_t i = 0; i < accel_tuning_get_step_count(tuning); i++) {
+		const char *name = accel_setting_name(accel_tuning_get_step_setting(tuning, i));
+		const char *unit = is_limit(tuning, i) ? "W" : "MHz";
+		double current = accel_tuning_get_step_current(tuning, i);
+
+		printf("%s: ", device_label(accel_tuning_get_step_device(tuning, i)).text);
+		for (; *name; name++)
+			putchar(*name == '_' ? ' ' : *name);
+		printf(" %.9g %s", accel_tuning_get_step_value(tuning, i), unit);
+		if (!isnan(current))
+			printf(" (from %.9g %s)", current, unit);
+		putchar('\n');
+	}
+}
+
+json_t *setting_to_json(enum accel_setting setting, double value)
+{
+	if (isnan(value))
+		return json_null();
+	return setting == ACCEL_SETTING_POWER_LIMIT ? json_real(value)
+						    : json_integer((json_int_t)value);
+}
+
+json_t *tuning_to_json(const struct accel_tuning *tuning)
+{
+	json_t *steps = must_have(json_array());
+
+	for (size_t i = 0; i < accel_tuning_get_step_count(tuning); i++) {
+		const struct accel_device *device = accel_tuning_get_step_device(tuning, i);
+		enum accel_setting setting = accel_tuning_get_step_setting(tuning, i);
+		json_t *step = append(steps, json_object());
+
+		put(step, "index", json_integer((json_int_t)accel_device_get_index(device)));
+		put(step, "id", json_string(accel_device_get_id(device)));
+		put(step, "setting", json_string(accel_setting_name(setting)));
+		put(step, is_limit(tuning, i) ? "value_watts" : "value_mhz",
+		    setting_to_json(setting, accel_tuning_get_step_value(tuning, i)));
+		put(step, is_limit(tuning, i) ? "from_watts" : "from_mhz",
+		    setting_to_json(setting, accel_tuning_get_step_current(tuning, i)));
+	}
+	return steps;
+}
+
+/* As Slurm, it speaks of the first device, and only of the clocks that were asked for. */
+void tuning_announce(const struct accel_tuning *tuning)
+{
+	const struct accel_device *first = accel_tuning_get_step_device(tuning, 0);
+	size_t step = 0;
+
+	if (!accel_tuning_is_verbose(tuning) || !first)
+		return;
+	for (; accel_tuning_get_step_device(tuning, step) == first && !is_limit(tuning, step);
+	     step++)
+		fprintf(stderr, "%s%s_freq:%.0f", step ? "," : "GpuFreq=",
+			accel_tuning_get_step_setting(tuning, step) == ACCEL_SETTING_MEMORY_CLOCK
+				? "memory"
+				: "graphics",
+			accel_tuning_get_step_value(tuning, step));
+	if (step)
+		fputc('\n', stderr);
+}
+
+void tuning_note_obstacle(const struct accel_tuning *tuning)
+{
+	const struct accel_error *obstacle = accel_tuning_get_obstacle(tuning);
+
+	/* Whoever names a capture knows that it cannot be changed. */
+	if (obstacle && accel_error_get_code(obstacle) == ACCEL_ERROR_DENIED)
+		complain_of_problem(obstacle);
+}

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+/* The flags that change clocks and power limits, which several commands share. */
+#pragma once
+
+#include "common/json.h"
+
+/* clang-format off */
+#define TUNING_FLAGS { "--gpu-freq", true }, { "--power-limit", true }, { "--dry-run", false }
+/* clang-format on */
+
+#define TUNING_HELP                                                                                \
+	"  --gpu-freq SPEC         As Slurm's: MHz, low, medium, high or highm1, and with\n"       \
+	"                          commas memory=VALUE and verbose\n"                              \
+	"  --power-limit WATTS     The most that each device may draw\n"                           \
+	"  --dry-run               Show the plan, and change nothing\n"
+
+/* Both are empty (NULL and 0) where the flag was not given. */
+struct tuning_request {
+	const char *gpu_freq;
+	double watts;
+};
+
+/* Complains and returns false if --power-limit is no number of watts. */
+bool tuning_request_from_options(struct tuning_request *request, const struct options *options);
+
+/* A line for each step, such as "0: graphics clock 345 MHz (from 1410 MHz)". */
+void tuning_print(const struct accel_tuning *tuning);
+
+/* In MHz or watts; null for NaN. */
+json_t *setting_to_json(enum accel_setting setting, double value);
+
+/* An array of the steps. */
+json_t *tuning_to_json(const struct accel_tuning *tuning);
+
+/* If the request said "verbose", prints Slurm's "GpuFreq=" line on standard error. */
+void tuning_announce(const struct accel_tuning *tuning);
+
+/* For a dry run: says on standard error why the plan could not be applied, if it could not. */
+void tuning_note_obstacle(const struct accel_tuning *tuning);

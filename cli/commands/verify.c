@@ -1,0 +1,95 @@
+/* SPDX-License-Identifier: MIT */
+/* accelctl verify */
+#include "verify_output.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "common/problems.h"
+
+static void print_help(void)
+{
+	fputs("Usage: accelctl verify [--against FILE] [FLAGS]\n"
+	      "\n"
+	      "Compares accelctl's answers with those of the vendor's own tool, such as nvidia-smi.\n"
+	      "It changes nothing and wakes nothing. Exits 1 if something differs, or if nothing\n"
+	      "could be compared. See 'accelctl --help' for the other flags.\n"
+	      "\n"
+	      "  --against FILE       Compare with the tool's saved output, or - for standard input,\n"
+	      "                       and leave out the readings that move\n"
+	      "\n"
+	      "Examples:\n"
+	      "  accelctl verify\n"
+	      "  nvidia-smi -q -x | accelctl verify --against -\n",
+	      stdout);
+}
+
+/* --machine-format and --columns describe the file of --against, even if the machine is one too. */
+static struct accel_verification *verify_against(const struct options *options, const char *path,
+						 struct accel_error **error)
+{
+	struct accel_config *ours = machine_configure(options, error);
+	struct accel_config *theirs = ours ? machine_configure(options, error) : NULL;
+	struct accel_verification *verification = NULL;
+
+	if (theirs && !accel_config_set_machine(theirs, path, error) &&
+	    !accel_config_set_machine_format(ours, NULL, error) &&
+	    !accel_config_set_columns(ours, NULL, error))
+		verification = accel_verify(ours, theirs, options->devices, error);
+	accel_config_free(ours);
+	accel_config_free(theirs);
+	return verification;
+}
+
+static struct accel_verification *verify_with_tools(const struct options *options,
+						    struct accel_error **error)
+{
+	struct accel_config *config = machine_configure(options, error);
+	struct accel_verification *verification =
+		config ? accel_verify(config, NULL, options->devices, error) : NULL;
+
+	accel_config_free(config);
+	return verification;
+}
+
+static enum exit_status run(const struct options *options)
+{
+	const char *against = option_text(options, "--against");
+	struct accel_error *error = NULL;
+
+	if (options_refuse_columns(options))
+		return EXIT_BAD_USAGE;
+	if (against && options->machine && !strcmp(against, "-") &&
+	    !strcmp(options->machine, "-")) {
+		complain("only one of --machine and --against can read standard input");
+		return EXIT_BAD_USAGE;
+	}
+
+	struct accel_verification *verification = against ? verify_against(options, against, &error)
+							  : verify_with_tools(options, &error);
+
+	if (!verification)
+		return fail_with(error);
+
+	/* The problems come first, so that the output ends with the verdict and the advice. */
+	struct problems problems = PROBLEMS_OF(verification, verification);
+	bool failed = !accel_verification_is_ok(verification) ||
+		      (options->strict && problem_at(problems, 0));
+
+	if (problems_are_told(options))
+		problems_tell(problems);
+	if (options->format == FORMAT_JSON)
+		verify_print_json(verification);
+	else
+		verify_print_report(verification);
+	accel_verification_free(verification);
+	return !output_is_sound() || failed ? EXIT_UNMET : EXIT_ANSWERED;
+}
+
+static const struct flag flags[] = { { "--against", true }, { 0 } };
+
+const struct command verify_command = { .name = "verify",
+					.summary = "Compare our answers with the vendor's tool",
+					.run = run,
+					.print_help = print_help,
+					.flags = flags };

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: MIT */
+#include "ticker.h"
+
+#include <time.h>
+
+#define DEFAULT_INTERVAL 0.1
+#define NANOSECONDS 1000000000
+
+static int64_t monotonic_now(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (int64_t)now.tv_sec * NANOSECONDS + now.tv_nsec;
+}
+
+struct beat beat_start(double seconds)
+{
+	return (struct beat){ monotonic_now(),
+			      (int64_t)((seconds < 0 ? DEFAULT_INTERVAL : seconds) * NANOSECONDS) };
+}
+
+void beat_await(struct beat *beat)
+{
+	int64_t now = monotonic_now();
+
+	beat->due += beat->interval;
+	if (beat->due <= now)
+		beat->due = now;
+	else
+		clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME,
+				&(struct timespec){ (time_t)(beat->due / NANOSECONDS),
+						    (long)(beat->due % NANOSECONDS) },
+				NULL);
+}

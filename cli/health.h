@@ -1,8 +1,0 @@
-/* SPDX-License-Identifier: MIT */
-/* What a table has no room for: why a device is unhealthy, and what has happened to it. */
-#pragma once
-
-#include "rows.h"
-
-/* Says on standard error what is news since the earlier inventory, which may be NULL. */
-void explain_health(const struct rows *rows, const struct accel_inventory *earlier);

@@ -1,0 +1,122 @@
+/* SPDX-License-Identifier: MIT */
+/* accelctl serve: starts the parts, passes signals on to them, and ends them. */
+#include <signal.h>
+#include <stdlib.h>
+
+#include "common/thread.h"
+#include "flags.h"
+#include "listen.h"
+#include "sampling.h"
+#include "server.h"
+#include "textfile.h"
+
+static const int handled_signals[] = { SIGTERM, SIGINT, SIGHUP, SIGUSR1 };
+
+struct exporter {
+	struct settings settings;
+	struct bulletin bulletin;
+	struct sampler sampler;
+	struct textfile textfile;
+	struct server *server;
+	struct event_base *base;
+	struct event *signals[ARRAY_SIZE(handled_signals)];
+};
+
+static void on_signal(evutil_socket_t number, short what, void *data)
+{
+	struct exporter *exporter = data;
+
+	(void)what;
+	if (number == SIGHUP || number == SIGUSR1)
+		sampler_order(&exporter->sampler, number == SIGHUP ? ORDER_RELEASE : ORDER_RESUME);
+	else
+		event_base_loopbreak(exporter->base);
+}
+
+static void start(struct exporter *exporter, int listener)
+{
+	const struct settings *settings = &exporter->settings;
+
+	/* A log that nobody reads any more is no reason to stop serving. */
+	signal(SIGPIPE, SIG_IGN);
+	exporter->base = must_have(event_base_new());
+	for (size_t i = 0; i < ARRAY_SIZE(handled_signals); i++) {
+		exporter->signals[i] = must_have(
+			evsignal_new(exporter->base, handled_signals[i], on_signal, exporter));
+		event_add(exporter->signals[i], NULL);
+	}
+	bulletin_init(&exporter->bulletin, settings->shelf_life);
+	if (settings->listen) {
+		exporter->server = server_new(exporter->base, listener, settings->client_timeout,
+					      &exporter->bulletin);
+		listen_announce(listener);
+	}
+	if (settings->textfile)
+		textfile_start(&exporter->textfile, settings->textfile, &exporter->bulletin);
+	sampler_start(&exporter->sampler, settings, &exporter->bulletin);
+}
+
+static enum exit_status stop(struct exporter *exporter)
+{
+	enum exit_status status;
+	sigset_t all;
+
+	/* A second signal must not find its handler gone. */
+	sigfillset(&all);
+	pthread_sigmask(SIG_BLOCK, &all, NULL);
+	server_free(exporter->server);
+	bulletin_set_state(&exporter->bulletin, SAMPLER_STOPPED);
+
+	bool ended = sampler_stop(&exporter->sampler, &status);
+
+	if (exporter->settings.textfile)
+		ended &= thread_join_briefly(exporter->textfile.thread);
+
+	/* A thread that is held still uses all this. The workers end when their sockets close. */
+	if (!ended)
+		_Exit((int)status);
+	for (size_t i = 0; i < ARRAY_SIZE(handled_signals); i++)
+		event_free(exporter->signals[i]);
+	event_base_free(exporter->base);
+	bulletin_release(&exporter->bulletin);
+	return status;
+}
+
+static enum exit_status run(const struct options *options)
+{
+	struct exporter exporter = { 0 };
+	const struct settings *settings = &exporter.settings;
+	int listener = -1;
+
+	if (!settings_read(&exporter.settings, options))
+		return EXIT_BAD_USAGE;
+	if (settings->textfile && !textfile_check(settings->textfile))
+		return EXIT_UNMET;
+
+	enum exit_status status =
+		settings->listen ? listen_on(settings->listen, &listener) : EXIT_ANSWERED;
+
+	if (status != EXIT_ANSWERED)
+		return status;
+	start(&exporter, listener);
+	event_base_dispatch(exporter.base);
+	return stop(&exporter);
+}
+
+static const struct flag flags[] = { SERVE_FLAGS, { 0 } };
+
+const struct command *command_at(size_t index)
+{
+	static const struct command serve = { .name = "serve",
+					      .run = run,
+					      .print_help = settings_print_help,
+					      .flags = flags,
+					      .feeds_programs = true };
+
+	return index ? NULL : &serve;
+}
+
+void commands_print_help(void)
+{
+	settings_print_help();
+}
