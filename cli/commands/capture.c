@@ -29,7 +29,7 @@ static void print_help(void)
 	      stdout);
 }
 
-static void note_interruption(int number)
+static void on_interrupt(int number)
 {
 	interrupted = number;
 }
@@ -48,12 +48,12 @@ static void show_progress(uint64_t taken, uint64_t count)
 static int64_t take_readings(struct accel_capture *capture, const struct options *options,
 			     bool *had_problems, struct accel_error **error)
 {
-	struct beat beat = beat_start(options->interval);
+	struct ticker ticker = ticker_start(options->interval);
 	int64_t taken = 0;
 
 	for (uint64_t counted = 0; counted < options->count; taken++) {
 		if (taken)
-			beat_await(&beat);
+			ticker_wait(&ticker);
 		if (interrupted)
 			break;
 		show_progress(counted + 1, options->count);
@@ -63,7 +63,7 @@ static int64_t take_readings(struct accel_capture *capture, const struct options
 		if (!sample)
 			return -1;
 		if (!taken)
-			beat = beat_start(options->interval);
+			ticker = ticker_start(options->interval);
 		counted += taken || !accel_sample_has_seeded(sample);
 		*had_problems |= accel_sample_get_problem_count(sample) > 0;
 		accel_sample_free(sample);
@@ -76,18 +76,18 @@ static int64_t take_readings(struct accel_capture *capture, const struct options
 static enum exit_status run(const struct options *options)
 {
 	const char *path = option_path(options, "--output");
-	struct sigaction once = { .sa_handler = note_interruption, .sa_flags = (int)SA_RESETHAND };
+	struct sigaction once = { .sa_handler = on_interrupt, .sa_flags = (int)SA_RESETHAND };
 	struct accel_error *error = NULL;
 	bool had_problems = false, masked = !option_text(options, "--no-mask");
 
-	if (options_refuse(options, NAMES("--devices", "--fields"), "choose when you replay it"))
+	if (options_reject(options, NAMES("--devices", "--fields"), "choose when you replay it"))
 		return EXIT_BAD_USAGE;
 	if (!path) {
-		complain("'capture' needs --output FILE");
+		print_error("'capture' needs --output FILE");
 		return EXIT_BAD_USAGE;
 	}
 	if (!can_write(path))
-		return EXIT_UNMET;
+		return EXIT_FAILED;
 
 	struct accel_config *config = machine_configure(options, &error);
 	struct accel_capture *capture = config ? accel_capture_begin(config, &error) : NULL;
@@ -103,15 +103,15 @@ static enum exit_status run(const struct options *options)
 	if (saved < 0)
 		return fail_with(error);
 	if (saved < taken)
-		complain("only the first %" PRId64 " of %" PRId64 " readings were saved", saved,
-			 taken);
+		print_error("only the first %" PRId64 " of %" PRId64 " readings were saved", saved,
+			    taken);
 	else if (isatty(STDERR_FILENO))
 		fprintf(stderr, "Saved, with names and serial numbers %s.\n",
 			masked ? "masked" : "as they are");
 	if (had_problems && options->strict)
-		complain(
+		print_error(
 			"there were problems; 'accelctl doctor --machine' on the capture shows them");
-	return saved < taken || (had_problems && options->strict) ? EXIT_UNMET : EXIT_ANSWERED;
+	return saved < taken || (had_problems && options->strict) ? EXIT_FAILED : EXIT_OK;
 }
 
 static const struct flag flags[] = { { "--output", true },

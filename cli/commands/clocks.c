@@ -31,7 +31,8 @@ static void print_help(void)
 
 static void put_value(json_t *object, const char *name, enum accel_setting setting, double value)
 {
-	char *key = text_of("%s_%s", name, setting == ACCEL_SETTING_POWER_LIMIT ? "watts" : "mhz");
+	char *key =
+		text_format("%s_%s", name, setting == ACCEL_SETTING_POWER_LIMIT ? "watts" : "mhz");
 
 	put(object, key, setting_to_json(setting, value));
 	free(key);
@@ -41,7 +42,7 @@ static json_t *describe_setting(const struct accel_clocks *clocks, size_t at,
 				enum accel_setting setting)
 {
 	enum accel_status status = accel_clocks_get_status(clocks, at, setting);
-	json_t *object = must_have(json_object());
+	json_t *object = check_alloc(json_object());
 
 	put(object, "status", json_string(accel_status_name(status)));
 	put_value(object, "current", setting, accel_clocks_get_current(clocks, at, setting));
@@ -96,16 +97,16 @@ static void add_setting(struct table *table, const struct accel_clocks *clocks, 
 	double current = accel_clocks_get_current(clocks, at, setting);
 	double lowest = accel_clocks_get_lowest(clocks, at, setting);
 	double highest = accel_clocks_get_highest(clocks, at, setting);
-	char *text = isnan(current) ? NULL : text_of("%g", current), *range = NULL;
+	char *text = isnan(current) ? NULL : text_format("%g", current), *range = NULL;
 
 	if (status != ACCEL_STATUS_FRESH)
-		range = text_of(text ? "(%s)" : "%s", accel_status_name(status));
+		range = text_format(text ? "(%s)" : "%s", accel_status_name(status));
 	else if (!isnan(lowest) && !isnan(highest))
-		range = text_of("(%g-%g)", lowest, highest);
+		range = text_format("(%g-%g)", lowest, highest);
 	if (range)
 		text_join(&text, " ", range);
 	free(range);
-	table_add_cell(table, text, status == ACCEL_STATUS_FRESH ? TONE_PLAIN : TONE_DIM);
+	table_add_cell(table, text, status == ACCEL_STATUS_FRESH ? TEXT_PLAIN : TEXT_DIM);
 }
 
 static void print_table(const struct machine *machine, const struct accel_clocks *clocks)
@@ -127,12 +128,12 @@ static void print_table(const struct machine *machine, const struct accel_clocks
 		const char *name = accel_device_get_name(device);
 		const char *owner = accel_clocks_get_owner(clocks, i);
 
-		table_add_cell(&table, text_copy(device_label(device).text), TONE_PLAIN);
-		table_add_cell(&table, text_copy(name), tone_of_device(device));
+		table_add_cell(&table, text_copy(device_label(device).text), TEXT_PLAIN);
+		table_add_cell(&table, text_copy(name), color_of_device(device));
 		for (enum accel_setting setting = 0; setting <= ACCEL_SETTING_POWER_LIMIT;
 		     setting++)
 			add_setting(&table, clocks, i, setting);
-		table_add_cell(&table, text_copy(owner), owner ? TONE_WARNING : TONE_PLAIN);
+		table_add_cell(&table, text_copy(owner), owner ? TEXT_WARNING : TEXT_PLAIN);
 	}
 	table_print(&table);
 }
@@ -147,21 +148,20 @@ static enum exit_status show(const struct machine *machine, const struct options
 		return fail_with(error);
 	(options->format == FORMAT_JSON ? print_json : print_table)(machine, clocks);
 
-	enum exit_status status =
-		problems_conclude(PROBLEMS_OF(clocks, clocks), options, EXIT_ANSWERED);
+	enum exit_status status = problems_finish(PROBLEMS_OF(clocks, clocks), options, EXIT_OK);
 
 	accel_clocks_free(clocks);
-	return machine_conclude(machine, options, status);
+	return machine_finish(machine, options, status);
 }
 
-static enum exit_status carry_out(const struct machine *machine, const struct options *options,
-				  const struct accel_tuning *tuning)
+static enum exit_status execute(const struct machine *machine, const struct options *options,
+				const struct accel_tuning *tuning)
 {
 	bool is_dry = option_text(options, "--dry-run");
 	struct accel_error *error = NULL;
 
 	if (!accel_tuning_get_step_count(tuning)) {
-		complain("'clocks set' needs a clock in --gpu-freq, or --power-limit");
+		print_error("'clocks set' needs a clock in --gpu-freq, or --power-limit");
 		return EXIT_BAD_USAGE;
 	}
 	if (!is_dry && accel_tuning_apply(machine->context, tuning, &error))
@@ -177,8 +177,8 @@ static enum exit_status carry_out(const struct machine *machine, const struct op
 		puts(is_dry ? "Nothing was changed." : "'accelctl clocks restore' undoes this.");
 	}
 	fflush(stdout);
-	(is_dry ? tuning_note_obstacle : tuning_announce)(tuning);
-	return EXIT_ANSWERED;
+	(is_dry ? tuning_print_blocking_error : tuning_print_verbose)(tuning);
+	return EXIT_OK;
 }
 
 static enum exit_status set(const struct machine *machine, const struct options *options)
@@ -191,13 +191,13 @@ static enum exit_status set(const struct machine *machine, const struct options 
 
 	struct accel_tuning *tuning = accel_tuning_plan(machine->context, machine->selection,
 							request.gpu_freq, request.watts, &error);
-	enum exit_status status = tuning ? carry_out(machine, options, tuning) : fail_with(error);
+	enum exit_status status = tuning ? execute(machine, options, tuning) : fail_with(error);
 
 	accel_tuning_free(tuning);
-	return machine_conclude(machine, options, status);
+	return machine_finish(machine, options, status);
 }
 
-static void tell_what_stays(const struct machine *machine)
+static void report_remaining_changes(const struct machine *machine)
 {
 	struct accel_clocks *clocks = accel_clocks_read(machine->context, machine->selection, NULL);
 
@@ -205,9 +205,9 @@ static void tell_what_stays(const struct machine *machine)
 		const char *owner = accel_clocks_get_owner(clocks, i);
 
 		if (owner)
-			complain("device %s was left alone: %s has not ended%s",
-				 device_label(accel_clocks_get_device(clocks, i)).text, owner,
-				 strncmp(owner, "job-", 4) != 0 ? "" : "; --force restores it");
+			print_error("device %s was left alone: %s has not ended%s",
+				    device_label(accel_clocks_get_device(clocks, i)).text, owner,
+				    strncmp(owner, "job-", 4) != 0 ? "" : "; --force restores it");
 	}
 	accel_clocks_free(clocks);
 }
@@ -232,23 +232,23 @@ static enum exit_status restore(const struct machine *machine, const struct opti
 	} else {
 		puts("Nothing was restored.");
 	}
-	tell_what_stays(machine);
-	return machine_conclude(machine, options, EXIT_ANSWERED);
+	report_remaining_changes(machine);
+	return machine_finish(machine, options, EXIT_OK);
 }
 
 static const struct flag flags[] = { TUNING_FLAGS, { "--force", false }, { 0 } };
 
-static bool flags_suit(const struct options *options, const char *action)
+static bool check_flags(const struct options *options, const char *action)
 {
 	for (const struct flag *flag = flags; flag->name; flag++) {
 		const char *needed = strcmp(flag->name, "--force") != 0 ? "set" : "restore";
 
 		if (option_text(options, flag->name) && strcmp(action, needed) != 0) {
-			complain("%s goes with 'clocks %s'", flag->name, needed);
+			print_error("%s goes with 'clocks %s'", flag->name, needed);
 			return false;
 		}
 	}
-	return !options_refuse_columns(options);
+	return !options_reject_columns(options);
 }
 
 static enum exit_status run(const struct options *options)
@@ -261,9 +261,9 @@ static enum exit_status run(const struct options *options)
 
 	for (size_t i = 0; i < ARRAY_SIZE(actions); i++)
 		if (!strcmp(action, actions[i].name))
-			return flags_suit(options, action) ? with_machine(options, actions[i].work)
-							   : EXIT_BAD_USAGE;
-	complain("'clocks' takes show, set or restore, not '%s'", action);
+			return check_flags(options, action) ? with_machine(options, actions[i].work)
+							    : EXIT_BAD_USAGE;
+	print_error("'clocks' takes show, set or restore, not '%s'", action);
 	return EXIT_BAD_USAGE;
 }
 
@@ -272,4 +272,4 @@ const struct command clocks_command = { .name = "clocks",
 					.run = run,
 					.print_help = print_help,
 					.flags = flags,
-					.most_words = 1 };
+					.max_words = 1 };

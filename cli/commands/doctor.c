@@ -33,14 +33,14 @@ static bool is_wanted(const struct accel_finding *finding, const struct rows *ro
 	return !device;
 }
 
-static void print_json(const struct accel_diagnosis *diagnosis, const struct rows *rows, bool sound)
+static void print_json(const struct accel_diagnosis *diagnosis, const struct rows *rows, bool ok)
 {
 	const struct accel_sample *sample = accel_diagnosis_get_sample(diagnosis);
 	json_t *document = document_new(accel_sample_get_inventory(sample));
 	const struct accel_finding *finding;
 	const struct accel_source *source;
 
-	put(document, "ok", json_boolean(sound));
+	put(document, "ok", json_boolean(ok));
 
 	json_t *findings = put(document, "findings", json_array()),
 	       *sources = put(document, "sources", json_array());
@@ -79,14 +79,14 @@ static void print_json(const struct accel_diagnosis *diagnosis, const struct row
 
 static void print_finding(const struct accel_finding *finding)
 {
-	static const enum tone tones[] = { [ACCEL_SEVERITY_NOTE] = TONE_DIM,
-					   [ACCEL_SEVERITY_WARNING] = TONE_WARNING,
-					   [ACCEL_SEVERITY_FAULT] = TONE_BAD };
+	static const enum color colors[] = { [ACCEL_SEVERITY_NOTE] = TEXT_DIM,
+					     [ACCEL_SEVERITY_WARNING] = TEXT_WARNING,
+					     [ACCEL_SEVERITY_FAULT] = TEXT_BAD };
 	enum accel_severity severity = accel_finding_get_severity(finding);
 	const struct accel_device *device = accel_finding_get_device(finding);
 	const char *address = device ? accel_device_get_pci_address(device) : NULL;
 
-	print_in_tone(accel_severity_name(severity), tones[severity]);
+	print_in_color(accel_severity_name(severity), colors[severity]);
 	if (device)
 		printf(": device %zu, %s%s%s", accel_device_get_index(device),
 		       accel_device_get_name(device), address ? " at " : "",
@@ -100,7 +100,7 @@ static void print_finding(const struct accel_finding *finding)
 
 static char *duration_text(double seconds)
 {
-	return isnan(seconds) ? NULL : text_of("%.1f ms", seconds * 1e3);
+	return isnan(seconds) ? NULL : text_format("%.1f ms", seconds * 1e3);
 }
 
 static void print_sources(const struct accel_sample *sample)
@@ -115,23 +115,24 @@ static void print_sources(const struct accel_sample *sample)
 	table_add_column(&table, "WHY", false, 0);
 	for (size_t i = 0; (source = accel_sample_get_source(sample, i)); i++) {
 		enum accel_source_state state = accel_source_get_state(source);
-		enum tone tone = state == ACCEL_SOURCE_OK	 ? TONE_PLAIN
-				 : state == ACCEL_SOURCE_SKIPPED ? TONE_DIM
-								 : TONE_BAD;
+		enum color color = state == ACCEL_SOURCE_OK	   ? TEXT_PLAIN
+				   : state == ACCEL_SOURCE_SKIPPED ? TEXT_DIM
+								   : TEXT_BAD;
 		const char *reason = accel_source_get_reason(source);
 
-		table_add_cell(&table, text_copy(accel_source_get_name(source)), tone);
-		table_add_cell(&table, text_copy(accel_source_state_name(state)), tone);
-		table_add_cell(&table, duration_text(accel_source_get_start_seconds(source)), tone);
+		table_add_cell(&table, text_copy(accel_source_get_name(source)), color);
+		table_add_cell(&table, text_copy(accel_source_state_name(state)), color);
+		table_add_cell(&table, duration_text(accel_source_get_start_seconds(source)),
+			       color);
 		table_add_cell(&table, duration_text(accel_source_get_reading_seconds(source)),
-			       tone);
-		table_add_cell(&table, text_copy(reason), tone);
+			       color);
+		table_add_cell(&table, text_copy(reason), color);
 	}
 	table_print(&table);
 }
 
 static void print_report(const struct machine *machine, const struct accel_diagnosis *diagnosis,
-			 const struct rows *rows, size_t wrong)
+			 const struct rows *rows, size_t fault_count)
 {
 	const struct accel_finding *finding;
 	size_t devices = 0;
@@ -143,8 +144,9 @@ static void print_report(const struct machine *machine, const struct accel_diagn
 	putchar('\n');
 	for (size_t i = 0; i < rows->count; i++)
 		devices += !accel_device_get_parent(rows->devices[i]);
-	if (wrong)
-		printf("%zu %s attention.\n", wrong, wrong == 1 ? "thing needs" : "things need");
+	if (fault_count)
+		printf("%zu %s attention.\n", fault_count,
+		       fault_count == 1 ? "thing needs" : "things need");
 	else if (devices)
 		printf("Nothing wrong was found with %zu device%s.\n", devices,
 		       devices == 1 ? "" : "s");
@@ -152,12 +154,12 @@ static void print_report(const struct machine *machine, const struct accel_diagn
 		machine_print_empty(machine);
 }
 
-static enum exit_status examine(const struct machine *machine, const struct options *options)
+static enum exit_status diagnose(const struct machine *machine, const struct options *options)
 {
 	struct accel_error *error = NULL;
 	struct accel_diagnosis *diagnosis = accel_diagnose(machine->context, &error);
 	const struct accel_finding *finding;
-	size_t wrong = 0;
+	size_t fault_count = 0;
 
 	if (!diagnosis)
 		return fail_with(error);
@@ -167,20 +169,20 @@ static enum exit_status examine(const struct machine *machine, const struct opti
 			     machine->selection);
 
 	for (size_t i = 0; (finding = accel_diagnosis_get_finding(diagnosis, i)); i++)
-		wrong += is_wanted(finding, &rows) &&
-			 accel_finding_get_severity(finding) != ACCEL_SEVERITY_NOTE;
+		fault_count += is_wanted(finding, &rows) &&
+			       accel_finding_get_severity(finding) != ACCEL_SEVERITY_NOTE;
 	if (options->format == FORMAT_JSON)
-		print_json(diagnosis, &rows, !wrong);
+		print_json(diagnosis, &rows, !fault_count);
 	else
-		print_report(machine, diagnosis, &rows, wrong);
+		print_report(machine, diagnosis, &rows, fault_count);
 	rows_free(&rows);
 	accel_diagnosis_free(diagnosis);
-	return wrong ? EXIT_UNMET : EXIT_ANSWERED;
+	return fault_count ? EXIT_FAILED : EXIT_OK;
 }
 
 static enum exit_status run(const struct options *options)
 {
-	return options_refuse_columns(options) ? EXIT_BAD_USAGE : with_machine(options, examine);
+	return options_reject_columns(options) ? EXIT_BAD_USAGE : with_machine(options, diagnose);
 }
 
 const struct command doctor_command = { .name = "doctor",

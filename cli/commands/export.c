@@ -33,8 +33,8 @@ static void print_help(void)
 	      stdout);
 }
 
-static enum exit_status deliver(const struct machine *machine, const struct options *options,
-				const struct accel_export_options *wanted)
+static enum exit_status write_export(const struct machine *machine, const struct options *options,
+				     const struct accel_export_options *wanted)
 {
 	const char *path = option_path(options, "--output");
 	struct accel_error *error = NULL;
@@ -46,27 +46,27 @@ static enum exit_status deliver(const struct machine *machine, const struct opti
 
 	const char *text = accel_export_get_text(result);
 	enum exit_status status =
-		options->strict && accel_export_get_note(result, 0) ? EXIT_UNMET : EXIT_ANSWERED;
+		options->strict && accel_export_get_note(result, 0) ? EXIT_FAILED : EXIT_OK;
 
 	if (!path)
 		fputs(text, stdout);
 	else if (accel_replace_file(path, text, strlen(text), &error))
 		status = fail_with(error);
 	for (size_t i = 0; accel_export_get_note(result, i); i++)
-		complain("%s", accel_export_get_note(result, i));
+		print_error("%s", accel_export_get_note(result, i));
 	accel_export_free(result);
 	return status;
 }
 
-static bool find_consumer(const char *word, enum accel_consumer *consumer)
+static bool parse_format(const char *word, enum accel_consumer *consumer)
 {
 	for (*consumer = 0; word && accel_consumer_name(*consumer); ++*consumer)
 		if (!strcmp(accel_consumer_name(*consumer), word))
 			return true;
 	if (word)
-		complain("'export' takes env, docker, cdi, gres or labels, not '%s'", word);
+		print_error("'export' takes env, docker, cdi, gres or labels, not '%s'", word);
 	else
-		complain("'export' needs env, docker, cdi, gres or labels");
+		print_error("'export' needs env, docker, cdi, gres or labels");
 	return false;
 }
 
@@ -76,8 +76,8 @@ static enum exit_status run(const struct options *options)
 	enum accel_consumer consumer;
 	struct machine machine;
 
-	if (!find_consumer(options->words[0], &consumer) ||
-	    options_refuse(options, NAMES("--json", "--csv", "--fields"),
+	if (!parse_format(options->words[0], &consumer) ||
+	    options_reject(options, NAMES("--json", "--csv", "--fields"),
 			   "the consumer sets the format"))
 		return EXIT_BAD_USAGE;
 
@@ -91,8 +91,8 @@ static enum exit_status run(const struct options *options)
 
 	enum exit_status status = machine_open(&machine, options);
 
-	if (status == EXIT_ANSWERED)
-		status = machine_conclude(&machine, options, deliver(&machine, options, wanted));
+	if (status == EXIT_OK)
+		status = machine_finish(&machine, options, write_export(&machine, options, wanted));
 	machine_close(&machine);
 	accel_export_options_free(wanted);
 	return status;
@@ -106,6 +106,6 @@ const struct command export_command = {
 	.run = run,
 	.print_help = print_help,
 	.flags = flags,
-	.most_words = 1,
-	.feeds_programs = true
+	.max_words = 1,
+	.output_is_for_programs = true
 };

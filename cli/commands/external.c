@@ -11,28 +11,28 @@
 #include "top/flags.h"
 
 /* It lies beside this program, and takes the same command line. */
-static enum exit_status hand_over(const struct options *options)
+static enum exit_status exec_subcommand(const struct options *options)
 {
 	char own[PATH_MAX] = "";
 	const char *slash =
 		readlink("/proc/self/exe", own, sizeof(own) - 1) > 0 ? strrchr(own, '/') : NULL;
-	char *program = text_of("%.*saccelctl-%s", slash ? (int)(slash + 1 - own) : 0, own,
-				options->command->name);
+	char *program = text_format("%.*saccelctl-%s", slash ? (int)(slash + 1 - own) : 0, own,
+				    options->command->name);
 
 	execvp(program, options->all);
-	complain("cannot run '%s': %s; it may have been left out of this build", program,
-		 strerror(errno));
+	print_error("cannot run '%s': %s; it may have been left out of this build", program,
+		    strerror(errno));
 	free(program);
-	return EXIT_UNMET;
+	return EXIT_FAILED;
 }
 
 static const struct flag top_flags[] = { TOP_FLAGS, { 0 } }, serve_flags[] = { SERVE_FLAGS, { 0 } };
 
 const struct command top_command = { .name = "top",
 				     .summary = "Watch them on a live screen",
-				     .run = hand_over,
+				     .run = exec_subcommand,
 				     .flags = top_flags };
 const struct command serve_command = { .name = "serve",
 				       .summary = "Serve metrics to Prometheus",
-				       .run = hand_over,
+				       .run = exec_subcommand,
 				       .flags = serve_flags };

@@ -33,17 +33,17 @@ static void explain_device(const struct accel_device *device, const struct accel
 	for (size_t i = 0; (event = accel_device_get_event(device, i)); i++)
 		if (accel_event_get_kind(event) == ACCEL_EVENT_XID &&
 		    accel_event_get_serial(event) > last_serial(before))
-			complain("device %zu: XID %" PRId64 ", %s; first response: %s", index,
-				 accel_event_get_code(event), accel_event_get_meaning(event),
-				 accel_response_name(accel_event_get_response(event)));
+			print_error("device %zu: XID %" PRId64 ", %s; first response: %s", index,
+				    accel_event_get_code(event), accel_event_get_meaning(event),
+				    accel_response_name(accel_event_get_response(event)));
 
 	/* A problem has already said why a device is lost or does not answer. */
 	if (accel_device_get_state(device) >= ACCEL_STATE_UNRESPONSIVE)
 		return;
 	for (size_t i = 0; (reason = accel_device_get_health_reason(device, i)); i++)
 		if (!had_reason(before, reason))
-			complain("device %zu, %s: %s", index,
-				 accel_health_name(accel_device_get_health(device)), reason);
+			print_error("device %zu, %s: %s", index,
+				    accel_health_name(accel_device_get_health(device)), reason);
 }
 
 void explain_health(const struct rows *rows, const struct accel_inventory *earlier)

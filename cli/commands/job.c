@@ -38,7 +38,7 @@ static void show_plan(const struct machine *machine, const struct accel_tuning *
 		tuning_print(tuning);
 	}
 	if (tuning)
-		tuning_note_obstacle(tuning);
+		tuning_print_blocking_error(tuning);
 }
 
 /* Clocks that cannot be planned fail the command, but the job is still accounted for. */
@@ -46,7 +46,7 @@ static enum exit_status begin_on(const struct machine *machine, const struct opt
 				 const struct accel_selection *chosen)
 {
 	bool dry = option_text(options, "--dry-run");
-	enum exit_status status = EXIT_ANSWERED;
+	enum exit_status status = EXIT_OK;
 	struct accel_tuning *tuning = NULL;
 	struct accel_error *error = NULL;
 	struct tuning_request wanted;
@@ -66,21 +66,21 @@ static enum exit_status begin_on(const struct machine *machine, const struct opt
 					   &error) < 0)
 		status = fail_with(error);
 	else if (tuning)
-		tuning_announce(tuning);
+		tuning_print_verbose(tuning);
 	accel_tuning_free(tuning);
 	return status;
 }
 
 static enum exit_status begin(const struct machine *machine, const struct options *options)
 {
-	struct accel_selection *slurms = NULL;
+	struct accel_selection *by_slurm = NULL;
 	enum exit_status status =
-		options->devices ? EXIT_ANSWERED : slurm_gpus_select(machine, options, &slurms);
+		options->devices ? EXIT_OK : slurm_gpus_select(machine, options, &by_slurm);
 
-	if (status == EXIT_ANSWERED)
-		status = begin_on(machine, options, slurms ? slurms : machine->selection);
-	accel_selection_free(slurms);
-	return machine_conclude(machine, options, status);
+	if (status == EXIT_OK)
+		status = begin_on(machine, options, by_slurm ? by_slurm : machine->selection);
+	accel_selection_free(by_slurm);
+	return machine_finish(machine, options, status);
 }
 
 static enum exit_status end(const struct machine *machine, const struct options *options)
@@ -89,32 +89,32 @@ static enum exit_status end(const struct machine *machine, const struct options 
 	struct accel_account *account =
 		accel_scheduled_job_end(machine->context, options->words[1], &error);
 	bool never_began = error && accel_error_get_code(error) == ACCEL_ERROR_NO_MATCH;
-	enum exit_status status = error ? fail_with(error) : EXIT_ANSWERED;
+	enum exit_status status = error ? fail_with(error) : EXIT_OK;
 	const char *path = option_path(options, "--report");
 
 	/* An Epilog runs even where the Prolog did not. */
 	if (!account)
-		return never_began ? EXIT_ANSWERED : status;
+		return never_began ? EXIT_OK : status;
 
 	json_t *report = report_new(account, machine->inventory);
 
 	put(report, "job", json_string(options->words[1]));
 	if (path && !report_save(report, path))
-		status = EXIT_UNMET;
+		status = EXIT_FAILED;
 	if (options->format == FORMAT_JSON)
 		document_print(json_incref(report), false);
 	else
 		report_print_summary(account, stderr);
 	json_decref(report);
 	accel_account_free(account);
-	return machine_conclude(machine, options, status);
+	return machine_finish(machine, options, status);
 }
 
 static const struct flag flags[] = {
 	TUNING_FLAGS, { "--slurm-gpus", true }, { "--gres-conf", true }, { "--report", true }, { 0 }
 };
 
-static bool flags_suit(const struct options *options, bool begins)
+static bool check_flags(const struct options *options, bool begins)
 {
 	bool by_slurm = option_text(options, "--slurm-gpus");
 
@@ -126,18 +126,18 @@ static bool flags_suit(const struct options *options, bool begins)
 
 		if (option_text(options, flag->name) && !names_devices &&
 		    begins == !strcmp(flag->name, "--report")) {
-			complain("%s goes with 'job %s'", flag->name, begins ? "end" : "begin");
+			print_error("%s goes with 'job %s'", flag->name, begins ? "end" : "begin");
 			return false;
 		}
 	}
 	if (begins && by_slurm && options->devices)
-		complain("--devices and --slurm-gpus exclude each other");
+		print_error("--devices and --slurm-gpus exclude each other");
 	else if (begins && !by_slurm && !options->devices)
-		complain("'job begin' needs --devices or --slurm-gpus");
+		print_error("'job begin' needs --devices or --slurm-gpus");
 	else if (begins && !by_slurm && option_text(options, "--gres-conf"))
-		complain("--gres-conf goes with --slurm-gpus");
+		print_error("--gres-conf goes with --slurm-gpus");
 	else
-		return !options_refuse_columns(options);
+		return !options_reject_columns(options);
 	return false;
 }
 
@@ -147,12 +147,12 @@ static enum exit_status run(const struct options *options)
 	bool begins = action && !strcmp(action, "begin");
 
 	if (!action)
-		complain("'job' needs begin or end");
+		print_error("'job' needs begin or end");
 	else if (!begins && strcmp(action, "end") != 0)
-		complain("'job' takes begin or end, not '%s'", action);
+		print_error("'job' takes begin or end, not '%s'", action);
 	else if (!options->words[1])
-		complain("'job %s' needs the job's id", action);
-	else if (flags_suit(options, begins))
+		print_error("'job %s' needs the job's id", action);
+	else if (check_flags(options, begins))
 		return with_machine(options, begins ? begin : end);
 	return EXIT_BAD_USAGE;
 }
@@ -162,5 +162,5 @@ const struct command job_command = { .name = "job",
 				     .run = run,
 				     .print_help = print_help,
 				     .flags = flags,
-				     .most_words = 2,
-				     .feeds_programs = true };
+				     .max_words = 2,
+				     .output_is_for_programs = true };

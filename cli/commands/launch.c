@@ -35,10 +35,10 @@ bool identity_find(struct identity *identity, const char *user)
 	if (!wanted || (account && account->pw_uid == geteuid()))
 		return true;
 	if (!account)
-		complain("there is no user '%s' to run the command as%s", wanted,
-			 user ? "" : ", though sudo names it; choose one with --user");
+		print_error("there is no user '%s' to run the command as%s", wanted,
+			    user ? "" : ", though sudo names it; choose one with --user");
 	else if (geteuid())
-		complain("only root can run the command as '%s'", wanted);
+		print_error("only root can run the command as '%s'", wanted);
 	else
 		*identity = (struct identity){ true, account->pw_uid, account->pw_gid,
 					       text_copy(account->pw_name),
@@ -52,7 +52,7 @@ void identity_free(struct identity *identity)
 	free(identity->home);
 }
 
-static bool identity_assume(const struct identity *identity)
+static bool identity_switch(const struct identity *identity)
 {
 	return !initgroups(identity->name, identity->group) && !setgid(identity->group) &&
 	       !setuid(identity->user) && !setenv("HOME", identity->home, 1) &&
@@ -67,28 +67,28 @@ void launch_prepare(void)
 }
 
 /* Its signals are as we were given them, since it is forked before we change any. */
-_Noreturn static void be_the_command(int gate, char **command, const struct accel_job *job,
-				     const struct identity *identity)
+_Noreturn static void exec_command(int gate, char **command, const struct accel_job *job,
+				   const struct identity *identity)
 {
 	const char *name;
 	char go;
 
 	if (read(gate, &go, 1) != 1)
-		_exit(EXIT_OUR_FAILURE);
+		_exit(EXIT_RUN_FAILED);
 	for (size_t i = 0; (name = accel_job_get_variable(job, i)); i++)
 		if (accel_job_get_value(job, i) ? setenv(name, accel_job_get_value(job, i), 1)
 						: unsetenv(name))
-			_exit(EXIT_OUR_FAILURE);
-	if (identity->changes && !identity_assume(identity)) {
-		complain("cannot become '%s': %s", identity->name, strerror(errno));
-		_exit(EXIT_OUR_FAILURE);
+			_exit(EXIT_RUN_FAILED);
+	if (identity->changes && !identity_switch(identity)) {
+		print_error("cannot become '%s': %s", identity->name, strerror(errno));
+		_exit(EXIT_RUN_FAILED);
 	}
 	execvp(command[0], command);
 
-	int why = errno;
+	int cause = errno;
 
-	complain("cannot run '%s': %s", command[0], strerror(why));
-	_exit(why == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
+	print_error("cannot run '%s': %s", command[0], strerror(cause));
+	_exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
 }
 
 bool launch_fork(struct launch *launch, char **command, const struct accel_job *job,
@@ -99,13 +99,13 @@ bool launch_fork(struct launch *launch, char **command, const struct accel_job *
 	fflush(NULL);
 	launch->pid = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) ? -1 : fork();
 	if (launch->pid < 0) {
-		complain("cannot start a process: %s", strerror(errno));
+		print_error("cannot start a process: %s", strerror(errno));
 		return false;
 	}
 	close(ends[!launch->pid]);
 	launch->gate = ends[launch->pid != 0];
 	if (!launch->pid)
-		be_the_command(launch->gate, command, job, identity);
+		exec_command(launch->gate, command, job, identity);
 
 	/* Were it ignored, the kernel would throw the command's status away. */
 	signal(SIGCHLD, SIG_DFL);
@@ -122,26 +122,26 @@ void launch_cancel(struct launch *launch)
  * What the terminal sends has reached the command too, except a hang-up for the session's leader.
  * So has a kill() of our whole group, but nothing tells that from one of us alone: it is passed on.
  */
-static void pass_on(int number, siginfo_t *about, void *unused)
+static void forward_signal(int number, siginfo_t *info, void *unused)
 {
 	int saved = errno;
-	bool is_for_us_alone =
-		about->si_code <= 0
-			? about->si_pid != command_pid && about->si_pid != getpid()
+	bool is_only_for_us =
+		info->si_code <= 0
+			? info->si_pid != command_pid && info->si_pid != getpid()
 			: number == SIGALRM || (number == SIGHUP && getsid(0) == getpid());
 
 	(void)unused;
-	if (command_pid && is_for_us_alone && number != SIGCHLD)
+	if (command_pid && is_only_for_us && number != SIGCHLD)
 		kill(command_pid, number);
 	errno = saved;
 }
 
 static void catch_signal(int number)
 {
-	sigaction(
-		number,
-		&(struct sigaction){ .sa_sigaction = pass_on, .sa_flags = SA_SIGINFO | SA_RESTART },
-		NULL);
+	sigaction(number,
+		  &(struct sigaction){ .sa_sigaction = forward_signal,
+				       .sa_flags = SA_SIGINFO | SA_RESTART },
+		  NULL);
 }
 
 static void catch_signals(void)
@@ -157,7 +157,7 @@ static void catch_signals(void)
 }
 
 /* A pipe's other end must see it close when the command closes it. */
-static void let_go_of_streams(bool keeps_output)
+static void release_streams(bool keeps_output)
 {
 	int null = open("/dev/null", O_RDWR | O_CLOEXEC);
 
@@ -170,7 +170,7 @@ static void let_go_of_streams(bool keeps_output)
 }
 
 /* So that the shell sees the job stop. After SIGSTOP nobody may think to wake us, so we stay up. */
-static void stop_as_it_did(int number)
+static void stop_with_command(int number)
 {
 	if (number != SIGTSTP)
 		return;
@@ -190,21 +190,21 @@ int launch_run(struct launch *launch, struct accel_job *job, bool keeps_output)
 	sigdelset(&others, SIGCHLD);
 	command_pid = launch->pid;
 	catch_signals();
-	let_go_of_streams(keeps_output);
+	release_streams(keeps_output);
 	send(launch->gate, "", 1, MSG_NOSIGNAL);
 	close(launch->gate);
 	for (;;) {
-		siginfo_t news = { 0 };
+		siginfo_t info = { 0 };
 
 		/*
 		 * Until it is reaped its number is not reused, so signals are passed on to nobody
 		 * else.
 		 */
-		if (waitid(P_PID, (id_t)launch->pid, &news, WEXITED | WNOHANG | WNOWAIT) ||
-		    news.si_pid)
+		if (waitid(P_PID, (id_t)launch->pid, &info, WEXITED | WNOHANG | WNOWAIT) ||
+		    info.si_pid)
 			break;
-		if (!waitid(P_PID, (id_t)launch->pid, &news, WSTOPPED | WNOHANG) && news.si_pid)
-			stop_as_it_did(news.si_status);
+		if (!waitid(P_PID, (id_t)launch->pid, &info, WSTOPPED | WNOHANG) && info.si_pid)
+			stop_with_command(info.si_status);
 
 		double seconds = accel_job_update(job);
 

@@ -7,7 +7,7 @@
 #include "common/cli.h"
 
 /* As for env. */
-#define EXIT_OUR_FAILURE 125
+#define EXIT_RUN_FAILED 125
 
 /* Whom the command runs as. */
 struct identity {

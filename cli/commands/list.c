@@ -119,17 +119,17 @@ static void add_cell(struct table *table, const struct column *column,
 		 accel_device_get_state(device) != ACCEL_STATE_PASSTHROUGH)
 		table_add_blank(table); /* so only a host of virtual machines has the column */
 	else if (overview && !strcmp(name, "memory_total_bytes"))
-		table_add_cell(table, memory_text(device), tone_of_device(device));
+		table_add_cell(table, memory_text(device), color_of_device(device));
 	else
 		table_add_cell(table, column_text(column, device, NULL, true),
-			       tone_of_device(device));
+			       color_of_device(device));
 }
 
 static void print_table(const struct rows *rows, const struct columns *chosen)
 {
 	static const struct {
 		const char *name;
-		int dispensable;
+		int drop_priority;
 		bool inherited; /* a partition's row need not repeat it */
 	} overview[] = {
 		{ "index", 0, false },
@@ -151,7 +151,7 @@ static void print_table(const struct rows *rows, const struct columns *chosen)
 		columns_add(&columns, overview[i].name, false);
 	table_add_columns(&table, &columns);
 	for (size_t i = 0; !chosen && i < ARRAY_SIZE(overview); i++)
-		table.columns[i].dispensable = overview[i].dispensable;
+		table.columns[i].drop_priority = overview[i].drop_priority;
 	for (size_t row = 0; row < rows->count; row++) {
 		const struct accel_device *device = rows->devices[row];
 
@@ -177,7 +177,7 @@ static void explain_no_access(const struct rows *rows)
 			blocked = accel_device_get_blocked_node(rows->devices[i]);
 	}
 	if (blocked)
-		complain("this process cannot open %s", blocked);
+		print_error("this process cannot open %s", blocked);
 }
 
 static void print_inventory(const struct machine *machine, const struct options *options,
@@ -218,9 +218,9 @@ static enum exit_status run(const struct options *options)
 
 	enum exit_status status = machine_open(&machine, options);
 
-	if (status == EXIT_ANSWERED) {
+	if (status == EXIT_OK) {
 		print_inventory(&machine, options, &columns);
-		status = machine_conclude(&machine, options, status);
+		status = machine_finish(&machine, options, status);
 	}
 	machine_close(&machine);
 	return status;

@@ -57,7 +57,7 @@ static void print_indexes(const struct accel_choice *choice, bool explained)
 	for (size_t i = 0; explained && accel_choice_get_reason(choice, i); i++)
 		fprintf(stderr, "%s\n", accel_choice_get_reason(choice, i));
 	if (!explained && !accel_choice_is_optimal(choice))
-		complain("the search reached its limit, so a better set may exist");
+		print_error("the search reached its limit, so a better set may exist");
 }
 
 static enum exit_status pick(const struct machine *machine, const struct options *options)
@@ -76,8 +76,8 @@ static enum exit_status pick(const struct machine *machine, const struct options
 	(options->format == FORMAT_JSON ? print_json
 					: print_indexes)(choice, option_text(options, "--explain"));
 
-	enum exit_status status = problems_conclude(
-		PROBLEMS_OF(topology, accel_choice_get_topology(choice)), options, EXIT_ANSWERED);
+	enum exit_status status = problems_finish(
+		PROBLEMS_OF(topology, accel_choice_get_topology(choice)), options, EXIT_OK);
 
 	accel_choice_free(choice);
 	return status;
@@ -85,7 +85,7 @@ static enum exit_status pick(const struct machine *machine, const struct options
 
 static enum exit_status run(const struct options *options)
 {
-	return options_refuse_columns(options) ? EXIT_BAD_USAGE : with_machine(options, pick);
+	return options_reject_columns(options) ? EXIT_BAD_USAGE : with_machine(options, pick);
 }
 
 static const struct flag flags[] = { REQUEST_FLAGS, { "--explain", false }, { 0 } };
@@ -95,4 +95,4 @@ const struct command pick_command = { .name = "pick",
 				      .run = run,
 				      .print_help = print_help,
 				      .flags = flags,
-				      .feeds_programs = true };
+				      .output_is_for_programs = true };

@@ -14,7 +14,7 @@ struct watch {
 	const struct options *options;
 	struct ps_fields fields;
 	struct accel_query *query;
-	struct beat beat;
+	struct ticker ticker;
 	struct accel_processes *last;
 };
 
@@ -65,7 +65,7 @@ static const struct accel_process **choose_processes(const struct watch *watch,
 	while (accel_processes_get(list, total))
 		total++;
 
-	const struct accel_process **chosen = must_have(calloc(total + 1, sizeof(void *)));
+	const struct accel_process **chosen = check_alloc(calloc(total + 1, sizeof(void *)));
 
 	for (size_t i = 0; i < total; i++) {
 		const struct accel_process *process = accel_processes_get(list, i);
@@ -77,7 +77,7 @@ static const struct accel_process **choose_processes(const struct watch *watch,
 }
 
 /* Why processes may be missing from the chosen devices, or NULL. */
-static const char *find_gap(const struct watch *watch, const struct accel_processes *list)
+static const char *partial_reason(const struct watch *watch, const struct accel_processes *list)
 {
 	const struct accel_device *device;
 
@@ -95,8 +95,8 @@ static void print_json(const struct watch *watch, const struct accel_processes *
 	json_t *document = document_new(accel_processes_get_inventory(list));
 
 	put(document, "processes", ps_to_json(chosen, &watch->fields));
-	put(document, "partial", json_boolean(find_gap(watch, list)));
-	put(document, "partial_reason", string_or_null(find_gap(watch, list)));
+	put(document, "partial", json_boolean(partial_reason(watch, list)));
+	put(document, "partial_reason", string_or_null(partial_reason(watch, list)));
 	put_problems(document, PROBLEMS_OF(processes, list));
 	document_print(document, watch->options->count > 1);
 }
@@ -115,10 +115,11 @@ static void print_table(const struct watch *watch, const struct accel_processes 
 		ps_print_overview(chosen, is_saved);
 	else if (!accel_inventory_get_device_count(accel_processes_get_inventory(list)))
 		machine_print_empty(watch->machine);
-	else if (is_saved && find_gap(watch, list))
+	else if (is_saved && partial_reason(watch, list))
 		puts("The processes are unknown.");
 	else
-		printf("No process %s %s.\n", find_gap(watch, list) ? "was found on" : "is using",
+		printf("No process %s %s.\n",
+		       partial_reason(watch, list) ? "was found on" : "is using",
 		       watch->options->devices ? "those devices" : "an accelerator");
 }
 
@@ -138,17 +139,17 @@ static void print_list(const struct watch *watch, const struct accel_processes *
 /* What lasts is told once. */
 static void report(const struct watch *watch, const struct accel_processes *list)
 {
-	if (watch->options->format != FORMAT_JSON && find_gap(watch, list) &&
-	    !find_gap(watch, watch->last))
-		complain("the list may be partial: %s", find_gap(watch, list));
-	if (problems_are_told(watch->options))
-		problems_tell_new(PROBLEMS_OF(processes, list),
-				  PROBLEMS_OF(processes, watch->last));
+	if (watch->options->format != FORMAT_JSON && partial_reason(watch, list) &&
+	    !partial_reason(watch, watch->last))
+		print_error("the list may be partial: %s", partial_reason(watch, list));
+	if (problems_go_to_stderr(watch->options))
+		problems_print_new(PROBLEMS_OF(processes, list),
+				   PROBLEMS_OF(processes, watch->last));
 }
 
 /* Only a sample notices devices that come, go or wake, and moves a capture on. */
-static struct accel_processes *read_anew(struct watch *watch, bool samples,
-					 struct accel_error **error)
+static struct accel_processes *read_again(struct watch *watch, bool samples,
+					  struct accel_error **error)
 {
 	struct accel_context *context = watch->machine->context;
 	struct accel_sample *sample = samples ? accel_sample(context, watch->query, error) : NULL;
@@ -163,18 +164,18 @@ static struct accel_processes *take_next(struct watch *watch, struct accel_error
 {
 	if (!watch->last) {
 		struct accel_processes *first =
-			read_anew(watch,
-				  accel_inventory_get_machine_kind(watch->machine->inventory) ==
-					  ACCEL_MACHINE_CAPTURE,
-				  error);
+			read_again(watch,
+				   accel_inventory_get_machine_kind(watch->machine->inventory) ==
+					   ACCEL_MACHINE_CAPTURE,
+				   error);
 
-		watch->beat = beat_start(watch->options->interval);
+		watch->ticker = ticker_start(watch->options->interval);
 		if (!first || !accel_processes_has_seeded(first))
 			return first;
 		accel_processes_free(first);
 	}
-	beat_await(&watch->beat);
-	return read_anew(watch, true, error);
+	ticker_wait(&watch->ticker);
+	return read_again(watch, true, error);
 }
 
 static enum exit_status list_repeatedly(struct watch *watch)
@@ -191,16 +192,16 @@ static enum exit_status list_repeatedly(struct watch *watch)
 			return fail_with(error);
 		print_list(watch, list);
 
-		bool written = output_is_sound();
+		bool written = flush_stdout();
 
 		report(watch, list);
 		had_problems |= accel_processes_get_problem(list, 0) != NULL;
 		accel_processes_free(watch->last);
 		watch->last = list;
 		if (!written)
-			return EXIT_UNMET;
+			return EXIT_FAILED;
 	}
-	return had_problems && watch->options->strict ? EXIT_UNMET : EXIT_ANSWERED;
+	return had_problems && watch->options->strict ? EXIT_FAILED : EXIT_OK;
 }
 
 static enum exit_status run(const struct options *options)
@@ -213,8 +214,8 @@ static enum exit_status run(const struct options *options)
 
 	enum exit_status status = machine_open(&machine, options);
 
-	watch.query = must_have(accel_query_new());
-	if (status == EXIT_ANSWERED)
+	watch.query = check_alloc(accel_query_new());
+	if (status == EXIT_OK)
 		status = list_repeatedly(&watch);
 	accel_processes_free(watch.last);
 	accel_query_free(watch.query);

@@ -101,7 +101,7 @@ static bool add_named(struct ps_fields *fields, const char *name)
 		return true;
 	for (size_t i = 0; i < ARRAY_SIZE(all_fields); i++)
 		text_join(&choices, ", ", all_fields[i].name);
-	complain("there is no field '%s'; choose from %s", name, choices);
+	print_error("there is no field '%s'; choose from %s", name, choices);
 	free(choices);
 	return false;
 }
@@ -123,8 +123,8 @@ static json_t *field_value(const struct ps_field *field, const struct accel_proc
 {
 	if (field->flag)
 		return json_boolean(field->flag(process));
-	return must_have(field->text ? string_or_null(field->text(process))
-				     : field->number(process));
+	return check_alloc(field->text ? string_or_null(field->text(process))
+				       : field->number(process));
 }
 
 /* NULL if the value is unknown. */
@@ -175,6 +175,6 @@ void ps_print_table(const struct accel_process **processes, const struct ps_fiel
 	for (; *processes; processes++)
 		for (size_t i = 0; i < fields->count; i++)
 			table_add_cell(&table, field_text(fields->items[i], *processes),
-				       TONE_PLAIN);
+				       TEXT_PLAIN);
 	table_print(&table);
 }

@@ -15,7 +15,7 @@
 /* A name, as LXC has in place of an id, stays whole. */
 static char *short_id(const char *id, int digits)
 {
-	return id && !id[strspn(id, "0123456789abcdef-")] ? text_of("%.*s", digits, id)
+	return id && !id[strspn(id, "0123456789abcdef-")] ? text_format("%.*s", digits, id)
 							  : text_copy(id);
 }
 
@@ -26,29 +26,30 @@ static void add_row(struct table *table, const struct accel_process *process, bo
 	int64_t memory = accel_process_get_memory(process);
 	double utilization = accel_process_get_utilization(process);
 	bool is_foreign = !accel_process_is_local(process) && !is_saved;
-	enum tone tone = is_foreign ? TONE_DIM : TONE_PLAIN;
+	enum color color = is_foreign ? TEXT_DIM : TEXT_PLAIN;
 
 	if (!command)
 		command = is_foreign ? "(another PID namespace, or ended)"
 				     : accel_process_get_name(process);
-	table_add_cell(table, text_copy(device_label(device).text), tone);
-	table_add_cell(table, text_of("%d", accel_process_get_pid(process)), tone);
-	table_add_cell(table, text_copy(accel_process_get_user(process)), tone);
+	table_add_cell(table, text_copy(device_label(device).text), color);
+	table_add_cell(table, text_format("%d", accel_process_get_pid(process)), color);
+	table_add_cell(table, text_copy(accel_process_get_user(process)), color);
 	table_add_cell(table, text_copy(accel_process_is_compute(process) ? "compute" : "other"),
-		       tone);
+		       color);
 	table_add_cell(table, memory < 0 ? NULL : human_value(ACCEL_UNIT_BYTES, (double)memory),
-		       tone);
+		       color);
 	table_add_cell(table,
 		       isnan(utilization)
 			       ? NULL
-			       : text_of("%s%.0f%%", accel_process_is_estimated(process) ? "~" : "",
-					 utilization),
-		       tone);
-	table_add_cell(table, text_copy(accel_process_get_job(process)), tone);
-	table_add_cell(table, short_id(accel_process_get_pod(process), POD_DIGITS), tone);
+			       : text_format("%s%.0f%%",
+					     accel_process_is_estimated(process) ? "~" : "",
+					     utilization),
+		       color);
+	table_add_cell(table, text_copy(accel_process_get_job(process)), color);
+	table_add_cell(table, short_id(accel_process_get_pod(process), POD_DIGITS), color);
 	table_add_cell(table, short_id(accel_process_get_container(process), CONTAINER_DIGITS),
-		       tone);
-	table_add_cell(table, text_copy(command), tone);
+		       color);
+	table_add_cell(table, text_copy(command), color);
 }
 
 void ps_print_overview(const struct accel_process **processes, bool is_saved)

@@ -57,8 +57,8 @@ json_t *report_new(const struct accel_account *account, const struct accel_inven
 
 bool report_save(const json_t *report, const char *path)
 {
-	char *body = must_have(json_dumps(report, JSON_REAL_PRECISION(15) | JSON_INDENT(2))),
-	     *text = text_of("%s\n", body);
+	char *body = check_alloc(json_dumps(report, JSON_REAL_PRECISION(15) | JSON_INDENT(2))),
+	     *text = text_format("%s\n", body);
 	struct accel_error *error = NULL;
 	bool saved = !accel_replace_file(path, text, strlen(text), &error);
 

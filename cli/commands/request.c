@@ -31,7 +31,8 @@ static bool parse_size(const struct options *options, const char *flag, int64_t 
 		*bytes = (int64_t)size;
 		return true;
 	}
-	complain("%s takes a size such as 40G, 512MiB or a number of bytes, not '%s'", flag, text);
+	print_error("%s takes a size such as 40G, 512MiB or a number of bytes, not '%s'", flag,
+		    text);
 	return false;
 }
 
@@ -48,21 +49,21 @@ struct accel_request *request_from_options(const struct options *options, size_t
 	unsigned flags = 0;
 
 	if (options->count == COUNT_FOREVER) {
-		complain("--count takes a number of devices here, not 'forever'");
+		print_error("--count takes a number of devices here, not 'forever'");
 		return NULL;
 	}
 	if (!parse_size(options, "--min-memory", &memory) ||
 	    !parse_size(options, "--min-free-memory", &free_memory))
 		return NULL;
 
-	struct accel_request *request = must_have(accel_request_new(count));
+	struct accel_request *request = check_alloc(accel_request_new(count));
 
 	for (size_t i = 0; i < ARRAY_SIZE(switches); i++)
 		flags |= option_text(options, switches[i].name) ? switches[i].flag : 0;
 	accel_request_set_flags(request, flags);
 	accel_request_set_min_memory(request, memory);
 	accel_request_set_min_free_memory(request, free_memory);
-	return must_have(
+	return check_alloc(
 		accel_request_set_vendor(request, option_text(options, "--vendor"), NULL) ||
 				accel_request_set_near(request, option_text(options, "--near"),
 						       NULL) ||

@@ -77,8 +77,8 @@ static bool reserve(struct runner *runner)
 		return false;
 	}
 	for (size_t i = 0; accel_job_get_notice(runner->job, i); i++)
-		complain("%s", accel_job_get_notice(runner->job, i));
-	return !machine_conclude(&runner->machine, options, EXIT_ANSWERED);
+		print_error("%s", accel_job_get_notice(runner->job, i));
+	return !machine_finish(&runner->machine, options, EXIT_OK);
 }
 
 static bool plan_clocks(struct runner *runner, struct tuning_request wanted)
@@ -147,7 +147,7 @@ static bool as_the_user(const struct identity *identity, bool on)
 	if (!identity->changes || (on ? !setegid(identity->group) && !seteuid(identity->user)
 				      : !seteuid(0) && !setegid(getgid())))
 		return true;
-	complain("cannot become '%s': %s", on ? identity->name : "root", strerror(errno));
+	print_error("cannot become '%s': %s", on ? identity->name : "root", strerror(errno));
 	return false;
 }
 
@@ -164,34 +164,35 @@ static bool save_report(const struct runner *runner, const char *path, int statu
 	return as_the_user(&runner->identity, false) && saved;
 }
 
-static int carry_out(struct runner *runner, const char *report)
+static int execute(struct runner *runner, const char *report)
 {
 	struct accel_error *error = NULL;
 	struct launch launch;
 
 	if (!launch_fork(&launch, runner->options->rest, runner->job, &runner->identity))
-		return EXIT_OUR_FAILURE;
+		return EXIT_RUN_FAILED;
 	if (accel_job_start(runner->job, runner->tuning, launch.pid, cpus_of(runner), &error)) {
 		launch_cancel(&launch);
 		fail_with(error);
-		return EXIT_OUR_FAILURE;
+		return EXIT_RUN_FAILED;
 	}
 	if (runner->tuning)
-		tuning_announce(runner->tuning);
+		tuning_print_verbose(runner->tuning);
 
-	int ending = launch_run(&launch, runner->job, report && !strcmp(report, "/dev/stdout"));
-	bool sound = !accel_job_finish(runner->job, &error) || failed_with(error);
+	int wait_status =
+		launch_run(&launch, runner->job, report && !strcmp(report, "/dev/stdout"));
+	bool ok = !accel_job_finish(runner->job, &error) || failed_with(error);
 
-	runner->signal = WIFSIGNALED(ending) ? WTERMSIG(ending) : 0;
+	runner->signal = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
 
-	int status = runner->signal ? 128 + runner->signal : WEXITSTATUS(ending);
+	int status = runner->signal ? 128 + runner->signal : WEXITSTATUS(wait_status);
 
 	if (!option_text(runner->options, "--quiet"))
 		report_print_summary(accel_job_get_account(runner->job), stderr);
-	sound &= !report || save_report(runner, report, status);
+	ok &= !report || save_report(runner, report, status);
 
 	/* The command's own failure says more than ours would. */
-	return status || sound ? status : EXIT_OUR_FAILURE;
+	return status || ok ? status : EXIT_RUN_FAILED;
 }
 
 static int prepare_and_run(struct runner *runner)
@@ -202,25 +203,25 @@ static int prepare_and_run(struct runner *runner)
 	struct tuning_request wanted;
 
 	if (!dry && !(options->rest && *options->rest)) {
-		complain("'run' needs a command; see 'accelctl run --help'");
-		return EXIT_OUR_FAILURE;
+		print_error("'run' needs a command; see 'accelctl run --help'");
+		return EXIT_RUN_FAILED;
 	}
-	if (options_refuse_columns(options) || !tuning_request_from_options(&wanted, options) ||
+	if (options_reject_columns(options) || !tuning_request_from_options(&wanted, options) ||
 	    !identity_find(&runner->identity, option_text(options, "--user")))
-		return EXIT_OUR_FAILURE;
+		return EXIT_RUN_FAILED;
 
 	bool writable = !report || (as_the_user(&runner->identity, true) && can_write(report));
 
 	if (!as_the_user(&runner->identity, false) || !writable ||
 	    machine_open(&runner->machine, options) || !reserve(runner) ||
 	    !plan_clocks(runner, wanted))
-		return EXIT_OUR_FAILURE;
+		return EXIT_RUN_FAILED;
 	if (!dry)
-		return carry_out(runner, report);
+		return execute(runner, report);
 	(options->format == FORMAT_JSON ? print_plan_as_json : print_plan)(runner);
 	if (runner->tuning)
-		tuning_note_obstacle(runner->tuning);
-	return EXIT_ANSWERED;
+		tuning_print_blocking_error(runner->tuning);
+	return EXIT_OK;
 }
 
 static enum exit_status run(const struct options *options)
@@ -252,6 +253,6 @@ const struct command run_command = {
 	.run = run,
 	.print_help = print_help,
 	.flags = flags,
-	.feeds_programs = true,
-	.own_failure = EXIT_OUR_FAILURE
+	.output_is_for_programs = true,
+	.failure_status = EXIT_RUN_FAILED
 };

@@ -11,12 +11,12 @@
 #include "health.h"
 #include "sample_output.h"
 
-struct sampler {
+struct run_state {
 	const struct options *options;
 	struct machine machine;
 	struct columns columns;
 	struct accel_query *query;
-	struct beat beat;
+	struct ticker ticker;
 	struct accel_sample *last;
 	bool had_problems;
 };
@@ -46,15 +46,15 @@ static void print_help(void)
 /* Readings alone would not say whose they are, so unless a property is named, some come first. */
 static bool choose_columns(struct columns *columns, const struct options *options)
 {
-	static const char *const leaders[] = { [FORMAT_TABLE] = "index,name",
-					       [FORMAT_JSON] = "index",
-					       [FORMAT_CSV] = "time,index,id" };
+	static const char *const leading_columns[] = { [FORMAT_TABLE] = "index,name",
+						       [FORMAT_JSON] = "index",
+						       [FORMAT_CSV] = "time,index,id" };
 	struct columns named = { 0 };
 
 	if (options->fields && !columns_add(&named, options->fields, true))
 		return false;
 	if (!columns_have(&named, COLUMN_PROPERTY))
-		columns_add(columns, leaders[options->format], true);
+		columns_add(columns, leading_columns[options->format], true);
 	if (options->fields)
 		return columns_add(columns, options->fields, true);
 	columns_add(columns, "pci,state", true);
@@ -64,105 +64,104 @@ static bool choose_columns(struct columns *columns, const struct options *option
 	return true;
 }
 
-static int build_query(struct sampler *sampler, struct accel_error **error)
+static int build_query(struct run_state *state, struct accel_error **error)
 {
-	const struct options *options = sampler->options;
+	const struct options *options = state->options;
 	bool fixed_columns = options->fields || options->format == FORMAT_CSV;
 
-	sampler->query = must_have(accel_query_new());
+	state->query = check_alloc(accel_query_new());
 	for (enum accel_field field = 0; fixed_columns && accel_field_name(field); field++)
-		if (columns_have_field(&sampler->columns, field) &&
-		    accel_query_add_field(sampler->query, field, error))
+		if (columns_have_field(&state->columns, field) &&
+		    accel_query_add_field(state->query, field, error))
 			return -1;
-	return machine_narrow_query(&sampler->machine, sampler->query, error);
+	return machine_narrow_query(&state->machine, state->query, error);
 }
 
-static struct accel_sample *take_next(struct sampler *sampler, struct accel_error **error)
+static struct accel_sample *take_next(struct run_state *state, struct accel_error **error)
 {
-	if (sampler->last) {
-		beat_await(&sampler->beat);
-		return accel_sample(sampler->machine.context, sampler->query, error);
+	if (state->last) {
+		ticker_wait(&state->ticker);
+		return accel_sample(state->machine.context, state->query, error);
 	}
 
-	struct accel_sample *first = accel_sample(sampler->machine.context, sampler->query, error);
+	struct accel_sample *first = accel_sample(state->machine.context, state->query, error);
 
-	sampler->beat = beat_start(sampler->options->interval);
+	state->ticker = ticker_start(state->options->interval);
 	if (!first || !accel_sample_has_seeded(first))
 		return first;
 	accel_sample_free(first);
-	beat_await(&sampler->beat);
-	return accel_sample(sampler->machine.context, sampler->query, error);
+	ticker_wait(&state->ticker);
+	return accel_sample(state->machine.context, state->query, error);
 }
 
-static void print_sample(const struct sampler *sampler, const struct accel_sample *sample)
+static void print_sample(const struct run_state *state, const struct accel_sample *sample)
 {
-	const struct options *options = sampler->options;
-	const struct columns *named = options->fields ? &sampler->columns : NULL;
+	const struct options *options = state->options;
+	const struct columns *named = options->fields ? &state->columns : NULL;
 	struct rows rows =
-		rows_collect(accel_sample_get_inventory(sample), sampler->machine.selection);
+		rows_collect(accel_sample_get_inventory(sample), state->machine.selection);
 
 	if (options->format == FORMAT_JSON) {
 		sample_print_json(sample, &rows, named);
 	} else if (options->format == FORMAT_CSV) {
-		if (!sampler->last)
-			csv_print_header(&sampler->columns);
+		if (!state->last)
+			csv_print_header(&state->columns);
 		for (size_t i = 0; i < rows.count; i++)
 			if (rows_is_chosen(&rows, i))
-				csv_print_row(&sampler->columns, rows.devices[i], sample);
+				csv_print_row(&state->columns, rows.devices[i], sample);
 	} else if (rows.count) {
-		if (sampler->last)
+		if (state->last)
 			putchar('\n');
 		sample_print_table(sample, &rows, named);
-	} else if (!sampler->last) {
-		machine_print_empty(&sampler->machine);
+	} else if (!state->last) {
+		machine_print_empty(&state->machine);
 	}
 	if (options->format != FORMAT_JSON)
-		explain_health(&rows,
-			       sampler->last ? accel_sample_get_inventory(sampler->last) : NULL);
+		explain_health(&rows, state->last ? accel_sample_get_inventory(state->last) : NULL);
 	rows_free(&rows);
 }
 
-static enum exit_status sample_repeatedly(struct sampler *sampler)
+static enum exit_status sample_repeatedly(struct run_state *state)
 {
 	struct accel_error *error = NULL;
 
-	if (build_query(sampler, &error))
+	if (build_query(state, &error))
 		return fail_with(error);
-	for (uint64_t taken = 0; taken < sampler->options->count; taken++) {
-		struct accel_sample *sample = take_next(sampler, &error);
+	for (uint64_t taken = 0; taken < state->options->count; taken++) {
+		struct accel_sample *sample = take_next(state, &error);
 
 		if (!sample)
 			return fail_with(error);
-		print_sample(sampler, sample);
+		print_sample(state, sample);
 
-		bool written = output_is_sound();
+		bool written = flush_stdout();
 
-		if (problems_are_told(sampler->options))
-			problems_tell_new(PROBLEMS_OF(sample, sample),
-					  PROBLEMS_OF(sample, sampler->last));
-		sampler->had_problems |= accel_sample_get_problem_count(sample) > 0;
-		accel_sample_free(sampler->last);
-		sampler->last = sample;
+		if (problems_go_to_stderr(state->options))
+			problems_print_new(PROBLEMS_OF(sample, sample),
+					   PROBLEMS_OF(sample, state->last));
+		state->had_problems |= accel_sample_get_problem_count(sample) > 0;
+		accel_sample_free(state->last);
+		state->last = sample;
 		if (!written)
-			return EXIT_UNMET;
+			return EXIT_FAILED;
 	}
-	return sampler->had_problems && sampler->options->strict ? EXIT_UNMET : EXIT_ANSWERED;
+	return state->had_problems && state->options->strict ? EXIT_FAILED : EXIT_OK;
 }
 
 static enum exit_status run(const struct options *options)
 {
-	struct sampler sampler = { .options = options };
+	struct run_state state = { .options = options };
 
-	if (!choose_columns(&sampler.columns, options))
+	if (!choose_columns(&state.columns, options))
 		return EXIT_BAD_USAGE;
 
-	enum exit_status status = machine_open(&sampler.machine, options);
+	enum exit_status status = machine_open(&state.machine, options);
 
-	if (status == EXIT_ANSWERED)
-		status = sample_repeatedly(&sampler);
-	accel_sample_free(sampler.last);
-	accel_query_free(sampler.query);
-	machine_close(&sampler.machine);
+	if (status == EXIT_OK)
+		status = sample_repeatedly(&state);
+	accel_sample_free(state.last);
+	accel_query_free(state.query);
+	machine_close(&state.machine);
 	return status;
 }
 

@@ -38,8 +38,8 @@ static json_t *reading_to_json(enum accel_field field, const struct accel_readin
 }
 
 /* A device that cannot be read at all would otherwise list every extra field of every vendor. */
-static bool is_worth_showing(const struct accel_sample *sample, const struct accel_device *device,
-			     enum accel_field field)
+static bool is_shown_by_default(const struct accel_sample *sample,
+				const struct accel_device *device, enum accel_field field)
 {
 	enum accel_field_tier tier = accel_field_get_tier(field);
 	enum accel_status status =
@@ -59,7 +59,7 @@ static json_t *metrics_to_json(const struct accel_sample *sample, const struct a
 
 	for (enum accel_field field = 0; accel_field_name(field); field++)
 		if (columns ? columns_have_field(columns, field)
-			    : is_worth_showing(sample, device, field))
+			    : is_shown_by_default(sample, device, field))
 			put(metrics, accel_field_name(field),
 			    reading_to_json(field,
 					    accel_sample_get_reading(sample, device, field)));

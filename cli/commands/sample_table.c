@@ -12,7 +12,7 @@
 /* One cell of the overview: a field, a second to show it against or else in its place. */
 static const struct gauge {
 	const char *heading;
-	int dispensable;
+	int drop_priority;
 	enum accel_field field;
 	int out_of;
 	int instead;
@@ -43,12 +43,12 @@ static void add_reading(struct table *table, const struct accel_sample *sample,
 		accel_reading_get_status(accel_sample_get_reading(sample, device, field));
 
 	if (text && status == ACCEL_STATUS_STALE) {
-		table_add_cell(table, text_of("(%s)", text), TONE_DIM);
+		table_add_cell(table, text_format("(%s)", text), TEXT_DIM);
 		free(text);
 	} else if (!text && status == ACCEL_STATUS_TIMEOUT) {
-		table_add_cell(table, text_of("?"), TONE_BAD);
+		table_add_cell(table, text_format("?"), TEXT_BAD);
 	} else {
-		table_add_cell(table, text, tone_of_device(device));
+		table_add_cell(table, text, color_of_device(device));
 	}
 }
 
@@ -76,12 +76,12 @@ static void add_overview_row(struct table *table, const struct accel_sample *sam
 {
 	double reasons = accel_sample_get_value(sample, device, ACCEL_FIELD_THROTTLE_REASONS);
 
-	table_add_cell(table, text_copy(device_label(device).text), tone_of_device(device));
-	table_add_cell(table, text_copy(accel_device_get_name(device)), tone_of_device(device));
+	table_add_cell(table, text_copy(device_label(device).text), color_of_device(device));
+	table_add_cell(table, text_copy(accel_device_get_name(device)), color_of_device(device));
 	for (size_t i = 0; i < ARRAY_SIZE(gauges); i++)
 		add_gauge(table, sample, device, &gauges[i]);
 	table_add_cell(table, reasons > 0 ? human_value(ACCEL_UNIT_FLAGS, reasons) : NULL,
-		       reasons > 0 ? TONE_WARNING : tone_of_device(device));
+		       reasons > 0 ? TEXT_WARNING : color_of_device(device));
 	table_add_state(table, device, accel_sample_get_state(sample, device));
 }
 
@@ -97,7 +97,7 @@ static void add_chosen_row(struct table *table, const struct accel_sample *sampl
 			table_add_state(table, device, accel_sample_get_state(sample, device));
 		else
 			table_add_cell(table, column_text(column, device, sample, true),
-				       tone_of_device(device));
+				       color_of_device(device));
 	}
 }
 
@@ -112,7 +112,7 @@ void sample_print_table(const struct accel_sample *sample, const struct rows *ro
 		table_add_column(&table, "#", false, 0);
 		table_add_column(&table, "NAME", false, 0);
 		for (size_t i = 0; i < ARRAY_SIZE(gauges); i++)
-			table_add_column(&table, gauges[i].heading, true, gauges[i].dispensable);
+			table_add_column(&table, gauges[i].heading, true, gauges[i].drop_priority);
 		table_add_column(&table, "THROTTLE", false, 4);
 		table_add_column(&table, "STATE", false, 0);
 	}

@@ -8,10 +8,10 @@
 
 #include "common/text.h"
 
-static bool names_node(const char *line, const char *node)
+static bool names_file(const char *line, const char *device_file)
 {
-	for (const char *at = strstr(line, node); at; at = strstr(at + 1, node))
-		if (strchr(" ,\t\r\n", at[strlen(node)]))
+	for (const char *at = strstr(line, device_file); at; at = strstr(at + 1, device_file))
+		if (strchr(" ,\t\r\n", at[strlen(device_file)]))
 			return true;
 	return false;
 }
@@ -21,23 +21,24 @@ static enum exit_status check_file(const char *path, unsigned long number,
 				   const struct accel_device *device)
 {
 	FILE *file = fopen(path, "re");
-	const char *node = accel_device_get_node(device, 0);
-	enum exit_status status = EXIT_UNMET;
+	const char *device_file = accel_device_get_node(device, 0);
+	enum exit_status status = EXIT_FAILED;
 	unsigned long seen = 0;
 	char *line = NULL;
 	size_t size = 0;
 
 	while (file && seen <= number && getline(&line, &size, file) > 0) {
 		line[strcspn(line, "#")] = '\0';
-		if (strstr(line, "Name=gpu") && seen++ == number && node && names_node(line, node))
-			status = EXIT_ANSWERED;
+		if (strstr(line, "Name=gpu") && seen++ == number && device_file &&
+		    names_file(line, device_file))
+			status = EXIT_OK;
 	}
 	if (!file || ferror(file)) {
-		complain("cannot read '%s': %s", path, strerror(errno));
+		print_error("cannot read '%s': %s", path, strerror(errno));
 		status = EXIT_BAD_USAGE;
-	} else if (status != EXIT_ANSWERED) {
-		complain("'%s' does not have %s as GPU %lu; write it anew with 'export gres'", path,
-			 node ? node : "that device", number);
+	} else if (status != EXIT_OK) {
+		print_error("'%s' does not have %s as GPU %lu; write it anew with 'export gres'",
+			    path, device_file ? device_file : "that device", number);
 	}
 	if (file)
 		fclose(file);
@@ -58,22 +59,22 @@ static enum exit_status find_ids(const struct accel_selection *order, const stru
 		const struct accel_device *device = accel_selection_get_device(order, number);
 
 		if (!digits || (at[digits] && at[digits] != ',')) {
-			complain("--slurm-gpus takes numbers with commas between, not '%s'",
-				 numbers);
+			print_error("--slurm-gpus takes numbers with commas between, not '%s'",
+				    numbers);
 			return EXIT_BAD_USAGE;
 		}
 		if (!device) {
-			complain("no device matches Slurm's GPU %.*s; 'export gres' lists %zu",
-				 (int)digits, at, accel_selection_get_device_count(order));
-			return EXIT_UNMET;
+			print_error("no device matches Slurm's GPU %.*s; 'export gres' lists %zu",
+				    (int)digits, at, accel_selection_get_device_count(order));
+			return EXIT_FAILED;
 		}
 
 		enum exit_status status =
-			gres_conf ? check_file(gres_conf, number, device) : EXIT_ANSWERED;
+			gres_conf ? check_file(gres_conf, number, device) : EXIT_OK;
 
 		text_join(ids, ",", accel_device_get_id(device));
 		at += digits;
-		if (status != EXIT_ANSWERED || !*at)
+		if (status != EXIT_OK || !*at)
 			return status;
 	}
 }
@@ -86,9 +87,9 @@ enum exit_status slurm_gpus_select(const struct machine *machine, const struct o
 	char *ids = NULL;
 	enum exit_status status = order ? find_ids(order, options, &ids) : fail_with(error);
 
-	if (status == EXIT_ANSWERED) {
+	if (status == EXIT_OK) {
 		*chosen = accel_inventory_select(machine->inventory, ids, &error);
-		status = *chosen ? EXIT_ANSWERED : fail_with(error);
+		status = *chosen ? EXIT_OK : fail_with(error);
 	}
 	accel_selection_free(order);
 	free(ids);

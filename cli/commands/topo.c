@@ -112,7 +112,8 @@ static enum exit_status show(const struct machine *machine, const struct options
 		return fail_with(error);
 
 	struct rows rows = rows_collect(accel_topology_get_inventory(topology), machine->selection);
-	struct topo_view view = { topology, must_have(calloc(rows.count + 1, sizeof(void *))), 0 };
+	struct topo_view view = { topology, check_alloc(calloc(rows.count + 1, sizeof(void *))),
+				  0 };
 
 	for (size_t i = 0; i < rows.count; i++)
 		if (!accel_device_get_parent(rows.devices[i]))
@@ -127,7 +128,7 @@ static enum exit_status show(const struct machine *machine, const struct options
 		(option_text(options, "--tree") ? topo_print_tree : topo_print_matrix)(&view);
 
 	enum exit_status status =
-		problems_conclude(PROBLEMS_OF(topology, topology), options, EXIT_ANSWERED);
+		problems_finish(PROBLEMS_OF(topology, topology), options, EXIT_OK);
 
 	free(view.devices);
 	rows_free(&rows);
@@ -140,10 +141,10 @@ static enum exit_status run(const struct options *options)
 	if (!!option_text(options, "--tree") + !!option_text(options, "--dot") +
 		    (options->format == FORMAT_JSON) >
 	    1) {
-		complain("--tree, --dot and --json exclude each other");
+		print_error("--tree, --dot and --json exclude each other");
 		return EXIT_BAD_USAGE;
 	}
-	return options_refuse_columns(options) ? EXIT_BAD_USAGE : with_machine(options, show);
+	return options_reject_columns(options) ? EXIT_BAD_USAGE : with_machine(options, show);
 }
 
 static const struct flag flags[] = { { "--tree", false }, { "--dot", false }, { 0 } };

@@ -26,17 +26,17 @@ static const char *const meanings[] = {
 
 struct legend {
 	bool shown[ARRAY_SIZE(meanings)];
-	bool unasked, no_peer_access;
+	bool fabric_unknown, no_peer_access;
 };
 
-static enum tone tone_of(enum accel_link_type type)
+static enum color color_of(enum accel_link_type type)
 {
 	if (type >= ACCEL_LINK_FABRIC)
-		return TONE_GOOD;
-	return type >= ACCEL_LINK_PXB	? TONE_FAIR
-	       : type == ACCEL_LINK_SYS ? TONE_WARNING
-	       : type < ACCEL_LINK_SYS	? TONE_DIM
-					: TONE_PLAIN;
+		return TEXT_GOOD;
+	return type >= ACCEL_LINK_PXB	? TEXT_FAIR
+	       : type == ACCEL_LINK_SYS ? TEXT_WARNING
+	       : type < ACCEL_LINK_SYS	? TEXT_DIM
+					: TEXT_PLAIN;
 }
 
 static const struct accel_link *link_at(const struct topo_view *view, size_t from, size_t to)
@@ -47,14 +47,15 @@ static const struct accel_link *link_at(const struct topo_view *view, size_t fro
 static char *cell_text(const struct accel_link *link, struct legend *legend)
 {
 	enum accel_link_type type = accel_link_get_type(link);
-	bool unasked = accel_link_get_count(link) < 0 && type != ACCEL_LINK_UNKNOWN,
-	     shut = !accel_link_get_peer_access(link);
+	bool fabric_unknown = accel_link_get_count(link) < 0 && type != ACCEL_LINK_UNKNOWN,
+	     no_access = !accel_link_get_peer_access(link);
 
 	if ((size_t)type < ARRAY_SIZE(meanings))
 		legend->shown[type] = true;
-	legend->unasked |= unasked;
-	legend->no_peer_access |= shut;
-	return text_of("%s%s%s", accel_link_get_label(link), unasked ? "*" : "", shut ? "!" : "");
+	legend->fabric_unknown |= fabric_unknown;
+	legend->no_peer_access |= no_access;
+	return text_format("%s%s%s", accel_link_get_label(link), fabric_unknown ? "*" : "",
+			   no_access ? "!" : "");
 }
 
 static int widest_cell(const struct topo_view *view, struct legend *legend)
@@ -74,18 +75,19 @@ static int widest_cell(const struct topo_view *view, struct legend *legend)
 static void print_block(const struct topo_view *view, size_t first, size_t end, int width,
 			struct legend *legend)
 {
-	tone_begin(TONE_HEADING);
+	color_begin(TEXT_HEADING);
 	printf("%-4s", "#");
 	for (size_t to = first; to < end; to++)
 		printf(" %*zu", width, accel_device_get_index(view->devices[to]));
-	tone_end(TONE_HEADING);
+	color_end(TEXT_HEADING);
 	for (size_t from = 0; from < view->count; from++) {
 		printf("\n%-4zu", accel_device_get_index(view->devices[from]));
 		for (size_t to = first; to < end; to++) {
 			char *text = cell_text(link_at(view, from, to), legend);
 
 			printf(" %*s", width - (int)strlen(text), "");
-			print_in_tone(text, tone_of(accel_link_get_type(link_at(view, from, to))));
+			print_in_color(text,
+				       color_of(accel_link_get_type(link_at(view, from, to))));
 			free(text);
 		}
 	}
@@ -115,15 +117,15 @@ static char *nearest_text(const struct accel_topology *topology, const struct ac
 	return names;
 }
 
-static void print_surroundings(const struct topo_view *view)
+static void print_locality(const struct topo_view *view)
 {
 	struct columns columns = { 0 };
 	struct table table = { 0 };
 
 	columns_add(&columns, "index,name,pci,numa_node,cpus", false);
 	table_add_columns(&table, &columns);
-	table.columns[2].dispensable = 4;
-	table.columns[3].dispensable = table.columns[4].dispensable = 1;
+	table.columns[2].drop_priority = 4;
+	table.columns[3].drop_priority = table.columns[4].drop_priority = 1;
 	table_add_column(&table, "NETWORK", false, 3);
 	table_add_column(&table, "RDMA", false, 2);
 	for (size_t i = 0; i < view->count; i++) {
@@ -132,11 +134,11 @@ static void print_surroundings(const struct topo_view *view)
 		for (size_t column = 0; column < columns.count; column++)
 			table_add_cell(&table,
 				       column_text(&columns.items[column], device, NULL, true),
-				       tone_of_device(device));
+				       color_of_device(device));
 		table_add_cell(&table, nearest_text(view->topology, device, false),
-			       tone_of_device(device));
+			       color_of_device(device));
 		table_add_cell(&table, nearest_text(view->topology, device, true),
-			       tone_of_device(device));
+			       color_of_device(device));
 	}
 	table_print(&table);
 }
@@ -149,14 +151,14 @@ static void print_legend(const struct legend *legend)
 		if (!legend->shown[type] || !meanings[type])
 			continue;
 
-		char *label = text_of("%s%s", accel_link_type_label(type),
-				      type >= ACCEL_LINK_FABRIC ? "#" : "");
+		char *label = text_format("%s%s", accel_link_type_label(type),
+					  type >= ACCEL_LINK_FABRIC ? "#" : "");
 
-		print_in_tone(label, tone_of(type));
+		print_in_color(label, color_of(type));
 		printf("%*s%s\n", 7 - (int)strlen(label), "", meanings[type]);
 		free(label);
 	}
-	if (legend->unasked)
+	if (legend->fabric_unknown)
 		puts("*      Their fabric could not be asked, so there may be a better link");
 	if (legend->no_peer_access)
 		puts("!      The driver says that the row's device cannot reach the other's memory");
@@ -171,7 +173,7 @@ void topo_print_matrix(const struct topo_view *view)
 	for (size_t first = 0; first < view->count; first += step)
 		print_block(view, first, view->count - first > step ? first + step : view->count,
 			    width, &legend);
-	print_surroundings(view);
+	print_locality(view);
 	if (view->count > 1)
 		putchar('\n');
 	print_legend(&legend);

@@ -25,7 +25,8 @@ struct branch {
 };
 
 /* Takes over the name. The branches above a leaf are shared. */
-static struct branch *grow(struct branch *parent, enum branch_kind kind, char *name, size_t *count)
+static struct branch *tree_insert(struct branch *parent, enum branch_kind kind, char *name,
+				  size_t *count)
 {
 	struct branch **place = &parent->first;
 
@@ -35,16 +36,18 @@ static struct branch *grow(struct branch *parent, enum branch_kind kind, char *n
 	if (*place) {
 		free(name);
 	} else {
-		*place = must_have(malloc(sizeof(**place)));
+		*place = check_alloc(malloc(sizeof(**place)));
 		**place = (struct branch){ .kind = kind, .name = name, .number = (*count)++ };
 	}
 	return *place;
 }
 
-static struct branch *grow_node(struct branch *root, int numa_node, size_t *count)
+static struct branch *insert_numa_node(struct branch *root, int numa_node, size_t *count)
 {
-	return grow(root, BRANCH_NUMA,
-		    numa_node < 0 ? text_of("Machine") : text_of("NUMA node %d", numa_node), count);
+	return tree_insert(root, BRANCH_NUMA,
+			   numa_node < 0 ? text_format("Machine")
+					 : text_format("NUMA node %d", numa_node),
+			   count);
 }
 
 static bool is_host_bridge(const struct branch *branch)
@@ -60,13 +63,13 @@ static void add_interface(struct branch *port, const char *name, bool is_rdma, s
 	if (leaf && leaf->kind == BRANCH_INTERFACE && !is_host_bridge(port))
 		text_join(&leaf->name, ", ", name);
 	else
-		leaf = grow(port, BRANCH_INTERFACE, text_copy(name), count);
+		leaf = tree_insert(port, BRANCH_INTERFACE, text_copy(name), count);
 	free(leaf->detail);
 	leaf->detail = text_copy(is_rdma ? "RDMA" : "network");
 }
 
 /* A device's number in the picture is its place in the view. */
-static struct branch plant(const struct topo_view *view)
+static struct branch tree_build(const struct topo_view *view)
 {
 	const struct accel_topology *topology = view->topology;
 	struct branch root = { 0 };
@@ -75,41 +78,42 @@ static struct branch plant(const struct topo_view *view)
 
 	for (size_t i = 0; i < view->count; i++) {
 		const struct accel_device *device = view->devices[i];
-		struct branch *at = grow_node(&root, accel_device_get_numa_node(device), &count);
+		struct branch *at =
+			insert_numa_node(&root, accel_device_get_numa_node(device), &count);
 
 		if (!at->detail && accel_device_get_cpus(device) &&
 		    accel_device_get_numa_node(device) >= 0)
-			at->detail = text_of("CPUs %s", accel_device_get_cpus(device));
+			at->detail = text_format("CPUs %s", accel_device_get_cpus(device));
 		for (size_t depth = 0;
 		     (bridge = accel_topology_get_bridge(topology, device, depth)); depth++)
-			at = grow(at, BRANCH_BRIDGE, text_copy(bridge), &count);
-		at = grow(at, BRANCH_DEVICE,
-			  text_of("%zu: %s", accel_device_get_index(device),
-				  accel_device_get_name(device)),
-			  &count);
+			at = tree_insert(at, BRANCH_BRIDGE, text_copy(bridge), &count);
+		at = tree_insert(at, BRANCH_DEVICE,
+				 text_format("%zu: %s", accel_device_get_index(device),
+					     accel_device_get_name(device)),
+				 &count);
 		at->number = i;
 		at->detail = accel_device_get_pci_address(device)
 				     ? text_copy(accel_device_get_pci_address(device))
 				     : NULL;
 	}
 	for (size_t i = 0; accel_topology_get_interface_bridge(topology, i, 0); i++) {
-		struct branch *at = grow_node(
+		struct branch *at = insert_numa_node(
 			&root, accel_topology_get_interface_numa_node(topology, i), &count);
 
 		for (size_t depth = 0;
 		     (bridge = accel_topology_get_interface_bridge(topology, i, depth)); depth++)
-			at = grow(at, BRANCH_BRIDGE, text_copy(bridge), &count);
+			at = tree_insert(at, BRANCH_BRIDGE, text_copy(bridge), &count);
 		add_interface(at, accel_topology_get_interface(topology, i),
 			      accel_topology_interface_is_rdma(topology, i), &count);
 	}
 	return root;
 }
 
-static void fell(struct branch *branch)
+static void tree_free(struct branch *branch)
 {
 	for (struct branch *next; branch; branch = next) {
 		next = branch->next;
-		fell(branch->first);
+		tree_free(branch->first);
 		free(branch->name);
 		free(branch->detail);
 		free(branch);
@@ -117,7 +121,7 @@ static void fell(struct branch *branch)
 }
 
 /* A port with one thing below it tells nothing, so only the bridges where ways part are shown. */
-static const struct branch *past_ports(const struct branch *branch)
+static const struct branch *skip_ports(const struct branch *branch)
 {
 	while (branch->kind == BRANCH_BRIDGE && !is_host_bridge(branch) && !branch->first->next)
 		branch = branch->first;
@@ -138,19 +142,20 @@ static void print_branch(const struct branch *branch, const char *indent)
 	static const char *const lines[2][4] = { { "|- ", "`- ", "|  ", "   " },
 						 { "\u251c\u2500 ", "\u2514\u2500 ", "\u2502  ",
 						   "   " } };
-	static const enum tone tones[] = { [BRANCH_NUMA] = TONE_HEADING,
-					   [BRANCH_DEVICE] = TONE_GOOD,
-					   [BRANCH_INTERFACE] = TONE_FAIR };
+	static const enum color colors[] = { [BRANCH_NUMA] = TEXT_HEADING,
+					     [BRANCH_DEVICE] = TEXT_GOOD,
+					     [BRANCH_INTERFACE] = TEXT_FAIR };
 
 	fputs(title_of(branch), stdout);
-	print_in_tone(branch->name, tones[branch->kind]);
+	print_in_color(branch->name, colors[branch->kind]);
 	printf("%s%s%s\n", branch->detail ? " (" : "", branch->detail ? branch->detail : "",
 	       branch->detail ? ")" : "");
 	for (const struct branch *child = branch->first; child; child = child->next) {
-		char *deeper = text_of("%s%s", indent, lines[locale_is_utf8()][2 + !child->next]);
+		char *deeper =
+			text_format("%s%s", indent, lines[locale_is_utf8()][2 + !child->next]);
 
 		printf("%s%s", indent, lines[locale_is_utf8()][!child->next]);
-		print_branch(past_ports(child), deeper);
+		print_branch(skip_ports(child), deeper);
 		free(deeper);
 	}
 }
@@ -194,12 +199,12 @@ static void print_fabric(const struct topo_view *view)
 
 void topo_print_tree(const struct topo_view *view)
 {
-	struct branch root = plant(view);
+	struct branch root = tree_build(view);
 
 	for (const struct branch *node = root.first; node; node = node->next)
 		print_branch(node, "");
 	print_fabric(view);
-	fell(root.first);
+	tree_free(root.first);
 }
 
 static void print_escaped(const char *text)
@@ -227,8 +232,8 @@ static void draw_branch(const struct branch *branch)
 	}
 	puts("\"];");
 	for (const struct branch *child = branch->first; child; child = child->next) {
-		draw_branch(past_ports(child));
-		printf("\tn%zu -- n%zu;\n", branch->number, past_ports(child)->number);
+		draw_branch(skip_ports(child));
+		printf("\tn%zu -- n%zu;\n", branch->number, skip_ports(child)->number);
 	}
 }
 
@@ -291,7 +296,7 @@ static void draw_fabric(const struct topo_view *view)
 
 void topo_print_dot(const struct topo_view *view)
 {
-	struct branch root = plant(view);
+	struct branch root = tree_build(view);
 
 	puts("graph machine {\n"
 	     "\tgraph [rankdir=LR, fontname=\"sans-serif\", fontsize=11, labelloc=t, nodesep=0.15, ordering=out];\n"
@@ -305,5 +310,5 @@ void topo_print_dot(const struct topo_view *view)
 		draw_branch(node);
 	draw_fabric(view);
 	puts("}");
-	fell(root.first);
+	tree_free(root.first);
 }

@@ -17,7 +17,7 @@ bool tuning_request_from_options(struct tuning_request *request, const struct op
 	request->watts = watts ? strtod(watts, &end) : 0;
 	if (!watts || (!*end && !watts[strspn(watts, "0123456789.")] && request->watts > 0))
 		return true;
-	complain("--power-limit takes watts, as a number above 0, not '%s'", watts);
+	print_error("--power-limit takes watts, as a number above 0, not '%s'", watts);
 	return false;
 }
 
@@ -53,7 +53,7 @@ json_t *setting_to_json(enum accel_setting setting, double value)
 
 json_t *tuning_to_json(const struct accel_tuning *tuning)
 {
-	json_t *steps = must_have(json_array());
+	json_t *steps = check_alloc(json_array());
 
 	for (size_t i = 0; i < accel_tuning_get_step_count(tuning); i++) {
 		const struct accel_device *device = accel_tuning_get_step_device(tuning, i);
@@ -72,7 +72,7 @@ json_t *tuning_to_json(const struct accel_tuning *tuning)
 }
 
 /* As Slurm, it speaks of the first device, and only of the clocks that were asked for. */
-void tuning_announce(const struct accel_tuning *tuning)
+void tuning_print_verbose(const struct accel_tuning *tuning)
 {
 	const struct accel_device *first = accel_tuning_get_step_device(tuning, 0);
 	size_t step = 0;
@@ -90,11 +90,11 @@ void tuning_announce(const struct accel_tuning *tuning)
 		fputc('\n', stderr);
 }
 
-void tuning_note_obstacle(const struct accel_tuning *tuning)
+void tuning_print_blocking_error(const struct accel_tuning *tuning)
 {
 	const struct accel_error *obstacle = accel_tuning_get_obstacle(tuning);
 
 	/* Whoever names a capture knows that it cannot be changed. */
 	if (obstacle && accel_error_get_code(obstacle) == ACCEL_ERROR_DENIED)
-		complain_of_problem(obstacle);
+		print_problem(obstacle);
 }

@@ -33,7 +33,7 @@ json_t *setting_to_json(enum accel_setting setting, double value);
 json_t *tuning_to_json(const struct accel_tuning *tuning);
 
 /* If the request said "verbose", prints Slurm's "GpuFreq=" line on standard error. */
-void tuning_announce(const struct accel_tuning *tuning);
+void tuning_print_verbose(const struct accel_tuning *tuning);
 
 /* For a dry run: says on standard error why the plan could not be applied, if it could not. */
-void tuning_note_obstacle(const struct accel_tuning *tuning);
+void tuning_print_blocking_error(const struct accel_tuning *tuning);

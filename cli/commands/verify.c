@@ -57,11 +57,11 @@ static enum exit_status run(const struct options *options)
 	const char *against = option_text(options, "--against");
 	struct accel_error *error = NULL;
 
-	if (options_refuse_columns(options))
+	if (options_reject_columns(options))
 		return EXIT_BAD_USAGE;
 	if (against && options->machine && !strcmp(against, "-") &&
 	    !strcmp(options->machine, "-")) {
-		complain("only one of --machine and --against can read standard input");
+		print_error("only one of --machine and --against can read standard input");
 		return EXIT_BAD_USAGE;
 	}
 
@@ -76,14 +76,14 @@ static enum exit_status run(const struct options *options)
 	bool failed = !accel_verification_is_ok(verification) ||
 		      (options->strict && problem_at(problems, 0));
 
-	if (problems_are_told(options))
-		problems_tell(problems);
+	if (problems_go_to_stderr(options))
+		problems_print(problems);
 	if (options->format == FORMAT_JSON)
 		verify_print_json(verification);
 	else
 		verify_print_report(verification);
 	accel_verification_free(verification);
-	return !output_is_sound() || failed ? EXIT_UNMET : EXIT_ANSWERED;
+	return !flush_stdout() || failed ? EXIT_FAILED : EXIT_OK;
 }
 
 static const struct flag flags[] = { { "--against", true }, { 0 } };

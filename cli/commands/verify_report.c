@@ -24,9 +24,9 @@ static char *number_text(const struct accel_comparison *comparison, double numbe
 	if (isnan(number))
 		return NULL;
 	if (unit == ACCEL_UNIT_BYTES)
-		return text_of("%.0f MiB", number / MIB);
+		return text_format("%.0f MiB", number / MIB);
 	if (unit == ACCEL_UNIT_JOULES)
-		return text_of("%.0f J", number);
+		return text_format("%.0f J", number);
 	return human_value(unit, number);
 }
 
@@ -45,12 +45,12 @@ static void add_difference(struct table *table, const struct accel_comparison *c
 	const char *reason = accel_comparison_get_reason(comparison);
 	double tolerance = accel_comparison_get_tolerance(comparison);
 
-	table_add_cell(table, device ? text_copy(device_label(device).text) : NULL, TONE_PLAIN);
-	table_add_cell(table, text_copy(accel_comparison_get_field(comparison)), TONE_BAD);
-	table_add_cell(table, value_text(comparison, ACCEL_SIDE_OURS), TONE_PLAIN);
-	table_add_cell(table, value_text(comparison, ACCEL_SIDE_THEIRS), TONE_PLAIN);
-	table_add_cell(table, tolerance > 0 ? number_text(comparison, tolerance) : NULL, TONE_DIM);
-	table_add_cell(table, text_copy(reason), TONE_DIM);
+	table_add_cell(table, device ? text_copy(device_label(device).text) : NULL, TEXT_PLAIN);
+	table_add_cell(table, text_copy(accel_comparison_get_field(comparison)), TEXT_BAD);
+	table_add_cell(table, value_text(comparison, ACCEL_SIDE_OURS), TEXT_PLAIN);
+	table_add_cell(table, value_text(comparison, ACCEL_SIDE_THEIRS), TEXT_PLAIN);
+	table_add_cell(table, tolerance > 0 ? number_text(comparison, tolerance) : NULL, TEXT_DIM);
+	table_add_cell(table, text_copy(reason), TEXT_DIM);
 }
 
 /* Returns how many. */
@@ -93,7 +93,7 @@ static json_t *group_not_compared(const struct accel_verification *verification)
 		const char *field = accel_comparison_get_field(comparison);
 		struct device_label label = device_label(accel_comparison_get_device(comparison));
 		char *item = strcmp(field, "device") ? text_copy(field)
-						     : text_of("device %s", label.text);
+						     : text_format("device %s", label.text);
 		json_t *group = json_object_get(groups, reason);
 
 		put(group ? group : put(groups, reason, json_object()), item, json_null());

@@ -18,11 +18,11 @@ typedef const struct accel_sighting *getter_fn(const struct accel_visibility *vi
 static const struct list {
 	const char *name;
 	getter_fn *get;
-	enum tone tone;
+	enum color color;
 } lists[] = {
-	{ "visible", accel_visibility_get_visible, TONE_PLAIN },
-	{ "undecided", accel_visibility_get_undecided, TONE_WARNING },
-	{ "hidden", accel_visibility_get_hidden, TONE_DIM },
+	{ "visible", accel_visibility_get_visible, TEXT_PLAIN },
+	{ "undecided", accel_visibility_get_undecided, TEXT_WARNING },
+	{ "hidden", accel_visibility_get_hidden, TEXT_DIM },
 };
 
 struct report {
@@ -72,7 +72,7 @@ static json_t *sighting_to_json(const struct accel_sighting *sighting, enum acce
 {
 	const struct accel_device *device = accel_sighting_get_device(sighting);
 	const char *reason = accel_sighting_get_reason(sighting);
-	json_t *object = must_have(json_object());
+	json_t *object = check_alloc(json_object());
 
 	if (!reason)
 		put(object, "ordinal", integer_or_null(accel_sighting_get_ordinal(sighting)));
@@ -91,7 +91,7 @@ static json_t *sighting_to_json(const struct accel_sighting *sighting, enum acce
 static json_t *runtime_to_json(const struct report *report, enum accel_runtime runtime)
 {
 	const struct accel_visibility *visibility = report->visibility;
-	json_t *object = must_have(json_object());
+	json_t *object = check_alloc(json_object());
 	json_t *variables = put(object, "variables", json_object());
 	const struct accel_sighting *sighting;
 	const char *name;
@@ -138,18 +138,19 @@ static void add_row(struct table *table, const struct accel_sighting *sighting,
 	struct device_label label = device_label(device);
 
 	table_add_cell(table,
-		       ordinal >= 0		? text_of("%d", ordinal)
-		       : list->tone == TONE_DIM ? NULL
-						: text_of("?"),
-		       list->tone);
+		       ordinal >= 0		 ? text_format("%d", ordinal)
+		       : list->color == TEXT_DIM ? NULL
+						 : text_format("?"),
+		       list->color);
 	table_add_cell(table,
 		       unit < 0 ? text_copy(label.text)
-				: text_of("%s %s %d", label.text, unit_name(runtime), unit),
-		       list->tone);
-	table_add_cell(table, text_copy(accel_device_get_name(device)), list->tone);
-	table_add_cell(table, text_copy(address), list->tone);
-	table_add_cell(table, reason ? text_of("%s: %s", list->name, reason) : text_of("visible"),
-		       reason ? list->tone : TONE_GOOD);
+				: text_format("%s %s %d", label.text, unit_name(runtime), unit),
+		       list->color);
+	table_add_cell(table, text_copy(accel_device_get_name(device)), list->color);
+	table_add_cell(table, text_copy(address), list->color);
+	table_add_cell(table,
+		       reason ? text_format("%s: %s", list->name, reason) : text_format("visible"),
+		       reason ? list->color : TEXT_GOOD);
 }
 
 static void print_heading(const struct accel_visibility *visibility, enum accel_runtime runtime)
@@ -157,7 +158,7 @@ static void print_heading(const struct accel_visibility *visibility, enum accel_
 	const char *name;
 	bool any = false;
 
-	print_in_tone(accel_runtime_get_title(runtime), TONE_HEADING);
+	print_in_color(accel_runtime_get_title(runtime), TEXT_HEADING);
 	for (size_t i = 0; (name = accel_runtime_get_variable(runtime, i)); i++) {
 		const char *value = accel_visibility_get_value(visibility, name);
 		const char *quote = value && (!*value || strchr(value, ' ')) ? "'" : "";
@@ -256,9 +257,9 @@ static enum exit_status show(const struct machine *machine, const struct options
 		print_tables(machine, &report);
 
 	/* Not the machine's inventory, since asking CUDA may have brought problems of its own. */
-	enum exit_status status = problems_conclude(
-		PROBLEMS_OF(inventory, accel_visibility_get_inventory(visibility)), options,
-		EXIT_ANSWERED);
+	enum exit_status status =
+		problems_finish(PROBLEMS_OF(inventory, accel_visibility_get_inventory(visibility)),
+				options, EXIT_OK);
 
 	accel_visibility_free(visibility);
 	return status;
@@ -267,10 +268,10 @@ static enum exit_status show(const struct machine *machine, const struct options
 static enum exit_status run(const struct options *options)
 {
 	if (parse_pid(options) < 0) {
-		complain("--pid takes a process id, not '%s'", option_text(options, "--pid"));
+		print_error("--pid takes a process id, not '%s'", option_text(options, "--pid"));
 		return EXIT_BAD_USAGE;
 	}
-	return options_refuse_columns(options) ? EXIT_BAD_USAGE : with_machine(options, show);
+	return options_reject_columns(options) ? EXIT_BAD_USAGE : with_machine(options, show);
 }
 
 static const struct flag flags[] = { { "--pid", true }, { 0 } };

@@ -8,8 +8,8 @@
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 
 enum exit_status {
-	EXIT_ANSWERED,
-	EXIT_UNMET,
+	EXIT_OK,
+	EXIT_FAILED,
 	EXIT_BAD_USAGE
 };
 
@@ -62,10 +62,10 @@ struct command {
 	enum exit_status (*run)(const struct options *options);
 	void (*print_help)(void); /* NULL if running it sees to that */
 	const struct flag *flags; /* up to one with no name; may be NULL */
-	size_t most_words;
-	int own_failure; /* its exit status for any failure, if the usual ones are taken */
+	size_t max_words;
+	int failure_status; /* its exit status for any failure, if the usual ones are taken */
 	bool needs_cuda;
-	bool feeds_programs; /* even without --json or --csv */
+	bool output_is_for_programs; /* even without --json or --csv */
 };
 
 /* Each program has its own table, whose first is the default. NULL past the last. */
@@ -82,15 +82,15 @@ const char *option_text(const struct options *options, const char *name);
 const char *option_path(const struct options *options, const char *name);
 
 /* Without the flag, the seconds stay as they are. Complains and returns false at a bad value. */
-bool option_seconds(const struct options *options, const char *name, double least, double *seconds);
+bool option_seconds(const struct options *options, const char *name, double min, double *seconds);
 #define ABOVE_ZERO DBL_MIN
 
 /* For common flags that a command has no use for: complains and is true if one was given. */
-bool options_refuse(const struct options *options, const char *const *names, const char *advice);
+bool options_reject(const struct options *options, const char *const *names, const char *advice);
 #define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 /* The same for --csv and --fields. */
-bool options_refuse_columns(const struct options *options);
+bool options_reject_columns(const struct options *options);
 
 /* A context, its inventory, and the devices that --devices chose. */
 struct machine {
@@ -126,9 +126,9 @@ enum exit_status with_machine(const struct options *options,
 			      enum exit_status (*work)(const struct machine *machine,
 						       const struct options *options));
 
-/* problems_conclude(), for the inventory's problems. */
-enum exit_status machine_conclude(const struct machine *machine, const struct options *options,
-				  enum exit_status status);
+/* problems_finish(), for the inventory's problems. */
+enum exit_status machine_finish(const struct machine *machine, const struct options *options,
+				enum exit_status status);
 
 void machine_print_empty(const struct machine *machine);
 
@@ -137,17 +137,17 @@ void machine_print_empty(const struct machine *machine);
  * and the user's words stand in quotes, and advice follows a semicolon. The usual forms are
  * "--flag takes WHAT, not 'word'", "'command' needs WHAT" and "cannot DO 'place': cause".
  */
-void complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
-void complain_of_problem(const struct accel_error *problem);
+void print_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void print_problem(const struct accel_error *problem);
 
 /* Complains of the error, frees it, and returns the status that it calls for. */
 enum exit_status fail_with(struct accel_error *error);
 
 /* Flushes standard output. Complains and returns false if any of it could not be written. */
-bool output_is_sound(void);
+bool flush_stdout(void);
 
 /* For before work that could not be done again. Complains if the file could not be written. */
 bool can_write(const char *path);
 
 /* Ends the program if the pointer is NULL. */
-void *must_have(void *allocated) __attribute__((returns_nonnull));
+void *check_alloc(void *allocated) __attribute__((returns_nonnull));

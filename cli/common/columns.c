@@ -49,20 +49,20 @@ static bool add_named(struct columns *columns, const char *name, bool with_readi
 	return true;
 }
 
-static void refuse_name(const char *name, bool with_readings)
+static void reject_name(const char *name, bool with_readings)
 {
 	struct columns all = { 0 };
 	char *choices = NULL;
 
 	if (accel_field_from_name(name) >= 0) {
-		complain("'%s' is a reading, so it goes with 'sample'", name);
+		print_error("'%s' is a reading, so it goes with 'sample'", name);
 		return;
 	}
 	add_named(&all, "all", with_readings);
 	for (size_t i = 0; i < all.count; i++)
 		text_join(&choices, ", ", column_name(&all.items[i]));
-	complain("there is no field '%s'; choose from %s%s", name, choices,
-		 with_readings ? ", or those of 'list'" : "");
+	print_error("there is no field '%s'; choose from %s%s", name, choices,
+		    with_readings ? ", or those of 'list'" : "");
 	free(choices);
 }
 
@@ -74,7 +74,7 @@ char *take_name(const char **list)
 	*list = start[length] ? start + length + 1 : NULL;
 	while (length && start[length - 1] == ' ')
 		length--;
-	return must_have(strndup(start, length));
+	return check_alloc(strndup(start, length));
 }
 
 bool columns_add(struct columns *columns, const char *list, bool with_readings)
@@ -86,7 +86,7 @@ bool columns_add(struct columns *columns, const char *list, bool with_readings)
 
 		known = add_named(columns, name, with_readings);
 		if (!known)
-			refuse_name(name, with_readings);
+			reject_name(name, with_readings);
 		free(name);
 	}
 	return known;
@@ -123,15 +123,15 @@ static char *item_text(const json_t *item)
 	const char *kind = json_string_value(json_object_get(item, "kind"));
 
 	if (kind)
-		return text_of("%s:%" JSON_INTEGER_FORMAT, kind,
-			       json_integer_value(json_object_get(item, "code")));
+		return text_format("%s:%" JSON_INTEGER_FORMAT, kind,
+				   json_integer_value(json_object_get(item, "code")));
 	if (json_is_true(json_object_get(item, "access")))
 		item = json_object_get(item, "index");
 	return scalar_text(item, false);
 }
 
 /* A list is its items with spaces between, or semicolons if they are sentences. */
-static char *flat_text(json_t *value, bool for_people)
+static char *flat_text(json_t *value, bool human_readable)
 {
 	char *text = NULL;
 	const char *key;
@@ -146,18 +146,18 @@ static char *flat_text(json_t *value, bool for_people)
 	}
 	json_object_foreach(value, key, item) {
 		if (json_is_integer(item)) {
-			char *pair =
-				text_of("%s:%" JSON_INTEGER_FORMAT, key, json_integer_value(item));
+			char *pair = text_format("%s:%" JSON_INTEGER_FORMAT, key,
+						 json_integer_value(item));
 
 			text_join(&text, " ", pair);
 			free(pair);
 		}
 	}
-	return text ? text : scalar_text(value, for_people);
+	return text ? text : scalar_text(value, human_readable);
 }
 
 static char *property_text(const struct property *property, const struct accel_device *device,
-			   const struct accel_sample *sample, bool for_people)
+			   const struct accel_sample *sample, bool human_readable)
 {
 	if (!strcmp(property->name, "index"))
 		return text_copy(device_label(device).text);
@@ -165,42 +165,42 @@ static char *property_text(const struct property *property, const struct accel_d
 		return text_copy(accel_state_name(accel_sample_get_state(sample, device)));
 	if (property->text)
 		return text_copy(property->text(device));
-	if (for_people && property->bytes)
+	if (human_readable && property->bytes)
 		return property->bytes(device) < 0
 			       ? NULL
 			       : human_value(ACCEL_UNIT_BYTES, (double)property->bytes(device));
 
 	json_t *value = property_value(property, device);
-	char *text = flat_text(value, for_people);
+	char *text = flat_text(value, human_readable);
 
 	json_decref(value);
 	return text;
 }
 
-static char *time_text(double seconds, bool for_people)
+static char *time_text(double seconds, bool human_readable)
 {
 	time_t whole = (time_t)seconds;
 	struct tm local;
 
-	if (!for_people || !localtime_r(&whole, &local))
-		return text_of("%.3f", seconds);
-	return text_of("%02d:%02d:%02d.%d", local.tm_hour, local.tm_min, local.tm_sec,
-		       (int)((seconds - (double)whole) * 10));
+	if (!human_readable || !localtime_r(&whole, &local))
+		return text_format("%.3f", seconds);
+	return text_format("%02d:%02d:%02d.%d", local.tm_hour, local.tm_min, local.tm_sec,
+			   (int)((seconds - (double)whole) * 10));
 }
 
 char *column_text(const struct column *column, const struct accel_device *device,
-		  const struct accel_sample *sample, bool for_people)
+		  const struct accel_sample *sample, bool human_readable)
 {
 	if (column->type == COLUMN_PROPERTY)
-		return property_text(column->property, device, sample, for_people);
+		return property_text(column->property, device, sample, human_readable);
 	if (column->type == COLUMN_TIME)
-		return time_text(accel_sample_get_time(sample), for_people);
+		return time_text(accel_sample_get_time(sample), human_readable);
 
 	enum accel_unit unit = accel_field_get_unit(column->field);
 	double value = accel_sample_get_value(sample, device, column->field);
 
 	if (isnan(value))
 		return NULL;
-	return for_people || unit == ACCEL_UNIT_FLAGS ? human_value(unit, value)
-						      : text_of("%.15g", value);
+	return human_readable || unit == ACCEL_UNIT_FLAGS ? human_value(unit, value)
+							  : text_format("%.15g", value);
 }

@@ -42,4 +42,4 @@ bool column_is_numeric(const struct column *column);
 
 /* The text to free, or NULL if it is unknown. A field or the time needs the sample. */
 char *column_text(const struct column *column, const struct accel_device *device,
-		  const struct accel_sample *sample, bool for_people);
+		  const struct accel_sample *sample, bool human_readable);

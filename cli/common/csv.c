@@ -8,10 +8,10 @@
 static void print_text(const char *text, bool is_number)
 {
 	/* A spreadsheet would run such a name as a formula. */
-	bool defuse = !is_number && *text && strchr("=+-@", *text);
+	bool escape = !is_number && *text && strchr("=+-@", *text);
 	bool quote = strpbrk(text, ",\";");
 
-	printf("%s%s", quote ? "\"" : "", defuse ? "'" : "");
+	printf("%s%s", quote ? "\"" : "", escape ? "'" : "");
 	for (; *text; text++) {
 		if (*text == '"')
 			putchar('"');

@@ -11,12 +11,12 @@
 
 json_t *put(json_t *object, const char *key, json_t *value)
 {
-	return must_have(json_object_set_new_nocheck(object, key, value) ? NULL : value);
+	return check_alloc(json_object_set_new_nocheck(object, key, value) ? NULL : value);
 }
 
 json_t *append(json_t *array, json_t *value)
 {
-	return must_have(json_array_append_new(array, value) ? NULL : value);
+	return check_alloc(json_array_append_new(array, value) ? NULL : value);
 }
 
 json_t *string_or_null(const char *text)
@@ -39,17 +39,17 @@ json_t *boolean_or_null(int flag)
 	return flag < 0 ? json_null() : json_boolean(flag);
 }
 
-char *scalar_text(const json_t *value, bool for_people)
+char *scalar_text(const json_t *value, bool human_readable)
 {
 	if (json_is_string(value))
 		return text_copy(json_string_value(value));
 	if (json_is_integer(value))
-		return text_of("%" JSON_INTEGER_FORMAT, json_integer_value(value));
+		return text_format("%" JSON_INTEGER_FORMAT, json_integer_value(value));
 	if (json_is_real(value))
-		return text_of("%.15g", json_real_value(value));
+		return text_format("%.15g", json_real_value(value));
 	if (json_is_boolean(value))
-		return text_copy(json_is_true(value) ? (for_people ? "yes" : "true")
-						     : (for_people ? "no" : "false"));
+		return text_copy(json_is_true(value) ? (human_readable ? "yes" : "true")
+						     : (human_readable ? "no" : "false"));
 	return NULL;
 }
 
@@ -66,8 +66,8 @@ json_t *document_new(const struct accel_inventory *inventory)
 void document_print(json_t *document, bool on_one_line)
 {
 	/* With the full 17 digits, 3.103 would come out as 3.1030000000000002. */
-	char *text = must_have(json_dumps(document, (size_t)JSON_REAL_PRECISION(15) |
-							    (on_one_line ? 0 : JSON_INDENT(2))));
+	char *text = check_alloc(json_dumps(document, (size_t)JSON_REAL_PRECISION(15) |
+							      (on_one_line ? 0 : JSON_INDENT(2))));
 
 	puts(text);
 	free(text);

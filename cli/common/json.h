@@ -16,7 +16,7 @@ json_t *real_or_null(double number);
 json_t *boolean_or_null(int flag);
 
 /* A cell's text, to free; NULL for null, an array or an object. */
-char *scalar_text(const json_t *value, bool for_people);
+char *scalar_text(const json_t *value, bool human_readable);
 
 /* An object that holds the schema's number, and says whether the machine is simulated. */
 json_t *document_new(const struct accel_inventory *inventory);

@@ -12,7 +12,7 @@ static void log_message(void *data, enum accel_log_level level, const char *mess
 	const struct options *options = data;
 
 	if (options->verbose || (level == ACCEL_LOG_NOTICE && isatty(STDERR_FILENO)))
-		complain("%s", message);
+		print_error("%s", message);
 }
 
 /* A driver can hang, so its reads go through a worker. A saved tree's identity files do not. */
@@ -39,7 +39,7 @@ static bool asks_about_cuda(const struct options *options)
 
 struct accel_config *machine_configure(const struct options *options, struct accel_error **error)
 {
-	struct accel_config *config = must_have(accel_config_new());
+	struct accel_config *config = check_alloc(accel_config_new());
 
 	accel_config_set_logger(config, log_message, (void *)options);
 	accel_config_set_needs_cuda(config, asks_about_cuda(options));
@@ -63,10 +63,10 @@ static void label_simulation(const struct accel_inventory *inventory, const stru
 	if (!accel_inventory_is_simulated(inventory) || options->format == FORMAT_JSON)
 		return;
 	if (options->format == FORMAT_TABLE && !option_text(options, "--dot") &&
-	    !options->command->feeds_programs)
+	    !options->command->output_is_for_programs)
 		puts(label);
 	else
-		complain("%s", label);
+		print_error("%s", label);
 }
 
 int machine_list(struct machine *machine, const struct options *options, struct accel_error **error)
@@ -95,7 +95,7 @@ int machine_try_open(struct machine *machine, const struct options *options,
 	for (size_t i = 0; machine->inventory && options->verbose &&
 			   accel_inventory_get_diagnostic(machine->inventory, i);
 	     i++)
-		complain("%s", accel_inventory_get_diagnostic(machine->inventory, i));
+		print_error("%s", accel_inventory_get_diagnostic(machine->inventory, i));
 	if (!result)
 		label_simulation(machine->inventory, options);
 	return result;
@@ -103,7 +103,7 @@ int machine_try_open(struct machine *machine, const struct options *options,
 
 enum exit_status machine_fail(const struct machine *machine, struct accel_error *error)
 {
-	problems_tell(PROBLEMS_OF(inventory, machine->inventory));
+	problems_print(PROBLEMS_OF(inventory, machine->inventory));
 	return fail_with(error);
 }
 
@@ -111,8 +111,7 @@ enum exit_status machine_open(struct machine *machine, const struct options *opt
 {
 	struct accel_error *error = NULL;
 
-	return machine_try_open(machine, options, &error) ? machine_fail(machine, error)
-							  : EXIT_ANSWERED;
+	return machine_try_open(machine, options, &error) ? machine_fail(machine, error) : EXIT_OK;
 }
 
 int machine_narrow_query(const struct machine *machine, struct accel_query *query,
@@ -140,16 +139,16 @@ enum exit_status with_machine(const struct options *options,
 	struct machine machine;
 	enum exit_status status = machine_open(&machine, options);
 
-	if (status == EXIT_ANSWERED)
+	if (status == EXIT_OK)
 		status = work(&machine, options);
 	machine_close(&machine);
 	return status;
 }
 
-enum exit_status machine_conclude(const struct machine *machine, const struct options *options,
-				  enum exit_status status)
+enum exit_status machine_finish(const struct machine *machine, const struct options *options,
+				enum exit_status status)
 {
-	return problems_conclude(PROBLEMS_OF(inventory, machine->inventory), options, status);
+	return problems_finish(PROBLEMS_OF(inventory, machine->inventory), options, status);
 }
 
 void machine_print_empty(const struct machine *machine)

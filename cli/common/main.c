@@ -6,13 +6,13 @@
 
 static int failure_of(const struct command *command, enum exit_status usual)
 {
-	return command && command->own_failure ? command->own_failure : (int)usual;
+	return command && command->failure_status ? command->failure_status : (int)usual;
 }
 
 int main(int argc, char **argv)
 {
 	struct options options;
-	enum exit_status status = EXIT_ANSWERED;
+	enum exit_status status = EXIT_OK;
 
 	if (!options_parse(&options, argc, argv))
 		return failure_of(options.command, EXIT_BAD_USAGE);
@@ -24,5 +24,5 @@ int main(int argc, char **argv)
 		options.command->print_help();
 	else
 		status = options.command->run(&options);
-	return output_is_sound() || status ? (int)status : failure_of(options.command, EXIT_UNMET);
+	return flush_stdout() || status ? (int)status : failure_of(options.command, EXIT_FAILED);
 }

@@ -10,7 +10,7 @@
 
 #include "text.h"
 
-void complain(const char *format, ...)
+void print_error(const char *format, ...)
 {
 	char message[8192];
 	va_list arguments;
@@ -28,46 +28,46 @@ void complain(const char *format, ...)
 	fprintf(stderr, "accelctl: %s\n", message);
 }
 
-void complain_of_problem(const struct accel_error *problem)
+void print_problem(const struct accel_error *problem)
 {
 	const char *source = accel_error_get_source(problem);
 
-	complain("%s%s%s", source ? source : "", source ? ": " : "",
-		 accel_error_get_message(problem));
+	print_error("%s%s%s", source ? source : "", source ? ": " : "",
+		    accel_error_get_message(problem));
 }
 
 enum exit_status fail_with(struct accel_error *error)
 {
 	enum accel_error_code code = accel_error_get_code(error);
 
-	complain_of_problem(error);
+	print_problem(error);
 	accel_error_free(error);
 	return code == ACCEL_ERROR_INVALID || code == ACCEL_ERROR_MACHINE ? EXIT_BAD_USAGE
-									  : EXIT_UNMET;
+									  : EXIT_FAILED;
 }
 
-void *must_have(void *allocated)
+void *check_alloc(void *allocated)
 {
 	if (allocated)
 		return allocated;
-	complain("out of memory");
-	exit(EXIT_UNMET);
+	print_error("out of memory");
+	exit(EXIT_FAILED);
 }
 
-bool output_is_sound(void)
+bool flush_stdout(void)
 {
 	if (!fflush(stdout) && !ferror(stdout))
 		return true;
 
 	/* A reader that has seen enough needs no message. */
 	if (errno != EPIPE)
-		complain("cannot write the output: %s", strerror(errno));
+		print_error("cannot write the output: %s", strerror(errno));
 	clearerr(stdout);
 	return false;
 }
 
 /* An errno, or 0. As accel_replace_file() does it, only a regular file needs its directory. */
-static int find_obstacle(const char *path)
+static int find_write_error(const char *path)
 {
 	struct stat status;
 
@@ -82,19 +82,19 @@ static int find_obstacle(const char *path)
 
 	char *real = realpath(path, NULL);
 	const char *file = real ? real : path, *slash = strrchr(file, '/');
-	char *directory = text_of("%.*s.", slash ? (int)(slash + 1 - file) : 0, file);
-	int obstacle = eaccess(directory, W_OK) ? errno : 0;
+	char *directory = text_format("%.*s.", slash ? (int)(slash + 1 - file) : 0, file);
+	int cause = eaccess(directory, W_OK) ? errno : 0;
 
 	free(directory);
 	free(real);
-	return obstacle;
+	return cause;
 }
 
 bool can_write(const char *path)
 {
-	int obstacle = find_obstacle(path);
+	int cause = find_write_error(path);
 
-	if (obstacle)
-		complain("cannot write '%s': %s", path, strerror(obstacle));
-	return !obstacle;
+	if (cause)
+		print_error("cannot write '%s': %s", path, strerror(cause));
+	return !cause;
 }

@@ -20,7 +20,7 @@ static const struct flag common_flags[] = {
 	{ "--version", false }, { 0 },
 };
 
-bool option_seconds(const struct options *options, const char *name, double least, double *seconds)
+bool option_seconds(const struct options *options, const char *name, double min, double *seconds)
 {
 	const char *text = option_text(options, name);
 	char *end;
@@ -28,15 +28,15 @@ bool option_seconds(const struct options *options, const char *name, double leas
 	if (!text)
 		return true;
 	*seconds = strtod(text, &end);
-	if (end != text && !*end && !text[strspn(text, "0123456789.e-")] && *seconds >= least &&
+	if (end != text && !*end && !text[strspn(text, "0123456789.e-")] && *seconds >= min &&
 	    *seconds <= MAX_SECONDS)
 		return true;
-	if (least == ABOVE_ZERO)
-		complain("%s takes seconds, above 0 and at most %d, not '%s'", name, MAX_SECONDS,
-			 text);
+	if (min == ABOVE_ZERO)
+		print_error("%s takes seconds, above 0 and at most %d, not '%s'", name, MAX_SECONDS,
+			    text);
 	else
-		complain("%s takes seconds, at least %g and at most %d, not '%s'", name, least,
-			 MAX_SECONDS, text);
+		print_error("%s takes seconds, at least %g and at most %d, not '%s'", name, min,
+			    MAX_SECONDS, text);
 	return false;
 }
 
@@ -46,7 +46,7 @@ static bool parse_count(const char *text, uint64_t *count)
 	*count = strcmp(text, "forever") ? strtoull(text, NULL, 10) : COUNT_FOREVER;
 	if (*count && !errno && (!text[strspn(text, "0123456789")] || !strcmp(text, "forever")))
 		return true;
-	complain("--count takes a whole number from 1, or 'forever', not '%s'", text);
+	print_error("--count takes a whole number from 1, or 'forever', not '%s'", text);
 	return false;
 }
 
@@ -61,7 +61,7 @@ static bool parse_isolation(const char *text, int *isolation)
 	for (*isolation = 0; (size_t)*isolation < ARRAY_SIZE(names); ++*isolation)
 		if (!strcmp(names[*isolation], text))
 			return true;
-	complain("--isolation takes all, libraries or none, not '%s'", text);
+	print_error("--isolation takes all, libraries or none, not '%s'", text);
 	return false;
 }
 
@@ -76,15 +76,15 @@ static bool take_word(struct options *options, const char *word)
 			if (!strcmp(command_at(i)->name, word))
 				options->command = command_at(i);
 		if (!options->command)
-			complain("there is no command '%s'; see 'accelctl --help'", word);
+			print_error("there is no command '%s'; see 'accelctl --help'", word);
 		return options->command;
 	}
-	while (taken < options->command->most_words && options->words[taken])
+	while (taken < options->command->max_words && options->words[taken])
 		taken++;
-	if (taken < options->command->most_words)
+	if (taken < options->command->max_words)
 		return (options->words[taken] = word);
-	complain("'%s' takes no %sargument such as '%s'; see 'accelctl %s --help'",
-		 options->command->name, taken ? "further " : "", word, options->command->name);
+	print_error("'%s' takes no %sargument such as '%s'; see 'accelctl %s --help'",
+		    options->command->name, taken ? "further " : "", word, options->command->name);
 	return false;
 }
 
@@ -108,15 +108,15 @@ static bool take_flag(struct options *options, char ***next)
 	for (size_t i = 0; !flag && command_at(i); i++)
 		flag = find_flag(command_at(i)->flags, word);
 	if (!flag) {
-		complain("there is no flag '%.*s'; see 'accelctl %s%s--help'",
-			 (int)strcspn(word, "="), word,
-			 options->command ? options->command->name : "",
-			 options->command ? " " : "");
+		print_error("there is no flag '%.*s'; see 'accelctl %s%s--help'",
+			    (int)strcspn(word, "="), word,
+			    options->command ? options->command->name : "",
+			    options->command ? " " : "");
 		return false;
 	}
 	if (flag->takes_value ? !value && !**next : value != NULL) {
-		complain("%s %s", flag->name,
-			 flag->takes_value ? "needs a value" : "takes no value");
+		print_error("%s %s", flag->name,
+			    flag->takes_value ? "needs a value" : "takes no value");
 		return false;
 	}
 
@@ -130,7 +130,7 @@ static bool take_flag(struct options *options, char ***next)
 	return true;
 }
 
-static bool suits_command(const struct options *options, const char *name)
+static bool check_flag_applies(const struct options *options, const char *name)
 {
 	char *owners = NULL;
 
@@ -140,7 +140,7 @@ static bool suits_command(const struct options *options, const char *name)
 	for (size_t i = 0; command_at(i); i++)
 		if (find_flag(command_at(i)->flags, name))
 			text_join(&owners, "' or '", command_at(i)->name);
-	complain("%s goes with '%s'", name, owners ? owners : "");
+	print_error("%s goes with '%s'", name, owners ? owners : "");
 	free(owners);
 	return false;
 }
@@ -160,18 +160,18 @@ const char *option_path(const struct options *options, const char *name)
 	return path && !strcmp(path, "-") ? "/dev/stdout" : path;
 }
 
-bool options_refuse(const struct options *options, const char *const *names, const char *advice)
+bool options_reject(const struct options *options, const char *const *names, const char *advice)
 {
 	while (*names && !option_text(options, *names))
 		names++;
 	if (*names)
-		complain("'%s' has no %s; %s", options->command->name, *names, advice);
+		print_error("'%s' has no %s; %s", options->command->name, *names, advice);
 	return *names;
 }
 
-bool options_refuse_columns(const struct options *options)
+bool options_reject_columns(const struct options *options)
 {
-	return options_refuse(options, NAMES("--csv", "--fields"), "try --json");
+	return options_reject(options, NAMES("--csv", "--fields"), "try --json");
 }
 
 static bool interpret(struct options *options)
@@ -192,7 +192,7 @@ static bool interpret(struct options *options)
 		options->command = command_at(0);
 	options->format = json ? FORMAT_JSON : csv ? FORMAT_CSV : FORMAT_TABLE;
 	if (json && csv) {
-		complain("--json and --csv exclude each other");
+		print_error("--json and --csv exclude each other");
 		return false;
 	}
 	return option_seconds(options, "--timeout", ABOVE_ZERO, &options->timeout) &&
@@ -215,7 +215,7 @@ bool options_parse(struct options *options, int argc, char **argv)
 			return false;
 	}
 	for (size_t i = 0; i < options->given_count; i++)
-		if (!suits_command(options, options->given[i].name))
+		if (!check_flag_applies(options, options->given[i].name))
 			return false;
 	return interpret(options);
 }

@@ -53,33 +53,33 @@ void put_problems(json_t *document, struct problems problems)
 		append(array, problem_to_json(problem_at(problems, i)));
 }
 
-void problems_tell_new(struct problems problems, struct problems earlier)
+void problems_print_new(struct problems problems, struct problems earlier)
 {
 	const struct accel_error *problem;
 
 	for (size_t i = 0; (problem = problem_at(problems, i)); i++)
 		if (!problems_have(earlier, problem))
-			complain_of_problem(problem);
+			print_problem(problem);
 }
 
-void problems_tell(struct problems problems)
+void problems_print(struct problems problems)
 {
-	problems_tell_new(problems, (struct problems){ 0 });
+	problems_print_new(problems, (struct problems){ 0 });
 }
 
-bool problems_are_told(const struct options *options)
+bool problems_go_to_stderr(const struct options *options)
 {
 	return options->format != FORMAT_JSON || options->strict;
 }
 
-enum exit_status problems_conclude(struct problems problems, const struct options *options,
-				   enum exit_status status)
+enum exit_status problems_finish(struct problems problems, const struct options *options,
+				 enum exit_status status)
 {
 	/* After a failure there may be no document to hold them. */
-	if (status || problems_are_told(options))
-		problems_tell(problems);
+	if (status || problems_go_to_stderr(options))
+		problems_print(problems);
 	if (status)
 		return status;
-	return !output_is_sound() || (options->strict && problem_at(problems, 0)) ? EXIT_UNMET
-										  : EXIT_ANSWERED;
+	return !flush_stdout() || (options->strict && problem_at(problems, 0)) ? EXIT_FAILED
+									       : EXIT_OK;
 }

@@ -25,12 +25,12 @@ bool problems_have(struct problems problems, const struct accel_error *problem);
 void put_problems(json_t *document, struct problems problems);
 
 /* Complains of those that the earlier result did not have, so one that lasts is told once. */
-void problems_tell_new(struct problems problems, struct problems earlier);
-void problems_tell(struct problems problems);
+void problems_print_new(struct problems problems, struct problems earlier);
+void problems_print(struct problems problems);
 
 /* Whether they go to standard error: JSON holds them itself, unless they fail the command. */
-bool problems_are_told(const struct options *options);
+bool problems_go_to_stderr(const struct options *options);
 
 /* Ends a command that has printed its answer: tells of them, and applies --strict to the status. */
-enum exit_status problems_conclude(struct problems problems, const struct options *options,
-				   enum exit_status status);
+enum exit_status problems_finish(struct problems problems, const struct options *options,
+				 enum exit_status status);

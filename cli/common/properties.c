@@ -166,11 +166,11 @@ const struct property *property_find(const char *name)
 json_t *property_value(const struct property *property, const struct accel_device *device)
 {
 	if (property->text)
-		return must_have(string_or_null(property->text(device)));
+		return check_alloc(string_or_null(property->text(device)));
 	if (property->flag)
 		return boolean_or_null(property->flag(device));
 	if (property->json)
-		return must_have(property->json(device));
-	return must_have(integer_or_null(property->bytes ? property->bytes(device)
-							 : property->number(device)));
+		return check_alloc(property->json(device));
+	return check_alloc(integer_or_null(property->bytes ? property->bytes(device)
+							   : property->number(device)));
 }

@@ -21,13 +21,13 @@ static bool has_row(const struct rows *rows, const struct accel_device *device)
 	return false;
 }
 
-static void add_family(struct rows *rows, const struct accel_device *device)
+static void add_with_partitions(struct rows *rows, const struct accel_device *device)
 {
 	size_t partitions = accel_device_get_partition_count(device);
 	bool whole = !rows->selection || is_selected(rows->selection, device);
 
-	rows->devices =
-		must_have(realloc(rows->devices, (rows->count + 1 + partitions) * sizeof(void *)));
+	rows->devices = check_alloc(
+		realloc(rows->devices, (rows->count + 1 + partitions) * sizeof(void *)));
 	rows->devices[rows->count++] = device;
 	for (size_t i = 0; i < partitions; i++)
 		if (whole || is_selected(rows->selection, accel_device_get_partition(device, i)))
@@ -40,14 +40,14 @@ struct rows rows_collect(const struct accel_inventory *inventory,
 	struct rows rows = { .selection = selection };
 
 	for (size_t i = 0; !selection && i < accel_inventory_get_device_count(inventory); i++)
-		add_family(&rows, accel_inventory_get_device(inventory, i));
+		add_with_partitions(&rows, accel_inventory_get_device(inventory, i));
 	for (size_t i = 0; selection && i < accel_selection_get_device_count(selection); i++) {
 		const struct accel_device *device = accel_selection_get_device(selection, i);
 
 		/* The selection may be of an earlier inventory. */
 		device = find_device_by_id(inventory, accel_device_get_id(whole_device(device)));
 		if (device && !has_row(&rows, device))
-			add_family(&rows, device);
+			add_with_partitions(&rows, device);
 	}
 	return rows;
 }

@@ -12,18 +12,18 @@
 #define GAP 2
 
 /* Long texts are cut to the first before a column is dropped, and to the second at worst. */
-#define ROOMY_WIDTH 28
-#define NARROWEST 4
+#define WIDE_WIDTH 28
+#define MIN_COLUMN_WIDTH 4
 
 struct cell {
 	char *text;
-	enum tone tone;
+	enum color color;
 };
 
-void table_add_column(struct table *table, const char *heading, bool align_right, int dispensable)
+void table_add_column(struct table *table, const char *heading, bool align_right, int drop_priority)
 {
 	table->columns[table->column_count++] =
-		(struct table_column){ heading, align_right, dispensable, strlen(heading) };
+		(struct table_column){ heading, align_right, drop_priority, strlen(heading) };
 }
 
 void table_add_columns(struct table *table, const struct columns *columns)
@@ -71,21 +71,21 @@ static size_t width_of(const char *text)
 	return width;
 }
 
-void table_add_cell(struct table *table, char *text, enum tone tone)
+void table_add_cell(struct table *table, char *text, enum color color)
 {
 	struct table_column *column = &table->columns[table->cell_count % table->column_count];
 
 	if (!(table->cell_count & (table->cell_count - 1)))
-		table->cells = must_have(
+		table->cells = check_alloc(
 			realloc(table->cells, (2 * table->cell_count + 1) * sizeof(struct cell)));
-	table->cells[table->cell_count++] = (struct cell){ text, tone };
+	table->cells[table->cell_count++] = (struct cell){ text, color };
 	if (text && width_of(text) > column->width)
 		column->width = width_of(text);
 }
 
 void table_add_blank(struct table *table)
 {
-	table_add_cell(table, text_copy(""), TONE_PLAIN);
+	table_add_cell(table, text_copy(""), TEXT_PLAIN);
 }
 
 static size_t total_width(const struct table *table, size_t longest)
@@ -104,7 +104,7 @@ static size_t total_width(const struct table *table, size_t longest)
 static void hide_unknown_columns(struct table *table)
 {
 	for (size_t i = 0; i < table->column_count; i++) {
-		bool known = !table->columns[i].dispensable;
+		bool known = !table->columns[i].drop_priority;
 
 		for (size_t cell = i; cell < table->cell_count && !known;
 		     cell += table->column_count)
@@ -116,16 +116,16 @@ static void hide_unknown_columns(struct table *table)
 
 static bool drop_a_column(struct table *table, bool even_a_needed_one)
 {
-	struct table_column *victim = NULL;
+	struct table_column *dropped = NULL;
 
 	for (struct table_column *column = table->columns + 1;
 	     column < table->columns + table->column_count; column++)
-		if (column->width && (column->dispensable || even_a_needed_one) &&
-		    (!victim || column->dispensable >= victim->dispensable))
-			victim = column;
-	if (victim)
-		victim->width = 0;
-	return victim;
+		if (column->width && (column->drop_priority || even_a_needed_one) &&
+		    (!dropped || column->drop_priority >= dropped->drop_priority))
+			dropped = column;
+	if (dropped)
+		dropped->width = 0;
+	return dropped;
 }
 
 /* A number that is cut would be a wrong one, so only texts are. */
@@ -135,7 +135,7 @@ static bool narrow_a_column(struct table *table)
 
 	for (struct table_column *column = table->columns;
 	     column < table->columns + table->column_count; column++)
-		if (!column->align_right && column->width > NARROWEST &&
+		if (!column->align_right && column->width > MIN_COLUMN_WIDTH &&
 		    (!widest || column->width > widest->width))
 			widest = column;
 	if (widest)
@@ -149,7 +149,7 @@ static size_t fit(struct table *table, size_t room)
 	size_t lost = 0;
 
 	hide_unknown_columns(table);
-	while (total_width(table, ROOMY_WIDTH) > room && drop_a_column(table, false))
+	while (total_width(table, WIDE_WIDTH) > room && drop_a_column(table, false))
 		continue;
 	for (struct table trial = *table; total_width(table, SIZE_MAX) > room; trial = *table) {
 		while (total_width(&trial, SIZE_MAX) > room && narrow_a_column(&trial))
@@ -189,22 +189,22 @@ static size_t print_cut(const char *text, size_t room)
 /* The row is NULL for the headings. */
 static void print_row(const struct table *table, const struct cell *row)
 {
-	size_t owed = 0;
+	size_t padding = 0;
 
 	for (size_t i = 0; i < table->column_count; i++) {
 		const struct table_column *column = &table->columns[i];
 		const char *text = !row ? column->heading : row[i].text ? row[i].text : "-";
-		enum tone tone = row ? row[i].tone : TONE_HEADING;
+		enum color color = row ? row[i].color : TEXT_HEADING;
 
 		if (!column->width)
 			continue;
 
 		size_t indent = column->align_right ? column->width - width_of(text) : 0;
 
-		printf("%*s", (int)(owed + indent), "");
-		tone_begin(tone);
-		owed = column->width - indent - print_cut(text, column->width) + GAP;
-		tone_end(tone);
+		printf("%*s", (int)(padding + indent), "");
+		color_begin(color);
+		padding = column->width - indent - print_cut(text, column->width) + GAP;
+		color_end(color);
 	}
 	putchar('\n');
 }
@@ -217,21 +217,21 @@ void table_print(struct table *table)
 	for (size_t i = 0; i < table->cell_count; i += table->column_count)
 		print_row(table, &table->cells[i]);
 	if (lost)
-		complain("%zu more column%s did not fit; try --csv", lost, lost == 1 ? "" : "s");
+		print_error("%zu more column%s did not fit; try --csv", lost, lost == 1 ? "" : "s");
 	for (size_t i = 0; i < table->cell_count; i++)
 		free(table->cells[i].text);
 	free(table->cells);
 }
 
-enum tone tone_of_device(const struct accel_device *device)
+enum color color_of_device(const struct accel_device *device)
 {
-	return accel_device_get_accessible(device) ? TONE_PLAIN : TONE_DIM;
+	return accel_device_get_accessible(device) ? TEXT_PLAIN : TEXT_DIM;
 }
 
 void table_add_state(struct table *table, const struct accel_device *device, enum accel_state state)
 {
 	enum accel_health health = accel_device_get_health(device);
-	enum tone tone = tone_of_device(device);
+	enum color color = color_of_device(device);
 	char *text = state == ACCEL_STATE_OK ? NULL : text_copy(accel_state_name(state));
 
 	/* The other states say by themselves that the device cannot be used. */
@@ -244,8 +244,8 @@ void table_add_state(struct table *table, const struct accel_device *device, enu
 	if (!text)
 		text = text_copy(accel_state_name(state));
 	if (health == ACCEL_HEALTH_FAILED)
-		tone = TONE_BAD;
+		color = TEXT_BAD;
 	else if (health == ACCEL_HEALTH_DEGRADED || state == ACCEL_STATE_UNBOUND)
-		tone = TONE_WARNING;
-	table_add_cell(table, text, tone);
+		color = TEXT_WARNING;
+	table_add_cell(table, text, color);
 }

@@ -13,7 +13,7 @@ struct table_column {
 	 * 0 is always shown. Others go if they are all unknown, and from the highest if room is
 	 * short.
 	 */
-	int dispensable;
+	int drop_priority;
 	size_t width;
 };
 
@@ -24,11 +24,12 @@ struct table {
 	size_t cell_count;
 };
 
-void table_add_column(struct table *table, const char *heading, bool align_right, int dispensable);
+void table_add_column(struct table *table, const char *heading, bool align_right,
+		      int drop_priority);
 void table_add_columns(struct table *table, const struct columns *columns);
 
 /* Cells are added row by row. The table takes over the text; NULL is unknown. */
-void table_add_cell(struct table *table, char *text, enum tone tone);
+void table_add_cell(struct table *table, char *text, enum color color);
 void table_add_blank(struct table *table);
 
 /* Prints it and frees its cells. */
@@ -36,6 +37,6 @@ void table_print(struct table *table);
 
 /* How a device's row looks, and its state, which says too when it is unhealthy or not ours to use.
  */
-enum tone tone_of_device(const struct accel_device *device);
+enum color color_of_device(const struct accel_device *device);
 void table_add_state(struct table *table, const struct accel_device *device,
 		     enum accel_state state);

@@ -20,41 +20,41 @@ size_t screen_width(void)
 	return size.ws_col ? size.ws_col : 80;
 }
 
-static bool shows(enum tone tone)
+static bool shows(enum color color)
 {
-	static int colour = -1;
+	static int enabled = -1;
 
-	if (colour < 0) {
-		const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+	if (enabled < 0) {
+		const char *no_color = getenv("NO_COLOR"), *terminal = getenv("TERM");
 
-		colour = !(refusal && *refusal) && !(terminal && !strcmp(terminal, "dumb")) &&
-			 isatty(STDOUT_FILENO);
+		enabled = !(no_color && *no_color) && !(terminal && !strcmp(terminal, "dumb")) &&
+			  isatty(STDOUT_FILENO);
 	}
-	return colour && tone != TONE_PLAIN;
+	return enabled && color != TEXT_PLAIN;
 }
 
-void tone_begin(enum tone tone)
+void color_begin(enum color color)
 {
 	static const char *const codes[] = {
-		[TONE_DIM] = "2",   [TONE_WARNING] = "33", [TONE_BAD] = "31",
-		[TONE_GOOD] = "32", [TONE_FAIR] = "36",	   [TONE_HEADING] = "1"
+		[TEXT_DIM] = "2",   [TEXT_WARNING] = "33", [TEXT_BAD] = "31",
+		[TEXT_GOOD] = "32", [TEXT_FAIR] = "36",	   [TEXT_HEADING] = "1"
 	};
 
-	if (shows(tone))
-		printf("\033[%sm", codes[tone]);
+	if (shows(color))
+		printf("\033[%sm", codes[color]);
 }
 
-void tone_end(enum tone tone)
+void color_end(enum color color)
 {
-	if (shows(tone))
+	if (shows(color))
 		fputs("\033[0m", stdout);
 }
 
-void print_in_tone(const char *text, enum tone tone)
+void print_in_color(const char *text, enum color color)
 {
-	tone_begin(tone);
+	color_begin(color);
 	fputs(text, stdout);
-	tone_end(tone);
+	color_end(color);
 }
 
 void print_wrapped(const char *lead, const char *text)

@@ -4,24 +4,24 @@
 
 #include "cli.h"
 
-enum tone {
-	TONE_PLAIN,
-	TONE_DIM,
-	TONE_WARNING,
-	TONE_BAD,
-	TONE_GOOD,
-	TONE_FAIR,
-	TONE_HEADING,
+enum color {
+	TEXT_PLAIN,
+	TEXT_DIM,
+	TEXT_WARNING,
+	TEXT_BAD,
+	TEXT_GOOD,
+	TEXT_FAIR,
+	TEXT_HEADING,
 };
 
 /* COLUMNS, or else the terminal's width; SIZE_MAX for output that goes to a program. */
 size_t screen_width(void);
 
 /* These print nothing where there is no colour. */
-void tone_begin(enum tone tone);
-void tone_end(enum tone tone);
+void color_begin(enum color color);
+void color_end(enum color color);
 
-void print_in_tone(const char *text, enum tone tone);
+void print_in_color(const char *text, enum color color);
 
 /* A paragraph, whose later lines are indented as far as the lead is long. */
 void print_wrapped(const char *lead, const char *text);

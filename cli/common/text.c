@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-char *text_of(const char *format, ...)
+char *text_format(const char *format, ...)
 {
 	char *text;
 	va_list arguments;
@@ -14,17 +14,18 @@ char *text_of(const char *format, ...)
 	va_start(arguments, format);
 	int length = vasprintf(&text, format, arguments);
 	va_end(arguments);
-	return must_have(length < 0 ? NULL : text);
+	return check_alloc(length < 0 ? NULL : text);
 }
 
 char *text_copy(const char *text)
 {
-	return text ? must_have(strdup(text)) : NULL;
+	return text ? check_alloc(strdup(text)) : NULL;
 }
 
 void text_join(char **text, const char *separator, const char *item)
 {
-	char *joined = *text ? text_of("%s%s%s", *text, separator, item) : text_of("%s", item);
+	char *joined =
+		*text ? text_format("%s%s%s", *text, separator, item) : text_format("%s", item);
 
 	free(*text);
 	*text = joined;

@@ -4,7 +4,7 @@
 
 #include "cli.h"
 
-char *text_of(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
+char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
 /* NULL for NULL, so that what is unknown stays so. */
 char *text_copy(const char *text);

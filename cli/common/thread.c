@@ -63,8 +63,8 @@ pthread_t thread_start(void *(*work)(void *), void *data)
 
 	if (thread_try_start(&thread, work, data))
 		return thread;
-	complain("cannot start a thread: %s", strerror(errno));
-	_Exit(EXIT_UNMET);
+	print_error("cannot start a thread: %s", strerror(errno));
+	_Exit(EXIT_FAILED);
 }
 
 bool thread_join_briefly(pthread_t thread)

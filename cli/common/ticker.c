@@ -14,22 +14,23 @@ static int64_t monotonic_now(void)
 	return (int64_t)now.tv_sec * NANOSECONDS + now.tv_nsec;
 }
 
-struct beat beat_start(double seconds)
+struct ticker ticker_start(double seconds)
 {
-	return (struct beat){ monotonic_now(),
-			      (int64_t)((seconds < 0 ? DEFAULT_INTERVAL : seconds) * NANOSECONDS) };
+	return (struct ticker){
+		monotonic_now(), (int64_t)((seconds < 0 ? DEFAULT_INTERVAL : seconds) * NANOSECONDS)
+	};
 }
 
-void beat_await(struct beat *beat)
+void ticker_wait(struct ticker *ticker)
 {
 	int64_t now = monotonic_now();
 
-	beat->due += beat->interval;
-	if (beat->due <= now)
-		beat->due = now;
+	ticker->due += ticker->interval;
+	if (ticker->due <= now)
+		ticker->due = now;
 	else
 		clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME,
-				&(struct timespec){ (time_t)(beat->due / NANOSECONDS),
-						    (long)(beat->due % NANOSECONDS) },
+				&(struct timespec){ (time_t)(ticker->due / NANOSECONDS),
+						    (long)(ticker->due % NANOSECONDS) },
 				NULL);
 }

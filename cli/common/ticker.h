@@ -4,13 +4,13 @@
 
 #include "cli.h"
 
-struct beat {
+struct ticker {
 	int64_t due; /* in monotonic nanoseconds */
 	int64_t interval;
 };
 
 /* Starting now. A negative interval is the default. */
-struct beat beat_start(double seconds);
+struct ticker ticker_start(double seconds);
 
 /* Sleeps until the next beat, or until a signal is handled. */
-void beat_await(struct beat *beat);
+void ticker_wait(struct ticker *ticker);

@@ -62,7 +62,7 @@ static char *throttle_text(unsigned reasons)
 	for (unsigned reason = 1; accel_throttle_name(reason); reason *= 2)
 		if (reasons & reason)
 			text_join(&text, " ", accel_throttle_name(reason));
-	return text ? text : text_of("none");
+	return text ? text : text_format("none");
 }
 
 char *human_value(enum accel_unit unit, double value)
@@ -71,7 +71,7 @@ char *human_value(enum accel_unit unit, double value)
 
 	if (unit == ACCEL_UNIT_FLAGS)
 		return throttle_text((unsigned)value);
-	return text_of("%.*f%s", scale.decimals, value / scale.divisor, scale.suffix);
+	return text_format("%.*f%s", scale.decimals, value / scale.divisor, scale.suffix);
 }
 
 char *human_pair(enum accel_unit unit, double part, double whole)
@@ -81,7 +81,9 @@ char *human_pair(enum accel_unit unit, double part, double whole)
 	if (isnan(whole))
 		return human_value(unit, part);
 	if (isnan(part))
-		return text_of("- / %.*f%s", scale.decimals, whole / scale.divisor, scale.suffix);
-	return text_of("%.*f / %.*f%s", scale.decimals || part < 10 * scale.divisor,
-		       part / scale.divisor, scale.decimals, whole / scale.divisor, scale.suffix);
+		return text_format("- / %.*f%s", scale.decimals, whole / scale.divisor,
+				   scale.suffix);
+	return text_format("%.*f / %.*f%s", scale.decimals || part < 10 * scale.divisor,
+			   part / scale.divisor, scale.decimals, whole / scale.divisor,
+			   scale.suffix);
 }

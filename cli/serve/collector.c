@@ -4,7 +4,7 @@
 #include "common/problems.h"
 #include "common/thread.h"
 
-#define SEEDING_NANOSECONDS 100000000
+#define SECOND_READING_NANOSECONDS 100000000
 
 static int open_machine(struct collector *collector, struct accel_error **error)
 {
@@ -12,7 +12,7 @@ static int open_machine(struct collector *collector, struct accel_error **error)
 
 	if (machine_try_open(&collector->machine, collector->settings->options, error))
 		return -1;
-	collector->query = must_have(accel_query_new());
+	collector->query = check_alloc(accel_query_new());
 	for (size_t i = 0; i < fields->count; i++)
 		if (accel_query_add_field(collector->query, fields->items[i].field, error))
 			return -1;
@@ -26,7 +26,7 @@ static int read_machine(struct collector *collector, struct accel_error **error)
 
 	if (!sample)
 		return -1;
-	problems_tell_new(PROBLEMS_OF(sample, sample), PROBLEMS_OF(sample, collector->sample));
+	problems_print_new(PROBLEMS_OF(sample, sample), PROBLEMS_OF(sample, collector->sample));
 	accel_sample_free(collector->sample);
 	collector->sample = sample;
 	accel_processes_free(collector->processes);
@@ -42,37 +42,37 @@ static int open_and_read(struct collector *collector, struct accel_error **error
 	if (!accel_sample_has_seeded(collector->sample) &&
 	    !accel_processes_has_seeded(collector->processes))
 		return 0;
-	nanosleep(&(struct timespec){ .tv_nsec = SEEDING_NANOSECONDS }, NULL);
+	nanosleep(&(struct timespec){ .tv_nsec = SECOND_READING_NANOSECONDS }, NULL);
 	return read_machine(collector, error);
 }
 
-static void post_page(struct collector *collector, double duration)
+static void store_page(struct collector *collector, double duration)
 {
 	const struct settings *settings = collector->settings;
-	struct round round = { .sample = collector->sample,
-			       .processes = collector->processes,
-			       .fields = &settings->fields };
+	struct collection collection = { .sample = collector->sample,
+					 .processes = collector->processes,
+					 .fields = &settings->fields };
 	struct exposition out;
 
-	round_choose_devices(&round, collector->machine.selection);
-	if (round_is_stale(&round))
-		round.processes = NULL;
-	event_counts_update(&collector->events, &round);
+	collection_choose_devices(&collection, collector->machine.selection);
+	if (collection_is_stale(&collection))
+		collection.processes = NULL;
+	event_counts_update(&collector->events, &collection);
 	exposition_start(&out);
-	write_identities(&out, &round);
-	write_events(&out, &round, &collector->events);
+	write_info_metrics(&out, &collection);
+	write_events(&out, &collection, &collector->events);
 
-	size_t lasting_size = exposition_size(&out);
+	size_t static_size = exposition_size(&out);
 
-	write_conditions(&out, &round);
-	write_readings(&out, &round);
-	if (round.processes)
-		write_usage(&out, &round, settings->per_process);
+	write_state_metrics(&out, &collection);
+	write_readings(&out, &collection);
+	if (collection.processes)
+		write_usage(&out, &collection, settings->per_process);
 	if (settings->dcgm_names)
-		write_dcgm(&out, &round);
+		write_dcgm(&out, &collection);
 	exposition_end(&out);
-	bulletin_post(collector->bulletin, out.text, out.size, lasting_size, duration);
-	round_release(&round);
+	metrics_cache_store(collector->cache, out.text, out.size, static_size, duration);
+	collection_release(&collection);
 }
 
 enum exit_status collector_collect(struct collector *collector)
@@ -81,10 +81,10 @@ enum exit_status collector_collect(struct collector *collector)
 	struct accel_error *error = NULL;
 
 	if (!(collector->machine.context ? read_machine : open_and_read)(collector, &error)) {
-		post_page(collector, seconds_on(CLOCK_MONOTONIC) - start);
-		return collector->status = EXIT_ANSWERED;
+		store_page(collector, seconds_on(CLOCK_MONOTONIC) - start);
+		return collector->status = EXIT_OK;
 	}
-	if (collector->status == EXIT_ANSWERED)
+	if (collector->status == EXIT_OK)
 		collector->status = machine_fail(&collector->machine, error);
 	else
 		accel_error_free(error);
@@ -108,7 +108,7 @@ void collector_close(struct collector *collector)
 	machine_close(&collector->machine);
 	event_counts_restart(&collector->events);
 	*collector = (struct collector){ .settings = collector->settings,
-					 .bulletin = collector->bulletin,
+					 .cache = collector->cache,
 					 .events = collector->events,
 					 .status = collector->status };
 }

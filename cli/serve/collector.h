@@ -9,7 +9,7 @@
 /* It starts as zeros but for the first two. */
 struct collector {
 	const struct settings *settings;
-	struct bulletin *bulletin;
+	struct metrics_cache *cache;
 	struct machine machine;
 	struct accel_query *query;
 	struct accel_sample *sample;

@@ -20,24 +20,25 @@ struct dcgm_metric {
 	const char *help;
 
 	/* For one that is not just the field. */
-	double (*derive)(const struct round *round, const struct accel_device *unit);
+	double (*derive)(const struct collection *collection, const struct accel_device *target);
 };
 
-static double free_memory(const struct round *round, const struct accel_device *unit)
+static double free_memory(const struct collection *collection, const struct accel_device *target)
 {
-	double reserved = fresh_value(round, unit, ACCEL_FIELD_MEMORY_RESERVED);
-	double left = fresh_value(round, unit, ACCEL_FIELD_MEMORY_TOTAL) -
-		      fresh_value(round, unit, ACCEL_FIELD_MEMORY_USED) -
+	double reserved = fresh_value(collection, target, ACCEL_FIELD_MEMORY_RESERVED);
+	double left = fresh_value(collection, target, ACCEL_FIELD_MEMORY_TOTAL) -
+		      fresh_value(collection, target, ACCEL_FIELD_MEMORY_USED) -
 		      (isnan(reserved) ? 0 : reserved);
 
 	return left < 0 ? 0 : left;
 }
 
-static bool is_watched_for_xids(const struct round *round, const struct accel_device *device)
+static bool is_watched_for_xids(const struct collection *collection,
+				const struct accel_device *device)
 {
 	const struct accel_source *source;
 
-	for (size_t i = 0; (source = accel_sample_get_source(round->sample, i)); i++)
+	for (size_t i = 0; (source = accel_sample_get_source(collection->sample, i)); i++)
 		if (!strcmp(accel_source_get_name(source), "nvml"))
 			return accel_source_get_state(source) == ACCEL_SOURCE_OK &&
 			       accel_device_get_alias(device, ACCEL_ALIAS_NVML) >= 0;
@@ -45,19 +46,19 @@ static bool is_watched_for_xids(const struct round *round, const struct accel_de
 }
 
 /* dcgm-exporter keeps the code for ever, and its alerts with it. Ours clears as health does. */
-static double latest_xid(const struct round *round, const struct accel_device *unit)
+static double latest_xid(const struct collection *collection, const struct accel_device *target)
 {
-	bool is_well = accel_device_get_health(unit) == ACCEL_HEALTH_OK;
-	double since = accel_sample_get_time(round->sample) - XID_SHOWN_SECONDS;
-	double code = is_watched_for_xids(round, unit) ? 0 : NAN;
+	bool is_healthy = accel_device_get_health(target) == ACCEL_HEALTH_OK;
+	double since = accel_sample_get_time(collection->sample) - XID_SHOWN_SECONDS;
+	double code = is_watched_for_xids(collection, target) ? 0 : NAN;
 	const struct accel_event *event;
 
-	for (size_t i = 0; (event = accel_device_get_event(unit, i)); i++)
+	for (size_t i = 0; (event = accel_device_get_event(target, i)); i++)
 		if (accel_event_get_kind(event) == ACCEL_EVENT_XID &&
 		    accel_event_get_time(event) > since &&
-		    !(is_well && accel_event_get_response(event) >= ACCEL_RESPONSE_INVESTIGATE))
+		    !(is_healthy && accel_event_get_response(event) >= ACCEL_RESPONSE_INVESTIGATE))
 			code = (double)accel_event_get_code(event);
-	return accel_device_get_parent(unit) ? NAN : code;
+	return accel_device_get_parent(target) ? NAN : code;
 }
 
 #define COPY(name, field, factor, help)                                                            \
@@ -114,12 +115,12 @@ static int gpu_number(const struct accel_device *device)
 }
 
 /* A series for each job would give each of them the whole device's use. */
-static const char *only_job(const struct round *round, const struct accel_device *unit)
+static const char *only_job(const struct collection *collection, const struct accel_device *target)
 {
 	const struct accel_process *process;
 	const char *only = NULL;
 
-	for (size_t place = 0; (process = next_process_on(round, unit, &place));) {
+	for (size_t place = 0; (process = next_process_on(collection, target, &place));) {
 		const char *job = accel_process_get_job(process);
 
 		if (job && only && strcmp(job, only) != 0)
@@ -168,14 +169,14 @@ static const char *uuid_label(const struct accel_device *device)
 	return uuid && !is_intel_gpu ? uuid : accel_device_get_id(device);
 }
 
-static bool write_unit(struct exposition *out, const struct round *round,
-		       const struct dcgm_metric *metric, const struct accel_device *unit,
-		       const char *host)
+static bool write_target(struct exposition *out, const struct collection *collection,
+			 const struct dcgm_metric *metric, const struct accel_device *target,
+			 const char *host)
 {
-	const struct accel_device *device = whole_device(unit);
+	const struct accel_device *device = whole_device(target);
 	const char *vendor = accel_device_get_vendor(device);
-	double value = metric->derive ? metric->derive(round, unit)
-				      : fresh_value(round, unit, metric->field);
+	double value = metric->derive ? metric->derive(collection, target)
+				      : fresh_value(collection, target, metric->field);
 	char address[ADDRESS_LENGTH + 1], node[64];
 
 	if (isnan(value))
@@ -188,18 +189,18 @@ static bool write_unit(struct exposition *out, const struct round *round,
 			   "pci_bus_id", bus_id(address, accel_device_get_pci_address(device)),
 			   "device", node,
 			   "modelName", accel_device_get_name(device),
-			   "GPU_I_PROFILE", unit == device ? NULL : accel_device_get_name(unit),
-			   "GPU_I_ID", DIGITS(unit == device ? -1 : instance_id(unit)),
+			   "GPU_I_PROFILE", target == device ? NULL : accel_device_get_name(target),
+			   "GPU_I_ID", DIGITS(target == device ? -1 : instance_id(target)),
 			   "Hostname", host,
 			   "hostname", host,
 			   "DCGM_FI_DRIVER_VERSION", accel_device_get_driver_version(device),
-			   "hpc_job", only_job(round, unit)), value * metric->factor);
+			   "hpc_job", only_job(collection, target)), value * metric->factor);
 	/* clang-format on */
 	return true;
 }
 
 /* Where the partitions have a reading the device's is left out, or sums would count it twice. */
-static void write_device(struct exposition *out, const struct round *round,
+static void write_device(struct exposition *out, const struct collection *collection,
 			 const struct dcgm_metric *metric, const struct accel_device *device,
 			 const char *host)
 {
@@ -208,12 +209,12 @@ static void write_device(struct exposition *out, const struct round *round,
 
 	for (size_t i = 0; (partition = accel_device_get_partition(device, i)); i++)
 		if (!repeats_an_instance(device, i))
-			written |= write_unit(out, round, metric, partition, host);
+			written |= write_target(out, collection, metric, partition, host);
 	if (!written)
-		write_unit(out, round, metric, device, host);
+		write_target(out, collection, metric, device, host);
 }
 
-void write_dcgm(struct exposition *out, const struct round *round)
+void write_dcgm(struct exposition *out, const struct collection *collection)
 {
 	/* A pod's host name is its own, so Kubernetes is asked to pass the node's. */
 	const char *node = getenv("NODE_NAME");
@@ -230,7 +231,7 @@ void write_dcgm(struct exposition *out, const struct round *round)
 	     metric++) {
 		typed_family(out, metric->name,
 			     !metric->derive && accel_field_is_total(metric->field), metric->help);
-		for (const struct accel_device **device = round->devices; *device; device++)
-			write_device(out, round, metric, *device, host);
+		for (const struct accel_device **device = collection->devices; *device; device++)
+			write_device(out, collection, metric, *device, host);
 	}
 }

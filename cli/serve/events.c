@@ -9,7 +9,7 @@
 /* A driver that makes up codes must not make up series without end. */
 #define MAX_EVENT_SERIES 64
 
-struct tally {
+struct event_counter {
 	enum accel_event_kind kind;
 	enum accel_response response;
 	int64_t code; /* an XID, or else the error count that was last told of */
@@ -21,8 +21,8 @@ struct device_events {
 	char *key;
 	uint64_t last_serial, dropped;
 	bool is_catching_up; /* a new context tells again of errors that were counted before it */
-	struct tally *tallies;
-	size_t tally_count;
+	struct event_counter *counters;
+	size_t counter_count;
 };
 
 /* An id can change from one context to the next, if a library answers in only one of them. */
@@ -45,48 +45,49 @@ static struct device_events *find_device(const struct event_counts *counts,
 static struct device_events *add_device(struct event_counts *counts,
 					const struct accel_device *device)
 {
-	counts->devices = must_have(
+	counts->devices = check_alloc(
 		reallocarray(counts->devices, counts->count + 1, sizeof(*counts->devices)));
 	counts->devices[counts->count] = (struct device_events){ .key = text_copy(key_of(device)) };
 	return &counts->devices[counts->count++];
 }
 
 /* NULL if there are too many. */
-static struct tally *tally_for(struct device_events *events, const struct accel_event *event)
+static struct event_counter *counter_for(struct device_events *events,
+					 const struct accel_event *event)
 {
 	enum accel_event_kind kind = accel_event_get_kind(event);
 
-	for (size_t i = 0; i < events->tally_count; i++)
-		if (events->tallies[i].kind == kind &&
+	for (size_t i = 0; i < events->counter_count; i++)
+		if (events->counters[i].kind == kind &&
 		    (kind != ACCEL_EVENT_XID ||
-		     events->tallies[i].code == accel_event_get_code(event)))
-			return &events->tallies[i];
-	if (events->tally_count == MAX_EVENT_SERIES)
+		     events->counters[i].code == accel_event_get_code(event)))
+			return &events->counters[i];
+	if (events->counter_count == MAX_EVENT_SERIES)
 		return NULL;
-	events->tallies = must_have(
-		reallocarray(events->tallies, events->tally_count + 1, sizeof(*events->tallies)));
-	events->tallies[events->tally_count] =
-		(struct tally){ .kind = kind, .response = accel_event_get_response(event) };
-	return &events->tallies[events->tally_count++];
+	events->counters = check_alloc(reallocarray(events->counters, events->counter_count + 1,
+						    sizeof(*events->counters)));
+	events->counters[events->counter_count] =
+		(struct event_counter){ .kind = kind, .response = accel_event_get_response(event) };
+	return &events->counters[events->counter_count++];
 }
 
 static void count_event(struct device_events *events, const struct accel_event *event)
 {
-	struct tally *tally = tally_for(events, event);
+	struct event_counter *counter = counter_for(events, event);
 
-	events->dropped += accel_event_get_serial(event) - events->last_serial - (tally ? 1 : 0);
+	events->dropped += accel_event_get_serial(event) - events->last_serial - (counter ? 1 : 0);
 	events->last_serial = accel_event_get_serial(event);
-	if (!tally || (events->is_catching_up && tally->kind != ACCEL_EVENT_XID &&
-		       tally->code == accel_event_get_code(event)))
+	if (!counter || (events->is_catching_up && counter->kind != ACCEL_EVENT_XID &&
+			 counter->code == accel_event_get_code(event)))
 		return;
-	tally->code = accel_event_get_code(event);
-	tally->last_time = accel_event_get_time(event);
-	tally->count++;
+	counter->code = accel_event_get_code(event);
+	counter->last_time = accel_event_get_time(event);
+	counter->count++;
 }
 
-void event_counts_update(struct event_counts *counts, const struct round *round)
+void event_counts_update(struct event_counts *counts, const struct collection *collection)
 {
-	for (const struct accel_device **device = round->devices; *device; device++) {
+	for (const struct accel_device **device = collection->devices; *device; device++) {
 		struct device_events *events = find_device(counts, *device);
 		const struct accel_event *event;
 
@@ -113,40 +114,40 @@ void event_counts_release(struct event_counts *counts)
 {
 	for (size_t i = 0; i < counts->count; i++) {
 		free(counts->devices[i].key);
-		free(counts->devices[i].tallies);
+		free(counts->devices[i].counters);
 	}
 	free(counts->devices);
 }
 
-static void write_tallies(struct exposition *out, const struct round *round,
-			  const struct event_counts *counts, bool as_times)
+static void write_counters(struct exposition *out, const struct collection *collection,
+			   const struct event_counts *counts, bool as_times)
 {
-	for (const struct accel_device **device = round->devices; *device; device++) {
+	for (const struct accel_device **device = collection->devices; *device; device++) {
 		const struct device_events *events = find_device(counts, *device);
 
-		for (size_t i = 0; i < events->tally_count; i++) {
-			const struct tally *tally = &events->tallies[i];
+		for (size_t i = 0; i < events->counter_count; i++) {
+			const struct event_counter *counter = &events->counters[i];
 
 			series(out,
-			       LABELS(UNIT_LABELS(*device), "kind",
-				      accel_event_kind_name(tally->kind), "xid",
-				      DIGITS(tally->kind == ACCEL_EVENT_XID ? tally->code : -1),
-				      "response", accel_response_name(tally->response)),
-			       as_times ? tally->last_time : (double)tally->count);
+			       LABELS(TARGET_LABELS(*device), "kind",
+				      accel_event_kind_name(counter->kind), "xid",
+				      DIGITS(counter->kind == ACCEL_EVENT_XID ? counter->code : -1),
+				      "response", accel_response_name(counter->response)),
+			       as_times ? counter->last_time : (double)counter->count);
 		}
 	}
 }
 
-void write_events(struct exposition *out, const struct round *round,
+void write_events(struct exposition *out, const struct collection *collection,
 		  const struct event_counts *counts)
 {
 	family(out, "accel_events_total", "Events of this sort since the exporter started");
-	write_tallies(out, round, counts, false);
+	write_counters(out, collection, counts, false);
 	family(out, "accel_event_timestamp_seconds",
 	       "When the latest event of this sort was noticed");
-	write_tallies(out, round, counts, true);
+	write_counters(out, collection, counts, true);
 	family(out, "accel_events_dropped_total", "Events that came too thickly to be told apart");
-	for (const struct accel_device **device = round->devices; *device; device++)
-		series(out, LABELS(UNIT_LABELS(*device)),
+	for (const struct accel_device **device = collection->devices; *device; device++)
+		series(out, LABELS(TARGET_LABELS(*device)),
 		       (double)find_device(counts, *device)->dropped);
 }

@@ -9,11 +9,11 @@ struct event_counts {
 	size_t count;
 };
 
-void event_counts_update(struct event_counts *counts, const struct round *round);
+void event_counts_update(struct event_counts *counts, const struct collection *collection);
 
 /* Says that the next round comes from a new context. */
 void event_counts_restart(struct event_counts *counts);
 void event_counts_release(struct event_counts *counts);
 
-void write_events(struct exposition *out, const struct round *round,
+void write_events(struct exposition *out, const struct collection *collection,
 		  const struct event_counts *counts);

@@ -9,7 +9,7 @@
 void exposition_start(struct exposition *out)
 {
 	*out = (struct exposition){ 0 };
-	out->stream = must_have(open_memstream(&out->text, &out->size));
+	out->stream = check_alloc(open_memstream(&out->text, &out->size));
 	__fsetlocking(out->stream, FSETLOCKING_BYCALLER);
 }
 
@@ -23,13 +23,13 @@ void exposition_end(struct exposition *out)
 {
 	bool failed = ferror(out->stream);
 
-	must_have(fclose(out->stream) || failed ? NULL : out->text);
+	check_alloc(fclose(out->stream) || failed ? NULL : out->text);
 }
 
-void typed_family(struct exposition *out, const char *name, bool counts, const char *help)
+void typed_family(struct exposition *out, const char *name, bool is_counter, const char *help)
 {
 	out->name = name;
-	out->counts = counts;
+	out->is_counter = is_counter;
 	out->help = help;
 }
 
@@ -60,7 +60,7 @@ void series(struct exposition *out, const char *const *labels, double value)
 		return;
 	if (out->help)
 		fprintf(out->stream, "# HELP %s %s\n# TYPE %s %s\n", out->name, out->help,
-			out->name, out->counts ? "counter" : "gauge");
+			out->name, out->is_counter ? "counter" : "gauge");
 	out->help = NULL;
 	fputs(out->name, out->stream);
 	for (; labels && labels[0]; labels += 2) {

@@ -12,7 +12,7 @@ struct exposition {
 	char *text;
 	size_t size;
 	const char *name, *help; /* of the present family; help is NULL once it is written */
-	bool counts;
+	bool is_counter;
 };
 
 /* Names and values in turn. A label whose value is NULL is left out. */
@@ -30,7 +30,7 @@ void exposition_end(struct exposition *out);
 void family(struct exposition *out, const char *name, const char *help);
 
 /* For names that others chose. */
-void typed_family(struct exposition *out, const char *name, bool counts, const char *help);
+void typed_family(struct exposition *out, const char *name, bool is_counter, const char *help);
 
 /* Writes nothing for NaN, which is an unknown value. The labels may be NULL. */
 void series(struct exposition *out, const char *const *labels, double value);

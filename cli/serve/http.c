@@ -80,11 +80,11 @@ static const char *parse(struct request *request, char *bytes, size_t size)
 	bytes[size - 1] = '\0';
 	bytes += strspn(bytes, "\r\n");
 
-	const char *refusal = parse_first_line(request, next_line(&bytes));
+	const char *error_status = parse_first_line(request, next_line(&bytes));
 
-	for (char *line; !refusal && (line = next_line(&bytes)) && *line;)
-		refusal = parse_header(request, line);
-	return refusal;
+	for (char *line; !error_status && (line = next_line(&bytes)) && *line;)
+		error_status = parse_header(request, line);
+	return error_status;
 }
 
 static void respond(struct response *response, const struct request *request, const char *status,
@@ -113,31 +113,31 @@ static void respond_with_line(struct response *response, const struct request *r
 }
 
 static void route(struct response *response, const struct request *request,
-		  struct bulletin *bulletin)
+		  struct metrics_cache *cache)
 {
 	struct snapshot *snapshot = &response->snapshot;
 
 	if (!strcmp(request->path, "/metrics")) {
-		snapshot_take(snapshot, bulletin);
+		snapshot_take(snapshot, cache);
 		for (size_t i = 0; i < ARRAY_SIZE(snapshot->parts); i++)
 			response->unsent[1 + i] =
 				(struct iovec){ snapshot->parts[i].text, snapshot->parts[i].size };
 		respond(response, request, OK, METRICS_TEXT);
 	} else if (!strcmp(request->path, "/healthz")) {
-		snapshot_take(snapshot, bulletin);
+		snapshot_take(snapshot, cache);
 
-		bool well =
+		bool healthy =
 			snapshot->state == SAMPLER_SAMPLING || snapshot->state == SAMPLER_RELEASED;
 
-		respond_with_line(response, request, well ? OK : UNAVAILABLE,
-				  well ? "ok" : sampler_state_name(snapshot->state));
+		respond_with_line(response, request, healthy ? OK : UNAVAILABLE,
+				  healthy ? "ok" : sampler_state_name(snapshot->state));
 	} else {
 		respond_with_line(response, request, strcmp(request->path, "/") ? NOT_FOUND : OK,
 				  "accelctl serves /metrics and /healthz");
 	}
 }
 
-size_t http_answer(struct response *response, char *bytes, size_t size, struct bulletin *bulletin)
+size_t http_answer(struct response *response, char *bytes, size_t size, struct metrics_cache *cache)
 {
 	size_t taken = request_size(bytes, size);
 	struct request request = { .wants_body = true };
@@ -145,16 +145,16 @@ size_t http_answer(struct response *response, char *bytes, size_t size, struct b
 	if (!taken && size < MAX_REQUEST_BYTES)
 		return 0;
 
-	const char *refusal = taken ? parse(&request, bytes, taken) : TOO_LONG;
+	const char *error_status = taken ? parse(&request, bytes, taken) : TOO_LONG;
 
-	if (!refusal) {
-		route(response, &request, bulletin);
+	if (!error_status) {
+		route(response, &request, cache);
 		return taken;
 	}
 
 	/* There is no telling where the next request would start. */
 	request.closes = true;
-	respond_with_line(response, &request, refusal, refusal);
+	respond_with_line(response, &request, error_status, error_status);
 	return size;
 }
 

@@ -19,5 +19,6 @@ struct response {
  * Answers the request at the start of the bytes, which it may overwrite, and returns its size. It
  * is 0 while more is awaited, which is never so at MAX_REQUEST_BYTES. The response must not move.
  */
-size_t http_answer(struct response *response, char *bytes, size_t size, struct bulletin *bulletin);
+size_t http_answer(struct response *response, char *bytes, size_t size,
+		   struct metrics_cache *cache);
 void response_release(struct response *response);

@@ -16,7 +16,7 @@ static const char *machine_kind(const struct accel_inventory *inventory)
 /* clang-format off */
 static void write_device(struct exposition *out, const struct accel_device *device)
 {
-	series(out, LABELS(UNIT_LABELS(device),
+	series(out, LABELS(TARGET_LABELS(device),
 			   "index", DIGITS(accel_device_get_index(device)),
 			   "vendor", accel_device_get_vendor(device),
 			   "name", accel_device_get_name(device),
@@ -34,7 +34,7 @@ static void write_device(struct exposition *out, const struct accel_device *devi
 
 static void write_partition(struct exposition *out, const struct accel_device *partition)
 {
-	series(out, LABELS(UNIT_LABELS(partition),
+	series(out, LABELS(TARGET_LABELS(partition),
 			   "index", DIGITS(accel_device_get_index(partition)),
 			   "name", accel_device_get_name(partition)), 1);
 }
@@ -45,12 +45,12 @@ static void write_model(struct exposition *out, const struct accel_device *devic
 	const char *model = accel_device_get_model(device);
 
 	if (model)
-		series(out, LABELS(UNIT_LABELS(device), "model", model), 1);
+		series(out, LABELS(TARGET_LABELS(device), "model", model), 1);
 }
 
-void write_identities(struct exposition *out, const struct round *round)
+void write_info_metrics(struct exposition *out, const struct collection *collection)
 {
-	const struct accel_inventory *inventory = accel_sample_get_inventory(round->sample);
+	const struct accel_inventory *inventory = accel_sample_get_inventory(collection->sample);
 	size_t count = 0;
 
 	family(out, "accel_machine_info",
@@ -60,14 +60,15 @@ void write_identities(struct exposition *out, const struct round *round)
 		      accel_inventory_is_simulated(inventory) ? "true" : "false"),
 	       1);
 	family(out, "accel_device_info", "A device's names and versions");
-	for (; round->devices[count]; count++)
-		write_device(out, round->devices[count]);
+	for (; collection->devices[count]; count++)
+		write_device(out, collection->devices[count]);
 	family(out, "accel_devices", "How many devices are listed, in whatever state");
 	series(out, NULL, (double)count);
 	family(out, "accel_partition_info", "A partition's number and name");
-	for (const struct accel_device **partition = round->partitions; *partition; partition++)
+	for (const struct accel_device **partition = collection->partitions; *partition;
+	     partition++)
 		write_partition(out, *partition);
 	family(out, "accel_model_info", "A device's model, which is the same from every source");
 	for (size_t i = 0; i < count; i++)
-		write_model(out, round->devices[i]);
+		write_model(out, collection->devices[i]);
 }

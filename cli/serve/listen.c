@@ -29,7 +29,7 @@ static struct addrinfo *parse_address(const char *text)
 		return NULL;
 
 	bool bracketed = *text == '[' && colon[-1] == ']';
-	char *host = text_of("%.*s", (int)(colon - text) - 2 * bracketed, text + bracketed);
+	char *host = text_format("%.*s", (int)(colon - text) - 2 * bracketed, text + bracketed);
 	const char *numeric = !strcmp(host, "localhost") ? "127.0.0.1"
 			      : colon == text		 ? "0.0.0.0"
 							 : host;
@@ -47,9 +47,9 @@ enum exit_status listen_on(const char *text, int *fd)
 	struct addrinfo *address = parse_address(text);
 
 	if (!address) {
-		complain("--listen takes an address and a port, such as 127.0.0.1:9400 or "
-			 "[::1]:9400, not '%s'",
-			 text);
+		print_error("--listen takes an address and a port, such as 127.0.0.1:9400 or "
+			    "[::1]:9400, not '%s'",
+			    text);
 		return EXIT_BAD_USAGE;
 	}
 	*fd = socket(address->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
@@ -59,14 +59,14 @@ enum exit_status listen_on(const char *text, int *fd)
 		      bind(*fd, address->ai_addr, address->ai_addrlen) || listen(*fd, SOMAXCONN);
 
 	if (failed)
-		complain("cannot listen on '%s': %s", text, strerror(errno));
+		print_error("cannot listen on '%s': %s", text, strerror(errno));
 	if (failed && *fd >= 0)
 		close(*fd);
 	freeaddrinfo(address);
-	return failed ? EXIT_UNMET : EXIT_ANSWERED;
+	return failed ? EXIT_FAILED : EXIT_OK;
 }
 
-void listen_announce(int fd)
+void listen_print_address(int fd)
 {
 	struct sockaddr_storage address = { 0 };
 	socklen_t size = sizeof(address);
@@ -75,7 +75,7 @@ void listen_announce(int fd)
 	if (!getsockname(fd, (struct sockaddr *)&address, &size))
 		getnameinfo((struct sockaddr *)&address, size, host, sizeof(host), port,
 			    sizeof(port), NI_NUMERICHOST | NI_NUMERICSERV);
-	complain(strchr(host, ':') ? "serving http://[%s]:%s/metrics"
-				   : "serving http://%s:%s/metrics",
-		 host, port);
+	print_error(strchr(host, ':') ? "serving http://[%s]:%s/metrics"
+				      : "serving http://%s:%s/metrics",
+		    host, port);
 }

@@ -8,4 +8,4 @@
 enum exit_status listen_on(const char *text, int *fd);
 
 /* Says where it is, which for port 0 nobody else knows. */
-void listen_announce(int fd);
+void listen_print_address(int fd);

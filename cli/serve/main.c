@@ -14,7 +14,7 @@ static const int handled_signals[] = { SIGTERM, SIGINT, SIGHUP, SIGUSR1 };
 
 struct exporter {
 	struct settings settings;
-	struct bulletin bulletin;
+	struct metrics_cache cache;
 	struct sampler sampler;
 	struct textfile textfile;
 	struct server *server;
@@ -28,7 +28,8 @@ static void on_signal(evutil_socket_t number, short what, void *data)
 
 	(void)what;
 	if (number == SIGHUP || number == SIGUSR1)
-		sampler_order(&exporter->sampler, number == SIGHUP ? ORDER_RELEASE : ORDER_RESUME);
+		sampler_order(&exporter->sampler,
+			      number == SIGHUP ? COMMAND_RELEASE : COMMAND_RESUME);
 	else
 		event_base_loopbreak(exporter->base);
 }
@@ -39,21 +40,21 @@ static void start(struct exporter *exporter, int listener)
 
 	/* A log that nobody reads any more is no reason to stop serving. */
 	signal(SIGPIPE, SIG_IGN);
-	exporter->base = must_have(event_base_new());
+	exporter->base = check_alloc(event_base_new());
 	for (size_t i = 0; i < ARRAY_SIZE(handled_signals); i++) {
-		exporter->signals[i] = must_have(
+		exporter->signals[i] = check_alloc(
 			evsignal_new(exporter->base, handled_signals[i], on_signal, exporter));
 		event_add(exporter->signals[i], NULL);
 	}
-	bulletin_init(&exporter->bulletin, settings->shelf_life);
+	metrics_cache_init(&exporter->cache, settings->max_age);
 	if (settings->listen) {
 		exporter->server = server_new(exporter->base, listener, settings->client_timeout,
-					      &exporter->bulletin);
-		listen_announce(listener);
+					      &exporter->cache);
+		listen_print_address(listener);
 	}
 	if (settings->textfile)
-		textfile_start(&exporter->textfile, settings->textfile, &exporter->bulletin);
-	sampler_start(&exporter->sampler, settings, &exporter->bulletin);
+		textfile_start(&exporter->textfile, settings->textfile, &exporter->cache);
+	sampler_start(&exporter->sampler, settings, &exporter->cache);
 }
 
 static enum exit_status stop(struct exporter *exporter)
@@ -65,7 +66,7 @@ static enum exit_status stop(struct exporter *exporter)
 	sigfillset(&all);
 	pthread_sigmask(SIG_BLOCK, &all, NULL);
 	server_free(exporter->server);
-	bulletin_set_state(&exporter->bulletin, SAMPLER_STOPPED);
+	metrics_cache_set_state(&exporter->cache, SAMPLER_STOPPED);
 
 	bool ended = sampler_stop(&exporter->sampler, &status);
 
@@ -78,7 +79,7 @@ static enum exit_status stop(struct exporter *exporter)
 	for (size_t i = 0; i < ARRAY_SIZE(handled_signals); i++)
 		event_free(exporter->signals[i]);
 	event_base_free(exporter->base);
-	bulletin_release(&exporter->bulletin);
+	metrics_cache_release(&exporter->cache);
 	return status;
 }
 
@@ -91,12 +92,12 @@ static enum exit_status run(const struct options *options)
 	if (!settings_read(&exporter.settings, options))
 		return EXIT_BAD_USAGE;
 	if (settings->textfile && !textfile_check(settings->textfile))
-		return EXIT_UNMET;
+		return EXIT_FAILED;
 
 	enum exit_status status =
-		settings->listen ? listen_on(settings->listen, &listener) : EXIT_ANSWERED;
+		settings->listen ? listen_on(settings->listen, &listener) : EXIT_OK;
 
-	if (status != EXIT_ANSWERED)
+	if (status != EXIT_OK)
 		return status;
 	start(&exporter, listener);
 	event_base_dispatch(exporter.base);
@@ -111,7 +112,7 @@ const struct command *command_at(size_t index)
 					      .run = run,
 					      .print_help = settings_print_help,
 					      .flags = flags,
-					      .feeds_programs = true };
+					      .output_is_for_programs = true };
 
 	return index ? NULL : &serve;
 }

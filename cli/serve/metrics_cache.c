@@ -9,9 +9,9 @@
 
 /* Scrapes send it without a copy, so it lives until the slowest of them has done. */
 struct page {
-	atomic_uint holders;
+	atomic_uint references;
 	char *text;
-	size_t size, lasting_size;
+	size_t size, static_size;
 };
 
 const char *sampler_state_name(enum sampler_state state)
@@ -22,76 +22,76 @@ const char *sampler_state_name(enum sampler_state state)
 	return (size_t)state < ARRAY_SIZE(names) ? names[state] : NULL;
 }
 
-static void page_drop(struct page *page)
+static void page_unref(struct page *page)
 {
-	if (!page || --page->holders)
+	if (!page || --page->references)
 		return;
 	free(page->text);
 	free(page);
 }
 
-void bulletin_init(struct bulletin *bulletin, double shelf_life)
+void metrics_cache_init(struct metrics_cache *cache, double max_age)
 {
-	*bulletin = (struct bulletin){ .lock = PTHREAD_MUTEX_INITIALIZER,
-				       .shelf_life = shelf_life,
-				       .unix_time = NAN,
-				       .duration = NAN };
-	condition_init(&bulletin->changed);
+	*cache = (struct metrics_cache){ .lock = PTHREAD_MUTEX_INITIALIZER,
+					 .max_age = max_age,
+					 .unix_time = NAN,
+					 .duration = NAN };
+	condition_init(&cache->changed);
 }
 
-void bulletin_release(struct bulletin *bulletin)
+void metrics_cache_release(struct metrics_cache *cache)
 {
-	page_drop(bulletin->page);
-	pthread_cond_destroy(&bulletin->changed);
+	page_unref(cache->page);
+	pthread_cond_destroy(&cache->changed);
 }
 
-static void announce(struct bulletin *bulletin, enum sampler_state state)
+static void notify(struct metrics_cache *cache, enum sampler_state state)
 {
-	if (bulletin->state != SAMPLER_STOPPED)
-		bulletin->state = state;
-	bulletin->changes++;
-	pthread_cond_broadcast(&bulletin->changed);
+	if (cache->state != SAMPLER_STOPPED)
+		cache->state = state;
+	cache->changes++;
+	pthread_cond_broadcast(&cache->changed);
 }
 
-void bulletin_post(struct bulletin *bulletin, char *text, size_t size, size_t lasting_size,
-		   double duration)
+void metrics_cache_store(struct metrics_cache *cache, char *text, size_t size, size_t static_size,
+			 double duration)
 {
-	struct page *page = must_have(malloc(sizeof(*page))), *earlier;
+	struct page *page = check_alloc(malloc(sizeof(*page))), *earlier;
 
-	atomic_init(&page->holders, 1);
+	atomic_init(&page->references, 1);
 	page->text = text;
 	page->size = size;
-	page->lasting_size = lasting_size;
+	page->static_size = static_size;
 
-	pthread_mutex_lock(&bulletin->lock);
-	earlier = bulletin->page;
-	bulletin->page = page;
-	bulletin->posted = seconds_on(CLOCK_MONOTONIC);
-	bulletin->unix_time = seconds_on(CLOCK_REALTIME);
-	bulletin->duration = duration;
-	bulletin->pages++;
-	announce(bulletin, SAMPLER_SAMPLING);
-	pthread_mutex_unlock(&bulletin->lock);
-	page_drop(earlier);
+	pthread_mutex_lock(&cache->lock);
+	earlier = cache->page;
+	cache->page = page;
+	cache->stored_at = seconds_on(CLOCK_MONOTONIC);
+	cache->unix_time = seconds_on(CLOCK_REALTIME);
+	cache->duration = duration;
+	cache->pages++;
+	notify(cache, SAMPLER_SAMPLING);
+	pthread_mutex_unlock(&cache->lock);
+	page_unref(earlier);
 }
 
-void bulletin_set_state(struct bulletin *bulletin, enum sampler_state state)
+void metrics_cache_set_state(struct metrics_cache *cache, enum sampler_state state)
 {
-	pthread_mutex_lock(&bulletin->lock);
-	announce(bulletin, state);
-	pthread_mutex_unlock(&bulletin->lock);
+	pthread_mutex_lock(&cache->lock);
+	notify(cache, state);
+	pthread_mutex_unlock(&cache->lock);
 }
 
-void bulletin_await(struct bulletin *bulletin, uint64_t *seen)
+void metrics_cache_wait(struct metrics_cache *cache, uint64_t *seen)
 {
-	double deadline = seconds_on(CLOCK_MONOTONIC) + bulletin->shelf_life;
+	double deadline = seconds_on(CLOCK_MONOTONIC) + cache->max_age;
 
-	pthread_mutex_lock(&bulletin->lock);
-	while (*seen == bulletin->changes &&
-	       condition_wait_until(&bulletin->changed, &bulletin->lock, deadline))
+	pthread_mutex_lock(&cache->lock);
+	while (*seen == cache->changes &&
+	       condition_wait_until(&cache->changed, &cache->lock, deadline))
 		;
-	*seen = bulletin->changes;
-	pthread_mutex_unlock(&bulletin->lock);
+	*seen = cache->changes;
+	pthread_mutex_unlock(&cache->lock);
 }
 
 static void write_state(struct snapshot *snapshot, uint64_t pages, double unix_time,
@@ -116,33 +116,33 @@ static void write_state(struct snapshot *snapshot, uint64_t pages, double unix_t
 	snapshot->parts[0].size = out.size;
 }
 
-void snapshot_take(struct snapshot *snapshot, struct bulletin *bulletin)
+void snapshot_take(struct snapshot *snapshot, struct metrics_cache *cache)
 {
-	pthread_mutex_lock(&bulletin->lock);
+	pthread_mutex_lock(&cache->lock);
 
-	struct page *page = bulletin->page;
-	uint64_t pages = bulletin->pages;
-	double unix_time = bulletin->unix_time, duration = bulletin->duration;
+	struct page *page = cache->page;
+	uint64_t pages = cache->pages;
+	double unix_time = cache->unix_time, duration = cache->duration;
 
-	*snapshot = (struct snapshot){ .state = bulletin->state, .page = page };
+	*snapshot = (struct snapshot){ .state = cache->state, .page = page };
 	if (page)
-		page->holders++;
-	if (bulletin->state == SAMPLER_SAMPLING &&
-	    seconds_on(CLOCK_MONOTONIC) >= bulletin->posted + bulletin->shelf_life)
+		page->references++;
+	if (cache->state == SAMPLER_SAMPLING &&
+	    seconds_on(CLOCK_MONOTONIC) >= cache->stored_at + cache->max_age)
 		snapshot->state = SAMPLER_STUCK;
-	pthread_mutex_unlock(&bulletin->lock);
+	pthread_mutex_unlock(&cache->lock);
 
 	write_state(snapshot, pages, unix_time, duration);
 	if (!page)
 		return;
 	snapshot->parts[1].text = page->text;
 	snapshot->parts[1].size =
-		snapshot->state == SAMPLER_SAMPLING ? page->size : page->lasting_size;
+		snapshot->state == SAMPLER_SAMPLING ? page->size : page->static_size;
 }
 
 void snapshot_release(struct snapshot *snapshot)
 {
 	free(snapshot->parts[0].text);
-	page_drop(snapshot->page);
+	page_unref(snapshot->page);
 	*snapshot = (struct snapshot){ 0 };
 }

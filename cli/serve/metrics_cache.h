@@ -20,13 +20,13 @@ enum sampler_state {
 
 struct page;
 
-struct bulletin {
+struct metrics_cache {
 	pthread_mutex_t lock;
 	pthread_cond_t changed;
-	double shelf_life; /* seconds for which a page's readings are served */
+	double max_age; /* seconds for which a page's readings are served */
 	struct page *page;
 	enum sampler_state state;
-	double posted, unix_time, duration;
+	double stored_at, unix_time, duration;
 	uint64_t pages, changes;
 };
 
@@ -40,20 +40,20 @@ struct snapshot {
 	struct page *page;
 };
 
-void bulletin_init(struct bulletin *bulletin, double shelf_life);
-void bulletin_release(struct bulletin *bulletin);
+void metrics_cache_init(struct metrics_cache *cache, double max_age);
+void metrics_cache_release(struct metrics_cache *cache);
 
-/* Takes over the text. Its first lasting_size bytes stay true when its readings have grown old. */
-void bulletin_post(struct bulletin *bulletin, char *text, size_t size, size_t lasting_size,
-		   double duration);
+/* Takes over the text. Its first static_size bytes stay true when its readings have grown old. */
+void metrics_cache_store(struct metrics_cache *cache, char *text, size_t size, size_t static_size,
+			 double duration);
 
 /* Nothing follows SAMPLER_STOPPED. */
-void bulletin_set_state(struct bulletin *bulletin, enum sampler_state state);
+void metrics_cache_set_state(struct metrics_cache *cache, enum sampler_state state);
 
 /* Waits for a change that is not yet seen, or until the page is overdue. */
-void bulletin_await(struct bulletin *bulletin, uint64_t *seen);
+void metrics_cache_wait(struct metrics_cache *cache, uint64_t *seen);
 
-void snapshot_take(struct snapshot *snapshot, struct bulletin *bulletin);
+void snapshot_take(struct snapshot *snapshot, struct metrics_cache *cache);
 void snapshot_release(struct snapshot *snapshot);
 
 const char *sampler_state_name(enum sampler_state state);

@@ -34,40 +34,43 @@ static const char *help_for(enum accel_field field)
 	return accel_field_get_description(field);
 }
 
-static void write_reasons(struct exposition *out, const struct accel_device *unit, unsigned reasons)
+static void write_reasons(struct exposition *out, const struct accel_device *target,
+			  unsigned reasons)
 {
 	for (enum accel_throttle reason = 1; accel_throttle_name(reason); reason <<= 1)
-		series(out, LABELS(UNIT_LABELS(unit), "reason", accel_throttle_name(reason)),
+		series(out, LABELS(TARGET_LABELS(target), "reason", accel_throttle_name(reason)),
 		       !!(reasons & reason));
 }
 
-static void write_field(struct exposition *out, const struct round *round, enum accel_field field,
-			const char *prefix, const struct accel_device **units)
+static void write_field(struct exposition *out, const struct collection *collection,
+			enum accel_field field, const char *prefix,
+			const struct accel_device **targets)
 {
 	struct conversion conversion = conversion_for(field);
 	const char *stem = accel_field_name(field);
-	char *name = text_of("%s%.*s%s%s", prefix, (int)(strlen(stem) - strlen(conversion.from)),
-			     stem, conversion.to, accel_field_is_total(field) ? "_total" : "");
+	char *name =
+		text_format("%s%.*s%s%s", prefix, (int)(strlen(stem) - strlen(conversion.from)),
+			    stem, conversion.to, accel_field_is_total(field) ? "_total" : "");
 
 	family(out, name, help_for(field));
-	for (; *units; units++) {
-		double value = fresh_value(round, *units, field);
+	for (; *targets; targets++) {
+		double value = fresh_value(collection, *targets, field);
 
 		if (field == ACCEL_FIELD_THROTTLE_REASONS && !isnan(value))
-			write_reasons(out, *units, (unsigned)value);
+			write_reasons(out, *targets, (unsigned)value);
 		else
-			series(out, LABELS(UNIT_LABELS(*units)), value * conversion.factor);
+			series(out, LABELS(TARGET_LABELS(*targets)), value * conversion.factor);
 	}
 	free(name);
 }
 
 /* Partitions have families of their own, so that a sum over devices counts nothing twice. */
-void write_readings(struct exposition *out, const struct round *round)
+void write_readings(struct exposition *out, const struct collection *collection)
 {
-	for (size_t i = 0; i < round->fields->count; i++) {
-		enum accel_field field = round->fields->items[i].field;
+	for (size_t i = 0; i < collection->fields->count; i++) {
+		enum accel_field field = collection->fields->items[i].field;
 
-		write_field(out, round, field, "accel_", round->devices);
-		write_field(out, round, field, "accel_partition_", round->partitions);
+		write_field(out, collection, field, "accel_", collection->devices);
+		write_field(out, collection, field, "accel_partition_", collection->partitions);
 	}
 }

@@ -8,53 +8,54 @@
 
 #define RETRY_SECONDS 1
 
-void sampler_order(struct sampler *sampler, enum order order)
+void sampler_order(struct sampler *sampler, enum sampler_command command)
 {
 	pthread_mutex_lock(&sampler->lock);
-	sampler->order = order;
+	sampler->command = command;
 	pthread_cond_signal(&sampler->ordered);
 	pthread_mutex_unlock(&sampler->lock);
 }
 
-static enum order await_order(struct sampler *sampler, double deadline)
+static enum sampler_command await_order(struct sampler *sampler, double deadline)
 {
 	pthread_mutex_lock(&sampler->lock);
-	while (!sampler->order && condition_wait_until(&sampler->ordered, &sampler->lock, deadline))
+	while (!sampler->command &&
+	       condition_wait_until(&sampler->ordered, &sampler->lock, deadline))
 		;
 
-	enum order order = sampler->order;
+	enum sampler_command command = sampler->command;
 
-	sampler->order = ORDER_NONE;
+	sampler->command = COMMAND_NONE;
 	pthread_mutex_unlock(&sampler->lock);
-	return order;
+	return command;
 }
 
 /* Returns the order that ended the release, if one did. */
-static enum order release_drivers(struct sampler *sampler)
+static enum sampler_command release_drivers(struct sampler *sampler)
 {
 	struct collector *collector = &sampler->collector;
 	double seconds = collector->settings->release_for;
-	enum order order = ORDER_RELEASE;
+	enum sampler_command command = COMMAND_RELEASE;
 
 	if (!collector_can_reopen(collector)) {
-		complain("a saved machine holds no driver to let go of");
-		return ORDER_NONE;
+		print_error("a saved machine holds no driver to let go of");
+		return COMMAND_NONE;
 	}
 	collector_close(collector);
-	bulletin_set_state(collector->bulletin, SAMPLER_RELEASED);
-	while (order == ORDER_RELEASE) {
-		complain("let go of the drivers for %g s, or until SIGUSR1", seconds);
-		order = await_order(sampler, seconds_on(CLOCK_MONOTONIC) + seconds);
+	metrics_cache_set_state(collector->cache, SAMPLER_RELEASED);
+	while (command == COMMAND_RELEASE) {
+		print_error("let go of the drivers for %g s, or until SIGUSR1", seconds);
+		command = await_order(sampler, seconds_on(CLOCK_MONOTONIC) + seconds);
 	}
-	bulletin_set_state(collector->bulletin, SAMPLER_STARTING);
-	return order;
+	metrics_cache_set_state(collector->cache, SAMPLER_STARTING);
+	return command;
 }
 
 static bool collect_again(struct collector *collector)
 {
-	if (collector_collect(collector) == EXIT_ANSWERED)
+	if (collector_collect(collector) == EXIT_OK)
 		return true;
-	bulletin_set_state(collector->bulletin, SAMPLER_FAILED);
+	metrics_cache_set_state(collector->cache, SAMPLER_FAILED);
 	return false;
 }
 
@@ -68,12 +69,12 @@ static void keep_collecting(struct sampler *sampler)
 		due += worked ? sampler->collector.settings->interval : RETRY_SECONDS;
 		due = due < now ? now : due;
 
-		enum order order = await_order(sampler, due);
+		enum sampler_command command = await_order(sampler, due);
 
-		if (order == ORDER_STOP ||
-		    (order == ORDER_RELEASE && release_drivers(sampler) == ORDER_STOP))
+		if (command == COMMAND_STOP ||
+		    (command == COMMAND_RELEASE && release_drivers(sampler) == COMMAND_STOP))
 			return;
-		if (order)
+		if (command)
 			due = seconds_on(CLOCK_MONOTONIC);
 	}
 }
@@ -83,7 +84,7 @@ static void *run(void *data)
 	struct sampler *sampler = data;
 	enum exit_status status = collector_collect(&sampler->collector);
 
-	if (status != EXIT_ANSWERED) {
+	if (status != EXIT_OK) {
 		pthread_mutex_lock(&sampler->lock);
 		sampler->status = status;
 		pthread_mutex_unlock(&sampler->lock);
@@ -96,9 +97,9 @@ static void *run(void *data)
 }
 
 void sampler_start(struct sampler *sampler, const struct settings *settings,
-		   struct bulletin *bulletin)
+		   struct metrics_cache *cache)
 {
-	*sampler = (struct sampler){ .collector = { .settings = settings, .bulletin = bulletin },
+	*sampler = (struct sampler){ .collector = { .settings = settings, .cache = cache },
 				     .lock = PTHREAD_MUTEX_INITIALIZER };
 	condition_init(&sampler->ordered);
 	sampler->thread = thread_start(run, sampler);
@@ -106,7 +107,7 @@ void sampler_start(struct sampler *sampler, const struct settings *settings,
 
 bool sampler_stop(struct sampler *sampler, enum exit_status *status)
 {
-	sampler_order(sampler, ORDER_STOP);
+	sampler_order(sampler, COMMAND_STOP);
 
 	bool ended = thread_join_briefly(sampler->thread);
 

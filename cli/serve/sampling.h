@@ -4,11 +4,11 @@
 
 #include "collector.h"
 
-enum order {
-	ORDER_NONE,
-	ORDER_RELEASE,
-	ORDER_RESUME,
-	ORDER_STOP,
+enum sampler_command {
+	COMMAND_NONE,
+	COMMAND_RELEASE,
+	COMMAND_RESUME,
+	COMMAND_STOP,
 };
 
 struct sampler {
@@ -16,16 +16,16 @@ struct sampler {
 	pthread_t thread;
 	pthread_mutex_t lock;
 	pthread_cond_t ordered;
-	enum order order;
+	enum sampler_command command;
 	enum exit_status status;
 };
 
 /* If the machine cannot be read even once, the thread complains and sends this process SIGTERM. */
 void sampler_start(struct sampler *sampler, const struct settings *settings,
-		   struct bulletin *bulletin);
+		   struct metrics_cache *cache);
 
 /* Returns at once. The order is obeyed when the present sample is finished. */
-void sampler_order(struct sampler *sampler, enum order order);
+void sampler_order(struct sampler *sampler, enum sampler_command command);
 
 /* False if a driver still holds the thread. Either way, status is how the program should exit. */
 bool sampler_stop(struct sampler *sampler, enum exit_status *status);

@@ -23,7 +23,7 @@ struct client {
 	int fd;
 	struct event *readable, *writable, *deadline;
 	enum phase phase;
-	uint64_t turn; /* when its present exchange began, among all the server's */
+	uint64_t sequence; /* when its present exchange began, among all the server's */
 	struct response response;
 	size_t received;
 	char request[MAX_REQUEST_BYTES];
@@ -31,10 +31,10 @@ struct client {
 
 struct server {
 	struct event_base *base;
-	struct bulletin *bulletin;
+	struct metrics_cache *cache;
 	struct event *listener, *pause;
 	struct timeval client_timeout;
-	uint64_t turns;
+	uint64_t next_sequence;
 	size_t client_count;
 	struct client *clients[MAX_CLIENTS];
 };
@@ -64,7 +64,7 @@ static void wait_until(struct client *client, struct event *ready)
 static void begin_exchange(struct client *client)
 {
 	client->phase = PHASE_RECEIVING;
-	client->turn = client->server->turns++;
+	client->sequence = client->server->next_sequence++;
 	event_add(client->deadline, &client->server->client_timeout);
 
 	/* A request that has already come waits for the next turn of the loop, behind others'. */
@@ -115,7 +115,7 @@ static void send_more(struct client *client)
 static void try_to_answer(struct client *client)
 {
 	size_t taken = http_answer(&client->response, client->request, client->received,
-				   client->server->bulletin);
+				   client->server->cache);
 
 	if (!taken) {
 		wait_until(client, client->readable);
@@ -164,14 +164,14 @@ static void drop_slowest(struct server *server)
 	struct client *slowest = server->clients[0];
 
 	for (size_t i = 1; i < server->client_count; i++)
-		if (server->clients[i]->turn < slowest->turn)
+		if (server->clients[i]->sequence < slowest->sequence)
 			slowest = server->clients[i];
 	drop(slowest);
 }
 
 static void add_client(struct server *server, int fd)
 {
-	struct client *client = must_have(calloc(1, sizeof(*client)));
+	struct client *client = check_alloc(calloc(1, sizeof(*client)));
 	struct event_base *base = server->base;
 
 	if (server->client_count == MAX_CLIENTS)
@@ -179,9 +179,11 @@ static void add_client(struct server *server, int fd)
 	server->clients[server->client_count++] = client;
 	client->server = server;
 	client->fd = fd;
-	client->readable = must_have(event_new(base, fd, EV_READ | EV_PERSIST, on_client, client));
-	client->writable = must_have(event_new(base, fd, EV_WRITE | EV_PERSIST, on_client, client));
-	client->deadline = must_have(evtimer_new(base, on_client, client));
+	client->readable =
+		check_alloc(event_new(base, fd, EV_READ | EV_PERSIST, on_client, client));
+	client->writable =
+		check_alloc(event_new(base, fd, EV_WRITE | EV_PERSIST, on_client, client));
+	client->deadline = check_alloc(evtimer_new(base, on_client, client));
 	begin_exchange(client);
 }
 
@@ -211,18 +213,18 @@ static void on_pause_over(evutil_socket_t fd, short what, void *listener)
 }
 
 struct server *server_new(struct event_base *base, int fd, double client_timeout,
-			  struct bulletin *bulletin)
+			  struct metrics_cache *cache)
 {
-	struct server *server = must_have(calloc(1, sizeof(*server)));
+	struct server *server = check_alloc(calloc(1, sizeof(*server)));
 	int64_t microseconds = (int64_t)(client_timeout * 1e6);
 
 	server->base = base;
-	server->bulletin = bulletin;
+	server->cache = cache;
 	server->client_timeout = (struct timeval){ (time_t)(microseconds / 1000000),
 						   (suseconds_t)(microseconds % 1000000) };
 	server->listener =
-		must_have(event_new(base, fd, EV_READ | EV_PERSIST, on_listener, server));
-	server->pause = must_have(evtimer_new(base, on_pause_over, server->listener));
+		check_alloc(event_new(base, fd, EV_READ | EV_PERSIST, on_listener, server));
+	server->pause = check_alloc(evtimer_new(base, on_pause_over, server->listener));
 	event_add(server->listener, NULL);
 	return server;
 }

@@ -13,5 +13,5 @@ struct server;
 
 /* Takes over the listening socket. A client has that many seconds for a request and its answer. */
 struct server *server_new(struct event_base *base, int fd, double client_timeout,
-			  struct bulletin *bulletin);
+			  struct metrics_cache *cache);
 void server_free(struct server *server);

@@ -43,8 +43,8 @@ static bool choose_fields(struct columns *fields, const char *list)
 		return false;
 	for (size_t i = 0; i < fields->count; i++) {
 		if (fields->items[i].type != COLUMN_FIELD) {
-			complain("--fields takes only readings here, not '%s'",
-				 column_name(&fields->items[i]));
+			print_error("--fields takes only readings here, not '%s'",
+				    column_name(&fields->items[i]));
 			return false;
 		}
 	}
@@ -65,7 +65,7 @@ bool settings_read(struct settings *settings, const struct options *options)
 				       .per_process = option_text(options, "--per-process") };
 	if (!settings->listen && !settings->textfile)
 		settings->listen = DEFAULT_ADDRESS;
-	if (options_refuse(options, NAMES("--json", "--csv", "--strict"),
+	if (options_reject(options, NAMES("--json", "--csv", "--strict"),
 			   "try 'accelctl sample'") ||
 	    !option_seconds(options, "--interval", MIN_INTERVAL_SECONDS, &settings->interval) ||
 	    !option_seconds(options, "--release-for", 0, &settings->release_for) ||
@@ -73,6 +73,6 @@ bool settings_read(struct settings *settings, const struct options *options)
 		return false;
 
 	/* The readings and the processes may each take a whole deadline, and still be in time. */
-	settings->shelf_life = settings->interval + 2 * timeout + 1;
+	settings->max_age = settings->interval + 2 * timeout + 1;
 	return choose_fields(&settings->fields, options->fields);
 }

@@ -10,7 +10,7 @@ struct settings {
 	const char *textfile; /* or NULL */
 	struct columns fields;
 	double interval, release_for, client_timeout;
-	double shelf_life; /* how long a sample may wait for its successor */
+	double max_age; /* how long a sample may wait for its successor */
 	bool dcgm_names, per_process;
 };
 

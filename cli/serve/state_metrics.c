@@ -2,38 +2,40 @@
 /* How the devices and the sources are now. Each state has a series, which is 1 while it holds. */
 #include "metrics.h"
 
-static void write_states(struct exposition *out, const struct round *round)
+static void write_states(struct exposition *out, const struct collection *collection)
 {
 	family(out, "accel_device_state", "Whether the device is in this state");
-	for (const struct accel_device **device = round->devices; *device; device++)
+	for (const struct accel_device **device = collection->devices; *device; device++)
 		for (enum accel_state state = 0; accel_state_name(state); state++)
-			series(out, LABELS(UNIT_LABELS(*device), "state", accel_state_name(state)),
-			       state == accel_sample_get_state(round->sample, *device));
+			series(out,
+			       LABELS(TARGET_LABELS(*device), "state", accel_state_name(state)),
+			       state == accel_sample_get_state(collection->sample, *device));
 }
 
-static void write_health(struct exposition *out, const struct round *round)
+static void write_health(struct exposition *out, const struct collection *collection)
 {
 	family(out, "accel_device_health", "Whether the device has this health now");
-	for (const struct accel_device **device = round->devices; *device; device++) {
+	for (const struct accel_device **device = collection->devices; *device; device++) {
 		enum accel_health now = accel_device_get_health(*device);
 
 		if (now == ACCEL_HEALTH_UNKNOWN)
 			continue;
 		for (enum accel_health each = ACCEL_HEALTH_OK; accel_health_name(each); each++)
-			series(out, LABELS(UNIT_LABELS(*device), "health", accel_health_name(each)),
+			series(out,
+			       LABELS(TARGET_LABELS(*device), "health", accel_health_name(each)),
 			       each == now);
 	}
 }
 
-static void write_statuses(struct exposition *out, const struct round *round,
+static void write_statuses(struct exposition *out, const struct collection *collection,
 			   const struct accel_device *device)
 {
 	for (enum accel_status status = 0; accel_status_name(status); status++) {
-		int count = count_readings(round, device, status);
+		int count = count_readings(collection, device, status);
 
 		if (count)
 			series(out,
-			       LABELS(UNIT_LABELS(device), "status", accel_status_name(status)),
+			       LABELS(TARGET_LABELS(device), "status", accel_status_name(status)),
 			       count);
 	}
 }
@@ -68,13 +70,13 @@ static void write_sources(struct exposition *out, const struct accel_sample *sam
 	series(out, NULL, (double)accel_sample_get_problem_count(sample));
 }
 
-void write_conditions(struct exposition *out, const struct round *round)
+void write_state_metrics(struct exposition *out, const struct collection *collection)
 {
-	write_states(out, round);
-	write_health(out, round);
+	write_states(out, collection);
+	write_health(out, collection);
 	family(out, "accel_device_readings",
 	       "How many of the device's readings have this status; only fresh ones have series");
-	for (const struct accel_device **device = round->devices; *device; device++)
-		write_statuses(out, round, *device);
-	write_sources(out, round->sample);
+	for (const struct accel_device **device = collection->devices; *device; device++)
+		write_statuses(out, collection, *device);
+	write_sources(out, collection->sample);
 }

@@ -13,14 +13,14 @@ bool textfile_check(const char *path)
 
 	if (stat(path, &status) || S_ISREG(status.st_mode))
 		return can_write(path);
-	complain("cannot write '%s': it is not a regular file", path);
+	print_error("cannot write '%s': it is not a regular file", path);
 	return false;
 }
 
 /* Whether it worked. A failure that lasts is told once. */
 static bool write_snapshot(const char *path, const struct snapshot *snapshot, bool worked_before)
 {
-	char *text = must_have(malloc(snapshot->parts[0].size + snapshot->parts[1].size));
+	char *text = check_alloc(malloc(snapshot->parts[0].size + snapshot->parts[1].size));
 	struct accel_error *error = NULL;
 	size_t size = 0;
 
@@ -32,7 +32,7 @@ static bool write_snapshot(const char *path, const struct snapshot *snapshot, bo
 	bool worked = !accel_replace_file(path, text, size, &error);
 
 	if (!worked && worked_before)
-		complain_of_problem(error);
+		print_problem(error);
 	accel_error_free(error);
 	free(text);
 	return worked;
@@ -47,8 +47,8 @@ static void *run(void *data)
 	while (!stopped) {
 		struct snapshot snapshot;
 
-		bulletin_await(textfile->bulletin, &seen);
-		snapshot_take(&snapshot, textfile->bulletin);
+		metrics_cache_wait(textfile->cache, &seen);
+		snapshot_take(&snapshot, textfile->cache);
 		stopped = snapshot.state == SAMPLER_STOPPED;
 		worked = write_snapshot(textfile->path, &snapshot, worked);
 		snapshot_release(&snapshot);
@@ -56,8 +56,8 @@ static void *run(void *data)
 	return NULL;
 }
 
-void textfile_start(struct textfile *textfile, const char *path, struct bulletin *bulletin)
+void textfile_start(struct textfile *textfile, const char *path, struct metrics_cache *cache)
 {
-	*textfile = (struct textfile){ .path = path, .bulletin = bulletin };
+	*textfile = (struct textfile){ .path = path, .cache = cache };
 	textfile->thread = thread_start(run, textfile);
 }

@@ -9,7 +9,7 @@
 
 struct textfile {
 	const char *path;
-	struct bulletin *bulletin;
+	struct metrics_cache *cache;
 	pthread_t thread;
 };
 
@@ -17,4 +17,4 @@ struct textfile {
 bool textfile_check(const char *path);
 
 /* The thread ends once it has written that the sampler has stopped. */
-void textfile_start(struct textfile *textfile, const char *path, struct bulletin *bulletin);
+void textfile_start(struct textfile *textfile, const char *path, struct metrics_cache *cache);

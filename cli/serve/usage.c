@@ -24,7 +24,7 @@ static const struct {
 
 /* One process on one device or partition. Those of a unit lie together. */
 struct share {
-	const struct accel_device *unit;
+	const struct accel_device *target;
 	const struct accel_process *process;
 	double amount[QUANTITY_COUNT];
 	bool estimated;
@@ -50,7 +50,8 @@ static double known(int64_t number)
 }
 
 /* Drivers time processes and devices over different periods, so the parts can exceed the whole. */
-static void fit(struct share *first, struct share *end, enum quantity quantity, double whole)
+static void limit_shares(struct share *first, struct share *end, enum quantity quantity,
+			 double whole)
 {
 	double sum = 0;
 
@@ -62,25 +63,25 @@ static void fit(struct share *first, struct share *end, enum quantity quantity, 
 	}
 }
 
-static void add_shares(struct shares *shares, const struct round *round,
-		       const struct accel_device *unit)
+static void add_shares(struct shares *shares, const struct collection *collection,
+		       const struct accel_device *target)
 {
 	struct share *first = shares->items + shares->count;
-	double busy = fresh_value(round, unit, ACCEL_FIELD_UTILIZATION);
+	double busy = fresh_value(collection, target, ACCEL_FIELD_UTILIZATION);
 	const struct accel_process *process;
 
-	for (size_t place = 0; (process = next_process_on(round, unit, &place));)
+	for (size_t place = 0; (process = next_process_on(collection, target, &place));)
 		shares->items[shares->count++] = (struct share){
-			unit,
+			target,
 			process,
 			{ [PROCESSES] = 1,
 			  [MEMORY] = known(accel_process_get_memory(process)),
 			  [UTILIZATION] = accel_process_get_utilization(process) },
 			accel_process_is_estimated(process),
 		};
-	fit(first, shares->items + shares->count, UTILIZATION, isnan(busy) ? 100 : busy);
-	fit(first, shares->items + shares->count, MEMORY,
-	    known(accel_device_get_usable_memory(unit)));
+	limit_shares(first, shares->items + shares->count, UTILIZATION, isnan(busy) ? 100 : busy);
+	limit_shares(first, shares->items + shares->count, MEMORY,
+		     known(accel_device_get_usable_memory(target)));
 }
 
 /* Rounded down, to bytes and to millionths, so that rounding cannot lift a sum over the whole. */
@@ -97,7 +98,7 @@ static bool is_with(const struct share *one, const struct share *other,
 {
 	const char *key = grouping->key(other->process);
 
-	return one->unit == other->unit && key && !strcmp(grouping->key(one->process), key);
+	return one->target == other->target && key && !strcmp(grouping->key(one->process), key);
 }
 
 /* A group is written at its first member. Its sum is unknown if any part is. */
@@ -116,7 +117,8 @@ static void write_group(struct exposition *out, const struct shares *shares,
 		sum += other->amount[quantity];
 	}
 	series(out,
-	       LABELS(UNIT_LABELS(member->unit), grouping->label, grouping->key(member->process)),
+	       LABELS(TARGET_LABELS(member->target), grouping->label,
+		      grouping->key(member->process)),
 	       in_base_unit(quantity, sum));
 }
 
@@ -125,7 +127,7 @@ static void write_process(struct exposition *out, const struct share *share, enu
 	const struct accel_process *process = share->process;
 
 	series(out,
-	       LABELS(UNIT_LABELS(share->unit), "pid", DIGITS(accel_process_get_pid(process)),
+	       LABELS(TARGET_LABELS(share->target), "pid", DIGITS(accel_process_get_pid(process)),
 		      "name", accel_process_get_name(process), "user",
 		      accel_process_get_user(process), "slurm_job", accel_process_get_job(process),
 		      "pod_uid", accel_process_get_pod(process)),
@@ -136,8 +138,8 @@ static void write_process(struct exposition *out, const struct share *share, enu
 static void write_family(struct exposition *out, const struct shares *shares,
 			 const struct grouping *grouping, enum quantity quantity)
 {
-	char *name = text_of("accel_%s_%s", grouping ? grouping->name : "process",
-			     quantities[quantity].name);
+	char *name = text_format("accel_%s_%s", grouping ? grouping->name : "process",
+				 quantities[quantity].name);
 
 	family(out, name, quantities[quantity].help);
 	for (size_t i = 0; i < shares->count; i++) {
@@ -149,43 +151,43 @@ static void write_family(struct exposition *out, const struct shares *shares,
 	free(name);
 }
 
-static void write_caveats(struct exposition *out, const struct round *round,
-			  const struct shares *shares)
+static void write_usage_flags(struct exposition *out, const struct collection *collection,
+			      const struct shares *shares)
 {
 	family(out, "accel_compute_processes",
 	       "How many compute processes were found on the device");
-	for (const struct accel_device **device = round->devices; *device; device++)
-		series(out, LABELS(UNIT_LABELS(*device)),
-		       known(accel_processes_count_compute(round->processes, *device)));
+	for (const struct accel_device **device = collection->devices; *device; device++)
+		series(out, LABELS(TARGET_LABELS(*device)),
+		       known(accel_processes_count_compute(collection->processes, *device)));
 	family(out, "accel_usage_partial",
 	       "1 if processes may be missing, as for want of privilege");
-	for (const struct accel_device **device = round->devices; *device; device++)
-		series(out, LABELS(UNIT_LABELS(*device)),
-		       !!accel_processes_get_partial_reason(round->processes, *device));
+	for (const struct accel_device **device = collection->devices; *device; device++)
+		series(out, LABELS(TARGET_LABELS(*device)),
+		       !!accel_processes_get_partial_reason(collection->processes, *device));
 	family(out, "accel_usage_estimated",
 	       "1 if shares were scaled down to fit the device's total");
-	for (const struct accel_device **device = round->devices; *device; device++) {
+	for (const struct accel_device **device = collection->devices; *device; device++) {
 		bool estimated = false;
 
 		for (size_t i = 0; i < shares->count; i++)
 			estimated |= shares->items[i].estimated &&
-				     whole_device(shares->items[i].unit) == *device;
-		series(out, LABELS(UNIT_LABELS(*device)), estimated);
+				     whole_device(shares->items[i].target) == *device;
+		series(out, LABELS(TARGET_LABELS(*device)), estimated);
 	}
 }
 
-void write_usage(struct exposition *out, const struct round *round, bool per_process)
+void write_usage(struct exposition *out, const struct collection *collection, bool per_process)
 {
-	size_t most = 0;
+	size_t max = 0;
 
-	while (accel_processes_get(round->processes, most))
-		most++;
+	while (accel_processes_get(collection->processes, max))
+		max++;
 
-	struct shares shares = { must_have(calloc(most + 1, sizeof(*shares.items))), 0 };
+	struct shares shares = { check_alloc(calloc(max + 1, sizeof(*shares.items))), 0 };
 
-	for (const struct accel_device **unit = round->units; *unit; unit++)
-		add_shares(&shares, round, *unit);
-	write_caveats(out, round, &shares);
+	for (const struct accel_device **target = collection->targets; *target; target++)
+		add_shares(&shares, collection, *target);
+	write_usage_flags(out, collection, &shares);
 	for (enum quantity quantity = 0; quantity < QUANTITY_COUNT; quantity++) {
 		for (size_t i = 0; i < ARRAY_SIZE(groupings); i++)
 			write_family(out, &shares, &groupings[i], quantity);

@@ -9,14 +9,14 @@
 static struct area draw_box(struct area box)
 {
 	for (int line = 0; line < box.height; line++) {
-		struct pen pen = { box.x, box.y + line, box.x + box.width };
+		struct line_writer writer = { box.x, box.y + line, box.x + box.width };
 		bool edge = !line || line == box.height - 1;
 
-		pen_put(&pen, STYLE_WARNING,
-			edge ? glyphs->corners[line ? 2 : 0] : glyphs->upright);
-		pen_put_last(&pen, STYLE_WARNING,
-			     edge ? glyphs->corners[line ? 3 : 1] : glyphs->upright);
-		pen_fill(&pen, STYLE_WARNING, edge ? glyphs->rule : " ");
+		writer_put(&writer, STYLE_WARNING,
+			   edge ? glyphs->corners[line ? 2 : 0] : glyphs->vertical);
+		writer_put_last(&writer, STYLE_WARNING,
+				edge ? glyphs->corners[line ? 3 : 1] : glyphs->vertical);
+		writer_fill(&writer, STYLE_WARNING, edge ? glyphs->rule : " ");
 	}
 	return (struct area){ box.x + 2, box.y + 1, box.width - 4, box.height - 2 };
 }
@@ -28,17 +28,17 @@ void confirmation_draw(const struct target *target, struct area area)
 	struct area inside =
 		draw_box((struct area){ area.x + (area.width - width) / 2,
 					area.y + (area.height - height) / 2, width, height });
-	struct pen pen = area_take_line(&inside);
+	struct line_writer writer = area_take_line(&inside);
 
-	pen_print(&pen, STYLE_STRONG, "Send SIG%s to %d of %s?", choice->name, target->pid,
-		  target->user.text);
-	pen = area_take_line(&inside);
-	pen_put(&pen, STYLE_PLAIN, target->command.text);
+	writer_print(&writer, STYLE_STRONG, "Send SIG%s to %d of %s?", choice->name, target->pid,
+		     target->user.text);
+	writer = area_take_line(&inside);
+	writer_put(&writer, STYLE_PLAIN, target->command.text);
 	area_take(&inside, 1);
-	pen = area_take_line(&inside);
+	writer = area_take_line(&inside);
 	for (size_t i = 0; signal_choice_at(i); i++)
-		pen_print(&pen, i == target->choice ? STYLE_CHOSEN : STYLE_DIM, " %s ",
-			  signal_choice_at(i)->name);
-	pen = area_take_line(&inside);
-	pen_print(&pen, STYLE_DIM, "%s %s.", choice->name, choice->effect);
+		writer_print(&writer, i == target->choice ? STYLE_CHOSEN : STYLE_DIM, " %s ",
+			     signal_choice_at(i)->name);
+	writer = area_take_line(&inside);
+	writer_print(&writer, STYLE_DIM, "%s %s.", choice->name, choice->effect);
 }

@@ -13,16 +13,16 @@
 
 #define FIELD_WIDTH 31
 #define READINGS_WIDTH 72
-#define LEAST_BESIDE 46
+#define MIN_SIDE_WIDTH 46
 
 /* Starts a line with its key. */
-static struct pen begin_entry(struct page *page, const char *key, int width)
+static struct line_writer begin_entry(struct page *page, const char *key, int width)
 {
-	struct pen pen = page_next_line(page);
+	struct line_writer writer = page_next_line(page);
 
-	pen_take(&pen, 1);
-	pen_cell(&pen, STYLE_DIM, -MIN(width, page->area.width / 2), key);
-	return pen;
+	writer_take(&writer, 1);
+	writer_cell(&writer, STYLE_DIM, -MIN(width, page->area.width / 2), key);
+	return writer;
 }
 
 /* NULL for a field that is read only on request, until that has been done for this device. */
@@ -40,29 +40,30 @@ static const struct accel_reading *find_reading(const struct snapshot *snapshot,
 static void add_reading(const struct top *top, struct page *page, enum accel_field field,
 			const struct accel_reading *reading)
 {
-	struct pen pen = begin_entry(page, accel_field_name(field), FIELD_WIDTH);
+	struct line_writer writer = begin_entry(page, accel_field_name(field), FIELD_WIDTH);
 
 	if (!reading) {
-		pen_print(&pen, STYLE_RULE, "%13s  not read yet", "-");
+		writer_print(&writer, STYLE_RULE, "%13s  not read yet", "-");
 		return;
 	}
 
 	enum accel_status status = accel_reading_get_status(reading);
 	double value = accel_reading_get_value(reading);
-	double age = accel_reading_get_age(reading) + top->awaited_for;
+	double age = accel_reading_get_age(reading) + top->overdue_seconds;
 	const char *source = accel_reading_get_source(reading);
-	char *text = isnan(value) ? text_of("-") : human_value(accel_field_get_unit(field), value);
+	char *text =
+		isnan(value) ? text_format("-") : human_value(accel_field_get_unit(field), value);
 	struct label word = label_of("%s", accel_status_name(status));
 
 	if (status == ACCEL_STATUS_STALE || age > 0) {
 		status = ACCEL_STATUS_STALE;
 		word = label_of("stale %s", label_of_seconds(age).text);
 	}
-	pen_cell(&pen, status_style(status), MAX(13, text_width(text)), text);
-	pen_take(&pen, 2);
-	pen_cell(&pen, status == ACCEL_STATUS_FRESH ? STYLE_GOOD : status_style(status), -14,
-		 word.text);
-	pen_put(&pen, source ? STYLE_PLAIN : STYLE_RULE, source ? source : "-");
+	writer_cell(&writer, status_style(status), MAX(13, text_width(text)), text);
+	writer_take(&writer, 2);
+	writer_cell(&writer, status == ACCEL_STATUS_FRESH ? STYLE_GOOD : status_style(status), -14,
+		    word.text);
+	writer_put(&writer, source ? STYLE_PLAIN : STYLE_RULE, source ? source : "-");
 	free(text);
 }
 
@@ -72,16 +73,16 @@ static void add_readings(const struct top *top, struct page *page,
 {
 	page_section(page, "Readings");
 
-	struct pen pen = begin_entry(page, "FIELD", FIELD_WIDTH);
+	struct line_writer writer = begin_entry(page, "FIELD", FIELD_WIDTH);
 
-	pen_print(&pen, STYLE_DIM, "%13s  %-14s%s", "VALUE", "STATUS", "SOURCE");
-	for (int lacking = 0; lacking <= 1; lacking++) {
+	writer_print(&writer, STYLE_DIM, "%13s  %-14s%s", "VALUE", "STATUS", "SOURCE");
+	for (int missing = 0; missing <= 1; missing++) {
 		for (enum accel_field field = 0; accel_field_name(field); field++) {
 			const struct accel_reading *reading =
 				find_reading(top->snapshot, device, field);
 
 			if ((!reading || accel_reading_get_status(reading) ==
-						 ACCEL_STATUS_UNSUPPORTED) == lacking)
+						 ACCEL_STATUS_UNSUPPORTED) == missing)
 				add_reading(top, page, field, reading);
 		}
 	}
@@ -89,15 +90,15 @@ static void add_readings(const struct top *top, struct page *page,
 
 static void add_event(struct page *page, const struct accel_event *event)
 {
-	time_t moment = (time_t)accel_event_get_time(event);
+	time_t timestamp = (time_t)accel_event_get_time(event);
 	char clock[16] = "";
 	struct tm parts;
-	char *text = text_of("%s %" PRId64 ": %s; first response: %s",
-			     accel_event_kind_name(accel_event_get_kind(event)),
-			     accel_event_get_code(event), accel_event_get_meaning(event),
-			     accel_response_name(accel_event_get_response(event)));
+	char *text = text_format("%s %" PRId64 ": %s; first response: %s",
+				 accel_event_kind_name(accel_event_get_kind(event)),
+				 accel_event_get_code(event), accel_event_get_meaning(event),
+				 accel_response_name(accel_event_get_response(event)));
 
-	if (localtime_r(&moment, &parts))
+	if (localtime_r(&timestamp, &parts))
 		strftime(clock, sizeof(clock), "%T", &parts);
 	page_wrap(page, begin_entry(page, clock, 10), STYLE_PLAIN, text);
 	free(text);
@@ -153,9 +154,9 @@ static void add_partitions(const struct top *top, struct page *page,
 
 	for (size_t i = 0; (partition = accel_device_get_partition(device, i)); i++) {
 		struct gauge memory = top_metric(top, partition, METRIC_MEMORY);
-		char *text =
-			text_of("%s  %s  %s", accel_device_get_name(partition),
-				gauge_label(&memory, true).text, accel_device_get_id(partition));
+		char *text = text_format("%s  %s  %s", accel_device_get_name(partition),
+					 gauge_label(&memory, true).text,
+					 accel_device_get_id(partition));
 
 		if (!i)
 			page_section(page, "Partitions");
@@ -173,17 +174,17 @@ static void add_sources(const struct accel_sample *sample, struct page *page)
 	for (size_t i = 0; (source = accel_sample_get_source(sample, i)); i++) {
 		enum accel_source_state state = accel_source_get_state(source);
 		double seconds = accel_source_get_reading_seconds(source);
-		struct pen pen = begin_entry(page, accel_source_get_name(source), 12);
+		struct line_writer writer = begin_entry(page, accel_source_get_name(source), 12);
 
-		pen_cell(&pen,
-			 state == ACCEL_SOURCE_OK	 ? STYLE_GOOD
-			 : state == ACCEL_SOURCE_SKIPPED ? STYLE_DIM
-							 : STYLE_BAD,
-			 -9, accel_source_state_name(state));
+		writer_cell(&writer,
+			    state == ACCEL_SOURCE_OK	    ? STYLE_GOOD
+			    : state == ACCEL_SOURCE_SKIPPED ? STYLE_DIM
+							    : STYLE_BAD,
+			    -9, accel_source_state_name(state));
 		if (accel_source_get_reason(source))
-			page_wrap(page, pen, STYLE_DIM, accel_source_get_reason(source));
+			page_wrap(page, writer, STYLE_DIM, accel_source_get_reason(source));
 		else if (!isnan(seconds))
-			pen_print(&pen, STYLE_DIM, "read in %.1f ms", seconds * 1000);
+			writer_print(&writer, STYLE_DIM, "read in %.1f ms", seconds * 1000);
 	}
 }
 
@@ -193,7 +194,7 @@ int details_draw(const struct top *top, struct area area)
 	struct page left = { .area = area, .scroll = top->scroll }, right = left;
 	struct page *rest = &left;
 
-	if (area.width >= READINGS_WIDTH + LEAST_BESIDE) {
+	if (area.width >= READINGS_WIDTH + MIN_SIDE_WIDTH) {
 		left.area.width = READINGS_WIDTH - 2;
 		right.area.x += READINGS_WIDTH;
 		right.area.width -= READINGS_WIDTH;

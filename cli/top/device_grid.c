@@ -2,79 +2,84 @@
 /* A tile for each device, where there are too many for a line each. */
 #include "top.h"
 
-#define NARROWEST_TILE 13
-#define ROOMY_TILE 44
-#define NARROWEST_GAUGE 9
+#define MIN_TILE_WIDTH 13
+#define WIDE_TILE 44
+#define MIN_GAUGE_WIDTH 9
 #define TEMPERATURE_WIDTH 6
 
 /* A title above the tiles, and the chosen device's line and its heading below. */
 #define OTHER_LINES 3
 
-static void draw_tile(const struct top *top, struct pen pen, int place, int index_width, int gauges,
-		      bool with_temperature)
+static void draw_tile(const struct top *top, struct line_writer writer, int place, int index_width,
+		      int gauges, bool with_temperature)
 {
 	const struct accel_device *device = top->devices[place];
 	struct condition condition = top_condition(top, device);
 	bool chosen = place == top->chosen, notable = condition.style == STYLE_WARNING;
 	enum style style = condition.is_unhealthy || notable ? condition.style : STYLE_DIM;
 
-	pen_put(&pen, chosen ? STYLE_CHOSEN : style, chosen ? glyphs->cursor : " ");
-	pen_cell(&pen, chosen ? STYLE_CHOSEN : style, index_width, device_label(device).text);
-	pen_put(&pen, style, condition.is_unhealthy ? "!" : notable ? glyphs->throttled : " ");
+	writer_put(&writer, chosen ? STYLE_CHOSEN : style, chosen ? glyphs->cursor : " ");
+	writer_cell(&writer, chosen ? STYLE_CHOSEN : style, index_width, device_label(device).text);
+	writer_put(&writer, style,
+		   condition.is_unhealthy ? "!"
+		   : notable		  ? glyphs->throttled
+					  : " ");
 	if (with_temperature) {
 		struct gauge gauge = top_metric(top, device, METRIC_TEMPERATURE);
 
-		gauge_draw_number((struct pen){ pen.end - TEMPERATURE_WIDTH, pen.y, pen.end },
+		gauge_draw_number((struct line_writer){ writer.end - TEMPERATURE_WIDTH, writer.y,
+							writer.end },
 				  &gauge);
-		pen.end -= TEMPERATURE_WIDTH - 1;
+		writer.end -= TEMPERATURE_WIDTH - 1;
 	}
 
-	int width = (pen.end - pen.x + !with_temperature) / gauges;
+	int width = (writer.end - writer.x + !with_temperature) / gauges;
 
 	for (int i = 0; i < gauges; i++) {
 		struct gauge gauge =
 			top_metric(top, device, gauges > 1 ? (enum metric)i : top->metric);
 
-		gauge_draw(pen_take(&pen, width - 1), &gauge,
+		gauge_draw(writer_take(&writer, width - 1), &gauge,
 			   gauge.unit == ACCEL_UNIT_BYTES ? 5 : 4, false);
-		pen_take(&pen, 1);
+		writer_take(&writer, 1);
 	}
 }
 
-void device_grid_draw(struct top *top, struct area *area, int most)
+void device_grid_draw(struct top *top, struct area *area, int max)
 {
-	int count = top->device_count, room = MAX(1, most - OTHER_LINES);
-	int across = MIN(MAX(howmany(count, room), area->width / ROOMY_TILE),
-			 area->width / NARROWEST_TILE);
+	int count = top->device_count, room = MAX(1, max - OTHER_LINES);
+	int across = MIN(MAX(howmany(count, room), area->width / WIDE_TILE),
+			 area->width / MIN_TILE_WIDTH);
 	int lines = howmany(count, across), width = area->width / across;
 	int index_width = text_width(label_of("%d", count - 1).text);
 	int inside = width - index_width - 3;
-	int gauges = MAX(1, MIN((inside - TEMPERATURE_WIDTH) / (NARROWEST_GAUGE + 1), 3));
-	bool with_temperature = inside >= NARROWEST_GAUGE + TEMPERATURE_WIDTH &&
+	int gauges = MAX(1, MIN((inside - TEMPERATURE_WIDTH) / (MIN_GAUGE_WIDTH + 1), 3));
+	bool with_temperature = inside >= MIN_GAUGE_WIDTH + TEMPERATURE_WIDTH &&
 				(gauges > 1 || top->metric != METRIC_TEMPERATURE);
-	struct pen title = area_take_line(area);
+	struct line_writer title = area_take_line(area);
 	struct page page = { .area = area_take(area, MIN(lines, room)) };
-	struct pen pen = { 0 };
+	struct line_writer writer = { 0 };
 
 	top->devices_across = across;
 	top->first_line = scroll_to(top->first_line, top->chosen / across, room, lines);
 	page.scroll = top->first_line;
-	pen_title(&title, "Devices");
+	writer_title(&title, "Devices");
 	for (int i = 0; i < gauges; i++) {
 		enum metric metric = gauges > 1 ? (enum metric)i : top->metric;
 
-		pen_print(&title, metric_style(metric), "%s ", metric_name(metric));
+		writer_print(&title, metric_style(metric), "%s ", metric_name(metric));
 	}
 	if (gauges == 1)
-		pen_put(&title, STYLE_DIM, "(m changes) ");
+		writer_put(&title, STYLE_DIM, "(m changes) ");
 	if (lines > room)
-		pen_put_last(&title, STYLE_ACCENT, label_of(" %s", glyphs->up_down).text);
-	pen_fill(&title, STYLE_RULE, glyphs->rule);
+		writer_put_last(&title, STYLE_ACCENT, label_of(" %s", glyphs->up_down).text);
+	writer_fill(&title, STYLE_RULE, glyphs->rule);
 	for (int i = 0; i < count; i++) {
 		if (i % across == 0)
-			pen = page_next_line(&page);
-		draw_tile(top, pen_take(&pen, width - 1), i, index_width, gauges, with_temperature);
-		pen_take(&pen, 1);
+			writer = page_next_line(&page);
+		draw_tile(top, writer_take(&writer, width - 1), i, index_width, gauges,
+			  with_temperature);
+		writer_take(&writer, 1);
 	}
 	device_line_draw(top, area, top->devices[top->chosen]);
 }

@@ -36,7 +36,7 @@ static struct gauge read_fan(const struct top *top, const struct accel_device *d
 }
 
 /* Such as " MIG×7", which tells of the partitions even while they are not shown. */
-static struct label division_of(const struct accel_device *device)
+static struct label partition_badge(const struct accel_device *device)
 {
 	const char *mode = accel_device_get_partition_mode(device);
 
@@ -45,7 +45,7 @@ static struct label division_of(const struct accel_device *device)
 	return label_of(" %s%s%zu", mode, glyphs->gap, accel_device_get_partition_count(device));
 }
 
-static int grant(int *spare, int wanted)
+static int take_width(int *spare, int wanted)
 {
 	int granted = MAX(0, MIN(*spare, wanted));
 
@@ -53,9 +53,9 @@ static int grant(int *spare, int wanted)
 	return granted;
 }
 
-static bool afford(int *spare, int cost)
+static bool fit_column(int *spare, int cost)
 {
-	return *spare >= cost && grant(spare, cost) == cost;
+	return *spare >= cost && take_width(spare, cost) == cost;
 }
 
 /* It starts from the least that is of use, and spends what is spare on the most useful first. */
@@ -67,8 +67,9 @@ static struct layout lay_out(const struct top *top, int width)
 
 	for (size_t i = 0; i < top->rows.count; i++) {
 		const struct accel_device *device = top->rows.devices[i];
-		int extra =
-			accel_device_get_parent(device) ? 2 : text_width(division_of(device).text);
+		int extra = accel_device_get_parent(device)
+				    ? 2
+				    : text_width(partition_badge(device).text);
 
 		layout.index = MAX(layout.index, text_width(device_label(device).text));
 		name = MAX(name, text_width(short_name(device)) + extra);
@@ -85,92 +86,92 @@ static struct layout lay_out(const struct top *top, int width)
 
 	for (enum metric metric = 0; metric < BARS; metric++)
 		spare -= GAP + number_width(&layout, metric);
-	layout.bar = grant(&spare, BARS * (MIN_BAR_WIDTH + 1)) / BARS;
-	layout.clock = afford(&spare, NUMBER_WIDTH) ? NUMBER_WIDTH : 0;
-	layout.name += grant(&spare, MIN(name, 14) - layout.name);
-	layout.condition += grant(&spare, condition - layout.condition);
-	layout.bar += grant(&spare, BARS * 2) / BARS;
-	layout.name += grant(&spare, MIN(name, 22) - layout.name);
-	layout.wholes = afford(&spare, 9);
-	layout.fan = has_fans && afford(&spare, FAN_WIDTH) ? FAN_WIDTH : 0;
-	layout.bar += grant(&spare, BARS * 2) / BARS;
-	layout.history = afford(&spare, MIN_HISTORY_WIDTH) ? MIN_HISTORY_WIDTH : 0;
-	layout.bar += grant(&spare, BARS * 4) / BARS;
-	layout.condition += grant(&spare, 14 - layout.condition);
-	layout.name += grant(&spare, MIN(full_name, MAX_NAME_WIDTH) - layout.name);
+	layout.bar = take_width(&spare, BARS * (MIN_BAR_WIDTH + 1)) / BARS;
+	layout.clock = fit_column(&spare, NUMBER_WIDTH) ? NUMBER_WIDTH : 0;
+	layout.name += take_width(&spare, MIN(name, 14) - layout.name);
+	layout.condition += take_width(&spare, condition - layout.condition);
+	layout.bar += take_width(&spare, BARS * 2) / BARS;
+	layout.name += take_width(&spare, MIN(name, 22) - layout.name);
+	layout.wholes = fit_column(&spare, 9);
+	layout.fan = has_fans && fit_column(&spare, FAN_WIDTH) ? FAN_WIDTH : 0;
+	layout.bar += take_width(&spare, BARS * 2) / BARS;
+	layout.history = fit_column(&spare, MIN_HISTORY_WIDTH) ? MIN_HISTORY_WIDTH : 0;
+	layout.bar += take_width(&spare, BARS * 4) / BARS;
+	layout.condition += take_width(&spare, 14 - layout.condition);
+	layout.name += take_width(&spare, MIN(full_name, MAX_NAME_WIDTH) - layout.name);
 	layout.brands = layout.name >= full_name;
-	layout.history += layout.history ? grant(&spare, spare / 2) : 0;
-	layout.bar += grant(&spare, BARS * (MAX_BAR_WIDTH - layout.bar)) / BARS;
-	layout.condition += grant(&spare, MAX_CONDITION_WIDTH - layout.condition);
+	layout.history += layout.history ? take_width(&spare, spare / 2) : 0;
+	layout.bar += take_width(&spare, BARS * (MAX_BAR_WIDTH - layout.bar)) / BARS;
+	layout.condition += take_width(&spare, MAX_CONDITION_WIDTH - layout.condition);
 	layout.history += layout.history ? spare : 0;
 	return layout;
 }
 
-static struct pen take_column(struct pen *pen, int width)
+static struct line_writer take_column(struct line_writer *writer, int width)
 {
-	pen_take(pen, GAP);
-	return pen_take(pen, width);
+	writer_take(writer, GAP);
+	return writer_take(writer, width);
 }
 
-static void draw_heading(const struct layout *layout, struct pen pen)
+static void draw_heading(const struct layout *layout, struct line_writer writer)
 {
 	static const char *const names[] = { "UTIL", "MEMORY", "POWER" };
 
-	pen_cell(&pen, STYLE_DIM, 1 + layout->index, "#");
-	pen_cell(&pen, STYLE_DIM, -1 - layout->name, " NAME");
+	writer_cell(&writer, STYLE_DIM, 1 + layout->index, "#");
+	writer_cell(&writer, STYLE_DIM, -1 - layout->name, " NAME");
 	for (enum metric metric = 0; metric < BARS; metric++) {
-		struct pen column = take_column(&pen, layout->bar + number_width(layout, metric));
+		struct line_writer column =
+			take_column(&writer, layout->bar + number_width(layout, metric));
 
-		pen_put(&column, metric_style(metric), names[metric]);
+		writer_put(&column, metric_style(metric), names[metric]);
 	}
-	pen_cell(&pen, STYLE_TEMPERATURE, NUMBER_WIDTH, "TEMP");
-	pen_cell(&pen, STYLE_DIM, layout->clock, "MHz");
-	pen_cell(&pen, STYLE_DIM, layout->fan, "FAN");
-	pen_cell(&pen, STYLE_DIM, -GAP - layout->condition, "  STATE");
-	pen_cell(&pen, STYLE_DIM, -layout->history, "  HISTORY");
+	writer_cell(&writer, STYLE_TEMPERATURE, NUMBER_WIDTH, "TEMP");
+	writer_cell(&writer, STYLE_DIM, layout->clock, "MHz");
+	writer_cell(&writer, STYLE_DIM, layout->fan, "FAN");
+	writer_cell(&writer, STYLE_DIM, -GAP - layout->condition, "  STATE");
+	writer_cell(&writer, STYLE_DIM, -layout->history, "  HISTORY");
 }
 
-static void draw_name(const struct top *top, const struct layout *layout, struct pen *pen,
-		      const struct accel_device *device)
+static void draw_name(const struct top *top, const struct layout *layout,
+		      struct line_writer *writer, const struct accel_device *device)
 {
 	const struct accel_device *parent = accel_device_get_parent(device);
 	bool chosen = device == top->devices[top->chosen];
 	enum style style = chosen					    ? STYLE_CHOSEN
 			   : parent || !accel_device_get_accessible(device) ? STYLE_DIM
 									    : STYLE_PLAIN;
-	struct label division = division_of(device);
+	struct label badge = partition_badge(device);
 
-	pen_put(pen, style, chosen ? glyphs->cursor : " ");
-	pen_cell(pen, chosen ? style : STYLE_DIM, layout->index, device_label(device).text);
-	pen_put(pen, style, " ");
+	writer_put(writer, style, chosen ? glyphs->cursor : " ");
+	writer_cell(writer, chosen ? style : STYLE_DIM, layout->index, device_label(device).text);
+	writer_put(writer, style, " ");
 
-	struct pen name = pen_take(pen, layout->name);
+	struct line_writer name = writer_take(writer, layout->name);
 
 	if (parent)
-		pen_print(&name, STYLE_RULE, "%s ",
-			  device == accel_device_get_partition(
-					    parent, accel_device_get_partition_count(parent) - 1)
-				  ? glyphs->last_branch
-				  : glyphs->branch);
-	if (text_width(short_name(device)) + text_width(division.text) > layout->name &&
-	    *division.text)
-		division =
-			label_of(" %s%zu", glyphs->gap, accel_device_get_partition_count(device));
-	pen_put_last(&name, chosen ? style : STYLE_DIM, division.text);
-	pen_put(&name, style, layout->brands ? accel_device_get_name(device) : short_name(device));
-	pen_fill(&name, style, " ");
+		writer_print(&name, STYLE_RULE, "%s ",
+			     device == accel_device_get_partition(
+					       parent, accel_device_get_partition_count(parent) - 1)
+				     ? glyphs->last_branch
+				     : glyphs->branch);
+	if (text_width(short_name(device)) + text_width(badge.text) > layout->name && *badge.text)
+		badge = label_of(" %s%zu", glyphs->gap, accel_device_get_partition_count(device));
+	writer_put_last(&name, chosen ? style : STYLE_DIM, badge.text);
+	writer_put(&name, style,
+		   layout->brands ? accel_device_get_name(device) : short_name(device));
+	writer_fill(&name, style, " ");
 }
 
-static void draw_line(const struct top *top, const struct layout *layout, struct pen pen,
+static void draw_line(const struct top *top, const struct layout *layout, struct line_writer writer,
 		      const struct accel_device *device)
 {
 	bool is_partition = accel_device_get_parent(device);
 
-	draw_name(top, layout, &pen, device);
+	draw_name(top, layout, &writer, device);
 	for (enum metric metric = 0; metric < BARS; metric++) {
 		struct gauge gauge = top_metric(top, device, metric);
 		int width = number_width(layout, metric);
-		struct pen column = take_column(&pen, layout->bar + width);
+		struct line_writer column = take_column(&writer, layout->bar + width);
 
 		/* A partition has few readings of its own, and its parent's line has the rest. */
 		if (!is_partition || metric == METRIC_MEMORY || !isnan(gauge.value))
@@ -183,13 +184,13 @@ static void draw_line(const struct top *top, const struct layout *layout, struct
 	struct gauge clock = top_field(top, device, ACCEL_FIELD_CLOCK), fan = read_fan(top, device);
 	struct condition condition = top_condition(top, device);
 
-	gauge_draw_number(pen_take(&pen, NUMBER_WIDTH), &temperature);
-	gauge_draw_number(pen_take(&pen, layout->clock), &clock);
-	gauge_draw_number(pen_take(&pen, layout->fan), &fan);
-	pen_take(&pen, GAP);
-	pen_cell(&pen, condition.style, -layout->condition, condition.label.text);
+	gauge_draw_number(writer_take(&writer, NUMBER_WIDTH), &temperature);
+	gauge_draw_number(writer_take(&writer, layout->clock), &clock);
+	gauge_draw_number(writer_take(&writer, layout->fan), &fan);
+	writer_take(&writer, GAP);
+	writer_cell(&writer, condition.style, -layout->condition, condition.label.text);
 	if (layout->history)
-		graphs_draw_line(top, take_column(&pen, layout->history - GAP), device);
+		graphs_draw_line(top, take_column(&writer, layout->history - GAP), device);
 }
 
 void device_line_draw(const struct top *top, struct area *area, const struct accel_device *device)
@@ -209,24 +210,24 @@ static int count_partitions(const struct top *top, const struct accel_device *de
 	return count;
 }
 
-void device_list_draw(struct top *top, struct area *area, int most, bool folded)
+void device_list_draw(struct top *top, struct area *area, int max, bool folded)
 {
 	const struct accel_device *chosen = top->devices[top->chosen];
 	struct layout layout = lay_out(top, area->width);
-	struct pen heading = area_take_line(area);
+	struct line_writer heading = area_take_line(area);
 	int own = count_partitions(top, chosen);
 	int count = folded ? top->device_count + own : (int)top->rows.count;
-	struct page page = { .area = area_take(area, MIN(most - 1, count)) };
+	struct page page = { .area = area_take(area, MIN(max - 1, count)) };
 
 	top->first_line = scroll_to(top->first_line, top->chosen + own, page.area.height, count);
 	top->first_line = scroll_to(top->first_line, top->chosen, page.area.height, count);
 	page.scroll = top->first_line;
 	draw_heading(&layout, heading);
 	if (count > page.area.height)
-		pen_put_last(&heading, STYLE_ACCENT,
-			     !page.scroll			      ? glyphs->down
-			     : page.scroll + page.area.height < count ? glyphs->up_down
-								      : glyphs->up);
+		writer_put_last(&heading, STYLE_ACCENT,
+				!page.scroll				 ? glyphs->down
+				: page.scroll + page.area.height < count ? glyphs->up_down
+									 : glyphs->up);
 	for (size_t i = 0; i < top->rows.count; i++) {
 		const struct accel_device *parent = accel_device_get_parent(top->rows.devices[i]);
 

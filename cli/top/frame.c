@@ -5,12 +5,12 @@
 
 #include "top.h"
 
-#define LEAST_WIDTH 40
-#define LEAST_HEIGHT 8
-#define ROOMY_WIDTH 100
-#define ROOMY_HEIGHT 30
+#define MIN_WIDTH 40
+#define MIN_HEIGHT 8
+#define WIDE_WIDTH 100
+#define WIDE_HEIGHT 30
 
-static const char *origin_of(const struct top *top)
+static const char *machine_badge(const struct top *top)
 {
 	if (!top->snapshot || top->is_live)
 		return NULL;
@@ -23,35 +23,35 @@ static const char *origin_of(const struct top *top)
 										    : " NOT LIVE ";
 }
 
-static void draw_tabs(const struct top *top, struct pen pen)
+static void draw_tabs(const struct top *top, struct line_writer writer)
 {
 	static const char *const names[] = { "Overview", "Graphs", "Processes", "Topology",
 					     "Details" };
-	time_t moment = top->snapshot ? (time_t)accel_sample_get_time(top->snapshot->sample) : 0;
-	bool roomy = pen.end >= ROOMY_WIDTH;
+	time_t timestamp = top->snapshot ? (time_t)accel_sample_get_time(top->snapshot->sample) : 0;
+	bool wide = writer.end >= WIDE_WIDTH;
 	char clock[16];
 	struct tm parts;
 
 	if (top->paused)
-		pen_put_last(&pen, STYLE_CHOSEN, " PAUSED ");
-	else if (moment && localtime_r(&moment, &parts) &&
+		writer_put_last(&writer, STYLE_CHOSEN, " PAUSED ");
+	else if (timestamp && localtime_r(&timestamp, &parts) &&
 		 strftime(clock, sizeof(clock), "%T", &parts))
-		pen_put_last(&pen, STYLE_DIM, clock);
-	pen_put_last(&pen, STYLE_PLAIN, " ");
-	if (origin_of(top))
-		pen_put_last(&pen, STYLE_BADGE, origin_of(top));
-	if (roomy)
-		pen_put(&pen, STYLE_ACCENT, " accelctl top  ");
+		writer_put_last(&writer, STYLE_DIM, clock);
+	writer_put_last(&writer, STYLE_PLAIN, " ");
+	if (machine_badge(top))
+		writer_put_last(&writer, STYLE_BADGE, machine_badge(top));
+	if (wide)
+		writer_put(&writer, STYLE_ACCENT, " accelctl top  ");
 	for (enum view view = 0; view < VIEW_COUNT; view++) {
 		bool open = view == top->view && !top->shows_help;
 
-		pen_print(&pen, open ? STYLE_CHOSEN : STYLE_DIM, " %d", view + 1);
-		pen_print(&pen, open ? STYLE_CHOSEN : STYLE_PLAIN, " %s ", names[view]);
+		writer_print(&writer, open ? STYLE_CHOSEN : STYLE_DIM, " %d", view + 1);
+		writer_print(&writer, open ? STYLE_CHOSEN : STYLE_PLAIN, " %s ", names[view]);
 	}
 }
 
 /* The mean use, the sums of memory and power, and the hottest; and of how many, if not of all. */
-static void draw_total(const struct top *top, struct pen *pen, enum metric metric)
+static void draw_total(const struct top *top, struct line_writer *writer, enum metric metric)
 {
 	static const char *const names[] = { "util", "mem", "power", "max" };
 	struct gauge total = { 0 };
@@ -74,112 +74,114 @@ static void draw_total(const struct top *top, struct pen *pen, enum metric metri
 	if (metric == METRIC_UTILIZATION)
 		total.value /= count;
 
-	struct label value = gauge_label(&total, metric == METRIC_MEMORY || COLS >= ROOMY_WIDTH);
+	struct label value = gauge_label(&total, metric == METRIC_MEMORY || COLS >= WIDE_WIDTH);
 	struct label share = count < top->device_count
 				     ? label_of(" (%d/%d)", count, top->device_count)
 				     : label_of("%s", "");
 
-	if (pen->x + 3 + text_width(names[metric]) + text_width(value.text) +
+	if (writer->x + 3 + text_width(names[metric]) + text_width(value.text) +
 		    text_width(share.text) >
-	    pen->end)
+	    writer->end)
 		return;
-	pen_print(pen, metric_style(metric), "  %s ", names[metric]);
-	pen_put(pen, gauge_text_style(&total), value.text);
-	pen_put(pen, STYLE_DIM, share.text);
+	writer_print(writer, metric_style(metric), "  %s ", names[metric]);
+	writer_put(writer, gauge_text_style(&total), value.text);
+	writer_put(writer, STYLE_DIM, share.text);
 }
 
-static void draw_summary(const struct top *top, struct pen pen)
+static void draw_summary(const struct top *top, struct line_writer writer)
 {
 	int unhealthy = 0;
 
 	for (int i = 0; i < top->device_count; i++)
 		unhealthy += top_condition(top, top->devices[i]).is_unhealthy;
-	if (top->awaited_for > 0)
-		pen_put_last(&pen, STYLE_WARNING,
-			     label_of(" no reading for %s", label_of_seconds(top->awaited_for).text)
-				     .text);
+	if (top->overdue_seconds > 0)
+		writer_put_last(
+			&writer, STYLE_WARNING,
+			label_of(" no reading for %s", label_of_seconds(top->overdue_seconds).text)
+				.text);
 	else if (unhealthy)
-		pen_put_last(&pen, STYLE_BAD, label_of(" %d unhealthy", unhealthy).text);
-	pen.x++;
-	pen_cell(&pen, STYLE_STRONG, -MIN(text_width(top->machine_name), COLS / 4),
-		 top->machine_name);
+		writer_put_last(&writer, STYLE_BAD, label_of(" %d unhealthy", unhealthy).text);
+	writer.x++;
+	writer_cell(&writer, STYLE_STRONG, -MIN(text_width(top->machine_name), COLS / 4),
+		    top->machine_name);
 	if (!top->snapshot)
 		return;
-	pen_print(&pen, STYLE_DIM, "  %d device%s", top->device_count,
-		  top->device_count == 1 ? "" : "s");
+	writer_print(&writer, STYLE_DIM, "  %d device%s", top->device_count,
+		     top->device_count == 1 ? "" : "s");
 	for (enum metric metric = 0; metric < METRIC_COUNT && top->device_count > 1; metric++)
-		draw_total(top, &pen, metric);
+		draw_total(top, &writer, metric);
 }
 
 /* One that does not fit is left out. */
-static void draw_key(struct pen *pen, const char *key, const char *action)
+static void draw_key(struct line_writer *writer, const char *key, const char *action)
 {
-	if (pen->x + text_width(key) + text_width(action) + 3 > pen->end)
+	if (writer->x + text_width(key) + text_width(action) + 3 > writer->end)
 		return;
-	pen_print(pen, STYLE_ACCENT, " %s", key);
-	pen_print(pen, STYLE_DIM, " %s ", action);
+	writer_print(writer, STYLE_ACCENT, " %s", key);
+	writer_print(writer, STYLE_DIM, " %s ", action);
 }
 
-static void draw_view_keys(const struct top *top, struct pen *pen)
+static void draw_view_keys(const struct top *top, struct line_writer *writer)
 {
 	if (top->shows_help || top->view == VIEW_DETAILS) {
-		draw_key(pen, glyphs->up_down, "scroll");
+		draw_key(writer, glyphs->up_down, "scroll");
 		if (!top->shows_help)
-			draw_key(pen, glyphs->left_right, "device");
-		draw_key(pen, "Esc", "back");
+			draw_key(writer, glyphs->left_right, "device");
+		draw_key(writer, "Esc", "back");
 	} else if (top->view == VIEW_PROCESSES) {
-		draw_key(pen, "/", "filter");
-		draw_key(pen, "s", "sort");
-		draw_key(pen, "r", "reverse");
+		draw_key(writer, "/", "filter");
+		draw_key(writer, "s", "sort");
+		draw_key(writer, "r", "reverse");
 		if (top->is_live)
-			draw_key(pen, "k", "signal");
-		draw_key(pen, glyphs->up_down, "process");
+			draw_key(writer, "k", "signal");
+		draw_key(writer, glyphs->up_down, "process");
 	} else {
-		draw_key(pen, glyphs->up_down, "device");
-		draw_key(pen, "Enter", "details");
+		draw_key(writer, glyphs->up_down, "device");
+		draw_key(writer, "Enter", "details");
 		if (top->view == VIEW_GRAPHS && top->devices_across)
-			draw_key(pen, "m", "metric");
+			draw_key(writer, "m", "metric");
 		if (top->view == VIEW_OVERVIEW && (top->devices_across || top->prefers_list))
-			draw_key(pen, "g", top->prefers_list ? "grid" : "list");
+			draw_key(writer, "g", top->prefers_list ? "grid" : "list");
 		if (top->view == VIEW_OVERVIEW) {
-			draw_key(pen, "/", "filter");
-			draw_key(pen, "s", "sort");
+			draw_key(writer, "/", "filter");
+			draw_key(writer, "s", "sort");
 		}
 	}
-	draw_key(pen, "Tab", "view");
-	draw_key(pen, "+-", label_of("every %g s", top->interval).text);
+	draw_key(writer, "Tab", "view");
+	draw_key(writer, "+-", label_of("every %g s", top->interval).text);
 }
 
-static void draw_foot(const struct top *top, struct pen pen)
+static void draw_footer(const struct top *top, struct line_writer writer)
 {
 	if (top->target.pid) {
-		draw_key(&pen, "y", "send");
-		draw_key(&pen, glyphs->left_right, "signal");
-		draw_key(&pen, "Esc", "cancel");
+		draw_key(&writer, "y", "send");
+		draw_key(&writer, glyphs->left_right, "signal");
+		draw_key(&writer, "Esc", "cancel");
 		return;
 	}
 
-	struct pen last = { pen.end - (top->edits_filter ? 23 : 26), pen.y, pen.end };
+	struct line_writer last = { writer.end - (top->edits_filter ? 23 : 26), writer.y,
+				    writer.end };
 
-	pen.end = last.x;
+	writer.end = last.x;
 	if (top->edits_filter) {
 		draw_key(&last, "Enter", "keep");
 		draw_key(&last, "Esc", "clear");
-		pen_put(&pen, STYLE_ACCENT, " Filter: ");
-		pen_put(&pen, STYLE_PLAIN, top->roster.filter);
-		pen_put(&pen, STYLE_CHOSEN, " ");
+		writer_put(&writer, STYLE_ACCENT, " Filter: ");
+		writer_put(&writer, STYLE_PLAIN, top->process_table.filter);
+		writer_put(&writer, STYLE_CHOSEN, " ");
 	} else if (*top->message) {
-		pen.end = last.end;
-		pen_print(&pen, top->message_style, " %s", top->message);
+		writer.end = last.end;
+		writer_print(&writer, top->message_style, " %s", top->message);
 	} else {
 		draw_key(&last, "p", top->paused ? "go on" : "pause");
 		draw_key(&last, "?", "help");
 		draw_key(&last, "q", "quit");
-		draw_view_keys(top, &pen);
+		draw_view_keys(top, &writer);
 	}
 }
 
-static void draw_emptiness(const struct top *top, struct area area)
+static void draw_no_devices(const struct top *top, struct area area)
 {
 	struct page page = { .area = { area.x + 1, area.y + 1, area.width - 2, area.height - 1 } };
 	const struct accel_error *problem;
@@ -206,12 +208,13 @@ static void draw_page(struct top *top, struct area area,
 	area.width--;
 	draw(top, area);
 	for (int line = 0; hidden && line < area.height; line++) {
-		struct pen pen = { area.x + area.width, area.y + line, area.x + area.width + 1 };
+		struct line_writer writer = { area.x + area.width, area.y + line,
+					      area.x + area.width + 1 };
 		int size = MAX(1, area.height * area.height / length);
 		int start = top->scroll * (area.height - size) / hidden;
 
 		if (line >= start && line < start + size)
-			pen_put(&pen, STYLE_ACCENT, glyphs->upright);
+			writer_put(&writer, STYLE_ACCENT, glyphs->vertical);
 	}
 }
 
@@ -222,7 +225,7 @@ static void draw_view(struct top *top, struct area area)
 	if (top->shows_help)
 		draw_page(top, area, help_draw);
 	else if (!top->device_count)
-		draw_emptiness(top, area);
+		draw_no_devices(top, area);
 	else if (top->view == VIEW_OVERVIEW)
 		overview_draw(top, area);
 	else if (top->view == VIEW_GRAPHS)
@@ -240,28 +243,28 @@ static void draw_view(struct top *top, struct area area)
 void frame_draw(struct top *top)
 {
 	struct area area = { 0, 0, COLS, LINES };
-	struct pen first = area_take_line(&area);
-	int spacing = LINES >= ROOMY_HEIGHT;
+	struct line_writer first = area_take_line(&area);
+	int spacing = LINES >= WIDE_HEIGHT;
 
 	erase();
-	if (COLS < LEAST_WIDTH || LINES < LEAST_HEIGHT) {
+	if (COLS < MIN_WIDTH || LINES < MIN_HEIGHT) {
 		/* What cannot be read cannot be confirmed. */
 		target_release(&top->target);
-		pen_put(&first, STYLE_PLAIN, "Too small; q quits");
+		writer_put(&first, STYLE_PLAIN, "Too small; q quits");
 		refresh();
 		return;
 	}
 	draw_tabs(top, first);
 	draw_summary(top, area_take_line(&area));
-	if (top->notice && top->awaited_for > 0) {
-		struct pen pen = area_take_line(&area);
+	if (top->notice && top->overdue_seconds > 0) {
+		struct line_writer writer = area_take_line(&area);
 
-		pen_print(&pen, STYLE_WARNING, " %s", top->notice);
+		writer_print(&writer, STYLE_WARNING, " %s", top->notice);
 	} else {
 		area_take(&area, spacing);
 	}
 	draw_view(top, area_take(&area, area.height - 1 - spacing));
 	area_take(&area, spacing);
-	draw_foot(top, area_take_line(&area));
+	draw_footer(top, area_take_line(&area));
 	refresh();
 }

@@ -10,10 +10,10 @@
 #define HOT_CELSIUS 90
 #define NEARLY_FULL 0.95
 
-static const struct absence {
+static const struct status_label {
 	const char *word, *mark;
 	enum style style;
-} absences[] = {
+} status_labels[] = {
 	[ACCEL_STATUS_FRESH] = { "", "", STYLE_PLAIN },
 	[ACCEL_STATUS_SEEDED] = { "...", "...", STYLE_DIM },
 	[ACCEL_STATUS_STALE] = { "", "", STYLE_DIM },
@@ -25,14 +25,15 @@ static const struct absence {
 	[ACCEL_STATUS_LOST] = { "lost", "x", STYLE_BAD },
 };
 
-static const struct absence *absence_of(enum accel_status status)
+static const struct status_label *status_label_of(enum accel_status status)
 {
-	return &absences[status < ARRAY_SIZE(absences) ? status : ACCEL_STATUS_UNAVAILABLE];
+	return &status_labels[status < ARRAY_SIZE(status_labels) ? status
+								 : ACCEL_STATUS_UNAVAILABLE];
 }
 
 enum style status_style(enum accel_status status)
 {
-	return absence_of(status)->style;
+	return status_label_of(status)->style;
 }
 
 struct label label_of(const char *format, ...)
@@ -165,7 +166,7 @@ struct label gauge_label(const struct gauge *gauge, bool with_whole)
 	if (isnan(gauge->value) && has_whole && gauge->status == ACCEL_STATUS_UNSUPPORTED)
 		return label_of("-/%s", label_of_value(gauge->unit, gauge->whole).text);
 	if (isnan(gauge->value))
-		return label_of("%s", absence_of(gauge->status)->word);
+		return label_of("%s", status_label_of(gauge->status)->word);
 	if (has_whole)
 		label = label_of("%s/%s",
 				 scaled(gauge->unit, gauge->value, gauge->whole, false).text,
@@ -186,39 +187,41 @@ enum style gauge_text_style(const struct gauge *gauge)
 	return STYLE_PLAIN;
 }
 
-static void draw_bar(struct pen pen, const struct gauge *gauge)
+static void draw_bar(struct line_writer writer, const struct gauge *gauge)
 {
 	bool stale = gauge->status == ACCEL_STATUS_STALE;
-	int halves = (int)(2 * (pen.end - pen.x) * MIN(gauge->value / gauge->whole, 1) + 0.5);
+	int halves = (int)(2 * (writer.end - writer.x) * MIN(gauge->value / gauge->whole, 1) + 0.5);
 
 	if (stale) {
-		pen_repeat(&pen, STYLE_DIM, glyphs->stale_bar, (halves + 1) / 2);
+		writer_repeat(&writer, STYLE_DIM, glyphs->stale_bar, (halves + 1) / 2);
 	} else {
-		pen_repeat(&pen, gauge->style, glyphs->bar, halves / 2);
-		pen_repeat(&pen, gauge->style, glyphs->half_bar, halves % 2);
+		writer_repeat(&writer, gauge->style, glyphs->bar, halves / 2);
+		writer_repeat(&writer, gauge->style, glyphs->half_bar, halves % 2);
 	}
-	pen_fill(&pen, STYLE_RULE, glyphs->track);
+	writer_fill(&writer, STYLE_RULE, glyphs->track);
 }
 
-void gauge_draw(struct pen pen, const struct gauge *gauge, int number_width, bool with_whole)
+void gauge_draw(struct line_writer writer, const struct gauge *gauge, int number_width,
+		bool with_whole)
 {
 	struct label label = gauge_label(gauge, with_whole);
 
-	if (isnan(gauge->value) && text_width(label.text) > pen.end - pen.x) {
-		gauge_draw_number(pen, gauge);
+	if (isnan(gauge->value) && text_width(label.text) > writer.end - writer.x) {
+		gauge_draw_number(writer, gauge);
 		return;
 	}
 
-	struct pen bar = { pen.x, pen.y, pen.end - 1 - MAX(number_width, text_width(label.text)) };
+	struct line_writer bar = { writer.x, writer.y,
+				   writer.end - 1 - MAX(number_width, text_width(label.text)) };
 
-	pen_put_last(&pen, gauge_text_style(gauge), label.text);
+	writer_put_last(&writer, gauge_text_style(gauge), label.text);
 	if (!isnan(gauge->value) && gauge->whole > 0 && bar.end > bar.x)
 		draw_bar(bar, gauge);
 }
 
-void gauge_draw_number(struct pen pen, const struct gauge *gauge)
+void gauge_draw_number(struct line_writer writer, const struct gauge *gauge)
 {
-	pen_put_last(&pen, gauge_text_style(gauge),
-		     isnan(gauge->value) ? absence_of(gauge->status)->mark
-					 : gauge_label(gauge, false).text);
+	writer_put_last(&writer, gauge_text_style(gauge),
+			isnan(gauge->value) ? status_label_of(gauge->status)->mark
+					    : gauge_label(gauge, false).text);
 }

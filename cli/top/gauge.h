@@ -44,5 +44,6 @@ enum style gauge_text_style(const struct gauge *gauge);
 enum style status_style(enum accel_status status);
 
 /* These fill the pen: with a bar and a text that is so wide, or with a number alone. */
-void gauge_draw(struct pen pen, const struct gauge *gauge, int number_width, bool with_whole);
-void gauge_draw_number(struct pen pen, const struct gauge *gauge);
+void gauge_draw(struct line_writer writer, const struct gauge *gauge, int number_width,
+		bool with_whole);
+void gauge_draw_number(struct line_writer writer, const struct gauge *gauge);

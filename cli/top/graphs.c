@@ -6,9 +6,9 @@
 
 #define GAP 2
 #define DOTS 4
-#define NARROWEST_GRAPH 24
-#define LOWEST_GRAPH 3
-#define TALLEST_GRAPH 14
+#define MIN_GRAPH_WIDTH 24
+#define MIN_GRAPH_HEIGHT 3
+#define MAX_GRAPH_HEIGHT 14
 #define TOP_CELSIUS 100
 
 /* What a full column stands for: the limit if there is one, else the highest reading. */
@@ -36,27 +36,27 @@ static void plot_blocks(struct area area, const struct series *series, double ce
 {
 	for (int i = 0; i < series->count && area.y >= 0; i++) {
 		int x = area.x + area.width - series->count + i;
-		struct pen pen = { x, area.y + area.height - 1, x + 1 };
+		struct line_writer writer = { x, area.y + area.height - 1, x + 1 };
 		double value = series->values[i];
 
 		if (isnan(value))
-			pen_put(&pen, STYLE_RULE, glyphs->gap);
+			writer_put(&writer, STYLE_RULE, glyphs->gap);
 		for (int left = steps_of(value, ceiling, steps); left > 0;
-		     left -= LEVELS, pen.x = x, pen.y--)
-			pen_put(&pen, value > 0 ? style : STYLE_RULE,
-				glyphs->levels[MIN(left, LEVELS)]);
+		     left -= LEVELS, writer.x = x, writer.y--)
+			writer_put(&writer, value > 0 ? style : STYLE_RULE,
+				   glyphs->levels[MIN(left, LEVELS)]);
 	}
 }
 
 /* The Braille pattern whose two columns are filled from below with so many dots. */
-static void put_dots(struct pen pen, enum style style, int left, int right)
+static void put_dots(struct line_writer writer, enum style style, int left, int right)
 {
 	static const unsigned lefts[] = { 0, 0x40, 0x44, 0x46, 0x47 };
 	static const unsigned rights[] = { 0, 0x80, 0xa0, 0xb0, 0xb8 };
 	unsigned dots = lefts[MAX(0, MIN(left, DOTS))] | rights[MAX(0, MIN(right, DOTS))];
 	const char text[] = { '\xe2', (char)(0xa0 | dots >> 6), (char)(0x80 | (dots & 0x3f)), 0 };
 
-	pen_put(&pen, style, text);
+	writer_put(&writer, style, text);
 }
 
 /* Likewise, with two readings in a column. */
@@ -64,21 +64,23 @@ static void plot_dots(struct area area, const struct series *series, double ceil
 		      enum style style)
 {
 	for (int i = series->count - 1, x = area.x + area.width - 1; i >= 0; i -= 2, x--) {
-		struct pen pen = { x, area.y + area.height - 1, x + 1 };
+		struct line_writer writer = { x, area.y + area.height - 1, x + 1 };
 		double earlier = i ? series->values[i - 1] : NAN, later = series->values[i];
 		int left = steps_of(earlier, ceiling, area.height * DOTS);
 		int right = steps_of(later, ceiling, area.height * DOTS);
 
 		if (!left && !right)
-			pen_put(&pen, STYLE_RULE, glyphs->gap);
-		for (; left > 0 || right > 0; left -= DOTS, right -= DOTS, pen.y--)
-			put_dots(pen, earlier > 0 || later > 0 ? style : STYLE_RULE, left, right);
+			writer_put(&writer, STYLE_RULE, glyphs->gap);
+		for (; left > 0 || right > 0; left -= DOTS, right -= DOTS, writer.y--)
+			put_dots(writer, earlier > 0 || later > 0 ? style : STYLE_RULE, left,
+				 right);
 	}
 }
 
-void graphs_draw_line(const struct top *top, struct pen pen, const struct accel_device *device)
+void graphs_draw_line(const struct top *top, struct line_writer writer,
+		      const struct accel_device *device)
 {
-	struct area area = { pen.x, pen.y, pen.end - pen.x, 1 };
+	struct area area = { writer.x, writer.y, writer.end - writer.x, 1 };
 	struct gauge gauge = top_metric(top, device, top->metric);
 	struct series series;
 
@@ -95,31 +97,34 @@ static void draw_graph(const struct top *top, struct area area, const struct acc
 		       enum metric metric, bool named)
 {
 	struct gauge gauge = top_metric(top, device, metric);
-	struct pen title = area_take_line(&area);
+	struct line_writer title = area_take_line(&area);
 	bool marked = top->view == VIEW_GRAPHS && device == top->devices[top->chosen];
 	struct series series;
 
 	if (area.height < 1)
 		return;
 	history_read(&top->history, device, metric, area.width * (glyphs->utf8 ? 2 : 1), &series);
-	pen_put_last(&title, gauge_text_style(&gauge),
-		     label_of(" %s", gauge_label(&gauge, area.width >= NARROWEST_GRAPH).text).text);
-	pen_put(&title, marked ? STYLE_CHOSEN : STYLE_RULE, marked ? glyphs->cursor : glyphs->rule);
-	pen_print(&title, marked ? STYLE_CHOSEN : STYLE_STRONG, " %s %s ",
-		  device_label(device).text, named ? short_name(device) : metric_name(metric));
+	writer_put_last(
+		&title, gauge_text_style(&gauge),
+		label_of(" %s", gauge_label(&gauge, area.width >= MIN_GRAPH_WIDTH).text).text);
+	writer_put(&title, marked ? STYLE_CHOSEN : STYLE_RULE,
+		   marked ? glyphs->cursor : glyphs->rule);
+	writer_print(&title, marked ? STYLE_CHOSEN : STYLE_STRONG, " %s %s ",
+		     device_label(device).text, named ? short_name(device) : metric_name(metric));
 	if (gauge.status == ACCEL_STATUS_UNSUPPORTED) {
-		struct pen pen = { area.x, area.y + area.height - 1, area.x + area.width };
+		struct line_writer writer = { area.x, area.y + area.height - 1,
+					      area.x + area.width };
 
-		pen_fill(&title, STYLE_RULE, glyphs->rule);
-		pen_put_last(&pen, STYLE_RULE, "not reported");
+		writer_fill(&title, STYLE_RULE, glyphs->rule);
+		writer_put_last(&writer, STYLE_RULE, "not reported");
 		return;
 	}
 
 	struct label span = label_of("%s ", label_of_seconds(series.seconds).text);
 
 	if (series.seconds > 0 && title.x + text_width(span.text) < title.end)
-		pen_put(&title, STYLE_DIM, span.text);
-	pen_fill(&title, STYLE_RULE, glyphs->rule);
+		writer_put(&title, STYLE_DIM, span.text);
+	writer_fill(&title, STYLE_RULE, glyphs->rule);
 	if (glyphs->utf8)
 		plot_dots(area, &series, ceiling_of(&gauge, &series), gauge.style);
 	else
@@ -137,7 +142,7 @@ static struct area column_of(struct area area, int place, int across)
 
 static int count_across(struct area area)
 {
-	return MAX(1, (area.width + GAP) / (NARROWEST_GRAPH + GAP));
+	return MAX(1, (area.width + GAP) / (MIN_GRAPH_WIDTH + GAP));
 }
 
 void graphs_draw_device(const struct top *top, struct area area, const struct accel_device *device)
@@ -151,23 +156,23 @@ void graphs_draw_device(const struct top *top, struct area area, const struct ac
 /* One metric of every device, in as few columns as give each a fair height. */
 static void draw_comparison(struct top *top, struct area area)
 {
-	struct pen title = area_take_line(&area);
+	struct line_writer title = area_take_line(&area);
 	int count = top->device_count, across = 1;
 
 	while (across < count_across(area) &&
-	       howmany(count, across) * (LOWEST_GRAPH + 2) > area.height)
+	       howmany(count, across) * (MIN_GRAPH_HEIGHT + 2) > area.height)
 		across++;
 
 	int lines = howmany(count, across);
-	int height = MAX(LOWEST_GRAPH, MIN(area.height / lines, TALLEST_GRAPH));
+	int height = MAX(MIN_GRAPH_HEIGHT, MIN(area.height / lines, MAX_GRAPH_HEIGHT));
 	int shown = MAX(1, area.height / height), first = top->chosen / across / shown * shown;
 
 	top->devices_across = across;
 	for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
-		pen_print(&title, metric == top->metric ? STYLE_CHOSEN : STYLE_DIM, " %s ",
-			  metric_name(metric));
+		writer_print(&title, metric == top->metric ? STYLE_CHOSEN : STYLE_DIM, " %s ",
+			     metric_name(metric));
 	if (lines > shown)
-		pen_put_last(
+		writer_put_last(
 			&title, STYLE_DIM,
 			label_of("page %d of %d", first / shown + 1, howmany(lines, shown)).text);
 	for (int line = first; line < MIN(lines, first + shown); line++) {

@@ -32,11 +32,11 @@ static void add_entries(struct page *page, const char *title, const struct entry
 {
 	page_section(page, title);
 	for (size_t i = 0; i < count; i++) {
-		struct pen pen = page_next_line(page);
+		struct line_writer writer = page_next_line(page);
 
-		pen_take(&pen, 1);
-		pen_cell(&pen, entries[i].style, -KEY_WIDTH, entries[i].term);
-		page_wrap(page, pen, STYLE_PLAIN, entries[i].meaning);
+		writer_take(&writer, 1);
+		writer_cell(&writer, entries[i].style, -KEY_WIDTH, entries[i].term);
+		page_wrap(page, writer, STYLE_PLAIN, entries[i].meaning);
 	}
 }
 

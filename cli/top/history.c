@@ -24,7 +24,7 @@ static struct trace *find_trace(const struct history *history, const struct acce
 
 static struct trace *add_trace(struct history *history, const struct accel_device *device)
 {
-	history->traces = must_have(
+	history->traces = check_alloc(
 		reallocarray(history->traces, history->trace_count + 1, sizeof(struct trace)));
 
 	struct trace *trace = &history->traces[history->trace_count++];
@@ -59,10 +59,10 @@ void history_record(struct history *history, const struct accel_sample *sample,
 }
 
 void history_read(const struct history *history, const struct accel_device *device,
-		  enum metric metric, int most, struct series *series)
+		  enum metric metric, int max, struct series *series)
 {
 	const struct trace *trace = find_trace(history, device);
-	size_t wanted = (size_t)MAX(0, MIN(most, HISTORY_LENGTH));
+	size_t wanted = (size_t)MAX(0, MIN(max, HISTORY_LENGTH));
 	size_t count = trace ? MIN(wanted, history->length - trace->first) : 0;
 	size_t first = history->length - count;
 

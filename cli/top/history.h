@@ -26,4 +26,4 @@ struct series {
 
 /* The last so many readings, or as many as there are. */
 void history_read(const struct history *history, const struct accel_device *device,
-		  enum metric metric, int most, struct series *series);
+		  enum metric metric, int max, struct series *series);

@@ -11,17 +11,17 @@
 #define CONTROL(letter) ((letter) - '@')
 #define ESCAPE CONTROL('[')
 #define DELETE 0x7f
-#define ALL_THE_WAY 1000000
+#define MAX_SCROLL 1000000
 
-static void refresh_roster(struct top *top)
+static void refresh_process_table(struct top *top)
 {
 	if (top->snapshot)
-		roster_update(&top->roster, top->snapshot->processes, &top->rows);
+		process_table_update(&top->process_table, top->snapshot->processes, &top->rows);
 }
 
 static void edit_filter(struct top *top, int key)
 {
-	char *filter = top->roster.filter;
+	char *filter = top->process_table.filter;
 	size_t length = strlen(filter);
 
 	if (key == ESCAPE || key == CONTROL('U')) {
@@ -30,17 +30,17 @@ static void edit_filter(struct top *top, int key)
 		while (length && ((unsigned char)filter[--length] & 0xc0) == 0x80)
 			continue;
 	} else if (key > 0 && iswprint((wint_t)key) &&
-		   length + MB_LEN_MAX < sizeof(top->roster.filter)) {
+		   length + MB_LEN_MAX < sizeof(top->process_table.filter)) {
 		size_t added = wcrtomb(filter + length, (wchar_t)key, &(mbstate_t){ 0 });
 
 		length += added == (size_t)-1 ? 0 : added;
 	}
 	filter[length] = '\0';
 	top->edits_filter = key != ESCAPE && key != '\n' && key != SPECIAL(KEY_ENTER);
-	refresh_roster(top);
+	refresh_process_table(top);
 }
 
-static void refuse(struct top *top, const char *why)
+static void report_not_sent(struct top *top, const char *why)
 {
 	snprintf(top->message, sizeof(top->message), "No signal was sent: %s", why);
 	top->message_style = STYLE_WARNING;
@@ -48,19 +48,19 @@ static void refuse(struct top *top, const char *why)
 
 static void ask_to_signal(struct top *top)
 {
-	const struct roster *roster = &top->roster;
-	const char *refusal;
+	const struct process_table *process_table = &top->process_table;
+	const char *reason;
 
 	if (!top->is_live)
-		refusal = "these processes are not of this machine";
-	else if (!roster->count)
-		refusal = "no process is listed";
+		reason = "these processes are not of this machine";
+	else if (!process_table->count)
+		reason = "no process is listed";
 	else
-		refusal = target_hold(&top->target, roster->processes[roster->cursor],
-				      top->snapshot->began);
-	if (refusal)
-		refuse(top, refusal);
-	roster_move(&top->roster, 0);
+		reason = target_hold(&top->target, process_table->processes[process_table->cursor],
+				     top->snapshot->began);
+	if (reason)
+		report_not_sent(top, reason);
+	process_table_move(&top->process_table, 0);
 }
 
 /* Only 'y' sends it, since Enter is too easily pressed twice. */
@@ -73,13 +73,13 @@ static void confirm(struct top *top, int key)
 	} else if (key == SPECIAL(KEY_RIGHT) || key == '>') {
 		target->choice += signal_choice_at(target->choice + 1) != NULL;
 	} else {
-		const char *refusal = key == 'y' ? target_signal(target) : "cancelled";
+		const char *reason = key == 'y' ? target_signal(target) : "cancelled";
 
 		snprintf(top->message, sizeof(top->message), "Sent SIG%s to %d",
 			 signal_choice_at(target->choice)->name, target->pid);
 		top->message_style = STYLE_GOOD;
-		if (refusal)
-			refuse(top, refusal);
+		if (reason)
+			report_not_sent(top, reason);
 		target_release(target);
 	}
 }
@@ -99,9 +99,9 @@ static void choose_device(struct top *top, int steps)
 static void move_down(struct top *top, int lines)
 {
 	if (top->shows_help || top->view == VIEW_DETAILS)
-		top->scroll = MAX(0, MIN(top->scroll + lines, ALL_THE_WAY));
+		top->scroll = MAX(0, MIN(top->scroll + lines, MAX_SCROLL));
 	else if (top->view == VIEW_PROCESSES)
-		roster_move(&top->roster, lines);
+		process_table_move(&top->process_table, lines);
 	else
 		choose_device(top, lines * MAX(1, top->devices_across));
 }
@@ -113,7 +113,7 @@ static bool navigate(struct top *top, int key)
 	else if (key == SPECIAL(KEY_PPAGE) || key == SPECIAL(KEY_NPAGE))
 		move_down(top, key == SPECIAL(KEY_PPAGE) ? -top->page_height : top->page_height);
 	else if (key == SPECIAL(KEY_HOME) || key == SPECIAL(KEY_END))
-		move_down(top, key == SPECIAL(KEY_HOME) ? -ALL_THE_WAY : ALL_THE_WAY);
+		move_down(top, key == SPECIAL(KEY_HOME) ? -MAX_SCROLL : MAX_SCROLL);
 	else if (key == SPECIAL(KEY_LEFT) || key == '<')
 		choose_device(top, -1);
 	else if (key == SPECIAL(KEY_RIGHT) || key == '>')
@@ -141,11 +141,13 @@ static void change_interval(struct top *top, bool faster)
 
 static void open_details(struct top *top)
 {
-	const struct roster *roster = &top->roster;
+	const struct process_table *process_table = &top->process_table;
 
-	for (int i = 0; top->view == VIEW_PROCESSES && roster->count && i < top->device_count; i++)
-		if (same_device(top->devices[i], whole_device(accel_process_get_device(
-							 roster->processes[roster->cursor]))))
+	for (int i = 0;
+	     top->view == VIEW_PROCESSES && process_table->count && i < top->device_count; i++)
+		if (same_device(top->devices[i],
+				whole_device(accel_process_get_device(
+					process_table->processes[process_table->cursor]))))
 			top->chosen = i;
 	open_view(top, VIEW_DETAILS);
 }
@@ -154,7 +156,8 @@ static void go_back(struct top *top)
 {
 	if (top->shows_help)
 		open_view(top, (int)top->view);
-	else if (*top->roster.filter && (top->view == VIEW_PROCESSES || top->view == VIEW_OVERVIEW))
+	else if (*top->process_table.filter &&
+		 (top->view == VIEW_PROCESSES || top->view == VIEW_OVERVIEW))
 		edit_filter(top, ESCAPE);
 	else
 		open_view(top, VIEW_OVERVIEW);
@@ -162,14 +165,14 @@ static void go_back(struct top *top)
 
 static void sort(struct top *top, bool reverse)
 {
-	struct roster *roster = &top->roster;
+	struct process_table *process_table = &top->process_table;
 
-	roster->reversed = reverse && !roster->reversed;
-	roster->order = (roster->order + !reverse) % ORDER_COUNT;
-	refresh_roster(top);
+	process_table->reversed = reverse && !process_table->reversed;
+	process_table->order = (process_table->order + !reverse) % ORDER_COUNT;
+	refresh_process_table(top);
 }
 
-static void obey(struct top *top, int key)
+static void handle_key(struct top *top, int key)
 {
 	switch (key) {
 	case 'q':
@@ -224,7 +227,7 @@ static void obey(struct top *top, int key)
 	}
 }
 
-void keys_answer(struct top *top, int key)
+void keys_handle(struct top *top, int key)
 {
 	if (key == SPECIAL(KEY_RESIZE))
 		return;
@@ -234,5 +237,5 @@ void keys_answer(struct top *top, int key)
 	else if (top->edits_filter)
 		edit_filter(top, key);
 	else if (!navigate(top, key))
-		obey(top, key);
+		handle_key(top, key);
 }

@@ -17,18 +17,18 @@ struct area area_take(struct area *area, int height)
 	return taken;
 }
 
-struct pen area_take_line(struct area *area)
+struct line_writer area_take_line(struct area *area)
 {
 	struct area line = area_take(area, 1);
 
-	return (struct pen){ line.x, line.height ? line.y : -1, line.x + line.width };
+	return (struct line_writer){ line.x, line.height ? line.y : -1, line.x + line.width };
 }
 
-struct pen pen_take(struct pen *pen, int width)
+struct line_writer writer_take(struct line_writer *writer, int width)
 {
-	struct pen taken = { pen->x, pen->y, MIN(pen->x + width, pen->end) };
+	struct line_writer taken = { writer->x, writer->y, MIN(writer->x + width, writer->end) };
 
-	pen->x = taken.end;
+	writer->x = taken.end;
 	return taken;
 }
 
@@ -61,32 +61,33 @@ int text_width(const char *text)
 	return width;
 }
 
-static void put_what_fits(struct pen *pen, const char *text, int end)
+static void put_what_fits(struct line_writer *writer, const char *text, int end)
 {
 	wchar_t line[MAX_LINE_BYTES];
-	int count = 0, start = pen->x;
+	int count = 0, start = writer->x;
 
 	while (*text && count < MAX_LINE_BYTES) {
 		line[count] = next_character(&text);
-		if (pen->x + wcwidth(line[count]) > end)
+		if (writer->x + wcwidth(line[count]) > end)
 			break;
-		pen->x += wcwidth(line[count++]);
+		writer->x += wcwidth(line[count++]);
 	}
-	if (count && pen->y >= 0)
-		mvaddnwstr(pen->y, start, line, count);
+	if (count && writer->y >= 0)
+		mvaddnwstr(writer->y, start, line, count);
 }
 
-void pen_put(struct pen *pen, enum style style, const char *text)
+void writer_put(struct line_writer *writer, enum style style, const char *text)
 {
-	bool fits = pen->x + text_width(text) <= pen->end;
+	bool fits = writer->x + text_width(text) <= writer->end;
 
 	style_use(style);
-	put_what_fits(pen, text, pen->end - !fits);
+	put_what_fits(writer, text, writer->end - !fits);
 	if (!fits)
-		put_what_fits(pen, text[strspn(text, " ")] ? glyphs->ellipsis : " ", pen->end);
+		put_what_fits(writer, text[strspn(text, " ")] ? glyphs->ellipsis : " ",
+			      writer->end);
 }
 
-void pen_print(struct pen *pen, enum style style, const char *format, ...)
+void writer_print(struct line_writer *writer, enum style style, const char *format, ...)
 {
 	char text[MAX_LINE_BYTES];
 	va_list arguments;
@@ -94,63 +95,65 @@ void pen_print(struct pen *pen, enum style style, const char *format, ...)
 	va_start(arguments, format);
 	vsnprintf(text, sizeof(text), format, arguments);
 	va_end(arguments);
-	pen_put(pen, style, text);
+	writer_put(writer, style, text);
 }
 
-void pen_put_last(struct pen *pen, enum style style, const char *text)
+void writer_put_last(struct line_writer *writer, enum style style, const char *text)
 {
-	struct pen last = { MAX(pen->x, pen->end - text_width(text)), pen->y, pen->end };
+	struct line_writer last = { MAX(writer->x, writer->end - text_width(text)), writer->y,
+				    writer->end };
 
-	pen->end = last.x;
-	pen_put(&last, style, text);
+	writer->end = last.x;
+	writer_put(&last, style, text);
 }
 
-void pen_repeat(struct pen *pen, enum style style, const char *glyph, int count)
+void writer_repeat(struct line_writer *writer, enum style style, const char *glyph, int count)
 {
 	style_use(style);
 	for (int i = 0; i < count; i++)
-		put_what_fits(pen, glyph, pen->end);
+		put_what_fits(writer, glyph, writer->end);
 }
 
-void pen_fill(struct pen *pen, enum style style, const char *glyph)
+void writer_fill(struct line_writer *writer, enum style style, const char *glyph)
 {
-	pen_repeat(pen, style, glyph, pen->end - pen->x);
+	writer_repeat(writer, style, glyph, writer->end - writer->x);
 }
 
-void pen_cell(struct pen *pen, enum style style, int width, const char *text)
+void writer_cell(struct line_writer *writer, enum style style, int width, const char *text)
 {
-	struct pen cell = pen_take(pen, MAX(width, -width));
+	struct line_writer cell = writer_take(writer, MAX(width, -width));
 
 	if (width < 0)
-		pen_put(&cell, style, text);
+		writer_put(&cell, style, text);
 	else
-		pen_put_last(&cell, style, text);
-	pen_fill(&cell, style, " ");
+		writer_put_last(&cell, style, text);
+	writer_fill(&cell, style, " ");
 }
 
-void pen_title(struct pen *pen, const char *title)
+void writer_title(struct line_writer *writer, const char *title)
 {
-	pen_put(pen, STYLE_RULE, glyphs->rule);
-	pen_print(pen, STYLE_STRONG, " %s ", title);
+	writer_put(writer, STYLE_RULE, glyphs->rule);
+	writer_print(writer, STYLE_STRONG, " %s ", title);
 }
 
-struct pen page_next_line(struct page *page)
+struct line_writer page_next_line(struct page *page)
 {
 	int line = page->length++ - page->scroll;
 
-	return (struct pen){ page->area.x,
-			     line >= 0 && line < page->area.height ? page->area.y + line : -1,
-			     page->area.x + page->area.width };
+	return (struct line_writer){ page->area.x,
+				     line >= 0 && line < page->area.height ? page->area.y + line
+									   : -1,
+				     page->area.x + page->area.width };
 }
 
 void page_section(struct page *page, const char *title)
 {
 	page->length += page->length > 0;
 
-	struct pen pen = page_next_line(page);
+	struct line_writer writer = page_next_line(page);
 
-	pen_title(&pen, title);
-	pen_fill(&pen, STYLE_RULE, glyphs->rule);
+	writer_title(&writer, title);
+	writer_fill(&writer, STYLE_RULE, glyphs->rule);
 }
 
 /* How many bytes go on a line: up to a space if there is one, and at least one character. */
@@ -169,12 +172,12 @@ static int line_length(const char *text, int room)
 	return (int)(at - text);
 }
 
-void page_wrap(struct page *page, struct pen pen, enum style style, const char *text)
+void page_wrap(struct page *page, struct line_writer writer, enum style style, const char *text)
 {
-	for (int indent = pen.x;; pen = page_next_line(page), pen.x = indent) {
-		int length = line_length(text, pen.end - indent);
+	for (int indent = writer.x;; writer = page_next_line(page), writer.x = indent) {
+		int length = line_length(text, writer.end - indent);
 
-		pen_print(&pen, style, "%.*s", length, text);
+		writer_print(&writer, style, "%.*s", length, text);
 		text += length;
 		text += strspn(text, " ");
 		if (!*text)

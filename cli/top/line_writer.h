@@ -11,33 +11,33 @@ struct area {
 };
 
 /* It writes along one line, from x up to end. On a line below 0 it moves, and leaves no mark. */
-struct pen {
+struct line_writer {
 	int x, y, end;
 };
 
 /* These take so many lines from the top of an area, or one. */
 struct area area_take(struct area *area, int height);
-struct pen area_take_line(struct area *area);
+struct line_writer area_take_line(struct area *area);
 
 /* The next so many columns, as a pen of their own. */
-struct pen pen_take(struct pen *pen, int width);
+struct line_writer writer_take(struct line_writer *writer, int width);
 
 int text_width(const char *text);
 
-void pen_put(struct pen *pen, enum style style, const char *text);
-void pen_print(struct pen *pen, enum style style, const char *format, ...)
+void writer_put(struct line_writer *writer, enum style style, const char *text);
+void writer_print(struct line_writer *writer, enum style style, const char *format, ...)
 	__attribute__((format(printf, 3, 4)));
 
 /* This writes at the pen's end, and moves that to the left. */
-void pen_put_last(struct pen *pen, enum style style, const char *text);
-void pen_repeat(struct pen *pen, enum style style, const char *glyph, int count);
-void pen_fill(struct pen *pen, enum style style, const char *glyph);
+void writer_put_last(struct line_writer *writer, enum style style, const char *text);
+void writer_repeat(struct line_writer *writer, enum style style, const char *glyph, int count);
+void writer_fill(struct line_writer *writer, enum style style, const char *glyph);
 
 /* A cell of a table. A negative width aligns it to the left, as in printf(). */
-void pen_cell(struct pen *pen, enum style style, int width, const char *text);
+void writer_cell(struct line_writer *writer, enum style style, int width, const char *text);
 
-/* The start of a section's first line; pen_fill() with a rule ends it. */
-void pen_title(struct pen *pen, const char *title);
+/* The start of a section's first line; writer_fill() with a rule ends it. */
+void writer_title(struct line_writer *writer, const char *title);
 
 /* Text that may be longer than its area, and is seen from some line on. */
 struct page {
@@ -46,8 +46,8 @@ struct page {
 	int length;
 };
 
-struct pen page_next_line(struct page *page);
+struct line_writer page_next_line(struct page *page);
 void page_section(struct page *page, const char *title);
 
 /* Goes on from where the pen is, and at that column on as many further lines as it takes. */
-void page_wrap(struct page *page, struct pen pen, enum style style, const char *text);
+void page_wrap(struct page *page, struct line_writer writer, enum style style, const char *text);

@@ -14,11 +14,11 @@
 #define MIN_INTERVAL_SECONDS 0.01
 
 /* How long after it was due a snapshot counts as overdue, in seconds. */
-#define PATIENCE 1.5
+#define STALE_AFTER 1.5
 
-struct session {
+struct run_state {
 	struct top top;
-	struct feed *feed;
+	struct sampling *sampling;
 	struct accel_error *failure;
 	double expected_since;
 	bool had_problems;
@@ -52,7 +52,7 @@ static int first_in_use(const struct top *top)
 }
 
 /* The chosen device stays chosen, though its index may change. */
-static void adopt(struct top *top, struct snapshot *snapshot)
+static void set_snapshot(struct top *top, struct snapshot *snapshot)
 {
 	const char *chosen =
 		top->device_count ? accel_device_get_id(top->devices[top->chosen]) : "";
@@ -60,7 +60,7 @@ static void adopt(struct top *top, struct snapshot *snapshot)
 
 	rows_free(&top->rows);
 	top->rows = rows_collect(accel_sample_get_inventory(snapshot->sample), snapshot->selection);
-	top->devices = must_have(reallocarray(top->devices, top->rows.count + 1, sizeof(void *)));
+	top->devices = check_alloc(reallocarray(top->devices, top->rows.count + 1, sizeof(void *)));
 	top->device_count = top->chosen = 0;
 	for (size_t i = 0; i < top->rows.count; i++) {
 		const struct accel_device *device = top->rows.devices[i];
@@ -72,123 +72,123 @@ static void adopt(struct top *top, struct snapshot *snapshot)
 		top->devices[top->device_count++] = device;
 	}
 	history_record(&top->history, snapshot->sample, top->devices, (size_t)top->device_count);
-	roster_update(&top->roster, snapshot->processes, &top->rows);
+	process_table_update(&top->process_table, snapshot->processes, &top->rows);
 	snapshot_free(top->snapshot);
 	top->snapshot = snapshot;
 	if (is_first)
 		top->chosen = first_in_use(top);
 }
 
-static void take_news(struct session *session)
+static void take_update(struct run_state *state)
 {
-	struct top *top = &session->top;
-	struct news news = feed_take(session->feed);
+	struct top *top = &state->top;
+	struct sampler_update update = sampling_take(state->sampling);
 
-	session->failure = news.failure;
-	if (news.notice || news.snapshot) {
+	state->failure = update.failure;
+	if (update.notice || update.snapshot) {
 		free(top->notice);
-		top->notice = news.notice;
+		top->notice = update.notice;
 	}
-	if (news.topology) {
+	if (update.topology) {
 		accel_topology_free(top->topology);
-		top->topology = news.topology;
+		top->topology = update.topology;
 	}
-	if (news.snapshot && top->paused && top->snapshot) {
-		snapshot_free(news.snapshot);
-	} else if (news.snapshot) {
-		adopt(top, news.snapshot);
-		session->had_problems |= top_problem(top, 0) != NULL;
-		session->expected_since = feed_clock();
+	if (update.snapshot && top->paused && top->snapshot) {
+		snapshot_free(update.snapshot);
+	} else if (update.snapshot) {
+		set_snapshot(top, update.snapshot);
+		state->had_problems |= top_problem(top, 0) != NULL;
+		state->expected_since = sampling_clock();
 	}
 }
 
-static struct wishes wishes_of(const struct top *top)
+static struct sampler_config config_of(const struct top *top)
 {
-	struct wishes wishes = { .interval = top->interval,
-				 .paused = top->paused,
-				 .topology = top->view == VIEW_TOPOLOGY };
+	struct sampler_config config = { .interval = top->interval,
+					 .paused = top->paused,
+					 .topology = top->view == VIEW_TOPOLOGY };
 
 	if (top->view == VIEW_DETAILS && top->device_count)
-		snprintf(wishes.extras_id, sizeof(wishes.extras_id), "%s",
+		snprintf(config.extras_id, sizeof(config.extras_id), "%s",
 			 accel_device_get_id(top->devices[top->chosen]));
-	return wishes;
+	return config;
 }
 
 /* Returns the milliseconds until the screen would change with no news, or -1 if it would not. */
-static int note_delay(struct session *session)
+static int update_overdue(struct run_state *state)
 {
-	struct top *top = &session->top;
-	double waited = feed_clock() - session->expected_since;
-	double allowed = (top->snapshot ? top->interval : 0) + PATIENCE;
+	struct top *top = &state->top;
+	double waited = sampling_clock() - state->expected_since;
+	double allowed = (top->snapshot ? top->interval : 0) + STALE_AFTER;
 
-	top->awaited_for = !top->paused && waited >= allowed ? waited : 0;
+	top->overdue_seconds = !top->paused && waited >= allowed ? waited : 0;
 	if (top->paused)
 		return -1;
-	return top->awaited_for > 0 ? 1000 : (int)((allowed - waited) * 1000) + 1;
+	return top->overdue_seconds > 0 ? 1000 : (int)((allowed - waited) * 1000) + 1;
 }
 
-static void answer_keys(struct session *session)
+static void handle_keys(struct run_state *state)
 {
-	struct top *top = &session->top;
+	struct top *top = &state->top;
 
 	for (int key; !top->quits && (key = screen_next_key());) {
 		bool was_paused = top->paused;
 		double interval = top->interval;
 
-		keys_answer(top, key);
+		keys_handle(top, key);
 		if (top->paused != was_paused ||
-		    (top->interval != interval && top->awaited_for <= 0))
-			session->expected_since = feed_clock();
+		    (top->interval != interval && top->overdue_seconds <= 0))
+			state->expected_since = sampling_clock();
 	}
 }
 
-static void watch(struct session *session)
+static void watch(struct run_state *state)
 {
-	struct top *top = &session->top;
+	struct top *top = &state->top;
 
-	session->expected_since = feed_clock();
-	while (!top->quits && !session->failure) {
-		struct wishes wishes = wishes_of(top);
-		int milliseconds = note_delay(session);
+	state->expected_since = sampling_clock();
+	while (!top->quits && !state->failure) {
+		struct sampler_config config = config_of(top);
+		int milliseconds = update_overdue(state);
 
-		feed_wish(session->feed, &wishes);
+		sampling_configure(state->sampling, &config);
 		frame_draw(top);
-		if (!screen_wait(feed_descriptor(session->feed), milliseconds))
+		if (!screen_wait(sampling_descriptor(state->sampling), milliseconds))
 			return;
 
 		/* First, since a key means what was on the screen when it was pressed. */
-		answer_keys(session);
-		take_news(session);
+		handle_keys(state);
+		take_update(state);
 	}
 }
 
-static enum exit_status show(struct session *session, const struct options *options)
+static enum exit_status show(struct run_state *state, const struct options *options)
 {
-	struct wishes wishes = wishes_of(&session->top);
+	struct sampler_config config = config_of(&state->top);
 
 	if (!screen_open())
-		return EXIT_UNMET;
-	if (!feed_start(session->feed, &wishes)) {
+		return EXIT_FAILED;
+	if (!sampling_start(state->sampling, &config)) {
 		int cause = errno;
 
 		screen_close();
-		complain("cannot start a thread: %s", strerror(cause));
-		return EXIT_UNMET;
+		print_error("cannot start a thread: %s", strerror(cause));
+		return EXIT_FAILED;
 	}
-	watch(session);
+	watch(state);
 	screen_close();
-	if (session->failure)
-		return feed_fail(session->feed, session->failure);
-	if (!options->strict || !session->had_problems)
-		return EXIT_ANSWERED;
-	complain("there were problems; 'accelctl doctor' shows those that last");
-	return EXIT_UNMET;
+	if (state->failure)
+		return sampling_fail(state->sampling, state->failure);
+	if (!options->strict || !state->had_problems)
+		return EXIT_OK;
+	print_error("there were problems; 'accelctl doctor' shows those that last");
+	return EXIT_FAILED;
 }
 
 static void top_free(struct top *top)
 {
 	target_release(&top->target);
-	roster_free(&top->roster);
+	process_table_free(&top->process_table);
 	history_free(&top->history);
 	rows_free(&top->rows);
 	free(top->devices);
@@ -202,28 +202,28 @@ static enum exit_status run(const struct options *options)
 	const char *named = options->machine ? options->machine : getenv("ACCELCTL_MACHINE");
 	char host[HOST_NAME_MAX + 1] = "";
 	struct accel_error *error = NULL;
-	struct session session = { .top.interval = DEFAULT_INTERVAL };
+	struct run_state state = { .top.interval = DEFAULT_INTERVAL };
 
-	if (options_refuse(options, NAMES("--json", "--csv", "--fields"),
+	if (options_reject(options, NAMES("--json", "--csv", "--fields"),
 			   "try 'accelctl sample'") ||
-	    !option_seconds(options, "--interval", MIN_INTERVAL_SECONDS, &session.top.interval))
+	    !option_seconds(options, "--interval", MIN_INTERVAL_SECONDS, &state.top.interval))
 		return EXIT_BAD_USAGE;
 	if (!screen_check())
-		return EXIT_UNMET;
-	session.feed = feed_open(options, &error);
-	if (!session.feed)
+		return EXIT_FAILED;
+	state.sampling = sampling_open(options, &error);
+	if (!state.sampling)
 		return fail_with(error);
 	gethostname(host, sizeof(host) - 1);
-	session.top.is_live = feed_is_live(session.feed);
-	session.top.machine_name = !named || !*named	 ? host
-				   : !strcmp(named, "-") ? "standard input"
-				   : *basename(named)	 ? basename(named)
-							 : named;
+	state.top.is_live = sampling_is_live(state.sampling);
+	state.top.machine_name = !named || !*named     ? host
+				 : !strcmp(named, "-") ? "standard input"
+				 : *basename(named)    ? basename(named)
+						       : named;
 
-	enum exit_status status = show(&session, options);
+	enum exit_status status = show(&state, options);
 
-	top_free(&session.top);
-	if (!feed_close(session.feed))
+	top_free(&state.top);
+	if (!sampling_close(state.sampling))
 		_exit((int)status);
 	return status;
 }

@@ -7,9 +7,9 @@
 #include "common/units.h"
 #include "top.h"
 
-static struct gauge aged(const struct top *top, struct gauge gauge)
+static struct gauge mark_if_stale(const struct top *top, struct gauge gauge)
 {
-	if (top->awaited_for > 0 && gauge.status == ACCEL_STATUS_FRESH)
+	if (top->overdue_seconds > 0 && gauge.status == ACCEL_STATUS_FRESH)
 		gauge.status = ACCEL_STATUS_STALE;
 	return gauge;
 }
@@ -17,13 +17,13 @@ static struct gauge aged(const struct top *top, struct gauge gauge)
 struct gauge top_field(const struct top *top, const struct accel_device *device,
 		       enum accel_field field)
 {
-	return aged(top, gauge_of_field(top->snapshot->sample, device, field));
+	return mark_if_stale(top, gauge_of_field(top->snapshot->sample, device, field));
 }
 
 struct gauge top_metric(const struct top *top, const struct accel_device *device,
 			enum metric metric)
 {
-	return aged(top, gauge_of_metric(top->snapshot->sample, device, metric));
+	return mark_if_stale(top, gauge_of_metric(top->snapshot->sample, device, metric));
 }
 
 static struct condition without_throttling(const struct top *top, const struct accel_device *device)

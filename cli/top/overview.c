@@ -2,8 +2,8 @@
 /* The first view: it shares the screen among devices, alerts, graphs and processes. */
 #include "top.h"
 
-#define LEAST_FOR_PROCESSES 4
-#define LEAST_FOR_GRAPHS 4
+#define MIN_FOR_PROCESSES 4
+#define MIN_FOR_GRAPHS 4
 #define MAX_FOR_GRAPHS 12
 
 struct alerts {
@@ -14,11 +14,11 @@ struct alerts {
 static void add_alert(struct alerts *alerts, enum style style, const char *subject,
 		      const char *text)
 {
-	struct pen pen = area_take_line(&alerts->area);
+	struct line_writer writer = area_take_line(&alerts->area);
 
 	alerts->count++;
-	pen_print(&pen, style, " ! %s%s", subject, *subject ? " " : "");
-	pen_put(&pen, STYLE_PLAIN, text);
+	writer_print(&writer, style, " ! %s%s", subject, *subject ? " " : "");
+	writer_put(&writer, STYLE_PLAIN, text);
 }
 
 static void add_device_alerts(const struct top *top, struct alerts *alerts,
@@ -49,10 +49,11 @@ static int draw_alerts(const struct top *top, struct area area)
 	for (int i = 0; i < top->device_count; i++)
 		add_device_alerts(top, &alerts, top->devices[i]);
 	if (area.height && alerts.count > area.height) {
-		struct pen pen = { area.x, area.y + area.height - 1, area.x + area.width };
+		struct line_writer writer = { area.x, area.y + area.height - 1,
+					      area.x + area.width };
 
-		pen_put_last(
-			&pen, STYLE_WARNING,
+		writer_put_last(
+			&writer, STYLE_WARNING,
 			label_of("%s +%d in Details", glyphs->ellipsis, alerts.count - area.height)
 				.text);
 	}
@@ -62,10 +63,11 @@ static int draw_alerts(const struct top *top, struct area area)
 void overview_draw(struct top *top, struct area area)
 {
 	int alerts = MIN(draw_alerts(top, (struct area){ 0 }), area.height / 7);
-	int for_devices = MAX(2, area.height - alerts - LEAST_FOR_PROCESSES);
+	int for_devices = MAX(2, area.height - alerts - MIN_FOR_PROCESSES);
 	int spacing = area.height >= 26;
-	int wanted_by_processes = MAX(LEAST_FOR_PROCESSES, 2 + (int)top->roster.unfiltered_count);
-	bool crowded = 1 + (int)top->rows.count + alerts + 2 * spacing + LEAST_FOR_GRAPHS +
+	int wanted_by_processes =
+		MAX(MIN_FOR_PROCESSES, 2 + (int)top->process_table.unfiltered_count);
+	bool crowded = 1 + (int)top->rows.count + alerts + 2 * spacing + MIN_FOR_GRAPHS +
 			       MIN(wanted_by_processes, area.height / 3) >
 		       area.height;
 
@@ -76,13 +78,13 @@ void overview_draw(struct top *top, struct area area)
 	draw_alerts(top, area_take(&area, alerts));
 
 	int spare = area.height - 2 * spacing;
-	int for_processes = MAX(LEAST_FOR_PROCESSES, MIN(wanted_by_processes, spare * 3 / 5));
+	int for_processes = MAX(MIN_FOR_PROCESSES, MIN(wanted_by_processes, spare * 3 / 5));
 	int for_graphs = MIN(spare - for_processes, MAX_FOR_GRAPHS);
 
-	if (for_graphs >= LEAST_FOR_GRAPHS) {
+	if (for_graphs >= MIN_FOR_GRAPHS) {
 		area_take(&area, spacing);
 		graphs_draw_device(top, area_take(&area, for_graphs), top->devices[top->chosen]);
 	}
-	area_take(&area, spacing && area.height > LEAST_FOR_PROCESSES);
+	area_take(&area, spacing && area.height > MIN_FOR_PROCESSES);
 	processes_draw(top, area);
 }

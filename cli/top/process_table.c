@@ -22,10 +22,10 @@ const char *process_command(const struct accel_process *process)
 	return command && *command ? command : accel_process_get_name(process);
 }
 
-bool roster_descends(const struct roster *roster)
+bool process_table_descends(const struct process_table *table)
 {
-	return (roster->order == ORDER_UTILIZATION || roster->order == ORDER_MEMORY) !=
-	       roster->reversed;
+	return (table->order == ORDER_UTILIZATION || table->order == ORDER_MEMORY) !=
+	       table->reversed;
 }
 
 /* A process's place in one order: by the text if there is one, else by the number. */
@@ -69,7 +69,7 @@ struct entry {
 };
 
 /* The unknown come last, whichever way the rest runs. */
-static int compare(const void *first, const void *second, void *roster)
+static int compare(const void *first, const void *second, void *table)
 {
 	const struct entry *a = first, *b = second;
 	int result = is_unknown(a->rank) - is_unknown(b->rank);
@@ -81,7 +81,7 @@ static int compare(const void *first, const void *second, void *roster)
 	else
 		result = (a->rank.number > b->rank.number) - (a->rank.number < b->rank.number);
 	if (result)
-		return roster_descends(roster) ? -result : result;
+		return process_table_descends(table) ? -result : result;
 	return (a->place > b->place) - (a->place < b->place);
 }
 
@@ -106,58 +106,58 @@ static bool is_on(const struct rows *rows, const struct accel_process *process)
 	return !rows->selection;
 }
 
-static bool is_followed(const struct roster *roster, const struct accel_process *process)
+static bool is_followed(const struct process_table *table, const struct accel_process *process)
 {
-	return accel_process_get_pid(process) == roster->followed_pid &&
+	return accel_process_get_pid(process) == table->followed_pid &&
 	       !strcmp(device_label(accel_process_get_device(process)).text,
-		       roster->followed_device.text);
+		       table->followed_device.text);
 }
 
-void roster_update(struct roster *roster, const struct accel_processes *list,
-		   const struct rows *rows)
+void process_table_update(struct process_table *table, const struct accel_processes *list,
+			  const struct rows *rows)
 {
 	size_t total = 0;
 
 	while (accel_processes_get(list, total))
 		total++;
 
-	struct entry *entries = must_have(calloc(total + 1, sizeof(*entries)));
+	struct entry *entries = check_alloc(calloc(total + 1, sizeof(*entries)));
 
-	roster->count = roster->unfiltered_count = 0;
+	table->count = table->unfiltered_count = 0;
 	for (size_t i = 0; i < total; i++) {
 		const struct accel_process *process = accel_processes_get(list, i);
 
 		if (!is_on(rows, process))
 			continue;
-		roster->unfiltered_count++;
-		if (passes(process, roster->filter))
-			entries[roster->count++] =
-				(struct entry){ process, rank_of(process, roster->order), i };
+		table->unfiltered_count++;
+		if (passes(process, table->filter))
+			entries[table->count++] =
+				(struct entry){ process, rank_of(process, table->order), i };
 	}
-	qsort_r(entries, roster->count, sizeof(*entries), compare, roster);
-	roster->processes = must_have(reallocarray(roster->processes, total + 1, sizeof(void *)));
-	roster->cursor = MIN(roster->cursor, roster->count ? roster->count - 1 : 0);
-	for (size_t i = 0; i < roster->count; i++) {
-		roster->processes[i] = entries[i].process;
-		if (is_followed(roster, entries[i].process))
-			roster->cursor = i;
+	qsort_r(entries, table->count, sizeof(*entries), compare, table);
+	table->processes = check_alloc(reallocarray(table->processes, total + 1, sizeof(void *)));
+	table->cursor = MIN(table->cursor, table->count ? table->count - 1 : 0);
+	for (size_t i = 0; i < table->count; i++) {
+		table->processes[i] = entries[i].process;
+		if (is_followed(table, entries[i].process))
+			table->cursor = i;
 	}
 	free(entries);
 }
 
-void roster_move(struct roster *roster, int steps)
+void process_table_move(struct process_table *table, int steps)
 {
-	if (!roster->count)
+	if (!table->count)
 		return;
-	roster->cursor = (size_t)MAX(0, MIN((int)roster->cursor + steps, (int)roster->count - 1));
+	table->cursor = (size_t)MAX(0, MIN((int)table->cursor + steps, (int)table->count - 1));
 
-	const struct accel_process *process = roster->processes[roster->cursor];
+	const struct accel_process *process = table->processes[table->cursor];
 
-	roster->followed_pid = accel_process_get_pid(process);
-	roster->followed_device = device_label(accel_process_get_device(process));
+	table->followed_pid = accel_process_get_pid(process);
+	table->followed_device = device_label(accel_process_get_device(process));
 }
 
-void roster_free(struct roster *roster)
+void process_table_free(struct process_table *table)
 {
-	free(roster->processes);
+	free(table->processes);
 }

@@ -16,7 +16,7 @@ enum order {
 	ORDER_COUNT
 };
 
-struct roster {
+struct process_table {
 	enum order order;
 	bool reversed;
 	char filter[64];
@@ -31,13 +31,13 @@ struct roster {
 };
 
 /* To be called when the list, the order or the filter has changed. */
-void roster_update(struct roster *roster, const struct accel_processes *list,
-		   const struct rows *rows);
-void roster_move(struct roster *roster, int steps);
-void roster_free(struct roster *roster);
+void process_table_update(struct process_table *table, const struct accel_processes *list,
+			  const struct rows *rows);
+void process_table_move(struct process_table *table, int steps);
+void process_table_free(struct process_table *table);
 
 /* Whether the largest, or the last in the alphabet, comes first. */
-bool roster_descends(const struct roster *roster);
+bool process_table_descends(const struct process_table *table);
 
 /* A Slurm job, else a pod, else a container; and the command line, else the name. Or NULL. */
 const char *process_job(const struct accel_process *process);

@@ -6,7 +6,7 @@
 #include "top.h"
 
 #define MAX_WORD_WIDTH 12
-#define ABOUT_LINES 4
+#define DETAIL_LINES 4
 
 static const struct table_column {
 	const char *heading;
@@ -29,8 +29,8 @@ static struct label cell_of(const struct top *top, const struct accel_process *p
 {
 	double share = accel_process_get_utilization(process);
 	int64_t memory = accel_process_get_memory(process);
-	struct gauge gauge = { .status = top->awaited_for > 0 ? ACCEL_STATUS_STALE
-							      : ACCEL_STATUS_FRESH };
+	struct gauge gauge = { .status = top->overdue_seconds > 0 ? ACCEL_STATUS_STALE
+								  : ACCEL_STATUS_FRESH };
 
 	switch (order) {
 	case ORDER_DEVICE:
@@ -57,9 +57,9 @@ static void measure(const struct top *top, int *widths)
 {
 	for (size_t column = 0; column < ARRAY_SIZE(columns); column++) {
 		widths[column] = columns[column].width;
-		for (size_t i = 0; columns[column].width < 0 && i < top->roster.count; i++) {
-			struct label cell =
-				cell_of(top, top->roster.processes[i], columns[column].order);
+		for (size_t i = 0; columns[column].width < 0 && i < top->process_table.count; i++) {
+			struct label cell = cell_of(top, top->process_table.processes[i],
+						    columns[column].order);
 
 			widths[column] =
 				MIN(widths[column], -MIN(text_width(cell.text), MAX_WORD_WIDTH));
@@ -67,33 +67,37 @@ static void measure(const struct top *top, int *widths)
 	}
 }
 
-static void draw_heading(const struct roster *roster, struct pen pen, const int *widths)
+static void draw_heading(const struct process_table *process_table, struct line_writer writer,
+			 const int *widths)
 {
-	pen_take(&pen, 1);
+	writer_take(&writer, 1);
 	for (size_t i = 0; i < ARRAY_SIZE(columns); i++) {
-		bool sorts = columns[i].order == roster->order;
-		const char *arrow = !sorts		      ? ""
-				    : roster_descends(roster) ? glyphs->down
-							      : glyphs->up;
+		bool sorts = columns[i].order == process_table->order;
+		const char *arrow = !sorts				    ? ""
+				    : process_table_descends(process_table) ? glyphs->down
+									    : glyphs->up;
 		struct label heading = widths[i] > 0 ? label_of("%s%s", arrow, columns[i].heading)
 						     : label_of("%s%s", columns[i].heading, arrow);
 
-		pen_cell(&pen, sorts ? STYLE_ACCENT : STYLE_DIM,
-			 widths[i] ? widths[i] : pen.x - pen.end, heading.text);
-		pen_take(&pen, 2);
+		writer_cell(&writer, sorts ? STYLE_ACCENT : STYLE_DIM,
+			    widths[i] ? widths[i] : writer.x - writer.end, heading.text);
+		writer_take(&writer, 2);
 	}
 }
 
-static void draw_process(const struct top *top, struct pen pen, size_t place, const int *widths)
+static void draw_process(const struct top *top, struct line_writer writer, size_t place,
+			 const int *widths)
 {
-	const struct accel_process *process = top->roster.processes[place];
+	const struct accel_process *process = top->process_table.processes[place];
 	const struct accel_device *device = whole_device(accel_process_get_device(process));
-	bool chosen = top->view == VIEW_PROCESSES && place == top->roster.cursor;
+	bool chosen = top->view == VIEW_PROCESSES && place == top->process_table.cursor;
 	bool on_chosen = top->view == VIEW_OVERVIEW && top->device_count > 1 &&
 			 same_device(device, top->devices[top->chosen]);
-	enum style usual = chosen ? STYLE_CHOSEN : top->awaited_for > 0 ? STYLE_DIM : STYLE_PLAIN;
+	enum style usual = chosen		      ? STYLE_CHOSEN
+			   : top->overdue_seconds > 0 ? STYLE_DIM
+						      : STYLE_PLAIN;
 
-	pen_put(&pen, usual, chosen ? glyphs->cursor : " ");
+	writer_put(&writer, usual, chosen ? glyphs->cursor : " ");
 	for (size_t i = 0; widths[i]; i++) {
 		enum order order = columns[i].order;
 		struct label cell = cell_of(top, process, order);
@@ -106,73 +110,74 @@ static void draw_process(const struct top *top, struct pen pen, size_t place, co
 		else if (usual == STYLE_PLAIN &&
 			 (order == ORDER_UTILIZATION || order == ORDER_MEMORY))
 			style = order == ORDER_MEMORY ? STYLE_MEMORY : STYLE_UTILIZATION;
-		pen_cell(&pen, style, widths[i], cell.text);
-		pen_put(&pen, usual, "  ");
+		writer_cell(&writer, style, widths[i], cell.text);
+		writer_put(&writer, usual, "  ");
 	}
 	if (process_command(process))
-		pen_put(&pen, usual, process_command(process));
+		writer_put(&writer, usual, process_command(process));
 	else
-		pen_put(&pen, chosen ? usual : STYLE_DIM, "(not visible from here)");
-	pen_fill(&pen, usual, " ");
+		writer_put(&writer, chosen ? usual : STYLE_DIM, "(not visible from here)");
+	writer_fill(&writer, usual, " ");
 }
 
-static void draw_title(const struct top *top, struct pen pen, int first, int room)
+static void draw_title(const struct top *top, struct line_writer writer, int first, int room)
 {
-	const struct roster *roster = &top->roster;
+	const struct process_table *process_table = &top->process_table;
 	const char *gap = accel_processes_get_partial_reason(top->snapshot->processes, NULL);
 
-	if ((int)roster->count > room && room > 0)
-		pen_put_last(
-			&pen, STYLE_DIM,
-			label_of(" %d-%d of %zu", first + 1, first + room, roster->count).text);
-	pen_title(&pen, "Processes");
-	if (*roster->filter)
-		pen_print(&pen, STYLE_ACCENT, "%zu of %zu match '%s' ", roster->count,
-			  roster->unfiltered_count, roster->filter);
+	if ((int)process_table->count > room && room > 0)
+		writer_put_last(
+			&writer, STYLE_DIM,
+			label_of(" %d-%d of %zu", first + 1, first + room, process_table->count)
+				.text);
+	writer_title(&writer, "Processes");
+	if (*process_table->filter)
+		writer_print(&writer, STYLE_ACCENT, "%zu of %zu match '%s' ", process_table->count,
+			     process_table->unfiltered_count, process_table->filter);
 	if (gap)
-		pen_print(&pen, STYLE_DIM, "may be partial: %s ", gap);
-	pen_fill(&pen, STYLE_RULE, glyphs->rule);
+		writer_print(&writer, STYLE_DIM, "may be partial: %s ", gap);
+	writer_fill(&writer, STYLE_RULE, glyphs->rule);
 }
 
 /* What the table had to cut short. */
-static void draw_about(const struct accel_process *process, struct area area)
+static void draw_process_details(const struct accel_process *process, struct area area)
 {
 	struct page page = { .area = area };
-	struct pen pen = page_next_line(&page);
+	struct line_writer writer = page_next_line(&page);
 
-	pen_title(&pen, label_of("%d on %s", accel_process_get_pid(process),
-				 accel_device_get_name(accel_process_get_device(process)))
-				.text);
+	writer_title(&writer, label_of("%d on %s", accel_process_get_pid(process),
+				       accel_device_get_name(accel_process_get_device(process)))
+				      .text);
 	if (accel_process_get_cgroup(process))
-		pen_print(&pen, STYLE_DIM, "%s ", accel_process_get_cgroup(process));
-	pen_fill(&pen, STYLE_RULE, glyphs->rule);
-	pen = page_next_line(&page);
-	pen_take(&pen, 1);
-	page_wrap(&page, pen, STYLE_PLAIN, or_dash(process_command(process)));
+		writer_print(&writer, STYLE_DIM, "%s ", accel_process_get_cgroup(process));
+	writer_fill(&writer, STYLE_RULE, glyphs->rule);
+	writer = page_next_line(&page);
+	writer_take(&writer, 1);
+	page_wrap(&page, writer, STYLE_PLAIN, or_dash(process_command(process)));
 }
 
 void processes_draw(struct top *top, struct area area)
 {
-	const struct roster *roster = &top->roster;
+	const struct process_table *process_table = &top->process_table;
 	bool alone = top->view == VIEW_PROCESSES;
-	struct pen title = area_take_line(&area), heading = area_take_line(&area);
+	struct line_writer title = area_take_line(&area), heading = area_take_line(&area);
 	struct area table =
-		area_take(&area, area.height - (alone && area.height > 12 ? ABOUT_LINES : 0));
-	int count = (int)roster->count, first = 0, widths[ARRAY_SIZE(columns)];
+		area_take(&area, area.height - (alone && area.height > 12 ? DETAIL_LINES : 0));
+	int count = (int)process_table->count, first = 0, widths[ARRAY_SIZE(columns)];
 
 	if (alone)
-		first = top->first_process =
-			scroll_to(top->first_process, (int)roster->cursor, table.height, count);
+		first = top->first_process = scroll_to(
+			top->first_process, (int)process_table->cursor, table.height, count);
 	draw_title(top, title, first, table.height);
 	if (!count) {
-		pen_put(&heading, STYLE_DIM,
-			roster->unfiltered_count ? " None matches; Esc clears the filter."
-						 : " None was found.");
+		writer_put(&heading, STYLE_DIM,
+			   process_table->unfiltered_count ? " None matches; Esc clears the filter."
+							   : " None was found.");
 		return;
 	}
 	measure(top, widths);
-	draw_heading(roster, heading, widths);
+	draw_heading(process_table, heading, widths);
 	for (int i = first; i < count && table.height; i++)
 		draw_process(top, area_take_line(&table), (size_t)i, widths);
-	draw_about(roster->processes[roster->cursor], area);
+	draw_process_details(process_table->processes[process_table->cursor], area);
 }

@@ -13,22 +13,22 @@
 /* Rates need two readings, so the second comes early. */
 #define SECOND_READING_AFTER 0.25
 
-struct feed {
+struct sampling {
 	const struct options *options;
 	struct machine machine;
 	struct accel_query *query;
 	bool is_live, reads_all, started;
 	pthread_t thread;
-	int bell;
+	int wakeup_fd;
 
 	pthread_mutex_t lock; /* for all below */
 	pthread_cond_t changed;
-	struct wishes wishes;
-	struct news news;
+	struct sampler_config config;
+	struct sampler_update update;
 	bool topology_due, extras_due, busy, closing;
 };
 
-double feed_clock(void)
+double sampling_clock(void)
 {
 	return seconds_on(CLOCK_BOOTTIME);
 }
@@ -46,37 +46,37 @@ void snapshot_free(struct snapshot *snapshot)
 
 static void note_message(void *data, enum accel_log_level level, const char *message)
 {
-	struct feed *feed = data;
+	struct sampling *sampling = data;
 
-	if (feed->options->verbose && !isatty(STDERR_FILENO))
-		complain("%s", message);
+	if (sampling->options->verbose && !isatty(STDERR_FILENO))
+		print_error("%s", message);
 	if (level != ACCEL_LOG_NOTICE)
 		return;
-	pthread_mutex_lock(&feed->lock);
-	free(feed->news.notice);
-	feed->news.notice = text_copy(message);
-	pthread_mutex_unlock(&feed->lock);
-	eventfd_write(feed->bell, 1);
+	pthread_mutex_lock(&sampling->lock);
+	free(sampling->update.notice);
+	sampling->update.notice = text_copy(message);
+	pthread_mutex_unlock(&sampling->lock);
+	eventfd_write(sampling->wakeup_fd, 1);
 }
 
-static bool list_devices(struct feed *feed, struct accel_error **error)
+static bool list_devices(struct sampling *sampling, struct accel_error **error)
 {
-	struct machine *machine = &feed->machine;
+	struct machine *machine = &sampling->machine;
 
-	if (machine_list(machine, feed->options, error))
+	if (machine_list(machine, sampling->options, error))
 		return false;
-	feed->query = must_have(accel_query_new());
+	sampling->query = check_alloc(accel_query_new());
 
 	/* A capture has them all, and a second sample would move it on to its next reading. */
-	feed->reads_all =
+	sampling->reads_all =
 		accel_inventory_get_machine_kind(machine->inventory) == ACCEL_MACHINE_CAPTURE;
-	for (enum accel_field field = 0; feed->reads_all && accel_field_name(field); field++)
-		if (accel_query_add_field(feed->query, field, error))
+	for (enum accel_field field = 0; sampling->reads_all && accel_field_name(field); field++)
+		if (accel_query_add_field(sampling->query, field, error))
 			return false;
-	return !machine_narrow_query(machine, feed->query, error);
+	return !machine_narrow_query(machine, sampling->query, error);
 }
 
-static void read_extras(struct feed *feed, struct snapshot *snapshot, const char *id)
+static void read_extras(struct sampling *sampling, struct snapshot *snapshot, const char *id)
 {
 	const struct accel_device *device =
 		find_device_by_id(accel_sample_get_inventory(snapshot->sample), id);
@@ -84,65 +84,66 @@ static void read_extras(struct feed *feed, struct snapshot *snapshot, const char
 	if (!device)
 		return;
 
-	struct accel_query *query = must_have(accel_query_new());
+	struct accel_query *query = check_alloc(accel_query_new());
 	int failed = accel_query_add_device(query, device, NULL);
 
 	for (enum accel_field field = 0; accel_field_name(field); field++)
 		if (accel_field_get_tier(field) == ACCEL_TIER_ON_REQUEST)
 			failed |= accel_query_add_field(query, field, NULL);
-	snapshot->extras = failed ? NULL : accel_sample(feed->machine.context, query, NULL);
+	snapshot->extras = failed ? NULL : accel_sample(sampling->machine.context, query, NULL);
 	snapshot->extras_id = text_copy(id);
 	accel_query_free(query);
 }
 
-static struct snapshot *read_snapshot(struct feed *feed, const struct wishes *wishes,
+static struct snapshot *read_snapshot(struct sampling *sampling,
+				      const struct sampler_config *config,
 				      struct accel_error **error)
 {
-	if (!feed->machine.inventory && !list_devices(feed, error))
+	if (!sampling->machine.inventory && !list_devices(sampling, error))
 		return NULL;
 
-	struct snapshot *snapshot = must_have(calloc(1, sizeof(*snapshot)));
+	struct snapshot *snapshot = check_alloc(calloc(1, sizeof(*snapshot)));
 
-	snapshot->began = feed_clock();
-	snapshot->selection = feed->machine.selection;
-	snapshot->sample = accel_sample(feed->machine.context, feed->query, error);
+	snapshot->began = sampling_clock();
+	snapshot->selection = sampling->machine.selection;
+	snapshot->sample = accel_sample(sampling->machine.context, sampling->query, error);
 	if (snapshot->sample)
-		snapshot->processes = accel_processes_read(feed->machine.context, error);
+		snapshot->processes = accel_processes_read(sampling->machine.context, error);
 	if (!snapshot->processes) {
 		snapshot_free(snapshot);
 		return NULL;
 	}
-	snapshot->has_all_fields = feed->reads_all;
-	if (!feed->reads_all)
-		read_extras(feed, snapshot, wishes->extras_id);
+	snapshot->has_all_fields = sampling->reads_all;
+	if (!sampling->reads_all)
+		read_extras(sampling, snapshot, config->extras_id);
 	return snapshot;
 }
 
 /* Called with the lock, which it lets go meanwhile. False after a failure. */
-static bool work(struct feed *feed, bool on_topology)
+static bool work(struct sampling *sampling, bool on_topology)
 {
-	struct wishes wishes = feed->wishes;
-	struct news news = { 0 };
+	struct sampler_config config = sampling->config;
+	struct sampler_update update = { 0 };
 
-	*(on_topology ? &feed->topology_due : &feed->extras_due) = false;
-	feed->busy = true;
-	pthread_mutex_unlock(&feed->lock);
+	*(on_topology ? &sampling->topology_due : &sampling->extras_due) = false;
+	sampling->busy = true;
+	pthread_mutex_unlock(&sampling->lock);
 	if (on_topology)
-		news.topology = accel_topology_read(feed->machine.context, &news.failure);
+		update.topology = accel_topology_read(sampling->machine.context, &update.failure);
 	else
-		news.snapshot = read_snapshot(feed, &wishes, &news.failure);
-	pthread_mutex_lock(&feed->lock);
-	feed->busy = false;
+		update.snapshot = read_snapshot(sampling, &config, &update.failure);
+	pthread_mutex_lock(&sampling->lock);
+	sampling->busy = false;
 	if (on_topology) {
-		accel_topology_free(feed->news.topology);
-		feed->news.topology = news.topology;
+		accel_topology_free(sampling->update.topology);
+		sampling->update.topology = update.topology;
 	} else {
-		snapshot_free(feed->news.snapshot);
-		feed->news.snapshot = news.snapshot;
+		snapshot_free(sampling->update.snapshot);
+		sampling->update.snapshot = update.snapshot;
 	}
-	feed->news.failure = news.failure;
-	eventfd_write(feed->bell, 1);
-	return !news.failure;
+	sampling->update.failure = update.failure;
+	eventfd_write(sampling->wakeup_fd, 1);
+	return !update.failure;
 }
 
 static bool has_seeded(const struct snapshot *snapshot)
@@ -153,134 +154,136 @@ static bool has_seeded(const struct snapshot *snapshot)
 
 static void *keep_reading(void *data)
 {
-	struct feed *feed = data;
+	struct sampling *sampling = data;
 
-	pthread_mutex_lock(&feed->lock);
+	pthread_mutex_lock(&sampling->lock);
 
-	bool is_sound = feed->closing || work(feed, false);
-	bool hurry = feed->news.snapshot && has_seeded(feed->news.snapshot);
+	bool is_sound = sampling->closing || work(sampling, false);
+	bool hurry = sampling->update.snapshot && has_seeded(sampling->update.snapshot);
 	double last = seconds_on(CLOCK_MONOTONIC);
 
-	while (is_sound && !feed->closing) {
-		double now = seconds_on(CLOCK_MONOTONIC), wait = feed->wishes.interval;
+	while (is_sound && !sampling->closing) {
+		double now = seconds_on(CLOCK_MONOTONIC), wait = sampling->config.interval;
 
-		if ((hurry || feed->extras_due) && wait > SECOND_READING_AFTER)
+		if ((hurry || sampling->extras_due) && wait > SECOND_READING_AFTER)
 			wait = SECOND_READING_AFTER;
-		if (feed->topology_due) {
-			is_sound = work(feed, true);
-		} else if (feed->wishes.paused) {
-			pthread_cond_wait(&feed->changed, &feed->lock);
+		if (sampling->topology_due) {
+			is_sound = work(sampling, true);
+		} else if (sampling->config.paused) {
+			pthread_cond_wait(&sampling->changed, &sampling->lock);
 		} else if (now < last + wait) {
-			condition_wait_until(&feed->changed, &feed->lock, last + wait);
+			condition_wait_until(&sampling->changed, &sampling->lock, last + wait);
 		} else {
 			/* The beat does not drift, and after a delay it does not catch up. */
 			last = now < last + 2 * wait ? last + wait : now;
 			hurry = false;
-			is_sound = work(feed, false);
+			is_sound = work(sampling, false);
 		}
 	}
-	pthread_mutex_unlock(&feed->lock);
+	pthread_mutex_unlock(&sampling->lock);
 	return NULL;
 }
 
-struct feed *feed_open(const struct options *options, struct accel_error **error)
+struct sampling *sampling_open(const struct options *options, struct accel_error **error)
 {
-	struct feed *feed = must_have(calloc(1, sizeof(*feed)));
+	struct sampling *sampling = check_alloc(calloc(1, sizeof(*sampling)));
 	struct accel_config *config = machine_configure(options, error);
 
-	feed->options = options;
-	feed->bell = -1;
-	pthread_mutex_init(&feed->lock, NULL);
-	condition_init(&feed->changed);
+	sampling->options = options;
+	sampling->wakeup_fd = -1;
+	pthread_mutex_init(&sampling->lock, NULL);
+	condition_init(&sampling->changed);
 	if (config) {
-		accel_config_set_logger(config, note_message, feed);
-		feed->machine.context = accel_open(config, error);
+		accel_config_set_logger(config, note_message, sampling);
+		sampling->machine.context = accel_open(config, error);
 		accel_config_free(config);
 	}
-	if (!feed->machine.context) {
-		feed_close(feed);
+	if (!sampling->machine.context) {
+		sampling_close(sampling);
 		return NULL;
 	}
-	feed->is_live = accel_context_is_live(feed->machine.context);
-	return feed;
+	sampling->is_live = accel_context_is_live(sampling->machine.context);
+	return sampling;
 }
 
-bool feed_is_live(const struct feed *feed)
+bool sampling_is_live(const struct sampling *sampling)
 {
-	return feed->is_live;
+	return sampling->is_live;
 }
 
 /* Signals go to the thread that draws, which must not draw on once the terminal is given back. */
-bool feed_start(struct feed *feed, const struct wishes *wishes)
+bool sampling_start(struct sampling *sampling, const struct sampler_config *config)
 {
-	feed->wishes = *wishes;
-	feed->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-	feed->started = feed->bell >= 0 && thread_try_start(&feed->thread, keep_reading, feed);
-	return feed->started;
+	sampling->config = *config;
+	sampling->wakeup_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+	sampling->started = sampling->wakeup_fd >= 0 &&
+			    thread_try_start(&sampling->thread, keep_reading, sampling);
+	return sampling->started;
 }
 
-void feed_wish(struct feed *feed, const struct wishes *wishes)
+void sampling_configure(struct sampling *sampling, const struct sampler_config *config)
 {
-	pthread_mutex_lock(&feed->lock);
-	feed->topology_due |= wishes->topology && !feed->wishes.topology;
-	feed->extras_due |=
-		*wishes->extras_id && strcmp(wishes->extras_id, feed->wishes.extras_id) != 0;
-	if (feed->topology_due || feed->extras_due || wishes->paused != feed->wishes.paused ||
-	    wishes->interval != feed->wishes.interval)
-		pthread_cond_signal(&feed->changed);
-	feed->wishes = *wishes;
-	pthread_mutex_unlock(&feed->lock);
+	pthread_mutex_lock(&sampling->lock);
+	sampling->topology_due |= config->topology && !sampling->config.topology;
+	sampling->extras_due |=
+		*config->extras_id && strcmp(config->extras_id, sampling->config.extras_id) != 0;
+	if (sampling->topology_due || sampling->extras_due ||
+	    config->paused != sampling->config.paused ||
+	    config->interval != sampling->config.interval)
+		pthread_cond_signal(&sampling->changed);
+	sampling->config = *config;
+	pthread_mutex_unlock(&sampling->lock);
 }
 
-int feed_descriptor(const struct feed *feed)
+int sampling_descriptor(const struct sampling *sampling)
 {
-	return feed->bell;
+	return sampling->wakeup_fd;
 }
 
-struct news feed_take(struct feed *feed)
+struct sampler_update sampling_take(struct sampling *sampling)
 {
-	eventfd_t rings;
+	eventfd_t wakeups;
 
-	eventfd_read(feed->bell, &rings);
-	pthread_mutex_lock(&feed->lock);
+	eventfd_read(sampling->wakeup_fd, &wakeups);
+	pthread_mutex_lock(&sampling->lock);
 
-	struct news news = feed->news;
+	struct sampler_update update = sampling->update;
 
-	feed->news = (struct news){ 0 };
-	pthread_mutex_unlock(&feed->lock);
-	return news;
+	sampling->update = (struct sampler_update){ 0 };
+	pthread_mutex_unlock(&sampling->lock);
+	return update;
 }
 
-enum exit_status feed_fail(const struct feed *feed, struct accel_error *failure)
+enum exit_status sampling_fail(const struct sampling *sampling, struct accel_error *failure)
 {
-	return machine_fail(&feed->machine, failure);
+	return machine_fail(&sampling->machine, failure);
 }
 
-bool feed_close(struct feed *feed)
+bool sampling_close(struct sampling *sampling)
 {
-	pthread_mutex_lock(&feed->lock);
+	pthread_mutex_lock(&sampling->lock);
 
-	bool busy = feed->busy;
+	bool busy = sampling->busy;
 
-	feed->closing = true;
-	pthread_cond_signal(&feed->changed);
-	pthread_mutex_unlock(&feed->lock);
+	sampling->closing = true;
+	pthread_cond_signal(&sampling->changed);
+	pthread_mutex_unlock(&sampling->lock);
 	if (busy) {
-		pthread_detach(feed->thread);
+		pthread_detach(sampling->thread);
 		return false;
 	}
-	if (feed->started)
-		pthread_join(feed->thread, NULL);
-	snapshot_free(feed->news.snapshot);
-	accel_topology_free(feed->news.topology);
-	accel_error_free(feed->news.failure);
-	free(feed->news.notice);
-	accel_query_free(feed->query);
-	machine_close(&feed->machine);
-	if (feed->bell >= 0)
-		close(feed->bell);
-	pthread_cond_destroy(&feed->changed);
-	pthread_mutex_destroy(&feed->lock);
-	free(feed);
+	if (sampling->started)
+		pthread_join(sampling->thread, NULL);
+	snapshot_free(sampling->update.snapshot);
+	accel_topology_free(sampling->update.topology);
+	accel_error_free(sampling->update.failure);
+	free(sampling->update.notice);
+	accel_query_free(sampling->query);
+	machine_close(&sampling->machine);
+	if (sampling->wakeup_fd >= 0)
+		close(sampling->wakeup_fd);
+	pthread_cond_destroy(&sampling->changed);
+	pthread_mutex_destroy(&sampling->lock);
+	free(sampling);
 	return true;
 }

@@ -4,7 +4,7 @@
 
 #include "common/cli.h"
 
-struct feed;
+struct sampling;
 
 struct snapshot {
 	struct accel_sample *sample;
@@ -15,10 +15,10 @@ struct snapshot {
 	struct accel_sample *extras;
 	char *extras_id;
 	bool has_all_fields; /* in the sample itself */
-	double began;	     /* by feed_clock() */
+	double began;	     /* by sampling_clock() */
 };
 
-struct wishes {
+struct sampler_config {
 	double interval;
 	bool paused;
 	bool topology;
@@ -26,7 +26,7 @@ struct wishes {
 };
 
 /* What has come since it was last taken. Each part may be missing, and is the taker's to free. */
-struct news {
+struct sampler_update {
 	struct snapshot *snapshot;
 	struct accel_topology *topology;
 	struct accel_error *failure; /* nothing comes after it */
@@ -34,24 +34,24 @@ struct news {
 };
 
 /* Seconds since the machine started. */
-double feed_clock(void);
+double sampling_clock(void);
 
 /* Opens the machine, which asks no driver yet. NULL if it fails. */
-struct feed *feed_open(const struct options *options, struct accel_error **error);
-bool feed_is_live(const struct feed *feed);
+struct sampling *sampling_open(const struct options *options, struct accel_error **error);
+bool sampling_is_live(const struct sampling *sampling);
 
 /* False, with errno set, if it fails. */
-bool feed_start(struct feed *feed, const struct wishes *wishes);
-void feed_wish(struct feed *feed, const struct wishes *wishes);
+bool sampling_start(struct sampling *sampling, const struct sampler_config *config);
+void sampling_configure(struct sampling *sampling, const struct sampler_config *config);
 
 /* It is readable when there is news. */
-int feed_descriptor(const struct feed *feed);
-struct news feed_take(struct feed *feed);
+int sampling_descriptor(const struct sampling *sampling);
+struct sampler_update sampling_take(struct sampling *sampling);
 
 /* As machine_fail(), for the failure in the news. */
-enum exit_status feed_fail(const struct feed *feed, struct accel_error *failure);
+enum exit_status sampling_fail(const struct sampling *sampling, struct accel_error *failure);
 
 /* False if the thread is inside the library, perhaps for ever: then only _exit() is safe. */
-bool feed_close(struct feed *feed);
+bool sampling_close(struct sampling *sampling);
 
 void snapshot_free(struct snapshot *snapshot);

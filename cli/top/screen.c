@@ -25,24 +25,25 @@ static SCREEN *terminal;
 static int signals = -1;
 
 /* A signal's handler may not call curses, so what it needs is made ready here. */
-static volatile sig_atomic_t is_taken;
+static volatile sig_atomic_t needs_restore;
 static struct termios modes_before;
-static char farewell[256];
+static char restore_sequence[256];
 static struct sigaction actions_before[NSIG];
 
-static void give_back(void)
+static void restore_terminal(void)
 {
-	if (!is_taken)
+	if (!needs_restore)
 		return;
-	is_taken = false;
+	needs_restore = false;
 	tcsetattr(STDOUT_FILENO, TCSANOW, &modes_before);
-	while (write(STDOUT_FILENO, farewell, strlen(farewell)) < 0 && errno == EINTR)
+	while (write(STDOUT_FILENO, restore_sequence, strlen(restore_sequence)) < 0 &&
+	       errno == EINTR)
 		continue;
 }
 
-static void die_of(int number)
+static void on_fatal_signal(int number)
 {
-	give_back();
+	restore_terminal();
 	sigaction(number, &actions_before[number], NULL);
 	raise(number);
 }
@@ -61,7 +62,7 @@ static bool is_fatal(int number)
 /* Before curses starts, which would otherwise take some of them for itself. */
 static bool catch_signals(void)
 {
-	struct sigaction action = { .sa_handler = die_of };
+	struct sigaction action = { .sa_handler = on_fatal_signal };
 	sigset_t awaited;
 
 	sigfillset(&action.sa_mask);
@@ -78,7 +79,7 @@ static bool catch_signals(void)
 	return signals >= 0;
 }
 
-static void prepare_farewell(void)
+static void prepare_restore_sequence(void)
 {
 	static const char *const capabilities[] = { "sgr0", "cnorm", "rmkx", "rmcup" };
 	size_t length = 0;
@@ -88,8 +89,8 @@ static void prepare_farewell(void)
 			/* "$<2>" asks for a delay, and is not for the terminal to see. */
 			if (at[0] == '$' && at[1] == '<' && strchr(at, '>'))
 				at = strchr(at, '>');
-			else if (length < sizeof(farewell) - 1)
-				farewell[length++] = *at;
+			else if (length < sizeof(restore_sequence) - 1)
+				restore_sequence[length++] = *at;
 		}
 	}
 }
@@ -107,8 +108,8 @@ bool screen_check(void)
 	if (isatty(STDOUT_FILENO))
 		keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re");
 	if (!keyboard)
-		complain("'top' needs a terminal; for a pipe or a file, use "
-			 "'accelctl sample --count forever --interval 1'");
+		print_error("'top' needs a terminal; for a pipe or a file, use "
+			    "'accelctl sample --count forever --interval 1'");
 	return keyboard;
 }
 
@@ -131,8 +132,9 @@ bool screen_open(void)
 	const char *name = getenv("TERM");
 	bool utf8 = load_locale();
 
-	if (tcgetattr(STDOUT_FILENO, &modes_before) || !catch_signals() || atexit(give_back)) {
-		complain("cannot take over the terminal: %s", strerror(errno));
+	if (tcgetattr(STDOUT_FILENO, &modes_before) || !catch_signals() ||
+	    atexit(restore_terminal)) {
+		print_error("cannot take over the terminal: %s", strerror(errno));
 		return false;
 	}
 
@@ -143,13 +145,13 @@ bool screen_open(void)
 		terminal = newterm(NULL, stdout, keyboard);
 	}
 	if (!terminal) {
-		complain("'top' cannot draw on a terminal of type '%s'; set TERM, or use "
-			 "'accelctl sample --count forever --interval 1'",
-			 name ? name : "");
+		print_error("'top' cannot draw on a terminal of type '%s'; set TERM, or use "
+			    "'accelctl sample --count forever --interval 1'",
+			    name ? name : "");
 		return false;
 	}
-	prepare_farewell();
-	is_taken = true;
+	prepare_restore_sequence();
+	needs_restore = true;
 	cbreak();
 	noecho();
 	keypad(stdscr, true);
@@ -167,7 +169,7 @@ void screen_close(void)
 {
 	if (terminal)
 		endwin();
-	is_taken = false;
+	needs_restore = false;
 }
 
 static void suspend(void)
@@ -185,11 +187,11 @@ static void suspend(void)
 
 	/* In the background this stops us again, while the terminal is still the shell's. */
 	tcdrain(STDOUT_FILENO);
-	is_taken = true;
+	needs_restore = true;
 }
 
 /* After any of these signals, nothing is known of the terminal's size, modes or contents. */
-static void answer_signals(void)
+static void handle_signals(void)
 {
 	struct signalfd_siginfo info;
 	struct winsize size;
@@ -211,7 +213,7 @@ bool screen_wait(int other, int milliseconds)
 				    { .fd = other, .events = POLLIN } };
 
 	if (poll(awaited, ARRAY_SIZE(awaited), milliseconds) > 0 && awaited[1].revents)
-		answer_signals();
+		handle_signals();
 	return !(awaited[0].revents & (POLLHUP | POLLERR | POLLNVAL));
 }
 

@@ -31,7 +31,7 @@ struct glyphs {
 	const char *bar, *half_bar, *stale_bar, *track;
 	const char *levels[LEVELS + 1]; /* a cell filled from below, from empty to full */
 	const char *gap;		/* in a graph, where nothing is known */
-	const char *rule, *upright, *corners[4];
+	const char *rule, *vertical, *corners[4];
 	const char *branch, *last_branch, *cursor, *ellipsis, *degree, *throttled;
 	const char *up, *down, *up_down, *left_right;
 };

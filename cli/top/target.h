@@ -21,7 +21,7 @@ const struct signal_choice *signal_choice_at(size_t index);
 
 /*
  * The process must be of this machine, from a list whose reading began at that time by
- * feed_clock(). These return NULL, or why they refuse.
+ * sampling_clock(). These return NULL, or why they refuse.
  */
 const char *target_hold(struct target *target, const struct accel_process *process, double listed);
 const char *target_signal(const struct target *target);

@@ -26,9 +26,9 @@ struct top {
 	const struct accel_device **devices; /* the whole ones among the rows */
 	int device_count;
 	struct history history;
-	struct roster roster;
-	char *notice;	    /* the library's, on what it is waiting for */
-	double awaited_for; /* seconds since the last snapshot if the next is overdue, else 0 */
+	struct process_table process_table;
+	char *notice;		/* the library's, on what it is waiting for */
+	double overdue_seconds; /* seconds since the last snapshot if the next is overdue, else 0 */
 
 	enum view view;
 	enum metric metric;
@@ -44,7 +44,7 @@ struct top {
 	int devices_across, page_height;
 };
 
-void keys_answer(struct top *top, int key);
+void keys_handle(struct top *top, int key);
 void frame_draw(struct top *top);
 
 void overview_draw(struct top *top, struct area area);
@@ -63,15 +63,16 @@ void confirmation_draw(const struct target *target, struct area area);
  * Each takes what it needs from the top of the area, up to so many lines. In a folded list, only
  * the chosen device shows its partitions.
  */
-void device_list_draw(struct top *top, struct area *area, int most, bool folded);
-void device_grid_draw(struct top *top, struct area *area, int most);
+void device_list_draw(struct top *top, struct area *area, int max, bool folded);
+void device_grid_draw(struct top *top, struct area *area, int max);
 
 /* The list's heading, and one device's line beneath it. */
 void device_line_draw(const struct top *top, struct area *area, const struct accel_device *device);
 
 /* One device's graphs side by side, and one graph on a single line. */
 void graphs_draw_device(const struct top *top, struct area area, const struct accel_device *device);
-void graphs_draw_line(const struct top *top, struct pen pen, const struct accel_device *device);
+void graphs_draw_line(const struct top *top, struct line_writer writer,
+		      const struct accel_device *device);
 
 /* As gauge_of_field() and gauge_of_metric(), but stale while the next snapshot is overdue. */
 struct gauge top_field(const struct top *top, const struct accel_device *device,

@@ -9,7 +9,7 @@
 
 #define INDEX_WIDTH 4
 #define NAME_WIDTH 16
-#define SURROUNDINGS_WIDTH 22
+#define LOCALITY_WIDTH 22
 
 static const struct accel_link *link_at(const struct top *top, int from, int to)
 {
@@ -29,10 +29,10 @@ static enum style style_of(enum accel_link_type type)
 
 static struct label label_of_link(const struct accel_link *link)
 {
-	bool unasked =
+	bool fabric_unknown =
 		accel_link_get_count(link) < 0 && accel_link_get_type(link) != ACCEL_LINK_UNKNOWN;
 
-	return label_of("%s%s%s", accel_link_get_label(link), unasked ? "*" : "",
+	return label_of("%s%s%s", accel_link_get_label(link), fabric_unknown ? "*" : "",
 			accel_link_get_peer_access(link) ? "" : "!");
 }
 
@@ -56,24 +56,24 @@ static void explain_link(const struct top *top, struct page *page, int first)
 {
 	const struct accel_link *link = link_at(top, top->chosen, first);
 	struct label label = label_of_link(link);
-	struct pen pen = page_next_line(page);
+	struct line_writer writer = page_next_line(page);
 	int count = 0;
 
 	for (int to = first; to < top->device_count; to++)
 		count += !strcmp(label_of_link(link_at(top, top->chosen, to)).text, label.text);
-	pen_take(&pen, 1);
-	pen_cell(&pen, style_of(accel_link_get_type(link)), -8, label.text);
-	pen_print(&pen, STYLE_PLAIN, "to %d device%s: %s", count, count == 1 ? "" : "s",
-		  meaning_of(accel_link_get_type(link)));
+	writer_take(&writer, 1);
+	writer_cell(&writer, style_of(accel_link_get_type(link)), -8, label.text);
+	writer_print(&writer, STYLE_PLAIN, "to %d device%s: %s", count, count == 1 ? "" : "s",
+		     meaning_of(accel_link_get_type(link)));
 	if (accel_link_is_switched(link))
-		pen_put(&pen, STYLE_PLAIN, ", switched");
+		writer_put(&writer, STYLE_PLAIN, ", switched");
 	if (accel_link_get_bandwidth(link) > 0)
-		pen_print(&pen, STYLE_PLAIN, ", %.0f GB/s each way",
-			  (double)accel_link_get_bandwidth(link) / 1e9);
+		writer_print(&writer, STYLE_PLAIN, ", %.0f GB/s each way",
+			     (double)accel_link_get_bandwidth(link) / 1e9);
 	if (strchr(label.text, '*'))
-		pen_put(&pen, STYLE_DIM, "; its fabric could not be asked");
+		writer_put(&writer, STYLE_DIM, "; its fabric could not be asked");
 	if (strchr(label.text, '!'))
-		pen_put(&pen, STYLE_WARNING, "; no peer access");
+		writer_put(&writer, STYLE_WARNING, "; no peer access");
 }
 
 static bool is_first_of_kind(const struct top *top, int to)
@@ -102,12 +102,12 @@ static void explain_interfaces(const struct top *top, struct page *page, bool rd
 	if (!names)
 		return;
 
-	struct pen pen = page_next_line(page);
+	struct line_writer writer = page_next_line(page);
 
-	pen_take(&pen, 1);
-	pen_cell(&pen, style_of(path), -8, accel_link_type_label(path));
-	pen_print(&pen, STYLE_PLAIN, "to %s %s: %s", rdma ? "RDMA" : "network", names,
-		  meaning_of(path));
+	writer_take(&writer, 1);
+	writer_cell(&writer, style_of(path), -8, accel_link_type_label(path));
+	writer_print(&writer, STYLE_PLAIN, "to %s %s: %s", rdma ? "RDMA" : "network", names,
+		     meaning_of(path));
 	free(names);
 }
 
@@ -116,25 +116,26 @@ static int explain_chosen(const struct top *top, struct area area)
 {
 	const struct accel_device *device = top->devices[top->chosen];
 	struct page page = { .area = area };
-	struct pen pen = page_next_line(&page);
+	struct line_writer writer = page_next_line(&page);
 	const struct accel_error *problem;
 
-	pen_title(&pen, label_of("From %s %s", device_label(device).text, short_name(device)).text);
+	writer_title(&writer,
+		     label_of("From %s %s", device_label(device).text, short_name(device)).text);
 	if (accel_device_get_pci_address(device))
-		pen_print(&pen, STYLE_DIM, "%s ", accel_device_get_pci_address(device));
+		writer_print(&writer, STYLE_DIM, "%s ", accel_device_get_pci_address(device));
 	if (accel_device_get_numa_node(device) >= 0)
-		pen_print(&pen, STYLE_DIM, " NUMA %d ", accel_device_get_numa_node(device));
+		writer_print(&writer, STYLE_DIM, " NUMA %d ", accel_device_get_numa_node(device));
 	if (accel_device_get_cpus(device))
-		pen_print(&pen, STYLE_DIM, " CPUs %s ", accel_device_get_cpus(device));
-	pen_fill(&pen, STYLE_RULE, glyphs->rule);
+		writer_print(&writer, STYLE_DIM, " CPUs %s ", accel_device_get_cpus(device));
+	writer_fill(&writer, STYLE_RULE, glyphs->rule);
 	for (int to = 0; to < top->device_count; to++)
 		if (is_first_of_kind(top, to))
 			explain_link(top, &page, to);
 	explain_interfaces(top, &page, true);
 	explain_interfaces(top, &page, false);
 	for (size_t i = 0; (problem = accel_topology_get_problem(top->topology, i)); i++) {
-		pen = page_next_line(&page);
-		pen_print(&pen, STYLE_WARNING, " ! %s", accel_error_get_message(problem));
+		writer = page_next_line(&page);
+		writer_print(&writer, STYLE_WARNING, " ! %s", accel_error_get_message(problem));
 	}
 	return page.length;
 }
@@ -142,7 +143,7 @@ static int explain_chosen(const struct top *top, struct area area)
 /* The part of the matrix that is in view. */
 struct window {
 	int first, across, cell;
-	bool names, surroundings;
+	bool names, locality;
 };
 
 static struct window frame_matrix(const struct top *top, int width)
@@ -158,40 +159,41 @@ static struct window frame_matrix(const struct top *top, int width)
 	int spare = width - INDEX_WIDTH - count * window.cell;
 
 	window.names = spare >= NAME_WIDTH;
-	window.surroundings = spare >= NAME_WIDTH + SURROUNDINGS_WIDTH;
-	window.cell += spare >= NAME_WIDTH + SURROUNDINGS_WIDTH + count;
+	window.locality = spare >= NAME_WIDTH + LOCALITY_WIDTH;
+	window.cell += spare >= NAME_WIDTH + LOCALITY_WIDTH + count;
 	window.across = MAX(1, MIN(count, (width - INDEX_WIDTH) / window.cell));
 	window.first =
 		scroll_to(top->chosen - window.across / 2, top->chosen, window.across, count);
 	return window;
 }
 
-static void draw_row(const struct top *top, const struct window *window, struct pen pen, int from)
+static void draw_row(const struct top *top, const struct window *window, struct line_writer writer,
+		     int from)
 {
 	const struct accel_device *device = top->devices[from];
 	enum style style = from == top->chosen ? STYLE_CHOSEN : STYLE_PLAIN;
 	int node = accel_device_get_numa_node(device);
 
-	pen_put(&pen, style, from == top->chosen ? glyphs->cursor : " ");
-	pen_cell(&pen, style, INDEX_WIDTH - 1, device_label(device).text);
+	writer_put(&writer, style, from == top->chosen ? glyphs->cursor : " ");
+	writer_cell(&writer, style, INDEX_WIDTH - 1, device_label(device).text);
 	if (window->names)
-		pen_cell(&pen, style, -NAME_WIDTH, label_of(" %s", short_name(device)).text);
+		writer_cell(&writer, style, -NAME_WIDTH, label_of(" %s", short_name(device)).text);
 	for (int to = window->first; to < window->first + window->across; to++)
-		pen_cell(&pen, style_of(accel_link_get_type(link_at(top, from, to))), window->cell,
-			 label_of_link(link_at(top, from, to)).text);
-	if (!window->surroundings)
+		writer_cell(&writer, style_of(accel_link_get_type(link_at(top, from, to))),
+			    window->cell, label_of_link(link_at(top, from, to)).text);
+	if (!window->locality)
 		return;
-	pen_cell(&pen, STYLE_PLAIN, 7, node < 0 ? "-" : label_of("%d", node).text);
-	pen_print(&pen, STYLE_PLAIN, "  %s",
-		  accel_device_get_cpus(device) ? accel_device_get_cpus(device) : "-");
+	writer_cell(&writer, STYLE_PLAIN, 7, node < 0 ? "-" : label_of("%d", node).text);
+	writer_print(&writer, STYLE_PLAIN, "  %s",
+		     accel_device_get_cpus(device) ? accel_device_get_cpus(device) : "-");
 }
 
 void topology_draw(struct top *top, struct area area)
 {
-	struct pen heading = area_take_line(&area);
+	struct line_writer heading = area_take_line(&area);
 
 	if (!top->topology) {
-		pen_put(&heading, STYLE_DIM, " Asking how the devices are linked...");
+		writer_put(&heading, STYLE_DIM, " Asking how the devices are linked...");
 		return;
 	}
 
@@ -199,13 +201,13 @@ void topology_draw(struct top *top, struct area area)
 	int below = MIN(explain_chosen(top, (struct area){ 0 }), area.height / 3);
 	struct area matrix = area_take(&area, MIN(top->device_count, area.height - below));
 
-	pen_cell(&heading, STYLE_DIM, INDEX_WIDTH, "#");
-	pen_cell(&heading, STYLE_DIM, window.names ? -NAME_WIDTH : 0, " NAME");
+	writer_cell(&heading, STYLE_DIM, INDEX_WIDTH, "#");
+	writer_cell(&heading, STYLE_DIM, window.names ? -NAME_WIDTH : 0, " NAME");
 	for (int to = window.first; to < window.first + window.across; to++)
-		pen_cell(&heading, to == top->chosen ? STYLE_ACCENT : STYLE_DIM, window.cell,
-			 device_label(top->devices[to]).text);
-	if (window.surroundings)
-		pen_put(&heading, STYLE_DIM, "   NUMA  CPUS");
+		writer_cell(&heading, to == top->chosen ? STYLE_ACCENT : STYLE_DIM, window.cell,
+			    device_label(top->devices[to]).text);
+	if (window.locality)
+		writer_put(&heading, STYLE_DIM, "   NUMA  CPUS");
 	top->first_line = scroll_to(top->first_line, top->chosen, matrix.height, top->device_count);
 	for (int from = top->first_line; matrix.height; from++)
 		draw_row(top, &window, area_take_line(&matrix), from);
