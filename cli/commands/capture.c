@@ -6,7 +6,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "common/machine.h"
+#include "common/message.h"
 #include "common/ticker.h"
+#include "common/writable.h"
 
 static volatile sig_atomic_t interrupted;
 

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "common/device.h"
+#include "common/machine.h"
+#include "common/message.h"
 #include "common/problems.h"
 #include "common/table.h"
 #include "common/text.h"

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 
 #include "common/json.h"
+#include "common/machine.h"
+#include "common/message.h"
 #include "common/rows.h"
 #include "common/table.h"
 #include "common/text.h"

@@ -3,7 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "common/cli.h"
+#include "common/machine.h"
+#include "common/message.h"
 
 static void print_help(void)
 {

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/message.h"
+#include "common/options.h"
 #include "common/text.h"
 #include "serve/flags.h"
 #include "top/flags.h"

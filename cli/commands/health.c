@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/device.h"
+#include "common/message.h"
 
 static bool had_reason(const struct accel_device *before, const char *reason)
 {

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/machine.h"
+#include "common/message.h"
 #include "report.h"
 #include "slurm_gpus.h"
 #include "tuning.h"

@@ -15,6 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "common/message.h"
 #include "common/text.h"
 
 #define EXIT_CANNOT_RUN 126

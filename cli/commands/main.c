@@ -2,7 +2,7 @@
 /* The table of commands, and the help that lists them. */
 #include <stdio.h>
 
-#include "common/cli.h"
+#include "common/program.h"
 
 /* clang-format off */
 #define COMMANDS(X) \
@@ -15,14 +15,9 @@
 
 COMMANDS(DECLARE)
 
-const struct command *command_at(size_t index)
-{
-	static const struct command *const commands[] = { COMMANDS(POINT_TO) };
+static const struct command *const commands[] = { COMMANDS(POINT_TO) NULL };
 
-	return index < ARRAY_SIZE(commands) ? commands[index] : NULL;
-}
-
-void commands_print_help(void)
+static void print_help(void)
 {
 	fputs("Usage: accelctl [COMMAND] [FLAGS]\n"
 	      "\n"
@@ -30,8 +25,8 @@ void commands_print_help(void)
 	      "\n"
 	      "Commands, each with its own --help:\n",
 	      stdout);
-	for (size_t i = 0; command_at(i); i++)
-		printf("  %-9s%s\n", command_at(i)->name, command_at(i)->summary);
+	for (size_t i = 0; commands[i]; i++)
+		printf("  %-9s%s\n", commands[i]->name, commands[i]->summary);
 	fputs("\n"
 	      "Flags:\n"
 	      "  --devices LIST      Only these: by index (0), partition (1.2), id, UUID prefix,\n"
@@ -62,4 +57,12 @@ void commands_print_help(void)
 	      "Exit status: 0 for an answer, 1 if the request cannot be met, 2 for bad usage or\n"
 	      "unreadable input.\n",
 	      stdout);
+}
+
+int main(int argc, char **argv)
+{
+
+	static const struct program program = { .commands = commands, .print_help = print_help };
+
+	return program_main(&program, argc, argv);
 }

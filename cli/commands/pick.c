@@ -3,6 +3,8 @@
 #include <stdio.h>
 
 #include "common/device.h"
+#include "common/machine.h"
+#include "common/message.h"
 #include "common/problems.h"
 #include "request.h"
 

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "common/device.h"
+#include "common/machine.h"
+#include "common/message.h"
 #include "common/problems.h"
 #include "common/text.h"
 #include "common/ticker.h"

@@ -6,6 +6,7 @@
 
 #include "common/csv.h"
 #include "common/device.h"
+#include "common/message.h"
 #include "common/table.h"
 #include "common/text.h"
 #include "ps_output.h"

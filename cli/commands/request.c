@@ -5,6 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "common/message.h"
+
 #define MAX_SIZE_BYTES 1e18
 
 /* Vendors sell binary gigabytes, so "G" is one; "GB" is what it says. */

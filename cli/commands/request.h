@@ -2,7 +2,7 @@
 /* The flags that say which devices a job wants, which 'pick' and 'run' share. */
 #pragma once
 
-#include "common/cli.h"
+#include "common/options.h"
 
 #define REQUEST_FLAGS                                                                              \
 	{ "--count", true }, { "--vendor", true }, { "--min-memory", true },                       \

@@ -8,6 +8,9 @@
 #include <unistd.h>
 
 #include "common/device.h"
+#include "common/machine.h"
+#include "common/message.h"
+#include "common/writable.h"
 #include "launch.h"
 #include "report.h"
 #include "request.h"

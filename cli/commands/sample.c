@@ -6,6 +6,8 @@
 #include <string.h>
 
 #include "common/csv.h"
+#include "common/machine.h"
+#include "common/message.h"
 #include "common/problems.h"
 #include "common/ticker.h"
 #include "health.h"

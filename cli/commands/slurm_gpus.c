@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/message.h"
 #include "common/text.h"
 
 static bool names_file(const char *line, const char *device_file)

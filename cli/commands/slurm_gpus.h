@@ -2,7 +2,7 @@
 /* Slurm numbers a node's GPUs in the order of its gres.conf, which is not that of our indexes. */
 #pragma once
 
-#include "common/cli.h"
+#include "common/machine.h"
 
 /* The devices that --slurm-gpus names, checked against any --gres-conf. Complains if it fails. */
 enum exit_status slurm_gpus_select(const struct machine *machine, const struct options *options,

@@ -1,12 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 /* accelctl topo */
-#include "topo_output.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "common/links.h"
+#include "common/machine.h"
+#include "common/message.h"
 #include "common/problems.h"
 #include "list.h"
+#include "topo_output.h"
 
 static void print_help(void)
 {
@@ -22,19 +25,6 @@ static void print_help(void)
 	      "  accelctl topo --machine demo:h100\n"
 	      "  accelctl topo --dot | dot -Tsvg > machine.svg\n",
 	      stdout);
-}
-
-bool topo_is_nearest(const struct accel_topology *topology, const struct accel_device *device,
-		     size_t interface)
-{
-	enum accel_link_type path = accel_topology_get_interface_path(topology, device, interface);
-
-	for (size_t i = 0; accel_topology_get_interface(topology, i); i++)
-		if (accel_topology_interface_is_rdma(topology, i) ==
-			    accel_topology_interface_is_rdma(topology, interface) &&
-		    accel_topology_get_interface_path(topology, device, i) > path)
-			return false;
-	return path != ACCEL_LINK_UNKNOWN;
 }
 
 static json_t *path_to_json(enum accel_link_type path)
@@ -74,7 +64,7 @@ static json_t *interfaces_to_json(const struct accel_topology *topology,
 									      : "network"));
 		put(object, "path",
 		    path_to_json(accel_topology_get_interface_path(topology, device, i)));
-		put(object, "nearest", json_boolean(topo_is_nearest(topology, device, i)));
+		put(object, "nearest", json_boolean(interface_is_nearest(topology, device, i)));
 	}
 	return interfaces;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/links.h"
 #include "common/table.h"
 #include "common/text.h"
 #include "topo_output.h"
@@ -47,8 +48,8 @@ static const struct accel_link *link_at(const struct topo_view *view, size_t fro
 static char *cell_text(const struct accel_link *link, struct legend *legend)
 {
 	enum accel_link_type type = accel_link_get_type(link);
-	bool fabric_unknown = accel_link_get_count(link) < 0 && type != ACCEL_LINK_UNKNOWN,
-	     no_access = !accel_link_get_peer_access(link);
+	bool fabric_unknown = link_fabric_is_unknown(link);
+	bool no_access = !accel_link_get_peer_access(link);
 
 	if ((size_t)type < ARRAY_SIZE(meanings))
 		legend->shown[type] = true;
@@ -103,7 +104,7 @@ static char *nearest_text(const struct accel_topology *topology, const struct ac
 
 	for (size_t i = 0; accel_topology_get_interface(topology, i); i++) {
 		if (accel_topology_interface_is_rdma(topology, i) != rdma ||
-		    !topo_is_nearest(topology, device, i))
+		    !interface_is_nearest(topology, device, i))
 			continue;
 		path = accel_topology_get_interface_path(topology, device, i);
 		if (++count <= MAX_NAMES_SHOWN + 1)

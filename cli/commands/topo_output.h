@@ -13,7 +13,3 @@ struct topo_view {
 void topo_print_matrix(const struct topo_view *view);
 void topo_print_tree(const struct topo_view *view);
 void topo_print_dot(const struct topo_view *view);
-
-/* Whether none of the same kind, network or RDMA, is nearer to the device. */
-bool topo_is_nearest(const struct accel_topology *topology, const struct accel_device *device,
-		     size_t interface);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/message.h"
 #include "common/terminal.h"
 #include "common/text.h"
 #include "topo_output.h"

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "common/device.h"
+#include "common/message.h"
 
 bool tuning_request_from_options(struct tuning_request *request, const struct options *options)
 {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/json.h"
+#include "common/options.h"
 
 /* clang-format off */
 #define TUNING_FLAGS { "--gpu-freq", true }, { "--power-limit", true }, { "--dry-run", false }

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /* accelctl verify */
-#include "verify_output.h"
 
 #include <stdio.h>
 #include <string.h>
 
+#include "common/machine.h"
+#include "common/message.h"
 #include "common/problems.h"
+#include "verify_output.h"
 
 static void print_help(void)
 {

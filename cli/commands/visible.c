@@ -8,6 +8,8 @@
 
 #include "common/device.h"
 #include "common/json.h"
+#include "common/machine.h"
+#include "common/message.h"
 #include "common/problems.h"
 #include "common/table.h"
 #include "common/text.h"

@@ -8,6 +8,7 @@
 
 #include "device.h"
 #include "json.h"
+#include "message.h"
 #include "text.h"
 #include "units.h"
 

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "message.h"
 #include "text.h"
 
 #define SCHEMA 1

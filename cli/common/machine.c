@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* From the options to a context and its devices. */
+#include "machine.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "message.h"
 #include "problems.h"
 
 static void log_message(void *data, enum accel_log_level level, const char *message)

@@ -1,14 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* Saying what went wrong, and the checks that end in that. */
+#include "message.h"
+
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#include "text.h"
 
 void print_error(const char *format, ...)
 {
@@ -64,37 +61,4 @@ bool flush_stdout(void)
 		print_error("cannot write the output: %s", strerror(errno));
 	clearerr(stdout);
 	return false;
-}
-
-/* An errno, or 0. As accel_replace_file() does it, only a regular file needs its directory. */
-static int find_write_error(const char *path)
-{
-	struct stat status;
-
-	if (!strcmp(path, "/dev/stdout") || !strcmp(path, "/dev/stderr"))
-		return 0;
-	if (stat(path, &status)) {
-		if (errno != ENOENT || !*path)
-			return errno;
-	} else if (!S_ISREG(status.st_mode)) {
-		return S_ISDIR(status.st_mode) ? EISDIR : eaccess(path, W_OK) ? errno : 0;
-	}
-
-	char *real = realpath(path, NULL);
-	const char *file = real ? real : path, *slash = strrchr(file, '/');
-	char *directory = text_format("%.*s.", slash ? (int)(slash + 1 - file) : 0, file);
-	int cause = eaccess(directory, W_OK) ? errno : 0;
-
-	free(directory);
-	free(real);
-	return cause;
-}
-
-bool can_write(const char *path)
-{
-	int cause = find_write_error(path);
-
-	if (cause)
-		print_error("cannot write '%s': %s", path, strerror(cause));
-	return !cause;
 }

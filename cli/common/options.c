@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* The command line. Flags may come before or after the command. */
+#include "options.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "message.h"
 #include "text.h"
 
 #define MAX_SECONDS 86400
@@ -72,9 +74,9 @@ static bool take_word(struct options *options, const char *word)
 	if (!options->command && !strcmp(word, "help"))
 		return options->help = true;
 	if (!options->command) {
-		for (size_t i = 0; command_at(i); i++)
-			if (!strcmp(command_at(i)->name, word))
-				options->command = command_at(i);
+		for (size_t i = 0; options->program->commands[i]; i++)
+			if (!strcmp(options->program->commands[i]->name, word))
+				options->command = options->program->commands[i];
 		if (!options->command)
 			print_error("there is no command '%s'; see 'accelctl --help'", word);
 		return options->command;
@@ -105,8 +107,8 @@ static bool take_flag(struct options *options, char ***next)
 	const struct flag *flag = find_flag(common_flags, word);
 	size_t at = 0;
 
-	for (size_t i = 0; !flag && command_at(i); i++)
-		flag = find_flag(command_at(i)->flags, word);
+	for (size_t i = 0; !flag && options->program->commands[i]; i++)
+		flag = find_flag(options->program->commands[i]->flags, word);
 	if (!flag) {
 		print_error("there is no flag '%.*s'; see 'accelctl %s%s--help'",
 			    (int)strcspn(word, "="), word,
@@ -135,11 +137,12 @@ static bool check_flag_applies(const struct options *options, const char *name)
 	char *owners = NULL;
 
 	if (find_flag(common_flags, name) ||
-	    find_flag((options->command ? options->command : command_at(0))->flags, name))
+	    find_flag((options->command ? options->command : options->program->commands[0])->flags,
+		      name))
 		return true;
-	for (size_t i = 0; command_at(i); i++)
-		if (find_flag(command_at(i)->flags, name))
-			text_join(&owners, "' or '", command_at(i)->name);
+	for (size_t i = 0; options->program->commands[i]; i++)
+		if (find_flag(options->program->commands[i]->flags, name))
+			text_join(&owners, "' or '", options->program->commands[i]->name);
 	print_error("%s goes with '%s'", name, owners ? owners : "");
 	free(owners);
 	return false;
@@ -189,7 +192,7 @@ static bool interpret(struct options *options)
 	options->version = option_text(options, "--version");
 	options->help |= option_text(options, "--help") || option_text(options, "-h");
 	if (!options->command && !options->help)
-		options->command = command_at(0);
+		options->command = options->program->commands[0];
 	options->format = json ? FORMAT_JSON : csv ? FORMAT_CSV : FORMAT_TABLE;
 	if (json && csv) {
 		print_error("--json and --csv exclude each other");
@@ -201,11 +204,14 @@ static bool interpret(struct options *options)
 	       (!isolation || parse_isolation(isolation, &options->isolation));
 }
 
-bool options_parse(struct options *options, int argc, char **argv)
+bool options_parse(struct options *options, const struct program *program, int argc, char **argv)
 {
-	*options = (struct options){
-		.timeout = -1, .interval = -1, .count = 1, .isolation = -1, .all = argv
-	};
+	*options = (struct options){ .program = program,
+				     .timeout = -1,
+				     .interval = -1,
+				     .count = 1,
+				     .isolation = -1,
+				     .all = argv };
 	for (char **next = argv + 1; next < argv + argc && !options->rest;) {
 		bool takes_rest = options->command && find_flag(options->command->flags, "--");
 

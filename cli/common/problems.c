@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "message.h"
+
 const struct accel_error *problem_at(struct problems problems, size_t index)
 {
 	if (problems.inventory)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "json.h"
+#include "options.h"
 
 /* At most one is set. */
 struct problems {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "json.h"
+#include "message.h"
 
 static int get_index(const struct accel_device *device)
 {

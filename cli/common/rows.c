@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "device.h"
+#include "message.h"
 
 static bool is_selected(const struct accel_selection *selection, const struct accel_device *device)
 {

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <wchar.h>
 
+#include "message.h"
 #include "text.h"
 
 #define GAP 2

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "message.h"
+
 char *text_format(const char *format, ...)
 {
 	char *text;

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "message.h"
+
 #define JOIN_SECONDS 0.5
 
 double seconds_on(clockid_t clock)

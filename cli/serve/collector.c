@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "collector.h"
 
+#include "common/message.h"
 #include "common/problems.h"
 #include "common/thread.h"
 

@@ -2,6 +2,7 @@
 /* Reads the machine and posts a page of what it found. Any of these calls can block. */
 #pragma once
 
+#include "common/machine.h"
 #include "events.h"
 #include "metrics_cache.h"
 #include "settings.h"

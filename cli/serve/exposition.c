@@ -6,6 +6,8 @@
 #include <stdio_ext.h>
 #include <string.h>
 
+#include "common/message.h"
+
 void exposition_start(struct exposition *out)
 {
 	*out = (struct exposition){ 0 };

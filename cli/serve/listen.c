@@ -8,6 +8,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "common/message.h"
 #include "common/text.h"
 
 #define MAX_PORT 65535

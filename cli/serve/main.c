@@ -3,6 +3,9 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "common/message.h"
+#include "common/options.h"
+#include "common/program.h"
 #include "common/thread.h"
 #include "flags.h"
 #include "listen.h"
@@ -106,18 +109,16 @@ static enum exit_status run(const struct options *options)
 
 static const struct flag flags[] = { SERVE_FLAGS, { 0 } };
 
-const struct command *command_at(size_t index)
+int main(int argc, char **argv)
 {
 	static const struct command serve = { .name = "serve",
 					      .run = run,
 					      .print_help = settings_print_help,
 					      .flags = flags,
 					      .output_is_for_programs = true };
+	static const struct command *const commands[] = { &serve, NULL };
+	static const struct program program = { .commands = commands,
+						.print_help = settings_print_help };
 
-	return index ? NULL : &serve;
-}
-
-void commands_print_help(void)
-{
-	settings_print_help();
+	return program_main(&program, argc, argv);
 }

@@ -1,6 +1,7 @@
 libevent = dependency('libevent_core', version: '>= 2.1', required: get_option('serve'))
 
 serve_sources = files(
+  'collection.c',
   'collector.c',
   'dcgm.c',
   'events.c',
@@ -9,7 +10,6 @@ serve_sources = files(
   'info_metrics.c',
   'listen.c',
   'main.c',
-  'metrics.c',
   'metrics_cache.c',
   'readings.c',
   'sampling.c',

@@ -1,45 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* What one round of sampling found, and the series that are made of it. */
+/* The groups of metrics. Each is written by a file of its own. */
 #pragma once
 
-#include "common/columns.h"
-#include "common/device.h"
+#include "collection.h"
 #include "exposition.h"
-
-struct collection {
-	const struct accel_sample *sample;
-	const struct accel_processes *processes; /* NULL if nothing present is known of them */
-	const struct columns *fields;
-
-	/* The chosen devices, their partitions, and both together. Each list ends with NULL. */
-	const struct accel_device **devices, **partitions, **targets;
-};
-
-/* Takes the devices that the selection names, or all if it is NULL. */
-void collection_choose_devices(struct collection *collection,
-			       const struct accel_selection *selection);
-void collection_release(struct collection *collection);
-
-/* Whether it only repeats the past, as a capture does after its end. */
-bool collection_is_stale(const struct collection *collection);
-
-/* The labels that say which device, or which partition of it, a series is about. */
-#define TARGET_LABELS(target)                                                                      \
-	"id", accel_device_get_id(whole_device(target)), "partition", partition_id(target)
-
-/* NULL for a whole device. */
-const char *partition_id(const struct accel_device *target);
-
-int count_readings(const struct collection *collection, const struct accel_device *device,
-		   enum accel_status status);
-
-/* NaN unless the reading is fresh: a scrape has no way to say that a value is old. */
-double fresh_value(const struct collection *collection, const struct accel_device *target,
-		   enum accel_field field);
-
-/* The next process on just this device or partition, counting from *place; or NULL. */
-const struct accel_process *next_process_on(const struct collection *collection,
-					    const struct accel_device *target, size_t *place);
 
 void write_info_metrics(struct exposition *out, const struct collection *collection);
 void write_state_metrics(struct exposition *out, const struct collection *collection);

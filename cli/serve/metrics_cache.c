@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "common/message.h"
 #include "common/thread.h"
 
 /* Scrapes send it without a copy, so it lives until the slowest of them has done. */

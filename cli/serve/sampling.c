@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "common/message.h"
 #include "common/thread.h"
 
 #define RETRY_SECONDS 1

@@ -7,6 +7,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "common/message.h"
 #include "http.h"
 
 #define MAX_CLIENTS 128

@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include "common/message.h"
+
 #define DEFAULT_ADDRESS "127.0.0.1:9400"
 #define LIBRARY_TIMEOUT 5
 #define MIN_INTERVAL_SECONDS 0.01

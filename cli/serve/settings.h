@@ -3,6 +3,7 @@
 #pragma once
 
 #include "common/columns.h"
+#include "common/options.h"
 
 struct settings {
 	const struct options *options;

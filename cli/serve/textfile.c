@@ -5,7 +5,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "common/message.h"
 #include "common/thread.h"
+#include "common/writable.h"
 
 bool textfile_check(const char *path)
 {

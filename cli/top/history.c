@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/message.h"
 #include "common/text.h"
 
 /* By id, since a device's index changes when another comes or goes. */

@@ -7,6 +7,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/message.h"
+#include "common/options.h"
+#include "common/program.h"
 #include "flags.h"
 #include "screen.h"
 
@@ -228,17 +231,14 @@ static enum exit_status run(const struct options *options)
 	return status;
 }
 
-const struct command *command_at(size_t index)
+int main(int argc, char **argv)
 {
 	static const struct flag flags[] = { TOP_FLAGS, { 0 } };
 	static const struct command top = {
 		.name = "top", .run = run, .print_help = print_help, .flags = flags
 	};
+	static const struct command *const commands[] = { &top, NULL };
+	static const struct program program = { .commands = commands, .print_help = print_help };
 
-	return index ? NULL : &top;
-}
-
-void commands_print_help(void)
-{
-	print_help();
+	return program_main(&program, argc, argv);
 }

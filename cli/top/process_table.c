@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/message.h"
 #include "gauge.h"
 
 const char *process_job(const struct accel_process *process)

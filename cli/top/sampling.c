@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "common/device.h"
+#include "common/machine.h"
+#include "common/message.h"
 #include "common/text.h"
 #include "common/thread.h"
 

@@ -2,7 +2,7 @@
 /* The thread that asks the library, so that the one that answers keys never waits for a driver. */
 #pragma once
 
-#include "common/cli.h"
+#include "common/options.h"
 
 struct sampling;
 

@@ -15,6 +15,7 @@
 #include <termios.h>
 #include <unistd.h>
 
+#include "common/message.h"
 #include "common/text.h"
 #include "style.h"
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "commands/topo_output.h"
+#include "common/links.h"
 #include "common/text.h"
 #include "top.h"
 
@@ -29,8 +29,7 @@ static enum style style_of(enum accel_link_type type)
 
 static struct label label_of_link(const struct accel_link *link)
 {
-	bool fabric_unknown =
-		accel_link_get_count(link) < 0 && accel_link_get_type(link) != ACCEL_LINK_UNKNOWN;
+	bool fabric_unknown = link_fabric_is_unknown(link);
 
 	return label_of("%s%s%s", accel_link_get_label(link), fabric_unknown ? "*" : "",
 			accel_link_get_peer_access(link) ? "" : "!");
@@ -94,7 +93,7 @@ static void explain_interfaces(const struct top *top, struct page *page, bool rd
 
 	for (size_t i = 0; accel_topology_get_interface(top->topology, i); i++) {
 		if (accel_topology_interface_is_rdma(top->topology, i) != rdma ||
-		    !topo_is_nearest(top->topology, device, i))
+		    !interface_is_nearest(top->topology, device, i))
 			continue;
 		path = accel_topology_get_interface_path(top->topology, device, i);
 		text_join(&names, ", ", accel_topology_get_interface(top->topology, i));

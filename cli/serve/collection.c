@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-#include "metrics.h"
+#include "collection.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+#include "common/message.h"
 
 const char *partition_id(const struct accel_device *target)
 {
