@@ -2,26 +2,45 @@
 /*
  * accelctl finds and reads every GPU and AI accelerator in a machine.
  *
- * Open a context (context.h), list its devices (inventory.h), and take samples (sample.h) of
- * their fields (field.h). health.h says what is wrong with them. These rules hold throughout:
+ * Open a context (context.h), list its devices (inventory.h), and take samples (sample.h) of their
+ * fields (field.h). health.h says what is wrong with them. The rules below hold for every function,
+ * unless its comment says otherwise.
  *
- * Ownership. What a function returns through a pointer to const belongs to the object that it
- * came from. Anything else is yours, to release with its _free function, which accepts NULL.
- * Inventories and samples stay valid after their context is closed.
+ * Arguments. A pointer must not be NULL unless the comment allows it. Strings are copied, and no
+ * argument has to outlive the call.
  *
- * Failure. A function that can fail returns NULL or -1 and takes a last argument "error". If that
- * is not NULL, a failure stores an error there, which you free; a success leaves it alone.
- * Trouble with one device or source is no failure: the result lists it as a problem.
+ * Ownership. A pointer to const that a function returns belongs to the object that it came from,
+ * and is valid until that object is freed. The names of enumeration values are static. Any other
+ * result is yours: release it with its _free function, which accepts NULL. Results stay valid after
+ * their context is closed, and can be freed in any order. The exception is a job, which must be
+ * freed before its context.
  *
- * Unknown is never zero. It is NULL for a string, -1 for an integer and NaN for a reading.
+ * Failure. A function that can fail has a last argument "error", which may be NULL. On failure it
+ * returns NULL or -1 and stores a new error there, which you free with accel_error_free(). On
+ * success it leaves the argument unchanged, and an int result is 0. Any such function can fail with
+ * ACCEL_ERROR_MEMORY, and any that uses a context inherited through fork() with ACCEL_ERROR_FORKED.
+ * Each comment names the other codes that are worth testing for.
+ *
+ * Problems. An error in one device or source does not fail the call. The result lists it as a
+ * "problem", and contains everything else.
+ *
+ * Unknown is never zero. It is NULL for a string, -1 for an integer and NaN for a double.
+ *
+ * Lists. An index counts from 0, and a getter returns NULL past the end of its list.
  *
  * Text is valid UTF-8 with no control characters, whatever a driver returned.
  *
- * Threads. A context may be shared; calls on it take turns. Inventories, samples and errors never
- * change, so any thread may read them. A config or query may be shared while nobody changes it.
- * Nothing is tied to the thread that made it.
+ * Threads. A context may be shared among threads; a lock serializes its use. Inventories, samples,
+ * errors and the other results that never change may be read by any number of threads. A config,
+ * query or request may be shared while no thread changes it. No object is tied to the thread that
+ * made it.
  *
- * Enumerations grow at the end in later releases. Be ready for values that you do not know.
+ * Blocking. A function that takes a context can block: it may wait for the lock, read kernel files,
+ * and wait for a worker process until the deadline (see accel_config_set_timeout() and enum
+ * accel_isolation). Getters only read memory. The library installs no signal handler, prints
+ * nothing and never exits.
+ *
+ * Later releases add values at the end of enumerations. Be ready for values that you do not know.
  */
 #ifndef ACCELCTL_ACCELCTL_H
 #define ACCELCTL_ACCELCTL_H

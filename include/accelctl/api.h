@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What every public header needs. */
+/* Macros and standard headers that every public header needs. */
 #ifndef ACCELCTL_API_H
 #define ACCELCTL_API_H
 

@@ -1,7 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A capture holds what was read from a machine. Any context can open one in that machine's place,
- * with this release or a later one, and needs no vendor's library for it.
+ * A capture is a file that holds what was read from a machine. A context of this or any later
+ * release can open it in place of that machine (see accel_config_set_machine()), and needs no
+ * vendor's library for it.
+ *
+ * Only one thread at a time may use a struct accel_capture. Its functions block like those that
+ * take a context.
  */
 #ifndef ACCELCTL_CAPTURE_H
 #define ACCELCTL_CAPTURE_H
@@ -11,20 +15,31 @@
 struct accel_capture;
 
 /*
- * Opens the machine of a config, which may be NULL, and records its listing. One thread at a time.
+ * Opens a machine in a context of its own, and records its list of devices.
+ *
+ * @param config As for accel_open(); may be NULL.
+ * @return A capture to free with accel_capture_free(), or NULL with an error as for accel_open().
  */
 ACCEL_API struct accel_capture *accel_capture_begin(const struct accel_config *config,
 						    struct accel_error **error);
+
+/* Closes the capture's context and frees it. What was not saved is lost. */
 ACCEL_API void accel_capture_free(struct accel_capture *capture);
 
-/* Records one reading of everything, and returns it. A rate needs two. */
+/*
+ * Records one reading of everything: all fields, links and processes. A rate needs two readings.
+ *
+ * @return That reading as a sample, to free with accel_sample_free(); or NULL.
+ */
 ACCEL_API struct accel_sample *accel_capture_read(struct accel_capture *capture,
 						  struct accel_error **error);
 
 /*
- * Writes the file in one step. Masking replaces host and user names, serial numbers and command
- * lines. Returns how many readings it holds, which is fewer than were taken only if more would pass
- * the limit on a saved file's size; or -1.
+ * Writes all that has been recorded to a file, atomically. It runs accelctl-helper.
+ *
+ * @param masked Whether to replace host names, user names, serial numbers and command lines.
+ * @return The number of readings in the file, or -1. It is fewer than were taken only if more would
+ *     exceed the size limit for a saved file.
  */
 ACCEL_API int64_t accel_capture_save(struct accel_capture *capture, const char *path, bool masked,
 				     struct accel_error **error);

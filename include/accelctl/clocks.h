@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Clocks and power limits, on NVML, amdgpu, i915 and xe: what they may be, changing them, and
- * putting them back. A change is planned, written to a journal, applied and read back. If one
- * device fails, the others are undone. These calls use the devices that the context last listed.
+ * Reads, changes and restores clocks and power limits, on NVML, amdgpu, i915 and xe.
+ *
+ * A struct accel_clocks is the settings at one moment. A struct accel_tuning is a planned change.
+ * Neither ever changes. Applying a plan writes the old state to a journal, makes the change and
+ * reads it back. If one device fails, the others are undone. These calls use the devices that the
+ * context last listed.
  */
 #ifndef ACCELCTL_CLOCKS_H
 #define ACCELCTL_CLOCKS_H
@@ -19,95 +22,136 @@ enum accel_setting {
 	ACCEL_SETTING_POWER_LIMIT,
 };
 
-/* Its name in JSON, such as "memory_clock"; NULL if there is no such setting. */
+/* Returns the setting's name in JSON, such as "memory_clock", or NULL past the last value. */
 ACCEL_API const char *accel_setting_name(enum accel_setting setting);
 
-/* Reads the settings of the selection, or of every device if it is NULL. It changes nothing. */
+/*
+ * Reads the settings of some devices. It changes nothing.
+ *
+ * @param selection NULL for every device.
+ * @return The settings, to free with accel_clocks_free(); or NULL.
+ */
 ACCEL_API struct accel_clocks *accel_clocks_read(struct accel_context *context,
 						 const struct accel_selection *selection,
 						 struct accel_error **error);
+
+/* Frees the result of accel_clocks_read(). */
 ACCEL_API void accel_clocks_free(struct accel_clocks *clocks);
 
-/* By position, and NULL past the last. A partition is given as its parent, whose clocks it has. */
+/*
+ * Returns the device at a position, or NULL past the end. The getters below take the same position.
+ * A selected partition appears as its parent, whose clocks it shares.
+ */
 ACCEL_API const struct accel_device *accel_clocks_get_device(const struct accel_clocks *clocks,
 							     size_t position);
 
-/* Who has changed the device: "set" for accel_tuning_apply(), "run-..." or "job-..."; or NULL. */
+/*
+ * Returns who has changed the device: "set" for accel_tuning_apply(), "run-..." or "job-..." for a
+ * job, or NULL for nobody.
+ */
 ACCEL_API const char *accel_clocks_get_owner(const struct accel_clocks *clocks, size_t position);
 
-/* Fresh if the values that the setting takes are known. Otherwise, why they are not. */
+/*
+ * Returns ACCEL_STATUS_FRESH if the setting's allowed values are known, or else why they are not.
+ */
 ACCEL_API enum accel_status accel_clocks_get_status(const struct accel_clocks *clocks,
 						    size_t position, enum accel_setting setting);
 
-/* The clock that it runs at, or the limit that is set. */
+/* Returns the clock that the device runs at, or the power limit that is set; NaN if unknown. */
 ACCEL_API double accel_clocks_get_current(const struct accel_clocks *clocks, size_t position,
 					  enum accel_setting setting);
 
-/* The ends of what may be set. */
+/* Returns the lowest value that may be set, or NaN if unknown. */
 ACCEL_API double accel_clocks_get_lowest(const struct accel_clocks *clocks, size_t position,
 					 enum accel_setting setting);
+
+/* Returns the highest value that may be set, or NaN if unknown. */
 ACCEL_API double accel_clocks_get_highest(const struct accel_clocks *clocks, size_t position,
 					  enum accel_setting setting);
 
-/* The supported clocks from the highest down, and NaN past the last. A power limit has none. */
+/*
+ * Returns one of the supported clocks, highest first, or NaN past the end. A power limit has no
+ * such list.
+ */
 ACCEL_API double accel_clocks_get_choice(const struct accel_clocks *clocks, size_t position,
 					 enum accel_setting setting, size_t index);
 
-/* What went wrong while reading; NULL past the last. */
+/* Returns a problem that occurred while reading, or NULL past the end. */
 ACCEL_API const struct accel_error *accel_clocks_get_problem(const struct accel_clocks *clocks,
 							     size_t index);
 
 /*
- * Plans a change, and changes nothing. gpu_freq is as Slurm's --gpu-freq, such as
- * "low,memory=high", or NULL. watts is a power limit, or 0 for none. Each device of the selection
- * must support all that is asked, and none may be a partition. A NULL selection means every device
- * that does support it. Fails with ACCEL_ERROR_INVALID if the request makes no sense, and with
- * ACCEL_ERROR_UNMET if a device cannot meet it.
+ * Plans a change. It changes nothing.
+ *
+ * @param selection Each device must support all that is asked, and none may be a partition. NULL
+ *     means every device that supports it.
+ * @param gpu_freq As for Slurm's --gpu-freq, such as "low,memory=high"; or NULL.
+ * @param watts A power limit, or 0 for none.
+ * @return A plan to free with accel_tuning_free(), or NULL. ACCEL_ERROR_INVALID means that the
+ *     request is malformed, and ACCEL_ERROR_UNMET that a device cannot meet it.
  */
 ACCEL_API struct accel_tuning *accel_tuning_plan(struct accel_context *context,
 						 const struct accel_selection *selection,
 						 const char *gpu_freq, double watts,
 						 struct accel_error **error);
+
+/* Frees a plan. It does not undo a change that was applied. */
 ACCEL_API void accel_tuning_free(struct accel_tuning *tuning);
 
-/* Whether gpu_freq said "verbose". */
+/* Returns whether gpu_freq contained "verbose". */
 ACCEL_API bool accel_tuning_is_verbose(const struct accel_tuning *tuning);
 
 /*
- * Why applying it is bound to fail, or NULL: privilege is lacking (ACCEL_ERROR_DENIED), or the
- * machine is a capture or a saved file. The plan stands all the same, for a dry run.
+ * Returns the "obstacle": an error that is certain to block applying the plan; or NULL. Either
+ * privilege is missing (ACCEL_ERROR_DENIED), or the machine is a capture or a saved file. The steps
+ * are still valid, for a dry run. The error belongs to the plan.
  */
 ACCEL_API const struct accel_error *accel_tuning_get_obstacle(const struct accel_tuning *tuning);
 
-/* A step gives one setting of one device a value. A device's steps are together. */
+/*
+ * Returns the number of steps. A step sets one setting of one device, and the steps of a device are
+ * adjacent.
+ */
 ACCEL_API size_t accel_tuning_get_step_count(const struct accel_tuning *tuning);
+
+/* Returns the device that a step changes, or NULL past the end. */
 ACCEL_API const struct accel_device *accel_tuning_get_step_device(const struct accel_tuning *tuning,
 								  size_t step);
+
+/* Returns the setting that a step changes. Past the end it is not a valid setting. */
 ACCEL_API enum accel_setting accel_tuning_get_step_setting(const struct accel_tuning *tuning,
 							   size_t step);
+
+/* Returns the value that a step sets, or NaN past the end. */
 ACCEL_API double accel_tuning_get_step_value(const struct accel_tuning *tuning, size_t step);
 
-/* What accel_clocks_get_current() was when the plan was made. */
+/* Returns what accel_clocks_get_current() gave when the plan was made; NaN past the end. */
 ACCEL_API double accel_tuning_get_step_current(const struct accel_tuning *tuning, size_t step);
 
 /*
- * Makes the change, which stands until accel_tuning_restore() or a reboot. It may follow an earlier
- * one, and what is restored is then the state before the first. Fails with ACCEL_ERROR_UNMET if a
- * run or a job has changed one of the devices.
+ * Makes the planned change, which persists until accel_tuning_restore() or a reboot. After several
+ * changes, restoring returns to the state before the first.
+ *
+ * @return 0, or -1. ACCEL_ERROR_DENIED means that privilege is missing. ACCEL_ERROR_UNMET means
+ *     that a job has changed one of the devices, or that the machine is a capture or a saved file.
  */
 ACCEL_API int accel_tuning_apply(struct accel_context *context, const struct accel_tuning *tuning,
 				 struct accel_error **error);
 
 /*
- * Undoes accel_tuning_apply() on the selection, or everywhere if it is NULL, and finishes what runs
- * that died have left. Returns how many devices it restored, or -1. A device that fails stays in
- * the journal, and the others are still restored.
+ * Undoes accel_tuning_apply(), and restores what jobs whose process died have left changed. A
+ * device that fails stays in the journal, and the others are still restored.
+ *
+ * @param selection NULL for every device.
+ * @return The number of devices restored, or -1.
  */
 ACCEL_API int accel_tuning_restore(struct accel_context *context,
 				   const struct accel_selection *selection,
 				   struct accel_error **error);
 
-/* The same, but it also undoes the changes of jobs that were begun and never ended. */
+/*
+ * Like accel_tuning_restore(), but also undoes the changes of scheduled jobs that have not ended.
+ */
 ACCEL_API int accel_tuning_restore_forced(struct accel_context *context,
 					  const struct accel_selection *selection,
 					  struct accel_error **error);

@@ -1,5 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* A context is a connection to one machine. A config says which machine, and how to ask it. */
+/*
+ * A context is a connection to one machine. A config says which machine, and how to read it.
+ *
+ * A source is one way to read a machine: the kernel's files, a vendor's library or a vendor's tool.
+ * A worker is a child process in which a source runs.
+ */
 #ifndef ACCELCTL_CONTEXT_H
 #define ACCELCTL_CONTEXT_H
 
@@ -8,17 +13,17 @@
 struct accel_config;
 struct accel_context;
 
-/* What runs in a worker process, where a hang or a crash costs the caller only a deadline. */
+/* What runs in a worker process, where a hang or a crash cannot stop the caller. */
 enum accel_isolation {
 	ACCEL_ISOLATE_LIBRARIES, /* vendor libraries; the default */
 	ACCEL_ISOLATE_ALL,	 /* those, and every kernel read that reaches a device's driver */
-	ACCEL_ISOLATE_NONE,	 /* nothing: no process is started, and no deadline holds */
+	ACCEL_ISOLATE_NONE,	 /* nothing: no worker is started, and no deadline applies */
 };
 
 enum accel_machine_kind {
-	ACCEL_MACHINE_LIVE,
-	ACCEL_MACHINE_DIRECTORY,
-	ACCEL_MACHINE_CAPTURE,	  /* demos too */
+	ACCEL_MACHINE_LIVE,	  /* the one that this process runs on */
+	ACCEL_MACHINE_DIRECTORY,  /* a copy of sys/, proc/ and dev/ */
+	ACCEL_MACHINE_CAPTURE,	  /* a capture or a demo */
 	ACCEL_MACHINE_SAVED_FILE, /* a tool's output, or Slurm's fake_gpus.conf */
 };
 
@@ -27,92 +32,135 @@ enum accel_log_level {
 	ACCEL_LOG_DEBUG,
 };
 
-/* Called on the thread that called the library. It must not use the context. */
+/* Called on the thread that called the library. It must not use the context. The message is valid
+ * only during the call. */
 typedef void (*accel_log_fn)(void *data, enum accel_log_level level, const char *message);
 
-/* The library's release, such as "0.1.0". */
+/* Returns the library's release as a static string, such as "0.1.0". */
 ACCEL_API const char *accel_version(void);
 
-/* A config with every default, or NULL if memory ran out. */
+/*
+ * Returns a config with all defaults, or NULL if memory ran out. Free it with accel_config_free().
+ */
 ACCEL_API struct accel_config *accel_config_new(void);
+
+/* Frees a config. Contexts that were opened with it are not affected. */
 ACCEL_API void accel_config_free(struct accel_config *config);
 
 /*
- * Describes another machine: a directory that holds its sys/, proc/ and dev/, out of which no link
- * leads; a capture; a vendor tool's saved output; Slurm's fake_gpus.conf; "-" for one of those on
- * standard input; or "demo:NAME". The default is $ACCELCTL_MACHINE, or else this machine.
+ * Chooses another machine to describe. The path is checked by accel_open().
+ *
+ * @param path A directory that holds the machine's sys/, proc/ and dev/ (no symbolic link can lead
+ *     out of it); a capture; a vendor tool's saved output; Slurm's fake_gpus.conf; "-" for one of
+ *     those files on standard input; or "demo:NAME". NULL sets the default: $ACCELCTL_MACHINE, or
+ *     else this machine.
+ * @return 0, or -1 if memory ran out.
  */
 ACCEL_API int accel_config_set_machine(struct accel_config *config, const char *path,
 				       struct accel_error **error);
 
 /*
- * A saved file is recognised by its content, unless its format is named. A CSV with no header needs
- * the columns that the tool was asked for. NULL is the default for both.
+ * Names the format of a saved file. The name is checked by accel_open().
+ *
+ * @param format A name such as "nvidia-smi-csv". NULL, the default, detects it from the content.
+ * @return 0, or -1 if memory ran out.
  */
 ACCEL_API int accel_config_set_machine_format(struct accel_config *config, const char *format,
 					      struct accel_error **error);
+
+/*
+ * Names the columns of a saved CSV file that has no header.
+ *
+ * @param list The columns that the tool was asked for, separated by commas; NULL for none.
+ * @return 0, or -1 if memory ran out.
+ */
 ACCEL_API int accel_config_set_columns(struct accel_config *config, const char *list,
 				       struct accel_error **error);
 
 /*
- * Chooses the sources by a list with commas: "auto" (the default), "kernel", "nvml", "cuda",
- * "level-zero", "tools". A named source is tried even if no hardware suggests it, and named tools
- * run for each sample. For a directory "auto" means "kernel", and for a capture those that it was
+ * Chooses the sources. A named source is tried even if no hardware suggests it, and named tools run
+ * for each sample. For a directory "auto" means "kernel", and for a capture the sources that it was
  * made with.
+ *
+ * @param list Any of "auto", "kernel", "nvml", "cuda", "level-zero" and "tools", separated by
+ *     commas. NULL means "auto", the default.
+ * @return 0, or -1 if a name is unknown; the config is then unchanged.
  */
 ACCEL_API int accel_config_set_sources(struct accel_config *config, const char *list,
 				       struct accel_error **error);
 
 /*
- * Says that you will ask for CUDA's ordinals or peer access. CUDA is slow to start, so otherwise
- * "auto" asks it only where NVML is missing.
+ * Declares that you will ask for CUDA's ordinals or peer access. CUDA is slow to start, so by
+ * default "auto" uses it only where NVML is missing.
  */
 ACCEL_API void accel_config_set_needs_cuda(struct accel_config *config, bool needed);
 
 /*
- * Sets the deadline for each answer from a worker, above zero and up to a day. The default is 5 s
- * for a reading and 60 s for a library's start or a tool.
+ * Sets the deadline for each reply from a worker. The default is 5 s for a reading, and 60 s to
+ * start a library or run a tool. This call sets both.
+ *
+ * @param seconds Above 0 and at most a day.
+ * @return 0, or -1 with ACCEL_ERROR_INVALID.
  */
 ACCEL_API int accel_config_set_timeout(struct accel_config *config, double seconds,
 				       struct accel_error **error);
 
+/*
+ * Chooses what runs in a worker process.
+ *
+ * @return 0, or -1 with ACCEL_ERROR_INVALID if the value is unknown.
+ */
 ACCEL_API int accel_config_set_isolation(struct accel_config *config,
 					 enum accel_isolation isolation,
 					 struct accel_error **error);
 
 /*
- * Names the accelctl-worker program. The default is $ACCELCTL_WORKER, or else the one that was
- * built or installed with the library.
+ * Sets the path of the accelctl-worker program.
+ *
+ * @param path NULL sets the default: $ACCELCTL_WORKER, or else the program that was built or
+ *     installed with the library.
+ * @return 0, or -1 if memory ran out.
  */
 ACCEL_API int accel_config_set_worker(struct accel_config *config, const char *path,
 				      struct accel_error **error);
 
-/* The library prints nothing. Without a logger, its messages are dropped. */
+/*
+ * Sets the function that receives the library's messages. Without one, they are dropped.
+ *
+ * @param log May be NULL.
+ * @param data Passed to the function. It must stay valid while a context uses it.
+ */
 ACCEL_API void accel_config_set_logger(struct accel_config *config, accel_log_fn log, void *data);
 
 /*
- * Opens a context, with the defaults if config is NULL. The config may be freed afterwards.
- * A saved file is read now, but no driver or library is asked until the first accel_list() or
- * accel_sample().
+ * Opens a context. A capture or saved file is read now, but no driver or library is used until the
+ * first call that needs the devices, such as accel_list() or accel_sample().
  *
- * After fork(), calls on an inherited context fail with ACCEL_ERROR_FORKED. The child may close
- * it, which does not disturb the parent, and open one of its own.
+ * After fork(), calls on an inherited context fail with ACCEL_ERROR_FORKED. The child may close it,
+ * which does not disturb the parent, and open its own.
+ *
+ * @param config NULL for the defaults. It may be freed after the call.
+ * @return A context to close with accel_close(), or NULL. ACCEL_ERROR_MACHINE means that the
+ *     machine cannot be read, and ACCEL_ERROR_INVALID that the config's settings do not fit
+ *     together.
  */
 ACCEL_API struct accel_context *accel_open(const struct accel_config *config,
 					   struct accel_error **error);
 
-/* Whether the context describes the machine that it runs on. */
+/* Returns whether the context describes the machine that it runs on. Does not block. */
 ACCEL_API bool accel_context_is_live(const struct accel_context *context);
 
 /*
- * Ends the context's workers and frees it; no other thread may be using it. This takes at most a
- * fraction of a second, whatever state the workers' drivers are in. NULL is accepted.
+ * Stops the context's workers and frees it. No other thread may be using it. This takes at most a
+ * fraction of a second, even if a driver hangs. NULL is accepted.
  */
 ACCEL_API void accel_close(struct accel_context *context);
 
 /*
- * Writes a file so that a reader sees all of the old or all of the new, as a scraped or watched
- * file needs. A failure leaves the old one.
+ * Writes a file atomically: a reader sees either all of the old content or all of the new, as a
+ * scraped or watched file needs.
+ *
+ * @return 0, or -1 with the errno as the native code. A failure leaves the old file.
  */
 ACCEL_API int accel_replace_file(const char *path, const void *bytes, size_t size,
 				 struct accel_error **error);

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* An export describes devices in the form that a shell, container runtime or scheduler reads. */
+/*
+ * An export describes devices in the format that a shell, container runtime or scheduler reads. It
+ * never changes. Options may be shared among threads while no thread changes them.
+ */
 #ifndef ACCELCTL_EXPORT_H
 #define ACCELCTL_EXPORT_H
 
@@ -8,6 +11,7 @@
 struct accel_export;
 struct accel_export_options;
 
+/* A "consumer" is an export format. */
 enum accel_consumer {
 	ACCEL_CONSUMER_ENV,    /* "export" and "unset" lines for a POSIX shell */
 	ACCEL_CONSUMER_DOCKER, /* flags for "docker run" and "podman run"; none needs quoting */
@@ -16,41 +20,60 @@ enum accel_consumer {
 	ACCEL_CONSUMER_LABELS, /* a feature file for Kubernetes' Node Feature Discovery */
 };
 
-/* The word that follows "accelctl export"; NULL past the last. */
+/* Returns the format's name as it follows "accelctl export", or NULL past the last value. */
 ACCEL_API const char *accel_consumer_name(enum accel_consumer consumer);
 
-/* Options may be shared among threads while nobody changes them. */
+/*
+ * Creates the default options for an export format.
+ *
+ * @return Options to free with accel_export_options_free(), or NULL. An unknown format is
+ *     ACCEL_ERROR_INVALID.
+ */
 ACCEL_API struct accel_export_options *accel_export_options_new(enum accel_consumer consumer,
 								struct accel_error **error);
+
+/* Frees the options. */
 ACCEL_API void accel_export_options_free(struct accel_export_options *options);
 
-/* A CDI spec's kind, as "vendor.com/class". NULL is the default, "accelctl.local/device". */
+/*
+ * Sets the kind of a CDI spec.
+ *
+ * @param kind As "vendor.com/class". NULL sets the default, "accelctl.local/device".
+ * @return 0, or -1 with ACCEL_ERROR_INVALID if the kind is malformed or the format is not CDI.
+ */
 ACCEL_API int accel_export_options_set_kind(struct accel_export_options *options, const char *kind,
 					    struct accel_error **error);
 
 /*
- * Exports the selection, which may come from any inventory of the context. A divided device stands
- * for its partitions. It fails with ACCEL_ERROR_UNMET if one of them is unusable or lacks what
- * the consumer needs.
+ * Exports some devices. A partitioned device means all its partitions.
  *
- * With no selection it takes all the devices that it can, and a note names each of the others. It
- * then fails only if none is left, except that labels can say so.
+ * @param selection From any inventory of the context. NULL lists the machine again and takes every
+ *     device that can be exported; a note names each of the others.
+ * @return An export to free with accel_export_free(), or NULL. ACCEL_ERROR_UNMET means that a
+ *     selected device is unusable or lacks what the format needs. With no selection it means that
+ *     no device is left, except that labels can describe a machine with none.
  */
 ACCEL_API struct accel_export *accel_export_make(struct accel_context *context,
 						 const struct accel_selection *selection,
 						 const struct accel_export_options *options,
 						 struct accel_error **error);
+
+/* Frees an export. */
 ACCEL_API void accel_export_free(struct accel_export *result);
 
-/* Whole lines, ready to be written to a file. Never NULL. */
+/* Returns the text as whole lines with newlines, ready to be written to a file. Never NULL. */
 ACCEL_API const char *accel_export_get_text(const struct accel_export *result);
 
-/* A line each, for a person: what was left out or could not be known. NULL past the end. */
+/* Returns one line for a person on what was skipped or is unknown, or NULL past the end. */
 ACCEL_API const char *accel_export_get_note(const struct accel_export *result, size_t index);
 
 /*
- * The devices and partitions of the gres.conf that this selection, or NULL, would give, a line
- * each. Slurm's number for a GPU, as in $SLURM_JOB_GPUS, is its position here.
+ * Lists devices and partitions in the order of their lines in the exported gres.conf. Slurm's
+ * number for a GPU, as in $SLURM_JOB_GPUS, is its position in this list.
+ *
+ * @param selection As for accel_export_make(); may be NULL.
+ * @return A selection to free with accel_selection_free(), or NULL with an error as for
+ *     accel_export_make().
  */
 ACCEL_API struct accel_selection *accel_export_gres_order(struct accel_context *context,
 							  const struct accel_selection *selection,

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Health is how a device is now, and it can recover. Events are what has happened to it, and stay.
- * Both belong to an inventory, so a sample has them through its own. A partition has its parent's.
+ * Health is a device's present condition, and it can recover. Events are what has happened to it,
+ * and they persist. Both belong to an inventory; for a sample, use the sample's inventory. A
+ * partition has its parent's health and events.
  */
 #ifndef ACCELCTL_HEALTH_H
 #define ACCELCTL_HEALTH_H
@@ -11,13 +12,13 @@
 struct accel_event;
 
 enum accel_health {
-	ACCEL_HEALTH_UNKNOWN,  /* it sleeps, has no driver or library, or its driver cannot tell */
+	ACCEL_HEALTH_UNKNOWN,  /* asleep, no driver or library, or not reported */
 	ACCEL_HEALTH_OK,       /* no source knows of anything wrong */
 	ACCEL_HEALTH_DEGRADED, /* it works, and needs attention */
 	ACCEL_HEALTH_FAILED,   /* it should get no work */
 };
 
-/* The first thing to do about an event. */
+/* A "response" is the recommended action: the first thing to do about an event. */
 enum accel_response {
 	ACCEL_RESPONSE_NONE,
 	ACCEL_RESPONSE_RESTART_APPLICATION,
@@ -32,34 +33,49 @@ enum accel_event_kind {
 	ACCEL_EVENT_PCIE_ERROR,	       /* the count of uncorrectable PCIe errors rose; likewise */
 };
 
-/* Names as in JSON. NULL past the last value, and for unknown health. */
+/* Returns the name in JSON; NULL for unknown health and past the last value. */
 ACCEL_API const char *accel_health_name(enum accel_health health);
+
+/* Returns the recommended action's name in JSON, or NULL past the last value. */
 ACCEL_API const char *accel_response_name(enum accel_response response);
+
+/* Returns the kind's name in JSON, or NULL past the last value. */
 ACCEL_API const char *accel_event_kind_name(enum accel_event_kind kind);
 
+/* Returns the health that the device had when its inventory was made. */
 ACCEL_API enum accel_health accel_device_get_health(const struct accel_device *device);
 
-/* Why it is degraded or has failed, a line each. NULL past the end. */
+/* Returns one line on why the device is degraded or has failed, or NULL past the end. */
 ACCEL_API const char *accel_device_get_health_reason(const struct accel_device *device,
 						     size_t index);
 
 /*
- * The latest 32 events that the context has seen, oldest first; NULL past the end. NVIDIA's driver
- * tells only of those that happen while the context is open.
+ * Returns an event that the context has seen, oldest first; NULL past the end. A device keeps 32.
+ * To make room, an older event is dropped, and a harmless one by preference. NVIDIA's driver
+ * reports only the events that happen while the context is open.
  */
 ACCEL_API const struct accel_event *accel_device_get_event(const struct accel_device *device,
 							   size_t index);
 
-/* When the context learnt of it, in seconds since the Unix epoch. */
+/* Returns when the context first saw the event, in seconds since the Unix epoch. */
 ACCEL_API double accel_event_get_time(const struct accel_event *event);
 
-/* Counts the device's events from 1, so that a reader can tell which are new or were dropped. */
+/*
+ * Returns the event's number. A device's events count from 1, so a reader can see which are new and
+ * whether some were dropped.
+ */
 ACCEL_API uint64_t accel_event_get_serial(const struct accel_event *event);
+
+/* Returns the kind of event, which says what its code means. */
 ACCEL_API enum accel_event_kind accel_event_get_kind(const struct accel_event *event);
+
+/* Returns the XID or the new error count; see enum accel_event_kind. */
 ACCEL_API int64_t accel_event_get_code(const struct accel_event *event);
 
-/* A few words, never NULL. */
+/* Returns a few words that describe the event. Never NULL. */
 ACCEL_API const char *accel_event_get_meaning(const struct accel_event *event);
+
+/* Returns the recommended action. */
 ACCEL_API enum accel_response accel_event_get_response(const struct accel_event *event);
 
 #endif

@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A job holds some devices for a process: it leases them, sets their clocks, keeps their account,
- * and puts them back. "accelctl run" is these calls, in the order in which they stand here. One
- * thread at a time may use a job, and its context must stay open until it is freed.
+ * and restores them. A lease is a lock that keeps other accelctl jobs off a device. "accelctl run"
+ * makes these calls in the order in which they appear here.
+ *
+ * Only one thread at a time may use a job, and its context must stay open until it is freed.
+ * Starting, updating, finishing and freeing a job block like calls that take a context.
  */
 #ifndef ACCELCTL_JOB_H
 #define ACCELCTL_JOB_H
@@ -13,63 +16,93 @@
 
 struct accel_job;
 
-/* Restores what runs that died have left changed. Call it before planning a change. It is cheap. */
+/*
+ * Restores the clocks that jobs whose process died have left changed. Call it before planning a
+ * change. It is cheap, and does nothing on a capture or a saved file.
+ *
+ * @return 0, or -1.
+ */
 ACCEL_API int accel_job_recover(struct accel_context *context, struct accel_error **error);
 
 /*
- * Picks among the devices that this process sees and that no other job holds, those with no compute
- * process first, and leases them. If only other jobs stand in the way it waits its turn, for at
- * most this many seconds, or for ever if they are negative. A capture or a saved file has no
- * leases.
+ * Picks devices as accel_pick() does, and leases them. It considers those that this process sees
+ * and that no other job holds, and prefers those with no compute process. A capture or a saved file
+ * has no leases.
+ *
+ * @param wait_seconds How long to block if only other jobs' leases prevent the request: 0 not to
+ *     wait, or negative to wait without limit.
+ * @return A job to free with accel_job_free(), or NULL. ACCEL_ERROR_UNMET means that too few
+ *     devices qualify or are free.
  */
 ACCEL_API struct accel_job *accel_job_reserve(struct accel_context *context,
 					      const struct accel_request *request,
 					      double wait_seconds, struct accel_error **error);
 
+/* Returns the job's devices. Never NULL. */
 ACCEL_API const struct accel_selection *accel_job_get_selection(const struct accel_job *job);
 
-/* What its user should be told, a line each, such as that a device is shared. NULL past the end. */
+/* Returns one line to show the user, such as that a device is shared; NULL past the end. */
 ACCEL_API const char *accel_job_get_notice(const struct accel_job *job, size_t index);
 
 /*
- * The variables for its process. The name is NULL past the end, and a NULL value means to unset it.
+ * Returns the name of an environment variable to set or unset for the process; NULL past the end.
  */
 ACCEL_API const char *accel_job_get_variable(const struct accel_job *job, size_t index);
+
+/* Returns the value of the variable with that index, or NULL if it must be unset. */
 ACCEL_API const char *accel_job_get_value(const struct accel_job *job, size_t index);
 
 /*
- * The devices' CPUs that this process may use, in the kernel's form; NULL if that would narrow
- * nothing.
+ * Returns the CPUs near the devices that this process may use, in the kernel's list format; NULL if
+ * that would not restrict the process.
  */
 ACCEL_API const char *accel_job_get_cpus(const struct accel_job *job);
 
 /*
- * Starts a guardian, applies the tuning, which may be NULL, and opens the account. The process is a
- * child that you hold back until this returns; if binds, it is put on the job's CPUs. Should you
- * die, the guardian keeps the leases until that process ends, and then restores the clocks.
+ * Starts the job monitor (accelctl-jobmon), applies the tuning and begins the account. If your
+ * process dies, the monitor keeps the leases until the job's process ends, and then restores the
+ * clocks. A job can be started only once, even if that fails.
+ *
+ * @param tuning May be NULL.
+ * @param pid The job's process: a child that you hold back until this call returns.
+ * @param binds Whether to bind that process to the CPUs of accel_job_get_cpus().
+ * @return 0, or -1. ACCEL_ERROR_WORKER means that the monitor did not start, and
+ *     ACCEL_ERROR_INVALID a second start or an invalid PID. It can also fail as
+ *     accel_tuning_apply() does.
  */
 ACCEL_API int accel_job_start(struct accel_job *job, const struct accel_tuning *tuning, int pid,
 			      bool binds, struct accel_error **error);
 
-/* Updates the account if that is due. Returns the seconds until it next is. */
+/*
+ * Updates the account if an update is due. Call it while the process runs.
+ *
+ * @return The seconds until the next update is due.
+ */
 ACCEL_API double accel_job_update(struct accel_job *job);
 
 /*
- * Closes the account, restores the clocks and ends the leases. -1 if a device could not be
- * restored.
+ * Closes the account, restores the clocks, stops the monitor and releases the leases. A second call
+ * does nothing.
+ *
+ * @return 0, or -1 if a device could not be restored. The job is finished in both cases.
  */
 ACCEL_API int accel_job_finish(struct accel_job *job, struct accel_error **error);
 
-/* NULL before the job has started. It belongs to the job. */
+/* Returns the job's account, or NULL before a successful start. It belongs to the job. */
 ACCEL_API const struct accel_account *accel_job_get_account(const struct accel_job *job);
 
-/* Finishes the job, if you have not. */
+/* Finishes the job if that has not been done, and frees it. */
 ACCEL_API void accel_job_free(struct accel_job *job);
 
 /*
- * For a scheduler's hooks, which are separate processes. Beginning applies the tuning, stores the
- * counters and leaves a sampler running; it returns 1, or 0 if that job had begun already, or -1.
- * An id is up to 64 letters, digits and ".:_+-".
+ * Begins a job from a scheduler's hook; another process ends it. It stores the devices' counters,
+ * starts a sampler process that outlives the caller, and applies the tuning. After a failure, still
+ * call accel_scheduled_job_end(): the job may have been recorded.
+ *
+ * @param id Up to 64 letters, digits and ".:_+-", with no dot first.
+ * @param selection NULL for every device.
+ * @param tuning May be NULL.
+ * @return 1, or 0 if that job had already begun, or -1. A malformed id is ACCEL_ERROR_INVALID.
  */
 ACCEL_API int accel_scheduled_job_begin(struct accel_context *context, const char *id,
 					const struct accel_selection *selection,
@@ -77,9 +110,12 @@ ACCEL_API int accel_scheduled_job_begin(struct accel_context *context, const cha
 					struct accel_error **error);
 
 /*
- * Restores the clocks and gives the account, the same one if it is called again within a day. For a
- * job that never began it fails with ACCEL_ERROR_NO_MATCH. If only the clocks fail, it gives the
- * account and also stores an error. The devices are freed even if it fails.
+ * Ends a scheduled job: restores the clocks, stops the sampler and closes the account. The devices
+ * are released even if it fails. A repeated call within a day gives the same account.
+ *
+ * @return An account to free with accel_account_free(), or NULL. A job that never began is
+ *     ACCEL_ERROR_NO_MATCH. If only restoring the clocks fails, it returns the account and also
+ *     stores an error, so set the error to NULL before the call.
  */
 ACCEL_API struct accel_account *accel_scheduled_job_end(struct accel_context *context,
 							const char *id, struct accel_error **error);

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Picking the best devices for a job: the set with the best weakest pair of links, then the best
- * total score, then the one that leaves the rest with the best total, then the lowest indexes.
+ * Picks the best devices for a job. A request says what is needed, and a choice is the result,
+ * which never changes.
+ *
+ * Sets are compared by the score of their worst-linked pair, and then by their total score. Ties go
+ * to the set that leaves better links for other jobs, and then to the lowest indexes.
  *
  * A device that is lost, failed, unbound or passed through is never picked, and a discrete GPU
  * comes before an integrated one. On the live machine a device must be accessible, and visible
@@ -16,61 +19,95 @@ struct accel_choice;
 struct accel_request;
 
 enum accel_request_flag {
-	ACCEL_REQUEST_IDLE = 1 << 0,	    /* only those that are known to be doing nothing */
+	ACCEL_REQUEST_IDLE = 1 << 0,	    /* only devices that are known to be idle */
 	ACCEL_REQUEST_PARTITIONS = 1 << 1,  /* only partitions, rather than whole devices */
-	ACCEL_REQUEST_ANY_VENDORS = 1 << 2, /* several vendors and kinds may share the answer */
-	ACCEL_REQUEST_SEVERAL_MIG = 1 << 3, /* although one process can use only one instance */
-	ACCEL_REQUEST_PREFER_IDLE = 1 << 4, /* those with a compute process come last */
+	ACCEL_REQUEST_ANY_VENDORS = 1 << 2, /* vendors and kinds may be mixed */
+	ACCEL_REQUEST_SEVERAL_MIG = 1 << 3, /* allow several MIG instances in one choice */
+	ACCEL_REQUEST_PREFER_IDLE = 1 << 4, /* devices with a compute process come last */
 };
 
-/* For this many devices. NULL if memory ran out. */
+/*
+ * Creates a request for this many devices.
+ *
+ * @return A request to free with accel_request_free(), or NULL if memory ran out.
+ */
 ACCEL_API struct accel_request *accel_request_new(size_t count);
+
+/* Frees a request. */
 ACCEL_API void accel_request_free(struct accel_request *request);
 
-/* Any of enum accel_request_flag together. */
+/* Replaces the flags with a bitwise OR of enum accel_request_flag. The default is none. */
 ACCEL_API void accel_request_set_flags(struct accel_request *request, unsigned flags);
 
-/* In bytes. A device of which it is not known does not qualify. */
+/* Requires this many bytes of memory. A device whose memory is unknown does not qualify. */
 ACCEL_API void accel_request_set_min_memory(struct accel_request *request, int64_t bytes);
+
+/* Requires this many bytes of free memory. A device for which that is unknown does not qualify. */
 ACCEL_API void accel_request_set_min_free_memory(struct accel_request *request, int64_t bytes);
 
+/*
+ * Requires a vendor.
+ *
+ * @param vendor A name as from accel_device_get_vendor(), or NULL for any.
+ * @return 0, or -1 if memory ran out.
+ */
 ACCEL_API int accel_request_set_vendor(struct accel_request *request, const char *vendor,
 				       struct accel_error **error);
 
-/* Those nearest to this network or RDMA interface come first. */
+/*
+ * Prefers the devices nearest to a network or RDMA interface.
+ *
+ * @param interface A name such as "mlx5_0", or NULL for none. It is checked by accel_pick().
+ * @return 0, or -1 if memory ran out.
+ */
 ACCEL_API int accel_request_set_near(struct accel_request *request, const char *interface,
 				     struct accel_error **error);
 
 /*
- * The only ones to choose from, and those that must be chosen, as accel_inventory_select() reads
- * them.
+ * Restricts the devices to choose from.
+ *
+ * @param list As for accel_inventory_select(), or NULL for all. It is checked by accel_pick().
+ * @return 0, or -1 if memory ran out.
  */
 ACCEL_API int accel_request_set_candidates(struct accel_request *request, const char *list,
 					   struct accel_error **error);
+
+/*
+ * Names devices that must be chosen.
+ *
+ * @param list As for accel_inventory_select(), or NULL for none. It is checked by accel_pick().
+ * @return 0, or -1 if memory ran out.
+ */
 ACCEL_API int accel_request_set_included(struct accel_request *request, const char *list,
 					 struct accel_error **error);
 
 /*
- * Chooses among the devices that the context last listed, or lists them first. It gives exactly as
- * many as were asked for, or fails with ACCEL_ERROR_UNMET and says which constraint left too few.
- * It reserves nothing.
+ * Chooses exactly the requested number among the devices that the context last listed, and lists
+ * them first if it has not. It reserves nothing; see accel_job_reserve(). It may sleep for 0.1 s to
+ * measure whether devices are idle.
+ *
+ * @return A choice to free with accel_choice_free(), or NULL. With ACCEL_ERROR_UNMET, the message
+ *     says which constraint left too few devices. An unknown device or interface is
+ *     ACCEL_ERROR_NO_MATCH, and a count of 0 is ACCEL_ERROR_INVALID.
  */
 ACCEL_API struct accel_choice *accel_pick(struct accel_context *context,
 					  const struct accel_request *request,
 					  struct accel_error **error);
+
+/* Frees a choice with its selection and topology. */
 ACCEL_API void accel_choice_free(struct accel_choice *choice);
 
-/* In the order of their indexes. */
+/* Returns the chosen devices, in the order of their indexes. */
 ACCEL_API const struct accel_selection *
 accel_choice_get_selection(const struct accel_choice *choice);
 
-/* The topology that it went by, with the problems met on the way. */
+/* Returns the topology that the choice is based on, which also lists the problems. */
 ACCEL_API const struct accel_topology *accel_choice_get_topology(const struct accel_choice *choice);
 
-/* False if the search reached its limit, so that a better set may exist. */
+/* Returns false if the search reached its limit, so that a better set may exist. */
 ACCEL_API bool accel_choice_is_optimal(const struct accel_choice *choice);
 
-/* Why these and not the others, a line each, for a person. NULL past the end. */
+/* Returns one line for a person on why these devices were chosen, or NULL past the end. */
 ACCEL_API const char *accel_choice_get_reason(const struct accel_choice *choice, size_t index);
 
 #endif

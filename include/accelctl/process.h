@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Who is using each device, and how much of it. */
+/*
+ * Which processes use each device, and how much. Process lists and usages never change. A device
+ * passed to their getters may come from any inventory of the same context.
+ */
 #ifndef ACCELCTL_PROCESS_H
 #define ACCELCTL_PROCESS_H
 
@@ -14,119 +17,169 @@ struct accel_process;
 struct accel_usage;
 
 /*
- * Finds the processes on the devices of the context's latest inventory, and lists the machine only
- * if there is none. It never sleeps and never wakes a device. Like an inventory, the result never
- * changes and outlives its context, and the devices passed below may be of any of its inventories.
+ * Finds the processes on the devices that the context last listed, and lists them first if it has
+ * not. It does not wait for a second reading, and never wakes a device.
  *
  * A repeated read is cheap. It sees a new process at once, and within five seconds a device that an
- * older one has opened. Rates cover the time since the last read. On a capture it is
- * accel_sample() that moves on to the next reading.
+ * older process has opened. Rates cover the time since the last read. On a capture, only
+ * accel_sample() advances to the next reading.
+ *
+ * @return A list to free with accel_processes_free(), or NULL.
  */
 ACCEL_API struct accel_processes *accel_processes_read(struct accel_context *context,
 						       struct accel_error **error);
+
+/* Frees a list and its processes. */
 ACCEL_API void accel_processes_free(struct accel_processes *list);
 
+/* Returns the inventory that the processes' devices belong to. */
 ACCEL_API const struct accel_inventory *
 accel_processes_get_inventory(const struct accel_processes *list);
 
-/* In the order of device, partition and PID. NULL past the end. */
+/* Returns a process, or NULL past the end. They are sorted by device, partition and PID. */
 ACCEL_API const struct accel_process *accel_processes_get(const struct accel_processes *list,
 							  size_t index);
 
-/* Those of its inventory, then those met in looking for processes. NULL past the end. */
+/* Returns a problem, or NULL past the end. The inventory's come first, then those of this read. */
 ACCEL_API const struct accel_error *accel_processes_get_problem(const struct accel_processes *list,
 								size_t index);
 
-/* Whether processes may be missing, as for want of privilege. */
+/* Returns whether processes may be missing, for example without privilege. */
 ACCEL_API bool accel_processes_is_partial(const struct accel_processes *list);
 
-/* Why some may be missing from a device, or with NULL from any. NULL if none can be. */
+/*
+ * Returns why processes may be missing from a device, or NULL if its list is complete.
+ *
+ * @param device NULL for the first device that has a reason.
+ */
 ACCEL_API const char *accel_processes_get_partial_reason(const struct accel_processes *list,
 							 const struct accel_device *device);
 
-/* Whether some utilisation awaits its second reading, so that another read would tell more. */
+/*
+ * Returns whether some utilization is "seeded": it needs a second reading, so that another read a
+ * little later would give more.
+ */
 ACCEL_API bool accel_processes_has_seeded(const struct accel_processes *list);
 
 /*
- * How many compute processes were found on a partition, or on a device and all its partitions.
- * It is -1 if none was found but one could be hidden.
+ * Counts the compute processes on a partition, or on a device and all its partitions.
+ *
+ * @param device NULL for all devices.
+ * @return The count, or -1 if none was found but one could be hidden.
  */
 ACCEL_API int accel_processes_count_compute(const struct accel_processes *list,
 					    const struct accel_device *device);
 
+/* Returns the PID. Before you use it on this machine, check accel_process_is_local(). */
 ACCEL_API int accel_process_get_pid(const struct accel_process *process);
 
-/* A device or partition of the list's inventory. Never NULL. */
+/* Returns the device or partition, from the list's inventory. Never NULL. */
 ACCEL_API const struct accel_device *accel_process_get_device(const struct accel_process *process);
 
 /*
- * False if a driver gave a PID that cannot be shown to mean a process in /proc: it is of another
- * namespace, or has ended or been reused. Then all the texts below are NULL. It is also false
- * on a saved file, which may give a name and a command line, and no other text.
+ * Returns false if a driver gave a PID that cannot be matched to a process in /proc: it is in
+ * another namespace, has ended or has been reused. All the strings below are then NULL. It is also
+ * false on a saved file, which may give a name and a command line, but no other string.
  */
 ACCEL_API bool accel_process_is_local(const struct accel_process *process);
 
-/* The kernel's short name for it, and its command line, with spaces between the words. */
+/* Returns the kernel's short name for the process, or NULL if unknown. */
 ACCEL_API const char *accel_process_get_name(const struct accel_process *process);
+
+/* Returns the command line, with spaces between the arguments, or NULL if unknown. */
 ACCEL_API const char *accel_process_get_command(const struct accel_process *process);
 
-/* Its real user's name, or that user's number if there is no name. */
+/* Returns the real user's name, or the UID as text if it has no name; NULL if unknown. */
 ACCEL_API const char *accel_process_get_user(const struct accel_process *process);
 
-/* Its cgroup's path, and what that tells: a Slurm job's id, a container's id and a pod's UID. */
+/* Returns the path of the process's cgroup, or NULL if unknown. */
 ACCEL_API const char *accel_process_get_cgroup(const struct accel_process *process);
+
+/* Returns the Slurm job id that its cgroup shows, or NULL. */
 ACCEL_API const char *accel_process_get_job(const struct accel_process *process);
+
+/* Returns the container id that its cgroup shows, or NULL. */
 ACCEL_API const char *accel_process_get_container(const struct accel_process *process);
+
+/* Returns the Kubernetes pod UID that its cgroup shows, or NULL. */
 ACCEL_API const char *accel_process_get_pod(const struct accel_process *process);
 
-/* False for one that only draws, or only holds the device open. */
+/* Returns false for a process that only does graphics, or only holds the device open. */
 ACCEL_API bool accel_process_is_compute(const struct accel_process *process);
 
 /*
- * In bytes, or -1; and in percent of the device or partition, or NaN. What several processes share
- * through one descriptor is counted for one of them, and adds 0 to the others.
+ * Returns its device memory in bytes, or -1 if unknown. What several processes share through one
+ * file descriptor is counted for one of them, and adds 0 to the others.
  */
 ACCEL_API int64_t accel_process_get_memory(const struct accel_process *process);
+
+/*
+ * Returns its utilization in percent of the device or partition, or NaN if unknown. A shared file
+ * descriptor is counted as for memory.
+ */
 ACCEL_API double accel_process_get_utilization(const struct accel_process *process);
 
-/* Whether its utilisation was scaled down, because the shares added up to more than the total. */
+/* Returns whether its utilization was scaled down, because the shares exceeded the total. */
 ACCEL_API bool accel_process_is_estimated(const struct accel_process *process);
 
 /*
- * These sum the use of one process; of one and its descendants; of a cgroup (such as
- * "/system.slice/a.service") and those below it; and of a Slurm job. The result outlives the list.
+ * Sums the use of one process. Like the three functions below, it does not block, and its result
+ * stays valid after the list is freed.
+ *
+ * @return A usage to free with accel_usage_free(), or NULL. An invalid PID is ACCEL_ERROR_INVALID.
  */
 ACCEL_API struct accel_usage *accel_processes_sum_pid(const struct accel_processes *list, int pid,
 						      struct accel_error **error);
+
+/* Like accel_processes_sum_pid(), for a process and its descendants. */
 ACCEL_API struct accel_usage *accel_processes_sum_tree(const struct accel_processes *list, int pid,
 						       struct accel_error **error);
+
+/*
+ * Like accel_processes_sum_pid(), for a cgroup and those below it.
+ *
+ * @param path Such as "/system.slice/a.service". Without the leading "/" it is ACCEL_ERROR_INVALID.
+ */
 ACCEL_API struct accel_usage *accel_processes_sum_cgroup(const struct accel_processes *list,
 							 const char *path,
 							 struct accel_error **error);
+
+/* Like accel_processes_sum_pid(), for a Slurm job. An empty id is ACCEL_ERROR_INVALID. */
 ACCEL_API struct accel_usage *accel_processes_sum_job(const struct accel_processes *list,
 						      const char *job, struct accel_error **error);
+
+/* Frees a usage. */
 ACCEL_API void accel_usage_free(struct accel_usage *usage);
 
 /*
- * Below, a device includes its partitions, and NULL stands for all devices. On one device a sum
- * never exceeds the device's total; over all, two busy devices make 200 percent. A sum is unknown
- * if a part of it is, or if a PID that is not local may be the only member there.
+ * Returns the summed memory in bytes. On one device a sum never exceeds the device's total.
+ *
+ * @param device Includes its partitions; NULL means all devices. The same holds below.
+ * @return The sum, or -1 if a part of it is unknown, or if a PID that is not local may be the only
+ *     member there.
  */
 ACCEL_API int64_t accel_usage_get_memory(const struct accel_usage *usage,
 					 const struct accel_device *device);
+
+/*
+ * Returns the summed utilization in percent, or NaN in the same cases. Over all devices, two busy
+ * ones make 200.
+ */
 ACCEL_API double accel_usage_get_utilization(const struct accel_usage *usage,
 					     const struct accel_device *device);
 
 /*
- * How many of the processes found there are in the sum, and how many are outside it. Each is -1 if
- * none was found but one could be hidden, or could be behind a PID that is not local.
+ * Returns how many of the processes on the device are in the sum. It is -1 if none was found but
+ * one could be hidden, or could have a PID that is not local.
  */
 ACCEL_API int accel_usage_count_members(const struct accel_usage *usage,
 					const struct accel_device *device);
+
+/* Like accel_usage_count_members(), for the processes that are not in the sum. */
 ACCEL_API int accel_usage_count_others(const struct accel_usage *usage,
 				       const struct accel_device *device);
 
-/* Likewise, but only those that compute, which leaves out a desktop or a monitor. */
+/* Like accel_usage_count_others(), but only compute processes: not a desktop or a monitor. */
 ACCEL_API int accel_usage_count_other_compute(const struct accel_usage *usage,
 					      const struct accel_device *device);
 

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* How the devices of an inventory are wired to each other and to the network. */
+/*
+ * How the devices of an inventory are connected to each other and to the network. A topology never
+ * changes, and owns its links. A device passed to its getters may come from any inventory of the
+ * same context, and a partition has its parent's links.
+ */
 #ifndef ACCELCTL_TOPOLOGY_H
 #define ACCELCTL_TOPOLOGY_H
 
@@ -17,7 +21,7 @@ enum accel_link_type {
 	ACCEL_LINK_PIX,	 /* through one switch */
 
 	/* Fabrics, direct or switched. */
-	ACCEL_LINK_FABRIC, /* of no known make */
+	ACCEL_LINK_FABRIC, /* of an unknown type */
 	ACCEL_LINK_NVLINK,
 	ACCEL_LINK_XGMI,
 	ACCEL_LINK_XE,
@@ -27,86 +31,111 @@ enum accel_link_type {
 struct accel_link;
 struct accel_topology;
 
-/*
- * The name in JSON ("nvlink", "pcie"), and the label with no count ("NV", "PIX"); NULL past the
- * last.
- */
+/* Returns the type's name in JSON, such as "nvlink" or "pcie"; NULL past the last value. */
 ACCEL_API const char *accel_link_type_name(enum accel_link_type type);
+
+/* Returns the type's label with no count, such as "NV" or "PIX"; NULL past the last value. */
 ACCEL_API const char *accel_link_type_label(enum accel_link_type type);
 
 /*
- * Looks at the machine afresh, and asks its drivers how the devices are linked. Like an inventory,
- * the result never changes and outlives its context. Devices passed to the functions below may come
- * from any inventory of that context, and a partition has its parent's links.
+ * Scans the machine again, and asks its drivers how the devices are linked.
+ *
+ * @return A topology to free with accel_topology_free(), or NULL.
  */
 ACCEL_API struct accel_topology *accel_topology_read(struct accel_context *context,
 						     struct accel_error **error);
+
+/* Frees a topology. */
 ACCEL_API void accel_topology_free(struct accel_topology *topology);
 
+/* Returns the inventory that the topology describes. */
 ACCEL_API const struct accel_inventory *
 accel_topology_get_inventory(const struct accel_topology *topology);
 
-/* Those of its inventory, then those met in asking for links. NULL past the end. */
+/* Returns a problem, or NULL past the end. The inventory's come first, then those of the links. */
 ACCEL_API const struct accel_error *
 accel_topology_get_problem(const struct accel_topology *topology, size_t index);
 
-/* Never NULL. It belongs to the topology. */
+/*
+ * Returns the link from one device to another. Never NULL: for a device that is not in the
+ * topology, the link's type is ACCEL_LINK_UNKNOWN.
+ */
 ACCEL_API const struct accel_link *accel_topology_get_link(const struct accel_topology *topology,
 							   const struct accel_device *from,
 							   const struct accel_device *to);
 
 /*
- * Whether any two devices have a link of this type, such as NVLink: 1, 0, or -1 if some could not
- * be asked.
+ * Returns whether any two devices have a link of this type, such as NVLink: 1, 0, or -1 if none was
+ * found but some links are unknown.
  */
 ACCEL_API int accel_topology_has_link_type(const struct accel_topology *topology,
 					   enum accel_link_type type);
 
-/* The best way: a fabric if there is one, else the path over PCIe. */
+/* Returns the best connection: the fabric if there is one, or else the path over PCIe. */
 ACCEL_API enum accel_link_type accel_link_get_type(const struct accel_link *link);
+
+/* Returns the path over PCIe, even if there is a fabric too. */
 ACCEL_API enum accel_link_type accel_link_get_pcie_path(const struct accel_link *link);
 
-/* "NV12", "XGMI1", "PIX", "X" for a device and itself, "?" for unknown, and so on. */
+/*
+ * Returns a label such as "NV12", "XGMI1", "PIX", "X" for a device and itself, or "?" if unknown.
+ */
 ACCEL_API const char *accel_link_get_label(const struct accel_link *link);
 
-/* How many fabric links: 0 if there is none, and -1 if the fabric could not be asked. */
+/* Returns the number of fabric links: 0 if there is none, and -1 if unknown. */
 ACCEL_API int accel_link_get_count(const struct accel_link *link);
 
-/* Whether they lead through a fabric's switch. */
+/* Returns whether the fabric links go through a switch. */
 ACCEL_API bool accel_link_is_switched(const struct accel_link *link);
 
-/* In bytes a second, one way and over all its links; -1 if unknown. */
+/*
+ * Returns the fabric's bandwidth in bytes per second, in one direction and over all its links; -1
+ * if it is unknown or there is no fabric.
+ */
 ACCEL_API int64_t accel_link_get_bandwidth(const struct accel_link *link);
 
 /*
- * Whether the first device can reach the second's memory: 1 or 0 if a driver has said so, else -1.
+ * Returns whether the first device can access the second's memory: 1 or 0 if a driver has reported
+ * it, or else -1.
  */
 ACCEL_API int accel_link_get_peer_access(const struct accel_link *link);
 
 /*
- * What picking goes by: 10 for SYS up to 50 for PIX, 100 for each fabric link, and 0 for unknown.
+ * Returns the score that accel_pick() uses: from 10 for SYS to 50 for PIX, 100 for each fabric
+ * link, and 0 if unknown.
  */
 ACCEL_API int accel_link_get_score(const struct accel_link *link);
 
-/* The machine's physical network and RDMA interfaces. NULL past the end. */
+/*
+ * Returns the name of a physical network or RDMA interface, or NULL past the end. The interface
+ * functions below take the same index.
+ */
 ACCEL_API const char *accel_topology_get_interface(const struct accel_topology *topology,
 						   size_t index);
+
+/* Returns whether the interface is an RDMA device; false past the end. */
 ACCEL_API bool accel_topology_interface_is_rdma(const struct accel_topology *topology,
 						size_t index);
 
-/* The PCIe path from a device to the interface of this index. */
+/* Returns the PCIe path from a device to an interface, or ACCEL_LINK_UNKNOWN. */
 ACCEL_API enum accel_link_type
 accel_topology_get_interface_path(const struct accel_topology *topology,
 				  const struct accel_device *device, size_t index);
 
 /*
- * The way down to a device, or to an interface: its host bridge ("pci0000:17"), then the addresses
- * of the bridges below that. NULL past the end, and at once where sysfs does not tell.
+ * Returns a bridge on the PCI path to a device.
+ *
+ * @param depth 0 for the host bridge ("pci0000:17"), and from 1 for the bridges below it.
+ * @return Its name or address; NULL past the last bridge, or if sysfs does not show the path.
  */
 ACCEL_API const char *accel_topology_get_bridge(const struct accel_topology *topology,
 						const struct accel_device *device, size_t depth);
+
+/* Like accel_topology_get_bridge(), for an interface. */
 ACCEL_API const char *accel_topology_get_interface_bridge(const struct accel_topology *topology,
 							  size_t index, size_t depth);
+
+/* Returns the interface's NUMA node; -1 if unknown or past the end. */
 ACCEL_API int accel_topology_get_interface_numa_node(const struct accel_topology *topology,
 						     size_t index);
 

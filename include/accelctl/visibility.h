@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A visibility says which devices a process with some environment sees, under which numbers, and
- * why not the others. An environment is the inverse: the variables that show it chosen devices.
+ * A visibility says which devices a process with a given environment sees, under which numbers, and
+ * why it does not see the others. An environment is the inverse: the variables that make a process
+ * see chosen devices.
+ *
+ * Neither changes, except through accel_visibility_ask_order().
  */
 #ifndef ACCELCTL_VISIBILITY_H
 #define ACCELCTL_VISIBILITY_H
@@ -11,7 +14,7 @@
 struct accel_visibility;
 struct accel_environment;
 
-/* How one runtime regards one device or partition. */
+/* A "sighting" is one entry of a visibility: how one runtime sees one device or partition. */
 struct accel_sighting;
 
 enum accel_runtime {
@@ -24,105 +27,141 @@ enum accel_runtime {
 	ACCEL_RUNTIME_TENSTORRENT,
 };
 
-/* Its name in JSON, its name for people, and the variables that steer it. NULL past the last. */
+/* Returns the runtime's name in JSON, or NULL past the last value. */
 ACCEL_API const char *accel_runtime_name(enum accel_runtime runtime);
+
+/* Returns the runtime's name for people, or NULL past the last value. */
 ACCEL_API const char *accel_runtime_get_title(enum accel_runtime runtime);
+
+/* Returns the name of a variable that controls what the runtime sees, or NULL past the end. */
 ACCEL_API const char *accel_runtime_get_variable(enum accel_runtime runtime, size_t index);
 
 /*
- * Applies an environment to the context's latest inventory, and lists the machine only if there is
- * none yet. The environment is "NAME=VALUE" strings up to a NULL; NULL is this process's own.
+ * Applies an environment to the devices that the context last listed, and lists them first if it
+ * has not. CUDA is started only if the set of visible devices depends on its order, as for indexes
+ * among mixed models. CUDA can be asked only if its variables have the same values as in this
+ * process.
  *
- * CUDA is started only where the set of visible devices depends on its order: as for indexes
- * among mixed models. It can be asked only under this process's own values of its variables.
+ * @param environment "NAME=VALUE" strings that end with a NULL; or NULL for this process's own.
+ * @return A visibility to free with accel_visibility_free(), or NULL.
  */
 ACCEL_API struct accel_visibility *accel_visibility_read(struct accel_context *context,
 							 const char *const *environment,
 							 struct accel_error **error);
 
 /*
- * The same for the environment that a process started with. Access is judged as the caller's,
- * less the nodes that the process's /dev lacks; a device cgroup of its own cannot be seen. It fails
- * on a capture or saved file, which holds no environments.
+ * Like accel_visibility_read(), for the environment that a process started with. Access is the
+ * caller's, minus the device files that the process's /dev lacks. The process's own device cgroup
+ * cannot be seen.
+ *
+ * @return A visibility, or NULL. ACCEL_ERROR_INVALID means a PID below 1, or that the machine is a
+ *     capture or a saved file, which holds no environments.
  */
 ACCEL_API struct accel_visibility *
 accel_visibility_read_process(struct accel_context *context, int pid, struct accel_error **error);
+
+/* Frees a visibility and its entries. */
 ACCEL_API void accel_visibility_free(struct accel_visibility *visibility);
 
 /*
- * Starts CUDA, which is slow, if only it knows the ordinals and it can be asked as said above. An
- * order that stays unknown is no failure. This changes the visibility, so it ends the life of its
- * inventory, sightings and texts, and no other thread may be reading it.
+ * Starts CUDA, which is slow, if only CUDA knows the ordinals and it can be asked (see
+ * accel_visibility_read()). This changes the visibility: its inventory, entries and strings become
+ * invalid, and no other thread may be reading it.
+ *
+ * @param context The context that the visibility was read from.
+ * @return 0, or -1. An order that stays unknown is not a failure.
  */
 ACCEL_API int accel_visibility_ask_order(struct accel_visibility *visibility,
 					 struct accel_context *context, struct accel_error **error);
 
+/* Returns the inventory that the entries' devices belong to. */
 ACCEL_API const struct accel_inventory *
 accel_visibility_get_inventory(const struct accel_visibility *visibility);
 
 /*
- * Whether its vendor's runtime (for AMD, HIP) shows a device or partition, which may be of any
- * inventory of the same context: 1, 0, or -1 if that is unknown. It is 1 where no runtime has a
- * variable for the device. A device is seen only if all its partitions, tiles or cores are, so
- * that handing it on widens nothing; a GPU in MIG mode is if any instance is. An instance is seen
+ * Returns whether the vendor's runtime (for AMD, HIP) shows a device or partition.
+ *
+ * A device is visible only if all its partitions, tiles or cores are, so that passing it to a child
+ * gives no extra access. A GPU in MIG mode is visible if any instance is. An instance is visible
  * unless the environment excludes it, even where one process can use only one.
+ *
+ * @param device From any inventory of the same context.
+ * @return 1, 0, or -1 if unknown. It is 1 if no runtime has a variable for the device.
  */
 ACCEL_API int accel_visibility_sees(const struct accel_visibility *visibility,
 				    const struct accel_device *device);
 
-/* The value that a runtime's variable had, made printable; NULL if it was unset. */
+/*
+ * Returns the value that a runtime's variable had, made printable; NULL if it was unset or is not a
+ * variable of any runtime.
+ */
 ACCEL_API const char *accel_visibility_get_value(const struct accel_visibility *visibility,
 						 const char *name);
 
 /*
- * A runtime's devices fall into three lists, each NULL past its end: those that it shows, in its
- * order where that is known; those that it hides; and those for which nothing here can tell.
+ * Returns an entry that the runtime shows, or NULL past the end. They are in the runtime's order if
+ * that is known.
  */
 ACCEL_API const struct accel_sighting *
 accel_visibility_get_visible(const struct accel_visibility *visibility, enum accel_runtime runtime,
 			     size_t index);
+
+/* Returns an entry that the runtime hides, or NULL past the end. */
 ACCEL_API const struct accel_sighting *
 accel_visibility_get_hidden(const struct accel_visibility *visibility, enum accel_runtime runtime,
 			    size_t index);
+
+/* Returns an entry that may be either visible or hidden, or NULL past the end. */
 ACCEL_API const struct accel_sighting *
 accel_visibility_get_undecided(const struct accel_visibility *visibility,
 			       enum accel_runtime runtime, size_t index);
 
-/* True if nothing is undecided, and everything visible has its ordinal. */
+/* Returns true if no entry is undecided and every visible one has its ordinal. */
 ACCEL_API bool accel_visibility_is_order_known(const struct accel_visibility *visibility,
 					       enum accel_runtime runtime);
 
-/* A line for a person, on a bad entry or on why the order is unknown; or NULL. */
+/* Returns one line for a person on an invalid value or on why the order is unknown; or NULL. */
 ACCEL_API const char *accel_visibility_get_note(const struct accel_visibility *visibility,
 						enum accel_runtime runtime);
 
+/* Returns the entry's device or partition. */
 ACCEL_API const struct accel_device *
 accel_sighting_get_device(const struct accel_sighting *sighting);
 
-/* The number that the process knows it by; -1 unless it is visible and that is known. */
+/* Returns the number by which the process knows it; -1 if it is not visible or that is unknown. */
 ACCEL_API int accel_sighting_get_ordinal(const struct accel_sighting *sighting);
 
-/* Where a runtime counts Intel's tiles or Neuron's cores, which of the device's it is; else -1. */
+/*
+ * Returns which tile (Intel) or core (Neuron) of the device the entry is, if the runtime counts
+ * those; otherwise -1.
+ */
 ACCEL_API int accel_sighting_get_unit(const struct accel_sighting *sighting);
 
-/* Why it is hidden or undecided; NULL if it is visible. */
+/* Returns why the entry is hidden or undecided, or NULL if it is visible. */
 ACCEL_API const char *accel_sighting_get_reason(const struct accel_sighting *sighting);
 
 /*
- * The variables to set and unset so that a process sees just the selection, in its order where the
- * runtime allows. A divided device stands for all its parts. Other vendors' devices are hidden
- * where their runtime has a way. It fails with ACCEL_ERROR_NO_MATCH if a device cannot be named
- * to its runtime. Of this process's own environment, only NEURON_LOGICAL_NC_CONFIG has a say.
- * A NULL selection means every device.
+ * Computes the variables to set and unset so that a process sees only the selection, in its order
+ * where the runtime allows. A partitioned device means all its partitions. Other vendors' devices
+ * are hidden where their runtime supports that. Of this process's own environment, only
+ * NEURON_LOGICAL_NC_CONFIG affects the result.
+ *
+ * @param selection NULL for every device.
+ * @return An environment to free with accel_environment_free(), or NULL. ACCEL_ERROR_NO_MATCH means
+ *     that a runtime has no way to name one of the devices.
  */
 ACCEL_API struct accel_environment *accel_environment_for(struct accel_context *context,
 							  const struct accel_selection *selection,
 							  struct accel_error **error);
+
+/* Frees an environment. */
 ACCEL_API void accel_environment_free(struct accel_environment *environment);
 
-/* The name is NULL past the end. A NULL value means that the variable is to be unset. */
+/* Returns the name of a variable to set or unset, or NULL past the end. */
 ACCEL_API const char *accel_environment_get_name(const struct accel_environment *environment,
 						 size_t index);
+
+/* Returns the value of the variable with that index, or NULL if it must be unset. */
 ACCEL_API const char *accel_environment_get_value(const struct accel_environment *environment,
 						  size_t index);
 
