@@ -17,30 +17,30 @@ REPEATS = 8
 PS = accelctl("ps", "--json")
 
 
-def start(lifeline: int, descriptors: list[int]) -> int:
+def start(stdin_pipe: int, descriptors: list[int]) -> int:
     """It ends when this process does."""
-    return subprocess.Popen(["cat"], stdin=lifeline, stdout=subprocess.DEVNULL,
+    return subprocess.Popen(["cat"], stdin=stdin_pipe, stdout=subprocess.DEVNULL,
                             pass_fds=descriptors).pid
 
 
-def start_holder(lifeline: int, descriptors: list[int]) -> int:
+def start_holder(stdin_pipe: int, descriptors: list[int]) -> int:
     with open(NODE) as node:
-        return start(lifeline, [*descriptors[1:], node.fileno()])
+        return start(stdin_pipe, [*descriptors[1:], node.fileno()])
 
 
 def pids_in(line: bytes) -> set[int]:
     return {process["pid"] for process in json.loads(line)["processes"]}
 
 
-def time_discoveries(lifeline: int) -> Iterator[float]:
+def time_discoveries(stdin_pipe: int) -> Iterator[float]:
     """How many readings a new process takes to show, and how many seconds an old one's client."""
     with subprocess.Popen([*PS, "--count", "forever", "--interval", "1"],
                           stdout=subprocess.PIPE) as watch:
         assert watch.stdout
         readings = map(pids_in, watch.stdout)
         next(readings)
-        newcomer = start_holder(lifeline, [])
-        yield next(count for count, pids in enumerate(readings, 1) if newcomer in pids)
+        new_holder = start_holder(stdin_pipe, [])
+        yield next(count for count, pids in enumerate(readings, 1) if new_holder in pids)
         with open(NODE):
             opened = time.monotonic()
             next(pids for pids in readings if os.getpid() in pids)
@@ -49,15 +49,15 @@ def time_discoveries(lifeline: int) -> Iterator[float]:
 
 
 def measure() -> dict[str, float]:
-    lifeline, _ = os.pipe()
+    stdin_pipe, _ = os.pipe()
     files = [os.open(__file__, os.O_RDONLY) for _ in range(DESCRIPTORS - 3)]
-    holders = {start_holder(lifeline, files) for _ in range(HOLDERS)}
+    holders = {start_holder(stdin_pipe, files) for _ in range(HOLDERS)}
     for _ in range(PROCESSES - HOLDERS):
-        start(lifeline, files)
+        start(stdin_pipe, files)
     once, floor = compare(Command(PS), Command([BUILD / "bench/floor_fdinfo"]), rounds=9)
     (watch,) = compare(Command([*PS, "--count", str(1 + REPEATS), "--interval", "1"]), rounds=3)
     missed = len(holders ^ pids_in(subprocess.check_output(PS)))
-    readings, seconds = time_discoveries(lifeline)
+    readings, seconds = time_discoveries(stdin_pipe)
     return {"wall": once.wall_ms, "cpu": once.cpu_ms, "floor_wall": floor.wall_ms,
             "floor_cpu": floor.cpu_ms, "repeated": (watch.cpu_ms - once.cpu_ms) / REPEATS,
             "missed": missed, "readings": readings, "seconds": seconds}

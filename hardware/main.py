@@ -57,9 +57,9 @@ def run_check(name: str, machine: Machine) -> dict[str, Any]:
 
 
 def save(report: dict[str, Any], output: Path) -> None:
-    draft = output / "report.json.new"
-    draft.write_text(json.dumps(report, indent=1) + "\n")
-    draft.replace(output / "report.json")
+    temporary = output / "report.json.new"
+    temporary.write_text(json.dumps(report, indent=1) + "\n")
+    temporary.replace(output / "report.json")
 
 
 def main() -> int:

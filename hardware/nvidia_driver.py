@@ -93,7 +93,7 @@ class Library:
             raise DriverError(f"{name}() returned {result}")
 
 
-class Meter:
+class NvmlGpu:
     """One GPU in NVML."""
 
     def __init__(self, pci: str) -> None:
@@ -169,18 +169,18 @@ def answer(value: object) -> None:
 
 def work(seconds: float) -> dict[str, Any]:
     gpu = Gpu()
-    meter = Meter(gpu.identity["pci"])
-    before, end = meter.joules(), time.monotonic() + seconds
+    nvml_gpu = NvmlGpu(gpu.identity["pci"])
+    before, end = nvml_gpu.joules(), time.monotonic() + seconds
     while time.monotonic() < end:
         gpu.work_briefly()
-    return {**gpu.identity, "joules": meter.joules() - before}
+    return {**gpu.identity, "joules": nvml_gpu.joules() - before}
 
 
 def spin(gpu: Gpu) -> None:
-    meter, end = Meter(gpu.identity["pci"]), time.monotonic() + LOAD_TIMEOUT
+    nvml_gpu, end = NvmlGpu(gpu.identity["pci"]), time.monotonic() + LOAD_TIMEOUT
     while True:
         gpu.work_briefly()
-        utilization = meter.utilization()
+        utilization = nvml_gpu.utilization()
         if utilization is None or utilization >= 80:
             break
         if time.monotonic() > end:
@@ -206,7 +206,7 @@ def main(verb: str = "", argument: str = "") -> None:
     elif verb == "identify":
         answer(Gpu().identity)
     elif verb == "energy":
-        answer(Meter(argument).joules())
+        answer(NvmlGpu(argument).joules())
     elif verb == "work":
         answer(work(float(argument)))
     elif verb == "serve":

@@ -23,7 +23,7 @@ MORE_OF_GLIBC = ["libm.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1"]
 # Where the machine lacks a library or its glibc is too old, each program is started by such a
 # script. The loader is then /proc/self/exe, so the program finds the other scripts beside it.
 # LD_LIBRARY_PATH would not do: it cannot replace the loader, and Python would inherit it.
-STARTER = """#!/bin/sh
+WRAPPER = """#!/bin/sh
 top=${{0%/*}}/{up}
 exec "$top/carried/lib/ld.so" \\
     --library-path "$top/carried/lib${{LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}}" "$top/{place}" "$@"
@@ -43,11 +43,11 @@ def pack_programs(build: Path, directory: Path) -> None:
     for name, place in PROGRAMS.items():
         place = f"{place}/{Path(name).name}"
         output("strip", "--strip-debug", copy(build / name, directory / place))
-        starter = directory / "carried" / place
-        starter.parent.mkdir(parents=True, exist_ok=True)
-        starter.write_text(STARTER.format(up="/".join([".."] * len(Path(place).parts)),
+        wrapper = directory / "carried" / place
+        wrapper.parent.mkdir(parents=True, exist_ok=True)
+        wrapper.write_text(WRAPPER.format(up="/".join([".."] * len(Path(place).parts)),
                                           place=place))
-        starter.chmod(0o755)
+        wrapper.chmod(0o755)
 
 
 def pack_libraries(build: Path, directory: Path) -> None:

@@ -51,15 +51,15 @@ foreach name : ['fault_host', 'show_usage', 'test_api', 'test_cuda', 'test_expor
   api_tests += executable(name, 'api/' + name + '.c', dependencies: [accelctl_dep, cmocka, threads, dl])
 endforeach
 
-starve_links = []
+alloc_fail_links = []
 foreach name : ['malloc', 'calloc', 'realloc', 'strdup', 'fdopendir', 'free']
-  starve_links += '-Wl,--wrap=' + name
+  alloc_fail_links += '-Wl,--wrap=' + name
 endforeach
 api_tests += executable(
-  'starve',
-  ['api/starve.c', 'api/starve_calls.c', 'api/starve_changes.c'],
+  'alloc_fail',
+  ['api/alloc_fail.c', 'api/alloc_fail_calls.c', 'api/alloc_fail_changes.c'],
   dependencies: internal_dep,
-  link_args: starve_links,
+  link_args: alloc_fail_links,
 )
 
 test(

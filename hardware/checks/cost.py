@@ -70,7 +70,7 @@ def check_timing(machine: Machine) -> str:
 
             # What doctor finds is another check's matter.
             if done.status and command != "doctor":
-                failures.append(f"'accelctl {command} --strict' {done.complaint()}")
+                failures.append(f"'accelctl {command} --strict' {done.failure_text()}")
             seconds[command].append((done.seconds, machine.nvidia_smi(*words).seconds))
             ours, theirs = (round(1000 * statistics.median(side), 1)
                             for side in zip(*seconds[command]))

@@ -25,7 +25,7 @@ def check(machine: Machine) -> str:
                             "--", *machine.driver_command("work", str(seconds)), allow=(0, 1))
     outer = machine.ask_driver("energy", gpu["pci"]) - before
     if done.status:
-        raise NotRun(f"the CUDA workload {done.complaint()}")
+        raise NotRun(f"the CUDA workload {done.failure_text()}")
     work, job = json.loads(done.output), json.loads(report.read_text())
     inner, ours = work["joules"], job["energy_joules"]
     machine.details.update(job=job, inner_joules=inner, outer_joules=outer)

@@ -31,7 +31,7 @@ class Done(NamedTuple):
     errors: str
     seconds: float
 
-    def complaint(self) -> str:
+    def failure_text(self) -> str:
         words = " ".join((self.errors or self.output).split())
         return f"exited with status {self.status}: {words[-300:]}"
 
@@ -126,13 +126,13 @@ class Machine:
         if not done:
             raise Failed(f"'accelctl {words[0]}' did not end in time")
         if done.status not in allow:
-            raise Failed(f"'accelctl {words[0]}' {done.complaint()}")
+            raise Failed(f"'accelctl {words[0]}' {done.failure_text()}")
         return done
 
     def json(self, *words: str, allow: tuple[int, ...] = (0,), **variables: str | None) -> Any:
         done = self.accelctl(*words, "--json", allow=allow, **variables)
         if not done.output:
-            raise Failed(f"'accelctl {words[0]}' {done.complaint()}")
+            raise Failed(f"'accelctl {words[0]}' {done.failure_text()}")
         return json.loads(done.output)
 
     def gpus(self) -> list[Any]:
@@ -152,7 +152,7 @@ class Machine:
         if not done:
             raise NotRun(f"{name} did not end in time")
         if done.status:
-            raise NotRun(f"{name} {done.complaint()}")
+            raise NotRun(f"{name} {done.failure_text()}")
         return done
 
     def nvidia_smi(self, *words: str, **variables: str | None) -> Done:

@@ -26,7 +26,7 @@ class Workload:
                 self.answers += 1
                 return json.loads(done.output.splitlines()[self.answers - 1])
             if ended:
-                raise NotRun(f"the CUDA workload {done.complaint()}")
+                raise NotRun(f"the CUDA workload {done.failure_text()}")
         raise NotRun("the CUDA workload did not answer in time")
 
     def _order(self, line: str) -> Any:
@@ -44,7 +44,7 @@ class Workload:
 
     def confirm_running(self) -> None:
         if self.process.has_ended(0):
-            raise NotRun(f"the CUDA workload {self.process.so_far().complaint()}")
+            raise NotRun(f"the CUDA workload {self.process.so_far().failure_text()}")
 
 
 def find_device(machine: Machine, gpu: Any) -> Any:

@@ -48,7 +48,7 @@ static bool use_from_threads(struct accel_context *context)
 }
 
 /* It keeps copies of all our descriptors until its standard input ends. */
-static pid_t fork_a_bystander(int input)
+static pid_t fork_idle_child(int input)
 {
 	pid_t child = fork();
 	char byte;
@@ -73,14 +73,14 @@ int main(int argc, char **argv)
 
 	struct accel_context *context = accel_open(config, NULL);
 	bool well = context && use_from_threads(context), vanishes = !strcmp(argv[2], "vanishes");
-	pid_t bystander = fork_a_bystander(vanishes ? STDIN_FILENO : hold[0]);
+	pid_t idle_child = fork_idle_child(vanishes ? STDIN_FILENO : hold[0]);
 
 	if (vanishes)
 		_exit(!well);
 	accel_close(context);
 	accel_config_free(config);
 	well &= write(hold[1], "", 1) == 1;
-	waitpid(bystander, NULL, 0);
+	waitpid(idle_child, NULL, 0);
 	close(hold[0]);
 	close(hold[1]);
 

@@ -51,11 +51,11 @@ static void publish(void)
 	struct workload workload = { .pid = getpid(),
 				     .bytes = CONTEXT_BYTES + (long long)allocated,
 				     .busy = busy };
-	struct workload_path draft = workload_path(fake_current_gpu(), ".new");
-	FILE *file = fopen(draft.text, "we");
+	struct workload_path temporary = workload_path(fake_current_gpu(), ".new");
+	FILE *file = fopen(temporary.text, "we");
 
 	if (!file || fwrite(&workload, sizeof(workload), 1, file) != 1 || fclose(file) ||
-	    rename(draft.text, workload_path(fake_current_gpu(), "").text))
+	    rename(temporary.text, workload_path(fake_current_gpu(), "").text))
 		script_refuse("a-workload-that-cannot-be-noted");
 }
 

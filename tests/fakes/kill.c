@@ -18,21 +18,21 @@
 #include <unistd.h>
 
 static atomic_long steps_left;
-static pid_t victim;
+static pid_t target;
 
 __attribute__((constructor)) static void on_load(void)
 {
 	const char *step = getenv("KILL_AT_STEP");
 
 	steps_left = step ? strtol(step, NULL, 10) : 0;
-	victim = getpid();
+	target = getpid();
 	unsetenv("KILL_AT_STEP");
 }
 
 static void step(void)
 {
-	if (getpid() == victim && atomic_fetch_sub(&steps_left, 1) == 1)
-		kill(victim, SIGKILL);
+	if (getpid() == target && atomic_fetch_sub(&steps_left, 1) == 1)
+		kill(target, SIGKILL);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses,readability-inconsistent-declaration-parameter-name) */

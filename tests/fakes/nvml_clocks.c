@@ -36,14 +36,15 @@ static struct file file_of(nvml_device device, const char *setting)
 /* In one step, as a driver does, whenever its caller dies. */
 static nvml_result keep(nvml_device device, const char *setting, const char *text)
 {
-	struct file draft = file_of(device, "draft");
-	FILE *stream = fopen(draft.path, "we");
+	struct file temporary = file_of(device, "draft");
+	FILE *stream = fopen(temporary.path, "we");
 
 	if (!stream)
 		return NVML_UNKNOWN;
 	fprintf(stream, "%s\n", text);
-	return fclose(stream) || rename(draft.path, file_of(device, setting).path) ? NVML_UNKNOWN
-										   : NVML_OK;
+	return fclose(stream) || rename(temporary.path, file_of(device, setting).path)
+		       ? NVML_UNKNOWN
+		       : NVML_OK;
 }
 
 static nvml_result enter_change(nvml_device device, const char *function)

@@ -66,10 +66,11 @@ static long number_in(struct text path, long fallback)
 
 static bool replace(struct text path, const char *text)
 {
-	struct text draft = beside(path, "/", "/.draft");
-	FILE *stream = fopen(draft.of, "we");
+	struct text temporary = beside(path, "/", "/.draft");
+	FILE *stream = fopen(temporary.of, "we");
 
-	return stream && fputs(text, stream) >= 0 && !fclose(stream) && !rename(draft.of, path.of);
+	return stream && fputs(text, stream) >= 0 && !fclose(stream) &&
+	       !rename(temporary.of, path.of);
 }
 
 static bool store_levels(struct text path, const char *text)

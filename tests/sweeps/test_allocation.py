@@ -1,4 +1,4 @@
-"""Each allocation of the library's main calls fails in turn; see tests/api/starve.c."""
+"""Each allocation of the library's main calls fails in turn; see tests/api/alloc_fail.c."""
 
 import subprocess
 
@@ -31,31 +31,32 @@ def server(tree, nvml):
     hold(tree, 42, 3, "/dev/dri/renderD129", fdinfo(12, 4980))
 
 
-def starve(accelctl, call, machine, lack="once", settings=()):
+def alloc_fail(accelctl, call, machine, mode="once", settings=()):
     env = {**accelctl.env, "ACCELCTL_MACHINE": machine,
            "ACCELCTL_WORKER": BUILD / "libexec/accelctl-worker"}
-    done = subprocess.run([BUILD / "tests/starve", call, "kernel,nvml", lack, *settings], env=env,
-                          cwd=accelctl.libraries, capture_output=True, text=True, timeout=600)
+    done = subprocess.run([BUILD / "tests/alloc_fail", call, "kernel,nvml", mode, *settings],
+                          env=env, cwd=accelctl.libraries, capture_output=True, text=True,
+                          timeout=600)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
 
 @pytest.mark.parametrize("call", CALLS)
 @pytest.mark.usefixtures("server")
-def test_a_failed_allocation_is_told_and_leaks_nothing(tree, accelctl, call):
-    assert " 0 faults" in starve(accelctl, call, tree)
+def test_a_failed_allocation_is_reported_and_leaks_nothing(tree, accelctl, call):
+    assert " 0 faults" in alloc_fail(accelctl, call, tree)
 
 
 @pytest.mark.parametrize("call", ["open", "sample"])
 @pytest.mark.usefixtures("server")
 def test_the_same_in_a_replay(accelctl, tmp_path, call):
     accelctl.run("capture", "--output", tmp_path / "capture", "--interval", 0)
-    assert " 0 faults" in starve(accelctl, call, tmp_path / "capture")
+    assert " 0 faults" in alloc_fail(accelctl, call, tmp_path / "capture")
 
 
-@pytest.mark.parametrize("lack", ["once", "for-good"])
+@pytest.mark.parametrize("mode", ["once", "from-then-on"])
 @pytest.mark.parametrize("call", CHANGES)
-def test_a_starved_change_can_be_undone_and_keeps_no_lease(tree, accelctl, nvml, call, lack):
+def test_a_failed_change_can_be_undone_and_keeps_no_lease(tree, accelctl, nvml, call, mode):
     add_nvidia(tree, 0)
     nvml.set(count=1, log=0)
     write(accelctl.libraries, {"nvml.0.limit": 650000})
@@ -64,6 +65,6 @@ def test_a_starved_change_can_be_undone_and_keeps_no_lease(tree, accelctl, nvml,
     act_as_drivers(accelctl)
     settings = [accelctl.libraries / "nvml.0.graphics", accelctl.libraries / "nvml.0.limit",
                 radeon / MODE, radeon / "pp_dpm_sclk.allowed", radeon / "hwmon/hwmon3/power1_cap"]
-    assert " 0 faults" in starve(accelctl, call, tree, lack, settings)
+    assert " 0 faults" in alloc_fail(accelctl, call, tree, mode, settings)
     await_keepers(accelctl)
     assert journals(accelctl) == []

@@ -1,4 +1,4 @@
-"""Each allocation of a verification fails in turn; see tests/api/starve.c."""
+"""Each allocation of a verification fails in turn; see tests/api/alloc_fail.c."""
 
 import shlex
 import sys
@@ -8,7 +8,7 @@ from support.product import BUILD, SOURCE
 from support.tree import add_nvidia
 
 
-def test_a_failed_allocation_is_told_and_leaks_nothing(tree, accelctl, nvml, tmp_path):
+def test_a_failed_allocation_is_reported_and_leaks_nothing(tree, accelctl, nvml, tmp_path):
     add_nvidia(tree, 0)
     nvml.set(count=2, instances="3", log=0)
     report = tmp_path / "report"
@@ -18,5 +18,6 @@ def test_a_failed_allocation_is_told_and_leaks_nothing(tree, accelctl, nvml, tmp
     accelctl.env.update(
         ACCELCTL_MACHINE=tree, ACCELCTL_WORKER=BUILD / "libexec/accelctl-worker",
         ACCELCTL_TOOL_NVIDIA_SMI=shlex.join(["sh", "-c", 'cat "$0"', str(report)]))
-    said = output(BUILD / "tests/starve", "verification", "kernel,nvml", "once", env=accelctl.env)
-    assert " 0 faults" in said and "power_watts 0" in said and "device 1" in said
+    printed = output(BUILD / "tests/alloc_fail", "verification", "kernel,nvml", "once",
+                     env=accelctl.env)
+    assert " 0 faults" in printed and "power_watts 0" in printed and "device 1" in printed

@@ -11,7 +11,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "starve_calls.h"
+#include "alloc_fail_calls.h"
 
 #define JOB_ID "7"
 
@@ -84,16 +84,16 @@ static void plan(struct accel_context *context, struct outcome *outcome, struct 
 {
 	tuning = accel_tuning_plan(context, NULL, "low", 220, error);
 	for (size_t i = 0; tuning && i < accel_tuning_get_step_count(tuning); i++)
-		say(outcome, "%g ", accel_tuning_get_step_value(tuning, i));
+		append_answer(outcome, "%g ", accel_tuning_get_step_value(tuning, i));
 }
 
 static void apply(struct accel_context *context, struct outcome *outcome,
 		  struct accel_error **error)
 {
-	if (accel_tuning_apply(context, tuning, error) && !fails_for_good &&
+	if (accel_tuning_apply(context, tuning, error) && !keeps_failing &&
 	    !settings_are(&before_call))
-		outcome->harm = "a change that failed was not undone";
-	say(outcome, "%s\n", read_settings().text);
+		outcome->damage = "a change that failed was not undone";
+	append_answer(outcome, "%s\n", read_settings().text);
 }
 
 static void restore(struct accel_context *context, struct outcome *outcome,
@@ -101,7 +101,7 @@ static void restore(struct accel_context *context, struct outcome *outcome,
 {
 	int devices = accel_tuning_restore(context, NULL, error);
 
-	say(outcome, "%d devices: %s\n", devices, read_settings().text);
+	append_answer(outcome, "%d devices: %s\n", devices, read_settings().text);
 }
 
 static struct accel_job *reserve_both(struct accel_context *context, double wait_seconds,
@@ -121,11 +121,11 @@ static struct accel_job *reserve_both(struct accel_context *context, double wait
 
 static void say_job(struct outcome *outcome, const struct accel_error *error)
 {
-	outcome->replay_ended = !job && !error;
-	say(outcome, "leased: %d\n", holds_a_lease());
+	outcome->out_of_memory = !job && !error;
+	append_answer(outcome, "leased: %d\n", holds_a_lease());
 	for (size_t i = 0; job && accel_job_get_variable(job, i); i++)
-		say(outcome, "%s=%s\n", accel_job_get_variable(job, i),
-		    accel_job_get_value(job, i) ? accel_job_get_value(job, i) : "unset");
+		append_answer(outcome, "%s=%s\n", accel_job_get_variable(job, i),
+			      accel_job_get_value(job, i) ? accel_job_get_value(job, i) : "unset");
 }
 
 static void reserve(struct accel_context *context, struct outcome *outcome,
@@ -147,7 +147,7 @@ static void start(struct accel_context *context, struct outcome *outcome,
 {
 	(void)context;
 	accel_job_start(job, tuning, getpid(), false, error);
-	say(outcome, "%s\n", read_settings().text);
+	append_answer(outcome, "%s\n", read_settings().text);
 }
 
 static void finish(struct accel_context *context, struct outcome *outcome,
@@ -156,8 +156,8 @@ static void finish(struct accel_context *context, struct outcome *outcome,
 	(void)context;
 	accel_job_finish(job, error);
 	if (holds_a_lease())
-		outcome->harm = "a job that has finished holds a lease";
-	say(outcome, "%s\n", read_settings().text);
+		outcome->damage = "a job that has finished holds a lease";
+	append_answer(outcome, "%s\n", read_settings().text);
 }
 
 static void begin(struct accel_context *context, struct outcome *outcome,
@@ -165,15 +165,16 @@ static void begin(struct accel_context *context, struct outcome *outcome,
 {
 	int begun = accel_scheduled_job_begin(context, JOB_ID, NULL, tuning, error);
 
-	say(outcome, "begun: %d, leased: %d, %s\n", begun, holds_a_lease(), read_settings().text);
+	append_answer(outcome, "begun: %d, leased: %d, %s\n", begun, holds_a_lease(),
+		      read_settings().text);
 }
 
 static void end(struct accel_context *context, struct outcome *outcome, struct accel_error **error)
 {
 	struct accel_account *account = accel_scheduled_job_end(context, JOB_ID, error);
 
-	say(outcome, "complete: %d, %s\n", account && accel_account_is_complete(account),
-	    read_settings().text);
+	append_answer(outcome, "complete: %d, %s\n", account && accel_account_is_complete(account),
+		      read_settings().text);
 	accel_account_free(account);
 }
 
@@ -233,11 +234,11 @@ static void put_back(struct accel_context *context, struct outcome *outcome)
 	job = NULL;
 	tuning = NULL;
 	if (accel_tuning_restore_forced(context, NULL, NULL) < 0 || !settings_are(&original))
-		outcome->harm = "the journals did not put every setting back";
+		outcome->damage = "the journals did not put every setting back";
 	for (int waited = 0; holds_a_lease() && waited < MAX_RELEASE_MS; waited++)
 		usleep(1000);
 	if (holds_a_lease())
-		outcome->harm = "a lease is still held";
+		outcome->damage = "a lease is still held";
 }
 
 static void end_and_put_back(struct accel_context *context, struct outcome *outcome)

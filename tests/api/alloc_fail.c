@@ -3,9 +3,9 @@
  * Makes one call of the library again and again, and fails another of its allocations each time.
  * The call must say that memory ran out or give its usual answer, and must leave nothing behind.
  *
- *   starve CALL SOURCES once|for-good [FILE...]
+ *   alloc_fail CALL SOURCES once|from-then-on [FILE...]
  *
- * "for-good" fails every later allocation too. The files hold the machine's clocks and limits.
+ * "from-then-on" fails every later allocation too. The files hold the machine's clocks and limits.
  */
 #include <accelctl/accelctl.h>
 #include <dirent.h>
@@ -16,12 +16,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "alloc_fail_calls.h"
 #include "descriptors.h"
-#include "starve_calls.h"
 
 struct accel_config *config;
 char **setting_files;
-bool fails_for_good;
+bool keeps_failing;
 static atomic_long first_to_fail = -1, allocations, live_blocks;
 
 static bool fails(void)
@@ -31,7 +31,7 @@ static bool fails(void)
 
 	long number = allocations++;
 
-	if (fails_for_good ? number < first_to_fail : number != first_to_fail)
+	if (keeps_failing ? number < first_to_fail : number != first_to_fail)
 		return false;
 	errno = ENOMEM;
 	return true;
@@ -82,7 +82,7 @@ WRAP(void, free, (void *block))
 	real_free(block);
 }
 
-void say(struct outcome *outcome, const char *format, ...)
+void append_answer(struct outcome *outcome, const char *format, ...)
 {
 	size_t used = strlen(outcome->answer);
 	va_list arguments;
@@ -94,8 +94,8 @@ void say(struct outcome *outcome, const char *format, ...)
 
 void note_error(struct outcome *outcome, const struct accel_error *error)
 {
-	outcome->replay_ended |= accel_error_get_code(error) == ACCEL_ERROR_MEMORY;
-	say(outcome, "error: %s\n", accel_error_get_message(error));
+	outcome->out_of_memory |= accel_error_get_code(error) == ACCEL_ERROR_MEMORY;
+	append_answer(outcome, "error: %s\n", accel_error_get_message(error));
 }
 
 /* Returns whether the call got as far as the allocation that was to fail. */
@@ -117,8 +117,8 @@ static bool attempt(const struct call *call, long failing, struct outcome *outco
 		note_error(outcome, error);
 	outcome->failed = error;
 	accel_error_free(error);
-	if (call->review)
-		call->review(context, outcome);
+	if (call->check_after)
+		call->check_after(context, outcome);
 	accel_close(context);
 	return allocations > failing;
 }
@@ -132,7 +132,7 @@ static const struct call *find_call(const struct call *table, const char *name)
 
 int main(int argc, char **argv)
 {
-	static struct outcome usual, starved;
+	static struct outcome normal_run, failed_run;
 	long failing = 0, faults = 0;
 
 	if (argc < 4)
@@ -144,32 +144,35 @@ int main(int argc, char **argv)
 	config = accel_config_new();
 	if (!call || accel_config_set_sources(config, argv[2], NULL))
 		return 2;
-	fails_for_good = !strcmp(argv[3], "for-good");
+	keeps_failing = !strcmp(argv[3], "from-then-on");
 	setting_files = argv + 4;
 	live_blocks = 0;
-	attempt(call, -1, &usual);
-	if (usual.failed || usual.harm) {
-		printf("%s%s\n", usual.answer, usual.harm ? usual.harm : "");
+	attempt(call, -1, &normal_run);
+	if (normal_run.failed || normal_run.damage) {
+		printf("%s%s\n", normal_run.answer, normal_run.damage ? normal_run.damage : "");
 		return 1;
 	}
-	for (int descriptors = count_descriptors(); attempt(call, failing, &starved); failing++) {
+	for (int descriptors = count_descriptors(); attempt(call, failing, &failed_run);
+	     failing++) {
 		int left_open = count_descriptors() - descriptors;
-		bool is_wrong = !starved.replay_ended && strcmp(starved.answer, usual.answer) != 0;
+		bool is_wrong = !failed_run.out_of_memory &&
+				strcmp(failed_run.answer, normal_run.answer) != 0;
 
 		if (live_blocks || left_open)
 			printf("allocation %ld: %ld blocks and %d descriptors leak\n", failing,
 			       (long)live_blocks, left_open);
 		if (is_wrong)
 			printf("allocation %ld: another answer, and no word of memory:\n%s\n",
-			       failing, starved.answer);
-		if (starved.harm)
-			printf("allocation %ld: %s, after:\n%s\n", failing, starved.harm,
-			       starved.answer);
-		faults += live_blocks || left_open || is_wrong || starved.harm;
+			       failing, failed_run.answer);
+		if (failed_run.damage)
+			printf("allocation %ld: %s, after:\n%s\n", failing, failed_run.damage,
+			       failed_run.answer);
+		faults += live_blocks || left_open || is_wrong || failed_run.damage;
 		live_blocks = 0;
 		descriptors += left_open;
 	}
-	printf("%ld allocations, %ld faults; the usual answer:\n%s", failing, faults, usual.answer);
+	printf("%ld allocations, %ld faults; the usual answer:\n%s", failing, faults,
+	       normal_run.answer);
 	accel_config_free(config);
 	return faults || !failing;
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The calls that only read. */
-#include "starve_calls.h"
+#include "alloc_fail_calls.h"
 
 static const char *shown(const char *text)
 {
@@ -15,10 +15,12 @@ static void say_inventory(struct outcome *outcome, const struct accel_inventory 
 	for (size_t i = 0; (problem = accel_inventory_get_problem(inventory, i)); i++)
 		note_error(outcome, problem);
 	for (size_t i = 0; (device = accel_inventory_get_device(inventory, i)); i++)
-		say(outcome, "%s %s %s %s, %zu partitions, health %d\n",
-		    accel_device_get_id(device), shown(accel_device_get_name(device)),
-		    shown(accel_device_get_node(device, 0)), shown(accel_device_get_cpus(device)),
-		    accel_device_get_partition_count(device), accel_device_get_health(device));
+		append_answer(outcome, "%s %s %s %s, %zu partitions, health %d\n",
+			      accel_device_get_id(device), shown(accel_device_get_name(device)),
+			      shown(accel_device_get_node(device, 0)),
+			      shown(accel_device_get_cpus(device)),
+			      accel_device_get_partition_count(device),
+			      accel_device_get_health(device));
 }
 
 static void say_sample(struct outcome *outcome, const struct accel_sample *sample)
@@ -31,9 +33,9 @@ static void say_sample(struct outcome *outcome, const struct accel_sample *sampl
 	for (size_t i = 0; (problem = accel_sample_get_problem(sample, i)); i++)
 		note_error(outcome, problem);
 	for (size_t i = 0; (device = accel_inventory_get_device(inventory, i)); i++)
-		say(outcome, "%g W, %g B\n",
-		    accel_sample_get_value(sample, device, ACCEL_FIELD_POWER),
-		    accel_sample_get_value(sample, device, ACCEL_FIELD_MEMORY_USED));
+		append_answer(outcome, "%g W, %g B\n",
+			      accel_sample_get_value(sample, device, ACCEL_FIELD_POWER),
+			      accel_sample_get_value(sample, device, ACCEL_FIELD_MEMORY_USED));
 }
 
 static void open_again(struct accel_context *context, struct outcome *outcome,
@@ -43,7 +45,7 @@ static void open_again(struct accel_context *context, struct outcome *outcome,
 
 	struct accel_context *another = accel_open(config, error);
 
-	say(outcome, "%s\n", another ? "open" : "not open");
+	append_answer(outcome, "%s\n", another ? "open" : "not open");
 	accel_close(another);
 }
 
@@ -77,10 +79,11 @@ static void say_topology(struct outcome *outcome, const struct accel_topology *t
 		note_error(outcome, problem);
 	for (size_t i = 0; (from = accel_inventory_get_device(inventory, i)); i++)
 		for (size_t j = 0; (to = accel_inventory_get_device(inventory, j)); j++)
-			say(outcome, "%s ",
-			    accel_link_get_label(accel_topology_get_link(topology, from, to)));
+			append_answer(
+				outcome, "%s ",
+				accel_link_get_label(accel_topology_get_link(topology, from, to)));
 	for (size_t i = 0; accel_topology_get_interface(topology, i); i++)
-		say(outcome, "%s\n", accel_topology_get_interface(topology, i));
+		append_answer(outcome, "%s\n", accel_topology_get_interface(topology, i));
 }
 
 static void topology(struct accel_context *context, struct outcome *outcome,
@@ -106,7 +109,7 @@ static void visibility(struct accel_context *context, struct outcome *outcome,
 	say_inventory(outcome, accel_visibility_get_inventory(read));
 	for (size_t i = 0;
 	     (device = accel_inventory_get_device(accel_visibility_get_inventory(read), i)); i++)
-		say(outcome, "%d ", accel_visibility_sees(read, device));
+		append_answer(outcome, "%d ", accel_visibility_sees(read, device));
 	accel_visibility_free(read);
 }
 
@@ -116,8 +119,8 @@ static void say_environment(struct accel_context *context, const struct accel_se
 	struct accel_environment *made = accel_environment_for(context, selection, error);
 
 	for (size_t i = 0; made && accel_environment_get_name(made, i); i++)
-		say(outcome, "%s=%s\n", accel_environment_get_name(made, i),
-		    shown(accel_environment_get_value(made, i)));
+		append_answer(outcome, "%s=%s\n", accel_environment_get_name(made, i),
+			      shown(accel_environment_get_value(made, i)));
 	accel_environment_free(made);
 }
 
@@ -132,7 +135,7 @@ static void pick(struct accel_context *context, struct outcome *outcome, struct 
 	struct accel_request *request = accel_request_new(1);
 	struct accel_choice *choice = request ? accel_pick(context, request, error) : NULL;
 
-	outcome->replay_ended = !request;
+	outcome->out_of_memory = !request;
 	if (choice) {
 		say_topology(outcome, accel_choice_get_topology(choice));
 		say_environment(context, accel_choice_get_selection(choice), outcome, error);
@@ -151,7 +154,7 @@ static void export_all(struct accel_context *context, struct outcome *outcome,
 			options ? accel_export_make(context, NULL, options, error) : NULL;
 
 		if (made)
-			say(outcome, "%s", accel_export_get_text(made));
+			append_answer(outcome, "%s", accel_export_get_text(made));
 		accel_export_free(made);
 		accel_export_options_free(options);
 	}
@@ -167,10 +170,11 @@ static void processes(struct accel_context *context, struct outcome *outcome,
 	for (size_t i = 0; read && (problem = accel_processes_get_problem(read, i)); i++)
 		note_error(outcome, problem);
 	for (size_t i = 0; read && (process = accel_processes_get(read, i)); i++)
-		say(outcome, "%d %s %s %s %lld\n", accel_process_get_pid(process),
-		    shown(accel_process_get_name(process)), shown(accel_process_get_user(process)),
-		    shown(accel_process_get_job(process)),
-		    (long long)accel_process_get_memory(process));
+		append_answer(outcome, "%d %s %s %s %lld\n", accel_process_get_pid(process),
+			      shown(accel_process_get_name(process)),
+			      shown(accel_process_get_user(process)),
+			      shown(accel_process_get_job(process)),
+			      (long long)accel_process_get_memory(process));
 	accel_processes_free(read);
 }
 
@@ -183,8 +187,8 @@ static void clocks(struct accel_context *context, struct outcome *outcome,
 	for (size_t i = 0; read && (problem = accel_clocks_get_problem(read, i)); i++)
 		note_error(outcome, problem);
 	for (size_t i = 0; read && accel_clocks_get_device(read, i); i++)
-		say(outcome, "%g MHz\n",
-		    accel_clocks_get_highest(read, i, ACCEL_SETTING_GRAPHICS_CLOCK));
+		append_answer(outcome, "%g MHz\n",
+			      accel_clocks_get_highest(read, i, ACCEL_SETTING_GRAPHICS_CLOCK));
 	accel_clocks_free(read);
 }
 
@@ -196,7 +200,7 @@ static void account(struct accel_context *context, struct outcome *outcome,
 
 	if (begun && !accel_account_update(begun, error))
 		for (size_t i = 0; (tab = accel_account_get_tab(begun, i)); i++)
-			say(outcome, "%s\n", accel_tab_get_id(tab));
+			append_answer(outcome, "%s\n", accel_tab_get_id(tab));
 	accel_account_free(begun);
 }
 
@@ -209,7 +213,7 @@ static void diagnosis(struct accel_context *context, struct outcome *outcome,
 	if (made)
 		say_sample(outcome, accel_diagnosis_get_sample(made));
 	for (size_t i = 0; made && (finding = accel_diagnosis_get_finding(made, i)); i++)
-		say(outcome, "%s\n", accel_finding_get_cause(finding));
+		append_answer(outcome, "%s\n", accel_finding_get_cause(finding));
 	accel_diagnosis_free(made);
 }
 
@@ -223,7 +227,8 @@ static void capture(struct accel_context *context, struct outcome *outcome,
 
 	if (read) {
 		say_sample(outcome, read);
-		say(outcome, "saved: %d\n", accel_capture_save(begun, "capture", true, error) > 0);
+		append_answer(outcome, "saved: %d\n",
+			      accel_capture_save(begun, "capture", true, error) > 0);
 	}
 	accel_sample_free(read);
 	accel_capture_free(begun);
@@ -238,8 +243,8 @@ static void verification(struct accel_context *context, struct outcome *outcome,
 	const struct accel_comparison *each;
 
 	for (size_t i = 0; made && (each = accel_verification_get_comparison(made, i)); i++)
-		say(outcome, "%s %d\n", accel_comparison_get_field(each),
-		    (int)accel_comparison_get_verdict(each));
+		append_answer(outcome, "%s %d\n", accel_comparison_get_field(each),
+			      (int)accel_comparison_get_verdict(each));
 	accel_verification_free(made);
 }
 

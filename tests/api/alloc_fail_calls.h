@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-/* The calls that starve.c makes, each of which puts its answer into words. */
+/* The calls that alloc_fail.c makes, each of which puts its answer into words. */
 #pragma once
 
 #include <accelctl/accelctl.h>
 
 struct outcome {
 	bool failed;
-	bool replay_ended; /* its error, or one of its problems, says so */
-	const char *harm;  /* what it did to the machine that it must not, or NULL */
+	bool out_of_memory; /* its error, or one of its problems, says so */
+	const char *damage; /* what it did to the machine that it must not, or NULL */
 	char answer[16384];
 };
 
@@ -18,7 +18,7 @@ struct call {
 
 	/* These come before and after it, with no lack of memory. Either may be NULL. */
 	void (*prepare)(struct accel_context *context);
-	void (*review)(struct accel_context *context, struct outcome *outcome);
+	void (*check_after)(struct accel_context *context, struct outcome *outcome);
 };
 
 /* Each ends with one that has no name. */
@@ -26,7 +26,8 @@ extern const struct call reading_calls[], changing_calls[];
 
 extern struct accel_config *config;
 extern char **setting_files;
-extern bool fails_for_good;
+extern bool keeps_failing;
 
-__attribute__((format(printf, 2, 3))) void say(struct outcome *outcome, const char *format, ...);
+__attribute__((format(printf, 2, 3))) void append_answer(struct outcome *outcome,
+							 const char *format, ...);
 void note_error(struct outcome *outcome, const struct accel_error *error);
