@@ -28,12 +28,12 @@ class Command:
 
 def unpack_machine(name: str, scratch: Path) -> Path:
     if not references.MACHINES.is_dir():
-        raise RuntimeError(f"this needs the corpus in {references.SHARED}; set ACCELCTL_SHARED")
+        raise RuntimeError(f"this needs the test data in {references.SHARED}; set ACCELCTL_SHARED")
     return Path(references.unpack(name, scratch / name))
 
 
 def needed_files(root: Path) -> list[str]:
-    """Each function's class, and of a GPU what a listing cannot do without."""
+    """Each function's class, and for a GPU the files that a listing needs."""
     needed = []
     for device in sorted((root / "sys/bus/pci/devices").iterdir()):
         place = device.relative_to(root)

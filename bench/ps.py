@@ -1,4 +1,4 @@
-"""ps among 2,000 real processes that hold 100,000 descriptors, of which 100 are on a GPU's node."""
+"""ps among 2,000 real processes that hold 100,000 descriptors, 100 of them on a GPU."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""Measures accelctl beside its peers and floors. docs/performance.md gives the method."""
+"""Measures accelctl against other tools and baselines. docs/performance.md gives the method."""
 
 import argparse
 import collections

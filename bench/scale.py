@@ -12,7 +12,7 @@ LIMITS = ["prlimit", "--nofile=1024", f"--data={256 * 2**20}"]
 
 
 def crowd(place: Path, count: int) -> Command:
-    """It lacks only its words."""
+    """The caller adds the arguments."""
     tree = trees.Tree(place / "machine")
     env = fakes.fake_environment(place / "libraries")
     machines.add_crowd(tree, fakes.Fake("nvml", place / "libraries"), count)

@@ -1,4 +1,4 @@
-"""Measuring commands side by side, and judging a figure by its target."""
+"""Measuring commands side by side, and comparing a result with its target."""
 
 import os
 import shlex

@@ -30,7 +30,7 @@ static void report(const struct accel_account *account)
 {
 	const struct accel_tab *tab;
 
-	/* A figure that could not be had is NaN. */
+	/* A statistic that could not be measured is NaN. */
 	for (size_t i = 0; (tab = accel_account_get_tab(account, i)); i++)
 		printf("%s: %.0f J, %.0f%% busy\n", accel_tab_get_id(tab),
 		       accel_tab_get_figure(tab, ACCEL_FIGURE_ENERGY),
@@ -54,7 +54,7 @@ static int run(char **command, struct accel_account *account)
 		nanosleep(&(struct timespec){ .tv_nsec = 100000000 }, NULL);
 		ended = waitpid(child, &status, WNOHANG);
 
-		/* Means and peaks need regular updates. The next makes up for one that fails. */
+		/* Means and peaks need regular updates. The next one covers one that fails. */
 		accel_account_update(account, NULL);
 	} while (!ended);
 	report(account);

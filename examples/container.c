@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* For a container runner: what each accelerator needs inside a container, and where it is near. */
+/* For a container runner: what each accelerator needs inside a container, and its nearest CPUs. */
 #include <accelctl/accelctl.h>
 #include <stdio.h>
 
@@ -9,7 +9,7 @@ static void describe(const struct accel_device *device)
 
 	printf("%s %s\n", accel_device_get_id(device), accel_device_get_name(device));
 
-	/* A control node, such as /dev/kfd, is shared with the vendor's other devices. */
+	/* A control device file, such as /dev/kfd, is shared with the vendor's other devices. */
 	for (size_t i = 0; (node = accel_device_get_node(device, i)); i++)
 		printf("  device %s\n", node);
 	for (size_t i = 0; (node = accel_device_get_control_node(device, i)); i++)
@@ -51,7 +51,7 @@ int main(void)
 			describe(partition);
 	}
 
-	/* One sick device is no failure: the others are listed, and it is a problem. */
+	/* A faulty device does not fail the call: it is listed as a problem. */
 	for (size_t i = 0; (problem = accel_inventory_get_problem(inventory, i)); i++)
 		fprintf(stderr, "warning: %s\n", accel_error_get_message(problem));
 	accel_inventory_free(inventory);

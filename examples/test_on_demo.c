@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* The code under test: whether a node should be drained of jobs. */
+/* The code under test: whether a server should be drained of jobs. */
 static bool should_drain(struct accel_context *context)
 {
 	struct accel_inventory *inventory = accel_list(context, NULL);

@@ -19,7 +19,7 @@ from checks.machine import Failed, Machine, NotRun
 
 REPORT_VERSION = 1
 
-# Of five minutes, this leaves enough to give up on processes that the kernel holds.
+# Of five minutes, this leaves time to give up on processes stuck in the kernel.
 TIME_LIMIT = 270
 
 
@@ -34,7 +34,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--time-limit", type=float, default=TIME_LIMIT, metavar="SECONDS",
                         help="for all checks together (default: %(default)s)")
     parser.add_argument("--quick", action="store_true",
-                        help="short loads and few timings, for a rehearsal")
+                        help="short loads and few timings, for a trial run")
     return parser.parse_args()
 
 

@@ -24,7 +24,7 @@ HERE = Path(__file__).resolve().parent
 # A source distribution has the project inside this directory, where a checkout has it around.
 PROJECT = HERE / "project" if (HERE / "project").is_dir() else HERE.parent
 
-# The library finds its programs and demos from its own place, as in any tree that has been moved.
+# The library finds its programs and demos from its own path, as in any tree that has been moved.
 PREFIX = "/usr/local"
 OPTIONS = [f"--prefix={PREFIX}", "--libdir=lib", "--buildtype=release", "-Doptimization=2",
            "-Dtests=disabled", "-Dstatic_jansson=true", "-Dstatic_expat=true"]
@@ -61,7 +61,7 @@ def run(*command: str | Path) -> None:
 
 
 def build_native(build: Path) -> dict[str, bytes]:
-    """What the package carries of an installed tree, by its place under the prefix."""
+    """The installed files that the package includes, by their path under the prefix."""
     run("meson", "setup", *OPTIONS, build, PROJECT)
     installed = json.loads((build / "meson-info/intro-installed.json").read_text())
     places = {os.path.relpath(place, PREFIX): Path(path) for path, place in installed.items()}

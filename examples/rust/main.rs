@@ -107,7 +107,7 @@ impl Device<'_> {
     fn watts(&self) -> Option<f64> {
         let Device(sample, device) = *self;
 
-        // Asking by name spares a binding the header's constants.
+        // With names, a binding need not copy the header's constants.
         let field = unsafe { sys::accel_field_from_name(b"power_watts\0".as_ptr().cast()) };
         let value = unsafe { sys::accel_sample_get_value(sample.0, device, field as _) };
         Some(value).filter(|value| !value.is_nan())

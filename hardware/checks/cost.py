@@ -59,7 +59,7 @@ def check_calls(machine: Machine) -> str:
 
 
 def check_timing(machine: Machine) -> str:
-    """The figures are for a person to judge, but one of a command that had problems is void."""
+    """The figures are for a person to judge, but those of a failed command are invalid."""
     machine.gpus()
     seconds: dict[str, list[tuple[float, float]]] = {command: [] for command in COMMANDS}
     failures = []
@@ -68,7 +68,7 @@ def check_timing(machine: Machine) -> str:
         for command, words in COMMANDS.items():
             done = machine.accelctl(command, "--strict", allow=(0, 1))
 
-            # What doctor finds is another check's matter.
+            # What doctor finds belongs to another check.
             if done.status and command != "doctor":
                 failures.append(f"'accelctl {command} --strict' {done.failure_text()}")
             seconds[command].append((done.seconds, machine.nvidia_smi(*words).seconds))

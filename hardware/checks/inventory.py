@@ -15,7 +15,7 @@ def identities(listing: Any) -> list[dict[str, Any]]:
 
 
 def check_doctor(machine: Machine) -> str:
-    """A machine that is lent out is taken to be sound, so a finding is a false alarm."""
+    """The test machine is assumed to be healthy, so a finding is a false alarm."""
     machine.details["devices"] = identities(machine.json("list"))
     machine.details["doctor"] = diagnosis = machine.json("doctor", allow=(0, 1))
     gpus = machine.gpus()

@@ -22,7 +22,7 @@ class Failed(Exception):
 
 
 class NotRun(Exception):
-    """The machine lacks what the check needs. That is no pass."""
+    """The machine lacks what the check needs. That is not a pass."""
 
 
 class Done(NamedTuple):
@@ -56,7 +56,7 @@ class Process:
                                       stdout=self.output, stderr=self.errors,
                                       start_new_session=True)
 
-        # Popen.wait() polls when it has a timeout, which would spoil the timings.
+        # Popen.wait() polls when it has a timeout, which would distort the timings.
         self.waiter = threading.Thread(target=self._wait, daemon=True)
         self.waiter.start()
 

@@ -21,7 +21,7 @@ def verify(machine: Machine) -> Any:
     result = machine.json("verify", allow=(0, 1))
     machine.details["verify"] = result
 
-    # The report is sent on with a capture, which masks them too.
+    # The report is shared with a capture, which masks them too.
     result["agreements"] = [{**each, "ours": None, "theirs": None} if each["field"] == "board_id"
                             else each for each in result["agreements"]]
     if result["differences"]:

@@ -83,7 +83,7 @@ def repeating(update: Callable[[], None], interval: float) -> Iterator[None]:
     ended = threading.Event()
 
     def repeat() -> None:
-        # The last update makes up for one that fails here, or raises the same where it is seen.
+        # The last update covers one that fails here, or raises the same error to the caller.
         while not ended.wait(interval):
             with contextlib.suppress(Exception):
                 update()
@@ -97,7 +97,7 @@ def repeating(update: Callable[[], None], interval: float) -> Iterator[None]:
             ended.set()
             thread.join()
     except BaseException:
-        # A block that fails has used energy too, but its own exception is the one to tell.
+        # A block that fails has used energy too, but its own exception is the one to raise.
         with contextlib.suppress(Exception):
             update()
         raise

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Which machine to describe, and how to ask it."""
+"""Which machine to describe, and how to read it."""
 
 from __future__ import annotations
 

@@ -22,7 +22,7 @@ from ._visibility import Visibility, read_visibility
 
 
 class _Owner:
-    """Frees a handle when told to, or when it is collected."""
+    """Frees a handle on request, or when it is collected."""
 
     def __init__(self, handle: Handle, free: Callable[[Handle], None]) -> None:
         self._handle = handle
@@ -84,7 +84,7 @@ class Context:
         return self._listed.handle
 
     def _select(self, devices: Devices | None) -> contextlib.AbstractContextManager[Handle]:
-        """Goes by the latest listing, since another would cost far more than a sample."""
+        """Uses the latest listing, since another would cost far more than a sample."""
         text = None if devices is None else device_list(devices)
         if self._listed and text:
             with contextlib.suppress(NoMatchError):
@@ -98,7 +98,7 @@ class Context:
             return bool(lib.context_is_live(context))
 
     def inventory(self) -> Inventory:
-        """Looks at the machine afresh. With no accelerator there, the result is empty."""
+        """Scans the machine again. With no accelerator there, the result is empty."""
         with self._use():
             return read_inventory(self._list())
 
@@ -106,7 +106,8 @@ class Context:
                fields: str | Iterable[str] | None = None) -> Sample:
         """Reads the devices, or all; a partition brings its whole device.
 
-        It never sleeps. A rate covers the time since the last sample, so at first it is seeded.
+        It does not wait for a second reading. A rate covers the time since the last sample, so
+        at first it is "seeded" (no value yet).
         """
         numbers = DEFAULT_FIELDS if fields is None else find_fields(fields)
         ids = []
@@ -122,7 +123,7 @@ class Context:
                 return read_sample(sample, list(dict.fromkeys(ids)), numbers)
 
     def topology(self) -> Topology:
-        """Looks at the machine afresh, and asks its drivers how the devices are linked."""
+        """Scans the machine again, and asks its drivers how the devices are linked."""
         with self._use() as context:
             with owned(lib.topology_read(context), lib.topology_free) as topology:
                 return read_topology(topology)
@@ -202,7 +203,7 @@ class Context:
                 interval: float = 0.5) -> Iterator[Measurement]:
         """Measures the devices, or all, while a block runs, with a sample every interval seconds.
 
-        The figures are the devices' own, whoever used them. Synchronize with work that you have
+        The statistics are the devices' own, whoever used them. Synchronize with work that you have
         queued on them before the block ends.
         """
         if not 0 < interval <= threading.TIMEOUT_MAX:

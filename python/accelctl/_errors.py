@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Why a call failed, or what went wrong on the way to an answer."""
+"""Why a call failed, or what went wrong in a call that succeeded."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ ErrorCode = Literal[
 
 @dataclass(frozen=True)
 class Problem:
-    """Trouble with one device or source. It is no failure, so a result lists it."""
+    """An error in one device or source. It does not fail the call; the result lists it."""
 
     code: ErrorCode
     message: str
@@ -43,7 +43,7 @@ class Error(Exception):
 
 
 class InvalidError(Error, ValueError):
-    """An argument makes no sense, or the context is closed."""
+    """An argument is invalid, or the context is closed."""
 
 
 class MachineError(Error):

@@ -20,7 +20,7 @@ _ALIASES = tuple(each(lib.alias_name))
 
 @dataclass(frozen=True)
 class Event:
-    """Something that happened to a device, and the first thing to do about it."""
+    """Something that happened to a device, and the recommended action (response)."""
 
     serial: int
     time: float

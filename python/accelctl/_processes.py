@@ -34,7 +34,7 @@ class Process:
 
 @dataclass(frozen=True)
 class ProcessList:
-    """If it is partial, some may be missing, as for want of privilege."""
+    """If it is partial, some may be missing, for example without privilege."""
 
     processes: tuple[Process, ...]
     partial: bool

@@ -50,7 +50,7 @@ class DeviceSample:
 
 @dataclass(frozen=True)
 class Sample:
-    """If it has seeded readings, another sample a little later would tell more."""
+    """A seeded reading is a rate that needs another sample, a little later."""
 
     time: float
     devices: tuple[DeviceSample, ...]

@@ -15,7 +15,7 @@ LinkType = Literal["self", "pcie", "fabric", "nvlink", "xgmi", "xe", "neuronlink
 
 @dataclass(frozen=True)
 class Link:
-    """The best way from one device to another: a fabric if there is one, else PCIe."""
+    """The best connection from one device to another: a fabric if there is one, else PCIe."""
 
     label: str
     type: LinkType | None

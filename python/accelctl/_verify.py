@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""Our answers beside those of the vendors' own tools."""
+"""Our values compared with those of the vendors' own tools."""
 
 from __future__ import annotations
 
@@ -80,7 +80,7 @@ def verify(machine: str | os.PathLike[str] | None = None, *,
            machine_format: str | None = None, columns: str | None = None,
            sources: str | None = None, timeout: float | None = None,
            isolation: Isolation = "libraries") -> Verification:
-    """Compares our answers with the vendors' tools, or with the saved output of one.
+    """Compares our values with the vendors' tools, or with the saved output of one.
 
     The arguments are the command's flags. machine_format and columns describe that saved output.
     """

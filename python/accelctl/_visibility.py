@@ -12,7 +12,7 @@ from ._library import Handle, each, encode, integer, lib, read_problems
 
 @dataclass(frozen=True)
 class Sighting:
-    """How a runtime regards a device. The unit is Intel's tile or Neuron's core."""
+    """How a runtime sees one device. The unit is Intel's tile or Neuron's core."""
 
     ordinal: int | None
     index: int
@@ -24,7 +24,7 @@ class Sighting:
 
 @dataclass(frozen=True)
 class RuntimeView:
-    """The devices that one runtime shows, those that it hides, and those that nothing can tell."""
+    """The devices that one runtime shows, those that it hides, and those that are undecided."""
 
     variables: dict[str, str | None]
     visible: tuple[Sighting, ...]

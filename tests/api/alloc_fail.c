@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Makes one call of the library again and again, and fails another of its allocations each time.
+ * Repeats one call of the library, and fails a different one of its allocations each time.
  * The call must say that memory ran out or give its usual answer, and must leave nothing behind.
  *
  *   alloc_fail CALL SOURCES once|from-then-on [FILE...]
@@ -162,7 +162,7 @@ int main(int argc, char **argv)
 			printf("allocation %ld: %ld blocks and %d descriptors leak\n", failing,
 			       (long)live_blocks, left_open);
 		if (is_wrong)
-			printf("allocation %ld: another answer, and no word of memory:\n%s\n",
+			printf("allocation %ld: a different answer with no memory error:\n%s\n",
 			       failing, failed_run.answer);
 		if (failed_run.damage)
 			printf("allocation %ld: %s, after:\n%s\n", failing, failed_run.damage,

@@ -248,7 +248,7 @@ static void verification(struct accel_context *context, struct outcome *outcome,
 	accel_verification_free(made);
 }
 
-/* So that the call is not starved of a first listing, which others cover. */
+/* Lists first, since other calls cover the allocations of a first listing. */
 static void sample_first(struct accel_context *context)
 {
 	accel_sample_free(accel_sample(context, NULL, NULL));

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The calls that alloc_fail.c makes, each of which puts its answer into words. */
+/* The calls that alloc_fail.c makes, each of which writes its result as text. */
 #pragma once
 
 #include <accelctl/accelctl.h>
@@ -16,7 +16,7 @@ struct call {
 	void (*make)(struct accel_context *context, struct outcome *outcome,
 		     struct accel_error **error);
 
-	/* These come before and after it, with no lack of memory. Either may be NULL. */
+	/* These come before and after it, and their allocations succeed. Either may be NULL. */
 	void (*prepare)(struct accel_context *context);
 	void (*check_after)(struct accel_context *context, struct outcome *outcome);
 };

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The calls that change clocks or take leases. Wherever one is cut short, the journals must be
+ * The calls that change clocks or take leases. Wherever one fails midway, the journals must be
  * enough to put every setting back, and no lease may outlast its job.
  */
 #include <dirent.h>
@@ -26,7 +26,7 @@ static struct settings original, before_call;
 static struct accel_tuning *tuning;
 static struct accel_job *job;
 
-/* From the files, since the library's word is what is being tested. */
+/* From the files, since the library's own report is under test. */
 static struct settings read_settings(void)
 {
 	struct settings settings = { "" };

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * An awkward program that embeds the library while a fake misbehaves: it may ignore SIGCHLD, it has
- * threads, and it forks. Exits 0 if no child and no descriptor is left; the sanitizers look for
+ * A difficult program that embeds the library while a fake misbehaves: it may ignore SIGCHLD, it
+ * has threads, and it forks. Exits 0 if no child and no descriptor is left; the sanitizers look for
  * memory. Usage: fault_host SOURCES reaps|ignores|vanishes
  */
 #include <accelctl/accelctl.h>

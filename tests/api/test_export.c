@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Exports through the API, on a machine of three GPUs whose second is divided by MIG. */
+/* Exports through the API, on a machine of three GPUs whose second is partitioned by MIG. */
 #include <accelctl/accelctl.h>
 #include <string.h>
 

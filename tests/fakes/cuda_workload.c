@@ -12,7 +12,7 @@
 #define CUDA_INVALID_HANDLE 400
 #define CUDA_ILLEGAL_ADDRESS 700
 
-/* Above 32 bits, to catch a caller that cuts an address short. */
+/* Above 32 bits, to catch a caller that truncates an address. */
 #define FIRST_ADDRESS 0x7f0000000000ULL
 #define CONTEXT_BYTES (518LL << 20)
 
@@ -36,7 +36,7 @@ static cuda_result enter(const char *function)
 	return gpu < 0 ? CUDA_INVALID_CONTEXT : script_enter(gpu, function);
 }
 
-/* A process with a context holds its GPU's node, which has the fake NVML's minor. */
+/* A process with a context holds its GPU's device file, with the fake NVML's minor. */
 static void hold_node(int gpu)
 {
 	char path[32];
@@ -115,7 +115,7 @@ cuda_result cuModuleGetFunction(void **function, void *module, const char *name)
 	return *function ? CUDA_OK : CUDA_NOT_FOUND;
 }
 
-/* The kernel's first parameter is taken to be where it writes. */
+/* The kernel's first parameter is assumed to be where it writes. */
 cuda_result cuLaunchKernel(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
 			   unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
 			   void *stream, void **parameters, void **extra)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Preloaded, this answers the drivers' queries on a plain file that stands for a device node. The
+ * Preloaded, this answers the drivers' queries on a plain file in place of a device file. The
  * file holds "key=number" lines. It refuses what the kernel's own handlers refuse.
  */
 #include <dlfcn.h>

@@ -4,7 +4,7 @@
  * list "kind:number,..." in the script. Time advances a second each time that a counter is read, so
  * the rates are exact. It checks structure types, and the rules of the older route.
  *
- * Its habits are those of Intel's compute-runtime, which has a second implementation for that
+ * It behaves like Intel's compute-runtime, which has a second implementation for that
  * route.
  */
 #include <stdatomic.h>

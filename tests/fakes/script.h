@@ -25,7 +25,7 @@ extern const char script_name[];
 const char *script_text(int device, const char *key, const char *fallback);
 long long script_number(int device, const char *key, long long fallback);
 
-/* Logs the call and acts out its fault. Returns 0 to go on, or else the function's result. */
+/* Logs the call and injects its fault. Returns 0 to go on, or else the function's result. */
 int script_enter(int device, const char *function);
 
 /* For a caller that breaks the vendor's rules: logs why, and ends the process. */
