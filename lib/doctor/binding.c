@@ -2,7 +2,7 @@
 /* Checks of which kernel driver a device is bound to, and of why it has none. */
 #include <string.h>
 
-#include "doctor/doctor.h"
+#include "doctor/checks.h"
 #include "sources/catalog.h"
 #include "util/text.h"
 

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
+#include "doctor/diagnosis.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "doctor/doctor.h"
 #include "util/text.h"
 
 struct accel_finding {
@@ -40,54 +41,6 @@ void add_finding(struct check_context *checks, enum accel_severity severity, con
 	if (all[at].fix)
 		text_make_printable(all[at].fix);
 	checks->out_of_memory |= !all[at].cause || (fix && !all[at].fix);
-}
-
-static void run_checks(struct check_context *checks)
-{
-	const struct accel_inventory *inventory = checks->sample->inventory;
-
-	for (size_t i = 0; i < accel_sample_get_problem_count(checks->sample); i++)
-		check_problem(checks, accel_sample_get_problem(checks->sample, i));
-	for (size_t i = 0; i < inventory->device_count; i++) {
-		check_binding(checks, inventory->devices[i]);
-		check_access(checks, inventory->devices[i]);
-		check_health(checks, inventory->devices[i]);
-		check_readings(checks, inventory->devices[i]);
-	}
-	check_visibility(checks);
-}
-
-struct accel_diagnosis *diagnose(struct accel_context *context, const struct accel_sample *sample,
-				 struct accel_error **error)
-{
-	struct check_context checks = { calloc(1, sizeof(struct accel_diagnosis)), sample,
-					context->host, false };
-
-	if (checks.diagnosis && context_enter(context, error)) {
-		free(checks.diagnosis);
-		return NULL;
-	}
-	if (checks.diagnosis) {
-		run_checks(&checks);
-		context_leave(context);
-	}
-	if (checks.diagnosis && !checks.out_of_memory)
-		return checks.diagnosis;
-	accel_diagnosis_free(checks.diagnosis);
-	error_set_no_memory(error);
-	return NULL;
-}
-
-struct accel_diagnosis *accel_diagnose(struct accel_context *context, struct accel_error **error)
-{
-	struct accel_sample *sample = accel_sample(context, &query_of_everything, error);
-	struct accel_diagnosis *diagnosis = sample ? diagnose(context, sample, error) : NULL;
-
-	if (diagnosis)
-		diagnosis->sample = sample;
-	else
-		accel_sample_free(sample);
-	return diagnosis;
 }
 
 void accel_diagnosis_free(struct accel_diagnosis *diagnosis)

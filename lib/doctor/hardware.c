@@ -2,7 +2,7 @@
 /* Checks of the device itself: its health, its events and its clocks. */
 #include <inttypes.h>
 
-#include "doctor/doctor.h"
+#include "doctor/checks.h"
 #include "util/text.h"
 
 #define REBOOT                                                                                     \

@@ -1,6 +1,7 @@
 sources += files(
   'binding.c',
   'diagnosis.c',
+  'doctor.c',
   'hardware.c',
   'pcie.c',
   'setup.c',

@@ -2,7 +2,7 @@
 /* Checks of a device's PCIe link. */
 #include <string.h>
 
-#include "doctor/doctor.h"
+#include "doctor/checks.h"
 #include "sources/linux/pci_route.h"
 #include "sources/linux/sysfs.h"
 #include "util/text.h"

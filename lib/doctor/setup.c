@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "doctor/doctor.h"
+#include "doctor/checks.h"
 #include "host/access.h"
 #include "host/users.h"
 #include "sources/catalog.h"

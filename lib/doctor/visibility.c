@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "doctor/doctor.h"
+#include "doctor/checks.h"
 #include "util/text.h"
 
 static bool shows_nothing(const struct runtime_view *view)

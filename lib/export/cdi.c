@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/*
- * A Container Device Interface spec. Every string in it is a plain path or a made name, so none
- * needs escaping.
- */
+#include "export/cdi.h"
+
 #include <string.h>
 
-#include "export/edits.h"
+#include "export/container.h"
+#include "export/names.h"
 #include "util/text.h"
 
 #define MAX_VENDOR_BYTES 253

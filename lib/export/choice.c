@@ -1,29 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* Which devices an export holds, and why not the others. */
-#include <string.h>
+#include "export/choice.h"
 
-#include "export/export.h"
+#include "export/device_files.h"
+#include "export/vendors.h"
 #include "util/text.h"
-
-/* A MIG instance needs its GPU's node, and one capability for each of its two ids. */
-#define MIG_DEVICE_FILE_COUNT 3
-
-bool path_is_plain(const char *path)
-{
-	return *path == '/' && path[1] && strlen(path) <= MAX_PLAIN_PATH_BYTES &&
-	       !path[strspn(path, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-				  "0123456789/._-+")];
-}
-
-bool device_file_is_for_display(const char *file)
-{
-	return text_after(file, "/dev/dri/card");
-}
-
-bool device_file_is_missing(struct host *host, const char *file)
-{
-	return host_exists(host, "/dev/null") && !host_exists(host, file);
-}
 
 static const char *health_reason(const struct accel_device *device)
 {
@@ -41,12 +21,12 @@ static struct strbuf check_device_file(struct host *host, const char *file)
 		return strfmt("has the node '%.200s', which is no plain absolute path", file);
 	if (!device_file_is_for_display(file) && device_file_is_missing(host, file))
 		return strfmt("needs %.200s, which does not exist", file);
-	return (struct strbuf){ "" };
+	return (struct strbuf){ .text = "" };
 }
 
 static struct strbuf check_device_files(struct host *host, const struct accel_device *device)
 {
-	struct strbuf reason = { "" };
+	struct strbuf reason = { .text = "" };
 	size_t needed = 0;
 	const char *file;
 
@@ -60,9 +40,13 @@ static struct strbuf check_device_files(struct host *host, const struct accel_de
 		return reason;
 	if (!needed)
 		return strfmt("has no known device node to compute through");
-	if (device_is_mig(device) && needed < MIG_DEVICE_FILE_COUNT)
-		return strfmt("is a MIG instance whose capability nodes are not known");
-	return reason;
+
+	const struct export_vendor *vendor = export_vendor_of(device);
+	const char *problem = NULL;
+
+	if (vendor && vendor->check_file_count)
+		problem = vendor->check_file_count(device, needed);
+	return strfmt("%s", problem ? problem : "");
 }
 
 /* What follows "device N" in a sentence; empty if nothing speaks against it. */
@@ -84,7 +68,7 @@ static struct strbuf find_reject_reason(const struct export_state *state,
 		return strfmt("is not accessible to this process%s%s",
 			      file ? ", which cannot open " : "", file ? file : "");
 	return format->needs_device_files ? check_device_files(state->host, device)
-					  : (struct strbuf){ "" };
+					  : (struct strbuf){ .text = "" };
 }
 
 static int add_or_skip(struct export_state *state, const struct accel_device *device,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Flags for "docker run" and "podman run". They are one line of words that need no quoting. */
-#include "export/edits.h"
+#include "export/container.h"
 
 /* A file's type, and whether its group and others may read and write it. */
 #define MODE_MASK 0170066U

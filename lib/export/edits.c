@@ -24,46 +24,6 @@ void edits_add(struct export_state *state, struct edits *edits, enum edit_type t
 	items[edits->count++] = edit;
 }
 
-void edits_add_own(struct export_state *state, struct edits *edits,
-		   const struct accel_device *device)
-{
-	const char *file;
-
-	for (size_t i = 0; (file = accel_device_get_node(device, i)); i++)
-		if (!device_file_is_missing(state->host, file))
-			edits_add(state, edits, EDIT_DEVICE_FILE, file, "");
-}
-
-static bool has_nvidias_driver(const struct accel_device *device)
-{
-	return text_equal(accel_device_get_vendor(device), "nvidia") &&
-	       !text_equal(accel_device_get_driver(device), "nouveau");
-}
-
-void edits_add_shared(struct export_state *state, struct edits *edits,
-		      const struct accel_device *device)
-{
-	const char *file;
-
-	for (size_t i = 0; (file = accel_device_get_control_node(device, i)); i++)
-		edits_add(state, edits, EDIT_DEVICE_FILE, file, "");
-	if (has_nvidias_driver(device))
-		edits_add_nvidia_driver(state, edits, accel_device_get_driver_version(device));
-}
-
-bool devices_share_edits(const struct accel_device *a, const struct accel_device *b)
-{
-	for (size_t i = 0;
-	     accel_device_get_control_node(a, i) || accel_device_get_control_node(b, i); i++)
-		if (!text_equal(accel_device_get_control_node(a, i),
-				accel_device_get_control_node(b, i)))
-			return false;
-	if (has_nvidias_driver(a) != has_nvidias_driver(b))
-		return false;
-	return !has_nvidias_driver(a) ||
-	       text_equal(accel_device_get_driver_version(a), accel_device_get_driver_version(b));
-}
-
 void edits_release(struct edits *edits)
 {
 	free(edits->items);

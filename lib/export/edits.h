@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* What a container must be given in order to use some devices. */
+/* A list of changes to a container: device files, mounts and variables. */
 #pragma once
 
-#include "export/export.h"
+#include "export/device_files.h"
+#include "export/format.h"
 
 enum edit_type {
 	EDIT_DEVICE_FILE,
@@ -21,16 +22,8 @@ struct edits {
 	size_t count;
 };
 
-/* These add nothing twice. A target goes with a mount alone. */
+/* Skips a duplicate. Only a mount has a target. */
 void edits_add(struct export_state *state, struct edits *edits, enum edit_type type,
 	       const char *text, const char *target);
-void edits_add_own(struct export_state *state, struct edits *edits,
-		   const struct accel_device *device);
 
-/* What the device has in common with the others of its driver: control nodes and libraries. */
-void edits_add_shared(struct export_state *state, struct edits *edits,
-		      const struct accel_device *device);
-bool devices_share_edits(const struct accel_device *a, const struct accel_device *b);
-
-void edits_add_nvidia_driver(struct export_state *state, struct edits *edits, const char *version);
 void edits_release(struct edits *edits);

@@ -3,7 +3,7 @@
 #include <accelctl/visibility.h>
 #include <string.h>
 
-#include "export/export.h"
+#include "export/format.h"
 #include "util/text.h"
 #include "visibility/runtime.h"
 
@@ -29,7 +29,7 @@ static struct strbuf find_reject_reason(struct export_state *state,
 {
 	struct accel_selection *alone = selection_new(device->inventory);
 	struct accel_error *error = NULL;
-	struct strbuf reason = { "" };
+	struct strbuf reason = { .text = "" };
 
 	if (alone) {
 		selection_add(alone, device);

@@ -2,6 +2,9 @@
 /* The course of an export: choose the devices, ask for their links if need be, and write. */
 #include "export/export.h"
 
+#include "export/cdi.h"
+#include "export/choice.h"
+#include "export/gres.h"
 #include "topology/topology.h"
 #include "util/text.h"
 

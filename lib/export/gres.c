@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* Slurm's gres.conf: a line for each device or partition, every one of them a "gpu". */
+#include "export/gres.h"
+
 #include <string.h>
 
-#include "export/export.h"
+#include "export/device_files.h"
+#include "export/names.h"
 #include "export/sockets.h"
+#include "export/vendors.h"
 #include "model/link.h"
 #include "util/text.h"
 
@@ -79,29 +82,29 @@ static void write_node_gres(struct buffer *out, const struct accel_selection *ch
 	buffer_printf(out, "\n");
 }
 
-/* Gaudis and NPUs have nodes of another class, and other variables or none. */
-static bool is_gpu_of(const struct accel_device *device, const char *vendor)
+/* Devices under /dev/accel are not GPUs, and have other variables or none. */
+static bool is_gpu_of(const struct accel_device *device, const struct export_vendor *vendor)
 {
-	const char *file = accel_device_get_node(device, 0);
-
-	return text_equal(accel_device_get_vendor(device), vendor) &&
-	       !text_after(file, "/dev/accel") && !text_after(file, "/dev/hl");
+	if (export_vendor_of(device) != vendor ||
+	    text_after(accel_device_get_node(device, 0), "/dev/accel"))
+		return false;
+	return !vendor->uses_gres_flag || vendor->uses_gres_flag(device);
 }
 
 /* Slurm refuses lines whose flags differ, so each line has those of all the vendors. */
 static struct strbuf flags_of(const struct accel_selection *chosen)
 {
-	static const char *const vendors[] = { "nvidia", "amd", "intel" };
-	struct strbuf flags = { "" };
+	const struct export_vendor *vendor;
+	struct strbuf flags = { .text = "" };
 
-	for (size_t v = 0; v < ARRAY_SIZE(vendors); v++) {
+	for (size_t v = 0; (vendor = export_vendor_get(v)); v++) {
 		bool present = false;
 
 		for (size_t i = 0; i < chosen->count; i++)
-			present |= is_gpu_of(chosen->devices[i], vendors[v]);
+			present |= is_gpu_of(chosen->devices[i], vendor);
 		if (present)
-			flags = strfmt("%s%s%s_gpu_env", flags.text, *flags.text ? "," : "",
-				       vendors[v]);
+			flags = strfmt("%s%s%s", flags.text, *flags.text ? "," : "",
+				       vendor->gres_flag);
 	}
 	return *flags.text ? flags : strfmt("no_gpu_env");
 }

@@ -2,7 +2,8 @@
 /* A feature file for Node Feature Discovery. Every label is true of all the devices it covers. */
 #include <inttypes.h>
 
-#include "export/export.h"
+#include "export/format.h"
+#include "export/names.h"
 #include "util/text.h"
 
 #define NAMESPACE "accelctl.local/"

@@ -1,13 +1,18 @@
 sources += files(
+  'amd.c',
   'cdi.c',
   'choice.c',
+  'container.c',
+  'device_files.c',
   'docker.c',
   'edits.c',
   'env.c',
   'export.c',
   'gres.c',
+  'intel.c',
   'labels.c',
   'names.c',
   'nvidia.c',
   'sockets.c',
+  'vendors.c',
 )

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* Names that other programs accept, made of whatever a driver said. */
-#include <string.h>
+#include "export/names.h"
 
-#include "export/export.h"
+#include <string.h>
 
 static bool is_alphanumeric(char c)
 {

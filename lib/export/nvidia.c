@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The half of NVIDIA's driver that lives in user space. It must match the kernel's half exactly, so
- * an image cannot bring its own, and a container gets the host's.
+ * NVIDIA in the exports. Its driver's libraries must match the kernel module exactly, so an image
+ * cannot bring its own, and a container gets the host's.
  */
 #include <string.h>
 
-#include "export/edits.h"
+#include "export/vendor.h"
+
+/* A MIG instance needs its GPU's device file, and one capability file for each of its two ids. */
+#define MIG_DEVICE_FILE_COUNT 3
 
 struct library {
 	const char *name;
@@ -133,7 +136,7 @@ static void add_files(struct export_state *state, struct edits *edits, const cha
 		edits_add(state, edits, EDIT_MOUNT, tool.text, "/usr/bin/nvidia-smi");
 }
 
-void edits_add_nvidia_driver(struct export_state *state, struct edits *edits, const char *version)
+static void add_driver_files(struct export_state *state, struct edits *edits, const char *version)
 {
 	/* CUDA makes these when first run on the host, which it cannot do from a container. */
 	if (host_exists(state->host, "/dev/nvidia-uvm"))
@@ -149,3 +152,23 @@ void edits_add_nvidia_driver(struct export_state *state, struct edits *edits, co
 	/* CUDA's images set this to "all", on which NVIDIA's runtime would add every other GPU. */
 	edits_add(state, edits, EDIT_VARIABLE, "NVIDIA_VISIBLE_DEVICES=void", "");
 }
+
+static bool needs_driver_files(const struct accel_device *device)
+{
+	return !text_equal(accel_device_get_driver(device), "nouveau");
+}
+
+static const char *check_file_count(const struct accel_device *device, size_t count)
+{
+	if (device_is_mig(device) && count < MIG_DEVICE_FILE_COUNT)
+		return "is a MIG instance whose capability nodes are not known";
+	return NULL;
+}
+
+const struct export_vendor nvidia_export = {
+	.name = "nvidia",
+	.gres_flag = "nvidia_gpu_env",
+	.check_file_count = check_file_count,
+	.needs_driver_files = needs_driver_files,
+	.add_driver_files = add_driver_files,
+};

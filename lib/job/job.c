@@ -109,6 +109,11 @@ int accel_job_finish(struct accel_job *job, struct accel_error **error)
 	return result;
 }
 
+int accel_job_recover(struct accel_context *context, struct accel_error **error)
+{
+	return tuning_restore_abandoned(context, error);
+}
+
 const struct accel_account *accel_job_get_account(const struct accel_job *job)
 {
 	return job->account;

@@ -29,6 +29,3 @@ struct accel_context *jobmon_open(char **arguments);
 
 /* Restores a run's clocks, and removes its mark as their owner. */
 int jobmon_restore(struct accel_context *context, const char *owner, struct accel_error **error);
-
-/* Samples until the job ends. It writes one byte to the descriptor once it is known to be alive. */
-int scheduled_job_sample(char **arguments, int ready_fd);

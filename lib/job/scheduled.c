@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Jobs that a scheduler begins and ends, and the sampler that keeps their account in between. */
+#include "job/scheduled.h"
+
 #include <errno.h>
 #include <string.h>
 

@@ -2,6 +2,7 @@ sources += files(
   'candidates.c',
   'pick.c',
   'pick_explain.c',
+  'picker.c',
   'request.c',
   'search.c',
 )

@@ -1,17 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* From candidates to a choice: a search for each vendor and kind, and the best of those. */
-#include "pick/picker.h"
+#include "pick/pick_explain.h"
 #include "util/text.h"
-
-int32_t pick_score(const struct accel_topology *topology, const struct accel_device *a,
-		   const struct accel_device *b)
-{
-	size_t x = device_whole(a)->index, y = device_whole(b)->index;
-	int there = accel_link_get_score(topology_link(topology, x, y)),
-	    back = accel_link_get_score(topology_link(topology, y, x));
-
-	return a == b ? 0 : x == y ? SAME_DEVICE_SCORE : there < back ? there : back;
-}
 
 static bool may_join(const struct picker *picker, const struct candidate *first,
 		     const struct candidate *other)

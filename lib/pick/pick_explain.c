@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Why a pick came out as it did, or why it could not be made. */
+#include "pick/pick_explain.h"
+
 #include <inttypes.h>
 
-#include "pick/picker.h"
 #include "util/text.h"
 
 static bool is_first_with_reason(const struct candidates *all, size_t index)

@@ -30,10 +30,3 @@ struct picker {
 /* The weaker of the two directions. */
 int32_t pick_score(const struct accel_topology *topology, const struct accel_device *a,
 		   const struct accel_device *b);
-
-/* These say why the request cannot be met, and return -1. */
-int pick_explain_not_included(const struct candidate *candidate, struct accel_error **error);
-int pick_explain_shortage(const struct picker *picker, struct accel_error **error);
-
-/* Fills in the choice's reasons. */
-void pick_explain_choice(const struct picker *picker, struct accel_choice *choice);

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* From what each device says of its own links to a link for each pair. */
+#include "topology/fabric.h"
+
 #include "core/request.h"
 #include "model/link.h"
-#include "topology/topology.h"
 #include "util/text.h"
 
 struct endpoint {

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* Network and RDMA interfaces, and how far each is from each device. */
+#include "topology/interfaces.h"
+
 #include <errno.h>
 #include <string.h>
 
 #include "sources/linux/sysfs.h"
-#include "topology/topology.h"
 #include "util/text.h"
 
 #define MAX_INTERFACES 1024

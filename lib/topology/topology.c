@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "topology/fabric.h"
+#include "topology/interfaces.h"
 #include "util/text.h"
 
 #define FABRIC_SCORE 100

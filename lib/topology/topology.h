@@ -1,48 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* A topology: an inventory, a link for each ordered pair of devices, and network interfaces. */
+/* Reading a topology. */
 #pragma once
 
-#include <accelctl/topology.h>
-
-#include "core/context.h"
-#include "sources/linux/pci_route.h"
-
-struct accel_link {
-	uint8_t fabric, pcie; /* enum accel_link_type; each may be unknown */
-	int8_t p2p;
-	bool switched;
-	int16_t count; /* -1 if the fabric could not be asked */
-	char label[14];
-	int32_t megabytes_per_second;
-};
-
-struct interface {
-	char *name;
-	bool is_rdma;
-	struct pci_route route;
-	uint8_t *paths; /* by device */
-};
-
-struct accel_topology {
-	struct accel_inventory *inventory;
-	struct accel_link *links;
-	struct pci_route *routes;
-	bool one_node;
-	struct interface *interfaces;
-	size_t interface_count;
-	struct error_list problems;
-};
-
-static inline struct accel_link *topology_link(const struct accel_topology *topology, size_t from,
-					       size_t to)
-{
-	return &topology->links[from * topology->inventory->device_count + to];
-}
+#include "topology/graph.h"
 
 /* Of the context's latest inventory, if it has one. */
 struct accel_topology *topology_of_latest(struct accel_context *context,
 					  struct accel_error **error);
-
-/* The steps of reading one, with the context's lock held. False if memory ran out. */
-bool topology_find_fabrics(struct accel_topology *topology, struct accel_context *context);
-bool topology_find_interfaces(struct accel_topology *topology, struct host *host);

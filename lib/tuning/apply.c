@@ -2,7 +2,10 @@
 /* The transaction: journal the earlier state, make each change, and undo them all if one fails. */
 #include <stdio.h>
 
-#include "tuning/tuning_state.h"
+#include "tuning/device_settings_list.h"
+#include "tuning/plan.h"
+#include "tuning/restore.h"
+#include "tuning/tuning.h"
 #include "util/text.h"
 
 struct change {

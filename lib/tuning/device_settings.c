@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "tuning/device_settings.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -330,4 +331,11 @@ enum set_result tuning_undo(struct accel_context *context, const struct journal_
 
 	saved_state_pack(request.numbers, entry->setting, &entry->earlier);
 	return request_change(context, entry, &request, error);
+}
+
+double setting_to_public(enum accel_setting setting, int64_t value)
+{
+	int64_t unit = setting == ACCEL_SETTING_POWER_LIMIT ? WATT : 1;
+
+	return value < 0 ? NAN : (double)value / (double)unit;
 }

@@ -62,3 +62,6 @@ enum set_result tuning_undo(struct accel_context *context, const struct journal_
 /* Stores an error that concerns a device, and returns -1. */
 int tuning_fail(struct accel_error **error, const struct accel_device *device,
 		enum accel_error_code code, const char *format, ...) PRINTF_LIKE(4);
+
+/* In the API's units, with NaN for -1. */
+double setting_to_public(enum accel_setting setting, int64_t value);

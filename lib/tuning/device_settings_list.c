@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Reading the controls of a selection, with which showing, planning and applying all begin. */
+#include "tuning/device_settings_list.h"
+
 #include "model/selection.h"
-#include "tuning/tuning_state.h"
+#include "tuning/tuning.h"
 
 static void device_settings_list_add(struct device_settings_list *list,
 				     const struct accel_device *device)

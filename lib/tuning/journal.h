@@ -5,6 +5,9 @@
 #include "host/write.h"
 #include "model/setting.h"
 
+/* The owner of changes that "accelctl clocks set" makes. */
+#define MANUAL_OWNER "set"
+
 #define OWNER_SIZE 129
 #define JOURNAL_DRIVER_SIZE 16
 

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /* From a request to a value for each setting of each device. */
+#include "tuning/plan.h"
+
 #include <inttypes.h>
 #include <string.h>
 
 #include "model/selection.h"
+#include "tuning/device_settings_list.h"
 #include "tuning/frequency.h"
-#include "tuning/tuning_state.h"
 #include "util/text.h"
 
 struct tuning_spec {

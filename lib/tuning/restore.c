@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* Putting back what journals hold. Every step can be repeated, so a kill at any of them is safe. */
-#include <accelctl/job.h>
+#include "tuning/restore.h"
 
 #include "host/system.h"
 #include "model/selection.h"
-#include "tuning/tuning_state.h"
+#include "tuning/device_settings.h"
+#include "tuning/tuning.h"
 #include "util/text.h"
 
 /* A worker ends within a second of its caller. */
@@ -185,7 +186,7 @@ int tuning_restore_owner(struct accel_context *context, const char *owner,
 	return undo_if_any(context, owner, error);
 }
 
-int accel_job_recover(struct accel_context *context, struct accel_error **error)
+int tuning_restore_abandoned(struct accel_context *context, struct accel_error **error)
 {
 	return undo_if_any(context, NULL, error);
 }

@@ -2,7 +2,8 @@
 /* What each device's settings are, and may be. */
 #include <math.h>
 
-#include "tuning/tuning_state.h"
+#include "tuning/device_settings_list.h"
+#include "tuning/journal_store.h"
 #include "util/text.h"
 
 struct shown {
@@ -92,13 +93,6 @@ void accel_clocks_free(struct accel_clocks *clocks)
 	device_settings_list_release(&clocks->list);
 	error_list_clear(&clocks->problems);
 	free(clocks);
-}
-
-double setting_to_public(enum accel_setting setting, int64_t value)
-{
-	int64_t unit = setting == ACCEL_SETTING_POWER_LIMIT ? WATT : 1;
-
-	return value < 0 ? NAN : (double)value / (double)unit;
 }
 
 const struct accel_device *accel_clocks_get_device(const struct accel_clocks *clocks,

@@ -21,5 +21,8 @@ int tuning_apply_for(struct accel_context *context, const struct accel_tuning *t
 int tuning_restore_owner(struct accel_context *context, const char *owner,
 			 struct accel_error **error);
 
+/* Restores the changes of runs that have died, and those that were left half made. */
+int tuning_restore_abandoned(struct accel_context *context, struct accel_error **error);
+
 /* Asks every device what a plan would, so that a capture holds the answers. */
 int tuning_record(struct accel_context *context, struct accel_error **error);

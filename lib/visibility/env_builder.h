@@ -2,7 +2,18 @@
 /* What a runtime's set_env() works with. It is called only if the runtime has candidates. */
 #pragma once
 
-#include "visibility/runtime.h"
+#include "visibility/runtime_view.h"
+
+struct accel_environment {
+	struct setting {
+		enum {
+			SETTING_KEEP,
+			SETTING_UNSET,
+			SETTING_SET
+		} action;
+		struct buffer value;
+	} settings[VAR_COUNT];
+};
 
 struct env_builder {
 	struct accel_environment *environment;

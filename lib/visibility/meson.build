@@ -1,4 +1,5 @@
 sources += files(
+  'env_builder.c',
   'environment.c',
   'runtime.c',
   'runtime_amd.c',
@@ -8,6 +9,7 @@ sources += files(
   'runtime_neuron.c',
   'runtime_tenstorrent.c',
   'runtime_view.c',
+  'variables.c',
   'visibility.c',
   'visibility_read.c',
 )

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* What the runtimes' filters have in common: a list of candidates, and verdicts on them. */
+#include "visibility/runtime_view.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 
 #include "util/text.h"
-#include "visibility/runtime.h"
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 

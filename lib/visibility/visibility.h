@@ -3,6 +3,7 @@
 #pragma once
 
 #include "visibility/runtime.h"
+#include "visibility/runtime_view.h"
 
 struct accel_visibility {
 	struct accel_inventory *inventory;

@@ -12,6 +12,7 @@
 #include "host/local_file.h"
 #include "host/syscalls.h"
 #include "host/system.h"
+#include "job/scheduled.h"
 #include "util/text.h"
 
 #define EXIT_USAGE 2

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT */
+/* The checks. Each adds its findings to the diagnosis. */
+#pragma once
+
+#include "doctor/diagnosis.h"
+
+void check_binding(struct check_context *checks, const struct accel_device *device);
+void check_access(struct check_context *checks, const struct accel_device *device);
+void check_problem(struct check_context *checks, const struct accel_error *problem);
+void check_health(struct check_context *checks, const struct accel_device *device);
+void check_readings(struct check_context *checks, const struct accel_device *device);
+void check_link(struct check_context *checks, const struct accel_device *device);
+void check_visibility(struct check_context *checks);

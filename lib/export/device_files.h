@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+/* Checks on the paths of device files. */
+#pragma once
+
+#include "host/host.h"
+
+#define MAX_PLAIN_PATH_BYTES 255
+
+/* Whether a container or a cgroup could be given the path, in any format and with no quoting. */
+bool path_is_plain(const char *path);
+
+/* A DRM card node drives the display, and computing needs only the render node. */
+bool device_file_is_for_display(const char *file);
+
+/* Whether the machine is known to lack it. A copy of sysfs does not tell. */
+bool device_file_is_missing(struct host *host, const char *file);

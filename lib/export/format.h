@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: MIT */
+/* An export format is a few rules for choosing devices, and a writer. */
+#pragma once
+
+#include <accelctl/export.h>
+#include <accelctl/topology.h>
+
+#include "core/context.h"
+#include "core/devices.h"
+#include "util/lines.h"
+#include "util/text.h"
+
+#define SIMULATION_COMMENT "# Simulated machine: no real hardware was read.\n"
+
+/* An export in the making. */
+struct export_state {
+	const struct export_format *format;
+	struct accel_context *context;
+	struct host *host;
+	const char *kind;
+	const struct accel_topology *topology; /* if the consumer needs links */
+	struct accel_selection *chosen;	       /* undivided devices, and partitions */
+	struct buffer text;
+	struct lines notes;
+	bool needs_access; /* as the consumer does, or because this process was given a share */
+	bool out_of_memory;
+};
+
+struct export_format {
+	const char *name;
+
+	/* It serves a job of the caller's, and not the machine as a whole, so access counts. */
+	bool needs_access;
+	bool needs_device_files;
+	bool needs_links;
+
+	/* It numbers devices by position, so one that falls sick must keep its place. */
+	bool keeps_unhealthy;
+
+	/* It hands nothing over, so it can tell of no device, and of a MIG GPU with no instance. */
+	bool only_describes;
+
+	/*
+	 * It may have a reason of its own to refuse a device: a phrase that follows "device N", or
+	 * an empty one. The context is not locked.
+	 */
+	struct strbuf (*reject)(struct export_state *state, const struct accel_device *device);
+
+	/* It has one of these. The first is called with the context locked. */
+	void (*write)(struct export_state *state);
+	int (*write_unlocked)(struct export_state *state, struct accel_error **error);
+};
+
+extern const struct export_format env_format, docker_format, cdi_format, gres_format, labels_format;

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+#include "export/vendors.h"
+
+/* The flags in gres.conf have this order. */
+static const struct export_vendor *const vendors[] = { &nvidia_export, &amd_export, &intel_export };
+
+const struct export_vendor *export_vendor_get(size_t index)
+{
+	return NAME_IN(vendors, index);
+}
+
+const struct export_vendor *export_vendor_of(const struct accel_device *device)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(vendors); i++)
+		if (text_equal(accel_device_get_vendor(device), vendors[i]->name))
+			return vendors[i];
+	return NULL;
+}

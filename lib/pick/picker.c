@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: MIT */
+#include "pick/picker.h"
+
+int32_t pick_score(const struct accel_topology *topology, const struct accel_device *a,
+		   const struct accel_device *b)
+{
+	size_t x = device_whole(a)->index, y = device_whole(b)->index;
+	int there = accel_link_get_score(topology_link(topology, x, y)),
+	    back = accel_link_get_score(topology_link(topology, y, x));
+
+	return a == b ? 0 : x == y ? SAME_DEVICE_SCORE : there < back ? there : back;
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+/* A plan: the value for each setting of each device. */
+#pragma once
+
+#include <accelctl/clocks.h>
+
+#include "model/setting.h"
+
+struct tuning_step {
+	const struct accel_device *device;
+	enum accel_setting setting;
+	int64_t value, current;
+};
+
+struct accel_tuning {
+	struct accel_selection *selection; /* the steps' devices */
+	struct tuning_step *steps;
+	size_t count;
+	bool verbose;
+	struct accel_error *obstacle;
+};

@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: MIT */
+/* Undoing the changes that journals record. The caller holds the context's lock. */
+#pragma once
+
+#include "core/context.h"
+#include "tuning/journal_store.h"
+
+/* Which changes to undo, beyond those that are abandoned. */
+struct restore_filter {
+	const struct accel_selection *selection; /* NULL for all devices */
+	const char *only_owner;			 /* then no other's are, abandoned or not */
+	bool manual, jobs;
+};
+
+/* The shelf has been taken. Returns how many devices were restored, or -1. */
+int restore_journals(struct journal_store *store, struct accel_context *context,
+		     const struct restore_filter *filter, struct accel_error **error);

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: MIT */
+#include "visibility/variables.h"
+
+#include <string.h>
+
+#include "host/system.h"
+#include "util/text.h"
+
+const char *variable_name(enum variable variable)
+{
+	static const char *const names[VAR_COUNT] = {
+		[VAR_CUDA_DEVICES] = "CUDA_VISIBLE_DEVICES",
+		[VAR_CUDA_ORDER] = "CUDA_DEVICE_ORDER",
+		[VAR_ROCR_DEVICES] = "ROCR_VISIBLE_DEVICES",
+		[VAR_HIP_DEVICES] = "HIP_VISIBLE_DEVICES",
+		[VAR_OPENCL_ORDINAL] = "GPU_DEVICE_ORDINAL",
+		[VAR_ZE_MASK] = "ZE_AFFINITY_MASK",
+		[VAR_ZE_HIERARCHY] = "ZE_FLAT_DEVICE_HIERARCHY",
+		[VAR_ZE_PCI_ORDER] = "ZE_ENABLE_PCI_ID_DEVICE_ORDER",
+		[VAR_ONEAPI_SELECTOR] = "ONEAPI_DEVICE_SELECTOR",
+		[VAR_GAUDI_MODULES] = "HABANA_VISIBLE_MODULES",
+		[VAR_GAUDI_OWN_MODULE] = "HLS_MODULE_ID",
+		[VAR_NEURON_CORES] = "NEURON_RT_VISIBLE_CORES",
+		[VAR_NEURON_CORE_COUNT] = "NEURON_RT_NUM_CORES",
+		[VAR_NEURON_GROUPING] = "NEURON_LOGICAL_NC_CONFIG",
+		[VAR_TT_DEVICES] = "TT_VISIBLE_DEVICES",
+	};
+
+	return NAME_IN(names, variable);
+}
+
+struct process_env process_env_from(const char *const *environment)
+{
+	struct process_env env = { 0 };
+
+	if (!environment)
+		environment = environment_entries();
+	for (; environment && *environment; environment++) {
+		for (enum variable variable = VAR_NONE + 1; variable < VAR_COUNT; variable++) {
+			const char *rest = text_after(*environment, variable_name(variable));
+
+			/* Of two with one name, getenv() finds the first. */
+			if (rest && *rest == '=' && !env.values[variable])
+				env.values[variable] = rest + 1;
+		}
+	}
+	return env;
+}
+
+bool scan_c_number(const char **text, int64_t *number)
+{
+	const char *at = *text + strspn(*text, " \t\n\v\f\r");
+	bool negative = *at == '-';
+	uint64_t value;
+
+	at += *at == '-' || *at == '+';
+
+	bool hex = text_starts_nocase(at, "0x") && strspn(at + 2, "0123456789abcdefABCDEF");
+	unsigned base = hex ? 16 : *at == '0' ? 8 : 10;
+
+	at += hex ? 2 : 0;
+	if (!text_scan_u64(&at, base, &value) || value > INT64_MAX)
+		return false;
+	*text = at;
+	*number = negative ? -(int64_t)value : (int64_t)value;
+	return true;
+}
