@@ -36,8 +36,12 @@ static double median_time(shape_fn *shape, size_t count, size_t wanted)
 		double start = microseconds();
 
 		lay_out(shape, count, scores, costs);
-		if (wanted && !(search_best(&(struct search_input){ count, wanted, scores, costs,
-								    required, MAX_SEARCH_STEPS },
+		if (wanted && !(search_best(&(struct search_input){ .count = count,
+								    .wanted = wanted,
+								    .scores = scores,
+								    .costs = costs,
+								    .required = required,
+								    .max_steps = MAX_SEARCH_STEPS },
 					    &best) &&
 				best.optimal))
 			exit(EXIT_FAILURE);
@@ -53,12 +57,13 @@ int main(void)
 		const char *name;
 		shape_fn *shape;
 		size_t count;
-	} machines[] = {
-		{ "PCIe-tree", pcie_tree, 16 },	     { "torus", torus, 16 },
-		{ "cube-meshes", cube_meshes, 16 },  { "bridged-pairs", bridged_pairs, 16 },
-		{ "switched", switched, 16 },	     { "switched", switched, 72 },
-		{ "partitions", cpx_partitions, 64 }
-	};
+	} machines[] = { { .name = "PCIe-tree", .shape = pcie_tree, .count = 16 },
+			 { .name = "torus", .shape = torus, .count = 16 },
+			 { .name = "cube-meshes", .shape = cube_meshes, .count = 16 },
+			 { .name = "bridged-pairs", .shape = bridged_pairs, .count = 16 },
+			 { .name = "switched", .shape = switched, .count = 16 },
+			 { .name = "switched", .shape = switched, .count = 72 },
+			 { .name = "partitions", .shape = cpx_partitions, .count = 64 } };
 
 	for (size_t i = 0; i < ARRAY_SIZE(machines); i++) {
 		double slowest = 0;

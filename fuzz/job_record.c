@@ -12,8 +12,14 @@ static bool rewrite(char *text, struct buffer *written)
 
 	for (size_t i = 0; good && i < record.account->count; i++) {
 		device_account_add(&record.account->devices[i],
-				   &(struct device_account_readings){ 5e6, 300, 50, 1e9, 1,
-								      SOURCE_NVML, false },
+				   &(struct device_account_readings){
+					   .joules = 5e6,
+					   .watts = 300,
+					   .percent = 50,
+					   .bytes = 1e9,
+					   .throttle_reasons = 1,
+					   .counter_source = SOURCE_NVML,
+				   },
 				   0);
 		for (enum accel_figure figure = 0; accel_figure_name(figure); figure++)
 			accel_tab_get_figure(&record.account->devices[i], figure);

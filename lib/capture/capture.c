@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Making a capture: a context that records, asked every question that only reads. */
+/* Making a capture: a context that records, and every read-only query made on it. */
 #include <accelctl/capture.h>
 #include <accelctl/process.h>
 
@@ -91,9 +91,9 @@ static int64_t write_answer(const char *path, struct capture_entry *answer,
 	if (answer->result)
 		return error_set(error, ACCEL_ERROR_BAD_DATA, "cannot make the capture: %s",
 				 text.bytes);
-	return accel_replace_file(path, text.bytes, text.size, error)
-		       ? -1
-		       : values_take(&answer->values).number;
+	if (accel_replace_file(path, text.bytes, text.size, error))
+		return -1;
+	return values_take(&answer->values).number;
 }
 
 int64_t accel_capture_save(struct accel_capture *capture, const char *path, bool masked,
@@ -109,10 +109,10 @@ int64_t accel_capture_save(struct accel_capture *capture, const char *path, bool
 	request.input = values_in(&recording);
 	if (result)
 		result = error_set_no_memory(error);
+	else if (helper_run(&request, &storage, &answer, error))
+		result = -1;
 	else
-		result = helper_run(&request, &storage, &answer, error)
-				 ? -1
-				 : write_answer(path, &answer, error);
+		result = write_answer(path, &answer, error);
 	buffer_release(&recording);
 	buffer_release(&storage);
 	return result;

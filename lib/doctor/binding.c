@@ -13,15 +13,24 @@ static const struct module {
 	const char *name;
 	const char *driver; /* its name on the PCI bus */
 } modules[] = {
-	{ VENDOR_NVIDIA, ANY_KIND, "nvidia", "nvidia" },
-	{ VENDOR_AMD, ANY_KIND, "amdgpu", "amdgpu" },
-	{ VENDOR_AMD_CPU, ACCEL_KIND_NPU, "amdxdna", "amdxdna" },
-	{ VENDOR_INTEL, ACCEL_KIND_NPU, "intel_vpu", "intel_vpu" },
-	{ VENDOR_INTEL, ACCEL_KIND_GPU, "i915", "i915" },
-	{ VENDOR_INTEL, ACCEL_KIND_GPU, "xe", "xe" },
-	{ VENDOR_HABANA, ANY_KIND, "habanalabs", "habanalabs" },
-	{ VENDOR_TENSTORRENT, ANY_KIND, "tenstorrent", "tenstorrent" },
-	{ VENDOR_AWS, ANY_KIND, "neuron", "neuron-driver" },
+	{ .vendor = VENDOR_NVIDIA, .kind = ANY_KIND, .name = "nvidia", .driver = "nvidia" },
+	{ .vendor = VENDOR_AMD, .kind = ANY_KIND, .name = "amdgpu", .driver = "amdgpu" },
+	{ .vendor = VENDOR_AMD_CPU,
+	  .kind = ACCEL_KIND_NPU,
+	  .name = "amdxdna",
+	  .driver = "amdxdna" },
+	{ .vendor = VENDOR_INTEL,
+	  .kind = ACCEL_KIND_NPU,
+	  .name = "intel_vpu",
+	  .driver = "intel_vpu" },
+	{ .vendor = VENDOR_INTEL, .kind = ACCEL_KIND_GPU, .name = "i915", .driver = "i915" },
+	{ .vendor = VENDOR_INTEL, .kind = ACCEL_KIND_GPU, .name = "xe", .driver = "xe" },
+	{ .vendor = VENDOR_HABANA, .kind = ANY_KIND, .name = "habanalabs", .driver = "habanalabs" },
+	{ .vendor = VENDOR_TENSTORRENT,
+	  .kind = ANY_KIND,
+	  .name = "tenstorrent",
+	  .driver = "tenstorrent" },
+	{ .vendor = VENDOR_AWS, .kind = ANY_KIND, .name = "neuron", .driver = "neuron-driver" },
 };
 
 /* The modules that could drive a device. Each text is their names, with a space before each. */
@@ -75,11 +84,13 @@ static void explain_override(struct check_context *checks, const struct accel_de
 {
 	const char *for_guest = "";
 
-	if (text_equal(override, "vfio-pci"))
-		for_guest =
-			has_pci_driver(checks->host, override)
-				? " For a virtual machine, run only the second; if that fails, check that the IOMMU is on."
-				: " For a virtual machine, run 'sudo modprobe vfio-pci'.";
+	if (text_equal(override, "vfio-pci")) {
+		if (has_pci_driver(checks->host, override))
+			for_guest =
+				" For a virtual machine, run only the second; if that fails, check that the IOMMU is on.";
+		else
+			for_guest = " For a virtual machine, run 'sudo modprobe vfio-pci'.";
+	}
 
 	struct strbuf fix = strfmt(
 		"To use it on this machine, run 'echo | sudo tee /sys/bus/pci/devices/%s/driver_override' and then %s.%s",
@@ -148,7 +159,7 @@ void check_binding(struct check_context *checks, const struct accel_device *devi
 		note_passthrough(checks, device);
 	else if (device->state == ACCEL_STATE_ASLEEP)
 		add_finding(checks, ACCEL_SEVERITY_NOTE, "asleep", device, NULL,
-			    "It sleeps to save power, and was not woken to be examined");
+			    "It is asleep to save power, and was not woken for the checks");
 	else if (text_equal(accel_device_get_driver(device), "nouveau"))
 		add_finding(checks, ACCEL_SEVERITY_NOTE, "nouveau", device, NULL,
 			    "Its driver is nouveau, with which CUDA does not work");

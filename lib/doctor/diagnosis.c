@@ -36,8 +36,13 @@ void add_finding(struct check_context *checks, enum accel_severity severity, con
 
 	for (; at && all[at - 1].severity < severity; at--)
 		all[at] = all[at - 1];
-	all[at] = (struct accel_finding){ severity, check, device, strdup(cause),
-					  fix ? strdup(fix) : NULL };
+	all[at] = (struct accel_finding){
+		.severity = severity,
+		.check = check,
+		.device = device,
+		.cause = strdup(cause),
+		.fix = fix ? strdup(fix) : NULL,
+	};
 	if (all[at].fix)
 		text_make_printable(all[at].fix);
 	checks->out_of_memory |= !all[at].cause || (fix && !all[at].fix);

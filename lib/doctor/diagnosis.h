@@ -20,7 +20,7 @@ struct check_context {
 	bool out_of_memory;
 };
 
-/* The check is a literal. The device and the mend may be NULL. */
+/* The check is a literal. The device and the fix may be NULL. */
 void add_finding(struct check_context *checks, enum accel_severity severity, const char *check,
 		 const struct accel_device *device, const char *fix, const char *cause_format, ...)
 	PRINTF_LIKE(6);

@@ -21,8 +21,11 @@ static void run_checks(struct check_context *checks)
 struct accel_diagnosis *diagnose(struct accel_context *context, const struct accel_sample *sample,
 				 struct accel_error **error)
 {
-	struct check_context checks = { calloc(1, sizeof(struct accel_diagnosis)), sample,
-					context->host, false };
+	struct check_context checks = {
+		.diagnosis = calloc(1, sizeof(struct accel_diagnosis)),
+		.sample = sample,
+		.host = context->host,
+	};
 
 	if (checks.diagnosis && context_enter(context, error)) {
 		free(checks.diagnosis);

@@ -11,15 +11,15 @@
 static const char *reset_advice(const struct accel_device *device)
 {
 	if (text_equal(accel_device_get_vendor(device), "nvidia"))
-		return "Stop its jobs and reset it with 'sudo nvidia-smi -r -i ADDRESS', or reboot. If it comes back, have the card replaced.";
-	return "Stop its jobs and reset it with its vendor's tool, or reboot. If it comes back, have the card replaced.";
+		return "Stop its jobs and reset it with 'sudo nvidia-smi -r -i ADDRESS', or reboot. If it happens again, have the card replaced.";
+	return "Stop its jobs and reset it with its vendor's tool, or reboot. If it happens again, have the card replaced.";
 }
 
 static const char *fix_for_response(const struct accel_device *device, enum accel_response response)
 {
 	static const char *const fixes[] = {
 		[ACCEL_RESPONSE_RESTART_APPLICATION] =
-			"Restart the application; the fault is most likely its own.",
+			"Restart the application; it most likely caused the fault.",
 		[ACCEL_RESPONSE_INVESTIGATE] =
 			"Read the details in 'sudo dmesg'. If it happens again, drain the device.",
 		[ACCEL_RESPONSE_REBOOT_HOST] = REBOOT,
@@ -28,6 +28,13 @@ static const char *fix_for_response(const struct accel_device *device, enum acce
 	if (response == ACCEL_RESPONSE_RESET_DEVICE)
 		return reset_advice(device);
 	return NAME_IN(fixes, response);
+}
+
+static enum accel_severity severity_of(enum accel_response response)
+{
+	if (response >= ACCEL_RESPONSE_INVESTIGATE)
+		return ACCEL_SEVERITY_FAULT;
+	return response ? ACCEL_SEVERITY_WARNING : ACCEL_SEVERITY_NOTE;
 }
 
 static void check_events(struct check_context *checks, const struct accel_device *device)
@@ -43,13 +50,9 @@ static void check_events(struct check_context *checks, const struct accel_device
 			repeated |= health->events[later].kind == event->kind &&
 				    health->events[later].code == event->code;
 		if (event->kind == ACCEL_EVENT_XID && !repeated)
-			add_finding(checks,
-				    response >= ACCEL_RESPONSE_INVESTIGATE ? ACCEL_SEVERITY_FAULT
-				    : response				   ? ACCEL_SEVERITY_WARNING
-									   : ACCEL_SEVERITY_NOTE,
-				    "xid", device, fix_for_response(device, response),
-				    "XID %" PRId64 ": %s", event->code,
-				    accel_event_get_meaning(event));
+			add_finding(checks, severity_of(response), "xid", device,
+				    fix_for_response(device, response), "XID %" PRId64 ": %s",
+				    event->code, accel_event_get_meaning(event));
 	}
 }
 
@@ -106,26 +109,36 @@ static void check_throttling(struct check_context *checks, const struct accel_de
 		enum accel_throttle reason;
 		enum accel_severity severity;
 		const char *cause, *fix;
-	} reasons_table[] = {
-		{ ACCEL_THROTTLE_THERMAL, ACCEL_SEVERITY_FAULT, "heat (thermal)",
-		  "Check the fans, the airflow and the temperature at the intake, and clear any dust." },
-		{ ACCEL_THROTTLE_POWER_BRAKE, ACCEL_SEVERITY_FAULT, "the power brake",
-		  "Check the power supplies and cables; one may have failed." },
-		{ ACCEL_THROTTLE_HARDWARE, ACCEL_SEVERITY_FAULT,
-		  "the hardware's emergency slowdown", "Check its cooling and its power supply." },
-		{ ACCEL_THROTTLE_CURRENT, ACCEL_SEVERITY_NOTE, "its current limit", NULL },
-		{ ACCEL_THROTTLE_POWER, ACCEL_SEVERITY_NOTE,
-		  "its power limit, as is usual under load", NULL },
-		{ ACCEL_THROTTLE_CLOCK_SETTING, ACCEL_SEVERITY_NOTE, "a clock setting", NULL },
+	} throttles[] = {
+		{ .reason = ACCEL_THROTTLE_THERMAL,
+		  .severity = ACCEL_SEVERITY_FAULT,
+		  .cause = "heat (thermal)",
+		  .fix = "Check the fans, the airflow and the temperature at the intake, and clear any dust." },
+		{ .reason = ACCEL_THROTTLE_POWER_BRAKE,
+		  .severity = ACCEL_SEVERITY_FAULT,
+		  .cause = "the power brake",
+		  .fix = "Check the power supplies and cables; one may have failed." },
+		{ .reason = ACCEL_THROTTLE_HARDWARE,
+		  .severity = ACCEL_SEVERITY_FAULT,
+		  .cause = "the hardware's emergency slowdown",
+		  .fix = "Check its cooling and its power supply." },
+		{ .reason = ACCEL_THROTTLE_CURRENT,
+		  .severity = ACCEL_SEVERITY_NOTE,
+		  .cause = "its current limit" },
+		{ .reason = ACCEL_THROTTLE_POWER,
+		  .severity = ACCEL_SEVERITY_NOTE,
+		  .cause = "its power limit, as is usual under load" },
+		{ .reason = ACCEL_THROTTLE_CLOCK_SETTING,
+		  .severity = ACCEL_SEVERITY_NOTE,
+		  .cause = "a clock setting" },
 	};
 	double reasons =
 		accel_sample_get_value(checks->sample, device, ACCEL_FIELD_THROTTLE_REASONS);
 
-	for (size_t i = 0; reasons > 0 && i < ARRAY_SIZE(reasons_table); i++)
-		if ((unsigned)reasons & reasons_table[i].reason)
-			add_finding(checks, reasons_table[i].severity, "throttled", device,
-				    reasons_table[i].fix, "It is throttled by %s",
-				    reasons_table[i].cause);
+	for (size_t i = 0; reasons > 0 && i < ARRAY_SIZE(throttles); i++)
+		if ((unsigned)reasons & throttles[i].reason)
+			add_finding(checks, throttles[i].severity, "throttled", device,
+				    throttles[i].fix, "It is throttled by %s", throttles[i].cause);
 }
 
 void check_readings(struct check_context *checks, const struct accel_device *device)

@@ -7,7 +7,7 @@
 #include "sources/linux/sysfs.h"
 #include "util/text.h"
 
-/* Above this, a link has had reason to come up to speed. */
+/* Above this, a link should have left its power-saving speed. */
 #define BUSY_PERCENT 50
 #define MAX_LANES 32
 
@@ -57,7 +57,7 @@ static bool is_in_guest(const struct accel_device *device)
 
 static bool is_emulated_port(const struct directory *port)
 {
-	/* QEMU, VMware, Microsoft, Google, and Amazon, whose own ports are not told from these. */
+	/* QEMU, VMware, Microsoft, Google, and Amazon, whose own ports look the same. */
 	static const int vendors[] = { 0x1b36, 0x15ad, 0x1414, 0x1ae0, 0x1d0f };
 	int64_t vendor = sysfs_number(port, "vendor", 16, 0xffff);
 

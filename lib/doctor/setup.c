@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Checks of the software around a device: its library and our access to its nodes. */
+/* Checks of the software around a device: its library and our access to its device files. */
 #include <errno.h>
 #include <string.h>
 
@@ -41,46 +41,57 @@ static void explain_missing_file(struct check_context *checks, const struct acce
 	bool nvidia = text_equal(accel_device_get_driver(device), "nvidia");
 	const char *own = accel_device_get_node(device, 0),
 		   *control = accel_device_get_control_node(device, 0);
+	struct strbuf fix;
 
-	if (is_in_container(checks->host))
-		add_finding(
-			checks, ACCEL_SEVERITY_FAULT, "container_lacks_device", device,
-			nvidia ? "Start the container with '--gpus all' (NVIDIA's container toolkit), or request nvidia.com/gpu for the pod."
-			       : strfmt("Start the container with '--device %s%s%s'.",
-					own ? own : file, control ? " --device " : "",
-					control ? control : "")
-					 .text,
-			"This container was started without the device node %s", file);
+	if (is_in_container(checks->host)) {
+		if (nvidia)
+			fix = strfmt(
+				"Start the container with '--gpus all' (NVIDIA's container toolkit), or request nvidia.com/gpu for the pod.");
+		else if (control)
+			fix = strfmt("Start the container with '--device %s --device %s'.",
+				     own ? own : file, control);
+		else
+			fix = strfmt("Start the container with '--device %s'.", own ? own : file);
+		add_finding(checks, ACCEL_SEVERITY_FAULT, "container_lacks_device", device,
+			    fix.text, "This container was started without the device file %s",
+			    file);
+		return;
+	}
+	if (nvidia)
+		fix = strfmt(
+			"Run 'sudo nvidia-modprobe -u -c 0', or nvidia-smi once as root, to create the device files. In a container, pass the device in.");
 	else
-		add_finding(
-			checks, ACCEL_SEVERITY_FAULT, "node_missing", device,
-			nvidia ? "Run 'sudo nvidia-modprobe -u -c 0', or nvidia-smi once as root, which makes the nodes. In a container, pass the device in."
-			       : "Run 'sudo udevadm trigger'. In a container, pass the node in with '--device'.",
-			"Its device node %s is missing", file);
+		fix = strfmt(
+			"Run 'sudo udevadm trigger'. In a container, pass the device file in with '--device'.");
+	add_finding(checks, ACCEL_SEVERITY_FAULT, "node_missing", device, fix.text,
+		    "Its device file %s is missing", file);
 }
 
 static void explain_forbidden_file(struct check_context *checks, const struct accel_device *device,
 				   const char *file, struct file_status status)
 {
 	struct strbuf group = host_group_name(checks->host, status.group), fix;
+	bool group_only = status.group && (status.mode & GROUP_MAY_USE) == GROUP_MAY_USE &&
+			  (status.mode & 06) != 06;
 
 	checks->out_of_memory |= host_take_lack_of_memory(checks->host);
 	if (host_cgroup_denies(checks->host, file))
 		fix = strfmt(
 			"Its mode allows it, but a device cgroup refuses. Ask the scheduler or the container's runtime for the device.");
-	else if (status.group && (status.mode & GROUP_MAY_USE) == GROUP_MAY_USE &&
-		 (status.mode & 06) != 06)
-		fix = is_in_container(checks->host)
-			      ? strfmt("Start the container with '--group-add %u'; on a host, join the group %s.",
-				       status.group, group.text)
-			      : strfmt("Join the group %s with 'sudo usermod -aG %s $USER', and log in again.",
-				       group.text, group.text);
+	else if (group_only && is_in_container(checks->host))
+		fix = strfmt(
+			"Start the container with '--group-add %u'; on a host, join the group %s.",
+			status.group, group.text);
+	else if (group_only)
+		fix = strfmt(
+			"Join the group %s with 'sudo usermod -aG %s $USER', and log in again.",
+			group.text, group.text);
 	else if ((status.mode & 06) == 06)
 		fix = strfmt(
 			"Its mode allows it, so a device cgroup or a security module refuses. Ask the scheduler for the device.");
 	else
 		fix = strfmt(
-			"Give the node to a group that you are in with a udev rule, such as GROUP=\"render\", MODE=\"0660\".");
+			"Give the device file to a group that you are in with a udev rule, such as GROUP=\"render\", MODE=\"0660\".");
 	add_finding(checks, ACCEL_SEVERITY_FAULT, "node_forbidden", device, fix.text,
 		    "This process may not open %s (mode %04o, group %s)", file, status.mode & 07777,
 		    group.text);
@@ -128,15 +139,15 @@ static const char *fix_for(struct check_context *checks, const struct accel_erro
 	case ACCEL_ERROR_NO_LIBRARY:
 		if (problem->source_id == SOURCE_TOOLS || problem->source_id == SOURCE_LEVEL_ZERO)
 			return "Install it, or leave it out of the sources.";
-		return is_in_container(checks->host)
-			       ? "Start the container with '--gpus all', or NVIDIA's runtime, which mounts the driver's libraries."
-			       : "Install the libraries of NVIDIA's driver, in the version of the kernel module.";
+		if (is_in_container(checks->host))
+			return "Start the container with '--gpus all', or NVIDIA's runtime, which mounts the driver's libraries.";
+		return "Install the libraries of NVIDIA's driver, in the version of the kernel module.";
 	case ACCEL_ERROR_NO_DRIVER:
 		return "Load the vendor's kernel driver; 'sudo dmesg' says why if it fails.";
 	case ACCEL_ERROR_TIMEOUT:
 		return "Look for the driver's errors in 'sudo dmesg'. If it stays stuck, drain the machine and reboot it.";
 	case ACCEL_ERROR_DENIED:
-		return "Run as a user who may open the device's nodes.";
+		return "Run as a user who may open the device files.";
 	case ACCEL_ERROR_WORKER:
 		return "If a vendor's library crashed, reinstall or upgrade its driver; otherwise reinstall accelctl.";
 	default:

@@ -73,7 +73,7 @@ static void check_hip(struct check_context *checks, const struct accel_visibilit
 		add_finding(
 			checks, ACCEL_SEVERITY_WARNING, "conflicting_variables", NULL,
 			"Choose AMD GPUs in ROCR_VISIBLE_DEVICES alone, or count from 0 in the other.",
-			"%s='%.200s' counts among the GPUs that ROCR_VISIBLE_DEVICES='%.200s' has left, "
+			"%s='%.200s' numbers the GPUs that ROCR_VISIBLE_DEVICES='%.200s' shows, "
 			"from 0, and asks for one that is not there%s.",
 			variable_name(hip->filter), values[hip->filter], values[VAR_ROCR_DEVICES],
 			shows_nothing(hip) ? ", so HIP has none" : "");

@@ -91,7 +91,8 @@ static void write_entry(struct spec *spec, const char *name, const struct edits 
 	buffer_printf(&spec->names, " %s ", name);
 }
 
-/* One name given twice would spoil the whole spec, and an id is whatever a saved file says. */
+/* One name given twice would make the whole spec invalid, and an id is whatever a saved file says.
+ */
 static void write_by_id(struct spec *spec, const struct accel_device *device,
 			const struct edits *edits)
 {
@@ -102,9 +103,10 @@ static void write_by_id(struct spec *spec, const struct accel_device *device,
 	    !(spec->names.data && strstr(spec->names.data, strfmt(" %s ", name).text)))
 		write_entry(spec, name, edits);
 	else
-		lines_printf(&spec->state->notes,
-			     "device %s goes by its index alone, as '%s' cannot name it",
-			     device_number(device).text, device->id);
+		lines_printf(
+			&spec->state->notes,
+			"device %s is named only by its index, as '%s' is not usable as a CDI name",
+			device_number(device).text, device->id);
 }
 
 /* The entries that stand for a run of the chosen: those of one device, or "all" for NULL. */
@@ -130,7 +132,7 @@ static void write_devices(struct spec *spec, const struct accel_selection *chose
 		const struct accel_device *device = chosen->devices[i], *parent = device->parent;
 		size_t last = parent ? i + parent->partition_count - 1 : 0;
 
-		/* A divided device has a name only if all its partitions are here. */
+		/* A partitioned device has a name only if all its partitions are here. */
 		if (parent && last < chosen->count && chosen->devices[last]->parent == parent)
 			write_entries(spec, parent, &chosen->devices[i], parent->partition_count);
 		write_entries(spec, device, &chosen->devices[i], 1);

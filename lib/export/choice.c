@@ -11,14 +11,16 @@ static const char *health_reason(const struct accel_device *device)
 		return "has left the bus";
 	if (accel_device_get_state(device) == ACCEL_STATE_UNRESPONSIVE)
 		return "does not answer";
-	return accel_device_get_health(device_whole(device)) == ACCEL_HEALTH_FAILED ? "has failed"
-										    : NULL;
+	if (accel_device_get_health(device_whole(device)) == ACCEL_HEALTH_FAILED)
+		return "has failed";
+	return NULL;
 }
 
 static struct strbuf check_device_file(struct host *host, const char *file)
 {
 	if (!path_is_plain(file))
-		return strfmt("has the node '%.200s', which is no plain absolute path", file);
+		return strfmt("has the device file '%.200s', which is not a plain absolute path",
+			      file);
 	if (!device_file_is_for_display(file) && device_file_is_missing(host, file))
 		return strfmt("needs %.200s, which does not exist", file);
 	return (struct strbuf){ .text = "" };
@@ -39,7 +41,7 @@ static struct strbuf check_device_files(struct host *host, const struct accel_de
 	if (*reason.text)
 		return reason;
 	if (!needed)
-		return strfmt("has no known device node to compute through");
+		return strfmt("has no known device file for computing");
 
 	const struct export_vendor *vendor = export_vendor_of(device);
 	const char *problem = NULL;
@@ -49,7 +51,7 @@ static struct strbuf check_device_files(struct host *host, const struct accel_de
 	return strfmt("%s", problem ? problem : "");
 }
 
-/* What follows "device N" in a sentence; empty if nothing speaks against it. */
+/* What follows "device N" in a sentence; empty if the device can be exported. */
 static struct strbuf find_reject_reason(const struct export_state *state,
 					const struct accel_device *device)
 {
@@ -67,8 +69,9 @@ static struct strbuf find_reject_reason(const struct export_state *state,
 	if (state->needs_access && !accel_device_get_accessible(device))
 		return strfmt("is not accessible to this process%s%s",
 			      file ? ", which cannot open " : "", file ? file : "");
-	return format->needs_device_files ? check_device_files(state->host, device)
-					  : (struct strbuf){ .text = "" };
+	if (format->needs_device_files)
+		return check_device_files(state->host, device);
+	return (struct strbuf){ .text = "" };
 }
 
 static int add_or_skip(struct export_state *state, const struct accel_device *device,
@@ -92,9 +95,10 @@ static int add_or_skip(struct export_state *state, const struct accel_device *de
 		return 0;
 	}
 	if (health_reason(device))
-		lines_printf(&state->notes,
-			     "device %zu (%s) %s; it is kept so that no number shifts",
-			     device_whole(device)->index, place, health_reason(device));
+		lines_printf(
+			&state->notes,
+			"device %zu (%s) %s; it is kept so that the other numbers stay the same",
+			device_whole(device)->index, place, health_reason(device));
 	selection_add(state->chosen, device);
 	return 0;
 }

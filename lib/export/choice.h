@@ -4,6 +4,6 @@
 
 #include "export/format.h"
 
-/* Fills in draft->chosen from the selection, or else from the inventory. Returns 0 or -1. */
+/* Fills in state->chosen from the selection, or else from the inventory. Returns 0 or -1. */
 int export_choose_devices(struct export_state *state, const struct accel_inventory *inventory,
 			  const struct accel_selection *selection, struct accel_error **error);

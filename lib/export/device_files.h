@@ -9,8 +9,8 @@
 /* Whether a container or a cgroup could be given the path, in any format and with no quoting. */
 bool path_is_plain(const char *path);
 
-/* A DRM card node drives the display, and computing needs only the render node. */
+/* A DRM card file drives the display; computing needs only the render node. */
 bool device_file_is_for_display(const char *file);
 
-/* Whether the machine is known to lack it. A copy of sysfs does not tell. */
+/* Whether the machine is known to lack it. With only a copy of sysfs, that is unknown. */
 bool device_file_is_missing(struct host *host, const char *file);

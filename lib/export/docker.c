@@ -6,7 +6,7 @@
 #define MODE_MASK 0170066U
 #define GROUP_ONLY_DEVICE_MODE 0020060U
 
-/* The group that a user other than root must be in to open the node, or 0. */
+/* The group that a user other than root must be in to open the file, or 0. */
 static uint32_t group_needed(struct host *host, const struct edit *edit)
 {
 	struct file_status status;

@@ -23,7 +23,7 @@ static void write_word(struct buffer *out, const char *word)
 	buffer_printf(out, "'");
 }
 
-/* Each is tried alone, so that a display card that no runtime can use does not spoil the rest. */
+/* Each is tried alone, so that a display card that no runtime can use does not fail the rest. */
 static struct strbuf find_reject_reason(struct export_state *state,
 					const struct accel_device *device)
 {

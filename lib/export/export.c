@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The course of an export: choose the devices, ask for their links if need be, and write. */
+/* The steps of an export: choose the devices, ask for their links if need be, and write. */
 #include "export/export.h"
 
 #include "export/cdi.h"
@@ -35,14 +35,16 @@ struct accel_export_options *accel_export_options_new(enum accel_consumer consum
 						      struct accel_error **error)
 {
 	if (!accel_consumer_name(consumer)) {
-		error_set(error, ACCEL_ERROR_INVALID, "there is no consumer %d", (int)consumer);
+		error_set(error, ACCEL_ERROR_INVALID, "there is no export format %d",
+			  (int)consumer);
 		return NULL;
 	}
 
 	struct accel_export_options *options = malloc(sizeof(*options));
 
 	if (options)
-		*options = (struct accel_export_options){ formats[consumer], { DEFAULT_KIND } };
+		*options = (struct accel_export_options){ .format = formats[consumer],
+							  .kind.text = DEFAULT_KIND };
 	else
 		error_set_no_memory(error);
 	return options;
@@ -57,12 +59,12 @@ int accel_export_options_set_kind(struct accel_export_options *options, const ch
 				  struct accel_error **error)
 {
 	if (kind && options->format != &cdi_format)
-		return error_set(error, ACCEL_ERROR_INVALID, "a kind goes with cdi, not with %s",
+		return error_set(error, ACCEL_ERROR_INVALID, "only cdi takes a kind; %s does not",
 				 options->format->name);
 	if (kind && !cdi_kind_is_valid(kind))
 		return error_set(
 			error, ACCEL_ERROR_INVALID,
-			"'%s' is no CDI kind: write vendor.com/class, each part starting with a letter, of 2 or more letters and digits with '.', '-' or '_' between",
+			"'%s' is not a CDI kind: write vendor.com/class. Each part starts with a letter, and has 2 or more letters or digits, with '.', '-' or '_' between them",
 			kind);
 	options->kind = strfmt("%s", kind ? kind : DEFAULT_KIND);
 	return 0;
@@ -116,9 +118,9 @@ static int write_export(struct export_state *state, struct accel_error **error)
 	} else if (state->format->write_unlocked(state, error)) {
 		return -1;
 	}
-	return state->out_of_memory || state->text.failed || state->notes.failed
-		       ? error_set_no_memory(error)
-		       : 0;
+	if (state->out_of_memory || state->text.failed || state->notes.failed)
+		return error_set_no_memory(error);
+	return 0;
 }
 
 struct accel_export *accel_export_make(struct accel_context *context,
@@ -141,7 +143,7 @@ struct accel_export *accel_export_make(struct accel_context *context,
 			error_set_no_memory(error);
 	}
 	if (result) {
-		*result = (struct accel_export){ state.text, state.notes };
+		*result = (struct accel_export){ .text = state.text, .notes = state.notes };
 		state.text = (struct buffer){ 0 };
 		state.notes = (struct lines){ 0 };
 	}
@@ -185,7 +187,7 @@ struct accel_selection *accel_export_gres_order(struct accel_context *context,
 	return order;
 }
 
-/* Whatever can be selected is among what an export takes by default, so those read it all. */
+/* An export of all devices reads everything that an export of a selection would. */
 int export_touch(struct accel_context *context, const struct accel_inventory *inventory,
 		 struct accel_error **error)
 {

@@ -12,17 +12,17 @@
 
 #define SIMULATION_COMMENT "# Simulated machine: no real hardware was read.\n"
 
-/* An export in the making. */
+/* An export in progress. */
 struct export_state {
 	const struct export_format *format;
 	struct accel_context *context;
 	struct host *host;
 	const char *kind;
-	const struct accel_topology *topology; /* if the consumer needs links */
-	struct accel_selection *chosen;	       /* undivided devices, and partitions */
+	const struct accel_topology *topology; /* if the format needs links */
+	struct accel_selection *chosen;	       /* unpartitioned devices, and partitions */
 	struct buffer text;
 	struct lines notes;
-	bool needs_access; /* as the consumer does, or because this process was given a share */
+	bool needs_access; /* because the format does, or this process has only some devices */
 	bool out_of_memory;
 };
 
@@ -34,14 +34,14 @@ struct export_format {
 	bool needs_device_files;
 	bool needs_links;
 
-	/* It numbers devices by position, so one that falls sick must keep its place. */
+	/* It numbers devices by position, so an unhealthy one must keep its place. */
 	bool keeps_unhealthy;
 
-	/* It hands nothing over, so it can tell of no device, and of a MIG GPU with no instance. */
+	/* It gives no device to anyone, so it allows no devices, and a MIG GPU with no instance. */
 	bool only_describes;
 
 	/*
-	 * It may have a reason of its own to refuse a device: a phrase that follows "device N", or
+	 * It may have a reason of its own to reject a device: a phrase that follows "device N", or
 	 * an empty one. The context is not locked.
 	 */
 	struct strbuf (*reject)(struct export_state *state, const struct accel_device *device);

@@ -109,7 +109,7 @@ static struct strbuf flags_of(const struct accel_selection *chosen)
 	return *flags.text ? flags : strfmt("no_gpu_env");
 }
 
-/* Control nodes are not named: Slurm would deny them to a job that holds another of the devices. */
+/* Control files are not named: Slurm would deny them to a job that holds another of the devices. */
 static void write_files(struct buffer *out, const struct accel_device *device)
 {
 	size_t count = 0, written = 0;
@@ -129,11 +129,10 @@ static bool read_sockets(struct export_state *state, struct sockets *sockets)
 
 	state->out_of_memory |= result == SOCKETS_NO_MEMORY;
 	if (result == SOCKETS_UNKNOWN)
-		lines_printf(&state->notes,
-			     "Cores= is left out, as the machine does not tell its CPU topology");
+		lines_printf(&state->notes, "Cores= is left out, as the CPU topology is not known");
 	if (result == SOCKETS_UNEVEN)
 		lines_printf(&state->notes,
-			     "Cores= is left out, as the machine's cores or sockets are not alike");
+			     "Cores= is left out, as the machine's cores or sockets differ");
 	return result == SOCKETS_KNOWN;
 }
 
@@ -152,7 +151,7 @@ static void write_cores(struct export_state *state, const struct sockets *socket
 		buffer_printf(&state->text, " Cores=%zu-%zu", first, last);
 }
 
-/* No link carries traffic between MIG instances. -1 if the fabric could not be asked. */
+/* No link carries traffic between MIG instances. -1 if the count is unknown. */
 static int links_between(const struct export_state *state, const struct accel_device *from,
 			 const struct accel_device *to)
 {
@@ -194,12 +193,14 @@ static void write_links(struct export_state *state, const struct accel_device *f
 		return;
 	for (size_t i = 0; i < chosen->count; i++) {
 		const struct accel_device *to = chosen->devices[i];
-		int count = from->parent && from->parent == to->parent
-				    ? max_count + 1
-				    : links_between(state, from, to);
+		int count = links_between(state, from, to);
 
-		buffer_printf(&state->text, "%s%d", i ? "," : " Links=",
-			      to == from ? -1 : (int)min_u64((uint64_t)count, MAX_LINKS));
+		if (from->parent && from->parent == to->parent)
+			count = max_count + 1;
+		count = (int)min_u64((uint64_t)count, MAX_LINKS);
+		if (to == from)
+			count = -1;
+		buffer_printf(&state->text, "%s%d", i ? "," : " Links=", count);
 	}
 }
 

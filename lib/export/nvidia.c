@@ -19,42 +19,45 @@ struct library {
 
 /* Those for computing and video. Graphics would need configuration files as well. */
 static const struct library libraries[] = {
-	{ "libcuda", "1", NULL, true },
-	{ "libnvidia-ml", "1", NULL, true },
-	{ "libcudadebugger", "1", NULL, false },
-	{ "libnvcuvid", "1", NULL, false },
-	{ "libnvidia-allocator", "1", NULL, false },
-	{ "libnvidia-cfg", "1", NULL, false },
-	{ "libnvidia-compiler", NULL, NULL, false },
-	{ "libnvidia-encode", "1", NULL, false },
-	{ "libnvidia-fatbinaryloader", NULL, NULL, false },
-	{ "libnvidia-gpucomp", NULL, NULL, false },
-	{ "libnvidia-nvvm", "4", NULL, false },
-	{ "libnvidia-nvvm70", "4", "4", false },
-	{ "libnvidia-opencl", "1", NULL, false },
-	{ "libnvidia-opticalflow", "1", NULL, false },
-	{ "libnvidia-pkcs11", NULL, NULL, false },
-	{ "libnvidia-pkcs11-openssl3", NULL, NULL, false },
-	{ "libnvidia-ptxjitcompiler", "1", NULL, false },
-	{ "libnvidia-tileiras", NULL, NULL, false },
+	{ .name = "libcuda", .soname_version = "1", .essential = true },
+	{ .name = "libnvidia-ml", .soname_version = "1", .essential = true },
+	{ .name = "libcudadebugger", .soname_version = "1" },
+	{ .name = "libnvcuvid", .soname_version = "1" },
+	{ .name = "libnvidia-allocator", .soname_version = "1" },
+	{ .name = "libnvidia-cfg", .soname_version = "1" },
+	{ .name = "libnvidia-compiler" },
+	{ .name = "libnvidia-encode", .soname_version = "1" },
+	{ .name = "libnvidia-fatbinaryloader" },
+	{ .name = "libnvidia-gpucomp" },
+	{ .name = "libnvidia-nvvm", .soname_version = "4" },
+	{ .name = "libnvidia-nvvm70", .soname_version = "4", .file_version = "4" },
+	{ .name = "libnvidia-opencl", .soname_version = "1" },
+	{ .name = "libnvidia-opticalflow", .soname_version = "1" },
+	{ .name = "libnvidia-pkcs11" },
+	{ .name = "libnvidia-pkcs11-openssl3" },
+	{ .name = "libnvidia-ptxjitcompiler", .soname_version = "1" },
+	{ .name = "libnvidia-tileiras" },
 };
 
 /* The first that holds the driver is taken, since Red Hat's /usr/lib has the 32-bit copy. */
 static const struct install_dirs {
 	const char *libraries, *programs;
 } install_dirs[] = {
-	{ "/usr/lib/x86_64-linux-gnu", "/usr/bin" },
-	{ "/usr/lib/aarch64-linux-gnu", "/usr/bin" },
-	{ "/usr/lib/powerpc64le-linux-gnu", "/usr/bin" },
-	{ "/usr/lib64", "/usr/bin" },
-	{ "/usr/lib", "/usr/bin" },
+	{ .libraries = "/usr/lib/x86_64-linux-gnu", .programs = "/usr/bin" },
+	{ .libraries = "/usr/lib/aarch64-linux-gnu", .programs = "/usr/bin" },
+	{ .libraries = "/usr/lib/powerpc64le-linux-gnu", .programs = "/usr/bin" },
+	{ .libraries = "/usr/lib64", .programs = "/usr/bin" },
+	{ .libraries = "/usr/lib", .programs = "/usr/bin" },
 
 	/* The GPU Operator's driver container, GKE's installer, and NixOS. */
-	{ "/run/nvidia/driver/usr/lib/x86_64-linux-gnu", "/run/nvidia/driver/usr/bin" },
-	{ "/run/nvidia/driver/usr/lib/aarch64-linux-gnu", "/run/nvidia/driver/usr/bin" },
-	{ "/run/nvidia/driver/usr/lib64", "/run/nvidia/driver/usr/bin" },
-	{ "/home/kubernetes/bin/nvidia/lib64", "/home/kubernetes/bin/nvidia/bin" },
-	{ "/run/opengl-driver/lib", NULL },
+	{ .libraries = "/run/nvidia/driver/usr/lib/x86_64-linux-gnu",
+	  .programs = "/run/nvidia/driver/usr/bin" },
+	{ .libraries = "/run/nvidia/driver/usr/lib/aarch64-linux-gnu",
+	  .programs = "/run/nvidia/driver/usr/bin" },
+	{ .libraries = "/run/nvidia/driver/usr/lib64", .programs = "/run/nvidia/driver/usr/bin" },
+	{ .libraries = "/home/kubernetes/bin/nvidia/lib64",
+	  .programs = "/home/kubernetes/bin/nvidia/bin" },
+	{ .libraries = "/run/opengl-driver/lib" },
 };
 
 /* Debian keeps most of them in the second. */
@@ -161,7 +164,7 @@ static bool needs_driver_files(const struct accel_device *device)
 static const char *check_file_count(const struct accel_device *device, size_t count)
 {
 	if (device_is_mig(device) && count < MIG_DEVICE_FILE_COUNT)
-		return "is a MIG instance whose capability nodes are not known";
+		return "is a MIG instance whose capability files are not known";
 	return NULL;
 }
 

@@ -20,7 +20,7 @@ struct cpu_scan {
 
 static bool read_list(struct host *host, const char *name, struct cpuset *set)
 {
-	struct directory cpus = { host, NULL, { CPUS } };
+	struct directory cpus = { .host = host, .path.text = CPUS };
 	char buffer[SYSFS_PAGE_SIZE];
 	const char *list = sysfs_text(&cpus, name, buffer, sizeof(buffer));
 

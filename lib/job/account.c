@@ -15,7 +15,7 @@
 	(FIELD(ENERGY) | FIELD(POWER) | FIELD(UTILIZATION) | FIELD(MEMORY_USED) |                  \
 	 FIELD(SHARED_MEMORY_USED) | FIELD(THROTTLE_REASONS))
 
-/* Looking for processes costs as much as many samples. */
+/* A process scan costs as much as many samples. */
 #define UPDATES_PER_PROCESS_SCAN 5
 
 uint64_t account_period(const struct accel_account *account)
@@ -34,15 +34,15 @@ static const struct accel_device *find_whole(const struct accel_inventory *inven
 	return NULL;
 }
 
-/* The device or partition of a tab, or NULL. */
+/* The device or partition of a device account, or NULL. */
 static const struct accel_device *find_device(const struct accel_inventory *inventory,
 					      const struct accel_tab *device_account)
 {
 	const struct accel_device *whole = find_whole(inventory, device_account);
 
-	return whole && device_account->partition >= 0
-		       ? device_find_partition(whole, (size_t)device_account->partition)
-		       : whole;
+	if (whole && device_account->partition >= 0)
+		return device_find_partition(whole, (size_t)device_account->partition);
+	return whole;
 }
 
 /* A stale value would be counted for a time that it was not read in. */
@@ -55,6 +55,14 @@ static double fresh(const struct accel_sample *sample, const struct accel_device
 	return reading && reading->status == ACCEL_STATUS_FRESH ? reading->value : NAN;
 }
 
+/* NaN only if both are. */
+static double sum_known(double a, double b)
+{
+	if (isnan(a))
+		return b;
+	return isnan(b) ? a : a + b;
+}
+
 static struct device_account_readings readings_for(const struct accel_sample *sample,
 						   const struct accel_tab *device_account)
 {
@@ -62,24 +70,23 @@ static struct device_account_readings readings_for(const struct accel_sample *sa
 				  *device = find_device(sample->inventory, device_account);
 	double own = fresh(sample, device, ACCEL_FIELD_MEMORY_USED),
 	       shared = fresh(sample, device, ACCEL_FIELD_SHARED_MEMORY_USED);
+	enum source_id counter_source = SOURCE_NONE;
 
+	if (whole)
+		counter_source =
+			accel_sample_get_reading(sample, whole, ACCEL_FIELD_ENERGY)->source_id;
 	return (struct device_account_readings){
 		.joules = fresh(sample, whole, ACCEL_FIELD_ENERGY),
 		.watts = fresh(sample, whole, ACCEL_FIELD_POWER),
 		.percent = fresh(sample, device, ACCEL_FIELD_UTILIZATION),
-		.bytes = isnan(own)	 ? shared
-			 : isnan(shared) ? own
-					 : own + shared,
+		.bytes = sum_known(own, shared),
 		.throttle_reasons = fresh(sample, whole, ACCEL_FIELD_THROTTLE_REASONS),
-		.counter_source =
-			whole ? accel_sample_get_reading(sample, whole, ACCEL_FIELD_ENERGY)
-					->source_id
-			      : SOURCE_NONE,
+		.counter_source = counter_source,
 		.asleep = whole && accel_sample_get_state(sample, whole) == ACCEL_STATE_ASLEEP,
 	};
 }
 
-/* A context's first inventory has an event for each counter that is not zero, which is no news. */
+/* A context's first inventory has an event for each nonzero counter, from before the job. */
 static bool note_health(struct accel_tab *device_account, const struct accel_device *device,
 			bool reports_events)
 {
@@ -92,7 +99,7 @@ static bool note_health(struct accel_tab *device_account, const struct accel_dev
 
 		if (reports_events && event->serial > device_account->last_serial &&
 		    !health_add_event(&device_account->events, event->kind, event->code,
-				      (struct timestamp){ event->time, 0 }))
+				      (struct timestamp){ .unix_time = event->time }))
 			return false;
 		if (event->serial > device_account->last_serial)
 			device_account->last_serial = event->serial;
@@ -103,17 +110,18 @@ static bool note_health(struct accel_tab *device_account, const struct accel_dev
 static int scan_processes(struct accel_account *account, struct accel_error **error)
 {
 	struct accel_processes *list = accel_processes_read(account->context, error);
-	struct accel_usage *usage = !list ? NULL
-				    : account->job
-					    ? accel_processes_sum_job(list, account->job, error)
-					    : accel_processes_sum_tree(list, account->pid, error);
+	struct accel_usage *usage = NULL;
 
+	if (list && account->job)
+		usage = accel_processes_sum_job(list, account->job, error);
+	else if (list)
+		usage = accel_processes_sum_tree(list, account->pid, error);
 	for (size_t i = 0; usage && i < account->count; i++) {
 		struct accel_tab *device_account = &account->devices[i];
 		const struct accel_device *device =
 			find_device(accel_processes_get_inventory(list), device_account);
 
-		/* Only Slurm's cgroups name a job, so another's own processes pass for others. */
+		/* Only Slurm's cgroups name a job; elsewhere its processes look like others'. */
 		if (device && (!account->job || accel_usage_count_members(usage, device) > 0 ||
 			       !accel_usage_count_others(usage, device)))
 			device_account_add_own(device_account,
@@ -133,8 +141,11 @@ static int scan_processes(struct accel_account *account, struct accel_error **er
 
 static struct accel_sample *take_sample(struct accel_account *account, struct accel_error **error)
 {
-	struct accel_query query = { FIELDS, calloc(account->count + 1, sizeof(char *)),
-				     account->count };
+	struct accel_query query = {
+		.fields = FIELDS,
+		.device_keys = calloc(account->count + 1, sizeof(char *)),
+		.device_count = account->count,
+	};
 
 	if (!query.device_keys) {
 		error_set_no_memory(error);
@@ -184,10 +195,10 @@ int accel_account_update(struct accel_account *account, struct accel_error **err
 	uint64_t due = account_period(account) / 1000 *
 		       (account->scanned == account->began ? 1 : UPDATES_PER_PROCESS_SCAN);
 
-	return (account->pid || account->job) &&
-			       (uint64_t)(account->updated - account->scanned) >= due
-		       ? scan_processes(account, error)
-		       : 0;
+	if ((account->pid || account->job) &&
+	    (uint64_t)(account->updated - account->scanned) >= due)
+		return scan_processes(account, error);
+	return 0;
 }
 
 static struct accel_account *begin(struct accel_context *context,
@@ -214,7 +225,9 @@ static struct accel_account *begin(struct accel_context *context,
 		device_account->name = strdup(accel_device_get_name(device));
 		stored = device_account->key && device_account->id && device_account->name;
 	}
-	if (stored ? !accel_account_update(account, error) : !error_set_no_memory(error))
+	if (!stored)
+		error_set_no_memory(error);
+	else if (!accel_account_update(account, error))
 		return account;
 	accel_account_free(account);
 	return NULL;

@@ -11,8 +11,8 @@ struct accel_account {
 	size_t count;
 	int64_t start_time;	/* in microseconds since the Unix epoch */
 	int64_t began, updated; /* in microseconds on the steady clock, as is the next */
-	int64_t scanned;	/* for processes */
-	bool knows_events;	/* it has seen the present context's earlier ones */
+	int64_t scanned;	/* the last process scan */
+	bool knows_events;	/* it has seen the events from before it used this context */
 	bool incomplete;
 
 	/* Whose processes are the job's own: a tree, a Slurm job, or nobody's. */

@@ -8,7 +8,7 @@
 /* Two readings that lie farther apart say too little of the time between them. */
 #define MAX_STEP_US (10 * 1000000)
 
-/* A counter that leaps by more than this could draw has been replaced by another. */
+/* A counter that rises faster than this power allows has been replaced by another. */
 #define MAX_MILLIWATTS 1e7
 #define COUNTER_SLACK_MILLIJOULES 2e6
 
@@ -53,7 +53,7 @@ static void raise_to(int64_t *peak, int64_t value)
 		*peak = value;
 }
 
-/* By trapezoid. Where a counter's reset has cost one end's power, the other end stands for both. */
+/* By trapezoid. If a counter's reset lost one end's power, the other end is used for both. */
 static int64_t integrate(int64_t before, int64_t after, int64_t microseconds, bool allow_one_end)
 {
 	if (allow_one_end && (before < 0 || after < 0))
@@ -74,18 +74,24 @@ static void add_energy(struct accel_tab *account, const struct device_account_re
 	bool both_counted = counter >= 0 && account->counter >= 0;
 	bool continues = both_counted && now->counter_source == account->counter_source &&
 			 rise >= 0 && (double)rise <= max_rise;
-	int64_t step = microseconds ? integrate(account->milliwatts, milliwatts, microseconds,
-						both_counted && !continues)
-				    : 0;
+	int64_t step = 0;
 
+	if (microseconds)
+		step = integrate(account->milliwatts, milliwatts, microseconds,
+				 both_counted && !continues);
 	account->pending_time += microseconds;
-	*(step < 0 ? &account->pending_gap : &account->pending) += step < 0 ? microseconds : step;
-	*(step < 0 ? &account->integral_gap : &account->integral) += step < 0 ? microseconds : step;
+	if (step < 0) {
+		account->pending_gap += microseconds;
+		account->integral_gap += microseconds;
+	} else {
+		account->pending += step;
+		account->integral += step;
+	}
 	account->milliwatts = milliwatts;
 	if (counter < 0)
 		return;
 
-	/* A counter vouches for all the time since its last reading, gaps included. */
+	/* A counter covers all the time since its last reading, gaps included. */
 	account->energy += continues ? rise : account->pending;
 	account->energy_gap += continues ? 0 : account->pending_gap;
 	account->counter_moved |= continues && rise > 0;
@@ -94,7 +100,7 @@ static void add_energy(struct accel_tab *account, const struct device_account_re
 	account->counter_source = now->counter_source;
 }
 
-/* A driver's utilisation is of the time just past, so a reading stands for the step it ends. */
+/* A driver's utilisation is of the time just past, so a reading applies to the step it ends. */
 void device_account_add(struct accel_tab *account, const struct device_account_readings *now,
 			int64_t microseconds)
 {
@@ -109,10 +115,8 @@ void device_account_add(struct accel_tab *account, const struct device_account_r
 	raise_to(&account->busy_peak, percent);
 	if (now->throttle_reasons >= 0 && covered) {
 		raise_to(&account->throttled_time, 0);
-		account->throttled_time +=
-			(unsigned)now->throttle_reasons & ~(unsigned)IGNORED_THROTTLE_REASONS
-				? covered
-				: 0;
+		if ((unsigned)now->throttle_reasons & ~(unsigned)IGNORED_THROTTLE_REASONS)
+			account->throttled_time += covered;
 	}
 	if (percent < 0)
 		covered = 0;
@@ -160,15 +164,13 @@ double accel_tab_get_figure(const struct accel_tab *tab, enum accel_figure figur
 {
 	switch (figure) {
 	case ACCEL_FIGURE_ENERGY:
-		return accel_tab_get_energy_method(tab)
-			       ? unscaled(tab->counter_moved ? tab->energy + tab->pending
-							     : tab->integral,
-					  1e3)
-			       : NAN;
+		if (tab->counter_moved)
+			return unscaled(tab->energy + tab->pending, 1e3);
+		return accel_tab_get_energy_method(tab) ? unscaled(tab->integral, 1e3) : NAN;
 	case ACCEL_FIGURE_ENERGY_GAP:
-		return unscaled(tab->counter_moved ? tab->energy_gap + tab->pending_gap
-						   : tab->integral_gap,
-				MICROSECONDS);
+		if (tab->counter_moved)
+			return unscaled(tab->energy_gap + tab->pending_gap, MICROSECONDS);
+		return unscaled(tab->integral_gap, MICROSECONDS);
 	case ACCEL_FIGURE_POWER_PEAK:
 		return unscaled(tab->power_peak, 1e3);
 	case ACCEL_FIGURE_UTILIZATION_MEAN:

@@ -14,13 +14,13 @@ struct accel_tab {
 	char *key, *id, *name; /* the key is that of the whole device */
 	int64_t index, partition, health, shared;
 
-	/* The last readings, and who gave the counter. */
+	/* The last readings, and the counter's source. */
 	int64_t counter, counter_source, counter_moved, milliwatts;
 
-	/* What the counter has settled, and what power says of the time since. */
+	/* Energy up to the counter's last reading, and integrated power since then. */
 	int64_t energy, energy_gap, pending, pending_gap, pending_time;
 
-	/* What power says of the whole time, for a counter that never moves. */
+	/* Power integrated over the whole time, for a counter that never moves. */
 	int64_t integral, integral_gap;
 
 	int64_t power_peak, busy, busy_time, busy_gap, busy_peak, idle_time;
@@ -40,7 +40,7 @@ struct device_account_readings {
 void device_account_init(struct accel_tab *account);
 void device_account_release(struct accel_tab *account);
 
-/* With no time, the readings only set the mark. */
+/* With no time, the readings only set the baseline. */
 void device_account_add(struct accel_tab *account, const struct device_account_readings *now,
 			int64_t microseconds);
 
@@ -48,5 +48,5 @@ void device_account_add(struct accel_tab *account, const struct device_account_r
 void device_account_add_own(struct accel_tab *account, double percent, int64_t bytes, int others,
 			    int64_t microseconds);
 
-/* Keeps only what a counter and the last readings can vouch for. */
+/* Drops the means and peaks, and keeps the energy. */
 void device_account_forget_samples(struct accel_tab *account);

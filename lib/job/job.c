@@ -20,9 +20,10 @@ static int become_owner(struct accel_job *job, struct accel_error **error)
 		 (unsigned long long)clock_now());
 	job->owner_fd = state_lock(&owners, job->owner, LOCK_EXCLUSIVE, true);
 	state_dir_close(&owners);
-	return job->owner_fd < 0 ? error_set_errno(error, -job->owner_fd, "lock",
-						   "cannot lock a file in %s", owners.path.text)
-				 : 0;
+	if (job->owner_fd < 0)
+		return error_set_errno(error, -job->owner_fd, "lock", "cannot lock a file in %s",
+				       owners.path.text);
+	return 0;
 }
 
 /* Copies of the descriptors keep the locks from the moment that they are sent, read or not. */
@@ -35,21 +36,25 @@ static int start_jobmon(struct accel_job *job, int pid, struct accel_error **err
 
 	if (!result && job->owner_fd >= 0)
 		result = child_send_fds(&job->jobmon, &job->owner_fd, 1);
-	return result ? error_set_errno(error, -result, "start",
-					"cannot hand the leases to the guardian")
-		      : 0;
+	if (result)
+		return error_set_errno(error, -result, "start",
+				       "cannot pass the leases to the job monitor");
+	return 0;
 }
 
 static int bind_to_cpus(const struct accel_job *job, int pid, struct accel_error **error)
 {
 	struct cpuset cpus;
-	int result = job->cpus.size && cpuset_parse_list(&cpus, job->cpus.data)
-			     ? process_set_cpus(pid, &cpus)
-			     : 0;
 
-	return result ? error_set_errno(error, -result, "bind", "cannot bind the job to CPUs %s",
-					job->cpus.data)
-		      : 0;
+	if (!job->cpus.size || !cpuset_parse_list(&cpus, job->cpus.data))
+		return 0;
+
+	int result = process_set_cpus(pid, &cpus);
+
+	if (result)
+		return error_set_errno(error, -result, "bind", "cannot bind the job to CPUs %s",
+				       job->cpus.data);
+	return 0;
 }
 
 int accel_job_start(struct accel_job *job, const struct accel_tuning *tuning, int pid, bool binds,
@@ -100,7 +105,7 @@ int accel_job_finish(struct accel_job *job, struct accel_error **error)
 
 	int result = job->owner_fd >= 0 ? jobmon_restore(job->context, job->owner, error) : 0;
 
-	/* It has nothing left to do, and holds the leases for as long as it lives. */
+	/* The job monitor has nothing left to do, and holds the leases for as long as it lives. */
 	child_kill(&job->jobmon);
 	if (!child_reap(&job->jobmon, clock_now() + SECOND))
 		child_reap_async(&job->jobmon);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A job, from its leases to its guardian. */
+/* A job, from its leases to its job monitor. */
 #pragma once
 
 #include <accelctl/job.h>
@@ -12,7 +12,7 @@
 
 struct accel_job {
 	struct accel_context *context;
-	struct leases leases; /* its area is closed where there are none */
+	struct leases leases; /* its directory is closed where there are none */
 	struct accel_choice *choice;
 	struct accel_environment *environment;
 	size_t variable_count; /* the environment's, which ours follow */

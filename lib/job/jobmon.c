@@ -19,7 +19,7 @@ static bool wait_until_ready(struct child *jobmon)
 	char ready;
 
 	do {
-		children_wait(&(struct child_watch){ jobmon, false }, 1, deadline);
+		children_wait(&(struct child_watch){ .child = jobmon }, 1, deadline);
 		size = child_receive(jobmon, &ready, 1);
 	} while (!size && clock_now() < deadline);
 	return size == 1;
@@ -40,7 +40,7 @@ int jobmon_start(struct child *jobmon, const struct accel_context *context, cons
 				 program.text);
 
 	const char *arguments[JOBMON_ARGUMENTS + 1] = {
-		program.text,
+		[0] = program.text,
 		[JOBMON_RELEASE] = (PROTOCOL_VERSION),
 		[JOBMON_MODE] = mode,
 		[JOBMON_SUBJECT] = subject,
@@ -85,7 +85,7 @@ int jobmon_restore(struct accel_context *context, const char *owner, struct acce
 	int result = tuning_restore_owner(context, owner, error);
 	struct state_dir owners;
 
-	/* Whatever is left in the journal then has no live owner, so the next run takes it up. */
+	/* Whatever is left in the journal then has no live owner, so the next run restores it. */
 	if (!state_dir_open(&owners, "owners", false, NULL))
 		state_remove(&owners, owner);
 	state_dir_close(&owners);

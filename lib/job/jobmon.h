@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * accelctl-jobmon is the process that outlives its caller: a run's guardian, or a scheduled job's
- * sampler. It has a session of its own, so no signal to the job's terminal or group reaches it.
+ * accelctl-jobmon is the job monitor, which outlives its caller. It holds a run's leases and
+ * restores its clocks, or samples a scheduled job. It has a session of its own, so no signal to the
+ * job's terminal or group reaches it.
  */
 #pragma once
 
@@ -24,8 +25,8 @@ enum jobmon_argument {
 int jobmon_start(struct child *jobmon, const struct accel_context *context, const char *mode,
 		 const char *subject, int pid, struct accel_error **error);
 
-/* For the keeper: a context like its caller's, or NULL. */
+/* For the job monitor: a context like its caller's, or NULL. */
 struct accel_context *jobmon_open(char **arguments);
 
-/* Restores a run's clocks, and removes its mark as their owner. */
+/* Restores a run's clocks, and removes its lock file. */
 int jobmon_restore(struct accel_context *context, const char *owner, struct accel_error **error);

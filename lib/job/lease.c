@@ -92,24 +92,25 @@ int leases_take(struct leases *leases, const struct accel_selection *selection,
 	for (size_t i = 0; i < selection->count; i++) {
 		const struct accel_device *device = selection->devices[i];
 		struct path name = lease_name(leases, device);
-		int result = device->parent ? hold(leases, lease_name(leases, device->parent).text,
-						   LOCK_SHARED, false)
-					    : 0;
+		int result = 0;
 
+		if (device->parent)
+			result = hold(leases, lease_name(leases, device->parent).text, LOCK_SHARED,
+				      false);
 		if (!result)
 			result = hold(leases, name.text, LOCK_EXCLUSIVE, false);
 		if (!result)
 			continue;
 		leases_release(leases);
-		return result == -EWOULDBLOCK
-			       ? 0
-			       : error_set_errno(error, -result, "lease", "cannot lease %s/%s",
-						 leases->dir.path.text, name.text);
+		if (result == -EWOULDBLOCK)
+			return 0;
+		return error_set_errno(error, -result, "lease", "cannot lease %s/%s",
+				       leases->dir.path.text, name.text);
 	}
 	return 1;
 }
 
-/* Another process holds it alone only for the moment that it takes to look. */
+/* Another process holds it exclusively only for the moment that it takes to test it. */
 void leases_mark(struct leases *leases, const char *key)
 {
 	for (int tries = 0; tries < 20 && hold(leases, name_of(key, MARK_PREFIX).text, LOCK_SHARED,

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Leases are advisory locks on files that are named after a device's address, so they end with the
- * last process that holds them. A partition's job shares its parent's lock, and has its own alone.
+ * last process that holds them. A partition's job shares its parent's lock, and holds its own
+ * exclusively.
  */
 #pragma once
 
@@ -14,7 +15,7 @@
 struct leases {
 	struct state_dir dir;
 	int depth;
-	bool in_scheduled_job; /* then a scheduler's own mark is no obstacle */
+	bool in_scheduled_job; /* then the scheduler's own mark does not block it */
 	int *fds;
 	size_t count;
 };

@@ -114,10 +114,10 @@ static int read_device(struct accel_account *account, const char *key)
 	struct accel_tab *device_account = &devices[account->count++];
 
 	device_account_init(device_account);
-	return read_text(&device_account->key, key) || read_text(&device_account->id, key) ||
-			       read_text(&device_account->name, key)
-		       ? -ENOMEM
-		       : 0;
+	if (read_text(&device_account->key, key) || read_text(&device_account->id, key) ||
+	    read_text(&device_account->name, key))
+		return -ENOMEM;
+	return 0;
 }
 
 static int read_device_line(struct accel_tab *device_account, const char *name, const char *value)
@@ -136,7 +136,7 @@ static int read_device_line(struct accel_tab *device_account, const char *name, 
 	return text_equal(name, "event") ? read_event(device_account, value) : 0;
 }
 
-/* A name that it does not know is of a later release. */
+/* An unknown name comes from a later release, and is skipped. */
 static int read_line(struct job_record *record, const char *name, const char *value)
 {
 	struct accel_account *account = record->account;
@@ -165,9 +165,10 @@ int job_record_parse(struct job_record *record, char *text)
 	for (char *end; (end = strchr(text, '\n')); text = end + 1, number++) {
 		*end = '\0';
 		text_make_printable(text);
-		if (number == 1 ? text_numbered(text, HEADING " ") != VERSION
-				: text_equal(text, "end"))
-			return number == 1;
+		if (number == 1 && text_numbered(text, HEADING " ") != VERSION)
+			return number;
+		if (text_equal(text, "end"))
+			return 0;
 
 		char *space = strchr(text, ' ');
 
@@ -195,7 +196,7 @@ int job_record_load(struct job_record *record, const struct state_dir *dir, cons
 	buffer_release(&text);
 	if (result > 0)
 		return error_set(error, ACCEL_ERROR_BAD_DATA,
-				 "%s/%s, line %d: this is no job record of version %d",
+				 "%s/%s, line %d: this is not a job record of version %d",
 				 dir->path.text, name, result, VERSION);
 	if (result && result != -ENOENT)
 		return error_set_errno(error, -result, "read",
@@ -213,7 +214,8 @@ int job_record_store(const struct job_record *record, const struct state_dir *di
 	int result = text.failed ? -ENOMEM : state_write(dir, name, text.data, text.size);
 
 	buffer_release(&text);
-	return result ? error_set_errno(error, -result, "write", "cannot write %s/%s",
-					dir->path.text, name)
-		      : 0;
+	if (result)
+		return error_set_errno(error, -result, "write", "cannot write %s/%s",
+				       dir->path.text, name);
+	return 0;
 }

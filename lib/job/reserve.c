@@ -33,8 +33,8 @@ static int lock_with_deadline(const struct leases *leases, const char *name, uin
 }
 
 /*
- * Looking at a lease takes it for a moment, so jobs take turns. Whoever has the turn may have been
- * stopped; leases are safe without it, only less well chosen.
+ * Testing a lease takes it for a moment, so one job picks at a time. The holder of this lock may
+ * have been stopped; leases are safe without it, only less well chosen.
  */
 static int lock_picking(const struct leases *leases)
 {
@@ -86,7 +86,7 @@ static struct path queue_of(const struct accel_job *job, const struct accel_requ
 	return path_of("queue-%u", (unsigned)(sum % 251));
 }
 
-/* It changes when a lease is taken or ends, which is far cheaper to see than to pick anew. */
+/* It changes when a lease is taken or ends, which is far cheaper to see than to pick again. */
 static uint64_t hash_leases(struct accel_job *job, const struct accel_inventory *inventory)
 {
 	int pick_lock = lock_picking(&job->leases);
@@ -102,7 +102,7 @@ static uint64_t hash_leases(struct accel_job *job, const struct accel_inventory 
 	return sum;
 }
 
-/* 0 once it has its leases, 1 if other jobs stand in the way, or -1. */
+/* 0 once it has its leases, 1 if other jobs hold the devices, or -1. */
 static int try_reserve(struct accel_job *job, const struct accel_request *request,
 		       struct accel_error **error)
 {
@@ -163,11 +163,12 @@ static int lease(struct accel_job *job, struct accel_request request, double wai
 	request.reject_data = &job->leases;
 	if (wait_seconds == 0)
 		return try_to_lease(job, &request, error);
-	return wait_for_leases(job, &request,
-			       wait_seconds > 0 && wait_seconds < 1e9
-				       ? clock_now() + (uint64_t)(wait_seconds * (double)SECOND)
-				       : UINT64_MAX,
-			       error);
+
+	uint64_t deadline = UINT64_MAX;
+
+	if (wait_seconds > 0 && wait_seconds < 1e9)
+		deadline = clock_now() + (uint64_t)(wait_seconds * (double)SECOND);
+	return wait_for_leases(job, &request, deadline, error);
 }
 
 static void add_notices(struct accel_job *job)
@@ -178,7 +179,7 @@ static void add_notices(struct accel_job *job)
 	if (job->leases.dir.fd >= 0 && !job->leases.dir.for_all_users)
 		lines_printf(
 			&job->notices,
-			"leases hold among your own jobs only, as /run/accelctl/leases is missing or not open to you");
+			"leases apply to your own jobs only, as /run/accelctl/leases is missing or not accessible");
 	for (size_t i = 0; processes && i < selection->count; i++) {
 		int others = accel_processes_count_compute(processes, selection->devices[i]);
 
@@ -227,9 +228,9 @@ static int prepare(struct accel_job *job, struct accel_error **error)
 		buffer_printf(&job->ids, "%s%s", i ? "," : "", selection->devices[i]->id);
 	find_cpus(job);
 	add_notices(job);
-	return job->notices.failed || job->ids.failed || job->cpus.failed
-		       ? error_set_no_memory(error)
-		       : 0;
+	if (job->notices.failed || job->ids.failed || job->cpus.failed)
+		return error_set_no_memory(error);
+	return 0;
 }
 
 struct accel_job *accel_job_reserve(struct accel_context *context,
@@ -265,16 +266,18 @@ const char *accel_job_get_variable(const struct accel_job *job, size_t index)
 {
 	static const char *const ours[] = { "ACCELCTL_DEVICES", LEASE_DEPTH_VARIABLE };
 
-	return index < job->variable_count ? accel_environment_get_name(job->environment, index)
-					   : NAME_IN(ours, index - job->variable_count);
+	if (index < job->variable_count)
+		return accel_environment_get_name(job->environment, index);
+	return NAME_IN(ours, index - job->variable_count);
 }
 
 const char *accel_job_get_value(const struct accel_job *job, size_t index)
 {
 	const char *const ours[] = { job->ids.data, job->depth };
 
-	return index < job->variable_count ? accel_environment_get_value(job->environment, index)
-					   : NAME_IN(ours, index - job->variable_count);
+	if (index < job->variable_count)
+		return accel_environment_get_value(job->environment, index);
+	return NAME_IN(ours, index - job->variable_count);
 }
 
 const char *accel_job_get_cpus(const struct accel_job *job)

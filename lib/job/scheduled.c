@@ -31,7 +31,7 @@ static int open_files(struct files *files, const struct accel_context *context, 
 	if (!state_name_is_valid(id) || strlen(id) > MAX_ID_BYTES)
 		return error_set(
 			error, ACCEL_ERROR_INVALID,
-			"'%.80s' is no job id: one has up to %d letters, digits and \".:_+-\", and no dot first",
+			"'%.80s' is not a job id: use up to %d letters, digits and \".:_+-\", and no dot first",
 			id, MAX_ID_BYTES);
 	files->record = path_of("job-%s", id);
 	files->sampler = path_of("sampler-%s", id);
@@ -154,10 +154,10 @@ int accel_scheduled_job_begin(struct accel_context *context, const char *id,
 {
 	struct accel_account *account = NULL;
 	struct files files;
-	int result =
-		open_files(&files, context, id, error) || machine_require_changeable(context, error)
-			? -1
-			: 0;
+	int result = open_files(&files, context, id, error);
+
+	if (!result)
+		result = machine_require_changeable(context, error);
 
 	/* The account comes first, so that a job whose clocks are refused still has one. */
 	if (!result)
@@ -177,7 +177,7 @@ int accel_scheduled_job_begin(struct accel_context *context, const char *id,
 	return result;
 }
 
-/* Stores the account unless the job has ended or begun anew. Returns whether it goes on. */
+/* Stores the account unless the job has ended or begun again. Returns whether it still runs. */
 static bool save_if_running(const struct files *files, const struct job_record *ours, bool stores)
 {
 	struct job_record stored;
@@ -192,7 +192,7 @@ static bool save_if_running(const struct files *files, const struct job_record *
 	return running;
 }
 
-/* It looks often at first, so that the end of a job that fails at once is not held up. */
+/* It polls often at first, so that the end of a job that fails at once is not held up. */
 static void sample_until_ended(const struct files *files, const struct job_record *record)
 {
 	uint64_t due = 0, pause = MILLISECOND;
@@ -216,10 +216,10 @@ int scheduled_job_sample(char **arguments, int ready_fd)
 	struct job_record record = { 0 };
 	struct accel_context *context = NULL;
 	struct files files;
-	int alive = open_files(&files, NULL, arguments[JOBMON_SUBJECT], NULL)
-			    ? -1
-			    : state_lock(&files.dir, files.sampler.text, LOCK_EXCLUSIVE, true);
+	int alive = -1;
 
+	if (!open_files(&files, NULL, arguments[JOBMON_SUBJECT], NULL))
+		alive = state_lock(&files.dir, files.sampler.text, LOCK_EXCLUSIVE, true);
 	if (alive >= 0 && job_record_load(&record, &files.dir, files.record.text, NULL) > 0)
 		context = jobmon_open(arguments);
 
@@ -282,7 +282,7 @@ struct accel_account *accel_scheduled_job_end(struct accel_context *context, con
 		return NULL;
 	}
 
-	/* The clocks come back whatever becomes of the account. */
+	/* The clocks are restored even if the account cannot be read. */
 	tuning_restore_owner(context, files.record.text, &first_error);
 
 	struct accel_error **report = first_error ? NULL : &first_error;

@@ -14,7 +14,7 @@
 /* A desktop, or a monitor's own queries, can keep an unused GPU a little above zero. */
 #define IDLE_PERCENT 5
 
-/* What a request is judged against. Each pointer is NULL where the request has no need of it. */
+/* What a request is checked against. Each pointer is NULL where the request has no need of it. */
 struct pick_input {
 	const struct accel_request *request;
 	const struct accel_topology *topology;
@@ -48,7 +48,7 @@ static int find_interface(struct pick_input *input, struct accel_error **error)
 	else if (!input->near)
 		error_set(
 			error, ACCEL_ERROR_NO_MATCH,
-			"no network or RDMA interface on the bus is called '%s'; the machine has %s",
+			"no network or RDMA interface on the PCI bus is called '%s'; the machine has %s",
 			input->request->near, names.data ? names.data : "none");
 	buffer_release(&names);
 	return input->near ? 0 : -1;
@@ -118,13 +118,16 @@ static double free_memory(const struct pick_input *input, const struct accel_dev
 			accel_sample_get_value(sample, device, ACCEL_FIELD_SHARED_MEMORY_USED);
 	double reserved = accel_sample_get_value(sample, device, ACCEL_FIELD_MEMORY_RESERVED);
 
-	if (accel_device_get_state(device) == ACCEL_STATE_ASLEEP)
-		return accel_device_get_usable_memory(device) < 0
-			       ? NAN
-			       : (double)accel_device_get_usable_memory(device);
+	if (accel_device_get_state(device) == ACCEL_STATE_ASLEEP) {
+		int64_t usable = accel_device_get_usable_memory(device);
+
+		return usable < 0 ? NAN : (double)usable;
+	}
 	if (reserved > 0)
 		own -= reserved;
-	return isnan(own) ? shared : isnan(shared) ? own : own + shared;
+	if (isnan(own))
+		return shared;
+	return isnan(shared) ? own : own + shared;
 }
 
 static const char *why_not_idle(const struct pick_input *input, const struct accel_device *device)
@@ -132,11 +135,13 @@ static const char *why_not_idle(const struct pick_input *input, const struct acc
 	double use = accel_sample_get_value(input->sample, device, ACCEL_FIELD_UTILIZATION);
 	int users = accel_processes_count_compute(input->processes, device);
 
-	if (users > 0 || use > IDLE_PERCENT)
-		return users > 0 ? "in use by a process" : "busy";
-	return users && isnan(use) && accel_device_get_state(device) != ACCEL_STATE_ASLEEP
-		       ? "not known to be idle"
-		       : NULL;
+	if (users > 0)
+		return "in use by a process";
+	if (use > IDLE_PERCENT)
+		return "busy";
+	if (users && isnan(use) && accel_device_get_state(device) != ACCEL_STATE_ASLEEP)
+		return "not known to be idle";
+	return NULL;
 }
 
 static const char *why_inaccessible(struct candidate *candidate)
@@ -152,29 +157,33 @@ static const char *why_inaccessible(struct candidate *candidate)
 static const char *find_reject_reason(const struct pick_input *input, struct candidate *candidate)
 {
 	const struct accel_device *device = candidate->device;
-	enum accel_state state = input->sample ? accel_sample_get_state(input->sample, device)
-					       : accel_device_get_state(device);
-	const struct accel_device *latest =
-		input->sample
-			? inventory_find_same(accel_sample_get_inventory(input->sample), device)
-			: NULL;
+	enum accel_state state = accel_device_get_state(device);
+	const struct accel_device *latest = NULL;
 
+	if (input->sample) {
+		state = accel_sample_get_state(input->sample, device);
+		latest = inventory_find_same(accel_sample_get_inventory(input->sample), device);
+	}
+	if (state == ACCEL_STATE_UNBOUND)
+		return "unbound, with no driver";
+	if (state == ACCEL_STATE_PASSTHROUGH)
+		return "passed through to a guest";
 	if (state > ACCEL_STATE_ASLEEP)
-		return state == ACCEL_STATE_UNBOUND	  ? "unbound, with no driver"
-		       : state == ACCEL_STATE_PASSTHROUGH ? "passed through to a guest"
-							  : accel_state_name(state);
+		return accel_state_name(state);
 	if (accel_device_get_health(latest ? latest : device) == ACCEL_HEALTH_FAILED)
 		return "failed";
 	if (!accel_device_get_accessible(device))
 		return why_inaccessible(candidate);
 	if (!device->parent && device_is_mig(device))
-		return "in MIG mode, so offered only as instances";
+		return "in MIG mode, so only its instances can be picked";
 
 	int seen = input->visibility ? accel_visibility_sees(input->visibility, device) : 1;
 
-	return seen == 1 ? NULL
-	       : seen	 ? "not known to be visible in this environment; see 'visible'"
-			 : "not visible in this environment; see 'visible'";
+	if (seen < 0)
+		return "not known to be visible in this environment; see 'visible'";
+	if (!seen)
+		return "not visible in this environment; see 'visible'";
+	return NULL;
 }
 
 static const char *find_request_mismatch(const struct pick_input *input,
@@ -189,10 +198,14 @@ static const char *find_request_mismatch(const struct pick_input *input,
 		return "of another vendor";
 	if (request->min_memory > 0 && memory < request->min_memory)
 		return memory < 0 ? "of unknown memory size" : "too little memory";
-	if (request->min_free_memory > 0 &&
-	    !(free_memory(input, device) >= (double)request->min_free_memory))
-		return isnan(free_memory(input, device)) ? "of unknown free memory"
-							 : "too little free memory";
+	if (request->min_free_memory > 0) {
+		double available = free_memory(input, device);
+
+		if (isnan(available))
+			return "of unknown free memory";
+		if (available < (double)request->min_free_memory)
+			return "too little free memory";
+	}
 	if (device->parent && device_is_mig(device) && request->count > 1 &&
 	    !(request->flags & ACCEL_REQUEST_SEVERAL_MIG))
 		return "MIG instances, of which a job gets only one unless it is forced";
@@ -201,19 +214,28 @@ static const char *find_request_mismatch(const struct pick_input *input,
 	return request->flags & ACCEL_REQUEST_IDLE ? why_not_idle(input, device) : NULL;
 }
 
+/* Discrete devices come first, then those that may be, then integrated ones, then NPUs. */
+static int kind_rank(const struct accel_device *device)
+{
+	int integrated = accel_device_get_integrated(device);
+
+	if (accel_device_get_kind(device) == ACCEL_KIND_NPU)
+		return 3;
+	if (integrated == 1)
+		return 2;
+	return integrated < 0 ? 1 : 0;
+}
+
 /* By kind first, then by whether it is in use, and then by its distance from the interface. */
 static int rank_of(const struct pick_input *input, const struct accel_device *device)
 {
-	int integrated = accel_device_get_integrated(device);
-	int kind = accel_device_get_kind(device) == ACCEL_KIND_NPU ? 3
-		   : integrated == 1				   ? 2
-								   : integrated < 0;
-	int distance =
-		input->near ? ACCEL_LINK_PIX - input->near->paths[device_whole(device)->index] : 0;
+	int distance = 0;
 	bool in_use =
 		input->processes && accel_processes_count_compute(input->processes, device) > 0;
 
-	return (kind * 2 + in_use) * 8 + distance;
+	if (input->near)
+		distance = ACCEL_LINK_PIX - input->near->paths[device_whole(device)->index];
+	return (kind_rank(device) * 2 + in_use) * 8 + distance;
 }
 
 static void add(struct candidates *candidates, const struct pick_input *input,
@@ -262,9 +284,8 @@ int candidates_find(struct candidates *candidates, struct accel_context *context
 	const struct accel_inventory *inventory = topology->inventory;
 	struct pick_input input = { .request = request, .topology = topology };
 
-	*candidates =
-		(struct candidates){ calloc(inventory->row_count + 1, sizeof(struct candidate)), 0,
-				     NULL };
+	*candidates = (struct candidates){ .items = calloc(inventory->row_count + 1,
+							   sizeof(struct candidate)) };
 
 	int result =
 		candidates->items ? gather(&input, context, error) : error_set_no_memory(error);

@@ -13,13 +13,13 @@ struct candidate {
 	const char *reject_reason; /* NULL if it may be picked */
 	bool included;
 	int rank;	       /* one is taken only if all of a lower rank are */
-	char reason_text[128]; /* of an objection that names a node */
+	char reason_text[128]; /* holds a reason that names a device file */
 };
 
 struct candidates {
 	struct candidate *items; /* in the order of their indexes */
 	size_t count;
-	struct accel_processes *processes; /* NULL unless the request goes by them */
+	struct accel_processes *processes; /* NULL unless the request needs them */
 };
 
 /* The items and processes are the caller's to free either way. Returns 0 or -1. */

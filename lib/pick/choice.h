@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The outcome of a pick. */
+/* The result of a pick. */
 #pragma once
 
 #include <accelctl/pick.h>

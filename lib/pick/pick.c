@@ -12,7 +12,8 @@ static bool may_join(const struct picker *picker, const struct candidate *first,
 		accel_device_get_kind(first->device) == accel_device_get_kind(other->device));
 }
 
-/* Takes the lowest ranks until there are enough. Returns the last, which is open to choice. */
+/* Takes the lowest ranks until there are enough. Returns the last rank, within which the search
+ * chooses. */
 static int form_group(struct picker *picker, const struct candidate *first)
 {
 	struct candidate_group *group = &picker->trial;
@@ -57,11 +58,15 @@ static bool solve(struct picker *picker, int open_rank)
 						       picker->all.items[i].device);
 	}
 
-	bool solved =
-		scores &&
-		search_best(&(struct search_input){ group->count, picker->request->count, scores,
-						    costs, required, MAX_SEARCH_STEPS },
-			    &group->solution);
+	struct search_input input = {
+		.count = group->count,
+		.wanted = picker->request->count,
+		.scores = scores,
+		.costs = costs,
+		.required = required,
+		.max_steps = MAX_SEARCH_STEPS,
+	};
+	bool solved = scores && search_best(&input, &group->solution);
 
 	free(scores);
 	return solved;
@@ -86,14 +91,18 @@ static bool is_better(const struct candidate_group *a, const struct candidate_gr
 	return order ? order > 0 : first_chosen(a) < first_chosen(b);
 }
 
-/* The first of a vendor and kind leads a team, if that would hold all that must be included. */
+/* The first of a vendor and kind starts a group, if that would hold every included device. */
 static bool starts_a_group(const struct picker *picker, const struct candidate *first)
 {
 	for (const struct candidate *other = picker->all.items;
-	     other < picker->all.items + picker->all.count; other++)
-		if (may_join(picker, first, other) ? other < first && !other->reject_reason
-						   : other->included)
+	     other < picker->all.items + picker->all.count; other++) {
+		bool joins = may_join(picker, first, other);
+
+		if (joins && other < first && !other->reject_reason)
 			return false;
+		if (!joins && other->included)
+			return false;
+	}
 	return !first->reject_reason;
 }
 

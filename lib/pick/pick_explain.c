@@ -13,7 +13,7 @@ static bool is_first_with_reason(const struct candidates *all, size_t index)
 	return all->items[index].reject_reason;
 }
 
-/* Such as "1,3: failed", for all that have this one's objection. */
+/* Such as "1,3: failed", for all that have this one's reason. */
 static void put_reject_reason(struct buffer *out, const struct candidates *all, size_t first)
 {
 	const char *reject_reason = all->items[first].reject_reason;
@@ -27,7 +27,10 @@ static void put_reject_reason(struct buffer *out, const struct candidates *all, 
 
 static int fail_unmet(struct buffer *message, struct accel_error **error)
 {
-	struct problem problem = { ACCEL_ERROR_UNMET, NO_NATIVE_CODE, "pick", message->data };
+	struct problem problem = { .code = ACCEL_ERROR_UNMET,
+				   .native_code = NO_NATIVE_CODE,
+				   .operation = "pick",
+				   .message = message->data };
 
 	if (message->failed)
 		error_set_no_memory(error);
@@ -40,12 +43,12 @@ static int fail_unmet(struct buffer *message, struct accel_error **error)
 int pick_explain_not_included(const struct candidate *candidate, struct accel_error **error)
 {
 	struct buffer message = { 0 };
+	const char *reason = candidate->reject_reason;
 
-	buffer_printf(
-		&message, "cannot include %s: %s", device_number(candidate->device).text,
-		candidate->reject_reason
-			? candidate->reject_reason
-			: "its vendor or kind is not that of the others, and mixing was not asked for");
+	if (!reason)
+		reason = "its vendor or kind differs from the others, and mixing was not asked for";
+	buffer_printf(&message, "cannot include %s: %s", device_number(candidate->device).text,
+		      reason);
 	return fail_unmet(&message, error);
 }
 
@@ -61,7 +64,7 @@ int pick_explain_shortage(const struct picker *picker, struct accel_error **erro
 	if (eligible > picker->largest_group)
 		buffer_printf(
 			&message,
-			"an answer is of one vendor and kind unless mixing is asked for, and the most of one is %zu",
+			"devices must have one vendor and kind unless mixing is asked for, and the largest such group has %zu",
 			picker->largest_group);
 	else if (eligible == picker->all.count)
 		buffer_printf(&message,
@@ -91,11 +94,11 @@ static void explain_weakest_pair(struct accel_choice *choice, const struct solut
 			continue;
 
 		const struct accel_link *link = accel_topology_get_link(choice->topology, a, b);
-		struct strbuf how = solution->weakest == SAME_DEVICE_SCORE
-					    ? strfmt("on one device")
-					    : strfmt("over %s (score %d)",
-						     accel_link_get_label(link), solution->weakest);
+		struct strbuf how = strfmt("on one device");
 
+		if (solution->weakest != SAME_DEVICE_SCORE)
+			how = strfmt("over %s (score %d)", accel_link_get_label(link),
+				     solution->weakest);
 		lines_printf(&choice->reasons,
 			     "The weakest pair is %s and %s, %s, and all pairs score %" PRId64 ".",
 			     device_number(a).text, device_number(b).text, how.text,
@@ -112,11 +115,11 @@ static void explain_search(const struct picker *picker, struct lines *reasons)
 			"The search among %zu candidates reached its limit, so a better set may exist.",
 			picker->best.count);
 	else if (picker->best.count == picker->request->count)
-		lines_printf(reasons, "These were the only candidates of the first rank.");
+		lines_printf(reasons, "No other candidate ranks as high as these.");
 	else
 		lines_printf(
 			reasons,
-			"No set among %zu candidates is better; of equals, this leaves the rest best linked, then has the lowest indexes.",
+			"No set among %zu candidates is better. Ties go to the set that leaves better links for other jobs, then to the lowest indexes.",
 			picker->best.count);
 }
 
@@ -131,13 +134,13 @@ static void explain_skipped(const struct picker *picker, struct lines *reasons)
 		if (member < group->count && group->members[member] == candidate)
 			member++;
 		else if (!candidate->reject_reason)
-			buffer_printf(&line, "%s%s", line.size ? "," : "Passed over ",
+			buffer_printf(&line, "%s%s", line.size ? "," : "Skipped ",
 				      device_number(candidate->device).text);
 	}
 	if (line.size)
 		buffer_printf(
 			&line,
-			": of another vendor or kind, or ranked lower as integrated, in use or farther away.");
+			": another vendor or kind, or ranked lower (integrated, in use or farther away).");
 	lines_take(reasons, &line);
 }
 

@@ -8,5 +8,9 @@ int32_t pick_score(const struct accel_topology *topology, const struct accel_dev
 	int there = accel_link_get_score(topology_link(topology, x, y)),
 	    back = accel_link_get_score(topology_link(topology, y, x));
 
-	return a == b ? 0 : x == y ? SAME_DEVICE_SCORE : there < back ? there : back;
+	if (a == b)
+		return 0;
+	if (x == y)
+		return SAME_DEVICE_SCORE;
+	return there < back ? there : back;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A pick in progress, which pick.c carries out and pick_explain.c puts into words. */
+/* A pick in progress, and the score of a pair of devices. */
 #pragma once
 
 #include "model/link.h"
@@ -10,11 +10,11 @@
 /* Two partitions of one device are closer than any link makes two devices. */
 #define SAME_DEVICE_SCORE (100 * (MAX_LINKS + 1))
 
-/* The candidates of one search, and its outcome. */
+/* The candidates of one search, and its result. */
 struct candidate_group {
 	const struct candidate *members[MAX_CANDIDATES];
 	size_t count;
-	int64_t ranks; /* their sum over those that any answer holds */
+	int64_t ranks; /* the sum of the chosen members' ranks */
 	struct solution solution;
 };
 

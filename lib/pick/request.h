@@ -14,7 +14,7 @@ struct accel_request {
 
 	bool is_for_this_process; /* so its environment counts for a directory too */
 
-	/* For leases: why a device cannot be had now, or NULL. May be NULL. */
+	/* For leases: why a device is not available now, or NULL. May be NULL. */
 	const char *(*reject)(void *data, const struct accel_device *device);
 	void *reject_data;
 };

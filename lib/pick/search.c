@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Branch and bound. For each floor on a pair's score, from the highest, it looks for sets with no
+ * Branch and bound. For each minimum of a pair's score, from the highest, it looks for sets with no
  * pair below it. Items are taken in rising order, so of equal sets the first that is found has the
  * lowest.
  *
- * Real machines are full of symmetry. Items that nothing tells apart are twins, and are only ever
- * taken in order; whole families of twins that could trade places are filled in order too.
+ * Real machines are full of symmetry. Items with the same scores and cost are equivalent, and are
+ * only taken in order. Interchangeable classes of equivalent items are filled in order too.
  */
+
 #include "pick/search.h"
 
 #include <string.h>
@@ -29,7 +30,7 @@ struct search {
 	item *neighbours;	       /* each item's others, the closest first */
 	item *levels;		       /* the candidates at each depth */
 	item needs[MAX_CANDIDATES][2]; /* what must be taken for an item to be */
-	item class_of[MAX_CANDIDATES]; /* its lowest twin */
+	item class_of[MAX_CANDIDATES]; /* the lowest item that is equivalent to it */
 	item next_equivalent[MAX_CANDIDATES];
 	int64_t gains[MAX_CANDIDATES]; /* its score with those taken */
 	bool taken[MAX_CANDIDATES], open[MAX_CANDIDATES];
@@ -48,14 +49,15 @@ static bool exceeds(struct score a, struct score b)
 
 int solution_compare(const struct solution *a, const struct solution *b)
 {
-	struct score x = { a->total, a->cost }, y = { b->total, b->cost };
+	struct score x = { .total = a->total, .cost = a->cost },
+		     y = { .total = b->total, .cost = b->cost };
 
 	if (a->weakest != b->weakest)
 		return a->weakest > b->weakest ? 1 : -1;
 	return exceeds(x, y) - exceeds(y, x);
 }
 
-/* Whether two items look the same to everything outside these two families. */
+/* Whether two items have the same scores with everything outside these two classes. */
 static bool are_equivalent(const struct search *search, size_t a, size_t b, bool as_classes)
 {
 	const struct search_input *input = search->input;
@@ -167,20 +169,21 @@ static void save_best(struct search *search, struct score score)
 
 static struct score with_item(const struct search *search, struct score score, size_t which)
 {
-	return (struct score){ score.total + 2 * search->gains[which],
-			       score.cost + search->input->costs[which] };
+	return (struct score){ .total = score.total + 2 * search->gains[which],
+			       .cost = score.cost + search->input->costs[which] };
 }
 
 static bool could_win(const struct search *search, struct score bound)
 {
-	struct score best = { 2 * search->best->total, search->best->cost };
+	struct score best = { .total = 2 * search->best->total, .cost = search->best->cost };
 
 	if (search->best->weakest < search->min_score)
 		return true;
 	return search->best_is_first ? exceeds(bound, best) : !exceeds(best, bound);
 }
 
-/* The most that an item could add, with this many more open ones. False if too few suit it. */
+/* The most that an item could add, with this many more open ones. False if too few reach the
+ * minimum score. */
 static bool upper_bound(struct search *search, size_t which, size_t partners,
 			struct score *item_bound)
 {
@@ -188,7 +191,7 @@ static bool upper_bound(struct search *search, size_t which, size_t partners,
 	const int32_t *scores = search->input->scores + which * search->input->count;
 	size_t i = 0;
 
-	*item_bound = with_item(search, (struct score){ 0, 0 }, which);
+	*item_bound = with_item(search, (struct score){ 0 }, which);
 	for (; partners && i + 1 < search->input->count && scores[row[i]] >= search->min_score;
 	     i++) {
 		partners -= search->open[row[i]];
@@ -227,8 +230,8 @@ static bool can_improve(struct search *search, item *candidates, size_t *count, 
 	for (size_t i = 0; i < kept; i++)
 		search->open[candidates[i]] = false;
 	for (size_t i = 0; i < ranked; i++)
-		bound = (struct score){ bound.total + search->highest[i].total,
-					bound.cost + search->highest[i].cost };
+		bound = (struct score){ .total = bound.total + search->highest[i].total,
+					.cost = bound.cost + search->highest[i].cost };
 	return ranked == missing && could_win(search, bound);
 }
 
@@ -257,7 +260,7 @@ static void descend(struct search *search, item *candidates, size_t count, size_
 	}
 }
 
-/* A set to beat, and the answer if the work runs out before a better is found. */
+/* A set to beat, and the answer if the steps run out before a better is found. */
 static void start_greedily(struct search *search, size_t missing, struct score score)
 {
 	size_t count = search->input->count;
@@ -280,9 +283,8 @@ static void start_greedily(struct search *search, size_t missing, struct score s
 		score = with_item(search, score, pick);
 		set_taken(search, pick, true);
 		for (size_t i = 0; i < count; i++)
-			weakest[i] = pair_score(search, i, pick) < weakest[i]
-					     ? pair_score(search, i, pick)
-					     : weakest[i];
+			if (pair_score(search, i, pick) < weakest[i])
+				weakest[i] = pair_score(search, i, pick);
 	}
 	save_best(search, score);
 	for (size_t i = 0; i < count; i++)
@@ -299,9 +301,10 @@ static int32_t next_min_score(struct search *search, int32_t below)
 		for (size_t b = 0; b < a; b++) {
 			int32_t found = pair_score(search, a, b);
 
-			highest = found < below && found > highest ? found : highest;
-			ceiling = search->taken[a] && search->taken[b] && found < ceiling ? found
-											  : ceiling;
+			if (found < below && found > highest)
+				highest = found;
+			if (search->taken[a] && search->taken[b] && found < ceiling)
+				ceiling = found;
 		}
 	}
 	search->steps += search->input->count * search->input->count / 2;
@@ -311,7 +314,7 @@ static int32_t next_min_score(struct search *search, int32_t below)
 static void explore(struct search *search)
 {
 	const struct search_input *input = search->input;
-	struct score score = { 0, 0 };
+	struct score score = { 0 };
 	size_t missing = input->wanted;
 
 	for (size_t i = 0; i < input->count; i++) {

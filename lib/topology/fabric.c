@@ -7,7 +7,7 @@
 #include "util/text.h"
 
 struct endpoint {
-	bool complete; /* it has named all its links */
+	bool complete; /* it has reported all its links */
 	struct link to_switch;
 };
 
@@ -16,9 +16,10 @@ static bool is_far_end(const struct accel_device *from, const struct accel_devic
 {
 	int slot = text_numbered(far_end, "slot:"), minor = text_numbered(far_end, "minor:");
 
-	if (address >= 0 || slot >= 0)
-		return address >= 0 ? address == to->number[ATTR_PCI_ADDRESS]
-				    : slot == to->slot[SOURCE_TOOLS];
+	if (address >= 0)
+		return address == to->number[ATTR_PCI_ADDRESS];
+	if (slot >= 0)
+		return slot == to->slot[SOURCE_TOOLS];
 	return minor >= 0 && minor == to->number[ATTR_ALIAS_MINOR] &&
 	       text_equal(from->text[ATTR_VENDOR], to->text[ATTR_VENDOR]);
 }
@@ -51,7 +52,7 @@ static void add_links(struct accel_topology *topology, size_t from,
 		struct link link = link_unpack(facts->items[i].number);
 		int64_t address = pci_address_parse(far_end);
 
-		/* A tool or a file that names one link names them all. */
+		/* A tool or a file that reports one link reports them all. */
 		end->complete |=
 			text_equal(far_end, LINKS_COMPLETE) || facts == &devices[from]->lists;
 		if (text_equal(far_end, LINK_TO_SWITCH) && link.type >= ACCEL_LINK_FABRIC)
@@ -75,7 +76,7 @@ static bool may_share_a_fabric(const struct accel_device *a, const struct accel_
 	return (!one || !other || text_equal(one, other)) && !is_client && !only_one_is_integrated;
 }
 
-/* A pair that neither end has named is joined through a switch, or not at all, or is unknown. */
+/* A pair that neither end has reported is joined through a switch, or not at all, or is unknown. */
 static void infer_link(struct accel_topology *topology, size_t from, size_t to,
 		       const struct endpoint *ends)
 {
@@ -86,8 +87,10 @@ static void infer_link(struct accel_topology *topology, size_t from, size_t to,
 	if (link->fabric || from == to)
 		return;
 	if (back->fabric && (!ends[from].complete || !back->count)) {
-		apply(link,
-		      (struct link){ back->fabric, back->count, -1, back->megabytes_per_second });
+		apply(link, (struct link){ .type = back->fabric,
+					   .count = back->count,
+					   .p2p = -1,
+					   .megabytes_per_second = back->megabytes_per_second });
 		link->switched = back->switched;
 	} else if (ours->count && theirs->count && ours->type == theirs->type) {
 		apply(link, ours->count < theirs->count ? *ours : *theirs);

@@ -11,7 +11,7 @@ struct accel_link {
 	uint8_t fabric, pcie; /* enum accel_link_type; each may be unknown */
 	int8_t p2p;
 	bool switched;
-	int16_t count; /* -1 if the fabric could not be asked */
+	int16_t count; /* of fabric links; -1 if unknown */
 	char label[14];
 	int32_t megabytes_per_second;
 };

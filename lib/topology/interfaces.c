@@ -29,7 +29,7 @@ static struct interface *add_interface(struct accel_topology *topology, const ch
 	return added;
 }
 
-/* Virtual ones, such as bridges and containers' ends, have no place on the bus. */
+/* Virtual interfaces, such as bridges and veth pairs, have no PCI address. */
 static bool add_class(struct accel_topology *topology, struct host *host, const char *class,
 		      bool is_rdma)
 {
@@ -44,9 +44,9 @@ static bool add_class(struct accel_topology *topology, struct host *host, const 
 		if (!route.count)
 			continue;
 
-		struct directory function = {
-			host, NULL, path_of("/sys/bus/pci/devices/%s", route.hops[route.count - 1])
-		};
+		struct directory function = { .host = host,
+					      .path = path_of("/sys/bus/pci/devices/%s",
+							      route.hops[route.count - 1]) };
 		struct interface *interface = add_interface(topology, list.names[i]);
 
 		stored = interface;
@@ -115,17 +115,17 @@ enum accel_link_type accel_topology_get_interface_path(const struct accel_topolo
 						       size_t index)
 {
 	device = inventory_find_same(topology->inventory, device_whole(device));
-	return device && index < topology->interface_count
-		       ? topology->interfaces[index].paths[device->index]
-		       : ACCEL_LINK_UNKNOWN;
+	if (!device || index >= topology->interface_count)
+		return ACCEL_LINK_UNKNOWN;
+	return topology->interfaces[index].paths[device->index];
 }
 
 const char *accel_topology_get_interface_bridge(const struct accel_topology *topology, size_t index,
 						size_t depth)
 {
-	return index < topology->interface_count
-		       ? pci_route_bridge(&topology->interfaces[index].route, depth)
-		       : NULL;
+	if (index >= topology->interface_count)
+		return NULL;
+	return pci_route_bridge(&topology->interfaces[index].route, depth);
 }
 
 int accel_topology_get_interface_numa_node(const struct accel_topology *topology, size_t index)

@@ -15,18 +15,18 @@ static const struct {
 	const char *name, *label;
 	int score;
 } types[] = {
-	[ACCEL_LINK_UNKNOWN] = { "unknown", "?", 0 },
-	[ACCEL_LINK_SELF] = { "self", "X", 0 },
-	[ACCEL_LINK_SYS] = { "pcie", "SYS", 10 },
-	[ACCEL_LINK_NODE] = { "pcie", "NODE", 20 },
-	[ACCEL_LINK_PHB] = { "pcie", "PHB", 30 },
-	[ACCEL_LINK_PXB] = { "pcie", "PXB", 40 },
-	[ACCEL_LINK_PIX] = { "pcie", "PIX", 50 },
-	[ACCEL_LINK_FABRIC] = { "fabric", "LINK", FABRIC_SCORE },
-	[ACCEL_LINK_NVLINK] = { "nvlink", "NV", FABRIC_SCORE },
-	[ACCEL_LINK_XGMI] = { "xgmi", "XGMI", FABRIC_SCORE },
-	[ACCEL_LINK_XE] = { "xe", "XE", FABRIC_SCORE },
-	[ACCEL_LINK_NEURON] = { "neuronlink", "NL", FABRIC_SCORE },
+	[ACCEL_LINK_UNKNOWN] = { .name = "unknown", .label = "?", .score = 0 },
+	[ACCEL_LINK_SELF] = { .name = "self", .label = "X", .score = 0 },
+	[ACCEL_LINK_SYS] = { .name = "pcie", .label = "SYS", .score = 10 },
+	[ACCEL_LINK_NODE] = { .name = "pcie", .label = "NODE", .score = 20 },
+	[ACCEL_LINK_PHB] = { .name = "pcie", .label = "PHB", .score = 30 },
+	[ACCEL_LINK_PXB] = { .name = "pcie", .label = "PXB", .score = 40 },
+	[ACCEL_LINK_PIX] = { .name = "pcie", .label = "PIX", .score = 50 },
+	[ACCEL_LINK_FABRIC] = { .name = "fabric", .label = "LINK", .score = FABRIC_SCORE },
+	[ACCEL_LINK_NVLINK] = { .name = "nvlink", .label = "NV", .score = FABRIC_SCORE },
+	[ACCEL_LINK_XGMI] = { .name = "xgmi", .label = "XGMI", .score = FABRIC_SCORE },
+	[ACCEL_LINK_XE] = { .name = "xe", .label = "XE", .score = FABRIC_SCORE },
+	[ACCEL_LINK_NEURON] = { .name = "neuronlink", .label = "NL", .score = FABRIC_SCORE },
 };
 
 static bool has_one_node(struct host *host)
@@ -38,8 +38,23 @@ static bool has_one_node(struct host *host)
 	name_list_free(&nodes);
 
 	/* A kernel that was built without NUMA has no such directory. */
-	return result == -ENOENT ? host_exists(host, "/sys/devices/system/cpu")
-				 : !result && count <= 1;
+	if (result == -ENOENT)
+		return host_exists(host, "/sys/devices/system/cpu");
+	return !result && count <= 1;
+}
+
+static void init_link(struct accel_topology *topology, size_t from, size_t to)
+{
+	struct accel_device *const *devices = topology->inventory->devices;
+	enum accel_link_type path = ACCEL_LINK_SELF;
+
+	if (from != to)
+		path = pci_route_class(&topology->routes[from], &topology->routes[to],
+				       topology->one_node);
+	*topology_link(topology, from, to) = (struct accel_link){
+		.pcie = (uint8_t)path,
+		.p2p = (int8_t)accel_device_get_peer_access(devices[from], devices[to]),
+	};
 }
 
 static void find_pcie_paths(struct accel_topology *topology, struct host *host)
@@ -59,15 +74,7 @@ static void find_pcie_paths(struct accel_topology *topology, struct host *host)
 	}
 	for (size_t from = 0; from < inventory->device_count; from++)
 		for (size_t to = 0; to < inventory->device_count; to++)
-			*topology_link(topology, from, to) = (struct accel_link){
-				.pcie = from == to
-						? ACCEL_LINK_SELF
-						: (uint8_t)pci_route_class(&topology->routes[from],
-									   &topology->routes[to],
-									   topology->one_node),
-				.p2p = (int8_t)accel_device_get_peer_access(
-					inventory->devices[from], inventory->devices[to])
-			};
+			init_link(topology, from, to);
 }
 
 static void write_label(struct accel_link *link)
@@ -108,10 +115,10 @@ static struct accel_topology *read_topology(struct accel_context *context, bool 
 	if (context_enter(context, error))
 		return NULL;
 
-	struct accel_topology *topology =
-		(!rescan && context->inventory) || context_rescan(context, true) ? build(context)
-										 : NULL;
+	struct accel_topology *topology = NULL;
 
+	if ((!rescan && context->inventory) || context_rescan(context, true))
+		topology = build(context);
 	context_leave(context);
 	if (!topology)
 		error_set_no_memory(error);
@@ -157,8 +164,9 @@ const struct accel_error *accel_topology_get_problem(const struct accel_topology
 
 	if (index < listed)
 		return topology->inventory->problems.items[index];
-	return index - listed < topology->problems.count ? topology->problems.items[index - listed]
-							 : NULL;
+	if (index - listed < topology->problems.count)
+		return topology->problems.items[index - listed];
+	return NULL;
 }
 
 const struct accel_link *accel_topology_get_link(const struct accel_topology *topology,
@@ -172,13 +180,22 @@ const struct accel_link *accel_topology_get_link(const struct accel_topology *to
 	return from && to ? topology_link(topology, from->index, to->index) : &unknown;
 }
 
+/* NULL unless only one vendor's devices have such links. */
+static const char *vendor_of_link_type(enum accel_link_type type)
+{
+	static const char *const vendors[] = {
+		[ACCEL_LINK_NVLINK] = "nvidia",
+		[ACCEL_LINK_XGMI] = "amd",
+		[ACCEL_LINK_XE] = "intel",
+		[ACCEL_LINK_NEURON] = "aws",
+	};
+
+	return NAME_IN(vendors, type);
+}
+
 int accel_topology_has_link_type(const struct accel_topology *topology, enum accel_link_type type)
 {
-	const char *owner = type == ACCEL_LINK_NVLINK	? "nvidia"
-			    : type == ACCEL_LINK_XGMI	? "amd"
-			    : type == ACCEL_LINK_XE	? "intel"
-			    : type == ACCEL_LINK_NEURON ? "aws"
-							: NULL;
+	const char *owner = vendor_of_link_type(type);
 	size_t count = topology->inventory->device_count;
 	int answer = 0;
 
@@ -189,9 +206,10 @@ int accel_topology_has_link_type(const struct accel_topology *topology, enum acc
 
 		if (link->pcie == type || (link->count > 0 && link->fabric == type))
 			return 1;
-		if (type < ACCEL_LINK_FABRIC
-			    ? !link->pcie
-			    : link->count < 0 && (!owner || !vendor || text_equal(owner, vendor)))
+		if (type < ACCEL_LINK_FABRIC && !link->pcie)
+			answer = -1;
+		if (type >= ACCEL_LINK_FABRIC && link->count < 0 &&
+		    (!owner || !vendor || text_equal(owner, vendor)))
 			answer = -1;
 	}
 	return answer;
@@ -241,9 +259,9 @@ bool accel_link_is_switched(const struct accel_link *link)
 
 int64_t accel_link_get_bandwidth(const struct accel_link *link)
 {
-	return link->count > 0 && link->megabytes_per_second
-		       ? link->megabytes_per_second * INT64_C(1000000)
-		       : -1;
+	if (link->count <= 0 || !link->megabytes_per_second)
+		return -1;
+	return link->megabytes_per_second * INT64_C(1000000);
 }
 
 int accel_link_get_peer_access(const struct accel_link *link)

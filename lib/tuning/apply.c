@@ -10,7 +10,7 @@
 
 struct change {
 	struct journal_entry entry;
-	bool follows; /* an earlier change to the setting by the same owner, which is the next */
+	bool follows; /* the same owner changed the setting earlier; "before" is that entry */
 	struct journal_entry before;
 	bool touched; /* the device may have changed */
 };
@@ -31,9 +31,9 @@ static int64_t address_of(const struct tuning_step *step)
 static const char *advice_for(const char *owner)
 {
 	if (text_after(owner, "run-"))
-		return "they return when that run ends, or with 'accelctl clocks restore' if it has died";
+		return "they are restored when that run ends, or with 'accelctl clocks restore' if it has died";
 	if (text_after(owner, "job-"))
-		return "they return when that job ends, or with 'accelctl clocks restore --force'";
+		return "they are restored when that job ends, or with 'accelctl clocks restore --force'";
 	return "'accelctl clocks restore' undoes that";
 }
 
@@ -44,14 +44,15 @@ static int check_conflicts(const struct transaction *transaction, struct accel_e
 	for (size_t i = 0; i < transaction->tuning->count * store->count; i++) {
 		const struct tuning_step *step = &transaction->tuning->steps[i / store->count];
 		const struct journal *other = &store->journals[i % store->count];
+		const char *name = other->owner;
 
-		if (other != transaction->journal && journal_has_device(other, address_of(step)))
-			return tuning_fail(
-				error, step->device, ACCEL_ERROR_UNMET,
-				"its clocks or power limit were already changed by %s; %s",
-				text_equal(other->owner, MANUAL_OWNER) ? "'accelctl clocks set'"
-								       : other->owner,
-				advice_for(other->owner));
+		if (other == transaction->journal || !journal_has_device(other, address_of(step)))
+			continue;
+		if (text_equal(name, MANUAL_OWNER))
+			name = "'accelctl clocks set'";
+		return tuning_fail(error, step->device, ACCEL_ERROR_UNMET,
+				   "its clocks or power limit were already changed by %s; %s", name,
+				   advice_for(other->owner));
 	}
 	return 0;
 }
@@ -76,25 +77,26 @@ static int add_change(struct transaction *transaction, size_t index,
 	};
 	text_copy(change->entry.driver, sizeof(change->entry.driver),
 		  tuning_driver_of(step->device));
-	if (!known)
-		return journal_add(transaction->journal, &change->entry)
-			       ? 0
-			       : error_set_no_memory(error);
+	if (!known) {
+		if (!journal_add(transaction->journal, &change->entry))
+			return error_set_no_memory(error);
+		return 0;
+	}
 	change->follows = true;
 	change->before = *known;
 	*known = change->entry;
 	return 0;
 }
 
-/* The state is read anew: the plan may be older than another owner's change and its undoing. */
+/* The settings are read again: another owner may have changed and restored them since the plan. */
 static int write_journal(struct transaction *transaction, struct accel_error **error)
 {
 	const struct accel_tuning *tuning = transaction->tuning;
 	struct device_settings_list list;
-	int result = device_settings_list_read(&list, transaction->context, tuning->selection, true)
-			     ? 0
-			     : error_set_no_memory(error);
+	int result = 0;
 
+	if (!device_settings_list_read(&list, transaction->context, tuning->selection, true))
+		result = error_set_no_memory(error);
 	for (size_t i = 0, at = 0; !result && i < tuning->count; i++) {
 		at += list.items[at].device != tuning->steps[i].device;
 		result = add_change(transaction, i, &list.items[at], error);
@@ -136,12 +138,12 @@ static bool undo_change(struct accel_context *context, const struct change *chan
 	if (!change->touched)
 		return true;
 	tuning_wake(context, change->entry.address);
-	return (change->follows && !change->before.is_pending
-			? tuning_set(context, &change->before, NULL)
-			: tuning_undo(context, &change->entry, NULL)) == SET_DONE;
+	if (change->follows && !change->before.is_pending)
+		return tuning_set(context, &change->before, NULL) == SET_DONE;
+	return tuning_undo(context, &change->entry, NULL) == SET_DONE;
 }
 
-/* What cannot be taken back stays pending, so that whoever comes next tries again. */
+/* What cannot be undone stays pending, so that whoever comes next tries again. */
 static bool roll_back(struct transaction *transaction)
 {
 	struct journal *journal = transaction->journal;
@@ -166,7 +168,7 @@ static bool roll_back(struct transaction *transaction)
 static int fail_after_rollback(const struct accel_error *cause, bool complete,
 			       struct accel_error **error)
 {
-	struct error_device place = { cause->device_index, cause->device_id, NULL };
+	struct error_device place = { .index = cause->device_index, .id = cause->device_id };
 	struct problem problem = cause->problem;
 	char message[2048];
 
@@ -211,20 +213,21 @@ int tuning_apply_for(struct accel_context *context, const struct accel_tuning *t
 	const struct accel_error *obstacle = tuning->obstacle;
 
 	if (!state_name_is_valid(owner))
-		return error_set(error, ACCEL_ERROR_INVALID, "'%.64s' cannot own a change", owner);
+		return error_set(error, ACCEL_ERROR_INVALID, "'%.64s' is not a valid owner name",
+				 owner);
 	if (obstacle)
 		return error_set_from(error, &obstacle->problem, obstacle->source_id,
-				      &(struct error_device){ obstacle->device_index,
-							      obstacle->device_id, NULL });
+				      &(struct error_device){ .index = obstacle->device_index,
+							      .id = obstacle->device_id });
 	if (!tuning->count)
 		return 0;
 	if (machine_require_changeable(context, error) || context_enter(context, error))
 		return -1;
 
-	int result = journal_store_open(&transaction.store, context->host, error)
-			     ? -1
-			     : transact(&transaction, owner, error);
+	int result = journal_store_open(&transaction.store, context->host, error);
 
+	if (!result)
+		result = transact(&transaction, owner, error);
 	free(transaction.changes);
 	journal_store_close(&transaction.store);
 	context_leave(context);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Jobs and changes of clocks need a machine that is more than a record. */
+/* Jobs and changes of clocks need a live machine or a directory, not a capture or a saved file. */
 #pragma once
 
 #include "core/context.h"

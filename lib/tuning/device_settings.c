@@ -50,17 +50,22 @@ int tuning_fail(struct accel_error **error, const struct accel_device *device,
 	va_start(arguments, format);
 	vsnprintf(message, sizeof(message), format, arguments);
 	va_end(arguments);
-	return error_set_from(error, &(struct problem){ code, NO_NATIVE_CODE, "tune", message },
+	return error_set_from(error,
+			      &(struct problem){ .code = code,
+						 .native_code = NO_NATIVE_CODE,
+						 .operation = "tune",
+						 .message = message },
 			      SOURCE_NONE, &place);
 }
 
 bool tuning_list(struct accel_context *context)
 {
-	return context->inventory ? context_update_inventory(context)
-				  : context_rescan(context, true);
+	if (context->inventory)
+		return context_update_inventory(context);
+	return context_rescan(context, true);
 }
 
-/* Inquiries pass over a device that sleeps. Its driver would resume it, and a change may. */
+/* Requests skip a sleeping device, since its driver would wake it. A change may wake it. */
 static struct accel_device as_if_awake(const struct accel_device *device)
 {
 	struct accel_device awake = *device;
@@ -93,7 +98,7 @@ bool tuning_wake(struct accel_context *context, int64_t address)
 			return false;
 	}
 
-	/* Neither a rest nor the delay after a crash is a reason to leave clocks as they are. */
+	/* Neither an idle release nor the back-off after a crash may delay a change of clocks. */
 	context->idle_releases[source_id] = (struct idle_release){ 0 };
 	if (session->restart_at && !session_is_hung(session))
 		context->sessions[source_id].restart_at = 1;
@@ -111,12 +116,13 @@ static void store_reply(struct device_settings *settings, const struct reply *re
 	if (reply->kind == REPLY_SAVED_STATE)
 		settings->saved[numbers[0]] = saved_state_unpack(numbers);
 	if (reply->kind == REPLY_CHOICE && numbers[1] > 0 && numbers[1] <= MAX_MHZ)
-		buffer_append(&settings->choices[numbers[0]],
-			      &(struct supported_clock){ numbers[1], numbers[2] },
-			      sizeof(struct supported_clock));
+		buffer_append(
+			&settings->choices[numbers[0]],
+			&(struct supported_clock){ .mhz = numbers[1], .memory_mhz = numbers[2] },
+			sizeof(struct supported_clock));
 }
 
-/* What no journal could hold, or offers no clock, cannot be changed. */
+/* A setting cannot be changed if a journal could not store its state, or it has no clocks. */
 static bool is_usable(const struct device_settings *settings, enum accel_setting setting)
 {
 	for (size_t i = 0; i < SAVED_STATE_NUMBERS; i++)
@@ -136,10 +142,12 @@ static bool collect_settings(struct accel_context *context, struct device_settin
 						&settings->problems);
 	if (!device || (device->state == ACCEL_STATE_ASLEEP && tuning_driver_of(device)))
 		response.status = device ? ACCEL_STATUS_ASLEEP : ACCEL_STATUS_LOST;
+
+	/* A source that answers does not support the settings that it leaves out. */
+	if (response.status == ACCEL_STATUS_FRESH)
+		response.status = ACCEL_STATUS_UNSUPPORTED;
 	for (size_t i = 0; i < SETTING_COUNT; i++)
-		settings->ranges[i] = setting_range_of(response.status == ACCEL_STATUS_FRESH
-							       ? ACCEL_STATUS_UNSUPPORTED
-							       : response.status);
+		settings->ranges[i] = setting_range_of(response.status);
 	for (size_t i = 0; i < response.reply_count; i++)
 		store_reply(settings, &response.replies[i]);
 	for (enum accel_setting setting = 0; setting < SETTING_COUNT; setting++) {
@@ -228,16 +236,27 @@ bool device_settings_list_clocks(const struct device_settings *settings, enum ac
 	return true;
 }
 
+static enum accel_error_code error_code_for(enum accel_status status)
+{
+	switch (status) {
+	case ACCEL_STATUS_DENIED:
+		return ACCEL_ERROR_DENIED;
+	case ACCEL_STATUS_TIMEOUT:
+		return ACCEL_ERROR_TIMEOUT;
+	case ACCEL_STATUS_LOST:
+		return ACCEL_ERROR_LOST;
+	default:
+		return ACCEL_ERROR_UNMET;
+	}
+}
+
 /* Says what could not be done, and gives the source's own reason if it had one. */
 static int explain(struct accel_error **error, const struct accel_device *device, const char *verb,
 		   enum accel_setting setting, enum accel_status status,
 		   const struct error_list *problems)
 {
 	const char *words = setting_words(setting), *driver = tuning_driver_of(device);
-	enum accel_error_code code = status == ACCEL_STATUS_DENIED    ? ACCEL_ERROR_DENIED
-				     : status == ACCEL_STATUS_TIMEOUT ? ACCEL_ERROR_TIMEOUT
-				     : status == ACCEL_STATUS_LOST    ? ACCEL_ERROR_LOST
-								      : ACCEL_ERROR_UNMET;
+	enum accel_error_code code = error_code_for(status);
 
 	if (problems->count && status != ACCEL_STATUS_UNSUPPORTED) {
 		struct problem problem = problems->items[0]->problem;
@@ -258,7 +277,8 @@ static int explain(struct accel_error **error, const struct accel_device *device
 		return tuning_fail(error, device, code, "cannot %s its %s: its status is '%s'",
 				   verb, words, accel_status_name(status));
 	return tuning_fail(error, device, code, "cannot %s its %s: that is not supported %s", verb,
-			   words, driver ? "on this device" : "but on NVML, amdgpu, i915 and xe");
+			   words,
+			   driver ? "on this device" : "except with NVML, amdgpu, i915 and xe");
 }
 
 int device_settings_require(const struct device_settings *settings, enum accel_setting setting,
@@ -266,9 +286,9 @@ int device_settings_require(const struct device_settings *settings, enum accel_s
 {
 	enum accel_status status = settings->ranges[setting].status;
 
-	return status == ACCEL_STATUS_FRESH ? 0
-					    : explain(error, settings->device, "set", setting,
-						      status, &settings->problems);
+	if (status == ACCEL_STATUS_FRESH)
+		return 0;
+	return explain(error, settings->device, "set", setting, status, &settings->problems);
 }
 
 static enum set_result request_change(struct accel_context *context,
@@ -282,7 +302,7 @@ static enum set_result request_change(struct accel_context *context,
 
 	if (!device || !text_equal(tuning_driver_of(device), entry->driver)) {
 		error_set(error, ACCEL_ERROR_LOST,
-			  "%s: cannot %s its %s: no device of the driver %s is there",
+			  "%s: cannot %s its %s: no device with the driver %s is at that address",
 			  pci_address_format(entry->address, address), verb,
 			  setting_words(entry->setting), entry->driver);
 		return SET_REFUSED;
@@ -302,13 +322,12 @@ static enum set_result request_change(struct accel_context *context,
 	if (response.reply_count == 1 && response.replies->kind == REPLY_SET_RESULT &&
 	    (uint64_t)response.replies->numbers[0] < SET_FAILED)
 		result = (enum set_result)response.replies->numbers[0];
+	if (response.status == ACCEL_STATUS_FRESH)
+		response.status = ACCEL_STATUS_UNAVAILABLE;
 	if (result != SET_DONE && !stored)
 		error_set_no_memory(error);
 	else if (result != SET_DONE)
-		explain(error, device, verb, entry->setting,
-			response.status == ACCEL_STATUS_FRESH ? ACCEL_STATUS_UNAVAILABLE
-							      : response.status,
-			&problems);
+		explain(error, device, verb, entry->setting, response.status, &problems);
 	error_list_clear(&problems);
 	return result;
 }

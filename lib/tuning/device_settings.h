@@ -10,7 +10,7 @@ struct supported_clock {
 	int64_t memory_mhz; /* that it goes with, or 0 for any */
 };
 
-/* What a device offers. */
+/* One device's settings: their ranges, their present state and the supported clocks. */
 struct device_settings {
 	const struct accel_device *device;
 	struct setting_range ranges[SETTING_COUNT];
@@ -28,15 +28,15 @@ const struct accel_device *tuning_find(const struct accel_context *context, int6
 /* The worker process that would change the device, or 0. */
 long tuning_writer_of(const struct accel_context *context, int64_t address);
 
-/* Lists the devices if nobody has. False if memory ran out, as for the next. */
+/* Makes sure that there is an inventory. False if memory ran out, as for the next. */
 bool tuning_list(struct accel_context *context);
 
 /* Wakes the device and its source, if need be. The latest inventory may then be another. */
 bool tuning_wake(struct accel_context *context, int64_t address);
 
 /*
- * Fills in each, of which only the device is set. A device that sleeps is asked only if the caller
- * insists. False if memory ran out. They must be released either way.
+ * Fills in each, of which only the device is set. A device that sleeps is asked only with
+ * include_asleep. False if memory ran out. They must be released either way.
  */
 bool device_settings_read(struct accel_context *context, struct device_settings *all, size_t count,
 			  bool include_asleep);

@@ -4,7 +4,7 @@
 
 #include "tuning/device_settings.h"
 
-/* The controls of some whole devices, and the inventory that keeps those. */
+/* The settings of some whole devices, and the inventory that owns the devices. */
 struct device_settings_list {
 	struct accel_inventory *inventory;
 	struct device_settings *items;

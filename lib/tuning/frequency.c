@@ -14,7 +14,7 @@ static bool parse_spec(const char *text, struct frequency_spec *spec)
 					     [FREQUENCY_HIGH] = "high",
 					     [FREQUENCY_HIGH_MINUS_ONE] = "highm1" };
 
-	*spec = (struct frequency_spec){ FREQUENCY_NONE, 0 };
+	*spec = (struct frequency_spec){ .kind = FREQUENCY_NONE };
 	for (enum frequency_kind kind = FREQUENCY_LOW; kind < ARRAY_SIZE(names); kind++)
 		if (text_equal(text, names[kind]))
 			spec->kind = kind;
@@ -46,7 +46,7 @@ int frequency_parse(const char *text, struct frequency_request *request, struct 
 		if (length > MAX_PART_BYTES || !parse_part(part, request))
 			return error_set(
 				error, ACCEL_ERROR_INVALID,
-				"'%s' is no GPU frequency: give MHz, low, medium, high or highm1, and with commas memory=VALUE or verbose",
+				"'%s' is not a GPU frequency: give MHz, low, medium, high or highm1; add memory=VALUE or verbose after a comma",
 				part);
 		text = text[length] ? text + length + 1 : NULL;
 	}

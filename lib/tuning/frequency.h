@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Slurm's --gpu-freq: its grammar, and how a wish becomes one of a device's clocks. */
+/* Slurm's --gpu-freq: its grammar, and how a value becomes one of a device's clocks. */
 #pragma once
 
 #include "model/error.h"

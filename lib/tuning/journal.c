@@ -81,7 +81,7 @@ static bool take_header(struct reader *reader, struct journal *journal)
 
 int journal_parse(struct journal *journal, const char *text, size_t size)
 {
-	struct reader reader = { size ? text : "", 0 };
+	struct reader reader = { .at = size ? text : "" };
 	int64_t version;
 
 	*journal = (struct journal){ 0 };

@@ -7,7 +7,7 @@
 
 #include "util/text.h"
 
-/* It lies among the owners, so that an empty area means that there is nothing to do. */
+/* It is in "owners", so that an empty "journals" means that there is nothing to do. */
 #define LOCK_NAME "clocks"
 
 static struct path file_of(const struct journal_store *store, const char *owner)
@@ -35,8 +35,9 @@ int journal_store_open(struct journal_store *store, struct host *host, struct ac
 
 	int result = host_machine_name(host, store->machine);
 
-	return result ? error_set_errno(error, -result, "journal", "cannot identify the machine")
-		      : state_dir_open(&store->dir, "journals", false, error);
+	if (result)
+		return error_set_errno(error, -result, "journal", "cannot identify the machine");
+	return state_dir_open(&store->dir, "journals", false, error);
 }
 
 void journal_store_close(struct journal_store *store)
@@ -55,9 +56,12 @@ bool journal_store_may_hold(const struct journal_store *store, const char *owner
 	struct name_list files;
 	bool found = state_list(&store->dir, &files);
 
-	for (size_t i = 0; !found && i < files.count; i++)
-		found = owner ? text_equal(files.names[i], file_of(store, owner).text)
-			      : is_for_this_machine(store, files.names[i]);
+	for (size_t i = 0; !found && i < files.count; i++) {
+		if (owner)
+			found = text_equal(files.names[i], file_of(store, owner).text);
+		else
+			found = is_for_this_machine(store, files.names[i]);
+	}
 	name_list_free(&files);
 	return found;
 }
@@ -80,20 +84,25 @@ static bool note_unreadable(struct journal_store *store, const char *file, int r
 
 	buffer_printf(&message, "cannot use the journal %s/%s: ", store->dir.path.text, file);
 	if (result > 0)
-		buffer_printf(&message, "line %d makes no sense", result);
+		buffer_printf(&message, "line %d is not valid", result);
+	else if (result == -ENOTSUP)
+		buffer_printf(&message, "another release of accelctl wrote it");
+	else if (result == -EPERM)
+		buffer_printf(&message, "another user could have written it");
+	else if (result == -EXDEV)
+		buffer_printf(&message, "it belongs to another machine or owner");
 	else
-		buffer_printf(&message, "%s",
-			      result == -ENOTSUP ? "another release of accelctl wrote it"
-			      : result == -EPERM ? "another user could have written it"
-			      : result == -EXDEV ? "it is of another machine or owner"
-						 : errno_text(-result).text);
+		buffer_printf(&message, "%s", errno_text(-result).text);
 	buffer_printf(&message, "; check the clocks, and remove it");
 
-	bool stored = !message.failed &&
-		      error_list_add(&store->unreadable,
-				     &(struct problem){ ACCEL_ERROR_BAD_DATA, NO_NATIVE_CODE, file,
-							message.data },
-				     SOURCE_NONE, NULL);
+	struct problem problem = {
+		.code = ACCEL_ERROR_BAD_DATA,
+		.native_code = NO_NATIVE_CODE,
+		.operation = file,
+		.message = message.data,
+	};
+	bool stored =
+		!message.failed && error_list_add(&store->unreadable, &problem, SOURCE_NONE, NULL);
 
 	buffer_release(&message);
 	return stored;
@@ -140,9 +149,10 @@ int journal_store_read(struct journal_store *store, struct accel_error **error)
 		if (is_for_this_machine(store, files.names[i]) && !read_one(store, files.names[i]))
 			result = -ENOMEM;
 	name_list_free(&files);
-	return result ? error_set_errno(error, -result, "journal", "cannot read %s",
-					store->dir.path.text)
-		      : 0;
+	if (result)
+		return error_set_errno(error, -result, "journal", "cannot read %s",
+				       store->dir.path.text);
+	return 0;
 }
 
 int journal_store_lock(struct journal_store *store, struct accel_error **error)
@@ -152,10 +162,10 @@ int journal_store_lock(struct journal_store *store, struct accel_error **error)
 	do
 		store->lock = state_lock(&store->owners, LOCK_NAME, LOCK_EXCLUSIVE, true);
 	while (store->lock == -EINTR);
-	return store->lock < 0
-		       ? error_set_errno(error, -store->lock, "lock", "cannot lock %s/" LOCK_NAME,
-					 store->owners.path.text)
-		       : journal_store_read(store, error);
+	if (store->lock < 0)
+		return error_set_errno(error, -store->lock, "lock", "cannot lock %s/" LOCK_NAME,
+				       store->owners.path.text);
+	return journal_store_read(store, error);
 }
 
 struct journal *journal_store_get(struct journal_store *store, const char *owner)
@@ -194,9 +204,10 @@ int journal_store_save(struct journal_store *store, const struct journal *journa
 
 bool journal_store_owner_is_dead(struct journal_store *store, const char *owner)
 {
-	int fd = text_after(owner, "run-")
-			 ? state_lock(&store->owners, owner, LOCK_EXCLUSIVE, false)
-			 : -1;
+	if (!text_after(owner, "run-"))
+		return false;
+
+	int fd = state_lock(&store->owners, owner, LOCK_EXCLUSIVE, false);
 
 	if (fd >= 0)
 		state_remove(&store->owners, owner);

@@ -24,11 +24,11 @@ void journal_store_close(struct journal_store *store);
 /* Whether it may hold a journal of this owner, or of any if that is NULL. Takes no lock. */
 bool journal_store_may_hold(const struct journal_store *store, const char *owner);
 
-/* Reads the journals for a look, and changes nothing. */
+/* Reads the journals without the lock, and changes nothing. */
 int journal_store_read(struct journal_store *store, struct accel_error **error);
 
 /*
- * Waits until nobody else is changing clocks, and keeps it so until it is closed. Then reads the
+ * Waits for the lock on changing clocks, and holds it until the store is closed. Then reads the
  * journals, and drops those of an earlier boot.
  */
 int journal_store_lock(struct journal_store *store, struct accel_error **error);

@@ -19,9 +19,9 @@ static bool wants(const struct tuning_spec *wanted, enum accel_setting setting)
 {
 	if (setting == ACCEL_SETTING_POWER_LIMIT)
 		return wanted->microwatts;
-	return (setting == ACCEL_SETTING_MEMORY_CLOCK
-			? wanted->frequency.memory.kind
-			: wanted->frequency.graphics.kind) != FREQUENCY_NONE;
+	if (setting == ACCEL_SETTING_MEMORY_CLOCK)
+		return wanted->frequency.memory.kind != FREQUENCY_NONE;
+	return wanted->frequency.graphics.kind != FREQUENCY_NONE;
 }
 
 static bool wants_any(const struct tuning_spec *wanted)
@@ -49,7 +49,7 @@ static int resolve_limit(const struct device_settings *settings, struct tuning_s
 	int64_t lowest = range->lowest > range->step ? range->lowest : range->step;
 	bool too_high = range->highest >= 0 && microwatts > range->highest;
 
-	/* Down, since a limit is a promise. */
+	/* Round down, so that the limit is never above the one asked for. */
 	step->value = microwatts - microwatts % range->step;
 	if (!too_high && step->value >= lowest)
 		return 0;
@@ -76,6 +76,17 @@ static int resolve_clock(const struct device_settings *settings, struct tuning_s
 	return stored ? 0 : error_set_no_memory(error);
 }
 
+static int resolve_step(const struct device_settings *settings, struct tuning_step *step,
+			const struct tuning_spec *wanted, int64_t memory_mhz,
+			struct accel_error **error)
+{
+	if (step->setting == ACCEL_SETTING_POWER_LIMIT)
+		return resolve_limit(settings, step, wanted->microwatts, error);
+	if (step->setting == ACCEL_SETTING_MEMORY_CLOCK)
+		return resolve_clock(settings, step, wanted->frequency.memory, memory_mhz, error);
+	return resolve_clock(settings, step, wanted->frequency.graphics, memory_mhz, error);
+}
+
 /* Memory comes first, since it decides which graphics clocks there are. */
 static int plan_device(struct accel_tuning *tuning, const struct device_settings *settings,
 		       const struct tuning_spec *wanted, struct accel_error **error)
@@ -87,18 +98,15 @@ static int plan_device(struct accel_tuning *tuning, const struct device_settings
 
 	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
 		const struct setting_range *range = &settings->ranges[order[i]];
-		struct tuning_step step = { settings->device, order[i], 0, range->current };
+		struct tuning_step step = { .device = settings->device,
+					    .setting = order[i],
+					    .current = range->current };
 		bool is_memory = step.setting == ACCEL_SETTING_MEMORY_CLOCK;
 
 		if (!wants(wanted, step.setting))
 			continue;
 		if (device_settings_require(settings, step.setting, error) ||
-		    (step.setting == ACCEL_SETTING_POWER_LIMIT
-			     ? resolve_limit(settings, &step, wanted->microwatts, error)
-			     : resolve_clock(settings, &step,
-					     is_memory ? wanted->frequency.memory
-						       : wanted->frequency.graphics,
-					     memory_mhz, error)))
+		    resolve_step(settings, &step, wanted, memory_mhz, error))
 			return -1;
 		if (is_memory)
 			memory_mhz = step.value;
@@ -153,14 +161,16 @@ static int plan(struct accel_tuning *tuning, struct accel_context *context,
 		if (selection->devices[i]->parent)
 			return tuning_fail(
 				error, selection->devices[i], ACCEL_ERROR_UNMET,
-				"a partition has no clocks or power limit of its own; those of device %zu hold for all its partitions",
+				"a partition has no clocks or power limit of its own; those of device %zu apply to all its partitions",
 				selection->devices[i]->parent->index);
 	machine_require_changeable(context, &tuning->obstacle);
 
-	int result = device_settings_list_read(&list, context, selection, true)
-			     ? plan_devices(tuning, &list, wanted, selection, error)
-			     : error_set_no_memory(error);
+	int result;
 
+	if (device_settings_list_read(&list, context, selection, true))
+		result = plan_devices(tuning, &list, wanted, selection, error);
+	else
+		result = error_set_no_memory(error);
 	device_settings_list_release(&list);
 	return result;
 }
@@ -229,8 +239,9 @@ size_t accel_tuning_get_step_count(const struct accel_tuning *tuning)
 
 static struct tuning_step step_at(const struct accel_tuning *tuning, size_t step)
 {
-	return step < tuning->count ? tuning->steps[step]
-				    : (struct tuning_step){ NULL, SETTING_COUNT, -1, -1 };
+	if (step < tuning->count)
+		return tuning->steps[step];
+	return (struct tuning_step){ .setting = SETTING_COUNT, .value = -1, .current = -1 };
 }
 
 const struct accel_device *accel_tuning_get_step_device(const struct accel_tuning *tuning,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Putting back what journals hold. Every step can be repeated, so a kill at any of them is safe. */
+/* Every step of a restore can be repeated, so a kill at any of them is safe. */
 #include "tuning/restore.h"
 
 #include "host/system.h"
@@ -33,7 +33,7 @@ static bool is_selected(const struct accel_selection *selection, int64_t address
 	return !selection;
 }
 
-/* Nobody else has the shelf, so whoever left a change pending has died or given up. */
+/* We hold the store's lock, so whoever left a change pending has died or given up. */
 static bool is_half_changed(const struct journal *journal, int64_t address)
 {
 	for (size_t i = 0; i < journal->count; i++)
@@ -55,8 +55,10 @@ static bool choose(struct restore_state *state, const struct journal *journal,
 		all = true;
 	else if (is_run)
 		all = journal_store_owner_is_dead(state->store, journal->owner);
+	else if (text_equal(journal->owner, MANUAL_OWNER))
+		all = filter->manual;
 	else
-		all = text_equal(journal->owner, MANUAL_OWNER) ? filter->manual : filter->jobs;
+		all = filter->jobs;
 	for (size_t i = journal->count; i--;) {
 		const struct journal_entry *entry = &journal->entries[i];
 
@@ -163,10 +165,11 @@ static int undo(struct accel_context *context, const struct restore_filter *filt
 
 	int result = journal_store_open(&store, context->host, error);
 
-	if (!result && journal_store_may_hold(&store, filter->only_owner))
-		result = journal_store_lock(&store, error)
-				 ? -1
-				 : restore_journals(&store, context, filter, error);
+	if (!result && journal_store_may_hold(&store, filter->only_owner)) {
+		result = journal_store_lock(&store, error);
+		if (!result)
+			result = restore_journals(&store, context, filter, error);
+	}
 	journal_store_close(&store);
 	context_leave(context);
 	return result;

@@ -12,6 +12,6 @@ struct restore_filter {
 	bool manual, jobs;
 };
 
-/* The shelf has been taken. Returns how many devices were restored, or -1. */
+/* The store is locked. Returns how many devices were restored, or -1. */
 int restore_journals(struct journal_store *store, struct accel_context *context,
 		     const struct restore_filter *filter, struct accel_error **error);

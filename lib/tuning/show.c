@@ -103,17 +103,17 @@ const struct accel_device *accel_clocks_get_device(const struct accel_clocks *cl
 
 const char *accel_clocks_get_owner(const struct accel_clocks *clocks, size_t position)
 {
-	return position < clocks->list.count && *clocks->shown[position].owner
-		       ? clocks->shown[position].owner
-		       : NULL;
+	if (position >= clocks->list.count || !*clocks->shown[position].owner)
+		return NULL;
+	return clocks->shown[position].owner;
 }
 
 static struct setting_range range_at(const struct accel_clocks *clocks, size_t position,
 				     enum accel_setting setting)
 {
-	return position < clocks->list.count && accel_setting_name(setting)
-		       ? clocks->list.items[position].ranges[setting]
-		       : setting_range_of(ACCEL_STATUS_UNSUPPORTED);
+	if (position >= clocks->list.count || !accel_setting_name(setting))
+		return setting_range_of(ACCEL_STATUS_UNSUPPORTED);
+	return clocks->list.items[position].ranges[setting];
 }
 
 enum accel_status accel_clocks_get_status(const struct accel_clocks *clocks, size_t position,
@@ -131,9 +131,9 @@ double accel_clocks_get_current(const struct accel_clocks *clocks, size_t positi
 static size_t count_choices(const struct accel_clocks *clocks, size_t position,
 			    enum accel_setting setting)
 {
-	return range_at(clocks, position, setting).status == ACCEL_STATUS_FRESH
-		       ? clocks->shown[position].clocks[setting].size / sizeof(int64_t)
-		       : 0;
+	if (range_at(clocks, position, setting).status != ACCEL_STATUS_FRESH)
+		return 0;
+	return clocks->shown[position].clocks[setting].size / sizeof(int64_t);
 }
 
 double accel_clocks_get_choice(const struct accel_clocks *clocks, size_t position,

@@ -2,9 +2,9 @@
 /*
  * Changes of clocks that have an owner, which is a valid state name:
  *
- *   set    stands until accel_tuning_restore()
- *   run-*  is alive while someone holds the lock of that name in the private area "owners"
- *   job-*  stands until it is restored by name or by force
+ *   set    persists until accel_tuning_restore()
+ *   run-*  is alive while someone holds the lock of that name in the private directory "owners"
+ *   job-*  persists until it is restored by name or by force
  *
  * Each function takes the context's lock itself, lists the devices if it needs them and nobody
  * has, and returns 0 or -1.

@@ -16,31 +16,33 @@ enum key_form {
 	KEY_BYTES,
 };
 
-/* Not those that our own code derives on both sides, such as vendor, nodes and health. */
+/* Not those that our own code derives on both sides, such as vendor, device files and health. */
 static const struct key {
 	const char *name;
 	enum attribute_key attribute;
 	enum key_form form;
 } keys[] = {
-	{ "name", ATTR_NAME, KEY_PLAIN },
-	{ "board_id", ATTR_BOARD_ID, KEY_SERIAL },
-	{ "pci", ATTR_PCI_ADDRESS, KEY_ADDRESS },
-	{ "pci_vendor_id", ATTR_PCI_VENDOR_ID, KEY_PCI_ID },
-	{ "pci_device_id", ATTR_PCI_DEVICE_ID, KEY_PCI_ID },
-	{ "uuid", ATTR_UUID, KEY_PLAIN },
-	{ "driver_version", ATTR_DRIVER_VERSION, KEY_PLAIN },
-	{ "firmware_version", ATTR_FIRMWARE_VERSION, KEY_PLAIN },
-	{ "architecture", ATTR_ARCHITECTURE, KEY_PLAIN },
-	{ "numa_node", ATTR_NUMA_NODE, KEY_PLAIN },
-	{ "cpus", ATTR_CPUS, KEY_PLAIN },
-	{ "memory_total_bytes", ATTR_MEMORY_TOTAL, KEY_BYTES },
-	{ "aliases.nvml", ATTR_ALIAS_NVML, KEY_PLAIN },
-	{ "aliases.minor", ATTR_ALIAS_MINOR, KEY_PLAIN },
-	{ "aliases.accel", ATTR_ALIAS_ACCEL, KEY_PLAIN },
-	{ "aliases.module", ATTR_ALIAS_MODULE, KEY_PLAIN },
-	{ "aliases.gpu_instance", ATTR_ALIAS_GPU_INSTANCE, KEY_PLAIN },
-	{ "aliases.compute_instance", ATTR_ALIAS_COMPUTE_INSTANCE, KEY_PLAIN },
-	{ "virtualization", ATTR_VIRTUALIZATION, KEY_PLAIN },
+	{ .name = "name", .attribute = ATTR_NAME, .form = KEY_PLAIN },
+	{ .name = "board_id", .attribute = ATTR_BOARD_ID, .form = KEY_SERIAL },
+	{ .name = "pci", .attribute = ATTR_PCI_ADDRESS, .form = KEY_ADDRESS },
+	{ .name = "pci_vendor_id", .attribute = ATTR_PCI_VENDOR_ID, .form = KEY_PCI_ID },
+	{ .name = "pci_device_id", .attribute = ATTR_PCI_DEVICE_ID, .form = KEY_PCI_ID },
+	{ .name = "uuid", .attribute = ATTR_UUID, .form = KEY_PLAIN },
+	{ .name = "driver_version", .attribute = ATTR_DRIVER_VERSION, .form = KEY_PLAIN },
+	{ .name = "firmware_version", .attribute = ATTR_FIRMWARE_VERSION, .form = KEY_PLAIN },
+	{ .name = "architecture", .attribute = ATTR_ARCHITECTURE, .form = KEY_PLAIN },
+	{ .name = "numa_node", .attribute = ATTR_NUMA_NODE, .form = KEY_PLAIN },
+	{ .name = "cpus", .attribute = ATTR_CPUS, .form = KEY_PLAIN },
+	{ .name = "memory_total_bytes", .attribute = ATTR_MEMORY_TOTAL, .form = KEY_BYTES },
+	{ .name = "aliases.nvml", .attribute = ATTR_ALIAS_NVML, .form = KEY_PLAIN },
+	{ .name = "aliases.minor", .attribute = ATTR_ALIAS_MINOR, .form = KEY_PLAIN },
+	{ .name = "aliases.accel", .attribute = ATTR_ALIAS_ACCEL, .form = KEY_PLAIN },
+	{ .name = "aliases.module", .attribute = ATTR_ALIAS_MODULE, .form = KEY_PLAIN },
+	{ .name = "aliases.gpu_instance", .attribute = ATTR_ALIAS_GPU_INSTANCE, .form = KEY_PLAIN },
+	{ .name = "aliases.compute_instance",
+	  .attribute = ATTR_ALIAS_COMPUTE_INSTANCE,
+	  .form = KEY_PLAIN },
+	{ .name = "virtualization", .attribute = ATTR_VIRTUALIZATION, .form = KEY_PLAIN },
 };
 
 #define FROM_OUR_TABLES "accelctl's own tables give the value on both sides"
@@ -53,21 +55,48 @@ static const struct exception {
 	enum source_id our_source;
 	const char *reason;
 } exceptions[] = {
-	{ "aws", "name", ANY_SOURCE, FROM_OUR_TABLES },
-	{ "aws", "model", ANY_SOURCE, FROM_OUR_TABLES },
-	{ "aws", "architecture", ANY_SOURCE, FROM_OUR_TABLES },
-	{ "tenstorrent", "architecture", ANY_SOURCE, FROM_OUR_TABLES },
-	{ "tenstorrent", "memory_total_bytes", ANY_SOURCE, FROM_OUR_TABLES },
-	{ "tenstorrent", "power_watts", ANY_SOURCE, BOARD_OR_CHIP },
-	{ "tenstorrent", "power_limit_watts", ANY_SOURCE, BOARD_OR_CHIP },
-	{ "tenstorrent", "current_amperes", ANY_SOURCE, BOARD_OR_CHIP },
-	{ "nvidia", "architecture", SOURCE_BUS, FROM_OUR_TABLES },
-	{ "nvidia", "memory_total_bytes", SOURCE_CUDA,
-	  "CUDA's figure leaves out what the driver reserves" },
-	{ "nvidia", "pcie_max_generation", SOURCE_DRIVERS,
-	  "the kernel gives the card's limit, and the tool the link's" },
-	{ "nvidia", "pcie_max_width_lanes", SOURCE_DRIVERS,
-	  "the kernel gives the card's limit, and the tool the link's" },
+	{ .vendor = "aws", .name = "name", .our_source = ANY_SOURCE, .reason = FROM_OUR_TABLES },
+	{ .vendor = "aws", .name = "model", .our_source = ANY_SOURCE, .reason = FROM_OUR_TABLES },
+	{ .vendor = "aws",
+	  .name = "architecture",
+	  .our_source = ANY_SOURCE,
+	  .reason = FROM_OUR_TABLES },
+	{ .vendor = "tenstorrent",
+	  .name = "architecture",
+	  .our_source = ANY_SOURCE,
+	  .reason = FROM_OUR_TABLES },
+	{ .vendor = "tenstorrent",
+	  .name = "memory_total_bytes",
+	  .our_source = ANY_SOURCE,
+	  .reason = FROM_OUR_TABLES },
+	{ .vendor = "tenstorrent",
+	  .name = "power_watts",
+	  .our_source = ANY_SOURCE,
+	  .reason = BOARD_OR_CHIP },
+	{ .vendor = "tenstorrent",
+	  .name = "power_limit_watts",
+	  .our_source = ANY_SOURCE,
+	  .reason = BOARD_OR_CHIP },
+	{ .vendor = "tenstorrent",
+	  .name = "current_amperes",
+	  .our_source = ANY_SOURCE,
+	  .reason = BOARD_OR_CHIP },
+	{ .vendor = "nvidia",
+	  .name = "architecture",
+	  .our_source = SOURCE_BUS,
+	  .reason = FROM_OUR_TABLES },
+	{ .vendor = "nvidia",
+	  .name = "memory_total_bytes",
+	  .our_source = SOURCE_CUDA,
+	  .reason = "CUDA's figure leaves out what the driver reserves" },
+	{ .vendor = "nvidia",
+	  .name = "pcie_max_generation",
+	  .our_source = SOURCE_DRIVERS,
+	  .reason = "the kernel gives the card's limit, and the tool the link's" },
+	{ .vendor = "nvidia",
+	  .name = "pcie_max_width_lanes",
+	  .our_source = SOURCE_DRIVERS,
+	  .reason = "the kernel gives the card's limit, and the tool the link's" },
 };
 
 const char *verify_why_incomparable(const struct accel_device *device, const char *name,
@@ -84,7 +113,7 @@ const char *verify_why_incomparable(const struct accel_device *device, const cha
 
 	/* Only NVML and nvidia-smi are known to share their spelling. */
 	if (text_equal(name, "name") && our_source != SOURCE_NVML)
-		return "the two sides spell names in their own ways";
+		return "the two sides spell names differently";
 	return NULL;
 }
 
@@ -97,7 +126,7 @@ bool verify_knows_partitions(const struct accel_device *device)
 	return device->slot[SOURCE_NVML] != NO_SLOT || device_has(device, ATTR_KFD_NODE);
 }
 
-/* Who gave the device's value. None did if it was filled in afterwards, as from an id database. */
+/* The source of the device's value. None if it was filled in afterwards, as from an id database. */
 static enum source_id source_of(const struct accel_context *context,
 				const struct accel_device *device, enum attribute_key key)
 {
@@ -156,10 +185,10 @@ static void compare_key(struct verifier *verifier, const struct pair *pair, cons
 	    source_of(verifier->theirs.context, pair->theirs, key->attribute) == SOURCE_NONE)
 		return;
 
-	const char *why = device_has(pair->ours, key->attribute)
-				  ? verify_why_incomparable(pair->ours, key->name, our_source)
-				  : ONLY_THE_TOOL;
+	const char *why = ONLY_THE_TOOL;
 
+	if (device_has(pair->ours, key->attribute))
+		why = verify_why_incomparable(pair->ours, key->name, our_source);
 	if (why) {
 		verification_skip(verifier->result, pair->ours, key->name, why);
 		return;
@@ -180,17 +209,18 @@ static void compare_key(struct verifier *verifier, const struct pair *pair, cons
 static void compare_texts(struct verifier *verifier, const struct pair *pair, const char *name,
 			  const char *ours, const char *theirs)
 {
-	verification_add(verifier->result,
-			 (struct accel_comparison){ .verdict = text_equal(ours, theirs)
-								       ? ACCEL_VERDICT_AGREES
-								       : ACCEL_VERDICT_DIFFERS,
-						    .device = pair->ours,
-						    .field = name,
-						    .ours = text_value(ours),
-						    .theirs = text_value(theirs) });
+	struct accel_comparison comparison = {
+		.verdict = text_equal(ours, theirs) ? ACCEL_VERDICT_AGREES : ACCEL_VERDICT_DIFFERS,
+		.device = pair->ours,
+		.field = name,
+		.ours = text_value(ours),
+		.theirs = text_value(theirs),
+	};
+
+	verification_add(verifier->result, comparison);
 }
 
-/* It stands in for a name that is spelt otherwise. From a device id it would be our table's twice.
+/* It replaces a name that is spelt differently. From a device id, both would come from our table.
  */
 static void compare_model(struct verifier *verifier, const struct pair *pair)
 {

@@ -21,7 +21,7 @@ struct series {
 	struct accel_reading latest; /* with a value, if any had one */
 };
 
-/* Sizes and limits. Every other field is taken to move. */
+/* Sizes and limits. Every other field is assumed to change. */
 static bool is_constant(enum accel_field field)
 {
 	return field == ACCEL_FIELD_MEMORY_TOTAL || field == ACCEL_FIELD_MEMORY_RESERVED ||
@@ -178,7 +178,7 @@ static bool compare_field(struct verifier *verifier, const struct pair *pair,
 					       .theirs = number_value(theirs.values[0]) };
 
 	if (verifier->against_file && !is_constant(field))
-		why = "it moves, and the file is of another moment";
+		why = "it changes, and the file was saved at another time";
 	if (why) {
 		verification_skip(verifier->result, pair->ours, name, why);
 		return false;

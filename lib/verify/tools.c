@@ -34,7 +34,7 @@ static bool is_for(const struct tool *tool, const struct accel_device *device)
 	return vendor_id == tool->vendor_id;
 }
 
-/* A tool speaks of the machine that it runs on. So does a library, once it is named. */
+/* A tool describes the machine that it runs on. So does a library, once it is named. */
 static bool tools_describe_machine(const struct accel_context *context)
 {
 	if (context->kind != ACCEL_MACHINE_DIRECTORY)
@@ -120,7 +120,7 @@ const char *verify_why_no_tool(const struct verifier *verifier, const struct acc
 			continue;
 		if (verifier->against_file &&
 		    !file_has_vendor(verifier->result->theirs, &tool_table[i]))
-			return "the file is of another vendor's tool";
+			return "the file is from another vendor's tool";
 		return verifier->why_no_answer[i];
 	}
 	return "accelctl reads no tool of its vendor";

@@ -102,7 +102,7 @@ void verify_keys(struct verifier *verifier, const struct pair *pair);
 const char *verify_why_incomparable(const struct accel_device *device, const char *name,
 				    enum source_id our_source);
 
-/* Whether our sources would have told of the device's partitions, if it had any. */
+/* Whether our sources would have reported the device's partitions, if it had any. */
 bool verify_knows_partitions(const struct accel_device *device);
 
 /* readings.c. Returns whether another round could change a verdict. */

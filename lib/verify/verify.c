@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The course of a verification: our reading, the tool's, ours again, and so on until they agree. */
+/* The steps of a verification: our reading, the tool's, ours again, and so on until they agree. */
 #include "verify/verifier.h"
 
 #include <string.h>

@@ -50,10 +50,12 @@ int env_builder_reject(const struct env_builder *builder, const struct accel_dev
 	struct error_device place = error_device_of(device);
 	char message[2 * REASON_SIZE];
 
-	snprintf(message, sizeof(message), "cannot be handed to %s: %s",
+	snprintf(message, sizeof(message), "cannot be used with %s: %s",
 		 builder->view.runtime->title, why);
-	return error_set_from(
-		builder->error,
-		&(struct problem){ ACCEL_ERROR_NO_MATCH, NO_NATIVE_CODE, "environment", message },
-		SOURCE_NONE, &place);
+	return error_set_from(builder->error,
+			      &(struct problem){ .code = ACCEL_ERROR_NO_MATCH,
+						 .native_code = NO_NATIVE_CODE,
+						 .operation = "environment",
+						 .message = message },
+			      SOURCE_NONE, &place);
 }

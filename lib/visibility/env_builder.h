@@ -20,7 +20,7 @@ struct env_builder {
 	struct accel_error **error;
 	struct runtime_view view; /* not filtered */
 
-	/* Places among the candidates, in the selection's order. With none, hide them all. */
+	/* Positions among the candidates, in the selection's order. With none, hide them all. */
 	size_t *chosen;
 	size_t count;
 };
@@ -41,6 +41,6 @@ bool env_builder_is_set(const struct env_builder *builder, enum variable variabl
 void env_builder_append(struct env_builder *builder, enum variable variable, const char *entry);
 void env_builder_append_number(struct env_builder *builder, enum variable variable, size_t number);
 
-/* Says why the device cannot be handed over, and returns -1. */
+/* Reports why the runtime cannot use the device, and returns -1. */
 int env_builder_reject(const struct env_builder *builder, const struct accel_device *device,
 		       const char *why);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The variables that hand a selection of devices to a process. */
+/* The variables that restrict a process to a selection of devices. */
 #include "core/devices.h"
 #include "visibility/env_builder.h"
 #include "visibility/runtime.h"
@@ -26,7 +26,7 @@ static int choose(struct env_builder *builder, const struct accel_device *device
 static int set_runtime_env(struct env_builder *builder, const struct runtime *runtime,
 			   const struct accel_selection *selection)
 {
-	/* The numbers are those under these settings, which set_env() then makes. */
+	/* Devices are numbered as under these values, which set_env() then sets. */
 	struct process_env env = { .values = {
 					   [VAR_CUDA_ORDER] = "PCI_BUS_ID",
 					   [VAR_ZE_PCI_ORDER] = "1",

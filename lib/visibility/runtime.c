@@ -30,7 +30,7 @@ const char *accel_runtime_get_variable(enum accel_runtime runtime, size_t index)
 {
 	const struct runtime *rules = runtime_get(runtime);
 
-	return rules && index < ARRAY_SIZE(rules->variables)
-		       ? variable_name(rules->variables[index])
-		       : NULL;
+	if (!rules || index >= ARRAY_SIZE(rules->variables))
+		return NULL;
+	return variable_name(rules->variables[index]);
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* The rules of ROCr, and of HIP, which numbers anew what ROCr has left and filters that. */
+/* The rules of ROCr, and of HIP, which renumbers the devices that ROCr shows and filters them
+ * again. */
 #include <string.h>
 
 #include "sources/catalog.h"
@@ -96,7 +97,7 @@ static bool rocr_apply_entry(struct runtime_view *view, const char *entry, bool 
 	if (!*entry)
 		view_fail(view, entry, "is an empty entry");
 	else if (matches > 1)
-		view_end_list(view, entry, "fits several devices");
+		view_end_list(view, entry, "matches several devices");
 	else if (!sighting)
 		end_at_unmatched(view, entry, "names no device");
 	else if (sighting->verdict != VERDICT_OPEN)
@@ -158,10 +159,10 @@ static struct accel_sighting *hip_find(const struct runtime_view *view, const ch
 	}
 
 	/* The number must read back as it was written. */
-	return text_to_u64(entry, 10, &number) && number < view->candidates &&
-			       (*entry != '0' || !entry[1])
-		       ? &view->sightings[number]
-		       : NULL;
+	if (!text_to_u64(entry, 10, &number) || number >= view->candidates ||
+	    (*entry == '0' && entry[1]))
+		return NULL;
+	return &view->sightings[number];
 }
 
 static void hip_apply(struct runtime_view *view, const char *value)
@@ -179,10 +180,11 @@ static void hip_apply(struct runtime_view *view, const char *value)
 		struct accel_sighting *sighting = hip_find(view, entry);
 
 		if (!sighting) {
-			end_at_unmatched(view, entry,
-					 view->env->values[VAR_ROCR_DEVICES]
-						 ? "names none of those that ROCr has left"
-						 : "names no device");
+			const char *problem = "names no device";
+
+			if (view->env->values[VAR_ROCR_DEVICES])
+				problem = "names no device that ROCr shows";
+			end_at_unmatched(view, entry, problem);
 			break;
 		}
 		by_number |= !text_after(entry, "GPU-");
@@ -200,7 +202,7 @@ static void hip_filter(struct runtime_view *view)
 
 	rocr_filter(view);
 
-	/* A fault that it has found is told of in its own view. */
+	/* ROCr's errors are reported in its own view. */
 	*view->error_text = '\0';
 	if (!hip_value_is_set(values[variable]) || !view->shown)
 		return;
@@ -213,7 +215,7 @@ static void hip_filter(struct runtime_view *view)
 			view->candidates = view->uncertain;
 		for_each_candidate(sighting, view)
 			sighting_evaluate(sighting, VERDICT_UNDECIDED,
-					  "what ROCr leaves is unknown");
+					  "the devices that ROCr shows are unknown");
 		return;
 	}
 	hip_apply(view, view_begin_filter(view, variable));

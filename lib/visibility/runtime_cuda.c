@@ -46,7 +46,7 @@ static void evaluate_order(struct runtime_view *view)
 	for_each_candidate(sighting, view)
 		if (!view->order_note && !same_model(first, device_whole(sighting->device)))
 			view->order_note = "only CUDA knows which of these models it puts first; "
-					   "CUDA_DEVICE_ORDER=PCI_BUS_ID would settle the order";
+					   "CUDA_DEVICE_ORDER=PCI_BUS_ID makes the order known";
 }
 
 /* The candidates of one GPU are neighbours. */
@@ -113,7 +113,7 @@ static bool is_uuid(const char *entry)
 	return text_after(entry, "GPU-") || text_after(entry, "MIG-");
 }
 
-/* The kernel alone knows no MIG instance, and no UUID of a GPU that was never started. */
+/* The kernel reports no MIG instances, and no UUID for a GPU that was never started. */
 static bool may_be_unlisted(const struct runtime_view *view, const char *entry)
 {
 	for_each_candidate(sighting, view) {
@@ -131,14 +131,16 @@ static const struct accel_device *resolve(struct runtime_view *view, const char 
 					  bool by_uuid)
 {
 	const struct accel_device *device = by_uuid ? NULL : find_by_number(view, entry);
-	size_t matches = by_uuid && is_uuid(entry) ? find_by_uuid(view, entry, &device) : !!device;
+	size_t matches = device ? 1 : 0;
 
+	if (by_uuid && is_uuid(entry))
+		matches = find_by_uuid(view, entry, &device);
 	if (matches == 1)
 		return device;
 	if (matches)
-		view_end_list(view, entry, "fits several devices");
+		view_end_list(view, entry, "matches several devices");
 	else if (by_uuid != is_uuid(entry))
-		view_end_list(view, entry, "is not of the first entry's form");
+		view_end_list(view, entry, "has a different form from the first entry");
 	else if (by_uuid && may_be_unlisted(view, entry))
 		view_set_undecided(view,
 				   "CUDA_VISIBLE_DEVICES has a UUID, and not all are known here");
@@ -289,7 +291,7 @@ static const char *name_of(const struct accel_device *device, char name[ENTRY_SI
 	int gpu_instance = accel_device_get_alias(device, ACCEL_ALIAS_GPU_INSTANCE);
 	int compute_instance = accel_device_get_alias(device, ACCEL_ALIAS_COMPUTE_INSTANCE);
 
-	/* One that another device has too is not its id. */
+	/* A UUID that two devices share is not used as an id. */
 	if (uuid && is_uuid(uuid) && !strchr(uuid, ',') && text_equal(uuid, device->id))
 		return uuid;
 	if (!device->parent || gpu_instance < 0 || compute_instance < 0 ||
@@ -300,7 +302,7 @@ static const char *name_of(const struct accel_device *device, char name[ENTRY_SI
 	return name;
 }
 
-/* A list has one form throughout, so one GPU with no UUID makes numbers of all. */
+/* A list cannot mix UUIDs and numbers, so if one GPU has no UUID, all go by number. */
 static int set_env_by_number(struct env_builder *builder, const struct accel_device *unidentified)
 {
 	const struct runtime_view *view = &builder->view;
@@ -315,7 +317,7 @@ static int set_env_by_number(struct env_builder *builder, const struct accel_dev
 		if (view->order_note)
 			return env_builder_reject(
 				builder, unidentified,
-				"its UUID is unknown, and a lost GPU unsettles numbers");
+				"its UUID is unknown, and a lost GPU may change the numbers");
 		for (size_t j = 0; j < builder->chosen[i]; j++)
 			number += starts_gpu(view, &view->sightings[j]);
 		env_builder_append_number(builder, VAR_CUDA_DEVICES, number);

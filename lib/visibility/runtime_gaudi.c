@@ -37,7 +37,8 @@ static void apply_entry(struct runtime_view *view, const char *entry, int rank)
 		if (module < 0 || module_of(sighting->device) != module)
 			continue;
 		if (sighting->verdict != VERDICT_OPEN) {
-			view_set_error(view, entry, "repeats a module", "two ranks contend for it");
+			view_set_error(view, entry, "repeats a module",
+				       "two ranks get the same device");
 			return;
 		}
 		view_show(view, sighting);

@@ -182,7 +182,7 @@ static void level_zero_filter(struct runtime_view *view)
 	} else {
 		while (list && *list && text_next_entry(&list, entry, sizeof(entry)))
 			if (!apply_entry(view, entry)) {
-				view_fail(view, entry, "is no number");
+				view_fail(view, entry, "is not a number");
 				return;
 			}
 		for_each_candidate(sighting, view) {

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-/* Neuron's rules. It counts logical cores, across the devices in the order of their nodes. */
+/* Neuron's rules. It counts logical cores, across the devices in the order of their minor numbers.
+ */
 #include <stdio.h>
 #include <string.h>
 
 #include "util/text.h"
 #include "visibility/env_builder.h"
 
-/* Devices with so many physical cores pair them, unless they are told not to. */
+/* Devices with so many physical cores pair them, by default. */
 #define PAIRING_CORES 8
 
 static bool neuron_owns(const struct accel_device *device)
@@ -20,7 +21,12 @@ static int physical_cores(const struct accel_device *device)
 	static const struct {
 		const char *architecture;
 		int cores;
-	} known[] = { { "inf1", 4 }, { "inf2", 2 }, { "trn1", 2 }, { "trn2", 8 } };
+	} known[] = {
+		{ .architecture = "inf1", .cores = 4 },
+		{ .architecture = "inf2", .cores = 2 },
+		{ .architecture = "trn1", .cores = 2 },
+		{ .architecture = "trn2", .cores = 8 },
+	};
 	int64_t cores = device->number[ATTR_UNIT_COUNT];
 
 	for (size_t i = 0; i < ARRAY_SIZE(known); i++)
@@ -44,10 +50,12 @@ static void neuron_gather(struct runtime_view *view, const struct accel_device *
 		const struct accel_sighting *sighting =
 			view_add(view, device, cores < 0 ? -1 : core, minor);
 
-		if (sighting && sighting->verdict == VERDICT_OPEN && (minor < 0 || cores < 0))
-			view->order_note =
-				cores < 0 ? "how many cores a device has is unknown"
-					  : "which node belongs to which device is unknown";
+		if (!sighting || sighting->verdict != VERDICT_OPEN)
+			continue;
+		if (cores < 0)
+			view->order_note = "how many cores a device has is unknown";
+		else if (minor < 0)
+			view->order_note = "which device file belongs to which device is unknown";
 	}
 }
 
@@ -65,14 +73,14 @@ static const char *apply_range(struct runtime_view *view, const char *entry, uin
 	uint64_t first, last;
 
 	if (!text_scan_u64(&entry, 10, &first))
-		return "is no core or range";
+		return "is not a core or a range";
 	last = first;
 	if (*entry && (!text_to_u64(text_after(entry, "-"), 10, &last) || last < first))
-		return "is no core or range";
+		return "is not a core or a range";
 	if (last >= view->candidates)
 		return "goes past the last core";
 	if (view->shown && first != *next)
-		return "does not follow on from the entry before";
+		return "does not continue the previous entry";
 	for (*next = first; *next <= last; ++*next)
 		view_show(view, &view->sightings[*next]);
 	return NULL;
@@ -109,7 +117,7 @@ static void apply_count(struct runtime_view *view, const char *text)
 		view_fail(view, text, "is more cores than there are");
 	} else {
 		if (count < 0)
-			view_set_error(view, text, "is no number", "its effect is unknown");
+			view_set_error(view, text, "is not a number", "its effect is unknown");
 		view_set_undecided(view, "NEURON_RT_NUM_CORES takes whichever cores are free");
 		for_each_candidate(sighting, view)
 			sighting->allowed = true;

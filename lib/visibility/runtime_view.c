@@ -22,7 +22,7 @@ void sighting_evaluate(struct accel_sighting *sighting, enum verdict verdict, co
 	sighting->allowed = false;
 }
 
-/* Runtimes pass over a device that they cannot open, and number the others without it. */
+/* Runtimes skip a device that they cannot open, and number the others without it. */
 static void hide_if_unusable(const struct runtime_view *view, struct accel_sighting *sighting)
 {
 	static const char *const by_state[] = {
@@ -43,7 +43,8 @@ static void hide_if_unusable(const struct runtime_view *view, struct accel_sight
 	else if (!accel_device_get_accessible(device))
 		sighting_evaluate(sighting, VERDICT_HIDDEN, "no access to %s", file ? file : "it");
 	else if (view->env->lacks_device_file && view->env->lacks_device_file[device->row])
-		sighting_evaluate(sighting, VERDICT_HIDDEN, "the process's /dev lacks its node");
+		sighting_evaluate(sighting, VERDICT_HIDDEN,
+				  "the process's /dev lacks its device file");
 }
 
 struct accel_sighting *view_add(struct runtime_view *view, const struct accel_device *device,
@@ -72,8 +73,9 @@ static int compare_sightings(const void *left, const void *right)
 		return ORDER(a->ordinal, b->ordinal);
 	if (a->verdict == VERDICT_OPEN && a->rank != b->rank)
 		return ORDER(a->rank, b->rank);
-	return a->device != b->device ? ORDER(a->device->row, b->device->row)
-				      : ORDER(a->unit, b->unit);
+	if (a->device != b->device)
+		return ORDER(a->device->row, b->device->row);
+	return ORDER(a->unit, b->unit);
 }
 
 static void sort_first(struct runtime_view *view, size_t count)

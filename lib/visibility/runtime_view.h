@@ -32,15 +32,15 @@ struct runtime_view {
 	const struct runtime *runtime;
 	struct accel_sighting *sightings;
 	size_t count;
-	size_t candidates; /* the first so many are what the filter chooses from, in its order */
+	size_t candidates; /* how many, from the start, the filter chooses from */
 	int shown;
 	bool out_of_memory;
 
 	const char *order_note; /* why the candidates' order is only assumed, or NULL */
-	size_t uncertain;	/* the first so many were chosen among by that order */
+	size_t uncertain;	/* how many, from the start, were filtered by that order */
 
 	enum variable filter;	      /* the last one that was applied */
-	enum variable bad_variable;   /* the one with a fault */
+	enum variable bad_variable;   /* the one with an error */
 	char error_text[REASON_SIZE]; /* "" if there is none */
 	char note[2 * REASON_SIZE];
 };
@@ -74,13 +74,13 @@ void view_show_rest(struct runtime_view *view);
 void sighting_evaluate(struct accel_sighting *sighting, enum verdict verdict, const char *format,
 		       ...) PRINTF_LIKE(3);
 
-/* Note that an entry "is ..." or "names ..." something, and then that the runtime does this. */
+/* These set the error text: "'ENTRY' in VARIABLE PROBLEM, so EFFECT". */
 void view_set_error(struct runtime_view *view, const char *entry, const char *problem,
 		    const char *effect);
 void view_end_list(struct runtime_view *view, const char *entry, const char *problem);
 void view_fail(struct runtime_view *view, const char *entry, const char *problem);
 
-/* Nothing can tell of the candidates that are still open. */
+/* Marks the candidates that are still open as undecided. */
 void view_set_undecided(struct runtime_view *view, const char *why);
 
 /* Hides those still open. by_number says that the filter relied on the candidates' order. */
@@ -89,5 +89,5 @@ void view_end_filter(struct runtime_view *view, bool by_number);
 /* Makes those shown the candidates of another filter. */
 void view_chain_filter(struct runtime_view *view);
 
-/* Takes back whatever rests on an order that is in doubt. */
+/* Withdraws the verdicts and ordinals that depend on an assumed order. */
 void view_apply_order_note(struct runtime_view *view);

@@ -56,9 +56,14 @@ bool scan_c_number(const char **text, int64_t *number)
 	at += *at == '-' || *at == '+';
 
 	bool hex = text_starts_nocase(at, "0x") && strspn(at + 2, "0123456789abcdefABCDEF");
-	unsigned base = hex ? 16 : *at == '0' ? 8 : 10;
+	unsigned base = 10;
 
-	at += hex ? 2 : 0;
+	if (hex) {
+		base = 16;
+		at += 2;
+	} else if (*at == '0') {
+		base = 8;
+	}
 	if (!text_scan_u64(&at, base, &value) || value > INT64_MAX)
 		return false;
 	*text = at;

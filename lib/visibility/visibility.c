@@ -91,7 +91,9 @@ static int view_sees(const struct runtime_view *view, const struct accel_device 
 	/* A GPU in MIG mode is never used whole, so one instance will do. */
 	size_t needed = view->runtime == &cuda_runtime ? 1 : parts;
 
-	return allowed >= needed ? 1 : allowed + undecided >= needed ? -1 : 0;
+	if (allowed >= needed)
+		return 1;
+	return allowed + undecided >= needed ? -1 : 0;
 }
 
 int accel_visibility_sees(const struct accel_visibility *visibility,

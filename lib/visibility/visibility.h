@@ -8,13 +8,13 @@
 struct accel_visibility {
 	struct accel_inventory *inventory;
 	struct process_env env;
-	char *values[VAR_COUNT]; /* the viewer's */
+	char *values[VAR_COUNT]; /* what env points to */
 	char *printable[VAR_COUNT];
 	bool *lacks_device_file;
 	struct runtime_view views[RUNTIME_COUNT];
 	bool asked_cuda;
 };
 
-/* By the rules alone. It copies what the viewer points to. NULL if memory ran out. */
+/* By the rules alone. It copies what env points to. NULL if memory ran out. */
 struct accel_visibility *visibility_new(const struct accel_inventory *inventory,
 					const struct process_env *env);

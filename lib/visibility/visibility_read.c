@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What a visibility needs of a context: an inventory, a process's environment, CUDA's own word. */
+/* Reading visibility: from an inventory, a process's environment and, if needed, CUDA itself. */
 #include <string.h>
 
 #include "core/context.h"
@@ -10,7 +10,7 @@
 /* Above what execve() accepts. */
 #define MAX_ENVIRONMENT_BYTES ((size_t)8 << 20)
 
-/* CUDA's worker inherits this process's environment and devices, and can speak for no others. */
+/* CUDA's worker inherits this process's environment and devices, so it cannot answer for others. */
 static bool can_ask_cuda(const struct accel_visibility *visibility,
 			 const struct accel_context *context)
 {
@@ -42,10 +42,10 @@ static bool ask_cuda(struct accel_visibility *visibility, struct accel_context *
 	context->sessions[SOURCE_CUDA].finished = false;
 	context->config->needs_cuda = true;
 
-	struct accel_visibility *fresh =
-		context_rescan(context, true) ? visibility_new(context->inventory, &visibility->env)
-					      : NULL;
+	struct accel_visibility *fresh = NULL;
 
+	if (context_rescan(context, true))
+		fresh = visibility_new(context->inventory, &visibility->env);
 	context->config->needs_cuda = needed;
 	if (!fresh)
 		return false;
@@ -62,7 +62,7 @@ static bool ask_cuda(struct accel_visibility *visibility, struct accel_context *
 	return true;
 }
 
-/* An inventory that CUDA has had a part in may lack the GPUs that it hides. */
+/* An inventory built with CUDA as a source may lack the GPUs that CUDA hides. */
 static bool membership_needs_cuda(const struct accel_visibility *visibility)
 {
 	return view_count(&visibility->views[ACCEL_RUNTIME_CUDA], VERDICT_UNDECIDED) ||
@@ -123,7 +123,7 @@ int accel_visibility_ask_order(struct accel_visibility *visibility, struct accel
 	return answered ? 0 : error_set_no_memory(error);
 }
 
-/* The viewer points into the text, whose entries each end in a NUL. */
+/* The result points into the text, whose entries each end in a NUL. */
 static struct process_env process_env_from_text(const struct buffer *text)
 {
 	struct process_env env = { 0 };
@@ -193,7 +193,7 @@ struct accel_visibility *accel_visibility_read_process(struct accel_context *con
 						       struct accel_error **error)
 {
 	if (pid <= 0) {
-		error_set(error, ACCEL_ERROR_INVALID, "%d is no process id", pid);
+		error_set(error, ACCEL_ERROR_INVALID, "%d is not a process id", pid);
 		return NULL;
 	}
 

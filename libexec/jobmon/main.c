@@ -20,7 +20,7 @@
 /* Where there is no pidfd, a zombie counts as alive until its new parent reaps it. */
 static void await_end(int pid, int pid_fd)
 {
-	while (pid_fd >= 0 && poll(&(struct pollfd){ pid_fd, POLLIN, 0 }, 1, -1) < 0 &&
+	while (pid_fd >= 0 && poll(&(struct pollfd){ .fd = pid_fd, .events = POLLIN }, 1, -1) < 0 &&
 	       errno == EINTR)
 		continue;
 	while (pid_fd < 0 && (!kill(pid, 0) || errno == EPERM))
@@ -37,7 +37,8 @@ static int guard(char **arguments)
 	    pid_fd = (int)syscall(SYS_pidfd_open, pid, 0);
 
 	write_fully(CHILD_SOCKET_FD, "", 1);
-	while (poll(&(struct pollfd){ CHILD_SOCKET_FD, POLLRDHUP, 0 }, 1, -1) < 0 && errno == EINTR)
+	while (poll(&(struct pollfd){ .fd = CHILD_SOCKET_FD, .events = POLLRDHUP }, 1, -1) < 0 &&
+	       errno == EINTR)
 		continue;
 	if (pid > 0)
 		await_end(pid, pid_fd);
@@ -58,7 +59,7 @@ int main(int argc, char **argv)
 	if (argc != JOBMON_ARGUMENTS || !text_equal(argv[JOBMON_RELEASE], PROTOCOL_VERSION) ||
 	    fcntl(CHILD_SOCKET_FD, F_SETFD, FD_CLOEXEC)) {
 		fprintf(stderr,
-			"accelctl-jobmon is started by libaccelctl of the same release, and is of no use alone.\n");
+			"accelctl-jobmon is started by libaccelctl of the same release. Do not run it yourself.\n");
 		return EXIT_USAGE;
 	}
 	child_close_from(CHILD_SOCKET_FD + 1);

@@ -161,7 +161,7 @@ def test_a_capture_shows_and_plans_but_cannot_be_changed(accelctl, tmp_path):
 
 @pytest.mark.parametrize("words, complaint", [
     (["set"], "needs a clock"), (["set", "--gpu-freq", "verbose,0"], "needs a clock"),
-    (["set", "--gpu-freq", "900MHz"], "'900MHz' is no GPU frequency"),
+    (["set", "--gpu-freq", "900MHz"], "'900MHz' is not a GPU frequency"),
     (["set", "--power-limit", "0"], "takes watts"),
     (["set", "--power-limit", "nan"], "takes watts"),
     (["set", "--power-limit", "9" * 30], "at most"), (["reset"], "show, set or restore"),

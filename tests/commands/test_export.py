@@ -8,8 +8,9 @@ import subprocess
 
 import pytest
 
-from support.exports import (DRIVER, add_compute_radeon, add_cpus, add_divided_instinct, add_gpu,
-                             add_gpus, add_two_sockets, divide_gpu, gres_lines, guide, node_gres)
+from support.exports import (DRIVER, add_compute_radeon, add_cpus, add_gpu, add_gpus,
+                             add_partitioned_instinct, add_two_sockets, divide_gpu, gres_lines,
+                             guide, node_gres)
 from support.product import BUILD, SOURCE, pick
 from support.tree import add_radeon, nvidia_address, nvidia_uuid, under
 
@@ -60,7 +61,7 @@ def test_env_as_the_guide_has_it(tree, accelctl, nvml):
 
 
 def test_env_filters_in_one_layer(tree, accelctl):
-    add_divided_instinct(tree)
+    add_partitioned_instinct(tree)
     lines = export(accelctl, "env", "--devices", "0.1").splitlines()
     assert [line for line in lines if line.startswith("export")] == [
         "export ROCR_VISIBLE_DEVICES=GPU-00000000000000a1"]
@@ -73,7 +74,7 @@ def test_env_says_what_it_cannot_hand_over(tree, accelctl):
     add_compute_radeon(tree)
     done = accelctl.run("export", "env")
     assert "export ROCR_VISIBLE_DEVICES=0" in done.stdout.splitlines()
-    assert "left out: device 0 (0000:01:00.0) cannot be handed to CUDA" in done.stderr
+    assert "left out: device 0 (0000:01:00.0) cannot be used with CUDA" in done.stderr
     assert "no known variable shows or hides device 1" in done.stderr
 
 
@@ -160,7 +161,7 @@ def test_cdi_kinds(tree, accelctl, kind, version):
     if version:
         assert pick(json.loads(done.stdout), "kind", "cdiVersion") == (kind, version)
     else:
-        assert "is no CDI kind" in done.stderr
+        assert "is not a CDI kind" in done.stderr
 
 
 def test_gres_is_the_guides_example(tree, accelctl, nvml):
@@ -177,9 +178,9 @@ ALTERNATING = [[[0, 4], [2, 6]], [[1, 5], [3, 7]]]
     (ALTERNATING, "1,3,5,7", "2-3"), (ALTERNATING, "6", "0-1"), (ALTERNATING, "0-7", "0-3"),
     ([[[0]], [[1]], [[2]], [[3]]], "1-2", "0-3"), ([[[0]], [[1]]], "1", "1"),
     ([[[0], [1]], [[10], [11]], [[2], [9]]], "10-20", "4-5"),
-    ([], "0-3", "does not tell its CPU topology"), (ALTERNATING, None, "CPUs are not known"),
-    (ALTERNATING, "8-9", "CPUs are not known"), ([[[0, 1], [2], [3]]], "0-3", "not alike"),
-    ([[[0], [1]], [[2]]], "2", "not alike")])
+    ([], "0-3", "CPU topology is not known"), (ALTERNATING, None, "CPUs are not known"),
+    (ALTERNATING, "8-9", "CPUs are not known"), ([[[0, 1], [2], [3]]], "0-3", "sockets differ"),
+    ([[[0], [1]], [[2]]], "2", "sockets differ")])
 def test_gres_cores(tree, accelctl, sockets, cpus, cores):
     add_cpus(tree, sockets)
     add_radeon(tree, files={"local_cpulist": cpus})
@@ -214,7 +215,7 @@ def test_gres_does_not_call_unknown_links_zero(tree, accelctl):
 
 
 def test_gres_for_amds_partitions(tree, accelctl):
-    add_divided_instinct(tree)
+    add_partitioned_instinct(tree)
     assert export(accelctl, "gres").splitlines()[-2:] == [
         f"Name=gpu Type=amd_instinct_mi300x_dpx File=/dev/dri/renderD{minor} Links={links} "
         "Flags=amd_gpu_env" for minor, links in [(136, "-1,1"), (137, "1,-1")]]
@@ -282,8 +283,8 @@ def test_a_lost_gpu_keeps_its_number_in_slurm_and_is_not_counted(tree, accelctl,
     assert labels(accelctl)["count"] == "2"
 
 
-@pytest.mark.parametrize("instances, why", [("", "has no instance"), ("3", "capability nodes")])
-def test_mig_that_cannot_be_handed_over(tree, accelctl, nvml, instances, why):
+@pytest.mark.parametrize("instances, why", [("", "has no instance"), ("3", "capability files")])
+def test_mig_that_cannot_be_exported(tree, accelctl, nvml, instances, why):
     add_gpus(tree, nvml, 1)
     nvml.set(instances=instances)
     assert why in accelctl.run("export", "cdi", status=1).stderr
@@ -378,7 +379,7 @@ def test_a_saved_files_paths_and_ids_stay_harmless(accelctl, tmp_path):
     done = accelctl.run("export", "gres")
     assert [pick(line, "File", "Links") for line in gres_lines(done.stdout)] == [
         ("/dev/nvidia1", "-1,2"), ("/dev/nvidia0", "2,-1")]
-    assert "no plain absolute path" in done.stderr
+    assert "not a plain absolute path" in done.stderr
     assert nodes(spec_and_entries(accelctl)[1]["all"]) == ["/dev/nvidia1", "/dev/nvidia0"]
 
 

@@ -100,7 +100,7 @@ def test_slurms_numbers_go_through_our_gres_conf(tree, accelctl, nvml, tmp_path)
 
 @pytest.mark.parametrize("job", ["../x", "a/b", ".hidden", "a b", "$(id)", "x" * 65, ""])
 def test_an_id_is_no_path(accelctl, job):
-    assert "is no job id" in accelctl.run("job", "begin", job, "--devices", 0, status=2).stderr
+    assert "is not a job id" in accelctl.run("job", "begin", job, "--devices", 0, status=2).stderr
     accelctl.run("job", "end", job, status=2)
 
 

@@ -79,14 +79,14 @@ def test_one_vendor_and_discrete_before_integrated(tree, accelctl):
     assert picked(accelctl, 1) in ("2", "3")
     assert picked(accelctl, 1, "--vendor", "AMD") == "2"
     assert picked(accelctl, 1, "--vendor", "intel") == "0"
-    assert "of one vendor" in refusal(accelctl, 3)
+    assert "have one vendor" in refusal(accelctl, 3)
     assert picked(accelctl, 3, "--mixed") == "0,2,3"
 
 
 def test_a_gpu_and_an_npu_make_no_set_unless_mixing_is_asked_for(tree, accelctl):
     tree.pci("0000:00:0b.0", 0x8086, 0x7d1d, 0x120000, "intel_vpu")
     tree.pci("0000:03:00.0", 0x8086, 0x56a0, driver="i915")
-    assert "of one vendor and kind" in refusal(accelctl, 2)
+    assert "have one vendor and kind" in refusal(accelctl, 2)
     assert "cannot include 1: its vendor or kind" in refusal(accelctl, 2, "--include", "0,1")
     assert picked(accelctl, 2, "--mixed") == "0,1"
 
@@ -99,7 +99,7 @@ def test_mig_is_offered_only_as_instances_and_one_to_a_job(tree, accelctl, nvml)
                 "partitions") == ([0], [1])
     assert "only one unless it is forced" in refusal(accelctl, 2)
     assert picked(accelctl, 2, "--force") == "0.0,0.1"
-    assert "offered only as instances" in refusal(accelctl, 1, "--include", 0)
+    assert "only its instances" in refusal(accelctl, 1, "--include", 0)
     nvml.set(1, instances="")
     assert "1: in MIG mode" in refusal(accelctl, 1, "--devices", 1)
 

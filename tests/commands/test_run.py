@@ -200,7 +200,7 @@ def test_leases_hold_among_users_and_otherwise_it_says_so(accelctl):
     done = subprocess.run(["unshare", "--mount", "sh", "-c", script], capture_output=True,
                           text=True,
                           env={"PATH": os.environ["PATH"], "ASAN_OPTIONS": "detect_leaks=0"})
-    assert done.stderr.count("among your own jobs only") == 1, done.stderr
+    assert done.stderr.count("to your own jobs only") == 1, done.stderr
     assert "0: leased by another job" in done.stderr and done.returncode == 125
 
 

@@ -52,7 +52,7 @@ def add_compute_radeon(tree, address="0000:f3:00.0"):
     tree.kfd_node(1, address, gfx_target_version=100300, drm_render_minor=129)
 
 
-def add_divided_instinct(tree):
+def add_partitioned_instinct(tree):
     tree.pci("0000:05:00.0", 0x1002, 0x74a1, 0x120000, "amdgpu",
              {"current_compute_partition": "DPX", "product_name": "AMD Instinct MI300X"})
     for part in range(2):

@@ -41,7 +41,12 @@ static double true_joules(curve_fn *curve, int second)
 static struct device_account_readings reading(double joules, double watts)
 {
 	return (struct device_account_readings){
-		joules, watts, NAN, NAN, NAN, SOURCE_DRIVERS, false
+		.joules = joules,
+		.watts = watts,
+		.percent = NAN,
+		.bytes = NAN,
+		.throttle_reasons = NAN,
+		.counter_source = SOURCE_DRIVERS,
 	};
 }
 
@@ -150,10 +155,14 @@ TEST(means_leave_out_the_mark_and_the_gaps)
 	for (size_t i = 0; i < ARRAY_SIZE(percents); i++)
 		device_account_add(
 			&account,
-			&(struct device_account_readings){ NAN, NAN, percents[i], percents[i],
-							   i == 2 ? ACCEL_THROTTLE_THERMAL
-								  : ACCEL_THROTTLE_CLOCK_SETTING,
-							   0, false },
+			&(struct device_account_readings){
+				.joules = NAN,
+				.watts = NAN,
+				.percent = percents[i],
+				.bytes = percents[i],
+				.throttle_reasons = i == 2 ? ACCEL_THROTTLE_THERMAL
+							   : ACCEL_THROTTLE_CLOCK_SETTING,
+			},
 			(int64_t)i * STEP);
 	device_account_add_own(&account, 90, 500, 1, STEP);
 	assert_near(figure(&account, ACCEL_FIGURE_UTILIZATION_MEAN), 34.286);

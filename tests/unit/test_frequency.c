@@ -76,7 +76,7 @@ TEST(anything_else_is_refused)
 
 		assert_int_equal(frequency_parse(texts[i], &request, &error), -1);
 		assert_int_equal(accel_error_get_code(error), ACCEL_ERROR_INVALID);
-		assert_non_null(strstr(accel_error_get_message(error), "is no GPU frequency"));
+		assert_non_null(strstr(accel_error_get_message(error), "is not a GPU frequency"));
 		accel_error_free(error);
 	}
 }

@@ -59,8 +59,13 @@ static unsigned search(size_t count, size_t wanted, unsigned must, uint64_t limi
 
 	for (size_t i = 0; i < count; i++)
 		required[i] = must >> i & 1;
-	assert_true(search_best(
-		&(struct search_input){ count, wanted, scores, costs, required, limit }, &found));
+	assert_true(search_best(&(struct search_input){ .count = count,
+							.wanted = wanted,
+							.scores = scores,
+							.costs = costs,
+							.required = required,
+							.max_steps = limit },
+				&found));
 	for (size_t i = 0; i < count; i++)
 		set |= (unsigned)found.chosen[i] << i;
 	*optimal = found.optimal;
@@ -85,7 +90,8 @@ static int32_t by_group(size_t a, size_t b)
 					 : between_groups[group_of[b]][group_of[a]];
 }
 
-/* Few groups and few different scores make the twins, families and ties that could go wrong. */
+/* Few groups and few different scores make the equivalent items, classes and ties that could go
+ * wrong. */
 TEST(random_topologies)
 {
 	static const int32_t levels[] = { 10, 1800, 20, 0, 50, 100, 30, 200, 40 };

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The hand-over environment, and its round trip through the runtimes' rules. */
+/* The environment for a selection, and its round trip through the runtimes' rules. */
 #include <stdio.h>
 #include <string.h>
 
@@ -126,9 +126,9 @@ TEST(nvidia_goes_by_uuid_or_else_by_pci_order)
 
 	EXPECT(machine, "3,1.1", "CUDA_VISIBLE_DEVICES=GPU-0300,MIG-0102");
 	EXPECT(machine, "3,2", "CUDA_VISIBLE_DEVICES=2,1 CUDA_DEVICE_ORDER=PCI_BUS_ID");
-	EXPECT(machine, "0", "0000:01:00.0: cannot be handed to CUDA: no access to it");
+	EXPECT(machine, "0", "0000:01:00.0: cannot be used with CUDA: no access to it");
 	EXPECT(machine, "1.0,2",
-	       "0000:03:00.0: cannot be handed to CUDA: its UUID is unknown, and MIG needs a list "
+	       "0000:03:00.0: cannot be used with CUDA: its UUID is unknown, and MIG needs a list "
 	       "of UUIDs");
 }
 
@@ -169,7 +169,7 @@ TEST(the_others_get_their_own_kind_of_name)
 	EXPECT(neuron, "0,2",
 	       "NEURON_RT_VISIBLE_CORES=4-11 -NEURON_RT_NUM_CORES NEURON_LOGICAL_NC_CONFIG=2");
 	EXPECT(neuron, "0,1",
-	       "0000:01:00.0: cannot be handed to Neuron: the chosen devices' cores must form one "
+	       "0000:01:00.0: cannot be used with Neuron: the chosen devices' cores must form one "
 	       "range");
 }
 
