@@ -43,19 +43,52 @@ static const char *lowest_version(const char *kind)
 	return strchr(kind + strcspn(kind, "/"), '.') ? "0.6.0" : "0.5.0";
 }
 
-static void write_edit(struct buffer *out, const struct edit *edit)
+/* JSON allows a raw DEL, but runtimes read the spec as YAML, which does not. */
+void cdi_write_string(struct buffer *out, const char *text)
 {
-	if (edit->type == EDIT_MOUNT)
-		buffer_printf(out,
-			      "{\"hostPath\": \"%s\", \"containerPath\": \"%s\", "
-			      "\"options\": [\"bind\", \"ro\", \"nosuid\", \"nodev\"]}",
-			      edit->text, edit->target);
-	else
-		buffer_printf(out, edit->type == EDIT_DEVICE_FILE ? "{\"path\": \"%s\"}" : "\"%s\"",
-			      edit->text);
+	buffer_append(out, "\"", 1);
+	for (; *text; text++) {
+		unsigned char byte = (unsigned char)*text;
+
+		if (byte == '"' || byte == '\\')
+			buffer_printf(out, "\\%c", byte);
+		else if (byte < 0x20 || byte == 0x7f)
+			buffer_printf(out, "\\u%04x", byte);
+		else
+			buffer_append(out, text, 1);
+	}
+	buffer_append(out, "\"", 1);
 }
 
-static void write_edits(struct buffer *out, const struct edits *edits, int indent)
+static void write_member(struct buffer *out, const char *key, const char *value)
+{
+	cdi_write_string(out, key);
+	buffer_printf(out, ": ");
+	cdi_write_string(out, value);
+}
+
+static void write_edit(struct buffer *out, const struct edit *edit)
+{
+	switch (edit->type) {
+	case EDIT_DEVICE_FILE:
+		buffer_printf(out, "{");
+		write_member(out, "path", edit->text);
+		buffer_printf(out, "}");
+		break;
+	case EDIT_MOUNT:
+		buffer_printf(out, "{");
+		write_member(out, "hostPath", edit->text);
+		buffer_printf(out, ", ");
+		write_member(out, "containerPath", edit->target);
+		buffer_printf(out, ", \"options\": [\"bind\", \"ro\", \"nosuid\", \"nodev\"]}");
+		break;
+	case EDIT_VARIABLE:
+		cdi_write_string(out, edit->text);
+		break;
+	}
+}
+
+void cdi_write_edits(struct buffer *out, const struct edits *edits, int indent)
 {
 	static const char *const keys[] = {
 		[EDIT_DEVICE_FILE] = "deviceNodes", [EDIT_MOUNT] = "mounts", [EDIT_VARIABLE] = "env"
@@ -84,9 +117,10 @@ static void write_edits(struct buffer *out, const struct edits *edits, int inden
 
 static void write_entry(struct spec *spec, const char *name, const struct edits *edits)
 {
-	buffer_printf(spec->out, "%s    {\n      \"name\": \"%s\",\n",
-		      spec->names.size ? ",\n" : "", name);
-	write_edits(spec->out, edits, 6);
+	buffer_printf(spec->out, "%s    {\n      ", spec->names.size ? ",\n" : "");
+	write_member(spec->out, "name", name);
+	buffer_printf(spec->out, ",\n");
+	cdi_write_edits(spec->out, edits, 6);
 	buffer_printf(spec->out, "\n    }");
 	buffer_printf(&spec->names, " %s ", name);
 }
@@ -155,10 +189,13 @@ static void write_cdi(struct export_state *state)
 	/* JSON has no comments, and an annotation would need a later version. */
 	if (chosen->inventory->simulated)
 		edits_add(state, &common, EDIT_VARIABLE, "ACCELCTL_SIMULATED=true", "");
-	buffer_printf(spec.out, "{\n  \"cdiVersion\": \"%s\",\n  \"kind\": \"%s\",\n",
-		      lowest_version(state->kind), state->kind);
+	buffer_printf(spec.out, "{\n  ");
+	write_member(spec.out, "cdiVersion", lowest_version(state->kind));
+	buffer_printf(spec.out, ",\n  ");
+	write_member(spec.out, "kind", state->kind);
+	buffer_printf(spec.out, ",\n");
 	if (common.count) {
-		write_edits(spec.out, &common, 2);
+		cdi_write_edits(spec.out, &common, 2);
 		buffer_printf(spec.out, ",\n");
 	}
 	buffer_printf(spec.out, "  \"devices\": [\n");

@@ -5,3 +5,9 @@
 #include "export/edits.h"
 
 bool cdi_kind_is_valid(const char *kind);
+
+/* Appends the text as a quoted JSON string. Bytes above ASCII are copied as they are. */
+void cdi_write_string(struct buffer *out, const char *text);
+
+/* Appends a "containerEdits" member. */
+void cdi_write_edits(struct buffer *out, const struct edits *edits, int indent);
