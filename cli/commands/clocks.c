@@ -148,7 +148,10 @@ static enum exit_status show(const struct machine *machine, const struct options
 
 	if (!clocks)
 		return fail_with(error);
-	(options->format == FORMAT_JSON ? print_json : print_table)(machine, clocks);
+	if (options->format == FORMAT_JSON)
+		print_json(machine, clocks);
+	else
+		print_table(machine, clocks);
 
 	enum exit_status status = problems_finish(PROBLEMS_OF(clocks, clocks), options, EXIT_OK);
 
@@ -179,7 +182,10 @@ static enum exit_status execute(const struct machine *machine, const struct opti
 		puts(is_dry ? "Nothing was changed." : "'accelctl clocks restore' undoes this.");
 	}
 	fflush(stdout);
-	(is_dry ? tuning_print_blocking_error : tuning_print_verbose)(tuning);
+	if (is_dry)
+		tuning_print_blocking_error(tuning);
+	else
+		tuning_print_verbose(tuning);
 	return EXIT_OK;
 }
 
@@ -217,10 +223,12 @@ static void report_remaining_changes(const struct machine *machine)
 static enum exit_status restore(const struct machine *machine, const struct options *options)
 {
 	struct accel_error *error = NULL;
-	int count =
-		option_text(options, "--force")
-			? accel_tuning_restore_forced(machine->context, machine->selection, &error)
-			: accel_tuning_restore(machine->context, machine->selection, &error);
+	int count;
+
+	if (option_text(options, "--force"))
+		count = accel_tuning_restore_forced(machine->context, machine->selection, &error);
+	else
+		count = accel_tuning_restore(machine->context, machine->selection, &error);
 
 	if (count < 0)
 		return machine_fail(machine, error);
@@ -258,13 +266,18 @@ static enum exit_status run(const struct options *options)
 	static const struct {
 		const char *name;
 		enum exit_status (*work)(const struct machine *, const struct options *);
-	} actions[] = { { "show", show }, { "set", set }, { "restore", restore } };
+	} actions[] = { { .name = "show", .work = show },
+			{ .name = "set", .work = set },
+			{ .name = "restore", .work = restore } };
 	const char *action = options->words[0] ? options->words[0] : "show";
 
-	for (size_t i = 0; i < ARRAY_SIZE(actions); i++)
-		if (!strcmp(action, actions[i].name))
-			return check_flags(options, action) ? with_machine(options, actions[i].work)
-							    : EXIT_BAD_USAGE;
+	for (size_t i = 0; i < ARRAY_SIZE(actions); i++) {
+		if (strcmp(action, actions[i].name) != 0)
+			continue;
+		if (!check_flags(options, action))
+			return EXIT_BAD_USAGE;
+		return with_machine(options, actions[i].work);
+	}
 	print_error("'clocks' takes show, set or restore, not '%s'", action);
 	return EXIT_BAD_USAGE;
 }

@@ -105,6 +105,13 @@ static char *duration_text(double seconds)
 	return isnan(seconds) ? NULL : text_format("%.1f ms", seconds * 1e3);
 }
 
+static enum color color_of_source(enum accel_source_state state)
+{
+	if (state == ACCEL_SOURCE_OK)
+		return TEXT_PLAIN;
+	return state == ACCEL_SOURCE_SKIPPED ? TEXT_DIM : TEXT_BAD;
+}
+
 static void print_sources(const struct accel_sample *sample)
 {
 	const struct accel_source *source;
@@ -117,9 +124,7 @@ static void print_sources(const struct accel_sample *sample)
 	table_add_column(&table, "WHY", false, 0);
 	for (size_t i = 0; (source = accel_sample_get_source(sample, i)); i++) {
 		enum accel_source_state state = accel_source_get_state(source);
-		enum color color = state == ACCEL_SOURCE_OK	   ? TEXT_PLAIN
-				   : state == ACCEL_SOURCE_SKIPPED ? TEXT_DIM
-								   : TEXT_BAD;
+		enum color color = color_of_source(state);
 		const char *reason = accel_source_get_reason(source);
 
 		table_add_cell(&table, text_copy(accel_source_get_name(source)), color);

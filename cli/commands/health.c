@@ -52,11 +52,13 @@ void explain_health(const struct rows *rows, const struct accel_inventory *earli
 	for (size_t i = 0; i < rows->count; i++) {
 		const struct accel_device *device = rows->devices[i];
 
-		if (!accel_device_get_parent(device) &&
-		    accel_device_get_inventory(device) != earlier)
-			explain_device(
-				device,
-				earlier ? find_device_by_id(earlier, accel_device_get_id(device))
-					: NULL);
+		if (accel_device_get_parent(device) ||
+		    accel_device_get_inventory(device) == earlier)
+			continue;
+		if (earlier)
+			explain_device(device,
+				       find_device_by_id(earlier, accel_device_get_id(device)));
+		else
+			explain_device(device, NULL);
 	}
 }

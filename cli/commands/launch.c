@@ -23,17 +23,28 @@
 
 static volatile sig_atomic_t command_pid;
 
+static const struct passwd *find_account(const char *user)
+{
+	bool is_number = *user && !user[strspn(user, "0123456789")] && strlen(user) < 10;
+
+	if (is_number)
+		return getpwuid((uid_t)strtoul(user, NULL, 10));
+	return getpwnam(user);
+}
+
 bool identity_find(struct identity *identity, const char *user)
 {
-	const char *wanted = user ? user : geteuid() ? NULL : getenv("SUDO_UID");
-	bool is_number =
-		wanted && *wanted && !wanted[strspn(wanted, "0123456789")] && strlen(wanted) < 10;
-	const struct passwd *account = !wanted	   ? NULL
-				       : is_number ? getpwuid((uid_t)strtoul(wanted, NULL, 10))
-						   : getpwnam(wanted);
+	const char *wanted = user;
 
 	*identity = (struct identity){ 0 };
-	if (!wanted || (account && account->pw_uid == geteuid()))
+	if (!wanted && !geteuid())
+		wanted = getenv("SUDO_UID");
+	if (!wanted)
+		return true;
+
+	const struct passwd *account = find_account(wanted);
+
+	if (account && account->pw_uid == geteuid())
 		return true;
 	if (!account)
 		print_error("there is no user '%s' to run the command as%s", wanted,
@@ -41,9 +52,11 @@ bool identity_find(struct identity *identity, const char *user)
 	else if (geteuid())
 		print_error("only root can run the command as '%s'", wanted);
 	else
-		*identity = (struct identity){ true, account->pw_uid, account->pw_gid,
-					       text_copy(account->pw_name),
-					       text_copy(account->pw_dir) };
+		*identity = (struct identity){ .changes = true,
+					       .user = account->pw_uid,
+					       .group = account->pw_gid,
+					       .name = text_copy(account->pw_name),
+					       .home = text_copy(account->pw_dir) };
 	return identity->changes;
 }
 
@@ -76,10 +89,13 @@ _Noreturn static void exec_command(int gate, char **command, const struct accel_
 
 	if (read(gate, &go, 1) != 1)
 		_exit(EXIT_RUN_FAILED);
-	for (size_t i = 0; (name = accel_job_get_variable(job, i)); i++)
-		if (accel_job_get_value(job, i) ? setenv(name, accel_job_get_value(job, i), 1)
-						: unsetenv(name))
+	for (size_t i = 0; (name = accel_job_get_variable(job, i)); i++) {
+		const char *value = accel_job_get_value(job, i);
+		int failed = value ? setenv(name, value, 1) : unsetenv(name);
+
+		if (failed)
 			_exit(EXIT_RUN_FAILED);
+	}
 	if (identity->changes && !identity_switch(identity)) {
 		print_error("cannot become '%s': %s", identity->name, strerror(errno));
 		_exit(EXIT_RUN_FAILED);
@@ -126,12 +142,13 @@ void launch_cancel(struct launch *launch)
 static void forward_signal(int number, siginfo_t *info, void *unused)
 {
 	int saved = errno;
-	bool is_only_for_us =
-		info->si_code <= 0
-			? info->si_pid != command_pid && info->si_pid != getpid()
-			: number == SIGALRM || (number == SIGHUP && getsid(0) == getpid());
+	bool is_only_for_us;
 
 	(void)unused;
+	if (info->si_code <= 0)
+		is_only_for_us = info->si_pid != command_pid && info->si_pid != getpid();
+	else
+		is_only_for_us = number == SIGALRM || (number == SIGHUP && getsid(0) == getpid());
 	if (command_pid && is_only_for_us && number != SIGCHLD)
 		kill(command_pid, number);
 	errno = saved;
@@ -210,8 +227,9 @@ int launch_run(struct launch *launch, struct accel_job *job, bool keeps_output)
 		double seconds = accel_job_update(job);
 
 		ppoll(NULL, 0,
-		      &(struct timespec){ (time_t)seconds,
-					  (long)((seconds - (double)(time_t)seconds) * 1e9) },
+		      &(struct timespec){
+			      .tv_sec = (time_t)seconds,
+			      .tv_nsec = (long)((seconds - (double)(time_t)seconds) * 1e9) },
 		      &others);
 	}
 	command_pid = 0;
@@ -224,7 +242,7 @@ void launch_raise(int number)
 	sigset_t only;
 
 	/* The core that matters is the command's. */
-	setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
+	setrlimit(RLIMIT_CORE, &(struct rlimit){ .rlim_cur = 0, .rlim_max = 0 });
 	sigemptyset(&only);
 	sigaddset(&only, number);
 	signal(number, SIG_DFL);

@@ -46,9 +46,10 @@ static json_t *device_to_json(const struct columns *columns, const struct accel_
 		const struct property *property = columns->items[i].property;
 
 		/* The partitions are filled in from the rows that follow. */
-		put(object, property->name,
-		    strcmp(property->name, "partitions") ? property_value(property, device)
-							 : json_array());
+		if (!strcmp(property->name, "partitions"))
+			put(object, property->name, json_array());
+		else
+			put(object, property->name, property_value(property, device));
 	}
 	return object;
 }
@@ -134,17 +135,17 @@ static void print_table(const struct rows *rows, const struct columns *chosen)
 		int drop_priority;
 		bool inherited; /* a partition's row need not repeat it */
 	} overview[] = {
-		{ "index", 0, false },
-		{ "name", 0, false },
-		{ "pci", 2, true },
-		{ "memory_total_bytes", 1, false },
-		{ "architecture", 6, true },
-		{ "driver", 3, true },
-		{ "driver_version", 7, true },
-		{ "iommu_group", 3, true },
-		{ "numa_node", 4, true },
-		{ "cpus", 5, true },
-		{ "state", 0, false },
+		{ .name = "index" },
+		{ .name = "name" },
+		{ .name = "pci", .drop_priority = 2, .inherited = true },
+		{ .name = "memory_total_bytes", .drop_priority = 1 },
+		{ .name = "architecture", .drop_priority = 6, .inherited = true },
+		{ .name = "driver", .drop_priority = 3, .inherited = true },
+		{ .name = "driver_version", .drop_priority = 7, .inherited = true },
+		{ .name = "iommu_group", .drop_priority = 3, .inherited = true },
+		{ .name = "numa_node", .drop_priority = 4, .inherited = true },
+		{ .name = "cpus", .drop_priority = 5, .inherited = true },
+		{ .name = "state" },
 	};
 	struct columns columns = chosen ? *chosen : (struct columns){ 0 };
 	struct table table = { 0 };

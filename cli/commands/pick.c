@@ -75,8 +75,10 @@ static enum exit_status pick(const struct machine *machine, const struct options
 	accel_request_free(request);
 	if (!choice)
 		return machine_fail(machine, error);
-	(options->format == FORMAT_JSON ? print_json
-					: print_indexes)(choice, option_text(options, "--explain"));
+	if (options->format == FORMAT_JSON)
+		print_json(choice, option_text(options, "--explain"));
+	else
+		print_indexes(choice, option_text(options, "--explain"));
 
 	enum exit_status status = problems_finish(
 		PROBLEMS_OF(topology, accel_choice_get_topology(choice)), options, EXIT_OK);

@@ -54,22 +54,22 @@ static json_t *get_utilization(const struct accel_process *process)
 }
 
 static const struct ps_field all_fields[] = {
-	{ "pid", .number = get_pid },
-	{ "device", .number = get_device },
-	{ "partition", .number = get_partition },
-	{ "device_id", .text = get_device_id },
-	{ "name", .text = accel_process_get_name },
-	{ "user", .text = accel_process_get_user },
-	{ "job", .text = accel_process_get_job },
-	{ "container", .text = accel_process_get_container },
-	{ "pod", .text = accel_process_get_pod },
-	{ "cgroup", .text = accel_process_get_cgroup },
-	{ "command", .text = accel_process_get_command },
-	{ "local", .flag = accel_process_is_local },
-	{ "compute", .flag = accel_process_is_compute },
-	{ "memory_bytes", .number = get_memory },
-	{ "utilization_percent", .number = get_utilization },
-	{ "estimated", .flag = accel_process_is_estimated },
+	{ .name = "pid", .number = get_pid },
+	{ .name = "device", .number = get_device },
+	{ .name = "partition", .number = get_partition },
+	{ .name = "device_id", .text = get_device_id },
+	{ .name = "name", .text = accel_process_get_name },
+	{ .name = "user", .text = accel_process_get_user },
+	{ .name = "job", .text = accel_process_get_job },
+	{ .name = "container", .text = accel_process_get_container },
+	{ .name = "pod", .text = accel_process_get_pod },
+	{ .name = "cgroup", .text = accel_process_get_cgroup },
+	{ .name = "command", .text = accel_process_get_command },
+	{ .name = "local", .flag = accel_process_is_local },
+	{ .name = "compute", .flag = accel_process_is_compute },
+	{ .name = "memory_bytes", .number = get_memory },
+	{ .name = "utilization_percent", .number = get_utilization },
+	{ .name = "estimated", .flag = accel_process_is_estimated },
 };
 
 _Static_assert(ARRAY_SIZE(all_fields) == PS_FIELD_COUNT, "every field needs a place");
@@ -124,8 +124,9 @@ static json_t *field_value(const struct ps_field *field, const struct accel_proc
 {
 	if (field->flag)
 		return json_boolean(field->flag(process));
-	return check_alloc(field->text ? string_or_null(field->text(process))
-				       : field->number(process));
+	if (field->text)
+		return check_alloc(string_or_null(field->text(process)));
+	return check_alloc(field->number(process));
 }
 
 /* NULL if the value is unknown. */

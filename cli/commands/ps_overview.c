@@ -15,8 +15,18 @@
 /* A name, as LXC has in place of an id, stays whole. */
 static char *short_id(const char *id, int digits)
 {
-	return id && !id[strspn(id, "0123456789abcdef-")] ? text_format("%.*s", digits, id)
-							  : text_copy(id);
+	if (id && !id[strspn(id, "0123456789abcdef-")])
+		return text_format("%.*s", digits, id);
+	return text_copy(id);
+}
+
+static char *utilization_text(const struct accel_process *process)
+{
+	double utilization = accel_process_get_utilization(process);
+
+	if (isnan(utilization))
+		return NULL;
+	return text_format("%s%.0f%%", accel_process_is_estimated(process) ? "~" : "", utilization);
 }
 
 static void add_row(struct table *table, const struct accel_process *process, bool is_saved)
@@ -24,13 +34,13 @@ static void add_row(struct table *table, const struct accel_process *process, bo
 	const struct accel_device *device = accel_process_get_device(process);
 	const char *command = accel_process_get_command(process);
 	int64_t memory = accel_process_get_memory(process);
-	double utilization = accel_process_get_utilization(process);
 	bool is_foreign = !accel_process_is_local(process) && !is_saved;
 	enum color color = is_foreign ? TEXT_DIM : TEXT_PLAIN;
 
-	if (!command)
-		command = is_foreign ? "(another PID namespace, or ended)"
-				     : accel_process_get_name(process);
+	if (!command && is_foreign)
+		command = "(another PID namespace, or ended)";
+	else if (!command)
+		command = accel_process_get_name(process);
 	table_add_cell(table, text_copy(device_label(device).text), color);
 	table_add_cell(table, text_format("%d", accel_process_get_pid(process)), color);
 	table_add_cell(table, text_copy(accel_process_get_user(process)), color);
@@ -38,13 +48,7 @@ static void add_row(struct table *table, const struct accel_process *process, bo
 		       color);
 	table_add_cell(table, memory < 0 ? NULL : human_value(ACCEL_UNIT_BYTES, (double)memory),
 		       color);
-	table_add_cell(table,
-		       isnan(utilization)
-			       ? NULL
-			       : text_format("%s%.0f%%",
-					     accel_process_is_estimated(process) ? "~" : "",
-					     utilization),
-		       color);
+	table_add_cell(table, utilization_text(process), color);
 	table_add_cell(table, text_copy(accel_process_get_job(process)), color);
 	table_add_cell(table, short_id(accel_process_get_pod(process), POD_DIGITS), color);
 	table_add_cell(table, short_id(accel_process_get_container(process), CONTAINER_DIGITS),

@@ -24,10 +24,10 @@ static json_t *tab_to_json(const struct accel_tab *tab)
 	for (enum accel_figure figure = 0; accel_figure_name(figure); figure++) {
 		double value = accel_tab_get_figure(tab, figure);
 
-		put(object, accel_figure_name(figure),
-		    !isnan(value) && strstr(accel_figure_name(figure), "_bytes")
-			    ? json_integer((json_int_t)value)
-			    : real_or_null(value));
+		if (!isnan(value) && strstr(accel_figure_name(figure), "_bytes"))
+			put(object, accel_figure_name(figure), json_integer((json_int_t)value));
+		else
+			put(object, accel_figure_name(figure), real_or_null(value));
 	}
 	put(object, "shared", boolean_or_null(accel_tab_get_shared(tab)));
 	put(object, "health", string_or_null(accel_health_name(accel_tab_get_health(tab))));
@@ -124,10 +124,9 @@ void report_print_summary(const struct accel_account *account, FILE *stream)
 {
 	fprintf(stream, "accelctl: %.1f s", accel_account_get_seconds(account));
 	print_value(stream, ", energy ", ACCEL_UNIT_JOULES, accel_account_get_energy(account));
-	fputs(accel_account_is_complete(account)
-		      ? "\n"
-		      : "; the sampler died, so means and peaks are unknown\n",
-	      stream);
+	if (!accel_account_is_complete(account))
+		fputs("; the sampler died, so means and peaks are unknown", stream);
+	fputc('\n', stream);
 	for (size_t i = 0; accel_account_get_tab(account, i); i++)
 		print_tab(stream, accel_account_get_tab(account, i));
 }

@@ -43,10 +43,10 @@ struct accel_request *request_from_options(const struct options *options, size_t
 	static const struct {
 		const char *name;
 		enum accel_request_flag flag;
-	} switches[] = { { "--idle", ACCEL_REQUEST_IDLE },
-			 { "--partitions", ACCEL_REQUEST_PARTITIONS },
-			 { "--mixed", ACCEL_REQUEST_ANY_VENDORS },
-			 { "--force", ACCEL_REQUEST_SEVERAL_MIG } };
+	} switches[] = { { .name = "--idle", .flag = ACCEL_REQUEST_IDLE },
+			 { .name = "--partitions", .flag = ACCEL_REQUEST_PARTITIONS },
+			 { .name = "--mixed", .flag = ACCEL_REQUEST_ANY_VENDORS },
+			 { .name = "--force", .flag = ACCEL_REQUEST_SEVERAL_MIG } };
 	int64_t memory, free_memory;
 	unsigned flags = 0;
 
@@ -65,13 +65,12 @@ struct accel_request *request_from_options(const struct options *options, size_t
 	accel_request_set_flags(request, flags);
 	accel_request_set_min_memory(request, memory);
 	accel_request_set_min_free_memory(request, free_memory);
-	return check_alloc(
-		accel_request_set_vendor(request, option_text(options, "--vendor"), NULL) ||
-				accel_request_set_near(request, option_text(options, "--near"),
-						       NULL) ||
-				accel_request_set_candidates(request, options->devices, NULL) ||
-				accel_request_set_included(request,
-							   option_text(options, "--include"), NULL)
-			? NULL
-			: request);
+
+	/* These fail only if memory runs out. */
+	bool failed = accel_request_set_vendor(request, option_text(options, "--vendor"), NULL) ||
+		      accel_request_set_near(request, option_text(options, "--near"), NULL) ||
+		      accel_request_set_candidates(request, options->devices, NULL) ||
+		      accel_request_set_included(request, option_text(options, "--include"), NULL);
+
+	return check_alloc(failed ? NULL : request);
 }

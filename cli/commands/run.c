@@ -56,11 +56,12 @@ static bool failed_with(struct accel_error *error)
 static bool reserve(struct runner *runner)
 {
 	const struct options *options = runner->options;
-	bool takes_all_named = options->devices && !option_text(options, "--count");
-	struct accel_request *request = request_from_options(
-		options, takes_all_named
-				 ? accel_selection_get_device_count(runner->machine.selection)
-				 : (size_t)options->count);
+	size_t count = (size_t)options->count;
+
+	if (options->devices && !option_text(options, "--count"))
+		count = accel_selection_get_device_count(runner->machine.selection);
+
+	struct accel_request *request = request_from_options(options, count);
 	struct accel_error *error = NULL;
 
 	if (!request)
@@ -147,8 +148,11 @@ static void print_plan(const struct runner *runner)
 /* The command could put a link in the report's place, so that is written with its rights. */
 static bool as_the_user(const struct identity *identity, bool on)
 {
-	if (!identity->changes || (on ? !setegid(identity->group) && !seteuid(identity->user)
-				      : !seteuid(0) && !setegid(getgid())))
+	if (!identity->changes)
+		return true;
+	if (on && !setegid(identity->group) && !seteuid(identity->user))
+		return true;
+	if (!on && !seteuid(0) && !setegid(getgid()))
 		return true;
 	print_error("cannot become '%s': %s", on ? identity->name : "root", strerror(errno));
 	return false;
@@ -221,7 +225,10 @@ static int prepare_and_run(struct runner *runner)
 		return EXIT_RUN_FAILED;
 	if (!dry)
 		return execute(runner, report);
-	(options->format == FORMAT_JSON ? print_plan_as_json : print_plan)(runner);
+	if (options->format == FORMAT_JSON)
+		print_plan_as_json(runner);
+	else
+		print_plan(runner);
 	if (runner->tuning)
 		tuning_print_blocking_error(runner->tuning);
 	return EXIT_OK;

@@ -57,12 +57,17 @@ static json_t *metrics_to_json(const struct accel_sample *sample, const struct a
 {
 	json_t *metrics = json_object();
 
-	for (enum accel_field field = 0; accel_field_name(field); field++)
-		if (columns ? columns_have_field(columns, field)
-			    : is_shown_by_default(sample, device, field))
-			put(metrics, accel_field_name(field),
-			    reading_to_json(field,
-					    accel_sample_get_reading(sample, device, field)));
+	for (enum accel_field field = 0; accel_field_name(field); field++) {
+		if (columns && !columns_have_field(columns, field))
+			continue;
+		if (!columns && !is_shown_by_default(sample, device, field))
+			continue;
+
+		const struct accel_reading *reading =
+			accel_sample_get_reading(sample, device, field);
+
+		put(metrics, accel_field_name(field), reading_to_json(field, reading));
+	}
 	return metrics;
 }
 

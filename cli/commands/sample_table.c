@@ -17,13 +17,41 @@ static const struct gauge {
 	int out_of;
 	int instead;
 } gauges[] = {
-	{ "UTIL", 0, ACCEL_FIELD_UTILIZATION, -1, -1 },
-	{ "MEMORY", 0, ACCEL_FIELD_MEMORY_USED, ACCEL_FIELD_MEMORY_TOTAL, -1 },
-	{ "SHARED", 3, ACCEL_FIELD_SHARED_MEMORY_USED, ACCEL_FIELD_SHARED_MEMORY_TOTAL, -1 },
-	{ "TEMP", 1, ACCEL_FIELD_TEMPERATURE, -1, -1 },
-	{ "POWER", 2, ACCEL_FIELD_POWER, ACCEL_FIELD_POWER_LIMIT, ACCEL_FIELD_POWER_PERCENT },
-	{ "CLOCK", 5, ACCEL_FIELD_CLOCK, -1, -1 },
-	{ "FAN", 6, ACCEL_FIELD_FAN_RPM, -1, ACCEL_FIELD_FAN_PERCENT },
+	{ .heading = "UTIL",
+	  .drop_priority = 0,
+	  .field = ACCEL_FIELD_UTILIZATION,
+	  .out_of = -1,
+	  .instead = -1 },
+	{ .heading = "MEMORY",
+	  .drop_priority = 0,
+	  .field = ACCEL_FIELD_MEMORY_USED,
+	  .out_of = ACCEL_FIELD_MEMORY_TOTAL,
+	  .instead = -1 },
+	{ .heading = "SHARED",
+	  .drop_priority = 3,
+	  .field = ACCEL_FIELD_SHARED_MEMORY_USED,
+	  .out_of = ACCEL_FIELD_SHARED_MEMORY_TOTAL,
+	  .instead = -1 },
+	{ .heading = "TEMP",
+	  .drop_priority = 1,
+	  .field = ACCEL_FIELD_TEMPERATURE,
+	  .out_of = -1,
+	  .instead = -1 },
+	{ .heading = "POWER",
+	  .drop_priority = 2,
+	  .field = ACCEL_FIELD_POWER,
+	  .out_of = ACCEL_FIELD_POWER_LIMIT,
+	  .instead = ACCEL_FIELD_POWER_PERCENT },
+	{ .heading = "CLOCK",
+	  .drop_priority = 5,
+	  .field = ACCEL_FIELD_CLOCK,
+	  .out_of = -1,
+	  .instead = -1 },
+	{ .heading = "FAN",
+	  .drop_priority = 6,
+	  .field = ACCEL_FIELD_FAN_RPM,
+	  .out_of = -1,
+	  .instead = ACCEL_FIELD_FAN_PERCENT },
 };
 
 /* Most partitions have no readings of their own. */
@@ -65,10 +93,12 @@ static void add_gauge(struct table *table, const struct accel_sample *sample,
 		value = other;
 		whole = NAN;
 	}
-	add_reading(table, sample, device, field,
-		    isnan(value) && isnan(whole)
-			    ? NULL
-			    : human_pair(accel_field_get_unit(field), value, whole));
+
+	char *text = NULL;
+
+	if (!isnan(value) || !isnan(whole))
+		text = human_pair(accel_field_get_unit(field), value, whole);
+	add_reading(table, sample, device, field, text);
 }
 
 static void add_overview_row(struct table *table, const struct accel_sample *sample,

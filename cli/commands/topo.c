@@ -57,11 +57,10 @@ static json_t *interfaces_to_json(const struct accel_topology *topology,
 
 	for (size_t i = 0; accel_topology_get_interface(topology, i); i++) {
 		json_t *object = append(interfaces, json_object());
+		bool is_rdma = accel_topology_interface_is_rdma(topology, i);
 
 		put(object, "name", json_string(accel_topology_get_interface(topology, i)));
-		put(object, "kind",
-		    json_string(accel_topology_interface_is_rdma(topology, i) ? "rdma"
-									      : "network"));
+		put(object, "kind", json_string(is_rdma ? "rdma" : "network"));
 		put(object, "path",
 		    path_to_json(accel_topology_get_interface_path(topology, device, i)));
 		put(object, "nearest", json_boolean(interface_is_nearest(topology, device, i)));
@@ -102,8 +101,9 @@ static enum exit_status show(const struct machine *machine, const struct options
 		return fail_with(error);
 
 	struct rows rows = rows_collect(accel_topology_get_inventory(topology), machine->selection);
-	struct topo_view view = { topology, check_alloc(calloc(rows.count + 1, sizeof(void *))),
-				  0 };
+	struct topo_view view = { .topology = topology,
+				  .devices = check_alloc(calloc(rows.count + 1, sizeof(void *))),
+				  .count = 0 };
 
 	for (size_t i = 0; i < rows.count; i++)
 		if (!accel_device_get_parent(rows.devices[i]))
@@ -114,8 +114,10 @@ static enum exit_status show(const struct machine *machine, const struct options
 		topo_print_dot(&view);
 	else if (!view.count)
 		machine_print_empty(machine);
+	else if (option_text(options, "--tree"))
+		topo_print_tree(&view);
 	else
-		(option_text(options, "--tree") ? topo_print_tree : topo_print_matrix)(&view);
+		topo_print_matrix(&view);
 
 	enum exit_status status =
 		problems_finish(PROBLEMS_OF(topology, topology), options, EXIT_OK);

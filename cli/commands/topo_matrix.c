@@ -34,10 +34,11 @@ static enum color color_of(enum accel_link_type type)
 {
 	if (type >= ACCEL_LINK_FABRIC)
 		return TEXT_GOOD;
-	return type >= ACCEL_LINK_PXB	? TEXT_FAIR
-	       : type == ACCEL_LINK_SYS ? TEXT_WARNING
-	       : type < ACCEL_LINK_SYS	? TEXT_DIM
-					: TEXT_PLAIN;
+	if (type >= ACCEL_LINK_PXB)
+		return TEXT_FAIR;
+	if (type == ACCEL_LINK_SYS)
+		return TEXT_WARNING;
+	return type < ACCEL_LINK_SYS ? TEXT_DIM : TEXT_PLAIN;
 }
 
 static const struct accel_link *link_at(const struct topo_view *view, size_t from, size_t to)
@@ -107,11 +108,11 @@ static char *nearest_text(const struct accel_topology *topology, const struct ac
 		    !interface_is_nearest(topology, device, i))
 			continue;
 		path = accel_topology_get_interface_path(topology, device, i);
-		if (++count <= MAX_NAMES_SHOWN + 1)
-			text_join(&names, ",",
-				  count <= MAX_NAMES_SHOWN
-					  ? accel_topology_get_interface(topology, i)
-					  : "...");
+		count++;
+		if (count <= MAX_NAMES_SHOWN)
+			text_join(&names, ",", accel_topology_get_interface(topology, i));
+		else if (count == MAX_NAMES_SHOWN + 1)
+			text_join(&names, ",", "...");
 	}
 	if (names)
 		text_join(&names, " ", accel_link_type_label(path));

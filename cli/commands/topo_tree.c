@@ -45,10 +45,9 @@ static struct branch *tree_insert(struct branch *parent, enum branch_kind kind, 
 
 static struct branch *insert_numa_node(struct branch *root, int numa_node, size_t *count)
 {
-	return tree_insert(root, BRANCH_NUMA,
-			   numa_node < 0 ? text_format("Machine")
-					 : text_format("NUMA node %d", numa_node),
-			   count);
+	if (numa_node < 0)
+		return tree_insert(root, BRANCH_NUMA, text_copy("Machine"), count);
+	return tree_insert(root, BRANCH_NUMA, text_format("NUMA node %d", numa_node), count);
 }
 
 static bool is_host_bridge(const struct branch *branch)
@@ -93,9 +92,7 @@ static struct branch tree_build(const struct topo_view *view)
 					     accel_device_get_name(device)),
 				 &count);
 		at->number = i;
-		at->detail = accel_device_get_pci_address(device)
-				     ? text_copy(accel_device_get_pci_address(device))
-				     : NULL;
+		at->detail = text_copy(accel_device_get_pci_address(device));
 	}
 	for (size_t i = 0; accel_topology_get_interface_bridge(topology, i, 0); i++) {
 		struct branch *at = insert_numa_node(
@@ -133,9 +130,9 @@ static const char *title_of(const struct branch *branch)
 {
 	if (branch->kind != BRANCH_BRIDGE)
 		return "";
-	return is_host_bridge(branch)		      ? "Host bridge "
-	       : branch->first->kind == BRANCH_BRIDGE ? "PCIe switch "
-						      : "PCIe port ";
+	if (is_host_bridge(branch))
+		return "Host bridge ";
+	return branch->first->kind == BRANCH_BRIDGE ? "PCIe switch " : "PCIe port ";
 }
 
 static void print_branch(const struct branch *branch, const char *indent)
@@ -210,11 +207,14 @@ void topo_print_tree(const struct topo_view *view)
 
 static void print_escaped(const char *text)
 {
-	for (; *text; text++)
-		printf(*text == '&'		       ? "&amp;"
-		       : *text == '"' || *text == '\\' ? "\\%c"
-						       : "%c",
-		       *text);
+	for (; *text; text++) {
+		if (*text == '&')
+			fputs("&amp;", stdout);
+		else if (*text == '"' || *text == '\\')
+			printf("\\%c", *text);
+		else
+			putchar(*text);
+	}
 }
 
 static void draw_branch(const struct branch *branch)
@@ -282,13 +282,16 @@ static void draw_fabric(const struct topo_view *view)
 		if (link)
 			printf("\tn%zu -- hub [label=\"%s\", weight=0];\n", from,
 			       accel_link_get_label(link));
-		for (size_t to = from + 1; !is_mesh && to < view->count; to++)
-			if ((link = fabric_between(view, from, to)) &&
-			    !accel_link_is_switched(link))
-				printf("\tn%zu -- n%zu [tooltip=\"%s\", xlabel=\"%s\", constraint=false];\n",
-				       from, to, accel_link_get_label(link),
-				       accel_link_get_count(link) > 1 ? accel_link_get_label(link)
-								      : "");
+		for (size_t to = from + 1; !is_mesh && to < view->count; to++) {
+			link = fabric_between(view, from, to);
+			if (!link || accel_link_is_switched(link))
+				continue;
+
+			const char *label = accel_link_get_label(link);
+
+			printf("\tn%zu -- n%zu [tooltip=\"%s\", xlabel=\"%s\", constraint=false];\n",
+			       from, to, label, accel_link_get_count(link) > 1 ? label : "");
+		}
 	}
 	if (has_hub)
 		printf("\thub [fillcolor=\"#a9dba0\", label=\"%s\"];\n",
@@ -297,6 +300,7 @@ static void draw_fabric(const struct topo_view *view)
 
 void topo_print_dot(const struct topo_view *view)
 {
+	const struct accel_inventory *inventory = accel_topology_get_inventory(view->topology);
 	struct branch root = tree_build(view);
 
 	puts("graph machine {\n"
@@ -304,9 +308,7 @@ void topo_print_dot(const struct topo_view *view)
 	     "\tnode [shape=box, style=\"rounded,filled\", fontname=\"sans-serif\", fontsize=10];\n"
 	     "\tedge [color=\"#777777\", fontname=\"sans-serif\", fontsize=9];");
 	printf("\tlabel=\"%sGrey lines are PCIe, and green ones a fabric's links: one, unless marked.\";\n",
-	       accel_inventory_is_simulated(accel_topology_get_inventory(view->topology))
-		       ? "Simulated machine\\n"
-		       : "");
+	       accel_inventory_is_simulated(inventory) ? "Simulated machine\\n" : "");
 	for (const struct branch *node = root.first; node; node = node->next)
 		draw_branch(node);
 	draw_fabric(view);

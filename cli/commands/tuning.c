@@ -48,8 +48,9 @@ json_t *setting_to_json(enum accel_setting setting, double value)
 {
 	if (isnan(value))
 		return json_null();
-	return setting == ACCEL_SETTING_POWER_LIMIT ? json_real(value)
-						    : json_integer((json_int_t)value);
+	if (setting == ACCEL_SETTING_POWER_LIMIT)
+		return json_real(value);
+	return json_integer((json_int_t)value);
 }
 
 json_t *tuning_to_json(const struct accel_tuning *tuning)
@@ -81,12 +82,14 @@ void tuning_print_verbose(const struct accel_tuning *tuning)
 	if (!accel_tuning_is_verbose(tuning) || !first)
 		return;
 	for (; accel_tuning_get_step_device(tuning, step) == first && !is_limit(tuning, step);
-	     step++)
-		fprintf(stderr, "%s%s_freq:%.0f", step ? "," : "GpuFreq=",
-			accel_tuning_get_step_setting(tuning, step) == ACCEL_SETTING_MEMORY_CLOCK
-				? "memory"
-				: "graphics",
+	     step++) {
+		bool is_memory =
+			accel_tuning_get_step_setting(tuning, step) == ACCEL_SETTING_MEMORY_CLOCK;
+
+		fputs(step ? "," : "GpuFreq=", stderr);
+		fprintf(stderr, "%s_freq:%.0f", is_memory ? "memory" : "graphics",
 			accel_tuning_get_step_value(tuning, step));
+	}
 	if (step)
 		fputc('\n', stderr);
 }

@@ -67,9 +67,12 @@ static enum exit_status run(const struct options *options)
 		return EXIT_BAD_USAGE;
 	}
 
-	struct accel_verification *verification = against ? verify_against(options, against, &error)
-							  : verify_with_tools(options, &error);
+	struct accel_verification *verification;
 
+	if (against)
+		verification = verify_against(options, against, &error);
+	else
+		verification = verify_with_tools(options, &error);
 	if (!verification)
 		return fail_with(error);
 

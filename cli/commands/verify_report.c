@@ -92,8 +92,8 @@ static json_t *group_not_compared(const struct accel_verification *verification)
 		const char *reason = accel_comparison_get_reason(comparison);
 		const char *field = accel_comparison_get_field(comparison);
 		struct device_label label = device_label(accel_comparison_get_device(comparison));
-		char *item = strcmp(field, "device") ? text_copy(field)
-						     : text_format("device %s", label.text);
+		bool is_device = !strcmp(field, "device");
+		char *item = is_device ? text_format("device %s", label.text) : text_copy(field);
 		json_t *group = json_object_get(groups, reason);
 
 		put(group ? group : put(groups, reason, json_object()), item, json_null());

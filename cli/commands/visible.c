@@ -22,9 +22,9 @@ static const struct list {
 	getter_fn *get;
 	enum color color;
 } lists[] = {
-	{ "visible", accel_visibility_get_visible, TEXT_PLAIN },
-	{ "undecided", accel_visibility_get_undecided, TEXT_WARNING },
-	{ "hidden", accel_visibility_get_hidden, TEXT_DIM },
+	{ .name = "visible", .get = accel_visibility_get_visible, .color = TEXT_PLAIN },
+	{ .name = "undecided", .get = accel_visibility_get_undecided, .color = TEXT_WARNING },
+	{ .name = "hidden", .get = accel_visibility_get_hidden, .color = TEXT_DIM },
 };
 
 struct report {
@@ -65,9 +65,9 @@ static bool is_wanted(const struct report *report, const struct accel_sighting *
 
 static const char *unit_name(enum accel_runtime runtime)
 {
-	return runtime == ACCEL_RUNTIME_NEURON	     ? "core"
-	       : runtime == ACCEL_RUNTIME_LEVEL_ZERO ? "tile"
-						     : NULL;
+	if (runtime == ACCEL_RUNTIME_NEURON)
+		return "core";
+	return runtime == ACCEL_RUNTIME_LEVEL_ZERO ? "tile" : NULL;
 }
 
 static json_t *sighting_to_json(const struct accel_sighting *sighting, enum accel_runtime runtime)
@@ -139,15 +139,15 @@ static void add_row(struct table *table, const struct accel_sighting *sighting,
 	    unit = accel_sighting_get_unit(sighting);
 	struct device_label label = device_label(device);
 
-	table_add_cell(table,
-		       ordinal >= 0		 ? text_format("%d", ordinal)
-		       : list->color == TEXT_DIM ? NULL
-						 : text_format("?"),
-		       list->color);
-	table_add_cell(table,
-		       unit < 0 ? text_copy(label.text)
-				: text_format("%s %s %d", label.text, unit_name(runtime), unit),
-		       list->color);
+	if (ordinal >= 0)
+		table_add_cell(table, text_format("%d", ordinal), list->color);
+	else
+		table_add_cell(table, list->color == TEXT_DIM ? NULL : text_copy("?"), list->color);
+	if (unit >= 0)
+		table_add_cell(table, text_format("%s %s %d", label.text, unit_name(runtime), unit),
+			       list->color);
+	else
+		table_add_cell(table, text_copy(label.text), list->color);
 	table_add_cell(table, text_copy(accel_device_get_name(device)), list->color);
 	table_add_cell(table, text_copy(address), list->color);
 	table_add_cell(table,
@@ -233,25 +233,29 @@ static int parse_pid(const struct options *options)
 
 	long pid = strtol(text, &end, 10);
 
-	return *text >= '0' && *text <= '9' && !*end && !errno && pid > 0 && pid <= INT_MAX
-		       ? (int)pid
-		       : -1;
+	if (*text < '0' || *text > '9' || *end || errno || pid <= 0 || pid > INT_MAX)
+		return -1;
+	return (int)pid;
 }
 
 static enum exit_status show(const struct machine *machine, const struct options *options)
 {
 	struct accel_error *error = NULL;
 	int pid = parse_pid(options);
-	struct accel_visibility *visibility =
-		pid ? accel_visibility_read_process(machine->context, pid, &error)
-		    : accel_visibility_read(machine->context, NULL, &error);
+	struct accel_visibility *visibility;
 
+	if (pid)
+		visibility = accel_visibility_read_process(machine->context, pid, &error);
+	else
+		visibility = accel_visibility_read(machine->context, NULL, &error);
 	if (!visibility || accel_visibility_ask_order(visibility, machine->context, &error)) {
 		accel_visibility_free(visibility);
 		return fail_with(error);
 	}
 
-	struct report report = { visibility, machine->selection, pid };
+	struct report report = { .visibility = visibility,
+				 .selection = machine->selection,
+				 .pid = pid };
 
 	if (options->format == FORMAT_JSON)
 		print_json(&report);

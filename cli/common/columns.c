@@ -16,8 +16,9 @@ const char *column_name(const struct column *column)
 {
 	if (column->type == COLUMN_TIME)
 		return "time";
-	return column->type == COLUMN_FIELD ? accel_field_name(column->field)
-					    : column->property->name;
+	if (column->type == COLUMN_FIELD)
+		return accel_field_name(column->field);
+	return column->property->name;
 }
 
 static void add_once(struct columns *columns, struct column column)
@@ -35,11 +36,12 @@ static bool add_named(struct columns *columns, const char *name, bool with_readi
 
 	if (!strcmp(name, "all")) {
 		for (enum accel_field each = 0; with_readings && accel_field_name(each); each++)
-			add_once(columns, (struct column){ COLUMN_FIELD, NULL, each });
+			add_once(columns, (struct column){ .type = COLUMN_FIELD, .field = each });
 		for (size_t i = 0; !with_readings && property_at(i); i++)
 			add_once(columns, (struct column){ .property = property_at(i) });
 	} else if (with_readings && field >= 0) {
-		add_once(columns, (struct column){ COLUMN_FIELD, NULL, (enum accel_field)field });
+		add_once(columns,
+			 (struct column){ .type = COLUMN_FIELD, .field = (enum accel_field)field });
 	} else if (with_readings && !strcmp(name, "time")) {
 		add_once(columns, (struct column){ .type = COLUMN_TIME });
 	} else if (property_find(name)) {
@@ -166,10 +168,11 @@ static char *property_text(const struct property *property, const struct accel_d
 		return text_copy(accel_state_name(accel_sample_get_state(sample, device)));
 	if (property->text)
 		return text_copy(property->text(device));
-	if (human_readable && property->bytes)
-		return property->bytes(device) < 0
-			       ? NULL
-			       : human_value(ACCEL_UNIT_BYTES, (double)property->bytes(device));
+	if (human_readable && property->bytes) {
+		int64_t bytes = property->bytes(device);
+
+		return bytes < 0 ? NULL : human_value(ACCEL_UNIT_BYTES, (double)bytes);
+	}
 
 	json_t *value = property_value(property, device);
 	char *text = flat_text(value, human_readable);
@@ -202,6 +205,7 @@ char *column_text(const struct column *column, const struct accel_device *device
 
 	if (isnan(value))
 		return NULL;
-	return human_readable || unit == ACCEL_UNIT_FLAGS ? human_value(unit, value)
-							  : text_format("%.15g", value);
+	if (human_readable || unit == ACCEL_UNIT_FLAGS)
+		return human_value(unit, value);
+	return text_format("%.15g", value);
 }

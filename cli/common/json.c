@@ -48,9 +48,10 @@ char *scalar_text(const json_t *value, bool human_readable)
 		return text_format("%" JSON_INTEGER_FORMAT, json_integer_value(value));
 	if (json_is_real(value))
 		return text_format("%.15g", json_real_value(value));
-	if (json_is_boolean(value))
-		return text_copy(json_is_true(value) ? (human_readable ? "yes" : "true")
-						     : (human_readable ? "no" : "false"));
+	if (json_is_true(value))
+		return text_copy(human_readable ? "yes" : "true");
+	if (json_is_false(value))
+		return text_copy(human_readable ? "no" : "false");
 	return NULL;
 }
 

@@ -113,7 +113,9 @@ enum exit_status machine_open(struct machine *machine, const struct options *opt
 {
 	struct accel_error *error = NULL;
 
-	return machine_try_open(machine, options, &error) ? machine_fail(machine, error) : EXIT_OK;
+	if (machine_try_open(machine, options, &error))
+		return machine_fail(machine, error);
+	return EXIT_OK;
 }
 
 int machine_narrow_query(const struct machine *machine, struct accel_query *query,

@@ -39,8 +39,9 @@ enum exit_status fail_with(struct accel_error *error)
 
 	print_problem(error);
 	accel_error_free(error);
-	return code == ACCEL_ERROR_INVALID || code == ACCEL_ERROR_MACHINE ? EXIT_BAD_USAGE
-									  : EXIT_FAILED;
+	if (code == ACCEL_ERROR_INVALID || code == ACCEL_ERROR_MACHINE)
+		return EXIT_BAD_USAGE;
+	return EXIT_FAILED;
 }
 
 void *check_alloc(void *allocated)

@@ -116,9 +116,12 @@ static bool take_flag(struct options *options, char ***next)
 			    options->command ? " " : "");
 		return false;
 	}
-	if (flag->takes_value ? !value && !**next : value != NULL) {
-		print_error("%s %s", flag->name,
-			    flag->takes_value ? "needs a value" : "takes no value");
+	if (flag->takes_value && !value && !**next) {
+		print_error("%s needs a value", flag->name);
+		return false;
+	}
+	if (!flag->takes_value && value) {
+		print_error("%s takes no value", flag->name);
 		return false;
 	}
 
@@ -126,9 +129,13 @@ static bool take_flag(struct options *options, char ***next)
 	while (at < options->given_count && strcmp(options->given[at].name, flag->name) != 0)
 		at++;
 	options->given_count += at == options->given_count;
-	options->given[at] = (struct given_flag){ flag->name, !flag->takes_value ? ""
-							      : value		 ? value + 1
-										 : *(*next)++ };
+	if (!flag->takes_value)
+		value = "";
+	else if (value)
+		value++;
+	else
+		value = *(*next)++;
+	options->given[at] = (struct given_flag){ .name = flag->name, .value = value };
 	return true;
 }
 
@@ -193,7 +200,10 @@ static bool interpret(struct options *options)
 	options->help |= option_text(options, "--help") || option_text(options, "-h");
 	if (!options->command && !options->help)
 		options->command = options->program->commands[0];
-	options->format = json ? FORMAT_JSON : csv ? FORMAT_CSV : FORMAT_TABLE;
+	if (json)
+		options->format = FORMAT_JSON;
+	else if (csv)
+		options->format = FORMAT_CSV;
 	if (json && csv) {
 		print_error("--json and --csv exclude each other");
 		return false;
@@ -214,10 +224,17 @@ bool options_parse(struct options *options, const struct program *program, int a
 				     .all = argv };
 	for (char **next = argv + 1; next < argv + argc && !options->rest;) {
 		bool takes_rest = options->command && find_flag(options->command->flags, "--");
+		bool is_flag = **next == '-', valid = true;
 
-		if (takes_rest && (**next != '-' || !strcmp(*next, "--")))
-			options->rest = next + (**next == '-');
-		else if (**next == '-' ? !take_flag(options, &next) : !take_word(options, *next++))
+		if (takes_rest && !is_flag)
+			options->rest = next;
+		else if (takes_rest && !strcmp(*next, "--"))
+			options->rest = next + 1;
+		else if (is_flag)
+			valid = take_flag(options, &next);
+		else
+			valid = take_word(options, *next++);
+		if (!valid)
 			return false;
 	}
 	for (size_t i = 0; i < options->given_count; i++)

@@ -82,6 +82,7 @@ enum exit_status problems_finish(struct problems problems, const struct options 
 		problems_print(problems);
 	if (status)
 		return status;
-	return !flush_stdout() || (options->strict && problem_at(problems, 0)) ? EXIT_FAILED
-									       : EXIT_OK;
+	if (!flush_stdout() || (options->strict && problem_at(problems, 0)))
+		return EXIT_FAILED;
+	return EXIT_OK;
 }

@@ -55,8 +55,9 @@ struct rows rows_collect(const struct accel_inventory *inventory,
 
 bool rows_is_chosen(const struct rows *rows, size_t index)
 {
-	return rows->selection ? is_selected(rows->selection, rows->devices[index])
-			       : !accel_device_get_parent(rows->devices[index]);
+	if (rows->selection)
+		return is_selected(rows->selection, rows->devices[index]);
+	return !accel_device_get_parent(rows->devices[index]);
 }
 
 void rows_free(struct rows *rows)

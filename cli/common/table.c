@@ -24,20 +24,33 @@ struct cell {
 void table_add_column(struct table *table, const char *heading, bool align_right, int drop_priority)
 {
 	table->columns[table->column_count++] =
-		(struct table_column){ heading, align_right, drop_priority, strlen(heading) };
+		(struct table_column){ .heading = heading,
+				       .align_right = align_right,
+				       .drop_priority = drop_priority,
+				       .width = strlen(heading) };
+}
+
+static const char *heading_of(const struct column *column)
+{
+	if (column->type == COLUMN_FIELD)
+		return accel_field_get_heading(column->field);
+	return column->type == COLUMN_TIME ? "TIME" : column->property->heading;
 }
 
 void table_add_columns(struct table *table, const struct columns *columns)
 {
-	for (const struct column *column = columns->items; column < columns->items + columns->count;
-	     column++) {
-		const char *heading = column->type == COLUMN_FIELD
-					      ? accel_field_get_heading(column->field)
-				      : column->type == COLUMN_TIME ? "TIME"
-								    : column->property->heading;
+	for (size_t i = 0; i < columns->count; i++)
+		table_add_column(table, heading_of(&columns->items[i]),
+				 column_is_numeric(&columns->items[i]), 0);
+}
 
-		table_add_column(table, heading, column_is_numeric(column), 0);
-	}
+static size_t utf8_length(unsigned char first_byte)
+{
+	if (first_byte >= 0xf0)
+		return 4;
+	if (first_byte >= 0xe0)
+		return 3;
+	return first_byte >= 0xc0 ? 2 : 1;
 }
 
 /* Takes the next character, and returns how many cells of the screen it fills. */
@@ -45,7 +58,7 @@ static size_t take_character(const char **text)
 {
 	static locale_t utf8;
 	const unsigned char *at = (const unsigned char *)*text;
-	size_t length = *at >= 0xf0 ? 4 : *at >= 0xe0 ? 3 : *at >= 0xc0 ? 2 : 1;
+	size_t length = utf8_length(*at);
 	wchar_t code = *at & (0x7f >> length);
 
 	*text += length;
@@ -79,7 +92,7 @@ void table_add_cell(struct table *table, char *text, enum color color)
 	if (!(table->cell_count & (table->cell_count - 1)))
 		table->cells = check_alloc(
 			realloc(table->cells, (2 * table->cell_count + 1) * sizeof(struct cell)));
-	table->cells[table->cell_count++] = (struct cell){ text, color };
+	table->cells[table->cell_count++] = (struct cell){ .text = text, .color = color };
 	if (text && width_of(text) > column->width)
 		column->width = width_of(text);
 }
@@ -96,8 +109,9 @@ static size_t total_width(const struct table *table, size_t longest)
 	for (size_t i = 0; i < table->column_count; i++) {
 		size_t width = table->columns[i].width;
 
-		if (width)
-			total += (total ? GAP : 0) + (width < longest ? width : longest);
+		if (width && total)
+			total += GAP;
+		total += width < longest ? width : longest;
 	}
 	return total;
 }
@@ -194,11 +208,13 @@ static void print_row(const struct table *table, const struct cell *row)
 
 	for (size_t i = 0; i < table->column_count; i++) {
 		const struct table_column *column = &table->columns[i];
-		const char *text = !row ? column->heading : row[i].text ? row[i].text : "-";
+		const char *text = row ? row[i].text : column->heading;
 		enum color color = row ? row[i].color : TEXT_HEADING;
 
 		if (!column->width)
 			continue;
+		if (!text)
+			text = "-";
 
 		size_t indent = column->align_right ? column->width - width_of(text) : 0;
 

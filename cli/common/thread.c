@@ -22,7 +22,8 @@ static struct timespec timespec_of(double seconds)
 {
 	time_t whole = (time_t)seconds;
 
-	return (struct timespec){ whole, (long)((seconds - (double)whole) * 1e9) };
+	return (struct timespec){ .tv_sec = whole,
+				  .tv_nsec = (long)((seconds - (double)whole) * 1e9) };
 }
 
 void condition_init(pthread_cond_t *condition)

@@ -16,9 +16,9 @@ static int64_t monotonic_now(void)
 
 struct ticker ticker_start(double seconds)
 {
-	return (struct ticker){
-		monotonic_now(), (int64_t)((seconds < 0 ? DEFAULT_INTERVAL : seconds) * NANOSECONDS)
-	};
+	return (struct ticker){ .due = monotonic_now(),
+				.interval = (int64_t)((seconds < 0 ? DEFAULT_INTERVAL : seconds) *
+						      NANOSECONDS) };
 }
 
 void ticker_wait(struct ticker *ticker)
@@ -30,7 +30,7 @@ void ticker_wait(struct ticker *ticker)
 		ticker->due = now;
 	else
 		clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME,
-				&(struct timespec){ (time_t)(ticker->due / NANOSECONDS),
-						    (long)(ticker->due % NANOSECONDS) },
+				&(struct timespec){ .tv_sec = (time_t)(ticker->due / NANOSECONDS),
+						    .tv_nsec = (long)(ticker->due % NANOSECONDS) },
 				NULL);
 }

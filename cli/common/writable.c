@@ -20,8 +20,10 @@ static int find_write_error(const char *path)
 	if (stat(path, &status)) {
 		if (errno != ENOENT || !*path)
 			return errno;
+	} else if (S_ISDIR(status.st_mode)) {
+		return EISDIR;
 	} else if (!S_ISREG(status.st_mode)) {
-		return S_ISDIR(status.st_mode) ? EISDIR : eaccess(path, W_OK) ? errno : 0;
+		return eaccess(path, W_OK) ? errno : 0;
 	}
 
 	char *real = realpath(path, NULL);

@@ -87,9 +87,9 @@ double fresh_value(const struct collection *collection, const struct accel_devic
 	const struct accel_reading *reading =
 		accel_sample_get_reading(collection->sample, target, field);
 
-	return accel_reading_get_status(reading) == ACCEL_STATUS_FRESH
-		       ? accel_reading_get_value(reading)
-		       : NAN;
+	if (accel_reading_get_status(reading) != ACCEL_STATUS_FRESH)
+		return NAN;
+	return accel_reading_get_value(reading);
 }
 
 const struct accel_process *next_process_on(const struct collection *collection,

@@ -80,8 +80,13 @@ enum exit_status collector_collect(struct collector *collector)
 {
 	double start = seconds_on(CLOCK_MONOTONIC);
 	struct accel_error *error = NULL;
+	int failed;
 
-	if (!(collector->machine.context ? read_machine : open_and_read)(collector, &error)) {
+	if (collector->machine.context)
+		failed = read_machine(collector, &error);
+	else
+		failed = open_and_read(collector, &error);
+	if (!failed) {
 		store_page(collector, seconds_on(CLOCK_MONOTONIC) - start);
 		return collector->status = EXIT_OK;
 	}

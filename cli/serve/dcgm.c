@@ -61,9 +61,10 @@ static double latest_xid(const struct collection *collection, const struct accel
 	return accel_device_get_parent(target) ? NAN : code;
 }
 
-#define COPY(name, field, factor, help)                                                            \
+#define COPY(suffix, id, scale, text)                                                              \
 	{                                                                                          \
-		"DCGM_FI_" name, ACCEL_FIELD_##field, factor, help, NULL                           \
+		.name = "DCGM_FI_" suffix, .field = ACCEL_FIELD_##id, .factor = (scale),           \
+		.help = (text)                                                                     \
 	}
 
 static const struct dcgm_metric metrics[] = {
@@ -89,9 +90,13 @@ static const struct dcgm_metric metrics[] = {
 	COPY("DEV_ECC_DBE_VOL_TOTAL", UNCORRECTED_ERRORS, 1, "Uncorrected ECC or RAS errors"),
 	COPY("PROF_PCIE_TX_BYTES", PCIE_SENT, 1, "Bytes a second sent over PCIe"),
 	COPY("PROF_PCIE_RX_BYTES", PCIE_RECEIVED, 1, "Bytes a second received over PCIe"),
-	{ "DCGM_FI_DEV_FB_FREE", .factor = PER_MIB, .help = "Free memory in MiB",
+	{ .name = "DCGM_FI_DEV_FB_FREE",
+	  .factor = PER_MIB,
+	  .help = "Free memory in MiB",
 	  .derive = free_memory },
-	{ "DCGM_FI_DEV_XID_ERRORS", .factor = 1, .help = "The latest XID while it matters, or 0",
+	{ .name = "DCGM_FI_DEV_XID_ERRORS",
+	  .factor = 1,
+	  .help = "The latest XID while it matters, or 0",
 	  .derive = latest_xid },
 };
 
@@ -108,9 +113,12 @@ static int gpu_number(const struct accel_device *device)
 	int number = 0;
 
 	for (size_t i = 0;
-	     (other = accel_inventory_get_device(accel_device_get_inventory(device), i)); i++)
-		number += is_nvidia(other) == is_nvidia(device) ? i < accel_device_get_index(device)
-								: is_nvidia(other);
+	     (other = accel_inventory_get_device(accel_device_get_inventory(device), i)); i++) {
+		if (is_nvidia(other) == is_nvidia(device))
+			number += i < accel_device_get_index(device);
+		else
+			number += is_nvidia(other);
+	}
 	return number;
 }
 
@@ -175,10 +183,13 @@ static bool write_target(struct exposition *out, const struct collection *collec
 {
 	const struct accel_device *device = whole_device(target);
 	const char *vendor = accel_device_get_vendor(device);
-	double value = metric->derive ? metric->derive(collection, target)
-				      : fresh_value(collection, target, metric->field);
 	char address[ADDRESS_LENGTH + 1], node[64];
+	double value;
 
+	if (metric->derive)
+		value = metric->derive(collection, target);
+	else
+		value = fresh_value(collection, target, metric->field);
 	if (isnan(value))
 		return false;
 	snprintf(node, sizeof(node), "%s%d", vendor ? vendor : "accel", gpu_number(device));

@@ -97,7 +97,7 @@ static void respond(struct response *response, const struct request *request, co
 			    status, type, body[0].iov_len + body[1].iov_len,
 			    request->closes ? "Connection: close\r\n" : "");
 
-	response->unsent[0] = (struct iovec){ response->head, (size_t)size };
+	response->unsent[0] = (struct iovec){ .iov_base = response->head, .iov_len = (size_t)size };
 	response->closes = request->closes;
 	if (!request->wants_body)
 		body[0].iov_len = body[1].iov_len = 0;
@@ -107,8 +107,8 @@ static void respond(struct response *response, const struct request *request, co
 static void respond_with_line(struct response *response, const struct request *request,
 			      const char *status, const char *line)
 {
-	response->unsent[1] = (struct iovec){ (char *)line, strlen(line) };
-	response->unsent[2] = (struct iovec){ "\n", 1 };
+	response->unsent[1] = (struct iovec){ .iov_base = (char *)line, .iov_len = strlen(line) };
+	response->unsent[2] = (struct iovec){ .iov_base = "\n", .iov_len = 1 };
 	respond(response, request, status, PLAIN_TEXT);
 }
 
@@ -121,7 +121,8 @@ static void route(struct response *response, const struct request *request,
 		snapshot_take(snapshot, cache);
 		for (size_t i = 0; i < ARRAY_SIZE(snapshot->parts); i++)
 			response->unsent[1 + i] =
-				(struct iovec){ snapshot->parts[i].text, snapshot->parts[i].size };
+				(struct iovec){ .iov_base = snapshot->parts[i].text,
+						.iov_len = snapshot->parts[i].size };
 		respond(response, request, OK, METRICS_TEXT);
 	} else if (!strcmp(request->path, "/healthz")) {
 		snapshot_take(snapshot, cache);

@@ -31,9 +31,12 @@ static struct addrinfo *parse_address(const char *text)
 
 	bool bracketed = *text == '[' && colon[-1] == ']';
 	char *host = text_format("%.*s", (int)(colon - text) - 2 * bracketed, text + bracketed);
-	const char *numeric = !strcmp(host, "localhost") ? "127.0.0.1"
-			      : colon == text		 ? "0.0.0.0"
-							 : host;
+	const char *numeric = host;
+
+	if (!strcmp(host, "localhost"))
+		numeric = "127.0.0.1";
+	else if (colon == text)
+		numeric = "0.0.0.0";
 
 	/* Without brackets, the end of an IPv6 address could be mistaken for the port. */
 	if ((!bracketed && strchr(numeric, ':')) ||
@@ -76,7 +79,8 @@ void listen_print_address(int fd)
 	if (!getsockname(fd, (struct sockaddr *)&address, &size))
 		getnameinfo((struct sockaddr *)&address, size, host, sizeof(host), port,
 			    sizeof(port), NI_NUMERICHOST | NI_NUMERICSERV);
-	print_error(strchr(host, ':') ? "serving http://[%s]:%s/metrics"
-				      : "serving http://%s:%s/metrics",
-		    host, port);
+	if (strchr(host, ':'))
+		print_error("serving http://[%s]:%s/metrics", host, port);
+	else
+		print_error("serving http://%s:%s/metrics", host, port);
 }

@@ -16,11 +16,11 @@ static struct conversion conversion_for(enum accel_field field)
 {
 	switch (accel_field_get_unit(field)) {
 	case ACCEL_UNIT_PERCENT:
-		return (struct conversion){ "_percent", "_ratio", 0.01 };
+		return (struct conversion){ .from = "_percent", .to = "_ratio", .factor = 0.01 };
 	case ACCEL_UNIT_MHZ:
-		return (struct conversion){ "_mhz", "_hertz", 1e6 };
+		return (struct conversion){ .from = "_mhz", .to = "_hertz", .factor = 1e6 };
 	default:
-		return (struct conversion){ "", "", 1 };
+		return (struct conversion){ .from = "", .to = "", .factor = 1 };
 	}
 }
 

@@ -94,8 +94,8 @@ static void send_more(struct client *client)
 		size_t step = sent < part->iov_len ? sent : part->iov_len;
 
 		if (step)
-			*part = (struct iovec){ (char *)part->iov_base + step,
-						part->iov_len - step };
+			*part = (struct iovec){ .iov_base = (char *)part->iov_base + step,
+						.iov_len = part->iov_len - step };
 		sent -= step;
 		left += part->iov_len;
 	}
@@ -221,8 +221,9 @@ struct server *server_new(struct event_base *base, int fd, double client_timeout
 
 	server->base = base;
 	server->cache = cache;
-	server->client_timeout = (struct timeval){ (time_t)(microseconds / 1000000),
-						   (suseconds_t)(microseconds % 1000000) };
+	server->client_timeout =
+		(struct timeval){ .tv_sec = (time_t)(microseconds / 1000000),
+				  .tv_usec = (suseconds_t)(microseconds % 1000000) };
 	server->listener =
 		check_alloc(event_new(base, fd, EV_READ | EV_PERSIST, on_listener, server));
 	server->pause = check_alloc(evtimer_new(base, on_pause_over, server->listener));

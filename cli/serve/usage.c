@@ -18,9 +18,12 @@ enum quantity {
 static const struct {
 	const char *name, *help;
 } quantities[] = {
-	[PROCESSES] = { "processes", "How many of its processes are on the device or partition" },
-	[MEMORY] = { "memory_used_bytes", "The memory that it holds on the device or partition" },
-	[UTILIZATION] = { "utilization_ratio", "Its share of the device's or partition's time" },
+	[PROCESSES] = { .name = "processes",
+			.help = "How many of its processes are on the device or partition" },
+	[MEMORY] = { .name = "memory_used_bytes",
+		     .help = "The memory that it holds on the device or partition" },
+	[UTILIZATION] = { .name = "utilization_ratio",
+			  .help = "Its share of the device's or partition's time" },
 };
 
 /* One process on one device or partition. Those of a unit lie together. */
@@ -42,8 +45,10 @@ struct grouping {
 };
 
 /* "job" and "pod" are labels that Prometheus gives to the target itself. */
-static const struct grouping groupings[] = { { "job", "slurm_job", accel_process_get_job },
-					     { "pod", "pod_uid", accel_process_get_pod } };
+static const struct grouping groupings[] = {
+	{ .name = "job", .label = "slurm_job", .key = accel_process_get_job },
+	{ .name = "pod", .label = "pod_uid", .key = accel_process_get_pod }
+};
 
 static double known(int64_t number)
 {
@@ -73,12 +78,12 @@ static void add_shares(struct shares *shares, const struct collection *collectio
 
 	for (size_t place = 0; (process = next_process_on(collection, target, &place));)
 		shares->items[shares->count++] = (struct share){
-			target,
-			process,
-			{ [PROCESSES] = 1,
-			  [MEMORY] = known(accel_process_get_memory(process)),
-			  [UTILIZATION] = accel_process_get_utilization(process) },
-			accel_process_is_estimated(process),
+			.target = target,
+			.process = process,
+			.amount = { [PROCESSES] = 1,
+				    [MEMORY] = known(accel_process_get_memory(process)),
+				    [UTILIZATION] = accel_process_get_utilization(process) },
+			.estimated = accel_process_is_estimated(process),
 		};
 	limit_shares(first, shares->items + shares->count, UTILIZATION, isnan(busy) ? 100 : busy);
 	limit_shares(first, shares->items + shares->count, MEMORY,
@@ -90,8 +95,9 @@ static double in_base_unit(enum quantity quantity, double amount)
 {
 	if (isnan(amount))
 		return NAN;
-	return quantity == UTILIZATION ? (double)(int64_t)(amount * 1e4 + 1e-6) / 1e6
-				       : (double)(int64_t)amount;
+	if (quantity == UTILIZATION)
+		return (double)(int64_t)(amount * 1e4 + 1e-6) / 1e6;
+	return (double)(int64_t)amount;
 }
 
 static bool is_with(const struct share *one, const struct share *other,
@@ -184,7 +190,8 @@ void write_usage(struct exposition *out, const struct collection *collection, bo
 	while (accel_processes_get(collection->processes, max))
 		max++;
 
-	struct shares shares = { check_alloc(calloc(max + 1, sizeof(*shares.items))), 0 };
+	struct shares shares = { .items = check_alloc(calloc(max + 1, sizeof(*shares.items))),
+				 .count = 0 };
 
 	for (const struct accel_device **target = collection->targets; *target; target++)
 		add_shares(&shares, collection, *target);

@@ -166,6 +166,13 @@ static void add_partitions(const struct top *top, struct page *page,
 	}
 }
 
+static enum style source_style(enum accel_source_state state)
+{
+	if (state == ACCEL_SOURCE_OK)
+		return STYLE_GOOD;
+	return state == ACCEL_SOURCE_SKIPPED ? STYLE_DIM : STYLE_BAD;
+}
+
 static void add_sources(const struct accel_sample *sample, struct page *page)
 {
 	const struct accel_source *source;
@@ -176,11 +183,7 @@ static void add_sources(const struct accel_sample *sample, struct page *page)
 		double seconds = accel_source_get_reading_seconds(source);
 		struct line_writer writer = begin_entry(page, accel_source_get_name(source), 12);
 
-		writer_cell(&writer,
-			    state == ACCEL_SOURCE_OK	    ? STYLE_GOOD
-			    : state == ACCEL_SOURCE_SKIPPED ? STYLE_DIM
-							    : STYLE_BAD,
-			    -9, accel_source_state_name(state));
+		writer_cell(&writer, source_style(state), -9, accel_source_state_name(state));
 		if (accel_source_get_reason(source))
 			page_wrap(page, writer, STYLE_DIM, accel_source_get_reason(source));
 		else if (!isnan(seconds))

@@ -20,15 +20,16 @@ static void draw_tile(const struct top *top, struct line_writer writer, int plac
 
 	writer_put(&writer, chosen ? STYLE_CHOSEN : style, chosen ? glyphs->cursor : " ");
 	writer_cell(&writer, chosen ? STYLE_CHOSEN : style, index_width, device_label(device).text);
-	writer_put(&writer, style,
-		   condition.is_unhealthy ? "!"
-		   : notable		  ? glyphs->throttled
-					  : " ");
+	if (condition.is_unhealthy)
+		writer_put(&writer, style, "!");
+	else
+		writer_put(&writer, style, notable ? glyphs->throttled : " ");
 	if (with_temperature) {
 		struct gauge gauge = top_metric(top, device, METRIC_TEMPERATURE);
 
-		gauge_draw_number((struct line_writer){ writer.end - TEMPERATURE_WIDTH, writer.y,
-							writer.end },
+		gauge_draw_number((struct line_writer){ .x = writer.end - TEMPERATURE_WIDTH,
+							.y = writer.y,
+							.end = writer.end },
 				  &gauge);
 		writer.end -= TEMPERATURE_WIDTH - 1;
 	}

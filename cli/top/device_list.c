@@ -67,10 +67,10 @@ static struct layout lay_out(const struct top *top, int width)
 
 	for (size_t i = 0; i < top->rows.count; i++) {
 		const struct accel_device *device = top->rows.devices[i];
-		int extra = accel_device_get_parent(device)
-				    ? 2
-				    : text_width(partition_badge(device).text);
+		int extra = text_width(partition_badge(device).text);
 
+		if (accel_device_get_parent(device))
+			extra = 2;
 		layout.index = MAX(layout.index, text_width(device_label(device).text));
 		name = MAX(name, text_width(short_name(device)) + extra);
 		full_name = MAX(full_name, text_width(accel_device_get_name(device)) + extra);
@@ -137,23 +137,27 @@ static void draw_name(const struct top *top, const struct layout *layout,
 {
 	const struct accel_device *parent = accel_device_get_parent(device);
 	bool chosen = device == top->devices[top->chosen];
-	enum style style = chosen					    ? STYLE_CHOSEN
-			   : parent || !accel_device_get_accessible(device) ? STYLE_DIM
-									    : STYLE_PLAIN;
+	enum style style = STYLE_PLAIN;
 	struct label badge = partition_badge(device);
 
+	if (chosen)
+		style = STYLE_CHOSEN;
+	else if (parent || !accel_device_get_accessible(device))
+		style = STYLE_DIM;
 	writer_put(writer, style, chosen ? glyphs->cursor : " ");
 	writer_cell(writer, chosen ? style : STYLE_DIM, layout->index, device_label(device).text);
 	writer_put(writer, style, " ");
 
 	struct line_writer name = writer_take(writer, layout->name);
 
-	if (parent)
+	if (parent) {
+		bool is_last =
+			accel_device_get_partition(
+				parent, accel_device_get_partition_count(parent) - 1) == device;
+
 		writer_print(&name, STYLE_RULE, "%s ",
-			     device == accel_device_get_partition(
-					       parent, accel_device_get_partition_count(parent) - 1)
-				     ? glyphs->last_branch
-				     : glyphs->branch);
+			     is_last ? glyphs->last_branch : glyphs->branch);
+	}
 	if (text_width(short_name(device)) + text_width(badge.text) > layout->name && *badge.text)
 		badge = label_of(" %s%zu", glyphs->gap, accel_device_get_partition_count(device));
 	writer_put_last(&name, chosen ? style : STYLE_DIM, badge.text);
@@ -210,6 +214,13 @@ static int count_partitions(const struct top *top, const struct accel_device *de
 	return count;
 }
 
+static const char *scroll_arrows(const struct page *page, int line_count)
+{
+	if (!page->scroll)
+		return glyphs->down;
+	return page->scroll + page->area.height < line_count ? glyphs->up_down : glyphs->up;
+}
+
 void device_list_draw(struct top *top, struct area *area, int max, bool folded)
 {
 	const struct accel_device *chosen = top->devices[top->chosen];
@@ -224,10 +235,7 @@ void device_list_draw(struct top *top, struct area *area, int max, bool folded)
 	page.scroll = top->first_line;
 	draw_heading(&layout, heading);
 	if (count > page.area.height)
-		writer_put_last(&heading, STYLE_ACCENT,
-				!page.scroll				 ? glyphs->down
-				: page.scroll + page.area.height < count ? glyphs->up_down
-									 : glyphs->up);
+		writer_put_last(&heading, STYLE_ACCENT, scroll_arrows(&page, count));
 	for (size_t i = 0; i < top->rows.count; i++) {
 		const struct accel_device *parent = accel_device_get_parent(top->rows.devices[i]);
 

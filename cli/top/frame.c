@@ -19,8 +19,9 @@ static const char *machine_badge(const struct top *top)
 
 	if (accel_inventory_is_simulated(inventory))
 		return " SIMULATED ";
-	return accel_inventory_get_machine_kind(inventory) == ACCEL_MACHINE_CAPTURE ? " REPLAY "
-										    : " NOT LIVE ";
+	if (accel_inventory_get_machine_kind(inventory) == ACCEL_MACHINE_CAPTURE)
+		return " REPLAY ";
+	return " NOT LIVE ";
 }
 
 static void draw_tabs(const struct top *top, struct line_writer writer)
@@ -62,8 +63,10 @@ static void draw_total(const struct top *top, struct line_writer *writer, enum m
 
 		if (isnan(part.value) || (metric == METRIC_POWER && part.unit != ACCEL_UNIT_WATTS))
 			continue;
-		total.value = metric == METRIC_TEMPERATURE && count ? MAX(total.value, part.value)
-								    : total.value + part.value;
+		if (metric == METRIC_TEMPERATURE && count)
+			total.value = MAX(total.value, part.value);
+		else
+			total.value += part.value;
 		total.whole += part.whole;
 		total.unit = part.unit;
 		total.status = MAX(total.status, part.status);
@@ -75,10 +78,10 @@ static void draw_total(const struct top *top, struct line_writer *writer, enum m
 		total.value /= count;
 
 	struct label value = gauge_label(&total, metric == METRIC_MEMORY || COLS >= WIDE_WIDTH);
-	struct label share = count < top->device_count
-				     ? label_of(" (%d/%d)", count, top->device_count)
-				     : label_of("%s", "");
+	struct label share = { 0 };
 
+	if (count < top->device_count)
+		share = label_of(" (%d/%d)", count, top->device_count);
 	if (writer->x + 3 + text_width(names[metric]) + text_width(value.text) +
 		    text_width(share.text) >
 	    writer->end)
@@ -160,8 +163,9 @@ static void draw_footer(const struct top *top, struct line_writer writer)
 		return;
 	}
 
-	struct line_writer last = { writer.end - (top->edits_filter ? 23 : 26), writer.y,
-				    writer.end };
+	struct line_writer last = { .x = writer.end - (top->edits_filter ? 23 : 26),
+				    .y = writer.y,
+				    .end = writer.end };
 
 	writer.end = last.x;
 	if (top->edits_filter) {
@@ -183,16 +187,22 @@ static void draw_footer(const struct top *top, struct line_writer writer)
 
 static void draw_no_devices(const struct top *top, struct area area)
 {
-	struct page page = { .area = { area.x + 1, area.y + 1, area.width - 2, area.height - 1 } };
+	struct page page = { .area = { .x = area.x + 1,
+				       .y = area.y + 1,
+				       .width = area.width - 2,
+				       .height = area.height - 1 } };
 	const struct accel_error *problem;
 
+	if (!top->snapshot) {
+		page_wrap(&page, page_next_line(&page), STYLE_PLAIN, "Looking for devices...");
+		return;
+	}
 	page_wrap(&page, page_next_line(&page), STYLE_PLAIN,
-		  top->snapshot ? "No GPUs or other accelerators were found."
-				: "Looking for devices...");
-	if (top->snapshot && top->is_live)
+		  "No GPUs or other accelerators were found.");
+	if (top->is_live)
 		page_wrap(&page, page_next_line(&page), STYLE_DIM,
 			  "To try a simulated machine, add --machine demo:h100.");
-	for (size_t i = 0; top->snapshot && (problem = top_problem(top, i)); i++)
+	for (size_t i = 0; (problem = top_problem(top, i)); i++)
 		page_wrap(&page, page_next_line(&page), STYLE_WARNING,
 			  accel_error_get_message(problem));
 }
@@ -201,15 +211,18 @@ static void draw_no_devices(const struct top *top, struct area area)
 static void draw_page(struct top *top, struct area area,
 		      int (*draw)(const struct top *top, struct area area))
 {
-	int length = draw(top, (struct area){ area.x, area.y, area.width - 1, 0 });
+	int length = draw(
+		top,
+		(struct area){ .x = area.x, .y = area.y, .width = area.width - 1, .height = 0 });
 	int hidden = MAX(0, length - area.height);
 
 	top->scroll = MIN(top->scroll, hidden);
 	area.width--;
 	draw(top, area);
 	for (int line = 0; hidden && line < area.height; line++) {
-		struct line_writer writer = { area.x + area.width, area.y + line,
-					      area.x + area.width + 1 };
+		struct line_writer writer = { .x = area.x + area.width,
+					      .y = area.y + line,
+					      .end = area.x + area.width + 1 };
 		int size = MAX(1, area.height * area.height / length);
 		int start = top->scroll * (area.height - size) / hidden;
 
@@ -242,7 +255,7 @@ static void draw_view(struct top *top, struct area area)
 
 void frame_draw(struct top *top)
 {
-	struct area area = { 0, 0, COLS, LINES };
+	struct area area = { .width = COLS, .height = LINES };
 	struct line_writer first = area_take_line(&area);
 	int spacing = LINES >= WIDE_HEIGHT;
 

@@ -14,21 +14,22 @@ static const struct status_label {
 	const char *word, *mark;
 	enum style style;
 } status_labels[] = {
-	[ACCEL_STATUS_FRESH] = { "", "", STYLE_PLAIN },
-	[ACCEL_STATUS_SEEDED] = { "...", "...", STYLE_DIM },
-	[ACCEL_STATUS_STALE] = { "", "", STYLE_DIM },
-	[ACCEL_STATUS_UNSUPPORTED] = { "-", "-", STYLE_RULE },
-	[ACCEL_STATUS_UNAVAILABLE] = { "unknown", "?", STYLE_DIM },
-	[ACCEL_STATUS_DENIED] = { "denied", "?", STYLE_WARNING },
-	[ACCEL_STATUS_ASLEEP] = { "asleep", "z", STYLE_ASLEEP },
-	[ACCEL_STATUS_TIMEOUT] = { "no answer", "?", STYLE_BAD },
-	[ACCEL_STATUS_LOST] = { "lost", "x", STYLE_BAD },
+	[ACCEL_STATUS_FRESH] = { .word = "", .mark = "", .style = STYLE_PLAIN },
+	[ACCEL_STATUS_SEEDED] = { .word = "...", .mark = "...", .style = STYLE_DIM },
+	[ACCEL_STATUS_STALE] = { .word = "", .mark = "", .style = STYLE_DIM },
+	[ACCEL_STATUS_UNSUPPORTED] = { .word = "-", .mark = "-", .style = STYLE_RULE },
+	[ACCEL_STATUS_UNAVAILABLE] = { .word = "unknown", .mark = "?", .style = STYLE_DIM },
+	[ACCEL_STATUS_DENIED] = { .word = "denied", .mark = "?", .style = STYLE_WARNING },
+	[ACCEL_STATUS_ASLEEP] = { .word = "asleep", .mark = "z", .style = STYLE_ASLEEP },
+	[ACCEL_STATUS_TIMEOUT] = { .word = "no answer", .mark = "?", .style = STYLE_BAD },
+	[ACCEL_STATUS_LOST] = { .word = "lost", .mark = "x", .style = STYLE_BAD },
 };
 
 static const struct status_label *status_label_of(enum accel_status status)
 {
-	return &status_labels[status < ARRAY_SIZE(status_labels) ? status
-								 : ACCEL_STATUS_UNAVAILABLE];
+	if (status >= ARRAY_SIZE(status_labels))
+		status = ACCEL_STATUS_UNAVAILABLE;
+	return &status_labels[status];
 }
 
 enum style status_style(enum accel_status status)
@@ -150,10 +151,10 @@ struct gauge gauge_of_metric(const struct accel_sample *sample, const struct acc
 		gauge = read_memory(sample, device);
 	else if (metric == METRIC_POWER)
 		gauge = read_power(sample, device);
+	else if (metric == METRIC_UTILIZATION)
+		gauge = gauge_of_field(sample, device, ACCEL_FIELD_UTILIZATION);
 	else
-		gauge = gauge_of_field(sample, device,
-				       metric == METRIC_UTILIZATION ? ACCEL_FIELD_UTILIZATION
-								    : ACCEL_FIELD_TEMPERATURE);
+		gauge = gauge_of_field(sample, device, ACCEL_FIELD_TEMPERATURE);
 	gauge.style = metric_style(metric);
 	return gauge;
 }
@@ -211,8 +212,10 @@ void gauge_draw(struct line_writer writer, const struct gauge *gauge, int number
 		return;
 	}
 
-	struct line_writer bar = { writer.x, writer.y,
-				   writer.end - 1 - MAX(number_width, text_width(label.text)) };
+	struct line_writer bar = { .x = writer.x,
+				   .y = writer.y,
+				   .end = writer.end - 1 -
+					  MAX(number_width, text_width(label.text)) };
 
 	writer_put_last(&writer, gauge_text_style(gauge), label.text);
 	if (!isnan(gauge->value) && gauge->whole > 0 && bar.end > bar.x)
@@ -221,7 +224,9 @@ void gauge_draw(struct line_writer writer, const struct gauge *gauge, int number
 
 void gauge_draw_number(struct line_writer writer, const struct gauge *gauge)
 {
-	writer_put_last(&writer, gauge_text_style(gauge),
-			isnan(gauge->value) ? status_label_of(gauge->status)->mark
-					    : gauge_label(gauge, false).text);
+	if (isnan(gauge->value))
+		writer_put_last(&writer, gauge_text_style(gauge),
+				status_label_of(gauge->status)->mark);
+	else
+		writer_put_last(&writer, gauge_text_style(gauge), gauge_label(gauge, false).text);
 }

@@ -36,7 +36,7 @@ static void plot_blocks(struct area area, const struct series *series, double ce
 {
 	for (int i = 0; i < series->count && area.y >= 0; i++) {
 		int x = area.x + area.width - series->count + i;
-		struct line_writer writer = { x, area.y + area.height - 1, x + 1 };
+		struct line_writer writer = { .x = x, .y = area.y + area.height - 1, .end = x + 1 };
 		double value = series->values[i];
 
 		if (isnan(value))
@@ -64,7 +64,7 @@ static void plot_dots(struct area area, const struct series *series, double ceil
 		      enum style style)
 {
 	for (int i = series->count - 1, x = area.x + area.width - 1; i >= 0; i -= 2, x--) {
-		struct line_writer writer = { x, area.y + area.height - 1, x + 1 };
+		struct line_writer writer = { .x = x, .y = area.y + area.height - 1, .end = x + 1 };
 		double earlier = i ? series->values[i - 1] : NAN, later = series->values[i];
 		int left = steps_of(earlier, ceiling, area.height * DOTS);
 		int right = steps_of(later, ceiling, area.height * DOTS);
@@ -80,7 +80,9 @@ static void plot_dots(struct area area, const struct series *series, double ceil
 void graphs_draw_line(const struct top *top, struct line_writer writer,
 		      const struct accel_device *device)
 {
-	struct area area = { writer.x, writer.y, writer.end - writer.x, 1 };
+	struct area area = {
+		.x = writer.x, .y = writer.y, .width = writer.end - writer.x, .height = 1
+	};
 	struct gauge gauge = top_metric(top, device, top->metric);
 	struct series series;
 
@@ -112,8 +114,9 @@ static void draw_graph(const struct top *top, struct area area, const struct acc
 	writer_print(&title, marked ? STYLE_CHOSEN : STYLE_STRONG, " %s %s ",
 		     device_label(device).text, named ? short_name(device) : metric_name(metric));
 	if (gauge.status == ACCEL_STATUS_UNSUPPORTED) {
-		struct line_writer writer = { area.x, area.y + area.height - 1,
-					      area.x + area.width };
+		struct line_writer writer = { .x = area.x,
+					      .y = area.y + area.height - 1,
+					      .end = area.x + area.width };
 
 		writer_fill(&title, STYLE_RULE, glyphs->rule);
 		writer_put_last(&writer, STYLE_RULE, "not reported");
@@ -137,7 +140,9 @@ static struct area column_of(struct area area, int place, int across)
 	int start = (area.width + GAP) * place / across;
 	int end = (area.width + GAP) * (place + 1) / across - GAP;
 
-	return (struct area){ area.x + start, area.y, end - start, area.height };
+	return (struct area){
+		.x = area.x + start, .y = area.y, .width = end - start, .height = area.height
+	};
 }
 
 static int count_across(struct area area)

@@ -68,9 +68,10 @@ void history_read(const struct history *history, const struct accel_device *devi
 	size_t first = history->length - count;
 
 	series->count = (int)count;
-	series->seconds = count ? history->times[(history->length - 1) % HISTORY_LENGTH] -
-					  history->times[first % HISTORY_LENGTH]
-				: 0;
+	series->seconds = 0;
+	if (count)
+		series->seconds = history->times[(history->length - 1) % HISTORY_LENGTH] -
+				  history->times[first % HISTORY_LENGTH];
 	for (size_t i = 0; i < count; i++)
 		series->values[i] = trace->values[(first + i) % HISTORY_LENGTH][metric];
 }

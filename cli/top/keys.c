@@ -133,7 +133,8 @@ static void change_interval(struct top *top, bool faster)
 	double now = top->interval;
 
 	for (size_t i = 0; i < ARRAY_SIZE(steps); i++)
-		if (faster ? steps[i] < now : steps[i] > now && top->interval == now)
+		if ((faster && steps[i] < now) ||
+		    (!faster && steps[i] > now && top->interval == now))
 			top->interval = steps[i];
 	snprintf(top->message, sizeof(top->message), "A reading every %g s", top->interval);
 	top->message_style = STYLE_PLAIN;

@@ -21,12 +21,16 @@ struct line_writer area_take_line(struct area *area)
 {
 	struct area line = area_take(area, 1);
 
-	return (struct line_writer){ line.x, line.height ? line.y : -1, line.x + line.width };
+	return (struct line_writer){ .x = line.x,
+				     .y = line.height ? line.y : -1,
+				     .end = line.x + line.width };
 }
 
 struct line_writer writer_take(struct line_writer *writer, int width)
 {
-	struct line_writer taken = { writer->x, writer->y, MIN(writer->x + width, writer->end) };
+	struct line_writer taken = { .x = writer->x,
+				     .y = writer->y,
+				     .end = MIN(writer->x + width, writer->end) };
 
 	writer->x = taken.end;
 	return taken;
@@ -100,8 +104,9 @@ void writer_print(struct line_writer *writer, enum style style, const char *form
 
 void writer_put_last(struct line_writer *writer, enum style style, const char *text)
 {
-	struct line_writer last = { MAX(writer->x, writer->end - text_width(text)), writer->y,
-				    writer->end };
+	struct line_writer last = { .x = MAX(writer->x, writer->end - text_width(text)),
+				    .y = writer->y,
+				    .end = writer->end };
 
 	writer->end = last.x;
 	writer_put(&last, style, text);
@@ -139,11 +144,11 @@ void writer_title(struct line_writer *writer, const char *title)
 struct line_writer page_next_line(struct page *page)
 {
 	int line = page->length++ - page->scroll;
+	bool is_visible = line >= 0 && line < page->area.height;
 
-	return (struct line_writer){ page->area.x,
-				     line >= 0 && line < page->area.height ? page->area.y + line
-									   : -1,
-				     page->area.x + page->area.width };
+	return (struct line_writer){ .x = page->area.x,
+				     .y = is_visible ? page->area.y + line : -1,
+				     .end = page->area.x + page->area.width };
 }
 
 void page_section(struct page *page, const char *title)

@@ -200,9 +200,19 @@ static void top_free(struct top *top)
 	snapshot_free(top->snapshot);
 }
 
+static const char *machine_name(const struct options *options, const char *host)
+{
+	const char *path = options->machine ? options->machine : getenv("ACCELCTL_MACHINE");
+
+	if (!path || !*path)
+		return host;
+	if (!strcmp(path, "-"))
+		return "standard input";
+	return *basename(path) ? basename(path) : path;
+}
+
 static enum exit_status run(const struct options *options)
 {
-	const char *named = options->machine ? options->machine : getenv("ACCELCTL_MACHINE");
 	char host[HOST_NAME_MAX + 1] = "";
 	struct accel_error *error = NULL;
 	struct run_state state = { .top.interval = DEFAULT_INTERVAL };
@@ -218,10 +228,7 @@ static enum exit_status run(const struct options *options)
 		return fail_with(error);
 	gethostname(host, sizeof(host) - 1);
 	state.top.is_live = sampling_is_live(state.sampling);
-	state.top.machine_name = !named || !*named     ? host
-				 : !strcmp(named, "-") ? "standard input"
-				 : *basename(named)    ? basename(named)
-						       : named;
+	state.top.machine_name = machine_name(options, host);
 
 	enum exit_status status = show(&state, options);
 

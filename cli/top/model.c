@@ -33,18 +33,27 @@ static struct condition without_throttling(const struct top *top, const struct a
 	struct label name = label_of("%s", accel_state_name(state));
 
 	if (state >= ACCEL_STATE_UNRESPONSIVE)
-		return (struct condition){ name, STYLE_BAD, true };
+		return (struct condition){ .label = name,
+					   .style = STYLE_BAD,
+					   .is_unhealthy = true };
 	if (state == ACCEL_STATE_UNBOUND)
-		return (struct condition){ name, STYLE_WARNING, true };
-	if (health > ACCEL_HEALTH_OK)
-		return (struct condition){ label_of("%s", accel_health_name(health)),
-					   health == ACCEL_HEALTH_FAILED ? STYLE_BAD
-									 : STYLE_WARNING,
-					   true };
+		return (struct condition){ .label = name,
+					   .style = STYLE_WARNING,
+					   .is_unhealthy = true };
+	if (health > ACCEL_HEALTH_OK) {
+		enum style style = health == ACCEL_HEALTH_FAILED ? STYLE_BAD : STYLE_WARNING;
+
+		return (struct condition){ .label = label_of("%s", accel_health_name(health)),
+					   .style = style,
+					   .is_unhealthy = true };
+	}
 	if (state != ACCEL_STATE_OK)
-		return (struct condition){ name, STYLE_ASLEEP, false };
-	return (struct condition){ name, health == ACCEL_HEALTH_OK ? STYLE_GOOD : STYLE_DIM,
-				   false };
+		return (struct condition){ .label = name,
+					   .style = STYLE_ASLEEP,
+					   .is_unhealthy = false };
+	return (struct condition){ .label = name,
+				   .style = health == ACCEL_HEALTH_OK ? STYLE_GOOD : STYLE_DIM,
+				   .is_unhealthy = false };
 }
 
 static struct condition with_throttling(const struct top *top, const struct accel_device *device)

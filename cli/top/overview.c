@@ -49,8 +49,9 @@ static int draw_alerts(const struct top *top, struct area area)
 	for (int i = 0; i < top->device_count; i++)
 		add_device_alerts(top, &alerts, top->devices[i]);
 	if (area.height && alerts.count > area.height) {
-		struct line_writer writer = { area.x, area.y + area.height - 1,
-					      area.x + area.width };
+		struct line_writer writer = { .x = area.x,
+					      .y = area.y + area.height - 1,
+					      .end = area.x + area.width };
 
 		writer_put_last(
 			&writer, STYLE_WARNING,

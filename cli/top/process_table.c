@@ -12,8 +12,9 @@ const char *process_job(const struct accel_process *process)
 {
 	if (accel_process_get_job(process))
 		return accel_process_get_job(process);
-	return accel_process_get_pod(process) ? accel_process_get_pod(process)
-					      : accel_process_get_container(process);
+	if (accel_process_get_pod(process))
+		return accel_process_get_pod(process);
+	return accel_process_get_container(process);
 }
 
 const char *process_command(const struct accel_process *process)
@@ -42,19 +43,20 @@ static struct rank rank_of(const struct accel_process *process, enum order order
 
 	switch (order) {
 	case ORDER_UTILIZATION:
-		return (struct rank){ NULL, accel_process_get_utilization(process) };
+		return (struct rank){ .text = NULL,
+				      .number = accel_process_get_utilization(process) };
 	case ORDER_MEMORY:
-		return (struct rank){ NULL, memory < 0 ? NAN : (double)memory };
+		return (struct rank){ .text = NULL, .number = memory < 0 ? NAN : (double)memory };
 	case ORDER_PID:
-		return (struct rank){ NULL, accel_process_get_pid(process) };
+		return (struct rank){ .text = NULL, .number = accel_process_get_pid(process) };
 	case ORDER_USER:
-		return (struct rank){ accel_process_get_user(process), NAN };
+		return (struct rank){ .text = accel_process_get_user(process), .number = NAN };
 	case ORDER_JOB:
-		return (struct rank){ process_job(process), NAN };
+		return (struct rank){ .text = process_job(process), .number = NAN };
 	case ORDER_COMMAND:
-		return (struct rank){ process_command(process), NAN };
+		return (struct rank){ .text = process_command(process), .number = NAN };
 	default:
-		return (struct rank){ NULL, whole_index(device) };
+		return (struct rank){ .text = NULL, .number = whole_index(device) };
 	}
 }
 
@@ -133,7 +135,9 @@ void process_table_update(struct process_table *table, const struct accel_proces
 		table->unfiltered_count++;
 		if (passes(process, table->filter))
 			entries[table->count++] =
-				(struct entry){ process, rank_of(process, table->order), i };
+				(struct entry){ .process = process,
+						.rank = rank_of(process, table->order),
+						.place = i };
 	}
 	qsort_r(entries, table->count, sizeof(*entries), compare, table);
 	table->processes = check_alloc(reallocarray(table->processes, total + 1, sizeof(void *)));

@@ -13,10 +13,13 @@ static const struct table_column {
 	enum order order;
 	int width; /* the least; negative to align left */
 } columns[] = {
-	{ "DEV", ORDER_DEVICE, 4 },	  { "PID", ORDER_PID, 7 },
-	{ "USER", ORDER_USER, -5 },	  { "JOB", ORDER_JOB, -4 },
-	{ "UTIL", ORDER_UTILIZATION, 5 }, { "MEMORY", ORDER_MEMORY, 7 },
-	{ "COMMAND", ORDER_COMMAND, 0 },
+	{ .heading = "DEV", .order = ORDER_DEVICE, .width = 4 },
+	{ .heading = "PID", .order = ORDER_PID, .width = 7 },
+	{ .heading = "USER", .order = ORDER_USER, .width = -5 },
+	{ .heading = "JOB", .order = ORDER_JOB, .width = -4 },
+	{ .heading = "UTIL", .order = ORDER_UTILIZATION, .width = 5 },
+	{ .heading = "MEMORY", .order = ORDER_MEMORY, .width = 7 },
+	{ .heading = "COMMAND", .order = ORDER_COMMAND, .width = 0 },
 };
 
 static const char *or_dash(const char *text)
@@ -29,8 +32,8 @@ static struct label cell_of(const struct top *top, const struct accel_process *p
 {
 	double share = accel_process_get_utilization(process);
 	int64_t memory = accel_process_get_memory(process);
-	struct gauge gauge = { .status = top->overdue_seconds > 0 ? ACCEL_STATUS_STALE
-								  : ACCEL_STATUS_FRESH };
+	bool is_stale = top->overdue_seconds > 0;
+	struct gauge gauge = { .status = is_stale ? ACCEL_STATUS_STALE : ACCEL_STATUS_FRESH };
 
 	switch (order) {
 	case ORDER_DEVICE:
@@ -42,10 +45,9 @@ static struct label cell_of(const struct top *top, const struct accel_process *p
 	case ORDER_JOB:
 		return label_of("%.*s", MAX_WORD_WIDTH, or_dash(process_job(process)));
 	case ORDER_UTILIZATION:
-		return isnan(share)
-			       ? label_of("-")
-			       : label_of("%s%.0f%%",
-					  accel_process_is_estimated(process) ? "~" : "", share);
+		if (isnan(share))
+			return label_of("-");
+		return label_of("%s%.0f%%", accel_process_is_estimated(process) ? "~" : "", share);
 	default:
 		gauge.value = (double)memory;
 		gauge.unit = ACCEL_UNIT_BYTES;
@@ -73,12 +75,15 @@ static void draw_heading(const struct process_table *process_table, struct line_
 	writer_take(&writer, 1);
 	for (size_t i = 0; i < ARRAY_SIZE(columns); i++) {
 		bool sorts = columns[i].order == process_table->order;
-		const char *arrow = !sorts				    ? ""
-				    : process_table_descends(process_table) ? glyphs->down
-									    : glyphs->up;
-		struct label heading = widths[i] > 0 ? label_of("%s%s", arrow, columns[i].heading)
-						     : label_of("%s%s", columns[i].heading, arrow);
+		const char *arrow = "";
+		struct label heading;
 
+		if (sorts)
+			arrow = process_table_descends(process_table) ? glyphs->down : glyphs->up;
+		if (widths[i] > 0)
+			heading = label_of("%s%s", arrow, columns[i].heading);
+		else
+			heading = label_of("%s%s", columns[i].heading, arrow);
 		writer_cell(&writer, sorts ? STYLE_ACCENT : STYLE_DIM,
 			    widths[i] ? widths[i] : writer.x - writer.end, heading.text);
 		writer_take(&writer, 2);
@@ -93,10 +98,12 @@ static void draw_process(const struct top *top, struct line_writer writer, size_
 	bool chosen = top->view == VIEW_PROCESSES && place == top->process_table.cursor;
 	bool on_chosen = top->view == VIEW_OVERVIEW && top->device_count > 1 &&
 			 same_device(device, top->devices[top->chosen]);
-	enum style usual = chosen		      ? STYLE_CHOSEN
-			   : top->overdue_seconds > 0 ? STYLE_DIM
-						      : STYLE_PLAIN;
+	enum style usual = STYLE_PLAIN;
 
+	if (chosen)
+		usual = STYLE_CHOSEN;
+	else if (top->overdue_seconds > 0)
+		usual = STYLE_DIM;
 	writer_put(&writer, usual, chosen ? glyphs->cursor : " ");
 	for (size_t i = 0; widths[i]; i++) {
 		enum order order = columns[i].order;
@@ -170,9 +177,10 @@ void processes_draw(struct top *top, struct area area)
 			top->first_process, (int)process_table->cursor, table.height, count);
 	draw_title(top, title, first, table.height);
 	if (!count) {
-		writer_put(&heading, STYLE_DIM,
-			   process_table->unfiltered_count ? " None matches; Esc clears the filter."
-							   : " None was found.");
+		if (process_table->unfiltered_count)
+			writer_put(&heading, STYLE_DIM, " None matches; Esc clears the filter.");
+		else
+			writer_put(&heading, STYLE_DIM, " None was found.");
 		return;
 	}
 	measure(top, widths);

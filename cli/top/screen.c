@@ -223,5 +223,7 @@ int screen_next_key(void)
 	wint_t key;
 	int kind = get_wch(&key);
 
-	return kind == ERR ? 0 : kind == KEY_CODE_YES ? SPECIAL((int)key) : (int)key;
+	if (kind == ERR)
+		return 0;
+	return kind == KEY_CODE_YES ? SPECIAL((int)key) : (int)key;
 }

@@ -17,13 +17,17 @@
 const struct signal_choice *signal_choice_at(size_t index)
 {
 	static const struct signal_choice choices[] = {
-		{ SIGTERM, "TERM", "asks it to end" },
-		{ SIGINT, "INT", "is like Ctrl-C" },
-		{ SIGKILL, "KILL", "ends it at once, with nothing saved" },
-		{ SIGHUP, "HUP", "is like closing its terminal" },
-		{ SIGUSR1, "USR1", "ends it, unless it has a use for it" },
-		{ SIGSTOP, "STOP", "halts it; it keeps its memory" },
-		{ SIGCONT, "CONT", "lets it go on after STOP" },
+		{ .number = SIGTERM, .name = "TERM", .effect = "asks it to end" },
+		{ .number = SIGINT, .name = "INT", .effect = "is like Ctrl-C" },
+		{ .number = SIGKILL,
+		  .name = "KILL",
+		  .effect = "ends it at once, with nothing saved" },
+		{ .number = SIGHUP, .name = "HUP", .effect = "is like closing its terminal" },
+		{ .number = SIGUSR1,
+		  .name = "USR1",
+		  .effect = "ends it, unless it has a use for it" },
+		{ .number = SIGSTOP, .name = "STOP", .effect = "halts it; it keeps its memory" },
+		{ .number = SIGCONT, .name = "CONT", .effect = "lets it go on after STOP" },
 	};
 
 	return index < ARRAY_SIZE(choices) ? &choices[index] : NULL;

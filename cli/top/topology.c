@@ -22,9 +22,9 @@ static enum style style_of(enum accel_link_type type)
 		return STYLE_GOOD;
 	if (type >= ACCEL_LINK_PXB)
 		return STYLE_MEMORY;
-	return type == ACCEL_LINK_SYS  ? STYLE_TEMPERATURE
-	       : type < ACCEL_LINK_SYS ? STYLE_RULE
-				       : STYLE_PLAIN;
+	if (type == ACCEL_LINK_SYS)
+		return STYLE_TEMPERATURE;
+	return type < ACCEL_LINK_SYS ? STYLE_RULE : STYLE_PLAIN;
 }
 
 static struct label label_of_link(const struct accel_link *link)
