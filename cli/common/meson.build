@@ -11,6 +11,7 @@ common_sources = files(
   'program.c',
   'properties.c',
   'rows.c',
+  'sampler.c',
   'table.c',
   'terminal.c',
   'text.c',

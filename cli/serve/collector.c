@@ -3,6 +3,7 @@
 
 #include "common/message.h"
 #include "common/problems.h"
+#include "common/sampler.h"
 #include "common/thread.h"
 
 #define SECOND_READING_NANOSECONDS 100000000
@@ -40,8 +41,7 @@ static int open_and_read(struct collector *collector, struct accel_error **error
 {
 	if (open_machine(collector, error) || read_machine(collector, error))
 		return -1;
-	if (!accel_sample_has_seeded(collector->sample) &&
-	    !accel_processes_has_seeded(collector->processes))
+	if (!needs_second_reading(collector->sample, collector->processes))
 		return 0;
 	nanosleep(&(struct timespec){ .tv_nsec = SECOND_READING_NANOSECONDS }, NULL);
 	return read_machine(collector, error);

@@ -18,7 +18,7 @@ static const int handled_signals[] = { SIGTERM, SIGINT, SIGHUP, SIGUSR1 };
 struct exporter {
 	struct settings settings;
 	struct metrics_cache cache;
-	struct sampler sampler;
+	struct sampling sampling;
 	struct textfile textfile;
 	struct server *server;
 	struct event_base *base;
@@ -31,7 +31,7 @@ static void on_signal(evutil_socket_t number, short what, void *data)
 
 	(void)what;
 	if (number == SIGHUP || number == SIGUSR1)
-		sampler_order(&exporter->sampler,
+		sampling_send(&exporter->sampling,
 			      number == SIGHUP ? COMMAND_RELEASE : COMMAND_RESUME);
 	else
 		event_base_loopbreak(exporter->base);
@@ -57,7 +57,7 @@ static void start(struct exporter *exporter, int listener)
 	}
 	if (settings->textfile)
 		textfile_start(&exporter->textfile, settings->textfile, &exporter->cache);
-	sampler_start(&exporter->sampler, settings, &exporter->cache);
+	sampling_start(&exporter->sampling, settings, &exporter->cache);
 }
 
 static enum exit_status stop(struct exporter *exporter)
@@ -71,7 +71,7 @@ static enum exit_status stop(struct exporter *exporter)
 	server_free(exporter->server);
 	metrics_cache_set_state(&exporter->cache, SAMPLER_STOPPED);
 
-	bool ended = sampler_stop(&exporter->sampler, &status);
+	bool ended = sampling_stop(&exporter->sampling, &status);
 
 	if (exporter->settings.textfile)
 		ended &= thread_join_briefly(exporter->textfile.thread);

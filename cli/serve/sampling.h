@@ -1,31 +1,30 @@
 /* SPDX-License-Identifier: MIT */
-/* The thread that collects at each interval. It is the only one that ever calls a driver. */
+/* What 'serve' does on the sampling thread: it collects, and releases the drivers on request. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "collector.h"
+#include "common/sampler.h"
 
 enum sampler_command {
-	COMMAND_NONE,
-	COMMAND_RELEASE,
+	COMMAND_RELEASE = 1,
 	COMMAND_RESUME,
-	COMMAND_STOP,
 };
 
-struct sampler {
+struct sampling {
+	struct sampler sampler;
 	struct collector collector;
-	pthread_t thread;
-	pthread_mutex_t lock;
-	pthread_cond_t ordered;
-	enum sampler_command command;
-	enum exit_status status;
+	bool has_sampled, is_released;
+	atomic_int exit_status;
 };
 
-/* If the machine cannot be read even once, the thread complains and sends this process SIGTERM. */
-void sampler_start(struct sampler *sampler, const struct settings *settings,
-		   struct metrics_cache *cache);
+/* If the first sample fails, the thread prints why and sends this process SIGTERM. */
+void sampling_start(struct sampling *sampling, const struct settings *settings,
+		    struct metrics_cache *cache);
 
-/* Returns at once. The order is obeyed when the present sample is finished. */
-void sampler_order(struct sampler *sampler, enum sampler_command command);
+/* Returns at once. The command is handled when the current sample is finished. */
+void sampling_send(struct sampling *sampling, enum sampler_command command);
 
-/* False if a driver still holds the thread. Either way, status is how the program should exit. */
-bool sampler_stop(struct sampler *sampler, enum exit_status *status);
+/* False if a driver still blocks the thread. Either way, status is how the program should exit. */
+bool sampling_stop(struct sampling *sampling, enum exit_status *status);

@@ -9,25 +9,26 @@
 #include "common/device.h"
 #include "common/machine.h"
 #include "common/message.h"
+#include "common/sampler.h"
 #include "common/text.h"
 #include "common/thread.h"
 
 /* Rates need two readings, so the second comes early. */
 #define SECOND_READING_AFTER 0.25
 
+#define COMMAND_READ_TOPOLOGY 1
+
 struct sampling {
 	const struct options *options;
 	struct machine machine;
 	struct accel_query *query;
-	bool is_live, reads_all, started;
-	pthread_t thread;
+	bool is_live, reads_all, has_sampled;
+	struct sampler sampler;
 	int wakeup_fd;
 
 	pthread_mutex_t lock; /* for all below */
-	pthread_cond_t changed;
 	struct sampler_config config;
 	struct sampler_update update;
-	bool topology_due, extras_due, busy, closing;
 };
 
 double sampling_clock(void)
@@ -121,80 +122,61 @@ static struct snapshot *read_snapshot(struct sampling *sampling,
 	return snapshot;
 }
 
-/* Called with the lock, which it lets go meanwhile. False after a failure. */
-static bool work(struct sampling *sampling, bool on_topology)
-{
-	struct sampler_config config = sampling->config;
-	struct sampler_update update = { 0 };
-
-	*(on_topology ? &sampling->topology_due : &sampling->extras_due) = false;
-	sampling->busy = true;
-	pthread_mutex_unlock(&sampling->lock);
-	if (on_topology)
-		update.topology = accel_topology_read(sampling->machine.context, &update.failure);
-	else
-		update.snapshot = read_snapshot(sampling, &config, &update.failure);
-	pthread_mutex_lock(&sampling->lock);
-	sampling->busy = false;
-	if (on_topology) {
-		accel_topology_free(sampling->update.topology);
-		sampling->update.topology = update.topology;
-	} else {
-		snapshot_free(sampling->update.snapshot);
-		sampling->update.snapshot = update.snapshot;
-	}
-	sampling->update.failure = update.failure;
-	eventfd_write(sampling->wakeup_fd, 1);
-	return !update.failure;
-}
-
-static bool has_seeded(const struct snapshot *snapshot)
-{
-	return accel_sample_has_seeded(snapshot->sample) ||
-	       accel_processes_has_seeded(snapshot->processes);
-}
-
-static void *keep_reading(void *data)
+/* Replaces the snapshot that the screen has not taken yet, if there is one. */
+static bool take_sample(void *data)
 {
 	struct sampling *sampling = data;
+	struct accel_error *failure = NULL;
 
 	pthread_mutex_lock(&sampling->lock);
 
-	bool is_sound = sampling->closing || work(sampling, false);
-	bool hurry = sampling->update.snapshot && has_seeded(sampling->update.snapshot);
-	double last = seconds_on(CLOCK_MONOTONIC);
+	struct sampler_config config = sampling->config;
 
-	while (is_sound && !sampling->closing) {
-		double now = seconds_on(CLOCK_MONOTONIC), wait = sampling->config.interval;
-
-		if ((hurry || sampling->extras_due) && wait > SECOND_READING_AFTER)
-			wait = SECOND_READING_AFTER;
-		if (sampling->topology_due) {
-			is_sound = work(sampling, true);
-		} else if (sampling->config.paused) {
-			pthread_cond_wait(&sampling->changed, &sampling->lock);
-		} else if (now < last + wait) {
-			condition_wait_until(&sampling->changed, &sampling->lock, last + wait);
-		} else {
-			/* The beat does not drift, and after a delay it does not catch up. */
-			last = now < last + 2 * wait ? last + wait : now;
-			hurry = false;
-			is_sound = work(sampling, false);
-		}
-	}
 	pthread_mutex_unlock(&sampling->lock);
-	return NULL;
+
+	struct snapshot *snapshot = read_snapshot(sampling, &config, &failure);
+
+	if (snapshot && !sampling->has_sampled &&
+	    needs_second_reading(snapshot->sample, snapshot->processes))
+		sampler_hurry(&sampling->sampler, SECOND_READING_AFTER);
+	sampling->has_sampled = true;
+
+	pthread_mutex_lock(&sampling->lock);
+	snapshot_free(sampling->update.snapshot);
+	sampling->update.snapshot = snapshot;
+	sampling->update.failure = failure;
+	pthread_mutex_unlock(&sampling->lock);
+	eventfd_write(sampling->wakeup_fd, 1);
+	return !failure;
+}
+
+static bool read_topology(void *data, int command)
+{
+	struct sampling *sampling = data;
+	struct accel_error *failure = NULL;
+	struct accel_topology *topology = accel_topology_read(sampling->machine.context, &failure);
+
+	(void)command;
+	pthread_mutex_lock(&sampling->lock);
+	accel_topology_free(sampling->update.topology);
+	sampling->update.topology = topology;
+	sampling->update.failure = failure;
+	pthread_mutex_unlock(&sampling->lock);
+	eventfd_write(sampling->wakeup_fd, 1);
+	return !failure;
 }
 
 struct sampling *sampling_open(const struct options *options, struct accel_error **error)
 {
+	static const struct sampler_ops ops = { .sample = take_sample,
+						.handle_command = read_topology };
 	struct sampling *sampling = check_alloc(calloc(1, sizeof(*sampling)));
 	struct accel_config *config = machine_configure(options, error);
 
 	sampling->options = options;
 	sampling->wakeup_fd = -1;
 	pthread_mutex_init(&sampling->lock, NULL);
-	condition_init(&sampling->changed);
+	sampler_init(&sampling->sampler, &ops, sampling);
 	if (config) {
 		accel_config_set_logger(config, note_message, sampling);
 		sampling->machine.context = accel_open(config, error);
@@ -218,23 +200,23 @@ bool sampling_start(struct sampling *sampling, const struct sampler_config *conf
 {
 	sampling->config = *config;
 	sampling->wakeup_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-	sampling->started = sampling->wakeup_fd >= 0 &&
-			    thread_try_start(&sampling->thread, keep_reading, sampling);
-	return sampling->started;
+	return sampling->wakeup_fd >= 0 && sampler_start(&sampling->sampler, config->interval);
 }
 
 void sampling_configure(struct sampling *sampling, const struct sampler_config *config)
 {
 	pthread_mutex_lock(&sampling->lock);
-	sampling->topology_due |= config->topology && !sampling->config.topology;
-	sampling->extras_due |=
-		*config->extras_id && strcmp(config->extras_id, sampling->config.extras_id) != 0;
-	if (sampling->topology_due || sampling->extras_due ||
-	    config->paused != sampling->config.paused ||
-	    config->interval != sampling->config.interval)
-		pthread_cond_signal(&sampling->changed);
+
+	struct sampler_config old = sampling->config;
+
 	sampling->config = *config;
 	pthread_mutex_unlock(&sampling->lock);
+	if (config->interval != old.interval || config->paused != old.paused)
+		sampler_configure(&sampling->sampler, config->interval, config->paused);
+	if (config->topology && !old.topology)
+		sampler_send(&sampling->sampler, COMMAND_READ_TOPOLOGY);
+	if (*config->extras_id && strcmp(config->extras_id, old.extras_id) != 0)
+		sampler_hurry(&sampling->sampler, SECOND_READING_AFTER);
 }
 
 int sampling_descriptor(const struct sampling *sampling)
@@ -263,19 +245,8 @@ enum exit_status sampling_fail(const struct sampling *sampling, struct accel_err
 
 bool sampling_close(struct sampling *sampling)
 {
-	pthread_mutex_lock(&sampling->lock);
-
-	bool busy = sampling->busy;
-
-	sampling->closing = true;
-	pthread_cond_signal(&sampling->changed);
-	pthread_mutex_unlock(&sampling->lock);
-	if (busy) {
-		pthread_detach(sampling->thread);
+	if (!sampler_stop_if_idle(&sampling->sampler))
 		return false;
-	}
-	if (sampling->started)
-		pthread_join(sampling->thread, NULL);
 	snapshot_free(sampling->update.snapshot);
 	accel_topology_free(sampling->update.topology);
 	accel_error_free(sampling->update.failure);
@@ -284,7 +255,6 @@ bool sampling_close(struct sampling *sampling)
 	machine_close(&sampling->machine);
 	if (sampling->wakeup_fd >= 0)
 		close(sampling->wakeup_fd);
-	pthread_cond_destroy(&sampling->changed);
 	pthread_mutex_destroy(&sampling->lock);
 	free(sampling);
 	return true;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The thread that asks the library, so that the one that answers keys never waits for a driver. */
+/* What 'top' reads on the sampling thread, and how the results reach the thread that draws. */
 #pragma once
 
 #include "common/options.h"

@@ -108,7 +108,7 @@ def test_a_machine_on_standard_input_outlives_sighup(accelctl):
         exporter.process.stdin.close()
         exporter.sampled()
         exporter.process.send_signal(signal.SIGHUP)
-        wait_for(lambda: "holds no driver" in exporter.log())
+        wait_for(lambda: "has no driver to release" in exporter.log())
         assert exporter.sampled().value("accel_power_watts") == 31.5
 
 
