@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdarg.h>
 
-#define MIB (1024.0 * 1024)
-#define GIB (1024 * MIB)
+#include "common/units.h"
+
 #define WARM_CELSIUS 80
 #define HOT_CELSIUS 90
 #define NEARLY_FULL 0.95
@@ -49,35 +49,15 @@ struct label label_of(const char *format, ...)
 }
 
 /* In the unit that suits the larger value, so that a part and its whole can share one. */
-static struct label scaled(enum accel_unit unit, double value, double larger, bool with_unit)
+static struct label scaled(enum accel_unit unit, double value, double larger, unsigned flags)
 {
-	const char *suffix = "";
-	int decimals = 0;
-
-	if (unit == ACCEL_UNIT_BYTES && larger < 1000 * MIB) {
-		value /= MIB;
-		suffix = "M";
-	} else if (unit == ACCEL_UNIT_BYTES) {
-		value /= larger < 1000 * GIB ? GIB : 1024 * GIB;
-		suffix = larger < 1000 * GIB ? "G" : "T";
-		decimals = value < 99.95;
-	} else if (unit == ACCEL_UNIT_WATTS) {
-		value /= larger < 9999.5 ? 1 : 1000;
-		suffix = larger < 9999.5 ? "W" : "kW";
-		decimals = value < 9.95 || larger >= 9999.5;
-	} else if (unit == ACCEL_UNIT_CELSIUS) {
-		return label_of("%.0f%sC", value, glyphs->degree);
-	} else if (unit == ACCEL_UNIT_PERCENT) {
-		suffix = "%";
-	} else if (unit == ACCEL_UNIT_RPM) {
-		suffix = "rpm";
-	}
-	return label_of("%.*f%s", decimals, value, with_unit ? suffix : "");
+	flags |= UNIT_COMPACT | (glyphs->utf8 ? 0 : UNIT_ASCII);
+	return label_of("%s", format_value(unit, value, larger, flags).text);
 }
 
 struct label label_of_value(enum accel_unit unit, double value)
 {
-	return scaled(unit, value, value, true);
+	return scaled(unit, value, value, 0);
 }
 
 struct label label_of_seconds(double seconds)
@@ -169,9 +149,10 @@ struct label gauge_label(const struct gauge *gauge, bool with_whole)
 	if (isnan(gauge->value))
 		return label_of("%s", status_label_of(gauge->status)->word);
 	if (has_whole)
-		label = label_of("%s/%s",
-				 scaled(gauge->unit, gauge->value, gauge->whole, false).text,
-				 label_of_value(gauge->unit, gauge->whole).text);
+		label = label_of(
+			"%s/%s",
+			scaled(gauge->unit, gauge->value, gauge->whole, UNIT_NO_SUFFIX).text,
+			label_of_value(gauge->unit, gauge->whole).text);
 	else
 		label = label_of_value(gauge->unit, gauge->value);
 	return gauge->status == ACCEL_STATUS_STALE ? label_of("(%s)", label.text) : label;

@@ -32,7 +32,7 @@ struct glyphs {
 	const char *levels[LEVELS + 1]; /* a cell filled from below, from empty to full */
 	const char *gap;		/* in a graph, where nothing is known */
 	const char *rule, *vertical, *corners[4];
-	const char *branch, *last_branch, *cursor, *ellipsis, *degree, *throttled;
+	const char *branch, *last_branch, *cursor, *ellipsis, *throttled;
 	const char *up, *down, *up_down, *left_right;
 };
 
