@@ -56,19 +56,19 @@ if jansson.found() and expat.found()
     common_sources,
     commands_sources,
     include_directories: 'cli',
-    dependencies: [accelctl_static_dep, jansson],
+    dependencies: [accelctl_static_dep, jansson, threads],
   )
   cli_dep = declare_dependency(
     link_with: cli_core,
     include_directories: 'cli',
-    dependencies: [accelctl_static_dep, jansson],
+    dependencies: [accelctl_static_dep, jansson, threads],
   )
   accelctl = executable('accelctl', 'cli/commands/main.c', dependencies: cli_dep, install: true)
   programs = [accelctl]
 
   subdir('cli/serve')
   if libevent.found()
-    programs += executable('accelctl-serve', serve_sources, dependencies: [cli_dep, libevent, threads], install: true)
+    programs += executable('accelctl-serve', serve_sources, dependencies: [cli_dep, libevent], install: true)
     subdir('packaging/monitoring')
   endif
 
@@ -77,7 +77,7 @@ if jansson.found() and expat.found()
     programs += executable(
       'accelctl-top',
       top_sources,
-      dependencies: [cli_dep, ncurses, threads],
+      dependencies: [cli_dep, ncurses],
       install: true,
     )
   endif

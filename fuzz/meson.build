@@ -1,11 +1,13 @@
 # Each target is built with libFuzzer if the option says so, and else with a main() that replays its
 # seeds. fuzz/run builds and runs the former.
 
-# The name, which is also that of its directory under seeds/; the sources; the compiler's arguments.
+# The name, which is also that of its directory under seeds/; the sources; the compiler's arguments;
+# and any dependencies besides the helper.
 fuzz_targets = [
   ['amd-smi', 'formats.c', ['-DFORMAT="amd-smi"']],
   ['capture', 'capture.c', []],
   ['hl-smi', 'formats.c', ['-DFORMAT="hl-smi"']],
+  ['http', ['http.c', http_sources], [], [cli_dep]],
   ['job-record', 'job_record.c', []],
   ['journal', 'journal.c', []],
   ['library', 'library.c', []],
@@ -32,7 +34,7 @@ foreach target : fuzz_targets
     with_libfuzzer ? [] : 'replay.c',
     c_args: target[2],
     link_args: with_libfuzzer ? ['-fsanitize=fuzzer'] : [],
-    dependencies: helper_dep,
+    dependencies: target.get(3, []) + [helper_dep],
   )
   if not with_libfuzzer
     seeds = meson.current_source_dir() / 'seeds' / target[0]

@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* As much of HTTP/1.1 as a read-only server needs: requests without bodies, and their answers. */
+/* The routes and their HTTP responses. The sockets are in server.c. */
 #pragma once
 
 #include <sys/uio.h>
 
+#include "http_request.h"
 #include "metrics_cache.h"
-
-#define MAX_REQUEST_BYTES 8192
 
 struct response {
 	struct iovec unsent[3];

@@ -1,16 +1,16 @@
 libevent = dependency('libevent_core', version: '>= 2.1', required: get_option('serve'))
 
-serve_sources = files(
+# These need no libevent, and the fuzz target uses them too.
+http_sources = files('exposition.c', 'http.c', 'http_request.c', 'metrics_cache.c')
+
+serve_sources = http_sources + files(
   'collection.c',
   'collector.c',
   'dcgm.c',
   'events.c',
-  'exposition.c',
-  'http.c',
   'info_metrics.c',
   'listen.c',
   'main.c',
-  'metrics_cache.c',
   'readings.c',
   'sampling.c',
   'server.c',
