@@ -56,9 +56,18 @@ static enum http_status parse_header(struct http_request *request, char *line)
 	return HTTP_OK;
 }
 
+/* A proxy might take one for the end of a line, and so see other headers than we do. */
+static bool has_bare_cr(const char *bytes, size_t size)
+{
+	for (size_t i = 0; i + 1 < size; i++)
+		if (bytes[i] == '\r' && bytes[i + 1] != '\n')
+			return true;
+	return false;
+}
+
 static enum http_status parse(struct http_request *request, char *bytes, size_t size)
 {
-	if (memchr(bytes, '\0', size))
+	if (memchr(bytes, '\0', size) || has_bare_cr(bytes, size))
 		return HTTP_BAD_REQUEST;
 	bytes[size - 1] = '\0';
 	bytes += strspn(bytes, "\r\n");
