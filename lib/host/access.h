@@ -1,8 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Why this process may not use a device file. */
+/* The earlier name of this header. */
 #pragma once
 
-#include "host/host.h"
-
-/* Whether the file's permissions allow access, and a device cgroup then refuses. */
-bool host_cgroup_denies(struct host *host, const char *path);
+#include "host/linux/access.h"

@@ -11,7 +11,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#include "host/confine.h"
+#include "platform/linux/confine.h"
 #include "util/text.h"
 
 /* Unlike a kernel file, one in a copied tree can be replaced under our descriptor. */

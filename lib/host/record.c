@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "host/host_private.h"
-#include "host/syscalls.h"
 #include "host/system.h"
+#include "platform/linux/syscalls.h"
 #include "util/text.h"
 
 int host_open_replay(struct value_reader entries, struct host **host)

@@ -1,14 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The device files through which a process, such as QEMU, takes a PCI device for itself. */
+/* The earlier name of this header. */
 #pragma once
 
-#include "host/host.h"
-
-/*
- * Each takes a device's sysfs directory, and adds every name that its device files can have: the
- * first for the device itself, the second for its SR-IOV virtual functions. They return 0 or
- * -ENOMEM.
- */
-int vfio_add_nodes(struct host *host, const char *device, struct name_list *device_files);
-int vfio_add_virtual_function_nodes(struct host *host, const char *device,
-				    struct name_list *device_files);
+#include "host/linux/vfio.h"

@@ -8,7 +8,7 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
-#include "host/syscalls.h"
+#include "platform/linux/syscalls.h"
 #include "tasks.h"
 
 /*

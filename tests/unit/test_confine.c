@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "host/confine.h"
+#include "platform/linux/confine.h"
 #include "unit.h"
 #include "util/base.h"
 

@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "host/descriptors.h"
+#include "host/linux/descriptors.h"
 #include "unit.h"
 
 static pid_t ends_when_listed;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* Single facts about processes. fd_scan.c finds those that have a device file open. */
-#include "host/proc.h"
+#include "host/linux/proc.h"
 
 #include <string.h>
 #include <time.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "host/vfio.h"
+#include "host/linux/vfio.h"
 
 #include <errno.h>
 

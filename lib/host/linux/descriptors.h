@@ -2,7 +2,7 @@
 /* Searching one process for device files, by the text of the links in /proc/PID/fd. */
 #pragma once
 
-#include "host/proc.h"
+#include "host/linux/proc.h"
 
 struct search {
 	struct host *host;

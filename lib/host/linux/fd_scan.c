@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "host/descriptors.h"
+#include "host/linux/descriptors.h"
 #include "host/process.h"
 #include "host/record.h"
 #include "host/system.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "host/descriptors.h"
+#include "host/linux/descriptors.h"
 
 #include <dirent.h>
 #include <errno.h>

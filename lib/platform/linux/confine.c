@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "host/confine.h"
+#include "platform/linux/confine.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,7 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "host/syscalls.h"
+#include "platform/linux/syscalls.h"
 #include "util/base.h"
 
 /* Declared here because older kernel headers, and musl's, lack them. */

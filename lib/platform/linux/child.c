@@ -12,8 +12,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "host/syscalls.h"
 #include "host/system.h"
+#include "platform/linux/syscalls.h"
 #include "util/text.h"
 
 #define MAX_FDS_AT_ONCE 250

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-#include "host/access.h"
+#include "host/linux/access.h"
 
 #include <errno.h>
 #include <unistd.h>
