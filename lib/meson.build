@@ -52,8 +52,15 @@ internal = static_library(
   pic: true,
   c_args: cc.get_supported_arguments('-fno-lto', '-fno-semantic-interposition'),
 )
+
+# What only our own programs may do, such as handling signals. libaccelctl does not contain it.
+standalone = static_library(
+  'accelctl-standalone',
+  standalone_sources,
+  include_directories: internal_include,
+)
 internal_dep = declare_dependency(
-  link_with: internal,
+  link_with: [standalone, internal],
   include_directories: [public_include, internal_include],
   dependencies: [threads, dl],
 )

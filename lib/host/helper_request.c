@@ -3,7 +3,6 @@
 
 #include "host/child.h"
 #include "host/program.h"
-#include "host/system.h"
 #include "model/wire.h"
 #include "util/text.h"
 
@@ -27,7 +26,7 @@ static int start(const struct helper_request *request, struct child *helper,
 	for (size_t i = 0; i < MAX_HELPER_ARGUMENTS && request->arguments[i]; i++)
 		arguments[i + 1] = request->arguments[i];
 
-	int result = child_start(helper, arguments, NO_EXTRA_FDS);
+	int result = child_spawn(helper, &(struct child_options){ .arguments = arguments });
 
 	if (result)
 		return error_set(error, ACCEL_ERROR_WORKER, "cannot start %s: %s", program.text,
@@ -54,14 +53,14 @@ static void exchange(const struct helper_request *request, struct child *helper,
 			      min_u64(deadline, notice_at));
 
 		if (sent < size) {
-			ssize_t count = child_send(helper, request->input.data + sent,
-						   request->input.size - sent);
+			ptrdiff_t count = child_send(helper, request->input.data + sent,
+						     request->input.size - sent);
 
 			sent = count < 0 ? request->input.size : sent + (size_t)count;
 		}
 
 		char *room = buffer_reserve(storage, RECEIVE_SIZE);
-		ssize_t received = room ? child_receive(helper, room, RECEIVE_SIZE) : -1;
+		ptrdiff_t received = room ? child_receive(helper, room, RECEIVE_SIZE) : -1;
 
 		if (received < 0)
 			return;

@@ -33,7 +33,7 @@ enum tool_exit {
 	TOOL_EXITED = 0,
 	TOOL_KILLED = 1,
 	TOOL_NOT_INSTALLED = 2,
-	TOOL_NOT_STARTED = 3, /* the number is an errno */
+	TOOL_NOT_STARTED = 3, /* the number is an error number */
 	TOOL_TIMED_OUT = 4,
 	TOOL_OUTPUT_TOO_LARGE = 5,
 };

@@ -1,11 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* Opening and closing a host. io.c has the host calls. */
-#include <errno.h>
-#include <fcntl.h>
+#include "host/host.h"
+
 #include <stdarg.h>
 #include <stdio.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include "host/host_private.h"
 
@@ -23,45 +21,43 @@ struct path path_of(const char *format, ...)
 	return path;
 }
 
-int host_adopt(int root_fd, struct host **host)
+int host_adopt(file_handle root, struct host **host)
 {
-	struct rlimit limit = { 0 };
-
 	*host = calloc(1, sizeof(**host));
 	if (!*host) {
-		if (root_fd >= 0)
-			close(root_fd);
-		return -ENOMEM;
+		file_close(root);
+		return -ERR_NOMEM;
 	}
-	(*host)->root_fd = root_fd;
-	(*host)->recording_fd = -1;
+	(*host)->root = root;
+	(*host)->recording = NO_HANDLE;
 
-	/* Most of the process's descriptors are for its own use. */
-	getrlimit(RLIMIT_NOFILE, &limit);
-	atomic_init(&(*host)->spare_descriptors, (int)min_u64(limit.rlim_cur / 4, MAX_KEPT_FILES));
+	/* Most of the files that the process may open are for its own use. */
+	atomic_init(&(*host)->spare_handles,
+		    (int)min_u64(process_max_open_files() / 4, MAX_KEPT_FILES));
 	return 0;
 }
 
 int host_open(const char *root, struct host **host)
 {
-	int fd = root ? open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+	if (!root)
+		return host_adopt(NO_HANDLE, host);
 
-	return root && fd < 0 ? -errno : host_adopt(fd, host);
+	file_handle directory = file_open(NO_HANDLE, root, OPEN_DIRECTORY);
+
+	return directory < 0 ? directory : host_adopt(directory, host);
 }
 
 void host_close(struct host *host)
 {
 	if (!host)
 		return;
-	if (host->root_fd >= 0)
-		close(host->root_fd);
-	if (host->recording_fd >= 0)
-		close(host->recording_fd);
+	file_close(host->root);
+	file_close(host->recording);
 	replay_free(host->replay);
 	free(host);
 }
 
-void host_enter_worker(struct host *host, int (*set_variable)(const char *, const char *, int))
+void host_enter_worker(struct host *host, bool (*set_variable)(const char *name, const char *value))
 {
 	host->set_variable = set_variable;
 }
@@ -73,17 +69,17 @@ bool host_is_in_worker(const struct host *host)
 
 bool host_set_environment(struct host *host, const char *name, const char *value)
 {
-	return host->replay || (host->set_variable && !host->set_variable(name, value, 1));
+	return host->replay || (host->set_variable && host->set_variable(name, value));
 }
 
 bool host_is_live(const struct host *host)
 {
-	return host->replay ? host->replay_was_live : host->root_fd < 0;
+	return host->replay ? host->replay_was_live : host->root < 0;
 }
 
-int host_root_fd(const struct host *host)
+file_handle host_root_fd(const struct host *host)
 {
-	return host->root_fd;
+	return host->root;
 }
 
 bool host_take_lack_of_memory(struct host *host)

@@ -5,10 +5,7 @@
  */
 #pragma once
 
-#include <sys/types.h>
-
-#include "util/buffer.h"
-#include "util/name_list.h"
+#include "platform/platform.h"
 
 struct host;
 
@@ -23,21 +20,22 @@ struct path path_of(const char *format, ...) PRINTF_LIKE(1);
 /* root is a directory that stands for "/", or NULL for this machine. */
 int host_open(const char *root, struct host **host);
 
-/* The same from a descriptor, which the host then owns, or from -1 for this machine. */
-int host_adopt(int root_fd, struct host **host);
+/* The same from a handle, which the host then owns, or from NO_HANDLE for this machine. */
+int host_adopt(file_handle root, struct host **host);
 void host_close(struct host *host);
 
 /* Whether a host call that cannot return an error ran out of memory. Clears the flag. */
 bool host_take_lack_of_memory(struct host *host);
 
 /* Only a worker passes a setter, since the library never changes its caller's environment. */
-void host_enter_worker(struct host *host, int (*set_variable)(const char *, const char *, int));
+void host_enter_worker(struct host *host,
+		       bool (*set_variable)(const char *name, const char *value));
 bool host_is_in_worker(const struct host *host);
 bool host_set_environment(struct host *host, const char *name, const char *value);
 
 /* Whether the machine is the one that we run on, or was so when a capture of it was made. */
 bool host_is_live(const struct host *host);
-int host_root_fd(const struct host *host);
+file_handle host_root_fd(const struct host *host);
 
 /* The described machine's steady clock, in nanoseconds, and its seconds since the Unix epoch. */
 uint64_t host_now(const struct host *host);
@@ -47,8 +45,8 @@ struct timestamp host_timestamp(const struct host *host); /* both */
 /* The steady clock, for a counter that was just read. A capture keeps it, so that rates replay. */
 uint64_t host_time_of(struct host *host, const char *counter);
 
-/* Reads a whole file, leaving room for a NUL. -EFBIG if it does not fit. */
-ssize_t host_read(struct host *host, const char *path, char *buffer, size_t size);
+/* Reads a whole file, leaving room for a NUL. -ERR_FBIG if it does not fit. */
+ptrdiff_t host_read(struct host *host, const char *path, char *buffer, size_t size);
 
 /* For a file that the kernel hands out a page at a time. The text is empty if this fails. */
 int host_read_long(struct host *host, const char *path, size_t limit, struct buffer *text);
@@ -73,20 +71,20 @@ int host_list(struct host *host, const char *path, const char *prefix, struct na
 /* A file that is read again and again. Keeping it open makes that six times cheaper. */
 struct host_file {
 	char *path;
-	int fd;
+	file_handle handle;
 	uint64_t trusted_until;
 };
 
 int host_file_init(struct host_file *file, const char *path);
-ssize_t host_file_read(struct host *host, struct host_file *file, uint64_t now, char *buffer,
-		       size_t size);
+ptrdiff_t host_file_read(struct host *host, struct host_file *file, uint64_t now, char *buffer,
+			 size_t size);
 void host_file_release(struct host *host, struct host_file *file);
 
 /* A device file, open for queries. */
 struct host_node {
 	struct host *host;
 	const char *path; /* the caller keeps it */
-	int fd;
+	file_handle handle;
 };
 
 enum node_access {

@@ -3,12 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "host/host_private.h"
+#include "host/files.h"
 #include "host/layout.h"
+#include "host/linux/device_file.h"
 #include "host/record.h"
 #include "util/text.h"
-
-#define MAX_ERROR_NUMBER 4095
 
 struct key {
 	char text[sizeof(struct path) + 16];
@@ -27,11 +26,12 @@ static bool replays(struct host *host, struct key *key, const char *verb, const 
 static int error_of(const struct capture_entry *replayed)
 {
 	if (replayed->result > 0 || replayed->result < -MAX_ERROR_NUMBER)
-		return -EIO;
+		return -ERR_IO;
 	return (int)replayed->result;
 }
 
-static void record_file(struct host *host, const struct key *key, const char *bytes, ssize_t length)
+static void record_file(struct host *host, const struct key *key, const char *bytes,
+			ptrdiff_t length)
 {
 	struct buffer values = { 0 };
 
@@ -47,7 +47,7 @@ static void record_file(struct host *host, const struct key *key, const char *by
 	host_record(host, ENTRY_ANSWER, key->text, length < 0 ? length : 0, &values);
 }
 
-ssize_t host_read(struct host *host, const char *path, char *buffer, size_t size)
+ptrdiff_t host_read(struct host *host, const char *path, char *buffer, size_t size)
 {
 	struct capture_entry replayed;
 	struct key key;
@@ -58,21 +58,21 @@ ssize_t host_read(struct host *host, const char *path, char *buffer, size_t size
 		if (replayed.result)
 			return error_of(&replayed);
 		if (file.size >= size)
-			return -EFBIG;
+			return -ERR_FBIG;
 		memcpy(buffer, file.bytes, file.size);
-		return (ssize_t)file.size;
+		return (ptrdiff_t)file.size;
 	}
 
-	ssize_t length = files_read(host, path, buffer, size);
+	ptrdiff_t length = files_read(host, path, buffer, size);
 
 	record_file(host, &key, buffer, length);
 	return length;
 }
 
-ssize_t host_file_read(struct host *host, struct host_file *file, uint64_t now, char *buffer,
-		       size_t size)
+ptrdiff_t host_file_read(struct host *host, struct host_file *file, uint64_t now, char *buffer,
+			 size_t size)
 {
-	if (host->replay || host->recording_fd >= 0)
+	if (host->replay || host->recording >= 0)
 		return host_read(host, file->path, buffer, size);
 	return files_read_kept(host, file, now, buffer, size);
 }
@@ -88,15 +88,15 @@ int host_read_long(struct host *host, const char *path, size_t limit, struct buf
 		if (replayed.result)
 			return error_of(&replayed);
 		if (file.size > limit)
-			return -EFBIG;
+			return -ERR_FBIG;
 		buffer_append(text, file.bytes, file.size + 1);
 		text->size -= !text->failed;
-		return text->failed ? -ENOMEM : 0;
+		return text->failed ? -ERR_NOMEM : 0;
 	}
 
 	int result = files_read_long(host, path, limit, text);
 
-	record_file(host, &key, text->data, result ? result : (ssize_t)text->size);
+	record_file(host, &key, text->data, result ? result : (ptrdiff_t)text->size);
 	return result;
 }
 
@@ -112,7 +112,7 @@ int host_link(struct host *host, const char *path, struct path *target)
 
 	int result = files_link(host, path, target);
 
-	record_file(host, &key, target->text, result ? result : (ssize_t)strlen(target->text));
+	record_file(host, &key, target->text, result ? result : (ptrdiff_t)strlen(target->text));
 	return result;
 }
 
@@ -187,7 +187,15 @@ int host_status(struct host *host, const char *path, struct file_status *status)
 
 	if (replays(host, &key, "status", path, &replayed))
 		return replay_struct(&replayed, "3u", status);
-	return record_struct(host, key.text, "3u", status, files_status(host, path, status));
+
+	struct file_info info;
+	int result = files_get_info(host, path, &info);
+
+	if (!result)
+		*status = (struct file_status){ .mode = info.mode,
+						.owner = info.owner,
+						.group = info.group };
+	return record_struct(host, key.text, "3u", status, result);
 }
 
 /* A recording holds every name, so that it can be replayed with any prefix. */
@@ -207,7 +215,7 @@ static int list_from_replay(struct host *host, const char *path, const char *pre
 		entry.values = values_in(&values);
 	}
 
-	int result = values.failed ? -ENOMEM : error_of(&entry);
+	int result = values.failed ? -ERR_NOMEM : error_of(&entry);
 
 	for (struct value name; !result && (name = values_take(&entry.values)).type;)
 		if (text_after(name.bytes, prefix))
@@ -233,11 +241,11 @@ int host_node_open(struct host *host, const char *path, enum node_access access,
 	struct capture_entry replayed;
 	struct key key;
 
-	*node = (struct host_node){ .host = host, .path = path, .fd = -1 };
+	*node = (struct host_node){ .host = host, .path = path, .handle = NO_HANDLE };
 	if (replays(host, &key, "open", path, &replayed))
 		return error_of(&replayed);
-	node->fd = files_open_device(host, path, access);
-	return record_struct(host, key.text, "", node, node->fd < 0 ? node->fd : 0);
+	node->handle = device_file_open(host, path, access == NODE_WRITE ? OPEN_WRITE : OPEN_READ);
+	return record_struct(host, key.text, "", node, node->handle < 0 ? node->handle : 0);
 }
 
 int host_node_ioctl(struct host_node *node, unsigned long request, void *argument,
@@ -245,19 +253,24 @@ int host_node_ioctl(struct host_node *node, unsigned long request, void *argumen
 {
 	struct buffer key = { 0 };
 	struct capture_entry replayed;
-	int result = -ENOMEM;
+	int result = -ERR_NOMEM;
 
 	if (!host_records_or_replays(node->host))
-		return files_ioctl(node->fd, request, argument);
+		return file_ioctl(node->handle, request, argument);
 
-	/* The rest of a request's number differs between kinds of CPU. */
+	/* The rest of a request's number holds a size, which can differ between kinds of CPU. */
 	buffer_printf(&key, "query %s %#lx", node->path, request & 0xffff);
 	layout_walk(&(struct layout_walk){ .pass = LAYOUT_KEY, .key = &key }, layout, argument);
 	if (!key.failed && host_replay(node->host, key.data, &replayed))
 		result = replay_struct(&replayed, layout, argument);
 	else if (!key.failed)
 		result = record_struct(node->host, key.data, layout, argument,
-				       files_ioctl(node->fd, request, argument));
+				       file_ioctl(node->handle, request, argument));
 	buffer_release(&key);
 	return result;
+}
+
+void host_node_close(struct host_node *node)
+{
+	file_close(node->handle);
 }

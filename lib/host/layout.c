@@ -29,7 +29,7 @@ static uint32_t name_handle(struct layout_walk *walk, const void *handle)
 
 	uint32_t name = new_handle_name(walk->key, out->size);
 
-	pthread_mutex_lock(&names->lock);
+	mutex_lock(&names->lock);
 	while (i < names->count && names->items[i].handle != handle)
 		i++;
 	if (i < names->count) {
@@ -45,7 +45,7 @@ static uint32_t name_handle(struct layout_walk *walk, const void *handle)
 				(struct handle_name){ .handle = handle, .name = name };
 		}
 	}
-	pthread_mutex_unlock(&names->lock);
+	mutex_unlock(&names->lock);
 	return name;
 }
 

@@ -15,13 +15,12 @@
  */
 #pragma once
 
-#include <pthread.h>
-
 #include "model/capture_entry.h"
+#include "platform/platform.h"
 
 /* A handle is an address, so a recording names it after the call that first returned it. */
 struct handle_names {
-	pthread_mutex_t lock;
+	struct mutex lock;
 	struct handle_name {
 		const void *handle;
 		uint32_t name;

@@ -1,27 +1,22 @@
 /* SPDX-License-Identifier: MIT */
 #include "host/library.h"
 
-#include <dlfcn.h>
 #include <inttypes.h>
-#include <limits.h>
-#include <link.h>
 #include <string.h>
 
 #include "util/text.h"
 
-static void *load(const char *const *names, char *error_text, size_t size)
+static struct shared_library *load(const char *const *names, char *error_text, size_t size)
 {
-	for (size_t i = 0; names[i]; i++) {
-		/* Lazily, as vendors ship libraries with symbols that nothing defines. */
-		void *handle = dlopen(names[i], RTLD_LAZY | RTLD_LOCAL | RTLD_NODELETE);
-		const char *why = dlerror();
+	struct strbuf first_error, later_error;
+	struct shared_library *handle =
+		loader_open(names[0], first_error.text, sizeof(first_error.text));
 
-		if (handle)
-			return handle;
-		if (!i)
-			text_copy(error_text, size, why ? why : names[i]);
-	}
-	return NULL;
+	for (size_t i = 1; !handle && names[i]; i++)
+		handle = loader_open(names[i], later_error.text, sizeof(later_error.text));
+	if (!handle)
+		text_copy(error_text, size, first_error.text);
+	return handle;
 }
 
 static bool is_listed(struct value_reader names, const char *name)
@@ -58,14 +53,15 @@ bool library_open(struct library *library, struct host *host, const struct libra
 	struct buffer values = { 0 };
 	struct capture_entry replayed;
 
-	*library = (struct library){ .spec = spec, .handles.lock = PTHREAD_MUTEX_INITIALIZER };
+	*library = (struct library){ .spec = spec };
+	mutex_init(&library->handles.lock);
 	if (host && host_records_or_replays(host))
 		library->host = host;
 	if (library->host && host_replay(host, key.text, &replayed))
 		return replay_open(spec, &replayed, table, error_text, size);
 	library->handle = load(spec->names, error_text, size);
 	for (size_t i = 0; library->handle && i < spec->count; i++) {
-		void *address = dlsym(library->handle, spec->symbols[i].name);
+		void *address = loader_find_symbol(library->handle, spec->symbols[i].name);
 
 		memcpy((void **)table + i, &address, sizeof(address));
 		if (!address && library->host)
@@ -74,7 +70,8 @@ bool library_open(struct library *library, struct host *host, const struct libra
 	if (library->host && !library->handle)
 		values_put_text(&values, error_text);
 	if (library->host)
-		host_record(host, ENTRY_ANSWER, key.text, library->handle ? 0 : -ENOENT, &values);
+		host_record(host, ENTRY_ANSWER, key.text, library->handle ? 0 : -ERR_NOENT,
+			    &values);
 	return library->handle;
 }
 
@@ -95,16 +92,13 @@ const char *library_note_text(struct library *library, const char *function, int
 
 bool library_file_version(struct library *library, char *version, size_t size)
 {
-	struct link_map *map;
-	char path[PATH_MAX];
-	const char *suffix = NULL;
+	struct strbuf found;
+	bool has_version = library->handle &&
+			   loader_get_version(library->handle, found.text, sizeof(found.text));
+	struct strbuf key = strfmt("version %s", library->spec->names[0]);
+	const char *text = library_note_text(library, key.text, 0, has_version ? found.text : NULL);
 
-	if (library->handle && !dlinfo(library->handle, RTLD_DI_LINKMAP, &map) &&
-	    realpath(map->l_name, path))
-		suffix = strstr(strrchr(path, '/'), ".so.");
-	suffix = library_note_text(library, strfmt("version %s", library->spec->names[0]).text, 0,
-				   suffix && strchr(suffix + 4, '.') ? suffix + 4 : NULL);
-	if (suffix)
-		text_copy(version, size, suffix);
-	return suffix;
+	if (text)
+		text_copy(version, size, text);
+	return text;
 }

@@ -37,8 +37,8 @@ struct library_spec {
 
 struct library {
 	const struct library_spec *spec;
-	struct host *host; /* NULL unless calls are recorded or replayed */
-	void *handle;	   /* NULL in a replay, where no function may be called */
+	struct host *host;	       /* NULL unless calls are recorded or replayed */
+	struct shared_library *handle; /* NULL in a replay, where no function may be called */
 	struct handle_names handles;
 };
 
@@ -50,7 +50,7 @@ bool library_open(struct library *library, struct host *host, const struct libra
 		  void *table, char *error_text, size_t size);
 void library_release(struct library *library);
 
-/* What follows ".so." in the real name of the library's file; false if that is no version. */
+/* As loader_get_version(). A capture keeps the result. */
 bool library_file_version(struct library *library, char *version, size_t size);
 
 /* For a text that a function gives as a pointer: pass it, or NULL in a replay. May return NULL. */

@@ -1,25 +1,18 @@
 /* SPDX-License-Identifier: MIT */
 #include "host/record.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <sys/uio.h>
-#include <unistd.h>
 
 #include "host/host_private.h"
-#include "host/system.h"
-#include "platform/linux/syscalls.h"
 #include "util/text.h"
 
 int host_open_replay(struct value_reader entries, struct host **host)
 {
 	struct replay *replay = replay_new(entries);
 
-	if (!replay || host_adopt(-1, host)) {
+	if (!replay || host_adopt(NO_HANDLE, host)) {
 		replay_free(replay);
-		return -ENOMEM;
+		return -ERR_NOMEM;
 	}
 	(*host)->replay = replay;
 	(*host)->replay_was_live = host_note_number(*host, "live", 0) == 1;
@@ -39,9 +32,11 @@ static void record_clocks(struct host *host)
 /* Appends are atomic, so every thread of every worker can write to the one file. */
 int host_start_recording(struct host *host)
 {
-	host->recording_fd = memfd_create("accelctl-recording", MFD_CLOEXEC);
-	if (host->recording_fd < 0 || fcntl(host->recording_fd, F_SETFL, O_APPEND))
-		return -errno;
+	file_handle recording = append_file_create("accelctl-recording");
+
+	if (recording < 0)
+		return recording;
+	host->recording = recording;
 	host_note_number(host, "live", host_is_live(host));
 	if (host_is_simulated(host))
 		host_record(host, ENTRY_ANSWER, "simulated", 0, NULL);
@@ -49,19 +44,19 @@ int host_start_recording(struct host *host)
 	return 0;
 }
 
-int host_recording_fd(const struct host *host)
+file_handle host_recording_fd(const struct host *host)
 {
-	return host->recording_fd;
+	return host->recording;
 }
 
-void host_join_recording(struct host *host, int fd)
+void host_join_recording(struct host *host, file_handle recording)
 {
-	host->recording_fd = fd;
+	host->recording = recording;
 }
 
 bool host_is_recording(const struct host *host)
 {
-	return host->recording_fd >= 0;
+	return host->recording >= 0;
 }
 
 bool host_is_replaying(const struct host *host)
@@ -81,44 +76,24 @@ bool host_is_simulated(const struct host *host)
 
 int host_get_recording(struct host *host, struct buffer *entries)
 {
-	const size_t step = 1 << 20;
-	struct stat status;
-	ssize_t length;
-
-	if (fstat(host->recording_fd, &status) || !(status.st_mode & S_IRUSR))
-		return -ENOMEM;
-	do {
-		char *room = buffer_reserve(entries, step);
-
-		if (!room)
-			return -ENOMEM;
-		length = pread(host->recording_fd, room, step, (off_t)entries->size);
-		entries->size += length > 0 ? (size_t)length : 0;
-	} while (length > 0);
-	return length ? -errno : 0;
-}
-
-/* The file's mode tells whichever process saves it that something is missing. */
-static void mark_incomplete(struct host *host)
-{
-	fchmod(host->recording_fd, 0);
+	return append_file_read(host->recording, entries);
 }
 
 static void append(struct host *host, struct capture_entry entry)
 {
 	if (!entry.process) {
-		entry.process = getpid();
-		entry.thread = (int)syscall(SYS_gettid);
+		entry.process = (int)process_id();
+		entry.thread = thread_id();
 	}
 
 	struct entry_head head = entry_head_of(&entry);
-	struct iovec parts[] = { { &head, sizeof(head) },
-				 { (char *)entry.key, head.key_size },
-				 { (char *)entry.values.data, head.values_size } };
+	struct record_part parts[RECORD_PARTS] = {
+		{ .data = &head, .size = sizeof(head) },
+		{ .data = entry.key, .size = head.key_size },
+		{ .data = entry.values.data, .size = head.values_size },
+	};
 
-	if (writev(host->recording_fd, parts, ARRAY_SIZE(parts)) <
-	    (ssize_t)(sizeof(head) + head.key_size + head.values_size))
-		mark_incomplete(host);
+	append_file_add(host->recording, parts);
 }
 
 bool host_next_reading(struct host *host)
@@ -177,7 +152,7 @@ void host_record(struct host *host, enum entry_type type, const char *key, int64
 	if (!values)
 		values = &none;
 	if (host_is_recording(host) && values->failed)
-		mark_incomplete(host);
+		append_file_mark_incomplete(host->recording);
 	else if (host_is_recording(host))
 		append(host, (struct capture_entry){ .type = type,
 						     .key = key,
@@ -202,7 +177,7 @@ void host_record_text(struct host *host, enum value_type type, const char *key, 
 
 	if (text && host_is_recording(host))
 		values_put_bytes(&values, type, text, strlen(text));
-	host_record(host, ENTRY_ANSWER, key, text ? 0 : -ENOENT, &values);
+	host_record(host, ENTRY_ANSWER, key, text ? 0 : -ERR_NOENT, &values);
 }
 
 int64_t host_note_number(struct host *host, const char *key, int64_t number)

@@ -12,15 +12,16 @@
 #include "model/capture_entry.h"
 
 /* The result of what a capture does not hold. */
-#define NOT_RECORDED (-ENODATA)
+#define NOT_RECORDED (-ERR_NODATA)
 
-/* Each returns 0 or a negative errno. No entries mean a machine of which nothing is known. */
+/* Each returns 0 or a negative error number. No entries mean a machine of which nothing is known.
+ */
 int host_open_replay(struct value_reader entries, struct host **host);
 int host_start_recording(struct host *host);
 
-/* A worker adds to its caller's recording through this descriptor. It is -1 if there is none. */
-int host_recording_fd(const struct host *host);
-void host_join_recording(struct host *host, int fd);
+/* A worker adds to its caller's recording through this handle. NO_HANDLE if there is none. */
+file_handle host_recording_fd(const struct host *host);
+void host_join_recording(struct host *host, file_handle recording);
 
 bool host_is_recording(const struct host *host);
 bool host_is_replaying(const struct host *host);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "host/system.h"
+#include "platform/platform.h"
 
 /* So that no sum of clocks from a capture can overflow. */
 #define CLOCK_MASK ((UINT64_C(1) << 60) - 1)

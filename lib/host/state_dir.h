@@ -10,7 +10,7 @@
 #include "model/error.h"
 
 struct state_dir {
-	int fd;
+	file_handle fd;
 	bool for_all_users; /* false if it had to be made in the user's own directory */
 	struct path path;
 };
@@ -25,10 +25,7 @@ void state_dir_close(struct state_dir *dir);
  */
 bool state_name_is_valid(const char *name);
 
-/*
- * These return 0 or a descriptor, or else a negative errno. -EPERM if the file is not to be
- * trusted.
- */
+/* These return 0 or a negative error number. -ERR_PERM if the file cannot be trusted. */
 int state_read(const struct state_dir *dir, const char *name, struct buffer *text);
 int state_list(const struct state_dir *dir, struct name_list *list);
 int state_remove(const struct state_dir *dir, const char *name);
@@ -36,14 +33,7 @@ int state_remove(const struct state_dir *dir, const char *name);
 /* Whole or not at all, and on the disk when it returns. */
 int state_write(const struct state_dir *dir, const char *name, const void *bytes, size_t size);
 
-enum lock_kind {
-	LOCK_EXCLUSIVE,
-	LOCK_SHARED,
-};
-
-/*
- * Locks a file, which is made if need be; -EWOULDBLOCK if another holds it and this does not wait.
- * The lock lasts until the descriptor, and each copy that a child was given, is closed.
- */
-int state_lock(const struct state_dir *dir, const char *name, enum lock_kind kind, bool waits);
-void state_unlock(int fd);
+/* As file_lock(). Unlocking does nothing if it is given an error. */
+file_handle state_lock(const struct state_dir *dir, const char *name, enum lock_kind kind,
+		       bool waits);
+void state_unlock(file_handle lock);

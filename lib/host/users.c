@@ -1,11 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include "host/users.h"
 
-#include <grp.h>
-#include <pwd.h>
 #include <string.h>
 
-#include "host/host_private.h"
+#include "host/files.h"
 #include "host/record.h"
 #include "util/text.h"
 
@@ -17,7 +15,7 @@ static void search_file(struct host *host, const char *path, uint32_t id, struct
 	struct buffer text = { 0 };
 	int result = files_read_long(host, path, MAX_DATABASE_BYTES, &text);
 
-	if (result == -ENOMEM)
+	if (result == -ERR_NOMEM)
 		host->lacked_memory = true;
 	if (result)
 		return;
@@ -39,18 +37,10 @@ static void search_file(struct host *host, const char *path, uint32_t id, struct
 
 static void search_system(struct host *host, bool user, uint32_t id, struct strbuf *name)
 {
-	const size_t size = 1 << 18;
-	char *room = malloc(size);
-	struct passwd account, *found_account = NULL;
-	struct group group, *found_group = NULL;
+	int result = user ? user_get_name(id, name) : group_get_name(id, name);
 
-	if (!room)
+	if (result == -ERR_NOMEM)
 		host->lacked_memory = true;
-	if (room && user && !getpwuid_r(id, &account, room, size, &found_account) && found_account)
-		*name = strfmt("%s", account.pw_name);
-	if (room && !user && !getgrgid_r(id, &group, room, size, &found_group) && found_group)
-		*name = strfmt("%s", group.gr_name);
-	free(room);
 }
 
 static struct strbuf look_up(struct host *host, bool user, uint32_t id)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The only calls that change the described machine. In a replay they fail with -EROFS. */
+/* The only calls that change the described machine. In a replay they fail with -ERR_ROFS. */
 #pragma once
 
 #include "host/host.h"
@@ -21,6 +21,3 @@ int host_machine_name(struct host *host, char name[MACHINE_NAME_SIZE]);
 
 /* A directory that has none of its own has this machine's. It is "unknown" if that has none. */
 void host_boot_id(struct host *host, char id[BOOT_ID_SIZE]);
-
-/* Waits until no thread of a process on this machine can run again, or until the deadline. */
-void process_await_end(long process, uint64_t deadline);

@@ -54,7 +54,7 @@ struct capture_entry {
 	enum entry_type type;
 	int process, thread;
 	const char *key;
-	int64_t result; /* a negative errno, or a vendor's code */
+	int64_t result; /* a negative error number, or a vendor's code */
 	struct value_reader values;
 };
 

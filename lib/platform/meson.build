@@ -1,7 +1,19 @@
 sources += files(
+  'linux/append_file.c',
   'linux/child.c',
   'linux/confine.c',
+  'linux/file.c',
+  'linux/ioctl.c',
+  'linux/loader.c',
   'linux/local_file.c',
   'linux/process.c',
+  'linux/spawn.c',
   'linux/system.c',
+  'linux/thread.c',
+  'linux/trusted_file.c',
+)
+
+standalone_sources = files(
+  'linux/crash.c',
+  'linux/standalone.c',
 )

@@ -1,19 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* Running a vendor's tool: with no shell, a deadline, and a cap on what it prints. */
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
-#include <spawn.h>
 #include <string.h>
-#include <sys/auxv.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "helper.h"
-#include "host/child.h"
-#include "host/host.h"
-#include "host/system.h"
+#include "platform/standalone.h"
 
 #define MAX_WORDS 256
 #define READ_SIZE 65536
@@ -21,12 +11,17 @@
 
 /* Where vendors put their tools, which a service's PATH rarely has. */
 #define VENDOR_PATH "/opt/rocm/bin:/opt/aws/neuron/bin:/usr/lib/wsl/lib"
-#define SYSTEM_PATH "/usr/local/bin:/usr/bin:/bin"
+
+/* How often we check whether the tool has exited, while its streams are open and after that. */
+#define POLL_PERIOD (20 * MILLISECOND)
+#define CLOSED_POLL_PERIOD MILLISECOND
+#define KILL_TIMEOUT (50 * MILLISECOND)
 
 struct run {
-	pid_t pid;
-	struct pollfd watched[3]; /* its two streams, and the library */
-	struct buffer output[2];
+	struct child tool;
+	struct buffer output[CHILD_STREAM_COUNT];
+	size_t closed_streams;
+	bool cancelled; /* the library has closed the channel */
 	enum tool_exit exit_kind;
 	int number;
 };
@@ -41,8 +36,10 @@ static bool split(char *command, char **words, size_t *count)
 
 		words[(*count)++] = to;
 		for (; *from && (quote || !strchr(" \t\n", *from)); from++) {
-			if (quote ? *from == quote : *from == '"' || *from == '\'')
-				quote = (char)(quote ? 0 : *from);
+			if (quote && *from == quote)
+				quote = 0;
+			else if (!quote && (*from == '"' || *from == '\''))
+				quote = *from;
 			else
 				*to++ = *from;
 		}
@@ -54,126 +51,105 @@ static bool split(char *command, char **words, size_t *count)
 	return *count && !*from;
 }
 
-/* Whoever starts a set-id program chooses its environment. */
-static void prepare_environment(void)
-{
-	struct buffer path = { 0 };
-
-	if (getauxval(AT_SECURE))
-		clearenv();
-	buffer_printf(&path, "%s:" VENDOR_PATH, getenv("PATH") ? getenv("PATH") : SYSTEM_PATH);
-	setenv("PATH", must_have(path.data), 1);
-	buffer_release(&path);
-}
-
-/* In a group of its own, so that whatever it starts can be killed with it. Returns an errno. */
-static int start(struct run *run, char **words)
-{
-	posix_spawn_file_actions_t actions;
-	posix_spawnattr_t attributes;
-	int out[2], errors[2];
-
-	if (pipe2(out, O_CLOEXEC) || pipe2(errors, O_CLOEXEC))
-		return errno;
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, out[1], STDOUT_FILENO);
-	posix_spawn_file_actions_adddup2(&actions, errors[1], STDERR_FILENO);
-	posix_spawnattr_init(&attributes);
-	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-
-	int error = posix_spawnp(&run->pid, words[0], &actions, &attributes, words, environ);
-
-	posix_spawnattr_destroy(&attributes);
-	posix_spawn_file_actions_destroy(&actions);
-	close(out[1]);
-	close(errors[1]);
-	run->watched[0] = (struct pollfd){ out[0], POLLIN, 0 };
-	run->watched[1] = (struct pollfd){ errors[0], POLLIN, 0 };
-	run->watched[2] = (struct pollfd){ CHILD_SOCKET_FD, POLLIN, 0 };
-	return error;
-}
-
 /* Returns whether anything was read. */
-static bool read_streams(struct run *run, int milliseconds)
+static bool read_streams(struct run *run, uint64_t timeout)
 {
+	struct child_output ready =
+		child_wait_for_output(&run->tool, parent_channel(), clock_now() + timeout);
+	struct buffer *errors = &run->output[CHILD_STDERR];
 	bool has_read = false;
 
-	poll(run->watched, ARRAY_SIZE(run->watched), milliseconds);
-	for (size_t i = 0; i < ARRAY_SIZE(run->output); i++) {
-		if (!run->watched[i].revents)
+	run->cancelled = ready.other_ready;
+	for (enum child_stream stream = 0; stream < CHILD_STREAM_COUNT; stream++) {
+		if (!ready.stream_ready[stream])
 			continue;
 
-		ssize_t length =
-			read(run->watched[i].fd,
-			     must_have(buffer_reserve(&run->output[i], READ_SIZE)), READ_SIZE);
+		char *room = must_have(buffer_reserve(&run->output[stream], READ_SIZE));
+		size_t length = child_read_output(&run->tool, stream, room, READ_SIZE);
 
-		has_read |= length > 0;
-		if (length > 0)
-			run->output[i].size += (size_t)length;
+		run->output[stream].size += length;
+		if (length)
+			has_read = true;
 		else
-			run->watched[i].fd = -1;
+			run->closed_streams++;
 	}
-	if (run->output[1].size > MAX_ERRORS_BYTES)
-		buffer_drop_front(&run->output[1], run->output[1].size - MAX_ERRORS_BYTES);
+	if (errors->size > MAX_ERRORS_BYTES)
+		buffer_drop_front(errors, errors->size - MAX_ERRORS_BYTES);
 	return has_read;
 }
 
-/* It has ended once it has exited and its pipes are empty. A daemon may keep them open. */
-static void wait_for_tool(struct run *run, uint64_t deadline)
+/* It has finished once it has exited and its pipes are empty. A daemon may keep them open. */
+static enum tool_exit wait_for_tool(struct run *run, uint64_t deadline)
 {
-	siginfo_t ended = { 0 };
+	bool has_ended = false;
 
-	run->exit_kind = TOOL_TIMED_OUT;
-	while (clock_now() < deadline && !run->watched[2].revents) {
-		bool closed = run->watched[0].fd < 0 && run->watched[1].fd < 0;
-		bool has_read = read_streams(run, ended.si_pid ? 0 : closed ? 1 : 20);
+	while (clock_now() < deadline && !run->cancelled) {
+		bool closed = run->closed_streams == CHILD_STREAM_COUNT;
+		uint64_t period = closed ? CLOSED_POLL_PERIOD : POLL_PERIOD;
+		bool has_read = read_streams(run, has_ended ? 0 : period);
 
-		if (run->output[0].size > MAX_TOOL_OUTPUT_BYTES) {
-			run->exit_kind = TOOL_OUTPUT_TOO_LARGE;
-			break;
-		}
-		if (ended.si_pid && !has_read) {
-			run->exit_kind = ended.si_code == CLD_EXITED ? TOOL_EXITED : TOOL_KILLED;
-			run->number = ended.si_status;
-			break;
-		}
-
-		/* Unreaped, its number stays ours to signal. */
-		waitid(P_PID, (id_t)run->pid, &ended, WEXITED | WNOHANG | WNOWAIT);
+		if (run->output[CHILD_STDOUT].size > MAX_TOOL_OUTPUT_BYTES)
+			return TOOL_OUTPUT_TOO_LARGE;
+		if (has_ended && !has_read)
+			return run->tool.end == CHILD_EXITED ? TOOL_EXITED : TOOL_KILLED;
+		has_ended = child_has_ended(&run->tool);
 	}
-	kill(-run->pid, SIGKILL);
-	child_reap(&(struct child){ run->pid, -1, -1 }, clock_now() + 50 * MILLISECOND);
-	if (run->exit_kind > TOOL_KILLED)
-		run->output[0].size = 0;
+	return TOOL_TIMED_OUT;
 }
 
-void handle_run(uint64_t milliseconds, const char *command, char **arguments, struct buffer *answer)
+/* Returns 0, or the error number if it could not be started. */
+static int run_tool(struct run *run, char **words, uint64_t timeout)
+{
+	struct child_options options = { .kind = CHILD_TOOL,
+					 .arguments = (const char *const *)words };
+
+	environment_drop_untrusted();
+	if (!environment_extend_path(VENDOR_PATH))
+		return ERR_NOMEM;
+
+	int result = child_spawn(&run->tool, &options);
+
+	if (result)
+		return -result;
+	run->exit_kind = wait_for_tool(run, clock_now() + timeout);
+	if (run->exit_kind != TOOL_EXITED && run->exit_kind != TOOL_KILLED)
+		run->output[CHILD_STDOUT].size = 0;
+	else
+		run->number = run->tool.code;
+	child_kill(&run->tool);
+	child_reap(&run->tool, clock_now() + KILL_TIMEOUT);
+	return 0;
+}
+
+void handle_run(uint64_t milliseconds, const char *command, char **arguments, struct buffer *reply)
 {
 	char *copy = must_have(strdup(command)), *words[MAX_WORDS] = { 0 };
-	struct run run = { .exit_kind = TOOL_NOT_STARTED, .number = EINVAL };
+	struct run run = { .tool = NO_CHILD, .exit_kind = TOOL_NOT_STARTED };
 	size_t count = 0;
 
-	prepare_environment();
 	if (split(copy, words, &count)) {
 		bool replaced = count > 1 || strchr(words[0], '/');
 
 		while (*arguments && count + 1 < MAX_WORDS)
 			words[count++] = *arguments++;
-		run.number = start(&run, words);
-		if (!run.number)
-			wait_for_tool(&run, clock_now() + milliseconds * MILLISECOND);
-		else if (replaced)
-			buffer_printf(&run.output[1], "%s", words[0]);
-		else if (run.number == ENOENT || run.number == EACCES)
+
+		int error = run_tool(&run, words, milliseconds * MILLISECOND);
+
+		if (error)
+			run.number = error;
+		if (error && replaced)
+			buffer_printf(&run.output[CHILD_STDERR], "%s", words[0]);
+		else if (error == ERR_NOENT || error == ERR_ACCES)
 			run.exit_kind = TOOL_NOT_INSTALLED;
 	} else {
-		buffer_printf(&run.output[1],
+		run.number = ERR_INVAL;
+		buffer_printf(&run.output[CHILD_STDERR],
 			      "its command is empty, too long, or has an unclosed quote");
 	}
-	values_put_number(answer, run.exit_kind);
-	values_put_number(answer, run.number);
+	values_put_number(reply, run.exit_kind);
+	values_put_number(reply, run.number);
 	for (size_t i = 0; i < ARRAY_SIZE(run.output); i++) {
-		values_put_bytes(answer, VALUE_BYTES, run.output[i].data, run.output[i].size);
+		values_put_bytes(reply, VALUE_BYTES, run.output[i].data, run.output[i].size);
 		buffer_release(&run.output[i]);
 	}
 	free(copy);

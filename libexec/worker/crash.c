@@ -1,62 +1,32 @@
 /* SPDX-License-Identifier: MIT */
 #include "crash.h"
 
-#include <signal.h>
-#include <stdlib.h>
-#include <unistd.h>
-
 #include "host/record.h"
-
-static const struct {
-	int number;
-	enum fault_kind kind;
-} signals[] = {
-	{ SIGSEGV, FAULT_SIGSEGV }, { SIGBUS, FAULT_SIGBUS },	{ SIGILL, FAULT_SIGILL },
-	{ SIGFPE, FAULT_SIGFPE },   { SIGABRT, FAULT_SIGABRT }, { SIGTRAP, FAULT_SIGTRAP },
-};
+#include "platform/standalone.h"
 
 static struct host *_Atomic crash_host;
-static _Thread_local _Atomic enum fault_kind *crash_cause;
 
-static void stop_if_guarded(enum fault_kind cause)
+static void on_crash(void *guard, enum crash_kind kind)
 {
-	if (!crash_cause)
-		return;
-	host_record_fault(crash_host, 0, (struct fault){ .kind = cause });
-	*crash_cause = cause;
-	for (;;)
-		pause();
-}
+	static const enum fault_kind faults[] = {
+		[CRASH_SEGV] = FAULT_SIGSEGV,	  [CRASH_BUS] = FAULT_SIGBUS,
+		[CRASH_ILL] = FAULT_SIGILL,	  [CRASH_FPE] = FAULT_SIGFPE,
+		[CRASH_ABORT] = FAULT_SIGABRT,	  [CRASH_TRAP] = FAULT_SIGTRAP,
+		[CRASH_EXIT] = FAULT_CALLED_EXIT,
+	};
+	_Atomic enum fault_kind *cause = guard;
 
-static void on_signal(int number)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
-		if (signals[i].number == number)
-			stop_if_guarded(signals[i].kind);
-	signal(number, SIG_DFL);
-	raise(number);
-}
-
-/* Each exit() uses up one registration, so the next needs another. */
-static void on_exit_call(void)
-{
-	if (crash_cause)
-		atexit(on_exit_call);
-	stop_if_guarded(FAULT_CALLED_EXIT);
+	host_record_fault(crash_host, 0, (struct fault){ .kind = faults[kind] });
+	*cause = faults[kind];
 }
 
 void crash_install(struct host *host)
 {
-	struct sigaction action = { .sa_handler = on_signal };
-
 	crash_host = host;
-
-	for (size_t i = 0; i < ARRAY_SIZE(signals); i++)
-		sigaction(signals[i].number, &action, NULL);
-	atexit(on_exit_call);
+	crash_contain(on_crash);
 }
 
 void crash_guard(_Atomic enum fault_kind *cause)
 {
-	crash_cause = cause;
+	crash_guard_thread((void *)cause);
 }

@@ -1,14 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "pool.h"
 
-#include <errno.h>
-#include <poll.h>
-#include <signal.h>
-#include <sys/socket.h>
-#include <sys/timerfd.h>
-#include <unistd.h>
-
-#include "platform/linux/syscalls.h"
+#include "platform/standalone.h"
 #include "tasks.h"
 
 /*
@@ -28,12 +21,10 @@
 
 struct pool {
 	struct tasks tasks; /* its lock covers the pool too */
-	int socket;
-	pid_t caller;
-	int caller_fd;
-	int timer;
+	struct process_watch caller;
+	struct timer timer; /* set twice for each request, which must not wake the watchdog */
 	uint64_t tick;
-	pthread_cond_t needed;
+	struct condition needed;
 	size_t started_threads; /* that run tasks, beside the main one */
 	size_t spare_threads;
 	bool has_reader;
@@ -46,53 +37,39 @@ static void flush(struct pool *pool)
 	struct buffer *outbox = &pool->tasks.outbox;
 
 	if (outbox->failed)
-		_exit(EXIT_FAILURE);
-	while (outbox->size) {
-		ssize_t sent = send(pool->socket, outbox->data, outbox->size, MSG_NOSIGNAL);
-
-		if (sent >= 0 || errno != EINTR)
-			buffer_drop_front(outbox, sent < 0 ? outbox->size : (size_t)sent);
-	}
+		_Exit(EXIT_FAILURE);
+	if (!outbox->size)
+		return;
+	parent_send(outbox->data, outbox->size);
+	buffer_drop_front(outbox, outbox->size);
 }
 
 /* A delay of 0 stops it. */
 static void set_watchdog(struct pool *pool, uint64_t delay)
 {
 	pool->tick = delay;
-	timerfd_settime(pool->timer, 0, &(struct itimerspec){ .it_value.tv_nsec = (long)delay },
-			NULL);
+	timer_set(&pool->timer, delay);
 }
 
 /* The lock is kept, so that no thread starts another task. */
 _Noreturn static void finish(struct pool *pool)
 {
 	/* Shutting a library down can hang as well, and so can its destructors, which we skip. */
-	signal(SIGALRM, SIG_DFL);
-	alarm(SHUTDOWN_SECONDS);
+	process_exit_within(SHUTDOWN_SECONDS);
 	if (pool->tasks.source->is_library && pool->tasks.state && !pool->tasks.running)
 		pool->tasks.source->close(pool->tasks.state);
-	_exit(EXIT_SUCCESS);
+	_Exit(EXIT_SUCCESS);
 }
 
 /* False when the library has closed the channel or its process has ended. */
 static bool receive(struct pool *pool)
 {
-	/*
-	 * A process that the caller forked can hold the socket open, so the caller is watched too.
-	 */
-	struct pollfd watched[] = { { pool->socket, POLLIN, 0 }, { pool->caller_fd, POLLIN, 0 } };
 	char *room = buffer_reserve(&pool->inbox, RECEIVE_SIZE);
-
-	if (getppid() != pool->caller || !room)
-		return false;
-	if (poll(watched, ARRAY_SIZE(watched), pool->caller_fd < 0 ? 1000 : -1) <= 0)
-		return true;
-
-	ssize_t received = watched[1].revents ? 0 : recv(pool->socket, room, RECEIVE_SIZE, 0);
+	ptrdiff_t received = room ? parent_receive(&pool->caller, room, RECEIVE_SIZE) : -1;
 
 	if (received > 0)
 		pool->inbox.size += (size_t)received;
-	return received > 0 || (received < 0 && errno == EINTR);
+	return received >= 0;
 }
 
 static void read_requests(struct pool *pool)
@@ -102,11 +79,11 @@ static void read_requests(struct pool *pool)
 	int found;
 
 	pool->has_reader = true;
-	pthread_mutex_unlock(&pool->tasks.lock);
+	mutex_unlock((struct mutex *)&pool->tasks.lock);
 
 	bool connected = receive(pool);
 
-	pthread_mutex_lock(&pool->tasks.lock);
+	mutex_lock((struct mutex *)&pool->tasks.lock);
 	pool->has_reader = false;
 	while ((found = wire_next(&pool->inbox, &offset, &message)) > 0 &&
 	       tasks_add(&pool->tasks, &message))
@@ -137,7 +114,7 @@ _Noreturn static void *work(void *argument)
 {
 	struct pool *pool = argument;
 
-	pthread_mutex_lock(&pool->tasks.lock);
+	mutex_lock((struct mutex *)&pool->tasks.lock);
 	for (;;) {
 		if (pool->tasks.queued) {
 			run_task(pool);
@@ -145,27 +122,10 @@ _Noreturn static void *work(void *argument)
 			read_requests(pool);
 		} else {
 			pool->spare_threads++;
-			pthread_cond_wait(
-				&pool->needed,
-				&pool->tasks.lock); /* NOLINT: the loop is the outer one */
+			condition_wait(&pool->needed, (struct mutex *)&pool->tasks.lock);
 			pool->spare_threads--;
 		}
 	}
-}
-
-static bool start_thread(struct pool *pool, void *(*run)(void *), size_t stack_bytes)
-{
-	pthread_attr_t attributes;
-	pthread_t thread;
-
-	pthread_attr_init(&attributes);
-	pthread_attr_setstacksize(&attributes, stack_bytes);
-	pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-
-	bool started = !pthread_create(&thread, &attributes, run, pool);
-
-	pthread_attr_destroy(&attributes);
-	return started;
 }
 
 static size_t stack_bytes_for(size_t slots)
@@ -182,7 +142,7 @@ static void add_thread(struct pool *pool)
 {
 	size_t slots = pool->tasks.slot_count;
 
-	if (pool->started_threads <= slots && start_thread(pool, work, stack_bytes_for(slots)))
+	if (pool->started_threads <= slots && !thread_start(work, pool, stack_bytes_for(slots)))
 		pool->started_threads++;
 }
 
@@ -190,22 +150,21 @@ static void tick(struct pool *pool)
 {
 	struct tasks *tasks = &pool->tasks;
 
-	/*
-	 * Doubling soon reaches a thread for each device, and costs little if they are merely many.
-	 */
+	/* Doubling soon gives each device a thread, and costs little if they are only many. */
 	size_t wanted = (size_t)min_u64(tasks->queued + !pool->has_reader, tasks->running);
 
 	tasks_report(tasks);
 	flush(pool);
 	for (size_t i = 0; i < wanted; i++) {
 		if (i < pool->spare_threads)
-			pthread_cond_signal(&pool->needed);
+			condition_signal(&pool->needed);
 		else
 			add_thread(pool);
 	}
-	if (tasks->queued || tasks->running)
-		set_watchdog(pool,
-			     tasks->queued ? FIRST_TICK : min_u64(2 * pool->tick, MAX_TICK_NS));
+	if (tasks->queued)
+		set_watchdog(pool, FIRST_TICK);
+	else if (tasks->running)
+		set_watchdog(pool, min_u64(2 * pool->tick, MAX_TICK_NS));
 }
 
 _Noreturn static void *watchdog_thread(void *argument)
@@ -213,31 +172,27 @@ _Noreturn static void *watchdog_thread(void *argument)
 	struct pool *pool = argument;
 
 	for (;;) {
-		uint64_t expirations;
-
-		if (read(pool->timer, &expirations, sizeof(expirations)) < 0 && errno != EINTR)
-			_exit(EXIT_FAILURE);
-		pthread_mutex_lock(&pool->tasks.lock);
+		if (timer_wait(&pool->timer))
+			_Exit(EXIT_FAILURE);
+		mutex_lock((struct mutex *)&pool->tasks.lock);
 		tick(pool);
-		pthread_mutex_unlock(&pool->tasks.lock);
+		mutex_unlock((struct mutex *)&pool->tasks.lock);
 	}
 }
 
-_Noreturn void pool_serve(const struct source *source, struct host *host, int socket, pid_t caller)
+_Noreturn void pool_serve(const struct source *source, struct host *host, int caller_pid)
 {
-	static struct pool pool = { .tasks.lock = PTHREAD_MUTEX_INITIALIZER,
-				    .needed = PTHREAD_COND_INITIALIZER };
+	static struct pool pool;
 
+	mutex_init((struct mutex *)&pool.tasks.lock);
+	condition_init(&pool.needed);
 	pool.tasks.source = source;
 	pool.tasks.host = host;
-	pool.socket = socket;
-	pool.caller = caller;
-	pool.caller_fd = (int)syscall(SYS_pidfd_open, caller, 0);
-	pool.timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
+	pool.caller = process_watch_open(caller_pid);
 
-	/* It goes out with the first answer. */
+	/* It goes out with the first reply. */
 	wire_put_text(&pool.tasks.outbox, WIRE_HELLO, WIRE_SOURCE, PROTOCOL_VERSION);
-	if (pool.timer < 0 || !start_thread(&pool, watchdog_thread, MIN_STACK_BYTES))
-		_exit(EXIT_FAILURE);
+	if (timer_open(&pool.timer) || thread_start(watchdog_thread, &pool, MIN_STACK_BYTES))
+		_Exit(EXIT_FAILURE);
 	work(&pool);
 }

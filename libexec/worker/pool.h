@@ -8,5 +8,5 @@
 
 #include "sources/source.h"
 
-/* Serves the library on the socket until it closes it or its process ends, and then exits. */
-_Noreturn void pool_serve(const struct source *source, struct host *host, int socket, pid_t caller);
+/* Serves the library until it closes the channel or its process ends, and then exits. */
+_Noreturn void pool_serve(const struct source *source, struct host *host, int caller_pid);

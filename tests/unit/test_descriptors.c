@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 #include <dirent.h>
-#include <errno.h>
 #include <signal.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -35,9 +34,9 @@ TEST(a_process_that_ends_while_it_is_searched_is_no_lack_of_memory)
 	ends_when_listed = process.pid;
 	assert_int_equal(host_open(NULL, &search.host), 0);
 	assert_int_equal(search_begin(&search), 0);
-	assert_int_equal(search_process(&search, &process), -ENOENT);
+	assert_int_equal(search_process(&search, &process), -ERR_NOENT);
 	assert_int_equal(ends_when_listed, 0);
-	close(search.proc);
+	file_close(search.proc);
 	host_close(search.host);
 }
 

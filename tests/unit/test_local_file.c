@@ -3,7 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "host/local_file.h"
+#include "platform/local_file.h"
 #include "unit.h"
 
 /* Far more than a pipe holds, so that each end finds the other not ready. */

@@ -1,76 +1,64 @@
 /* SPDX-License-Identifier: MIT */
 #include "host/linux/descriptors.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <sys/sysmacros.h>
-#include <sys/vfs.h>
-#include <unistd.h>
 
-#include "host/host_private.h"
-#include "host/system.h"
+#include "host/files.h"
 #include "util/text.h"
 
 #define DRM_MAJOR 226
 #define FIRST_RENDER_MINOR 128
 
-#define OTHER_FILE (-ENODEV)
+#define OTHER_FILE (-ERR_NODEV)
 
 int search_begin(struct search *search)
 {
-	struct statfs system;
-
-	search->proc = files_open(search->host, "/proc", O_RDONLY | O_DIRECTORY);
+	search->proc = files_open(search->host, "/proc", OPEN_DIRECTORY);
 	if (search->proc < 0)
 		return search->proc;
-	search->is_real = !fstatfs(search->proc, &system) && system.f_type == PROC_MAGIC_NUMBER;
+	search->is_real = file_get_system(search->proc) == SYSTEM_PROCFS;
 
 	char self[16] = "";
 
-	search->has_our_pids = search->is_real && search->host->root_fd < 0 &&
-			       readlinkat(search->proc, "self", self, sizeof(self) - 1) > 0 &&
-			       text_numbered(self, "") == process_id();
+	search->has_our_pids =
+		search->is_real && search->host->root < 0 &&
+		file_read_link_at(search->proc, "self", self, sizeof(self) - 1) > 0 &&
+		text_numbered(self, "") == process_id();
 	return 0;
 }
 
-static int open_descriptors(const struct search *search, int pid)
+static file_handle open_descriptors(const struct search *search, int pid)
 {
-	const int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
 	char path[32];
 
 	snprintf(path, sizeof(path), "/proc/%d/fd", pid);
-	if (!search->is_real && search->host->root_fd >= 0)
-		return files_open(search->host, path, flags);
-
-	int fd = openat(search->proc, path + strlen("/proc/"), flags);
-
-	return fd < 0 ? -errno : fd;
+	if (!search->is_real && search->host->root >= 0)
+		return files_open(search->host, path, OPEN_DIRECTORY);
+	return file_open_at(search->proc, path + strlen("/proc/"), OPEN_DIRECTORY);
 }
 
 /* A container can be given a DRM device file under another's name. Its minor number is reliable. */
-static void find_true_name(int directory, const char *name, char *target, size_t size)
+static void find_true_name(file_handle directory, const char *name, char *target, size_t size)
 {
-	struct stat node;
+	struct file_info info;
 
-	if (!fstatat(directory, name, &node, 0) && S_ISCHR(node.st_mode) &&
-	    major(node.st_rdev) == DRM_MAJOR)
-		snprintf(target, size, "/dev/dri/%s%u",
-			 minor(node.st_rdev) < FIRST_RENDER_MINOR ? "card" : "renderD",
-			 minor(node.st_rdev));
+	if (file_get_info_at(directory, name, &info) || !info.is_character_device ||
+	    info.device_major != DRM_MAJOR)
+		return;
+	snprintf(target, size, "/dev/dri/%s%u",
+		 info.device_minor < FIRST_RENDER_MINOR ? "card" : "renderD", info.device_minor);
 }
 
 /* The index of the descriptor's file in device_files, or OTHER_FILE, or an error. */
-static ssize_t find_device_file(const struct search *search, int directory, const char *name)
+static ptrdiff_t find_device_file(const struct search *search, file_handle directory,
+				  const char *name)
 {
 	char target[96];
-	ssize_t length = readlinkat(directory, name, target, sizeof(target) - 1);
+	ptrdiff_t length = file_read_link_at(directory, name, target, sizeof(target) - 1);
 
 	if (length < 0)
-		return -errno;
+		return length;
 	target[length] = '\0';
 	if (!text_after(target, "/dev/"))
 		return OTHER_FILE;
@@ -83,11 +71,11 @@ static ssize_t find_device_file(const struct search *search, int directory, cons
 		find_true_name(directory, name, target, sizeof(target));
 	for (size_t i = 0; i < search->device_files->count; i++)
 		if (!strcmp(search->device_files->names[i], target))
-			return (ssize_t)i;
+			return (ptrdiff_t)i;
 	return OTHER_FILE;
 }
 
-static ssize_t find_by_number(const struct search *search, int directory, int number)
+static ptrdiff_t find_by_number(const struct search *search, file_handle directory, int number)
 {
 	char name[16];
 
@@ -100,38 +88,43 @@ int open_fds_add(struct open_fds *open_fds, struct open_fd open_fd)
 	struct open_fd *items = array_make_room(open_fds->items, open_fds->count, sizeof(*items));
 
 	if (!items)
-		return -ENOMEM;
+		return -ERR_NOMEM;
 	open_fds->items = items;
 	items[open_fds->count++] = open_fd;
 	return 0;
 }
 
-static bool is_denied(ssize_t result)
+static int add_found(struct descriptors *process, int number, ptrdiff_t index)
 {
-	return result == -EACCES || result == -EPERM;
+	struct open_fd found = { .pid = process->pid, .fd = number, .node = (size_t)index };
+
+	return open_fds_add(&process->open_fds, found);
+}
+
+static bool is_denied(ptrdiff_t result)
+{
+	return result == -ERR_ACCES || result == -ERR_PERM;
 }
 
 /*
  * Listing the descriptors costs a third of a search. Since Linux 6.2 the directory's size counts
  * them, so that can be saved if they are as many as before, and all still there. False if not.
  */
-static bool search_by_number(const struct search *search, int directory,
+static bool search_by_number(const struct search *search, file_handle directory,
 			     struct descriptors *process)
 {
 	const int *numbers = (const void *)process->numbers.data;
 	size_t count = process->numbers.size / sizeof(*numbers);
-	struct stat status;
+	struct file_info info;
 
-	if (!search->is_real || !count || fstat(directory, &status) ||
-	    status.st_size != (off_t)count)
+	if (!search->is_real || !count || file_get_info(directory, &info) || info.size != count)
 		return false;
 	for (size_t i = 0; i < count; i++) {
-		ssize_t node = find_by_number(search, directory, numbers[i]);
+		ptrdiff_t index = find_by_number(search, directory, numbers[i]);
 
-		if (node != OTHER_FILE &&
-		    (node < 0 ||
-		     open_fds_add(&process->open_fds,
-				  (struct open_fd){ process->pid, numbers[i], (size_t)node }))) {
+		if (index == OTHER_FILE)
+			continue;
+		if (index < 0 || add_found(process, numbers[i], index)) {
 			process->open_fds.count = 0;
 			return false;
 		}
@@ -140,48 +133,46 @@ static bool search_by_number(const struct search *search, int directory,
 }
 
 /* Closes the directory. */
-static int search_by_listing(const struct search *search, int fd, struct descriptors *process)
+static int search_by_listing(const struct search *search, file_handle handle,
+			     struct descriptors *process)
 {
-	DIR *directory = fdopendir(fd);
-	int result = directory ? 0 : -errno; /* ENOENT if the process has just ended */
+	struct dir_reader *directory;
+	struct dir_entry entry;
+	int result = dir_reader_open(handle, &directory); /* fails if the process has just ended */
 
 	process->numbers.size = 0;
-	if (!directory) {
-		close(fd);
+	if (result)
 		return result;
-	}
-	for (const struct dirent *entry; !result && (entry = readdir(directory));) {
-		int number = text_numbered(entry->d_name, "");
+	while (!result && dir_reader_next(directory, &entry)) {
+		int number = text_numbered(entry.name, "");
 
 		if (number < 0)
 			continue;
 
-		ssize_t node = find_device_file(search, fd, entry->d_name);
+		ptrdiff_t index = find_device_file(search, handle, entry.name);
 
-		if (is_denied(node)) {
+		if (is_denied(index)) {
 			process->open_fds.some_denied = true;
 			break;
 		}
-		if (node >= 0)
-			result = open_fds_add(
-				&process->open_fds,
-				(struct open_fd){ process->pid, number, (size_t)node });
+		if (index >= 0)
+			result = add_found(process, number, index);
 		buffer_append(&process->numbers, &number, sizeof(number));
 	}
-	closedir(directory);
+	dir_reader_close(directory);
 	return result;
 }
 
 int search_process(const struct search *search, struct descriptors *process)
 {
-	int fd = open_descriptors(search, process->pid);
+	file_handle handle = open_descriptors(search, process->pid);
 
-	process->open_fds.some_denied = is_denied(fd);
-	if (fd < 0)
-		return is_denied(fd) ? 0 : fd;
-	if (!search_by_number(search, fd, process))
-		return search_by_listing(search, fd, process);
-	close(fd);
+	process->open_fds.some_denied = is_denied(handle);
+	if (handle < 0)
+		return is_denied(handle) ? 0 : handle;
+	if (!search_by_number(search, handle, process))
+		return search_by_listing(search, handle, process);
+	file_close(handle);
 	return 0;
 }
 
@@ -190,15 +181,14 @@ bool search_is_unchanged(const struct search *search, const struct descriptors *
 	if (!process->open_fds.count)
 		return true;
 
-	int fd = open_descriptors(search, process->pid);
-	bool same = fd >= 0;
+	file_handle handle = open_descriptors(search, process->pid);
+	bool same = handle >= 0;
 
 	for (size_t i = 0; same && i < process->open_fds.count; i++) {
 		const struct open_fd *open_fd = &process->open_fds.items[i];
 
-		same = find_by_number(search, fd, open_fd->fd) == (ssize_t)open_fd->node;
+		same = find_by_number(search, handle, open_fd->fd) == (ptrdiff_t)open_fd->node;
 	}
-	if (fd >= 0)
-		close(fd);
+	file_close(handle);
 	return same;
 }

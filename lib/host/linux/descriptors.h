@@ -7,7 +7,7 @@
 struct search {
 	struct host *host;
 	const struct name_list *device_files;
-	int proc;
+	file_handle proc;
 	bool is_real; /* and not a copy */
 	bool has_our_pids;
 };
@@ -18,7 +18,7 @@ struct descriptors {
 	struct open_fds open_fds;
 };
 
-/* Each of these returns 0 or a negative errno. The first opens proc, which the caller closes. */
+/* Each returns 0 or a negative error number. The first opens proc, which the caller closes. */
 int search_begin(struct search *search);
 int search_process(const struct search *search, struct descriptors *process);
 int open_fds_add(struct open_fds *open_fds, struct open_fd open_fd);

@@ -1,13 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Finding the processes that have device files open, without searching all of them every time. */
-#include <dirent.h>
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "host/linux/descriptors.h"
-#include "host/process.h"
 #include "host/record.h"
-#include "host/system.h"
 #include "model/process_reply.h"
 #include "util/text.h"
 
@@ -39,17 +33,14 @@ static int compare_pids(const void *left, const void *right)
 
 static int list_processes(const struct search *search, struct holder_cache *found)
 {
-	int fd = fcntl(search->proc, F_DUPFD_CLOEXEC, 0);
-	DIR *directory = fd < 0 ? NULL : fdopendir(fd);
-	int result = directory ? 0 : -errno;
+	struct dir_reader *directory;
+	struct dir_entry entry;
+	int result = dir_reader_open(file_open_at(search->proc, ".", OPEN_DIRECTORY), &directory);
 
-	if (!directory) {
-		if (fd >= 0)
-			close(fd);
+	if (result)
 		return result;
-	}
-	for (const struct dirent *entry; !result && (entry = readdir(directory));) {
-		int pid = text_numbered(entry->d_name, "");
+	while (!result && dir_reader_next(directory, &entry)) {
+		int pid = text_numbered(entry.name, "");
 
 		if (pid <= 0 || pid > MAX_PID)
 			continue;
@@ -60,13 +51,13 @@ static int list_processes(const struct search *search, struct holder_cache *foun
 		if (items) {
 			found->items = items;
 			items[found->count++] =
-				(struct searched_process){ .open.pid = pid, .inode = entry->d_ino };
+				(struct searched_process){ .open.pid = pid, .inode = entry.id };
 		}
-		result = items ? 0 : -ENOMEM;
+		result = items ? 0 : -ERR_NOMEM;
 	}
-	closedir(directory);
+	dir_reader_close(directory);
 	if (!found->count)
-		return result ? result : -ENOENT;
+		return result ? result : -ERR_NOENT;
 	qsort(found->items, found->count, sizeof(*found->items), compare_pids);
 	return result;
 }
@@ -106,8 +97,7 @@ static int refresh(const struct search *search, struct holder_cache *earlier,
 	}
 	process->period = period_of(process->open.pid, now);
 
-	/* A directory gets a new inode too when memory is short, so only a new PID counts as new.
-	 */
+	/* Only a new PID counts as new: the inode also changes when memory is short. */
 	if (known)
 		process->rescan_until = known->rescan_until;
 	else if (earlier->count)
@@ -124,7 +114,7 @@ static int refresh(const struct search *search, struct holder_cache *earlier,
 	int result = search_process(search, &process->open);
 
 	/* Any other failure is that of a process that has just ended. */
-	return result == -ENOMEM || result == -EMFILE || result == -ENFILE ? result : 0;
+	return result == -ERR_NOMEM || result == -ERR_MFILE || result == -ERR_NFILE ? result : 0;
 }
 
 void holder_cache_forget(struct holder_cache *cache)
@@ -177,16 +167,16 @@ static int replay(struct capture_entry *replayed, const struct name_list *device
 	int result = 0;
 
 	if (replayed->result)
-		result = replayed->result == -ENOENT ? -ENOENT : NOT_RECORDED;
+		result = replayed->result == -ERR_NOENT ? -ERR_NOENT : NOT_RECORDED;
 	open_fds->some_denied |= values_take(&replayed->values).number != 0;
 	for (struct value pid; !result && (pid = values_take(&replayed->values)).type;) {
 		int64_t fd = values_take(&replayed->values).number;
-		const char *node = values_take(&replayed->values).bytes;
+		const char *path = values_take(&replayed->values).bytes;
 
 		if (pid.number <= 0 || pid.number > MAX_PID || fd < 0 || fd > INT32_MAX)
 			continue;
 		for (size_t i = 0; !result && i < device_files->count; i++)
-			if (text_equal(device_files->names[i], node))
+			if (text_equal(device_files->names[i], path))
 				result = open_fds_add(open_fds,
 						      (struct open_fd){ .pid = (int)pid.number,
 									.fd = (int)fd,
@@ -201,7 +191,7 @@ static int find(struct host *host, struct strbuf key, struct holder_cache *cache
 {
 	struct buffer values = { 0 };
 	struct capture_entry replayed;
-	struct search search = { .host = host, .device_files = device_files, .proc = -1 };
+	struct search search = { .host = host, .device_files = device_files, .proc = NO_HANDLE };
 
 	if (host_replay(host, key.text, &replayed))
 		return replay(&replayed, device_files, open_fds);
@@ -213,7 +203,7 @@ static int find(struct host *host, struct strbuf key, struct holder_cache *cache
 			result = search_all(&search, cache, open_fds);
 		else
 			result = search_one(&search, pid, open_fds);
-		close(search.proc);
+		file_close(search.proc);
 	}
 	if (!host_is_recording(host))
 		return result;

@@ -3,9 +3,8 @@
 #include "host/linux/proc.h"
 
 #include <string.h>
-#include <time.h>
 
-#include "host/host_private.h"
+#include "host/files.h"
 #include "host/record.h"
 #include "util/text.h"
 
@@ -25,7 +24,7 @@ enum stat_field {
 /* Empty if it cannot be read, or in a replay, where only the conclusion is known. */
 static const char *read_text(struct host *host, const char *path, char *text, size_t size)
 {
-	ssize_t length = host_is_replaying(host) ? -1 : files_read(host, path, text, size);
+	ptrdiff_t length = host_is_replaying(host) ? -1 : files_read(host, path, text, size);
 
 	text[length < 0 ? 0 : length] = '\0';
 	return text;
@@ -77,14 +76,13 @@ int64_t host_process_user(struct host *host, int pid)
 /* Some containers have a /proc/uptime of their own, which their processes' times do not go by. */
 static int64_t read_uptime(struct host *host)
 {
-	struct timespec now;
 	char text[128];
 
-	if (host->root_fd < 0)
-		return clock_gettime(CLOCK_BOOTTIME, &now)
-			       ? -1
-			       : (int64_t)now.tv_sec * TICKS_PER_SECOND +
-					 now.tv_nsec / (long)(SECOND / TICKS_PER_SECOND);
+	if (host->root < 0) {
+		uint64_t uptime = clock_since_boot();
+
+		return uptime ? (int64_t)(uptime / (SECOND / TICKS_PER_SECOND)) : -1;
+	}
 
 	int64_t seconds = leading_number(read_text(host, "/proc/uptime", text, sizeof(text)));
 

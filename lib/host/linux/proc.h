@@ -31,8 +31,8 @@ void holder_cache_forget(struct holder_cache *cache);
 
 /*
  * Each fills an empty list, which the caller frees. The first searches the processes that are new
- * and some of the others, so that each has its turn within four seconds. It gives -ENOENT if there
- * are none, and the second if that one has no descriptors to show.
+ * and some of the others, so that each has its turn within four seconds. It gives -ERR_NOENT if
+ * there are none, and the second if that one has no descriptors to show.
  */
 int host_find_holders(struct host *host, struct holder_cache *cache,
 		      const struct name_list *device_files, struct open_fds *open_fds);

@@ -1,13 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "host/linux/vfio.h"
 
-#include <errno.h>
-
 #include "util/text.h"
 
 #define MAX_VIRTUAL_FUNCTIONS 256
 
-/* Returns the group's number, or a negative errno. */
+/* Returns the group's number, or a negative error number. */
 static int read_group(struct host *host, const char *device)
 {
 	char name[32];
@@ -19,7 +17,7 @@ static int read_group(struct host *host, const char *device)
 
 	int group = text_numbered(name, "");
 
-	return group < 0 ? -EINVAL : group;
+	return group < 0 ? -ERR_INVAL : group;
 }
 
 /*
@@ -33,7 +31,7 @@ static int add_device_files(struct host *host, const char *device, int group,
 
 	if (name_list_add(device_files, path_of("/dev/vfio/%d", group).text) ||
 	    name_list_add(device_files, path_of("/dev/vfio/noiommu-%d", group).text))
-		return -ENOMEM;
+		return -ERR_NOMEM;
 
 	int result = host_list(host, path_of("%s/vfio-dev", device).text, "vfio", &names);
 
@@ -41,7 +39,7 @@ static int add_device_files(struct host *host, const char *device, int group,
 		result = name_list_add(device_files,
 				       path_of("/dev/vfio/devices/%s", names.names[i]).text);
 	name_list_free(&names);
-	return result == -ENOMEM ? result : 0;
+	return result == -ERR_NOMEM ? result : 0;
 }
 
 int vfio_add_nodes(struct host *host, const char *device, struct name_list *device_files)
@@ -49,7 +47,7 @@ int vfio_add_nodes(struct host *host, const char *device, struct name_list *devi
 	int group = read_group(host, device);
 
 	if (group < 0)
-		return group == -ENOMEM ? group : 0;
+		return group == -ERR_NOMEM ? group : 0;
 	return add_device_files(host, device, group, device_files);
 }
 
@@ -63,7 +61,7 @@ int vfio_add_virtual_function_nodes(struct host *host, const char *device,
 		int group = read_group(host, function.text);
 
 		if (group < 0)
-			return group == -ENOMEM ? group : 0;
+			return group == -ERR_NOMEM ? group : 0;
 		result = add_device_files(host, function.text, group, device_files);
 	}
 	return result;

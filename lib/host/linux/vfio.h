@@ -7,7 +7,7 @@
 /*
  * Each takes a device's sysfs directory, and adds every name that its device files can have: the
  * first for the device itself, the second for its SR-IOV virtual functions. They return 0 or
- * -ENOMEM.
+ * -ERR_NOMEM.
  */
 int vfio_add_nodes(struct host *host, const char *device, struct name_list *device_files);
 int vfio_add_virtual_function_nodes(struct host *host, const char *device,

@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "platform/linux/confine.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "platform/linux/errors.h"
 #include "platform/linux/syscalls.h"
 #include "util/base.h"
 
@@ -118,7 +118,8 @@ int open_by_walking(int root_fd, const char *path, int flags)
 
 int open_in_root(int root_fd, const char *path, int flags)
 {
-	struct openat2_how how = { (uint64_t)flags, 0, OPENAT2_IN_ROOT | OPENAT2_NO_MAGICLINKS };
+	struct openat2_how how = { .flags = (uint64_t)flags,
+				   .resolve = OPENAT2_IN_ROOT | OPENAT2_NO_MAGICLINKS };
 	int fd = (int)syscall(SYS_openat2, root_fd, path, &how, sizeof(how));
 
 	if (fd >= 0)

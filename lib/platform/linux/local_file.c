@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-#include "host/local_file.h"
+#include "platform/local_file.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
@@ -10,17 +9,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "host/system.h"
+#include "platform/linux/errors.h"
+#include "platform/process.h"
+#include "platform/system.h"
 
 /* Whether to try again after a failure. Another program may have made our pipe non-blocking. */
-static bool await(int fd, short event)
+static bool should_retry(int fd, short event)
 {
 	if (errno != EAGAIN)
 		return errno == EINTR;
-	return poll(&(struct pollfd){ fd, event, 0 }, 1, -1) > 0 || errno == EINTR;
+	return poll(&(struct pollfd){ .fd = fd, .events = event }, 1, -1) > 0 || errno == EINTR;
 }
 
-int read_to_end(int fd, size_t limit, struct buffer *bytes)
+int read_to_end(file_handle fd, size_t limit, struct buffer *bytes)
 {
 	const size_t step = 65536;
 	struct stat status;
@@ -35,7 +36,7 @@ int read_to_end(int fd, size_t limit, struct buffer *bytes)
 
 		ssize_t length = read(fd, room, step);
 
-		if (length < 0 && !await(fd, POLLIN))
+		if (length < 0 && !should_retry(fd, POLLIN))
 			return -errno;
 		if (length < 0)
 			continue;
@@ -63,12 +64,13 @@ int local_file_read(const char *path, size_t limit, struct buffer *bytes)
 	return result;
 }
 
-bool write_fully(int fd, const void *bytes, size_t size)
+/* The files here read errno after a failure. */
+bool write_fully(file_handle fd, const void *bytes, size_t size)
 {
 	for (size_t done = 0; done < size;) {
 		ssize_t length = write(fd, (const char *)bytes + done, size - done);
 
-		if (length < 0 && !await(fd, POLLOUT))
+		if (length < 0 && !should_retry(fd, POLLOUT))
 			return false;
 		done += length < 0 ? 0 : (size_t)length;
 	}
@@ -82,7 +84,7 @@ static int write_and_close(int fd, const void *bytes, size_t size, bool durably)
 	return close(fd) && !result ? -errno : result;
 }
 
-/* The name starts with a dot, which the programs that watch a directory pass over. */
+/* The name starts with a dot, which the programs that watch a directory ignore. */
 static int replace(const char *path, const struct stat *earlier, const void *bytes, size_t size)
 {
 	const char *slash = strrchr(path, '/');
@@ -113,7 +115,7 @@ int local_file_replace(const char *path, const void *bytes, size_t size)
 	char real[PATH_MAX];
 	struct stat status;
 
-	/* Opening these anew would start a redirected file over, and replacing it would lose it. */
+	/* Opening these again would restart a redirected file, and replacing it would lose it. */
 	if (!strcmp(path, "/dev/stdout"))
 		return write_fully(STDOUT_FILENO, bytes, size) ? 0 : -errno;
 	if (!strcmp(path, "/dev/stderr"))

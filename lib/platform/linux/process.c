@@ -1,12 +1,22 @@
 /* SPDX-License-Identifier: MIT */
-#include "host/process.h"
+#include "platform/process.h"
 
-#include <errno.h>
 #include <sched.h>
 #include <string.h>
-#include <time.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "platform/file.h"
+#include "platform/linux/errors.h"
+#include "platform/linux/timespec.h"
+#include "platform/system.h"
 
 #define SETS (MAX_CPUS / CPU_SETSIZE)
+
+long process_id(void)
+{
+	return getpid();
+}
 
 int process_get_cpus(struct cpuset *cpus)
 {
@@ -41,5 +51,38 @@ uint64_t process_cpu_time(int pid)
 
 	if (clock_getcpuclockid(pid, &clock) || clock_gettime(clock, &spent))
 		return 0;
-	return (uint64_t)spent.tv_sec * SECOND + (uint64_t)spent.tv_nsec;
+	return nanoseconds_of(spent);
+}
+
+/* An orphan stays a zombie where nobody reaps it, and a zombie can have a thread in a driver. */
+static bool may_still_run(long pid)
+{
+	file_handle file = file_open(NO_HANDLE, strfmt("/proc/%ld/status", pid).text, OPEN_READ);
+	char text[4096];
+
+	if (file < 0)
+		return false;
+
+	ptrdiff_t length = file_read_at(file, text, sizeof(text), 0);
+
+	file_close(file);
+	if (length < 0)
+		return false;
+	if ((size_t)length == sizeof(text))
+		return true;
+	text[length] = '\0';
+	return !strstr(text, "\nState:\tZ") || !strstr(text, "\nThreads:\t1\n");
+}
+
+void process_await_end(long pid, uint64_t deadline)
+{
+	while (may_still_run(pid) && clock_now() < deadline)
+		clock_sleep(2 * MILLISECOND);
+}
+
+uint64_t process_max_open_files(void)
+{
+	struct rlimit limit;
+
+	return getrlimit(RLIMIT_NOFILE, &limit) ? 0 : limit.rlim_cur;
 }

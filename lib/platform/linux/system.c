@@ -1,18 +1,22 @@
 /* SPDX-License-Identifier: MIT */
-#include "host/system.h"
+#include "platform/system.h"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <time.h>
+#include <grp.h>
+#include <pwd.h>
 #include <unistd.h>
+
+#include "platform/linux/errors.h"
+#include "platform/linux/timespec.h"
+
+/* A group's entry lists all its members. */
+#define MAX_ACCOUNT_BYTES ((size_t)1 << 18)
 
 uint64_t clock_now(void)
 {
 	struct timespec now;
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
-	return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
+	return nanoseconds_of(now);
 }
 
 double clock_unix_time(void)
@@ -23,11 +27,18 @@ double clock_unix_time(void)
 	return (double)now.tv_sec + (double)now.tv_nsec / (double)SECOND;
 }
 
+uint64_t clock_since_boot(void)
+{
+	struct timespec now;
+
+	return clock_gettime(CLOCK_BOOTTIME, &now) ? 0 : nanoseconds_of(now);
+}
+
 void clock_sleep(uint64_t nanoseconds)
 {
-	nanosleep(
-		&(struct timespec){ (time_t)(nanoseconds / SECOND), (long)(nanoseconds % SECOND) },
-		NULL);
+	struct timespec time = timespec_of(nanoseconds);
+
+	nanosleep(&time, NULL);
 }
 
 const char *environment_get(const char *name)
@@ -42,31 +53,48 @@ const char *const *environment_entries(void)
 	return (const char *const *)environ;
 }
 
-long process_id(void)
+struct strbuf system_host_name(void)
 {
-	return getpid();
+	struct strbuf name = { .text = "" };
+
+	gethostname(name.text, sizeof(name.text) - 1);
+	return name;
 }
 
-bool mapping_open(struct mapping *mapping, const char *path)
+uint32_t user_id(void)
 {
-	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	void *data = MAP_FAILED;
-	struct stat status;
-
-	if (fd < 0)
-		return false;
-	if (!fstat(fd, &status))
-		data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-	close(fd);
-	if (data == MAP_FAILED)
-		return false;
-	*mapping = (struct mapping){ data, (size_t)status.st_size };
-	return true;
+	return geteuid();
 }
 
-void mapping_close(struct mapping *mapping)
+uint32_t real_user_id(void)
 {
-	if (mapping->data)
-		munmap((void *)mapping->data, mapping->size);
-	*mapping = (struct mapping){ 0 };
+	return getuid();
+}
+
+int user_get_name(uint32_t id, struct strbuf *name)
+{
+	char *storage = malloc(MAX_ACCOUNT_BYTES);
+	struct passwd user, *found = NULL;
+
+	if (!storage)
+		return -ENOMEM;
+	getpwuid_r(id, &user, storage, MAX_ACCOUNT_BYTES, &found);
+	if (found)
+		*name = strfmt("%s", user.pw_name);
+	free(storage);
+	return found ? 0 : -ENOENT;
+}
+
+int group_get_name(uint32_t id, struct strbuf *name)
+{
+	char *storage = malloc(MAX_ACCOUNT_BYTES);
+	struct group group, *found = NULL;
+
+	if (!storage)
+		return -ENOMEM;
+	getgrgid_r(id, &group, storage, MAX_ACCOUNT_BYTES, &found);
+	if (found)
+		*name = strfmt("%s", group.gr_name);
+	free(storage);
+	return found ? 0 : -ENOENT;
 }

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: MIT */
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include "platform/file.h"
+#include "platform/linux/errors.h"
+
+#define READ_SIZE ((size_t)1 << 20)
+
+file_handle append_file_create(const char *label)
+{
+	int fd = memfd_create(label, MFD_CLOEXEC);
+
+	if (fd >= 0 && !fcntl(fd, F_SETFL, O_APPEND))
+		return fd;
+
+	int error = -errno;
+
+	file_close(fd);
+	return error;
+}
+
+/* The mode is the mark, because every process sees it and setting it needs no memory. */
+void append_file_mark_incomplete(file_handle file)
+{
+	fchmod(file, 0);
+}
+
+void append_file_add(file_handle file, const struct record_part parts[RECORD_PARTS])
+{
+	struct iovec vectors[RECORD_PARTS];
+	size_t size = 0;
+
+	for (size_t i = 0; i < RECORD_PARTS; i++) {
+		vectors[i] = (struct iovec){ .iov_base = (void *)parts[i].data,
+					     .iov_len = parts[i].size };
+		size += parts[i].size;
+	}
+	if (writev(file, vectors, RECORD_PARTS) < (ssize_t)size)
+		append_file_mark_incomplete(file);
+}
+
+int append_file_read(file_handle file, struct buffer *bytes)
+{
+	struct stat status;
+
+	if (fstat(file, &status) || !(status.st_mode & S_IRUSR))
+		return -ENOMEM;
+	for (;;) {
+		char *room = buffer_reserve(bytes, READ_SIZE);
+
+		if (!room)
+			return -ENOMEM;
+
+		ptrdiff_t length = file_read_at(file, room, READ_SIZE, bytes->size);
+
+		if (length <= 0)
+			return (int)length;
+		bytes->size += (size_t)length;
+	}
+}
