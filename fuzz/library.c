@@ -48,12 +48,12 @@ static void try_text(char *text)
 static void try_gpu_metrics(const char *bytes, size_t size)
 {
 	struct source_device slot;
-	struct sample_builder builder = { .sink = &slot.sink,
-					  .wanted = FIELD_BIT(FIELD_COUNT) - 1 };
+	struct sample_builder builder = { .sink = &slot.sink, .wanted = field_set_all() };
 
 	source_device_init(&slot, SOURCE_DRIVERS, NULL);
 	source_device_begin(&slot, TASK_SAMPLE);
-	REQUIRE(!gpu_metrics_decode(bytes, size, &builder) || gpu_metrics_format(bytes, size) >= 0);
+	REQUIRE(field_set_is_empty(gpu_metrics_decode(bytes, size, &builder)) ||
+		gpu_metrics_format(bytes, size) >= 0);
 	source_device_release(&slot);
 }
 

@@ -8,6 +8,7 @@ if not cmocka.found() or not pytest.found()
 endif
 
 foreach name : [
+  'cdi',
   'confine',
   'counter',
   'cpuset',
@@ -26,6 +27,7 @@ foreach name : [
   'session',
   'device_account',
   'text',
+  'totals',
   'tuning',
   'visibility',
   'wire',

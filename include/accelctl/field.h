@@ -1,5 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* Fields are the things that can be read. Each has one unit, whatever the vendor. */
+/*
+ * A field is one thing that can be read. It has one unit, whatever the vendor. Later releases add
+ * fields at the end, so a program lists them by counting from 0 until accel_field_name() is NULL.
+ *
+ * The functions here never fail or block, and any thread may call them. Their strings are constant.
+ */
 #ifndef ACCELCTL_FIELD_H
 #define ACCELCTL_FIELD_H
 
@@ -101,6 +106,15 @@ ACCEL_API enum accel_field_tier accel_field_get_tier(enum accel_field field);
 
 /* Whether the field is a running total, which falls only when the driver starts it again. */
 ACCEL_API bool accel_field_is_total(enum accel_field field);
+
+/* Whether the driver sleeps while it measures the field, so that each sample takes longer. */
+ACCEL_API bool accel_field_is_slow(enum accel_field field);
+
+/*
+ * What the parts of the field's readings are: "engine", "link", "fan" or "sensor". NULL if it never
+ * has parts. See accel_sample_get_indexed_reading().
+ */
+ACCEL_API const char *accel_field_get_index_name(enum accel_field field);
 
 /* The name of one reason, such as "thermal"; NULL for anything else. */
 ACCEL_API const char *accel_throttle_name(enum accel_throttle reason);

@@ -14,7 +14,7 @@ struct accel_source;
 /* Only a fresh or a stale reading has a value. */
 enum accel_status {
 	ACCEL_STATUS_FRESH,
-	ACCEL_STATUS_SEEDED,	  /* a rate awaits its second reading, as after a counter's reset */
+	ACCEL_STATUS_SEEDED,	  /* a rate needs a second reading, as after a counter's reset */
 	ACCEL_STATUS_STALE,	  /* an earlier value; see its age */
 	ACCEL_STATUS_UNSUPPORTED, /* no source offers it for this device */
 	ACCEL_STATUS_UNAVAILABLE, /* it could not be had this time */
@@ -33,16 +33,28 @@ ACCEL_API const char *accel_status_name(enum accel_status status);
  */
 ACCEL_API struct accel_query *accel_query_new(void);
 ACCEL_API void accel_query_free(struct accel_query *query);
+
+/* Returns 0, or -1 if there is no such field. */
 ACCEL_API int accel_query_add_field(struct accel_query *query, enum accel_field field,
 				    struct accel_error **error);
 
-/* A device is sampled together with its partitions, whichever of them is added. */
+/*
+ * A device is sampled together with its partitions, whichever of them is added. The query keeps no
+ * pointer to it. Returns 0, or -1 if memory ran out.
+ */
 ACCEL_API int accel_query_add_device(struct accel_query *query, const struct accel_device *device,
 				     struct accel_error **error);
 
 /*
- * Reads the machine; query may be NULL. It never sleeps and never wakes a device. A rate covers
- * the time since the context last read that counter, so its first reading is seeded.
+ * Reads the machine once. The query may be NULL, for the default fields of all devices.
+ *
+ * It blocks until the sources answer or their timeout passes; the first call also starts them. It
+ * never wakes a device. It does not wait for a rate: a rate covers the time since the context last
+ * read that counter, so its first reading is seeded.
+ *
+ * A device or source that fails gives statuses and problems, and still a sample. NULL means that
+ * memory ran out, or that the context was opened before fork(). The caller frees the sample, which
+ * never changes and may outlive the context. All that its getters return lives as long as it does.
  */
 ACCEL_API struct accel_sample *accel_sample(struct accel_context *context,
 					    const struct accel_query *query,
@@ -79,7 +91,25 @@ ACCEL_API const struct accel_reading *accel_sample_get_reading(const struct acce
 							       const struct accel_device *device,
 							       enum accel_field field);
 
+/*
+ * A reading can have parts, such as one for each engine; see accel_field_get_index_name(). All
+ * parts come from the source that gave the device's reading. The count is 0 if that source gives
+ * none. The reading is NULL past the end.
+ */
+ACCEL_API size_t accel_sample_get_indexed_count(const struct accel_sample *sample,
+						const struct accel_device *device,
+						enum accel_field field);
+ACCEL_API const struct accel_reading *
+accel_sample_get_indexed_reading(const struct accel_sample *sample,
+				 const struct accel_device *device, enum accel_field field,
+				 size_t index);
+
+/* A part's name, such as "compute0", which is unique in its reading. NULL for a whole reading. */
+ACCEL_API const char *accel_reading_get_label(const struct accel_reading *reading);
+
 ACCEL_API enum accel_status accel_reading_get_status(const struct accel_reading *reading);
+
+/* The value in the field's unit; NaN unless the reading is fresh or stale. */
 ACCEL_API double accel_reading_get_value(const struct accel_reading *reading);
 
 /* Who gave the value or the status, such as "kernel" or "nvml"; NULL if nobody did. */
@@ -95,7 +125,7 @@ enum accel_source_state {
 	ACCEL_SOURCE_HUNG, /* as a whole, or for some device */
 };
 
-/* How each source fared in this sample, whether or not it ran. NULL past the end. */
+/* The status of each source in this sample, whether or not it ran. NULL past the end. */
 ACCEL_API const struct accel_source *accel_sample_get_source(const struct accel_sample *sample,
 							     size_t index);
 ACCEL_API const char *accel_source_state_name(enum accel_source_state state);

@@ -28,7 +28,7 @@ struct accel_context {
 	uint64_t health_expires_at; /* when some device's health will change by itself */
 	uint64_t sample_seq;	    /* counts the samples */
 	uint64_t sample_time;
-	field_set default_fields;
+	struct field_set default_fields;
 	struct process_cache *process_cache; /* NULL until processes are read */
 };
 

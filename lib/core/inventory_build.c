@@ -89,8 +89,7 @@ static bool assess_health(struct accel_context *context, struct accel_device *de
 			context_source_device(context, device, source_id);
 
 		for (size_t i = 0; slot && i < slot->event_count; i++)
-			if (!health_add_event(&device->health, ACCEL_EVENT_XID, slot->events[i],
-					      now))
+			if (!health_add_report(&device->health, &slot->events[i], source_id, now))
 				return false;
 	}
 	return health_evaluate(device, now.steady, &context->health_expires_at);

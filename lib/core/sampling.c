@@ -18,7 +18,7 @@ static bool rescan_is_due(struct accel_context *context, uint64_t now)
 
 /* Returns whether a device has fallen asleep, woken or vanished since the last scan. */
 static bool check_bus(struct accel_context *context, const struct accel_query *query,
-		      field_set fields)
+		      struct field_set fields)
 {
 	bool changed = false;
 
@@ -52,7 +52,7 @@ static bool is_one_shot_done(const struct accel_context *context, const struct s
 }
 
 static void post_samples(struct accel_context *context, const struct accel_query *query,
-			 field_set fields)
+			 struct field_set fields)
 {
 	for (size_t i = 0; i < context->inventory->device_count; i++) {
 		const struct accel_device *device = context->inventory->devices[i];
@@ -73,8 +73,11 @@ static void post_samples(struct accel_context *context, const struct accel_query
 			bool may_release = session->source->keeps_awake &&
 					   device->number[ATTR_CAN_SUSPEND] == 1;
 
-			session_post_sample(session, (size_t)device->slot[source_id],
-					    fields | (may_release ? FIELD(UTILIZATION) : 0),
+			struct field_set wanted = fields;
+
+			if (may_release)
+				field_set_add(&wanted, ACCEL_FIELD_UTILIZATION);
+			session_post_sample(session, (size_t)device->slot[source_id], wanted,
 					    context->sample_seq);
 		}
 	}
@@ -138,7 +141,7 @@ static bool gather_slot(struct accel_context *context, const struct accel_device
 	} else {
 		return true;
 	}
-	if (source_id != SOURCE_BUS || slot->store.whole.given)
+	if (source_id != SOURCE_BUS || slot->store.reading_count)
 		input->stores[input->count++] = &slot->store;
 	if (!asked || !slot->task_problems.count || slot->state == ACCEL_STATE_LOST)
 		return true;
@@ -148,9 +151,10 @@ static bool gather_slot(struct accel_context *context, const struct accel_device
 	return error_list_add_all(&sample->problems, &slot->task_problems, &where);
 }
 
-static void fill_row(struct sample_row *row, const struct merge_input *input, int partition,
-		     field_set fields)
+static void fill_row(struct accel_sample *sample, const struct accel_device *device,
+		     const struct merge_input *input, struct field_set fields)
 {
+	int partition = device->parent ? (int)device->index : WHOLE_DEVICE;
 	const struct reading_set *sets[SOURCE_COUNT];
 	size_t count = 0;
 	bool reachable = input->state == ACCEL_STATE_OK || input->state == ACCEL_STATE_UNRESPONSIVE;
@@ -159,13 +163,11 @@ static void fill_row(struct sample_row *row, const struct merge_input *input, in
 		sets[count] = reading_store_readings(input->stores[i], partition);
 		count += sets[count] != NULL;
 	}
-	row->fields = fields;
-	row->state = input->state;
-	readings_merge(row->readings, fields, sets, count, input->fallback);
+	sample_fill_row(sample, device, fields, sets, count, input->fallback);
 }
 
 static bool fill_device(struct accel_context *context, const struct accel_device *device,
-			field_set fields, struct accel_sample *sample)
+			struct field_set fields, struct accel_sample *sample)
 {
 	struct merge_input input = { .state = device->state,
 				     .fallback = { .status = ACCEL_STATUS_UNSUPPORTED,
@@ -176,10 +178,10 @@ static bool fill_device(struct accel_context *context, const struct accel_device
 		if (context_source_device(context, device, source_id) &&
 		    !gather_slot(context, device, source_id, &input, sample))
 			return false;
-	fill_row(&sample->rows[device->row], &input, WHOLE_DEVICE, fields);
+	sample->rows[device->row].state = input.state;
+	fill_row(sample, device, &input, fields);
 	for (size_t i = 0; i < device->partition_count; i++)
-		fill_row(&sample->rows[device->partitions[i]->row], &input,
-			 (int)device->partitions[i]->index, fields);
+		fill_row(sample, device->partitions[i], &input, fields);
 	return true;
 }
 
@@ -198,7 +200,7 @@ static bool can_release(const struct accel_context *context, enum source_id sour
 
 		const struct reading_set *set = &slot->store.whole;
 
-		if (!(set->given & FIELD(UTILIZATION)) ||
+		if (!field_set_has(set->given, ACCEL_FIELD_UTILIZATION) ||
 		    accel_reading_get_value(&set->of[ACCEL_FIELD_UTILIZATION]) != 0)
 			return false;
 		can_suspend |= device->number[ATTR_CAN_SUSPEND] == 1;
@@ -229,7 +231,7 @@ static bool rescan(struct accel_context *context, bool allow_slow_start, struct 
 
 /* False if memory ran out. */
 static bool ask_sources(struct accel_context *context, const struct accel_query *query,
-			field_set fields, struct timestamp *time)
+			struct field_set fields, struct timestamp *time)
 {
 	if (host_is_replaying(context->host))
 		for (enum source_id source_id = 0; source_id < SOURCE_COUNT; source_id++)
@@ -243,16 +245,44 @@ static bool ask_sources(struct accel_context *context, const struct accel_query 
 		return false;
 
 	/* Use is judged against the total from the same source. */
-	post_samples(context, query,
-		     fields | (fields & FIELD(MEMORY_USED) ? FIELD(MEMORY_TOTAL) : 0));
+	if (field_set_has(fields, ACCEL_FIELD_MEMORY_USED))
+		field_set_add(&fields, ACCEL_FIELD_MEMORY_TOTAL);
+	post_samples(context, query, fields);
 	sessions_wait(context->sessions, SOURCE_COUNT);
 	return context_update_inventory(context);
+}
+
+static struct field_set wanted_fields(const struct accel_context *context,
+				      const struct accel_query *query)
+{
+	if (query && query->all_fields)
+		return field_set_all();
+	if (query && !field_set_is_empty(query->fields))
+		return query->fields;
+	return context->default_fields;
+}
+
+/* With room for all that the sources hold. */
+static struct accel_sample *allocate_sample(const struct accel_context *context,
+					    struct timestamp time)
+{
+	size_t readings = 0, parts = 0;
+
+	for (size_t i = 0; i < SOURCE_COUNT; i++) {
+		const struct session *session = &context->sessions[i];
+
+		for (size_t k = 0; k < session->slot_count; k++) {
+			readings += session->slots[k]->store.reading_count;
+			parts += session->slots[k]->store.part_count;
+		}
+	}
+	return sample_new(context->inventory, time, readings, parts);
 }
 
 static struct accel_sample *take_sample(struct accel_context *context,
 					const struct accel_query *query)
 {
-	field_set fields = query && query->fields ? query->fields : context->default_fields;
+	struct field_set fields = wanted_fields(context, query);
 
 	context->replay_ended = !host_next_reading(context->host) && context->inventory;
 
@@ -263,7 +293,7 @@ static struct accel_sample *take_sample(struct accel_context *context,
 	if (!context->replay_ended && !ask_sources(context, query, fields, &time))
 		return NULL;
 
-	struct accel_sample *sample = sample_new(context->inventory, time);
+	struct accel_sample *sample = allocate_sample(context, time);
 
 	for (size_t i = 0; sample && i < context->inventory->device_count; i++) {
 		const struct accel_device *device = context->inventory->devices[i];

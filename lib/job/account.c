@@ -11,9 +11,10 @@
 #include "model/sample.h"
 #include "util/text.h"
 
-#define FIELDS                                                                                     \
-	(FIELD(ENERGY) | FIELD(POWER) | FIELD(UTILIZATION) | FIELD(MEMORY_USED) |                  \
-	 FIELD(SHARED_MEMORY_USED) | FIELD(THROTTLE_REASONS))
+#define ACCOUNT_FIELDS                                                                             \
+	FIELDS(ACCEL_FIELD_ENERGY, ACCEL_FIELD_POWER, ACCEL_FIELD_UTILIZATION,                     \
+	       ACCEL_FIELD_MEMORY_USED, ACCEL_FIELD_SHARED_MEMORY_USED,                            \
+	       ACCEL_FIELD_THROTTLE_REASONS)
 
 /* A process scan costs as much as many samples. */
 #define UPDATES_PER_PROCESS_SCAN 5
@@ -142,7 +143,7 @@ static int scan_processes(struct accel_account *account, struct accel_error **er
 static struct accel_sample *take_sample(struct accel_account *account, struct accel_error **error)
 {
 	struct accel_query query = {
-		.fields = FIELDS,
+		.fields = ACCOUNT_FIELDS,
 		.device_keys = calloc(account->count + 1, sizeof(char *)),
 		.device_count = account->count,
 	};

@@ -7,13 +7,18 @@
 void emit_number(struct sink *sink, enum attribute_key key, int64_t number)
 {
 	if (number >= 0)
-		sink->attribute(sink, &(struct attribute){ key, sink->partition, number, NULL });
+		sink->attribute(sink, &(struct attribute){ .key = key,
+							   .partition = sink->partition,
+							   .number = number });
 }
 
 void emit_text(struct sink *sink, enum attribute_key key, const char *text)
 {
 	if (text && *text)
-		sink->attribute(sink, &(struct attribute){ key, sink->partition, -1, text });
+		sink->attribute(sink, &(struct attribute){ .key = key,
+							   .partition = sink->partition,
+							   .number = -1,
+							   .text = text });
 }
 
 void emit_format(struct sink *sink, enum attribute_key key, const char *format, ...)
@@ -29,7 +34,7 @@ void emit_format(struct sink *sink, enum attribute_key key, const char *format, 
 
 void emit_counter(struct sink *sink, enum accel_field field, struct measurement counter)
 {
-	counter.field = (uint8_t)field;
+	counter.field = (uint16_t)field;
 	counter.partition = (int16_t)sink->partition;
 	sink->measurement(sink, &counter);
 }
@@ -39,12 +44,31 @@ void emit_value(struct sink *sink, enum accel_field field, double value)
 	emit_counter(sink, field, (struct measurement){ .form = FORM_VALUE, .value = value });
 }
 
-void emit_status(struct sink *sink, field_set fields, enum accel_status status)
+void emit_part_value(struct sink *sink, enum accel_field field, const char *label, double value)
+{
+	emit_counter(sink, field,
+		     (struct measurement){ .form = FORM_VALUE, .value = value, .label = label });
+}
+
+void emit_part_status(struct sink *sink, struct field_set fields, const char *label,
+		      enum accel_status status)
 {
 	enum accel_field field;
 
 	for_each_field(field, fields)
-		emit_counter(sink, field, (struct measurement){ .status = (uint8_t)status });
+		emit_counter(sink, field,
+			     (struct measurement){ .status = (uint8_t)status, .label = label });
+}
+
+void emit_status(struct sink *sink, struct field_set fields, enum accel_status status)
+{
+	emit_part_status(sink, fields, NULL, status);
+}
+
+void emit_event(struct sink *sink, const struct event_report *event)
+{
+	if (sink->event)
+		sink->event(sink, event);
 }
 
 void emit_reply(struct sink *sink, struct reply reply)
@@ -62,7 +86,10 @@ void emit_problem(struct sink *sink, enum accel_error_code code, const char *ope
 	va_start(arguments, format);
 	vsnprintf(message, sizeof(message), format, arguments);
 	va_end(arguments);
-	sink->problem(sink, &(struct problem){ code, native_code, operation, message });
+	sink->problem(sink, &(struct problem){ .code = code,
+					       .native_code = native_code,
+					       .operation = operation,
+					       .message = message });
 }
 
 void emit_no_memory(struct sink *sink)

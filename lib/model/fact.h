@@ -1,14 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Facts are all that a source says: attributes (what a device is), measurements (what it is doing)
- * and problems. A source hands them to a sink, which already knows the device that they concern.
+ * Facts are all that a source says: attributes (what a device is), measurements (what it is doing),
+ * events (what has happened to it) and problems. A source hands them to a sink, which already knows
+ * the device that they concern.
  */
 #pragma once
 
 #include <accelctl/sample.h>
 
+#include <accelctl/health.h>
+
 #include "model/error.h"
-#include "model/field.h"
+#include "model/field_set.h"
 #include "model/source_request.h"
 
 #define WHOLE_DEVICE (-1)
@@ -75,9 +78,7 @@ enum attribute_key {
 	ATTR_NOTE,	      /* a diagnostic; a scan may give them too */
 	ATTR_PROCESS_COMMAND, /* only in answer to an inquiry; see process_reply.h */
 
-	/* These may come with a sample too. */
-	ATTR_STATE,
-	ATTR_XID, /* an event that has happened since the last task */
+	ATTR_STATE, /* it may come with a sample too */
 	ATTR_COUNT
 };
 
@@ -97,17 +98,28 @@ enum measurement_form {
 	FORM_COUNT
 };
 
-/* It crosses the worker's socket as it is, so it has fixed sizes and no padding. */
 struct measurement {
 	double value;
 	uint64_t count;
-	uint64_t time_ns; /* when count was read, on any steady clock */
-	uint8_t field;
+	uint64_t time_ns;  /* when count was read, on any steady clock */
+	const char *label; /* the part's name; NULL if it is of the device or partition */
+	uint16_t field;
+	uint16_t index; /* tells a field's counters apart; of those with no label, the highest wins
+			 */
+	int16_t partition;
 	uint8_t status;
 	uint8_t form;
-	uint8_t width;	  /* the counter's bits, or 0 if unknown */
-	uint16_t channel; /* tells a field's counters apart; the highest reading wins */
-	int16_t partition;
+	uint8_t width; /* the counter's bits, or 0 if unknown */
+};
+
+#define EVENT_TEXT_SIZE 100
+
+/* Something that has happened since the device's last task. */
+struct event_report {
+	double unix_time; /* 0 if it is not known, which stands for now */
+	int64_t code;
+	enum accel_event_kind kind;
+	char text[EVENT_TEXT_SIZE]; /* its meaning; empty if the kind and code tell that */
 };
 
 struct sink {
@@ -123,6 +135,9 @@ struct sink {
 
 	/* Only the sink of an inquiry has it. */
 	void (*reply)(struct sink *sink, const struct reply *reply);
+
+	/* NULL where events are of no interest. */
+	void (*event)(struct sink *sink, const struct event_report *event);
 };
 
 /* A negative number, and a NULL or empty text, are unknown and say nothing. */
@@ -131,11 +146,17 @@ void emit_text(struct sink *sink, enum attribute_key key, const char *text);
 void emit_format(struct sink *sink, enum attribute_key key, const char *format, ...) PRINTF_LIKE(3);
 
 void emit_value(struct sink *sink, enum accel_field field, double value);
-void emit_status(struct sink *sink, field_set fields, enum accel_status status);
+void emit_status(struct sink *sink, struct field_set fields, enum accel_status status);
 
-/* The caller fills in form, count, value (the scale), time_ns and perhaps width and channel. */
+/* For one part of a field that has them, such as an engine. The device's value follows. */
+void emit_part_value(struct sink *sink, enum accel_field field, const char *label, double value);
+void emit_part_status(struct sink *sink, struct field_set fields, const char *label,
+		      enum accel_status status);
+
+/* The caller fills in form, count, value (the scale), time_ns and perhaps width and index. */
 void emit_counter(struct sink *sink, enum accel_field field, struct measurement counter);
 
+void emit_event(struct sink *sink, const struct event_report *event);
 void emit_reply(struct sink *sink, struct reply reply);
 
 void emit_problem(struct sink *sink, enum accel_error_code code, const char *operation,

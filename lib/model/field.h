@@ -1,31 +1,58 @@
 /* SPDX-License-Identifier: MIT */
-/* Sets of fields, and what is known about each field beyond the public header. */
+/* What is known about each field beyond the public header. fields.def has the rows. */
 #pragma once
 
 #include <accelctl/field.h>
 
 #include "util/base.h"
 
-#define FIELD_COUNT (ACCEL_FIELD_RECOVERY_ACTION + 1)
+enum {
+#define FIELD(id, ...) ROW_OF_##id,
+#include "model/fields.def"
+#undef FIELD
+	FIELD_COUNT
+};
 
-typedef uint64_t field_set;
-_Static_assert(FIELD_COUNT < 64, "a field_set holds every field");
+enum field_kind {
+	FIELD_GAUGE,
+	FIELD_COUNTER, /* it falls only when the driver starts it again */
+	FIELD_FLAGS,
+	FIELD_CODE,
+};
 
-#define FIELD_BIT(field) ((field_set)1 << (field))
-#define FIELD(name) FIELD_BIT(ACCEL_FIELD_##name)
+/* What a field's parts are, if a source can give it in parts. */
+enum field_index {
+	INDEX_NONE,
+	INDEX_LINK,
+	INDEX_ENGINE,
+	INDEX_FAN,
+	INDEX_SENSOR,
+};
 
-static inline bool field_set_pop(field_set *set, enum accel_field *field)
+/* How the device's value follows from the parts. */
+enum field_total {
+	TOTAL_NONE,
+	TOTAL_MAX,
+	TOTAL_SUM,
+};
+
+struct field_info {
+	const char *name; /* in JSON and CSV; it ends in the unit */
+	const char *heading;
+	const char *help;
+	enum accel_unit unit;
+	enum accel_field_tier tier;
+	enum field_kind kind;
+	enum field_index index;
+	enum field_total total;
+	bool slow;	 /* the driver sleeps while it measures */
+	double min, max; /* of what real hardware could give */
+};
+
+extern const struct field_info field_table[FIELD_COUNT];
+
+/* Sentinels and garbage fail. */
+static inline bool field_is_plausible(enum accel_field field, double value)
 {
-	if (!*set)
-		return false;
-	*field = (enum accel_field)__builtin_ctzll(*set);
-	*set &= *set - 1;
-	return true;
+	return value >= field_table[field].min && value <= field_table[field].max;
 }
-
-#define for_each_field(field, set) for (field_set rest = (set); field_set_pop(&rest, &(field));)
-
-field_set field_set_default(void);
-
-/* Whether real hardware could give this value. Sentinels and garbage fail. */
-bool field_is_plausible(enum accel_field field, double value);

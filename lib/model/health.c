@@ -9,6 +9,9 @@
 #include "model/xid.h"
 #include "util/text.h"
 
+/* A library and the kernel's log report one event within a poll or two of each other. */
+#define SAME_EVENT_SECONDS 5
+
 bool health_add_event(struct health *health, enum accel_event_kind kind, int64_t code,
 		      struct timestamp when)
 {
@@ -17,7 +20,13 @@ bool health_add_event(struct health *health, enum accel_event_kind kind, int64_t
 	if (!health->events)
 		return false;
 
-	struct accel_event event = { when.unix_time, when.steady + EVENT_TTL, 1, code, kind };
+	struct accel_event event = {
+		.time = when.unix_time,
+		.expires_at = when.steady + EVENT_TTL,
+		.serial = 1,
+		.code = code,
+		.kind = kind,
+	};
 
 	if (health->event_count)
 		event.serial += health->events[health->event_count - 1].serial;
@@ -35,6 +44,37 @@ bool health_add_event(struct health *health, enum accel_event_kind kind, int64_t
 			(--health->event_count - dropped) * sizeof(event));
 	}
 	health->events[health->event_count++] = event;
+	return true;
+}
+
+bool health_add_report(struct health *health, const struct event_report *report, unsigned reporter,
+		       struct timestamp now)
+{
+	bool has_time = report->unix_time > 0 && report->unix_time < now.unix_time;
+	double time = has_time ? report->unix_time : now.unix_time;
+	double age = (now.unix_time - time) * (double)SECOND;
+	uint32_t bit = UINT32_C(1) << reporter;
+
+	for (size_t i = 0; i < health->event_count; i++) {
+		struct accel_event *known = &health->events[i];
+
+		if (known->reporters && !(known->reporters & bit) && known->kind == report->kind &&
+		    known->code == report->code && known->time - time <= SAME_EVENT_SECONDS &&
+		    time - known->time <= SAME_EVENT_SECONDS) {
+			known->reporters |= bit;
+			return true;
+		}
+	}
+	if (!health_add_event(health, report->kind, report->code, now))
+		return false;
+
+	struct accel_event *event = &health->events[health->event_count - 1];
+
+	event->time = time;
+	event->expires_at -= age < (double)EVENT_TTL ? (uint64_t)age : EVENT_TTL;
+	event->reporters = bit;
+	text_copy(event->text, sizeof(event->text), report->text);
+	text_make_printable(event->text);
 	return true;
 }
 
@@ -133,7 +173,7 @@ static bool add_unknown_reasons(struct accel_device *device)
 static bool add_event_reason(struct health *health, const struct accel_event *event)
 {
 	bool is_severe = accel_event_get_response(event) >= ACCEL_RESPONSE_RESET_DEVICE;
-	char reason[128] = "the PCIe link has had uncorrectable errors (AER)";
+	char reason[EVENT_TEXT_SIZE + 32] = "the PCIe link has had uncorrectable errors (AER)";
 
 	if (event->kind == ACCEL_EVENT_XID)
 		snprintf(reason, sizeof(reason), "XID %" PRId64 ": %s", event->code,
@@ -247,6 +287,8 @@ int64_t accel_event_get_code(const struct accel_event *event)
 
 const char *accel_event_get_meaning(const struct accel_event *event)
 {
+	if (*event->text)
+		return event->text;
 	if (event->kind == ACCEL_EVENT_XID)
 		return xid_find(event->code)->meaning;
 	return event->kind == ACCEL_EVENT_PCIE_ERROR ? "an uncorrectable PCIe error"

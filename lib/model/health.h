@@ -17,6 +17,8 @@ struct accel_event {
 	uint64_t serial;
 	int64_t code;
 	enum accel_event_kind kind;
+	uint32_t reporters;	    /* a bit for each source that has reported it */
+	char text[EVENT_TEXT_SIZE]; /* empty if the kind and code tell its meaning */
 };
 
 struct health {
@@ -33,6 +35,10 @@ bool health_inherit(struct accel_device *device, const struct accel_device *befo
 		    struct timestamp now);
 bool health_add_event(struct health *health, enum accel_event_kind kind, int64_t code,
 		      struct timestamp when);
+
+/* Adds nothing if another source has just reported the same event. */
+bool health_add_report(struct health *health, const struct event_report *report, unsigned reporter,
+		       struct timestamp now);
 
 /* Call last. Lowers *health_expires_at to when the verdict would change by itself. */
 bool health_evaluate(struct accel_device *device, uint64_t now, uint64_t *health_expires_at);

@@ -5,7 +5,7 @@
 
 #include "model/device.h"
 
-const struct accel_query query_of_everything = { .fields = FIELD_BIT(FIELD_COUNT) - 1 };
+const struct accel_query query_of_everything = { .all_fields = true };
 
 struct accel_query *accel_query_new(void)
 {
@@ -28,7 +28,7 @@ int accel_query_add_field(struct accel_query *query, enum accel_field field,
 	if (!accel_field_name(field))
 		return error_set(error, ACCEL_ERROR_INVALID, "there is no field number %d",
 				 (int)field);
-	query->fields |= FIELD_BIT(field);
+	field_set_add(&query->fields, field);
 	return 0;
 }
 

@@ -4,10 +4,11 @@
 
 #include <accelctl/sample.h>
 
-#include "model/field.h"
+#include "model/field_set.h"
 
 struct accel_query {
-	field_set fields;
+	struct field_set fields; /* empty for the default ones */
+	bool all_fields;
 	char **device_keys;
 	size_t device_count;
 };

@@ -1,23 +1,34 @@
 /* SPDX-License-Identifier: MIT */
-/* Readings, and the rule that picks one when several sources answer. */
+/* Readings, and their parts. */
 #pragma once
 
 #include <accelctl/sample.h>
 
-#include "model/field.h"
+#include "model/field_set.h"
 #include "model/source_id.h"
+
+#define LABEL_SIZE 32
 
 struct accel_reading {
 	double value; /* meaningful only if fresh or stale */
 	float age_seconds;
+	uint16_t field;
 	uint8_t status;
+	bool is_part; /* then it opens a struct reading_part */
 	uint8_t source_id;
+};
+
+struct reading_part {
+	struct accel_reading reading;
+	char label[LABEL_SIZE];
 };
 
 /* One source's readings of one device or partition. */
 struct reading_set {
-	field_set given;
-	struct accel_reading of[FIELD_COUNT];
+	struct field_set given;
+	struct accel_reading of[FIELD_COUNT]; /* the device's own; only those given are set */
+	struct reading_part *parts;
+	size_t part_count;
 };
 
 static inline bool reading_has_value(const struct accel_reading *reading)
@@ -26,12 +37,15 @@ static inline bool reading_has_value(const struct accel_reading *reading)
 }
 
 /* Higher for a status that tells more. */
-int status_rank(enum accel_status status);
+static inline int status_rank(enum accel_status status)
+{
+	static const uint8_t ranks[] = {
+		[ACCEL_STATUS_UNSUPPORTED] = 0, [ACCEL_STATUS_UNAVAILABLE] = 1,
+		[ACCEL_STATUS_DENIED] = 2,	[ACCEL_STATUS_ASLEEP] = 3,
+		[ACCEL_STATUS_TIMEOUT] = 4,	[ACCEL_STATUS_LOST] = 5,
+		[ACCEL_STATUS_SEEDED] = 6,	[ACCEL_STATUS_STALE] = 7,
+		[ACCEL_STATUS_FRESH] = 8,
+	};
 
-/*
- * Fills in the wanted fields from the sets, which come in order of rising rank. A field that no set
- * can speak for becomes the fallback.
- */
-void readings_merge(struct accel_reading merged[FIELD_COUNT], field_set wanted,
-		    const struct reading_set *const *sets, size_t set_count,
-		    struct accel_reading fallback);
+	return ranks[status];
+}

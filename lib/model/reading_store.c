@@ -1,19 +1,29 @@
 /* SPDX-License-Identifier: MIT */
 #include "model/reading_store.h"
 
+#include <string.h>
+
+#include "util/text.h"
+
 struct stored_counter {
-	uint8_t field;
-	uint16_t channel;
+	uint16_t field, index;
 	int16_t partition;
 	struct counter counter;
 };
 
+static void empty_set(struct reading_set *set)
+{
+	set->given = NO_FIELDS;
+	set->part_count = 0;
+}
+
 void reading_store_restart(struct reading_store *store)
 {
-	store->whole.given = 0;
-	store->energy_frozen = false;
+	empty_set(&store->whole);
 	for (size_t i = 0; i < store->partition_count; i++)
-		store->partitions[i].given = 0;
+		empty_set(&store->partitions[i]);
+	store->reading_count = store->part_count = 0;
+	store->energy_frozen = false;
 }
 
 static struct reading_set *find_set(struct reading_store *store, int partition)
@@ -28,7 +38,7 @@ static struct reading_set *find_set(struct reading_store *store, int partition)
 			return NULL;
 		store->partitions = sets;
 		while (store->partition_count <= (size_t)partition)
-			sets[store->partition_count++].given = 0;
+			sets[store->partition_count++] = (struct reading_set){ 0 };
 	}
 	return &store->partitions[partition];
 }
@@ -39,7 +49,7 @@ static struct counter *find_counter(struct reading_store *store,
 	for (size_t i = 0; i < store->counter_count; i++) {
 		struct stored_counter *known = &store->counters[i];
 
-		if (known->field == measurement->field && known->channel == measurement->channel &&
+		if (known->field == measurement->field && known->index == measurement->index &&
 		    known->partition == measurement->partition)
 			return &known->counter;
 	}
@@ -51,7 +61,9 @@ static struct counter *find_counter(struct reading_store *store,
 		return NULL;
 	store->counters = all;
 	all[store->counter_count] = (struct stored_counter){
-		measurement->field, measurement->channel, measurement->partition, { 0 }
+		.field = measurement->field,
+		.index = measurement->index,
+		.partition = measurement->partition,
 	};
 	return &all[store->counter_count++].counter;
 }
@@ -82,9 +94,9 @@ static bool read_counter(struct reading_store *store, const struct measurement *
 
 	struct counter_result result = counter_update(counter, measurement);
 
-	reading->status =
-		(uint8_t)(is_frozen(store, counter, measurement) ? ACCEL_STATUS_UNAVAILABLE
-								 : result.status);
+	if (is_frozen(store, counter, measurement))
+		result.status = ACCEL_STATUS_UNAVAILABLE;
+	reading->status = (uint8_t)result.status;
 	reading->value = result.value;
 	reading->age_seconds = (float)result.age_seconds;
 	return true;
@@ -97,35 +109,105 @@ static bool is_better(const struct accel_reading *a, const struct accel_reading 
 	return a->value > b->value;
 }
 
+/* A sum with a part missing would pass for the whole. */
+static void add_to_sum(struct accel_reading *sum, const struct accel_reading *part)
+{
+	if (status_rank(part->status) < status_rank(sum->status))
+		sum->status = part->status;
+	if (part->age_seconds > sum->age_seconds)
+		sum->age_seconds = part->age_seconds;
+	sum->value += part->value;
+}
+
+static void add_whole(struct reading_store *store, struct reading_set *set,
+		      const struct accel_reading *reading, bool adds_up)
+{
+	struct accel_reading *whole = &set->of[reading->field];
+
+	if (!field_set_has(set->given, reading->field)) {
+		field_set_add(&set->given, reading->field);
+		store->reading_count++;
+		*whole = *reading;
+	} else if (adds_up) {
+		add_to_sum(whole, reading);
+	} else if (is_better(reading, whole)) {
+		*whole = *reading;
+	}
+}
+
+static bool has_part(const struct reading_set *set, const struct reading_part *part)
+{
+	for (size_t i = 0; i < set->part_count; i++)
+		if (set->parts[i].reading.field == part->reading.field &&
+		    !strcmp(set->parts[i].label, part->label))
+			return true;
+	return false;
+}
+
+static bool add_part(struct reading_store *store, struct reading_set *set,
+		     const struct accel_reading *reading, const char *label)
+{
+	struct reading_part part = { .reading = *reading };
+	bool adds_up = field_table[reading->field].total == TOTAL_SUM;
+
+	part.reading.is_part = true;
+	text_copy(part.label, sizeof(part.label), label);
+	text_make_printable(part.label);
+
+	/* It still counts for the device, but a second part of one name could not be exported. */
+	add_whole(store, set, reading, adds_up);
+	if (set->part_count == MAX_PARTS || has_part(set, &part))
+		return true;
+
+	struct reading_part *parts = array_make_room(set->parts, set->part_count, sizeof(part));
+
+	if (!parts)
+		return false;
+	set->parts = parts;
+	parts[set->part_count++] = part;
+	store->part_count++;
+	return true;
+}
+
 bool reading_store_add(struct reading_store *store, enum source_id source_id,
 		       const struct measurement *measurement)
 {
-	struct accel_reading reading = { measurement->value, 0, measurement->status,
-					 (uint8_t)source_id };
+	struct accel_reading reading = {
+		.value = measurement->value,
+		.field = measurement->field,
+		.status = measurement->status,
+		.source_id = (uint8_t)source_id,
+	};
 	struct reading_set *set = find_set(store, measurement->partition);
-	enum accel_field field = measurement->field;
 
-	if (!set ||
-	    (measurement->form != FORM_VALUE && !read_counter(store, measurement, &reading)))
+	if (!set)
 		return false;
-	if (reading_has_value(&reading) && !field_is_plausible(field, reading.value))
+	if (measurement->form != FORM_VALUE && !read_counter(store, measurement, &reading))
+		return false;
+	if (reading_has_value(&reading) && !field_is_plausible(reading.field, reading.value))
 		reading.status = ACCEL_STATUS_UNAVAILABLE;
-	if (!(set->given & FIELD_BIT(field)) || is_better(&reading, &set->of[field]))
-		set->of[field] = reading;
-	set->given |= FIELD_BIT(field);
+	if (measurement->label && field_table[reading.field].index != INDEX_NONE)
+		return add_part(store, set, &reading, measurement->label);
+	add_whole(store, set, &reading, false);
 	return true;
+}
+
+static void age_reading(struct accel_reading *reading, double seconds)
+{
+	if (!reading_has_value(reading))
+		return;
+	reading->status = ACCEL_STATUS_STALE;
+	reading->age_seconds = (float)seconds;
 }
 
 static void age_set(struct reading_set *set, double seconds)
 {
 	enum accel_field field;
 
-	for_each_field(field, set->given) {
-		if (reading_has_value(&set->of[field])) {
-			set->of[field].status = ACCEL_STATUS_STALE;
-			set->of[field].age_seconds = (float)seconds;
-		}
-	}
+	for_each_field(field, set->given)
+		age_reading(&set->of[field], seconds);
+	for (size_t i = 0; i < set->part_count; i++)
+		age_reading(&set->parts[i].reading, seconds);
 }
 
 void reading_store_age(struct reading_store *store, double seconds)
@@ -144,6 +226,9 @@ const struct reading_set *reading_store_readings(const struct reading_store *sto
 
 void reading_store_clear(struct reading_store *store)
 {
+	free(store->whole.parts);
+	for (size_t i = 0; i < store->partition_count; i++)
+		free(store->partitions[i].parts);
 	free(store->partitions);
 	free(store->counters);
 	*store = (struct reading_store){ 0 };

@@ -1,22 +1,24 @@
 /* SPDX-License-Identifier: MIT */
-/*
- * A meter turns one source's measurements of one device into readings, and remembers its counters.
- */
+/* Turns one source's measurements of one device into readings, and remembers its counters. */
 #pragma once
 
 #include "model/counter.h"
 #include "model/reading.h"
 
+/* Of one device or partition. Those past it are dropped. */
+#define MAX_PARTS 1024
+
 struct reading_store {
 	struct reading_set whole;
 	struct reading_set *partitions; /* by index */
 	size_t partition_count;
+	size_t reading_count, part_count; /* in all the sets */
 	struct stored_counter *counters;
 	size_t counter_count;
 	bool energy_frozen;
 };
 
-/* Forgets the readings, for a new round. */
+/* Forgets the readings, for a new sample. */
 void reading_store_restart(struct reading_store *store);
 
 /* False if memory ran out. */

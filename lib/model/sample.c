@@ -3,10 +3,13 @@
 
 #include <math.h>
 
-struct accel_sample *sample_new(const struct accel_inventory *inventory, struct timestamp time)
+struct accel_sample *sample_new(const struct accel_inventory *inventory, struct timestamp time,
+				size_t reading_count, size_t part_count)
 {
 	struct accel_sample *sample =
-		malloc(sizeof(*sample) + inventory->row_count * sizeof(sample->rows[0]));
+		malloc(sizeof(*sample) + inventory->row_count * sizeof(sample->rows[0]) +
+		       reading_count * sizeof(*sample->free_readings) +
+		       part_count * sizeof(*sample->free_parts));
 
 	if (!sample)
 		return NULL;
@@ -14,11 +17,28 @@ struct accel_sample *sample_new(const struct accel_inventory *inventory, struct 
 	sample->time = time.unix_time;
 	sample->steady = time.steady;
 	sample->problems = (struct error_list){ 0 };
+	sample->free_readings = (void *)(sample->rows + inventory->row_count);
+	sample->free_parts = (void *)(sample->free_readings + reading_count);
 	for (size_t i = 0; i < inventory->row_count; i++)
-		sample->rows[i].fields = 0;
+		sample->rows[i] = (struct sample_row){ 0 };
 	for (size_t i = 0; i < inventory->device_count; i++)
 		sample->rows[inventory->devices[i]->row].state = inventory->devices[i]->state;
 	return sample;
+}
+
+void sample_fill_row(struct accel_sample *sample, const struct accel_device *device,
+		     struct field_set fields, const struct reading_set *const *sets,
+		     size_t set_count, struct accel_reading fallback)
+{
+	struct sample_row *row = &sample->rows[device->row];
+
+	row->fields = fields;
+	row->readings.readings = sample->free_readings;
+	row->readings.parts = sample->free_parts;
+	row->readings.fallback = fallback;
+	readings_merge(&row->readings, fields, sets, set_count);
+	sample->free_readings += row->readings.count;
+	sample->free_parts += row->readings.part_count;
 }
 
 void accel_sample_free(struct accel_sample *sample)
@@ -42,12 +62,13 @@ double accel_sample_get_time(const struct accel_sample *sample)
 
 bool accel_sample_has_seeded(const struct accel_sample *sample)
 {
-	enum accel_field field;
+	for (size_t i = 0; i < sample->inventory->row_count; i++) {
+		const struct reading_row *row = &sample->rows[i].readings;
 
-	for (size_t i = 0; i < sample->inventory->row_count; i++)
-		for_each_field(field, sample->rows[i].fields)
-			if (sample->rows[i].readings[field].status == ACCEL_STATUS_SEEDED)
+		for (size_t k = 0; k < row->count; k++)
+			if (row->readings[k].status == ACCEL_STATUS_SEEDED)
 				return true;
+	}
 	return false;
 }
 
@@ -71,18 +92,49 @@ enum accel_state accel_sample_get_state(const struct accel_sample *sample,
 	return device ? sample->rows[device_whole(device)->row].state : ACCEL_STATE_LOST;
 }
 
+/* NULL if the query left out the device or the field. */
+static const struct reading_row *find_row(const struct accel_sample *sample,
+					  const struct accel_device *device, enum accel_field field)
+{
+	device = inventory_find_same(sample->inventory, device);
+	if (!device || (unsigned)field >= FIELD_COUNT)
+		return NULL;
+
+	const struct sample_row *row = &sample->rows[device->row];
+
+	return field_set_has(row->fields, field) ? &row->readings : NULL;
+}
+
 const struct accel_reading *accel_sample_get_reading(const struct accel_sample *sample,
 						     const struct accel_device *device,
 						     enum accel_field field)
 {
 	static const struct accel_reading left_out = { .status = ACCEL_STATUS_UNAVAILABLE,
 						       .source_id = SOURCE_NONE };
+	const struct reading_row *row = find_row(sample, device, field);
 
-	device = inventory_find_same(sample->inventory, device);
-	if (!device || (unsigned)field >= FIELD_COUNT ||
-	    !(sample->rows[device->row].fields & FIELD_BIT(field)))
-		return &left_out;
-	return &sample->rows[device->row].readings[field];
+	return row ? reading_row_find(row, field) : &left_out;
+}
+
+size_t accel_sample_get_indexed_count(const struct accel_sample *sample,
+				      const struct accel_device *device, enum accel_field field)
+{
+	const struct reading_row *row = find_row(sample, device, field);
+	const struct reading_part *first;
+
+	return row ? reading_row_find_parts(row, field, &first) : 0;
+}
+
+const struct accel_reading *accel_sample_get_indexed_reading(const struct accel_sample *sample,
+							     const struct accel_device *device,
+							     enum accel_field field, size_t index)
+{
+	const struct reading_row *row = find_row(sample, device, field);
+	const struct reading_part *first = NULL;
+
+	if (!row || index >= reading_row_find_parts(row, field, &first))
+		return NULL;
+	return &first[index].reading;
 }
 
 double accel_sample_get_value(const struct accel_sample *sample, const struct accel_device *device,

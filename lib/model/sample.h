@@ -3,12 +3,12 @@
 #pragma once
 
 #include "model/inventory.h"
-#include "model/reading.h"
+#include "model/merge.h"
 
 struct sample_row {
-	field_set fields; /* those that were filled in; none if the query left the device out */
+	struct field_set fields; /* those asked for; none if the query left the device out */
 	enum accel_state state;
-	struct accel_reading readings[FIELD_COUNT];
+	struct reading_row readings;
 };
 
 #define SHOWN_SOURCE_COUNT (SOURCE_COUNT - 1)
@@ -26,8 +26,21 @@ struct accel_sample {
 	double time;
 	uint64_t steady; /* the same moment, in nanoseconds */
 	struct error_list problems;
+
+	/* What the rows have not yet taken of the room behind them. */
+	struct accel_reading *free_readings;
+	struct reading_part *free_parts;
 	struct sample_row rows[];
 };
 
-/* With empty rows, each in its device's state. NULL if memory ran out. */
-struct accel_sample *sample_new(const struct accel_inventory *inventory, struct timestamp time);
+/*
+ * With empty rows, each in its device's state, and room for that many readings and parts. NULL if
+ * memory ran out.
+ */
+struct accel_sample *sample_new(const struct accel_inventory *inventory, struct timestamp time,
+				size_t reading_count, size_t part_count);
+
+/* Fills the row of a device or partition, as readings_merge() does. */
+void sample_fill_row(struct accel_sample *sample, const struct accel_device *device,
+		     struct field_set fields, const struct reading_set *const *sets,
+		     size_t set_count, struct accel_reading fallback);

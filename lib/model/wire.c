@@ -16,6 +16,19 @@ struct packed_attribute {
 	int32_t partition;
 };
 
+/* Followed by the label, if it has one. */
+struct packed_measurement {
+	double value;
+	uint64_t count;
+	uint64_t time_ns;
+	uint16_t field;
+	uint16_t index;
+	int8_t partition;
+	uint8_t status;
+	uint8_t form;
+	uint8_t width;
+};
+
 /* Followed by the operation and the message. */
 struct packed_problem {
 	int64_t native_code;
@@ -49,6 +62,27 @@ void wire_put_attribute(struct buffer *out, uint16_t slot, const struct attribut
 	put_header(out, WIRE_ATTRIBUTE, slot, sizeof(packed) + text_size);
 	buffer_append(out, &packed, sizeof(packed));
 	buffer_append(out, attribute->text, text_size);
+}
+
+void wire_put_measurement(struct buffer *out, uint16_t slot, const struct measurement *measurement)
+{
+	struct packed_measurement packed = {
+		.value = measurement->value,
+		.count = measurement->count,
+		.time_ns = measurement->time_ns,
+		.field = measurement->field,
+		.index = measurement->index,
+		.partition = (int8_t)measurement->partition,
+		.status = measurement->status,
+		.form = measurement->form,
+		.width = measurement->width,
+	};
+	size_t label_size = measurement->label ? strlen(measurement->label) + 1 : 0;
+
+	put_header(out, WIRE_MEASUREMENT, slot, sizeof(packed) + label_size);
+	buffer_append(out, &packed, sizeof(packed));
+	if (label_size)
+		buffer_append(out, measurement->label, label_size);
 }
 
 void wire_put_problem(struct buffer *out, uint16_t slot, const struct problem *problem)
@@ -127,14 +161,42 @@ static bool deliver_attribute(const struct wire_message *message, struct sink *s
 
 static bool deliver_measurement(const struct wire_message *message, struct sink *sink)
 {
-	struct measurement measurement;
+	struct packed_measurement packed;
+	const char *label = text_at(message, sizeof(packed));
 
-	if (!wire_get(message, &measurement, sizeof(measurement)) ||
-	    measurement.field >= FIELD_COUNT || !accel_status_name(measurement.status) ||
-	    measurement.form >= FORM_COUNT || measurement.width > 64 ||
-	    !is_partition(measurement.partition))
+	if (message->size != sizeof(packed) && !label)
 		return false;
+	memcpy(&packed, message->payload, sizeof(packed));
+	if (packed.field >= FIELD_COUNT || !accel_status_name(packed.status) ||
+	    packed.form >= FORM_COUNT || packed.width > 64 || !is_partition(packed.partition))
+		return false;
+
+	struct measurement measurement = {
+		.value = packed.value,
+		.count = packed.count,
+		.time_ns = packed.time_ns,
+		.label = label,
+		.field = packed.field,
+		.index = packed.index,
+		.partition = packed.partition,
+		.status = packed.status,
+		.form = packed.form,
+		.width = packed.width,
+	};
+
 	sink->measurement(sink, &measurement);
+	return true;
+}
+
+static bool deliver_event(const struct wire_message *message, struct sink *sink)
+{
+	struct event_report event;
+
+	if (!wire_get(message, &event, sizeof(event)) || event.code < 0 ||
+	    !accel_event_kind_name(event.kind) || !(event.unix_time >= 0) ||
+	    !memchr(event.text, '\0', sizeof(event.text)))
+		return false;
+	emit_event(sink, &event);
 	return true;
 }
 
@@ -176,6 +238,8 @@ bool wire_deliver(const struct wire_message *message, struct sink *sink)
 		return deliver_attribute(message, sink);
 	case WIRE_MEASUREMENT:
 		return deliver_measurement(message, sink);
+	case WIRE_EVENT:
+		return deliver_event(message, sink);
 	case WIRE_REPLY:
 		return deliver_reply(message, sink);
 	case WIRE_PROBLEM:

@@ -11,7 +11,7 @@
 #include "util/buffer.h"
 
 /* Raise the last number with any change to the messages or to what they hold. */
-#define PROTOCOL_VERSION "accelctl " ACCELCTL_VERSION " protocol 2"
+#define PROTOCOL_VERSION "accelctl " ACCELCTL_VERSION " protocol 3"
 
 /* The slot of a message that is about the source itself. */
 #define WIRE_SOURCE UINT16_MAX
@@ -32,7 +32,7 @@ enum worker_argument {
 enum wire_type {
 	/* Tasks. When a scan is done, the worker goes on to describe each slot that has no task. */
 	WIRE_SCAN,     /* struct bus_device[] */
-	WIRE_SAMPLE,   /* field_set */
+	WIRE_SAMPLE,   /* struct field_set */
 	WIRE_REQUEST,  /* struct source_request */
 	WIRE_DESCRIBE, /* never sent */
 
@@ -40,6 +40,7 @@ enum wire_type {
 	WIRE_HELLO, /* PROTOCOL_VERSION */
 	WIRE_ATTRIBUTE,
 	WIRE_MEASUREMENT,
+	WIRE_EVENT,
 	WIRE_REPLY,
 	WIRE_PROBLEM,
 	WIRE_WAITING, /* the name of a call that is taking its time */
@@ -58,6 +59,7 @@ void wire_put(struct buffer *out, enum wire_type type, uint16_t slot, const void
 	      size_t size);
 void wire_put_text(struct buffer *out, enum wire_type type, uint16_t slot, const char *text);
 void wire_put_attribute(struct buffer *out, uint16_t slot, const struct attribute *attribute);
+void wire_put_measurement(struct buffer *out, uint16_t slot, const struct measurement *measurement);
 void wire_put_problem(struct buffer *out, uint16_t slot, const struct problem *problem);
 
 /* Takes the message at *offset: 1 if there is one, 0 if more bytes are needed, -1 for garbage. */
@@ -67,5 +69,5 @@ int wire_next(const struct buffer *in, size_t *offset, struct wire_message *mess
 bool wire_get(const struct wire_message *message, void *value, size_t size);
 const char *wire_get_text(const struct wire_message *message);
 
-/* Hands an attribute, measurement or problem to the sink. */
+/* Hands a fact to the sink. */
 bool wire_deliver(const struct wire_message *message, struct sink *sink);

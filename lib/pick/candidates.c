@@ -58,12 +58,14 @@ static int find_interface(struct pick_input *input, struct accel_error **error)
 static int take_sample(struct pick_input *input, struct accel_context *context,
 		       struct accel_error **error)
 {
-	struct accel_query query = { .fields = FIELD(MEMORY_USED) | FIELD(MEMORY_TOTAL) |
-					       FIELD(MEMORY_RESERVED) | FIELD(SHARED_MEMORY_USED) |
-					       FIELD(SHARED_MEMORY_TOTAL) };
+	struct accel_query query = {
+		.fields = FIELDS(ACCEL_FIELD_MEMORY_USED, ACCEL_FIELD_MEMORY_TOTAL,
+				 ACCEL_FIELD_MEMORY_RESERVED, ACCEL_FIELD_SHARED_MEMORY_USED,
+				 ACCEL_FIELD_SHARED_MEMORY_TOTAL)
+	};
 
 	if (input->request->flags & ACCEL_REQUEST_IDLE)
-		query.fields |= FIELD(UTILIZATION);
+		field_set_add(&query.fields, ACCEL_FIELD_UTILIZATION);
 	input->sample = accel_sample(context, &query, error);
 	if (input->sample && accel_sample_has_seeded(input->sample)) {
 		accel_sample_free(input->sample);

@@ -326,7 +326,7 @@ void session_stop_if_done(struct session *session)
 		child_kill(&session->worker);
 }
 
-void session_post_sample(struct session *session, size_t index, field_set fields,
+void session_post_sample(struct session *session, size_t index, struct field_set fields,
 			 uint64_t sample_seq)
 {
 	struct source_device *slot = index < session->slot_count ? session->slots[index] : NULL;
@@ -336,7 +336,8 @@ void session_post_sample(struct session *session, size_t index, field_set fields
 		return;
 
 	/* It came through the last sample with nothing to restart for. */
-	if (!session->restart_at && slot->sample_seq == sample_seq - 1 && slot->store.whole.given)
+	if (!session->restart_at && slot->sample_seq == sample_seq - 1 &&
+	    !field_set_is_empty(slot->store.whole.given))
 		session->failures = 0;
 	slot->sample_seq = sample_seq;
 	session->starting = false;

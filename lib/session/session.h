@@ -66,7 +66,7 @@ void session_init(struct session *session, const struct source *source,
 void session_post_scan(struct session *session, const struct bus *bus, uint64_t timeout);
 
 /* Does nothing if the source is not running or the slot is busy. */
-void session_post_sample(struct session *session, size_t slot, field_set fields,
+void session_post_sample(struct session *session, size_t slot, struct field_set fields,
 			 uint64_t sample_seq);
 
 void session_post_request(struct session *session, size_t slot,

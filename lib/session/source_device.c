@@ -26,14 +26,18 @@ static void take_operation(struct sink *sink, const char *operation)
 		text_copy(slot->operation, sizeof(slot->operation), operation);
 }
 
-static void take_event(struct source_device *slot, int64_t xid)
+static void take_event(struct sink *sink, const struct event_report *event)
 {
+	struct source_device *slot = (struct source_device *)sink;
+
+	if (replay_stalled(slot))
+		return;
 	if (!slot->events)
 		slot->events = malloc(MAX_EVENTS * sizeof(*slot->events));
 	if (!slot->events)
 		slot->out_of_memory = true;
 	else if (slot->event_count < MAX_EVENTS)
-		slot->events[slot->event_count++] = xid;
+		slot->events[slot->event_count++] = *event;
 }
 
 static void take_attribute(struct sink *sink, const struct attribute *attribute)
@@ -47,8 +51,7 @@ static void take_attribute(struct sink *sink, const struct attribute *attribute)
 	if (attribute->key == ATTR_STATE)
 		slot->task_state =
 			state_combine(slot->task_state, (enum accel_state)attribute->number);
-	else if (attribute->key == ATTR_XID)
-		take_event(slot, attribute->number);
+
 	else if (slot->task != TASK_SAMPLE && kept->count < MAX_ATTRIBUTES)
 		slot->out_of_memory |= !attribute_list_add(kept, attribute);
 }
@@ -88,9 +91,7 @@ void source_device_init(struct source_device *slot, enum source_id source_id,
 {
 	bool replays = host && host_is_replaying(host);
 
-	*slot = (struct source_device){ .sink = { take_attribute, take_measurement, take_problem,
-						  replays ? take_operation : NULL, WHOLE_DEVICE,
-						  take_reply },
+	*slot = (struct source_device){ .sink = { .attribute = take_attribute, .measurement = take_measurement, .event = take_event, .reply = take_reply, .problem = take_problem, .set_operation = replays ? take_operation : NULL, .partition = WHOLE_DEVICE, },
 					.source_id = source_id,
 					.replayer = replays ? host : NULL };
 }

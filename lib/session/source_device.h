@@ -36,7 +36,7 @@ struct source_device {
 	struct error_list task_problems;
 
 	/* What has happened since the inventory was built. */
-	int64_t *events; /* XIDs */
+	struct event_report *events;
 	size_t event_count;
 
 	/* Of the last inquiry. */

@@ -16,6 +16,11 @@ static void forward_measurement(struct sink *sink, const struct measurement *mea
 	next_of(sink)->measurement(next_of(sink), measurement);
 }
 
+static void forward_event(struct sink *sink, const struct event_report *event)
+{
+	emit_event(next_of(sink), event);
+}
+
 static void forward_problem(struct sink *sink, const struct problem *problem)
 {
 	next_of(sink)->problem(next_of(sink), problem);
@@ -30,6 +35,7 @@ struct forwarding_sink forwarding_sink_to(struct sink *next)
 {
 	return (struct forwarding_sink){ .sink = { .attribute = forward_attribute,
 						   .measurement = forward_measurement,
+						   .event = forward_event,
 						   .problem = forward_problem,
 						   .set_operation = forward_operation,
 						   .partition = WHOLE_DEVICE },

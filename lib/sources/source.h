@@ -78,7 +78,7 @@ struct source {
 	 * Emits measurements. A field that it passes over is unsupported. If it is NULL, the source
 	 * is closed as soon as it has described its devices.
 	 */
-	void (*sample)(void *state, size_t slot, field_set wanted, struct sink *sink);
+	void (*sample)(void *state, size_t slot, struct field_set wanted, struct sink *sink);
 
 	/* Passes over a kind that it does not know. May be NULL. */
 	void (*inquire)(void *state, size_t slot, const struct source_request *inquiry,

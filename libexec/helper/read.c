@@ -28,8 +28,7 @@ static void write_measurement(struct sink *sink, const struct measurement *measu
 {
 	const struct wire_sink *wire = (struct wire_sink *)sink;
 
-	wire_put(wire->out, WIRE_MEASUREMENT, wire->source_device, measurement,
-		 sizeof(*measurement));
+	wire_put_measurement(wire->out, wire->source_device, measurement);
 }
 
 static void write_reply(struct sink *sink, const struct reply *reply)

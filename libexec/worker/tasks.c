@@ -26,8 +26,15 @@ static void send_measurement(struct sink *sink, const struct measurement *measur
 {
 	struct task *task = lock_task(sink);
 
-	wire_put(&task->tasks->outbox, WIRE_MEASUREMENT, task->slot, measurement,
-		 sizeof(*measurement));
+	wire_put_measurement(&task->tasks->outbox, task->slot, measurement);
+	pthread_mutex_unlock(&task->tasks->lock);
+}
+
+static void send_event(struct sink *sink, const struct event_report *event)
+{
+	struct task *task = lock_task(sink);
+
+	wire_put(&task->tasks->outbox, WIRE_EVENT, task->slot, event, sizeof(*event));
 	pthread_mutex_unlock(&task->tasks->lock);
 }
 
@@ -70,8 +77,15 @@ static struct task *enqueue(struct tasks *tasks, uint16_t slot, enum wire_type t
 
 	if (task->active)
 		return NULL;
-	task->sink = (struct sink){ send_attribute, send_measurement, send_problem,
-				    note_operation, WHOLE_DEVICE,     send_reply };
+	task->sink = (struct sink){
+		.attribute = send_attribute,
+		.measurement = send_measurement,
+		.event = send_event,
+		.reply = send_reply,
+		.problem = send_problem,
+		.set_operation = note_operation,
+		.partition = WHOLE_DEVICE,
+	};
 	task->tasks = tasks;
 	task->slot = slot;
 	task->type = type;

@@ -14,7 +14,7 @@ struct task {
 	struct task *next; /* in the queue */
 	uint16_t slot;
 	enum wire_type type;
-	field_set fields;
+	struct field_set fields;
 	struct source_request inquiry;
 	struct buffer bus;
 

@@ -5,23 +5,32 @@
 static struct counter_result power(struct counter *counter, uint64_t microjoules, uint64_t ms,
 				   uint8_t width)
 {
-	return counter_update(counter, &(struct measurement){ 1e-6, microjoules, ms * MILLISECOND,
-							      ACCEL_FIELD_POWER, 0, FORM_RATE,
-							      width, 0, 0 });
+	return counter_update(counter, &(struct measurement){ .value = 1e-6,
+							      .count = microjoules,
+							      .time_ns = ms * MILLISECOND,
+							      .field = ACCEL_FIELD_POWER,
+							      .form = FORM_RATE,
+							      .width = width });
 }
 
 static struct counter_result energy(struct counter *counter, uint64_t microjoules, uint64_t ms)
 {
-	return counter_update(counter,
-			      &(struct measurement){ 1e-6, microjoules, ms * MILLISECOND,
-						     ACCEL_FIELD_ENERGY, 0, FORM_TOTAL, 32, 0, 0 });
+	return counter_update(counter, &(struct measurement){ .value = 1e-6,
+							      .count = microjoules,
+							      .time_ns = ms * MILLISECOND,
+							      .field = ACCEL_FIELD_ENERGY,
+							      .form = FORM_TOTAL,
+							      .width = 32 });
 }
 
 static struct counter_result busy(struct counter *counter, uint64_t idle_ms, uint64_t ms)
 {
-	return counter_update(counter, &(struct measurement){ 0.1, idle_ms, ms * MILLISECOND,
-							      ACCEL_FIELD_UTILIZATION, 0, FORM_IDLE,
-							      0, 0, 0 });
+	return counter_update(counter, &(struct measurement){ .value = 0.1,
+							      .count = idle_ms,
+							      .time_ns = ms * MILLISECOND,
+							      .field = ACCEL_FIELD_UTILIZATION,
+							      .form = FORM_IDLE,
+							      .width = 0 });
 }
 
 static void assert_fresh(struct counter_result result, double expected)

@@ -25,11 +25,18 @@ static void start(unsigned size, unsigned format, unsigned content)
 					   .wanted = field_set_default() };
 }
 
+static void assert_offers_only(struct field_set offered, enum accel_field field)
+{
+	assert_true(field_set_has(offered, field));
+	field_set_remove(&offered, field);
+	assert_true(field_set_is_empty(offered));
+}
+
 TEST(fields_of_all_ones_are_absent)
 {
 	start(120, 1, 3);
 	put(22, 36, 2);
-	assert_int_equal(gpu_metrics_decode(table, sizeof(table), &builder), FIELD(POWER));
+	assert_offers_only(gpu_metrics_decode(table, sizeof(table), &builder), ACCEL_FIELD_POWER);
 	assert_near(builder.values[ACCEL_FIELD_POWER], 36);
 }
 
@@ -46,10 +53,10 @@ TEST(unknown_revisions_and_short_files_offer_nothing)
 {
 	start(120, 1, 42);
 	put(4, 50, 2);
-	assert_int_equal(gpu_metrics_decode(table, 120, &builder), 0);
+	assert_true(field_set_is_empty(gpu_metrics_decode(table, 120, &builder)));
 	put(3, 3, 1);
-	assert_int_equal(gpu_metrics_decode(table, 119, &builder), 0);
-	assert_int_equal(gpu_metrics_decode(table, 120, &builder), FIELD(TEMPERATURE));
+	assert_true(field_set_is_empty(gpu_metrics_decode(table, 119, &builder)));
+	assert_offers_only(gpu_metrics_decode(table, 120, &builder), ACCEL_FIELD_TEMPERATURE);
 }
 
 TEST(instinct_energy_is_in_65536ths_of_a_joule)
@@ -82,7 +89,7 @@ TEST(an_apus_power_and_activity_have_no_known_unit)
 	put(4, 8175, 2);
 	put(28, 100, 2);
 	put(40, 22, 2);
-	assert_int_equal(gpu_metrics_decode(table, 128, &builder), FIELD(TEMPERATURE));
+	assert_offers_only(gpu_metrics_decode(table, 128, &builder), ACCEL_FIELD_TEMPERATURE);
 	assert_near(builder.values[ACCEL_FIELD_TEMPERATURE], 81.75);
 }
 
@@ -105,7 +112,7 @@ TEST(the_attribute_list_is_walked_past_what_we_do_not_know)
 	put(8, 6 << 20 | 29 << 10 | 4, 8); /* four 64-bit values */
 	put(48, 2 << 20 | 3 << 10 | 1, 8); /* power, 16 bits */
 	put(56, 612, 2);
-	assert_int_equal(gpu_metrics_decode(table, 58, &builder), FIELD(POWER));
+	assert_offers_only(gpu_metrics_decode(table, 58, &builder), ACCEL_FIELD_POWER);
 	assert_near(builder.values[ACCEL_FIELD_POWER], 612);
 }
 
@@ -158,9 +165,9 @@ TEST(random_bytes_give_only_fields_that_are_offered)
 			table[i] = (char)(next_random(&seed) & (round % 2 ? 0xff : 0x23));
 		memcpy(bytes, table, size);
 
-		field_set offered = gpu_metrics_decode(bytes, size, &builder);
+		struct field_set offered = gpu_metrics_decode(bytes, size, &builder);
 
-		assert_int_equal(builder.found, offered);
+		assert_memory_equal(&builder.found, &offered, sizeof(offered));
 		free(bytes);
 	}
 }

@@ -65,9 +65,54 @@ TEST(a_storm_of_harmless_events_hides_no_grave_one)
 	device_free(device);
 }
 
+static void report(struct health *health, unsigned source, int64_t code, double when)
+{
+	struct event_report event = { .kind = ACCEL_EVENT_XID, .code = code, .unix_time = when };
+	struct timestamp now = { .unix_time = 1000, .steady = 1000 * SECOND };
+
+	assert_true(health_add_report(health, &event, source, now));
+}
+
+TEST(an_event_that_two_sources_report_counts_once)
+{
+	struct health health = { 0 };
+
+	report(&health, 0, 31, 0);
+	report(&health, 0, 31, 0);
+	assert_int_equal(health.event_count, 2);
+	report(&health, 1, 31, 999);
+	report(&health, 1, 31, 999);
+	assert_int_equal(health.event_count, 2);
+
+	/* A third time, another code and a much earlier time are all new. */
+	report(&health, 1, 31, 999);
+	report(&health, 2, 43, 999);
+	report(&health, 2, 31, 900);
+	assert_int_equal(health.event_count, 5);
+	health_clear(&health);
+}
+
+TEST(an_event_keeps_its_own_time_and_text)
+{
+	struct event_report event = {
+		.kind = ACCEL_EVENT_XID, .code = 79, .unix_time = 900, .text = "off\nthe bus"
+	};
+	struct health health = { 0 };
+
+	assert_true(health_add_report(
+		&health, &event, 0,
+		(struct timestamp){ .unix_time = 1000, .steady = 5000 * SECOND }));
+	assert_near(accel_event_get_time(health.events), 900);
+	assert_int_equal(health.events->expires_at, 4900 * SECOND + EVENT_TTL);
+	assert_string_equal(accel_event_get_meaning(health.events), "off?the bus");
+	health_clear(&health);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(an_event_that_two_sources_report_counts_once),
+		cmocka_unit_test(an_event_keeps_its_own_time_and_text),
 		cmocka_unit_test(health_recovers_and_the_event_stays),
 		cmocka_unit_test(a_count_is_news_only_when_it_rises),
 		cmocka_unit_test(a_storm_of_harmless_events_hides_no_grave_one),

@@ -1,26 +1,47 @@
 /* SPDX-License-Identifier: MIT */
-#include "model/reading.h"
+#include "model/merge.h"
+#include "model/reading_store.h"
 #include "unit.h"
 
-static struct reading_set kernel, library;
+static struct reading_store kernel, library;
+static enum source_id library_source = SOURCE_NVML;
 static struct accel_reading merged[FIELD_COUNT];
+static struct reading_part parts[8];
+static size_t part_count;
 
-static void give(struct reading_set *set, enum accel_field field, enum accel_status status,
+static void give_part(struct reading_store *store, enum accel_field field, const char *label,
+		      enum accel_status status, double value)
+{
+	struct measurement measurement = { .field = (uint16_t)field,
+					   .label = label,
+					   .status = (uint8_t)status,
+					   .value = value,
+					   .partition = WHOLE_DEVICE };
+
+	assert_true(reading_store_add(store, store == &kernel ? SOURCE_DRIVERS : library_source,
+				      &measurement));
+}
+
+static void give(struct reading_store *store, enum accel_field field, enum accel_status status,
 		 double value)
 {
-	set->given |= FIELD_BIT(field);
-	set->of[field] = (struct accel_reading){ value, 0, (uint8_t)status,
-						 set == &kernel ? SOURCE_DRIVERS : SOURCE_NVML };
+	give_part(store, field, NULL, status, value);
 }
 
 static void merge(void)
 {
-	const struct reading_set *sets[] = { &kernel, &library };
+	const struct reading_set *sets[] = { &kernel.whole, &library.whole };
+	struct accel_reading readings[FIELD_COUNT];
+	struct reading_row row = { .readings = readings,
+				   .parts = parts,
+				   .fallback.status = ACCEL_STATUS_UNSUPPORTED };
 
-	readings_merge(merged, field_set_default(), sets, 2,
-		       (struct accel_reading){ .status = ACCEL_STATUS_UNSUPPORTED,
-					       .source_id = SOURCE_NONE });
-	kernel.given = library.given = 0;
+	readings_merge(&row, field_set_default(), sets, 2);
+	for (unsigned field = 0; field < FIELD_COUNT; field++)
+		merged[field] = *reading_row_find(&row, field);
+	part_count = row.part_count;
+	reading_store_clear(&kernel);
+	reading_store_clear(&library);
 }
 
 TEST(a_library_outranks_the_kernel_except_for_fans)
@@ -40,18 +61,19 @@ TEST(the_kernel_counts_energy_better_than_level_zero)
 	static const enum accel_field fields[] = { ACCEL_FIELD_ENERGY, ACCEL_FIELD_POWER,
 						   ACCEL_FIELD_CLOCK };
 
+	library_source = SOURCE_LEVEL_ZERO;
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
 		give(&kernel, fields[i], ACCEL_STATUS_FRESH, 1);
 		give(&library, fields[i], ACCEL_STATUS_FRESH, 2);
-		library.of[fields[i]].source_id = SOURCE_LEVEL_ZERO;
 	}
 	merge();
+	library_source = SOURCE_NVML;
 	assert_near(merged[ACCEL_FIELD_ENERGY].value, 1);
 	assert_near(merged[ACCEL_FIELD_POWER].value, 1);
 	assert_near(merged[ACCEL_FIELD_CLOCK].value, 2);
 }
 
-TEST(nothing_displaces_a_fresh_value_but_another)
+TEST(only_a_fresh_value_outranks_a_fresh_value)
 {
 	for (enum accel_status status = ACCEL_STATUS_SEEDED; accel_status_name(status); status++) {
 		give(&kernel, ACCEL_FIELD_POWER, ACCEL_STATUS_FRESH, 1);
@@ -80,14 +102,55 @@ TEST(use_above_the_total_is_not_believed)
 	assert_near(accel_reading_get_value(&merged[ACCEL_FIELD_MEMORY_TOTAL]), 100);
 }
 
+TEST(a_device_is_as_busy_as_its_busiest_engine)
+{
+	give_part(&library, ACCEL_FIELD_COPY, "copy0", ACCEL_STATUS_FRESH, 20);
+	give_part(&library, ACCEL_FIELD_COPY, "copy1", ACCEL_STATUS_FRESH, 70);
+	give_part(&library, ACCEL_FIELD_COPY, "copy2", ACCEL_STATUS_DENIED, 0);
+	merge();
+	assert_near(merged[ACCEL_FIELD_COPY].value, 70);
+	assert_null(accel_reading_get_label(&merged[ACCEL_FIELD_COPY]));
+	assert_int_equal(part_count, 3);
+	assert_string_equal(accel_reading_get_label(&parts[0].reading), "copy0");
+	assert_near(accel_reading_get_value(&parts[0].reading), 20);
+	assert_int_equal(parts[2].reading.status, ACCEL_STATUS_DENIED);
+}
+
+TEST(all_parts_come_from_the_source_that_wins)
+{
+	give_part(&kernel, ACCEL_FIELD_UTILIZATION, "rcs", ACCEL_STATUS_FRESH, 1);
+	give_part(&kernel, ACCEL_FIELD_UTILIZATION, "ccs", ACCEL_STATUS_FRESH, 2);
+	give_part(&library, ACCEL_FIELD_UTILIZATION, "render0", ACCEL_STATUS_FRESH, 3);
+	give_part(&kernel, ACCEL_FIELD_COPY, "bcs", ACCEL_STATUS_FRESH, 4);
+	give(&library, ACCEL_FIELD_COPY, ACCEL_STATUS_FRESH, 5);
+	merge();
+	assert_int_equal(part_count, 1);
+	assert_string_equal(parts[0].label, "render0");
+}
+
+TEST(labels_are_printable_and_unique)
+{
+	give_part(&kernel, ACCEL_FIELD_UTILIZATION, "a\033b", ACCEL_STATUS_FRESH, 1);
+	give_part(&kernel, ACCEL_FIELD_UTILIZATION, "a\377b", ACCEL_STATUS_FRESH, 2);
+	give_part(&kernel, ACCEL_FIELD_POWER, "a field with no parts", ACCEL_STATUS_FRESH, 3);
+	merge();
+	assert_int_equal(part_count, 1);
+	assert_string_equal(parts[0].label, "a?b");
+	assert_near(merged[ACCEL_FIELD_UTILIZATION].value, 2);
+	assert_near(merged[ACCEL_FIELD_POWER].value, 3);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_library_outranks_the_kernel_except_for_fans),
 		cmocka_unit_test(the_kernel_counts_energy_better_than_level_zero),
-		cmocka_unit_test(nothing_displaces_a_fresh_value_but_another),
+		cmocka_unit_test(only_a_fresh_value_outranks_a_fresh_value),
 		cmocka_unit_test(used_and_total_memory_come_from_one_source),
 		cmocka_unit_test(use_above_the_total_is_not_believed),
+		cmocka_unit_test(a_device_is_as_busy_as_its_busiest_engine),
+		cmocka_unit_test(all_parts_come_from_the_source_that_wins),
+		cmocka_unit_test(labels_are_printable_and_unique),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

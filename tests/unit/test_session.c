@@ -92,7 +92,7 @@ static void log_message(void *data, enum accel_log_level level, const char *mess
 	}
 }
 
-static void never_called(void *state, size_t slot, field_set wanted, struct sink *sink)
+static void never_called(void *state, size_t slot, struct field_set wanted, struct sink *sink)
 {
 	(void)state;
 	(void)slot;
@@ -147,7 +147,7 @@ static uint64_t sample(void)
 	samples++;
 	sessions_catch_up(&session, 1);
 	for (size_t i = 0; i < DEVICES; i++)
-		session_post_sample(&session, i, FIELD(POWER), samples);
+		session_post_sample(&session, i, FIELDS(ACCEL_FIELD_POWER), samples);
 	sessions_wait(&session, 1);
 	return now - before;
 }
@@ -156,7 +156,7 @@ static bool has_reading(size_t device)
 {
 	const struct source_device *slot = session.slots[device];
 
-	return slot->sample_seq == samples && slot->task == TASK_NONE && slot->store.whole.given;
+	return slot->sample_seq == samples && slot->task == TASK_NONE && slot->store.reading_count;
 }
 
 /* Checks that the next start comes after this delay, and not a nanosecond sooner. */
@@ -258,7 +258,7 @@ TEST(a_worker_that_was_only_slow_stays_and_gets_a_new_deadline)
 TEST(a_crash_is_not_waited_for_and_its_worker_is_replaced)
 {
 	scan(TIMEOUT);
-	session_post_sample(&session, 1, FIELD(POWER), ++samples);
+	session_post_sample(&session, 1, FIELDS(ACCEL_FIELD_POWER), ++samples);
 	session_task_crashed(&session, session.slots[1], "crashed");
 	assert_int_equal(sample(), 0);
 	assert_true(has_reading(0) && !has_reading(1) && has_reading(2));
@@ -272,7 +272,7 @@ TEST(a_late_answer_does_not_save_a_worker_that_has_crashed)
 	scan(TIMEOUT);
 	worker.hangs[0] = true;
 	sample();
-	session_post_sample(&session, 1, FIELD(POWER), ++samples);
+	session_post_sample(&session, 1, FIELDS(ACCEL_FIELD_POWER), ++samples);
 	session_task_crashed(&session, session.slots[1], "crashed");
 	worker.hangs[0] = false;
 	assert_restarts_after(250 * MILLISECOND);

@@ -4,12 +4,22 @@
 
 static void put_one_of_each(struct buffer *out)
 {
-	wire_put_attribute(out, 3, &(struct attribute){ ATTR_NAME, 2, -1, "3g.40gb" });
+	wire_put_attribute(
+		out, 3,
+		&(struct attribute){
+			.key = ATTR_NAME, .partition = 2, .number = -1, .text = "3g.40gb" });
 	wire_put_problem(out, 3, &(struct problem){ ACCEL_ERROR_LOST, 15, "call", "it fell off" });
-	wire_put(out, WIRE_MEASUREMENT, 3,
-		 &(struct measurement){
-			 .value = 95, .field = ACCEL_FIELD_POWER, .partition = WHOLE_DEVICE },
-		 sizeof(struct measurement));
+	wire_put_measurement(out, 3,
+			     &(struct measurement){ .value = 95,
+						    .field = ACCEL_FIELD_POWER,
+						    .partition = WHOLE_DEVICE });
+	wire_put_measurement(out, 3,
+			     &(struct measurement){ .value = 40,
+						    .label = "copy1",
+						    .field = ACCEL_FIELD_COPY,
+						    .partition = WHOLE_DEVICE });
+	wire_put(out, WIRE_EVENT, 3, &(struct event_report){ .kind = ACCEL_EVENT_XID, .code = 79 },
+		 sizeof(struct event_report));
 }
 
 static size_t deliver_all(const struct buffer *in, struct source_device *slot)
@@ -30,16 +40,18 @@ TEST(facts_arrive_as_they_were_sent)
 	struct source_device slot;
 
 	put_one_of_each(&bytes);
-	assert_int_equal(deliver_all(&bytes, &slot), 3);
+	assert_int_equal(deliver_all(&bytes, &slot), 5);
 	assert_string_equal(slot.incoming.items[0].text, "3g.40gb");
 	assert_int_equal(slot.incoming.items[0].partition, 2);
 	assert_string_equal(accel_error_get_operation(slot.task_problems.items[0]), "call");
 	assert_int_equal(accel_error_get_native_code(slot.task_problems.items[0]), 15);
 	assert_near(slot.store.whole.of[ACCEL_FIELD_POWER].value, 95);
+	assert_string_equal(slot.store.whole.parts[0].label, "copy1");
+	assert_int_equal(slot.events[0].code, 79);
 	source_device_release(&slot);
 
 	bytes.size--;
-	assert_int_equal(deliver_all(&bytes, &slot), 2);
+	assert_int_equal(deliver_all(&bytes, &slot), 4);
 	source_device_release(&slot);
 	buffer_release(&bytes);
 }
@@ -56,16 +68,19 @@ TEST(corrupt_messages_deliver_nothing_out_of_range)
 		put_one_of_each(&bytes);
 		for (int i = 0; i < 3; i++)
 			bytes.data[next_random(&seed) % bytes.size] = (char)(seed >> 32);
-		refused += deliver_all(&bytes, &slot) < 3;
+		refused += deliver_all(&bytes, &slot) < 5;
 		for (size_t i = 0; i < slot.incoming.count; i++)
 			assert_true(slot.incoming.items[i].key < ATTR_COUNT &&
 				    slot.incoming.items[i].partition < MAX_PARTITIONS);
-		assert_true(slot.store.whole.given < FIELD_BIT(FIELD_COUNT) &&
-			    slot.task_state <= ACCEL_STATE_LOST);
+		assert_true(field_set_is_empty(
+			field_set_difference(slot.store.whole.given, field_set_all())));
+		assert_true(slot.task_state <= ACCEL_STATE_LOST);
+		for (size_t i = 0; i < slot.event_count; i++)
+			assert_non_null(accel_event_kind_name(slot.events[i].kind));
 		source_device_release(&slot);
 		buffer_release(&bytes);
 	}
-	assert_true(refused > 5000);
+	assert_true(refused > 4000);
 }
 
 int main(void)

@@ -49,11 +49,14 @@ static void keep_problem(struct sink *sink, const struct problem *problem)
 static bool begin(struct call *call, struct accel_cuda *cuda, const char *purpose,
 		  struct accel_error **error)
 {
-	*call = (struct call){ { ignore_attribute, NULL, keep_problem, NULL, WHOLE_DEVICE, NULL },
-			       { &cuda->driver, &call->sink, .purpose = purpose },
-			       cuda,
-			       NULL,
-			       error };
+	*call = (struct call){
+		.sink = { .attribute = ignore_attribute,
+			  .problem = keep_problem,
+			  .partition = WHOLE_DEVICE },
+		.task = { .driver = &cuda->driver, .sink = &call->sink, .purpose = purpose },
+		.cuda = cuda,
+		.error = error,
+	};
 	if (cuda->owner == process_id())
 		return true;
 	error_set(error, ACCEL_ERROR_FORKED,

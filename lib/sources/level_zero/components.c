@@ -1,27 +1,39 @@
 /* SPDX-License-Identifier: MIT */
 /* Finding a device's engines, domains, sensors, modules and fans, and what each is good for. */
+#include <stdio.h>
+
 #include "sources/level_zero/sysman.h"
+#include "util/text.h"
 
 /* No field has this value, in case a call succeeds and leaves it alone. */
 #define UNSET UINT32_MAX
 
 #define ENGINE_FIELDS                                                                              \
-	(FIELD(RENDER) | FIELD(COMPUTE) | FIELD(COPY) | FIELD(DECODER) | FIELD(ENCODER) |          \
-	 FIELD(CODEC))
+	ACCEL_FIELD_RENDER, ACCEL_FIELD_COMPUTE, ACCEL_FIELD_COPY, ACCEL_FIELD_DECODER,            \
+		ACCEL_FIELD_ENCODER, ACCEL_FIELD_CODEC
 
 static sysman_result classify_engine(struct sysman_task *task, struct component *engine)
 {
-	static const field_set classes[] = {
-		[SYSMAN_RENDER_ENGINE] = FIELD(RENDER),	  [SYSMAN_3D_ENGINE] = FIELD(RENDER),
-		[SYSMAN_COMPUTE_ENGINE] = FIELD(COMPUTE), [SYSMAN_COPY_ENGINE] = FIELD(COPY),
-		[SYSMAN_DECODE_ENGINE] = FIELD(DECODER),  [SYSMAN_ENCODE_ENGINE] = FIELD(ENCODER),
-		[SYSMAN_CODEC_ENGINE] = FIELD(CODEC),
+	static const struct {
+		const char *name;
+		enum accel_field field;
+	} classes[] = {
+		[SYSMAN_RENDER_ENGINE] = { .name = "render", .field = ACCEL_FIELD_RENDER },
+		[SYSMAN_3D_ENGINE] = { .name = "render", .field = ACCEL_FIELD_RENDER },
+		[SYSMAN_COMPUTE_ENGINE] = { .name = "compute", .field = ACCEL_FIELD_COMPUTE },
+		[SYSMAN_COPY_ENGINE] = { .name = "copy", .field = ACCEL_FIELD_COPY },
+		[SYSMAN_DECODE_ENGINE] = { .name = "decoder", .field = ACCEL_FIELD_DECODER },
+		[SYSMAN_ENCODE_ENGINE] = { .name = "encoder", .field = ACCEL_FIELD_ENCODER },
+		[SYSMAN_CODEC_ENGINE] = { .name = "codec", .field = ACCEL_FIELD_CODEC },
 	};
 	sysman_engine properties = { .type = SYSMAN_TYPE_ENGINE, .group = UNSET };
 	sysman_result result =
 		SYSMAN_GET(task, zesEngineGetProperties, engine->handle, &properties);
 
-	engine->fields = properties.group < ARRAY_SIZE(classes) ? classes[properties.group] : 0;
+	if (properties.group < ARRAY_SIZE(classes) && classes[properties.group].name) {
+		engine->fields = FIELDS(classes[properties.group].field);
+		engine->class_name = classes[properties.group].name;
+	}
 	return result;
 }
 
@@ -35,7 +47,7 @@ static sysman_result classify_power(struct sysman_task *task, struct component *
 		extension.domain = UNSET;
 
 	if (extension.domain != SYSMAN_MEMORY_DOMAIN)
-		domain->fields = FIELD(POWER) | FIELD(ENERGY);
+		domain->fields = FIELDS(ACCEL_FIELD_POWER, ACCEL_FIELD_ENERGY);
 	domain->is_of_tile = properties.is_of_tile;
 	domain->tile = properties.tile;
 	if (extension.domain != SYSMAN_CARD_DOMAIN)
@@ -47,20 +59,22 @@ static sysman_result classify_power(struct sysman_task *task, struct component *
 static sysman_result classify_sensor(struct sysman_task *task, struct component *sensor)
 {
 	static const struct {
-		field_set fields;
+		struct field_list fields;
 		int preference;
 	} places[] = {
-		[SYSMAN_GPU_SENSOR] = { .fields = FIELD(TEMPERATURE) },
-		[SYSMAN_ANY_SENSOR] = { .fields = FIELD(TEMPERATURE), .preference = 1 },
-		[SYSMAN_BOARD_SENSOR] = { .fields = FIELD(TEMPERATURE), .preference = 2 },
-		[SYSMAN_MEMORY_SENSOR] = { .fields = FIELD(MEMORY_TEMPERATURE) },
+		[SYSMAN_GPU_SENSOR] = { .fields = FIELD_LIST(ACCEL_FIELD_TEMPERATURE) },
+		[SYSMAN_ANY_SENSOR] = { .fields = FIELD_LIST(ACCEL_FIELD_TEMPERATURE),
+					.preference = 1 },
+		[SYSMAN_BOARD_SENSOR] = { .fields = FIELD_LIST(ACCEL_FIELD_TEMPERATURE),
+					  .preference = 2 },
+		[SYSMAN_MEMORY_SENSOR] = { .fields = FIELD_LIST(ACCEL_FIELD_MEMORY_TEMPERATURE) },
 	};
 	sysman_sensor properties = { .type = SYSMAN_TYPE_SENSOR, .place = UNSET };
 	sysman_result result =
 		SYSMAN_GET(task, zesTemperatureGetProperties, sensor->handle, &properties);
 
 	if (properties.place < ARRAY_SIZE(places)) {
-		sensor->fields = places[properties.place].fields;
+		sensor->fields = field_set_from_list(&places[properties.place].fields);
 		sensor->preference = places[properties.place].preference;
 	}
 	return result;
@@ -74,56 +88,50 @@ static sysman_result classify_module(struct sysman_task *task, struct component 
 
 	/* The host's memory is listed too, and is never the device's own. */
 	if (properties.location == SYSMAN_ON_DEVICE)
-		module->fields = FIELD(MEMORY_USED) | FIELD(MEMORY_TOTAL);
+		module->fields = FIELDS(ACCEL_FIELD_MEMORY_USED, ACCEL_FIELD_MEMORY_TOTAL);
 	module->size = properties.physical_size;
 	return result;
 }
 
 static sysman_result classify_clock(struct sysman_task *task, struct component *clock)
 {
-	static const field_set domains[] = {
-		[SYSMAN_GPU_CLOCK] = FIELD(CLOCK) | FIELD(THROTTLE_REASONS),
-		[SYSMAN_MEMORY_CLOCK] = FIELD(MEMORY_CLOCK),
-		[SYSMAN_MEDIA_CLOCK] = FIELD(MEDIA_CLOCK),
+	static const struct field_list domains[] = {
+		[SYSMAN_GPU_CLOCK] = FIELD_LIST(ACCEL_FIELD_CLOCK, ACCEL_FIELD_THROTTLE_REASONS),
+		[SYSMAN_MEMORY_CLOCK] = FIELD_LIST(ACCEL_FIELD_MEMORY_CLOCK),
+		[SYSMAN_MEDIA_CLOCK] = FIELD_LIST(ACCEL_FIELD_MEDIA_CLOCK),
 	};
 	sysman_clock properties = { .type = SYSMAN_TYPE_CLOCK, .domain = UNSET };
 	sysman_result result =
 		SYSMAN_GET(task, zesFrequencyGetProperties, clock->handle, &properties);
 
-	clock->fields = properties.domain < ARRAY_SIZE(domains) ? domains[properties.domain] : 0;
+	if (properties.domain < ARRAY_SIZE(domains))
+		clock->fields = field_set_from_list(&domains[properties.domain]);
 	return result;
 }
 
 static sysman_result classify_fan(struct sysman_task *task, struct component *fan)
 {
 	(void)task;
-	fan->fields = FIELD(FAN_RPM) | FIELD(FAN_PERCENT);
+	fan->fields = FIELDS(ACCEL_FIELD_FAN_RPM, ACCEL_FIELD_FAN_PERCENT);
 	return SYSMAN_OK;
 }
 
 static const struct {
 	size_t list;
 	sysman_result (*classify)(struct sysman_task *task, struct component *component);
-	field_set fields;
+	struct field_list fields;
 } families[FAMILY_COUNT] = {
-	[FAMILY_ENGINES] = { SYSMAN_INDEX(zesDeviceEnumEngineGroups), classify_engine,
-			     ENGINE_FIELDS | FIELD(UTILIZATION) },
-	[FAMILY_POWER] = { SYSMAN_INDEX(zesDeviceEnumPowerDomains), classify_power,
-			   FIELD(POWER) | FIELD(ENERGY) },
-	[FAMILY_TEMPERATURE] = { SYSMAN_INDEX(zesDeviceEnumTemperatureSensors), classify_sensor,
-				 FIELD(TEMPERATURE) | FIELD(MEMORY_TEMPERATURE) },
-	[FAMILY_MEMORY] = { SYSMAN_INDEX(zesDeviceEnumMemoryModules), classify_module,
-			    FIELD(MEMORY_USED) | FIELD(MEMORY_TOTAL) },
-	[FAMILY_CLOCKS] = { SYSMAN_INDEX(zesDeviceEnumFrequencyDomains), classify_clock,
-			    FIELD(CLOCK) | FIELD(MEMORY_CLOCK) | FIELD(MEDIA_CLOCK) |
-				    FIELD(THROTTLE_REASONS) },
-	[FAMILY_FANS] = { SYSMAN_INDEX(zesDeviceEnumFans), classify_fan,
-			  FIELD(FAN_RPM) | FIELD(FAN_PERCENT) },
+	[FAMILY_ENGINES] = { .list = SYSMAN_INDEX(zesDeviceEnumEngineGroups), .classify = classify_engine, .fields = FIELD_LIST(ENGINE_FIELDS, ACCEL_FIELD_UTILIZATION), },
+	[FAMILY_POWER] = { .list = SYSMAN_INDEX(zesDeviceEnumPowerDomains), .classify = classify_power, .fields = FIELD_LIST(ACCEL_FIELD_POWER, ACCEL_FIELD_ENERGY), },
+	[FAMILY_TEMPERATURE] = { .list = SYSMAN_INDEX(zesDeviceEnumTemperatureSensors), .classify = classify_sensor, .fields = FIELD_LIST(ACCEL_FIELD_TEMPERATURE, ACCEL_FIELD_MEMORY_TEMPERATURE), },
+	[FAMILY_MEMORY] = { .list = SYSMAN_INDEX(zesDeviceEnumMemoryModules), .classify = classify_module, .fields = FIELD_LIST(ACCEL_FIELD_MEMORY_USED, ACCEL_FIELD_MEMORY_TOTAL), },
+	[FAMILY_CLOCKS] = { .list = SYSMAN_INDEX(zesDeviceEnumFrequencyDomains), .classify = classify_clock, .fields = FIELD_LIST(ACCEL_FIELD_CLOCK, ACCEL_FIELD_MEMORY_CLOCK, ACCEL_FIELD_MEDIA_CLOCK, ACCEL_FIELD_THROTTLE_REASONS), },
+	[FAMILY_FANS] = { .list = SYSMAN_INDEX(zesDeviceEnumFans), .classify = classify_fan, .fields = FIELD_LIST(ACCEL_FIELD_FAN_RPM, ACCEL_FIELD_FAN_PERCENT), },
 };
 
-field_set sysman_family_fields(enum family family)
+struct field_set sysman_family_fields(enum family family)
 {
-	return families[family].fields;
+	return field_set_from_list(&families[family].fields);
 }
 
 static void find_family(struct sysman_task *task, struct sysman_gpu *gpu, enum family family)
@@ -146,7 +154,7 @@ static void find_family(struct sysman_task *task, struct sysman_gpu *gpu, enum f
 
 		if (status != ACCEL_STATUS_FRESH)
 			found->status = status;
-		else if (component.fields)
+		else if (!field_set_is_empty(component.fields))
 			found->items[found->count++] = component;
 	}
 }
@@ -154,14 +162,29 @@ static void find_family(struct sysman_task *task, struct sysman_gpu *gpu, enum f
 /* Utilisation is the busier of render and compute, or the busiest class where there is neither. */
 static void choose_utilization(struct components *engines)
 {
-	field_set counted = ENGINE_FIELDS;
+	struct field_set main_classes = FIELDS(ACCEL_FIELD_RENDER, ACCEL_FIELD_COMPUTE);
+	struct field_set counted = FIELDS(ENGINE_FIELDS);
 
 	for (size_t i = 0; i < engines->count; i++)
-		if (engines->items[i].fields & (FIELD(RENDER) | FIELD(COMPUTE)))
-			counted = FIELD(RENDER) | FIELD(COMPUTE);
+		if (field_set_overlaps(engines->items[i].fields, main_classes))
+			counted = main_classes;
 	for (size_t i = 0; i < engines->count; i++)
-		if (engines->items[i].fields & counted)
-			engines->items[i].fields |= FIELD(UTILIZATION);
+		if (field_set_overlaps(engines->items[i].fields, counted))
+			field_set_add(&engines->items[i].fields, ACCEL_FIELD_UTILIZATION);
+}
+
+/* Sysman gives engines no names, so each class is numbered in the order of its list. */
+static void label_engines(struct components *engines)
+{
+	for (size_t i = 0; i < engines->count; i++) {
+		struct component *engine = &engines->items[i];
+		uint8_t number = 0;
+
+		for (size_t k = 0; k < i; k++)
+			if (text_equal(engines->items[k].class_name, engine->class_name))
+				number++;
+		snprintf(engine->label, sizeof(engine->label), "%s%u", engine->class_name, number);
+	}
 }
 
 void sysman_find_components(struct sysman_task *task, struct sysman_gpu *gpu)
@@ -170,6 +193,7 @@ void sysman_find_components(struct sysman_task *task, struct sysman_gpu *gpu)
 	for (enum family family = 0; family < FAMILY_COUNT && !task->lost; family++)
 		find_family(task, gpu, family);
 	choose_utilization(&gpu->families[FAMILY_ENGINES]);
+	label_engines(&gpu->families[FAMILY_ENGINES]);
 }
 
 void sysman_drop_components(struct sysman_gpu *gpu)

@@ -102,7 +102,7 @@ static void emit_sum(struct sink *sink, enum accel_field field, struct sum sum)
 	if (sum.status == ACCEL_STATUS_FRESH)
 		emit_value(sink, field, (double)sum.bytes);
 	else
-		emit_status(sink, FIELD_BIT(field), sum.status);
+		emit_status(sink, FIELDS(field), sum.status);
 }
 
 void sysman_sample_memory(struct sysman_task *task, const struct components *modules)

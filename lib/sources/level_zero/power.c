@@ -9,8 +9,8 @@
 /* A card that has tiles has at least this many, even if it could not say how many. */
 #define MIN_TILES 2
 
-/* A single domain's channel is its position in the list. */
-#define ALL_TILES_CHANNEL MAX_COMPONENTS
+/* A single domain's index is its position in the list. */
+#define ALL_TILES_INDEX MAX_COMPONENTS
 
 static uint64_t energy_steps(uint64_t microjoules)
 {
@@ -48,9 +48,9 @@ static void emit_energy(struct sink *sink, struct measurement counter)
 
 /* Sysman does not say which counters wrap. A wider one that falls from above 2^32 starts anew. */
 enum accel_status sysman_read_power(struct sysman_task *task, struct component *domain,
-				    uint16_t channel)
+				    uint16_t index)
 {
-	struct measurement counter = { .width = ENERGY_REGISTER_BITS, .channel = channel };
+	struct measurement counter = { .width = ENERGY_REGISTER_BITS, .index = index };
 	enum accel_status status = add_energy(task, domain, &counter);
 
 	if (status == ACCEL_STATUS_FRESH)
@@ -76,7 +76,7 @@ static const struct component *find_tile_domain(const struct components *domains
 void sysman_sample_tile_power(struct sysman_task *task, const struct sysman_gpu *gpu)
 {
 	const struct components *domains = &gpu->families[FAMILY_POWER];
-	struct measurement counter = { .channel = ALL_TILES_CHANNEL };
+	struct measurement counter = { .index = ALL_TILES_INDEX };
 	const struct component *domain;
 	uint32_t tile = 0;
 

@@ -4,9 +4,15 @@
 
 #include "sources/level_zero/sysman.h"
 
-static enum accel_field first_field(field_set fields)
+/* A sensor or clock has one field, beside the reasons that come with the core clock. */
+static enum accel_field measured_field(const struct component *component)
 {
-	return (enum accel_field)__builtin_ctzll(fields);
+	struct field_set fields = component->fields;
+	enum accel_field field = ACCEL_FIELD_CLOCK;
+
+	field_set_remove(&fields, ACCEL_FIELD_THROTTLE_REASONS);
+	field_set_pop(&fields, &field);
+	return field;
 }
 
 static enum accel_status emit_if_plausible(struct sysman_task *task, enum accel_field field,
@@ -20,7 +26,7 @@ static enum accel_status emit_if_plausible(struct sysman_task *task, enum accel_
 
 /* An engine's times may be clock ticks and not microseconds; their ratio is the same. */
 static enum accel_status read_engine(struct sysman_task *task, struct component *engine,
-				     uint16_t channel)
+				     uint16_t index)
 {
 	sysman_activity activity = { 0 };
 	enum accel_status status = sysman_evaluate(
@@ -37,25 +43,26 @@ static enum accel_status read_engine(struct sysman_task *task, struct component 
 						   .count = activity.count,
 						   .value = 1e-4,
 						   .time_ns = activity.time * 1000,
-						   .channel = channel });
+						   .label = engine->label,
+						   .index = index });
 	return status;
 }
 
 static enum accel_status read_sensor(struct sysman_task *task, struct component *sensor,
-				     uint16_t channel)
+				     uint16_t index)
 {
 	double celsius = NAN;
 	enum accel_status status = sysman_evaluate(
 		task, SYSMAN_CALL(task, zesTemperatureGetState, sensor->handle, &celsius));
 
-	(void)channel;
+	(void)index;
 	if (status != ACCEL_STATUS_FRESH)
 		return status;
 
 	/* Telemetry that has not been filled in reads as 0. */
-	return isnan(celsius) || celsius == 0
-		       ? ACCEL_STATUS_UNAVAILABLE
-		       : emit_if_plausible(task, first_field(sensor->fields), celsius);
+	if (isnan(celsius) || celsius == 0)
+		return ACCEL_STATUS_UNAVAILABLE;
+	return emit_if_plausible(task, measured_field(sensor), celsius);
 }
 
 static unsigned throttle_reasons(uint32_t theirs)
@@ -82,29 +89,29 @@ static unsigned throttle_reasons(uint32_t theirs)
 }
 
 static enum accel_status read_clock(struct sysman_task *task, struct component *clock,
-				    uint16_t channel)
+				    uint16_t index)
 {
 	sysman_clock_state state = { .type = SYSMAN_TYPE_CLOCK_STATE, .mhz = -1 };
 	enum accel_status status = sysman_evaluate(
 		task, SYSMAN_GET(task, zesFrequencyGetState, clock->handle, &state));
 
-	(void)channel;
+	(void)index;
 	if (status == ACCEL_STATUS_FRESH)
-		status = state.mhz < 0
-				 ? ACCEL_STATUS_UNAVAILABLE
-				 : emit_if_plausible(task, first_field(clock->fields), state.mhz);
-	if (status == ACCEL_STATUS_FRESH && (clock->fields & FIELD(THROTTLE_REASONS)))
+		status = state.mhz < 0 ? ACCEL_STATUS_UNAVAILABLE
+				       : emit_if_plausible(task, measured_field(clock), state.mhz);
+	if (status == ACCEL_STATUS_FRESH &&
+	    field_set_has(clock->fields, ACCEL_FIELD_THROTTLE_REASONS))
 		emit_value(task->sink, ACCEL_FIELD_THROTTLE_REASONS,
 			   throttle_reasons(state.reasons));
 	return status;
 }
 
 /* A fan may know one unit and not the other, so this settles each field itself. */
-static enum accel_status read_fan(struct sysman_task *task, struct component *fan, uint16_t channel)
+static enum accel_status read_fan(struct sysman_task *task, struct component *fan, uint16_t index)
 {
 	enum accel_field field;
 
-	(void)channel;
+	(void)index;
 	for_each_field(field, fan->fields) {
 		int32_t speed = -1;
 		enum accel_status status = sysman_evaluate(
@@ -117,16 +124,16 @@ static enum accel_status read_fan(struct sysman_task *task, struct component *fa
 			status = speed == -1 ? ACCEL_STATUS_UNAVAILABLE
 					     : emit_if_plausible(task, field, speed);
 		if (status == ACCEL_STATUS_UNSUPPORTED)
-			fan->fields &= ~FIELD_BIT(field);
+			field_set_remove(&fan->fields, field);
 		else if (status != ACCEL_STATUS_FRESH)
-			emit_status(task->sink, FIELD_BIT(field), status);
+			emit_status(task->sink, FIELDS(field), status);
 	}
 	return ACCEL_STATUS_FRESH;
 }
 
 /* Returns the wanted fields that no component has answered. */
-static field_set sample_family(struct sysman_task *task, enum family family,
-			       struct components *components, field_set wanted)
+static struct field_set sample_family(struct sysman_task *task, enum family family,
+				      struct components *components, struct field_set wanted)
 {
 	static enum accel_status (*const readers[FAMILY_COUNT])(struct sysman_task *,
 								struct component *, uint16_t) = {
@@ -138,46 +145,49 @@ static field_set sample_family(struct sysman_task *task, enum family family,
 	if (components->status != ACCEL_STATUS_FRESH)
 		emit_status(task->sink, sysman_family_fields(family), components->status);
 	for (int preference = 0; preference <= WORST_PREFERENCE; preference++) {
-		field_set answered = 0;
+		struct field_set answered = { 0 };
 
 		for (size_t i = 0; i < components->count && !task->lost; i++) {
 			struct component *component = &components->items[i];
 
 			if (component->preference != preference || component->is_of_tile ||
-			    !(component->fields & wanted))
+			    !field_set_overlaps(component->fields, wanted))
 				continue;
 
 			enum accel_status status = readers[family](task, component, (uint16_t)i);
 
 			if (status == ACCEL_STATUS_FRESH)
-				answered |= component->fields;
+				answered = field_set_union(answered, component->fields);
 			else if (status == ACCEL_STATUS_UNSUPPORTED)
-				component->fields = 0;
+				component->fields = NO_FIELDS;
 			else
-				emit_status(task->sink, component->fields, status);
+				emit_part_status(task->sink, component->fields,
+						 *component->label ? component->label : NULL,
+						 status);
 		}
-		wanted &= ~answered;
+		wanted = field_set_difference(wanted, answered);
 	}
-	return wanted & sysman_family_fields(family);
+	return field_set_intersection(wanted, sysman_family_fields(family));
 }
 
 /* The tiles count less than the card, so they never fill a gap in its counter. */
-static void sample_power(struct sysman_task *task, struct sysman_gpu *gpu, field_set wanted)
+static void sample_power(struct sysman_task *task, struct sysman_gpu *gpu, struct field_set wanted)
 {
-	if (!sample_family(task, FAMILY_POWER, &gpu->families[FAMILY_POWER], wanted))
+	if (field_set_is_empty(
+		    sample_family(task, FAMILY_POWER, &gpu->families[FAMILY_POWER], wanted)))
 		gpu->has_card_energy = true;
 	if (!gpu->has_card_energy && !task->lost)
 		sysman_sample_tile_power(task, gpu);
 }
 
-void sysman_sample(void *state, size_t slot, field_set wanted, struct sink *sink)
+void sysman_sample(void *state, size_t slot, struct field_set wanted, struct sink *sink)
 {
 	struct sysman *sysman = state;
 	struct sysman_gpu *gpu = &sysman->gpus[slot];
 	struct sysman_task task = { .sysman = sysman, .sink = sink };
 
 	for (enum family family = 0; family < FAMILY_COUNT && !task.lost; family++) {
-		if (!(wanted & sysman_family_fields(family)))
+		if (!field_set_overlaps(wanted, sysman_family_fields(family)))
 			continue;
 		if (family == FAMILY_MEMORY)
 			sysman_sample_memory(&task, &gpu->families[family]);

@@ -30,11 +30,13 @@ enum family {
 /* An engine, domain, sensor, module or fan that we have a use for. */
 struct component {
 	sysman_handle handle;
-	field_set fields; /* what it feeds; none once it has proved unsupported */
+	struct field_set fields; /* what it feeds; none once it has proved unsupported */
 	int preference; /* of a family's components only the best that answer are read; 0 is best */
 	uint64_t size;	/* a memory module's physical size, or 0 */
 	bool is_of_tile; /* set only for power domains, as is the next */
 	uint32_t tile;
+	const char *class_name; /* set only for engines, as is the next */
+	char label[16];
 };
 
 struct components {
@@ -137,7 +139,7 @@ void sysman_describe_health(struct sysman_task *task, const struct sysman_gpu *g
 /* Lists every family anew. */
 void sysman_find_components(struct sysman_task *task, struct sysman_gpu *gpu);
 void sysman_drop_components(struct sysman_gpu *gpu);
-field_set sysman_family_fields(enum family family);
+struct field_set sysman_family_fields(enum family family);
 
 enum accel_status sysman_read_module(struct sysman_task *task, const struct component *module,
 				     sysman_memory_state *state);
@@ -148,9 +150,9 @@ void sysman_sample_memory(struct sysman_task *task, const struct components *mod
 
 /* Each emits energy and power: of one domain, and of all tiles together. */
 enum accel_status sysman_read_power(struct sysman_task *task, struct component *domain,
-				    uint16_t channel);
+				    uint16_t index);
 void sysman_sample_tile_power(struct sysman_task *task, const struct sysman_gpu *gpu);
 
 void sysman_inquire(void *state, size_t slot, const struct source_request *inquiry,
 		    struct sink *sink);
-void sysman_sample(void *state, size_t slot, field_set wanted, struct sink *sink);
+void sysman_sample(void *state, size_t slot, struct field_set wanted, struct sink *sink);

@@ -5,7 +5,7 @@
 #include "host/host.h"
 #include "model/fact.h"
 
-#define SHARED_MEMORY_FIELDS (FIELD(SHARED_MEMORY_USED) | FIELD(SHARED_MEMORY_TOTAL))
+#define SHARED_MEMORY_FIELDS FIELDS(ACCEL_FIELD_SHARED_MEMORY_USED, ACCEL_FIELD_SHARED_MEMORY_TOTAL)
 
 /*
  * Says that the device is integrated, with a pool of the driver's limit (-1 if it has none), but of

@@ -191,7 +191,7 @@ static void describe_identity(struct nvml_task *task)
 		attribute_cache_replay(&gpu->constants, sink);
 		return;
 	}
-	gpu->unsupported = gpu->not_in_batch = 0;
+	gpu->unsupported = gpu->not_in_batch = NO_FIELDS;
 	task->sink = attribute_cache_begin(&cache, &gpu->constants, sink);
 	emit_number(task->sink, ATTR_ACCESSIBLE, 1);
 	describe_constants(task);

@@ -6,8 +6,8 @@
 #include "sources/nvml/nvml.h"
 
 #define HEALTH_FIELDS                                                                              \
-	(FIELD(UNCORRECTED_ERRORS) | FIELD(ROW_REMAP_PENDING) | FIELD(ROW_REMAP_FAILED) |          \
-	 FIELD(RECOVERY_ACTION))
+	FIELDS(ACCEL_FIELD_UNCORRECTED_ERRORS, ACCEL_FIELD_ROW_REMAP_PENDING,                      \
+	       ACCEL_FIELD_ROW_REMAP_FAILED, ACCEL_FIELD_RECOVERY_ACTION)
 
 /* One set serves all GPUs, so the first of a round to come by asks for them all. */
 #define MIN_POLL_NS (10 * MILLISECOND)
@@ -119,7 +119,8 @@ void nvml_collect_events(struct nvml_task *task)
 	poll_events(task);
 	pthread_mutex_lock(&task->nvml->lock);
 	for (size_t i = 0; i < gpu->xid_count; i++)
-		emit_number(task->sink, ATTR_XID, gpu->xids[i]);
+		emit_event(task->sink,
+			   &(struct event_report){ .kind = ACCEL_EVENT_XID, .code = gpu->xids[i] });
 	gpu->xid_count = 0;
 	pthread_mutex_unlock(&task->nvml->lock);
 }

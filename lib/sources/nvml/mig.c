@@ -171,7 +171,8 @@ void nvml_sample_mig(struct nvml_task *task)
 			task, nvml_sample_memory(task, task->gpu->instances[i].handle));
 
 		if (status != ACCEL_STATUS_FRESH)
-			emit_status(task->sink, FIELD(MEMORY_USED) | FIELD(MEMORY_TOTAL),
+			emit_status(task->sink,
+				    FIELDS(ACCEL_FIELD_MEMORY_USED, ACCEL_FIELD_MEMORY_TOTAL),
 				    status == ACCEL_STATUS_UNSUPPORTED ? ACCEL_STATUS_UNAVAILABLE
 								       : status);
 	}

@@ -38,8 +38,8 @@ struct nvml_gpu {
 
 	/* So that what is constant or unsupported is asked once. */
 	struct attribute_list constants;
-	field_set unsupported;
-	field_set not_in_batch;
+	struct field_set unsupported;
+	struct field_set not_in_batch;
 	unsigned fallbacks;
 	unsigned count_seen; /* of GPUs; when that changes, an index may mean another */
 	int minor;
@@ -137,7 +137,7 @@ double nvml_field_value(const nvml_field *field);
 /* From its text, which alone has the function; PCI_ADDRESS_NONE if that is no address. */
 int64_t nvml_address_in(const nvml_pci *pci);
 
-void nvml_read_fields(struct nvml_task *task, field_set wanted);
+void nvml_read_fields(struct nvml_task *task, struct field_set wanted);
 
 /* Returns whether the mode has changed. */
 bool nvml_check_mig_mode(struct nvml_task *task);
@@ -149,7 +149,7 @@ void nvml_watch_events(struct nvml_task *task);
 void nvml_collect_events(struct nvml_task *task);
 
 void nvml_describe(void *state, size_t slot, struct sink *sink);
-void nvml_sample(void *state, size_t slot, field_set wanted, struct sink *sink);
+void nvml_sample(void *state, size_t slot, struct field_set wanted, struct sink *sink);
 void nvml_inquire(void *state, size_t slot, const struct source_request *inquiry,
 		  struct sink *sink);
 

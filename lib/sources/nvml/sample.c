@@ -6,10 +6,8 @@
 #include "sources/nvidia.h"
 #include "sources/nvml/nvml.h"
 
-#define MEMORY_FIELDS (FIELD(MEMORY_USED) | FIELD(MEMORY_TOTAL) | FIELD(MEMORY_RESERVED))
-#define ROW_FIELDS                                                                                 \
-	(FIELD(ROWS_REMAPPED_CORRECTED) | FIELD(ROWS_REMAPPED_UNCORRECTED) |                       \
-	 FIELD(ROW_REMAP_PENDING) | FIELD(ROW_REMAP_FAILED))
+#define MEMORY_FIELDS                                                                              \
+	FIELDS(ACCEL_FIELD_MEMORY_USED, ACCEL_FIELD_MEMORY_TOTAL, ACCEL_FIELD_MEMORY_RESERVED)
 
 /* Whether the older entry point must be used, given the result of the newer. */
 static bool falls_back(struct nvml_task *task, enum nvml_fallback fallback, nvml_result result)
@@ -128,9 +126,13 @@ static nvml_result read_rows(struct nvml_task *task, nvml_device handle, double 
 				       &rows[2], &rows[3]);
 
 	(void)unused;
-	for (unsigned i = 0; result == NVML_OK && i < ARRAY_SIZE(rows); i++)
-		emit_value(task->sink, ACCEL_FIELD_ROWS_REMAPPED_CORRECTED + i, rows[i]);
-	return result;
+	if (result != NVML_OK)
+		return result;
+	emit_value(task->sink, ACCEL_FIELD_ROWS_REMAPPED_CORRECTED, rows[0]);
+	emit_value(task->sink, ACCEL_FIELD_ROWS_REMAPPED_UNCORRECTED, rows[1]);
+	emit_value(task->sink, ACCEL_FIELD_ROW_REMAP_PENDING, rows[2]);
+	emit_value(task->sink, ACCEL_FIELD_ROW_REMAP_FAILED, rows[3]);
+	return NVML_OK;
 }
 
 /* The number starts as one that no field allows, in case a call succeeds and leaves it alone. */
@@ -165,47 +167,80 @@ READER(read_uncorrected, unsigned long long, nvmlDeviceGetTotalEccErrors, NVML_U
        NVML_SINCE_DRIVER_START, number)
 
 static const struct reader {
-	field_set fields;
+	struct field_list fields;
 
 	/* Stores one field's value, or with a scale of 0 emits several itself. May be NULL. */
 	nvml_result (*read)(struct nvml_task *task, nvml_device handle, double *value);
 	double scale;
 
-	/* Its id in nvmlDeviceGetFieldValues(), which answers many in one call; or 0. */
+	/* For a single field, its id in nvmlDeviceGetFieldValues(), which answers many; or 0. */
 	unsigned batch_id;
 } readers[] = {
-	{ FIELD(UTILIZATION) | FIELD(MEMORY_BUSY), read_utilization, 0, 0 },
-	{ MEMORY_FIELDS, read_memory, 0, 0 },
-	{ FIELD(TEMPERATURE), read_temperature, 1, 0 },
-	{ FIELD(MEMORY_TEMPERATURE), NULL, 1, NVML_FIELD_MEMORY_TEMPERATURE },
-	{ FIELD(POWER), read_power, 1e-3, NVML_FIELD_AVERAGE_POWER },
-	{ FIELD(POWER_LIMIT), read_power_limit, 1e-3, NVML_FIELD_POWER_LIMIT },
-	{ FIELD(ENERGY), read_energy, 1e-3, NVML_FIELD_ENERGY },
-	{ FIELD(CLOCK), read_clock, 1, 0 },
-	{ FIELD(MEMORY_CLOCK), read_memory_clock, 1, 0 },
-	{ FIELD(FAN_PERCENT), read_fan_percent, 1, 0 },
-	{ FIELD(FAN_RPM), read_fan_rpm, 1, 0 },
-	{ FIELD(THROTTLE_REASONS), read_throttle, 1, 0 },
-	{ FIELD(ENCODER), read_encoder, 1, 0 },
-	{ FIELD(DECODER), read_decoder, 1, 0 },
-	{ FIELD(PCIE_GENERATION), read_pcie_generation, 1, 0 },
-	{ FIELD(PCIE_WIDTH), read_pcie_width, 1, 0 },
-	{ FIELD(PCIE_MAX_GENERATION), read_max_generation, 1, 0 },
-	{ FIELD(PCIE_MAX_WIDTH), read_max_width, 1, 0 },
-	{ FIELD(PCIE_REPLAYS), read_replays, 1, 0 },
-	{ FIELD(PCIE_SENT), read_sent, 1024, 0 },
-	{ FIELD(PCIE_RECEIVED), read_received, 1024, 0 },
-	{ FIELD(CORRECTED_ERRORS), read_corrected, 1, NVML_FIELD_CORRECTED_ERRORS },
-	{ FIELD(UNCORRECTED_ERRORS), read_uncorrected, 1, NVML_FIELD_UNCORRECTED_ERRORS },
-	{ FIELD(ROW_REMAP_PENDING), NULL, 1, NVML_FIELD_REMAP_PENDING },
-	{ FIELD(ROW_REMAP_FAILED), NULL, 1, NVML_FIELD_REMAP_FAILED },
-	{ ROW_FIELDS, read_rows, 0, 0 },
-	{ FIELD(RECOVERY_ACTION), NULL, 1, NVML_FIELD_RECOVERY_ACTION },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_UTILIZATION, ACCEL_FIELD_MEMORY_BUSY),
+	  .read = read_utilization },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_MEMORY_USED, ACCEL_FIELD_MEMORY_TOTAL,
+			       ACCEL_FIELD_MEMORY_RESERVED),
+	  .read = read_memory },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_TEMPERATURE), .read = read_temperature, .scale = 1 },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_MEMORY_TEMPERATURE),
+	  .scale = 1,
+	  .batch_id = NVML_FIELD_MEMORY_TEMPERATURE },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_POWER),
+	  .read = read_power,
+	  .scale = 1e-3,
+	  .batch_id = NVML_FIELD_AVERAGE_POWER },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_POWER_LIMIT),
+	  .read = read_power_limit,
+	  .scale = 1e-3,
+	  .batch_id = NVML_FIELD_POWER_LIMIT },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_ENERGY),
+	  .read = read_energy,
+	  .scale = 1e-3,
+	  .batch_id = NVML_FIELD_ENERGY },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_CLOCK), .read = read_clock, .scale = 1 },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_MEMORY_CLOCK), .read = read_memory_clock, .scale = 1 },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_FAN_PERCENT), .read = read_fan_percent, .scale = 1 },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_FAN_RPM), .read = read_fan_rpm, .scale = 1 },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_THROTTLE_REASONS), .read = read_throttle, .scale = 1 },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_ENCODER), .read = read_encoder, .scale = 1 },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_DECODER), .read = read_decoder, .scale = 1 },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_PCIE_GENERATION),
+	  .read = read_pcie_generation,
+	  .scale = 1 },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_PCIE_WIDTH), .read = read_pcie_width, .scale = 1 },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_PCIE_MAX_GENERATION),
+	  .read = read_max_generation,
+	  .scale = 1 },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_PCIE_MAX_WIDTH), .read = read_max_width, .scale = 1 },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_PCIE_REPLAYS), .read = read_replays, .scale = 1 },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_PCIE_SENT), .read = read_sent, .scale = 1024 },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_PCIE_RECEIVED), .read = read_received, .scale = 1024 },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_CORRECTED_ERRORS),
+	  .read = read_corrected,
+	  .scale = 1,
+	  .batch_id = NVML_FIELD_CORRECTED_ERRORS },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_UNCORRECTED_ERRORS),
+	  .read = read_uncorrected,
+	  .scale = 1,
+	  .batch_id = NVML_FIELD_UNCORRECTED_ERRORS },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_ROW_REMAP_PENDING),
+	  .scale = 1,
+	  .batch_id = NVML_FIELD_REMAP_PENDING },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_ROW_REMAP_FAILED),
+	  .scale = 1,
+	  .batch_id = NVML_FIELD_REMAP_FAILED },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_ROWS_REMAPPED_CORRECTED,
+			       ACCEL_FIELD_ROWS_REMAPPED_UNCORRECTED, ACCEL_FIELD_ROW_REMAP_PENDING,
+			       ACCEL_FIELD_ROW_REMAP_FAILED),
+	  .read = read_rows },
+	{ .fields = FIELD_LIST(ACCEL_FIELD_RECOVERY_ACTION),
+	  .scale = 1,
+	  .batch_id = NVML_FIELD_RECOVERY_ACTION },
 };
 
 static void emit_reading(struct nvml_task *task, const struct reader *reader, double value)
 {
-	enum accel_field field = (enum accel_field)__builtin_ctzll(reader->fields);
+	enum accel_field field = reader->fields.fields[0];
 
 	if (!field_is_plausible(field, value * reader->scale))
 		nvml_report_bad_data(task);
@@ -233,15 +268,16 @@ double nvml_field_value(const nvml_field *field)
 }
 
 /* Returns the fields that it has dealt with. Their own calls decide on the others. */
-static field_set read_batch(struct nvml_task *task, field_set due)
+static struct field_set read_batch(struct nvml_task *task, struct field_set due)
 {
 	const struct reader *asked[ARRAY_SIZE(readers)];
 	nvml_field fields[ARRAY_SIZE(readers)];
-	field_set done = 0;
+	struct field_set done = { 0 };
 	int count = 0;
 
+	due = field_set_difference(due, task->gpu->not_in_batch);
 	for (size_t i = 0; i < ARRAY_SIZE(readers); i++) {
-		if (readers[i].batch_id && (readers[i].fields & due & ~task->gpu->not_in_batch)) {
+		if (readers[i].batch_id && field_set_has(due, readers[i].fields.fields[0])) {
 			fields[count] = (nvml_field){ .id = readers[i].batch_id,
 						      .result = NVML_NOT_SUPPORTED };
 			asked[count++] = &readers[i];
@@ -258,47 +294,52 @@ static field_set read_batch(struct nvml_task *task, field_set due)
 	for (int i = 0; i < count; i++) {
 		nvml_result result = whole ? whole : fields[i].result;
 		double value = nvml_field_value(&fields[i]);
+		enum accel_field field = asked[i]->fields.fields[0];
 
 		/* A card with no sensor on its memory reports it at 0 degrees. */
-		if (!result && asked[i]->fields == FIELD(MEMORY_TEMPERATURE) && value == 0)
+		if (!result && field == ACCEL_FIELD_MEMORY_TEMPERATURE && value == 0)
 			result = NVML_NOT_SUPPORTED;
 		if (result == NVML_OK)
 			emit_reading(task, asked[i], value);
 		else if (nvml_is_unsupported(result))
-			task->gpu->not_in_batch |= asked[i]->fields;
+			field_set_add(&task->gpu->not_in_batch, field);
 		else if (!asked[i]->read)
-			emit_status(task->sink, asked[i]->fields,
+			emit_status(task->sink, FIELDS(field),
 				    nvml_is_denied(result) ? ACCEL_STATUS_DENIED
 							   : ACCEL_STATUS_UNAVAILABLE);
-		done |= result == NVML_OK ? asked[i]->fields : 0;
+		if (result == NVML_OK)
+			field_set_add(&done, field);
 	}
 	return done;
 }
 
 static void read_one(struct nvml_task *task, const struct reader *reader)
 {
+	struct field_set fields = field_set_from_list(&reader->fields);
 	double value = 0;
 	enum accel_status status =
 		nvml_evaluate(task, reader->read(task, task->gpu->handle, &value));
 
 	if (status == ACCEL_STATUS_UNSUPPORTED)
-		task->gpu->unsupported |= reader->fields;
+		task->gpu->unsupported = field_set_union(task->gpu->unsupported, fields);
 	else if (status != ACCEL_STATUS_FRESH)
-		emit_status(task->sink, reader->fields, status);
+		emit_status(task->sink, fields, status);
 	else if (reader->scale != 0)
 		emit_reading(task, reader, value);
 }
 
-void nvml_read_fields(struct nvml_task *task, field_set wanted)
+void nvml_read_fields(struct nvml_task *task, struct field_set wanted)
 {
-	field_set due = wanted & ~read_batch(task, wanted) & ~task->gpu->unsupported;
+	struct field_set due = field_set_difference(wanted, read_batch(task, wanted));
 
+	due = field_set_difference(due, task->gpu->unsupported);
 	for (size_t i = 0; i < ARRAY_SIZE(readers) && !task->lost; i++)
-		if (readers[i].read && (readers[i].fields & due))
+		if (readers[i].read &&
+		    field_set_overlaps(field_set_from_list(&readers[i].fields), due))
 			read_one(task, &readers[i]);
 }
 
-void nvml_sample(void *state, size_t slot, field_set wanted, struct sink *sink)
+void nvml_sample(void *state, size_t slot, struct field_set wanted, struct sink *sink)
 {
 	struct nvml *nvml = state;
 	struct nvml_gpu *gpu = nvml->gpus[slot];
@@ -312,9 +353,9 @@ void nvml_sample(void *state, size_t slot, field_set wanted, struct sink *sink)
 
 	nvml_collect_events(&task);
 	nvml_read_fields(&task, wanted);
-	if (wanted & MEMORY_FIELDS)
+	if (field_set_overlaps(wanted, MEMORY_FIELDS))
 		nvml_sample_mig(&task);
-	if (gpu->integrated && (wanted & SHARED_MEMORY_FIELDS))
+	if (gpu->integrated && field_set_overlaps(wanted, SHARED_MEMORY_FIELDS))
 		shared_memory_sample(nvml->host, sink);
 	if (task.lost)
 		gpu->described = false;

@@ -14,7 +14,7 @@ struct tool_output {
 	const struct tool *tool;
 	size_t position;
 	struct attribute_list facts;
-	struct buffer readings;		/* struct measurement[] */
+	struct buffer readings;		/* as wire messages */
 	struct buffer replies;		/* struct reply[], of its processes */
 	struct attribute_list commands; /* of those */
 	struct error_list problems;
@@ -46,7 +46,7 @@ static void keep_attribute(struct sink *sink, const struct attribute *attribute)
 
 static void keep_measurement(struct sink *sink, const struct measurement *measurement)
 {
-	buffer_append(&((struct tool_output *)sink)->readings, measurement, sizeof(*measurement));
+	wire_put_measurement(&((struct tool_output *)sink)->readings, 0, measurement);
 }
 
 static void keep_reply(struct sink *sink, const struct reply *reply)
@@ -68,8 +68,13 @@ static void tool_output_reset(struct tool_output *output)
 	buffer_release(&output->replies);
 	attribute_list_clear(&output->commands);
 	error_list_clear(&output->problems);
-	*output = (struct tool_output){ .sink = { keep_attribute, keep_measurement, keep_problem,
-						  NULL, WHOLE_DEVICE, keep_reply } };
+	*output = (struct tool_output){ .sink = {
+						.attribute = keep_attribute,
+						.measurement = keep_measurement,
+						.reply = keep_reply,
+						.problem = keep_problem,
+						.partition = WHOLE_DEVICE,
+					} };
 }
 
 static void emit_problems(const struct tool_output *output, struct sink *sink)
@@ -249,7 +254,7 @@ static void tools_describe(void *state, size_t slot, struct sink *sink)
 	emit_problems(device, sink);
 }
 
-static void tools_sample(void *state, size_t slot, field_set wanted, struct sink *sink)
+static void tools_sample(void *state, size_t slot, struct field_set wanted, struct sink *sink)
 {
 	struct tools *tools = state;
 	const struct tool *tool = tools->slots[slot]->tool;
@@ -262,7 +267,7 @@ static void tools_sample(void *state, size_t slot, field_set wanted, struct sink
 	}
 
 	struct tool_output *device = tools->slots[slot];
-	const struct measurement *readings = (const void *)device->readings.data;
+	struct wire_message message;
 
 	if (device->sampled) {
 		emit_status(sink, wanted, ACCEL_STATUS_UNAVAILABLE);
@@ -271,8 +276,8 @@ static void tools_sample(void *state, size_t slot, field_set wanted, struct sink
 
 	/* A saved file cannot be run again, so its readings serve every sample. */
 	device->sampled = tool != NULL;
-	for (size_t i = 0; i < device->readings.size / sizeof(*readings); i++)
-		sink->measurement(sink, &readings[i]);
+	for (size_t offset = 0; wire_next(&device->readings, &offset, &message) > 0;)
+		wire_deliver(&message, sink);
 }
 
 static void tools_inquire(void *state, size_t slot, const struct source_request *inquiry,

@@ -238,7 +238,7 @@ static void move_to_shared(struct readings *readings, struct sink *sink)
 		return;
 	emit_number(sink, ATTR_SHARED_MEMORY_TOTAL, bytes);
 	readings_set(readings, ACCEL_FIELD_SHARED_MEMORY_TOTAL, (double)bytes);
-	readings->given &= ~FIELD(MEMORY_TOTAL);
+	field_set_remove(&readings->given, ACCEL_FIELD_MEMORY_TOTAL);
 }
 
 static int64_t memory_of_process(const json_t *process)

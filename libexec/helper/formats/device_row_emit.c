@@ -113,8 +113,10 @@ static void emit_nvidia(struct device_row *row, struct sink *sink)
 	if (integrated || readings_have(&row->readings, ACCEL_FIELD_MEMORY_TOTAL))
 		emit_number(sink, ATTR_INTEGRATED, integrated);
 	if (integrated)
-		row->readings.given &=
-			~(FIELD(MEMORY_TOTAL) | FIELD(MEMORY_USED) | FIELD(MEMORY_RESERVED));
+		row->readings.given = field_set_difference(row->readings.given,
+							   FIELDS(ACCEL_FIELD_MEMORY_TOTAL,
+								  ACCEL_FIELD_MEMORY_USED,
+								  ACCEL_FIELD_MEMORY_RESERVED));
 	emit_architecture(row, device_id, sink);
 	emit_modes(row, sink);
 	emit_instances(row, minor, sink);
@@ -129,7 +131,7 @@ static void emit_gaudi(struct device_row *row, struct sink *sink)
 	emit_number(sink, ATTR_ALIAS_MODULE, row->number[NUMBER_MODULE]);
 
 	/* hl-smi's utilization.memory is not known to mean activity, as nvidia-smi's does. */
-	row->readings.given &= ~FIELD(MEMORY_BUSY);
+	field_set_remove(&row->readings.given, ACCEL_FIELD_MEMORY_BUSY);
 }
 
 bool device_row_emit(struct device_row *row, struct reader *reader)

@@ -189,7 +189,7 @@ bool device_table_emit(struct device_table *table)
 		struct device_row *row = &table->rows[i];
 		enum accel_field field;
 
-		for_each_field(field, row->lost ? row->readings.given : 0)
+		for_each_field(field, row->lost ? row->readings.given : NO_FIELDS)
 			if (field != ACCEL_FIELD_MEMORY_TOTAL)
 				readings_set_status(&row->readings, field, ACCEL_STATUS_LOST);
 		if (!device_row_emit(row, table->reader))

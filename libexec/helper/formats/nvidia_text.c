@@ -118,7 +118,7 @@ static bool end_processes(struct text *text)
 {
 	struct nvidia_log *log = &text->log;
 
-	text->has_processes = log->process.readings.given & FIELD(MEMORY_USED);
+	text->has_processes = field_set_has(log->process.readings.given, ACCEL_FIELD_MEMORY_USED);
 	if (text->has_processes)
 		nvidia_log_end_processes(log, text->scope, "");
 	return nvidia_log_end_process(log, text->last_line);
@@ -260,13 +260,13 @@ static bool take_gpu_line(struct text *text, const struct line *line)
 /* Some readings are made of several lines. If only the first are there, 0 does not mean none. */
 static void drop_unfinished_sums(struct readings *readings, const struct column_mapping *last)
 {
-	field_set sums = 0;
+	struct field_set sums = { 0 };
 	enum accel_field field;
 
 	if (last && last->role == ROLE_PART)
-		sums = FIELD(CORRECTED_ERRORS) | FIELD(UNCORRECTED_ERRORS);
+		sums = FIELDS(ACCEL_FIELD_CORRECTED_ERRORS, ACCEL_FIELD_UNCORRECTED_ERRORS);
 	if (last && last->role == ROLE_REASON)
-		sums = FIELD(THROTTLE_REASONS);
+		sums = FIELDS(ACCEL_FIELD_THROTTLE_REASONS);
 	for_each_field(field, sums)
 		if (readings_have(readings, field) && readings->value[field] == 0)
 			readings_set_status(readings, field, ACCEL_STATUS_UNAVAILABLE);

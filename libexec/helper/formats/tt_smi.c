@@ -7,7 +7,9 @@
 #include "util/text.h"
 
 /* What adds up over a device's chips. */
-#define SUMMED (FIELD(MEMORY_TOTAL) | FIELD(POWER) | FIELD(POWER_LIMIT) | FIELD(CURRENT))
+#define SUMMED                                                                                     \
+	FIELDS(ACCEL_FIELD_MEMORY_TOTAL, ACCEL_FIELD_POWER, ACCEL_FIELD_POWER_LIMIT,               \
+	       ACCEL_FIELD_CURRENT)
 
 /* Blackhole's memory. DDR_STATUS has two bits a channel for training, and then two for its test. */
 #define CHANNELS 8
@@ -135,7 +137,7 @@ static void add_chip(struct readings *total, const struct chip *chip)
 	enum accel_field field;
 
 	take_readings(&part, chip);
-	for_each_field(field, SUMMED & total->given) {
+	for_each_field(field, field_set_intersection(SUMMED, total->given)) {
 		if (readings_have(total, field) && readings_have(&part, field))
 			readings_set(total, field, total->value[field] + part.value[field]);
 		else

@@ -123,7 +123,7 @@ bool parse_quantity(enum accel_field field, const char *text, const char *unit, 
 void readings_set_status(struct readings *readings, enum accel_field field,
 			 enum accel_status status)
 {
-	readings->given |= FIELD_BIT(field);
+	field_set_add(&readings->given, field);
 	readings->status[field] = (uint8_t)status;
 }
 
@@ -140,7 +140,7 @@ void readings_set(struct readings *readings, enum accel_field field, double valu
 
 bool readings_have(const struct readings *readings, enum accel_field field)
 {
-	return (readings->given & FIELD_BIT(field)) &&
+	return field_set_has(readings->given, field) &&
 	       readings->status[field] == ACCEL_STATUS_FRESH;
 }
 
@@ -160,7 +160,7 @@ void readings_emit(const struct readings *readings, struct sink *sink)
 		if (readings_have(readings, field))
 			emit_value(sink, field, readings->value[field]);
 		else
-			emit_status(sink, FIELD_BIT(field), readings->status[field]);
+			emit_status(sink, FIELDS(field), readings->status[field]);
 	}
 }
 

@@ -9,7 +9,7 @@
 
 /* One device's readings, held until all of it has been read. */
 struct readings {
-	field_set given;
+	struct field_set given;
 	uint8_t status[FIELD_COUNT];
 	double value[FIELD_COUNT];
 };

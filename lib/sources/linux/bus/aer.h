@@ -4,7 +4,7 @@
 
 #include "sources/linux/sysfs.h"
 
-#define AER_FIELDS (FIELD(PCIE_CORRECTED_ERRORS) | FIELD(PCIE_UNCORRECTED_ERRORS))
+#define AER_FIELDS FIELDS(ACCEL_FIELD_PCIE_CORRECTED_ERRORS, ACCEL_FIELD_PCIE_UNCORRECTED_ERRORS)
 
 void aer_describe(const struct directory *device);
 void aer_sample(const struct directory *device);

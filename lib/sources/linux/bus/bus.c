@@ -214,13 +214,13 @@ static void bus_describe(void *self, size_t index, struct sink *sink)
 				   "auto"));
 }
 
-static void bus_sample(void *self, size_t index, field_set wanted, struct sink *sink)
+static void bus_sample(void *self, size_t index, struct field_set wanted, struct sink *sink)
 {
 	struct bus_state *state = self;
 	struct bus_slot *slot = &state->slots[index];
 	uint64_t now = host_now(state->host);
 
-	if ((wanted & AER_FIELDS) && slot->type == &pci_bus) {
+	if (field_set_overlaps(wanted, AER_FIELDS) && slot->type == &pci_bus) {
 		struct directory device = slot_directory(state, slot, sink);
 
 		aer_sample(&device);

@@ -13,7 +13,7 @@
 #define DEVICE_RAPHAEL 0x164e
 #define DEVICE_GRANITE_RIDGE 0x13c0
 
-#define RAS_FIELDS (FIELD(CORRECTED_ERRORS) | FIELD(UNCORRECTED_ERRORS))
+#define RAS_FIELDS FIELDS(ACCEL_FIELD_CORRECTED_ERRORS, ACCEL_FIELD_UNCORRECTED_ERRORS)
 
 /* Where a chip lacks one of these sensors, the driver writes 0. */
 static struct sensor_kind never_zero(enum accel_field field)
@@ -145,7 +145,7 @@ static void sample_metrics(struct card *card, struct sample_builder *builder)
 	struct host_file *file = &card->files[0];
 	char bytes[GPU_METRICS_SIZE];
 
-	if (!builder_missing(builder, card->metrics_fields))
+	if (!builder_needs_any(builder, card->metrics_fields))
 		return;
 	set_operation(builder->sink, file->path);
 
@@ -154,22 +154,23 @@ static void sample_metrics(struct card *card, struct sample_builder *builder)
 
 	if (size >= 0 && gpu_metrics_format(bytes, (size_t)size) >= 0) {
 		/* The hotspot's temperature tells whether to believe the throttle bits. */
-		if (builder->wanted & FIELD(THROTTLE_REASONS))
-			builder->wanted |= FIELD(HOTSPOT_TEMPERATURE);
+		if (field_set_has(builder->wanted, ACCEL_FIELD_THROTTLE_REASONS))
+			field_set_add(&builder->wanted, ACCEL_FIELD_HOTSPOT_TEMPERATURE);
 		card->metrics_fields = gpu_metrics_decode(bytes, (size_t)size, builder);
 	} else if (size > 0) {
 		sysfs_report_bad_data(builder->sink, file->path, NULL);
 	} else if (size < 0 && sysfs_failure(builder->sink, file->path, (int)size) ==
 				       ACCEL_STATUS_UNSUPPORTED) {
-		card->metrics_fields = 0;
+		card->metrics_fields = NO_FIELDS;
 	}
-	builder_add_status(builder, card->metrics_fields & FIELD(ENERGY), ACCEL_STATUS_UNAVAILABLE);
+	if (field_set_has(card->metrics_fields, ACCEL_FIELD_ENERGY))
+		builder_add_status(builder, FIELDS(ACCEL_FIELD_ENERGY), ACCEL_STATUS_UNAVAILABLE);
 }
 
 void amdgpu_sample(struct card *card, struct sample_builder *builder)
 {
 	sample_metrics(card, builder);
-	if (!builder_missing(builder, RAS_FIELDS))
+	if (!builder_needs_any(builder, RAS_FIELDS))
 		return;
 
 	struct ras_counts counts = amdgpu_read_ras(card);

@@ -30,7 +30,7 @@ struct card {
 
 	/* For a driver that reads some files its own way. */
 	struct host_file files[2]; /* amdgpu's gpu_metrics; Jetson's voltage and current */
-	field_set metrics_fields;
+	struct field_set metrics_fields;
 	char *cached_text;	 /* the text of a file that is not to be read again, or NULL */
 	struct drm_usage *usage; /* see drm_usage.h; NULL until it is needed */
 };

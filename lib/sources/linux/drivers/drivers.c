@@ -170,7 +170,7 @@ static void drivers_describe(void *self, size_t slot, struct sink *sink)
 	emit_number(sink, ATTR_MEMORY_TOTAL, card->memory_total);
 }
 
-static void drivers_sample(void *self, size_t slot, field_set wanted, struct sink *sink)
+static void drivers_sample(void *self, size_t slot, struct field_set wanted, struct sink *sink)
 {
 	struct drivers *drivers = self;
 	struct card *card = drivers->cards[slot];
@@ -184,7 +184,8 @@ static void drivers_sample(void *self, size_t slot, field_set wanted, struct sin
 	builder.now = host_now(drivers->host);
 	builder.host = drivers->host;
 	builder.wanted = wanted;
-	builder.found = builder.buffered = builder.slept_ms = 0;
+	builder.found = builder.buffered = NO_FIELDS;
+	builder.slept_ms = 0;
 
 	if (!card->has_sensors && card->driver->add_sensors)
 		card->driver->add_sensors(card);

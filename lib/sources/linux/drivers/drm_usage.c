@@ -117,21 +117,22 @@ static enum accel_status update_total(struct card *card)
 	return status;
 }
 
-void drm_emit_busy_time(struct sample_builder *builder, size_t engine, uint64_t nanoseconds,
-			uint64_t now)
+void drm_emit_busy_time(struct sample_builder *builder, size_t engine, const char *name,
+			uint64_t nanoseconds, uint64_t now)
 {
 	emit_counter(builder->sink, ACCEL_FIELD_UTILIZATION,
 		     (struct measurement){ .form = FORM_RATE,
 					   .value = 100 / (double)SECOND,
 					   .count = nanoseconds,
 					   .time_ns = now,
-					   .channel = (uint16_t)engine });
-	builder->found |= FIELD(UTILIZATION);
+					   .label = name,
+					   .index = (uint16_t)engine });
+	field_set_add(&builder->found, ACCEL_FIELD_UTILIZATION);
 }
 
 void drm_usage_sample(struct card *card, struct sample_builder *builder)
 {
-	if (!builder_missing(builder, FIELD(UTILIZATION)) || card->drm_render < 0)
+	if (!builder_needs(builder, ACCEL_FIELD_UTILIZATION) || card->drm_render < 0)
 		return;
 	if (!card->usage)
 		card->usage = usage_new(card);
@@ -145,15 +146,15 @@ void drm_usage_sample(struct card *card, struct sample_builder *builder)
 	uint64_t now = host_time_of(builder->host, card->query_node);
 
 	if (status != ACCEL_STATUS_FRESH) {
-		builder_add_status(builder, FIELD(UTILIZATION), status);
+		builder_add_status(builder, FIELDS(ACCEL_FIELD_UTILIZATION), status);
 		return;
 	}
 	if (!card->usage->clients.size)
 		builder_add_value(builder, ACCEL_FIELD_UTILIZATION, 0);
 	for (size_t i = 0; card->usage->clients.size && i < total->engine_count; i++)
 		if (total->engines[i].nanoseconds >= 0)
-			drm_emit_busy_time(builder, i, (uint64_t)total->engines[i].nanoseconds,
-					   now);
+			drm_emit_busy_time(builder, i, total->engines[i].name,
+					   (uint64_t)total->engines[i].nanoseconds, now);
 }
 
 void drm_usage_free(struct drm_usage *usage)

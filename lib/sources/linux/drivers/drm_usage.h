@@ -9,5 +9,5 @@ void drm_usage_sample(struct card *card, struct sample_builder *builder);
 void drm_usage_free(struct drm_usage *usage);
 
 /* Counts an engine's busy nanoseconds towards the utilisation, which is the busiest engine's. */
-void drm_emit_busy_time(struct sample_builder *builder, size_t engine, uint64_t nanoseconds,
-			uint64_t now);
+void drm_emit_busy_time(struct sample_builder *builder, size_t engine, const char *name,
+			uint64_t nanoseconds, uint64_t now);

@@ -9,8 +9,8 @@
 #include "util/text.h"
 
 #define QUERIED_FIELDS                                                                             \
-	(FIELD(MEMORY_USED) | FIELD(UTILIZATION) | FIELD(POWER) | FIELD(ENERGY) |                  \
-	 FIELD(THROTTLE_REASONS))
+	FIELDS(ACCEL_FIELD_MEMORY_USED, ACCEL_FIELD_UTILIZATION, ACCEL_FIELD_POWER,                \
+	       ACCEL_FIELD_ENERGY, ACCEL_FIELD_THROTTLE_REASONS)
 
 /* Before Linux 6.7 the driver had a class, nodes and request numbers of its own. */
 static bool predates_accel(const struct card *card)
@@ -137,7 +137,7 @@ static void gaudi_add_sensors(struct card *card)
 static bool query_field(struct card *card, struct host_node *node, struct sample_builder *builder,
 			enum accel_field field, uint32_t what, void *reply, uint32_t size)
 {
-	if (!builder_missing(builder, FIELD_BIT(field)))
+	if (!builder_needs(builder, field))
 		return false;
 
 	int error = ask(card, node, what, reply, size);
@@ -146,7 +146,7 @@ static bool query_field(struct card *card, struct host_node *node, struct sample
 	if (error == -EINVAL && what == GAUDI_QUERY_UTILIZATION)
 		error = -EAGAIN;
 	if (error)
-		nodes_query_failed(card, builder, FIELD_BIT(field), error);
+		nodes_query_failed(card, builder, FIELDS(field), error);
 	return !error;
 }
 

@@ -65,7 +65,7 @@ static const struct layout {
 struct table {
 	const unsigned char *bytes;
 	size_t size;
-	field_set offered;
+	struct field_set offered;
 };
 
 /* The kernel writes in the CPU's byte order. */
@@ -108,7 +108,7 @@ static unsigned throttle_reasons(uint64_t status, const struct sample_builder *b
 	const uint64_t hotspot = UINT64_C(1) << 36;
 
 	/* RDNA 3 firmware sets this bit on cards that are idle and cool. */
-	if ((builder->buffered & FIELD(HOTSPOT_TEMPERATURE)) &&
+	if (field_set_has(builder->buffered, ACCEL_FIELD_HOTSPOT_TEMPERATURE) &&
 	    builder->values[ACCEL_FIELD_HOTSPOT_TEMPERATURE] < 85)
 		status &= ~hotspot;
 	return (status & power ? ACCEL_THROTTLE_POWER : 0U) |
@@ -134,7 +134,7 @@ static void take_item(struct table *table, const struct item *item, struct sampl
 		     item->field == ACCEL_FIELD_POWER ||
 		     accel_field_get_unit(item->field) == ACCEL_UNIT_CELSIUS))
 		return;
-	table->offered |= FIELD_BIT(item->field);
+	field_set_add(&table->offered, item->field);
 
 	if (item->field == ACCEL_FIELD_ENERGY) {
 		/* Before the MI200 the firmware counts in 32 bits, whatever the field's size. */
@@ -191,15 +191,15 @@ static void take_attribute_list(struct table *table, struct sample_builder *buil
 	}
 }
 
-field_set gpu_metrics_decode(const char *bytes, size_t size, struct sample_builder *builder)
+struct field_set gpu_metrics_decode(const char *bytes, size_t size, struct sample_builder *builder)
 {
 	int format = gpu_metrics_format(bytes, size);
 
 	if (format < 0)
-		return 0;
+		return NO_FIELDS;
 
-	struct table table = { (const unsigned char *)bytes,
-			       (size_t)number_at((const unsigned char *)bytes, 2), 0 };
+	struct table table = { .bytes = (const unsigned char *)bytes,
+			       .size = (size_t)number_at((const unsigned char *)bytes, 2) };
 	uint8_t content = table.bytes[3];
 
 	if (format == 1 && content == 9)

@@ -10,7 +10,7 @@
 #include "sources/linux/drivers/nodes.h"
 #include "sources/linux/shared_memory.h"
 
-#define MEMORY_FIELDS (FIELD(MEMORY_USED) | FIELD(MEMORY_TOTAL))
+#define MEMORY_FIELDS FIELDS(ACCEL_FIELD_MEMORY_USED, ACCEL_FIELD_MEMORY_TOTAL)
 
 static const struct sensor_kind clock_kind = { .field = ACCEL_FIELD_CLOCK,
 					       .scale = 1,
@@ -219,7 +219,7 @@ static void sample_memory(struct card *card, struct sample_builder *builder)
 	struct intel_memory memory = { 0 };
 
 	/* i915 keeps no count of the system memory that it uses. */
-	if (!builder_missing(builder, FIELD_BIT(used_field)) || (card->integrated && !is_xe(card)))
+	if (!builder_needs(builder, used_field) || (card->integrated && !is_xe(card)))
 		return;
 
 	int error = query_memory(card, &memory);
@@ -230,14 +230,14 @@ static void sample_memory(struct card *card, struct sample_builder *builder)
 		nodes_query_failed(card, builder,
 				   card->integrated ? SHARED_MEMORY_FIELDS : MEMORY_FIELDS, error);
 	else if (!used)
-		builder_add_status(builder, FIELD_BIT(used_field), ACCEL_STATUS_DENIED);
+		builder_add_status(builder, FIELDS(used_field), ACCEL_STATUS_DENIED);
 	else
 		builder_add_value(builder, used_field, (double)used);
 }
 
 static void intel_sample(struct card *card, struct sample_builder *builder)
 {
-	if ((builder->buffered & FIELD(THROTTLE_REASONS)) &&
+	if (field_set_has(builder->buffered, ACCEL_FIELD_THROTTLE_REASONS) &&
 	    builder->values[ACCEL_FIELD_THROTTLE_REASONS] > 0)
 		explain_throttle(card, builder);
 	sample_memory(card, builder);

@@ -96,7 +96,7 @@ static bool read_rail_file(struct card *card, struct host_file *file,
 
 	if (length >= 0 && text_to_i64(text_from_file(buffer, (size_t)length), value))
 		return true;
-	builder_add_status(builder, FIELD(POWER),
+	builder_add_status(builder, FIELDS(ACCEL_FIELD_POWER),
 			   length < 0 ? sysfs_failure(builder->sink, file->path, (int)length)
 				      : ACCEL_STATUS_UNAVAILABLE);
 	return false;
@@ -107,7 +107,7 @@ static void jetson_sample(struct card *card, struct sample_builder *builder)
 	int64_t millivolts, milliamperes;
 
 	platform_gpu_driver.sample(card, builder);
-	if (card->files[1].path && builder_missing(builder, FIELD(POWER)) &&
+	if (card->files[1].path && builder_needs(builder, ACCEL_FIELD_POWER) &&
 	    read_rail_file(card, &card->files[0], builder, &millivolts) &&
 	    read_rail_file(card, &card->files[1], builder, &milliamperes))
 		builder_add_value(builder, ACCEL_FIELD_POWER,

@@ -102,26 +102,27 @@ int nodes_query(struct card *card, unsigned long request, void *argument, const 
 	return error;
 }
 
-void nodes_query_failed(struct card *card, struct sample_builder *builder, field_set fields,
+void nodes_query_failed(struct card *card, struct sample_builder *builder, struct field_set fields,
 			int error)
 {
 	builder_add_status(builder, fields, sysfs_failure(builder->sink, card->query_node, error));
 }
 
-void nodes_sample(struct card *card, struct sample_builder *builder, field_set fields,
+void nodes_sample(struct card *card, struct sample_builder *builder, struct field_set fields,
 		  void (*query)(struct card *card, struct host_node *node,
 				struct sample_builder *builder))
 {
 	struct host_node node;
 
-	if (!builder_missing(builder, fields))
+	if (!builder_needs_any(builder, fields))
 		return;
 
 	int error = nodes_open_query(card, &node);
 
 	/* The memory's size is asked of the same node, so it is missing for the same reason. */
 	if (error) {
-		nodes_query_failed(card, builder, fields | FIELD(MEMORY_TOTAL), error);
+		field_set_add(&fields, ACCEL_FIELD_MEMORY_TOTAL);
+		nodes_query_failed(card, builder, fields, error);
 		return;
 	}
 	query(card, &node, builder);

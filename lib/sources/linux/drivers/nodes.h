@@ -34,10 +34,10 @@ int nodes_open_query(struct card *card, struct host_node *node);
 int nodes_query(struct card *card, unsigned long request, void *argument, const char *layout);
 
 /* Notes a failed open or query against the fields that it would have given. */
-void nodes_query_failed(struct card *card, struct sample_builder *builder, field_set fields,
+void nodes_query_failed(struct card *card, struct sample_builder *builder, struct field_set fields,
 			int error);
 
 /* Opens the node for a driver's queries, if any of the fields that they give is missing. */
-void nodes_sample(struct card *card, struct sample_builder *builder, field_set fields,
+void nodes_sample(struct card *card, struct sample_builder *builder, struct field_set fields,
 		  void (*query)(struct card *card, struct host_node *node,
 				struct sample_builder *builder));

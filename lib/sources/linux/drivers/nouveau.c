@@ -45,13 +45,15 @@ static void nouveau_sample(struct card *card, struct sample_builder *builder)
 {
 	uint64_t used = 0;
 
-	if (!builder_missing(builder, FIELD(MEMORY_USED)))
+	if (!builder_needs(builder, ACCEL_FIELD_MEMORY_USED))
 		return;
 
 	int error = ask(card, NOUVEAU_QUERY_VRAM_USED, &used);
 
 	if (error)
-		nodes_query_failed(card, builder, FIELD(MEMORY_USED) | FIELD(MEMORY_TOTAL), error);
+		nodes_query_failed(card, builder,
+				   FIELDS(ACCEL_FIELD_MEMORY_USED, ACCEL_FIELD_MEMORY_TOTAL),
+				   error);
 	else
 		builder_add_value(builder, ACCEL_FIELD_MEMORY_USED, (double)used);
 }

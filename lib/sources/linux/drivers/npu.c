@@ -6,6 +6,7 @@
 #include "sources/linux/drivers/ioctl_abi.h"
 #include "sources/linux/drivers/nodes.h"
 #include "sources/linux/shared_memory.h"
+#include "util/text.h"
 
 static void npu_describe(struct card *card)
 {
@@ -32,31 +33,41 @@ static void query_columns(struct card *card, struct host_node *node, struct samp
 				    .size = sizeof(sensors),
 				    .reply = (uintptr_t)sensors };
 	int error = host_node_ioctl(node, XDNA_QUERY, &query, "Uu[16<8_4u10_bb6x>]");
-	int64_t busiest = -1;
+	double percents[XDNA_MAX_SENSORS];
+	size_t count = 0;
 
 	if (error) {
-		nodes_query_failed(card, builder, FIELD(UTILIZATION), error);
+		nodes_query_failed(card, builder, FIELDS(ACCEL_FIELD_UTILIZATION), error);
 		return;
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(sensors) && i < query.size / sizeof(*sensors); i++)
-		if (sensors[i].type == XDNA_SENSOR_COLUMN && !sensors[i].exponent &&
-		    sensors[i].value > busiest)
-			busiest = sensors[i].value;
-	if (busiest >= 0)
-		builder_add_value(builder, ACCEL_FIELD_UTILIZATION, (double)busiest);
+	for (size_t i = 0; i < ARRAY_SIZE(sensors) && i < query.size / sizeof(*sensors); i++) {
+		if (sensors[i].type != XDNA_SENSOR_COLUMN || sensors[i].exponent)
+			continue;
+
+		/* Left out, the impossible column would let the others pass for the device. */
+		if (!field_is_plausible(ACCEL_FIELD_UTILIZATION, sensors[i].value)) {
+			builder_add_status(builder, FIELDS(ACCEL_FIELD_UTILIZATION),
+					   ACCEL_STATUS_UNAVAILABLE);
+			return;
+		}
+		percents[count++] = sensors[i].value;
+	}
+	for (size_t i = 0; i < count; i++)
+		emit_part_value(builder->sink, ACCEL_FIELD_UTILIZATION, strfmt("column%zu", i).text,
+				percents[i]);
 }
 
 static void amdxdna_sample(struct card *card, struct sample_builder *builder)
 {
 	struct host_node node;
 
-	if (!builder_missing(builder, FIELD(UTILIZATION)))
+	if (!builder_needs(builder, ACCEL_FIELD_UTILIZATION))
 		return;
 
 	int error = nodes_open_query(card, &node);
 
 	if (error) {
-		nodes_query_failed(card, builder, FIELD(UTILIZATION), error);
+		nodes_query_failed(card, builder, FIELDS(ACCEL_FIELD_UTILIZATION), error);
 		return;
 	}
 	query_columns(card, &node, builder);

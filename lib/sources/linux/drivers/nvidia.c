@@ -115,7 +115,7 @@ static void nvidia_describe(struct card *card)
 
 static void nvidia_sample(struct card *card, struct sample_builder *builder)
 {
-	if (card->integrated && builder_missing(builder, SHARED_MEMORY_FIELDS))
+	if (card->integrated && builder_needs_any(builder, SHARED_MEMORY_FIELDS))
 		shared_memory_sample(card->directory.host, builder->sink);
 }
 

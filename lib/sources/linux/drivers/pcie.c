@@ -31,12 +31,12 @@ static void sample_width(struct card *card, struct sample_builder *builder, cons
 
 void pcie_sample(struct card *card, struct sample_builder *builder)
 {
-	if (builder_missing(builder, FIELD(PCIE_GENERATION)))
+	if (builder_needs(builder, ACCEL_FIELD_PCIE_GENERATION))
 		sample_generation(card, builder, "current_link_speed", ACCEL_FIELD_PCIE_GENERATION);
-	if (builder_missing(builder, FIELD(PCIE_MAX_GENERATION)))
+	if (builder_needs(builder, ACCEL_FIELD_PCIE_MAX_GENERATION))
 		sample_generation(card, builder, "max_link_speed", ACCEL_FIELD_PCIE_MAX_GENERATION);
-	if (builder_missing(builder, FIELD(PCIE_WIDTH)))
+	if (builder_needs(builder, ACCEL_FIELD_PCIE_WIDTH))
 		sample_width(card, builder, "current_link_width", ACCEL_FIELD_PCIE_WIDTH);
-	if (builder_missing(builder, FIELD(PCIE_MAX_WIDTH)))
+	if (builder_needs(builder, ACCEL_FIELD_PCIE_MAX_WIDTH))
 		sample_width(card, builder, "max_link_width", ACCEL_FIELD_PCIE_MAX_WIDTH);
 }

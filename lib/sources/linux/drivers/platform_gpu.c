@@ -88,17 +88,18 @@ static void sample_v3d_queues(struct card *card, struct sample_builder *builder)
 	for (size_t queue = 0; line && (line = strchr(line, '\n')); queue++) {
 		uint64_t numbers[3];
 		size_t count = 0;
-		bool runs_on_cpu = text_after(++line, "cpu\t");
+		int name_length = (int)strcspn(++line, "\t\n");
+		struct strbuf name = strfmt("%.*s", name_length, line);
 
-		line += strcspn(line, "\t\n");
+		line += name_length;
 		while (count < ARRAY_SIZE(numbers) && *line == '\t') {
 			line++;
 			if (!text_scan_u64(&line, 10, &numbers[count]))
 				break;
 			count++;
 		}
-		if (count == ARRAY_SIZE(numbers) && !runs_on_cpu)
-			drm_emit_busy_time(builder, queue, numbers[2], numbers[0]);
+		if (count == ARRAY_SIZE(numbers) && !text_equal(name.text, "cpu"))
+			drm_emit_busy_time(builder, queue, name.text, numbers[2], numbers[0]);
 	}
 }
 
@@ -110,9 +111,9 @@ static void platform_add_sensors(struct card *card)
 
 static void platform_sample(struct card *card, struct sample_builder *builder)
 {
-	if (builder_missing(builder, SHARED_MEMORY_FIELDS))
+	if (builder_needs_any(builder, SHARED_MEMORY_FIELDS))
 		shared_memory_sample(card->directory.host, builder->sink);
-	if (text_equal(card->bus.driver, "v3d") && builder_missing(builder, FIELD(UTILIZATION)))
+	if (text_equal(card->bus.driver, "v3d") && builder_needs(builder, ACCEL_FIELD_UTILIZATION))
 		sample_v3d_queues(card, builder);
 	if (!is_npu(card))
 		drm_usage_sample(card, builder);

@@ -36,7 +36,7 @@ static void query_readings(struct card *card, struct host_node *node,
 	int error = host_node_ioctl(node, RADEON_QUERY, &for_use, "Uu[q]");
 
 	if (error)
-		nodes_query_failed(card, builder, FIELD(MEMORY_USED), error);
+		nodes_query_failed(card, builder, FIELDS(ACCEL_FIELD_MEMORY_USED), error);
 	else
 		builder_add_value(builder, ACCEL_FIELD_MEMORY_USED, (double)used);
 	if (!host_node_ioctl(node, RADEON_QUERY, &for_clock, "Uu[u]") && mhz)
@@ -45,7 +45,8 @@ static void query_readings(struct card *card, struct host_node *node,
 
 static void radeon_sample(struct card *card, struct sample_builder *builder)
 {
-	nodes_sample(card, builder, FIELD(MEMORY_USED) | FIELD(MEMORY_CLOCK), query_readings);
+	nodes_sample(card, builder, FIELDS(ACCEL_FIELD_MEMORY_USED, ACCEL_FIELD_MEMORY_CLOCK),
+		     query_readings);
 }
 
 const struct driver radeon_driver = {

@@ -39,26 +39,27 @@ void sensors_clear(struct sensors *sensors, struct host *host)
 static void buffer_value(struct sample_builder *builder, enum accel_field field, double value)
 {
 	builder->values[field] = value;
-	builder->found |= FIELD_BIT(field);
-	builder->buffered |= FIELD_BIT(field);
+	field_set_add(&builder->found, field);
+	field_set_add(&builder->buffered, field);
 }
 
 void builder_add_value(struct sample_builder *builder, enum accel_field field, double value)
 {
-	if (builder_missing(builder, FIELD_BIT(field)))
+	if (builder_needs(builder, field))
 		buffer_value(builder, field, value);
 }
 
 void builder_add_counter(struct sample_builder *builder, enum accel_field field,
 			 struct measurement counter)
 {
-	if (!builder_missing(builder, FIELD_BIT(field)))
+	if (!builder_needs(builder, field))
 		return;
 	emit_counter(builder->sink, field, counter);
-	builder->found |= FIELD_BIT(field);
+	field_set_add(&builder->found, field);
 }
 
-void builder_add_status(struct sample_builder *builder, field_set fields, enum accel_status status)
+void builder_add_status(struct sample_builder *builder, struct field_set fields,
+			enum accel_status status)
 {
 	if (status != ACCEL_STATUS_UNSUPPORTED)
 		emit_status(builder->sink, builder_missing(builder, fields), status);
@@ -74,7 +75,7 @@ void builder_emit(const struct sample_builder *builder)
 
 static void combine(struct sample_builder *builder, const struct sensor_kind *kind, double value)
 {
-	if (!(builder->buffered & FIELD_BIT(kind->field)))
+	if (!field_set_has(builder->buffered, kind->field))
 		buffer_value(builder, kind->field, value);
 	else if (kind->combine == COMBINE_SUM)
 		builder->values[kind->field] += value;
@@ -90,7 +91,7 @@ static enum accel_status take_count(const struct sensor *sensor, size_t index, u
 				       .value = kind->scale,
 				       .count = count,
 				       .time_ns = host_time_of(builder->host, sensor->file.path),
-				       .channel = (uint16_t)index };
+				       .index = (uint16_t)index };
 
 	if (!count && kind->zero_is_unknown)
 		return ACCEL_STATUS_UNSUPPORTED;
@@ -104,7 +105,7 @@ static enum accel_status take_count(const struct sensor *sensor, size_t index, u
 
 	/* Where several counters feed a field, the model takes the highest rate. */
 	if (kind->combine == COMBINE_HIGHEST)
-		builder->found &= ~FIELD_BIT(kind->field);
+		field_set_remove(&builder->found, kind->field);
 	builder_add_counter(builder, kind->field, counter);
 	if (kind->gives_power) {
 		counter.form = FORM_RATE;
@@ -200,36 +201,43 @@ static enum accel_status read_sensor(struct sensors *sensors, size_t index,
 	return take_text(sensors, index, text_from_file(buffer, (size_t)length), builder);
 }
 
+/* The fields that the sensor is to be read for now. */
+static struct field_set due_fields(const struct sensor_kind *kind,
+				   const struct sample_builder *builder)
+{
+	struct field_set fields = FIELDS(kind->field);
+
+	if (kind->gives_power)
+		field_set_add(&fields, ACCEL_FIELD_POWER);
+	if (kind->combine == COMBINE_FIRST)
+		return builder_missing(builder, fields);
+	return field_set_intersection(fields, builder->wanted);
+}
+
 void sensors_read(struct sensors *sensors, struct sample_builder *builder)
 {
 	char buffer[SYSFS_PAGE_SIZE];
-	field_set short_sums = 0;
+	struct field_set short_sums = { 0 };
 
 	for (size_t i = 0; i < sensors->count; i++) {
 		struct sensor *sensor = &sensors->items[i];
-		field_set fields = FIELD_BIT(sensor->kind.field) |
-				   (sensor->kind.gives_power ? FIELD(POWER) : 0);
-		field_set due = sensor->kind.combine == COMBINE_FIRST
-					? builder_missing(builder, fields)
-					: builder->wanted & fields;
+		struct field_set due = due_fields(&sensor->kind, builder);
+		enum accel_status status = ACCEL_STATUS_UNSUPPORTED;
 
-		if (!due)
+		if (field_set_is_empty(due))
 			continue;
-
-		enum accel_status status = sensor->absent
-						   ? ACCEL_STATUS_UNSUPPORTED
-						   : read_sensor(sensors, i, builder, buffer);
-
+		if (!sensor->absent)
+			status = read_sensor(sensors, i, builder, buffer);
 		if (status == ACCEL_STATUS_FRESH)
 			continue;
 		builder_add_status(builder, due, status);
 		if (sensor->kind.combine == COMBINE_SUM)
-			short_sums |= due;
+			short_sums = field_set_union(short_sums, due);
 	}
 
 	/* A sum with a part missing would pass for the whole. */
-	short_sums &= builder->buffered;
-	builder->buffered &= ~short_sums;
-	builder->found &= ~short_sums;
+	short_sums = field_set_intersection(short_sums, builder->buffered);
+	builder->buffered = field_set_difference(builder->buffered, short_sums);
+	builder->found = field_set_difference(builder->found, short_sums);
 	builder_add_status(builder, short_sums, ACCEL_STATUS_UNAVAILABLE);
 }

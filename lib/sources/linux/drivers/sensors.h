@@ -37,9 +37,9 @@ struct sample_builder {
 	struct host *host;
 	uint64_t now;
 	uint64_t slept_ms;
-	field_set wanted;
-	field_set found;
-	field_set buffered; /* found, and in values[] until the tally is emitted */
+	struct field_set wanted;
+	struct field_set found;
+	struct field_set buffered; /* found, and in values[] until the tally is emitted */
 	double values[FIELD_COUNT];
 };
 
@@ -49,15 +49,29 @@ void sensors_add(struct sensors *sensors, const struct directory *directory, con
 void sensors_read(struct sensors *sensors, struct sample_builder *builder);
 void sensors_clear(struct sensors *sensors, struct host *host);
 
-static inline field_set builder_missing(const struct sample_builder *builder, field_set fields)
+/* Those of the fields that are wanted and not yet found. */
+static inline struct field_set builder_missing(const struct sample_builder *builder,
+					       struct field_set fields)
 {
-	return fields & builder->wanted & ~builder->found;
+	return field_set_difference(field_set_intersection(fields, builder->wanted),
+				    builder->found);
+}
+
+static inline bool builder_needs_any(const struct sample_builder *builder, struct field_set fields)
+{
+	return !field_set_is_empty(builder_missing(builder, fields));
+}
+
+static inline bool builder_needs(const struct sample_builder *builder, enum accel_field field)
+{
+	return field_set_has(builder->wanted, field) && !field_set_has(builder->found, field);
 }
 
 /* Each of these touches only a field that is wanted and still missing. */
 void builder_add_value(struct sample_builder *builder, enum accel_field field, double value);
 void builder_add_counter(struct sample_builder *builder, enum accel_field field,
 			 struct measurement counter);
-void builder_add_status(struct sample_builder *builder, field_set fields, enum accel_status status);
+void builder_add_status(struct sample_builder *builder, struct field_set fields,
+			enum accel_status status);
 
 void builder_emit(const struct sample_builder *builder);
