@@ -11,6 +11,7 @@
 #define ERR_INTR 4
 #define ERR_IO 5
 #define ERR_NXIO 6
+#define ERR_2BIG 7
 #define ERR_BADF 9
 #define ERR_AGAIN 11
 #define ERR_NOMEM 12
