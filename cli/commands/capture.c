@@ -47,7 +47,8 @@ static void show_progress(uint64_t taken, uint64_t count)
 		fprintf(stderr, "\rReading %" PRIu64 " of %" PRIu64, taken, count);
 }
 
-/* Returns how many, or -1. As in 'sample', --count leaves out a first one that is seeded. */
+/* Returns how many, or -1. As in 'sample', --count leaves out a first one whose rates need a second
+ * reading. */
 static int64_t take_readings(struct accel_capture *capture, const struct options *options,
 			     bool *had_problems, struct accel_error **error)
 {
@@ -83,7 +84,8 @@ static enum exit_status run(const struct options *options)
 	struct accel_error *error = NULL;
 	bool had_problems = false, masked = !option_text(options, "--no-mask");
 
-	if (options_reject(options, NAMES("--devices", "--fields"), "choose when you replay it"))
+	if (options_reject(options, NAMES("--devices", "--fields"),
+			   "use it when you replay the capture"))
 		return EXIT_BAD_USAGE;
 	if (!path) {
 		print_error("'capture' needs --output FILE");
@@ -110,7 +112,7 @@ static enum exit_status run(const struct options *options)
 			    taken);
 	else if (isatty(STDERR_FILENO))
 		fprintf(stderr, "Saved, with names and serial numbers %s.\n",
-			masked ? "masked" : "as they are");
+			masked ? "masked" : "not masked");
 	if (had_problems && options->strict)
 		print_error(
 			"there were problems; 'accelctl doctor --machine' on the capture shows them");

@@ -213,7 +213,7 @@ static void report_remaining_changes(const struct machine *machine)
 		const char *owner = accel_clocks_get_owner(clocks, i);
 
 		if (owner)
-			print_error("device %s was left alone: %s has not ended%s",
+			print_error("device %s was not restored: %s has not ended%s",
 				    device_label(accel_clocks_get_device(clocks, i)).text, owner,
 				    strncmp(owner, "job-", 4) != 0 ? "" : "; --force restores it");
 	}

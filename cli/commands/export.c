@@ -79,7 +79,7 @@ static enum exit_status run(const struct options *options)
 
 	if (!parse_format(options->words[0], &consumer) ||
 	    options_reject(options, NAMES("--json", "--csv", "--fields"),
-			   "the consumer sets the format"))
+			   "its argument sets the format"))
 		return EXIT_BAD_USAGE;
 
 	struct accel_export_options *wanted = accel_export_options_new(consumer, &error);

@@ -12,7 +12,7 @@
 #include "serve/flags.h"
 #include "top/flags.h"
 
-/* It lies beside this program, and takes the same command line. */
+/* It is installed beside this program, and takes the same command line. */
 static enum exit_status exec_subcommand(const struct options *options)
 {
 	char own[PATH_MAX] = "";

@@ -34,8 +34,9 @@ static void explain_device(const struct accel_device *device, const struct accel
 	for (size_t i = 0; (event = accel_device_get_event(device, i)); i++)
 		if (accel_event_get_kind(event) == ACCEL_EVENT_XID &&
 		    accel_event_get_serial(event) > last_serial(before))
-			print_error("device %zu: XID %" PRId64 ", %s; first response: %s", index,
-				    accel_event_get_code(event), accel_event_get_meaning(event),
+			print_error("device %zu: XID %" PRId64 ", %s; recommended action: %s",
+				    index, accel_event_get_code(event),
+				    accel_event_get_meaning(event),
 				    accel_response_name(accel_event_get_response(event)));
 
 	/* A problem has already said why a device is lost or does not answer. */

@@ -4,5 +4,5 @@
 
 #include "common/rows.h"
 
-/* Says on standard error what is news since the earlier inventory, which may be NULL. */
+/* Prints on standard error what is new since the earlier inventory, which may be NULL. */
 void explain_health(const struct rows *rows, const struct accel_inventory *earlier);

@@ -120,7 +120,8 @@ static bool check_flags(const struct options *options, bool begins)
 {
 	bool by_slurm = option_text(options, "--slurm-gpus");
 
-	/* Two hooks may share their list of devices, and an end that is refused leaves the clocks.
+	/* Two hooks may share their list of devices, and a rejected 'end' would not restore the
+	 * clocks.
 	 */
 	for (const struct flag *flag = flags; flag->name; flag++) {
 		bool names_devices =

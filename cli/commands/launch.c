@@ -48,7 +48,7 @@ bool identity_find(struct identity *identity, const char *user)
 		return true;
 	if (!account)
 		print_error("there is no user '%s' to run the command as%s", wanted,
-			    user ? "" : ", though sudo names it; choose one with --user");
+			    user ? "" : ", though SUDO_UID names it; choose one with --user");
 	else if (geteuid())
 		print_error("only root can run the command as '%s'", wanted);
 	else
@@ -136,8 +136,8 @@ void launch_cancel(struct launch *launch)
 }
 
 /*
- * What the terminal sends has reached the command too, except a hang-up for the session's leader.
- * So has a kill() of our whole group, but nothing tells that from one of us alone: it is passed on.
+ * The terminal's signals reach the command directly, except the SIGHUP for a session leader. So
+ * does a kill() of our process group, but it looks like one for us alone, and is forwarded.
  */
 static void forward_signal(int number, siginfo_t *info, void *unused)
 {
@@ -187,7 +187,7 @@ static void release_streams(bool keeps_output)
 	close(null);
 }
 
-/* So that the shell sees the job stop. After SIGSTOP nobody may think to wake us, so we stay up. */
+/* So that the shell sees the job stop. Not for SIGSTOP, since we might not get the SIGCONT. */
 static void stop_with_command(int number)
 {
 	if (number != SIGTSTP)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Starting a command so that it cannot tell that we are there, and standing by it until it ends. */
+/* Starts a command as if it were run directly, and waits for it to end. */
 #pragma once
 
 #include <sys/types.h>
@@ -17,19 +17,20 @@ struct identity {
 	char *name, *home;
 };
 
-/* The named user, or else the one who called sudo, or else no change. Complains if it fails. */
+/* The named user, or else the one who called sudo, or else no change. Prints an error if it fails.
+ */
 bool identity_find(struct identity *identity, const char *user);
 void identity_free(struct identity *identity);
 
 struct launch {
 	pid_t pid;
-	int gate; /* the child waits on it */
+	int gate; /* a socket on which the child waits for its start */
 };
 
 /* Call before opening anything. Keeps our own descriptors off standard streams that are closed. */
 void launch_prepare(void);
 
-/* Forks a child that waits. Complains and returns false if it cannot. */
+/* Forks a child that waits. Prints an error and returns false if it cannot. */
 bool launch_fork(struct launch *launch, char **command, const struct accel_job *job,
 		 const struct identity *identity);
 void launch_cancel(struct launch *launch);

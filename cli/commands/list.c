@@ -168,7 +168,7 @@ static void print_table(const struct rows *rows, const struct columns *chosen)
 	table_print(&table);
 }
 
-/* Others' devices in a container are no news, but a user with none at all wants to know why. */
+/* A container often cannot open some devices. Only explain if it can open none. */
 static void explain_no_access(const struct rows *rows)
 {
 	const char *blocked = NULL;

@@ -138,7 +138,7 @@ static void print_list(const struct watch *watch, const struct accel_processes *
 	free(chosen);
 }
 
-/* What lasts is told once. */
+/* A problem that persists is reported once. */
 static void report(const struct watch *watch, const struct accel_processes *list)
 {
 	if (watch->options->format != FORMAT_JSON && partial_reason(watch, list) &&

@@ -14,7 +14,7 @@ struct ps_fields {
 /* NULL past the last. */
 const char *ps_field_name(size_t index);
 
-/* From a list with commas, without repeats. Complains and returns false at a bad name. */
+/* From a list with commas, without repeats. Prints an error and returns false at a bad name. */
 bool ps_fields_choose(struct ps_fields *fields, const char *list);
 
 /* In all of these, the processes end with NULL. */

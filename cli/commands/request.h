@@ -25,5 +25,5 @@
 	"  --partitions            Partitions, rather than whole devices\n"                        \
 	"  --force                 Allow several MIG instances in one job\n"
 
-/* Complains and returns NULL if a flag's value is wrong. */
+/* Prints an error and returns NULL if a flag's value is wrong. */
 struct accel_request *request_from_options(const struct options *options, size_t count);

@@ -134,7 +134,7 @@ static void print_plan(const struct runner *runner)
 	     (device = accel_selection_get_device(accel_job_get_selection(runner->job), i)); i++)
 		printf("Device %s: %s (%s)\n", device_label(device).text,
 		       accel_device_get_name(device), accel_device_get_id(device));
-	printf("CPUs: %s\n", cpus_of(runner) ? cpus_of(runner) : "as they are");
+	printf("CPUs: %s\n", cpus_of(runner) ? cpus_of(runner) : "unchanged");
 	for (size_t i = 0; (name = accel_job_get_variable(runner->job, i)); i++) {
 		if (accel_job_get_value(runner->job, i))
 			printf("Set %s=%s\n", name, accel_job_get_value(runner->job, i));

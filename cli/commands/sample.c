@@ -45,7 +45,7 @@ static void print_help(void)
 	      stdout);
 }
 
-/* Readings alone would not say whose they are, so unless a property is named, some come first. */
+/* Unless a property is named, adds columns that identify the row. */
 static bool choose_columns(struct columns *columns, const struct options *options)
 {
 	static const char *const leading_columns[] = { [FORMAT_TABLE] = "index,name",

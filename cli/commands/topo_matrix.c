@@ -12,7 +12,7 @@
 #define MAX_NAMES_SHOWN 4
 
 static const char *const meanings[] = {
-	[ACCEL_LINK_UNKNOWN] = "The way is not known",
+	[ACCEL_LINK_UNKNOWN] = "Unknown path",
 	[ACCEL_LINK_SYS] = "Between NUMA nodes",
 	[ACCEL_LINK_NODE] = "Between host bridges of one NUMA node",
 	[ACCEL_LINK_PHB] = "Through one host bridge",
@@ -161,9 +161,9 @@ static void print_legend(const struct legend *legend)
 		free(label);
 	}
 	if (legend->fabric_unknown)
-		puts("*      Their fabric could not be asked, so there may be a better link");
+		puts("*      Fabric links could not be read; a faster link may exist");
 	if (legend->no_peer_access)
-		puts("!      The driver says that the row's device cannot reach the other's memory");
+		puts("!      No peer access from the row's device to the column's device");
 }
 
 void topo_print_matrix(const struct topo_view *view)

@@ -118,7 +118,7 @@ static void tree_free(struct branch *branch)
 	}
 }
 
-/* A port with one thing below it tells nothing, so only the bridges where ways part are shown. */
+/* Only bridges with more than one child are shown. */
 static const struct branch *skip_ports(const struct branch *branch)
 {
 	while (branch->kind == BRANCH_BRIDGE && !is_host_bridge(branch) && !branch->first->next)
@@ -166,7 +166,7 @@ static const struct accel_link *fabric_between(const struct topo_view *view, siz
 	return accel_link_get_count(link) > 0 ? link : NULL;
 }
 
-/* A line for each device, on which the peers with the same label stand together. */
+/* A line for each device, on which the peers with the same label are grouped. */
 static void print_fabric(const struct topo_view *view)
 {
 	const char *heading = "\nFabric\n";
@@ -307,7 +307,7 @@ void topo_print_dot(const struct topo_view *view)
 	     "\tgraph [rankdir=LR, fontname=\"sans-serif\", fontsize=11, labelloc=t, nodesep=0.15, ordering=out];\n"
 	     "\tnode [shape=box, style=\"rounded,filled\", fontname=\"sans-serif\", fontsize=10];\n"
 	     "\tedge [color=\"#777777\", fontname=\"sans-serif\", fontsize=9];");
-	printf("\tlabel=\"%sGrey lines are PCIe, and green ones a fabric's links: one, unless marked.\";\n",
+	printf("\tlabel=\"%sGrey lines are PCIe. Green lines are fabric links (one link, unless labelled).\";\n",
 	       accel_inventory_is_simulated(inventory) ? "Simulated machine\\n" : "");
 	for (const struct branch *node = root.first; node; node = node->next)
 		draw_branch(node);

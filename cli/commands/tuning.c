@@ -73,7 +73,7 @@ json_t *tuning_to_json(const struct accel_tuning *tuning)
 	return steps;
 }
 
-/* As Slurm, it speaks of the first device, and only of the clocks that were asked for. */
+/* As in Slurm, it covers only the first device, and only the requested clocks. */
 void tuning_print_verbose(const struct accel_tuning *tuning)
 {
 	const struct accel_device *first = accel_tuning_get_step_device(tuning, 0);

@@ -172,7 +172,7 @@ static void print_heading(const struct accel_visibility *visibility, enum accel_
 	puts(any ? "" : ", with no variable set");
 }
 
-/* False if the runtime has no device to speak of. */
+/* False if the runtime has no device to show. */
 static bool print_runtime(const struct report *report, enum accel_runtime runtime, bool first)
 {
 	const char *note = accel_visibility_get_note(report->visibility, runtime);
@@ -214,10 +214,10 @@ static void print_tables(const struct machine *machine, const struct report *rep
 	if (!accel_inventory_get_device_count(machine->inventory))
 		machine_print_empty(machine);
 	else if (!any)
-		puts("None of these devices has a runtime that chooses by the environment.");
+		puts("No runtime for these devices selects them by environment variables.");
 	else if (report->pid)
-		printf("\nThis is the environment that process %d started with. A device cgroup of its\n"
-		       "own, as under Slurm, cannot be seen from here and would shift the numbers.\n",
+		printf("\nThis is the environment that process %d started with. If it has its own\n"
+		       "device cgroup, as under Slurm, its device numbers may differ.\n",
 		       report->pid);
 }
 

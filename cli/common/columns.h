@@ -28,8 +28,8 @@ char *take_name(const char **list);
 
 /*
  * Adds the columns in a list with commas, without repeats. Fields and the time are allowed only
- * with readings. "all" is every field or else every property. Complains and returns false at a bad
- * name.
+ * with readings. "all" is every field or else every property. Prints an error and returns false at
+ * a bad name.
  */
 bool columns_add(struct columns *columns, const char *list, bool with_readings);
 bool columns_have(const struct columns *columns, enum column_type type);

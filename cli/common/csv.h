@@ -4,7 +4,7 @@
 
 #include "columns.h"
 
-/* The cell at this place in a row of so many, and the comma or newline after it. */
+/* Prints cell number `place` of `count`, and the comma or newline after it. */
 void csv_print_cell(const char *text, bool is_number, size_t place, size_t count);
 void csv_print_header(const struct columns *columns);
 void csv_print_row(const struct columns *columns, const struct accel_device *device,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Naming devices and telling them apart, whether they are whole ones or partitions. */
+/* Labels and comparisons for devices and partitions. */
 #pragma once
 
 #include "cli.h"

@@ -57,7 +57,7 @@ struct accel_config *machine_configure(const struct options *options, struct acc
 	return NULL;
 }
 
-/* JSON says so in a key of its own. */
+/* JSON has the key "simulated" instead. */
 static void label_simulation(const struct accel_inventory *inventory, const struct options *options)
 {
 	const char *label = "Simulated machine: no real hardware was read.";

@@ -11,10 +11,10 @@ struct machine {
 	struct accel_selection *selection; /* NULL without --devices */
 };
 
-/* NULL if the options make no sense. */
+/* NULL if an option is wrong. */
 struct accel_config *machine_configure(const struct options *options, struct accel_error **error);
 
-/* Complains if it fails. The machine must be closed either way. */
+/* Prints an error if it fails. The machine must be closed either way. */
 enum exit_status machine_open(struct machine *machine, const struct options *options);
 void machine_close(struct machine *machine);
 

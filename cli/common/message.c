@@ -57,7 +57,7 @@ bool flush_stdout(void)
 	if (!fflush(stdout) && !ferror(stdout))
 		return true;
 
-	/* A reader that has seen enough needs no message. */
+	/* A reader such as head may close the pipe early. */
 	if (errno != EPIPE)
 		print_error("cannot write the output: %s", strerror(errno));
 	clearerr(stdout);

@@ -5,17 +5,17 @@
 #include "cli.h"
 
 /*
- * One line on standard error, with anything that could steer a terminal taken out. Commands, paths
- * and the user's words stand in quotes, and advice follows a semicolon. The usual forms are
+ * Prints one line on standard error, without control characters. Commands, paths and the user's
+ * words go in quotes, and advice follows a semicolon. The usual forms are
  * "--flag takes WHAT, not 'word'", "'command' needs WHAT" and "cannot DO 'place': cause".
  */
 void print_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void print_problem(const struct accel_error *problem);
 
-/* Complains of the error, frees it, and returns the status that it calls for. */
+/* Prints the error, frees it, and returns the status that it calls for. */
 enum exit_status fail_with(struct accel_error *error);
 
-/* Flushes standard output. Complains and returns false if any of it could not be written. */
+/* Flushes standard output. Prints an error and returns false if any of it could not be written. */
 bool flush_stdout(void);
 
 /* Ends the program if the pointer is NULL. */

@@ -44,7 +44,7 @@ struct options {
 	char **all;		      /* the whole command line */
 };
 
-/* Complains and returns false if the command line is wrong. */
+/* Prints an error and returns false if the command line is wrong. */
 bool options_parse(struct options *options, const struct program *program, int argc, char **argv);
 
 /* A flag's last value, which is "" if it takes none; NULL if it was not given. */
@@ -53,11 +53,13 @@ const char *option_text(const struct options *options, const char *name);
 /* The path in a flag, where "-" is standard output; or NULL. */
 const char *option_path(const struct options *options, const char *name);
 
-/* Without the flag, the seconds stay as they are. Complains and returns false at a bad value. */
+/* Without the flag, the seconds stay as they are. Prints an error and returns false at a bad value.
+ */
 bool option_seconds(const struct options *options, const char *name, double min, double *seconds);
 #define ABOVE_ZERO DBL_MIN
 
-/* For common flags that a command has no use for: complains and is true if one was given. */
+/* For common flags that a command has no use for: prints an error and returns true if one was
+ * given. */
 bool options_reject(const struct options *options, const char *const *names, const char *advice);
 #define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
 

@@ -25,13 +25,13 @@ bool problems_have(struct problems problems, const struct accel_error *problem);
 /* Adds them to the document's "problems". */
 void put_problems(json_t *document, struct problems problems);
 
-/* Complains of those that the earlier result did not have, so one that lasts is told once. */
+/* Prints those that the earlier result did not have, so that each is reported once. */
 void problems_print_new(struct problems problems, struct problems earlier);
 void problems_print(struct problems problems);
 
 /* Whether they go to standard error: JSON holds them itself, unless they fail the command. */
 bool problems_go_to_stderr(const struct options *options);
 
-/* Ends a command that has printed its answer: tells of them, and applies --strict to the status. */
+/* Ends a command that has printed its answer: prints them, and applies --strict to the status. */
 enum exit_status problems_finish(struct problems problems, const struct options *options,
 				 enum exit_status status);

@@ -35,7 +35,7 @@ void table_add_blank(struct table *table);
 /* Prints it and frees its cells. */
 void table_print(struct table *table);
 
-/* How a device's row looks, and its state, which says too when it is unhealthy or not ours to use.
+/* The color of a device's row; and its state cell, which also shows bad health and no access.
  */
 enum color color_of_device(const struct accel_device *device);
 void table_add_state(struct table *table, const struct accel_device *device,

@@ -12,5 +12,5 @@ struct ticker {
 /* Starting now. A negative interval is the default. */
 struct ticker ticker_start(double seconds);
 
-/* Sleeps until the next beat, or until a signal is handled. */
+/* Sleeps until the next tick, or until a signal is handled. */
 void ticker_wait(struct ticker *ticker);

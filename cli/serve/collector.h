@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Reads the machine and posts a page of what it found. Any of these calls can block. */
+/* Reads the machine and stores a page of what it found. Any of these calls can block. */
 #pragma once
 
 #include "common/machine.h"
@@ -19,12 +19,12 @@ struct collector {
 	enum exit_status status; /* of the last attempt */
 };
 
-/* Opens the machine first if it is closed. A failure closes it, and one that lasts is told once. */
+/* Opens the machine if it is closed. A failure closes it, and is printed unless it repeats. */
 enum exit_status collector_collect(struct collector *collector);
 
 /* False for a capture or a saved file, which may have come through a pipe that is now empty. */
 bool collector_can_reopen(const struct collector *collector);
 
-/* Lets go of the drivers, and keeps the counts of events. */
+/* Releases the drivers, and keeps the counts of events. */
 void collector_close(struct collector *collector);
 void collector_release(struct collector *collector);

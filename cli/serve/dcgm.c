@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The same readings under dcgm-exporter's names, units and labels, for every vendor. */
+/* The same readings under dcgm-exporter's names, units and labels, forevery vendor. */
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -45,7 +45,7 @@ static bool is_watched_for_xids(const struct collection *collection,
 	return false;
 }
 
-/* dcgm-exporter keeps the code for ever, and its alerts with it. Ours clears as health does. */
+/* dcgm-exporter keeps the code forever, and its alerts with it. Ours clears as health does. */
 static double latest_xid(const struct collection *collection, const struct accel_device *target)
 {
 	bool is_healthy = accel_device_get_health(target) == ACCEL_HEALTH_OK;
@@ -79,7 +79,7 @@ static const struct dcgm_metric metrics[] = {
 	COPY("DEV_ENC_UTIL", ENCODER, 1, "Use of the video encoders in percent"),
 	COPY("DEV_DEC_UTIL", DECODER, 1, "Use of the video decoders in percent"),
 	COPY("DEV_FB_USED", MEMORY_USED, PER_MIB, "Memory in use, in MiB"),
-	COPY("DEV_FB_RESERVED", MEMORY_RESERVED, PER_MIB, "Memory that the driver keeps, in MiB"),
+	COPY("DEV_FB_RESERVED", MEMORY_RESERVED, PER_MIB, "Memory reserved by the driver, in MiB"),
 	COPY("DEV_PCIE_REPLAY_COUNTER", PCIE_REPLAYS, 1, "PCIe packets that were sent again"),
 	COPY("DEV_CORRECTABLE_REMAPPED_ROWS", ROWS_REMAPPED_CORRECTED, 1,
 	     "Rows remapped because of corrected errors"),
@@ -96,7 +96,7 @@ static const struct dcgm_metric metrics[] = {
 	  .derive = free_memory },
 	{ .name = "DCGM_FI_DEV_XID_ERRORS",
 	  .factor = 1,
-	  .help = "The latest XID while it matters, or 0",
+	  .help = "The latest recent XID, or 0",
 	  .derive = latest_xid },
 };
 

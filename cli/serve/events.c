@@ -13,7 +13,7 @@
 struct event_counter {
 	enum accel_event_kind kind;
 	enum accel_response response;
-	int64_t code; /* an XID, or else the error count that was last told of */
+	int64_t code; /* an XID, or else the error count that was last reported */
 	uint64_t count;
 	double last_time;
 };
@@ -21,7 +21,7 @@ struct event_counter {
 struct device_events {
 	char *key;
 	uint64_t last_serial, dropped;
-	bool is_catching_up; /* a new context tells again of errors that were counted before it */
+	bool is_catching_up; /* a new context repeats the errors that were already counted */
 	struct event_counter *counters;
 	size_t counter_count;
 };
@@ -142,12 +142,12 @@ static void write_counters(struct exposition *out, const struct collection *coll
 void write_events(struct exposition *out, const struct collection *collection,
 		  const struct event_counts *counts)
 {
-	family(out, "accel_events_total", "Events of this sort since the exporter started");
+	family(out, "accel_events_total", "Events of this type since the exporter started");
 	write_counters(out, collection, counts, false);
-	family(out, "accel_event_timestamp_seconds",
-	       "When the latest event of this sort was noticed");
+	family(out, "accel_event_timestamp_seconds", "When the latest event of this type was seen");
 	write_counters(out, collection, counts, true);
-	family(out, "accel_events_dropped_total", "Events that came too thickly to be told apart");
+	family(out, "accel_events_dropped_total",
+	       "Events dropped because they came too fast, or beyond 64 types");
 	for (const struct accel_device **device = collection->devices; *device; device++)
 		series(out, LABELS(TARGET_LABELS(*device)),
 		       (double)find_device(counts, *device)->dropped);

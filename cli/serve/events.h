@@ -11,7 +11,7 @@ struct event_counts {
 
 void event_counts_update(struct event_counts *counts, const struct collection *collection);
 
-/* Says that the next round comes from a new context. */
+/* Notes that the next collection comes from a new context. */
 void event_counts_restart(struct event_counts *counts);
 void event_counts_release(struct event_counts *counts);
 

@@ -4,7 +4,7 @@
 
 #include "common/cli.h"
 
-/* Binds "ADDRESS:PORT" without blocking. Complains if it fails. */
+/* Binds "ADDRESS:PORT" without blocking. Prints an error if it fails. */
 enum exit_status listen_on(const char *text, int *fd);
 
 /* Says where it is, which for port 0 nobody else knows. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Where the sampler posts its latest page and others fetch it. The lock is never held over a call
- * that can block, which is why a scrape never waits for a driver.
+ * The latest page of metrics, between the sampler and its readers. The lock is never held over a
+ * call that can block, which is why a scrape never waits for a driver.
  */
 #pragma once
 
@@ -12,7 +12,7 @@
 enum sampler_state {
 	SAMPLER_STARTING,
 	SAMPLER_SAMPLING,
-	SAMPLER_RELEASED, /* it has let go of the drivers */
+	SAMPLER_RELEASED, /* it has released the drivers */
 	SAMPLER_STUCK,	  /* its next page is overdue */
 	SAMPLER_FAILED,
 	SAMPLER_STOPPED,
@@ -43,7 +43,7 @@ struct snapshot {
 void metrics_cache_init(struct metrics_cache *cache, double max_age);
 void metrics_cache_release(struct metrics_cache *cache);
 
-/* Takes over the text. Its first static_size bytes stay true when its readings have grown old. */
+/* Takes over the text. Its first static_size bytes are still served after max_age. */
 void metrics_cache_store(struct metrics_cache *cache, char *text, size_t size, size_t static_size,
 			 double duration);
 

@@ -24,13 +24,13 @@ static struct conversion conversion_for(enum accel_field field)
 	}
 }
 
-/* The fields' own descriptions speak of percentages and sets. */
+/* The fields' own descriptions mention percentages and sets. */
 static const char *help_for(enum accel_field field)
 {
 	if (field == ACCEL_FIELD_THROTTLE_REASONS)
-		return "Whether the clock is held down for this reason";
+		return "Whether the clock is throttled for this reason";
 	if (field == ACCEL_FIELD_FAN_PERCENT)
-		return "Fan drive; NVIDIA's can pass 1";
+		return "Fan speed as a share of its maximum; NVIDIA's can exceed 1";
 	return accel_field_get_description(field);
 }
 

@@ -159,7 +159,7 @@ static void on_client(evutil_socket_t fd, short what, void *data)
 		try_to_answer(client);
 }
 
-/* To turn newcomers away instead would let a few idle clients lock Prometheus out. */
+/* Rejecting new clients instead would let a few idle clients lock Prometheus out. */
 static void drop_slowest(struct server *server)
 {
 	struct client *slowest = server->clients[0];
@@ -188,7 +188,7 @@ static void add_client(struct server *server, int fd)
 	begin_exchange(client);
 }
 
-/* One for each turn of the loop, so that a crowd cannot push a client out before it is heard. */
+/* One per loop iteration, so that a flood cannot evict a client before its request is read. */
 static void on_listener(evutil_socket_t listener, short what, void *data)
 {
 	struct server *server = data;

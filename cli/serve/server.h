@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The clients' connections. Not evhttp: that of libevent 2.1 cannot limit their number, and its
- * timeout starts again at every byte, so a slow client could stay for ever.
+ * timeout starts again at every byte, so a slow client could stay forever.
  */
 #pragma once
 

@@ -11,10 +11,10 @@ struct settings {
 	const char *textfile; /* or NULL */
 	struct columns fields;
 	double interval, release_for, client_timeout;
-	double max_age; /* how long a sample may wait for its successor */
+	double max_age; /* seconds for which a sample is served */
 	bool dcgm_names, per_process;
 };
 
-/* Complains and returns false if they make no sense. */
+/* Prints an error and returns false if a flag is wrong. */
 bool settings_read(struct settings *settings, const struct options *options);
 void settings_print_help(void);

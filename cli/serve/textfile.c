@@ -19,7 +19,7 @@ bool textfile_check(const char *path)
 	return false;
 }
 
-/* Whether it worked. A failure that lasts is told once. */
+/* Whether it worked. A failure that lasts is reported once. */
 static bool write_snapshot(const char *path, const struct snapshot *snapshot, bool worked_before)
 {
 	char *text = check_alloc(malloc(snapshot->parts[0].size + snapshot->parts[1].size));

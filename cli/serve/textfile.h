@@ -13,7 +13,7 @@ struct textfile {
 	pthread_t thread;
 };
 
-/* Complains and returns false if no file could be written there. */
+/* Prints an error and returns false if no file could be written there. */
 bool textfile_check(const char *path);
 
 /* The thread ends once it has written that the sampler has stopped. */

@@ -26,7 +26,7 @@ static const struct {
 			  .help = "Its share of the device's or partition's time" },
 };
 
-/* One process on one device or partition. Those of a unit lie together. */
+/* One process on one device or partition. Those of one target are adjacent. */
 struct share {
 	const struct accel_device *target;
 	const struct accel_process *process;
@@ -141,7 +141,7 @@ static void write_process(struct exposition *out, const struct share *share, enu
 	       in_base_unit(quantity, share->amount[quantity]));
 }
 
-/* With no grouping, each process stands alone. */
+/* With no grouping, each process has its own series. */
 static void write_family(struct exposition *out, const struct shares *shares,
 			 const struct grouping *grouping, enum quantity quantity)
 {
@@ -167,7 +167,7 @@ static void write_usage_flags(struct exposition *out, const struct collection *c
 		series(out, LABELS(TARGET_LABELS(*device)),
 		       known(accel_processes_count_compute(collection->processes, *device)));
 	family(out, "accel_usage_partial",
-	       "1 if processes may be missing, as for want of privilege");
+	       "1 if processes may be missing, for example without root");
 	for (const struct accel_device **device = collection->devices; *device; device++)
 		series(out, LABELS(TARGET_LABELS(*device)),
 		       !!accel_processes_get_partial_reason(collection->processes, *device));

@@ -93,7 +93,7 @@ static void add_event(struct page *page, const struct accel_event *event)
 	time_t timestamp = (time_t)accel_event_get_time(event);
 	char clock[16] = "";
 	struct tm parts;
-	char *text = text_format("%s %" PRId64 ": %s; first response: %s",
+	char *text = text_format("%s %" PRId64 ": %s; recommended action: %s",
 				 accel_event_kind_name(accel_event_get_kind(event)),
 				 accel_event_get_code(event), accel_event_get_meaning(event),
 				 accel_response_name(accel_event_get_response(event)));
@@ -115,7 +115,7 @@ static void add_health(const struct top *top, struct page *page, const struct ac
 		label_of("%s %s", device_label(device).text, accel_device_get_name(device)).text);
 	page_wrap(page, begin_entry(page, "state", 10), condition.style, condition.label.text);
 	for (size_t i = 0; (reason = accel_device_get_health_reason(device, i)); i++)
-		page_wrap(page, begin_entry(page, "because", 10), STYLE_PLAIN, reason);
+		page_wrap(page, begin_entry(page, "reason", 10), STYLE_PLAIN, reason);
 	for (size_t i = 0; (problem = top_problem(top, i)); i++) {
 		const char *id = accel_error_get_device_id(problem);
 

@@ -35,7 +35,7 @@ static struct gauge read_fan(const struct top *top, const struct accel_device *d
 	return isnan(percent.value) ? top_field(top, device, ACCEL_FIELD_FAN_RPM) : percent;
 }
 
-/* Such as " MIG×7", which tells of the partitions even while they are not shown. */
+/* Such as " MIG×7", which counts the partitions even while they are hidden. */
 static struct label partition_badge(const struct accel_device *device)
 {
 	const char *mode = accel_device_get_partition_mode(device);

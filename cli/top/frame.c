@@ -178,7 +178,7 @@ static void draw_footer(const struct top *top, struct line_writer writer)
 		writer.end = last.end;
 		writer_print(&writer, top->message_style, " %s", top->message);
 	} else {
-		draw_key(&last, "p", top->paused ? "go on" : "pause");
+		draw_key(&last, "p", top->paused ? "resume" : "pause");
 		draw_key(&last, "?", "help");
 		draw_key(&last, "q", "quit");
 		draw_view_keys(top, &writer);

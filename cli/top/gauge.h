@@ -43,7 +43,7 @@ struct label gauge_label(const struct gauge *gauge, bool with_whole);
 enum style gauge_text_style(const struct gauge *gauge);
 enum style status_style(enum accel_status status);
 
-/* These fill the pen: with a bar and a text that is so wide, or with a number alone. */
+/* These fill the writer: with a bar and a text of number_width, or with a number alone. */
 void gauge_draw(struct line_writer writer, const struct gauge *gauge, int number_width,
 		bool with_whole);
 void gauge_draw_number(struct line_writer writer, const struct gauge *gauge);

@@ -11,7 +11,7 @@
 #define MAX_GRAPH_HEIGHT 14
 #define TOP_CELSIUS 100
 
-/* What a full column stands for: the limit if there is one, else the highest reading. */
+/* The value of a full column: the limit if there is one, else the highest reading. */
 static double ceiling_of(const struct gauge *gauge, const struct series *series)
 {
 	double ceiling = gauge->unit == ACCEL_UNIT_CELSIUS ? TOP_CELSIUS : gauge->whole;
@@ -24,7 +24,7 @@ static double ceiling_of(const struct gauge *gauge, const struct series *series)
 	return ceiling;
 }
 
-/* How many of so many steps a value fills: none if it is unknown, and otherwise at least one. */
+/* How many of the steps a value fills: none if it is unknown, and otherwise at least one. */
 static int steps_of(double value, double ceiling, int steps)
 {
 	return isnan(value) ? 0 : MAX(1, (int)(MIN(value / ceiling, 1) * steps + 0.5));
@@ -48,7 +48,7 @@ static void plot_blocks(struct area area, const struct series *series, double ce
 	}
 }
 
-/* The Braille pattern whose two columns are filled from below with so many dots. */
+/* The Braille pattern whose two columns are filled from below with that many dots. */
 static void put_dots(struct line_writer writer, enum style style, int left, int right)
 {
 	static const unsigned lefts[] = { 0, 0x40, 0x44, 0x46, 0x47 };

@@ -17,7 +17,7 @@ static const struct entry keys[] = {
 	{ "s, r", "Sort them by the next column; reverse the order", STYLE_ACCENT },
 	{ "k", "Send the chosen one a signal, after asking", STYLE_ACCENT },
 	{ "m, g", "The next metric to graph; many devices as tiles or a list", STYLE_ACCENT },
-	{ "p, +, -", "Pause or go on; read more or less often", STYLE_ACCENT },
+	{ "p, +, -", "Pause or resume; read more or less often", STYLE_ACCENT },
 	{ "?, q", "Help; quit", STYLE_ACCENT },
 };
 
@@ -46,7 +46,7 @@ int help_draw(const struct top *top, struct area area)
 	const struct entry marks[] = {
 		{ .term = "(37%)", .meaning = "Stale: an earlier value", .style = STYLE_DIM },
 		{ .term = "-  ...",
-		  .meaning = "It is not reported; a rate awaits its second reading",
+		  .meaning = "Not reported; waiting for a second reading",
 		  .style = STYLE_DIM },
 		{ .term = "unknown ?",
 		  .meaning = "It could not be read; 'denied' and 'no answer' say why",
@@ -54,9 +54,11 @@ int help_draw(const struct top *top, struct area area)
 		{ .term = "asleep z",
 		  .meaning = "The device is suspended, and is not woken",
 		  .style = STYLE_ASLEEP },
-		{ .term = "lost x", .meaning = "The device has left the bus", .style = STYLE_BAD },
+		{ .term = "lost x",
+		  .meaning = "The device has fallen off the bus",
+		  .style = STYLE_BAD },
 		{ .term = throttled.text,
-		  .meaning = "The clock is held down, and why",
+		  .meaning = "The clock is throttled, and why",
 		  .style = STYLE_WARNING },
 		{ .term = glyphs->gap,
 		  .meaning = "In a graph: no fresh value. Zero is a grey line",

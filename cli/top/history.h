@@ -24,6 +24,6 @@ struct series {
 	double seconds; /* from the first to the last */
 };
 
-/* The last so many readings, or as many as there are. */
+/* The last that many readings, or as many as there are. */
 void history_read(const struct history *history, const struct accel_device *device,
 		  enum metric metric, int max, struct series *series);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What each key does. help.c tells of them. */
+/* What each key does. The help lists them. */
 #include <limits.h>
 #include <string.h>
 #include <wchar.h>
@@ -52,7 +52,7 @@ static void ask_to_signal(struct top *top)
 	const char *reason;
 
 	if (!top->is_live)
-		reason = "these processes are not of this machine";
+		reason = "these processes are not on this machine";
 	else if (!process_table->count)
 		reason = "no process is listed";
 	else

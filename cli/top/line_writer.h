@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* All text reaches the screen through a pen, which cuts it to fit and lets no control code by. */
+/* All text is drawn through a line writer, which cuts it to fit and removes control codes. */
 #pragma once
 
 #include <sys/param.h>
@@ -15,11 +15,11 @@ struct line_writer {
 	int x, y, end;
 };
 
-/* These take so many lines from the top of an area, or one. */
+/* These take that many lines from the top of an area, or one. */
 struct area area_take(struct area *area, int height);
 struct line_writer area_take_line(struct area *area);
 
-/* The next so many columns, as a pen of their own. */
+/* The next that many columns, as a writer of their own. */
 struct line_writer writer_take(struct line_writer *writer, int width);
 
 int text_width(const char *text);
@@ -28,7 +28,7 @@ void writer_put(struct line_writer *writer, enum style style, const char *text);
 void writer_print(struct line_writer *writer, enum style style, const char *format, ...)
 	__attribute__((format(printf, 3, 4)));
 
-/* This writes at the pen's end, and moves that to the left. */
+/* This writes at the writer's end, and moves that to the left. */
 void writer_put_last(struct line_writer *writer, enum style style, const char *text);
 void writer_repeat(struct line_writer *writer, enum style style, const char *glyph, int count);
 void writer_fill(struct line_writer *writer, enum style style, const char *glyph);
@@ -49,5 +49,5 @@ struct page {
 struct line_writer page_next_line(struct page *page);
 void page_section(struct page *page, const char *title);
 
-/* Goes on from where the pen is, and at that column on as many further lines as it takes. */
+/* Goes on from where the writer is, and at that column on as many further lines as it takes. */
 void page_wrap(struct page *page, struct line_writer writer, enum style style, const char *text);

@@ -117,7 +117,8 @@ static struct sampler_config config_of(const struct top *top)
 	return config;
 }
 
-/* Returns the milliseconds until the screen would change with no news, or -1 if it would not. */
+/* Returns the milliseconds until the screen would change without an update, or -1 if it would not.
+ */
 static int update_overdue(struct run_state *state)
 {
 	struct top *top = &state->top;
@@ -184,7 +185,7 @@ static enum exit_status show(struct run_state *state, const struct options *opti
 		return sampling_fail(state->sampling, state->failure);
 	if (!options->strict || !state->had_problems)
 		return EXIT_OK;
-	print_error("there were problems; 'accelctl doctor' shows those that last");
+	print_error("there were problems; 'accelctl doctor' shows those that persist");
 	return EXIT_FAILED;
 }
 

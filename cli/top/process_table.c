@@ -71,7 +71,7 @@ struct entry {
 	size_t place; /* in the library's list, which settles ties */
 };
 
-/* The unknown come last, whichever way the rest runs. */
+/* Unknown values come last in both directions. */
 static int compare(const void *first, const void *second, void *table)
 {
 	const struct entry *a = first, *b = second;

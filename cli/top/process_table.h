@@ -25,7 +25,7 @@ struct process_table {
 	size_t count, unfiltered_count;
 	size_t cursor;
 
-	/* Whom the user moved the cursor to; no PID until then. */
+	/* The process that the user moved the cursor to; PID 0 until then. */
 	int followed_pid;
 	struct device_label followed_device;
 };

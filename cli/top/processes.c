@@ -178,9 +178,10 @@ void processes_draw(struct top *top, struct area area)
 	draw_title(top, title, first, table.height);
 	if (!count) {
 		if (process_table->unfiltered_count)
-			writer_put(&heading, STYLE_DIM, " None matches; Esc clears the filter.");
+			writer_put(&heading, STYLE_DIM,
+				   " No process matches; Esc clears the filter.");
 		else
-			writer_put(&heading, STYLE_DIM, " None was found.");
+			writer_put(&heading, STYLE_DIM, " No processes were found.");
 		return;
 	}
 	measure(top, widths);

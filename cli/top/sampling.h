@@ -9,7 +9,7 @@ struct sampling;
 struct snapshot {
 	struct accel_sample *sample;
 	struct accel_processes *processes;
-	const struct accel_selection *selection; /* the feed's; NULL for all devices */
+	const struct accel_selection *selection; /* borrowed; NULL for all devices */
 
 	/* The fields that are read only on request, for the device with this id; or NULL. */
 	struct accel_sample *extras;
@@ -25,7 +25,7 @@ struct sampler_config {
 	char extras_id[256]; /* empty for none */
 };
 
-/* What has come since it was last taken. Each part may be missing, and is the taker's to free. */
+/* What has come since it was last taken. Each part may be missing, and the caller frees it. */
 struct sampler_update {
 	struct snapshot *snapshot;
 	struct accel_topology *topology;
@@ -44,14 +44,14 @@ bool sampling_is_live(const struct sampling *sampling);
 bool sampling_start(struct sampling *sampling, const struct sampler_config *config);
 void sampling_configure(struct sampling *sampling, const struct sampler_config *config);
 
-/* It is readable when there is news. */
+/* It is readable when there is an update. */
 int sampling_descriptor(const struct sampling *sampling);
 struct sampler_update sampling_take(struct sampling *sampling);
 
-/* As machine_fail(), for the failure in the news. */
+/* As machine_fail(), for the failure in an update. */
 enum exit_status sampling_fail(const struct sampling *sampling, struct accel_error *failure);
 
-/* False if the thread is inside the library, perhaps for ever: then only _exit() is safe. */
+/* False if the thread is inside the library, perhaps forever: then only _exit() is safe. */
 bool sampling_close(struct sampling *sampling);
 
 void snapshot_free(struct snapshot *snapshot);

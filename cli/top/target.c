@@ -25,9 +25,9 @@ const struct signal_choice *signal_choice_at(size_t index)
 		{ .number = SIGHUP, .name = "HUP", .effect = "is like closing its terminal" },
 		{ .number = SIGUSR1,
 		  .name = "USR1",
-		  .effect = "ends it, unless it has a use for it" },
-		{ .number = SIGSTOP, .name = "STOP", .effect = "halts it; it keeps its memory" },
-		{ .number = SIGCONT, .name = "CONT", .effect = "lets it go on after STOP" },
+		  .effect = "ends it, unless it handles the signal" },
+		{ .number = SIGSTOP, .name = "STOP", .effect = "pauses it; it keeps its memory" },
+		{ .number = SIGCONT, .name = "CONT", .effect = "resumes it after STOP" },
 	};
 
 	return index < ARRAY_SIZE(choices) ? &choices[index] : NULL;
@@ -58,7 +58,7 @@ const char *target_hold(struct target *target, const struct accel_process *proce
 	const char *user = accel_process_get_user(process), *command = process_command(process);
 
 	if (!accel_process_is_local(process))
-		return "that PID is of another namespace, or has ended";
+		return "that PID is in another namespace, or has ended";
 
 	int directory = open(label_of("/proc/%d", pid).text, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
@@ -99,7 +99,7 @@ const char *target_signal(const struct target *target)
 
 	/* Before Linux 5.1, the best there is: to look again at the last moment. */
 	if (!proc_has_our_pids())
-		return "/proc is of another PID namespace";
+		return "/proc belongs to another PID namespace";
 	if (started_by(target->directory) < 0)
 		return ENDED;
 	return kill(target->pid, number) ? strerror(errno) : NULL;

@@ -39,7 +39,7 @@ struct top {
 	char message[192]; /* the answer to the last key */
 	enum style message_style;
 
-	/* Drawing keeps these within bounds, and tells the keys how things lie. */
+	/* Drawing keeps these within bounds, and records the layout for the keys. */
 	int scroll, first_line, first_process;
 	int devices_across, page_height;
 };
@@ -60,7 +60,7 @@ void help_print_keys(void);
 void confirmation_draw(const struct target *target, struct area area);
 
 /*
- * Each takes what it needs from the top of the area, up to so many lines. In a folded list, only
+ * Each takes what it needs from the top of the area, up to that many lines. In a folded list, only
  * the chosen device shows its partitions.
  */
 void device_list_draw(struct top *top, struct area *area, int max, bool folded);
@@ -95,5 +95,5 @@ const struct accel_error *top_problem(const struct top *top, size_t index);
 /* Without the maker's and the brand's names, which a narrow column has no room for. */
 const char *short_name(const struct accel_device *device);
 
-/* The first line to show of so many, moved as little as it takes to have the wanted one in view. */
+/* The first of `count` lines to show, moved as little as needed to show the wanted one. */
 int scroll_to(int first, int wanted, int room, int count);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The matrix of links, and what lies near each device. */
+/* The matrix of links, and what is near each device. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,7 +38,7 @@ static struct label label_of_link(const struct accel_link *link)
 static const char *meaning_of(enum accel_link_type type)
 {
 	static const char *const meanings[] = {
-		[ACCEL_LINK_UNKNOWN] = "not known",
+		[ACCEL_LINK_UNKNOWN] = "unknown path",
 		[ACCEL_LINK_SELF] = "itself",
 		[ACCEL_LINK_SYS] = "between NUMA nodes",
 		[ACCEL_LINK_NODE] = "between host bridges of one NUMA node",
@@ -70,7 +70,7 @@ static void explain_link(const struct top *top, struct page *page, int first)
 		writer_print(&writer, STYLE_PLAIN, ", %.0f GB/s each way",
 			     (double)accel_link_get_bandwidth(link) / 1e9);
 	if (strchr(label.text, '*'))
-		writer_put(&writer, STYLE_DIM, "; its fabric could not be asked");
+		writer_put(&writer, STYLE_DIM, "; fabric links could not be read");
 	if (strchr(label.text, '!'))
 		writer_put(&writer, STYLE_WARNING, "; no peer access");
 }
@@ -192,7 +192,7 @@ void topology_draw(struct top *top, struct area area)
 	struct line_writer heading = area_take_line(&area);
 
 	if (!top->topology) {
-		writer_put(&heading, STYLE_DIM, " Asking how the devices are linked...");
+		writer_put(&heading, STYLE_DIM, " Reading the topology...");
 		return;
 	}
 

@@ -54,7 +54,7 @@ def test_flags_go_anywhere_and_list_is_the_default(tree, accelctl):
     assert accelctl.run("--json").stdout == expected
 
 
-@pytest.mark.parametrize("words, complaint", [
+@pytest.mark.parametrize("words, message", [
     ("lsit", "no command 'lsit'"), ("list extra", "'extra'"), ("--jso", "no flag '--jso'"),
     ("--json --csv", "exclude"), ("--json=1", "takes no value"), ("--devices", "needs a value"),
     ("--timeout 0", "--timeout"), ("--timeout nan", "'nan'"), ("--timeout 1s", "'1s'"),
@@ -77,10 +77,10 @@ def test_flags_go_anywhere_and_list_is_the_default(tree, accelctl):
     ("job begin 1 --slurm-gpus 0-1", "takes numbers with commas between, not '0-1'"),
     ("job begin 1 --slurm-gpus 0 --gres-conf /no/such", "cannot read '/no/such': No such file"),
 ])
-def test_bad_usage_is_named(tree, accelctl, words, complaint):
+def test_bad_usage_is_named(tree, accelctl, words, message):
     add_radeon(tree)
     done = accelctl.run(*words.split(), status=2)
-    assert complaint in done.stderr and done.stdout == ""
+    assert message in done.stderr and done.stdout == ""
 
 
 @pytest.mark.parametrize("words", ["--help", "help", "list --help", "sample -h"])
@@ -105,15 +105,15 @@ def test_selectors(tree, accelctl, selector, expected):
         assert [device["index"] for device in devices] == expected
 
 
-@pytest.mark.parametrize("selector, complaint", [
+@pytest.mark.parametrize("selector, message", [
     ("8", "no device matches '8'"), ("0.1", "no device matches '0.1'"),
     ("nvml:0", "no device matches 'nvml:0'"), ("GPU-a00", "'GPU-a00' matches 8 devices"),
     ("99999999999999999999999", "no device matches"), ("\033[2J", "'?[2J'"),
 ])
-def test_a_failed_selector_lists_what_exists(tree, accelctl, selector, complaint):
+def test_a_failed_selector_lists_what_exists(tree, accelctl, selector, message):
     add_nvidia_server(tree)
     done = accelctl.run("--devices", selector, status=1)
-    assert complaint in done.stderr and f"7 (0000:8a:00.0, {nvidia_uuid(7)})" in done.stderr
+    assert message in done.stderr and f"7 (0000:8a:00.0, {nvidia_uuid(7)})" in done.stderr
 
 
 @pytest.mark.parametrize("command", ["list", "sample", "ps", "topo", "pick", "doctor"])

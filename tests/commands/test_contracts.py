@@ -197,7 +197,7 @@ def test_routes(accelctl):
     check("routes", shown)
 
 
-@pytest.mark.parametrize("document, complaints", [
+@pytest.mark.parametrize("document, expected", [
     ({"a": 1, "b": [{"c": 0.5}, {"c": None}]}, []),
     ({"new": 0, "a": 1, "newer": {}, "b": [{"d": 1, "c": 0.5}]}, []),
     ({"b": [{"c": 0.5}]}, ["x: a is gone"]),
@@ -205,6 +205,6 @@ def test_routes(accelctl):
     ({"a": 1, "b": [{"c": 0.5}, {"c": "high"}]}, ["x.b[]: c was real and is real|string"]),
     ({"a": 1, "b": [{"c": None}]}, ["x.b[]: c was real and is null"]),
     ({"b": [{"c": 0.5}], "new": 0, "a": 1}, ["x: b now comes before a"])])
-def test_the_comparison_passes_only_additions(document, complaints):
+def test_the_comparison_passes_only_additions(document, expected):
     old = contracts.parse("x a integer\nx b array\nx.b [] object\nx.b[] c real\n")
-    assert contracts.breaks(old, list(contracts.json_groups("x", document))) == complaints
+    assert contracts.breaks(old, list(contracts.json_groups("x", document))) == expected

@@ -72,7 +72,7 @@ def test_partitions_lie_beneath_their_device(tree, terminal, nvml):
     terminal.until(r" 1 H100.*×2.*\n 1\.0 ├ 3g\.\d+gb.*\n 1\.1 └ 1g\.\d+gb.*\n +2 H100")
 
 
-def test_partitions_fold_where_they_would_crowd_out_the_rest(tree, terminal, nvml):
+def test_partitions_fold_where_they_would_hide_the_rest(tree, terminal, nvml):
     add_nvidia_server(tree)
     nvml.set(instances="1,1,1,1,1,1,1")
     terminal.start()
@@ -137,7 +137,7 @@ def test_health_and_throttling_are_explained(terminal):
     terminal.start(*FAST, machine="demo:sick")
     terminal.until("↓thermal", "degraded", "! .*GPU is lost")
     terminal.press("Home", "Down", "Down", "Enter")
-    terminal.until("because +a memory row awaits remapping")
+    terminal.until("reason +a memory row awaits remapping")
 
 
 def test_details_have_every_field_with_its_status_and_source(tree, accelctl, terminal, nvml):
@@ -364,4 +364,4 @@ def test_no_signal_goes_to_another_machines_pid(terminal, busy_server):
     terminal.start()
     terminal.until("train.py")
     terminal.press("3", "k")
-    terminal.until("No signal was sent: these processes are not of this machine")
+    terminal.until("No signal was sent: these processes are not on this machine")

@@ -92,7 +92,7 @@ def test_without_the_library_nothing_is_guessed(tree, accelctl):
     assert "NODE*" in accelctl.run("topo").stdout
 
 
-def test_cuda_tells_peer_access_where_nvml_is_missing(tree, accelctl, make_fake):
+def test_cuda_reports_peer_access_where_nvml_is_missing(tree, accelctl, make_fake):
     add_nvidia_server(tree)
     make_fake("cuda")
     accelctl.go_live()

@@ -79,7 +79,7 @@ def test_pkg_config_leads_to_the_new_place(moved, tmp_path):
     assert "H100" in output(tmp_path / "watch", env={**DEMO, "LD_LIBRARY_PATH": moved / LIBDIR})
 
 
-def test_a_program_with_the_static_library_is_told_of_the_worker(moved, tree, tmp_path):
+def test_a_program_with_the_static_library_gets_an_error_about_the_worker(moved, tree, tmp_path):
     run("cc", WATCH, "-o", tmp_path / "watch", *pkg_config(moved, "--cflags"),
         moved / LIBDIR / "libaccelctl.a", *pkg_config(moved, "--static", "--libs-only-other"))
     assert "H100" in output(tmp_path / "watch", env={
@@ -121,7 +121,7 @@ def test_a_bad_helper_is_named(spare, spoil, says):
 
 @pytest.mark.parametrize("spoil, says", [(remove, "accelctl-jobmon; install it"),
                                          (make_of_another_release, "keeper did not start")])
-def test_a_bad_keeper_is_an_error(spare, tree, accelctl, spoil, says):
+def test_a_bad_job_monitor_is_an_error(spare, tree, accelctl, spoil, says):
     add_radeon(tree)
     spoil(spare / WORKERS / "accelctl-jobmon")
     done = run(spare / "bin/accelctl", "--machine", tree.root, "job", "begin", "1", "--devices",

@@ -17,7 +17,7 @@ FAST = ("--interval", "0.05")
 
 
 class Terminal:
-    """A shell that does not mend the terminal after a program, as bash and zsh would."""
+    """A shell that does not reset the terminal after a program, as bash and zsh would."""
 
     def __init__(self, accelctl, directory):
         self.accelctl, self.directory = accelctl, directory
