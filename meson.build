@@ -55,6 +55,8 @@ if jansson.found() and expat.found()
     'cli-core',
     common_sources,
     commands_sources,
+    'cli/serve/command.c',
+    'cli/top/command.c',
     include_directories: 'cli',
     dependencies: [accelctl_static_dep, jansson, threads],
   )

@@ -10,261 +10,391 @@ accelctl - find, map, watch, assign and tune GPUs and AI accelerators
 
 # DESCRIPTION
 
-*accelctl* works with every GPU and AI accelerator in a Linux machine, whoever
-made it. It asks the kernel first, and then whichever of the vendors' libraries
-and tools are installed. Those run in worker processes under a deadline, so a
-driver that hangs does not hang the command. Looking wakes no sleeping device.
+*accelctl* works with every GPU and AI accelerator in a Linux machine, from any
+vendor. It reads from the kernel first, and then from the vendor libraries and
+tools that are installed. Those run in worker processes with a time limit, so a
+driver that hangs does not hang the command. Reading wakes no suspended device.
 
 Results go to standard output and messages to standard error. What is unknown is
 shown as *-* in a table and *null* in JSON, never as zero.
 
+; Start of the output of 'accelctl __manual'. To change it, see cli/common/command.h.
 # FLAGS
 
-Flags may come before or after the command, as *--flag* _value_ or
-*--flag*=_value_. These are common to the commands:
+Flags may come before or after the command, as *--flag value* or
+*--flag=value*. These are common to the commands:
 
 *--devices* _list_
-	Only these devices, in this order: by index (*0*), partition (*1.2*), id,
-	unique prefix of a UUID, PCI address, or alias (*nvml:1*, *cuda:0*).
+	Use only these devices, in this order: by index (0), partition (1.2),
+	id, UUID prefix, PCI address or alias (nvml:1, cuda:0).
 
 *--fields* _list_
-	Only these fields, or *all*. The *--help* of *list*, *sample* and *ps* names
-	them. What is left out is not read.
+	Read and show only these fields, or *all*; *accelctl COMMAND --help*
+	lists them.
 
-*--json*, *--csv*
-	Output for programs. The default is a table.
+*--json*
+	Print JSON instead of a table.
+
+*--csv*
+	Print CSV instead of a table.
 
 *--machine* _path_
-	Describe another machine: a capture, a vendor tool's saved output, Slurm's
-	fake\_gpus.conf, a directory that holds sys/, proc/ and dev/, or *-* for
-	standard input. *demo:h100*, *demo:mi300x*, *demo:workstation* and
-	*demo:sick* are simulated machines.
+	Read another machine: a capture, a vendor tool's saved output, Slurm's
+	fake\_gpus.conf, a directory with sys/, proc/ and dev/, - for standard
+	input, or a simulated machine: demo:h100, demo:mi300x, demo:workstation
+	or demo:sick.
 
 *--machine-format* _name_
-	Its format, if its content does not tell: *capture*, *directory*,
-	*nvidia-smi-csv*, *nvidia-smi-xml*, *nvidia-smi-text*, *nvidia-smi-topo*,
-	*amd-smi*, *hl-smi*, *tt-smi*, *neuron-ls* or *slurm*.
+	The format of *--machine*, if it is not detected: capture, directory,
+	nvidia-smi-csv, nvidia-smi-xml, nvidia-smi-text, nvidia-smi-topo,
+	amd-smi, hl-smi, tt-smi, neuron-ls or slurm.
 
 *--columns* _list_
 	The query columns of a saved CSV that has no header.
 
 *--sources* _list_
-	*auto* (the default), or any of *kernel*, *nvml*, *cuda*, *level-zero* and
-	*tools*. A named source is tried even if no hardware suggests it.
+	Where to read from (default: auto). A named source is tried even if no
+	hardware needs it. Any of auto, kernel, nvml, cuda, level-zero or tools.
 
 *--timeout* _seconds_
-	The deadline for each answer from a driver, library or tool. The default is 5
-	for a reading, and 60 for a library's start or a tool.
+	The time limit for each call to a driver, library or tool (default: 5,
+	and 60 to start a library or run a tool).
 
 *--isolation* _what_
-	What runs in a worker process: *all*, *libraries* or *none*. Only a worker
-	can be held to a deadline.
+	What runs in a worker process, where the time limit applies: all,
+	libraries or none.
 
 *--strict*
 	Exit 1 if there is any problem.
 
 *--verbose*
-	Say on standard error what the sources do.
+	Log what the sources do to standard error.
 
-*-h*, *--help*
-	Show the help, or that of the command.
+*--help*
+	Show the help (also -h).
 
 *--version*
-	Show the release.
+	Show the version.
 
 # COMMANDS
 
 ## list
 
-Lists the accelerators, indexed from 0 in PCI order across all vendors. It is
-the default command.
+*accelctl list* [FLAGS]
+
+Lists the machine's accelerators. They are numbered from 0 in PCI order,
+across all vendors.
 
 ## sample
 
-Shows what they are doing: use, memory, temperature, power, energy, clocks and
-more. In JSON each reading is one line, and each value has a status and a
-source. Where a rate needs two readings, the first line waits one interval.
+*accelctl sample* [--count N] [--interval SECONDS] [FLAGS]
+
+Shows readings such as utilization, memory, temperature, power, energy
+and clocks.
+
+In JSON each reading is one line, and each value has a status and a
+source. If a rate needs two readings, the first line comes after one
+interval.
 
 *--count* _n_
 	How many readings to take (default: 1), or *forever*.
 
 *--interval* _seconds_
-	The time from one reading to the next (default: 0.1).
+	The time between readings (default: 0.1).
 
 ## ps
 
-Shows which processes use each accelerator, whose they are, and how much they
-use.
+*accelctl ps* [--count N] [--interval SECONDS] [FLAGS]
+
+Shows the processes on each accelerator, with their user, job, memory
+and utilization.
 
 *--count* _n_
 	How many readings to take (default: 1), or *forever*.
 
 *--interval* _seconds_
-	The time that a rate covers (default: 0.1).
+	The time over which a rate is measured (default: 0.1).
 
 ## top
 
-Watches the accelerators and their processes on a live screen. *1* to *5* choose
-the overview, graphs, processes, topology or details; *?* lists the other keys,
-and *q* quits. It is the program *accelctl-top*, which a build may leave out.
+*accelctl top* [--interval SECONDS] [FLAGS]
+
+Shows the accelerators and their processes on a live screen.
+
+The keys *1* to *5* open the overview, graphs, processes, topology and
+details; *?* lists the other keys, and *q* quits. It is the program
+*accelctl-top*, which a build may leave out.
 
 *--interval* _seconds_
-	The time from one reading to the next (default: 1).
+	The time between readings (default: 1).
 
 ## topo
 
-Shows how the devices are linked to each other, to the CPUs and to the network.
-From worst to best, a link is *SYS* (between NUMA nodes), *NODE* (between host
-bridges), *PHB* (through one host bridge), *PXB* (through several PCIe
-switches), *PIX* (through one), or a number of fabric links, such as *NV12*.
+*accelctl topo* [--tree | --dot | --json] [FLAGS]
+
+Shows how the devices are linked to each other, to the CPUs and to the
+network.
+
+From worst to best, a link is *SYS* (between NUMA nodes), *NODE*
+(between host bridges), *PHB* (through one host bridge), *PXB* (through
+several PCIe switches), *PIX* (through one), or a number of fabric
+links, such as *NV12*.
 
 *--tree*
-	As a tree of NUMA nodes, bridges and switches, rather than a matrix.
+	Show a tree of NUMA nodes, bridges and switches instead of a matrix.
 
 *--dot*
-	For Graphviz.
+	Print a graph for Graphviz.
 
 ## visible
 
-Says which devices a process with this environment sees, under which numbers,
-and why not the others: for CUDA, ROCr, HIP, Level Zero, Gaudi, Neuron and
-Tenstorrent.
+*accelctl visible* [--pid PID] [FLAGS]
+
+Shows which devices a process with this environment sees, their numbers,
+and why the others are hidden. It covers CUDA, ROCr, HIP, Level Zero,
+Gaudi, Neuron and Tenstorrent. With *--machine*, this environment is
+applied to that machine.
 
 *--pid* _pid_
-	Take the environment that another process started with.
+	Use the environment that this process started with.
 
 ## pick
 
-Prints the indexes of the best linked devices that this process could use, from
-among *--devices* if that is given. It reserves nothing; *run* does.
+*accelctl pick* [--count N] [FLAGS]
+
+Prints the indexes of the best linked devices that this process can use.
+It does not reserve them; *run* does.
 
 *--count* _n_
 	How many devices (default: 1).
 
+*--devices* _list_
+	Choose only from these devices.
+
 *--include* _list_
-	These must be among them.
+	Always choose these devices.
 
 *--vendor* _name_
-	Only this vendor's, such as *nvidia*, *amd* or *intel*.
+	Choose only this vendor's devices, such as nvidia, amd or intel.
 
 *--mixed*
-	Several vendors and kinds may share the answer.
+	Allow devices of different vendors and kinds together.
 
-*--min-memory* _size_, *--min-free-memory* _size_
-	Only those with this much in all, or free now: *40G* or *512MiB*, say.
+*--min-memory* _size_
+	Require this much memory, such as 40G or 512MiB.
+
+*--min-free-memory* _size_
+	Require this much free memory.
 
 *--idle*
-	Only those with no compute process and next to no load.
+	Require no compute process and almost no load.
 
 *--near* _interface_
-	Those nearest to a network or RDMA interface first.
+	Prefer the devices nearest to this network or RDMA interface.
 
 *--partitions*
-	Partitions, rather than whole devices.
+	Choose partitions instead of whole devices.
 
 *--force*
 	Allow several MIG instances in one job.
 
 *--explain*
-	Say why, on standard error.
+	Print the reasons for the choice on standard error.
 
-## export env|docker|cdi|gres|labels
+## export
 
-Describes all usable devices, or exactly those of *--devices*, in the form that
-another program reads: shell lines that show a job just these devices, flags for
-*docker run* and *podman run*, a Container Device Interface spec, Slurm's
-gres.conf, or Kubernetes labels for Node Feature Discovery. What is left out or
-unknown is said on standard error, and is a failure with *--strict*.
+*accelctl export* env|docker|cdi|gres|labels [--output FILE] [FLAGS]
+
+Describes the devices in the format of another program. Anything that is
+skipped or unknown is reported on standard error.
+
+*env*
+	Shell lines that make only these devices visible.
+
+*docker*
+	Flags for *docker run* and *podman run*.
+
+*cdi*
+	A Container Device Interface spec.
+
+*gres*
+	Slurm's gres.conf.
+
+*labels*
+	Kubernetes labels, as a file for Node Feature Discovery.
+
+*--devices* _list_
+	Export exactly these devices, or exit 1 (default: all that are usable).
 
 *--output* _file_
-	Replace this file in one step. The default is standard output.
+	Replace this file atomically (default: standard output).
 
 *--kind* _kind_
-	The CDI spec's kind (default: accelctl.local/device).
+	The kind of the CDI spec (default: accelctl.local/device).
 
-## run [--] command [argument...]
+*--strict*
+	Exit 1 if anything is skipped or unknown.
 
-Picks and leases devices, runs the command on them and their CPUs, and says what
-it cost. Clocks and power limits are restored afterwards, even if *accelctl* is
+## run
+
+*accelctl run* [FLAGS] [--] COMMAND [ARGUMENT...]
+
+Picks and reserves devices, runs the command on them and their CPUs, and
+reports its energy and use.
+
+The exit status is the command's. It is 125 if accelctl failed, 126 if
+the command cannot run, and 127 if it was not found.
+
+Clocks and power limits are restored afterwards, even if accelctl is
 killed.
 
-The command stays in the caller's process group, and a signal that is sent to
-*accelctl* is passed on to it. So one that *kill*(1) sends to the whole group
-reaches the command twice. The terminal's, such as Ctrl-C, reach it once.
+The command stays in the caller's process group, and accelctl forwards
+signals to it. So a signal that *kill* sends to the whole group reaches
+the command twice. A signal from the terminal, such as Ctrl-C, reaches
+it once.
 
-*--count*, *--include*, *--vendor*, *--mixed*, *--min-memory*, *--min-free-memory*, *--idle*, *--near*, *--partitions*, *--force*
-	As for *pick*.
+*--count* _n_
+	How many devices (default: 1).
 
-*--gpu-freq*, *--power-limit*, *--dry-run*
-	As for *clocks*.
+*--devices* _list_
+	Choose only from these devices.
+
+*--include* _list_
+	Always choose these devices.
+
+*--vendor* _name_
+	Choose only this vendor's devices, such as nvidia, amd or intel.
+
+*--mixed*
+	Allow devices of different vendors and kinds together.
+
+*--min-memory* _size_
+	Require this much memory, such as 40G or 512MiB.
+
+*--min-free-memory* _size_
+	Require this much free memory.
+
+*--idle*
+	Require no compute process and almost no load.
+
+*--near* _interface_
+	Prefer the devices nearest to this network or RDMA interface.
+
+*--partitions*
+	Choose partitions instead of whole devices.
+
+*--force*
+	Allow several MIG instances in one job.
+
+*--gpu-freq* _spec_
+	Set the clocks, as in Slurm. A list with commas of: a number of MHz,
+	memory=VALUE, low, medium, high, highm1 or verbose.
+
+*--power-limit* _watts_
+	Set the power limit of each device.
+
+*--dry-run*
+	Show the plan, and change nothing.
 
 *--wait*
-	Queue until other jobs have freed enough devices.
+	Wait until other jobs have released enough devices.
 
 *--no-bind*
-	Leave the command's CPUs alone.
+	Do not bind the command to the devices' CPUs.
 
 *--user* _name_
-	Run the command as this user. The default is whoever called *sudo*(8).
+	Run the command as this user (default: the user who ran sudo).
 
 *--report* _file_
-	Write the account there as JSON.
+	Write the job's report to this file as JSON.
 
 *--quiet*
 	Print no summary.
 
-## job begin|end id
+## job
 
-Does what *run* does from a scheduler's hooks. *begin* sets the clocks of
-*--devices* and starts an account; *end* restores them and reports. Both are
-safe to repeat.
+*accelctl job* begin ID --devices LIST | --slurm-gpus LIST [FLAGS]++
+*accelctl job* end ID [--report FILE]
 
-*--slurm-gpus* _list_
-	The devices by Slurm's numbers, as in $SLURM\_JOB\_GPUS.
+Does the work of *run* from a scheduler's prolog and epilog. Both
+actions are safe to repeat.
 
-*--gres-conf* _file_
-	Refuse those numbers unless this file has them as *export gres* would now.
+*begin*
+	Set the clocks of the devices, and start accounting.
 
-*--gpu-freq*, *--power-limit*, *--dry-run*
-	As for *clocks*.
-
-*--report* _file_
-	Write the account there as JSON.
-
-## clocks [show|set|restore]
-
-*show* gives clocks and power limits, and what they may be. *set* changes them
-on *--devices*, or else on every device that supports it. *restore* undoes
-*set*, and finishes what runs that died have left. Changes need root, and work
-on NVML, amdgpu, i915 and xe.
+*end*
+	Restore the clocks, and print the report.
 
 *--gpu-freq* _spec_
-	As Slurm's: a number of MHz, *low*, *medium*, *high* or *highm1*, and with
-	commas *memory*=_value_ and *verbose*.
+	Set the clocks, as in Slurm. A list with commas of: a number of MHz,
+	memory=VALUE, low, medium, high, highm1 or verbose.
 
 *--power-limit* _watts_
-	The most that each device may draw.
+	Set the power limit of each device.
+
+*--dry-run*
+	Show the plan, and change nothing.
+
+*--slurm-gpus* _list_
+	Select the devices by Slurm's GPU numbers, as in $SLURM\_JOB\_GPUS.
+
+*--gres-conf* _file_
+	Check the GPU numbers against this gres.conf.
+
+*--report* _file_
+	Write the job's report to this file as JSON.
+
+## clocks
+
+*accelctl clocks* [show|set|restore] [FLAGS]
+
+Shows and changes clocks and power limits. Changes need root, and work
+on NVML, amdgpu, i915 and xe.
+
+*show*
+	Show the current values and their ranges; *--json* lists every supported
+	clock.
+
+*set*
+	Change them on *--devices*, or else on every device that supports it.
+
+*restore*
+	Undo *set*, and the changes left by runs that died.
+
+*--gpu-freq* _spec_
+	Set the clocks, as in Slurm. A list with commas of: a number of MHz,
+	memory=VALUE, low, medium, high, highm1 or verbose.
+
+*--power-limit* _watts_
+	Set the power limit of each device.
 
 *--dry-run*
 	Show the plan, and change nothing.
 
 *--force*
-	With *restore*: also undo the changes of jobs not yet ended.
+	With *restore*: also undo the changes of jobs that have not ended.
 
 ## serve
 
-Serves Prometheus metrics at /metrics, and its own health at /healthz. It is the
-program *accelctl-serve*, which a build may leave out.
+*accelctl serve* [--listen ADDRESS:PORT] [--dcgm-names] [FLAGS]
 
-*--listen* _address_:_port_
-	The default is 127.0.0.1:9400. Port 0 takes a free one.
+Serves Prometheus metrics at /metrics, and its own health at /healthz.
+
+It is the program *accelctl-serve*, which a build may leave out.
+
+*--listen* _address:port_
+	Default: 127.0.0.1:9400. Port 0 takes a free port.
 
 *--textfile* _file_
 	Keep this file up to date for node\_exporter. No port is opened unless
 	*--listen* is given too.
 
 *--interval* _seconds_
-	The time from one sample to the next (default: 1).
+	The time between samples (default: 1).
+
+*--fields* _list_
+	Serve only these readings; *all* adds PCIe traffic, which takes 40 ms to
+	measure.
 
 *--dcgm-names*
 	Add dcgm-exporter's series, for every vendor.
@@ -273,51 +403,61 @@ program *accelctl-serve*, which a build may leave out.
 	Add series for each process.
 
 *--client-timeout* _seconds_
-	The time for a request and its answer (default: 10).
+	The time limit for a request and its response (default: 10).
 
 *--release-for* _seconds_
-	How long SIGHUP lets go of the drivers, for a reset or a MIG change (default:
-	30). SIGUSR1 ends it early.
+	How long SIGHUP releases the drivers, for a reset or a MIG change
+	(default: 30). SIGUSR1 ends it early.
 
 ## doctor
 
-Says what is wrong with the machine's accelerators and how to mend it, and how
-each source fared. It exits 1 if there is a fault or a warning.
+*accelctl doctor* [FLAGS]
+
+Shows what is wrong with the machine's accelerators, how to fix it, and
+the status of each source. Exits 1 if there is a fault or a warning, but
+not for a note.
 
 ## verify
 
-Compares accelctl's answers with those of the vendor's own tool, such as
-*nvidia-smi*: identity exactly, and moving readings within a tolerance. It
-changes nothing and wakes nothing. It exits 1 if something differs, or if
-nothing could be compared.
+*accelctl verify* [--against FILE] [FLAGS]
+
+Compares accelctl's values with those of the vendor's tool, such as
+nvidia-smi. It changes nothing and wakes no device. Exits 1 if a value
+differs, or if nothing could be compared.
+
+Identities must match exactly, and changing readings within a tolerance.
+With *--against*, the flags *--machine-format* and *--columns* describe that
+file.
 
 *--against* _file_
-	Compare with the tool's saved output, or *-* for standard input, and leave
-	out the readings that move. *--machine-format* and *--columns* then describe
-	this file.
+	Compare with the tool's saved output, or - for standard input, and skip
+	the readings that change.
 
 ## capture
 
-Records all that is read from the machine. Anywhere else, and with any later
-release, *--machine* _file_ then stands for it.
+*accelctl capture* --output FILE [--count N] [--interval SECONDS] [FLAGS]
+
+Records everything that accelctl reads from the machine. *--machine FILE*
+replays it on any other machine, with this or any later release.
 
 *--output* _file_
-	Where to write it, or *-* for standard output.
+	Write to this file, or - for standard output.
 
 *--count* _n_
-	How many readings to take (default: 1), or *forever*. Ctrl-C saves those
+	How many readings to take (default: 1), or *forever*; Ctrl-C saves those
 	taken so far.
 
 *--interval* _seconds_
-	The time from one reading to the next (default: 0.1).
+	The time between readings (default: 0.1).
 
 *--no-mask*
-	Keep host and user names, serial numbers and command lines.
+	Keep host names, user names, serial numbers and command lines.
+; End of the output of 'accelctl __manual'.
 
 # EXIT STATUS
 
 *0*
-	An answer, even one with no devices or with problems.
+	Success, even with no devices or with problems.
 
 *1*
 	The request cannot be met.
@@ -325,8 +465,7 @@ release, *--machine* _file_ then stands for it.
 *2*
 	Bad usage, or unreadable input.
 
-*run* exits as its command did: or with 125 if *accelctl* itself failed, 126 if
-the command cannot run, and 127 if it was not found.
+*run* has its own exit statuses; see above.
 
 # ENVIRONMENT
 
@@ -334,13 +473,13 @@ the command cannot run, and 127 if it was not found.
 	The default for *--machine*.
 
 *ACCELCTL_STATE_DIR*
-	Where leases, jobs and journals lie.
+	The directory for leases, jobs and journals.
 
 *ACCELCTL_WORKER*
 	The path of *accelctl-worker*, if it is not where it was installed.
 
 *ACCELCTL_TOOL_NVIDIA_SMI*, *ACCELCTL_TOOL_AMD_SMI*, *ACCELCTL_TOOL_HL_SMI*, *ACCELCTL_TOOL_TT_SMI*, *ACCELCTL_TOOL_NEURON_LS*
-	Words to run in place of that vendor's tool. No shell reads them.
+	A command to run instead of that vendor's tool. No shell is used.
 
 *ACCELCTL_DEVICES*
 	Set by *run*, for its command, to the ids of its devices.
@@ -364,11 +503,11 @@ Log power for a minute:
 
 	accelctl sample --csv --count 60 --interval 1 --fields power\_watts
 
-Show this shell only the best two idle devices:
+Make only the best two idle devices visible in this shell:
 
 	eval "$(accelctl export env --devices "$(accelctl pick --count 2 --idle)")"
 
-Train on four devices, and keep the account:
+Train on four devices, and save the report:
 
 	accelctl run --count 4 --report cost.json -- python train.py
 

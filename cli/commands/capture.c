@@ -13,25 +13,6 @@
 
 static volatile sig_atomic_t interrupted;
 
-static void print_help(void)
-{
-	fputs("Usage: accelctl capture --output FILE [--count N] [--interval SECONDS] [FLAGS]\n"
-	      "\n"
-	      "Records all that is read from the machine. Anywhere else, and with any later release,\n"
-	      "'--machine FILE' then stands for it. See 'accelctl --help' for the other flags.\n"
-	      "\n"
-	      "  --output FILE        Where to write it, or - for standard output\n"
-	      "  --count N            How many readings to take (default: 1), or 'forever'; Ctrl-C\n"
-	      "                       saves those taken so far\n"
-	      "  --interval SECONDS   The time from one reading to the next (default: 0.1)\n"
-	      "  --no-mask            Keep host and user names, serial numbers and command lines\n"
-	      "\n"
-	      "Examples:\n"
-	      "  accelctl capture --output node7.jsonl --count 10 --interval 1\n"
-	      "  accelctl doctor --machine node7.jsonl\n",
-	      stdout);
-}
-
 static void on_interrupt(int number)
 {
 	interrupted = number;
@@ -84,7 +65,7 @@ static enum exit_status run(const struct options *options)
 	struct accel_error *error = NULL;
 	bool had_problems = false, masked = !option_text(options, "--no-mask");
 
-	if (options_reject(options, NAMES("--devices", "--fields"),
+	if (options_reject(options, WORDS("--devices", "--fields"),
 			   "use it when you replay the capture"))
 		return EXIT_BAD_USAGE;
 	if (!path) {
@@ -119,14 +100,31 @@ static enum exit_status run(const struct options *options)
 	return saved < taken || (had_problems && options->strict) ? EXIT_FAILED : EXIT_OK;
 }
 
-static const struct flag flags[] = { { "--output", true },
-				     { "--count", true },
-				     { "--interval", true },
-				     { "--no-mask", false },
-				     { 0 } };
+static const struct flag flags[] = {
+	{ .name = "--output",
+	  .value = "FILE",
+	  .help = "Write to this file, or - for standard output",
+	  .completion = COMPLETE_FILES },
+	{ .name = "--count",
+	  .value = "N",
+	  .help = "How many readings to take (default: 1), or 'forever'; Ctrl-C saves those "
+		  "taken so far" },
+	{ .name = "--interval",
+	  .value = "SECONDS",
+	  .help = "The time between readings (default: 0.1)" },
+	{ .name = "--no-mask",
+	  .help = "Keep host names, user names, serial numbers and command lines" },
+	{ 0 },
+};
 
-const struct command capture_command = { .name = "capture",
-					 .summary = "Record this machine, for --machine",
-					 .run = run,
-					 .print_help = print_help,
-					 .flags = flags };
+const struct command capture_command = {
+	.name = "capture",
+	.summary = "Record this machine to a file, for --machine",
+	.usage = WORDS("--output FILE [--count N] [--interval SECONDS] [FLAGS]"),
+	.description = "Records everything that accelctl reads from the machine. '--machine FILE' "
+		       "replays it on any other machine, with this or any later release.",
+	.examples = WORDS("accelctl capture --output node7.jsonl --count 10 --interval 1",
+			  "accelctl doctor --machine node7.jsonl"),
+	.flags = { flags },
+	.run = run,
+};

@@ -12,25 +12,6 @@
 #include "common/text.h"
 #include "tuning.h"
 
-static void print_help(void)
-{
-	fputs("Usage: accelctl clocks [show|set|restore] [FLAGS]\n"
-	      "\n"
-	      "  show     Clocks and power limits, and what they may be; --json lists every clock\n"
-	      "  set      Changes them on --devices, or else on every device that supports it\n"
-	      "  restore  Undoes 'set', and finishes what runs that died have left\n"
-	      "\n"
-	      "Changes need root, and work on NVML, amdgpu, i915 and xe. See 'accelctl --help' for\n"
-	      "the other flags.\n"
-	      "\n" TUNING_HELP
-	      "  --force                 With 'restore': also undo the changes of jobs not yet ended\n"
-	      "\n"
-	      "Examples:\n"
-	      "  accelctl clocks set --devices 0,1 --gpu-freq 1200 --power-limit 400\n"
-	      "  accelctl clocks restore\n",
-	      stdout);
-}
-
 static void put_value(json_t *object, const char *name, enum accel_setting setting, double value)
 {
 	char *key =
@@ -246,17 +227,17 @@ static enum exit_status restore(const struct machine *machine, const struct opti
 	return machine_finish(machine, options, EXIT_OK);
 }
 
-static const struct flag flags[] = { TUNING_FLAGS, { "--force", false }, { 0 } };
-
 static bool check_flags(const struct options *options, const char *action)
 {
-	for (const struct flag *flag = flags; flag->name; flag++) {
-		const char *needed = strcmp(flag->name, "--force") != 0 ? "set" : "restore";
-
-		if (option_text(options, flag->name) && strcmp(action, needed) != 0) {
-			print_error("%s goes with 'clocks %s'", flag->name, needed);
+	for (const struct flag *flag = tuning_flags; flag->name; flag++) {
+		if (option_text(options, flag->name) && strcmp(action, "set") != 0) {
+			print_error("%s goes with 'clocks set'", flag->name);
 			return false;
 		}
+	}
+	if (option_text(options, "--force") && strcmp(action, "restore") != 0) {
+		print_error("--force goes with 'clocks restore'");
+		return false;
 	}
 	return !options_reject_columns(options);
 }
@@ -266,25 +247,47 @@ static enum exit_status run(const struct options *options)
 	static const struct {
 		const char *name;
 		enum exit_status (*work)(const struct machine *, const struct options *);
-	} actions[] = { { .name = "show", .work = show },
-			{ .name = "set", .work = set },
-			{ .name = "restore", .work = restore } };
+	} handlers[] = { { .name = "show", .work = show },
+			 { .name = "set", .work = set },
+			 { .name = "restore", .work = restore } };
 	const char *action = options->words[0] ? options->words[0] : "show";
 
-	for (size_t i = 0; i < ARRAY_SIZE(actions); i++) {
-		if (strcmp(action, actions[i].name) != 0)
+	for (size_t i = 0; i < ARRAY_SIZE(handlers); i++) {
+		if (strcmp(action, handlers[i].name) != 0)
 			continue;
 		if (!check_flags(options, action))
 			return EXIT_BAD_USAGE;
-		return with_machine(options, actions[i].work);
+		return with_machine(options, handlers[i].work);
 	}
 	print_error("'clocks' takes show, set or restore, not '%s'", action);
 	return EXIT_BAD_USAGE;
 }
 
-const struct command clocks_command = { .name = "clocks",
-					.summary = "Clocks and power limits: show, set and restore",
-					.run = run,
-					.print_help = print_help,
-					.flags = flags,
-					.max_words = 1 };
+static const struct action actions[] = {
+	{ .name = "show",
+	  .help = "Show the current values and their ranges; --json lists every supported clock" },
+	{ .name = "set",
+	  .help = "Change them on --devices, or else on every device that supports it" },
+	{ .name = "restore", .help = "Undo 'set', and the changes left by runs that died" },
+	{ 0 },
+};
+
+static const struct flag flags[] = {
+	{ .name = "--force",
+	  .help = "With 'restore': also undo the changes of jobs that have not ended" },
+	{ 0 },
+};
+
+const struct command clocks_command = {
+	.name = "clocks",
+	.summary = "Show, set and restore clocks and power limits",
+	.usage = WORDS("[show|set|restore] [FLAGS]"),
+	.description = "Shows and changes clocks and power limits. Changes need root, and work on "
+		       "NVML, amdgpu, i915 and xe.",
+	.examples = WORDS("accelctl clocks set --devices 0,1 --gpu-freq 1200 --power-limit 400",
+			  "accelctl clocks restore"),
+	.actions = actions,
+	.flags = { tuning_flags, flags },
+	.run = run,
+	.max_words = 1,
+};

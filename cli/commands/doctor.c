@@ -11,20 +11,6 @@
 #include "common/table.h"
 #include "common/text.h"
 
-static void print_help(void)
-{
-	fputs("Usage: accelctl doctor [FLAGS]\n"
-	      "\n"
-	      "Says what is wrong with the machine's accelerators and how to mend it, and how each\n"
-	      "source fared. Exits 1 if there is a fault or a warning; a note is neither.\n"
-	      "See 'accelctl --help' for the flags.\n"
-	      "\n"
-	      "Examples:\n"
-	      "  accelctl doctor\n"
-	      "  accelctl doctor --machine demo:sick\n",
-	      stdout);
-}
-
 static bool is_wanted(const struct accel_finding *finding, const struct rows *rows)
 {
 	const struct accel_device *device = accel_finding_get_device(finding);
@@ -192,7 +178,14 @@ static enum exit_status run(const struct options *options)
 	return options_reject_columns(options) ? EXIT_BAD_USAGE : with_machine(options, diagnose);
 }
 
-const struct command doctor_command = { .name = "doctor",
-					.summary = "What is wrong, and how to mend it",
-					.run = run,
-					.print_help = print_help };
+const struct command doctor_command = {
+	.name = "doctor",
+	.summary = "Find faults, and suggest fixes",
+	.usage = WORDS("[FLAGS]"),
+	.description =
+		"Shows what is wrong with the machine's accelerators, how to fix it, and the "
+		"status of each source. Exits 1 if there is a fault or a warning, but not for "
+		"a note.",
+	.examples = WORDS("accelctl doctor", "accelctl doctor --machine demo:sick"),
+	.run = run,
+};

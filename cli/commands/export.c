@@ -6,34 +6,6 @@
 #include "common/machine.h"
 #include "common/message.h"
 
-static void print_help(void)
-{
-	fputs("Usage: accelctl export env|docker|cdi|gres|labels [--output FILE] [FLAGS]\n"
-	      "\n"
-	      "Describes the devices in the form that another program reads:\n"
-	      "\n"
-	      "  env      Shell lines that show a job just these devices\n"
-	      "  docker   Flags for 'docker run' and 'podman run'\n"
-	      "  cdi      A Container Device Interface spec\n"
-	      "  gres     Slurm's gres.conf\n"
-	      "  labels   Kubernetes labels, as a file for Node Feature Discovery\n"
-	      "\n"
-	      "What is left out or unknown is said on standard error. See 'accelctl --help' for the\n"
-	      "other flags.\n"
-	      "\n"
-	      "  --devices LIST   Exactly these, or exit 1 (default: all that are usable)\n"
-	      "  --output FILE    Replace this file in one step (default: standard output)\n"
-	      "  --kind KIND      The CDI spec's kind (default: accelctl.local/device)\n"
-	      "  --strict         Exit 1 if anything is left out or unknown\n"
-	      "\n"
-	      "Examples:\n"
-	      "  eval \"$(accelctl export env --devices 2,3)\"\n"
-	      "  docker run $(accelctl export docker --devices 0) IMAGE\n"
-	      "  accelctl export cdi --output /run/cdi/accelctl.json\n"
-	      "  accelctl export gres --machine demo:h100\n",
-	      stdout);
-}
-
 static enum exit_status write_export(const struct machine *machine, const struct options *options,
 				     const struct accel_export_options *wanted)
 {
@@ -78,7 +50,7 @@ static enum exit_status run(const struct options *options)
 	struct machine machine;
 
 	if (!parse_format(options->words[0], &consumer) ||
-	    options_reject(options, NAMES("--json", "--csv", "--fields"),
+	    options_reject(options, WORDS("--json", "--csv", "--fields"),
 			   "its argument sets the format"))
 		return EXIT_BAD_USAGE;
 
@@ -99,14 +71,43 @@ static enum exit_status run(const struct options *options)
 	return status;
 }
 
-static const struct flag flags[] = { { "--output", true }, { "--kind", true }, { 0 } };
+static const struct action actions[] = {
+	{ .name = "env", .help = "Shell lines that make only these devices visible" },
+	{ .name = "docker", .help = "Flags for 'docker run' and 'podman run'" },
+	{ .name = "cdi", .help = "A Container Device Interface spec" },
+	{ .name = "gres", .help = "Slurm's gres.conf" },
+	{ .name = "labels", .help = "Kubernetes labels, as a file for Node Feature Discovery" },
+	{ 0 },
+};
+
+static const struct flag flags[] = {
+	{ .name = "--devices",
+	  .value = "LIST",
+	  .help = "Export exactly these devices, or exit 1 (default: all that are usable)" },
+	{ .name = "--output",
+	  .value = "FILE",
+	  .help = "Replace this file atomically (default: standard output)",
+	  .completion = COMPLETE_FILES },
+	{ .name = "--kind",
+	  .value = "KIND",
+	  .help = "The kind of the CDI spec (default: accelctl.local/device)" },
+	{ .name = "--strict", .help = "Exit 1 if anything is skipped or unknown" },
+	{ 0 },
+};
 
 const struct command export_command = {
 	.name = "export",
-	.summary = "Hand devices to a shell, a container, Slurm or Kubernetes",
+	.summary = "Describe devices for a shell, a container, Slurm or Kubernetes",
+	.usage = WORDS("env|docker|cdi|gres|labels [--output FILE] [FLAGS]"),
+	.description = "Describes the devices in the format of another program. Anything that is "
+		       "skipped or unknown is reported on standard error.",
+	.examples = WORDS("eval \"$(accelctl export env --devices 2,3)\"",
+			  "docker run $(accelctl export docker --devices 0) IMAGE",
+			  "accelctl export cdi --output /run/cdi/accelctl.json",
+			  "accelctl export gres --machine demo:h100"),
+	.actions = actions,
+	.flags = { flags },
 	.run = run,
-	.print_help = print_help,
-	.flags = flags,
 	.max_words = 1,
-	.output_is_for_programs = true
+	.output_is_for_programs = true,
 };

@@ -9,25 +9,6 @@
 #include "slurm_gpus.h"
 #include "tuning.h"
 
-static void print_help(void)
-{
-	fputs("Usage: accelctl job begin ID --devices LIST | --slurm-gpus LIST [FLAGS]\n"
-	      "       accelctl job end ID [--report FILE]\n"
-	      "\n"
-	      "Does what 'run' does from a scheduler's hooks: sets clocks and starts an account, then\n"
-	      "restores and reports. Both are safe to repeat.\n"
-	      "\n"
-	      "  --slurm-gpus LIST       The devices by Slurm's numbers, as in $SLURM_JOB_GPUS\n"
-	      "  --gres-conf FILE        Refuse those numbers unless this file has them as\n"
-	      "                          'export gres' would now\n" TUNING_HELP
-	      "  --report FILE           Write the account there as JSON\n"
-	      "\n"
-	      "Examples:\n"
-	      "  accelctl job begin 4242 --devices 0,1 --gpu-freq low\n"
-	      "  accelctl job end 4242 --json\n",
-	      stdout);
-}
-
 static void show_plan(const struct machine *machine, const struct accel_tuning *tuning,
 		      const struct options *options)
 {
@@ -113,27 +94,37 @@ static enum exit_status end(const struct machine *machine, const struct options 
 }
 
 static const struct flag flags[] = {
-	TUNING_FLAGS, { "--slurm-gpus", true }, { "--gres-conf", true }, { "--report", true }, { 0 }
+	{ .name = "--slurm-gpus",
+	  .value = "LIST",
+	  .help = "Select the devices by Slurm's GPU numbers, as in $SLURM_JOB_GPUS" },
+	{ .name = "--gres-conf",
+	  .value = "FILE",
+	  .help = "Check the GPU numbers against this gres.conf",
+	  .completion = COMPLETE_FILES },
+	{ .name = "--report",
+	  .value = "FILE",
+	  .help = "Write the job's report to this file as JSON",
+	  .completion = COMPLETE_FILES },
+	{ 0 },
 };
 
 static bool check_flags(const struct options *options, bool begins)
 {
 	bool by_slurm = option_text(options, "--slurm-gpus");
 
-	/* Two hooks may share their list of devices, and a rejected 'end' would not restore the
-	 * clocks.
+	/*
+	 * 'end' accepts the flags that name devices: two hooks may share them, and a rejected 'end'
+	 * would not restore the clocks.
 	 */
-	for (const struct flag *flag = flags; flag->name; flag++) {
-		bool names_devices =
-			!strcmp(flag->name, "--slurm-gpus") || !strcmp(flag->name, "--gres-conf");
-
-		if (option_text(options, flag->name) && !names_devices &&
-		    begins == !strcmp(flag->name, "--report")) {
-			print_error("%s goes with 'job %s'", flag->name, begins ? "end" : "begin");
+	for (const struct flag *flag = tuning_flags; !begins && flag->name; flag++) {
+		if (option_text(options, flag->name)) {
+			print_error("%s goes with 'job begin'", flag->name);
 			return false;
 		}
 	}
-	if (begins && by_slurm && options->devices)
+	if (begins && option_text(options, "--report"))
+		print_error("--report goes with 'job end'");
+	else if (begins && by_slurm && options->devices)
 		print_error("--devices and --slurm-gpus exclude each other");
 	else if (begins && !by_slurm && !options->devices)
 		print_error("'job begin' needs --devices or --slurm-gpus");
@@ -160,10 +151,24 @@ static enum exit_status run(const struct options *options)
 	return EXIT_BAD_USAGE;
 }
 
-const struct command job_command = { .name = "job",
-				     .summary = "The same from a scheduler's hooks",
-				     .run = run,
-				     .print_help = print_help,
-				     .flags = flags,
-				     .max_words = 2,
-				     .output_is_for_programs = true };
+static const struct action actions[] = {
+	{ .name = "begin", .help = "Set the clocks of the devices, and start accounting" },
+	{ .name = "end", .help = "Restore the clocks, and print the report" },
+	{ 0 },
+};
+
+const struct command job_command = {
+	.name = "job",
+	.summary = "Start and end a job's accounting",
+	.usage = WORDS("begin ID --devices LIST | --slurm-gpus LIST [FLAGS]",
+		       "end ID [--report FILE]"),
+	.description = "Does the work of 'run' from a scheduler's prolog and epilog. Both actions "
+		       "are safe to repeat.",
+	.examples = WORDS("accelctl job begin 4242 --devices 0,1 --gpu-freq low",
+			  "accelctl job end 4242 --json"),
+	.actions = actions,
+	.flags = { tuning_flags, flags },
+	.run = run,
+	.max_words = 2,
+	.output_is_for_programs = true,
+};

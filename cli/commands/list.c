@@ -18,26 +18,6 @@
 /* A partition has fewer keys than a device, since it shares the others with its parent. */
 #define PARTITION_KEYS "index,id,name,uuid,memory_total_bytes,accessible,nodes,aliases,stable_id"
 
-static void print_help(void)
-{
-	size_t width = 0;
-
-	fputs("Usage: accelctl list [FLAGS]\n\nLists the machine's accelerators. See 'accelctl --help' for the flags.\n\nFields:\n",
-	      stdout);
-	for (size_t i = 0; property_at(i); i++) {
-		width += (size_t)printf("%s%s", width ? " " : "  ", property_at(i)->name);
-		if (width > 60 || !property_at(i + 1)) {
-			putchar('\n');
-			width = 0;
-		}
-	}
-	fputs("\nExamples:\n"
-	      "  accelctl list --json\n"
-	      "  accelctl list --csv --fields index,name,uuid,numa_node\n"
-	      "  accelctl list --machine /host --devices 0000:1a:00.0\n",
-	      stdout);
-}
-
 static json_t *device_to_json(const struct columns *columns, const struct accel_device *device)
 {
 	json_t *object = json_object();
@@ -229,7 +209,20 @@ static enum exit_status run(const struct options *options)
 	return status;
 }
 
-const struct command list_command = { .name = "list",
-				      .summary = "What accelerators there are (the default)",
-				      .run = run,
-				      .print_help = print_help };
+static const char *field_name(size_t index)
+{
+	return property_at(index) ? property_at(index)->name : NULL;
+}
+
+const struct command list_command = {
+	.name = "list",
+	.summary = "List the devices (the default command)",
+	.usage = WORDS("[FLAGS]"),
+	.description = "Lists the machine's accelerators. They are numbered from 0 in PCI order, "
+		       "across all vendors.",
+	.examples = WORDS("accelctl list --json",
+			  "accelctl list --csv --fields index,name,uuid,numa_node",
+			  "accelctl list --machine /host --devices 0000:1a:00.0"),
+	.field_name = field_name,
+	.run = run,
+};

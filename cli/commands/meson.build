@@ -3,7 +3,6 @@ commands_sources = files(
   'clocks.c',
   'doctor.c',
   'export.c',
-  'external.c',
   'health.c',
   'job.c',
   'launch.c',

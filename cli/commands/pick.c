@@ -8,20 +8,6 @@
 #include "common/problems.h"
 #include "request.h"
 
-static void print_help(void)
-{
-	fputs("Usage: accelctl pick [--count N] [FLAGS]\n"
-	      "\n"
-	      "Prints the indexes of the best linked devices that this process could use. It\n"
-	      "reserves nothing; 'run' does. See 'accelctl --help' for the other flags.\n"
-	      "\n" REQUEST_HELP "  --explain               Say why, on standard error\n"
-	      "\n"
-	      "Examples:\n"
-	      "  accelctl pick --count 4 --min-free-memory 40G --near mlx5_0\n"
-	      "  eval \"$(accelctl export env --devices \"$(accelctl pick --count 2 --idle)\")\"\n",
-	      stdout);
-}
-
 static void print_json(const struct accel_choice *choice, bool explained)
 {
 	const struct accel_topology *topology = accel_choice_get_topology(choice);
@@ -92,11 +78,22 @@ static enum exit_status run(const struct options *options)
 	return options_reject_columns(options) ? EXIT_BAD_USAGE : with_machine(options, pick);
 }
 
-static const struct flag flags[] = { REQUEST_FLAGS, { "--explain", false }, { 0 } };
+static const struct flag flags[] = {
+	{ .name = "--explain", .help = "Print the reasons for the choice on standard error" },
+	{ 0 },
+};
 
-const struct command pick_command = { .name = "pick",
-				      .summary = "The best devices for a job",
-				      .run = run,
-				      .print_help = print_help,
-				      .flags = flags,
-				      .output_is_for_programs = true };
+const struct command pick_command = {
+	.name = "pick",
+	.summary = "Choose the best devices for a job",
+	.usage = WORDS("[--count N] [FLAGS]"),
+	.description =
+		"Prints the indexes of the best linked devices that this process can use. It "
+		"does not reserve them; 'run' does.",
+	.examples = WORDS(
+		"accelctl pick --count 4 --min-free-memory 40G --near mlx5_0",
+		"eval \"$(accelctl export env --devices \"$(accelctl pick --count 2 --idle)\")\""),
+	.flags = { request_flags, flags },
+	.run = run,
+	.output_is_for_programs = true,
+};

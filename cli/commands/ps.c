@@ -7,7 +7,6 @@
 #include "common/machine.h"
 #include "common/message.h"
 #include "common/problems.h"
-#include "common/text.h"
 #include "common/ticker.h"
 #include "ps_output.h"
 
@@ -19,32 +18,6 @@ struct watch {
 	struct ticker ticker;
 	struct accel_processes *last;
 };
-
-static void print_help(void)
-{
-	fputs("Usage: accelctl ps [--count N] [--interval SECONDS] [FLAGS]\n"
-	      "\n"
-	      "Shows which processes use each accelerator, whose they are, and how much they use.\n"
-	      "See 'accelctl --help' for the other flags.\n"
-	      "\n"
-	      "  --count N            How many readings to take (default: 1), or 'forever'\n"
-	      "  --interval SECONDS   The time that a rate covers (default: 0.1)\n"
-	      "\n",
-	      stdout);
-
-	char *names = NULL;
-
-	for (size_t i = 0; ps_field_name(i); i++)
-		text_join(&names, i % 7 ? " " : "\n  ", ps_field_name(i));
-	printf("Fields:\n  %s\n"
-	       "\n"
-	       "Examples:\n"
-	       "  accelctl ps\n"
-	       "  accelctl ps --json --devices 0,1\n"
-	       "  accelctl ps --csv --fields pid,job,memory_bytes\n",
-	       names);
-	free(names);
-}
 
 /* One that is known only to hold a whole device may be on any of its partitions. */
 static bool is_wanted(const struct accel_selection *selection, const struct accel_device *device)
@@ -225,10 +198,25 @@ static enum exit_status run(const struct options *options)
 	return status;
 }
 
-static const struct flag flags[] = { { "--count", true }, { "--interval", true }, { 0 } };
+static const struct flag flags[] = {
+	{ .name = "--count",
+	  .value = "N",
+	  .help = "How many readings to take (default: 1), or 'forever'" },
+	{ .name = "--interval",
+	  .value = "SECONDS",
+	  .help = "The time over which a rate is measured (default: 0.1)" },
+	{ 0 },
+};
 
-const struct command ps_command = { .name = "ps",
-				    .summary = "Who is using them",
-				    .run = run,
-				    .print_help = print_help,
-				    .flags = flags };
+const struct command ps_command = {
+	.name = "ps",
+	.summary = "Show the processes on each device",
+	.usage = WORDS("[--count N] [--interval SECONDS] [FLAGS]"),
+	.description = "Shows the processes on each accelerator, with their user, job, memory and "
+		       "utilization.",
+	.examples = WORDS("accelctl ps", "accelctl ps --json --devices 0,1",
+			  "accelctl ps --csv --fields pid,job,memory_bytes"),
+	.flags = { flags },
+	.field_name = ps_field_name,
+	.run = run,
+};

@@ -9,6 +9,27 @@
 
 #define MAX_SIZE_BYTES 1e18
 
+const struct flag request_flags[] = {
+	{ .name = "--count", .value = "N", .help = "How many devices (default: 1)" },
+	{ .name = "--devices", .value = "LIST", .help = "Choose only from these devices" },
+	{ .name = "--include", .value = "LIST", .help = "Always choose these devices" },
+	{ .name = "--vendor",
+	  .value = "NAME",
+	  .help = "Choose only this vendor's devices, such as nvidia, amd or intel" },
+	{ .name = "--mixed", .help = "Allow devices of different vendors and kinds together" },
+	{ .name = "--min-memory",
+	  .value = "SIZE",
+	  .help = "Require this much memory, such as 40G or 512MiB" },
+	{ .name = "--min-free-memory", .value = "SIZE", .help = "Require this much free memory" },
+	{ .name = "--idle", .help = "Require no compute process and almost no load" },
+	{ .name = "--near",
+	  .value = "INTERFACE",
+	  .help = "Prefer the devices nearest to this network or RDMA interface" },
+	{ .name = "--partitions", .help = "Choose partitions instead of whole devices" },
+	{ .name = "--force", .help = "Allow several MIG instances in one job" },
+	{ 0 },
+};
+
 /* Vendors sell binary gigabytes, so "G" is one; "GB" is what it says. */
 static bool parse_size(const struct options *options, const char *flag, int64_t *bytes)
 {

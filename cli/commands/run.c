@@ -25,28 +25,6 @@ struct runner {
 	int signal; /* that the command died of */
 };
 
-static void print_help(void)
-{
-	fputs("Usage: accelctl run [FLAGS] [--] COMMAND [ARGUMENT...]\n"
-	      "\n"
-	      "Picks and leases devices, runs the command on them and their CPUs, and says what it\n"
-	      "cost. See 'accelctl --help' for the other flags.\n"
-	      "\n" REQUEST_HELP
-	      "  --wait                  Queue until other jobs have freed enough devices\n"
-	      "  --no-bind               Leave the command's CPUs alone\n" TUNING_HELP
-	      "  --user NAME             Run the command as this user (default: who called sudo)\n"
-	      "  --report FILE           Write the account there as JSON\n"
-	      "  --quiet                 Print no summary\n"
-	      "\n"
-	      "Examples:\n"
-	      "  accelctl run --count 2 -- python train.py\n"
-	      "  sudo accelctl run --gpu-freq low --report cost.json -- ./benchmark\n"
-	      "\n"
-	      "It exits as the command did: or with 125 if accelctl itself failed, 126 if the\n"
-	      "command cannot run, and 127 if it was not found.\n",
-	      stdout);
-}
-
 static bool failed_with(struct accel_error *error)
 {
 	fail_with(error);
@@ -252,17 +230,37 @@ static enum exit_status run(const struct options *options)
 }
 
 static const struct flag flags[] = {
-	REQUEST_FLAGS,		TUNING_FLAGS,	    { "--wait", false },
-	{ "--no-bind", false }, { "--user", true }, { "--report", true },
-	{ "--quiet", false },	{ "--", false },    { 0 }
+	{ .name = "--wait", .help = "Wait until other jobs have released enough devices" },
+	{ .name = "--no-bind", .help = "Do not bind the command to the devices' CPUs" },
+	{ .name = "--user",
+	  .value = "NAME",
+	  .help = "Run the command as this user (default: the user who ran sudo)",
+	  .completion = COMPLETE_USERS },
+	{ .name = "--report",
+	  .value = "FILE",
+	  .help = "Write the job's report to this file as JSON",
+	  .completion = COMPLETE_FILES },
+	{ .name = "--quiet", .help = "Print no summary" },
+	{ .name = "--" },
+	{ 0 },
 };
 
 const struct command run_command = {
 	.name = "run",
-	.summary = "Run a command on the best free devices, and say what it cost",
+	.summary = "Run a command on the best free devices, and report its cost",
+	.usage = WORDS("[FLAGS] [--] COMMAND [ARGUMENT...]"),
+	.description = "Picks and reserves devices, runs the command on them and their CPUs, and "
+		       "reports its energy and use.\n"
+		       "The exit status is the command's. It is 125 if accelctl failed, 126 if the "
+		       "command cannot run, and 127 if it was not found.",
+	.details = "Clocks and power limits are restored afterwards, even if accelctl is killed.\n"
+		   "The command stays in the caller's process group, and accelctl forwards "
+		   "signals to it. So a signal that 'kill' sends to the whole group reaches the "
+		   "command twice. A signal from the terminal, such as Ctrl-C, reaches it once.",
+	.examples = WORDS("accelctl run --count 2 -- python train.py",
+			  "sudo accelctl run --gpu-freq low --report cost.json -- ./benchmark"),
+	.flags = { request_flags, tuning_flags, flags },
 	.run = run,
-	.print_help = print_help,
-	.flags = flags,
+	.failure_status = EXIT_RUN_FAILED,
 	.output_is_for_programs = true,
-	.failure_status = EXIT_RUN_FAILED
 };

@@ -23,28 +23,6 @@ struct run_state {
 	bool had_problems;
 };
 
-static void print_help(void)
-{
-	fputs("Usage: accelctl sample [--count N] [--interval SECONDS] [FLAGS]\n"
-	      "\n"
-	      "Shows what the accelerators are doing. See 'accelctl --help' for the other flags.\n"
-	      "\n"
-	      "  --count N            How many readings to take (default: 1), or 'forever'\n"
-	      "  --interval SECONDS   The time from one reading to the next (default: 0.1)\n"
-	      "\n"
-	      "Fields, besides 'time' and those of 'list' (* is read only when named):\n",
-	      stdout);
-	for (enum accel_field field = 0; accel_field_name(field); field++)
-		printf("  %s%s\n      %s\n", accel_field_name(field),
-		       accel_field_get_tier(field) == ACCEL_TIER_ON_REQUEST ? " *" : "",
-		       accel_field_get_description(field));
-	fputs("\nExamples:\n"
-	      "  accelctl sample --count forever --interval 1\n"
-	      "  accelctl sample --json --devices 0\n"
-	      "  accelctl sample --csv --count 60 --interval 1 --fields power_watts > power.csv\n",
-	      stdout);
-}
-
 /* Unless a property is named, adds columns that identify the row. */
 static bool choose_columns(struct columns *columns, const struct options *options)
 {
@@ -167,10 +145,39 @@ static enum exit_status run(const struct options *options)
 	return status;
 }
 
-static const struct flag flags[] = { { "--count", true }, { "--interval", true }, { 0 } };
+static void print_fields(void)
+{
+	puts("Fields, besides 'time' and those of 'list' (* is read only when named):");
+	for (enum accel_field field = 0; accel_field_name(field); field++)
+		printf("  %s%s\n      %s\n", accel_field_name(field),
+		       accel_field_get_tier(field) == ACCEL_TIER_ON_REQUEST ? " *" : "",
+		       accel_field_get_description(field));
+}
 
-const struct command sample_command = { .name = "sample",
-					.summary = "What they are doing",
-					.run = run,
-					.print_help = print_help,
-					.flags = flags };
+static const struct flag flags[] = {
+	{ .name = "--count",
+	  .value = "N",
+	  .help = "How many readings to take (default: 1), or 'forever'" },
+	{ .name = "--interval",
+	  .value = "SECONDS",
+	  .help = "The time between readings (default: 0.1)" },
+	{ 0 },
+};
+
+const struct command sample_command = {
+	.name = "sample",
+	.summary = "Show utilization, memory, power and other readings",
+	.usage = WORDS("[--count N] [--interval SECONDS] [FLAGS]"),
+	.description = "Shows readings such as utilization, memory, temperature, power, energy and "
+		       "clocks.",
+	.details = "In JSON each reading is one line, and each value has a status and a source. "
+		   "If a rate needs two readings, the first line comes after one interval.",
+	.examples = WORDS(
+		"accelctl sample --count forever --interval 1",
+		"accelctl sample --json --devices 0",
+		"accelctl sample --csv --count 60 --interval 1 --fields power_watts > power.csv"),
+	.flags = { flags },
+	.field_name = reading_name,
+	.print_more_help = print_fields,
+	.run = run,
+};

@@ -11,22 +11,6 @@
 #include "list.h"
 #include "topo_output.h"
 
-static void print_help(void)
-{
-	fputs("Usage: accelctl topo [--tree | --dot | --json] [FLAGS]\n"
-	      "\n"
-	      "Shows how the devices are linked to each other, to the CPUs and to the network.\n"
-	      "See 'accelctl --help' for the other flags.\n"
-	      "\n"
-	      "  --tree   As a tree of NUMA nodes, bridges and switches, rather than a matrix\n"
-	      "  --dot    For Graphviz\n"
-	      "\n"
-	      "Examples:\n"
-	      "  accelctl topo --machine demo:h100\n"
-	      "  accelctl topo --dot | dot -Tsvg > machine.svg\n",
-	      stdout);
-}
-
 static json_t *path_to_json(enum accel_link_type path)
 {
 	return string_or_null(path == ACCEL_LINK_UNKNOWN ? NULL : accel_link_type_label(path));
@@ -139,11 +123,25 @@ static enum exit_status run(const struct options *options)
 	return options_reject_columns(options) ? EXIT_BAD_USAGE : with_machine(options, show);
 }
 
-static const struct flag flags[] = { { "--tree", false }, { "--dot", false }, { 0 } };
+static const struct flag flags[] = {
+	{ .name = "--tree",
+	  .help = "Show a tree of NUMA nodes, bridges and switches instead of a matrix" },
+	{ .name = "--dot", .help = "Print a graph for Graphviz" },
+	{ 0 },
+};
 
-const struct command topo_command = { .name = "topo",
-				      .summary = "How they are linked",
-				      .run = run,
-				      .print_help = print_help,
-				      .flags = flags,
-				      .needs_cuda = true };
+const struct command topo_command = {
+	.name = "topo",
+	.summary = "Show the links between devices",
+	.usage = WORDS("[--tree | --dot | --json] [FLAGS]"),
+	.description = "Shows how the devices are linked to each other, to the CPUs and to the "
+		       "network.",
+	.details = "From worst to best, a link is 'SYS' (between NUMA nodes), 'NODE' (between "
+		   "host bridges), 'PHB' (through one host bridge), 'PXB' (through several PCIe "
+		   "switches), 'PIX' (through one), or a number of fabric links, such as 'NV12'.",
+	.examples = WORDS("accelctl topo --machine demo:h100",
+			  "accelctl topo --dot | dot -Tsvg > machine.svg"),
+	.flags = { flags },
+	.run = run,
+	.needs_cuda = true,
+};

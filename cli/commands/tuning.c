@@ -9,6 +9,18 @@
 #include "common/device.h"
 #include "common/message.h"
 
+const struct flag tuning_flags[] = {
+	{ .name = "--gpu-freq",
+	  .value = "SPEC",
+	  .help = "Set the clocks, as in Slurm. A list with commas of: a number of MHz, "
+		  "memory=VALUE,",
+	  .choices = WORDS("low", "medium", "high", "highm1", "verbose"),
+	  .is_list = true },
+	{ .name = "--power-limit", .value = "WATTS", .help = "Set the power limit of each device" },
+	{ .name = "--dry-run", .help = "Show the plan, and change nothing" },
+	{ 0 },
+};
+
 bool tuning_request_from_options(struct tuning_request *request, const struct options *options)
 {
 	const char *watts = option_text(options, "--power-limit");

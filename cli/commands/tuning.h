@@ -5,15 +5,7 @@
 #include "common/json.h"
 #include "common/options.h"
 
-/* clang-format off */
-#define TUNING_FLAGS { "--gpu-freq", true }, { "--power-limit", true }, { "--dry-run", false }
-/* clang-format on */
-
-#define TUNING_HELP                                                                                \
-	"  --gpu-freq SPEC         As Slurm's: MHz, low, medium, high or highm1, and with\n"       \
-	"                          commas memory=VALUE and verbose\n"                              \
-	"  --power-limit WATTS     The most that each device may draw\n"                           \
-	"  --dry-run               Show the plan, and change nothing\n"
+extern const struct flag tuning_flags[];
 
 /* Both are empty (NULL and 0) where the flag was not given. */
 struct tuning_request {

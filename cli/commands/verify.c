@@ -9,23 +9,6 @@
 #include "common/problems.h"
 #include "verify_output.h"
 
-static void print_help(void)
-{
-	fputs("Usage: accelctl verify [--against FILE] [FLAGS]\n"
-	      "\n"
-	      "Compares accelctl's answers with those of the vendor's own tool, such as nvidia-smi.\n"
-	      "It changes nothing and wakes nothing. Exits 1 if something differs, or if nothing\n"
-	      "could be compared. See 'accelctl --help' for the other flags.\n"
-	      "\n"
-	      "  --against FILE       Compare with the tool's saved output, or - for standard input,\n"
-	      "                       and leave out the readings that move\n"
-	      "\n"
-	      "Examples:\n"
-	      "  accelctl verify\n"
-	      "  nvidia-smi -q -x | accelctl verify --against -\n",
-	      stdout);
-}
-
 /* --machine-format and --columns describe the file of --against, even if the machine is one too. */
 static struct accel_verification *verify_against(const struct options *options, const char *path,
 						 struct accel_error **error)
@@ -91,10 +74,25 @@ static enum exit_status run(const struct options *options)
 	return !flush_stdout() || failed ? EXIT_FAILED : EXIT_OK;
 }
 
-static const struct flag flags[] = { { "--against", true }, { 0 } };
+static const struct flag flags[] = {
+	{ .name = "--against",
+	  .value = "FILE",
+	  .help = "Compare with the tool's saved output, or - for standard input, and skip the "
+		  "readings that change",
+	  .completion = COMPLETE_FILES },
+	{ 0 },
+};
 
-const struct command verify_command = { .name = "verify",
-					.summary = "Compare our answers with the vendor's tool",
-					.run = run,
-					.print_help = print_help,
-					.flags = flags };
+const struct command verify_command = {
+	.name = "verify",
+	.summary = "Compare accelctl's values with the vendor's tool",
+	.usage = WORDS("[--against FILE] [FLAGS]"),
+	.description = "Compares accelctl's values with those of the vendor's tool, such as "
+		       "nvidia-smi. It changes nothing and wakes no device. Exits 1 if a value "
+		       "differs, or if nothing could be compared.",
+	.details = "Identities must match exactly, and changing readings within a tolerance. "
+		   "With --against, the flags --machine-format and --columns describe that file.",
+	.examples = WORDS("accelctl verify", "nvidia-smi -q -x | accelctl verify --against -"),
+	.flags = { flags },
+	.run = run,
+};

@@ -33,25 +33,6 @@ struct report {
 	int pid;				 /* 0 for this process */
 };
 
-static void print_help(void)
-{
-	fputs("Usage: accelctl visible [--pid PID] [FLAGS]\n"
-	      "\n"
-	      "Says which devices a process with this environment sees, under which numbers, and\n"
-	      "why not the others: for CUDA, ROCr, HIP, Level Zero, Gaudi, Neuron and Tenstorrent.\n"
-	      "With --machine, this environment is applied to that machine.\n"
-	      "\n"
-	      "  --pid PID   Take the environment that another process started with\n"
-	      "\n"
-	      "See 'accelctl --help' for the other flags.\n"
-	      "\n"
-	      "Examples:\n"
-	      "  accelctl visible\n"
-	      "  CUDA_VISIBLE_DEVICES=3,1 accelctl visible --machine demo:h100\n"
-	      "  accelctl visible --pid 4242 --json\n",
-	      stdout);
-}
-
 static bool is_wanted(const struct report *report, const struct accel_sighting *sighting)
 {
 	const struct accel_device *device = accel_sighting_get_device(sighting), *chosen;
@@ -280,12 +261,25 @@ static enum exit_status run(const struct options *options)
 	return options_reject_columns(options) ? EXIT_BAD_USAGE : with_machine(options, show);
 }
 
-static const struct flag flags[] = { { "--pid", true }, { 0 } };
+static const struct flag flags[] = {
+	{ .name = "--pid",
+	  .value = "PID",
+	  .help = "Use the environment that this process started with" },
+	{ 0 },
+};
 
 const struct command visible_command = {
 	.name = "visible",
-	.summary = "Which devices this environment shows a process, and why not the others",
+	.summary = "Show which devices a process can see, and why",
+	.usage = WORDS("[--pid PID] [FLAGS]"),
+	.description =
+		"Shows which devices a process with this environment sees, their numbers, and "
+		"why the others are hidden. It covers CUDA, ROCr, HIP, Level Zero, Gaudi, "
+		"Neuron and Tenstorrent. With --machine, this environment is applied to that "
+		"machine.",
+	.examples = WORDS("accelctl visible",
+			  "CUDA_VISIBLE_DEVICES=3,1 accelctl visible --machine demo:h100",
+			  "accelctl visible --pid 4242 --json"),
+	.flags = { flags },
 	.run = run,
-	.print_help = print_help,
-	.flags = flags,
 };

@@ -209,3 +209,8 @@ char *column_text(const struct column *column, const struct accel_device *device
 		return human_value(unit, value);
 	return text_format("%.15g", value);
 }
+
+const char *reading_name(size_t index)
+{
+	return accel_field_name((enum accel_field)index);
+}

@@ -43,3 +43,6 @@ bool column_is_numeric(const struct column *column);
 /* The text to free, or NULL if it is unknown. A field or the time needs the sample. */
 char *column_text(const struct column *column, const struct accel_device *device,
 		  const struct accel_sample *sample, bool human_readable);
+
+/* accel_field_name(), in the form that struct command needs. */
+const char *reading_name(size_t index);

@@ -11,17 +11,6 @@
 
 #define MAX_SECONDS 86400
 
-static const struct flag common_flags[] = {
-	{ "--machine", true },	{ "--machine-format", true },
-	{ "--columns", true },	{ "--sources", true },
-	{ "--devices", true },	{ "--fields", true },
-	{ "--timeout", true },	{ "--isolation", true },
-	{ "--json", false },	{ "--csv", false },
-	{ "--strict", false },	{ "--verbose", false },
-	{ "--help", false },	{ "-h", false },
-	{ "--version", false }, { 0 },
-};
-
 bool option_seconds(const struct options *options, const char *name, double min, double *seconds)
 {
 	const char *text = option_text(options, name);
@@ -74,9 +63,7 @@ static bool take_word(struct options *options, const char *word)
 	if (!options->command && !strcmp(word, "help"))
 		return options->help = true;
 	if (!options->command) {
-		for (size_t i = 0; options->program->commands[i]; i++)
-			if (!strcmp(options->program->commands[i]->name, word))
-				options->command = options->program->commands[i];
+		options->command = program_find_command(options->program, word);
 		if (!options->command)
 			print_error("there is no command '%s'; see 'accelctl --help'", word);
 		return options->command;
@@ -90,25 +77,13 @@ static bool take_word(struct options *options, const char *word)
 	return false;
 }
 
-static const struct flag *find_flag(const struct flag *flags, const char *word)
-{
-	size_t length = strcspn(word, "=");
-
-	for (; flags && flags->name; flags++)
-		if (strlen(flags->name) == length && !strncmp(flags->name, word, length))
-			return flags;
-	return NULL;
-}
-
 /* Not getopt_long(): it accepts abbreviations, which each new flag could break. */
 static bool take_flag(struct options *options, char ***next)
 {
 	const char *word = *(*next)++, *value = strchr(word, '=');
-	const struct flag *flag = find_flag(common_flags, word);
+	const struct flag *flag = program_find_flag(options->program, word);
 	size_t at = 0;
 
-	for (size_t i = 0; !flag && options->program->commands[i]; i++)
-		flag = find_flag(options->program->commands[i]->flags, word);
 	if (!flag) {
 		print_error("there is no flag '%.*s'; see 'accelctl %s%s--help'",
 			    (int)strcspn(word, "="), word,
@@ -116,20 +91,20 @@ static bool take_flag(struct options *options, char ***next)
 			    options->command ? " " : "");
 		return false;
 	}
-	if (flag->takes_value && !value && !**next) {
+	if (flag->value && !value && !**next) {
 		print_error("%s needs a value", flag->name);
 		return false;
 	}
-	if (!flag->takes_value && value) {
+	if (!flag->value && value) {
 		print_error("%s takes no value", flag->name);
 		return false;
 	}
 
-	/* There are fewer flags than places, and each has one. */
+	/* A repeated flag reuses its entry, and there are fewer flags than entries. */
 	while (at < options->given_count && strcmp(options->given[at].name, flag->name) != 0)
 		at++;
 	options->given_count += at == options->given_count;
-	if (!flag->takes_value)
+	if (!flag->value)
 		value = "";
 	else if (value)
 		value++;
@@ -141,15 +116,15 @@ static bool take_flag(struct options *options, char ***next)
 
 static bool check_flag_applies(const struct options *options, const char *name)
 {
+	const struct command *const *commands = options->program->commands;
 	char *owners = NULL;
 
-	if (find_flag(common_flags, name) ||
-	    find_flag((options->command ? options->command : options->program->commands[0])->flags,
-		      name))
+	if (common_find_flag(name) ||
+	    command_find_flag(options->command ? options->command : commands[0], name))
 		return true;
-	for (size_t i = 0; options->program->commands[i]; i++)
-		if (find_flag(options->program->commands[i]->flags, name))
-			text_join(&owners, "' or '", options->program->commands[i]->name);
+	for (size_t i = 0; commands[i]; i++)
+		if (command_find_flag(commands[i], name))
+			text_join(&owners, "' or '", commands[i]->name);
 	print_error("%s goes with '%s'", name, owners ? owners : "");
 	free(owners);
 	return false;
@@ -181,7 +156,7 @@ bool options_reject(const struct options *options, const char *const *names, con
 
 bool options_reject_columns(const struct options *options)
 {
-	return options_reject(options, NAMES("--csv", "--fields"), "try --json");
+	return options_reject(options, WORDS("--csv", "--fields"), "try --json");
 }
 
 static bool interpret(struct options *options)
@@ -223,7 +198,7 @@ bool options_parse(struct options *options, const struct program *program, int a
 				     .isolation = -1,
 				     .all = argv };
 	for (char **next = argv + 1; next < argv + argc && !options->rest;) {
-		bool takes_rest = options->command && find_flag(options->command->flags, "--");
+		bool takes_rest = command_takes_rest(options->command);
 		bool is_flag = **next == '-', valid = true;
 
 		if (takes_rest && !is_flag)

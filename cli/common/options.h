@@ -61,7 +61,6 @@ bool option_seconds(const struct options *options, const char *name, double min,
 /* For common flags that a command has no use for: prints an error and returns true if one was
  * given. */
 bool options_reject(const struct options *options, const char *const *names, const char *advice);
-#define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
 /* The same for --csv and --fields. */
 bool options_reject_columns(const struct options *options);

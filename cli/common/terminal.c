@@ -57,17 +57,31 @@ void print_in_color(const char *text, enum color color)
 	color_end(color);
 }
 
-void print_wrapped(const char *lead, const char *text)
+void print_wrapped_to(size_t width, const char *lead, const char *text)
 {
-	size_t indent = strlen(lead), column = indent, width = screen_width();
+	size_t indent = strlen(lead), column = indent;
 
 	fputs(lead, stdout);
-	for (size_t length; (length = strcspn(text += strspn(text, " "), " ")); text += length) {
+	for (text += strspn(text, " "); *text; text += strspn(text, " ")) {
+		size_t length = strcspn(text, " \n");
+
+		if (!length) {
+			printf("\n\n%*s", (int)indent, "");
+			column = indent;
+			text++;
+			continue;
+		}
 		if (column > indent && column + 1 + length > width) {
 			printf("\n%*s", (int)indent, "");
 			column = indent;
 		}
 		column += (size_t)printf("%s%.*s", column > indent ? " " : "", (int)length, text);
+		text += length;
 	}
 	putchar('\n');
+}
+
+void print_wrapped(const char *lead, const char *text)
+{
+	print_wrapped_to(screen_width(), lead, text);
 }

@@ -23,5 +23,8 @@ void color_end(enum color color);
 
 void print_in_color(const char *text, enum color color);
 
-/* A paragraph, whose later lines are indented as far as the lead is long. */
+/* Later lines are indented by the length of the lead. A newline starts a paragraph. */
+void print_wrapped_to(size_t width, const char *lead, const char *text);
+
+/* The same, to the width of the screen. */
 void print_wrapped(const char *lead, const char *text);

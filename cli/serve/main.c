@@ -3,11 +3,11 @@
 #include <signal.h>
 #include <stdlib.h>
 
+#include "command.h"
 #include "common/message.h"
 #include "common/options.h"
 #include "common/program.h"
 #include "common/thread.h"
-#include "flags.h"
 #include "listen.h"
 #include "sampling.h"
 #include "server.h"
@@ -107,18 +107,10 @@ static enum exit_status run(const struct options *options)
 	return stop(&exporter);
 }
 
-static const struct flag flags[] = { SERVE_FLAGS, { 0 } };
-
 int main(int argc, char **argv)
 {
-	static const struct command serve = { .name = "serve",
-					      .run = run,
-					      .print_help = settings_print_help,
-					      .flags = flags,
-					      .output_is_for_programs = true };
-	static const struct command *const commands[] = { &serve, NULL };
-	static const struct program program = { .commands = commands,
-						.print_help = settings_print_help };
+	static const struct command *const commands[] = { &serve_command, NULL };
+	static const struct program program = { .commands = commands, .run = run };
 
 	return program_main(&program, argc, argv);
 }

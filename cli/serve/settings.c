@@ -3,37 +3,11 @@
 
 #include <stdio.h>
 
+#include "command.h"
 #include "common/message.h"
 
-#define DEFAULT_ADDRESS "127.0.0.1:9400"
 #define LIBRARY_TIMEOUT 5
 #define MIN_INTERVAL_SECONDS 0.01
-
-void settings_print_help(void)
-{
-	fputs("Usage: accelctl serve [--listen ADDRESS:PORT] [--dcgm-names] [FLAGS]\n"
-	      "\n"
-	      "Serves Prometheus metrics at /metrics, and /healthz. See 'accelctl --help' for the\n"
-	      "other flags.\n"
-	      "\n"
-	      "  --listen ADDRESS:PORT     Default: " DEFAULT_ADDRESS "; port 0 takes a free one\n"
-	      "  --textfile FILE           Keep this file up to date for node_exporter; no port is\n"
-	      "                            opened unless --listen is given too\n"
-	      "  --interval SECONDS        The time from one sample to the next (default: 1)\n"
-	      "  --fields LIST             Only these readings; 'all' adds PCIe traffic, which\n"
-	      "                            takes 40 ms to measure\n"
-	      "  --dcgm-names              Add dcgm-exporter's series, for every vendor\n"
-	      "  --per-process             Add series for each process\n"
-	      "  --client-timeout SECONDS  For a request and its answer (default: 10)\n"
-	      "  --release-for SECONDS     How long SIGHUP lets go of the drivers, for a reset or a\n"
-	      "                            MIG change (default: 30); SIGUSR1 ends it early\n"
-	      "\n"
-	      "Examples:\n"
-	      "  accelctl serve --machine demo:h100\n"
-	      "  accelctl serve --listen 0.0.0.0:9400 --dcgm-names\n"
-	      "  accelctl serve --textfile /var/lib/prometheus/node-exporter/accel.prom\n",
-	      stdout);
-}
 
 static bool choose_fields(struct columns *fields, const char *list)
 {
@@ -67,7 +41,7 @@ bool settings_read(struct settings *settings, const struct options *options)
 				       .per_process = option_text(options, "--per-process") };
 	if (!settings->listen && !settings->textfile)
 		settings->listen = DEFAULT_ADDRESS;
-	if (options_reject(options, NAMES("--json", "--csv", "--strict"),
+	if (options_reject(options, WORDS("--json", "--csv", "--strict"),
 			   "try 'accelctl sample'") ||
 	    !option_seconds(options, "--interval", MIN_INTERVAL_SECONDS, &settings->interval) ||
 	    !option_seconds(options, "--release-for", 0, &settings->release_for) ||

@@ -17,4 +17,3 @@ struct settings {
 
 /* Prints an error and returns false if a flag is wrong. */
 bool settings_read(struct settings *settings, const struct options *options);
-void settings_print_help(void);

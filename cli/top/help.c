@@ -1,43 +1,20 @@
 /* SPDX-License-Identifier: MIT */
-/* The keys and the marks, for '?' and for --help. */
+/* The screen of '?': the keys and the marks. */
+#include "command.h"
 #include "top.h"
-
-#define KEY_WIDTH 16
 
 struct entry {
 	const char *term, *meaning;
 	enum style style;
 };
 
-static const struct entry keys[] = {
-	{ "1-5, Tab", "Overview, graphs, processes, topology, details", STYLE_ACCENT },
-	{ "Arrows, < >", "Choose or scroll; also PgUp, PgDn, Home and End", STYLE_ACCENT },
-	{ "Enter, Esc", "The device's details; back", STYLE_ACCENT },
-	{ "/", "Filter processes by PID, user, job or command", STYLE_ACCENT },
-	{ "s, r", "Sort them by the next column; reverse the order", STYLE_ACCENT },
-	{ "k", "Send the chosen one a signal, after asking", STYLE_ACCENT },
-	{ "m, g", "The next metric to graph; many devices as tiles or a list", STYLE_ACCENT },
-	{ "p, +, -", "Pause or resume; read more or less often", STYLE_ACCENT },
-	{ "?, q", "Help; quit", STYLE_ACCENT },
-};
-
-void help_print_keys(void)
+static void add_entry(struct page *page, enum style style, const char *term, const char *meaning)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
-		printf("  %-*s%s\n", KEY_WIDTH, keys[i].term, keys[i].meaning);
-}
+	struct line_writer writer = page_next_line(page);
 
-static void add_entries(struct page *page, const char *title, const struct entry *entries,
-			size_t count)
-{
-	page_section(page, title);
-	for (size_t i = 0; i < count; i++) {
-		struct line_writer writer = page_next_line(page);
-
-		writer_take(&writer, 1);
-		writer_cell(&writer, entries[i].style, -KEY_WIDTH, entries[i].term);
-		page_wrap(page, writer, STYLE_PLAIN, entries[i].meaning);
-	}
+	writer_take(&writer, 1);
+	writer_cell(&writer, style, -KEY_WIDTH, term);
+	page_wrap(page, writer, STYLE_PLAIN, meaning);
 }
 
 int help_draw(const struct top *top, struct area area)
@@ -72,7 +49,11 @@ int help_draw(const struct top *top, struct area area)
 	};
 	struct page page = { .area = area, .scroll = top->scroll };
 
-	add_entries(&page, "Keys", keys, ARRAY_SIZE(keys));
-	add_entries(&page, "Marks", marks, ARRAY_SIZE(marks));
+	page_section(&page, "Keys");
+	for (const struct key_help *key = top_keys; key->keys; key++)
+		add_entry(&page, STYLE_ACCENT, key->keys, key->meaning);
+	page_section(&page, "Marks");
+	for (size_t i = 0; i < ARRAY_SIZE(marks); i++)
+		add_entry(&page, marks[i].style, marks[i].term, marks[i].meaning);
 	return page.length;
 }

@@ -7,10 +7,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "command.h"
 #include "common/message.h"
 #include "common/options.h"
 #include "common/program.h"
-#include "flags.h"
 #include "screen.h"
 
 #define DEFAULT_INTERVAL 1
@@ -26,25 +26,6 @@ struct run_state {
 	double expected_since;
 	bool had_problems;
 };
-
-static void print_help(void)
-{
-	fputs("Usage: accelctl top [--interval SECONDS] [FLAGS]\n"
-	      "\n"
-	      "Watches the accelerators and their processes on a live screen. See\n"
-	      "'accelctl --help' for the other flags.\n"
-	      "\n"
-	      "  --interval SECONDS   The time from one reading to the next (default: 1)\n"
-	      "\n"
-	      "Keys:\n",
-	      stdout);
-	help_print_keys();
-	fputs("\nExamples:\n"
-	      "  accelctl top\n"
-	      "  accelctl top --devices 0,1 --interval 0.5\n"
-	      "  accelctl top --machine demo:h100\n",
-	      stdout);
-}
 
 static int first_in_use(const struct top *top)
 {
@@ -218,7 +199,7 @@ static enum exit_status run(const struct options *options)
 	struct accel_error *error = NULL;
 	struct run_state state = { .top.interval = DEFAULT_INTERVAL };
 
-	if (options_reject(options, NAMES("--json", "--csv", "--fields"),
+	if (options_reject(options, WORDS("--json", "--csv", "--fields"),
 			   "try 'accelctl sample'") ||
 	    !option_seconds(options, "--interval", MIN_INTERVAL_SECONDS, &state.top.interval))
 		return EXIT_BAD_USAGE;
@@ -241,12 +222,8 @@ static enum exit_status run(const struct options *options)
 
 int main(int argc, char **argv)
 {
-	static const struct flag flags[] = { TOP_FLAGS, { 0 } };
-	static const struct command top = {
-		.name = "top", .run = run, .print_help = print_help, .flags = flags
-	};
-	static const struct command *const commands[] = { &top, NULL };
-	static const struct program program = { .commands = commands, .print_help = print_help };
+	static const struct command *const commands[] = { &top_command, NULL };
+	static const struct program program = { .commands = commands, .run = run };
 
 	return program_main(&program, argc, argv);
 }

@@ -56,7 +56,6 @@ void topology_draw(struct top *top, struct area area);
 int details_draw(const struct top *top, struct area area);
 int help_draw(const struct top *top, struct area area);
 
-void help_print_keys(void);
 void confirmation_draw(const struct target *target, struct area area);
 
 /*

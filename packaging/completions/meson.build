@@ -1,3 +1,4 @@
+# The scripts are thin: 'accelctl __complete' finds the candidates.
 foreach shell, place : {
   'bash': ['accelctl', 'bash-completion/completions'],
   'fish': ['accelctl.fish', 'fish/vendor_completions.d'],
@@ -6,7 +7,7 @@ foreach shell, place : {
   configure_file(
     input: 'accelctl.' + shell + '.in',
     output: place[0],
-    configuration: {'CANDIDATES': '\n' + import('fs').read('candidates.awk')},
+    copy: true,
     install_dir: get_option('datadir') / place[1],
   )
 endforeach

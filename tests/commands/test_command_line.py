@@ -14,7 +14,7 @@ import unicodedata
 
 import pytest
 
-from support.product import pick
+from support.product import BUILD, SOURCE, pick
 from support.tree import add_nvidia, add_nvidia_server, add_radeon, nvidia_uuid
 
 
@@ -92,6 +92,47 @@ def test_help_has_examples_that_run(tree, accelctl, words):
     for example in examples:
         quick = re.sub(r"--count \w+|--machine \S+", "", example)
         accelctl.run(*quick.split())
+
+
+def hidden_command(*words):
+    return subprocess.run([BUILD / "accelctl", *words], capture_output=True, text=True,
+                          check=True).stdout
+
+
+def test_the_manual_page_follows_the_option_tables():
+    """The page is committed whole, so that a cross build need not run the command."""
+    page = SOURCE / "man/accelctl.1.scd"
+    before, stored, after = re.fullmatch(r"(?s)(.*\n; Start of [^\n]*\n)(.*)(; End of .*)",
+                                         page.read_text()).groups()
+    generated = hidden_command("__manual")
+    if os.environ.get("UPDATE_MANUAL"):
+        page.write_text(before + generated + after)
+    else:
+        assert stored == generated, "to update the page, run this test with UPDATE_MANUAL=1"
+
+
+@pytest.mark.parametrize("line, expected", [
+    ("to", "top topo"), ("--machine run do", "doctor"), ("--machine=run do", "doctor"),
+    ("nonsense --js", "--json"), ("--cou", ""), ("pick --dev", "--devices"),
+    ("serve --l", "--listen"), ("top --in", "--interval"), ("job ", "begin end"),
+    ("job begin ", ""), ("--count 1 clocks --json s", "show set"),
+    ("--sources=kernel,n", "--sources=kernel,nvml"), ("--isolation ", "all libraries none"),
+    ("--machine demo:s", "demo:sick :files"), ("ps --fields pid,us", "pid,user"),
+    ("serve --fields fan_r", "fan_rpm"), ("topo --fields ", ""), ("--nonsense=", ""),
+    ("run --user ", ":users"), ("run ", ":commands"), ("run -- -", ":commands"),
+    ("run -- ls --j", ":files"), ("run ls ", ":files"),
+])
+def test_completion(line, expected):
+    rows = hidden_command("__complete", *line.split(" ")).splitlines()
+    assert [row.split("\t")[0] for row in rows] == expected.split()
+
+
+def test_completion_explains_each_command_and_flag():
+    commands = dict(row.split("\t") for row in hidden_command("__complete").splitlines())
+    assert "list" in commands and all(commands.values())
+    for command in commands:
+        flags = [row.split("\t") for row in hidden_command("__complete", command, "-").splitlines()]
+        assert len(flags) == len(dict(flags)) > 10 and all(meaning for _, meaning in flags)
 
 
 @pytest.mark.parametrize("selector, expected", [

@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: MIT */
+/* --help, from the tables. */
+#pragma once
+
+#include "command.h"
+
+void help_print_program(const struct program *program);
+void help_print_command(const struct command *command);
