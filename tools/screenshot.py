@@ -15,14 +15,14 @@ from typing import NamedTuple
 SOURCE = Path(__file__).resolve().parents[1]
 DEMO, COLUMNS, LINES, READINGS = "demo:h100", 120, 35, 64
 WIDTH, HEIGHT, MARGIN = 10, 20, 14
-PAPER, INK = "#14171c", "#d7dae0"
-BASIC = ["#000000", "#e06c75", "#98c379", "#e5c07b", "#61afef", "#c678dd", "#56b6c2", INK]
+BACKGROUND, FOREGROUND = "#14171c", "#d7dae0"
+BASIC = ["#000000", "#e06c75", "#98c379", "#e5c07b", "#61afef", "#c678dd", "#56b6c2", FOREGROUND]
 LEVELS = "▁▂▃▄▅▆▇█"
 
 
-class Look(NamedTuple):
-    ink: str = INK
-    paper: str = PAPER
+class Style(NamedTuple):
+    foreground: str = FOREGROUND
+    background: str = BACKGROUND
     bold: bool = False
     dim: bool = False
     reverse: bool = False
@@ -37,30 +37,34 @@ def palette(number: int) -> str:
     return "#" + "".join(f"{55 + 40 * step if step else 0:02x}" for step in steps)
 
 
-def restyled(look: Look, parameters: str) -> Look:
+def restyled(style: Style, parameters: str) -> Style:
     codes = (int(code or 0) for code in parameters.split(";"))
     for code in codes:
         if code in (38, 48):
             next(codes)
             colour = palette(next(codes))
-            look = look._replace(ink=colour) if code == 38 else look._replace(paper=colour)
+            if code == 38:
+                style = style._replace(foreground=colour)
+            else:
+                style = style._replace(background=colour)
         elif 30 <= code <= 39:
-            look = look._replace(ink=BASIC[min(code - 30, 7)])
+            style = style._replace(foreground=BASIC[min(code - 30, 7)])
         else:
-            look = {0: Look(), 1: look._replace(bold=True), 2: look._replace(dim=True),
-                    7: look._replace(reverse=True), 49: look._replace(paper=PAPER)}.get(code, look)
-    return look
+            style = {0: Style(), 1: style._replace(bold=True), 2: style._replace(dim=True),
+                     7: style._replace(reverse=True),
+                     49: style._replace(background=BACKGROUND)}.get(code, style)
+    return style
 
 
-def cells_by_line(capture: str) -> Iterator[list[tuple[Look, str]]]:
-    look = Look()
+def cells_by_line(capture: str) -> Iterator[list[tuple[Style, str]]]:
+    style = Style()
     for line in capture.splitlines():
         cells = []
         for parameters, character in re.findall(r"\x1b\[([\d;]*)m|(.)", line):
             if character:
-                cells.append((look, character))
+                cells.append((style, character))
             else:
-                look = restyled(look, parameters)
+                style = restyled(style, parameters)
         yield cells
 
 
@@ -77,25 +81,28 @@ def dots(x: int, y: int, patterns: str, colour: str) -> str:
     return f'<path d="{lines}" stroke="{colour}" stroke-width="3" stroke-dasharray="3 2"/>'
 
 
-def draw_run(x: int, y: int, look: Look, text: str) -> Iterator[str]:
-    """Blocks, dots and rules are shapes, as in most terminals, since a font's leave seams."""
-    ink, paper = (look.paper, look.ink) if look.reverse else (look.ink, look.paper)
-    ink = palette(244) if look.dim else ink
-    if paper != PAPER:
-        yield box(x, y, WIDTH * len(text), HEIGHT, paper)
+def draw_run(x: int, y: int, style: Style, text: str) -> Iterator[str]:
+    """Blocks, dots and lines are drawn as shapes, because a font's glyphs leave gaps."""
+    foreground, background = style.foreground, style.background
+    if style.reverse:
+        foreground, background = background, foreground
+    if style.dim:
+        foreground = palette(244)
+    if background != BACKGROUND:
+        yield box(x, y, WIDTH * len(text), HEIGHT, background)
     for match in re.finditer(rf"([{LEVELS}─])\1*|([⠀-⣿]+)|[^{LEVELS}─ ⠀-⣿]+", text):
         left, width = x + WIDTH * match.start(), WIDTH * len(match[0])
         if match[2]:
-            yield dots(left, y, match[2], ink)
+            yield dots(left, y, match[2], foreground)
         elif match[1] == "─":
-            yield box(left, y + HEIGHT // 2, width, 1, ink)
+            yield box(left, y + HEIGHT // 2, width, 1, foreground)
         elif match[1]:
             height = round(HEIGHT * (LEVELS.index(match[1]) + 1) / len(LEVELS))
-            yield box(left, y + HEIGHT - height, width, height, ink)
+            yield box(left, y + HEIGHT - height, width, height, foreground)
         else:
-            weight = ' font-weight="bold"' if look.bold else ""
-            yield (f'<text x="{left}" y="{y + 16}" textLength="{width}" fill="{ink}"{weight}>'
-                   f"{escape(match[0])}</text>")
+            weight = ' font-weight="bold"' if style.bold else ""
+            yield (f'<text x="{left}" y="{y + 16}" textLength="{width}" fill="{foreground}"'
+                   f"{weight}>{escape(match[0])}</text>")
 
 
 def as_svg(capture: str) -> str:
@@ -105,13 +112,13 @@ def as_svg(capture: str) -> str:
              f'width="{width}" height="{height}" font-size="16.6" '
              'font-family="DejaVu Sans Mono,Menlo,Consolas,monospace">',
              "<title>accelctl top, on a simulated machine</title>",
-             f'<rect width="{width}" height="{height}" rx="8" fill="{PAPER}"/>',
+             f'<rect width="{width}" height="{height}" rx="8" fill="{BACKGROUND}"/>',
              '<g shape-rendering="crispEdges">']
     for number, cells in enumerate(lines):
         x, drawn = MARGIN, ""
-        for look, run in groupby(cells, key=lambda cell: cell[0]):
+        for style, run in groupby(cells, key=lambda cell: cell[0]):
             text = "".join(character for _, character in run)
-            drawn += "".join(draw_run(x, MARGIN + HEIGHT * number, look, text))
+            drawn += "".join(draw_run(x, MARGIN + HEIGHT * number, style, text))
             x += WIDTH * len(text)
         parts.append(drawn)
     return "\n".join([*parts, "</g></svg>\n"])
