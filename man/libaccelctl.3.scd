@@ -12,47 +12,49 @@ libaccelctl - find and read GPUs and AI accelerators
 
 # DESCRIPTION
 
-The library does all that *accelctl*(1) does, and links only libc. This page is
-an overview; the headers describe each function. They compile as C99 and later,
-and as C++.
+This is the library behind *accelctl*(1). It links only libc. The headers
+describe each function. They compile as C99 or later, and as C++.
+
+Only the command has the live screen, the Prometheus exporter, the output
+formats, the job report's JSON and the check of Slurm's GPU numbers.
 
 *context.h*
-	*accel_open*() makes a context, for this machine or one that a config names.
-	*accel_close*() ends it.
+	*accel_open*() opens a context for this machine, or for the one in a config.
+	*accel_close*() closes it.
 
 *inventory.h*, *health.h*
 	*accel_list*() finds the devices and their partitions.
-	*accel_device_get_health*() judges one.
+	*accel_device_get_health*() gives a device's health.
 
 *sample.h*, *field.h*
-	*accel_sample*() reads them. Each value has a status and a source.
+	*accel_sample*() reads the devices. It blocks until the sources answer or
+	time out. Each value has a status and a source.
 
 *process.h*
-	*accel_processes_read*() says who uses them.
+	*accel_processes_read*() lists the processes that use the devices.
 
 *topology.h*, *visibility.h*, *pick.h*
-	*accel_topology_read*() gives their links, *accel_visibility_read*() what a
-	process would see, and *accel_pick*() the best of them for a job.
+	*accel_topology_read*() gives the links. *accel_visibility_read*() gives the
+	devices that a process sees. *accel_pick*() chooses devices for a job.
 
 *export.h*
-	*accel_export_make*() describes them to a shell, a container, Slurm or
+	*accel_export_make*() describes devices to a shell, a container, Slurm or
 	Kubernetes.
 
 *account.h*, *job.h*, *clocks.h*
-	*accel_account_begin*() measures energy and use since a mark. A job adds
-	leases, and clocks and power limits that are restored after it.
+	*accel_account_begin*() starts to measure energy and use. A job also leases
+	devices, and sets and restores their clocks and power limits.
 
 *doctor.h*, *capture.h*
-	*accel_diagnose*() finds faults. *accel_capture_begin*() records the machine,
-	to be replayed elsewhere.
+	*accel_diagnose*() finds faults. *accel_capture_begin*() records the machine
+	for replay.
 
 *verify.h*
-	*accel_verify*() compares the library's answers with those of the vendors'
-	own tools.
+	*accel_verify*() compares the library's values with the vendor tools'.
 
 *cuda.h*
-	Primary contexts and peer access. It must be included by name, as it loads a
-	vendor's library into the caller's process.
+	Primary contexts and peer access. Include it separately, because it loads
+	CUDA into your process.
 
 *error.h*
 	What failed, where and why: *accel_error_get_code*(),
@@ -60,33 +62,33 @@ and as C++.
 
 ## Ownership
 
-What a function returns through a pointer to const belongs to the object that it
-came from. Anything else is the caller's, to release with its \_free function,
-which accepts NULL. Inventories and samples never change, and stay valid after
+A returned pointer to const belongs to the object that it came from. Free any
+other result with its \_free function, which accepts NULL.
+Inventories and samples never change, and stay valid after
 their context is closed.
 
 ## Threads and processes
 
-A context may be shared among threads; calls on it take turns. After *fork*(2),
+Threads may share a context. Its calls run one at a time. After *fork*(2),
 an inherited context fails with *ACCEL_ERROR_FORKED*; the child may close it and
 open its own. The library prints nothing, never exits and installs no signal
 handler.
 
 ## The worker
 
-Vendors' libraries run in *accelctl-worker*, a child process, under a deadline.
-Saved files, captures and demos need *accelctl-helper*, and jobs
-*accelctl-jobmon*. The library looks for them relative to its own file, so an
-installed tree may be moved, and then where it was built to be installed. They
-must be of the same release as the library. A program that links the static
-library can name the worker with *accel_config_set_worker*(); the other two are
-then found beside it.
+Vendor libraries run in *accelctl-worker*, a child process with a timeout. Saved
+files, captures and demos need *accelctl-helper*. Jobs need the job monitor,
+*accelctl-jobmon*. All must be of the library's release.
+
+The library looks for them relative to its own file, then in the configured
+directory. With the static library, name the worker with
+*accel_config_set_worker*(). The other two are then found beside it.
 
 # RETURN VALUE
 
 A function that can fail returns NULL or -1, and takes a last argument _error_.
 If that is not NULL, a failure stores an error there, for *accel_error_free*().
-Trouble with one device or source is no failure: the result lists it as a
+A failed device or source does not fail the call. The result lists it as a
 problem.
 
 Unknown is never zero. It is NULL for a string, -1 for an integer and NaN for a
@@ -102,7 +104,7 @@ reading. Enumerations grow at the end in later releases.
 	The worker, if the config names none.
 
 *ACCELCTL_STATE_DIR*
-	Where leases, jobs and journals lie.
+	The directory of leases, job records and journals.
 
 A set-id program ignores them.
 

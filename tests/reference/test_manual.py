@@ -1,4 +1,4 @@
-"""The manual pages and the shells' completions, against the command itself."""
+"""The docs, the manual pages and the shells' completions, against the command itself."""
 
 import os
 import pty
@@ -6,6 +6,7 @@ import re
 import select
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -14,6 +15,7 @@ from support.product import BUILD, SOURCE
 
 ACCELCTL = BUILD / "accelctl"
 COMPLETIONS = BUILD / "packaging/completions"
+PAGES = [*SOURCE.glob("*.md"), *SOURCE.glob("docs/*.md")]
 FLAG = r"(?<![\w-])--[a-z][a-z-]*"
 
 
@@ -58,6 +60,61 @@ def test_the_library_page_names_each_header_and_only_what_exists(tmp_path):
     assert named and named <= set(re.findall(r"\w+", "".join(headers.values())))
 
 
+def update_docs(source, *words, status=0):
+    need("cc", "pkg-config")
+    return output(sys.executable, source / "tools/update_docs.py", *words, status=status,
+                  env={**os.environ, "ACCELCTL_BUILD": str(BUILD)})
+
+
+def test_the_docs_show_what_the_programs_print():
+    """This also compiles and runs the program in library.md."""
+    assert update_docs(SOURCE, "--check") == ""
+
+
+@pytest.mark.parametrize("name, true, false", [
+    ("README.md", "RTX 4090", "RTX 4080"),
+    ("docs/library.md", "%.0f W", "%.0f watts"),
+    ("docs/output.md", "| `power_watts` |", "| `power` |"),
+    ("docs/metrics.md", "| `accel_fan_rpm` | `id` |\n", "")])
+def test_a_stale_page_is_found_and_updated(tmp_path, name, true, false):
+    for directory in "tools", "docs":
+        (tmp_path / directory).mkdir()
+    for directory in "demos", "include", "tests":
+        (tmp_path / directory).symlink_to(SOURCE / directory)
+    shutil.copy(SOURCE / "tools/update_docs.py", tmp_path / "tools")
+    (tmp_path / "README.md").touch()
+    stale = (SOURCE / name).read_text().replace(true, false)
+    (tmp_path / name).write_text(stale)
+    assert f"--- {name}" in update_docs(tmp_path, "--check", status=1)
+    assert (tmp_path / name).read_text() == stale
+    assert update_docs(tmp_path) == f"Updated {name}\n"
+    assert update_docs(tmp_path, "--check") == ""
+
+
+def test_each_command_has_shown_output(helps):
+    text = "".join(page.read_text() for page in PAGES)
+    shown = set(re.findall(r"^\$ (?:\w+=\S* )*accelctl (\w+)", text, re.M))
+    others = {"top": "(top.svg)", "serve": "generated: scrape", "job": "generated: job"}
+    assert shown | {name for name, mark in others.items() if mark in text} == set(helps) - {""}
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_has_a_target_and_every_page_a_link():
+    linked = set()
+    for page in PAGES:
+        for path, anchor in re.findall(r"]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = (page.parent / (path or page.name)).resolve()
+            assert target.exists(), (page.name, path)
+            assert not anchor or anchor in anchors_of(target), (page.name, path, anchor)
+            if page.name == "README.md":
+                linked.add(target)
+    assert linked >= {page.resolve() for page in SOURCE.glob("docs/*.md")}
+
+
 def offered(line):
     need("fish")
     text = output("fish", "--no-config", "-c", "source $argv[1]; complete -C $argv[2]",
@@ -72,7 +129,8 @@ def test_every_command_is_offered(helps):
 
 def test_exactly_the_flags_that_a_command_takes_are_offered(helps):
     tables = "".join(file.read_text() for file in SOURCE.glob("cli/**/*.[ch]"))
-    known = set(re.findall(rf'{{ "({FLAG})", (?:true|false)', tables))
+    known = set(re.findall(rf'\.name = "({FLAG})"', tables))
+    assert len(known) > 30
     for name in set(helps) - {""}:
         taken = {flag for flag in known if b"goes with" not in subprocess.run(
             [ACCELCTL, name, "--help", flag, "--help"], capture_output=True).stderr}
