@@ -50,6 +50,7 @@ class Field(NamedTuple):
     description: str
     tier: str
     is_counter: bool
+    part: bytes | None
 
 
 def environment(scratch: Path) -> dict[str, str]:
@@ -84,7 +85,8 @@ def fields() -> list[Field]:
     return [Field(name=call("name", ctypes.c_char_p, n).decode(),
                   description=call("get_description", ctypes.c_char_p, n).decode(),
                   tier=TIERS[call("get_tier", ctypes.c_int, n)],
-                  is_counter=call("is_total", ctypes.c_bool, n)) for n in known]
+                  is_counter=call("is_total", ctypes.c_bool, n),
+                  part=call("get_index_name", ctypes.c_char_p, n)) for n in known]
 
 
 @functools.cache
@@ -140,15 +142,18 @@ def field_tables() -> str:
 
 
 def metric_rows() -> Iterator[list[str]]:
-    """A field has a family even if no demo serves it. Few fields have one for partitions."""
+    """Each field has a family. Those for partitions and parts are listed if a demo serves them."""
     served = served_labels()
+    families: dict[str, list[str]] = {}
     for field in fields():
         stem = metric_stem(field)
-        families = {f"accel_{stem}": served.get(f"accel_{stem}", ["id"])}
+        families[f"accel_{stem}"] = served.get(f"accel_{stem}", ["id"])
         if f"accel_partition_{stem}" in served:
             families[f"accel_partition_{stem}"] = served[f"accel_partition_{stem}"]
-        for name, labels in families.items():
-            yield [f"`{name}`", ", ".join(f"`{label}`" for label in labels)]
+    parts = {field.part.decode() for field in fields() if field.part}
+    families.update({name: labels for name, labels in served.items() if parts & set(labels)})
+    for name, labels in families.items():
+        yield [f"`{name}`", ", ".join(f"`{label}`" for label in labels)]
 
 
 def metric_table() -> str:
