@@ -14,8 +14,7 @@
 /* The result of what a capture does not hold. */
 #define NOT_RECORDED (-ERR_NODATA)
 
-/* Each returns 0 or a negative error number. No entries mean a machine of which nothing is known.
- */
+/* Each returns 0 or a negative error number. An empty replay describes an unknown machine. */
 int host_open_replay(struct value_reader entries, struct host **host);
 int host_start_recording(struct host *host);
 

@@ -7,7 +7,7 @@
 /* Gives a kernel file a value. In a directory, it replaces the contents of a file that exists. */
 int host_write(struct host *host, const char *path, const char *text);
 
-/* Whether a file is there, and anyone at all may write to it. A capture keeps the answer. */
+/* Whether a file is there, and anyone at all may write to it. A capture keeps the result. */
 bool host_is_settable(struct host *host, const char *path);
 
 /* 0 if host_write() could open the file, or else why not. */

@@ -26,7 +26,7 @@ bool parent_send(const void *bytes, size_t size);
 /* Blocks until the parent closes the channel, and leaves what it sent unread. */
 void parent_wait_for_close(void);
 
-/* Another process. Where the system allows it, a later one with the same PID is told apart. */
+/* Another process. Where the system allows it, a later one with the same PID does not count. */
 struct process_watch {
 	int pid;
 	file_handle handle;
