@@ -9,7 +9,7 @@
 
 #include "fuzz.h"
 #include "model/link.h"
-#include "model/process_reply.h"
+#include "model/reply.h"
 #include "util/text.h"
 
 #ifndef FORMAT
@@ -41,7 +41,8 @@ static void check_attribute(struct sink *sink, const struct attribute *attribute
 		REQUIRE(attribute->number >= 0 && attribute->number <= MAX_MEMORY_BYTES);
 	if (attribute->key != ATTR_LINK)
 		return;
-	REQUIRE(attribute->text && link_unpack(attribute->number).type > ACCEL_LINK_SELF);
+	REQUIRE(attribute->text && attribute->details.link.type > ACCEL_LINK_SELF &&
+		link_is_valid(&attribute->details.link));
 
 	int slot = text_numbered(attribute->text, "slot:");
 
@@ -65,9 +66,8 @@ static void check_reply(struct sink *sink, const struct reply *reply)
 	check_partition(reply->partition);
 	if (reply->kind != REPLY_PROCESS)
 		return;
-	REQUIRE(reply->numbers[PROCESS_PID] > 0 && reply->numbers[PROCESS_PID] <= INT32_MAX);
-	REQUIRE(reply->numbers[PROCESS_MEMORY] >= -1 &&
-		reply->numbers[PROCESS_MEMORY] <= MAX_MEMORY_BYTES);
+	REQUIRE(reply->process.pid > 0 && reply->process.pid <= INT32_MAX);
+	REQUIRE(reply->process.memory >= -1 && reply->process.memory <= MAX_MEMORY_BYTES);
 }
 
 static void check_message(const char *message)

@@ -2,21 +2,21 @@
 #include "core/request.h"
 
 static bool can_answer(const struct accel_context *context, const struct accel_device *device,
-		       enum source_id source_id)
+		       enum source_id source_id, enum request_kind kind)
 {
 	return context_source_device(context, device, source_id) &&
-	       context->sessions[source_id].source->inquire;
+	       source_answers(context->sessions[source_id].source, kind);
 }
 
 void source_request_post(struct accel_context *context, const struct accel_device *device,
-			 enum source_id source_id, const struct source_request *inquiry)
+			 enum source_id source_id, const struct source_request *request)
 {
-	if (!can_answer(context, device, source_id))
+	if (!can_answer(context, device, source_id, request->kind))
 		return;
-	context_source_device(context, device, source_id)->inquired = false;
+	context_source_device(context, device, source_id)->requested = false;
 	if (device->state == ACCEL_STATE_OK)
 		session_post_request(&context->sessions[source_id], (size_t)device->slot[source_id],
-				     inquiry);
+				     request);
 }
 
 bool source_requests_wait(struct accel_context *context)
@@ -38,14 +38,14 @@ static enum accel_status status_of(const struct session *session, const struct s
 		return ACCEL_STATUS_LOST;
 	if (session_is_hung(session) || (source_device_is_stuck(slot) && !*slot->crash))
 		return ACCEL_STATUS_TIMEOUT;
-	return slot->inquired && slot->task == TASK_NONE && session->running
+	return slot->requested && slot->task == TASK_NONE && session->running
 		       ? ACCEL_STATUS_FRESH
 		       : ACCEL_STATUS_UNAVAILABLE;
 }
 
 bool source_request_collect(struct accel_context *context, const struct accel_device *device,
-			    enum source_id source_id, struct response *response,
-			    struct error_list *problems)
+			    enum source_id source_id, enum request_kind kind,
+			    struct response *response, struct error_list *problems)
 {
 	static const struct attribute_list nothing;
 	const struct session *session = &context->sessions[source_id];
@@ -56,10 +56,10 @@ bool source_request_collect(struct accel_context *context, const struct accel_de
 		(struct response){ device->missing_source == source_id ? device->missing_status
 								       : ACCEL_STATUS_UNSUPPORTED,
 				   &nothing, NULL, 0 };
-	if (!can_answer(context, device, source_id))
+	if (!can_answer(context, device, source_id, kind))
 		return true;
 	response->status = status_of(session, slot, device);
-	if (!slot->inquired)
+	if (!slot->requested)
 		return true;
 	if (response->status == ACCEL_STATUS_FRESH)
 		*response = (struct response){ ACCEL_STATUS_FRESH, &slot->answer,

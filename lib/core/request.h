@@ -21,12 +21,12 @@ struct response {
  * The device is a whole one, of the context's latest inventory. One that is not awake is not asked.
  */
 void source_request_post(struct accel_context *context, const struct accel_device *device,
-			 enum source_id source_id, const struct source_request *inquiry);
+			 enum source_id source_id, const struct source_request *request);
 
 /* Waits for all that were posted. False if memory ran out. */
 bool source_requests_wait(struct accel_context *context);
 
 /* Call once for each that was posted. Adds its problems to the list; false if memory ran out. */
 bool source_request_collect(struct accel_context *context, const struct accel_device *device,
-			    enum source_id source_id, struct response *response,
-			    struct error_list *problems);
+			    enum source_id source_id, enum request_kind kind,
+			    struct response *response, struct error_list *problems);

@@ -40,8 +40,8 @@ bool attribute_list_equal(const struct attribute_list *a, const struct attribute
 	for (size_t i = 0; i < a->count; i++) {
 		const struct attribute *x = &a->items[i], *y = &b->items[i];
 
-		if (x->key != y->key || x->partition != y->partition || x->number != y->number ||
-		    !text_equal(x->text, y->text))
+		if (x->key != y->key || x->partition != y->partition ||
+		    !attribute_has_same_value(x, y))
 			return false;
 	}
 	return true;

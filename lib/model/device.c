@@ -80,8 +80,7 @@ static struct accel_device *obtain_partition(struct accel_device *device, size_t
 static bool add_to_lists(struct accel_device *device, const struct attribute *item)
 {
 	for (size_t i = 0; item->text && i < device->lists.count; i++)
-		if (device->lists.items[i].number == item->number &&
-		    text_equal(device->lists.items[i].text, item->text))
+		if (attribute_has_same_value(&device->lists.items[i], item))
 			return true;
 	return attribute_list_add(&device->lists, item);
 }

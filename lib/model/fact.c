@@ -3,6 +3,22 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
+
+#include "util/text.h"
+
+bool attribute_has_same_value(const struct attribute *a, const struct attribute *b)
+{
+	if (a->number != b->number || !text_equal(a->text, b->text))
+		return false;
+	if (a->key == ATTR_LINK)
+		return b->key == ATTR_LINK &&
+		       !memcmp(&a->details.link, &b->details.link, sizeof(struct link));
+	if (a->key == ATTR_PEER)
+		return b->key == ATTR_PEER &&
+		       !memcmp(&a->details.peer, &b->details.peer, sizeof(struct peer));
+	return true;
+}
 
 void emit_number(struct sink *sink, enum attribute_key key, int64_t number)
 {
@@ -30,6 +46,39 @@ void emit_format(struct sink *sink, enum attribute_key key, const char *format, 
 	vsnprintf(text, sizeof(text), format, arguments);
 	va_end(arguments);
 	emit_text(sink, key, text);
+}
+
+void emit_link(struct sink *sink, const char *far_end, struct link link)
+{
+	struct attribute attribute = { .key = ATTR_LINK,
+				       .partition = sink->partition,
+				       .text = far_end,
+				       .details.link = link };
+
+	sink->attribute(sink, &attribute);
+}
+
+void emit_links_complete(struct sink *sink)
+{
+	emit_link(sink, LINKS_COMPLETE, (struct link){ .p2p = -1 });
+}
+
+void emit_peer(struct sink *sink, struct peer peer)
+{
+	struct attribute attribute = { .key = ATTR_PEER,
+				       .partition = sink->partition,
+				       .details.peer = peer };
+
+	sink->attribute(sink, &attribute);
+}
+
+void emit_interface(struct sink *sink, const char *name, enum accel_link_type path)
+{
+	struct attribute attribute = {
+		.key = ATTR_INTERFACE, .partition = sink->partition, .number = path, .text = name
+	};
+
+	sink->attribute(sink, &attribute);
 }
 
 void emit_counter(struct sink *sink, enum accel_field field, struct measurement counter)
@@ -69,12 +118,6 @@ void emit_event(struct sink *sink, const struct event_report *event)
 {
 	if (sink->event)
 		sink->event(sink, event);
-}
-
-void emit_reply(struct sink *sink, struct reply reply)
-{
-	reply.partition = sink->partition;
-	sink->reply(sink, &reply);
 }
 
 void emit_problem(struct sink *sink, enum accel_error_code code, const char *operation,

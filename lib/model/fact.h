@@ -12,7 +12,7 @@
 
 #include "model/error.h"
 #include "model/field_set.h"
-#include "model/source_request.h"
+#include "model/link.h"
 
 #define WHOLE_DEVICE (-1)
 
@@ -69,17 +69,22 @@ enum attribute_key {
 	/* These may be given many times. */
 	ATTR_NODE,
 	ATTR_CONTROL_NODE,
-	ATTR_PEER, /* see peer.h */
-	ATTR_LINK, /* see link.h, as for the next */
+	ATTR_PEER,
+	ATTR_LINK,
 	ATTR_INTERFACE,
 	ATTR_DEGRADED, /* a reason why it is so now, as is the next */
 	ATTR_FAILED,
 	ATTR_HEALTH_UNKNOWN,  /* why a source that should know the health could not read it */
 	ATTR_NOTE,	      /* a diagnostic; a scan may give them too */
-	ATTR_PROCESS_COMMAND, /* only in answer to an inquiry; see process_reply.h */
+	ATTR_PROCESS_COMMAND, /* only in answer to a request; its number is the PID */
 
 	ATTR_STATE, /* it may come with a sample too */
 	ATTR_COUNT
+};
+
+union attribute_details {
+	struct link link; /* of ATTR_LINK */
+	struct peer peer; /* of ATTR_PEER */
 };
 
 /* Either a number, never negative, or a text. */
@@ -88,7 +93,11 @@ struct attribute {
 	int partition;
 	int64_t number;
 	const char *text;
+	union attribute_details details;
 };
+
+/* Leaves the key and the partition aside. */
+bool attribute_has_same_value(const struct attribute *a, const struct attribute *b);
 
 enum measurement_form {
 	FORM_VALUE, /* value is the reading */
@@ -122,6 +131,8 @@ struct event_report {
 	char text[EVENT_TEXT_SIZE]; /* its meaning; empty if the kind and code tell that */
 };
 
+struct reply;
+
 struct sink {
 	void (*attribute)(struct sink *sink, const struct attribute *attribute);
 	void (*measurement)(struct sink *sink, const struct measurement *measurement);
@@ -133,7 +144,7 @@ struct sink {
 	/* What the emit functions speak of: WHOLE_DEVICE, or a partition's index. */
 	int partition;
 
-	/* Only the sink of an inquiry has it. */
+	/* Only the sink of a request has it; see reply.h. */
 	void (*reply)(struct sink *sink, const struct reply *reply);
 
 	/* NULL where events are of no interest. */
@@ -144,6 +155,17 @@ struct sink {
 void emit_number(struct sink *sink, enum attribute_key key, int64_t number);
 void emit_text(struct sink *sink, enum attribute_key key, const char *text);
 void emit_format(struct sink *sink, enum attribute_key key, const char *format, ...) PRINTF_LIKE(3);
+
+/*
+ * The far end is a PCI address, LINK_TO_SWITCH, "minor:N" for the same vendor's device with that
+ * alias, or "slot:N" for the Nth device of a saved file.
+ */
+void emit_link(struct sink *sink, const char *far_end, struct link link);
+void emit_links_complete(struct sink *sink);
+void emit_peer(struct sink *sink, struct peer peer);
+
+/* A network or RDMA interface, and the class of the PCIe path to it. */
+void emit_interface(struct sink *sink, const char *name, enum accel_link_type path);
 
 void emit_value(struct sink *sink, enum accel_field field, double value);
 void emit_status(struct sink *sink, struct field_set fields, enum accel_status status);
@@ -157,7 +179,6 @@ void emit_part_status(struct sink *sink, struct field_set fields, const char *la
 void emit_counter(struct sink *sink, enum accel_field field, struct measurement counter);
 
 void emit_event(struct sink *sink, const struct event_report *event);
-void emit_reply(struct sink *sink, struct reply reply);
 
 void emit_problem(struct sink *sink, enum accel_error_code code, const char *operation,
 		  int64_t native_code, const char *format, ...) PRINTF_LIKE(5);

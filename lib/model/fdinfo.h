@@ -2,13 +2,13 @@
 /* What a DRM driver says of one client in /proc/PID/fdinfo/FD. */
 #pragma once
 
-#include "util/base.h"
+#include "model/process_reply.h"
 
 #define MAX_ENGINES 16
 
 /* Each number is -1 if it was not given. */
 struct fdinfo_engine {
-	char name[32];
+	char name[ENGINE_NAME_SIZE];
 	int64_t nanoseconds;
 	int64_t cycles, total_cycles;
 	int64_t capacity;

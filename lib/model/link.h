@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-/* What a source says of one device's way to another, packed into an attribute. */
+/* What a source says of one device's way to another. */
 #pragma once
 
 #include <accelctl/topology.h>
 
-#include "model/fact.h"
+#include "util/base.h"
 
 #define MAX_LINKS 1023
+#define MAX_PEER_RANK 0xfffe
 
 /* The far end of links that lead to a switch, and so to every other device that has such links. */
 #define LINK_TO_SWITCH "switch"
@@ -15,21 +16,18 @@
 #define LINKS_COMPLETE "end"
 
 struct link {
-	enum accel_link_type type; /* unknown if only peer access is being told */
+	enum accel_link_type type; /* unknown if only peer access is reported */
 	int count;		   /* of fabric links; else 0 */
 	int p2p;		   /* 1 or 0 if the driver has said so, else -1 */
 	int megabytes_per_second;  /* one way, over all the links; 0 if unknown */
 };
 
-/*
- * The far end is a PCI address, LINK_TO_SWITCH, "minor:N" for the same vendor's device with that
- * alias, or "slot:N" for the Nth device of a saved file.
- */
-void emit_link(struct sink *sink, const char *far_end, struct link link);
+/* What one device can do with another's memory. Each of the last three is -1 if it is unknown. */
+struct peer {
+	int from, to; /* the two devices' values of ACCEL_ALIAS_CUDA */
+	int access, atomics, rank;
+};
 
-void emit_links_complete(struct sink *sink);
-
-/* A network or RDMA interface, and the class of the PCIe path to it. */
-void emit_interface(struct sink *sink, const char *name, enum accel_link_type path);
-
-struct link link_unpack(int64_t packed);
+/* For bytes from another process. */
+bool link_is_valid(const struct link *link);
+bool peer_is_valid(const struct peer *peer);

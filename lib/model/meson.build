@@ -22,6 +22,7 @@ sources += files(
   'query.c',
   'reading.c',
   'reading_store.c',
+  'reply.c',
   'sample.c',
   'selection.c',
   'setting.c',

@@ -1,57 +1,50 @@
 /* SPDX-License-Identifier: MIT */
-/* How the sources answer inquiries about processes. A number that is unknown is -1. */
+/* What sources say of processes. A number that is unknown is -1. */
 #pragma once
 
-#include "model/source_request.h"
+#include "util/base.h"
 
 /* Linux gives out none above it. */
 #define MAX_PID (1 << 22)
 
-enum process_reply {
-	/* To REQUEST_PROCESSES. A process may be named more than once. */
-	REPLY_PROCESS,
-	REPLY_DEVICE_USE, /* one number: the percentage that the processes share */
-	REPLY_COMPLETE,
-
-	/* To REQUEST_CLIENTS. A client's engines follow it. */
-	REPLY_CLIENT,
-	REPLY_ENGINE,
-
-	/*
-	 * A saved file gives this in place of REPLY_COMPLETE if it leaves out what only draws. It
-	 * gives each command line as ATTR_PROCESS_COMMAND, with the PID as its number.
-	 */
-	REPLY_COMPUTE_COMPLETE,
+/* Where a source has its figures from, which decides how they go with those of fdinfo. */
+enum process_origin {
+	PROCESS_NOT_REPORTED, /* it was only seen to hold a device file */
+	PROCESS_FROM_LIBRARY,
+	PROCESS_FROM_FDINFO, /* by the PIDs that we see, and repeated for each holder of a client */
+	PROCESS_FROM_QUEUES, /* the kernel's compute queues, by the PIDs of the first namespace */
 };
 
-enum {
-	PROCESS_PID,
-	PROCESS_MEMORY,
-	PROCESS_UTILIZATION,
-	PROCESS_COMPUTES,
-	PROCESS_PASID
+/* A process may be reported more than once. */
+struct process_report {
+	int64_t pid;
+	int64_t memory;
+	int64_t pasid;
+	int utilization;
+	enum process_origin origin;
+	bool computes;
 };
 
-enum {
-	CLIENT_DESCRIPTOR,
-	CLIENT_ID,
-	CLIENT_DEVICE_MEMORY,
-	CLIENT_HOST_MEMORY,
-	CLIENT_PASID,
-	CLIENT_TIME
+struct descriptor_id {
+	int pid, fd;
 };
 
-/* The busy count goes by the engine's own clock, or with none in nanoseconds. */
-enum {
-	ENGINE_NAME, /* a hash */
-	ENGINE_BUSY,
-	ENGINE_CLOCK,
-	ENGINE_CAPACITY,
-	ENGINE_COMPUTES
+/* The client behind a descriptor. The reports of its engines follow it. */
+struct client_report {
+	struct descriptor_id descriptor;
+	int64_t id;
+	int64_t device_memory, host_memory;
+	int64_t pasid;
+	uint64_t time_ns;
+	bool is_timed; /* so an engine that is left out has not been used */
 };
 
-/* REQUEST_CLIENTS asks about such numbers, up to a 0. */
-static inline int64_t descriptor_number(int pid, int fd)
-{
-	return (int64_t)pid << 32 | fd;
-}
+#define ENGINE_NAME_SIZE 32
+
+struct engine_report {
+	char name[ENGINE_NAME_SIZE];
+	int64_t busy;  /* in cycles of the clock, or with no clock in nanoseconds */
+	int64_t clock; /* the engine's cycles so far, busy or not */
+	int64_t capacity;
+	bool computes;
+};

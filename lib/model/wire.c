@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "model/reply.h"
+
 struct header {
 	uint16_t type;
 	uint16_t slot;
@@ -14,6 +16,7 @@ struct packed_attribute {
 	int64_t number;
 	int32_t key;
 	int32_t partition;
+	union attribute_details details;
 };
 
 /* Followed by the label, if it has one. */
@@ -37,8 +40,10 @@ struct packed_problem {
 
 static void put_header(struct buffer *out, enum wire_type type, uint16_t slot, size_t size)
 {
-	buffer_append(out, &(struct header){ (uint16_t)type, slot, (uint32_t)size },
-		      sizeof(struct header));
+	buffer_append(
+		out,
+		&(struct header){ .type = (uint16_t)type, .slot = slot, .size = (uint32_t)size },
+		sizeof(struct header));
 }
 
 void wire_put(struct buffer *out, enum wire_type type, uint16_t slot, const void *payload,
@@ -55,8 +60,12 @@ void wire_put_text(struct buffer *out, enum wire_type type, uint16_t slot, const
 
 void wire_put_attribute(struct buffer *out, uint16_t slot, const struct attribute *attribute)
 {
-	struct packed_attribute packed = { attribute->number, (int32_t)attribute->key,
-					   attribute->partition };
+	struct packed_attribute packed = {
+		.number = attribute->number,
+		.key = (int32_t)attribute->key,
+		.partition = attribute->partition,
+		.details = attribute->details,
+	};
 	size_t text_size = attribute->text ? strlen(attribute->text) + 1 : 0;
 
 	put_header(out, WIRE_ATTRIBUTE, slot, sizeof(packed) + text_size);
@@ -87,7 +96,8 @@ void wire_put_measurement(struct buffer *out, uint16_t slot, const struct measur
 
 void wire_put_problem(struct buffer *out, uint16_t slot, const struct problem *problem)
 {
-	struct packed_problem packed = { problem->native_code, problem->code };
+	struct packed_problem packed = { .native_code = problem->native_code,
+					 .code = problem->code };
 	const char *operation = problem->operation ? problem->operation : "";
 
 	put_header(out, WIRE_PROBLEM, slot,
@@ -108,8 +118,12 @@ int wire_next(const struct buffer *in, size_t *offset, struct wire_message *mess
 		return -1;
 	if (in->size - *offset - sizeof(header) < header.size)
 		return 0;
-	*message = (struct wire_message){ header.type, header.slot,
-					  in->data + *offset + sizeof(header), header.size };
+	*message = (struct wire_message){
+		.type = header.type,
+		.slot = header.slot,
+		.payload = in->data + *offset + sizeof(header),
+		.size = header.size,
+	};
 	*offset += sizeof(header) + header.size;
 	return 1;
 }
@@ -123,9 +137,9 @@ bool wire_get(const struct wire_message *message, void *value, size_t size)
 
 static const char *text_at(const struct wire_message *message, size_t offset)
 {
-	return offset < message->size && !message->payload[message->size - 1]
-		       ? message->payload + offset
-		       : NULL;
+	if (offset >= message->size || message->payload[message->size - 1])
+		return NULL;
+	return message->payload + offset;
 }
 
 const char *wire_get_text(const struct wire_message *message)
@@ -146,14 +160,23 @@ static bool deliver_attribute(const struct wire_message *message, struct sink *s
 		return false;
 	memcpy(&packed, message->payload, sizeof(packed));
 
-	struct attribute attribute = { (enum attribute_key)packed.key, packed.partition,
-				       packed.number, text_at(message, sizeof(packed)) };
+	struct attribute attribute = {
+		.key = (enum attribute_key)packed.key,
+		.partition = packed.partition,
+		.number = packed.number,
+		.text = text_at(message, sizeof(packed)),
+		.details = packed.details,
+	};
 
 	if ((uint32_t)packed.key >= ATTR_COUNT || !is_partition(packed.partition))
 		return false;
 	if (packed.number < (attribute.text ? -1 : 0) || packed.number > MAX_MEMORY_BYTES)
 		return false;
 	if (packed.key == ATTR_STATE && (uint64_t)packed.number > ACCEL_STATE_LOST)
+		return false;
+	if (packed.key == ATTR_LINK && !link_is_valid(&packed.details.link))
+		return false;
+	if (packed.key == ATTR_PEER && !peer_is_valid(&packed.details.peer))
 		return false;
 	sink->attribute(sink, &attribute);
 	return true;
@@ -205,7 +228,7 @@ static bool deliver_reply(const struct wire_message *message, struct sink *sink)
 	struct reply reply;
 
 	if (!sink->reply || !wire_get(message, &reply, sizeof(reply)) ||
-	    !is_partition(reply.partition))
+	    !is_partition(reply.partition) || !reply_is_valid(&reply))
 		return false;
 	sink->reply(sink, &reply);
 	return true;
@@ -222,8 +245,12 @@ static bool deliver_problem(const struct wire_message *message, struct sink *sin
 		return false;
 	memcpy(&packed, message->payload, sizeof(packed));
 
-	struct problem problem = { (enum accel_error_code)packed.code, packed.native_code,
-				   *operation ? operation : NULL, text };
+	struct problem problem = {
+		.code = (enum accel_error_code)packed.code,
+		.native_code = packed.native_code,
+		.operation = *operation ? operation : NULL,
+		.message = text,
+	};
 
 	if (!accel_error_code_name(problem.code))
 		return false;

@@ -11,9 +11,8 @@
 #define MIN_INTERVAL_NS ((int64_t)(8 * MILLISECOND))
 
 struct engine {
-	int64_t name, busy, clock, capacity;
+	struct engine_report counts;
 	double percent;
-	bool computes;
 };
 
 struct client {
@@ -38,17 +37,17 @@ static struct client *find_client(struct clients clients, const struct client *l
 	return NULL;
 }
 
-static const struct engine *find_engine(const struct client *client, int64_t name)
+static const struct engine *find_engine(const struct client *client, const char *name)
 {
 	for (size_t i = 0; i < client->engine_count; i++)
-		if (client->engines[i].name == name)
+		if (text_equal(client->engines[i].counts.name, name))
 			return &client->engines[i];
 	return NULL;
 }
 
-static int64_t choose_memory(const struct accel_device *device, const int64_t *numbers)
+static int64_t choose_memory(const struct accel_device *device, const struct client_report *report)
 {
-	int64_t own = numbers[CLIENT_DEVICE_MEMORY], host = numbers[CLIENT_HOST_MEMORY];
+	int64_t own = report->device_memory, host = report->host_memory;
 
 	if (own > MAX_MEMORY_BYTES || host > MAX_MEMORY_BYTES || (own < 0 && host < 0))
 		return -1;
@@ -61,28 +60,21 @@ static int64_t choose_memory(const struct accel_device *device, const int64_t *n
 static struct client client_of(const struct accel_device *device, const struct reply *reply,
 			       const struct reply *end)
 {
-	const int64_t *numbers = reply->numbers;
+	const struct client_report *report = &reply->client;
 	struct client client = {
 		.slot = device->slot[SOURCE_DRIVERS],
 		/* With no id, the best guess is that a process's descriptors are of one client. */
-		.id = numbers[CLIENT_ID] >= 0 ? numbers[CLIENT_ID]
-					      : -(numbers[CLIENT_DESCRIPTOR] >> 32),
-		.time = numbers[CLIENT_TIME] & INT64_MAX,
-		.memory = choose_memory(device, numbers),
-		.pasid = numbers[CLIENT_PASID],
+		.id = report->id >= 0 ? report->id : -(int64_t)report->descriptor.pid,
+		.time = (int64_t)(report->time_ns & INT64_MAX),
+		.memory = choose_memory(device, report),
+		.pasid = report->pasid,
 		.owner = SIZE_MAX,
 	};
 
 	while (++reply < end && reply->kind == REPLY_ENGINE && client.engine_count < MAX_ENGINES)
-		if (reply->numbers[ENGINE_BUSY] >= 0 && reply->numbers[ENGINE_CAPACITY] > 0)
-			client.engines[client.engine_count++] = (struct engine){
-				reply->numbers[ENGINE_NAME], reply->numbers[ENGINE_BUSY],
-				reply->numbers[ENGINE_CLOCK], reply->numbers[ENGINE_CAPACITY],
-				.computes = reply->numbers[ENGINE_COMPUTES]
-			};
-
-	/* amdgpu leaves out the engines that a client has never used. */
-	client.is_timed = client.engine_count || text_equal(device->text[ATTR_DRIVER], "amdgpu");
+		if (reply->engine.busy >= 0 && reply->engine.capacity > 0)
+			client.engines[client.engine_count++].counts = reply->engine;
+	client.is_timed = client.engine_count || report->is_timed;
 	return client;
 }
 
@@ -106,8 +98,8 @@ static size_t add_client(struct process_scan *scan, struct clients *clients,
 
 /* The descriptors that one inquiry asks a device about. */
 struct batch {
-	struct source_request inquiry;
-	size_t descriptors[ARRAY_SIZE((struct source_request){ 0 }.numbers)];
+	struct source_request request;
+	size_t descriptors[ARRAY_SIZE((struct descriptor_list){ 0 }.items)];
 	size_t count;
 	size_t next; /* where the next batch begins */
 };
@@ -117,7 +109,7 @@ static void fill_batch(const struct process_scan *scan, const struct accel_devic
 {
 	const struct scan_device *seen = &scan->devices[device->index];
 
-	*batch = (struct batch){ .inquiry.kind = REQUEST_CLIENTS, .next = batch->next };
+	*batch = (struct batch){ .request.kind = REQUEST_CLIENTS, .next = batch->next };
 	for (; seen->awake && !seen->unresponsive && batch->next < scan->descriptor_count &&
 	       batch->count < ARRAY_SIZE(batch->descriptors);
 	     batch->next++) {
@@ -125,9 +117,10 @@ static void fill_batch(const struct process_scan *scan, const struct accel_devic
 
 		if (device_whole(scan->usages[descriptor->usage].process.device) != device)
 			continue;
-		batch->inquiry.numbers[batch->count] = descriptor->number;
+		batch->request.descriptors.items[batch->count] = descriptor->id;
 		batch->descriptors[batch->count++] = batch->next;
 	}
+	batch->request.descriptors.count = batch->count;
 }
 
 static void collect_batch(struct process_scan *scan, const struct accel_device *device,
@@ -135,14 +128,17 @@ static void collect_batch(struct process_scan *scan, const struct accel_device *
 {
 	struct response response;
 
-	scan->failed |= !source_request_collect(scan->context, device, SOURCE_DRIVERS, &response,
-						&scan->list->problems);
+	scan->failed |= !source_request_collect(scan->context, device, SOURCE_DRIVERS,
+						REQUEST_CLIENTS, &response, &scan->list->problems);
 	scan->devices[device->index].unresponsive |= response.status == ACCEL_STATUS_TIMEOUT;
 	for (size_t i = 0; i < response.reply_count; i++) {
 		const struct reply *reply = &response.replies[i];
 
 		for (size_t k = 0; reply->kind == REPLY_CLIENT && k < batch->count; k++) {
-			if (batch->inquiry.numbers[k] != reply->numbers[CLIENT_DESCRIPTOR])
+			struct descriptor_id asked = batch->request.descriptors.items[k];
+
+			if (asked.pid != reply->client.descriptor.pid ||
+			    asked.fd != reply->client.descriptor.fd)
 				continue;
 
 			struct client client =
@@ -167,7 +163,7 @@ static void read_clients(struct process_scan *scan, struct clients *clients)
 			fill_batch(scan, inventory->devices[i], &batches[i]);
 			if (batches[i].count)
 				source_request_post(scan->context, inventory->devices[i],
-						    SOURCE_DRIVERS, &batches[i].inquiry);
+						    SOURCE_DRIVERS, &batches[i].request);
 			posted |= batches[i].count != 0;
 		}
 		scan->failed |= !source_requests_wait(scan->context);
@@ -181,20 +177,24 @@ static void read_clients(struct process_scan *scan, struct clients *clients)
 static void rate_engine(struct engine *engine, const struct engine *before, int64_t elapsed,
 			bool loops)
 {
-	int64_t busy = before ? before->busy : 0;
+	static const struct engine unused = { .counts.clock = -1 };
+	struct engine_report *now = &engine->counts;
 
-	if (engine->clock >= 0)
-		elapsed = before && before->clock >= 0 ? engine->clock - before->clock : 0;
+	if (!before)
+		before = &unused;
+	if (now->clock >= 0)
+		elapsed = before->counts.clock >= 0 ? now->clock - before->counts.clock : 0;
 
 	/* A counter may dip for a while. A demo's falls for good, each time that it starts over. */
-	if (engine->busy < busy && !loops) {
-		engine->busy = busy;
-	} else if (elapsed <= 0 || engine->busy < busy) {
-		engine->percent = before ? before->percent : 0;
+	if (now->busy < before->counts.busy && !loops) {
+		now->busy = before->counts.busy;
+	} else if (elapsed <= 0 || now->busy < before->counts.busy) {
+		engine->percent = before->percent;
 	} else {
-		engine->percent = 100 * (double)(engine->busy - busy) / (double)elapsed /
-				  (double)engine->capacity;
-		engine->percent = engine->percent > 100 ? 100 : engine->percent;
+		engine->percent = 100 * (double)(now->busy - before->counts.busy) /
+				  (double)elapsed / (double)now->capacity;
+		if (engine->percent > 100)
+			engine->percent = 100;
 	}
 }
 
@@ -215,7 +215,8 @@ static void rate_client(const struct process_scan *scan, struct client *client)
 		return;
 	}
 	for (size_t i = 0; i < client->engine_count; i++)
-		rate_engine(&client->engines[i], find_engine(before, client->engines[i].name),
+		rate_engine(&client->engines[i],
+			    find_engine(before, client->engines[i].counts.name),
 			    client->time - before->time, host_is_simulated(scan->context->host));
 	client->has_rates = true;
 }
@@ -235,8 +236,8 @@ static bool is_better_owner(const struct process_usage *a, const struct process_
 {
 	const struct process_identity *one = a->process.identity, *other = b->process.identity;
 
-	if ((a->reporter == SOURCE_DRIVERS) != (b->reporter == SOURCE_DRIVERS))
-		return a->reporter == SOURCE_DRIVERS;
+	if ((a->origin == PROCESS_FROM_QUEUES) != (b->origin == PROCESS_FROM_QUEUES))
+		return a->origin == PROCESS_FROM_QUEUES;
 	if (is_session_manager(one) != is_session_manager(other))
 		return is_session_manager(other);
 	return one->start != other->start ? one->start < other->start : one->pid < other->pid;
@@ -248,7 +249,8 @@ static bool mostly_computes(const struct client *client)
 	double lead = 0;
 
 	for (size_t i = 0; i < client->engine_count; i++)
-		lead += (double)client->engines[i].busy * (client->engines[i].computes ? 1 : -1);
+		lead += (double)client->engines[i].counts.busy *
+			(client->engines[i].counts.computes ? 1 : -1);
 	return lead > 0;
 }
 
@@ -265,7 +267,7 @@ static void count_clients(struct process_scan *scan, struct clients clients, siz
 			continue;
 		if (client->memory > 0 && usage->client_memory <= MAX_MEMORY_BYTES)
 			usage->client_memory += client->memory;
-		if (usage->reporter == SOURCE_NONE && client->memory > sum.memory) {
+		if (usage->origin == PROCESS_NOT_REPORTED && client->memory > sum.memory) {
 			sum.memory = client->memory;
 			usage->pasid = client->pasid;
 		}
@@ -273,7 +275,7 @@ static void count_clients(struct process_scan *scan, struct clients clients, siz
 		sum.has_rates &= client->has_rates || !client->is_timed;
 		for (size_t k = 0; k < client->engine_count; k++) {
 			const struct engine *engine = &client->engines[k],
-					    *known = find_engine(&sum, engine->name);
+					    *known = find_engine(&sum, engine->counts.name);
 
 			if (known)
 				sum.engines[known - sum.engines].percent += engine->percent;

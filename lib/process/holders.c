@@ -150,9 +150,11 @@ static void add_descriptor(struct process_scan *scan, const struct open_fd *open
 	if (!items)
 		return;
 	scan->descriptors = items;
-	items[scan->descriptor_count++] =
-		(struct descriptor){ descriptor_number(open_fd->pid, open_fd->fd),
-				     (size_t)(usage - scan->usages), SIZE_MAX };
+	items[scan->descriptor_count++] = (struct descriptor){
+		.id = { .pid = open_fd->pid, .fd = open_fd->fd },
+		.usage = (size_t)(usage - scan->usages),
+		.client = SIZE_MAX,
+	};
 }
 
 /* NULL if the process is to be left out, or memory ran out. */

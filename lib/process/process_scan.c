@@ -27,7 +27,7 @@ struct process_usage *scan_usage(struct process_scan *scan, const struct accel_d
 	scan->usages = usages;
 	usages[scan->usage_count] = (struct process_usage){
 		.process = { device, identity, pid, .memory = -1, .utilization = NAN },
-		.reporter = SOURCE_NONE,
+		.origin = PROCESS_NOT_REPORTED,
 		.pasid = -1,
 		.client_memory = -1,
 	};
@@ -101,13 +101,13 @@ static struct accel_process finish_usage(const struct process_usage *usage)
 
 	/* KFD and fdinfo tell of the same buffers. Level Zero repeats fdinfo, for each sharer. */
 	if (usage->client_memory > process.memory ||
-	    (usage->client_memory >= 0 && usage->reporter == SOURCE_LEVEL_ZERO))
+	    (usage->client_memory >= 0 && usage->origin == PROCESS_FROM_FDINFO))
 		process.memory = usage->client_memory;
 	if (most > 0 && process.memory > most)
 		process.memory = most;
 
 	/* The work in KFD's queues passes by the engines that fdinfo times. */
-	if (usage->reporter == SOURCE_DRIVERS && process.utilization == 0)
+	if (usage->origin == PROCESS_FROM_QUEUES && process.utilization == 0)
 		process.utilization = NAN;
 	return process;
 }

@@ -27,7 +27,7 @@ struct process_cache {
 /* A process on a device, while the sources are being heard. */
 struct process_usage {
 	struct accel_process process;
-	enum source_id reporter; /* of the process's own figures; SOURCE_NONE if it was only seen */
+	enum process_origin origin; /* of the process's own figures */
 	int64_t pasid;
 	int64_t client_memory; /* -1 if no client tells */
 	bool holds_kfd;
@@ -45,7 +45,7 @@ struct scan_device {
 
 /* A holding of a node that has fdinfo. */
 struct descriptor {
-	int64_t number;
+	struct descriptor_id id;
 	size_t usage;
 	size_t client; /* SIZE_MAX if it has none */
 };

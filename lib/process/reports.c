@@ -7,12 +7,12 @@
 /* KFD gives the first namespace's PIDs, and NVML may. They must be shown to be the same process. */
 static const struct process_identity *verify(struct process_scan *scan,
 					     const struct accel_device *device,
-					     enum source_id source_id, int pid)
+					     enum process_origin origin, int pid)
 {
 	const struct name_list *nodes = &scan->cache->nodes;
 	struct open_fds open_fds = { 0 };
 
-	if (scan->nested && source_id == SOURCE_DRIVERS)
+	if (scan->nested && origin == PROCESS_FROM_QUEUES)
 		return NULL;
 
 	int result = host_find_open_fds(scan->context->host, pid, nodes, &open_fds);
@@ -31,21 +31,21 @@ static const struct process_identity *verify(struct process_scan *scan,
 }
 
 static void take_process(struct process_scan *scan, const struct accel_device *whole,
-			 enum source_id source_id, const struct reply *reply)
+			 const struct reply *reply)
 {
-	const int64_t *numbers = reply->numbers;
+	const struct process_report *report = &reply->process;
 	const struct accel_device *device = device_find_partition(whole, (size_t)reply->partition);
 
-	if (numbers[PROCESS_PID] <= 0 || numbers[PROCESS_PID] > MAX_PID)
+	if (report->pid <= 0 || report->pid > MAX_PID)
 		return;
 
-	int pid = (int)numbers[PROCESS_PID];
+	int pid = (int)report->pid;
 	const struct process_identity *identity;
 
-	/* Of these, only Level Zero would name a worker, and it goes by our own /proc. */
-	if (source_id == SOURCE_LEVEL_ZERO && scan_is_worker(scan, pid))
+	/* Only a list made from fdinfo would name a worker. */
+	if (report->origin == PROCESS_FROM_FDINFO && scan_is_worker(scan, pid))
 		return;
-	identity = verify(scan, whole, source_id, pid);
+	identity = verify(scan, whole, report->origin, pid);
 
 	struct process_usage *usage = scan_usage(scan, device ? device : whole, pid, identity);
 
@@ -53,14 +53,13 @@ static void take_process(struct process_scan *scan, const struct accel_device *w
 		return;
 
 	/* One that both draws and computes is named twice, each time with all its memory. */
-	if (numbers[PROCESS_MEMORY] > usage->process.memory &&
-	    numbers[PROCESS_MEMORY] <= MAX_MEMORY_BYTES)
-		usage->process.memory = numbers[PROCESS_MEMORY];
-	if (numbers[PROCESS_UTILIZATION] >= 0 && numbers[PROCESS_UTILIZATION] <= 100)
-		usage->process.utilization = (double)numbers[PROCESS_UTILIZATION];
-	usage->process.computes |= numbers[PROCESS_COMPUTES] != 0;
-	usage->pasid = numbers[PROCESS_PASID];
-	usage->reporter = source_id;
+	if (report->memory > usage->process.memory && report->memory <= MAX_MEMORY_BYTES)
+		usage->process.memory = report->memory;
+	if (report->utilization >= 0 && report->utilization <= 100)
+		usage->process.utilization = report->utilization;
+	usage->process.computes |= report->computes;
+	usage->pasid = report->pasid;
+	usage->origin = report->origin;
 }
 
 static void take_response(struct process_scan *scan, const struct accel_device *device,
@@ -69,20 +68,21 @@ static void take_response(struct process_scan *scan, const struct accel_device *
 	struct scan_device *seen = &scan->devices[device->index];
 	struct response response;
 
-	scan->failed |= !source_request_collect(scan->context, device, source_id, &response,
-						&scan->list->problems);
+	scan->failed |= !source_request_collect(scan->context, device, source_id, REQUEST_PROCESSES,
+						&response, &scan->list->problems);
 	seen->unresponsive |=
 		response.status == ACCEL_STATUS_TIMEOUT || response.status == ACCEL_STATUS_LOST;
 	for (size_t i = 0; i < response.reply_count; i++) {
 		const struct reply *reply = &response.replies[i];
 
 		if (reply->kind == REPLY_PROCESS)
-			take_process(scan, device, source_id, reply);
+			take_process(scan, device, reply);
 		else if (reply->kind == REPLY_COMPLETE)
-			*(source_id == SOURCE_NVML ? &seen->complete : &seen->compute_complete) =
-				true;
-		else if (reply->kind == REPLY_DEVICE_USE && (uint64_t)reply->numbers[0] <= 100)
-			seen->shared_use = (double)reply->numbers[0];
+			seen->complete = true;
+		else if (reply->kind == REPLY_COMPUTE_COMPLETE)
+			seen->compute_complete = true;
+		else if (reply->kind == REPLY_DEVICE_USE && reply->device_use <= 100)
+			seen->shared_use = reply->device_use;
 	}
 }
 
@@ -109,7 +109,7 @@ static int64_t distance(const struct process_usage *local, const struct process_
 {
 	int64_t gap = llabs(local->client_memory - report->process.memory);
 
-	if (report->reporter != SOURCE_DRIVERS || report->process.identity ||
+	if (report->origin != PROCESS_FROM_QUEUES || report->process.identity ||
 	    report->is_duplicate || report->process.device != local->process.device)
 		return -1;
 	if (local->pasid > 0 && report->pasid > 0)
@@ -122,7 +122,7 @@ void scan_join_kfd(struct process_scan *scan)
 	for (size_t i = 0; i < scan->usage_count; i++) {
 		struct process_usage *local = &scan->usages[i], *best = NULL;
 
-		if (!local->holds_kfd || local->reporter != SOURCE_NONE)
+		if (!local->holds_kfd || local->origin != PROCESS_NOT_REPORTED)
 			continue;
 		for (struct process_usage *at = scan->usages;
 		     at && at < scan->usages + scan->usage_count; at++)
@@ -131,7 +131,7 @@ void scan_join_kfd(struct process_scan *scan)
 				best = at;
 		if (best) {
 			best->is_duplicate = true;
-			local->reporter = SOURCE_DRIVERS;
+			local->origin = PROCESS_FROM_QUEUES;
 			local->process.memory = best->process.memory;
 		}
 		local->process.computes |=

@@ -51,7 +51,7 @@ static void take_process(struct process_scan *scan, const struct accel_device *w
 {
 	const struct accel_device *partition =
 		device_find_partition(whole, (size_t)reply->partition);
-	int pid = (int)reply->numbers[PROCESS_PID];
+	int pid = (int)reply->process.pid;
 	struct process_usage *usage = scan_usage(scan, partition ? partition : whole, pid, NULL);
 
 	if (!usage)
@@ -60,9 +60,9 @@ static void take_process(struct process_scan *scan, const struct accel_device *w
 		usage->process.saved = identify(scan, commands, pid);
 
 	/* One that both draws and computes may be named twice, each time with all its memory. */
-	if (reply->numbers[PROCESS_MEMORY] > usage->process.memory)
-		usage->process.memory = reply->numbers[PROCESS_MEMORY];
-	usage->process.computes |= reply->numbers[PROCESS_COMPUTES] != 0;
+	if (reply->process.memory > usage->process.memory)
+		usage->process.memory = reply->process.memory;
+	usage->process.computes |= reply->process.computes;
 }
 
 static struct process_gap take_response(struct process_scan *scan,
@@ -74,8 +74,9 @@ static struct process_gap take_response(struct process_scan *scan,
 	};
 	struct response response;
 
-	scan->failed |= !source_request_collect(scan->context, device, SOURCE_TOOLS, &response,
-						&scan->list->problems);
+	scan->failed |=
+		!source_request_collect(scan->context, device, SOURCE_TOOLS, REQUEST_PROCESSES,
+					&response, &scan->list->problems);
 
 	/* What closes the list comes last. */
 	for (size_t i = 0; i < response.reply_count; i++) {

@@ -354,7 +354,7 @@ void session_post_sample(struct session *session, size_t index, struct field_set
 }
 
 void session_post_request(struct session *session, size_t index,
-			  const struct source_request *inquiry)
+			  const struct source_request *request)
 {
 	struct source_device *slot = session->slots[index];
 
@@ -365,10 +365,10 @@ void session_post_request(struct session *session, size_t index,
 		session->deadline = session->clock->now() + session->config->reading_timeout;
 	begin_task(session, slot, TASK_REQUEST);
 	if (session->isolated) {
-		wire_put(&session->outbox, WIRE_REQUEST, (uint16_t)index, inquiry,
-			 sizeof(*inquiry));
+		wire_put(&session->outbox, WIRE_REQUEST, (uint16_t)index, request,
+			 sizeof(*request));
 	} else {
-		session->source->inquire(session->state, index, inquiry, &slot->sink);
+		source_run_request(session->source, session->state, index, request, &slot->sink);
 		if (!replay_fault_if_any(session, slot))
 			end_task(session, slot);
 	}

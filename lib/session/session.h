@@ -70,7 +70,7 @@ void session_post_sample(struct session *session, size_t slot, struct field_set 
 			 uint64_t sample_seq);
 
 void session_post_request(struct session *session, size_t slot,
-			  const struct source_request *inquiry);
+			  const struct source_request *request);
 
 /* The deadline has passed: the tasks that are left become overdue. */
 void session_expire(struct session *session);

@@ -119,7 +119,7 @@ void source_device_begin(struct source_device *slot, enum task task)
 	if (task == TASK_SAMPLE)
 		reading_store_restart(&slot->store);
 	if (task == TASK_REQUEST) {
-		slot->inquired = true;
+		slot->requested = true;
 		attribute_list_clear(&slot->answer);
 		buffer_release(&slot->replies);
 	}

@@ -5,6 +5,7 @@
 #include "host/host.h"
 #include "model/health.h"
 #include "model/reading_store.h"
+#include "model/reply.h"
 #include "model/wire.h"
 
 enum task {
@@ -40,7 +41,7 @@ struct source_device {
 	size_t event_count;
 
 	/* Of the last inquiry. */
-	bool inquired;
+	bool requested;
 	struct attribute_list answer;
 	struct buffer replies;
 

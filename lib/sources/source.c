@@ -29,3 +29,56 @@ struct path bus_device_path(const struct bus_device *device)
 	return path_of("/sys/bus/%s/devices/%s",
 		       device->address == PCI_ADDRESS_NONE ? "platform" : "pci", device->name);
 }
+
+bool source_answers(const struct source *source, enum request_kind kind)
+{
+	switch (kind) {
+	case REQUEST_LINKS:
+		return source->links;
+	case REQUEST_PROCESSES:
+		return source->processes;
+	case REQUEST_CLIENTS:
+		return source->clients;
+	case REQUEST_SETTINGS:
+	case REQUEST_TUNE:
+	case REQUEST_RESTORE:
+		return source->settings;
+	case REQUEST_WAKE:
+		return source->settings && source->settings->wake;
+	}
+	return false;
+}
+
+static void emit_set_result(struct sink *sink, enum set_result result)
+{
+	emit_reply(sink, (struct reply){ .kind = REPLY_SET_RESULT, .set_result = result });
+}
+
+void source_run_request(const struct source *source, void *state, size_t slot,
+			const struct source_request *request, struct sink *sink)
+{
+	switch (request->kind) {
+	case REQUEST_LINKS:
+		source->links(state, slot, sink);
+		break;
+	case REQUEST_PROCESSES:
+		source->processes(state, slot, sink);
+		break;
+	case REQUEST_CLIENTS:
+		source->clients(state, slot, &request->descriptors, sink);
+		break;
+	case REQUEST_SETTINGS:
+		source->settings->describe(state, slot, sink);
+		break;
+	case REQUEST_TUNE:
+		emit_set_result(sink, source->settings->set(state, slot, &request->change, sink));
+		break;
+	case REQUEST_RESTORE:
+		emit_set_result(sink,
+				source->settings->restore(state, slot, &request->change, sink));
+		break;
+	case REQUEST_WAKE:
+		source->settings->wake(state, slot, sink);
+		break;
+	}
+}

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "host/host.h"
-#include "model/fact.h"
+#include "model/reply.h"
 
 /* A device that the bus source found, as the other sources are told of it. */
 struct bus_device {
@@ -34,6 +34,20 @@ enum source_need {
 	NEED_NONE,
 	NEED_POSSIBLE, /* worth a try, but a missing library is no problem */
 	NEED_PRESENT,
+};
+
+/* Each of the last two reports why it did not succeed. */
+struct setting_ops {
+	/* Emits each setting's range and saved state, and the supported clocks. */
+	void (*describe)(void *state, size_t slot, struct sink *sink);
+
+	/* Resumes a sleeping device. May be NULL. */
+	void (*wake)(void *state, size_t slot, struct sink *sink);
+
+	enum set_result (*set)(void *state, size_t slot, const struct setting_change *change,
+			       struct sink *sink);
+	enum set_result (*restore)(void *state, size_t slot, const struct setting_change *change,
+				   struct sink *sink);
 };
 
 struct source {
@@ -80,9 +94,12 @@ struct source {
 	 */
 	void (*sample)(void *state, size_t slot, struct field_set wanted, struct sink *sink);
 
-	/* Passes over a kind that it does not know. May be NULL. */
-	void (*inquire)(void *state, size_t slot, const struct source_request *inquiry,
+	/* These answer requests, and each may be NULL. See model/reply.h. */
+	void (*links)(void *state, size_t slot, struct sink *sink);
+	void (*processes)(void *state, size_t slot, struct sink *sink);
+	void (*clients)(void *state, size_t slot, const struct descriptor_list *descriptors,
 			struct sink *sink);
+	const struct setting_ops *settings;
 
 	void (*close)(void *state);
 };
@@ -92,5 +109,11 @@ const struct source *source_for(enum source_id source_id);
 
 extern const struct source bus_source, tools_source, drivers_source, cuda_source, level_zero_source,
 	nvml_source;
+
+bool source_answers(const struct source *source, enum request_kind kind);
+
+/* Calls the function for the request, which the source must have. */
+void source_run_request(const struct source *source, void *state, size_t slot,
+			const struct source_request *request, struct sink *sink);
 
 struct path bus_device_path(const struct bus_device *device);

@@ -49,7 +49,7 @@ static void add_links(struct accel_topology *topology, size_t from,
 		if (facts->items[i].key != ATTR_LINK || !far_end)
 			continue;
 
-		struct link link = link_unpack(facts->items[i].number);
+		struct link link = facts->items[i].details.link;
 		int64_t address = pci_address_parse(far_end);
 
 		/* A tool or a file that reports one link reports them all. */
@@ -121,7 +121,7 @@ bool topology_find_fabrics(struct accel_topology *topology, struct accel_context
 			struct response response;
 
 			stored = source_request_collect(context, inventory->devices[i],
-							source_ids[which], &response,
+							source_ids[which], REQUEST_LINKS, &response,
 							&topology->problems);
 			add_links(topology, i, response.attributes, &ends[i]);
 		}

@@ -107,19 +107,14 @@ bool tuning_wake(struct accel_context *context, int64_t address)
 
 static void store_reply(struct device_settings *settings, const struct reply *reply)
 {
-	const int64_t *numbers = reply->numbers;
-
-	if (numbers[0] < 0 || numbers[0] >= SETTING_COUNT)
-		return;
-	if (reply->kind == REPLY_RANGE)
-		settings->ranges[numbers[0]] = setting_range_from_reply(reply);
-	if (reply->kind == REPLY_SAVED_STATE)
-		settings->saved[numbers[0]] = saved_state_unpack(numbers);
-	if (reply->kind == REPLY_CHOICE && numbers[1] > 0 && numbers[1] <= MAX_MHZ)
-		buffer_append(
-			&settings->choices[numbers[0]],
-			&(struct supported_clock){ .mhz = numbers[1], .memory_mhz = numbers[2] },
-			sizeof(struct supported_clock));
+	if (reply->kind == REPLY_SETTING) {
+		settings->ranges[reply->setting.setting] = setting_report_range(&reply->setting);
+		settings->saved[reply->setting.setting] = reply->setting.saved;
+	}
+	if (reply->kind == REPLY_CLOCK_CHOICE && reply->choice.mhz > 0 &&
+	    reply->choice.mhz <= MAX_MHZ)
+		buffer_append(&settings->choices[reply->choice.setting], &reply->choice,
+			      sizeof(reply->choice));
 }
 
 /* A setting cannot be changed if a journal could not store its state, or it has no clocks. */
@@ -138,8 +133,8 @@ static bool collect_settings(struct accel_context *context, struct device_settin
 	bool stored = true;
 
 	if (device && tuning_driver_of(device))
-		stored = source_request_collect(context, device, source_id_of(device), &response,
-						&settings->problems);
+		stored = source_request_collect(context, device, source_id_of(device),
+						REQUEST_SETTINGS, &response, &settings->problems);
 	if (!device || (device->state == ACCEL_STATE_ASLEEP && tuning_driver_of(device)))
 		response.status = device ? ACCEL_STATUS_ASLEEP : ACCEL_STATUS_LOST;
 
@@ -212,7 +207,7 @@ static int highest_first(const void *left, const void *right)
 bool device_settings_list_clocks(const struct device_settings *settings, enum accel_setting setting,
 				 int64_t memory_mhz, struct buffer *clocks)
 {
-	const struct supported_clock *choices = (const void *)settings->choices[setting].data;
+	const struct clock_choice *choices = (const void *)settings->choices[setting].data;
 	size_t count = settings->choices[setting].size / sizeof(*choices), kept = 0;
 	int64_t partner = 0;
 
@@ -292,12 +287,17 @@ int device_settings_require(const struct device_settings *settings, enum accel_s
 }
 
 static enum set_result request_change(struct accel_context *context,
-				      const struct journal_entry *entry,
-				      const struct source_request *request,
+				      const struct journal_entry *entry, enum request_kind kind,
 				      struct accel_error **error)
 {
+	struct source_request request = {
+		.kind = kind,
+		.change = { .setting = entry->setting,
+			    .value = entry->value,
+			    .saved = entry->earlier },
+	};
 	const struct accel_device *device = tuning_find(context, entry->address);
-	const char *verb = request->kind == REQUEST_TUNE ? "set" : "restore";
+	const char *verb = kind == REQUEST_TUNE ? "set" : "restore";
 	char address[PCI_ADDRESS_TEXT_SIZE];
 
 	if (!device || !text_equal(tuning_driver_of(device), entry->driver)) {
@@ -313,15 +313,14 @@ static enum set_result request_change(struct accel_context *context,
 	struct response response;
 	enum set_result result = SET_FAILED;
 
-	source_request_post(context, &awake, source_id_of(device), request);
+	source_request_post(context, &awake, source_id_of(device), &request);
 
 	bool stored = source_requests_wait(context);
 
-	stored &=
-		source_request_collect(context, &awake, source_id_of(device), &response, &problems);
-	if (response.reply_count == 1 && response.replies->kind == REPLY_SET_RESULT &&
-	    (uint64_t)response.replies->numbers[0] < SET_FAILED)
-		result = (enum set_result)response.replies->numbers[0];
+	stored &= source_request_collect(context, &awake, source_id_of(device), kind, &response,
+					 &problems);
+	if (response.reply_count == 1 && response.replies->kind == REPLY_SET_RESULT)
+		result = response.replies->set_result;
 	if (response.status == ACCEL_STATUS_FRESH)
 		response.status = ACCEL_STATUS_UNAVAILABLE;
 	if (result != SET_DONE && !stored)
@@ -335,21 +334,13 @@ static enum set_result request_change(struct accel_context *context,
 enum set_result tuning_set(struct accel_context *context, const struct journal_entry *entry,
 			   struct accel_error **error)
 {
-	struct source_request request = { .kind = REQUEST_TUNE };
-	struct saved_state wanted = entry->earlier;
-
-	wanted.numbers[0] = entry->value;
-	saved_state_pack(request.numbers, entry->setting, &wanted);
-	return request_change(context, entry, &request, error);
+	return request_change(context, entry, REQUEST_TUNE, error);
 }
 
 enum set_result tuning_undo(struct accel_context *context, const struct journal_entry *entry,
 			    struct accel_error **error)
 {
-	struct source_request request = { .kind = REQUEST_RESTORE };
-
-	saved_state_pack(request.numbers, entry->setting, &entry->earlier);
-	return request_change(context, entry, &request, error);
+	return request_change(context, entry, REQUEST_RESTORE, error);
 }
 
 double setting_to_public(enum accel_setting setting, int64_t value)

@@ -5,17 +5,12 @@
 #include "tuning/changeable.h"
 #include "tuning/journal.h"
 
-struct supported_clock {
-	int64_t mhz;
-	int64_t memory_mhz; /* that it goes with, or 0 for any */
-};
-
 /* One device's settings: their ranges, their present state and the supported clocks. */
 struct device_settings {
 	const struct accel_device *device;
 	struct setting_range ranges[SETTING_COUNT];
 	struct saved_state saved[SETTING_COUNT];
-	struct buffer choices[SETTING_COUNT]; /* of struct supported_clock */
+	struct buffer choices[SETTING_COUNT]; /* of struct clock_choice */
 	struct error_list problems;
 };
 

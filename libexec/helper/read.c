@@ -4,6 +4,7 @@
 
 #include "capture/capture.h"
 #include "helper.h"
+#include "model/reply.h"
 #include "model/wire.h"
 #include "util/text.h"
 

@@ -98,23 +98,33 @@ static struct task *enqueue(struct tasks *tasks, uint16_t slot, enum wire_type t
 	return task;
 }
 
-bool tasks_add(struct tasks *tasks, const struct wire_message *message)
+static bool add_scan(struct tasks *tasks, const struct wire_message *message)
 {
-	bool is_scan = message->type == WIRE_SCAN && message->slot == WIRE_SOURCE;
-	bool is_sample = message->type == WIRE_SAMPLE && message->slot < tasks->slot_count;
-	bool is_inquiry = message->type == WIRE_REQUEST && message->slot < tasks->slot_count &&
-			  tasks->source->inquire;
-	struct task *task = is_scan || is_sample || is_inquiry
-				    ? enqueue(tasks, message->slot, message->type)
-				    : NULL;
+	struct task *task = enqueue(tasks, WIRE_SOURCE, WIRE_SCAN);
 
-	if (task && is_inquiry)
-		return wire_get(message, &task->inquiry, sizeof(task->inquiry));
-	if (!task || is_sample)
-		return task && wire_get(message, &task->fields, sizeof(task->fields));
+	if (!task)
+		return false;
 	task->bus.size = 0;
 	buffer_append(&task->bus, message->payload, message->size);
 	return !task->bus.failed;
+}
+
+bool tasks_add(struct tasks *tasks, const struct wire_message *message)
+{
+	if (message->type == WIRE_SCAN)
+		return message->slot == WIRE_SOURCE && add_scan(tasks, message);
+	if (message->slot >= tasks->slot_count ||
+	    (message->type != WIRE_SAMPLE && message->type != WIRE_REQUEST))
+		return false;
+
+	struct task *task = enqueue(tasks, message->slot, message->type);
+
+	if (!task)
+		return false;
+	if (message->type == WIRE_SAMPLE)
+		return wire_get(message, &task->fields, sizeof(task->fields));
+	return wire_get(message, &task->request, sizeof(task->request)) &&
+	       source_answers(tasks->source, task->request.kind);
 }
 
 static int32_t scan(struct tasks *tasks, struct task *task)
@@ -137,7 +147,8 @@ static int32_t run(struct tasks *tasks, struct task *task)
 	if (task->type == WIRE_DESCRIBE)
 		tasks->source->describe(tasks->state, task->slot, &task->sink);
 	else if (task->type == WIRE_REQUEST)
-		tasks->source->inquire(tasks->state, task->slot, &task->inquiry, &task->sink);
+		source_run_request(tasks->source, tasks->state, task->slot, &task->request,
+				   &task->sink);
 	else
 		tasks->source->sample(tasks->state, task->slot, task->fields, &task->sink);
 	return 0;

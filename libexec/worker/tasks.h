@@ -15,7 +15,7 @@ struct task {
 	uint16_t slot;
 	enum wire_type type;
 	struct field_set fields;
-	struct source_request inquiry;
+	struct source_request request;
 	struct buffer bus;
 
 	bool active; /* queued or running */

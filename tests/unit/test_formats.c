@@ -25,7 +25,10 @@ static void record_attribute(struct sink *sink, const struct attribute *attribut
 	if (attribute->key != ATTR_LINK && attribute->key != ATTR_INTERFACE)
 		return;
 
-	struct link link = link_unpack(attribute->number);
+	struct link link = attribute->details.link;
+
+	if (attribute->key == ATTR_INTERFACE)
+		link.type = (enum accel_link_type)attribute->number;
 
 	buffer_printf(&recorder->links, "%d>%s=%s%.0d ", recorder->device, attribute->text,
 		      labels[link.type], link.count);

@@ -9,11 +9,15 @@ static void join(struct accel_inventory *inventory, enum source_id source_id, in
 
 	if (pci)
 		attribute_list_add(&description,
-				   &(struct attribute){ ATTR_PCI_ADDRESS, WHOLE_DEVICE,
-							pci_address_parse(pci), NULL });
+				   &(struct attribute){ .key = ATTR_PCI_ADDRESS,
+							.partition = WHOLE_DEVICE,
+							.number = pci_address_parse(pci),
+							.text = NULL });
 	if (uuid)
-		attribute_list_add(&description,
-				   &(struct attribute){ ATTR_UUID, WHOLE_DEVICE, -1, uuid });
+		attribute_list_add(&description, &(struct attribute){ .key = ATTR_UUID,
+								      .partition = WHOLE_DEVICE,
+								      .number = -1,
+								      .text = uuid });
 	assert_true(
 		inventory_join(inventory, &(struct source_record){ source_id, slot, ACCEL_STATE_OK,
 								   &description, false }));

@@ -28,13 +28,17 @@ struct spec {
 static void add_number(struct attribute_list *facts, enum attribute_key key, int part,
 		       int64_t number)
 {
-	assert_true(attribute_list_add(facts, &(struct attribute){ key, part, number, NULL }));
+	assert_true(attribute_list_add(
+		facts, &(struct attribute){
+			       .key = key, .partition = part, .number = number, .text = NULL }));
 }
 
 static void add_text(struct attribute_list *facts, enum attribute_key key, int part,
 		     const char *text)
 {
-	assert_true(attribute_list_add(facts, &(struct attribute){ key, part, -1, text }));
+	assert_true(attribute_list_add(
+		facts,
+		&(struct attribute){ .key = key, .partition = part, .number = -1, .text = text }));
 }
 
 /* A nameless AMD GPU has no UUID, or one that all its partitions share. */

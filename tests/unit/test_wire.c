@@ -83,9 +83,26 @@ TEST(corrupt_messages_deliver_nothing_out_of_range)
 	assert_true(refused > 4000);
 }
 
+TEST(a_reply_or_link_that_is_out_of_range_is_refused)
+{
+	struct reply reply = { .kind = REPLY_SETTING, .setting.setting = SETTING_COUNT };
+	struct attribute link = { .key = ATTR_LINK, .text = "end", .details.link.p2p = 2 };
+	struct buffer bytes[2] = { 0 };
+	struct source_device slot;
+
+	wire_put(&bytes[0], WIRE_REPLY, 0, &reply, sizeof(reply));
+	wire_put_attribute(&bytes[1], 0, &link);
+	for (size_t i = 0; i < ARRAY_SIZE(bytes); i++) {
+		assert_int_equal(deliver_all(&bytes[i], &slot), 0);
+		source_device_release(&slot);
+		buffer_release(&bytes[i]);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(a_reply_or_link_that_is_out_of_range_is_refused),
 		cmocka_unit_test(facts_arrive_as_they_were_sent),
 		cmocka_unit_test(corrupt_messages_deliver_nothing_out_of_range),
 	};

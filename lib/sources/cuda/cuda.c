@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "model/peer.h"
 #include "sources/catalog.h"
 #include "sources/cuda/driver.h"
 #include "sources/linux/shared_memory.h"
@@ -82,7 +81,7 @@ static int get_attribute(struct cuda_task *task, cuda_device device, cuda_attrib
 
 static void describe_pair(struct cuda_task *task, struct answered from, struct answered to)
 {
-	struct peer peer = { from.ordinal, to.ordinal, -1, -1, -1 };
+	struct peer peer = { .from = from.ordinal, .to = to.ordinal, .rank = -1 };
 	int access = -1, atomics = -1, rank = -1;
 
 	peer.access = within(
@@ -100,7 +99,7 @@ static void describe_pair(struct cuda_task *task, struct answered from, struct a
 	} else {
 		peer.atomics = peer.access;
 	}
-	emit_number(task->sink, ATTR_PEER, peer_pack(peer));
+	emit_peer(task->sink, peer);
 }
 
 /* Only with those that have answered, so that one that hangs does not take the others with it. */

@@ -13,27 +13,22 @@ static void emit_processes(struct sysman_task *task, const sysman_process *proce
 			sysman_report_bad_data(task);
 			return;
 		}
-		emit_reply(task->sink,
-			   (struct reply){ REPLY_PROCESS,
-					   .numbers = {
-						   [PROCESS_PID] = at->pid,
-						   [PROCESS_MEMORY] = at->memory <= MAX_MEMORY_BYTES
-									      ? (int64_t)at->memory
-									      : -1,
-						   [PROCESS_UTILIZATION] = -1,
-						   [PROCESS_COMPUTES] =
-							   !!(at->engines & SYSMAN_USES_COMPUTE),
-						   [PROCESS_PASID] = -1,
-					   } });
+
+		struct process_report process = {
+			.pid = at->pid,
+			.memory = at->memory <= MAX_MEMORY_BYTES ? (int64_t)at->memory : -1,
+			.pasid = -1,
+			.utilization = -1,
+			.origin = PROCESS_FROM_FDINFO,
+			.computes = at->engines & SYSMAN_USES_COMPUTE,
+		};
+
+		emit_process(task->sink, process);
 	}
 }
 
-void sysman_inquire(void *state, size_t slot, const struct source_request *inquiry,
-		    struct sink *sink)
+void sysman_processes(void *state, size_t slot, struct sink *sink)
 {
-	if (inquiry->kind != REQUEST_PROCESSES)
-		return;
-
 	/* Asking for the count first would make the library search /proc twice. */
 	struct sysman_task task = { .sysman = state, .sink = sink };
 	sysman_process *processes = calloc(MAX_PROCESSES, sizeof(*processes));

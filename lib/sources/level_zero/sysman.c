@@ -252,6 +252,6 @@ const struct source level_zero_source = {
 	.scan = sysman_scan,
 	.describe = sysman_describe,
 	.sample = sysman_sample,
-	.inquire = sysman_inquire,
+	.processes = sysman_processes,
 	.close = sysman_close,
 };

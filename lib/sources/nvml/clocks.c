@@ -110,7 +110,7 @@ static void describe_limit(struct nvml_task *task)
 			   &(struct saved_state){ { range.current } });
 }
 
-void nvml_inquire_settings(struct nvml_task *task)
+void nvml_emit_settings(struct nvml_task *task)
 {
 	describe_clocks(task);
 	describe_limit(task);
@@ -167,37 +167,31 @@ static enum set_result lock_memory(struct nvml_task *task, unsigned mhz)
 	return has_one && result == NVML_NOT_SUPPORTED ? SET_DONE : to_set_result(task, result);
 }
 
-void nvml_inquire_tune(struct nvml_task *task, const int64_t *numbers)
+enum set_result nvml_set(struct nvml_task *task, const struct setting_change *change)
 {
-	unsigned mhz = (unsigned)numbers[1];
-	enum set_result changed;
+	unsigned mhz = (unsigned)change->value;
 
-	if (numbers[0] == ACCEL_SETTING_POWER_LIMIT)
-		changed = set_limit(task, numbers[1]);
-	else if (numbers[0] == ACCEL_SETTING_MEMORY_CLOCK)
-		changed = lock_memory(task, mhz);
-	else
-		changed = to_set_result(task, NVML_CALL(task, nvmlDeviceSetGpuLockedClocks,
-							task->gpu->handle, mhz, mhz));
-	emit_set_result(task->sink, changed);
+	if (change->setting == ACCEL_SETTING_POWER_LIMIT)
+		return set_limit(task, change->value);
+	if (change->setting == ACCEL_SETTING_MEMORY_CLOCK)
+		return lock_memory(task, mhz);
+	return to_set_result(
+		task, NVML_CALL(task, nvmlDeviceSetGpuLockedClocks, task->gpu->handle, mhz, mhz));
 }
 
-void nvml_inquire_restore(struct nvml_task *task, const int64_t *numbers)
+enum set_result nvml_restore(struct nvml_task *task, const struct setting_change *change)
 {
-	if (numbers[0] == ACCEL_SETTING_POWER_LIMIT) {
-		emit_set_result(task->sink,
-				set_limit(task, saved_state_unpack(numbers).numbers[0]));
-		return;
-	}
+	nvml_result result;
 
-	nvml_result result =
-		numbers[0] == ACCEL_SETTING_MEMORY_CLOCK
-			? NVML_CALL(task, nvmlDeviceResetMemoryLockedClocks, task->gpu->handle)
-			: NVML_CALL(task, nvmlDeviceResetGpuLockedClocks, task->gpu->handle);
+	if (change->setting == ACCEL_SETTING_POWER_LIMIT)
+		return set_limit(task, change->saved.numbers[0]);
+	if (change->setting == ACCEL_SETTING_MEMORY_CLOCK)
+		result = NVML_CALL(task, nvmlDeviceResetMemoryLockedClocks, task->gpu->handle);
+	else
+		result = NVML_CALL(task, nvmlDeviceResetGpuLockedClocks, task->gpu->handle);
 
-	/* Where there are no locks, there is none to lift. */
-	emit_set_result(task->sink,
-			result == NVML_NOT_SUPPORTED || result == NVML_FUNCTION_NOT_FOUND
-				? SET_DONE
-				: to_set_result(task, result));
+	/* Where there are no locks, there is none to remove. */
+	if (result == NVML_NOT_SUPPORTED || result == NVML_FUNCTION_NOT_FOUND)
+		return SET_DONE;
+	return to_set_result(task, result);
 }

@@ -103,7 +103,10 @@ static void emit_nvlinks(struct sink *sink, const struct nvlinks *nvlinks, const
 			 int count)
 {
 	emit_link(sink, far_end,
-		  (struct link){ ACCEL_LINK_NVLINK, count, -1, count * nvlinks->megabytes_each });
+		  (struct link){ .type = ACCEL_LINK_NVLINK,
+				 .count = count,
+				 .p2p = -1,
+				 .megabytes_per_second = count * nvlinks->megabytes_each });
 }
 
 /* 1, 0 or -1. */
@@ -139,11 +142,12 @@ static void emit_peers(struct nvml_task *task, bool switch_is_guessed)
 
 		/* Cards that are bridged in pairs must not pass for one fabric. */
 		if (switch_is_guessed && !get_peer_status(task, other.handle, NVML_PEER_NVLINK))
-			emit_link(task->sink, text, (struct link){ ACCEL_LINK_NVLINK, 0, -1, 0 });
+			emit_link(task->sink, text,
+				  (struct link){ .type = ACCEL_LINK_NVLINK, .p2p = -1 });
 	}
 }
 
-void nvml_inquire_links(struct nvml_task *task)
+void nvml_emit_links(struct nvml_task *task)
 {
 	struct nvlinks nvlinks = { .count = 0 };
 	bool complete = find_nvlinks(task, &nvlinks);

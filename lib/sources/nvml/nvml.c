@@ -173,6 +173,8 @@ const struct source nvml_source = {
 	.scan = nvml_scan,
 	.describe = nvml_describe,
 	.sample = nvml_sample,
-	.inquire = nvml_inquire,
+	.links = nvml_links,
+	.processes = nvml_processes,
+	.settings = &nvml_settings,
 	.close = nvml_close,
 };

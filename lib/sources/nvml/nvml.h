@@ -150,11 +150,12 @@ void nvml_collect_events(struct nvml_task *task);
 
 void nvml_describe(void *state, size_t slot, struct sink *sink);
 void nvml_sample(void *state, size_t slot, struct field_set wanted, struct sink *sink);
-void nvml_inquire(void *state, size_t slot, const struct source_request *inquiry,
-		  struct sink *sink);
+void nvml_links(void *state, size_t slot, struct sink *sink);
+void nvml_processes(void *state, size_t slot, struct sink *sink);
+extern const struct setting_ops nvml_settings;
 
-void nvml_inquire_processes(struct nvml_task *task);
-void nvml_inquire_settings(struct nvml_task *task);
-void nvml_inquire_tune(struct nvml_task *task, const int64_t *numbers);
-void nvml_inquire_restore(struct nvml_task *task, const int64_t *numbers);
-void nvml_inquire_links(struct nvml_task *task);
+void nvml_emit_links(struct nvml_task *task);
+void nvml_emit_processes(struct nvml_task *task);
+void nvml_emit_settings(struct nvml_task *task);
+enum set_result nvml_set(struct nvml_task *task, const struct setting_change *change);
+enum set_result nvml_restore(struct nvml_task *task, const struct setting_change *change);

@@ -95,10 +95,10 @@ static void read_samples(struct nvml_task *task, struct listing *listing)
 		listing->samples[result ? 0 : count].pid = 0;
 	if (!result && NVML_GET(task, nvmlDeviceGetUtilizationRates, task->gpu->handle, &whole))
 		emit_reply(task->sink,
-			   (struct reply){ REPLY_DEVICE_USE, .numbers = { whole.gpu } });
+			   (struct reply){ .kind = REPLY_DEVICE_USE, .device_use = whole.gpu });
 }
 
-static int64_t find_utilization(struct nvml_task *task, struct listing *listing, unsigned pid)
+static int find_utilization(struct nvml_task *task, struct listing *listing, unsigned pid)
 {
 	const nvml_process_sample *latest = NULL;
 
@@ -114,7 +114,9 @@ static int64_t find_utilization(struct nvml_task *task, struct listing *listing,
 		if (sample->pid == pid && (!latest || sample->time > latest->time))
 			latest = sample;
 	}
-	return !latest ? 0 : latest->cores <= 100 ? (int64_t)latest->cores : -1;
+	if (!latest)
+		return 0;
+	return latest->cores <= 100 ? (int)latest->cores : -1;
 }
 
 /* False if some may be missing. */
@@ -137,20 +139,16 @@ static bool emit_kind(struct nvml_task *task, struct listing *listing, nvml_devi
 		nvml_report_bad_data(task);
 	for (size_t i = 0; stride && i < count; i++) {
 		nvml_process record = record_at(listing, stride, i);
-		int64_t utilization = find_utilization(task, listing, record.pid);
+		struct process_report process = {
+			.pid = record.pid,
+			.memory = record.memory <= MAX_MEMORY_BYTES ? (int64_t)record.memory : -1,
+			.pasid = -1,
+			.utilization = find_utilization(task, listing, record.pid),
+			.origin = PROCESS_FROM_LIBRARY,
+			.computes = kind != GRAPHICS,
+		};
 
-		emit_reply(
-			task->sink,
-			(struct reply){ REPLY_PROCESS,
-					.numbers = {
-						[PROCESS_PID] = record.pid,
-						[PROCESS_MEMORY] = record.memory <= MAX_MEMORY_BYTES
-									   ? (int64_t)record.memory
-									   : -1,
-						[PROCESS_UTILIZATION] = utilization,
-						[PROCESS_COMPUTES] = kind != GRAPHICS,
-						[PROCESS_PASID] = -1,
-					} });
+		emit_process(task->sink, process);
 	}
 	return stride;
 }
@@ -164,7 +162,7 @@ static bool emit_all(struct nvml_task *task, struct listing *listing, nvml_devic
 	return complete && !task->lost;
 }
 
-void nvml_inquire_processes(struct nvml_task *task)
+void nvml_emit_processes(struct nvml_task *task)
 {
 	struct listing *listing = calloc(1, sizeof(*listing));
 	const struct nvml_gpu *gpu = task->gpu;

@@ -1,24 +1,71 @@
 /* SPDX-License-Identifier: MIT */
-/* Handing each inquiry to the file that answers it. */
+/* Handing each request to the file that answers it. */
 #include "sources/nvml/nvml.h"
 
-void nvml_inquire(void *state, size_t slot, const struct source_request *inquiry, struct sink *sink)
+/* False if the GPU has no handle that could be used. */
+static bool begin(struct nvml_task *task, struct nvml *nvml, size_t slot, struct sink *sink)
 {
-	struct nvml *nvml = state;
-	struct nvml_task task = { .nvml = nvml, .gpu = nvml->gpus[slot], .sink = sink };
-
-	if (!task.gpu->described)
-		return;
-	if (inquiry->kind == REQUEST_LINKS)
-		nvml_inquire_links(&task);
-	if (inquiry->kind == REQUEST_PROCESSES)
-		nvml_inquire_processes(&task);
-	if (inquiry->kind == REQUEST_SETTINGS)
-		nvml_inquire_settings(&task);
-	if (inquiry->kind == REQUEST_TUNE)
-		nvml_inquire_tune(&task, inquiry->numbers);
-	if (inquiry->kind == REQUEST_RESTORE)
-		nvml_inquire_restore(&task, inquiry->numbers);
-	if (task.lost)
-		task.gpu->described = false;
+	*task = (struct nvml_task){ .nvml = nvml, .gpu = nvml->gpus[slot], .sink = sink };
+	return task->gpu->described;
 }
+
+static void end(struct nvml_task *task)
+{
+	if (task->lost)
+		task->gpu->described = false;
+}
+
+static void run_query(void (*query)(struct nvml_task *), void *state, size_t slot,
+		      struct sink *sink)
+{
+	struct nvml_task task;
+
+	if (begin(&task, state, slot, sink))
+		query(&task);
+	end(&task);
+}
+
+void nvml_links(void *state, size_t slot, struct sink *sink)
+{
+	run_query(nvml_emit_links, state, slot, sink);
+}
+
+void nvml_processes(void *state, size_t slot, struct sink *sink)
+{
+	run_query(nvml_emit_processes, state, slot, sink);
+}
+
+static void describe_settings(void *state, size_t slot, struct sink *sink)
+{
+	run_query(nvml_emit_settings, state, slot, sink);
+}
+
+static enum set_result set(void *state, size_t slot, const struct setting_change *change,
+			   struct sink *sink)
+{
+	struct nvml_task task;
+	enum set_result result = SET_FAILED;
+
+	if (begin(&task, state, slot, sink))
+		result = nvml_set(&task, change);
+	end(&task);
+	return result;
+}
+
+static enum set_result restore(void *state, size_t slot, const struct setting_change *change,
+			       struct sink *sink)
+{
+	struct nvml_task task;
+	enum set_result result = SET_FAILED;
+
+	if (begin(&task, state, slot, sink))
+		result = nvml_restore(&task, change);
+	end(&task);
+	return result;
+}
+
+const struct setting_ops nvml_settings = {
+	.describe = describe_settings,
+	.set = set,
+	.restore = restore,
+};

@@ -280,14 +280,11 @@ static void tools_sample(void *state, size_t slot, struct field_set wanted, stru
 		wire_deliver(&message, sink);
 }
 
-static void tools_inquire(void *state, size_t slot, const struct source_request *inquiry,
-			  struct sink *sink)
+static void tools_processes(void *state, size_t slot, struct sink *sink)
 {
 	const struct tool_output *device = ((struct tools *)state)->slots[slot];
 	const struct reply *replies = (const void *)device->replies.data;
 
-	if (inquiry->kind != REQUEST_PROCESSES)
-		return;
 	for (size_t i = 0; i < device->commands.count; i++)
 		sink->attribute(sink, &device->commands.items[i]);
 	for (size_t i = 0; i < device->replies.size / sizeof(*replies); i++)
@@ -313,6 +310,6 @@ const struct source tools_source = {
 	.scan = tools_scan,
 	.describe = tools_describe,
 	.sample = tools_sample,
-	.inquire = tools_inquire,
+	.processes = tools_processes,
 	.close = tools_close,
 };

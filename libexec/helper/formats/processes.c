@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "model/process_reply.h"
+#include "model/reply.h"
 #include "util/text.h"
 #include "values.h"
 
@@ -46,25 +46,27 @@ bool process_list_add(struct process_list *list, struct listed_process process, 
 	return true;
 }
 
-static void emit_process(const struct listed_process *process, struct sink *sink)
+static void emit_listed(const struct listed_process *process, struct sink *sink)
 {
 	struct attribute command = { .key = ATTR_PROCESS_COMMAND,
 				     .partition = WHOLE_DEVICE,
 				     .number = process->pid,
 				     .text = process->command };
-	struct reply reply = { .kind = REPLY_PROCESS };
+	struct process_report report = {
+		.pid = process->pid,
+		.memory = process->memory,
+		.pasid = -1,
+		.utilization = -1,
+		.origin = PROCESS_FROM_LIBRARY,
+		.computes = process->computes,
+	};
 
-	reply.numbers[PROCESS_PID] = process->pid;
-	reply.numbers[PROCESS_MEMORY] = process->memory;
-	reply.numbers[PROCESS_UTILIZATION] = -1;
-	reply.numbers[PROCESS_COMPUTES] = process->computes;
-	reply.numbers[PROCESS_PASID] = -1;
 	if (process->command)
 		sink->attribute(sink, &command);
 	if (!sink->reply)
 		return;
 	sink->partition = process->partition;
-	emit_reply(sink, reply);
+	emit_process(sink, report);
 	sink->partition = WHOLE_DEVICE;
 }
 
@@ -74,7 +76,7 @@ bool process_list_emit(const struct process_list *list, struct reader *reader, s
 	if (reader->process_count > MAX_LISTED_PROCESSES)
 		return fail_too_many_processes(reader, 0);
 	for (size_t i = 0; i < list->count; i++)
-		emit_process(&list->items[i], sink);
+		emit_listed(&list->items[i], sink);
 	if (list->has_gap || !sink->reply)
 		return true;
 	if (list->scope == PROCESSES_ALL)

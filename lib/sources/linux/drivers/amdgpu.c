@@ -206,7 +206,8 @@ const struct driver amdgpu_driver = {
 	.describe = amdgpu_describe,
 	.add_sensors = amdgpu_add_sensors,
 	.sample = amdgpu_sample,
-	.inquire_links = amdgpu_inquire_links,
-	.inquire_processes = amdgpu_inquire_processes,
+	.links = amdgpu_links,
+	.processes = amdgpu_processes,
 	.tuner = &amdgpu_tuner,
+	.omits_unused_engines = true,
 };

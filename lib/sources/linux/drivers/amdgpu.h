@@ -10,8 +10,8 @@
 void amdgpu_find_kfd_nodes(struct card *card, struct kfd_slot *slot);
 void amdgpu_add_sensors(struct card *card);
 void amdgpu_sample(struct card *card, struct sample_builder *builder);
-void amdgpu_inquire_links(struct card *card);
-void amdgpu_inquire_processes(struct card *card);
+void amdgpu_links(struct card *card);
+void amdgpu_processes(struct card *card);
 
 extern const struct tuner amdgpu_tuner;
 

@@ -224,10 +224,10 @@ static void force_level(struct change *change, enum accel_setting setting, int l
 	}
 }
 
-static void amdgpu_tune(struct change *change, enum accel_setting setting,
-			const struct saved_state *wanted)
+static void amdgpu_set(struct change *change, const struct setting_change *wanted)
 {
-	int64_t value = wanted->numbers[0];
+	enum accel_setting setting = wanted->setting;
+	int64_t value = wanted->value;
 	struct levels levels;
 
 	if (setting == ACCEL_SETTING_POWER_LIMIT) {
@@ -263,4 +263,8 @@ static void amdgpu_restore(struct change *change, enum accel_setting setting,
 	}
 }
 
-const struct tuner amdgpu_tuner = { amdgpu_describe_settings, amdgpu_tune, amdgpu_restore };
+const struct tuner amdgpu_tuner = {
+	.describe = amdgpu_describe_settings,
+	.set = amdgpu_set,
+	.restore = amdgpu_restore,
+};

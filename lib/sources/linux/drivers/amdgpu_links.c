@@ -62,15 +62,19 @@ static bool emit_kfd_link(struct card *card, const struct hive *hive, const stru
 	if (!card_count_peers(card, address))
 		address &= ~PCI_FUNCTION_MASK;
 	if (sysfs_count_in(properties, "type", ' ') == LINK_TYPE_XGMI)
-		link = (struct link){ ACCEL_LINK_XGMI, count_links(hive, address), link.p2p,
-				      speed > 0 && speed <= INT32_MAX ? (int)speed : 0 };
+		link = (struct link){
+			.type = ACCEL_LINK_XGMI,
+			.count = count_links(hive, address),
+			.p2p = link.p2p,
+			.megabytes_per_second = speed > 0 && speed < 1 << 30 ? (int)speed : 0,
+		};
 	if (address != card->bus.address)
 		emit_link(card_sink(card), pci_address_format(address, far_end), link);
 	return true;
 }
 
 /* Each partition repeats its card's links, so the first speaks for all. */
-void amdgpu_inquire_links(struct card *card)
+void amdgpu_links(struct card *card)
 {
 	static const char *const kinds[] = { "io_links", "p2p_links" };
 	struct kfd_slot slot;

@@ -36,22 +36,22 @@ static bool emit_processes(struct card *card, const struct kfd_node *node,
 		if (memory <= 0)
 			continue;
 
-		int64_t pasid = read_number(card, path_of(KFD_PROCESSES "/%d/pasid", pid));
+		struct process_report process = {
+			.pid = pid,
+			.memory = memory,
+			.pasid = read_number(card, path_of(KFD_PROCESSES "/%d/pasid", pid)),
+			.utilization = -1,
+			.origin = PROCESS_FROM_QUEUES,
+			.computes = true,
+		};
 
-		emit_reply(card_sink(card),
-			   (struct reply){ REPLY_PROCESS, .numbers = {
-								  [PROCESS_PID] = pid,
-								  [PROCESS_MEMORY] = memory,
-								  [PROCESS_UTILIZATION] = -1,
-								  [PROCESS_COMPUTES] = true,
-								  [PROCESS_PASID] = pasid,
-							  } });
+		emit_process(card_sink(card), process);
 	}
 	card_sink(card)->partition = WHOLE_DEVICE;
 	return gpu > 0;
 }
 
-void amdgpu_inquire_processes(struct card *card)
+void amdgpu_processes(struct card *card)
 {
 	struct name_list pids = { 0 };
 	struct kfd_slot slot;
@@ -68,6 +68,6 @@ void amdgpu_inquire_processes(struct card *card)
 	for (size_t i = 0; !result && i < slot.count; i++)
 		complete &= emit_processes(card, &slot.nodes[i], &pids);
 	if (complete)
-		emit_reply(card_sink(card), (struct reply){ .kind = REPLY_COMPLETE });
+		emit_reply(card_sink(card), (struct reply){ .kind = REPLY_COMPUTE_COMPLETE });
 	name_list_free(&pids);
 }

@@ -4,7 +4,6 @@
 
 #include <pthread.h>
 
-#include "model/fdinfo.h"
 #include "sources/linux/drivers/kfd.h"
 #include "sources/linux/drivers/sensors.h"
 #include "sources/source.h"
@@ -48,20 +47,16 @@ struct driver {
 	/* Adds what the sensors did not give. */
 	void (*sample)(struct card *card, struct sample_builder *builder);
 
-	void (*inquire_links)(struct card *card);
-	void (*inquire_processes)(struct card *card);
+	void (*links)(struct card *card);
+	void (*processes)(struct card *card);
 	const struct tuner *tuner; /* see sysfs_clocks.h */
+
+	bool omits_unused_engines; /* from a client's fdinfo */
 };
 
 extern const struct driver amdgpu_driver, radeon_driver, i915_driver, xe_driver, nvidia_driver,
 	nouveau_driver, jetson_driver, platform_gpu_driver, gaudi_driver, neuron_driver,
 	tenstorrent_driver, tpu_driver, amdxdna_driver, intel_vpu_driver, generic_driver;
-
-/* Reads the fdinfo of the descriptors that the inquiry names, whichever DRM driver wrote it. */
-void drm_inquire_clients(struct card *card, const struct source_request *inquiry);
-
-/* The same for one descriptor_number(). False if it has been closed. */
-bool drm_read_client(struct card *card, int64_t descriptor, struct fdinfo *info);
 
 /* The source's state, and what its cards share. */
 struct drivers {

@@ -5,6 +5,7 @@
 #include "model/pci_address.h"
 #include "sources/catalog.h"
 #include "sources/linux/drivers/driver.h"
+#include "sources/linux/drivers/drm_clients.h"
 #include "sources/linux/drivers/drm_usage.h"
 #include "sources/linux/drivers/pcie.h"
 #include "sources/linux/drivers/sysfs_clocks.h"
@@ -203,21 +204,77 @@ static void drivers_sample(void *self, size_t slot, struct field_set wanted, str
 	builder_emit(&builder);
 }
 
-static void drivers_inquire(void *self, size_t slot, const struct source_request *inquiry,
+/* NULL if the device has no driver to ask. */
+static struct card *begin_request(struct drivers *drivers, size_t slot, struct sink *sink)
+{
+	struct card *card = drivers->cards[slot];
+
+	if (card)
+		card->directory.sink = sink;
+	return card;
+}
+
+static void drivers_links(void *self, size_t slot, struct sink *sink)
+{
+	struct card *card = begin_request(self, slot, sink);
+
+	if (card && card->driver->links)
+		card->driver->links(card);
+}
+
+static void drivers_processes(void *self, size_t slot, struct sink *sink)
+{
+	struct card *card = begin_request(self, slot, sink);
+
+	if (card && card->driver->processes)
+		card->driver->processes(card);
+}
+
+static void drivers_clients(void *self, size_t slot, const struct descriptor_list *descriptors,
 			    struct sink *sink)
 {
-	struct card *card = ((struct drivers *)self)->cards[slot];
+	struct card *card = begin_request(self, slot, sink);
 
-	if (!card)
-		return;
-	card->directory.sink = sink;
-	card_inquire_settings(card, inquiry);
-	if (inquiry->kind == REQUEST_LINKS && card->driver->inquire_links)
-		card->driver->inquire_links(card);
-	if (inquiry->kind == REQUEST_PROCESSES && card->driver->inquire_processes)
-		card->driver->inquire_processes(card);
-	if (inquiry->kind == REQUEST_CLIENTS)
-		drm_inquire_clients(card, inquiry);
+	for (size_t i = 0; card && i < descriptors->count; i++)
+		drm_emit_client(card, descriptors->items[i]);
+}
+
+static void drivers_describe_settings(void *self, size_t slot, struct sink *sink)
+{
+	struct card *card = begin_request(self, slot, sink);
+
+	if (card && card->driver->tuner)
+		card->driver->tuner->describe(card);
+}
+
+static void drivers_wake(void *self, size_t slot, struct sink *sink)
+{
+	struct card *card = begin_request(self, slot, sink);
+
+	if (card)
+		card_wake(card);
+}
+
+static enum set_result drivers_set(void *self, size_t slot, const struct setting_change *wanted,
+				   struct sink *sink)
+{
+	struct change change = { .card = begin_request(self, slot, sink) };
+
+	if (!change.card || !change.card->driver->tuner)
+		return SET_FAILED;
+	change.card->driver->tuner->set(&change, wanted);
+	return change_result(&change);
+}
+
+static enum set_result drivers_restore(void *self, size_t slot, const struct setting_change *made,
+				       struct sink *sink)
+{
+	struct change change = { .card = begin_request(self, slot, sink) };
+
+	if (!change.card || !change.card->driver->tuner)
+		return SET_FAILED;
+	change.card->driver->tuner->restore(&change, made->setting, &made->saved);
+	return change_result(&change);
 }
 
 static void drivers_close(void *self)
@@ -232,6 +289,13 @@ static void drivers_close(void *self)
 	free(drivers);
 }
 
+static const struct setting_ops settings = {
+	.describe = drivers_describe_settings,
+	.wake = drivers_wake,
+	.set = drivers_set,
+	.restore = drivers_restore,
+};
+
 const struct source drivers_source = {
 	.source_id = SOURCE_DRIVERS,
 	.covers = drivers_covers,
@@ -241,6 +305,9 @@ const struct source drivers_source = {
 	.scan = drivers_scan,
 	.describe = drivers_describe,
 	.sample = drivers_sample,
-	.inquire = drivers_inquire,
+	.links = drivers_links,
+	.processes = drivers_processes,
+	.clients = drivers_clients,
+	.settings = &settings,
 	.close = drivers_close,
 };

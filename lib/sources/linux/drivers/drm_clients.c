@@ -1,47 +1,31 @@
 /* SPDX-License-Identifier: MIT */
-/* What DRM drivers say of each descriptor that a process holds. */
-#include "model/fdinfo.h"
-#include "model/process_reply.h"
-#include "sources/linux/drivers/driver.h"
+#include "sources/linux/drivers/drm_clients.h"
+
 #include "util/text.h"
 
 #define MAX_FDINFO_BYTES 16384
 
-/* A reply holds only numbers, and an engine's name is needed only to know it again. */
-static int64_t hash(const char *name)
-{
-	uint32_t sum = 2166136261U;
-
-	for (; *name; name++)
-		sum = (sum ^ (unsigned char)*name) * 16777619U;
-	return sum;
-}
-
 static void emit_engine(struct sink *sink, const struct fdinfo_engine *engine)
 {
 	bool is_timed = engine->nanoseconds >= 0;
+	struct engine_report report = {
+		.busy = is_timed ? engine->nanoseconds : engine->cycles,
+		.clock = is_timed ? -1 : engine->total_cycles,
+		.capacity = engine->capacity,
+		.computes = text_equal(engine->name, "compute") || text_equal(engine->name, "ccs"),
+	};
 
-	emit_reply(sink,
-		   (struct reply){
-			   REPLY_ENGINE,
-			   .numbers = {
-				   [ENGINE_NAME] = hash(engine->name),
-				   [ENGINE_BUSY] = is_timed ? engine->nanoseconds : engine->cycles,
-				   [ENGINE_CLOCK] = is_timed ? -1 : engine->total_cycles,
-				   [ENGINE_CAPACITY] = engine->capacity,
-				   [ENGINE_COMPUTES] = text_equal(engine->name, "compute") ||
-						       text_equal(engine->name, "ccs"),
-			   } });
+	text_copy(report.name, sizeof(report.name), engine->name);
+	emit_reply(sink, (struct reply){ .kind = REPLY_ENGINE, .engine = report });
 }
 
-static struct path fdinfo_path(int64_t descriptor)
+static struct path fdinfo_path(struct descriptor_id descriptor)
 {
-	return path_of("/proc/%d/fdinfo/%d", (int)(descriptor >> 32),
-		       (int)(descriptor & INT32_MAX));
+	return path_of("/proc/%d/fdinfo/%d", descriptor.pid, descriptor.fd);
 }
 
 /* A failure is no problem: descriptors are closed at any moment. */
-bool drm_read_client(struct card *card, int64_t descriptor, struct fdinfo *info)
+bool drm_read_client(struct card *card, struct descriptor_id descriptor, struct fdinfo *info)
 {
 	char text[MAX_FDINFO_BYTES];
 	ssize_t length = card_read(card, fdinfo_path(descriptor).text, text, sizeof(text));
@@ -51,31 +35,25 @@ bool drm_read_client(struct card *card, int64_t descriptor, struct fdinfo *info)
 	return length >= 0;
 }
 
-static void emit_client(struct card *card, int64_t descriptor)
+void drm_emit_client(struct card *card, struct descriptor_id descriptor)
 {
-	struct path path = fdinfo_path(descriptor);
-	struct host *host = card->directory.host;
 	struct sink *sink = card_sink(card);
 	struct fdinfo info;
 
 	if (!drm_read_client(card, descriptor, &info) || !fdinfo_has_client(&info))
 		return;
-	emit_reply(sink,
-		   (struct reply){ REPLY_CLIENT,
-				   .numbers = {
-					   [CLIENT_DESCRIPTOR] = descriptor,
-					   [CLIENT_ID] = info.client,
-					   [CLIENT_DEVICE_MEMORY] = info.device_memory,
-					   [CLIENT_HOST_MEMORY] = info.host_memory,
-					   [CLIENT_PASID] = info.pasid,
-					   [CLIENT_TIME] = (int64_t)host_time_of(host, path.text),
-				   } });
+
+	struct client_report client = {
+		.descriptor = descriptor,
+		.id = info.client,
+		.device_memory = info.device_memory,
+		.host_memory = info.host_memory,
+		.pasid = info.pasid,
+		.time_ns = host_time_of(card->directory.host, fdinfo_path(descriptor).text),
+		.is_timed = card->driver->omits_unused_engines,
+	};
+
+	emit_reply(sink, (struct reply){ .kind = REPLY_CLIENT, .client = client });
 	for (size_t i = 0; i < info.engine_count; i++)
 		emit_engine(sink, &info.engines[i]);
-}
-
-void drm_inquire_clients(struct card *card, const struct source_request *inquiry)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(inquiry->numbers) && inquiry->numbers[i]; i++)
-		emit_client(card, inquiry->numbers[i]);
 }

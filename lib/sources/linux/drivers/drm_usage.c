@@ -5,7 +5,7 @@
 
 #include "host/proc.h"
 #include "host/record.h"
-#include "model/process_reply.h"
+#include "sources/linux/drivers/drm_clients.h"
 #include "util/text.h"
 
 struct drm_usage {
@@ -62,9 +62,10 @@ static bool add_clients(struct card *card, const struct open_fds *open_fds)
 
 	for (size_t i = 0; i < open_fds->count; i++) {
 		const struct open_fd *open_fd = &open_fds->items[i];
+		struct descriptor_id descriptor = { .pid = open_fd->pid, .fd = open_fd->fd };
 		struct fdinfo client;
 
-		if (!drm_read_client(card, descriptor_number(open_fd->pid, open_fd->fd), &client))
+		if (!drm_read_client(card, descriptor, &client))
 			continue;
 		all_timed &= client.client >= 0 && client.engine_count &&
 			     client.engines[0].nanoseconds >= 0;

@@ -214,15 +214,20 @@ static void intel_restore(struct change *change, enum accel_setting setting,
 		set_ranges(change, saved);
 }
 
-/* It changes just what was held, so that all of it can be restored. */
-static void intel_tune(struct change *change, enum accel_setting setting,
-		       const struct saved_state *wanted)
+/* It changes just what was saved, so that all of it can be restored. */
+static void intel_set(struct change *change, const struct setting_change *wanted)
 {
-	struct saved_state state = *wanted;
+	struct saved_state state = wanted->saved;
 
-	for (size_t i = 1; setting != ACCEL_SETTING_POWER_LIMIT && i < SAVED_STATE_NUMBERS; i++)
-		state.numbers[i] = state.numbers[i] ? state.numbers[0] : 0;
-	intel_restore(change, setting, &state);
+	state.numbers[0] = wanted->value;
+	for (size_t i = 1; i < SAVED_STATE_NUMBERS; i++)
+		if (wanted->setting != ACCEL_SETTING_POWER_LIMIT && state.numbers[i])
+			state.numbers[i] = wanted->value;
+	intel_restore(change, wanted->setting, &state);
 }
 
-const struct tuner intel_tuner = { intel_describe_settings, intel_tune, intel_restore };
+const struct tuner intel_tuner = {
+	.describe = intel_describe_settings,
+	.set = intel_set,
+	.restore = intel_restore,
+};

@@ -124,7 +124,7 @@ static void neuron_add_sensors(struct card *card)
 }
 
 /* "1, 3": its neighbours in the ring or torus. Older drivers let only root read it. */
-static void neuron_inquire_links(struct card *card)
+static void neuron_links(struct card *card)
 {
 	struct directory unit = unit_directory(card);
 	struct path path = directory_path(&unit, "connected_devices");
@@ -139,7 +139,7 @@ static void neuron_inquire_links(struct card *card)
 
 	for (; at && text_scan_u64(&at, 10, &neighbour); at += strspn(at, ", "))
 		emit_link(unit.sink, strfmt("minor:%llu", (unsigned long long)neighbour).text,
-			  (struct link){ ACCEL_LINK_NEURON, 1, -1, 0 });
+			  (struct link){ .type = ACCEL_LINK_NEURON, .count = 1, .p2p = -1 });
 	if (at && *at)
 		sysfs_report_bad_data(unit.sink, path.text, list);
 	else if (at)
@@ -150,5 +150,5 @@ const struct driver neuron_driver = {
 	.name = "neuron-driver",
 	.describe = neuron_describe,
 	.add_sensors = neuron_add_sensors,
-	.inquire_links = neuron_inquire_links,
+	.links = neuron_links,
 };

@@ -110,7 +110,7 @@ void change_number(struct change *change, const struct directory *directory, con
 }
 
 /* A DRM driver resumes its device for an open, and the PCI core for this file. */
-static void wake(struct card *card)
+void card_wake(struct card *card)
 {
 	struct host_node node;
 
@@ -119,24 +119,9 @@ static void wake(struct card *card)
 		host_node_close(&node);
 }
 
-void card_inquire_settings(struct card *card, const struct source_request *inquiry)
+enum set_result change_result(const struct change *change)
 {
-	const struct tuner *tuner = card->driver->tuner;
-	enum accel_setting setting = (enum accel_setting)inquiry->numbers[0];
-	struct saved_state saved = saved_state_unpack(inquiry->numbers);
-	struct change change = { .card = card };
-
-	if (inquiry->kind == REQUEST_WAKE)
-		wake(card);
-	if (tuner && inquiry->kind == REQUEST_SETTINGS)
-		tuner->describe(card);
-	if (!tuner || (inquiry->kind != REQUEST_TUNE && inquiry->kind != REQUEST_RESTORE))
-		return;
-	if (inquiry->kind == REQUEST_TUNE)
-		tuner->tune(&change, setting, &saved);
-	else
-		tuner->restore(&change, setting, &saved);
-	emit_set_result(card_sink(card), !change.failed	  ? SET_DONE
-					 : change.touched ? SET_FAILED
-							  : SET_REFUSED);
+	if (!change->failed)
+		return SET_DONE;
+	return change->touched ? SET_FAILED : SET_REFUSED;
 }

@@ -14,14 +14,13 @@ struct change {
 
 struct tuner {
 	void (*describe)(struct card *card);
-	void (*tune)(struct change *change, enum accel_setting setting,
-		     const struct saved_state *wanted);
+	void (*set)(struct change *change, const struct setting_change *wanted);
 	void (*restore)(struct change *change, enum accel_setting setting,
 			const struct saved_state *saved);
 };
 
-/* Answers the inquiries of model/setting.h, and passes over any other. */
-void card_inquire_settings(struct card *card, const struct source_request *inquiry);
+void card_wake(struct card *card);
+enum set_result change_result(const struct change *change);
 
 /* Notes in the offer if this file, which it would write to, is missing, read-only or forbidden. */
 void range_require_file(struct setting_range *range, const struct directory *directory,
