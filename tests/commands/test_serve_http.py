@@ -40,6 +40,7 @@ def test_each_kind_of_request(exporter):
         (b"GET /metrics HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n", 413),
         (b"GET /metrics HTTP/1.1\r\nLong: " + b"x" * 100000 + b"\r\n\r\n", 431),
         (b"GET /metrics HTTP/1.1\r\nno colon\r\n\r\n", 400),
+        (b"GET /metrics HTTP/1.1\r\nHost: a\rContent-Length: 5\r\n\r\n", 400),
         (b"GET /metrics HTTP/2\r\n\r\n", 400),
         (b"GET /met\0rics HTTP/1.1\r\n\r\n", 400),
         (b"GET http://localhost HTTP/1.1\r\n\r\n", 400),

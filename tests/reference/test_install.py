@@ -120,7 +120,7 @@ def test_a_bad_helper_is_named(spare, spoil, says):
 
 
 @pytest.mark.parametrize("spoil, says", [(remove, "accelctl-jobmon; install it"),
-                                         (make_of_another_release, "keeper did not start")])
+                                         (make_of_another_release, "jobmon did not start")])
 def test_a_bad_job_monitor_is_an_error(spare, tree, accelctl, spoil, says):
     add_radeon(tree)
     spoil(spare / WORKERS / "accelctl-jobmon")
