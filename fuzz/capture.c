@@ -8,7 +8,7 @@
 #include "fuzz.h"
 #include "helper.h"
 #include "host/host.h"
-#include "host/local_file.h"
+#include "platform/platform.h"
 
 /* In place of the library's, so that the helper's code runs in the fuzzed process. */
 int helper_run(const struct helper_request *request, struct buffer *storage,

@@ -20,6 +20,7 @@ foreach name : [
   'journal',
   'local_file',
   'pci_address',
+  'platform',
   'proc_files',
   'reading',
   'idle_release',

@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "build_config.h"
-#include "host/system.h"
 #include "model/error.h"
+#include "platform/platform.h"
 #include "sources/source.h"
 #include "util/buffer.h"
 #include "util/text.h"

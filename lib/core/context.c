@@ -3,7 +3,7 @@
 
 #include "core/machine.h"
 #include "host/record.h"
-#include "host/system.h"
+#include "platform/platform.h"
 
 /* Libraries and tools speak of the machine that they run on, so for another they must be named. */
 static bool uses_source(const struct accel_context *context, const struct source *source)
@@ -48,7 +48,7 @@ static struct accel_context *new_context(const struct accel_config *config)
 
 static struct accel_context *start_context(struct accel_context *context)
 {
-	pthread_mutex_init(&context->lock, NULL);
+	mutex_init(&context->lock);
 	context->owner = process_id();
 	context->default_fields = field_set_default();
 	for (enum source_id source_id = 0; source_id < SOURCE_COUNT; source_id++) {
@@ -113,13 +113,13 @@ void accel_close(struct accel_context *context)
 		return;
 	if (context->owner != process_id()) {
 		/* If another thread was inside it at the fork, nothing in it can be trusted. */
-		if (pthread_mutex_trylock(&context->lock))
+		if (!mutex_try_lock(&context->lock))
 			return;
-		pthread_mutex_unlock(&context->lock);
+		mutex_unlock(&context->lock);
 		disown_sources(context);
 	}
 	sessions_release(context->sessions, SOURCE_COUNT);
-	pthread_mutex_destroy(&context->lock);
+	mutex_destroy(&context->lock);
 	free_context(context);
 }
 
@@ -129,14 +129,14 @@ int context_enter(struct accel_context *context, struct accel_error **error)
 		return error_set(
 			error, ACCEL_ERROR_FORKED,
 			"this context was opened before fork(); open a new one in the child");
-	pthread_mutex_lock(&context->lock);
+	mutex_lock(&context->lock);
 	sessions_catch_up(context->sessions, SOURCE_COUNT);
 	return 0;
 }
 
 void context_leave(struct accel_context *context)
 {
-	pthread_mutex_unlock(&context->lock);
+	mutex_unlock(&context->lock);
 }
 
 struct accel_inventory *accel_list(struct accel_context *context, struct accel_error **error)

@@ -2,14 +2,13 @@
 /* A context: a host, a session for each source, and the latest inventory. */
 #pragma once
 
-#include <pthread.h>
-
 #include "core/idle_release.h"
 #include "model/inventory.h"
+#include "platform/platform.h"
 #include "session/sessions.h"
 
 struct accel_context {
-	pthread_mutex_t lock;
+	struct mutex lock;
 	long owner; /* the process that opened it */
 	struct accel_config *config;
 	enum accel_machine_kind kind;

@@ -4,9 +4,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "host/local_file.h"
 #include "host/program.h"
 #include "host/record.h"
+#include "platform/platform.h"
 #include "util/text.h"
 
 #define DEMO_SUFFIX ".jsonl"
@@ -33,7 +33,7 @@ static int refuse(const char *path, int64_t line, int64_t number, const char *wh
 	if (line > 0)
 		buffer_printf(&message, "line %" PRId64 ": ", line);
 	buffer_printf(&message, "%s", why);
-	if (message.failed || number == ENOMEM)
+	if (message.failed || number == ERR_NOMEM)
 		error_set_no_memory(error);
 	else
 		error_set_from(
@@ -47,10 +47,10 @@ static int refuse(const char *path, int64_t line, int64_t number, const char *wh
 static int refuse_for_errno(const char *path, int number, struct accel_error **error)
 {
 	return refuse(path, 0, number,
-		      number == EFBIG ? strfmt("it is larger than the limit of %zu MiB",
-					       MAX_SAVED_FILE_BYTES >> 20)
-						.text
-				      : errno_text(number).text,
+		      number == ERR_FBIG ? strfmt("it is larger than the limit of %zu MiB",
+						  MAX_SAVED_FILE_BYTES >> 20)
+						   .text
+					 : errno_text(number).text,
 		      error);
 }
 
@@ -74,7 +74,7 @@ static int refuse_demo(const char *machine, const char *directory, struct accel_
 	}
 	if (!why.size)
 		buffer_printf(&why, "the demos are not installed in %s", directory);
-	refuse(machine, 0, why.failed ? ENOMEM : ENOENT, why.failed ? "" : why.data, error);
+	refuse(machine, 0, why.failed ? ERR_NOMEM : ERR_NOENT, why.failed ? "" : why.data, error);
 	name_list_free(&demos);
 	buffer_release(&why);
 	return -1;
@@ -92,7 +92,7 @@ static int read_bytes(const char *machine, struct buffer *bytes, struct accel_er
 					  : machine,
 				     MAX_SAVED_FILE_BYTES, bytes);
 
-	if (demo && result == -ENOENT)
+	if (demo && result == -ERR_NOENT)
 		return refuse_demo(machine, directory.text, error);
 	return result ? refuse_for_errno(machine, -result, error) : 0;
 }
@@ -186,14 +186,14 @@ int machine_open(struct accel_context *context, struct accel_error **error)
 
 	int result = host_open(machine, &context->host);
 
-	if (result == -ENOTDIR && !as_directory)
+	if (result == -ERR_NOTDIR && !as_directory)
 		return open_file(context, error);
 	if (result)
 		return machine ? refuse_for_errno(machine, -result, error)
 			       : error_set_no_memory(error);
 	if (machine && !host_exists(context->host, "/sys") &&
 	    !host_exists(context->host, "/proc") && !host_exists(context->host, "/dev"))
-		return refuse(machine, 0, ENOENT, "it holds no sys/, proc/ or dev/", error);
+		return refuse(machine, 0, ERR_NOENT, "it holds no sys/, proc/ or dev/", error);
 	context->kind = machine ? ACCEL_MACHINE_DIRECTORY : ACCEL_MACHINE_LIVE;
 	return start_recording(context, error);
 }

@@ -2,8 +2,8 @@
 /* Writing a result where other programs may be reading. */
 #include <accelctl/context.h>
 
-#include "host/local_file.h"
 #include "model/error.h"
+#include "platform/platform.h"
 
 int accel_replace_file(const char *path, const void *bytes, size_t size, struct accel_error **error)
 {

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /* Checks of the software around a device: its library and our access to its device files. */
-#include <errno.h>
 #include <string.h>
 
 #include "doctor/checks.h"
-#include "host/access.h"
+#include "host/linux/access.h"
 #include "host/users.h"
 #include "sources/catalog.h"
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 #define GROUP_MAY_USE 060
@@ -110,9 +110,9 @@ void check_access(struct check_context *checks, const struct accel_device *devic
 		return;
 	}
 
-	int result = file ? host_status(checks->host, file, &status) : -EPERM;
+	int result = file ? host_status(checks->host, file, &status) : -ERR_PERM;
 
-	if (result == -ENOENT)
+	if (result == -ERR_NOENT)
 		explain_missing_file(checks, device, file);
 	else if (!result)
 		explain_forbidden_file(checks, device, file, status);

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "export/sockets.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "sources/linux/sysfs.h"
 #include "util/cpuset.h"
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 #define CPUS "/sys/devices/system/cpu"
@@ -92,7 +92,7 @@ enum sockets_result sockets_read(struct host *host, struct sockets *sockets)
 	struct cpuset members;
 
 	*sockets = (struct sockets){ .socket_of = calloc(MAX_CPUS, sizeof(uint16_t)) };
-	if (!sockets->socket_of || host_list(host, CPUS, "cpu", &names) == -ENOMEM)
+	if (!sockets->socket_of || host_list(host, CPUS, "cpu", &names) == -ERR_NOMEM)
 		return SOCKETS_NO_MEMORY;
 	if (!read_list(host, "online", &scan.online))
 		memset(&scan.online, 0xff, sizeof(scan.online));

@@ -17,15 +17,3 @@ static inline struct fault child_fault(const struct child *child)
 		return (struct fault){ .kind = FAULT_PROCESS_EXITED, .number = child->code };
 	return (struct fault){ .kind = FAULT_PROCESS_ENDED };
 }
-
-/* Earlier names, for the callers that still use them. */
-#include "host/host.h"
-#include "platform/standalone.h"
-
-#define CHILD_SOCKET_FD 3
-#define MAX_CHILDREN 8
-#define child_close_from(first) parent_close_inherited((first) - (CHILD_SOCKET_FD + 1))
-#define child_start(child, words, ...)                                                             \
-	child_spawn(child, &(struct child_options){ .arguments = (words), .extras = __VA_ARGS__ })
-#define child_start_detached(child, words)                                                         \
-	child_spawn(child, &(struct child_options){ .kind = CHILD_DETACHED, .arguments = (words) })

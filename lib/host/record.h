@@ -6,8 +6,6 @@
  */
 #pragma once
 
-#include <errno.h>
-
 #include "host/host.h"
 #include "model/capture_entry.h"
 

@@ -4,9 +4,8 @@
 
 #include <stdio.h>
 
-#include "host/process.h"
-#include "host/system.h"
 #include "job/jobmon.h"
+#include "platform/platform.h"
 #include "tuning/tuning.h"
 
 /* While anyone holds this lock, the job's journal is a live one, and others leave it alone. */

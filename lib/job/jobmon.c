@@ -5,7 +5,7 @@
 
 #include "host/program.h"
 #include "host/state_dir.h"
-#include "host/system.h"
+#include "platform/platform.h"
 #include "tuning/tuning.h"
 #include "util/text.h"
 
@@ -15,7 +15,7 @@
 static bool wait_until_ready(struct child *jobmon)
 {
 	uint64_t deadline = clock_now() + READY_TIMEOUT;
-	ssize_t size;
+	ptrdiff_t size;
 	char ready;
 
 	do {
@@ -50,7 +50,8 @@ int jobmon_start(struct child *jobmon, const struct accel_context *context, cons
 		[JOBMON_SOURCES] = sources.text,
 		[JOBMON_TIMEOUTS] = timeouts.text,
 	};
-	int result = child_start_detached(jobmon, arguments);
+	int result = child_spawn(
+		jobmon, &(struct child_options){ .kind = CHILD_DETACHED, .arguments = arguments });
 
 	if (result)
 		return error_set(error, ACCEL_ERROR_WORKER, "cannot start %s: %s", program.text,

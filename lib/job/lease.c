@@ -1,10 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include "job/lease.h"
 
-#include <errno.h>
 #include <string.h>
 
-#include "host/system.h"
+#include "platform/platform.h"
 #include "util/text.h"
 
 #define MAX_LEASE_DEPTH 64
@@ -57,7 +56,7 @@ static bool is_locked(const struct leases *leases, const char *name, enum lock_k
 	int fd = state_lock(&leases->dir, name, wanted, false);
 
 	state_unlock(fd);
-	return fd == -EWOULDBLOCK;
+	return fd == -ERR_AGAIN;
 }
 
 bool leases_is_taken(const struct leases *leases, const struct accel_device *device)
@@ -76,7 +75,7 @@ static int hold(struct leases *leases, const char *name, enum lock_kind kind, bo
 	int *fds = array_make_room(leases->fds, leases->count, sizeof(*fds));
 
 	if (!fds)
-		return -ENOMEM;
+		return -ERR_NOMEM;
 	leases->fds = fds;
 
 	int fd = state_lock(&leases->dir, name, kind, waits);
@@ -102,7 +101,7 @@ int leases_take(struct leases *leases, const struct accel_selection *selection,
 		if (!result)
 			continue;
 		leases_release(leases);
-		if (result == -EWOULDBLOCK)
+		if (result == -ERR_AGAIN)
 			return 0;
 		return error_set_errno(error, -result, "lease", "cannot lease %s/%s",
 				       leases->dir.path.text, name.text);
@@ -114,7 +113,7 @@ int leases_take(struct leases *leases, const struct accel_selection *selection,
 void leases_mark(struct leases *leases, const char *key)
 {
 	for (int tries = 0; tries < 20 && hold(leases, name_of(key, MARK_PREFIX).text, LOCK_SHARED,
-					       false) == -EWOULDBLOCK;
+					       false) == -ERR_AGAIN;
 	     tries++)
 		clock_sleep(MILLISECOND);
 }

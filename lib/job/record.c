@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "job/record.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
 #include "job/record_keys.h"
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 #define HEADING "accelctl-job"
@@ -65,11 +65,11 @@ static int read_number(const struct record_key *key, void *owner, const char *va
 	int64_t number;
 
 	if (!text_to_i64(value, &number) || number < -1 || number > MAX_NUMBER)
-		return -EINVAL;
+		return -ERR_INVAL;
 	if (key->codes) {
 		number = record_decode(key->codes, number);
 		if (number < 0)
-			return -EINVAL;
+			return -ERR_INVAL;
 	}
 	memcpy((char *)owner + key->offset, &number, sizeof(number));
 	return 0;
@@ -81,34 +81,34 @@ static int read_event(struct accel_tab *device_account, const char *value)
 
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++, value += *value == ' ')
 		if (!text_scan_u64(&value, 10, &numbers[i]) || numbers[i] > MAX_NUMBER)
-			return -EINVAL;
+			return -ERR_INVAL;
 
 	int64_t kind = record_decode(&record_event_kinds, (int64_t)numbers[0]);
 	struct timestamp time = { .unix_time = (double)numbers[2] / 1e6 };
 
 	if (kind < 0)
-		return -EINVAL;
+		return -ERR_INVAL;
 	if (!health_add_event(&device_account->events, (enum accel_event_kind)kind,
 			      (int64_t)numbers[1], time))
-		return -ENOMEM;
+		return -ERR_NOMEM;
 	return 0;
 }
 
 static int read_text(char **text, const char *value)
 {
-	return setting_replace(text, value, NULL) ? -ENOMEM : 0;
+	return setting_replace(text, value, NULL) ? -ERR_NOMEM : 0;
 }
 
 static int read_device(struct accel_account *account, const char *key)
 {
 	if (account->count == MAX_DEVICES)
-		return -EINVAL;
+		return -ERR_INVAL;
 
 	struct accel_tab *devices =
 		array_make_room(account->devices, account->count, sizeof(*devices));
 
 	if (!devices)
-		return -ENOMEM;
+		return -ERR_NOMEM;
 	account->devices = devices;
 
 	struct accel_tab *device_account = &devices[account->count++];
@@ -116,7 +116,7 @@ static int read_device(struct accel_account *account, const char *key)
 	device_account_init(device_account);
 	if (read_text(&device_account->key, key) || read_text(&device_account->id, key) ||
 	    read_text(&device_account->name, key))
-		return -ENOMEM;
+		return -ERR_NOMEM;
 	return 0;
 }
 
@@ -127,7 +127,7 @@ static int read_device_line(struct accel_tab *device_account, const char *name, 
 	/* The index is handed out as a size. */
 	if (key)
 		return read_number(key, device_account, value) || device_account->index < 0
-			       ? -EINVAL
+			       ? -ERR_INVAL
 			       : 0;
 	if (text_equal(name, "id"))
 		return read_text(&device_account->id, value);
@@ -161,7 +161,7 @@ int job_record_parse(struct job_record *record, char *text)
 
 	*record = (struct job_record){ .account = calloc(1, sizeof(struct accel_account)) };
 	if (!record->account)
-		return -ENOMEM;
+		return -ERR_NOMEM;
 	for (char *end; (end = strchr(text, '\n')); text = end + 1, number++) {
 		*end = '\0';
 		text_make_printable(text);
@@ -179,7 +179,7 @@ int job_record_parse(struct job_record *record, char *text)
 		int result = read_line(record, text, space + 1);
 
 		if (result)
-			return result == -ENOMEM ? result : number;
+			return result == -ERR_NOMEM ? result : number;
 	}
 	return number;
 }
@@ -198,7 +198,7 @@ int job_record_load(struct job_record *record, const struct state_dir *dir, cons
 		return error_set(error, ACCEL_ERROR_BAD_DATA,
 				 "%s/%s, line %d: this is not a job record of version %d",
 				 dir->path.text, name, result, VERSION);
-	if (result && result != -ENOENT)
+	if (result && result != -ERR_NOENT)
 		return error_set_errno(error, -result, "read",
 				       "cannot read, or cannot trust, %s/%s", dir->path.text, name);
 	return !result;
@@ -211,7 +211,7 @@ int job_record_store(const struct job_record *record, const struct state_dir *di
 
 	job_record_write(record, &text);
 
-	int result = text.failed ? -ENOMEM : state_write(dir, name, text.data, text.size);
+	int result = text.failed ? -ERR_NOMEM : state_write(dir, name, text.data, text.size);
 
 	buffer_release(&text);
 	if (result)

@@ -14,7 +14,7 @@ struct job_record {
 
 void job_record_write(const struct job_record *record, struct buffer *text);
 
-/* Alters the text. Returns 0, -ENOMEM, or the number of the line that is wrong. */
+/* Alters the text. Returns 0, -ERR_NOMEM, or the number of the line that is wrong. */
 int job_record_parse(struct job_record *record, char *text);
 
 /* 1, or 0 if there is none, or -1. The account is the caller's to free either way. */

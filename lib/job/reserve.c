@@ -1,15 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /* From a request to leased devices, and what a process needs in order to use just those. */
 #include <accelctl/process.h>
-#include <errno.h>
 #include <stdio.h>
 
 #include "core/devices.h"
-#include "host/process.h"
-#include "host/system.h"
 #include "job/job.h"
 #include "pick/choice.h"
 #include "pick/request.h"
+#include "platform/platform.h"
 
 #define LOCK_TIMEOUT (30 * SECOND)
 #define POLL_PERIOD (50 * MILLISECOND)
@@ -26,8 +24,8 @@ static int lock_with_deadline(const struct leases *leases, const char *name, uin
 	int fd;
 
 	while ((fd = state_lock(&leases->dir, name, LOCK_EXCLUSIVE, deadline == UINT64_MAX)) ==
-		       -EINTR ||
-	       (fd == -EWOULDBLOCK && clock_now() < deadline))
+		       -ERR_INTR ||
+	       (fd == -ERR_AGAIN && clock_now() < deadline))
 		clock_sleep(period);
 	return fd;
 }

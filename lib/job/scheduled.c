@@ -2,14 +2,12 @@
 /* Jobs that a scheduler begins and ends, and the sampler that keeps their account in between. */
 #include "job/scheduled.h"
 
-#include <errno.h>
 #include <string.h>
 
-#include "host/local_file.h"
-#include "host/system.h"
 #include "job/job.h"
 #include "job/jobmon.h"
 #include "job/record.h"
+#include "platform/platform.h"
 #include "tuning/tuning.h"
 #include "util/text.h"
 
@@ -45,7 +43,7 @@ static int lock_records(const struct files *files)
 {
 	int fd;
 
-	while ((fd = state_lock(&files->dir, "lock", LOCK_EXCLUSIVE, true)) == -EINTR)
+	while ((fd = state_lock(&files->dir, "lock", LOCK_EXCLUSIVE, true)) == -ERR_INTR)
 		continue;
 	return fd;
 }
@@ -60,7 +58,7 @@ static bool sampler_is_alive(const struct files *files)
 	int fd = state_lock(&files->dir, files->sampler.text, LOCK_SHARED, false);
 
 	state_unlock(fd);
-	return fd == -EWOULDBLOCK;
+	return fd == -ERR_AGAIN;
 }
 
 /* It stops when its file is gone. This needs neither memory nor room on the disk. */
@@ -75,7 +73,7 @@ static bool sampler_should_stop(const struct files *files)
 	int result = state_read(&files->dir, files->sampler.text, &nothing);
 
 	buffer_release(&nothing);
-	return result == -ENOENT;
+	return result == -ERR_NOENT;
 }
 
 static void prune(const struct files *files, int64_t now)

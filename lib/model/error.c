@@ -5,11 +5,11 @@
 
 #include "model/error.h"
 
-#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 /* It must exist when nothing can be allocated. */
@@ -95,14 +95,14 @@ int error_set_errno(struct accel_error **error, int number, const char *operatio
 	char what[4096], message[sizeof(what) + sizeof(struct errno_text) + 2];
 	va_list arguments;
 
-	if (number == ENOMEM)
+	if (number == ERR_NOMEM)
 		return error_set_no_memory(error);
 	va_start(arguments, format);
 	vsnprintf(what, sizeof(what), format, arguments);
 	va_end(arguments);
 	snprintf(message, sizeof(message), "%s: %s", what, errno_text(number).text);
 	return error_set_from(error,
-			      &(struct problem){ number == EACCES || number == EPERM
+			      &(struct problem){ number == ERR_ACCES || number == ERR_PERM
 							 ? ACCEL_ERROR_DENIED
 							 : ACCEL_ERROR_SYSTEM,
 						 number, operation, message },

@@ -7,8 +7,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "host/system.h"
 #include "model/query.h"
+#include "platform/platform.h"
 #include "util/text.h"
 
 /* A desktop, or a monitor's own queries, can keep an unused GPU a little above zero. */

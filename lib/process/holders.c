@@ -2,9 +2,10 @@
 /* The processes that hold a device's nodes. */
 #include <string.h>
 
+#include "host/linux/vfio.h"
 #include "host/record.h"
-#include "host/vfio.h"
 #include "process/process_scan.h"
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 #define KFD_NODE "/dev/kfd"
@@ -214,16 +215,16 @@ static void take_vfio_open_fds(struct process_scan *scan, const struct open_fds 
 
 static const char *report_failure(struct process_scan *scan, int result)
 {
-	if (result == -ENOENT || result == NOT_RECORDED)
+	if (result == -ERR_NOENT || result == NOT_RECORDED)
 		return "this description of the machine holds no processes";
 
 	struct strbuf message = strfmt("cannot search /proc: %s", errno_text(-result).text);
 
-	scan->failed |=
-		result == -ENOMEM || !error_list_add(&scan->list->problems,
-						     &(struct problem){ ACCEL_ERROR_SYSTEM, -result,
-									"/proc", message.text },
-						     SOURCE_DRIVERS, NULL);
+	scan->failed |= result == -ERR_NOMEM ||
+			!error_list_add(&scan->list->problems,
+					&(struct problem){ ACCEL_ERROR_SYSTEM, -result, "/proc",
+							   message.text },
+					SOURCE_DRIVERS, NULL);
 	return "/proc could not be searched";
 }
 

@@ -5,6 +5,7 @@
 #include "host/record.h"
 #include "host/users.h"
 #include "process/process_scan.h"
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 #define MAX_COMMAND_BYTES 4096
@@ -27,7 +28,7 @@ static char *read_text(struct process_scan *scan, int pid, const char *name, siz
 	size_t length = (size_t)min_u64(text.size, longest);
 	char *copy = NULL;
 
-	scan->failed |= result == -ENOMEM;
+	scan->failed |= result == -ERR_NOMEM;
 	if (!result && text.data) {
 		for (size_t i = 0; i < length; i++)
 			if (!text.data[i])

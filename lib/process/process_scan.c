@@ -64,7 +64,7 @@ static bool is_awake(const struct accel_context *context, const struct accel_dev
 
 	struct path path =
 		path_of("%s/power/runtime_status", bus_device_path(&context->bus[slot]).text);
-	ssize_t length = host_read(context->host, path.text, text, sizeof(text));
+	ptrdiff_t length = host_read(context->host, path.text, text, sizeof(text));
 	const char *status = length < 0 ? NULL : text_from_file(text, (size_t)length);
 
 	return !text_equal(status, "suspended") && !text_equal(status, "suspending");

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "core/request.h"
-#include "host/proc.h"
+#include "host/linux/proc.h"
 #include "model/process.h"
 #include "model/process_reply.h"
 

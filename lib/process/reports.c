@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /* The processes that drivers and libraries name, and whether their PIDs mean anything here. */
-#include <errno.h>
 
 #include "process/process_scan.h"
+#include "util/error_numbers.h"
 
 /* KFD gives the first namespace's PIDs, and NVML may. They must be shown to be the same process. */
 static const struct process_identity *verify(struct process_scan *scan,
@@ -22,10 +22,10 @@ static const struct process_identity *verify(struct process_scan *scan,
 		holds |= device_has_node(device, nodes->names[open_fds.items[i].node],
 					 by_control_node);
 	free(open_fds.items);
-	scan->failed |= result == -ENOMEM;
+	scan->failed |= result == -ERR_NOMEM;
 
 	/* Where it cannot be looked into, it is enough that both count PIDs alike. */
-	if (holds || (!scan->nested && (open_fds.some_denied || result == -ENOENT)))
+	if (holds || (!scan->nested && (open_fds.some_denied || result == -ERR_NOENT)))
 		return scan_identify(scan, pid);
 	return NULL;
 }

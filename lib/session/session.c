@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "host/record.h"
-#include "host/system.h"
+#include "platform/platform.h"
 #include "session/transport.h"
 #include "util/text.h"
 

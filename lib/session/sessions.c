@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "session/sessions.h"
 
-#include "host/system.h"
+#include "platform/platform.h"
 #include "session/transport.h"
 
 void sessions_catch_up(struct session *sessions, size_t count)
@@ -36,12 +36,11 @@ static size_t gather_watches(struct session *sessions, size_t count, struct chil
 
 void sessions_wait(struct session *sessions, size_t count)
 {
-	_Static_assert(SOURCE_COUNT <= MAX_CHILDREN, "every source can have a worker");
 	const struct session_clock *clock = sessions->clock;
 	uint64_t notice_at = 0;
 
 	for (;;) {
-		struct child_watch watches[MAX_CHILDREN];
+		struct child_watch watches[SOURCE_COUNT];
 		uint64_t deadline = UINT64_MAX;
 		size_t watched = gather_watches(sessions, count, watches, &deadline);
 

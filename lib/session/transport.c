@@ -5,7 +5,7 @@
 
 #include "host/program.h"
 #include "host/record.h"
-#include "host/system.h"
+#include "platform/platform.h"
 #include "util/text.h"
 
 #define WORKER_NAME "accelctl-worker"
@@ -43,9 +43,12 @@ bool transport_start(struct session *session)
 		[WORKER_CALLER] = caller,
 		[WORKER_RECORDING] = host_is_recording(session->host) ? "recording" : "plain",
 	};
-	int error = child_start(
-		&session->worker, arguments,
-		(int[]){ host_root_fd(session->host), host_recording_fd(session->host) });
+	int error =
+		child_spawn(&session->worker,
+			    &(struct child_options){ .arguments = arguments,
+						     .extras = (file_handle[]){
+							     host_root_fd(session->host),
+							     host_recording_fd(session->host) } });
 
 	session->handshake_done = false;
 	if (error)
@@ -109,7 +112,8 @@ void transport_send(struct session *session)
 	}
 
 	/* If it has hung up, the next receive finds out why. */
-	ssize_t sent = outbox->size ? child_send(&session->worker, outbox->data, outbox->size) : 0;
+	ptrdiff_t sent =
+		outbox->size ? child_send(&session->worker, outbox->data, outbox->size) : 0;
 
 	buffer_drop_front(outbox, sent < 0 ? outbox->size : (size_t)sent);
 }
@@ -178,7 +182,7 @@ static void take_messages(struct session *session)
 
 void transport_receive(struct session *session)
 {
-	ssize_t received = RECEIVE_SIZE;
+	ptrdiff_t received = RECEIVE_SIZE;
 
 	for (int i = 0; i < MAX_RECEIVES && session->running && received == RECEIVE_SIZE; i++) {
 		char *room = buffer_reserve(&session->inbox, RECEIVE_SIZE);

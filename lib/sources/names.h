@@ -2,7 +2,7 @@
 /* Readable names for devices whose drivers give none, from this machine's id databases. */
 #pragma once
 
-#include "host/system.h"
+#include "platform/platform.h"
 #include "sources/catalog.h"
 
 struct name_key {

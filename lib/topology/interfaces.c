@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "topology/interfaces.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "sources/linux/sysfs.h"
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 #define MAX_INTERFACES 1024
@@ -34,7 +34,7 @@ static bool add_class(struct accel_topology *topology, struct host *host, const 
 		      bool is_rdma)
 {
 	struct name_list list;
-	bool stored = host_list(host, class, "", &list) != -ENOMEM;
+	bool stored = host_list(host, class, "", &list) != -ERR_NOMEM;
 
 	for (size_t i = 0; stored && i < list.count && topology->interface_count < MAX_INTERFACES;
 	     i++) {

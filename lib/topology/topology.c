@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #include "topology/topology.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "topology/fabric.h"
 #include "topology/interfaces.h"
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 #define FABRIC_SCORE 100
@@ -38,7 +38,7 @@ static bool has_one_node(struct host *host)
 	name_list_free(&nodes);
 
 	/* A kernel that was built without NUMA has no such directory. */
-	if (result == -ENOENT)
+	if (result == -ERR_NOENT)
 		return host_exists(host, "/sys/devices/system/cpu");
 	return !result && count <= 1;
 }

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #include "tuning/journal.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
 #include "host/state_dir.h"
 #include "model/pci_address.h"
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 #define VERSION 1
@@ -89,7 +89,7 @@ int journal_parse(struct journal *journal, const char *text, size_t size)
 	    !take_number(&reader, INT32_MAX, &version, '\n'))
 		return reader.line;
 	if (version != VERSION)
-		return -ENOTSUP;
+		return -ERR_NOTSUP;
 	if (!take_header(&reader, journal))
 		return reader.line;
 	while (!text_equal(reader.at, "end\n")) {
@@ -100,7 +100,7 @@ int journal_parse(struct journal *journal, const char *text, size_t size)
 		    journal_find(journal, entry.address, entry.setting))
 			return reader.line;
 		if (!journal_add(journal, &entry))
-			return -ENOMEM;
+			return -ERR_NOMEM;
 	}
 	return strlen(text) == size ? 0 : reader.line + 2;
 }

@@ -29,7 +29,7 @@ struct journal {
 	size_t count;
 };
 
-/* 0, -ENOMEM, -ENOTSUP for another version, or the number of the first invalid line. */
+/* 0, -ERR_NOMEM, -ERR_NOTSUP for another version, or the number of the first invalid line. */
 int journal_parse(struct journal *journal, const char *text, size_t size);
 void journal_print(const struct journal *journal, struct buffer *text);
 void journal_release(struct journal *journal);

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "tuning/journal_store.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 /* It is in "owners", so that an empty "journals" means that there is nothing to do. */
@@ -85,11 +85,11 @@ static bool note_unreadable(struct journal_store *store, const char *file, int r
 	buffer_printf(&message, "cannot use the journal %s/%s: ", store->dir.path.text, file);
 	if (result > 0)
 		buffer_printf(&message, "line %d is not valid", result);
-	else if (result == -ENOTSUP)
+	else if (result == -ERR_NOTSUP)
 		buffer_printf(&message, "another release of accelctl wrote it");
-	else if (result == -EPERM)
+	else if (result == -ERR_PERM)
 		buffer_printf(&message, "another user could have written it");
-	else if (result == -EXDEV)
+	else if (result == -ERR_XDEV)
 		buffer_printf(&message, "it belongs to another machine or owner");
 	else
 		buffer_printf(&message, "%s", errno_text(-result).text);
@@ -126,17 +126,17 @@ static bool read_one(struct journal_store *store, const char *file)
 	buffer_release(&text);
 	if (!result && (!text_equal(journal.machine, store->machine) ||
 			!text_equal(file_of(store, journal.owner).text, file)))
-		result = -EXDEV;
+		result = -ERR_XDEV;
 	if (!result && !is_of_earlier_boot(store, &journal)) {
 		if (add(store, &journal))
 			return true;
-		result = -ENOMEM;
+		result = -ERR_NOMEM;
 	}
 	journal_release(&journal);
 	if (!result && store->lock >= 0)
 		state_remove(&store->dir, file);
-	return !result || result == -ENOENT ||
-	       (result != -ENOMEM && note_unreadable(store, file, result));
+	return !result || result == -ERR_NOENT ||
+	       (result != -ERR_NOMEM && note_unreadable(store, file, result));
 }
 
 int journal_store_read(struct journal_store *store, struct accel_error **error)
@@ -147,7 +147,7 @@ int journal_store_read(struct journal_store *store, struct accel_error **error)
 	host_boot_id(store->host, store->boot);
 	for (size_t i = 0; !result && i < files.count; i++)
 		if (is_for_this_machine(store, files.names[i]) && !read_one(store, files.names[i]))
-			result = -ENOMEM;
+			result = -ERR_NOMEM;
 	name_list_free(&files);
 	if (result)
 		return error_set_errno(error, -result, "journal", "cannot read %s",
@@ -161,7 +161,7 @@ int journal_store_lock(struct journal_store *store, struct accel_error **error)
 		return -1;
 	do
 		store->lock = state_lock(&store->owners, LOCK_NAME, LOCK_EXCLUSIVE, true);
-	while (store->lock == -EINTR);
+	while (store->lock == -ERR_INTR);
 	if (store->lock < 0)
 		return error_set_errno(error, -store->lock, "lock", "cannot lock %s/" LOCK_NAME,
 				       store->owners.path.text);
@@ -190,13 +190,13 @@ int journal_store_save(struct journal_store *store, const struct journal *journa
 
 	if (journal->count) {
 		journal_print(journal, &text);
-		result = text.failed ? -ENOMEM
+		result = text.failed ? -ERR_NOMEM
 				     : state_write(&store->dir, file.text, text.data, text.size);
 		buffer_release(&text);
 	} else {
 		result = state_remove(&store->dir, file.text);
 	}
-	if (!result || (result == -ENOENT && !journal->count))
+	if (!result || (result == -ERR_NOENT && !journal->count))
 		return 0;
 	return error_set_errno(error, -result, "journal", "cannot write the journal %s/%s",
 			       store->dir.path.text, file.text);

@@ -2,8 +2,8 @@
 /* Every step of a restore can be repeated, so a kill at any of them is safe. */
 #include "tuning/restore.h"
 
-#include "host/system.h"
 #include "model/selection.h"
+#include "platform/platform.h"
 #include "tuning/device_settings.h"
 #include "tuning/tuning.h"
 #include "util/text.h"

@@ -1,24 +1,25 @@
 /* SPDX-License-Identifier: MIT */
 #include "util/name_list.h"
 
-#include <errno.h>
 #include <string.h>
+
+#include "util/error_numbers.h"
 
 #define MAX_NAMES 65536
 
 int name_list_add(struct name_list *list, const char *name)
 {
 	if (list->count == MAX_NAMES)
-		return -EFBIG;
+		return -ERR_FBIG;
 
 	char **names = array_make_room(list->names, list->count, sizeof(*names));
 
 	if (!names)
-		return -ENOMEM;
+		return -ERR_NOMEM;
 	list->names = names;
 	names[list->count] = strdup(name);
 	if (!names[list->count])
-		return -ENOMEM;
+		return -ERR_NOMEM;
 	list->count++;
 	return 0;
 }

@@ -9,7 +9,7 @@ struct name_list {
 	size_t count;
 };
 
-/* Returns 0, -ENOMEM, or -EFBIG for more names than a real machine has. */
+/* Returns 0, -ERR_NOMEM, or -ERR_FBIG for more names than a real machine has. */
 int name_list_add(struct name_list *list, const char *name);
 bool name_list_has(const struct name_list *list, const char *name);
 

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "host/record.h"
-#include "host/system.h"
 #include "model/query.h"
+#include "platform/platform.h"
 
 /* Longer than most of the periods over which drivers average. */
 #define ROUND_INTERVAL (200 * MILLISECOND)

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "host/system.h"
+#include "platform/platform.h"
 #include "util/text.h"
 
 const char *variable_name(enum variable variable)

@@ -1,13 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* accelctl-helper handles one request from the library that started it, and exits. */
-#include <fcntl.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "helper.h"
-#include "host/child.h"
-#include "host/local_file.h"
 #include "model/wire.h"
+#include "platform/standalone.h"
 #include "util/text.h"
 
 #define EXIT_USAGE 2
@@ -15,7 +12,8 @@
 static bool receive(void *bytes, size_t size)
 {
 	for (size_t received = 0; received < size;) {
-		ssize_t length = read(CHILD_SOCKET_FD, (char *)bytes + received, size - received);
+		ptrdiff_t length =
+			file_read(parent_channel(), (char *)bytes + received, size - received);
 
 		if (length <= 0)
 			return false;
@@ -48,13 +46,13 @@ int main(int argc, char **argv)
 	struct buffer values = { 0 };
 	uint64_t size;
 
-	if (argc < 2 || fcntl(CHILD_SOCKET_FD, F_SETFD, FD_CLOEXEC) ||
-	    !receive(&size, sizeof(size)) || size >= SIZE_MAX) {
+	if (argc < 2 || !parent_claim_channel() || !receive(&size, sizeof(size)) ||
+	    size >= SIZE_MAX) {
 		fprintf(stderr,
 			"accelctl-helper is internal to libaccelctl. Do not run it directly.\n");
 		return EXIT_USAGE;
 	}
-	child_close_from(CHILD_SOCKET_FD + 1);
+	parent_close_inherited(0);
 
 	char *input = check_alloc(calloc(1, (size_t)size + 1));
 
@@ -69,9 +67,9 @@ int main(int argc, char **argv)
 	answer.values = values_in(&values);
 
 	struct entry_head head = entry_head_of(&answer);
-	bool sent = !values.failed && write_fully(CHILD_SOCKET_FD, &head, sizeof(head)) &&
-		    write_fully(CHILD_SOCKET_FD, answer.key, head.key_size) &&
-		    write_fully(CHILD_SOCKET_FD, values.data, values.size);
+	bool sent = !values.failed && write_fully(parent_channel(), &head, sizeof(head)) &&
+		    write_fully(parent_channel(), answer.key, head.key_size) &&
+		    write_fully(parent_channel(), values.data, values.size);
 
 	buffer_release(&values);
 	free(input);

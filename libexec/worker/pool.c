@@ -79,11 +79,11 @@ static void read_requests(struct pool *pool)
 	int found;
 
 	pool->has_reader = true;
-	mutex_unlock((struct mutex *)&pool->tasks.lock);
+	mutex_unlock(&pool->tasks.lock);
 
 	bool connected = receive(pool);
 
-	mutex_lock((struct mutex *)&pool->tasks.lock);
+	mutex_lock(&pool->tasks.lock);
 	pool->has_reader = false;
 	while ((found = wire_next(&pool->inbox, &offset, &message)) > 0 &&
 	       tasks_add(&pool->tasks, &message))
@@ -114,7 +114,7 @@ _Noreturn static void *work(void *argument)
 {
 	struct pool *pool = argument;
 
-	mutex_lock((struct mutex *)&pool->tasks.lock);
+	mutex_lock(&pool->tasks.lock);
 	for (;;) {
 		if (pool->tasks.queued) {
 			run_task(pool);
@@ -122,7 +122,7 @@ _Noreturn static void *work(void *argument)
 			read_requests(pool);
 		} else {
 			pool->spare_threads++;
-			condition_wait(&pool->needed, (struct mutex *)&pool->tasks.lock);
+			condition_wait(&pool->needed, &pool->tasks.lock);
 			pool->spare_threads--;
 		}
 	}
@@ -174,9 +174,9 @@ _Noreturn static void *watchdog_thread(void *argument)
 	for (;;) {
 		if (timer_wait(&pool->timer))
 			_Exit(EXIT_FAILURE);
-		mutex_lock((struct mutex *)&pool->tasks.lock);
+		mutex_lock(&pool->tasks.lock);
 		tick(pool);
-		mutex_unlock((struct mutex *)&pool->tasks.lock);
+		mutex_unlock(&pool->tasks.lock);
 	}
 }
 
@@ -184,7 +184,7 @@ _Noreturn void pool_serve(const struct source *source, struct host *host, int ca
 {
 	static struct pool pool;
 
-	mutex_init((struct mutex *)&pool.tasks.lock);
+	mutex_init(&pool.tasks.lock);
 	condition_init(&pool.needed);
 	pool.tasks.source = source;
 	pool.tasks.host = host;

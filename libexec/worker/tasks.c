@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "tasks.h"
 
-#include <unistd.h>
-
 #include "crash.h"
 #include "util/text.h"
 
@@ -10,7 +8,7 @@ static struct task *lock_task(struct sink *sink)
 {
 	struct task *task = (struct task *)sink;
 
-	pthread_mutex_lock(&task->tasks->lock);
+	mutex_lock(&task->tasks->lock);
 	return task;
 }
 
@@ -19,7 +17,7 @@ static void send_attribute(struct sink *sink, const struct attribute *attribute)
 	struct task *task = lock_task(sink);
 
 	wire_put_attribute(&task->tasks->outbox, task->slot, attribute);
-	pthread_mutex_unlock(&task->tasks->lock);
+	mutex_unlock(&task->tasks->lock);
 }
 
 static void send_measurement(struct sink *sink, const struct measurement *measurement)
@@ -27,7 +25,7 @@ static void send_measurement(struct sink *sink, const struct measurement *measur
 	struct task *task = lock_task(sink);
 
 	wire_put_measurement(&task->tasks->outbox, task->slot, measurement);
-	pthread_mutex_unlock(&task->tasks->lock);
+	mutex_unlock(&task->tasks->lock);
 }
 
 static void send_event(struct sink *sink, const struct event_report *event)
@@ -35,7 +33,7 @@ static void send_event(struct sink *sink, const struct event_report *event)
 	struct task *task = lock_task(sink);
 
 	wire_put(&task->tasks->outbox, WIRE_EVENT, task->slot, event, sizeof(*event));
-	pthread_mutex_unlock(&task->tasks->lock);
+	mutex_unlock(&task->tasks->lock);
 }
 
 static void send_reply(struct sink *sink, const struct reply *reply)
@@ -43,7 +41,7 @@ static void send_reply(struct sink *sink, const struct reply *reply)
 	struct task *task = lock_task(sink);
 
 	wire_put(&task->tasks->outbox, WIRE_REPLY, task->slot, reply, sizeof(*reply));
-	pthread_mutex_unlock(&task->tasks->lock);
+	mutex_unlock(&task->tasks->lock);
 }
 
 static void send_problem(struct sink *sink, const struct problem *problem)
@@ -51,7 +49,7 @@ static void send_problem(struct sink *sink, const struct problem *problem)
 	struct task *task = lock_task(sink);
 
 	wire_put_problem(&task->tasks->outbox, task->slot, problem);
-	pthread_mutex_unlock(&task->tasks->lock);
+	mutex_unlock(&task->tasks->lock);
 }
 
 static void note_operation(struct sink *sink, const char *operation)
@@ -60,7 +58,7 @@ static void note_operation(struct sink *sink, const char *operation)
 
 	text_copy(task->operation, sizeof(task->operation), operation);
 	task->operation_is_news = true;
-	pthread_mutex_unlock(&task->tasks->lock);
+	mutex_unlock(&task->tasks->lock);
 }
 
 /* NULL if the slot has a task already. */
@@ -71,7 +69,7 @@ static struct task *enqueue(struct tasks *tasks, uint16_t slot, enum wire_type t
 	if (!*place)
 		*place = calloc(1, sizeof(**place));
 	if (!*place)
-		_exit(EXIT_FAILURE);
+		_Exit(EXIT_FAILURE);
 
 	struct task *task = *place;
 
@@ -161,13 +159,13 @@ void tasks_run_next(struct tasks *tasks)
 	tasks->first = task->next;
 	tasks->queued--;
 	tasks->running++;
-	pthread_mutex_unlock(&tasks->lock);
+	mutex_unlock(&tasks->lock);
 	crash_guard(&task->ending);
 
 	int32_t result = run(tasks, task);
 
 	crash_guard(NULL);
-	pthread_mutex_lock(&tasks->lock);
+	mutex_lock(&tasks->lock);
 	for (int32_t slot = 0; slot < result; slot++)
 		enqueue(tasks, (uint16_t)slot, WIRE_DESCRIBE);
 	if (result > (int32_t)tasks->slot_count)

@@ -2,10 +2,9 @@
 /* The worker's tasks, at most one for each slot. What they emit gathers in one outbox. */
 #pragma once
 
-#include <pthread.h>
-
 #include "model/fault.h"
 #include "model/wire.h"
+#include "platform/platform.h"
 #include "sources/source.h"
 
 struct task {
@@ -30,7 +29,7 @@ struct tasks {
 	struct host *host;
 	void *state;
 
-	pthread_mutex_t lock;		       /* over each task and all that follows */
+	struct mutex lock;		       /* over each task and all that follows */
 	struct task *by_slot[MAX_DEVICES + 1]; /* the last is the scan */
 	size_t slot_count;
 	struct task *first, *last;

@@ -1,5 +1,4 @@
 /* SPDX-License-Identifier: MIT */
-#include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
@@ -9,6 +8,7 @@
 #include "platform/linux/confine.h"
 #include "unit.h"
 #include "util/base.h"
+#include "util/error_numbers.h"
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk)
 {
@@ -43,10 +43,11 @@ TEST(both_ways_of_opening_stay_inside_the_root)
 		const char *path;
 		int expected;
 	} cases[] = {
-		{ "/secret", 'i' },	   { "/../secret", 'i' },    { "/a/up/secret", 'i' },
-		{ "/a/absolute", 'i' },	   { "/deep/../file", 'a' }, { "//a/./file", 'a' },
-		{ "/a/outside", -ENOENT }, { "/loop", -ELOOP },	     { "/a/file/x", -ENOTDIR },
-		{ "", -ENOENT },
+		{ "/secret", 'i' },	      { "/../secret", 'i' },
+		{ "/a/up/secret", 'i' },      { "/a/absolute", 'i' },
+		{ "/deep/../file", 'a' },     { "//a/./file", 'a' },
+		{ "/a/outside", -ERR_NOENT }, { "/loop", -ERR_LOOP },
+		{ "/a/file/x", -ERR_NOTDIR }, { "", -ERR_NOENT },
 	};
 	char top[] = "/tmp/accelctl-test-XXXXXX", outside[64];
 

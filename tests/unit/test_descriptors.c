@@ -6,6 +6,7 @@
 
 #include "host/linux/descriptors.h"
 #include "unit.h"
+#include "util/error_numbers.h"
 
 static pid_t ends_when_listed;
 

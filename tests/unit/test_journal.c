@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "unit.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "model/pci_address.h"
 #include "tuning/journal.h"
+#include "util/error_numbers.h"
 
 /* An upgrade may happen during a job, so every release reads this. */
 static const char version_1[] =
@@ -55,7 +55,7 @@ TEST(another_version_is_told_apart)
 {
 	struct journal journal;
 
-	assert_int_equal(journal_parse(&journal, "accelctl-journal 2\n", 19), -ENOTSUP);
+	assert_int_equal(journal_parse(&journal, "accelctl-journal 2\n", 19), -ERR_NOTSUP);
 }
 
 TEST(whatever_is_accepted_can_be_written_and_read_again)

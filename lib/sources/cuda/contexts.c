@@ -1,17 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 /* <accelctl/cuda.h>: the part that runs in the caller's process. */
 #include <accelctl/cuda.h>
-#include <pthread.h>
 
 #include "host/host.h"
-#include "host/system.h"
 #include "model/device.h"
+#include "platform/platform.h"
 #include "sources/cuda/driver.h"
 #include "util/buffer.h"
 #include "util/text.h"
 
 struct accel_cuda {
-	pthread_mutex_t lock; /* over the contexts */
+	struct mutex lock; /* over the contexts */
 	long owner;
 	struct cuda_driver driver;
 	int count;
@@ -89,7 +88,7 @@ struct accel_cuda *accel_cuda_open(struct accel_error **error)
 	call.error = NULL;
 	for (int i = 0; i < cuda->count; i++)
 		cuda_identify(&call.task, i, &cuda->devices[i].identity);
-	pthread_mutex_init(&cuda->lock, NULL);
+	mutex_init(&cuda->lock);
 	return cuda;
 }
 
@@ -106,7 +105,7 @@ void accel_cuda_close(struct accel_cuda *cuda)
 	for (int i = 0; release && cuda->owner == process_id() && i < cuda->count; i++)
 		if (cuda->devices[i].context)
 			release(cuda->devices[i].identity.device);
-	pthread_mutex_destroy(&cuda->lock);
+	mutex_destroy(&cuda->lock);
 	free(cuda->devices);
 	free(cuda);
 }
@@ -168,7 +167,7 @@ static struct visible_device *find(struct call *call, const struct accel_device 
 static cuda_context retain(struct call *call, const struct accel_device *device,
 			   struct visible_device *visible)
 {
-	pthread_mutex_lock(&call->cuda->lock);
+	mutex_lock(&call->cuda->lock);
 
 	cuda_context context = visible->context;
 	cuda_result result = context ? CUDA_OK
@@ -176,7 +175,7 @@ static cuda_context retain(struct call *call, const struct accel_device *device,
 						 visible->identity.device);
 
 	visible->context = context = result == CUDA_OK ? context : NULL;
-	pthread_mutex_unlock(&call->cuda->lock);
+	mutex_unlock(&call->cuda->lock);
 
 	call->device = device;
 	if (result != CUDA_OK)

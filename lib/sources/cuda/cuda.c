@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* The CUDA source: ordinals, peer access, and a device's identity where NVML is missing. */
 
-#include <pthread.h>
 #include <string.h>
 
+#include "platform/platform.h"
 #include "sources/catalog.h"
 #include "sources/cuda/driver.h"
 #include "sources/linux/shared_memory.h"
@@ -17,7 +17,7 @@ struct cuda {
 	int count;
 
 	/* The whole GPUs that have answered so far, in the order in which they did. */
-	pthread_mutex_t lock;
+	struct mutex lock;
 	struct answered {
 		int ordinal;
 		cuda_device device;
@@ -48,7 +48,7 @@ static void *cuda_open(struct host *host, struct sink *sink)
 		free(cuda);
 		return NULL;
 	}
-	pthread_mutex_init(&cuda->lock, NULL);
+	mutex_init(&cuda->lock);
 	return cuda;
 }
 
@@ -105,13 +105,13 @@ static void describe_pair(struct cuda_task *task, struct answered from, struct a
 /* Only with those that have answered, so that one that hangs does not take the others with it. */
 static void describe_peers(struct cuda *cuda, struct cuda_task *task, struct answered self)
 {
-	pthread_mutex_lock(&cuda->lock);
+	mutex_lock(&cuda->lock);
 
 	size_t others = (size_t)min_u64(cuda->answered_count, MAX_DEVICES - 1);
 
 	cuda->answered[others] = self;
 	cuda->answered_count = others + 1;
-	pthread_mutex_unlock(&cuda->lock);
+	mutex_unlock(&cuda->lock);
 
 	task->purpose = "ask about peer access";
 	for (size_t i = 0; i < others; i++) {
@@ -188,7 +188,7 @@ static void cuda_close(void *state)
 {
 	struct cuda *cuda = state;
 
-	pthread_mutex_destroy(&cuda->lock);
+	mutex_destroy(&cuda->lock);
 	free(cuda);
 }
 

@@ -5,8 +5,8 @@
  */
 #include "sources/level_zero/sysman.h"
 
-#include "host/system.h"
 #include "model/pci_address.h"
+#include "platform/platform.h"
 #include "sources/attribute_cache.h"
 #include "sources/vendor_library.h"
 #include "util/text.h"
@@ -116,7 +116,7 @@ static void *sysman_open(struct host *host, struct sink *sink)
 		free(sysman);
 		return NULL;
 	}
-	pthread_mutex_init(&sysman->lock, NULL);
+	mutex_init(&sysman->lock);
 	return sysman;
 }
 
@@ -124,12 +124,12 @@ static int sysman_scan(void *state, const struct bus *bus, struct sink *sink)
 {
 	struct sysman *sysman = state;
 
-	pthread_mutex_lock(&sysman->lock);
+	mutex_lock(&sysman->lock);
 	sysman->suspended_count = 0;
 	for (size_t i = 0; i < bus->count; i++)
 		if (bus->devices[i].state == ACCEL_STATE_ASLEEP)
 			sysman->suspended[sysman->suspended_count++] = bus->devices[i].address;
-	pthread_mutex_unlock(&sysman->lock);
+	mutex_unlock(&sysman->lock);
 	emit_format(sink, ATTR_NOTE, "started by %s; %zu devices",
 		    sysman->uses_core_api ? "zeInit with ZES_ENABLE_SYSMAN=1" : "zesInit",
 		    sysman->count);
@@ -158,12 +158,12 @@ static bool bind_to_address(struct sysman *sysman, struct sysman_gpu *gpu, struc
 		emit_text(task->sink, ATTR_NOTE, "not bound: it gave no PCI address");
 		return false;
 	}
-	pthread_mutex_lock(&sysman->lock);
+	mutex_lock(&sysman->lock);
 	for (size_t i = 0; i < sysman->count; i++)
 		taken |= &sysman->gpus[i] != gpu && sysman->gpus[i].address == address;
 	if (!taken)
 		gpu->address = address;
-	pthread_mutex_unlock(&sysman->lock);
+	mutex_unlock(&sysman->lock);
 
 	if (taken)
 		emit_format(task->sink, ATTR_NOTE, "not bound: another handle has %s",
@@ -177,10 +177,10 @@ static bool is_asleep(struct sysman *sysman, const struct sysman_gpu *gpu)
 {
 	bool asleep = false;
 
-	pthread_mutex_lock(&sysman->lock);
+	mutex_lock(&sysman->lock);
 	for (size_t i = 0; i < sysman->suspended_count; i++)
 		asleep |= gpu->address != PCI_ADDRESS_NONE && sysman->suspended[i] == gpu->address;
-	pthread_mutex_unlock(&sysman->lock);
+	mutex_unlock(&sysman->lock);
 	return asleep;
 }
 
@@ -238,7 +238,7 @@ static void sysman_close(void *state)
 		attribute_list_clear(&sysman->gpus[i].facts);
 	}
 	library_release(&sysman->library);
-	pthread_mutex_destroy(&sysman->lock);
+	mutex_destroy(&sysman->lock);
 	free(sysman);
 }
 

@@ -2,11 +2,11 @@
 /* What the files of the Level Zero source share. */
 #pragma once
 
-#include <pthread.h>
 #include <string.h>
 
 #include "host/library.h"
 #include "model/attribute_list.h"
+#include "platform/platform.h"
 #include "sources/level_zero/abi.h"
 #include "sources/source.h"
 
@@ -62,7 +62,7 @@ struct sysman {
 	struct sysman_gpu gpus[MAX_COMPONENTS];
 	size_t count;
 
-	pthread_mutex_t lock;
+	struct mutex lock;
 	int64_t suspended[MAX_DEVICES];
 	size_t suspended_count;
 };

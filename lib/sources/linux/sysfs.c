@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include "sources/linux/sysfs.h"
 
-#include <errno.h>
 #include <string.h>
 
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 /* Some counters have 64 bits. This leaves room to add many up, and a double holds it exactly. */
@@ -61,27 +61,27 @@ int directory_first_numbered(const struct directory *directory, const char *name
 enum accel_status sysfs_failure(struct sink *sink, const char *path, int error)
 {
 	switch (-error) {
-	case ENOENT:
-	case ENOTDIR:
-	case ENOTTY:
-	case EINVAL:
-	case EOPNOTSUPP:
+	case ERR_NOENT:
+	case ERR_NOTDIR:
+	case ERR_NOTTY:
+	case ERR_INVAL:
+	case ERR_NOTSUP:
 		return ACCEL_STATUS_UNSUPPORTED;
-	case EACCES:
+	case ERR_ACCES:
 		return ACCEL_STATUS_DENIED;
-	case EPERM: /* amdgpu's answer during a reset */
-	case EAGAIN:
-	case EBUSY:
-	case ENODATA:
-	case ENODEV:
-	case ENXIO:
+	case ERR_PERM: /* amdgpu's answer during a reset */
+	case ERR_AGAIN:
+	case ERR_BUSY:
+	case ERR_NODATA:
+	case ERR_NODEV:
+	case ERR_NXIO:
 		return ACCEL_STATUS_UNAVAILABLE;
 	}
 	if (!sink)
 		return ACCEL_STATUS_UNAVAILABLE;
-	if (error == -ENOMEM)
+	if (error == -ERR_NOMEM)
 		emit_no_memory(sink);
-	else if (error == -EFBIG)
+	else if (error == -ERR_FBIG)
 		emit_problem(sink, ACCEL_ERROR_BAD_DATA, path, NO_NATIVE_CODE,
 			     "%s is too large to be what the kernel wrote", path);
 	else
@@ -108,7 +108,7 @@ const char *sysfs_text(const struct directory *directory, const char *name, char
 	if (directory->sink)
 		set_operation(directory->sink, path.text);
 
-	ssize_t length = host_read(directory->host, path.text, buffer, size);
+	ptrdiff_t length = host_read(directory->host, path.text, buffer, size);
 
 	if (length < 0) {
 		sysfs_failure(directory->sink, path.text, (int)length);

@@ -47,6 +47,7 @@ int64_t sysfs_count_in(const char *text, const char *key, char separator);
 /* Emits a one-line file as an attribute. */
 void sysfs_emit_text(const struct directory *directory, const char *name, enum attribute_key key);
 
-/* What a failed read or query (a negative errno) means for a reading. Reports what is unusual. */
+/* What a failed read or query (a negative error number) means for a reading. Reports what is
+ * unusual. */
 enum accel_status sysfs_failure(struct sink *sink, const char *path, int error);
 void sysfs_report_bad_data(struct sink *sink, const char *path, const char *text);

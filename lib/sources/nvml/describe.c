@@ -227,7 +227,7 @@ void nvml_describe(void *state, size_t slot, struct sink *sink)
 	gpu->count_seen = count;
 	if (task.lost)
 		gpu->described = false;
-	pthread_mutex_lock(&nvml->lock);
+	mutex_lock(&nvml->lock);
 	gpu->as_peer = (struct nvml_peer){ gpu->described ? gpu->handle : NULL, gpu->address };
-	pthread_mutex_unlock(&nvml->lock);
+	mutex_unlock(&nvml->lock);
 }

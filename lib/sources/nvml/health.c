@@ -64,7 +64,7 @@ void nvml_watch_events(struct nvml_task *task)
 	if (!nvml->events ||
 	    NVML_CALL(task, nvmlDeviceRegisterEvents, gpu->handle, NVML_EVENT_XID, nvml->events))
 		return;
-	pthread_mutex_lock(&nvml->lock);
+	mutex_lock(&nvml->lock);
 
 	/* A handle passes to another index when a GPU before it is removed. */
 	for (size_t i = 0; i < MAX_DEVICES && nvml->gpus[i]; i++)
@@ -80,7 +80,7 @@ void nvml_watch_events(struct nvml_task *task)
 
 		queue_event(nvml, &event);
 	}
-	pthread_mutex_unlock(&nvml->lock);
+	mutex_unlock(&nvml->lock);
 }
 
 static void poll_events(struct nvml_task *task)
@@ -100,11 +100,11 @@ static void poll_events(struct nvml_task *task)
 		if (result != NVML_OK || event.type != NVML_EVENT_XID || !event.device ||
 		    event.data > UINT16_MAX)
 			return;
-		pthread_mutex_lock(&nvml->lock);
+		mutex_lock(&nvml->lock);
 
 		bool has_room = queue_event(nvml, &event);
 
-		pthread_mutex_unlock(&nvml->lock);
+		mutex_unlock(&nvml->lock);
 
 		/* The rest wait in the driver. */
 		if (!has_room)
@@ -117,10 +117,10 @@ void nvml_collect_events(struct nvml_task *task)
 	struct nvml_gpu *gpu = task->gpu;
 
 	poll_events(task);
-	pthread_mutex_lock(&task->nvml->lock);
+	mutex_lock(&task->nvml->lock);
 	for (size_t i = 0; i < gpu->xid_count; i++)
 		emit_event(task->sink,
 			   &(struct event_report){ .kind = ACCEL_EVENT_XID, .code = gpu->xids[i] });
 	gpu->xid_count = 0;
-	pthread_mutex_unlock(&task->nvml->lock);
+	mutex_unlock(&task->nvml->lock);
 }

@@ -127,11 +127,11 @@ static void emit_peers(struct nvml_task *task, bool switch_is_guessed)
 	for (unsigned i = 0; i < atomic_load(&nvml->count); i++) {
 		char text[PCI_ADDRESS_TEXT_SIZE];
 
-		pthread_mutex_lock(&nvml->lock);
+		mutex_lock(&nvml->lock);
 
 		struct nvml_peer other = nvml->gpus[i]->as_peer;
 
-		pthread_mutex_unlock(&nvml->lock);
+		mutex_unlock(&nvml->lock);
 		if (nvml->gpus[i] == task->gpu || !other.handle || other.address < 0 ||
 		    atomic_load(&nvml->gpus[i]->asleep))
 			continue;

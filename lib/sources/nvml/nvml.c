@@ -82,7 +82,7 @@ static void *nvml_open(struct host *host, struct sink *sink)
 		      version);
 	if (NVML_CALL(&task, nvmlEventSetCreate, &nvml->events))
 		nvml->events = NULL;
-	pthread_mutex_init(&nvml->lock, NULL);
+	mutex_init(&nvml->lock);
 	return nvml;
 }
 
@@ -128,10 +128,10 @@ static int nvml_scan(void *state, const struct bus *bus, struct sink *sink)
 		return -1;
 	}
 	for (struct nvml_gpu **gpu = task.nvml->gpus; gpu < task.nvml->gpus + count; gpu++) {
-		pthread_mutex_lock(&task.nvml->lock);
+		mutex_lock(&task.nvml->lock);
 		if (!*gpu)
 			*gpu = calloc(1, sizeof(**gpu));
-		pthread_mutex_unlock(&task.nvml->lock);
+		mutex_unlock(&task.nvml->lock);
 		if (!*gpu) {
 			emit_no_memory(sink);
 			return -1;
@@ -157,7 +157,7 @@ static void nvml_close(void *state)
 		free(nvml->gpus[i]);
 	}
 	library_release(&nvml->library);
-	pthread_mutex_destroy(&nvml->lock);
+	mutex_destroy(&nvml->lock);
 	free(nvml);
 }
 

@@ -2,11 +2,11 @@
 /* What the files of the NVML source share. */
 #pragma once
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #include "host/library.h"
 #include "model/attribute_list.h"
+#include "platform/platform.h"
 #include "sources/nvml/abi.h"
 #include "sources/source.h"
 
@@ -68,7 +68,7 @@ struct nvml {
 	_Atomic uint64_t next_poll;
 	atomic_uint count;
 
-	pthread_mutex_t lock; /* over additions to gpus[], and the GPUs' events */
+	struct mutex lock; /* over additions to gpus[], and the GPUs' events */
 	struct nvml_gpu *gpus[MAX_DEVICES];
 
 	/* Found before their GPU was watched, as when a replay starts the source again. */

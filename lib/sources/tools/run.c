@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "host/record.h"
-#include "host/system.h"
+#include "platform/platform.h"
 #include "sources/catalog.h"
 #include "sources/tools/tools.h"
 #include "util/text.h"

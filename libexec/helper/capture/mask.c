@@ -5,11 +5,10 @@
  * machine's host and user names.
  */
 #include <ctype.h>
-#include <pwd.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "capture/capture.h"
+#include "platform/platform.h"
 #include "sources/serial.h"
 #include "util/text.h"
 
@@ -192,8 +191,7 @@ static void renumber(struct mask *mask)
 
 void mask_find_secrets(struct mask *mask, struct value_reader recording)
 {
-	const struct passwd *user = getpwuid(getuid());
-	char host[256] = "";
+	struct strbuf host = system_host_name(), user;
 	struct capture_entry entry;
 
 	while (entry_take(&recording, &entry)) {
@@ -204,10 +202,15 @@ void mask_find_secrets(struct mask *mask, struct value_reader recording)
 				replacement_for(mask, value.bytes, value.size);
 	}
 	renumber(mask);
-	gethostname(host, sizeof(host) - 1);
-	replacement_for(mask, host, strlen(host));
-	if (user && user->pw_uid)
-		replacement_for(mask, user->pw_name, strlen(user->pw_name));
+	replacement_for(mask, host.text, strlen(host.text));
+
+	/* A capture must not keep the name because memory ran out. */
+	int result = real_user_id() ? user_get_name(real_user_id(), &user) : -ERR_NOENT;
+
+	if (result == -ERR_NOMEM)
+		check_alloc(NULL);
+	if (!result)
+		replacement_for(mask, user.text, strlen(user.text));
 }
 
 /* A short secret, such as a host called "gpu", may also be an ordinary word in the tool's output.

@@ -5,11 +5,11 @@
  */
 #include "sources/linux/bus/bus.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "sources/linux/bus/aer.h"
 #include "sources/linux/locality.h"
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 struct bus_slot {
@@ -36,7 +36,7 @@ void bus_find_driver(const struct directory *device, char driver[DRIVER_NAME_SIZ
 				   DRIVER_NAME_SIZE);
 
 	/* A copy that followed links has a directory there. */
-	if (error == -EINVAL &&
+	if (error == -ERR_INVAL &&
 	    text_find_value(sysfs_text(device, "uevent", uevent, sizeof(uevent)), "DRIVER", '=',
 			    driver, DRIVER_NAME_SIZE))
 		return;
@@ -62,7 +62,7 @@ static struct directory slot_directory(const struct bus_state *state, const stru
 				   path_of("%s/%s", slot->type->path, slot->name) };
 }
 
-/* Returns 0, or a negative errno. */
+/* Returns 0, or a negative error number. */
 static int keep_device(struct bus_state *state, const struct bus_type *type,
 		       const struct bus_entry *entry)
 {
@@ -78,17 +78,17 @@ static int keep_device(struct bus_state *state, const struct bus_type *type,
 		return 0;
 	if (!slot) {
 		if (state->count == MAX_DEVICES)
-			return -E2BIG;
+			return -ERR_2BIG;
 		slot = array_make_room(state->slots, state->count, sizeof(*slot));
 		if (!slot)
-			return -ENOMEM;
+			return -ERR_NOMEM;
 		state->slots = slot;
 		slot += state->count;
 		*slot = (struct bus_slot){ .type = type };
 		text_copy(slot->name, sizeof(slot->name), name);
 		if (host_file_init(&slot->runtime_status,
 				   path_of("%s/%s/power/runtime_status", type->path, name).text))
-			return -ENOMEM;
+			return -ERR_NOMEM;
 		state->count++;
 	}
 	slot->ids = entry->ids;
@@ -97,7 +97,7 @@ static int keep_device(struct bus_state *state, const struct bus_type *type,
 	return 0;
 }
 
-/* Returns 0, or a negative errno. */
+/* Returns 0, or a negative error number. */
 static int keep_devices(struct bus_state *state, const struct bus_type *type,
 			const struct name_list *list, struct sink *sink)
 {
@@ -118,7 +118,7 @@ static int keep_devices(struct bus_state *state, const struct bus_type *type,
 
 		if (!grown) {
 			free(entries);
-			return -ENOMEM;
+			return -ERR_NOMEM;
 		}
 		entries = grown;
 		entries[count++] = entry;
@@ -140,11 +140,11 @@ static void scan_bus(struct bus_state *state, const struct bus_type *type, struc
 		error = keep_devices(state, type, &list, sink);
 	name_list_free(&list);
 
-	if (error == -E2BIG)
+	if (error == -ERR_2BIG)
 		emit_problem(sink, ACCEL_ERROR_BAD_DATA, type->path, NO_NATIVE_CODE,
 			     "%s has more accelerators than the limit of %d", type->path,
 			     MAX_DEVICES);
-	else if (error == -EACCES || error == -EPERM)
+	else if (error == -ERR_ACCES || error == -ERR_PERM)
 		emit_problem(sink, ACCEL_ERROR_DENIED, type->path, -error, "cannot read %s: %s",
 			     type->path, errno_text(-error).text);
 	else if (error)
@@ -174,7 +174,7 @@ static bool check_sleep(struct bus_state *state, struct bus_slot *slot, uint64_t
 			struct sink *sink)
 {
 	char buffer[SYSFS_PAGE_SIZE];
-	ssize_t length =
+	ptrdiff_t length =
 		host_file_read(state->host, &slot->runtime_status, now, buffer, sizeof(buffer));
 	const char *status = length < 0 ? NULL : text_from_file(buffer, (size_t)length);
 

@@ -9,11 +9,12 @@ static const struct platform_product *find_product(const struct directory *devic
 						   const char *driver)
 {
 	char compatible[512];
-	ssize_t length = host_read(device->host, directory_path(device, "of_node/compatible").text,
-				   compatible, sizeof(compatible));
+	ptrdiff_t length =
+		host_read(device->host, directory_path(device, "of_node/compatible").text,
+			  compatible, sizeof(compatible));
 
 	/* A list of names, each ended by a NUL. */
-	for (ssize_t i = 0; i < length; i++)
+	for (ptrdiff_t i = 0; i < length; i++)
 		if (!compatible[i])
 			compatible[i] = ' ';
 	compatible[length < 0 ? 0 : length] = '\0';

@@ -6,10 +6,10 @@
  */
 #include "sources/linux/bus/sriov.h"
 
-#include <errno.h>
 #include <string.h>
 
 #include "model/pci_address.h"
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 int64_t sriov_physical_function(struct host *host, int64_t address)
@@ -21,8 +21,9 @@ int64_t sriov_physical_function(struct host *host, int64_t address)
 	int error = host_link_name(host, link.path.text, name, sizeof(name));
 
 	/* A copy that followed links has a directory there. */
-	if (error == -EINVAL && text_find_value(sysfs_text(&link, "uevent", uevent, sizeof(uevent)),
-						"PCI_SLOT_NAME", '=', name, sizeof(name)))
+	if (error == -ERR_INVAL &&
+	    text_find_value(sysfs_text(&link, "uevent", uevent, sizeof(uevent)), "PCI_SLOT_NAME",
+			    '=', name, sizeof(name)))
 		error = 0;
 	return error ? PCI_ADDRESS_NONE : pci_address_parse(name);
 }

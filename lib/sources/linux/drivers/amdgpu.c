@@ -75,7 +75,7 @@ static int integrated_by_metrics(struct card *card)
 {
 	char bytes[GPU_METRICS_SIZE];
 	struct path path = directory_path(&card->directory, "gpu_metrics");
-	ssize_t size = card_read(card, path.text, bytes, sizeof(bytes));
+	ptrdiff_t size = card_read(card, path.text, bytes, sizeof(bytes));
 	int format = size < 0 ? -1 : gpu_metrics_format(bytes, (size_t)size);
 
 	return format < 0 ? -1 : format > 1;

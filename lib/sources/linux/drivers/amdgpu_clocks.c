@@ -4,11 +4,11 @@
  * mode and its number of levels, since which are allowed cannot be read. A power limit holds its
  * microwatts.
  */
-#include <errno.h>
 #include <string.h>
 
 #include "sources/linux/drivers/amdgpu.h"
 #include "sources/linux/drivers/sysfs_clocks.h"
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 #define MODE_FILE "power_dpm_force_performance_level"
@@ -67,7 +67,7 @@ static enum accel_status read_levels(struct card *card, enum accel_setting setti
 	struct path path = directory_path(&card->directory, file_of(setting));
 	char buffer[SYSFS_PAGE_SIZE];
 	int marked = -1;
-	ssize_t length = card_read(card, path.text, buffer, sizeof(buffer));
+	ptrdiff_t length = card_read(card, path.text, buffer, sizeof(buffer));
 	const char *text = length < 0 ? NULL : text_from_file(buffer, (size_t)length);
 
 	*levels = (struct levels){ .current = -1 };
@@ -202,7 +202,7 @@ static void allow_levels(struct change *change, enum accel_setting setting, int 
 
 		if (!error)
 			return;
-		if (error == -EINVAL) {
+		if (error == -ERR_INVAL) {
 			last = 1;
 			first = first ? 1 : 0;
 		}

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* The processes that compute on an AMD card, from KFD. */
-#include <errno.h>
 
 #include "model/pci_address.h"
 #include "model/process_reply.h"
 #include "sources/linux/drivers/amdgpu.h"
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 #define KFD_PROCESSES "/sys/class/kfd/kfd/proc"
@@ -14,7 +14,7 @@ static int64_t read_number(struct card *card, struct path path)
 {
 	char text[SYSFS_LINE_SIZE];
 	int64_t number;
-	ssize_t length = card_read(card, path.text, text, sizeof(text));
+	ptrdiff_t length = card_read(card, path.text, text, sizeof(text));
 
 	if (length < 0 || !text_to_i64(text_from_file(text, (size_t)length), &number))
 		return -1;
@@ -60,10 +60,10 @@ void amdgpu_processes(struct card *card)
 	set_operation(card_sink(card), KFD_PROCESSES);
 
 	int result =
-		slot.count ? host_list(card->directory.host, KFD_PROCESSES, "", &pids) : -ENOENT;
+		slot.count ? host_list(card->directory.host, KFD_PROCESSES, "", &pids) : -ERR_NOENT;
 	bool complete = !result;
 
-	if (result == -ENOMEM)
+	if (result == -ERR_NOMEM)
 		emit_no_memory(card_sink(card));
 	for (size_t i = 0; !result && i < slot.count; i++)
 		complete &= emit_processes(card, &slot.nodes[i], &pids);

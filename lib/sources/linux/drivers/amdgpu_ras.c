@@ -9,7 +9,7 @@ static struct ras_counts read_block(struct card *card, const char *name)
 {
 	struct path path = directory_path(&card->directory, path_of("ras/%s", name).text);
 	char buffer[SYSFS_LINE_SIZE];
-	ssize_t length = card_read(card, path.text, buffer, sizeof(buffer));
+	ptrdiff_t length = card_read(card, path.text, buffer, sizeof(buffer));
 
 	if (length < 0)
 		return (struct ras_counts){ sysfs_failure(card_sink(card), path.text, (int)length),

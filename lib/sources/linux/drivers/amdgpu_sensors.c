@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
 /* amdgpu's readings: hwmon and plain files first, then gpu_metrics. pcie_bw sleeps for a second. */
-#include <errno.h>
 #include <string.h>
 
 #include "sources/linux/drivers/amdgpu.h"
@@ -149,7 +148,7 @@ static void sample_metrics(struct card *card, struct sample_builder *builder)
 		return;
 	set_operation(builder->sink, file->path);
 
-	ssize_t size =
+	ptrdiff_t size =
 		host_file_read(card->directory.host, file, builder->now, bytes, sizeof(bytes));
 
 	if (size >= 0 && gpu_metrics_format(bytes, (size_t)size) >= 0) {

@@ -2,8 +2,7 @@
 /* What a kernel driver's file works with. A new driver is one such file and a row in drivers.c. */
 #pragma once
 
-#include <pthread.h>
-
+#include "platform/platform.h"
 #include "sources/linux/drivers/kfd.h"
 #include "sources/linux/drivers/sensors.h"
 #include "sources/source.h"
@@ -61,7 +60,7 @@ extern const struct driver amdgpu_driver, radeon_driver, i915_driver, xe_driver,
 /* The source's state, and what its cards share. */
 struct drivers {
 	struct host *host;
-	pthread_mutex_t lock; /* over bus[] and bus_count, which a scan replaces */
+	struct mutex lock; /* over bus[] and bus_count, which a scan replaces */
 	struct bus_device *bus;
 	size_t bus_count;
 	struct kfd_topology kfd;
@@ -72,7 +71,7 @@ struct drivers {
 size_t card_count_peers(struct card *card, int64_t address);
 
 /* As host_read(), and announced. Unlike sysfs_text(), it leaves a failure to the caller. */
-ssize_t card_read(struct card *card, const char *path, char *buffer, size_t size);
+ptrdiff_t card_read(struct card *card, const char *path, char *buffer, size_t size);
 
 static inline bool card_is_awake(const struct card *card)
 {

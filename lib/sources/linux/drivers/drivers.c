@@ -56,7 +56,7 @@ static void *drivers_open(struct host *host, struct sink *sink)
 		return NULL;
 	}
 	drivers->host = host;
-	pthread_mutex_init(&drivers->lock, NULL);
+	mutex_init(&drivers->lock);
 	kfd_init(&drivers->kfd);
 	return drivers;
 }
@@ -72,11 +72,11 @@ static int drivers_scan(void *self, const struct bus *bus, struct sink *sink)
 	}
 	for (size_t i = 0; i < bus->count; i++)
 		copy[i] = bus->devices[i];
-	pthread_mutex_lock(&drivers->lock);
+	mutex_lock(&drivers->lock);
 	free(drivers->bus);
 	drivers->bus = copy;
 	drivers->bus_count = bus->count;
-	pthread_mutex_unlock(&drivers->lock);
+	mutex_unlock(&drivers->lock);
 	kfd_expire(&drivers->kfd);
 	return (int)bus->count;
 }
@@ -86,15 +86,15 @@ size_t card_count_peers(struct card *card, int64_t address)
 	struct drivers *drivers = card->drivers;
 	size_t count = 0;
 
-	pthread_mutex_lock(&drivers->lock);
+	mutex_lock(&drivers->lock);
 	for (size_t i = 0; i < drivers->bus_count; i++)
 		count += text_equal(drivers->bus[i].driver, card->bus.driver) &&
 			 (address == PCI_ADDRESS_NONE || address == drivers->bus[i].address);
-	pthread_mutex_unlock(&drivers->lock);
+	mutex_unlock(&drivers->lock);
 	return count;
 }
 
-ssize_t card_read(struct card *card, const char *path, char *buffer, size_t size)
+ptrdiff_t card_read(struct card *card, const char *path, char *buffer, size_t size)
 {
 	set_operation(card_sink(card), path);
 	return host_read(card->directory.host, path, buffer, size);
@@ -120,9 +120,9 @@ static void drivers_describe(void *self, size_t slot, struct sink *sink)
 	struct drivers *drivers = self;
 	struct bus_device device;
 
-	pthread_mutex_lock(&drivers->lock);
+	mutex_lock(&drivers->lock);
 	device = drivers->bus[slot];
-	pthread_mutex_unlock(&drivers->lock);
+	mutex_unlock(&drivers->lock);
 
 	struct card *before = drivers->cards[slot];
 	struct drm_usage *usage = NULL;
@@ -284,7 +284,7 @@ static void drivers_close(void *self)
 	for (size_t slot = 0; slot < drivers->bus_count; slot++)
 		drop_card(drivers, slot);
 	kfd_release(&drivers->kfd);
-	pthread_mutex_destroy(&drivers->lock);
+	mutex_destroy(&drivers->lock);
 	free(drivers->bus);
 	free(drivers);
 }

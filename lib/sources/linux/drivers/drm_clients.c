@@ -28,7 +28,7 @@ static struct path fdinfo_path(struct descriptor_id descriptor)
 bool drm_read_client(struct card *card, struct descriptor_id descriptor, struct fdinfo *info)
 {
 	char text[MAX_FDINFO_BYTES];
-	ssize_t length = card_read(card, fdinfo_path(descriptor).text, text, sizeof(text));
+	ptrdiff_t length = card_read(card, fdinfo_path(descriptor).text, text, sizeof(text));
 
 	text[length < 0 ? 0 : length] = '\0';
 	fdinfo_parse(text, info);

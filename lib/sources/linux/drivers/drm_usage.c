@@ -1,11 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 #include "sources/linux/drivers/drm_usage.h"
 
-#include <errno.h>
-
-#include "host/proc.h"
+#include "host/linux/proc.h"
 #include "host/record.h"
 #include "sources/linux/drivers/drm_clients.h"
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 struct drm_usage {
@@ -105,11 +104,11 @@ static enum accel_status update_total(struct card *card)
 	int error = host_find_clients(host, &card->usage->holders, &card->usage->nodes, &open_fds);
 	enum accel_status status = ACCEL_STATUS_FRESH;
 
-	if (error == -ENOMEM)
+	if (error == -ERR_NOMEM)
 		emit_no_memory(card_sink(card));
 	if (error)
-		status = error == -ENOENT || error == NOT_RECORDED ? ACCEL_STATUS_UNSUPPORTED
-								   : ACCEL_STATUS_UNAVAILABLE;
+		status = error == -ERR_NOENT || error == NOT_RECORDED ? ACCEL_STATUS_UNSUPPORTED
+								      : ACCEL_STATUS_UNAVAILABLE;
 	else if (open_fds.some_denied || host_pids_are_nested(host))
 		status = ACCEL_STATUS_DENIED;
 	else if (!add_clients(card, &open_fds))

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /* Intel Gaudi. Queries go to the control node: opening the compute node takes its only context. */
-#include <errno.h>
 #include <stdio.h>
 
 #include "sources/linux/drivers/hwmon.h"
 #include "sources/linux/drivers/ioctl_abi.h"
 #include "sources/linux/drivers/nodes.h"
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 #define QUERIED_FIELDS                                                                             \
@@ -142,9 +142,9 @@ static bool query_field(struct card *card, struct host_node *node, struct sample
 
 	int error = ask(card, node, what, reply, size);
 
-	/* Every driver has this query, and gives any failure of it as EINVAL. */
-	if (error == -EINVAL && what == GAUDI_QUERY_UTILIZATION)
-		error = -EAGAIN;
+	/* Every driver has this query, and gives any failure of it as ERR_INVAL. */
+	if (error == -ERR_INVAL && what == GAUDI_QUERY_UTILIZATION)
+		error = -ERR_AGAIN;
 	if (error)
 		nodes_query_failed(card, builder, FIELDS(field), error);
 	return !error;

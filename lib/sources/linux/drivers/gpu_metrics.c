@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#include "host/system.h"
+#include "platform/platform.h"
 
 #define ENERGY_TICK_JOULES (1.0 / 65536)
 #define HEADER_SIZE 4

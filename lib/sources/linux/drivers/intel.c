@@ -2,13 +2,12 @@
 /* Intel's GPU drivers, i915 and xe. They offer much the same under different names. */
 #include "sources/linux/drivers/intel.h"
 
-#include <errno.h>
-
 #include "model/pci_address.h"
 #include "sources/linux/drivers/hwmon.h"
 #include "sources/linux/drivers/intel_memory.h"
 #include "sources/linux/drivers/nodes.h"
 #include "sources/linux/shared_memory.h"
+#include "util/error_numbers.h"
 
 #define MEMORY_FIELDS FIELDS(ACCEL_FIELD_MEMORY_USED, ACCEL_FIELD_MEMORY_TOTAL)
 
@@ -76,11 +75,11 @@ static void intel_describe(struct card *card)
 	nodes_emit_drm(card, NULL);
 	describe_module_version(card, card->driver->name);
 
-	int error = card_is_awake(card) ? query_memory(card, &memory) : -EAGAIN;
+	int error = card_is_awake(card) ? query_memory(card, &memory) : -ERR_AGAIN;
 	bool asked = !error;
 
 	/* xe gives this for every query once a reset has failed, so no library can say it. */
-	if (is_xe(card) && error == -ECANCELED)
+	if (is_xe(card) && error == -ERR_CANCELED)
 		emit_text(card_sink(card), ATTR_FAILED, "it is wedged, and needs a reset");
 
 	/* Only a discrete card has hwmon. An integrated one is at 00:02, except in a guest. */

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "sources/linux/drivers/intel_memory.h"
 
-#include <errno.h>
-
 #include "sources/linux/drivers/ioctl_abi.h"
+#include "util/error_numbers.h"
 
 #define XE_LAYOUT "_Uu[2u16<2wu10q>]"
 
@@ -11,7 +10,7 @@ static int add_region(struct intel_memory *memory, unsigned memory_class, uint64
 		      uint64_t used)
 {
 	if (size > MAX_MEMORY_BYTES || used > size)
-		return -EBADMSG;
+		return -ERR_BADMSG;
 	if (memory_class == INTEL_MEMORY_DEVICE) {
 		memory->device_size += size;
 		memory->device_used += used;
@@ -34,7 +33,7 @@ int i915_query_memory(struct host_node *node, struct intel_memory *memory)
 	if (error || item.length < 0)
 		return error ? error : item.length;
 	if (!reply.count || reply.count > INTEL_MAX_REGIONS)
-		return -EBADMSG;
+		return -ERR_BADMSG;
 	*memory = (struct intel_memory){ 0 };
 	for (size_t i = 0; i < reply.count && !error; i++) {
 		const struct i915_region *region = &reply.regions[i];
@@ -56,11 +55,11 @@ int xe_query_memory(struct host_node *node, struct intel_memory *memory)
 	if (error)
 		return error;
 	if (!query.size || query.size > sizeof(reply))
-		return -EBADMSG;
+		return -ERR_BADMSG;
 	query.reply = (uintptr_t)&reply;
 	error = host_node_ioctl(node, XE_QUERY, &query, XE_LAYOUT);
 	if (!error && (!reply.count || reply.count > INTEL_MAX_REGIONS))
-		return -EBADMSG;
+		return -ERR_BADMSG;
 	*memory = (struct intel_memory){ 0 };
 	for (size_t i = 0; i < reply.count && !error; i++)
 		error = add_region(memory, reply.regions[i].memory_class, reply.regions[i].size,

@@ -12,6 +12,6 @@ struct intel_memory {
 	uint64_t system_used;
 };
 
-/* Each returns 0 or a negative errno; -EBADMSG stands for an impossible reply. */
+/* Each returns 0 or a negative error number; -ERR_BADMSG stands for an impossible reply. */
 int i915_query_memory(struct host_node *node, struct intel_memory *memory);
 int xe_query_memory(struct host_node *node, struct intel_memory *memory);

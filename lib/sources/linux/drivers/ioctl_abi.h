@@ -7,7 +7,8 @@
 #pragma once
 
 #include <stdint.h>
-#include <sys/ioctl.h>
+
+#include "platform/ioctl.h"
 
 #define DRM_DRIVER_REQUEST(direction, number, type) direction('d', 0x40 + (number), type)
 
@@ -24,7 +25,7 @@ struct amdgpu_device_info {
 	uint64_t flags;
 };
 
-#define AMDGPU_QUERY DRM_DRIVER_REQUEST(_IOW, 0x05, struct amdgpu_query)
+#define AMDGPU_QUERY DRM_DRIVER_REQUEST(IOCTL_W, 0x05, struct amdgpu_query)
 #define AMDGPU_QUERY_DEVICE_INFO 0x16
 #define AMDGPU_FLAG_FUSION 0x1
 
@@ -40,8 +41,8 @@ struct radeon_query {
 	uint64_t reply;
 };
 
-#define RADEON_QUERY_MEMORY DRM_DRIVER_REQUEST(_IOWR, 0x1c, struct radeon_memory)
-#define RADEON_QUERY DRM_DRIVER_REQUEST(_IOWR, 0x27, struct radeon_query)
+#define RADEON_QUERY_MEMORY DRM_DRIVER_REQUEST(IOCTL_WR, 0x1c, struct radeon_memory)
+#define RADEON_QUERY DRM_DRIVER_REQUEST(IOCTL_WR, 0x27, struct radeon_query)
 #define RADEON_QUERY_VRAM_USED 0x1e    /* 64 bits */
 #define RADEON_QUERY_MEMORY_CLOCK 0x23 /* 32 bits, MHz */
 
@@ -50,7 +51,7 @@ struct nouveau_query {
 	uint64_t value;
 };
 
-#define NOUVEAU_QUERY DRM_DRIVER_REQUEST(_IOWR, 0x00, struct nouveau_query)
+#define NOUVEAU_QUERY DRM_DRIVER_REQUEST(IOCTL_WR, 0x00, struct nouveau_query)
 #define NOUVEAU_QUERY_VRAM_SIZE 8
 #define NOUVEAU_QUERY_VRAM_USED 19
 
@@ -62,7 +63,7 @@ struct i915_query {
 
 struct i915_query_item {
 	uint64_t what;
-	int32_t length; /* comes back as a negative errno if this item failed */
+	int32_t length; /* comes back as a negative error number if this item failed */
 	uint32_t flags;
 	uint64_t reply;
 };
@@ -84,7 +85,7 @@ struct i915_regions {
 	struct i915_region regions[INTEL_MAX_REGIONS];
 };
 
-#define I915_QUERY DRM_DRIVER_REQUEST(_IOWR, 0x39, struct i915_query)
+#define I915_QUERY DRM_DRIVER_REQUEST(IOCTL_WR, 0x39, struct i915_query)
 #define I915_QUERY_REGIONS 4
 
 struct xe_query {
@@ -110,7 +111,7 @@ struct xe_regions {
 	struct xe_region regions[INTEL_MAX_REGIONS];
 };
 
-#define XE_QUERY DRM_DRIVER_REQUEST(_IOWR, 0x00, struct xe_query)
+#define XE_QUERY DRM_DRIVER_REQUEST(IOCTL_WR, 0x00, struct xe_query)
 #define XE_QUERY_REGIONS 1
 
 /* The same in both drivers. */
@@ -133,8 +134,8 @@ struct gaudi_hardware {
 	uint32_t module_id;
 };
 
-#define GAUDI_QUERY DRM_DRIVER_REQUEST(_IOWR, 0x00, struct gaudi_query)
-#define GAUDI_QUERY_BEFORE_ACCEL _IOWR('H', 0x01, struct gaudi_query)
+#define GAUDI_QUERY DRM_DRIVER_REQUEST(IOCTL_WR, 0x00, struct gaudi_query)
+#define GAUDI_QUERY_BEFORE_ACCEL IOCTL_WR('H', 0x01, struct gaudi_query)
 #define GAUDI_QUERY_HARDWARE 0
 #define GAUDI_QUERY_FREE_MEMORY 2 /* 64 bits */
 #define GAUDI_QUERY_UTILIZATION 6 /* 32 bits */
@@ -162,7 +163,7 @@ struct xdna_sensor {
 /* Power, temperature and eight columns, with room to spare. */
 #define XDNA_MAX_SENSORS 16
 
-#define XDNA_QUERY DRM_DRIVER_REQUEST(_IOWR, 0x07, struct xdna_query)
+#define XDNA_QUERY DRM_DRIVER_REQUEST(IOCTL_WR, 0x07, struct xdna_query)
 #define XDNA_QUERY_SENSORS 4
 #define XDNA_SENSOR_COLUMN 1 /* percent; newer than the tests' header */
 
@@ -175,4 +176,4 @@ struct neuron_address {
 };
 
 /* The driver does encode the size of a pointer. */
-#define NEURON_QUERY_ADDRESS _IOR('N', 106, struct neuron_address *)
+#define NEURON_QUERY_ADDRESS IOCTL_R('N', 106, struct neuron_address *)

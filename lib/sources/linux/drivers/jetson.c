@@ -91,7 +91,7 @@ static bool read_rail_file(struct card *card, struct host_file *file,
 
 	set_operation(builder->sink, file->path);
 
-	ssize_t length =
+	ptrdiff_t length =
 		host_file_read(card->directory.host, file, builder->now, buffer, sizeof(buffer));
 
 	if (length >= 0 && text_to_i64(text_from_file(buffer, (size_t)length), value))

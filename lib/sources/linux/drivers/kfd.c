@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 #include "sources/linux/drivers/kfd.h"
 
-#include <errno.h>
-
 #include "model/pci_address.h"
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 static uint64_t property(const char *properties, const char *key, uint64_t fallback)
@@ -37,10 +36,10 @@ static void read_node(struct kfd_topology *topology, const struct directory *nod
 
 	set_operation(node->sink, path.text);
 
-	ssize_t length = host_read(node->host, path.text, buffer, sizeof(buffer));
+	ptrdiff_t length = host_read(node->host, path.text, buffer, sizeof(buffer));
 
 	if (length < 0) {
-		topology->some_hidden |= length == -EPERM || length == -EACCES;
+		topology->some_hidden |= length == -ERR_PERM || length == -ERR_ACCES;
 		sysfs_failure(node->sink, path.text, (int)length);
 		return;
 	}
@@ -96,7 +95,7 @@ static int compare_addresses(const void *left, const void *right)
 void kfd_find_slot(struct kfd_topology *topology, const struct directory *card, int64_t address,
 		   struct kfd_slot *slot)
 {
-	pthread_mutex_lock(&topology->lock);
+	mutex_lock(&topology->lock);
 	if (atomic_exchange(&topology->expired, false))
 		read_topology(topology, card);
 	slot->count = 0;
@@ -104,7 +103,7 @@ void kfd_find_slot(struct kfd_topology *topology, const struct directory *card, 
 	for (size_t i = 0; i < topology->count && slot->count < ARRAY_SIZE(slot->nodes); i++)
 		if (!((topology->nodes[i].address ^ address) & ~PCI_FUNCTION_MASK))
 			slot->nodes[slot->count++] = topology->nodes[i];
-	pthread_mutex_unlock(&topology->lock);
+	mutex_unlock(&topology->lock);
 	qsort(slot->nodes, slot->count, sizeof(*slot->nodes), compare_addresses);
 }
 
@@ -112,17 +111,17 @@ int64_t kfd_address_of(struct kfd_topology *topology, int64_t number)
 {
 	int64_t address = PCI_ADDRESS_NONE;
 
-	pthread_mutex_lock(&topology->lock);
+	mutex_lock(&topology->lock);
 	for (size_t i = 0; number >= 0 && i < topology->count; i++)
 		if (topology->nodes[i].number == number)
 			address = topology->nodes[i].address;
-	pthread_mutex_unlock(&topology->lock);
+	mutex_unlock(&topology->lock);
 	return address;
 }
 
 void kfd_init(struct kfd_topology *topology)
 {
-	pthread_mutex_init(&topology->lock, NULL);
+	mutex_init(&topology->lock);
 	atomic_init(&topology->expired, true);
 }
 
@@ -133,6 +132,6 @@ void kfd_expire(struct kfd_topology *topology)
 
 void kfd_release(struct kfd_topology *topology)
 {
-	pthread_mutex_destroy(&topology->lock);
+	mutex_destroy(&topology->lock);
 	free(topology->nodes);
 }

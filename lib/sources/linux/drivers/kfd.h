@@ -2,9 +2,9 @@
 /* AMD's compute topology, which tells of architectures and compute partitions. */
 #pragma once
 
-#include <pthread.h>
 #include <stdatomic.h>
 
+#include "platform/platform.h"
 #include "sources/linux/sysfs.h"
 
 #define KFD_NODES "/sys/class/kfd/kfd/topology/nodes"
@@ -27,7 +27,7 @@ struct kfd_slot {
 
 /* It is read once for all cards, by the first that asks after a scan. */
 struct kfd_topology {
-	pthread_mutex_t lock;
+	struct mutex lock;
 	atomic_bool expired;
 	struct kfd_node *nodes;
 	size_t count;

@@ -134,7 +134,7 @@ static void neuron_links(struct card *card)
 	if (card->unit < 0)
 		return;
 
-	ssize_t length = card_read(card, path.text, buffer, sizeof(buffer));
+	ptrdiff_t length = card_read(card, path.text, buffer, sizeof(buffer));
 	const char *list = length < 0 ? NULL : text_from_file(buffer, (size_t)length), *at = list;
 
 	for (; at && text_scan_u64(&at, 10, &neighbour); at += strspn(at, ", "))

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 #include "sources/linux/drivers/nodes.h"
 
-#include <errno.h>
 #include <stdio.h>
 
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 void nodes_require(struct card *card, const char *node, const char *control_node)
@@ -81,13 +81,13 @@ void describe_module_version(struct card *card, const char *module)
 int nodes_open_query(struct card *card, struct host_node *node)
 {
 	if (!*card->query_node)
-		return -ENOENT;
+		return -ERR_NOENT;
 	set_operation(card_sink(card), card->query_node);
 
 	int error = host_node_open(card->directory.host, card->query_node, NODE_READ, node);
 
-	/* EPERM is the device cgroup's refusal. */
-	return error == -EPERM ? -EACCES : error;
+	/* ERR_PERM is the device cgroup's refusal. */
+	return error == -ERR_PERM ? -ERR_ACCES : error;
 }
 
 int nodes_query(struct card *card, unsigned long request, void *argument, const char *layout)

@@ -26,7 +26,7 @@ void describe_module_version(struct card *card, const char *module);
 
 /*
  * Opens the query node. It is not kept: an open node shows us as a client of the device, and keeps
- * its driver from being unloaded. Returns 0, or a negative errno.
+ * its driver from being unloaded. Returns 0, or a negative error number.
  */
 int nodes_open_query(struct card *card, struct host_node *node);
 

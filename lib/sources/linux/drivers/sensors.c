@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "sources/linux/drivers/sensors.h"
 
-#include <errno.h>
-
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 struct sensor {
@@ -178,10 +177,10 @@ static enum accel_status read_sensor(struct sensors *sensors, size_t index,
 
 	set_operation(builder->sink, sensor->file.path);
 
-	ssize_t length =
+	ptrdiff_t length =
 		host_file_read(builder->host, &sensor->file, builder->now, buffer, SYSFS_PAGE_SIZE);
 
-	if (length == -ENOENT) {
+	if (length == -ERR_NOENT) {
 		sensor->absent = !sensor->has_answered;
 		return sensor->absent ? ACCEL_STATUS_UNSUPPORTED : ACCEL_STATUS_UNAVAILABLE;
 	}

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "sources/linux/drivers/sysfs_clocks.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,11 +9,12 @@
 #include "host/write.h"
 #include "sources/linux/drivers/hwmon.h"
 #include "sources/linux/drivers/nodes.h"
+#include "util/error_numbers.h"
 #include "util/text.h"
 
 static bool is_denial(int error)
 {
-	return error == -EACCES || error == -EROFS;
+	return error == -ERR_ACCES || error == -ERR_ROFS;
 }
 
 void range_require_file(struct setting_range *range, const struct directory *directory,
@@ -89,7 +89,7 @@ void change_write(struct change *change, const struct directory *directory, cons
 		     path.text, -error, "cannot write '%s' to %s: %s%s", text, path.text,
 		     errno_text(-error).text,
 		     is_denial(error) ? "; that needs root and a writable /sys" : "");
-	change->was_invalid = error == -EINVAL;
+	change->was_invalid = error == -ERR_INVAL;
 	change->failed = true;
 }
 

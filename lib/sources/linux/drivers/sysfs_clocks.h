@@ -29,7 +29,7 @@ void range_require_file(struct setting_range *range, const struct directory *dir
 /* The directory that hwmon_open() finds for the driver's name. False if there is none. */
 bool card_find_hwmon(struct card *card, struct directory *directory);
 
-/* Returns 0 or a negative errno, and reports nothing. */
+/* Returns 0 or a negative error number, and reports nothing. */
 int change_try(struct change *change, const struct directory *directory, const char *name,
 	       const char *text);
 void change_write(struct change *change, const struct directory *directory, const char *name,

@@ -1,5 +1,0 @@
-/* SPDX-License-Identifier: MIT */
-/* The earlier name of this header. */
-#pragma once
-
-#include "host/linux/access.h"
