@@ -64,7 +64,7 @@ def measure() -> dict[str, float]:
 
 
 def bench_ps(scratch: Path) -> list[bool]:
-    tree = trees.Tree(scratch / "crowd")
+    tree = trees.Tree(scratch / "many-processes")
     trees.add_radeon(tree)
     tree.node(NODE)
     got = json.loads(subprocess.check_output([*with_live_sysfs(Path(tree)), sys.executable,

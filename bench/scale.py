@@ -11,11 +11,11 @@ SIZES = (8, 80, 256)
 LIMITS = ["prlimit", "--nofile=1024", f"--data={256 * 2**20}"]
 
 
-def crowd(place: Path, count: int) -> Command:
+def large_machine(place: Path, count: int) -> Command:
     """The caller adds the arguments."""
     tree = trees.Tree(place / "machine")
     env = fakes.fake_environment(place / "libraries")
-    machines.add_crowd(tree, fakes.Fake("nvml", place / "libraries"), count)
+    machines.add_large_machine(tree, fakes.Fake("nvml", place / "libraries"), count)
     return Command([], env, [*with_live_sysfs(Path(tree)), *LIMITS])
 
 
@@ -39,11 +39,11 @@ def judge(name: str, costs: list[Cost], power: int) -> bool:
 
 
 def bench_scale(scratch: Path) -> list[bool]:
-    crowds = [crowd(scratch / f"crowd-{count}", count) for count in SIZES]
+    by_size = [large_machine(scratch / f"large_machine-{count}", count) for count in SIZES]
     results = []
     for words, power in ((["list"], 1), (["sample"], 1), (["topo"], 2),
                          (["capture", "--count", "1", "--output", str(scratch / "capture")], 2)):
         costs = compare(*(Command(accelctl(*words, "--strict", "--sources", "kernel,nvml"),
-                                  each.env, each.prefix) for each in crowds), rounds=9)
+                                  each.env, each.prefix) for each in by_size), rounds=9)
         results.append(judge(words[0], costs, power))
-    return [*results, judge("serve", list(map(serving_cost, crowds)), 1)]
+    return [*results, judge("serve", list(map(serving_cost, by_size)), 1)]

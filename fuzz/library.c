@@ -47,34 +47,34 @@ static void try_text(char *text)
 
 static void try_gpu_metrics(const char *bytes, size_t size)
 {
-	struct source_device slot;
-	struct sample_builder builder = { .sink = &slot.sink, .wanted = field_set_all() };
+	struct source_device device;
+	struct sample_builder builder = { .sink = &device.sink, .wanted = field_set_all() };
 
-	source_device_init(&slot, SOURCE_DRIVERS, NULL);
-	source_device_begin(&slot, TASK_SAMPLE);
+	source_device_init(&device, SOURCE_DRIVERS, NULL);
+	source_device_begin(&device, TASK_SAMPLE);
 	REQUIRE(field_set_is_empty(gpu_metrics_decode(bytes, size, &builder)) ||
 		gpu_metrics_format(bytes, size) >= 0);
-	source_device_release(&slot);
+	source_device_release(&device);
 }
 
 static void try_wire(const struct buffer *in)
 {
 	struct wire_message message;
-	struct source_device slot;
+	struct source_device device;
 	size_t offset = 0;
 
-	source_device_init(&slot, SOURCE_NVML, NULL);
-	source_device_begin(&slot, TASK_DESCRIBE);
+	source_device_init(&device, SOURCE_NVML, NULL);
+	source_device_begin(&device, TASK_DESCRIBE);
 	while (wire_next(in, &offset, &message) > 0) {
 		const char *text = wire_get_text(&message);
 
 		REQUIRE(offset <= in->size && (!text || strlen(text) < message.size));
-		wire_deliver(&message, &slot.sink);
+		wire_deliver(&message, &device.sink);
 	}
-	for (size_t i = 0; i < slot.incoming.count; i++)
-		REQUIRE(slot.incoming.items[i].key < ATTR_COUNT &&
-			slot.incoming.items[i].partition < MAX_PARTITIONS);
-	source_device_release(&slot);
+	for (size_t i = 0; i < device.incoming.count; i++)
+		REQUIRE(device.incoming.items[i].key < ATTR_COUNT &&
+			device.incoming.items[i].partition < MAX_PARTITIONS);
+	source_device_release(&device);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

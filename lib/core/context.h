@@ -38,8 +38,8 @@ static inline struct source_device *context_source_device(const struct accel_con
 {
 	const struct session *session = &context->sessions[source_id];
 
-	return (size_t)device->slot[source_id] < session->slot_count
-		       ? session->slots[device->slot[source_id]]
+	return (size_t)device->slot[source_id] < session->device_count
+		       ? session->devices[device->slot[source_id]]
 		       : NULL;
 }
 

@@ -39,14 +39,14 @@ static bool scan_bus(struct accel_context *context)
 	session_post_scan(session, NULL, 0);
 
 	struct bus_device *devices =
-		realloc(context->bus, (session->slot_count + 1) * sizeof(*devices));
+		realloc(context->bus, (session->device_count + 1) * sizeof(*devices));
 
 	if (!devices)
 		return false;
 	context->bus = devices;
-	context->bus_count = session->slot_count;
-	for (size_t i = 0; i < session->slot_count; i++)
-		devices[i] = bus_device_of(session->slots[i]);
+	context->bus_count = session->device_count;
+	for (size_t i = 0; i < session->device_count; i++)
+		devices[i] = bus_device_of(session->devices[i]);
 	return true;
 }
 

@@ -11,8 +11,8 @@ static bool list_problems(const struct session *session, struct accel_inventory 
 		return true;
 	if (!source_device_list_problems(&session->scan_task, &inventory->problems, NULL))
 		return false;
-	for (size_t i = 0; i < session->slot_count; i++) {
-		const struct source_device *slot = session->slots[i];
+	for (size_t i = 0; i < session->device_count; i++) {
+		const struct source_device *slot = session->devices[i];
 
 		if (!slot->problems.count && !source_device_is_stuck(slot))
 			continue;
@@ -62,12 +62,12 @@ static bool list_diagnostics(const struct session *session, struct accel_invento
 							     .text });
 	if (!list_notes(inventory, &session->scan_task, ""))
 		return false;
-	for (size_t i = 0; i < session->slot_count; i++) {
+	for (size_t i = 0; i < session->device_count; i++) {
 		const struct accel_device *device =
 			inventory_find_slot(inventory, session->source->source_id, (int)i);
 
 		if (!list_notes(
-			    inventory, session->slots[i],
+			    inventory, session->devices[i],
 			    (device ? strfmt(": %s", device->key) : strfmt(" device %zu", i)).text))
 			return false;
 	}
@@ -150,8 +150,8 @@ bool context_update_inventory(struct accel_context *context)
 	for (struct session *session = context->sessions;
 	     session < context->sessions + SOURCE_COUNT; session++) {
 		session->changed = false;
-		for (size_t i = 0; i < session->slot_count; i++)
-			session->slots[i]->event_count = 0;
+		for (size_t i = 0; i < session->device_count; i++)
+			session->devices[i]->event_count = 0;
 	}
 	return true;
 }

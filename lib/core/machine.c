@@ -137,7 +137,7 @@ static int open_saved(struct accel_context *context, struct value format, struct
 		values_put_text(&values, format.bytes);
 		values_put_text(&values, columns.bytes);
 		values_put_text(&values, text.bytes);
-		host_record(context->host, ENTRY_ANSWER, "saved file", 0, &values);
+		host_record(context->host, ENTRY_RESULT, "saved file", 0, &values);
 	}
 	return 0;
 }

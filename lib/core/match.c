@@ -6,7 +6,7 @@
 
 static struct source_record record_of(const struct session *session, size_t index)
 {
-	const struct source_device *slot = session->slots[index];
+	const struct source_device *slot = session->devices[index];
 	bool hung = (source_device_is_stuck(slot) && !*slot->crash) || session_is_hung(session);
 
 	return (struct source_record){
@@ -23,7 +23,7 @@ static bool is_unidentified(const struct session *session, size_t index)
 
 	return !attribute_list_has_identity(record.description) &&
 	       (record.state >= ACCEL_STATE_UNRESPONSIVE ||
-		source_device_is_stuck(session->slots[index]) ||
+		source_device_is_stuck(session->devices[index]) ||
 		attribute_list_number(record.description, ATTR_ACCESSIBLE) == 1);
 }
 
@@ -57,7 +57,7 @@ static struct match_counts count_unmatched(const struct accel_context *context,
 {
 	struct match_counts counts = { 0 };
 
-	for (size_t i = 0; i < session->slot_count; i++)
+	for (size_t i = 0; i < session->device_count; i++)
 		counts.unidentified += is_unidentified(session, i);
 	for (size_t i = 0; i < inventory->device_count; i++) {
 		if (is_unmatched(context, session, inventory->devices[i])) {
@@ -82,7 +82,7 @@ static bool match_unidentified(const struct accel_context *context, const struct
 	if (counts.unmatched && counts.unidentified != counts.unmatched &&
 	    counts.unidentified != counts.accessible)
 		return true;
-	for (size_t i = 0; i < session->slot_count; i++) {
+	for (size_t i = 0; i < session->device_count; i++) {
 		struct source_record record = record_of(session, i);
 
 		if (!is_unidentified(session, i))
@@ -129,8 +129,8 @@ static void explain_missing(const struct session *session, struct accel_device *
 
 static bool lists_address(const struct session *session, int64_t address)
 {
-	for (size_t i = 0; i < session->slot_count; i++)
-		if (attribute_list_number(source_device_attributes(session->slots[i]),
+	for (size_t i = 0; i < session->device_count; i++)
+		if (attribute_list_number(source_device_attributes(session->devices[i]),
 					  ATTR_PCI_ADDRESS) == address)
 			return true;
 	return false;
@@ -154,7 +154,7 @@ static bool is_part_of_a_card(const struct accel_context *context, const struct 
 bool match_session(const struct accel_context *context, const struct session *session,
 		   struct accel_inventory *inventory)
 {
-	for (size_t i = 0; i < session->slot_count; i++) {
+	for (size_t i = 0; i < session->device_count; i++) {
 		struct source_record record = record_of(session, i);
 
 		if (attribute_list_has_identity(record.description) &&

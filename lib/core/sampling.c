@@ -271,9 +271,9 @@ static struct accel_sample *allocate_sample(const struct accel_context *context,
 	for (size_t i = 0; i < SOURCE_COUNT; i++) {
 		const struct session *session = &context->sessions[i];
 
-		for (size_t k = 0; k < session->slot_count; k++) {
-			readings += session->slots[k]->store.reading_count;
-			parts += session->slots[k]->store.part_count;
+		for (size_t k = 0; k < session->device_count; k++) {
+			readings += session->devices[k]->store.reading_count;
+			parts += session->devices[k]->store.part_count;
 		}
 	}
 	return sample_new(context->inventory, time, readings, parts);

@@ -55,8 +55,8 @@ const char *need_explain_none(const struct accel_context *context, enum source_i
 
 static bool nvml_has_identified(const struct session *nvml, const struct bus_device *device)
 {
-	for (size_t i = 0; i < nvml->slot_count; i++) {
-		const struct attribute_list *known = &nvml->slots[i]->description;
+	for (size_t i = 0; i < nvml->device_count; i++) {
+		const struct attribute_list *known = &nvml->devices[i]->description;
 
 		if (attribute_list_number(known, ATTR_PCI_ADDRESS) == device->address)
 			return attribute_list_text(known, ATTR_UUID) &&

@@ -34,16 +34,16 @@ static struct accel_source evaluate(const struct accel_context *context, enum so
 					   : "its library found no driver");
 	if (session_is_hung(session))
 		return make_status(ACCEL_SOURCE_HUNG, "it does not answer");
-	for (size_t i = 0; i < session->slot_count; i++) {
-		if (!source_device_is_stuck(session->slots[i]))
+	for (size_t i = 0; i < session->device_count; i++) {
+		if (!source_device_is_stuck(session->devices[i]))
 			continue;
-		if (*session->slots[i]->crash)
+		if (*session->devices[i]->crash)
 			return make_status(ACCEL_SOURCE_FAILED, "it crashed on a device");
 		return make_status(ACCEL_SOURCE_HUNG, "it does not answer for a device");
 	}
 	if (session->failed || source_device_is_stuck(&session->scan_task) ||
 	    (source_id == SOURCE_TOOLS && session->scan_task.problems.count &&
-	     !session->slot_count))
+	     !session->device_count))
 		return make_status(ACCEL_SOURCE_FAILED, "it did not start, or it stopped");
 	return make_status(ACCEL_SOURCE_OK, NULL);
 }

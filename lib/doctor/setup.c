@@ -74,7 +74,7 @@ static void explain_forbidden_file(struct check_context *checks, const struct ac
 	bool group_only = status.group && (status.mode & GROUP_MAY_USE) == GROUP_MAY_USE &&
 			  (status.mode & 06) != 06;
 
-	checks->out_of_memory |= host_take_lack_of_memory(checks->host);
+	checks->out_of_memory |= host_take_out_of_memory(checks->host);
 	if (host_cgroup_denies(checks->host, file))
 		fix = strfmt(
 			"Its mode allows it, but a device cgroup refuses. Ask the scheduler or the container's runtime for the device.");

@@ -77,13 +77,13 @@ bool host_is_live(const struct host *host)
 	return host->replay ? host->replay_was_live : host->root < 0;
 }
 
-file_handle host_root_fd(const struct host *host)
+file_handle host_root_handle(const struct host *host)
 {
 	return host->root;
 }
 
-bool host_take_lack_of_memory(struct host *host)
+bool host_take_out_of_memory(struct host *host)
 {
 	/* The load is far cheaper than the exchange, and nearly always enough. */
-	return atomic_load(&host->lacked_memory) && atomic_exchange(&host->lacked_memory, false);
+	return atomic_load(&host->out_of_memory) && atomic_exchange(&host->out_of_memory, false);
 }

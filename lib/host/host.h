@@ -25,7 +25,7 @@ int host_adopt(file_handle root, struct host **host);
 void host_close(struct host *host);
 
 /* Whether a host call that cannot return an error ran out of memory. Clears the flag. */
-bool host_take_lack_of_memory(struct host *host);
+bool host_take_out_of_memory(struct host *host);
 
 /* Only a worker passes a setter, since the library never changes its caller's environment. */
 void host_enter_worker(struct host *host,
@@ -35,7 +35,7 @@ bool host_set_environment(struct host *host, const char *name, const char *value
 
 /* Whether the machine is the one that we run on, or was so when a capture of it was made. */
 bool host_is_live(const struct host *host);
-file_handle host_root_fd(const struct host *host);
+file_handle host_root_handle(const struct host *host);
 
 /* The described machine's steady clock, in nanoseconds, and its seconds since the Unix epoch. */
 uint64_t host_now(const struct host *host);
@@ -81,21 +81,21 @@ ptrdiff_t host_file_read(struct host *host, struct host_file *file, uint64_t now
 void host_file_release(struct host *host, struct host_file *file);
 
 /* A device file, open for queries. */
-struct host_node {
+struct host_device {
 	struct host *host;
 	const char *path; /* the caller keeps it */
 	file_handle handle;
 };
 
-enum node_access {
-	NODE_READ,
-	NODE_WRITE
+enum device_access {
+	DEVICE_READ,
+	DEVICE_WRITE
 };
 
-int host_node_open(struct host *host, const char *path, enum node_access access,
-		   struct host_node *node);
+int host_device_open(struct host *host, const char *path, enum device_access access,
+		     struct host_device *device);
 
 /* The layout is the argument's; see layout.h. */
-int host_node_ioctl(struct host_node *node, unsigned long request, void *argument,
-		    const char *layout);
-void host_node_close(struct host_node *node);
+int host_device_ioctl(struct host_device *device, unsigned long request, void *argument,
+		      const char *layout);
+void host_device_close(struct host_device *device);

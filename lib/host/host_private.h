@@ -14,6 +14,6 @@ struct host {
 	bool replay_was_live;
 	struct fault replay_fault;
 	atomic_int spare_handles; /* how many more files may be kept open */
-	atomic_bool lacked_memory;
+	atomic_bool out_of_memory;
 	bool (*set_variable)(const char *name, const char *value);
 };

@@ -44,7 +44,7 @@ static void record_file(struct host *host, const struct key *key, const char *by
 	if (length >= 0)
 		values_put_bytes(&values, secret ? VALUE_SECRET : VALUE_BYTES, bytes,
 				 (size_t)length);
-	host_record(host, ENTRY_ANSWER, key->text, length < 0 ? length : 0, &values);
+	host_record(host, ENTRY_RESULT, key->text, length < 0 ? length : 0, &values);
 }
 
 ptrdiff_t host_read(struct host *host, const char *path, char *buffer, size_t size)
@@ -167,7 +167,7 @@ static int record_struct(struct host *host, const char *key, const char *layout,
 	if (!result)
 		layout_walk(&(struct layout_walk){ .pass = LAYOUT_RECORD, .recorded = &values },
 			    layout, memory);
-	host_record(host, ENTRY_ANSWER, key, result, &values);
+	host_record(host, ENTRY_RESULT, key, result, &values);
 	return result;
 }
 
@@ -221,7 +221,7 @@ static int list_from_replay(struct host *host, const char *path, const char *pre
 		if (text_after(name.bytes, prefix))
 			result = name_list_add(list, name.bytes);
 	if (!replayed)
-		host_record(host, ENTRY_ANSWER, key.text, entry.result, &values);
+		host_record(host, ENTRY_RESULT, key.text, entry.result, &values);
 	if (result)
 		name_list_free(list);
 	return result;
@@ -235,42 +235,43 @@ int host_list(struct host *host, const char *path, const char *prefix, struct na
 	return files_list(host, path, prefix, list);
 }
 
-int host_node_open(struct host *host, const char *path, enum node_access access,
-		   struct host_node *node)
+int host_device_open(struct host *host, const char *path, enum device_access access,
+		     struct host_device *device)
 {
 	struct capture_entry replayed;
 	struct key key;
 
-	*node = (struct host_node){ .host = host, .path = path, .handle = NO_HANDLE };
+	*device = (struct host_device){ .host = host, .path = path, .handle = NO_HANDLE };
 	if (replays(host, &key, "open", path, &replayed))
 		return error_of(&replayed);
-	node->handle = device_file_open(host, path, access == NODE_WRITE ? OPEN_WRITE : OPEN_READ);
-	return record_struct(host, key.text, "", node, node->handle < 0 ? node->handle : 0);
+	device->handle =
+		device_file_open(host, path, access == DEVICE_WRITE ? OPEN_WRITE : OPEN_READ);
+	return record_struct(host, key.text, "", device, device->handle < 0 ? device->handle : 0);
 }
 
-int host_node_ioctl(struct host_node *node, unsigned long request, void *argument,
-		    const char *layout)
+int host_device_ioctl(struct host_device *device, unsigned long request, void *argument,
+		      const char *layout)
 {
 	struct buffer key = { 0 };
 	struct capture_entry replayed;
 	int result = -ERR_NOMEM;
 
-	if (!host_records_or_replays(node->host))
-		return file_ioctl(node->handle, request, argument);
+	if (!host_records_or_replays(device->host))
+		return file_ioctl(device->handle, request, argument);
 
 	/* The rest of a request's number holds a size, which can differ between kinds of CPU. */
-	buffer_printf(&key, "query %s %#lx", node->path, request & 0xffff);
+	buffer_printf(&key, "query %s %#lx", device->path, request & 0xffff);
 	layout_walk(&(struct layout_walk){ .pass = LAYOUT_KEY, .key = &key }, layout, argument);
-	if (!key.failed && host_replay(node->host, key.data, &replayed))
+	if (!key.failed && host_replay(device->host, key.data, &replayed))
 		result = replay_struct(&replayed, layout, argument);
 	else if (!key.failed)
-		result = record_struct(node->host, key.data, layout, argument,
-				       file_ioctl(node->handle, request, argument));
+		result = record_struct(device->host, key.data, layout, argument,
+				       file_ioctl(device->handle, request, argument));
 	buffer_release(&key);
 	return result;
 }
 
-void host_node_close(struct host_node *node)
+void host_device_close(struct host_device *device)
 {
-	file_close(node->handle);
+	file_close(device->handle);
 }

@@ -70,7 +70,7 @@ bool library_open(struct library *library, struct host *host, const struct libra
 	if (library->host && !library->handle)
 		values_put_text(&values, error_text);
 	if (library->host)
-		host_record(host, ENTRY_ANSWER, key.text, library->handle ? 0 : -ERR_NOENT,
+		host_record(host, ENTRY_RESULT, key.text, library->handle ? 0 : -ERR_NOENT,
 			    &values);
 	return library->handle;
 }

@@ -125,7 +125,7 @@ bool library_call_begin(struct library_call *call, struct library *library, size
 		struct capture_entry replayed;
 
 		if (key.failed && !library->handle)
-			library->host->lacked_memory = true;
+			library->host->out_of_memory = true;
 		if (!key.failed && replay_entry(call, key.data, &replayed)) {
 			walk.pass = LAYOUT_REPLAY;
 			walk.replayed = replayed.values;
@@ -150,7 +150,7 @@ int64_t library_call_end(struct library_call *call, int64_t result)
 		walk_arguments(call, &walk, i, result);
 		values.failed |= key.failed;
 		host_record(call->library->host,
-			    returns_events(call) && !result ? ENTRY_EVENT : ENTRY_ANSWER,
+			    returns_events(call) && !result ? ENTRY_EVENT : ENTRY_RESULT,
 			    key.failed ? "" : key.data, result, &values);
 		buffer_release(&key);
 	}

@@ -24,9 +24,9 @@ static void record_clocks(struct host *host)
 	struct buffer values = { 0 };
 
 	values_put_number(&values, (int64_t)host_now(host));
-	host_record(host, ENTRY_ANSWER, "clock", 0, &values);
+	host_record(host, ENTRY_RESULT, "clock", 0, &values);
 	values_put_real(&values, host_unix_time(host));
-	host_record(host, ENTRY_ANSWER, "time", 0, &values);
+	host_record(host, ENTRY_RESULT, "time", 0, &values);
 }
 
 /* Appends are atomic, so every thread of every worker can write to the one file. */
@@ -39,12 +39,12 @@ int host_start_recording(struct host *host)
 	host->recording = recording;
 	host_note_number(host, "live", host_is_live(host));
 	if (host_is_simulated(host))
-		host_record(host, ENTRY_ANSWER, "simulated", 0, NULL);
+		host_record(host, ENTRY_RESULT, "simulated", 0, NULL);
 	record_clocks(host);
 	return 0;
 }
 
-file_handle host_recording_fd(const struct host *host)
+file_handle host_recording_handle(const struct host *host)
 {
 	return host->recording;
 }
@@ -113,7 +113,7 @@ static bool replay(struct host *host, const struct capture_entry *found,
 	*replayed = (struct capture_entry){ .result = NOT_RECORDED };
 	if (found && host_is_recording(host))
 		append(host, *found);
-	if (found && found->type != ENTRY_STALL)
+	if (found && found->type != ENTRY_FAULT)
 		*replayed = *found;
 	else if (found && host->replay_fault.kind == FAULT_NONE)
 		host->replay_fault = entry_fault(found);
@@ -124,7 +124,7 @@ bool host_replay(struct host *host, const char *key, struct capture_entry *repla
 {
 	if (host->replay)
 		return replay(host, replay_find(host->replay, key), replayed);
-	host_record(host, ENTRY_QUESTION, key, 0, NULL);
+	host_record(host, ENTRY_CALL, key, 0, NULL);
 	return false;
 }
 
@@ -177,7 +177,7 @@ void host_record_text(struct host *host, enum value_type type, const char *key, 
 
 	if (text && host_is_recording(host))
 		values_put_bytes(&values, type, text, strlen(text));
-	host_record(host, ENTRY_ANSWER, key, text ? 0 : -ERR_NOENT, &values);
+	host_record(host, ENTRY_RESULT, key, text ? 0 : -ERR_NOENT, &values);
 }
 
 int64_t host_note_number(struct host *host, const char *key, int64_t number)
@@ -189,14 +189,14 @@ int64_t host_note_number(struct host *host, const char *key, int64_t number)
 		return replayed.key ? values_take(&replayed.values).number : -1;
 	if (host_is_recording(host))
 		values_put_number(&values, number);
-	host_record(host, ENTRY_ANSWER, key, 0, &values);
+	host_record(host, ENTRY_RESULT, key, 0, &values);
 	return number;
 }
 
 void host_record_fault(struct host *host, int process, struct fault fault)
 {
 	if (host_is_recording(host))
-		append(host, (struct capture_entry){ .type = ENTRY_STALL,
+		append(host, (struct capture_entry){ .type = ENTRY_FAULT,
 						     .process = process,
 						     .key = "",
 						     .values = values_of_fault(&fault) });
@@ -228,7 +228,7 @@ uint64_t host_time_of(struct host *host, const char *counter)
 	uint64_t now = host->replay ? replay_clock(host->replay, key.text) : clock_now();
 
 	values_put_number(&values, (int64_t)now);
-	host_record(host, ENTRY_ANSWER, key.text, 0, &values);
+	host_record(host, ENTRY_RESULT, key.text, 0, &values);
 	return now;
 }
 

@@ -17,7 +17,7 @@ int host_open_replay(struct value_reader entries, struct host **host);
 int host_start_recording(struct host *host);
 
 /* A worker adds to its caller's recording through this handle. NO_HANDLE if there is none. */
-file_handle host_recording_fd(const struct host *host);
+file_handle host_recording_handle(const struct host *host);
 void host_join_recording(struct host *host, file_handle recording);
 
 bool host_is_recording(const struct host *host);

@@ -16,7 +16,7 @@ static void search_file(struct host *host, const char *path, uint32_t id, struct
 	int result = files_read_long(host, path, MAX_DATABASE_BYTES, &text);
 
 	if (result == -ERR_NOMEM)
-		host->lacked_memory = true;
+		host->out_of_memory = true;
 	if (result)
 		return;
 	for (const char *line = text.data; *line;
@@ -40,7 +40,7 @@ static void search_system(struct host *host, bool user, uint32_t id, struct strb
 	int result = user ? user_get_name(id, name) : group_get_name(id, name);
 
 	if (result == -ERR_NOMEM)
-		host->lacked_memory = true;
+		host->out_of_memory = true;
 }
 
 static struct strbuf look_up(struct host *host, bool user, uint32_t id)

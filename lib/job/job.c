@@ -31,10 +31,10 @@ static int start_jobmon(struct accel_job *job, int pid, struct accel_error **err
 	if (jobmon_start(&job->jobmon, job->context, "guard", job->owner, pid, error))
 		return -1;
 
-	int result = child_send_fds(&job->jobmon, job->leases.fds, job->leases.count);
+	int result = child_send_files(&job->jobmon, job->leases.fds, job->leases.count);
 
 	if (!result && job->owner_fd >= 0)
-		result = child_send_fds(&job->jobmon, &job->owner_fd, 1);
+		result = child_send_files(&job->jobmon, &job->owner_fd, 1);
 	if (result)
 		return error_set_errno(error, -result, "start",
 				       "cannot pass the leases to the job monitor");

@@ -105,7 +105,7 @@ bool entry_take(struct value_reader *reader, struct capture_entry *entry)
 	if (reader->size < sizeof(head))
 		return false;
 	memcpy(&head, reader->data, sizeof(head));
-	if (head.type > ENTRY_STALL || !head.key_size ||
+	if (head.type > ENTRY_FAULT || !head.key_size ||
 	    (uint64_t)head.key_size + head.values_size > reader->size - sizeof(head) ||
 	    reader->data[sizeof(head) + head.key_size - 1])
 		return false;

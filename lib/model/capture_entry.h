@@ -42,12 +42,12 @@ static inline struct value_reader values_in(const struct buffer *buffer)
 }
 
 enum entry_type {
-	ENTRY_READING,	/* the next reading begins */
-	ENTRY_QUESTION, /* a call begins; it shows which call never returned */
-	ENTRY_ANSWER,	/* valid until the same key has another result */
-	ENTRY_EVENT,	/* a result that is replayed once */
+	ENTRY_READING, /* the next reading begins */
+	ENTRY_CALL,    /* a call begins; it shows which call never returned */
+	ENTRY_RESULT,  /* valid until the same key has another result */
+	ENTRY_EVENT,   /* a result that is replayed once */
 	/* A call never returned. With no key it ends the open calls of a thread or process. */
-	ENTRY_STALL,
+	ENTRY_FAULT,
 };
 
 struct capture_entry {
@@ -58,7 +58,7 @@ struct capture_entry {
 	struct value_reader values;
 };
 
-/* An ENTRY_STALL holds the bytes of a struct fault, so that a signal handler can write it. */
+/* An ENTRY_FAULT holds the bytes of a struct fault, so that a signal handler can write it. */
 static inline struct value_reader values_of_fault(const struct fault *fault)
 {
 	return (struct value_reader){ .data = (const char *)fault, .size = sizeof(*fault) };

@@ -7,7 +7,7 @@
 
 struct header {
 	uint16_t type;
-	uint16_t slot;
+	uint16_t device;
 	uint32_t size;
 };
 
@@ -38,27 +38,27 @@ struct packed_problem {
 	int64_t code;
 };
 
-static void put_header(struct buffer *out, enum wire_type type, uint16_t slot, size_t size)
+static void put_header(struct buffer *out, enum wire_type type, uint16_t device, size_t size)
 {
-	buffer_append(
-		out,
-		&(struct header){ .type = (uint16_t)type, .slot = slot, .size = (uint32_t)size },
-		sizeof(struct header));
+	buffer_append(out,
+		      &(struct header){
+			      .type = (uint16_t)type, .device = device, .size = (uint32_t)size },
+		      sizeof(struct header));
 }
 
-void wire_put(struct buffer *out, enum wire_type type, uint16_t slot, const void *payload,
+void wire_put(struct buffer *out, enum wire_type type, uint16_t device, const void *payload,
 	      size_t size)
 {
-	put_header(out, type, slot, size);
+	put_header(out, type, device, size);
 	buffer_append(out, payload, size);
 }
 
-void wire_put_text(struct buffer *out, enum wire_type type, uint16_t slot, const char *text)
+void wire_put_text(struct buffer *out, enum wire_type type, uint16_t device, const char *text)
 {
-	wire_put(out, type, slot, text, strlen(text) + 1);
+	wire_put(out, type, device, text, strlen(text) + 1);
 }
 
-void wire_put_attribute(struct buffer *out, uint16_t slot, const struct attribute *attribute)
+void wire_put_attribute(struct buffer *out, uint16_t device, const struct attribute *attribute)
 {
 	struct packed_attribute packed = {
 		.number = attribute->number,
@@ -68,12 +68,13 @@ void wire_put_attribute(struct buffer *out, uint16_t slot, const struct attribut
 	};
 	size_t text_size = attribute->text ? strlen(attribute->text) + 1 : 0;
 
-	put_header(out, WIRE_ATTRIBUTE, slot, sizeof(packed) + text_size);
+	put_header(out, WIRE_ATTRIBUTE, device, sizeof(packed) + text_size);
 	buffer_append(out, &packed, sizeof(packed));
 	buffer_append(out, attribute->text, text_size);
 }
 
-void wire_put_measurement(struct buffer *out, uint16_t slot, const struct measurement *measurement)
+void wire_put_measurement(struct buffer *out, uint16_t device,
+			  const struct measurement *measurement)
 {
 	struct packed_measurement packed = {
 		.value = measurement->value,
@@ -88,19 +89,19 @@ void wire_put_measurement(struct buffer *out, uint16_t slot, const struct measur
 	};
 	size_t label_size = measurement->label ? strlen(measurement->label) + 1 : 0;
 
-	put_header(out, WIRE_MEASUREMENT, slot, sizeof(packed) + label_size);
+	put_header(out, WIRE_MEASUREMENT, device, sizeof(packed) + label_size);
 	buffer_append(out, &packed, sizeof(packed));
 	if (label_size)
 		buffer_append(out, measurement->label, label_size);
 }
 
-void wire_put_problem(struct buffer *out, uint16_t slot, const struct problem *problem)
+void wire_put_problem(struct buffer *out, uint16_t device, const struct problem *problem)
 {
 	struct packed_problem packed = { .native_code = problem->native_code,
 					 .code = problem->code };
 	const char *operation = problem->operation ? problem->operation : "";
 
-	put_header(out, WIRE_PROBLEM, slot,
+	put_header(out, WIRE_PROBLEM, device,
 		   sizeof(packed) + strlen(operation) + strlen(problem->message) + 2);
 	buffer_append(out, &packed, sizeof(packed));
 	buffer_append(out, operation, strlen(operation) + 1);
@@ -120,7 +121,7 @@ int wire_next(const struct buffer *in, size_t *offset, struct wire_message *mess
 		return 0;
 	*message = (struct wire_message){
 		.type = header.type,
-		.slot = header.slot,
+		.device = header.device,
 		.payload = in->data + *offset + sizeof(header),
 		.size = header.size,
 	};

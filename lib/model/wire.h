@@ -50,17 +50,18 @@ enum wire_type {
 
 struct wire_message {
 	enum wire_type type;
-	uint16_t slot;
+	uint16_t device;
 	const char *payload;
 	size_t size;
 };
 
-void wire_put(struct buffer *out, enum wire_type type, uint16_t slot, const void *payload,
+void wire_put(struct buffer *out, enum wire_type type, uint16_t device, const void *payload,
 	      size_t size);
-void wire_put_text(struct buffer *out, enum wire_type type, uint16_t slot, const char *text);
-void wire_put_attribute(struct buffer *out, uint16_t slot, const struct attribute *attribute);
-void wire_put_measurement(struct buffer *out, uint16_t slot, const struct measurement *measurement);
-void wire_put_problem(struct buffer *out, uint16_t slot, const struct problem *problem);
+void wire_put_text(struct buffer *out, enum wire_type type, uint16_t device, const char *text);
+void wire_put_attribute(struct buffer *out, uint16_t device, const struct attribute *attribute);
+void wire_put_measurement(struct buffer *out, uint16_t device,
+			  const struct measurement *measurement);
+void wire_put_problem(struct buffer *out, uint16_t device, const struct problem *problem);
 
 /* Takes the message at *offset: 1 if there is one, 0 if more bytes are needed, -1 for garbage. */
 int wire_next(const struct buffer *in, size_t *offset, struct wire_message *message);

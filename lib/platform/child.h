@@ -51,7 +51,7 @@ ptrdiff_t child_send(struct child *child, const void *bytes, size_t size);
 ptrdiff_t child_receive(struct child *child, void *bytes, size_t size);
 
 /* Copies of the files stay open for as long as the child's end of the channel does. */
-int child_send_fds(struct child *child, const file_handle *files, size_t count);
+int child_send_files(struct child *child, const file_handle *files, size_t count);
 
 struct child_watch {
 	const struct child *child;

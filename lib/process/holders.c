@@ -63,8 +63,8 @@ static struct name_list list_vfio_nodes(struct process_scan *scan,
 	struct path directory = bus_device_path(&context->bus[slot]);
 
 	if (strstr(driver, "vfio"))
-		scan->failed |= vfio_add_nodes(context->host, directory.text, &nodes) != 0;
-	scan->failed |= vfio_add_virtual_function_nodes(context->host, directory.text, &nodes) != 0;
+		scan->failed |= vfio_add_device_files(context->host, directory.text, &nodes) != 0;
+	scan->failed |= vfio_add_virtual_function_files(context->host, directory.text, &nodes) != 0;
 	return nodes;
 }
 
@@ -136,7 +136,7 @@ static bool also_holds(const struct process_scan *scan, const struct open_fds *o
 	while (index && open_fds->items[index - 1].pid == pid)
 		index--;
 	for (; index < open_fds->count && open_fds->items[index].pid == pid; index++)
-		if (text_equal(scan->cache->nodes.names[open_fds->items[index].node], node))
+		if (text_equal(scan->cache->nodes.names[open_fds->items[index].file], node))
 			return true;
 	return false;
 }
@@ -173,7 +173,7 @@ static struct process_usage *usage_of_holder(struct process_scan *scan,
 static void take_open_fd(struct process_scan *scan, const struct open_fds *open_fds, size_t index)
 {
 	const struct open_fd *open_fd = &open_fds->items[index];
-	const char *node = scan->cache->nodes.names[open_fd->node];
+	const char *node = scan->cache->nodes.names[open_fd->file];
 	const struct accel_device *device = find_owner(scan->list->inventory, node);
 	struct process_usage *usage = device ? usage_of_holder(scan, device, open_fd->pid) : NULL;
 	bool is_drm = text_after(node, "/dev/dri/");
@@ -202,7 +202,7 @@ static void take_vfio_open_fds(struct process_scan *scan, const struct open_fds 
 	for (size_t i = 0; own.count && i < open_fds->count; i++) {
 		const struct open_fd *open_fd = &open_fds->items[i];
 
-		if (!name_list_has(&own, scan->cache->nodes.names[open_fd->node]))
+		if (!name_list_has(&own, scan->cache->nodes.names[open_fd->file]))
 			continue;
 
 		struct process_usage *usage = usage_of_holder(scan, device, open_fd->pid);

@@ -56,7 +56,7 @@ static char *find_user(struct process_scan *scan, int64_t id)
 	struct strbuf name = host_user_name(scan->context->host, (uint32_t)id);
 	struct known_user *users = array_make_room(cache->users, cache->user_count, sizeof(*users));
 
-	scan->failed |= host_take_lack_of_memory(scan->context->host) || !users;
+	scan->failed |= host_take_out_of_memory(scan->context->host) || !users;
 	if (users)
 		cache->users = users;
 	if (users && !scan->failed && strlen(name.text) < sizeof(users->name)) {

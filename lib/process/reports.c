@@ -19,7 +19,7 @@ static const struct process_identity *verify(struct process_scan *scan,
 	bool holds = false, by_control_node = !scan->nested || !accel_device_get_node(device, 0);
 
 	for (size_t i = 0; i < open_fds.count; i++)
-		holds |= device_has_node(device, nodes->names[open_fds.items[i].node],
+		holds |= device_has_node(device, nodes->names[open_fds.items[i].file],
 					 by_control_node);
 	free(open_fds.items);
 	scan->failed |= result == -ERR_NOMEM;

@@ -54,8 +54,8 @@ static void schedule_restart(struct session *session, uint64_t first_delay)
 
 static bool has_task(const struct session *session)
 {
-	for (size_t i = 0; i < session->slot_count; i++)
-		if (session->slots[i]->task != TASK_NONE)
+	for (size_t i = 0; i < session->device_count; i++)
+		if (session->devices[i]->task != TASK_NONE)
 			return true;
 	return session->scan_task.task != TASK_NONE;
 }
@@ -88,8 +88,8 @@ void session_stop(struct session *session)
 	session->running = false;
 	session->changed = true;
 	source_device_cancel(&session->scan_task);
-	for (size_t i = 0; i < session->slot_count; i++)
-		source_device_cancel(session->slots[i]);
+	for (size_t i = 0; i < session->device_count; i++)
+		source_device_cancel(session->devices[i]);
 }
 
 static void stop_and_retry_later(struct session *session)
@@ -125,54 +125,54 @@ void session_worker_died(struct session *session, const char *operation, struct 
 		     fault_describe(fault).text, no_handshake ? " before it said a word" : "");
 }
 
-static void begin_task(struct session *session, struct source_device *slot, enum task task)
+static void begin_task(struct session *session, struct source_device *device, enum task task)
 {
-	source_device_begin(slot, task);
+	source_device_begin(device, task);
 	if (!session->awaited++)
 		session->busy_since = session->clock->now();
 }
 
-static void end_task(struct session *session, struct source_device *slot)
+static void end_task(struct session *session, struct source_device *device)
 {
-	bool described = slot->task == TASK_DESCRIBE;
+	bool described = device->task == TASK_DESCRIBE;
 
-	stop_awaiting(session, !slot->timed_out);
-	if (source_device_finish(slot)) {
+	stop_awaiting(session, !device->timed_out);
+	if (source_device_finish(device)) {
 		session->changed = true;
 		session->generation += described;
 	}
 }
 
-static bool set_slot_count(struct session *session, size_t count)
+static bool set_device_count(struct session *session, size_t count)
 {
-	session->changed |= count != session->slot_count;
+	session->changed |= count != session->device_count;
 
 	/* A source shrinks only across a restart, when no task is left. */
-	while (session->slot_count > count &&
-	       session->slots[session->slot_count - 1]->task == TASK_NONE) {
-		source_device_release(session->slots[--session->slot_count]);
-		free(session->slots[session->slot_count]);
+	while (session->device_count > count &&
+	       session->devices[session->device_count - 1]->task == TASK_NONE) {
+		source_device_release(session->devices[--session->device_count]);
+		free(session->devices[session->device_count]);
 	}
-	while (session->slot_count < count) {
-		struct source_device **slots =
-			array_make_room(session->slots, session->slot_count, sizeof(void *));
+	while (session->device_count < count) {
+		struct source_device **devices =
+			array_make_room(session->devices, session->device_count, sizeof(void *));
 
-		if (!slots)
+		if (!devices)
 			return false;
-		session->slots = slots;
-		slots[session->slot_count] = malloc(sizeof(struct source_device));
-		if (!slots[session->slot_count])
+		session->devices = devices;
+		devices[session->device_count] = malloc(sizeof(struct source_device));
+		if (!devices[session->device_count])
 			return false;
-		source_device_init(slots[session->slot_count++], session->source->source_id,
+		source_device_init(devices[session->device_count++], session->source->source_id,
 				   session->host);
 	}
 	return true;
 }
 
 /* After a task in this process: whether it replayed a hang or a crash, which is then acted out. */
-static bool replay_fault_if_any(struct session *session, struct source_device *slot)
+static bool replay_fault_if_any(struct session *session, struct source_device *device)
 {
-	if (!slot->replayer)
+	if (!device->replayer)
 		return false;
 
 	struct fault fault = host_replay_fault(session->host);
@@ -183,7 +183,7 @@ static bool replay_fault_if_any(struct session *session, struct source_device *s
 	if (fault_ends_process(fault))
 		session_worker_died(session, "worker", fault);
 	else
-		session_task_crashed(session, slot, fault_describe(fault).text);
+		session_task_crashed(session, device, fault_describe(fault).text);
 	return true;
 }
 
@@ -197,55 +197,55 @@ void session_forget_stalls(struct session *session)
 /* A worker has already begun on these by itself. */
 static void begin_descriptions(struct session *session, size_t count)
 {
-	for (size_t i = 0; i < count && i < session->slot_count && session->running; i++) {
-		struct source_device *slot = session->slots[i];
+	for (size_t i = 0; i < count && i < session->device_count && session->running; i++) {
+		struct source_device *device = session->devices[i];
 
-		if (slot->task != TASK_NONE)
+		if (device->task != TASK_NONE)
 			continue;
-		begin_task(session, slot, TASK_DESCRIBE);
+		begin_task(session, device, TASK_DESCRIBE);
 		if (!session->isolated) {
-			session->source->describe(session->state, i, &slot->sink);
-			if (!replay_fault_if_any(session, slot))
-				end_task(session, slot);
+			session->source->describe(session->state, i, &device->sink);
+			if (!replay_fault_if_any(session, device))
+				end_task(session, device);
 		}
 	}
 }
 
 static bool has_crashed_task(const struct session *session)
 {
-	for (size_t i = 0; i < session->slot_count; i++)
-		if (session->slots[i]->task != TASK_NONE && *session->slots[i]->crash)
+	for (size_t i = 0; i < session->device_count; i++)
+		if (session->devices[i]->task != TASK_NONE && *session->devices[i]->crash)
 			return true;
 	return false;
 }
 
-void session_task_done(struct session *session, struct source_device *slot, int result)
+void session_task_done(struct session *session, struct source_device *device, int result)
 {
-	bool was_timed_out = slot->timed_out;
+	bool was_timed_out = device->timed_out;
 
-	end_task(session, slot);
+	end_task(session, device);
 
 	/* It was only slow. */
 	if (was_timed_out && !has_crashed_task(session))
 		session->restart_at = 0;
-	if (slot != &session->scan_task)
+	if (device != &session->scan_task)
 		return;
 	if (result < 0) {
 		stop_and_retry_later(session);
 		return;
 	}
-	if (!set_slot_count(session, (size_t)result))
+	if (!set_device_count(session, (size_t)result))
 		session->scan_task.out_of_memory = true;
 	if (was_timed_out)
 		session->deadline = session->clock->now() + session->config->reading_timeout;
 	begin_descriptions(session, (size_t)result);
 }
 
-void session_task_crashed(struct session *session, struct source_device *slot, const char *how)
+void session_task_crashed(struct session *session, struct source_device *device, const char *how)
 {
-	stop_awaiting(session, !slot->timed_out);
-	session->changed = slot->timed_out = true;
-	text_copy(slot->crash, sizeof(slot->crash), how);
+	stop_awaiting(session, !device->timed_out);
+	session->changed = device->timed_out = true;
+	text_copy(device->crash, sizeof(device->crash), how);
 	schedule_restart(session, FIRST_RETRY);
 }
 
@@ -270,8 +270,8 @@ static bool start(struct session *session)
 		return false;
 	session->changed = session->running = true;
 	session->failed = false;
-	for (size_t i = 0; i < session->slot_count && !host_is_replaying(session->host); i++)
-		reading_store_clear(&session->slots[i]->store);
+	for (size_t i = 0; i < session->device_count && !host_is_replaying(session->host); i++)
+		reading_store_clear(&session->devices[i]->store);
 	return true;
 }
 
@@ -312,8 +312,8 @@ void session_stop_if_done(struct session *session)
 
 	if (!session->running || session->source->sample || has_task(session))
 		return;
-	for (size_t i = 0; i < session->slot_count; i++)
-		has_problems |= session->slots[i]->problems.count > 0;
+	for (size_t i = 0; i < session->device_count; i++)
+		has_problems |= session->devices[i]->problems.count > 0;
 	session_stop(session);
 	session->finished = !has_problems;
 	if (has_problems)
@@ -329,48 +329,49 @@ void session_stop_if_done(struct session *session)
 void session_post_sample(struct session *session, size_t index, struct field_set fields,
 			 uint64_t sample_seq)
 {
-	struct source_device *slot = index < session->slot_count ? session->slots[index] : NULL;
+	struct source_device *device =
+		index < session->device_count ? session->devices[index] : NULL;
 
-	if (!slot || !session->running || !session->source->sample ||
-	    session->scan_task.task != TASK_NONE || slot->task != TASK_NONE)
+	if (!device || !session->running || !session->source->sample ||
+	    session->scan_task.task != TASK_NONE || device->task != TASK_NONE)
 		return;
 
 	/* It came through the last sample with nothing to restart for. */
-	if (!session->restart_at && slot->sample_seq == sample_seq - 1 &&
-	    !field_set_is_empty(slot->store.whole.given))
+	if (!session->restart_at && device->sample_seq == sample_seq - 1 &&
+	    !field_set_is_empty(device->store.whole.given))
 		session->failures = 0;
-	slot->sample_seq = sample_seq;
+	device->sample_seq = sample_seq;
 	session->starting = false;
 	if (session->isolated && !session->awaited)
 		session->deadline = session->clock->now() + session->config->reading_timeout;
-	begin_task(session, slot, TASK_SAMPLE);
+	begin_task(session, device, TASK_SAMPLE);
 	if (session->isolated) {
 		wire_put(&session->outbox, WIRE_SAMPLE, (uint16_t)index, &fields, sizeof(fields));
 	} else {
-		session->source->sample(session->state, index, fields, &slot->sink);
-		if (!replay_fault_if_any(session, slot))
-			end_task(session, slot);
+		session->source->sample(session->state, index, fields, &device->sink);
+		if (!replay_fault_if_any(session, device))
+			end_task(session, device);
 	}
 }
 
 void session_post_request(struct session *session, size_t index,
 			  const struct source_request *request)
 {
-	struct source_device *slot = session->slots[index];
+	struct source_device *device = session->devices[index];
 
-	if (!session->running || session->scan_task.task != TASK_NONE || slot->task != TASK_NONE)
+	if (!session->running || session->scan_task.task != TASK_NONE || device->task != TASK_NONE)
 		return;
 	session->starting = false;
 	if (!session->awaited)
 		session->deadline = session->clock->now() + session->config->reading_timeout;
-	begin_task(session, slot, TASK_REQUEST);
+	begin_task(session, device, TASK_REQUEST);
 	if (session->isolated) {
 		wire_put(&session->outbox, WIRE_REQUEST, (uint16_t)index, request,
 			 sizeof(*request));
 	} else {
-		source_run_request(session->source, session->state, index, request, &slot->sink);
-		if (!replay_fault_if_any(session, slot))
-			end_task(session, slot);
+		source_run_request(session->source, session->state, index, request, &device->sink);
+		if (!replay_fault_if_any(session, device))
+			end_task(session, device);
 	}
 }
 
@@ -379,9 +380,9 @@ void session_expire(struct session *session)
 	bool all_stuck = true;
 
 	session->scan_task.timed_out = session->scan_task.task != TASK_NONE;
-	for (size_t i = 0; i < session->slot_count; i++) {
-		session->slots[i]->timed_out = session->slots[i]->task != TASK_NONE;
-		all_stuck &= session->slots[i]->timed_out;
+	for (size_t i = 0; i < session->device_count; i++) {
+		session->devices[i]->timed_out = session->devices[i]->task != TASK_NONE;
+		all_stuck &= session->devices[i]->timed_out;
 	}
 	stop_awaiting(session, session->awaited);
 	session->changed = true;
@@ -395,19 +396,19 @@ void session_expire(struct session *session)
 
 bool session_take_out_of_memory(struct session *session)
 {
-	bool happened = host_take_lack_of_memory(session->host) || session->scan_task.out_of_memory;
+	bool happened = host_take_out_of_memory(session->host) || session->scan_task.out_of_memory;
 
 	session->scan_task.out_of_memory = false;
-	for (size_t i = 0; i < session->slot_count; i++) {
-		happened |= session->slots[i]->out_of_memory;
-		session->slots[i]->out_of_memory = false;
+	for (size_t i = 0; i < session->device_count; i++) {
+		happened |= session->devices[i]->out_of_memory;
+		session->devices[i]->out_of_memory = false;
 	}
 	return happened;
 }
 
 void session_release(struct session *session)
 {
-	set_slot_count(session, 0);
-	free(session->slots);
+	set_device_count(session, 0);
+	free(session->devices);
 	source_device_release(&session->scan_task);
 }

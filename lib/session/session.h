@@ -29,8 +29,8 @@ struct session {
 
 	struct source_device
 		scan_task; /* for the scan, and for problems of the source as a whole */
-	struct source_device **slots;
-	size_t slot_count;
+	struct source_device **devices;
+	size_t device_count;
 
 	enum source_need need;
 	const char *why_unneeded;
@@ -66,10 +66,10 @@ void session_init(struct session *session, const struct source *source,
 void session_post_scan(struct session *session, const struct bus *bus, uint64_t timeout);
 
 /* Does nothing if the source is not running or the slot is busy. */
-void session_post_sample(struct session *session, size_t slot, struct field_set fields,
+void session_post_sample(struct session *session, size_t device, struct field_set fields,
 			 uint64_t sample_seq);
 
-void session_post_request(struct session *session, size_t slot,
+void session_post_request(struct session *session, size_t device,
 			  const struct source_request *request);
 
 /* The deadline has passed: the tasks that are left become overdue. */
@@ -120,8 +120,8 @@ static inline bool session_is_absent(const struct session *session)
 bool session_take_out_of_memory(struct session *session);
 
 /* For remote.c: a task has ended, with a scan's result; or the source cannot go on. */
-void session_task_done(struct session *session, struct source_device *slot, int result);
-void session_task_crashed(struct session *session, struct source_device *slot, const char *how);
+void session_task_done(struct session *session, struct source_device *device, int result);
+void session_task_crashed(struct session *session, struct source_device *device, const char *how);
 void session_worker_died(struct session *session, const char *operation, struct fault fault);
 void session_fail(struct session *session, enum accel_error_code code, const char *operation,
 		  int64_t native_code, const char *format, ...) PRINTF_LIKE(5);

@@ -50,26 +50,26 @@ struct source_device {
 	uint64_t read_at;
 };
 
-void source_device_init(struct source_device *slot, enum source_id source_id,
+void source_device_init(struct source_device *device, enum source_id source_id,
 			const struct host *host);
-void source_device_release(struct source_device *slot);
+void source_device_release(struct source_device *device);
 
-void source_device_begin(struct source_device *slot, enum task task);
+void source_device_begin(struct source_device *device, enum task task);
 
 /* Returns whether an inventory would now be different. */
-bool source_device_finish(struct source_device *slot);
+bool source_device_finish(struct source_device *device);
 
 /* For a task whose worker is gone. */
-void source_device_cancel(struct source_device *slot);
+void source_device_cancel(struct source_device *device);
 
 /* The description; of a device never yet identified, whatever arrived before its task stuck. */
-const struct attribute_list *source_device_attributes(const struct source_device *slot);
+const struct attribute_list *source_device_attributes(const struct source_device *device);
 
-static inline bool source_device_is_stuck(const struct source_device *slot)
+static inline bool source_device_is_stuck(const struct source_device *device)
 {
-	return slot->task != TASK_NONE && slot->timed_out;
+	return device->task != TASK_NONE && device->timed_out;
 }
 
 /* Adds the slot's standing problems, with that of a task that is stuck. False if memory ran out. */
-bool source_device_list_problems(const struct source_device *slot, struct error_list *list,
+bool source_device_list_problems(const struct source_device *device, struct error_list *list,
 				 const struct error_device *where);

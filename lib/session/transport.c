@@ -43,12 +43,12 @@ bool transport_start(struct session *session)
 		[WORKER_CALLER] = caller,
 		[WORKER_RECORDING] = host_is_recording(session->host) ? "recording" : "plain",
 	};
-	int error =
-		child_spawn(&session->worker,
-			    &(struct child_options){ .arguments = arguments,
-						     .extras = (file_handle[]){
-							     host_root_fd(session->host),
-							     host_recording_fd(session->host) } });
+	int error = child_spawn(
+		&session->worker,
+		&(struct child_options){
+			.arguments = arguments,
+			.extras = (file_handle[]){ host_root_handle(session->host),
+						   host_recording_handle(session->host) } });
 
 	session->handshake_done = false;
 	if (error)
@@ -76,12 +76,12 @@ static const char *last_operation(const struct session *session)
 	const struct source_device *busy =
 		session->scan_task.task != TASK_NONE ? &session->scan_task : NULL;
 
-	for (size_t i = 0; i < session->slot_count; i++) {
-		if (session->slots[i]->task == TASK_NONE)
+	for (size_t i = 0; i < session->device_count; i++) {
+		if (session->devices[i]->task == TASK_NONE)
 			continue;
 		if (busy)
 			return "worker";
-		busy = session->slots[i];
+		busy = session->devices[i];
 	}
 	return busy && *busy->operation ? busy->operation : "worker";
 }
@@ -118,7 +118,7 @@ void transport_send(struct session *session)
 	buffer_drop_front(outbox, sent < 0 ? outbox->size : (size_t)sent);
 }
 
-static bool take_task_message(struct session *session, struct source_device *slot,
+static bool take_task_message(struct session *session, struct source_device *device,
 			      const struct wire_message *message)
 {
 	const char *text = wire_get_text(message);
@@ -127,19 +127,19 @@ static bool take_task_message(struct session *session, struct source_device *slo
 	switch (message->type) {
 	case WIRE_WAITING:
 		if (text)
-			text_copy(slot->operation, sizeof(slot->operation), text);
+			text_copy(device->operation, sizeof(device->operation), text);
 		return text;
 	case WIRE_CRASHED:
 		if (text)
-			session_task_crashed(session, slot, text);
+			session_task_crashed(session, device, text);
 		return text;
 	case WIRE_DONE:
 		if (!wire_get(message, &result, sizeof(result)) || result > MAX_DEVICES)
 			return false;
-		session_task_done(session, slot, result);
+		session_task_done(session, device, result);
 		return true;
 	default:
-		return wire_deliver(message, &slot->sink);
+		return wire_deliver(message, &device->sink);
 	}
 }
 
@@ -150,13 +150,14 @@ static bool take_message(struct session *session, const struct wire_message *mes
 					  text_equal(wire_get_text(message), PROTOCOL_VERSION);
 		return session->handshake_done;
 	}
-	if (message->slot != WIRE_SOURCE && message->slot >= session->slot_count)
+	if (message->device != WIRE_SOURCE && message->device >= session->device_count)
 		return false;
 
-	struct source_device *slot =
-		message->slot == WIRE_SOURCE ? &session->scan_task : session->slots[message->slot];
+	struct source_device *device = message->device == WIRE_SOURCE
+					       ? &session->scan_task
+					       : session->devices[message->device];
 
-	return slot->task != TASK_NONE && take_task_message(session, slot, message);
+	return device->task != TASK_NONE && take_task_message(session, device, message);
 }
 
 static void take_messages(struct session *session)

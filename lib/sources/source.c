@@ -54,31 +54,31 @@ static void emit_set_result(struct sink *sink, enum set_result result)
 	emit_reply(sink, (struct reply){ .kind = REPLY_SET_RESULT, .set_result = result });
 }
 
-void source_run_request(const struct source *source, void *state, size_t slot,
+void source_run_request(const struct source *source, void *state, size_t index,
 			const struct source_request *request, struct sink *sink)
 {
 	switch (request->kind) {
 	case REQUEST_LINKS:
-		source->links(state, slot, sink);
+		source->links(state, index, sink);
 		break;
 	case REQUEST_PROCESSES:
-		source->processes(state, slot, sink);
+		source->processes(state, index, sink);
 		break;
 	case REQUEST_CLIENTS:
-		source->clients(state, slot, &request->descriptors, sink);
+		source->clients(state, index, &request->descriptors, sink);
 		break;
 	case REQUEST_SETTINGS:
-		source->settings->describe(state, slot, sink);
+		source->settings->describe(state, index, sink);
 		break;
 	case REQUEST_TUNE:
-		emit_set_result(sink, source->settings->set(state, slot, &request->change, sink));
+		emit_set_result(sink, source->settings->set(state, index, &request->change, sink));
 		break;
 	case REQUEST_RESTORE:
 		emit_set_result(sink,
-				source->settings->restore(state, slot, &request->change, sink));
+				source->settings->restore(state, index, &request->change, sink));
 		break;
 	case REQUEST_WAKE:
-		source->settings->wake(state, slot, sink);
+		source->settings->wake(state, index, sink);
 		break;
 	}
 }

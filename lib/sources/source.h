@@ -39,14 +39,14 @@ enum source_need {
 /* Each of the last two reports why it did not succeed. */
 struct setting_ops {
 	/* Emits each setting's range and saved state, and the supported clocks. */
-	void (*describe)(void *state, size_t slot, struct sink *sink);
+	void (*describe)(void *state, size_t index, struct sink *sink);
 
 	/* Resumes a sleeping device. May be NULL. */
-	void (*wake)(void *state, size_t slot, struct sink *sink);
+	void (*wake)(void *state, size_t index, struct sink *sink);
 
-	enum set_result (*set)(void *state, size_t slot, const struct setting_change *change,
+	enum set_result (*set)(void *state, size_t index, const struct setting_change *change,
 			       struct sink *sink);
-	enum set_result (*restore)(void *state, size_t slot, const struct setting_change *change,
+	enum set_result (*restore)(void *state, size_t index, const struct setting_change *change,
 				   struct sink *sink);
 };
 
@@ -86,18 +86,18 @@ struct source {
 	int (*scan)(void *state, const struct bus *bus, struct sink *sink);
 
 	/* Emits the slot's attributes. With no identity among them, the earlier ones stand. */
-	void (*describe)(void *state, size_t slot, struct sink *sink);
+	void (*describe)(void *state, size_t index, struct sink *sink);
 
 	/*
 	 * Emits measurements. A field that it passes over is unsupported. If it is NULL, the source
 	 * is closed as soon as it has described its devices.
 	 */
-	void (*sample)(void *state, size_t slot, struct field_set wanted, struct sink *sink);
+	void (*sample)(void *state, size_t index, struct field_set wanted, struct sink *sink);
 
 	/* These answer requests, and each may be NULL. See model/reply.h. */
-	void (*links)(void *state, size_t slot, struct sink *sink);
-	void (*processes)(void *state, size_t slot, struct sink *sink);
-	void (*clients)(void *state, size_t slot, const struct descriptor_list *descriptors,
+	void (*links)(void *state, size_t index, struct sink *sink);
+	void (*processes)(void *state, size_t index, struct sink *sink);
+	void (*clients)(void *state, size_t index, const struct descriptor_list *descriptors,
 			struct sink *sink);
 	const struct setting_ops *settings;
 
@@ -113,7 +113,7 @@ extern const struct source bus_source, tools_source, drivers_source, cuda_source
 bool source_answers(const struct source *source, enum request_kind kind);
 
 /* Calls the function for the request, which the source must have. */
-void source_run_request(const struct source *source, void *state, size_t slot,
+void source_run_request(const struct source *source, void *state, size_t index,
 			const struct source_request *request, struct sink *sink);
 
 struct path bus_device_path(const struct bus_device *device);

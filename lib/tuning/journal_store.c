@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "util/error_numbers.h"
+#include "util/hash.h"
 #include "util/text.h"
 
 /* It is in "owners", so that an empty "journals" means that there is nothing to do. */
@@ -13,13 +14,10 @@
 static struct path file_of(const struct journal_store *store, const char *owner)
 {
 	struct path name = path_of("%s+%s", store->machine, owner);
-	uint64_t hash = UINT64_C(0xcbf29ce484222325);
 
 	if (state_name_is_valid(name.text))
 		return name;
-	for (; *owner; owner++)
-		hash = (hash ^ (unsigned char)*owner) * UINT64_C(0x100000001b3);
-	return path_of("%s++%016" PRIx64, store->machine, hash);
+	return path_of("%s++%016" PRIx64, store->machine, hash64_text(owner));
 }
 
 static bool is_for_this_machine(const struct journal_store *store, const char *file)

@@ -51,7 +51,7 @@ static const char *ask(struct verifier *verifier, const struct tool *tool, struc
 {
 	const struct accel_context *context = verifier->ours.context;
 	const struct accel_inventory *latest = context->inventory;
-	struct tool_config config = { .errand = machine_helper_request(
+	struct tool_config config = { .helper = machine_helper_request(
 					      context->config, NULL,
 					      context->config->start_timeout) };
 	struct problem_sink problems = { .sink = { .problem = keep_problem },
@@ -71,7 +71,7 @@ static const char *ask(struct verifier *verifier, const struct tool *tool, struc
 		/* Without its vendor's devices a tool is expected to fail. */
 		problems.failure_matters = true;
 	}
-	switch (tool_ask(tool, context->host, &config, facts, &problems.sink)) {
+	switch (tool_run(tool, context->host, &config, facts, &problems.sink)) {
 	case TOOL_ANSWERED:
 		return NULL;
 	case TOOL_MISSING:

@@ -21,4 +21,3 @@ static inline __attribute__((returns_nonnull)) void *check_alloc(void *allocated
 		exit(EXIT_FAILURE);
 	return allocated;
 }
-#define must_have check_alloc

@@ -42,7 +42,7 @@ static bool handle_request(int count, char **words, struct value_reader input,
 int main(int argc, char **argv)
 {
 	struct parse_error error = { .message = "unknown request" };
-	struct capture_entry answer = { .type = ENTRY_ANSWER, .key = PROTOCOL_VERSION };
+	struct capture_entry answer = { .type = ENTRY_RESULT, .key = PROTOCOL_VERSION };
 	struct buffer values = { 0 };
 	uint64_t size;
 

@@ -64,7 +64,7 @@ static bool read_streams(struct run *run, uint64_t timeout)
 		if (!ready.stream_ready[stream])
 			continue;
 
-		char *room = must_have(buffer_reserve(&run->output[stream], READ_SIZE));
+		char *room = check_alloc(buffer_reserve(&run->output[stream], READ_SIZE));
 		size_t length = child_read_output(&run->tool, stream, room, READ_SIZE);
 
 		run->output[stream].size += length;
@@ -123,7 +123,7 @@ static int run_tool(struct run *run, char **words, uint64_t timeout)
 
 void handle_run(uint64_t milliseconds, const char *command, char **arguments, struct buffer *reply)
 {
-	char *copy = must_have(strdup(command)), *words[MAX_WORDS] = { 0 };
+	char *copy = check_alloc(strdup(command)), *words[MAX_WORDS] = { 0 };
 	struct run run = { .tool = NO_CHILD, .exit_kind = TOOL_NOT_STARTED };
 	size_t count = 0;
 

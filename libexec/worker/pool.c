@@ -128,11 +128,11 @@ _Noreturn static void *work(void *argument)
 	}
 }
 
-static size_t stack_bytes_for(size_t slots)
+static size_t stack_bytes_for(size_t devices)
 {
 	size_t bytes = MAX_STACK_BYTES;
 
-	while (bytes > MIN_STACK_BYTES && bytes * slots > STACK_BUDGET_BYTES)
+	while (bytes > MIN_STACK_BYTES && bytes * devices > STACK_BUDGET_BYTES)
 		bytes /= 2;
 	return bytes;
 }
@@ -140,9 +140,9 @@ static size_t stack_bytes_for(size_t slots)
 /* Each slot and the scan can hold a thread, and one more reads requests. */
 static void add_thread(struct pool *pool)
 {
-	size_t slots = pool->tasks.slot_count;
+	size_t devices = pool->tasks.device_count;
 
-	if (pool->started_threads <= slots && !thread_start(work, pool, stack_bytes_for(slots)))
+	if (pool->started_threads <= devices && !thread_start(work, pool, stack_bytes_for(devices)))
 		pool->started_threads++;
 }
 

@@ -16,7 +16,7 @@ static void send_attribute(struct sink *sink, const struct attribute *attribute)
 {
 	struct task *task = lock_task(sink);
 
-	wire_put_attribute(&task->tasks->outbox, task->slot, attribute);
+	wire_put_attribute(&task->tasks->outbox, task->device, attribute);
 	mutex_unlock(&task->tasks->lock);
 }
 
@@ -24,7 +24,7 @@ static void send_measurement(struct sink *sink, const struct measurement *measur
 {
 	struct task *task = lock_task(sink);
 
-	wire_put_measurement(&task->tasks->outbox, task->slot, measurement);
+	wire_put_measurement(&task->tasks->outbox, task->device, measurement);
 	mutex_unlock(&task->tasks->lock);
 }
 
@@ -32,7 +32,7 @@ static void send_event(struct sink *sink, const struct event_report *event)
 {
 	struct task *task = lock_task(sink);
 
-	wire_put(&task->tasks->outbox, WIRE_EVENT, task->slot, event, sizeof(*event));
+	wire_put(&task->tasks->outbox, WIRE_EVENT, task->device, event, sizeof(*event));
 	mutex_unlock(&task->tasks->lock);
 }
 
@@ -40,7 +40,7 @@ static void send_reply(struct sink *sink, const struct reply *reply)
 {
 	struct task *task = lock_task(sink);
 
-	wire_put(&task->tasks->outbox, WIRE_REPLY, task->slot, reply, sizeof(*reply));
+	wire_put(&task->tasks->outbox, WIRE_REPLY, task->device, reply, sizeof(*reply));
 	mutex_unlock(&task->tasks->lock);
 }
 
@@ -48,7 +48,7 @@ static void send_problem(struct sink *sink, const struct problem *problem)
 {
 	struct task *task = lock_task(sink);
 
-	wire_put_problem(&task->tasks->outbox, task->slot, problem);
+	wire_put_problem(&task->tasks->outbox, task->device, problem);
 	mutex_unlock(&task->tasks->lock);
 }
 
@@ -62,9 +62,9 @@ static void note_operation(struct sink *sink, const char *operation)
 }
 
 /* NULL if the slot has a task already. */
-static struct task *enqueue(struct tasks *tasks, uint16_t slot, enum wire_type type)
+static struct task *enqueue(struct tasks *tasks, uint16_t device, enum wire_type type)
 {
-	struct task **place = &tasks->by_slot[slot == WIRE_SOURCE ? MAX_DEVICES : slot];
+	struct task **place = &tasks->by_device[device == WIRE_SOURCE ? MAX_DEVICES : device];
 
 	if (!*place)
 		*place = calloc(1, sizeof(**place));
@@ -85,7 +85,7 @@ static struct task *enqueue(struct tasks *tasks, uint16_t slot, enum wire_type t
 		.partition = WHOLE_DEVICE,
 	};
 	task->tasks = tasks;
-	task->slot = slot;
+	task->device = device;
 	task->type = type;
 	task->active = true;
 	task->operation_is_news = false;
@@ -110,12 +110,12 @@ static bool add_scan(struct tasks *tasks, const struct wire_message *message)
 bool tasks_add(struct tasks *tasks, const struct wire_message *message)
 {
 	if (message->type == WIRE_SCAN)
-		return message->slot == WIRE_SOURCE && add_scan(tasks, message);
-	if (message->slot >= tasks->slot_count ||
+		return message->device == WIRE_SOURCE && add_scan(tasks, message);
+	if (message->device >= tasks->device_count ||
 	    (message->type != WIRE_SAMPLE && message->type != WIRE_REQUEST))
 		return false;
 
-	struct task *task = enqueue(tasks, message->slot, message->type);
+	struct task *task = enqueue(tasks, message->device, message->type);
 
 	if (!task)
 		return false;
@@ -143,12 +143,12 @@ static int32_t run(struct tasks *tasks, struct task *task)
 	if (task->type == WIRE_SCAN)
 		return scan(tasks, task);
 	if (task->type == WIRE_DESCRIBE)
-		tasks->source->describe(tasks->state, task->slot, &task->sink);
+		tasks->source->describe(tasks->state, task->device, &task->sink);
 	else if (task->type == WIRE_REQUEST)
-		source_run_request(tasks->source, tasks->state, task->slot, &task->request,
+		source_run_request(tasks->source, tasks->state, task->device, &task->request,
 				   &task->sink);
 	else
-		tasks->source->sample(tasks->state, task->slot, task->fields, &task->sink);
+		tasks->source->sample(tasks->state, task->device, task->fields, &task->sink);
 	return 0;
 }
 
@@ -166,13 +166,13 @@ void tasks_run_next(struct tasks *tasks)
 
 	crash_guard(NULL);
 	mutex_lock(&tasks->lock);
-	for (int32_t slot = 0; slot < result; slot++)
-		enqueue(tasks, (uint16_t)slot, WIRE_DESCRIBE);
-	if (result > (int32_t)tasks->slot_count)
-		tasks->slot_count = (size_t)result;
+	for (int32_t device = 0; device < result; device++)
+		enqueue(tasks, (uint16_t)device, WIRE_DESCRIBE);
+	if (result > (int32_t)tasks->device_count)
+		tasks->device_count = (size_t)result;
 	task->active = false;
 	tasks->running--;
-	wire_put(&tasks->outbox, WIRE_DONE, task->slot, &result, sizeof(result));
+	wire_put(&tasks->outbox, WIRE_DONE, task->device, &result, sizeof(result));
 }
 
 static void report_on(struct tasks *tasks, struct task *task)
@@ -183,16 +183,17 @@ static void report_on(struct tasks *tasks, struct task *task)
 	struct fault fault = { .kind = task->ending };
 
 	if (task->operation_is_news)
-		wire_put_text(&tasks->outbox, WIRE_WAITING, task->slot, task->operation);
+		wire_put_text(&tasks->outbox, WIRE_WAITING, task->device, task->operation);
 	task->operation_is_news = false;
 	if (fault.kind != FAULT_NONE && !task->ending_told)
-		wire_put_text(&tasks->outbox, WIRE_CRASHED, task->slot, fault_describe(fault).text);
+		wire_put_text(&tasks->outbox, WIRE_CRASHED, task->device,
+			      fault_describe(fault).text);
 	task->ending_told = fault.kind != FAULT_NONE;
 }
 
 void tasks_report(struct tasks *tasks)
 {
-	report_on(tasks, tasks->by_slot[MAX_DEVICES]);
-	for (size_t slot = 0; slot < tasks->slot_count; slot++)
-		report_on(tasks, tasks->by_slot[slot]);
+	report_on(tasks, tasks->by_device[MAX_DEVICES]);
+	for (size_t device = 0; device < tasks->device_count; device++)
+		report_on(tasks, tasks->by_device[device]);
 }

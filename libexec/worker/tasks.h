@@ -11,7 +11,7 @@ struct task {
 	struct sink sink;
 	struct tasks *tasks;
 	struct task *next; /* in the queue */
-	uint16_t slot;
+	uint16_t device;
 	enum wire_type type;
 	struct field_set fields;
 	struct source_request request;
@@ -29,9 +29,9 @@ struct tasks {
 	struct host *host;
 	void *state;
 
-	struct mutex lock;		       /* over each task and all that follows */
-	struct task *by_slot[MAX_DEVICES + 1]; /* the last is the scan */
-	size_t slot_count;
+	struct mutex lock;			 /* over each task and all that follows */
+	struct task *by_device[MAX_DEVICES + 1]; /* the last is the scan */
+	size_t device_count;
 	struct task *first, *last;
 	size_t queued, running;
 	struct buffer outbox;

@@ -71,7 +71,7 @@ def test_nothing_is_tried_unless_every_device_can_take_it(accelctl, nvml):
 @pytest.mark.parametrize("fault, words", [
     ({"memory_locks": 0}, "nvmlDeviceSetMemoryLockedClocks is not supported"),
     ({"unprivileged": 1}, "needs root"),
-    ({"deaf": 1}, "reads back as 700 W"),
+    ({"ignores_limit": 1}, "reads back as 700 W"),
     ({"nvmlDeviceSetGpuLockedClocks": 999}, "nvmlDeviceSetGpuLockedClocks failed"),
     ({"nvmlDeviceSetPowerManagementLimit": "crash"}, "nvmlDeviceSetPowerManagementLimit")])
 def test_if_one_device_fails_the_others_are_undone(accelctl, nvml, fault, words):
@@ -93,7 +93,7 @@ def test_undoing_spares_a_lock_that_it_never_reached(accelctl, nvml):
 def test_a_second_change_that_fails_leaves_the_first(accelctl, nvml):
     accelctl.run("clocks", "set", "--gpu-freq", "low")
     before = nvml_settings(accelctl), journals(accelctl)[0].read_text()
-    nvml.set(1, deaf=1)
+    nvml.set(1, ignores_limit=1)
     accelctl.run("clocks", "set", "--gpu-freq", "high", "--power-limit", 400, status=1)
     assert (nvml_settings(accelctl), journals(accelctl)[0].read_text()) == before
 

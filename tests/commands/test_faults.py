@@ -39,7 +39,7 @@ LIBRARIES = {
 }
 
 
-class Rig:
+class FaultSetup:
     """Eight devices of one library, and after them a Radeon that only the kernel knows."""
 
     def __init__(self, name, tree, accelctl, fake):
@@ -63,13 +63,13 @@ class Rig:
         wait_for(lambda: not workers_of(self.accelctl))
         return sample
 
-    def is_well(self, sample):
+    def is_ok(self, sample):
         return self.answering(sample) == set(range(8)) and not sample["problems"]
 
 
 @pytest.fixture(params=LIBRARIES)
-def rig(request, tree, accelctl, make_fake):
-    return Rig(request.param, tree, accelctl, make_fake(request.param))
+def case(request, tree, accelctl, make_fake):
+    return FaultSetup(request.param, tree, accelctl, make_fake(request.param))
 
 
 OTHERS = set(range(8)) - {VICTIM}
@@ -79,11 +79,11 @@ CODES = {"hang": "timeout", "crash": "worker", "abort": "worker", "exit": "worke
 
 @pytest.mark.parametrize("fault", CODES)
 @pytest.mark.parametrize("stage", ["load", "init"])
-def test_a_fault_at_the_start(rig, stage, fault):
-    function = rig.library.init if stage == "init" else "load"
-    rig.fake.set(**{function: fault})
-    sample = rig.sample()
-    assert rig.answering(sample) == set()
+def test_a_fault_at_the_start(case, stage, fault):
+    function = case.library.init if stage == "init" else "load"
+    case.fake.set(**{function: fault})
+    sample = case.sample()
+    assert case.answering(sample) == set()
     (problem,) = sample["problems"]
     assert problem["code"] == CODES[fault]
     if fault != "_exit":
@@ -92,129 +92,129 @@ def test_a_fault_at_the_start(rig, stage, fault):
 
 @pytest.mark.parametrize("fault", ["hang", "crash", "abort", "exit"])
 @pytest.mark.parametrize("stage", ["identify", "read"])
-def test_a_fault_on_one_device(rig, stage, fault):
-    function = getattr(rig.library, stage)
-    rig.fake.set(VICTIM, **{function: fault})
-    sample = rig.sample()
-    assert rig.answering(sample) == OTHERS
+def test_a_fault_on_one_device(case, stage, fault):
+    function = getattr(case.library, stage)
+    case.fake.set(VICTIM, **{function: fault})
+    sample = case.sample()
+    assert case.answering(sample) == OTHERS
     assert [(p["code"], p["operation"], p["device"]) for p in sample["problems"]] == [
         (CODES[fault], function, VICTIM)]
     assert (sample["devices"][VICTIM]["state"] == "unresponsive") == (fault == "hang")
 
 
-def test_a_worker_that_dies_outright_costs_only_its_library(rig):
-    rig.fake.set(VICTIM, **{rig.library.read: "_exit"})
-    sample = rig.sample()
-    assert VICTIM not in rig.answering(sample)
+def test_a_worker_that_dies_outright_costs_only_its_library(case):
+    case.fake.set(VICTIM, **{case.library.read: "_exit"})
+    sample = case.sample()
+    assert VICTIM not in case.answering(sample)
     assert "exited with status 7" in sample["problems"][0]["message"]
 
 
 @pytest.mark.parametrize("fault", ["hang", "crash"])
-def test_a_fault_at_the_end(rig, fault):
-    rig.fake.set(**{rig.library.shutdown or "unload": fault})
-    assert rig.is_well(rig.sample())
+def test_a_fault_at_the_end(case, fault):
+    case.fake.set(**{case.library.shutdown or "unload": fault})
+    assert case.is_ok(case.sample())
 
 
-def test_noise_stays_out_of_our_output(rig):
-    rig.fake.set(every="noise", load="noise", **{rig.library.init: "noise"})
-    done = rig.accelctl.run("sample", "--strict")
-    assert "NOISE" not in done.stdout + done.stderr and rig.library.read in rig.fake.functions()
+def test_noise_stays_out_of_our_output(case):
+    case.fake.set(every="noise", load="noise", **{case.library.init: "noise"})
+    done = case.accelctl.run("sample", "--strict")
+    assert "NOISE" not in done.stdout + done.stderr and case.library.read in case.fake.functions()
 
 
-def test_one_of_eight_is_lost(rig):
-    rig.fake.set(VICTIM, every=rig.library.lost)
-    sample = rig.sample()
-    assert rig.answering(sample) == OTHERS
+def test_one_of_eight_is_lost(case):
+    case.fake.set(VICTIM, every=case.library.lost)
+    sample = case.sample()
+    assert case.answering(sample) == OTHERS
     assert {problem["device"] for problem in sample["problems"]} == {VICTIM}
     assert [device["health"] == "failed" for device in sample["devices"]] == [
         index == VICTIM for index in range(9)]
 
 
-def test_an_impossible_count(rig):
-    rig.fake.set(**{rig.library.count: "garbage"})
-    sample = rig.sample()
-    assert rig.answering(sample) == set()
+def test_an_impossible_count(case):
+    case.fake.set(**{case.library.count: "garbage"})
+    sample = case.sample()
+    assert case.answering(sample) == set()
     assert [(p["code"], p["operation"]) for p in sample["problems"]] == [
-        ("bad_data", rig.library.count)]
+        ("bad_data", case.library.count)]
 
 
-def test_garbage_from_each_function_in_turn(rig):
-    if rig.name == "nvml":
-        rig.fake.set(VICTIM, instances="3,1")
-    rig.words = [*TIMEOUT, "--fields", "all", "--interval", "0"]
-    rig.sample()
-    functions = {name for _, device, name in rig.fake.calls() if device == VICTIM}
+def test_garbage_from_each_function_in_turn(case):
+    if case.name == "nvml":
+        case.fake.set(VICTIM, instances="3,1")
+    case.words = [*TIMEOUT, "--fields", "all", "--interval", "0"]
+    case.sample()
+    functions = {name for _, device, name in case.fake.calls() if device == VICTIM}
     assert len(functions) >= 8
     for function in [*sorted(functions), "every"]:
-        rig.fake.set(VICTIM, **{function: "garbage"})
-        sample = rig.sample()
-        assert rig.answering(sample) >= OTHERS, function
+        case.fake.set(VICTIM, **{function: "garbage"})
+        sample = case.sample()
+        assert case.answering(sample) >= OTHERS, function
         assert all(p["code"] == "bad_data" for p in sample["problems"]), function
         assert max(values(sample["devices"][VICTIM]).values(), default=0) < 2**40, function
-        assert "???" not in rig.accelctl.run("--json").stdout, function
-        rig.fake.set(VICTIM, **{function: None})
+        assert "???" not in case.accelctl.run("--json").stdout, function
+        case.fake.set(VICTIM, **{function: None})
     assert sample["problems"]
 
 
 @pytest.mark.slow_when_sanitized
-def test_each_symbol_missing_in_turn(rig):
-    listed = subprocess.run(["nm", "--dynamic", "--defined-only", FAKES / SONAMES[rig.name]],
+def test_each_symbol_missing_in_turn(case):
+    listed = subprocess.run(["nm", "--dynamic", "--defined-only", FAKES / SONAMES[case.name]],
                             capture_output=True, text=True, check=True).stdout.split()
     symbols = [word for word in listed if word.startswith(("nvml", "cu", "ze"))]
     assert len(symbols) >= 19
-    rig.words = [*TIMEOUT, "--fields", "all", "--interval", "0"]
+    case.words = [*TIMEOUT, "--fields", "all", "--interval", "0"]
     for symbol in symbols:
-        rig.fake.remove_symbols(symbol)
-        sample = rig.sample()
-        assert rig.answering(sample) in (set(), set(range(8))), symbol
+        case.fake.remove_symbols(symbol)
+        sample = case.sample()
+        assert case.answering(sample) in (set(), set(range(8))), symbol
         assert all(p["operation"] == symbol for p in sample["problems"]), symbol
-        if symbol in (rig.library.init, rig.library.count) and rig.name != "level-zero":
+        if symbol in (case.library.init, case.library.count) and case.name != "level-zero":
             assert sample["problems"], symbol
 
 
 @pytest.mark.parametrize("device, stage, fault", [
     ("*", "init", "hang"), (VICTIM, "read", "hang"), (VICTIM, "read", "crash"),
     ("*", "init", "_exit")])
-def test_readings_return_and_workers_do_not_pile_up(rig, device, stage, fault):
-    function = getattr(rig.library, stage)
-    rig.fake.set(device, **{function: fault})
-    with rig.accelctl.watch(*rig.words) as watch:
+def test_readings_return_and_workers_do_not_pile_up(case, device, stage, fault):
+    function = getattr(case.library, stage)
+    case.fake.set(device, **{function: fault})
+    with case.accelctl.watch(*case.words) as watch:
         # After a death there is another start. tests/unit/test_session.c has the exact delays.
         samples, least_starts = 0, 1 if fault == "hang" else 2
-        while samples < 20 or rig.fake.functions().count("load") < least_starts:
+        while samples < 20 or case.fake.functions().count("load") < least_starts:
             assert watch.next()["problems"]
-            assert len(workers_of(rig.accelctl, rig.name)) <= 1
+            assert len(workers_of(case.accelctl, case.name)) <= 1
             samples += 1
             assert samples < watch.most_lines
-        assert rig.fake.functions().count("load") <= 7
-        rig.fake.set(device, **{function: None})
-        watch.until(rig.is_well)
+        assert case.fake.functions().count("load") <= 7
+        case.fake.set(device, **{function: None})
+        watch.until(case.is_ok)
         watch.until(lambda _: not zombies_of(watch.process.pid))
-    wait_for(lambda: not workers_of(rig.accelctl))
+    wait_for(lambda: not workers_of(case.accelctl))
 
 
 @pytest.mark.parametrize("name", ["nvml", "level-zero"])
 def test_a_fault_that_begins_and_ends_while_watching(name, tree, accelctl, make_fake):
-    rig = Rig(name, tree, accelctl, make_fake(name))
-    with accelctl.watch(*rig.words) as watch:
-        ids = [device["id"] for device in watch.until(rig.is_well)["devices"]]
-        rig.fake.set(VICTIM, every=rig.library.lost)
+    case = FaultSetup(name, tree, accelctl, make_fake(name))
+    with accelctl.watch(*case.words) as watch:
+        ids = [device["id"] for device in watch.until(case.is_ok)["devices"]]
+        case.fake.set(VICTIM, every=case.library.lost)
         lost = watch.until(lambda sample: sample["devices"][VICTIM]["state"] == "lost")
-        assert rig.answering(lost) == OTHERS
-        rig.fake.set(VICTIM, every=None)
-        watch.until(rig.is_well)
+        assert case.answering(lost) == OTHERS
+        case.fake.set(VICTIM, every=None)
+        watch.until(case.is_ok)
         os.kill(*workers_of(accelctl, name), signal.SIGKILL)
         watch.until(lambda sample: "signal 9" in str(sample["problems"]))
-        assert [device["id"] for device in watch.until(rig.is_well)["devices"]] == ids
+        assert [device["id"] for device in watch.until(case.is_ok)["devices"]] == ids
 
 
 @pytest.mark.parametrize("manner", ["reaps", "ignores", "vanishes"])
 @pytest.mark.parametrize("stage, fault", [("init", "hang"), ("read", "hang"), ("read", "crash"),
                                           ("read", "_exit")])
-def test_nothing_is_left_in_a_host_program(rig, tree, manner, stage, fault):
-    rig.fake.set(VICTIM if stage == "read" else "*", **{getattr(rig.library, stage): fault})
-    env = {**rig.accelctl.env, "ACCELCTL_MACHINE": str(tree.root)}
-    with subprocess.Popen([BUILD / "tests/fault_host", f"kernel,{rig.name}", manner], env=env,
+def test_nothing_is_left_in_a_host_program(case, tree, manner, stage, fault):
+    case.fake.set(VICTIM if stage == "read" else "*", **{getattr(case.library, stage): fault})
+    env = {**case.accelctl.env, "ACCELCTL_MACHINE": str(tree.root)}
+    with subprocess.Popen([BUILD / "tests/fault_host", f"kernel,{case.name}", manner], env=env,
                           stdin=subprocess.PIPE) as host:
         assert host.wait(60) == 0
-        wait_for(lambda: not workers_of(rig.accelctl))
+        wait_for(lambda: not workers_of(case.accelctl))

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from support.clocks import journals, nvml_settings
-from support.jobs import await_keepers, job_monitors_of
+from support.jobs import await_job_monitors, job_monitors_of
 from support.processes import wait_for
 from support.product import SOURCE, pick
 from support.tree import MIB, add_nvidia_server, nvidia_uuid
@@ -44,7 +44,7 @@ def test_begin_and_end_are_safe_to_repeat(accelctl, nvml):
         "42", 500, True, None)
     assert pick(report["devices"][0], "id", "utilization_mean_percent", "memory_peak_bytes") == (
         nvidia_uuid(3), 60, 800 * MIB)
-    await_keepers(accelctl)
+    await_job_monitors(accelctl)
     assert (nvml_settings(accelctl), journals(accelctl)) == ({}, [])
     assert accelctl.json("job", "end", "42") == report
     assert "no job '43'" in accelctl.run("job", "end", "43").stderr
@@ -59,7 +59,7 @@ def test_if_the_sampler_dies_the_counter_still_tells(accelctl, nvml):
     accelctl.run("job", "begin", "7", "--devices", 0)
     await_samples(nvml)
     os.kill(*job_monitors_of(accelctl), signal.SIGKILL)
-    await_keepers(accelctl)
+    await_job_monitors(accelctl)
     nvml.set(energy=7300000)
     report = accelctl.json("job", "end", "7")
     assert pick(report, "complete", "energy_joules") == (False, 300)

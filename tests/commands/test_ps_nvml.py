@@ -50,9 +50,9 @@ def test_the_records_of_early_r535(tree, accelctl, nvml, count, wide, instance):
 
 @pytest.mark.parametrize("wide", [0, 1])
 def test_as_many_records_as_are_asked_for(accelctl, nvml, wide):
-    nvml.set(count=1, wide_records=wide, crowd=1024)
+    nvml.set(count=1, wide_records=wide, extra=1024)
     assert ps(accelctl, "pid", "memory_bytes") == [(1 + i, MIB) for i in range(1024)]
-    nvml.set(crowd=1025)
+    nvml.set(extra=1025)
     assert accelctl.json("ps")["problems"]
 
 

@@ -14,7 +14,7 @@ from support import machines
 from support.clocks import (act_as_drivers, add_tunable_radeon, changes, files_of, journals,
                             nvml_settings)
 from support.fake_processes import add_process, nvidia_nodes
-from support.jobs import HOLDER, await_keepers, holding, job_monitors_of
+from support.jobs import HOLDER, await_job_monitors, holding, job_monitors_of
 from support.kills import kill_at_every_step
 from support.processes import is_running, wait_for
 from support.product import BUILD, pick, require
@@ -278,7 +278,7 @@ def test_after_kill_9_the_job_monitor_holds_on_until_the_command_ends(accelctl, 
         accelctl.run("clocks", "restore")
         assert "leased" in shell(accelctl, "true", "--devices", 1, status=125).stderr
         assert list(nvml_settings(accelctl)) == ["1.graphics"]
-    await_keepers(accelctl)
+    await_job_monitors(accelctl)
     assert (nvml_settings(accelctl), journals(accelctl)) == ({}, [])
     shell(accelctl, "true", "--devices", 1)
 
@@ -304,7 +304,7 @@ def test_killed_at_any_step_the_earlier_state_returns_unasked(tree, accelctl, nv
     before, steps = files_of(card), 0
     for steps in kill_at_every_step(accelctl, "run", "--mixed", "--devices", "0,1", "--gpu-freq",
                                     "low", "--power-limit", 200, "--quiet", "true"):
-        await_keepers(accelctl)
+        await_job_monitors(accelctl)
         assert (changes(before, card), nvml_settings(accelctl, 650000), journals(accelctl)) == (
             {}, {}, []), steps
     assert steps > 20

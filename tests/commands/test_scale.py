@@ -4,23 +4,23 @@ import os
 
 import pytest
 
-from support.machines import add_crowd
+from support.machines import add_large_machine
 from support.product import states, values
 
 
 @pytest.fixture
-def crowd(tree, accelctl, nvml):
-    add_crowd(tree, nvml, 256)
+def large_machine(tree, accelctl, nvml):
+    add_large_machine(tree, nvml, 256)
     accelctl.prefix = ["prlimit", "--nofile=1024"]
     accelctl.flags += ["--timeout", "50"]
     return accelctl
 
 
-def test_every_device_is_listed_and_read(crowd):
-    devices = crowd.devices()
+def test_every_device_is_listed_and_read(large_machine):
+    devices = large_machine.devices()
     assert len({device["id"] for device in devices}) == 256
     assert devices[-1]["cpus"] == "1792-2047,3840-4095"
-    sample = crowd.json("sample")
+    sample = large_machine.json("sample")
     assert sample["problems"] == []
     assert [values(device)["power_watts"] for device in sample["devices"][1::2]] == [36.5] * 128
     assert all("power_watts" in values(device) for device in sample["devices"])
@@ -50,8 +50,8 @@ def test_many_hung_devices_fit_in_memory_and_leave_the_others_alone(accelctl, nv
 
 
 @pytest.mark.slow_when_sanitized
-def test_a_capture_holds_them_all(crowd, tmp_path):
-    crowd.run("capture", "--output", tmp_path / "crowd", "--count", 1)
-    replay = crowd.elsewhere(tmp_path / "crowd")
+def test_a_capture_holds_them_all(large_machine, tmp_path):
+    large_machine.run("capture", "--output", tmp_path / "large_machine", "--count", 1)
+    replay = large_machine.elsewhere(tmp_path / "large_machine")
     assert len(replay.devices()) == 256
-    assert replay.run("topo").stdout == crowd.run("topo").stdout
+    assert replay.run("topo").stdout == large_machine.run("topo").stdout

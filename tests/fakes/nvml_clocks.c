@@ -8,7 +8,7 @@
  *   memory_clocks     a list with commas; the graphics clocks end lower beside any but the first
  *   memory_locks=0    they are not supported
  *   limit             until one is set; lowest_limit and highest_limit bound it
- *   deaf=1            a limit is accepted and not kept
+ *   ignores_limit=1   a limit is accepted and not kept
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -210,5 +210,6 @@ nvml_result nvmlDeviceSetPowerManagementLimit(nvml_device device, unsigned milli
 	if (milliwatts < lowest || milliwatts > highest)
 		return NVML_INVALID_ARGUMENT;
 	snprintf(text, sizeof(text), "%u", milliwatts);
-	return script_number(device->gpu, "deaf", 0) ? NVML_OK : keep(device, "limit", text);
+	return script_number(device->gpu, "ignores_limit", 0) ? NVML_OK
+							      : keep(device, "limit", text);
 }

@@ -2,7 +2,7 @@
 /*
  * The fake NVML's processes. The keys "compute", "graphics" and "mps" each hold a list with commas
  * of "PID:MIB[:PERCENT[:INSTANCE]]", where -1 MiB is "not available". With "wide_records=1" the
- * records are those of early R535 drivers. "crowd=N" adds compute processes 1 to N, of 1 MiB each.
+ * records are those of early R535 drivers. "extra=N" adds compute processes 1 to N, of 1 MiB each.
  * The fake CUDA's process is shown with "pid_offset" added, as the host of a container would count
  * it, and with "memory_percent" of its memory; at 0 it is not shown.
  */
@@ -32,7 +32,7 @@ static bool next_process(const char **list, struct process *process)
 	return true;
 }
 
-static bool next_in_crowd(unsigned *left, struct process *process)
+static bool next_extra(unsigned *left, struct process *process)
 {
 	if (!*left)
 		return false;
@@ -79,12 +79,12 @@ static nvml_result give_processes(nvml_device device, const char *key, unsigned 
 		return NVML_NO_PERMISSION;
 
 	bool compute = !strcmp(key, "compute");
-	unsigned crowd = compute ? (unsigned)script_number(device->gpu, "crowd", 0) : 0;
+	unsigned extra = compute ? (unsigned)script_number(device->gpu, "extra", 0) : 0;
 	struct workload workload = compute ? fake_workload(device) : (struct workload){ 0 };
 	const char *list = script_text(device->gpu, key, "");
 
 	*count = 0;
-	for (struct process process; next_in_crowd(&crowd, &process) ||
+	for (struct process process; next_extra(&extra, &process) ||
 				     next_process(&list, &process) ||
 				     next_workload(device, &workload, &process);) {
 		if (process.instance != device->instance || ++*count > capacity)

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 
 from support.clocks import journals, nvml_settings
-from support.jobs import await_keepers
+from support.jobs import await_job_monitors
 from support.product import BUILD, SOURCE, as_live, require
 from support.tree import add_nvidia, nvidia_uuid
 
@@ -107,7 +107,7 @@ def test_a_jobs_devices_change_return_and_have_a_report(tree, accelctl, nvml, tm
     assert done.returncode == 0, done.stdout + done.stderr
     assert done.stdout.splitlines() == [
         "1,2", "nvml.1.graphics:345 345", "nvml.2.graphics:345 345", "ran"]
-    await_keepers(accelctl)
+    await_job_monitors(accelctl)
     assert (nvml_settings(accelctl), journals(accelctl)) == ({}, [])
     report = json.loads((tmp_path / "reports/2.json").read_text())
     assert [device["id"] for device in report["devices"]] == [nvidia_uuid(1), nvidia_uuid(2)]

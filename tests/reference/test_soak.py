@@ -16,21 +16,21 @@ CYCLES, SCRAPES_A_STAGE = 4, 3125
 WARMING_CYCLES = 2
 MAX_GROWTH_KIB = 400  # it is 8 bytes for each of the scrapes after warming
 READ = "nvmlDeviceGetUtilizationRates"
-ILL_MANNERED = [b"", b"GET /metrics HTT", b"\xff\0\r\n\r\n", b"x" * 9000,
-                b"PUT / HTTP/1.1\r\nContent-Length: 9\r\n\r\n",
-                b"GET /metrics HTTP/1.1\r\n\r\n" * 9]
+MALFORMED_REQUESTS = [b"", b"GET /metrics HTT", b"\xff\0\r\n\r\n", b"x" * 9000,
+                      b"PUT / HTTP/1.1\r\nContent-Length: 9\r\n\r\n",
+                      b"GET /metrics HTTP/1.1\r\n\r\n" * 9]
 
 
 class Clients:
     def __init__(self, exporter):
         self.exporter, self.scrapes = exporter, 0
         self.lingering = collections.deque()
-        self.manners = itertools.cycle(ILL_MANNERED)
+        self.malformed = itertools.cycle(MALFORMED_REQUESTS)
 
     def misbehave(self):
         """More of them linger than the server will keep, and none reads its answer."""
         self.lingering.append(self.exporter.connect())
-        self.lingering[-1].sendall(next(self.manners))
+        self.lingering[-1].sendall(next(self.malformed))
         if len(self.lingering) > 150:
             self.lingering.popleft().close()
 

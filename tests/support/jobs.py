@@ -32,5 +32,5 @@ def job_monitors_of(accelctl):
     return [pid for pid, parent in parents.items() if parent and int(parent[0]) not in parents]
 
 
-def await_keepers(accelctl):
+def await_job_monitors(accelctl):
     wait_for(lambda: not job_monitors_of(accelctl))

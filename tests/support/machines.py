@@ -91,7 +91,7 @@ def add_mi300x_server(tree, divided=()):
     return cards
 
 
-def add_crowd(tree, nvml, count):
+def add_large_machine(tree, nvml, count):
     """Half NVIDIA and half AMD, each card in a PCI domain of its own, among 4,096 CPUs."""
     tree.write({"sys/devices/system/cpu/online": span(0, 4096)})
     nvml.set(count=count // 2, cpus=0, log=0)

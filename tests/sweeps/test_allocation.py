@@ -8,7 +8,7 @@ from support import machines
 from support.clocks import MODE, act_as_drivers, add_tunable_radeon, journals
 from support.fake_processes import (add_process, add_users, fdinfo, hold, nvidia_nodes,
                                     slurm_cgroup)
-from support.jobs import await_keepers
+from support.jobs import await_job_monitors
 from support.product import BUILD
 from support.tree import add_nvidia, write
 
@@ -66,5 +66,5 @@ def test_a_failed_change_can_be_undone_and_keeps_no_lease(tree, accelctl, nvml, 
     settings = [accelctl.libraries / "nvml.0.graphics", accelctl.libraries / "nvml.0.limit",
                 radeon / MODE, radeon / "pp_dpm_sclk.allowed", radeon / "hwmon/hwmon3/power1_cap"]
     assert " 0 faults" in alloc_fail(accelctl, call, tree, mode, settings)
-    await_keepers(accelctl)
+    await_job_monitors(accelctl)
     assert journals(accelctl) == []

@@ -6,7 +6,7 @@
 #include "unit.h"
 
 static char table[4096];
-static struct source_device slot;
+static struct source_device device;
 static struct sample_builder builder;
 
 static void put(size_t offset, uint64_t value, size_t size)
@@ -18,9 +18,9 @@ static void start(unsigned size, unsigned format, unsigned content)
 {
 	memset(table, 0xff, sizeof(table));
 	put(0, size | format << 16 | content << 24, 4);
-	source_device_release(&slot);
-	source_device_init(&slot, SOURCE_DRIVERS, NULL);
-	builder = (struct sample_builder){ .sink = &slot.sink,
+	source_device_release(&device);
+	source_device_init(&device, SOURCE_DRIVERS, NULL);
+	builder = (struct sample_builder){ .sink = &device.sink,
 					   .now = SECOND,
 					   .wanted = field_set_default() };
 }
@@ -64,7 +64,7 @@ TEST(instinct_energy_is_in_65536ths_of_a_joule)
 	start(1664, 1, 6);
 	put(16, UINT64_C(65536) * 1000000, 8);
 	gpu_metrics_decode(table, 1664, &builder);
-	assert_near(slot.store.whole.of[ACCEL_FIELD_ENERGY].value, 1000000);
+	assert_near(device.store.whole.of[ACCEL_FIELD_ENERGY].value, 1000000);
 }
 
 /* The offsets are those of the kernel's structures. */
@@ -77,7 +77,7 @@ TEST(revisions_7_and_8_have_their_clocks_past_the_links_status)
 		put(296, 2100, 2);
 		put(336, 1300, 2);
 		gpu_metrics_decode(table, 2208, &builder);
-		assert_near(slot.store.whole.of[ACCEL_FIELD_ENERGY].value, 9);
+		assert_near(device.store.whole.of[ACCEL_FIELD_ENERGY].value, 9);
 		assert_near(builder.values[ACCEL_FIELD_CLOCK], 2100);
 		assert_near(builder.values[ACCEL_FIELD_MEMORY_CLOCK], 1300);
 	}
@@ -147,7 +147,7 @@ TEST(each_attribute_that_we_know_is_read)
 	assert_near(builder.values[ACCEL_FIELD_POWER], 612);
 	assert_near(builder.values[ACCEL_FIELD_UTILIZATION], 97);
 	assert_near(builder.values[ACCEL_FIELD_MEMORY_BUSY], 30);
-	assert_near(slot.store.whole.of[ACCEL_FIELD_ENERGY].value, 9);
+	assert_near(device.store.whole.of[ACCEL_FIELD_ENERGY].value, 9);
 	assert_near(builder.values[ACCEL_FIELD_CLOCK], 2100);
 	assert_near(builder.values[ACCEL_FIELD_MEMORY_CLOCK], 1300);
 }

@@ -46,14 +46,14 @@ void transport_receive(struct session *caller)
 		return;
 	if (caller->scan_task.task == TASK_SCAN && !worker.scan_hangs)
 		session_task_done(caller, &caller->scan_task, DEVICES);
-	for (size_t i = 0; i < caller->slot_count; i++) {
-		struct source_device *slot = caller->slots[i];
+	for (size_t i = 0; i < caller->device_count; i++) {
+		struct source_device *device = caller->devices[i];
 
-		if (slot->task == TASK_NONE || worker.hangs[i] || *slot->crash)
+		if (device->task == TASK_NONE || worker.hangs[i] || *device->crash)
 			continue;
-		if (slot->task == TASK_SAMPLE)
-			emit_value(&slot->sink, ACCEL_FIELD_POWER, 100);
-		session_task_done(caller, slot, 0);
+		if (device->task == TASK_SAMPLE)
+			emit_value(&device->sink, ACCEL_FIELD_POWER, 100);
+		session_task_done(caller, device, 0);
 	}
 }
 
@@ -64,9 +64,9 @@ static uint64_t fake_now(void)
 
 static bool worker_has_answer(void)
 {
-	for (size_t i = 0; i < session.slot_count; i++)
-		if (session.slots[i]->task != TASK_NONE && !worker.hangs[i] &&
-		    !*session.slots[i]->crash)
+	for (size_t i = 0; i < session.device_count; i++)
+		if (session.devices[i]->task != TASK_NONE && !worker.hangs[i] &&
+		    !*session.devices[i]->crash)
 			return true;
 	return session.scan_task.task == TASK_SCAN && !worker.scan_hangs;
 }
@@ -92,10 +92,10 @@ static void log_message(void *data, enum accel_log_level level, const char *mess
 	}
 }
 
-static void never_called(void *state, size_t slot, struct field_set wanted, struct sink *sink)
+static void never_called(void *state, size_t device, struct field_set wanted, struct sink *sink)
 {
 	(void)state;
-	(void)slot;
+	(void)device;
 	(void)wanted;
 	(void)sink;
 	fail_msg("a library's code ran outside its worker");
@@ -152,11 +152,12 @@ static uint64_t sample(void)
 	return now - before;
 }
 
-static bool has_reading(size_t device)
+static bool has_reading(size_t index)
 {
-	const struct source_device *slot = session.slots[device];
+	const struct source_device *device = session.devices[index];
 
-	return slot->sample_seq == samples && slot->task == TASK_NONE && slot->store.reading_count;
+	return device->sample_seq == samples && device->task == TASK_NONE &&
+	       device->store.reading_count;
 }
 
 /* Checks that the next start comes after this delay, and not a nanosecond sooner. */
@@ -193,7 +194,7 @@ TEST(a_start_has_its_own_deadline_and_one_notice)
 
 	worker.answers_at = now + 40 * SECOND;
 	assert_int_equal(scan(60 * SECOND), 40 * SECOND);
-	assert_int_equal(session.slot_count, DEVICES);
+	assert_int_equal(session.device_count, DEVICES);
 	assert_int_equal(session.start_took, 40 * SECOND);
 	assert_int_equal(notices, 1);
 	assert_int_equal(noticed_at - began, 2 * SECOND);
@@ -207,7 +208,7 @@ TEST(a_hung_device_costs_one_deadline_and_keeps_its_worker)
 	for (int hour = 0; hour < 24; hour++) {
 		now += 3600 * SECOND;
 		assert_int_equal(scan(TIMEOUT) + sample(), 0);
-		assert_true(has_reading(0) && source_device_is_stuck(session.slots[1]) &&
+		assert_true(has_reading(0) && source_device_is_stuck(session.devices[1]) &&
 			    has_reading(2));
 	}
 	assert_false(session_is_hung(&session));
@@ -259,7 +260,7 @@ TEST(a_crash_is_not_waited_for_and_its_worker_is_replaced)
 {
 	scan(TIMEOUT);
 	session_post_sample(&session, 1, FIELDS(ACCEL_FIELD_POWER), ++samples);
-	session_task_crashed(&session, session.slots[1], "crashed");
+	session_task_crashed(&session, session.devices[1], "crashed");
 	assert_int_equal(sample(), 0);
 	assert_true(has_reading(0) && !has_reading(1) && has_reading(2));
 	assert_restarts_after(250 * MILLISECOND);
@@ -273,7 +274,7 @@ TEST(a_late_answer_does_not_save_a_worker_that_has_crashed)
 	worker.hangs[0] = true;
 	sample();
 	session_post_sample(&session, 1, FIELDS(ACCEL_FIELD_POWER), ++samples);
-	session_task_crashed(&session, session.slots[1], "crashed");
+	session_task_crashed(&session, session.devices[1], "crashed");
 	worker.hangs[0] = false;
 	assert_restarts_after(250 * MILLISECOND);
 }

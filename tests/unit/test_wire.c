@@ -22,14 +22,14 @@ static void put_one_of_each(struct buffer *out)
 		 sizeof(struct event_report));
 }
 
-static size_t deliver_all(const struct buffer *in, struct source_device *slot)
+static size_t deliver_all(const struct buffer *in, struct source_device *device)
 {
 	struct wire_message message;
 	size_t offset = 0, count = 0;
 
-	source_device_init(slot, SOURCE_NVML, NULL);
-	source_device_begin(slot, TASK_DESCRIBE);
-	while (wire_next(in, &offset, &message) > 0 && wire_deliver(&message, &slot->sink))
+	source_device_init(device, SOURCE_NVML, NULL);
+	source_device_begin(device, TASK_DESCRIBE);
+	while (wire_next(in, &offset, &message) > 0 && wire_deliver(&message, &device->sink))
 		count++;
 	return count;
 }
@@ -37,22 +37,22 @@ static size_t deliver_all(const struct buffer *in, struct source_device *slot)
 TEST(facts_arrive_as_they_were_sent)
 {
 	struct buffer bytes = { 0 };
-	struct source_device slot;
+	struct source_device device;
 
 	put_one_of_each(&bytes);
-	assert_int_equal(deliver_all(&bytes, &slot), 5);
-	assert_string_equal(slot.incoming.items[0].text, "3g.40gb");
-	assert_int_equal(slot.incoming.items[0].partition, 2);
-	assert_string_equal(accel_error_get_operation(slot.task_problems.items[0]), "call");
-	assert_int_equal(accel_error_get_native_code(slot.task_problems.items[0]), 15);
-	assert_near(slot.store.whole.of[ACCEL_FIELD_POWER].value, 95);
-	assert_string_equal(slot.store.whole.parts[0].label, "copy1");
-	assert_int_equal(slot.events[0].code, 79);
-	source_device_release(&slot);
+	assert_int_equal(deliver_all(&bytes, &device), 5);
+	assert_string_equal(device.incoming.items[0].text, "3g.40gb");
+	assert_int_equal(device.incoming.items[0].partition, 2);
+	assert_string_equal(accel_error_get_operation(device.task_problems.items[0]), "call");
+	assert_int_equal(accel_error_get_native_code(device.task_problems.items[0]), 15);
+	assert_near(device.store.whole.of[ACCEL_FIELD_POWER].value, 95);
+	assert_string_equal(device.store.whole.parts[0].label, "copy1");
+	assert_int_equal(device.events[0].code, 79);
+	source_device_release(&device);
 
 	bytes.size--;
-	assert_int_equal(deliver_all(&bytes, &slot), 4);
-	source_device_release(&slot);
+	assert_int_equal(deliver_all(&bytes, &device), 4);
+	source_device_release(&device);
 	buffer_release(&bytes);
 }
 
@@ -63,21 +63,21 @@ TEST(corrupt_messages_deliver_nothing_out_of_range)
 
 	for (int round = 0; round < 20000; round++) {
 		struct buffer bytes = { 0 };
-		struct source_device slot;
+		struct source_device device;
 
 		put_one_of_each(&bytes);
 		for (int i = 0; i < 3; i++)
 			bytes.data[next_random(&seed) % bytes.size] = (char)(seed >> 32);
-		refused += deliver_all(&bytes, &slot) < 5;
-		for (size_t i = 0; i < slot.incoming.count; i++)
-			assert_true(slot.incoming.items[i].key < ATTR_COUNT &&
-				    slot.incoming.items[i].partition < MAX_PARTITIONS);
+		refused += deliver_all(&bytes, &device) < 5;
+		for (size_t i = 0; i < device.incoming.count; i++)
+			assert_true(device.incoming.items[i].key < ATTR_COUNT &&
+				    device.incoming.items[i].partition < MAX_PARTITIONS);
 		assert_true(field_set_is_empty(
-			field_set_difference(slot.store.whole.given, field_set_all())));
-		assert_true(slot.task_state <= ACCEL_STATE_LOST);
-		for (size_t i = 0; i < slot.event_count; i++)
-			assert_non_null(accel_event_kind_name(slot.events[i].kind));
-		source_device_release(&slot);
+			field_set_difference(device.store.whole.given, field_set_all())));
+		assert_true(device.task_state <= ACCEL_STATE_LOST);
+		for (size_t i = 0; i < device.event_count; i++)
+			assert_non_null(accel_event_kind_name(device.events[i].kind));
+		source_device_release(&device);
 		buffer_release(&bytes);
 	}
 	assert_true(refused > 4000);
@@ -88,13 +88,13 @@ TEST(a_reply_or_link_that_is_out_of_range_is_refused)
 	struct reply reply = { .kind = REPLY_SETTING, .setting.setting = SETTING_COUNT };
 	struct attribute link = { .key = ATTR_LINK, .text = "end", .details.link.p2p = 2 };
 	struct buffer bytes[2] = { 0 };
-	struct source_device slot;
+	struct source_device device;
 
 	wire_put(&bytes[0], WIRE_REPLY, 0, &reply, sizeof(reply));
 	wire_put_attribute(&bytes[1], 0, &link);
 	for (size_t i = 0; i < ARRAY_SIZE(bytes); i++) {
-		assert_int_equal(deliver_all(&bytes[i], &slot), 0);
-		source_device_release(&slot);
+		assert_int_equal(deliver_all(&bytes[i], &device), 0);
+		source_device_release(&device);
 		buffer_release(&bytes[i]);
 	}
 }

@@ -96,7 +96,7 @@ int open_fds_add(struct open_fds *open_fds, struct open_fd open_fd)
 
 static int add_found(struct descriptors *process, int number, ptrdiff_t index)
 {
-	struct open_fd found = { .pid = process->pid, .fd = number, .node = (size_t)index };
+	struct open_fd found = { .pid = process->pid, .fd = number, .file = (size_t)index };
 
 	return open_fds_add(&process->open_fds, found);
 }
@@ -187,7 +187,7 @@ bool search_is_unchanged(const struct search *search, const struct descriptors *
 	for (size_t i = 0; same && i < process->open_fds.count; i++) {
 		const struct open_fd *open_fd = &process->open_fds.items[i];
 
-		same = find_by_number(search, handle, open_fd->fd) == (ptrdiff_t)open_fd->node;
+		same = find_by_number(search, handle, open_fd->fd) == (ptrdiff_t)open_fd->file;
 	}
 	file_close(handle);
 	return same;

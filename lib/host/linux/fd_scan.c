@@ -180,7 +180,7 @@ static int replay(struct capture_entry *replayed, const struct name_list *device
 				result = open_fds_add(open_fds,
 						      (struct open_fd){ .pid = (int)pid.number,
 									.fd = (int)fd,
-									.node = i });
+									.file = i });
 	}
 	return result;
 }
@@ -211,9 +211,9 @@ static int find(struct host *host, struct strbuf key, struct holder_cache *cache
 	for (size_t i = 0; i < open_fds->count; i++) {
 		values_put_number(&values, open_fds->items[i].pid);
 		values_put_number(&values, open_fds->items[i].fd);
-		values_put_text(&values, device_files->names[open_fds->items[i].node]);
+		values_put_text(&values, device_files->names[open_fds->items[i].file]);
 	}
-	host_record(host, ENTRY_ANSWER, key.text, result, &values);
+	host_record(host, ENTRY_RESULT, key.text, result, &values);
 	return result;
 }
 

@@ -10,7 +10,7 @@
 /* A descriptor that is open on one of the device files. */
 struct open_fd {
 	int pid, fd;
-	size_t node; /* an index into device_files */
+	size_t file; /* an index into device_files */
 };
 
 struct open_fds {

@@ -42,7 +42,7 @@ static int add_device_files(struct host *host, const char *device, int group,
 	return result == -ERR_NOMEM ? result : 0;
 }
 
-int vfio_add_nodes(struct host *host, const char *device, struct name_list *device_files)
+int vfio_add_device_files(struct host *host, const char *device, struct name_list *device_files)
 {
 	int group = read_group(host, device);
 
@@ -51,7 +51,7 @@ int vfio_add_nodes(struct host *host, const char *device, struct name_list *devi
 	return add_device_files(host, device, group, device_files);
 }
 
-int vfio_add_virtual_function_nodes(struct host *host, const char *device,
+int vfio_add_virtual_function_files(struct host *host, const char *device,
 				    struct name_list *device_files)
 {
 	int result = 0;

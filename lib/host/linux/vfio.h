@@ -9,6 +9,6 @@
  * first for the device itself, the second for its SR-IOV virtual functions. They return 0 or
  * -ERR_NOMEM.
  */
-int vfio_add_nodes(struct host *host, const char *device, struct name_list *device_files);
-int vfio_add_virtual_function_nodes(struct host *host, const char *device,
+int vfio_add_device_files(struct host *host, const char *device, struct name_list *device_files);
+int vfio_add_virtual_function_files(struct host *host, const char *device,
 				    struct name_list *device_files);

@@ -17,7 +17,7 @@
 #define MAX_FDS_AT_ONCE 250
 #define WATCHES_ON_STACK 32
 
-int child_send_fds(struct child *child, const file_handle *files, size_t count)
+int child_send_files(struct child *child, const file_handle *files, size_t count)
 {
 	union {
 		struct cmsghdr head;

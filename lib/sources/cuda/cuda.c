@@ -139,7 +139,7 @@ static void describe_memory(struct cuda *cuda, struct cuda_task *task, cuda_devi
 	}
 }
 
-static void cuda_describe(void *state, size_t slot, struct sink *sink)
+static void cuda_describe(void *state, size_t index, struct sink *sink)
 {
 	struct cuda *cuda = state;
 	struct cuda_task task = { &cuda->driver, sink, .purpose = "describe the device" };
@@ -147,9 +147,9 @@ static void cuda_describe(void *state, size_t slot, struct sink *sink)
 
 	emit_text(sink, ATTR_VENDOR, "nvidia");
 	emit_number(sink, ATTR_KIND, ACCEL_KIND_GPU);
-	if (!cuda_identify(&task, (int)slot, &identity) ||
+	if (!cuda_identify(&task, (int)index, &identity) ||
 	    (identity.address < 0 && !*identity.uuid && !*identity.instance_uuid)) {
-		emit_number(sink, ATTR_ALIAS_CUDA, (int64_t)slot);
+		emit_number(sink, ATTR_ALIAS_CUDA, (int64_t)index);
 		emit_number(sink, ATTR_STATE, ACCEL_STATE_UNRESPONSIVE);
 		return;
 	}
@@ -177,11 +177,11 @@ static void cuda_describe(void *state, size_t slot, struct sink *sink)
 		emit_text(sink, ATTR_UUID, identity.instance_uuid);
 		emit_text(sink, ATTR_NAME, profile);
 	}
-	emit_number(sink, ATTR_ALIAS_CUDA, (int64_t)slot);
+	emit_number(sink, ATTR_ALIAS_CUDA, (int64_t)index);
 	describe_memory(cuda, &task, identity.device, integrated == 1);
 	sink->partition = WHOLE_DEVICE;
 	if (!identity.is_instance)
-		describe_peers(cuda, &task, (struct answered){ (int)slot, identity.device });
+		describe_peers(cuda, &task, (struct answered){ (int)index, identity.device });
 }
 
 static void cuda_close(void *state)

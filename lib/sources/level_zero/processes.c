@@ -27,7 +27,7 @@ static void emit_processes(struct sysman_task *task, const sysman_process *proce
 	}
 }
 
-void sysman_processes(void *state, size_t slot, struct sink *sink)
+void sysman_processes(void *state, size_t index, struct sink *sink)
 {
 	/* Asking for the count first would make the library search /proc twice. */
 	struct sysman_task task = { .sysman = state, .sink = sink };
@@ -42,7 +42,7 @@ void sysman_processes(void *state, size_t slot, struct sink *sink)
 		processes[i].type = SYSMAN_TYPE_PROCESS;
 
 	sysman_result result = SYSMAN_CALL(&task, zesDeviceProcessesGetState,
-					   task.sysman->gpus[slot].handle, &count, processes);
+					   task.sysman->gpus[index].handle, &count, processes);
 
 	if (!result && count > MAX_PROCESSES)
 		sysman_report_bad_data(&task);

@@ -180,10 +180,10 @@ static void sample_power(struct sysman_task *task, struct sysman_gpu *gpu, struc
 		sysman_sample_tile_power(task, gpu);
 }
 
-void sysman_sample(void *state, size_t slot, struct field_set wanted, struct sink *sink)
+void sysman_sample(void *state, size_t index, struct field_set wanted, struct sink *sink)
 {
 	struct sysman *sysman = state;
-	struct sysman_gpu *gpu = &sysman->gpus[slot];
+	struct sysman_gpu *gpu = &sysman->gpus[index];
 	struct sysman_task task = { .sysman = sysman, .sink = sink };
 
 	for (enum family family = 0; family < FAMILY_COUNT && !task.lost; family++) {

@@ -210,10 +210,10 @@ static bool describe_constants(struct sysman *sysman, struct sysman_gpu *gpu, st
 	return bound && !task.lost;
 }
 
-static void sysman_describe(void *state, size_t slot, struct sink *sink)
+static void sysman_describe(void *state, size_t index, struct sink *sink)
 {
 	struct sysman *sysman = state;
-	struct sysman_gpu *gpu = &sysman->gpus[slot];
+	struct sysman_gpu *gpu = &sysman->gpus[index];
 	struct sysman_task task = { .sysman = sysman, .sink = sink };
 
 	emit_text(sink, ATTR_VENDOR, "intel");

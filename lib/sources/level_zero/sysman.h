@@ -153,5 +153,5 @@ enum accel_status sysman_read_power(struct sysman_task *task, struct component *
 				    uint16_t index);
 void sysman_sample_tile_power(struct sysman_task *task, const struct sysman_gpu *gpu);
 
-void sysman_processes(void *state, size_t slot, struct sink *sink);
-void sysman_sample(void *state, size_t slot, struct field_set wanted, struct sink *sink);
+void sysman_processes(void *state, size_t index, struct sink *sink);
+void sysman_sample(void *state, size_t index, struct field_set wanted, struct sink *sink);

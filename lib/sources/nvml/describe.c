@@ -201,22 +201,22 @@ static void describe_identity(struct nvml_task *task)
 		nvml_check_mig_mode(task);
 }
 
-void nvml_describe(void *state, size_t slot, struct sink *sink)
+void nvml_describe(void *state, size_t index, struct sink *sink)
 {
 	struct nvml *nvml = state;
-	struct nvml_gpu *gpu = nvml->gpus[slot];
+	struct nvml_gpu *gpu = nvml->gpus[index];
 	struct nvml_task task = { .nvml = nvml, .gpu = gpu, .sink = sink };
 
 	if (atomic_load(&gpu->asleep))
 		return;
 	emit_text(sink, ATTR_VENDOR, "nvidia");
 	emit_number(sink, ATTR_KIND, ACCEL_KIND_GPU);
-	emit_number(sink, ATTR_ALIAS_NVML, (int64_t)slot);
+	emit_number(sink, ATTR_ALIAS_NVML, (int64_t)index);
 	emit_text(sink, ATTR_DRIVER_VERSION, nvml->driver_version);
 
 	unsigned count = atomic_load(&nvml->count);
 
-	if ((gpu->described && gpu->count_seen == count) || find_handle(&task, (unsigned)slot)) {
+	if ((gpu->described && gpu->count_seen == count) || find_handle(&task, (unsigned)index)) {
 		describe_identity(&task);
 		if (!task.lost)
 			nvml_describe_mig(&task);

@@ -148,10 +148,10 @@ void nvml_describe_health(struct nvml_task *task);
 void nvml_watch_events(struct nvml_task *task);
 void nvml_collect_events(struct nvml_task *task);
 
-void nvml_describe(void *state, size_t slot, struct sink *sink);
-void nvml_sample(void *state, size_t slot, struct field_set wanted, struct sink *sink);
-void nvml_links(void *state, size_t slot, struct sink *sink);
-void nvml_processes(void *state, size_t slot, struct sink *sink);
+void nvml_describe(void *state, size_t index, struct sink *sink);
+void nvml_sample(void *state, size_t index, struct field_set wanted, struct sink *sink);
+void nvml_links(void *state, size_t index, struct sink *sink);
+void nvml_processes(void *state, size_t index, struct sink *sink);
 extern const struct setting_ops nvml_settings;
 
 void nvml_emit_links(struct nvml_task *task);

@@ -3,9 +3,9 @@
 #include "sources/nvml/nvml.h"
 
 /* False if the GPU has no handle that could be used. */
-static bool begin(struct nvml_task *task, struct nvml *nvml, size_t slot, struct sink *sink)
+static bool begin(struct nvml_task *task, struct nvml *nvml, size_t index, struct sink *sink)
 {
-	*task = (struct nvml_task){ .nvml = nvml, .gpu = nvml->gpus[slot], .sink = sink };
+	*task = (struct nvml_task){ .nvml = nvml, .gpu = nvml->gpus[index], .sink = sink };
 	return task->gpu->described;
 }
 
@@ -15,50 +15,50 @@ static void end(struct nvml_task *task)
 		task->gpu->described = false;
 }
 
-static void run_query(void (*query)(struct nvml_task *), void *state, size_t slot,
+static void run_query(void (*query)(struct nvml_task *), void *state, size_t index,
 		      struct sink *sink)
 {
 	struct nvml_task task;
 
-	if (begin(&task, state, slot, sink))
+	if (begin(&task, state, index, sink))
 		query(&task);
 	end(&task);
 }
 
-void nvml_links(void *state, size_t slot, struct sink *sink)
+void nvml_links(void *state, size_t index, struct sink *sink)
 {
-	run_query(nvml_emit_links, state, slot, sink);
+	run_query(nvml_emit_links, state, index, sink);
 }
 
-void nvml_processes(void *state, size_t slot, struct sink *sink)
+void nvml_processes(void *state, size_t index, struct sink *sink)
 {
-	run_query(nvml_emit_processes, state, slot, sink);
+	run_query(nvml_emit_processes, state, index, sink);
 }
 
-static void describe_settings(void *state, size_t slot, struct sink *sink)
+static void describe_settings(void *state, size_t index, struct sink *sink)
 {
-	run_query(nvml_emit_settings, state, slot, sink);
+	run_query(nvml_emit_settings, state, index, sink);
 }
 
-static enum set_result set(void *state, size_t slot, const struct setting_change *change,
+static enum set_result set(void *state, size_t index, const struct setting_change *change,
 			   struct sink *sink)
 {
 	struct nvml_task task;
 	enum set_result result = SET_FAILED;
 
-	if (begin(&task, state, slot, sink))
+	if (begin(&task, state, index, sink))
 		result = nvml_set(&task, change);
 	end(&task);
 	return result;
 }
 
-static enum set_result restore(void *state, size_t slot, const struct setting_change *change,
+static enum set_result restore(void *state, size_t index, const struct setting_change *change,
 			       struct sink *sink)
 {
 	struct nvml_task task;
 	enum set_result result = SET_FAILED;
 
-	if (begin(&task, state, slot, sink))
+	if (begin(&task, state, index, sink))
 		result = nvml_restore(&task, change);
 	end(&task);
 	return result;

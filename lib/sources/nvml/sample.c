@@ -339,10 +339,10 @@ void nvml_read_fields(struct nvml_task *task, struct field_set wanted)
 			read_one(task, &readers[i]);
 }
 
-void nvml_sample(void *state, size_t slot, struct field_set wanted, struct sink *sink)
+void nvml_sample(void *state, size_t index, struct field_set wanted, struct sink *sink)
 {
 	struct nvml *nvml = state;
-	struct nvml_gpu *gpu = nvml->gpus[slot];
+	struct nvml_gpu *gpu = nvml->gpus[index];
 	struct nvml_task task = { .nvml = nvml, .gpu = gpu, .sink = sink };
 
 	/* After a loss the handle is of no use until the GPU has been described again. */

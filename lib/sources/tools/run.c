@@ -25,12 +25,12 @@ const struct tool tool_table[TOOL_COUNT] = {
 	{ "neuron-ls", "ACCELCTL_TOOL_NEURON_LS", VENDOR_AWS, { "-j" } },
 };
 
-static bool run_helper(const struct tool *tool, const struct helper_request *errand,
+static bool run_helper(const struct tool *tool, const struct helper_request *request,
 		       struct buffer *storage, struct capture_entry *answer, struct sink *sink)
 {
 	struct accel_error *error = NULL;
 
-	if (!helper_run(errand, storage, answer, &error))
+	if (!helper_run(request, storage, answer, &error))
 		return true;
 	emit_problem(sink, accel_error_get_code(error), tool->name, NO_NATIVE_CODE,
 		     "cannot ask %s: %s", tool->name, accel_error_get_message(error));
@@ -39,7 +39,7 @@ static bool run_helper(const struct tool *tool, const struct helper_request *err
 }
 
 /* The key leaves out the arguments, so a later release that changes them still finds the output. */
-static bool run(const struct tool *tool, struct host *host, struct helper_request errand,
+static bool run(const struct tool *tool, struct host *host, struct helper_request request,
 		struct buffer *storage, struct capture_entry *answer, struct sink *sink)
 {
 	struct strbuf key = strfmt("run %s", tool->name),
@@ -54,16 +54,16 @@ static bool run(const struct tool *tool, struct host *host, struct helper_reques
 	if (host_is_replaying(host))
 		return host_replay(host, key.text, answer);
 	snprintf(milliseconds, sizeof(milliseconds), "%" PRIu64,
-		 (errand.timeout + MILLISECOND - 1) / MILLISECOND);
+		 (request.timeout + MILLISECOND - 1) / MILLISECOND);
 	memcpy(arguments + 3, tool->arguments, sizeof(tool->arguments));
-	errand.arguments = arguments;
-	errand.notice = notice.text;
-	errand.timeout += HELPER_GRACE;
-	if (!run_helper(tool, &errand, storage, answer, sink))
+	request.arguments = arguments;
+	request.notice = notice.text;
+	request.timeout += HELPER_GRACE;
+	if (!run_helper(tool, &request, storage, answer, sink))
 		return false;
 	if (host_is_recording(host))
 		buffer_append(&values, answer->values.data, answer->values.size);
-	host_record(host, ENTRY_ANSWER, key.text, answer->result, &values);
+	host_record(host, ENTRY_RESULT, key.text, answer->result, &values);
 	return true;
 }
 
@@ -111,17 +111,17 @@ static void report_exit(const struct tool *tool, int64_t exit_kind, int number, 
 			     number, error_text.text);
 }
 
-static bool parse(const struct tool *tool, struct helper_request errand, struct value output,
+static bool parse(const struct tool *tool, struct helper_request request, struct value output,
 		  struct buffer *facts, struct sink *sink, bool quietly)
 {
 	struct buffer storage = { 0 };
 	struct capture_entry answer;
 
-	errand.arguments = (const char *const[]){ "parse", NULL };
-	errand.input = (struct value_reader){ output.bytes, output.size };
-	errand.timeout = PARSE_TIMEOUT;
+	request.arguments = (const char *const[]){ "parse", NULL };
+	request.input = (struct value_reader){ output.bytes, output.size };
+	request.timeout = PARSE_TIMEOUT;
 
-	bool answered = run_helper(tool, &errand, &storage, &answer, sink);
+	bool answered = run_helper(tool, &request, &storage, &answer, sink);
 	struct value first = answered ? values_take(&answer.values) : (struct value){ 0 };
 
 	if (answered && !answer.result) {
@@ -139,14 +139,14 @@ static bool parse(const struct tool *tool, struct helper_request errand, struct 
 	return answered && !answer.result;
 }
 
-enum tool_result tool_ask(const struct tool *tool, struct host *host,
+enum tool_result tool_run(const struct tool *tool, struct host *host,
 			  const struct tool_config *config, struct buffer *facts, struct sink *sink)
 {
 	enum tool_result result = TOOL_FAILED;
 	struct buffer storage = { 0 };
 	struct capture_entry answer;
 
-	if (run(tool, host, config->errand, &storage, &answer, sink)) {
+	if (run(tool, host, config->helper, &storage, &answer, sink)) {
 		int64_t exit_kind = values_take(&answer.values).number;
 		int number = (int)values_take(&answer.values).number;
 		struct value output = values_take(&answer.values),
@@ -160,7 +160,7 @@ enum tool_result tool_ask(const struct tool *tool, struct host *host,
 
 		/* A tool fails if one device does, and may still describe the others. */
 		if (result != TOOL_MISSING && exit_kind == TOOL_EXITED &&
-		    parse(tool, config->errand, output, facts, sink, !succeeded))
+		    parse(tool, config->helper, output, facts, sink, !succeeded))
 			result = TOOL_ANSWERED;
 	}
 	buffer_release(&storage);

@@ -31,7 +31,7 @@ struct tools {
 		unsigned failures;
 		uint64_t retry_at;
 	} runs[TOOL_COUNT];
-	struct tool_output *slots[MAX_DEVICES];
+	struct tool_output *devices[MAX_DEVICES];
 	size_t count;
 };
 
@@ -99,20 +99,20 @@ static bool is_same_device(const struct tool_output *a, const struct tool_output
 /* Takes over the device. A slot keeps its meaning, in whatever order a later run names them. */
 static void place(struct tools *tools, struct tool_output *device, size_t known, bool needs_address)
 {
-	size_t slot = 0;
+	size_t index = 0;
 
-	while (slot < known &&
-	       !(tools->slots[slot]->sampled && is_same_device(tools->slots[slot], device)))
-		slot++;
-	if (slot == known)
-		slot = tools->count;
+	while (index < known &&
+	       !(tools->devices[index]->sampled && is_same_device(tools->devices[index], device)))
+		index++;
+	if (index == known)
+		index = tools->count;
 
 	struct tool_output *dropped = device;
 
-	if (slot < MAX_DEVICES &&
+	if (index < MAX_DEVICES &&
 	    !(needs_address && attribute_list_number(&device->facts, ATTR_PCI_ADDRESS) < 0)) {
-		dropped = tools->slots[slot];
-		tools->slots[slot] = device;
+		dropped = tools->devices[index];
+		tools->devices[index] = device;
 		tools->count += !dropped;
 	}
 	if (dropped)
@@ -131,7 +131,7 @@ static void take_facts(struct tools *tools, const struct tool *tool, const struc
 	run->errors.out_of_memory |= facts->failed;
 	while (wire_next(facts, &offset, &message) > 0) {
 		if (message.type != WIRE_DESCRIBE) {
-			wire_deliver(&message, device && message.slot != WIRE_SOURCE
+			wire_deliver(&message, device && message.device != WIRE_SOURCE
 						       ? &device->sink
 						       : &run->errors.sink);
 			continue;
@@ -157,11 +157,11 @@ static void run_tool(struct tools *tools, const struct tool *tool)
 	struct buffer facts = { 0 };
 
 	for (size_t i = 0; i < tools->count; i++)
-		tools->slots[i]->sampled |= tools->slots[i]->tool == tool;
+		tools->devices[i]->sampled |= tools->devices[i]->tool == tool;
 	tool_output_reset(&run->errors);
 
 	enum tool_result result =
-		tool_ask(tool, tools->host, &tools->config, &facts, &run->errors.sink);
+		tool_run(tool, tools->host, &tools->config, &facts, &run->errors.sink);
 
 	take_facts(tools, tool, &facts, run);
 	buffer_release(&facts);
@@ -241,32 +241,32 @@ static int tools_scan(void *state, const struct bus *bus, struct sink *sink)
 	return (int)tools->count;
 }
 
-static void tools_describe(void *state, size_t slot, struct sink *sink)
+static void tools_describe(void *state, size_t index, struct sink *sink)
 {
-	const struct tool_output *device = ((struct tools *)state)->slots[slot];
+	const struct tool_output *device = ((struct tools *)state)->devices[index];
 	const char *vendor = attribute_list_text(&device->facts, ATTR_VENDOR);
 
 	if (attribute_list_number(&device->facts, ATTR_PCI_ADDRESS) < 0 &&
 	    !attribute_list_text(&device->facts, ATTR_PLATFORM_NAME))
-		emit_format(sink, ATTR_PLATFORM_NAME, "%s-%zu", vendor ? vendor : "device", slot);
+		emit_format(sink, ATTR_PLATFORM_NAME, "%s-%zu", vendor ? vendor : "device", index);
 	for (size_t i = 0; i < device->facts.count; i++)
 		sink->attribute(sink, &device->facts.items[i]);
 	emit_problems(device, sink);
 }
 
-static void tools_sample(void *state, size_t slot, struct field_set wanted, struct sink *sink)
+static void tools_sample(void *state, size_t index, struct field_set wanted, struct sink *sink)
 {
 	struct tools *tools = state;
-	const struct tool *tool = tools->slots[slot]->tool;
+	const struct tool *tool = tools->devices[index]->tool;
 	const struct run *run = tool ? &tools->runs[tool - tool_table] : NULL;
 
 	/* One that has failed is tried again by a later scan, and not for each of its devices. */
-	if (run && tools->slots[slot]->sampled && run->answered) {
+	if (run && tools->devices[index]->sampled && run->answered) {
 		run_tool(tools, tool);
 		emit_problems(&run->errors, sink);
 	}
 
-	struct tool_output *device = tools->slots[slot];
+	struct tool_output *device = tools->devices[index];
 	struct wire_message message;
 
 	if (device->sampled) {
@@ -280,9 +280,9 @@ static void tools_sample(void *state, size_t slot, struct field_set wanted, stru
 		wire_deliver(&message, sink);
 }
 
-static void tools_processes(void *state, size_t slot, struct sink *sink)
+static void tools_processes(void *state, size_t index, struct sink *sink)
 {
-	const struct tool_output *device = ((struct tools *)state)->slots[slot];
+	const struct tool_output *device = ((struct tools *)state)->devices[index];
 	const struct reply *replies = (const void *)device->replies.data;
 
 	for (size_t i = 0; i < device->commands.count; i++)
@@ -296,8 +296,8 @@ static void tools_close(void *state)
 	struct tools *tools = state;
 
 	for (size_t i = 0; i < tools->count; i++) {
-		tool_output_reset(tools->slots[i]);
-		free(tools->slots[i]);
+		tool_output_reset(tools->devices[i]);
+		free(tools->devices[i]);
 	}
 	for (size_t i = 0; i < TOOL_COUNT; i++)
 		tool_output_reset(&tools->runs[i].errors);

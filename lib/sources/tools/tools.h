@@ -6,7 +6,7 @@
 #include "sources/source.h"
 
 struct tool_config {
-	struct helper_request errand; /* the helper's whereabouts, the logger and the deadline */
+	struct helper_request helper; /* the helper's whereabouts, the logger and the deadline */
 	bool forced;		      /* every tool is tried, whatever the bus shows */
 	const struct buffer *saved;   /* a saved file's facts as wire messages, or NULL */
 };
@@ -29,6 +29,6 @@ enum tool_result {
 };
 
 /* Runs it, and appends its facts as wire messages. */
-enum tool_result tool_ask(const struct tool *tool, struct host *host,
+enum tool_result tool_run(const struct tool *tool, struct host *host,
 			  const struct tool_config *config, struct buffer *facts,
 			  struct sink *sink);

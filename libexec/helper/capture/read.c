@@ -70,7 +70,7 @@ static bool read_call(struct reader *reader, const json_t *record)
 		     *result = json_object_get(record, "result"),
 		     *stall = json_object_get(record, "stall");
 	bool once = json_is_true(json_object_get(record, "once"));
-	struct capture_entry entry = { .type = once ? ENTRY_EVENT : ENTRY_ANSWER,
+	struct capture_entry entry = { .type = once ? ENTRY_EVENT : ENTRY_RESULT,
 				       .key = json_string_value(json_object_get(record, "ask")),
 				       .result = json_integer_value(result) };
 	struct buffer values = { 0 };
@@ -83,7 +83,7 @@ static bool read_call(struct reader *reader, const json_t *record)
 	entry.values = values_in(&values);
 	if (ok && stall) {
 		fault = stall_parse(json_string_value(stall));
-		entry.type = ENTRY_STALL;
+		entry.type = ENTRY_FAULT;
 		entry.values = values_of_fault(&fault);
 	}
 	if (ok)
@@ -110,7 +110,7 @@ static bool read_header(struct reader *reader, const json_t *record)
 				  version, CAPTURE_VERSION);
 	if (json_is_true(json_object_get(record, "simulated")))
 		entry_put(reader->entries,
-			  &(struct capture_entry){ .type = ENTRY_ANSWER, .key = "simulated" });
+			  &(struct capture_entry){ .type = ENTRY_RESULT, .key = "simulated" });
 	return true;
 }
 

@@ -176,14 +176,14 @@ static void add_entry(struct writer *writer, const struct capture_entry *entry)
 {
 	struct fault fault = { .kind = FAULT_NONE };
 
-	if (entry->type == ENTRY_QUESTION) {
+	if (entry->type == ENTRY_CALL) {
 		writer->pending = check_alloc(array_make_room(
 			writer->pending, writer->pending_count, sizeof(*writer->pending)));
 		writer->pending[writer->pending_count++] = *entry;
 		return;
 	}
 	close_pending(writer, entry);
-	if (entry->type == ENTRY_STALL)
+	if (entry->type == ENTRY_FAULT)
 		fault = entry_fault(entry);
 	if (text_equal(entry->key, "simulated"))
 		writer->simulated = true;

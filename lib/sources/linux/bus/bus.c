@@ -12,7 +12,7 @@
 #include "util/error_numbers.h"
 #include "util/text.h"
 
-struct bus_slot {
+struct bus_record {
 	const struct bus_type *type;
 	char name[sizeof(((struct bus_device *)0)->name)];
 	struct pci_ids ids;
@@ -25,7 +25,7 @@ struct bus_slot {
 
 struct bus_state {
 	struct host *host;
-	struct bus_slot *slots;
+	struct bus_record *records;
 	size_t count;
 };
 
@@ -55,11 +55,11 @@ static void *bus_open(struct host *host, struct sink *sink)
 	return state;
 }
 
-static struct directory slot_directory(const struct bus_state *state, const struct bus_slot *slot,
-				       struct sink *sink)
+static struct directory record_directory(const struct bus_state *state,
+					 const struct bus_record *record, struct sink *sink)
 {
 	return (struct directory){ state->host, sink,
-				   path_of("%s/%s", slot->type->path, slot->name) };
+				   path_of("%s/%s", record->type->path, record->name) };
 }
 
 /* Returns 0, or a negative error number. */
@@ -67,33 +67,33 @@ static int keep_device(struct bus_state *state, const struct bus_type *type,
 		       const struct bus_entry *entry)
 {
 	const char *name = entry->name;
-	struct bus_slot *slot = NULL;
+	struct bus_record *record = NULL;
 
-	for (size_t i = 0; i < state->count && !slot; i++)
-		if (state->slots[i].type == type && !strcmp(state->slots[i].name, name))
-			slot = &state->slots[i];
+	for (size_t i = 0; i < state->count && !record; i++)
+		if (state->records[i].type == type && !strcmp(state->records[i].name, name))
+			record = &state->records[i];
 
 	/* A device that was listed once stays listed, or it would seem to have left the bus. */
-	if (!slot && entry->is_left_out)
+	if (!record && entry->is_left_out)
 		return 0;
-	if (!slot) {
+	if (!record) {
 		if (state->count == MAX_DEVICES)
 			return -ERR_2BIG;
-		slot = array_make_room(state->slots, state->count, sizeof(*slot));
-		if (!slot)
+		record = array_make_room(state->records, state->count, sizeof(*record));
+		if (!record)
 			return -ERR_NOMEM;
-		state->slots = slot;
-		slot += state->count;
-		*slot = (struct bus_slot){ .type = type };
-		text_copy(slot->name, sizeof(slot->name), name);
-		if (host_file_init(&slot->runtime_status,
+		state->records = record;
+		record += state->count;
+		*record = (struct bus_record){ .type = type };
+		text_copy(record->name, sizeof(record->name), name);
+		if (host_file_init(&record->runtime_status,
 				   path_of("%s/%s/power/runtime_status", type->path, name).text))
 			return -ERR_NOMEM;
 		state->count++;
 	}
-	slot->ids = entry->ids;
-	slot->open_functions = entry->open_functions;
-	slot->present = true;
+	record->ids = entry->ids;
+	record->open_functions = entry->open_functions;
+	record->present = true;
 	return 0;
 }
 
@@ -110,7 +110,7 @@ static int keep_devices(struct bus_state *state, const struct bus_type *type,
 		struct bus_entry entry = { .name = list->names[i] };
 		struct directory device = directory_below(&bus, entry.name);
 
-		if (strlen(entry.name) >= sizeof(state->slots->name) ||
+		if (strlen(entry.name) >= sizeof(state->records->name) ||
 		    !type->recognise(&device, entry.name, &entry.ids))
 			continue;
 
@@ -157,7 +157,7 @@ static int bus_scan(void *self, const struct bus *unused, struct sink *sink)
 
 	(void)unused;
 	for (size_t i = 0; i < state->count; i++)
-		state->slots[i].present = false;
+		state->records[i].present = false;
 	scan_bus(state, &pci_bus, sink);
 	scan_bus(state, &platform_bus, sink);
 	return (int)state->count;
@@ -170,17 +170,17 @@ static void report_lost(struct sink *sink)
 }
 
 /* False if the device has no runtime power management, or is gone. */
-static bool check_sleep(struct bus_state *state, struct bus_slot *slot, uint64_t now,
+static bool check_sleep(struct bus_state *state, struct bus_record *record, uint64_t now,
 			struct sink *sink)
 {
 	char buffer[SYSFS_PAGE_SIZE];
 	ptrdiff_t length =
-		host_file_read(state->host, &slot->runtime_status, now, buffer, sizeof(buffer));
+		host_file_read(state->host, &record->runtime_status, now, buffer, sizeof(buffer));
 	const char *status = length < 0 ? NULL : text_from_file(buffer, (size_t)length);
 
 	/* A device with no driver of its own is often suspended, but that is not what matters. */
-	if (slot->state != ACCEL_STATE_OK)
-		emit_number(sink, ATTR_STATE, slot->state);
+	if (record->state != ACCEL_STATE_OK)
+		emit_number(sink, ATTR_STATE, record->state);
 	else if (status && text_after(status, "suspend"))
 		emit_number(sink, ATTR_STATE, ACCEL_STATE_ASLEEP);
 	return length >= 0;
@@ -189,25 +189,25 @@ static bool check_sleep(struct bus_state *state, struct bus_slot *slot, uint64_t
 static void bus_describe(void *self, size_t index, struct sink *sink)
 {
 	struct bus_state *state = self;
-	struct bus_slot *slot = &state->slots[index];
-	struct directory device = slot_directory(state, slot, sink);
+	struct bus_record *record = &state->records[index];
+	struct directory device = record_directory(state, record, sink);
 	char driver[DRIVER_NAME_SIZE], control[SYSFS_LINE_SIZE];
 
-	if (!slot->present) {
+	if (!record->present) {
 		report_lost(sink);
 		return;
 	}
 	bus_find_driver(&device, driver);
 	emit_text(sink, ATTR_DRIVER, driver);
-	slot->state = slot->type->describe(&device, slot->name, &slot->ids, driver);
-	if (slot->state != ACCEL_STATE_OK && host_is_live(state->host))
+	record->state = record->type->describe(&device, record->name, &record->ids, driver);
+	if (record->state != ACCEL_STATE_OK && host_is_live(state->host))
 		emit_number(sink, ATTR_ACCESSIBLE, 0);
-	if (slot->open_functions)
-		emit_number(sink, ATTR_OPEN_FUNCTIONS, (int64_t)slot->open_functions);
+	if (record->open_functions)
+		emit_number(sink, ATTR_OPEN_FUNCTIONS, (int64_t)record->open_functions);
 	locality_describe(&device);
-	if (slot->type == &pci_bus)
+	if (record->type == &pci_bus)
 		aer_describe(&device);
-	if (check_sleep(state, slot, host_now(state->host), sink))
+	if (check_sleep(state, record, host_now(state->host), sink))
 		emit_number(
 			sink, ATTR_CAN_SUSPEND,
 			text_equal(sysfs_text(&device, "power/control", control, sizeof(control)),
@@ -217,24 +217,24 @@ static void bus_describe(void *self, size_t index, struct sink *sink)
 static void bus_sample(void *self, size_t index, struct field_set wanted, struct sink *sink)
 {
 	struct bus_state *state = self;
-	struct bus_slot *slot = &state->slots[index];
+	struct bus_record *record = &state->records[index];
 	uint64_t now = host_now(state->host);
 
-	if (field_set_overlaps(wanted, AER_FIELDS) && slot->type == &pci_bus) {
-		struct directory device = slot_directory(state, slot, sink);
+	if (field_set_overlaps(wanted, AER_FIELDS) && record->type == &pci_bus) {
+		struct directory device = record_directory(state, record, sink);
 
 		aer_sample(&device);
 	}
-	if (now < slot->present_until) {
-		emit_number(sink, ATTR_STATE, slot->state);
+	if (now < record->present_until) {
+		emit_number(sink, ATTR_STATE, record->state);
 		return;
 	}
-	if (check_sleep(state, slot, now, sink))
+	if (check_sleep(state, record, now, sink))
 		return;
 
 	/* Looking up two paths costs more than a whole sample, so a tight loop skips it. */
-	if (host_exists(state->host, slot_directory(state, slot, sink).path.text))
-		slot->present_until = now + 10 * MILLISECOND;
+	if (host_exists(state->host, record_directory(state, record, sink).path.text))
+		record->present_until = now + 10 * MILLISECOND;
 	else
 		report_lost(sink);
 }
@@ -244,8 +244,8 @@ static void bus_close(void *self)
 	struct bus_state *state = self;
 
 	for (size_t i = 0; i < state->count; i++)
-		host_file_release(state->host, &state->slots[i].runtime_status);
-	free(state->slots);
+		host_file_release(state->host, &state->records[i].runtime_status);
+	free(state->records);
 	free(state);
 }
 

@@ -100,9 +100,9 @@ ptrdiff_t card_read(struct card *card, const char *path, char *buffer, size_t si
 	return host_read(card->directory.host, path, buffer, size);
 }
 
-static void drop_card(struct drivers *drivers, size_t slot)
+static void drop_card(struct drivers *drivers, size_t index)
 {
-	struct card *card = drivers->cards[slot];
+	struct card *card = drivers->cards[index];
 
 	if (!card)
 		return;
@@ -112,19 +112,19 @@ static void drop_card(struct drivers *drivers, size_t slot)
 	free(card->cached_text);
 	drm_usage_free(card->usage);
 	free(card);
-	drivers->cards[slot] = NULL;
+	drivers->cards[index] = NULL;
 }
 
-static void drivers_describe(void *self, size_t slot, struct sink *sink)
+static void drivers_describe(void *self, size_t index, struct sink *sink)
 {
 	struct drivers *drivers = self;
 	struct bus_device device;
 
 	mutex_lock(&drivers->lock);
-	device = drivers->bus[slot];
+	device = drivers->bus[index];
 	mutex_unlock(&drivers->lock);
 
-	struct card *before = drivers->cards[slot];
+	struct card *before = drivers->cards[index];
 	struct drm_usage *usage = NULL;
 	char *cached_text = NULL;
 
@@ -136,7 +136,7 @@ static void drivers_describe(void *self, size_t slot, struct sink *sink)
 	}
 
 	/* What we knew of a lost device is still the best that we know. */
-	drop_card(drivers, slot);
+	drop_card(drivers, index);
 	if (device.state == ACCEL_STATE_LOST)
 		return;
 	emit_number(sink, ATTR_PCI_ADDRESS, device.address);
@@ -166,15 +166,15 @@ static void drivers_describe(void *self, size_t slot, struct sink *sink)
 		.cached_text = cached_text,
 		.usage = usage,
 	};
-	drivers->cards[slot] = card;
+	drivers->cards[index] = card;
 	card->driver->describe(card);
 	emit_number(sink, ATTR_MEMORY_TOTAL, card->memory_total);
 }
 
-static void drivers_sample(void *self, size_t slot, struct field_set wanted, struct sink *sink)
+static void drivers_sample(void *self, size_t index, struct field_set wanted, struct sink *sink)
 {
 	struct drivers *drivers = self;
-	struct card *card = drivers->cards[slot];
+	struct card *card = drivers->cards[index];
 	struct sample_builder builder;
 
 	if (!card)
@@ -205,60 +205,60 @@ static void drivers_sample(void *self, size_t slot, struct field_set wanted, str
 }
 
 /* NULL if the device has no driver to ask. */
-static struct card *begin_request(struct drivers *drivers, size_t slot, struct sink *sink)
+static struct card *begin_request(struct drivers *drivers, size_t index, struct sink *sink)
 {
-	struct card *card = drivers->cards[slot];
+	struct card *card = drivers->cards[index];
 
 	if (card)
 		card->directory.sink = sink;
 	return card;
 }
 
-static void drivers_links(void *self, size_t slot, struct sink *sink)
+static void drivers_links(void *self, size_t index, struct sink *sink)
 {
-	struct card *card = begin_request(self, slot, sink);
+	struct card *card = begin_request(self, index, sink);
 
 	if (card && card->driver->links)
 		card->driver->links(card);
 }
 
-static void drivers_processes(void *self, size_t slot, struct sink *sink)
+static void drivers_processes(void *self, size_t index, struct sink *sink)
 {
-	struct card *card = begin_request(self, slot, sink);
+	struct card *card = begin_request(self, index, sink);
 
 	if (card && card->driver->processes)
 		card->driver->processes(card);
 }
 
-static void drivers_clients(void *self, size_t slot, const struct descriptor_list *descriptors,
+static void drivers_clients(void *self, size_t index, const struct descriptor_list *descriptors,
 			    struct sink *sink)
 {
-	struct card *card = begin_request(self, slot, sink);
+	struct card *card = begin_request(self, index, sink);
 
 	for (size_t i = 0; card && i < descriptors->count; i++)
 		drm_emit_client(card, descriptors->items[i]);
 }
 
-static void drivers_describe_settings(void *self, size_t slot, struct sink *sink)
+static void drivers_describe_settings(void *self, size_t index, struct sink *sink)
 {
-	struct card *card = begin_request(self, slot, sink);
+	struct card *card = begin_request(self, index, sink);
 
 	if (card && card->driver->tuner)
 		card->driver->tuner->describe(card);
 }
 
-static void drivers_wake(void *self, size_t slot, struct sink *sink)
+static void drivers_wake(void *self, size_t index, struct sink *sink)
 {
-	struct card *card = begin_request(self, slot, sink);
+	struct card *card = begin_request(self, index, sink);
 
 	if (card)
 		card_wake(card);
 }
 
-static enum set_result drivers_set(void *self, size_t slot, const struct setting_change *wanted,
+static enum set_result drivers_set(void *self, size_t index, const struct setting_change *wanted,
 				   struct sink *sink)
 {
-	struct change change = { .card = begin_request(self, slot, sink) };
+	struct change change = { .card = begin_request(self, index, sink) };
 
 	if (!change.card || !change.card->driver->tuner)
 		return SET_FAILED;
@@ -266,10 +266,10 @@ static enum set_result drivers_set(void *self, size_t slot, const struct setting
 	return change_result(&change);
 }
 
-static enum set_result drivers_restore(void *self, size_t slot, const struct setting_change *made,
+static enum set_result drivers_restore(void *self, size_t index, const struct setting_change *made,
 				       struct sink *sink)
 {
-	struct change change = { .card = begin_request(self, slot, sink) };
+	struct change change = { .card = begin_request(self, index, sink) };
 
 	if (!change.card || !change.card->driver->tuner)
 		return SET_FAILED;
@@ -281,8 +281,8 @@ static void drivers_close(void *self)
 {
 	struct drivers *drivers = self;
 
-	for (size_t slot = 0; slot < drivers->bus_count; slot++)
-		drop_card(drivers, slot);
+	for (size_t index = 0; index < drivers->bus_count; index++)
+		drop_card(drivers, index);
 	kfd_release(&drivers->kfd);
 	mutex_destroy(&drivers->lock);
 	free(drivers->bus);

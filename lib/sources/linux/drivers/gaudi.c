@@ -25,18 +25,18 @@ static struct directory attributes_of(const struct card *card)
 	return card->directory;
 }
 
-static int ask(const struct card *card, struct host_node *node, uint32_t what, void *reply,
+static int ask(const struct card *card, struct host_device *node, uint32_t what, void *reply,
 	       uint32_t size)
 {
 	/* Old drivers average utilisation over a period, which must be a multiple of 100 ms. */
 	struct gaudi_query query = { (uintptr_t)reply, size, what,
 				     what == GAUDI_QUERY_UTILIZATION ? 100 : 0, 0 };
 
-	return host_node_ioctl(node, predates_accel(card) ? GAUDI_QUERY_BEFORE_ACCEL : GAUDI_QUERY,
-			       &query,
-			       size == sizeof(uint32_t)	  ? "[u]uU"
-			       : size == sizeof(uint64_t) ? "[q]uU"
-							  : "[3q4u]uU");
+	return host_device_ioctl(
+		node, predates_accel(card) ? GAUDI_QUERY_BEFORE_ACCEL : GAUDI_QUERY, &query,
+		size == sizeof(uint32_t)   ? "[u]uU"
+		: size == sizeof(uint64_t) ? "[q]uU"
+					   : "[3q4u]uU");
 }
 
 static void find_old_nodes(struct card *card)
@@ -79,7 +79,7 @@ static void check_status(struct card *card)
 static void gaudi_describe(struct card *card)
 {
 	struct gaudi_hardware hardware = { 0 };
-	struct host_node node;
+	struct host_device node;
 	char buffer[SYSFS_LINE_SIZE];
 
 	card->unit = nodes_describe_accel(card);
@@ -107,7 +107,7 @@ static void gaudi_describe(struct card *card)
 			card->memory_total = memory_size_or_unknown(hardware.dram_size);
 			module = hardware.module_id;
 		}
-		host_node_close(&node);
+		host_device_close(&node);
 	}
 	emit_number(card_sink(card), ATTR_ALIAS_MODULE, module);
 }
@@ -134,7 +134,7 @@ static void gaudi_add_sensors(struct card *card)
 }
 
 /* Asks if the field is still missing. False if there is no answer to use. */
-static bool query_field(struct card *card, struct host_node *node, struct sample_builder *builder,
+static bool query_field(struct card *card, struct host_device *node, struct sample_builder *builder,
 			enum accel_field field, uint32_t what, void *reply, uint32_t size)
 {
 	if (!builder_needs(builder, field))
@@ -150,7 +150,7 @@ static bool query_field(struct card *card, struct host_node *node, struct sample
 	return !error;
 }
 
-static void query_readings(struct card *card, struct host_node *node,
+static void query_readings(struct card *card, struct host_device *node,
 			   struct sample_builder *builder)
 {
 	uint64_t wide = 0;

@@ -45,13 +45,13 @@ bool xe_find_main_gt(const struct card *card, const char *tile, struct directory
 
 static int query_memory(struct card *card, struct intel_memory *memory)
 {
-	struct host_node node;
+	struct host_device node;
 	int error = nodes_open_query(card, &node);
 
 	if (error)
 		return error;
 	error = is_xe(card) ? xe_query_memory(&node, memory) : i915_query_memory(&node, memory);
-	host_node_close(&node);
+	host_device_close(&node);
 	return error;
 }
 

@@ -18,16 +18,16 @@ static int64_t query_address(struct card *card, int unit)
 {
 	struct path path = path_of("/dev/neuron%d", unit);
 	struct neuron_address reply = { 0 };
-	struct host_node node;
+	struct host_device node;
 
 	set_operation(card_sink(card), path.text);
 	if (!card_is_awake(card) || !host_is_in_worker(card->directory.host) ||
-	    host_node_open(card->directory.host, path.text, NODE_WRITE, &node))
+	    host_device_open(card->directory.host, path.text, DEVICE_WRITE, &node))
 		return PCI_ADDRESS_NONE;
 
-	int error = host_node_ioctl(&node, NEURON_QUERY_ADDRESS, &reply, "U2u2b");
+	int error = host_device_ioctl(&node, NEURON_QUERY_ADDRESS, &reply, "U2u2b");
 
-	host_node_close(&node);
+	host_device_close(&node);
 	return error ? PCI_ADDRESS_NONE
 		     : pci_address_make(reply.domain, reply.bus, reply.slot, reply.function);
 }

@@ -78,13 +78,13 @@ void describe_module_version(struct card *card, const char *module)
 	sysfs_emit_text(&modules, path_of("%s/version", module).text, ATTR_DRIVER_VERSION);
 }
 
-int nodes_open_query(struct card *card, struct host_node *node)
+int nodes_open_query(struct card *card, struct host_device *node)
 {
 	if (!*card->query_node)
 		return -ERR_NOENT;
 	set_operation(card_sink(card), card->query_node);
 
-	int error = host_node_open(card->directory.host, card->query_node, NODE_READ, node);
+	int error = host_device_open(card->directory.host, card->query_node, DEVICE_READ, node);
 
 	/* ERR_PERM is the device cgroup's refusal. */
 	return error == -ERR_PERM ? -ERR_ACCES : error;
@@ -92,13 +92,13 @@ int nodes_open_query(struct card *card, struct host_node *node)
 
 int nodes_query(struct card *card, unsigned long request, void *argument, const char *layout)
 {
-	struct host_node node;
+	struct host_device node;
 	int error = nodes_open_query(card, &node);
 
 	if (error)
 		return error;
-	error = host_node_ioctl(&node, request, argument, layout);
-	host_node_close(&node);
+	error = host_device_ioctl(&node, request, argument, layout);
+	host_device_close(&node);
 	return error;
 }
 
@@ -109,10 +109,10 @@ void nodes_query_failed(struct card *card, struct sample_builder *builder, struc
 }
 
 void nodes_sample(struct card *card, struct sample_builder *builder, struct field_set fields,
-		  void (*query)(struct card *card, struct host_node *node,
+		  void (*query)(struct card *card, struct host_device *node,
 				struct sample_builder *builder))
 {
-	struct host_node node;
+	struct host_device node;
 
 	if (!builder_needs_any(builder, fields))
 		return;
@@ -126,5 +126,5 @@ void nodes_sample(struct card *card, struct sample_builder *builder, struct fiel
 		return;
 	}
 	query(card, &node, builder);
-	host_node_close(&node);
+	host_device_close(&node);
 }

@@ -28,9 +28,9 @@ void describe_module_version(struct card *card, const char *module);
  * Opens the query node. It is not kept: an open node shows us as a client of the device, and keeps
  * its driver from being unloaded. Returns 0, or a negative error number.
  */
-int nodes_open_query(struct card *card, struct host_node *node);
+int nodes_open_query(struct card *card, struct host_device *node);
 
-/* Opens it, asks as host_node_ioctl() does, and closes it. */
+/* Opens it, asks as host_device_ioctl() does, and closes it. */
 int nodes_query(struct card *card, unsigned long request, void *argument, const char *layout);
 
 /* Notes a failed open or query against the fields that it would have given. */
@@ -39,5 +39,5 @@ void nodes_query_failed(struct card *card, struct sample_builder *builder, struc
 
 /* Opens the node for a driver's queries, if any of the fields that they give is missing. */
 void nodes_sample(struct card *card, struct sample_builder *builder, struct field_set fields,
-		  void (*query)(struct card *card, struct host_node *node,
+		  void (*query)(struct card *card, struct host_device *node,
 				struct sample_builder *builder));

@@ -26,13 +26,14 @@ static void amdxdna_describe(struct card *card)
 }
 
 /* The utilisation is the busiest column's, as it is a GPU's busiest engine's. */
-static void query_columns(struct card *card, struct host_node *node, struct sample_builder *builder)
+static void query_columns(struct card *card, struct host_device *node,
+			  struct sample_builder *builder)
 {
 	struct xdna_sensor sensors[XDNA_MAX_SENSORS] = { 0 };
 	struct xdna_query query = { .what = XDNA_QUERY_SENSORS,
 				    .size = sizeof(sensors),
 				    .reply = (uintptr_t)sensors };
-	int error = host_node_ioctl(node, XDNA_QUERY, &query, "Uu[16<8_4u10_bb6x>]");
+	int error = host_device_ioctl(node, XDNA_QUERY, &query, "Uu[16<8_4u10_bb6x>]");
 	double percents[XDNA_MAX_SENSORS];
 	size_t count = 0;
 
@@ -59,7 +60,7 @@ static void query_columns(struct card *card, struct host_node *node, struct samp
 
 static void amdxdna_sample(struct card *card, struct sample_builder *builder)
 {
-	struct host_node node;
+	struct host_device node;
 
 	if (!builder_needs(builder, ACCEL_FIELD_UTILIZATION))
 		return;
@@ -71,7 +72,7 @@ static void amdxdna_sample(struct card *card, struct sample_builder *builder)
 		return;
 	}
 	query_columns(card, &node, builder);
-	host_node_close(&node);
+	host_device_close(&node);
 }
 
 static void intel_vpu_add_sensors(struct card *card)

@@ -26,20 +26,20 @@ static void radeon_add_sensors(struct card *card)
 	hwmon_close(&hwmon);
 }
 
-static void query_readings(struct card *card, struct host_node *node,
+static void query_readings(struct card *card, struct host_device *node,
 			   struct sample_builder *builder)
 {
 	uint64_t used = 0;
 	uint32_t mhz = 0;
 	struct radeon_query for_use = { RADEON_QUERY_VRAM_USED, 0, (uintptr_t)&used };
 	struct radeon_query for_clock = { RADEON_QUERY_MEMORY_CLOCK, 0, (uintptr_t)&mhz };
-	int error = host_node_ioctl(node, RADEON_QUERY, &for_use, "Uu[q]");
+	int error = host_device_ioctl(node, RADEON_QUERY, &for_use, "Uu[q]");
 
 	if (error)
 		nodes_query_failed(card, builder, FIELDS(ACCEL_FIELD_MEMORY_USED), error);
 	else
 		builder_add_value(builder, ACCEL_FIELD_MEMORY_USED, (double)used);
-	if (!host_node_ioctl(node, RADEON_QUERY, &for_clock, "Uu[u]") && mhz)
+	if (!host_device_ioctl(node, RADEON_QUERY, &for_clock, "Uu[u]") && mhz)
 		builder_add_value(builder, ACCEL_FIELD_MEMORY_CLOCK, mhz);
 }
 

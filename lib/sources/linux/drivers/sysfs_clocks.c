@@ -112,11 +112,11 @@ void change_number(struct change *change, const struct directory *directory, con
 /* A DRM driver resumes its device for an open, and the PCI core for this file. */
 void card_wake(struct card *card)
 {
-	struct host_node node;
+	struct host_device node;
 
 	sysfs_peek(&card->directory, "current_link_speed");
 	if (!nodes_open_query(card, &node))
-		host_node_close(&node);
+		host_device_close(&node);
 }
 
 enum set_result change_result(const struct change *change)
