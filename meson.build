@@ -23,6 +23,11 @@ add_project_arguments(
   language: 'c',
 )
 
+# The library never aborts its host, so only builds for sanitizers and fuzzers assert invariants.
+if get_option('b_sanitize') == 'none' and not get_option('fuzz')
+  add_project_arguments('-DNDEBUG', language: 'c')
+endif
+
 # Both have been part of libc since glibc 2.34.
 threads = dependency('threads')
 dl = cc.find_library('dl', required: false)

@@ -18,7 +18,7 @@ static bool rewrite(char *text, struct buffer *written)
 					   .percent = 50,
 					   .bytes = 1e9,
 					   .throttle_reasons = 1,
-					   .counter_source = SOURCE_NVML,
+					   .counter_source = 5,
 				   },
 				   0);
 		for (enum accel_figure figure = 0; accel_figure_name(figure); figure++)

@@ -7,6 +7,7 @@
 #include "model/wire.h"
 #include "session/source_device.h"
 #include "sources/linux/drivers/gpu_metrics.h"
+#include "sources/registry.h"
 #include "util/cpuset.h"
 #include "util/text.h"
 
@@ -50,7 +51,7 @@ static void try_gpu_metrics(const char *bytes, size_t size)
 	struct source_device device;
 	struct sample_builder builder = { .sink = &device.sink, .wanted = field_set_all() };
 
-	source_device_init(&device, SOURCE_DRIVERS, NULL);
+	source_device_init(&device, source_find("kernel"), NULL);
 	source_device_begin(&device, TASK_SAMPLE);
 	REQUIRE(field_set_is_empty(gpu_metrics_decode(bytes, size, &builder)) ||
 		gpu_metrics_format(bytes, size) >= 0);
@@ -63,7 +64,7 @@ static void try_wire(const struct buffer *in)
 	struct source_device device;
 	size_t offset = 0;
 
-	source_device_init(&device, SOURCE_NVML, NULL);
+	source_device_init(&device, source_find("nvml"), NULL);
 	source_device_begin(&device, TASK_DESCRIBE);
 	while (wire_next(in, &offset, &message) > 0) {
 		const char *text = wire_get_text(&message);

@@ -17,10 +17,6 @@ foreach name, directory : {'WORKER_DIR': worker_dir, 'DATA_DIR': data_dir}
   build_config.set_quoted(name, directory)
   build_config.set_quoted('INSTALLED_' + name, prefix / directory)
 endforeach
-foreach library : ['cuda', 'level_zero', 'nvml']
-  build_config.set10('HAVE_' + library.to_upper(), get_option(library))
-endforeach
-configure_file(output: 'build_config.h', configuration: build_config)
 
 sources = []
 subdir('capture')
@@ -40,6 +36,8 @@ subdir('tuning')
 subdir('util')
 subdir('verify')
 subdir('visibility')
+
+configure_file(output: 'build_config.h', configuration: build_config)
 
 # Everything, with its internal names. The worker and the unit tests link this.
 internal_include = include_directories('.')

@@ -24,6 +24,7 @@ foreach name : [
   'proc_files',
   'reading',
   'idle_release',
+  'registry',
   'search',
   'session',
   'device_account',

@@ -38,7 +38,7 @@ static enum exit_status check_file(const char *path, unsigned long number,
 		print_error("cannot read '%s': %s", path, strerror(errno));
 		status = EXIT_BAD_USAGE;
 	} else if (status != EXIT_OK) {
-		print_error("'%s' does not have %s as GPU %lu; write it anew with 'export gres'",
+		print_error("'%s' does not have %s as GPU %lu; write it again with 'export gres'",
 			    path, device_file ? device_file : "that device", number);
 	}
 	if (file)

@@ -3,7 +3,7 @@
 #include <accelctl/capture.h>
 #include <accelctl/process.h>
 
-#include "core/machine.h"
+#include "core/core.h"
 #include "doctor/doctor.h"
 #include "export/export.h"
 #include "host/record.h"
@@ -23,14 +23,14 @@ static struct accel_context *open_recorder(const struct accel_config *config,
 		error_set_no_memory(error);
 		return NULL;
 	}
-	ours->records = ours->needs_cuda = true;
+	ours->records = true;
 
 	struct accel_context *context = accel_open(ours, error);
 
 	accel_config_free(ours);
 	if (context)
-		host_record_text(context->host, VALUE_BYTES, "sources",
-				 config_list_sources(context->config).text);
+		host_record_text(context_host(context), VALUE_BYTES, "sources",
+				 config_list_sources(context_config(context)).text);
 	return context;
 }
 
@@ -100,11 +100,11 @@ int64_t accel_capture_save(struct accel_capture *capture, const char *path, bool
 			   struct accel_error **error)
 {
 	const char *arguments[] = { "write", masked ? "mask" : "keep", NULL };
-	struct helper_request request =
-		machine_helper_request(capture->context->config, arguments, 10 * PARSE_TIMEOUT);
+	struct helper_request request = config_helper_request(context_config(capture->context),
+							      arguments, 10 * PARSE_TIMEOUT);
 	struct buffer recording = { 0 }, storage = { 0 };
 	struct capture_entry answer;
-	int64_t result = host_get_recording(capture->context->host, &recording);
+	int64_t result = host_get_recording(context_host(capture->context), &recording);
 
 	request.input = values_in(&recording);
 	if (result)

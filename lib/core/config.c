@@ -1,14 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/config.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "build_config.h"
 #include "model/error.h"
 #include "platform/platform.h"
-#include "sources/source.h"
+#include "sources/registry.h"
 #include "util/buffer.h"
 #include "util/text.h"
 
@@ -93,36 +91,38 @@ int accel_config_set_worker(struct accel_config *config, const char *path,
 	return setting_replace(&config->worker, path, error);
 }
 
-static int refuse_source(const char *name, struct accel_error **error)
+/* Users name the bus by the kernel's name. */
+static bool is_choice(const struct source *source)
 {
-	char choices[128] = "auto";
+	return source->ops && source->kind != SOURCE_BUS;
+}
 
-	for (enum source_id source_id = SOURCE_BUS + 1; source_id < SOURCE_COUNT; source_id++) {
-		size_t length = strlen(choices);
+static int fail_unknown_source(const char *name, struct accel_error **error)
+{
+	struct strbuf choices = strfmt("auto");
 
-		if (source_for(source_id))
-			snprintf(choices + length, sizeof(choices) - length, ", %s",
-				 source_name(source_id));
-	}
+	for_each_source(source)
+		if (is_choice(source))
+			choices = strfmt("%s, %s", choices.text, source->name);
 	return error_set(error, ACCEL_ERROR_INVALID, "this build has no source '%s'; it has %s",
-			 name, choices);
+			 name, choices.text);
 }
 
 int accel_config_set_sources(struct accel_config *config, const char *list,
 			     struct accel_error **error)
 {
-	bool named[SOURCE_COUNT] = { false }, automatic = !list;
+	bool named[MAX_SOURCES] = { false }, automatic = !list;
 	char entry[64];
 
 	while (text_next_entry(&list, entry, sizeof(entry))) {
 		bool known = text_equal(entry, "auto");
 
 		automatic |= known;
-		for (enum source_id source_id = 0; source_id < SOURCE_COUNT; source_id++)
-			if (source_for(source_id) && text_equal(entry, source_name(source_id)))
-				known = named[source_id] = true;
+		for_each_source(source)
+			if (source->ops && text_equal(entry, source->name))
+				known = named[source->id] = true;
 		if (!known)
-			return refuse_source(entry, error);
+			return fail_unknown_source(entry, error);
 	}
 	config->automatic = automatic;
 	memcpy(config->named, named, sizeof(named));
@@ -133,21 +133,15 @@ struct strbuf config_list_sources(const struct accel_config *config)
 {
 	struct strbuf list = strfmt("%s", config->automatic ? "auto" : "");
 
-	for (enum source_id source_id = SOURCE_BUS + 1; source_id < SOURCE_COUNT; source_id++)
-		if (config->named[source_id])
-			list = strfmt("%s%s%s", list.text, *list.text ? "," : "",
-				      source_name(source_id));
+	for_each_source(source)
+		if (is_choice(source) && config->named[source->id])
+			list = strfmt("%s%s%s", list.text, *list.text ? "," : "", source->name);
 	return list;
 }
 
 bool config_names_sources(const struct accel_config *config)
 {
 	return memchr(config->named, true, sizeof(config->named));
-}
-
-void accel_config_set_needs_cuda(struct accel_config *config, bool needed)
-{
-	config->needs_cuda = needed;
 }
 
 int accel_config_set_timeout(struct accel_config *config, double seconds,
@@ -173,21 +167,15 @@ int accel_config_set_isolation(struct accel_config *config, enum accel_isolation
 
 void accel_config_set_logger(struct accel_config *config, accel_log_fn log, void *data)
 {
-	config->log = log;
-	config->log_data = data;
+	config->logger = (struct logger){ .log = log, .data = data };
 }
 
-void config_log(const struct accel_config *config, enum accel_log_level level, const char *format,
-		...)
+struct helper_request config_helper_request(const struct accel_config *config,
+					    const char *const *arguments, uint64_t timeout)
 {
-	char message[512];
-	va_list arguments;
-
-	if (!config->log)
-		return;
-	va_start(arguments, format);
-	vsnprintf(message, sizeof(message), format, arguments);
-	va_end(arguments);
-	text_make_printable(message);
-	config->log(config->log_data, level, message);
+	return (struct helper_request){ .worker = config->worker,
+					.arguments = arguments,
+					.timeout = timeout,
+					.log = config->logger.log,
+					.log_data = config->logger.data };
 }

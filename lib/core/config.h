@@ -2,10 +2,9 @@
 /* A config, and a context's copy of it. */
 #pragma once
 
-#include <accelctl/context.h>
-
+#include "host/helper_request.h"
 #include "host/host.h"
-#include "model/source_id.h"
+#include "model/log.h"
 #include "util/text.h"
 
 struct accel_config {
@@ -13,25 +12,31 @@ struct accel_config {
 	char *format;
 	char *columns;
 	char *worker;
-	bool automatic;		  /* sources are chosen by the hardware that is found */
-	bool named[SOURCE_COUNT]; /* sources that are tried in any case */
-	bool needs_cuda;
+	bool automatic; /* sources are chosen by the hardware that is found */
+
+	/* By id: sources that are tried in any case, and fallbacks that run beside their primary.
+	 */
+	bool named[MAX_SOURCES];
+	bool required[MAX_SOURCES];
+
 	bool records;
-	bool verifies; /* no tool is a source, and the bus always is: it tells which devices sleep
-			*/
+
+	/* No tool is a source, and the bus always is: it tells which devices sleep. */
+	bool verifies;
+
 	uint64_t reading_timeout;
 	uint64_t start_timeout;
 	enum accel_isolation isolation;
-	accel_log_fn log;
-	void *log_data;
+	struct logger logger;
 };
 
-/* A copy of the config or of the defaults, with the environment's say. NULL if memory ran out. */
+/* A copy of the config or of the defaults, with the environment applied. NULL if memory ran out. */
 struct accel_config *config_resolve(const struct accel_config *config);
 
 /* As accel_config_set_sources() takes them. */
 struct strbuf config_list_sources(const struct accel_config *config);
 bool config_names_sources(const struct accel_config *config);
 
-void config_log(const struct accel_config *config, enum accel_log_level level, const char *format,
-		...) PRINTF_LIKE(3);
+/* With the config's helper and logger. */
+struct helper_request config_helper_request(const struct accel_config *config,
+					    const char *const *arguments, uint64_t timeout);

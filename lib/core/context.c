@@ -1,32 +1,36 @@
 /* SPDX-License-Identifier: MIT */
+/* Opening and closing a context. */
 #include "core/context.h"
+
+#include <limits.h>
 
 #include "core/machine.h"
 #include "host/record.h"
 #include "platform/platform.h"
 
-/* Libraries and tools speak of the machine that they run on, so for another they must be named. */
+/* Libraries and tools describe the machine that they run on, so for another they must be named. */
 static bool uses_source(const struct accel_context *context, const struct source *source)
 {
-	if (!source)
-		return false;
+	const struct accel_config *config = context->config;
+
 	if (context->kind == ACCEL_MACHINE_SAVED_FILE)
-		return source->source_id == SOURCE_TOOLS;
-	if (context->config->verifies && source->source_id == SOURCE_TOOLS)
+		return source->kind == SOURCE_TOOL;
+	if (!source->ops || !(source->systems & context_system(context)->id))
 		return false;
-	if (context->config->verifies && source->source_id == SOURCE_BUS)
+	if (config->verifies && source->kind == SOURCE_TOOL)
+		return false;
+	if (config->named[source->id] || (config->verifies && source->kind == SOURCE_BUS))
 		return true;
-
-	bool is_kernel = source->source_id == SOURCE_BUS || source->source_id == SOURCE_DRIVERS;
-
-	return context->config->named[source->source_id] ||
-	       (context->config->automatic && (is_kernel || host_is_live(context->host)));
+	if (source->kind == SOURCE_BUS || source->kind == SOURCE_KERNEL)
+		return config->automatic;
+	return config->automatic && host_is_live(context->host);
 }
 
 static void free_context(struct accel_context *context)
 {
 	accel_inventory_free(context->inventory);
-	process_cache_free(context->process_cache);
+	if (context->process_cache)
+		context->free_process_cache(context->process_cache);
 	host_close(context->host);
 	accel_config_free(context->config);
 	buffer_release(&context->saved);
@@ -36,7 +40,8 @@ static void free_context(struct accel_context *context)
 
 static struct accel_context *new_context(const struct accel_config *config)
 {
-	struct accel_context *context = calloc(1, sizeof(*context));
+	struct accel_context *context =
+		calloc(1, sizeof(*context) + source_count * sizeof(context->sessions[0]));
 
 	if (context)
 		context->config = config_resolve(config);
@@ -46,17 +51,51 @@ static struct accel_context *new_context(const struct accel_config *config)
 	return NULL;
 }
 
+static int rank_of(const struct source *source)
+{
+	return source->rank;
+}
+
+static int status_order_of(const struct source *source)
+{
+	return source->status_order ? source->status_order : INT_MAX;
+}
+
+/* Equal ones keep the registry's order. */
+static void sort_sources(const struct source **sorted, int (*key)(const struct source *))
+{
+	for_each_source(source) {
+		int at = source->id;
+
+		for (; at && key(sorted[at - 1]) > key(source); at--)
+			sorted[at] = sorted[at - 1];
+		sorted[at] = source;
+	}
+}
+
 static struct accel_context *start_context(struct accel_context *context)
 {
+	const struct accel_config *config = context->config;
+
 	mutex_init(&context->lock);
 	context->owner = process_id();
 	context->default_fields = field_set_default();
-	for (enum source_id source_id = 0; source_id < SOURCE_COUNT; source_id++) {
-		const struct source *source = source_for(source_id);
-
-		session_init(&context->sessions[source_id],
-			     uses_source(context, source) ? source : NULL, context->config,
-			     context->host);
+	context->bus_source = source_of_kind(SOURCE_BUS);
+	context->kernel_source = source_of_kind(SOURCE_KERNEL);
+	context->tool_source = source_of_kind(SOURCE_TOOL);
+	sort_sources(context->by_rank, rank_of);
+	sort_sources(context->by_status_order, status_order_of);
+	context->session_options = (struct session_options){
+		.worker = config->worker,
+		.isolation = config->isolation,
+		.reading_timeout = config->reading_timeout,
+		.logger = config->logger,
+	};
+	for_each_source(source) {
+		context->uses[source->id].primary = source_find(source->fallback_for);
+		session_init(&context->sessions[source->id],
+			     uses_source(context, source) ? source : NULL,
+			     &context->session_options, context->host);
 	}
 	return context;
 }
@@ -91,19 +130,13 @@ struct accel_context *context_open_facts(const struct buffer *facts)
 	return start_context(context);
 }
 
-bool accel_context_is_live(const struct accel_context *context)
-{
-	return context->kind == ACCEL_MACHINE_LIVE;
-}
-
 /* The workers are the parent's, and so is the state of a library that was loaded in its process. */
 static void disown_sources(struct accel_context *context)
 {
-	for (struct session *session = context->sessions;
-	     session < context->sessions + SOURCE_COUNT; session++) {
-		child_disown(&session->worker);
-		if (session->source && session->source->is_library)
-			session->state = NULL;
+	for_each_source(source) {
+		child_disown(&context->sessions[source->id].transport.worker);
+		if (source->kind == SOURCE_LIBRARY)
+			context->sessions[source->id].source_state = NULL;
 	}
 }
 
@@ -118,25 +151,9 @@ void accel_close(struct accel_context *context)
 		mutex_unlock(&context->lock);
 		disown_sources(context);
 	}
-	sessions_release(context->sessions, SOURCE_COUNT);
+	sessions_release(context->sessions, source_count);
 	mutex_destroy(&context->lock);
 	free_context(context);
-}
-
-int context_enter(struct accel_context *context, struct accel_error **error)
-{
-	if (context->owner != process_id())
-		return error_set(
-			error, ACCEL_ERROR_FORKED,
-			"this context was opened before fork(); open a new one in the child");
-	mutex_lock(&context->lock);
-	sessions_catch_up(context->sessions, SOURCE_COUNT);
-	return 0;
-}
-
-void context_leave(struct accel_context *context)
-{
-	mutex_unlock(&context->lock);
 }
 
 struct accel_inventory *accel_list(struct accel_context *context, struct accel_error **error)
@@ -151,4 +168,14 @@ struct accel_inventory *accel_list(struct accel_context *context, struct accel_e
 		error_set_no_memory(error);
 	context_leave(context);
 	return inventory;
+}
+
+struct accel_selection *selection_of_all(struct accel_context *context, struct accel_error **error)
+{
+	struct accel_inventory *inventory = accel_list(context, error);
+	struct accel_selection *all =
+		inventory ? accel_inventory_select(inventory, NULL, error) : NULL;
+
+	accel_inventory_free(inventory);
+	return all;
 }

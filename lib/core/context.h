@@ -1,62 +1,75 @@
 /* SPDX-License-Identifier: MIT */
-/* A context: a host, a session for each source, and the latest inventory. */
+/* A context: a host, a session for each source, and the latest inventory. Private to core/. */
 #pragma once
 
+#include "core/core.h"
 #include "core/idle_release.h"
-#include "model/inventory.h"
-#include "platform/platform.h"
 #include "session/sessions.h"
+
+/* What the core has decided about one source. */
+struct source_use {
+	enum source_need need;
+	const char *why_unneeded;
+	uint64_t device_set; /* what it was started for; when that changes it starts again */
+	const struct source *primary; /* that it is a fallback for, or NULL */
+	struct idle_release idle_release;
+};
 
 struct accel_context {
 	struct mutex lock;
 	long owner; /* the process that opened it */
+
 	struct accel_config *config;
 	enum accel_machine_kind kind;
 	struct host *host;
 	struct buffer saved; /* a saved file's facts */
-	bool replay_ended;   /* a capture has no more readings */
-	struct session sessions[SOURCE_COUNT];
-	struct idle_release idle_releases[SOURCE_COUNT];
+	bool replay_ended;
 
-	/* The bus source's slots, as the other sources are told of them. */
+	/* The sources, in the order of rising rank, and in that of a sample's list. */
+	const struct source *by_rank[MAX_SOURCES];
+	const struct source *by_status_order[MAX_SOURCES];
+	const struct source *bus_source, *kernel_source, *tool_source;
+
+	/* The bus source's devices, as the other sources are told of them. */
 	struct bus_device *bus;
 	size_t bus_count;
 
 	struct accel_inventory *inventory;
 	uint64_t rescan_at;
 	uint64_t health_expires_at; /* when some device's health will change by itself */
-	uint64_t sample_seq;	    /* counts the samples */
+	uint64_t sample_seq;
 	uint64_t sample_time;
 	struct field_set default_fields;
-	struct process_cache *process_cache; /* NULL until processes are read */
+
+	struct process_cache *process_cache;
+	void (*free_process_cache)(struct process_cache *cache);
+
+	struct session_options session_options;
+
+	/* Both by the sources' ids. */
+	struct source_use uses[MAX_SOURCES];
+	struct session sessions[];
 };
 
 /* What a source knows of a device of the latest inventory, or NULL. */
 static inline struct source_device *context_source_device(const struct accel_context *context,
 							  const struct accel_device *device,
-							  enum source_id source_id)
+							  const struct source *source)
 {
-	const struct session *session = &context->sessions[source_id];
+	const struct session *session = &context->sessions[source->id];
+	const struct device_source *known = &device->sources[source->id];
 
-	return (size_t)device->slot[source_id] < session->device_count
-		       ? session->devices[device->slot[source_id]]
-		       : NULL;
+	if (!known->source || known->index >= session->device_count)
+		return NULL;
+	return session->devices[known->index];
 }
 
-void process_cache_free(struct process_cache *cache);
+/* A library that was only worth a try may well be missing, or left over from other hardware. */
+static inline bool source_is_absent(const struct accel_context *context,
+				    const struct source *source)
+{
+	enum accel_error_code failure = session_failure(&context->sessions[source->id]);
 
-/* A saved file's context, for facts that tools have just given. NULL if memory ran out. */
-struct accel_context *context_open_facts(const struct buffer *facts);
-
-/* Takes the lock, unless this is a forked process. Returns 0 or -1. */
-int context_enter(struct accel_context *context, struct accel_error **error);
-void context_leave(struct accel_context *context);
-
-/*
- * Asks every source that is needed what there is. A library that has to start gets the long
- * deadline only if the caller is patient. False if memory ran out.
- */
-bool context_rescan(struct accel_context *context, bool allow_slow_start);
-
-/* Builds a new inventory if a session has changed. False if memory ran out, now or in a task. */
-bool context_update_inventory(struct accel_context *context);
+	return context->uses[source->id].need == NEED_POSSIBLE &&
+	       (failure == ACCEL_ERROR_NO_LIBRARY || failure == ACCEL_ERROR_NO_DRIVER);
+}

@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 /* Asking the sources what there is. */
-#include "core/machine.h"
+
 #include "core/source_select.h"
-#include "sources/tools/tools.h"
+
 #include "util/text.h"
 
 #define RESCAN_PERIOD (2 * SECOND)
 
-static struct bus_device bus_device_of(const struct source_device *slot)
+static struct bus_device bus_device_of(const struct source_device *known)
 {
-	const struct attribute_list *description = &slot->description;
+	const struct attribute_list *description = &known->description;
 	const char *platform_name = attribute_list_text(description, ATTR_PLATFORM_NAME);
 	const char *driver = attribute_list_text(description, ATTR_DRIVER);
 	struct bus_device device = {
@@ -17,7 +17,7 @@ static struct bus_device bus_device_of(const struct source_device *slot)
 		.memory_total = attribute_list_number(description, ATTR_MEMORY_TOTAL),
 		.vendor_id = (int32_t)attribute_list_number(description, ATTR_PCI_VENDOR_ID),
 		.device_id = (int32_t)attribute_list_number(description, ATTR_PCI_DEVICE_ID),
-		.state = (int32_t)slot->state,
+		.state = (int32_t)known->state,
 		.can_suspend = attribute_list_number(description, ATTR_CAN_SUSPEND) == 1,
 	};
 
@@ -29,13 +29,20 @@ static struct bus_device bus_device_of(const struct source_device *slot)
 	return device;
 }
 
+static void set_need(struct accel_context *context, const struct source *source,
+		     enum source_need need)
+{
+	context->sessions[source->id].changed |= need != context->uses[source->id].need;
+	context->uses[source->id].need = need;
+}
+
 static bool scan_bus(struct accel_context *context)
 {
-	struct session *session = &context->sessions[SOURCE_BUS];
+	struct session *session = &context->sessions[context->bus_source->id];
 
 	if (!session->source)
 		return true;
-	session->need = NEED_PRESENT;
+	set_need(context, session->source, NEED_PRESENT);
 	session_post_scan(session, NULL, 0);
 
 	struct bus_device *devices =
@@ -50,115 +57,134 @@ static bool scan_bus(struct accel_context *context)
 	return true;
 }
 
-static void post_scan(struct accel_context *context, enum source_id source_id,
+static void post_scan(struct accel_context *context, const struct source *source,
 		      bool allow_slow_start)
 {
-	struct session *session = &context->sessions[source_id];
-	enum source_need need = need_of(context, source_id);
-	uint64_t device_set = device_set_hash(context, source_id);
+	struct session *session = &context->sessions[source->id];
+	struct source_use *use = &context->uses[source->id];
+	struct bus bus = { .devices = context->bus, .count = context->bus_count };
+	uint64_t timeout = context->config->reading_timeout;
 
-	session->changed |= need != session->need;
-	session->need = need;
-	if (need == NEED_NONE) {
+	set_need(context, source, source_need_of(context, source));
+	if (use->need == NEED_NONE) {
 		session_stop(session);
-		idle_release_note_asleep(&context->idle_releases[source_id]);
+		idle_release_note_asleep(&use->idle_release);
 		return;
 	}
-	if (device_set != session->device_set) {
+
+	uint64_t device_set = device_set_hash(context, source);
+
+	if (device_set != use->device_set) {
 		session_stop(session);
-		session->finished = false;
-		session->device_set = device_set;
+		session_forget_finished(session);
+		use->device_set = device_set;
 	}
-	if (!session->isolated && need_worker(context, source_id)) {
+	if (!session->isolated && needs_worker(context, source)) {
 		session_stop(session);
 		session->isolated = true;
 	}
-	if (session->finished ||
-	    idle_release_is_resting(&context->idle_releases[source_id], host_now(context->host)))
+	if (session->state == SESSION_FINISHED ||
+	    idle_release_is_active(&use->idle_release, host_now(context->host)))
 		return;
-
-	bool slow = allow_slow_start && session->source->is_library && !session->running;
-
-	session_post_scan(session, &(struct bus){ context->bus, context->bus_count, NULL },
-			  slow ? context->config->start_timeout : context->config->reading_timeout);
+	if (allow_slow_start && source->kind == SOURCE_LIBRARY && !session_is_running(session))
+		timeout = context->config->start_timeout;
+	session_post_scan(session, &bus, timeout);
 }
 
-static bool has_tool(const struct bus_device *device)
+static bool is_driver_or_library(const struct accel_context *context, const struct source *source)
 {
-	for (size_t i = 0; i < TOOL_COUNT; i++)
-		if (tool_table[i].vendor_id == device->vendor_id)
-			return true;
-	return false;
+	return context_uses_source(context, source) &&
+	       (source->kind == SOURCE_KERNEL || source->kind == SOURCE_LIBRARY);
+}
+
+static void scan_drivers_and_libraries(struct accel_context *context, bool allow_slow_start)
+{
+	bool posted[MAX_SOURCES] = { false };
+
+	/* Some sources are needed only if a library turns out not to replace them. */
+	for (int pass = 0; pass < 2; pass++) {
+		for_each_source(source) {
+			if (!is_driver_or_library(context, source) || posted[source->id] ||
+			    can_defer(context, source, pass))
+				continue;
+			post_scan(context, source, allow_slow_start);
+			posted[source->id] = true;
+		}
+		sessions_wait(context->sessions, source_count);
+	}
+	for_each_source(source) {
+		struct session *session = &context->sessions[source->id];
+
+		if (!is_driver_or_library(context, source) || !session_is_running(session))
+			continue;
+
+		/* A fallback has run beside its primary, so it has seen what that found just now.
+		 */
+		context->uses[source->id].device_set = device_set_hash(context, source);
+		session_stop_if_done(session);
+	}
 }
 
 /* Tools come last, and are told only of the devices that the other sources have left incomplete. */
 static bool scan_tools(struct accel_context *context)
 {
-	struct session *session = &context->sessions[SOURCE_TOOLS];
-	bool saved = context->kind == ACCEL_MACHINE_SAVED_FILE;
-	struct tool_config tool_config = {
-		machine_helper_request(context->config, NULL, context->config->start_timeout),
-		context->config->named[SOURCE_TOOLS], saved ? &context->saved : NULL
+	const struct source *source = context->tool_source;
+	struct tool_config config = {
+		.helper = config_helper_request(context->config, NULL,
+						context->config->start_timeout),
+		.forced = context->config->named[source->id],
+		.saved = context->kind == ACCEL_MACHINE_SAVED_FILE ? &context->saved : NULL,
 	};
 	struct bus_device *devices = calloc(context->bus_count + 1, sizeof(*devices));
-	struct bus bus = { devices, 0, &tool_config };
+	struct bus bus = { .devices = devices, .tool_config = &config };
 
 	if (!devices)
 		return false;
 	for (size_t i = 0; i < context->inventory->device_count; i++) {
 		const struct accel_device *device = context->inventory->devices[i];
-		size_t slot = (size_t)device->slot[SOURCE_BUS];
+		const struct bus_device *on_bus = context_bus_device(context, device);
 
-		if (slot < context->bus_count && has_tool(&context->bus[slot]) &&
-		    (tool_config.forced || need_tool(context, device)))
-			devices[bus.count++] = context->bus[slot];
+		if (on_bus && source->ops->covers(on_bus) &&
+		    (config.forced || needs_tool(context, device)))
+			devices[bus.count++] = *on_bus;
 	}
 
-	enum source_need need = bus.count || tool_config.forced || saved ? NEED_PRESENT : NEED_NONE;
+	bool needed = bus.count || config.forced || config.saved;
 
-	session->changed |= need != session->need;
-	session->need = need;
-	if (need != NEED_NONE)
-		session_post_scan(session, &bus, 0);
+	set_need(context, source, needed ? NEED_PRESENT : NEED_NONE);
+	if (needed)
+		session_post_scan(&context->sessions[source->id], &bus, 0);
 	free(devices);
 	return context_update_inventory(context);
 }
 
 bool context_rescan(struct accel_context *context, bool allow_slow_start)
 {
-	bool posted[SOURCE_COUNT] = { false };
-
 	context->rescan_at = 0;
 	if (!scan_bus(context))
 		return false;
-	for (enum source_id source_id = SOURCE_BUS + 1; source_id < SOURCE_COUNT; source_id++)
-		if (context->sessions[source_id].source)
-			context->sessions[source_id].why_unneeded =
-				need_explain_none(context, source_id);
-
-	/* Some sources are needed only if NVML turns out not to do their part. */
-	for (int pass = 0; pass < 2; pass++) {
-		for (enum source_id source_id = SOURCE_DRIVERS; source_id < SOURCE_COUNT;
-		     source_id++) {
-			if (!context->sessions[source_id].source || posted[source_id] ||
-			    can_defer(context, source_id, pass))
-				continue;
-			post_scan(context, source_id, allow_slow_start);
-			posted[source_id] = true;
-		}
-		sessions_wait(context->sessions, SOURCE_COUNT);
-	}
-	for (enum source_id source_id = SOURCE_DRIVERS; source_id < SOURCE_COUNT; source_id++) {
-		if (!context->sessions[source_id].running)
-			continue;
-
-		/* It has run beside NVML, so what NVML found just now is no news to it. */
-		context->sessions[source_id].device_set = device_set_hash(context, source_id);
-		session_stop_if_done(&context->sessions[source_id]);
-	}
-	if (!context_update_inventory(context) ||
-	    (context->sessions[SOURCE_TOOLS].source && !scan_tools(context)))
+	for_each_source(source)
+		if (source->kind != SOURCE_BUS && context_uses_source(context, source))
+			context->uses[source->id].why_unneeded =
+				source_why_unneeded(context, source);
+	scan_drivers_and_libraries(context, allow_slow_start);
+	if (!context_update_inventory(context))
+		return false;
+	if (context_uses_source(context, context->tool_source) && !scan_tools(context))
 		return false;
 	context->rescan_at = host_now(context->host) + RESCAN_PERIOD;
 	return true;
+}
+
+bool context_rescan_with(struct accel_context *context, const struct source *source)
+{
+	bool *required = &context->config->required[source->id], was_required = *required;
+
+	session_forget_finished(&context->sessions[source->id]);
+	*required = true;
+
+	bool done = context_rescan(context, true);
+
+	*required = was_required;
+	return done;
 }

@@ -4,11 +4,12 @@
 #define IDLE_BEFORE_RELEASE (2 * SECOND)
 #define RELEASE_PERIOD (30 * SECOND)
 
-/* Each rest in vain makes the next wait 32 times longer: a minute, then half an hour. */
+/* Each release after which the GPU stays awake makes the next wait 32 times longer: a minute, then
+ * half an hour. */
 #define MAX_FAILED_ATTEMPTS 2
 #define SHIFT_PER_FAILED_ATTEMPT 5
 
-bool idle_release_is_resting(struct idle_release *release, uint64_t now)
+bool idle_release_is_active(struct idle_release *release, uint64_t now)
 {
 	if (release->until && now >= release->until) {
 		release->until = 0;

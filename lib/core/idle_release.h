@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * An open NVML keeps a laptop's GPU awake. So once the GPU is idle the library is let go for a
- * while, in which the GPU can fall asleep. If it stays awake, as with a display on it, rests become
- * rare.
+ * An open library can keep a laptop's GPU awake. So once the GPU is idle the library is released
+ * for a while, in which the GPU can fall asleep. If it stays awake, as with a display on it,
+ * releases become rare.
  */
 #pragma once
 
@@ -11,13 +11,13 @@
 /* Zeroed, it is ready for use. */
 struct idle_release {
 	uint64_t idle_since; /* 0 while busy */
-	uint64_t until;	     /* 0 unless a rest has begun */
+	uint64_t until;	     /* 0 unless it is released */
 	unsigned failed_attempts;
 };
 
-bool idle_release_is_resting(struct idle_release *release, uint64_t now);
+bool idle_release_is_active(struct idle_release *release, uint64_t now);
 
-/* Call after each sample that the library took part in. True if it should now be let go. */
+/* Call after each sample that the library took part in. True if it should now be released. */
 bool idle_release_note_sample(struct idle_release *release, bool idle_and_able_to_suspend,
 			      uint64_t now);
 

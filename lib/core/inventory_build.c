@@ -7,41 +7,43 @@
 
 static bool list_problems(const struct session *session, struct accel_inventory *inventory)
 {
-	if (session->need == NEED_NONE || session_is_absent(session))
-		return true;
 	if (!source_device_list_problems(&session->scan_task, &inventory->problems, NULL))
 		return false;
 	for (size_t i = 0; i < session->device_count; i++) {
-		const struct source_device *slot = session->devices[i];
+		const struct source_device *known = session->devices[i];
 
-		if (!slot->problems.count && !source_device_is_stuck(slot))
+		if (!known->problems.count && !source_device_is_stuck(known))
 			continue;
 
 		const struct accel_device *device =
-			inventory_find_slot(inventory, slot->source_id, (int)i);
-		struct strbuf label = strfmt("%s device %zu", source_name(slot->source_id), i);
-		struct error_device where = device ? error_device_of(device)
-						   : (struct error_device){ -1, NULL, label.text };
+			inventory_find_by_source(inventory, session->source, i);
+		struct strbuf label = strfmt("%s device %zu", session->source->name, i);
+		struct error_device where = { .index = -1, .label = label.text };
 
-		if (!source_device_list_problems(slot, &inventory->problems, &where))
+		if (device)
+			where = error_device_of(device);
+		if (!source_device_list_problems(known, &inventory->problems, &where))
 			return false;
 	}
 	return true;
 }
 
-static bool list_notes(struct accel_inventory *inventory, const struct source_device *slot,
+static bool add_diagnostic(struct accel_inventory *inventory, const char *subject, const char *text)
+{
+	struct strbuf line = strfmt("%s: %s", subject, text);
+
+	return attribute_list_add(&inventory->diagnostics,
+				  &(struct attribute){ .text = line.text });
+}
+
+static bool list_notes(struct accel_inventory *inventory, const struct source_device *known,
 		       const char *subject)
 {
-	for (size_t i = 0; i < slot->description.count; i++) {
-		const struct attribute *note = &slot->description.items[i];
+	for (size_t i = 0; i < known->description.count; i++) {
+		const struct attribute *note = &known->description.items[i];
 
 		if (note->key == ATTR_NOTE && note->text &&
-		    !attribute_list_add(
-			    &inventory->diagnostics,
-			    &(struct attribute){ .text = strfmt("%s%s: %s",
-								source_name(slot->source_id),
-								subject, note->text)
-								 .text }))
+		    !add_diagnostic(inventory, subject, note->text))
 			return false;
 	}
 	return true;
@@ -49,71 +51,90 @@ static bool list_notes(struct accel_inventory *inventory, const struct source_de
 
 static bool list_diagnostics(const struct session *session, struct accel_inventory *inventory)
 {
-	const char *name = source_name(session->source->source_id);
+	const char *name = session->source->name;
 
-	if (session->need == NEED_NONE)
-		return true;
-	if (session_is_absent(session))
-		return attribute_list_add(
-			&inventory->diagnostics,
-			&(struct attribute){ .text = strfmt("%s: %s", name,
-							    session->scan_task.problems.items[0]
-								    ->problem.message)
-							     .text });
-	if (!list_notes(inventory, &session->scan_task, ""))
+	if (!list_notes(inventory, &session->scan_task, name))
 		return false;
 	for (size_t i = 0; i < session->device_count; i++) {
 		const struct accel_device *device =
-			inventory_find_slot(inventory, session->source->source_id, (int)i);
+			inventory_find_by_source(inventory, session->source, i);
+		struct strbuf subject;
 
-		if (!list_notes(
-			    inventory, session->devices[i],
-			    (device ? strfmt(": %s", device->key) : strfmt(" device %zu", i)).text))
+		if (device)
+			subject = strfmt("%s: %s", name, device->key);
+		else
+			subject = strfmt("%s device %zu", name, i);
+		if (!list_notes(inventory, session->devices[i], subject.text))
 			return false;
 	}
 	return true;
 }
 
+static bool report_source(const struct accel_context *context, const struct source *source,
+			  struct accel_inventory *inventory)
+{
+	const struct session *session = &context->sessions[source->id];
+
+	if (context->uses[source->id].need == NEED_NONE)
+		return true;
+	if (source_is_absent(context, source))
+		return add_diagnostic(inventory, source->name,
+				      session->scan_task.problems.items[0]->problem.message);
+	return list_problems(session, inventory) && list_diagnostics(session, inventory);
+}
+
 static bool assess_health(struct accel_context *context, struct accel_device *device,
 			  struct timestamp now)
 {
-	const struct accel_device *before =
-		context->inventory ? inventory_find_same(context->inventory, device) : NULL;
+	const struct accel_device *before = NULL;
+
+	if (context->inventory)
+		before = inventory_find_same(context->inventory, device);
 
 	/* A card that was swapped in has another id, and no history. */
-	if (!health_inherit(device, before && text_equal(before->id, device->id) ? before : NULL,
-			    now))
+	if (before && !text_equal(before->id, device->id))
+		before = NULL;
+	if (!health_inherit(device, before, now))
 		return false;
-	for (enum source_id source_id = 0; source_id < SOURCE_COUNT; source_id++) {
-		const struct source_device *slot =
-			context_source_device(context, device, source_id);
+	for_each_source(source) {
+		const struct source_device *known = context_source_device(context, device, source);
 
-		for (size_t i = 0; slot && i < slot->event_count; i++)
-			if (!health_add_report(&device->health, &slot->events[i], source_id, now))
+		for (size_t i = 0; known && i < known->event_count; i++)
+			if (!health_add_report(&device->health, &known->events[i],
+					       (unsigned)source->id, now))
 				return false;
 	}
 	return health_evaluate(device, now.steady, &context->health_expires_at);
 }
 
+/* A later source overrides an earlier one. Fallbacks come last, and only fill the gaps. */
+static bool match_sources(const struct accel_context *context, struct accel_inventory *inventory)
+{
+	for (int fallbacks = 0; fallbacks < 2; fallbacks++) {
+		for (size_t i = 0; i < source_count; i++) {
+			const struct source *source = context->by_rank[i];
+
+			if (!context_uses_source(context, source) ||
+			    (source->fallback_for != NULL) != fallbacks)
+				continue;
+			if (!match_source(context, source, inventory))
+				return false;
+		}
+	}
+	return true;
+}
+
 static bool build(struct accel_context *context, struct accel_inventory *inventory)
 {
-	const struct session *session, *end = context->sessions + SOURCE_COUNT;
 	struct timestamp now = host_timestamp(context->host);
 
 	inventory->kind = context->kind;
 	inventory->simulated = host_is_simulated(context->host);
-
-	for (int fills_gaps = 0; fills_gaps < 2; fills_gaps++)
-		for (session = context->sessions; session < end; session++)
-			if (session->source && session->source->only_fills_gaps == fills_gaps &&
-			    !match_session(context, session, inventory))
-				return false;
-	if (!name_devices(context->host, inventory) ||
+	if (!match_sources(context, inventory) || !name_devices(context->host, inventory) ||
 	    !inventory_finalize(inventory, context->inventory))
 		return false;
-	for (session = context->sessions; session < end; session++)
-		if (session->source &&
-		    !(list_problems(session, inventory) && list_diagnostics(session, inventory)))
+	for_each_source(source)
+		if (!report_source(context, source, inventory))
 			return false;
 	context->health_expires_at = UINT64_MAX;
 	for (size_t i = 0; i < inventory->device_count; i++)
@@ -122,36 +143,39 @@ static bool build(struct accel_context *context, struct accel_inventory *invento
 	return true;
 }
 
-bool context_update_inventory(struct accel_context *context)
+static bool replace_inventory(struct accel_context *context)
 {
-	bool changed =
-		!context->inventory || (context->health_expires_at != UINT64_MAX &&
-					host_now(context->host) >= context->health_expires_at);
-	bool out_of_memory = false;
+	struct accel_inventory *inventory = inventory_new();
 
-	for (size_t i = 0; i < SOURCE_COUNT; i++) {
-		changed |= context->sessions[i].changed;
-		out_of_memory |= session_take_out_of_memory(&context->sessions[i]);
-	}
-
-	struct accel_inventory *inventory = changed && !out_of_memory ? inventory_new() : NULL;
-
-	if (out_of_memory || (changed && (!inventory || !build(context, inventory)))) {
+	if (!inventory || !build(context, inventory)) {
 		accel_inventory_free(inventory);
-
-		/* What the sessions hold may have gaps. */
-		context->rescan_at = 0;
 		return false;
 	}
-	if (!changed)
-		return true;
 	accel_inventory_free(context->inventory);
 	context->inventory = inventory;
-	for (struct session *session = context->sessions;
-	     session < context->sessions + SOURCE_COUNT; session++) {
+	for_each_source(source) {
+		struct session *session = &context->sessions[source->id];
+
 		session->changed = false;
 		for (size_t i = 0; i < session->device_count; i++)
 			session->devices[i]->event_count = 0;
+	}
+	return true;
+}
+
+bool context_update_inventory(struct accel_context *context)
+{
+	bool changed = !context->inventory;
+
+	if (!changed && context->health_expires_at != UINT64_MAX)
+		changed = host_now(context->host) >= context->health_expires_at;
+	for (size_t i = 0; i < source_count; i++)
+		changed |= context->sessions[i].changed;
+	if (sessions_take_out_of_memory(context->sessions, source_count) ||
+	    (changed && !replace_inventory(context))) {
+		/* What the sessions hold may have gaps. */
+		context->rescan_at = 0;
+		return false;
 	}
 	return true;
 }

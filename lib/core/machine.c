@@ -11,16 +11,6 @@
 
 #define DEMO_SUFFIX ".jsonl"
 
-struct helper_request machine_helper_request(const struct accel_config *config,
-					     const char *const *arguments, uint64_t timeout)
-{
-	return (struct helper_request){ .worker = config->worker,
-					.arguments = arguments,
-					.timeout = timeout,
-					.log = config->log,
-					.log_data = config->log_data };
-}
-
 static int refuse(const char *path, int64_t line, int64_t number, const char *why,
 		  struct accel_error **error)
 {
@@ -36,22 +26,23 @@ static int refuse(const char *path, int64_t line, int64_t number, const char *wh
 	if (message.failed || number == ERR_NOMEM)
 		error_set_no_memory(error);
 	else
-		error_set_from(
-			error,
-			&(struct problem){ ACCEL_ERROR_MACHINE, number, "open", message.data },
-			SOURCE_NONE, NULL);
+		error_set_from(error,
+			       &(struct problem){ .code = ACCEL_ERROR_MACHINE,
+						  .native_code = number,
+						  .operation = "open",
+						  .message = message.data },
+			       NULL, NULL);
 	buffer_release(&message);
 	return -1;
 }
 
 static int refuse_for_errno(const char *path, int number, struct accel_error **error)
 {
-	return refuse(path, 0, number,
-		      number == ERR_FBIG ? strfmt("it is larger than the limit of %zu MiB",
-						  MAX_SAVED_FILE_BYTES >> 20)
-						   .text
-					 : errno_text(number).text,
-		      error);
+	struct strbuf why = strfmt("%s", errno_text(number).text);
+
+	if (number == ERR_FBIG)
+		why = strfmt("it is larger than the limit of %zu MiB", MAX_SAVED_FILE_BYTES >> 20);
+	return refuse(path, 0, number, why.text, error);
 }
 
 static int refuse_demo(const char *machine, const char *directory, struct accel_error **error)
@@ -112,14 +103,15 @@ static int open_capture(struct accel_context *context, struct value entries,
 	const char *sources = NULL;
 
 	context->kind = ACCEL_MACHINE_CAPTURE;
-	if (host_open_replay((struct value_reader){ entries.bytes, entries.size }, &context->host))
+	if (host_open_replay((struct value_reader){ .data = entries.bytes, .size = entries.size },
+			     &context->host))
 		return error_set_no_memory(error);
 	if (!config_names_sources(config) && host_replay_text(context->host, "sources", &sources))
 		accel_config_set_sources(config, sources, NULL);
 	return start_recording(context, error);
 }
 
-/* Nothing is known of such a machine but what the file says, so its host is an empty tape. */
+/* Nothing is known of such a machine but what the file says, so its host is an empty replay. */
 static int open_saved(struct accel_context *context, struct value format, struct value_reader rest,
 		      struct accel_error **error)
 {
@@ -147,7 +139,7 @@ static int open_file(struct accel_context *context, struct accel_error **error)
 	const struct accel_config *config = context->config;
 	const char *arguments[] = { "read", config->format ? config->format : "",
 				    config->columns ? config->columns : "", NULL };
-	struct helper_request request = machine_helper_request(config, arguments, PARSE_TIMEOUT);
+	struct helper_request request = config_helper_request(config, arguments, PARSE_TIMEOUT);
 	struct buffer bytes = { 0 }, storage = { 0 };
 	struct capture_entry answer;
 	int result = read_bytes(config->machine, &bytes, error);
@@ -191,8 +183,7 @@ int machine_open(struct accel_context *context, struct accel_error **error)
 	if (result)
 		return machine ? refuse_for_errno(machine, -result, error)
 			       : error_set_no_memory(error);
-	if (machine && !host_exists(context->host, "/sys") &&
-	    !host_exists(context->host, "/proc") && !host_exists(context->host, "/dev"))
+	if (machine && !context_system(context)->is_root(context->host))
 		return refuse(machine, 0, ERR_NOENT, "it holds no sys/, proc/ or dev/", error);
 	context->kind = machine ? ACCEL_MACHINE_DIRECTORY : ACCEL_MACHINE_LIVE;
 	return start_recording(context, error);

@@ -6,11 +6,6 @@
 #pragma once
 
 #include "core/context.h"
-#include "host/helper_request.h"
 
 /* Gives the context its host and its kind, and starts a recording if the config asks. 0 or -1. */
 int machine_open(struct accel_context *context, struct accel_error **error);
-
-/* An errand with the config's helper and logger. */
-struct helper_request machine_helper_request(const struct accel_config *config,
-					     const char *const *arguments, uint64_t timeout);

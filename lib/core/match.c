@@ -1,130 +1,141 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/match.h"
 
-#include "sources/linux/bus/sriov.h"
 #include "util/text.h"
 
-static struct source_record record_of(const struct session *session, size_t index)
-{
-	const struct source_device *slot = session->devices[index];
-	bool hung = (source_device_is_stuck(slot) && !*slot->crash) || session_is_hung(session);
+struct match {
+	const struct accel_context *context;
+	const struct source *source;
+	const struct session *session;
+	struct accel_inventory *inventory;
 
-	return (struct source_record){
-		session->source->source_id, (int)index,
-		state_combine(slot->state, hung ? ACCEL_STATE_UNRESPONSIVE : ACCEL_STATE_OK),
-		source_device_attributes(slot), session->source->only_fills_gaps
+	size_t unidentified; /* of the source's devices */
+	size_t unmatched;    /* of the inventory's */
+	size_t accessible;   /* the unmatched, less those that the kernel says we may not use */
+};
+
+static struct source_record record_of(const struct match *match, size_t index)
+{
+	const struct source_device *known = match->session->devices[index];
+	struct source_record record = {
+		.source = match->source,
+		.index = index,
+		.state = known->state,
+		.description = source_device_attributes(known),
+		.primary = match->context->uses[match->source->id].primary,
 	};
+
+	if (source_device_is_hung(known) || session_is_hung(match->session))
+		record.state = state_combine(record.state, ACCEL_STATE_UNRESPONSIVE);
+	return record;
 }
 
 /* A device that failed before it could say which one it is. */
-static bool is_unidentified(const struct session *session, size_t index)
+static bool is_unidentified(const struct match *match, size_t index)
 {
-	struct source_record record = record_of(session, index);
+	struct source_record record = record_of(match, index);
 
 	return !attribute_list_has_identity(record.description) &&
 	       (record.state >= ACCEL_STATE_UNRESPONSIVE ||
-		source_device_is_stuck(session->devices[index]) ||
+		source_device_is_stuck(match->session->devices[index]) ||
 		attribute_list_number(record.description, ATTR_ACCESSIBLE) == 1);
 }
 
 /* An awake device that the source should know and has not named. */
-static bool is_unmatched(const struct accel_context *context, const struct session *session,
-			 const struct accel_device *device)
+static bool is_unmatched(const struct match *match, const struct accel_device *device)
 {
-	int bus_slot = device->slot[SOURCE_BUS];
+	const struct source *source = match->source;
+	const struct bus_device *on_bus = context_bus_device(match->context, device);
 
-	if (device->slot[session->source->source_id] != NO_SLOT)
+	if (device_is_known_to(device, source))
 		return false;
 
-	/* Where there is no sysfs, another library may have found it. */
-	if (bus_slot == NO_SLOT)
-		return session->source->vendor &&
-		       text_equal(session->source->vendor, device->text[ATTR_VENDOR]);
-	return (size_t)bus_slot < context->bus_count &&
-	       context->bus[bus_slot].state == ACCEL_STATE_OK &&
-	       session->source->covers(&context->bus[bus_slot]);
+	/* Where the bus shows nothing, another library may have found it. */
+	if (!device_is_known_to(device, match->context->bus_source))
+		return source->vendor && text_equal(source->vendor, device->text[ATTR_VENDOR]);
+	return on_bus && on_bus->state == ACCEL_STATE_OK && source->ops->covers(on_bus);
 }
 
-struct match_counts {
-	size_t unidentified;
-	size_t unmatched;
-	size_t accessible; /* the unclaimed, less those that the kernel says we may not use */
-};
-
-static struct match_counts count_unmatched(const struct accel_context *context,
-					   const struct session *session,
-					   const struct accel_inventory *inventory)
+static void count_unmatched(struct match *match)
 {
-	struct match_counts counts = { 0 };
+	for (size_t i = 0; i < match->session->device_count; i++)
+		match->unidentified += is_unidentified(match, i);
+	for (size_t i = 0; i < match->inventory->device_count; i++) {
+		const struct accel_device *device = match->inventory->devices[i];
 
-	for (size_t i = 0; i < session->device_count; i++)
-		counts.unidentified += is_unidentified(session, i);
-	for (size_t i = 0; i < inventory->device_count; i++) {
-		if (is_unmatched(context, session, inventory->devices[i])) {
-			counts.unmatched++;
-			counts.accessible += inventory->devices[i]->number[ATTR_ACCESSIBLE] != 0;
+		if (is_unmatched(match, device)) {
+			match->unmatched++;
+			match->accessible += device->number[ATTR_ACCESSIBLE] != 0;
 		}
 	}
-	return counts;
+}
+
+static bool counts_agree(const struct match *match)
+{
+	return match->unidentified == match->unmatched || match->unidentified == match->accessible;
+}
+
+static bool is_candidate(const struct match *match, const struct accel_device *device)
+{
+	return is_unmatched(match, device) &&
+	       (match->unidentified == match->unmatched || device->number[ATTR_ACCESSIBLE]);
 }
 
 /*
- * If as many devices are unclaimed as slots are nameless, they are the same ones. Which is which is
- * known only if there is one, so otherwise the slot's attributes, its number among them, are left
- * out.
+ * If as many devices are unmatched as unidentified, they are the same ones. Which is which is known
+ * only if there is one, so otherwise the source's attributes, its number among them, are left out.
  */
-static bool match_unidentified(const struct accel_context *context, const struct session *session,
-			       struct accel_inventory *inventory, struct match_counts counts)
+static bool match_unidentified(const struct match *match)
 {
 	static const struct attribute_list nothing;
 	size_t next = 0;
 
-	if (counts.unmatched && counts.unidentified != counts.unmatched &&
-	    counts.unidentified != counts.accessible)
+	if (match->unmatched && !counts_agree(match))
 		return true;
-	for (size_t i = 0; i < session->device_count; i++) {
-		struct source_record record = record_of(session, i);
+	for (size_t i = 0; i < match->session->device_count; i++) {
+		struct source_record record = record_of(match, i);
 
-		if (!is_unidentified(session, i))
+		if (!is_unidentified(match, i))
 			continue;
-		if (!counts.unmatched) {
-			if (record.description->count && !inventory_join(inventory, &record))
+		if (!match->unmatched) {
+			if (record.description->count && !inventory_join(match->inventory, &record))
 				return false;
 			continue;
 		}
-		while (!is_unmatched(context, session, inventory->devices[next]) ||
-		       (counts.unidentified != counts.unmatched &&
-			!inventory->devices[next]->number[ATTR_ACCESSIBLE]))
+		while (!is_candidate(match, match->inventory->devices[next]))
 			next++;
-		if (counts.unidentified > 1)
+		if (match->unidentified > 1)
 			record.description = &nothing;
-		if (!inventory_attach(inventory->devices[next], &record))
+		if (!inventory_attach(match->inventory->devices[next], &record))
 			return false;
 	}
 	return true;
 }
 
-static void explain_missing(const struct session *session, struct accel_device *device,
-			    struct match_counts counts, bool list_is_complete)
+static void explain_missing(const struct match *match, struct accel_device *device,
+			    bool list_is_complete)
 {
-	bool denied = !device->number[ATTR_ACCESSIBLE];
+	const struct source *source = match->source;
+	bool is_denied = !device->number[ATTR_ACCESSIBLE] && match->accessible;
 
-	if ((list_is_complete && !session->source->decides_access) ||
-	    session->source->only_fills_gaps || session_is_absent(session))
+	if (list_is_complete && !(source->flags & SOURCE_DECIDES_ACCESS))
+		return;
+	if (source->fallback_for || source_is_absent(match->context, source))
 		return;
 	if (list_is_complete) {
 		device->number[ATTR_ACCESSIBLE] = 0;
 		device->missing_status = ACCEL_STATUS_DENIED;
-	} else if (session_is_hung(session) && (!denied || !counts.accessible)) {
+	} else if (is_denied) {
+		device->missing_status = ACCEL_STATUS_DENIED;
+	} else if (session_is_hung(match->session)) {
 		/* The kernel has its own readings of a device whose library is optional. */
-		if (!session->source->is_optional)
+		if (!(source->flags & SOURCE_OPTIONAL))
 			device->state = state_combine(device->state, ACCEL_STATE_UNRESPONSIVE);
 		device->missing_status = ACCEL_STATUS_TIMEOUT;
 	} else {
-		device->missing_status = denied && counts.accessible ? ACCEL_STATUS_DENIED
-								     : ACCEL_STATUS_UNAVAILABLE;
+		device->missing_status = ACCEL_STATUS_UNAVAILABLE;
 	}
-	device->missing_source = session->source->source_id;
+	device->missing_source = source;
 }
 
 static bool lists_address(const struct session *session, int64_t address)
@@ -136,47 +147,49 @@ static bool lists_address(const struct session *session, int64_t address)
 	return false;
 }
 
-/* A library may list a card's virtual functions beside the card, as Level Zero does. */
-static bool is_part_of_a_card(const struct accel_context *context, const struct session *session,
-			      const struct source_record *record)
+/* A library may list a card's virtual functions beside the card. */
+static bool is_part_of_a_card(const struct match *match, const struct source_record *record)
 {
+	const struct accel_context *context = match->context;
 	int64_t address = attribute_list_number(record->description, ATTR_PCI_ADDRESS);
 
-	if (!session->source->is_library || address < 0 ||
-	    lists_address(&context->sessions[SOURCE_BUS], address))
+	if (match->source->kind != SOURCE_LIBRARY || address < 0 ||
+	    lists_address(&context->sessions[context->bus_source->id], address))
 		return false;
 
-	int64_t card = sriov_physical_function(context->host, address);
+	int64_t card = context_system(context)->physical_function(context->host, address);
 
-	return card != PCI_ADDRESS_NONE && lists_address(session, card);
+	return card != PCI_ADDRESS_NONE && lists_address(match->session, card);
 }
 
-bool match_session(const struct accel_context *context, const struct session *session,
-		   struct accel_inventory *inventory)
+bool match_source(const struct accel_context *context, const struct source *source,
+		  struct accel_inventory *inventory)
 {
+	const struct session *session = &context->sessions[source->id];
+	struct match match = {
+		.context = context, .source = source, .session = session, .inventory = inventory
+	};
+
 	for (size_t i = 0; i < session->device_count; i++) {
-		struct source_record record = record_of(session, i);
+		struct source_record record = record_of(&match, i);
 
 		if (attribute_list_has_identity(record.description) &&
-		    !is_part_of_a_card(context, session, &record) &&
-		    !inventory_join(inventory, &record))
+		    !is_part_of_a_card(&match, &record) && !inventory_join(inventory, &record))
 			return false;
 	}
-	if (!session->source->covers || session->need == NEED_NONE)
+	if (source->kind == SOURCE_BUS || source->kind == SOURCE_TOOL ||
+	    context->uses[source->id].need == NEED_NONE)
 		return true;
-
-	struct match_counts counts = count_unmatched(context, session, inventory);
-
-	if (!match_unidentified(context, session, inventory, counts))
+	count_unmatched(&match);
+	if (!match_unidentified(&match))
 		return false;
 
-	bool all_matched = !counts.unidentified || counts.unidentified == counts.unmatched ||
-			   counts.unidentified == counts.accessible;
-	bool list_is_complete = all_matched && !session->failed && !session->blocked &&
+	bool list_is_complete = (!match.unidentified || counts_agree(&match)) &&
+				!session_has_failed(session) &&
 				session->scan_task.task == TASK_NONE;
 
 	for (size_t i = 0; i < inventory->device_count; i++)
-		if (is_unmatched(context, session, inventory->devices[i]))
-			explain_missing(session, inventory->devices[i], counts, list_is_complete);
+		if (is_unmatched(&match, inventory->devices[i]))
+			explain_missing(&match, inventory->devices[i], list_is_complete);
 	return true;
 }

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Joining a session's slots to the inventory, and drawing conclusions from what it does not say: a
- * GPU that NVML leaves out may be another container's, or lost, or NVML may be down.
+ * Joining a source's devices to the inventory, and drawing conclusions from what it does not say: a
+ * device that a library leaves out may be another container's, or lost, or the library may be down.
  */
 #pragma once
 
 #include "core/context.h"
 
-/* False if memory ran out. */
-bool match_session(const struct accel_context *context, const struct session *session,
-		   struct accel_inventory *inventory);
+/* The source is in use. False if memory ran out. */
+bool match_source(const struct accel_context *context, const struct source *source,
+		  struct accel_inventory *inventory);

@@ -1,7 +1,7 @@
 sources += files(
+  'access.c',
   'config.c',
   'context.c',
-  'devices.c',
   'discovery.c',
   'idle_release.c',
   'inventory_build.c',

@@ -7,10 +7,11 @@
 
 static bool rescan_is_due(struct accel_context *context, uint64_t now)
 {
-	for (enum source_id source_id = 0; source_id < SOURCE_COUNT; source_id++) {
-		const struct session *session = &context->sessions[source_id];
+	for_each_source(source) {
+		const struct session *session = &context->sessions[source->id];
 
-		if (session->need != NEED_NONE && session->restart_at && now >= session->restart_at)
+		if (context->uses[source->id].need != NEED_NONE && session->restart_at &&
+		    now >= session->restart_at)
 			return true;
 	}
 	return now >= context->rescan_at || host_records_or_replays(context->host);
@@ -20,35 +21,39 @@ static bool rescan_is_due(struct accel_context *context, uint64_t now)
 static bool check_bus(struct accel_context *context, const struct accel_query *query,
 		      struct field_set fields)
 {
+	const struct source *bus_source = context->bus_source;
 	bool changed = false;
 
 	for (size_t i = 0; i < context->inventory->device_count; i++) {
 		const struct accel_device *device = context->inventory->devices[i];
-		const struct source_device *slot =
-			context_source_device(context, device, SOURCE_BUS);
+		const struct source_device *known =
+			context_source_device(context, device, bus_source);
 
-		if (!slot || !query_wants_device(query, device))
+		if (!known || !query_wants_device(query, device))
 			continue;
-		session_post_sample(&context->sessions[SOURCE_BUS],
-				    (size_t)device->slot[SOURCE_BUS], fields, context->sample_seq);
-		changed |= slot->task_state != slot->state && slot->state != ACCEL_STATE_LOST;
+		session_post_sample(&context->sessions[bus_source->id],
+				    device->sources[bus_source->id].index, fields,
+				    context->sample_seq);
+		changed |= known->task_state != known->state && known->state != ACCEL_STATE_LOST;
 	}
 	return changed;
 }
 
 static bool should_sample(const struct accel_context *context, const struct accel_device *device)
 {
-	const struct source_device *bus = context_source_device(context, device, SOURCE_BUS);
+	const struct source_device *bus =
+		context_source_device(context, device, context->bus_source);
 
 	return device->state != ACCEL_STATE_LOST &&
 	       (!bus || (bus->state == ACCEL_STATE_OK && bus->task_state == ACCEL_STATE_OK));
 }
 
 /* Unless tools were asked for by name, the run that described a device gives its only readings. */
-static bool is_one_shot_done(const struct accel_context *context, const struct source_device *slot)
+static bool is_one_shot_done(const struct accel_context *context, const struct source_device *known)
 {
-	return slot->source_id == SOURCE_TOOLS && slot->sample_seq &&
-	       !context->config->named[SOURCE_TOOLS] && context->kind != ACCEL_MACHINE_SAVED_FILE;
+	return known->source->kind == SOURCE_TOOL && known->sample_seq &&
+	       !context->config->named[known->source->id] &&
+	       context->kind != ACCEL_MACHINE_SAVED_FILE;
 }
 
 static void post_samples(struct accel_context *context, const struct accel_query *query,
@@ -59,25 +64,24 @@ static void post_samples(struct accel_context *context, const struct accel_query
 
 		if (!query_wants_device(query, device) || !should_sample(context, device))
 			continue;
-		for (enum source_id source_id = SOURCE_BUS + 1; source_id < SOURCE_COUNT;
-		     source_id++) {
-			struct session *session = &context->sessions[source_id];
+		for_each_source(source) {
+			struct session *session = &context->sessions[source->id];
+			const struct source_device *known =
+				context_source_device(context, device, source);
 
-			const struct source_device *slot =
-				context_source_device(context, device, source_id);
-
-			if (!slot || is_one_shot_done(context, slot))
+			if (!known || source->kind == SOURCE_BUS ||
+			    is_one_shot_done(context, known))
 				continue;
 
-			/* Whether to rest depends on the utilisation. */
-			bool may_release = session->source->keeps_awake &&
+			/* Whether to release the library depends on the utilisation. */
+			bool may_release = (source->flags & SOURCE_KEEPS_AWAKE) &&
 					   device->number[ATTR_CAN_SUSPEND] == 1;
 
 			struct field_set wanted = fields;
 
 			if (may_release)
 				field_set_add(&wanted, ACCEL_FIELD_UTILIZATION);
-			session_post_sample(session, (size_t)device->slot[source_id], wanted,
+			session_post_sample(session, device->sources[source->id].index, wanted,
 					    context->sample_seq);
 		}
 	}
@@ -85,77 +89,79 @@ static void post_samples(struct accel_context *context, const struct accel_query
 
 /* What the sources have to offer for one device. */
 struct merge_input {
-	const struct reading_store *stores[SOURCE_COUNT];
+	const struct reading_store *stores[MAX_SOURCES];
 	size_t count;
 	enum accel_state state;
 	struct accel_reading fallback;
 };
 
-static void set_missing_status(struct merge_input *input, enum source_id source_id,
+static void set_missing_status(struct merge_input *input, const struct source *source,
 			       enum accel_status status)
 {
 	if (status_rank(status) > status_rank(input->fallback.status))
-		input->fallback = (struct accel_reading){ .status = (uint8_t)status,
-							  .source_id = (uint8_t)source_id };
+		input->fallback =
+			(struct accel_reading){ .status = (uint8_t)status, .source = source };
 }
 
-static void note_state(struct merge_input *input, enum source_id source_id, enum accel_state state)
+static void note_state(struct merge_input *input, const struct source *source,
+		       enum accel_state state)
 {
 	input->state = state_combine(input->state, state);
 	if (state == ACCEL_STATE_LOST)
-		set_missing_status(input, source_id, ACCEL_STATUS_LOST);
+		set_missing_status(input, source, ACCEL_STATUS_LOST);
 	else if (state == ACCEL_STATE_ASLEEP)
-		set_missing_status(input, source_id, ACCEL_STATUS_ASLEEP);
+		set_missing_status(input, source, ACCEL_STATUS_ASLEEP);
 	else if (state != ACCEL_STATE_OK)
-		set_missing_status(input, source_id, ACCEL_STATUS_UNAVAILABLE);
+		set_missing_status(input, source, ACCEL_STATUS_UNAVAILABLE);
 }
 
-static bool gather_slot(struct accel_context *context, const struct accel_device *device,
-			enum source_id source_id, struct merge_input *input,
-			struct accel_sample *sample)
+static bool gather_source(struct accel_context *context, const struct accel_device *device,
+			  const struct source *source, struct merge_input *input,
+			  struct accel_sample *sample)
 {
-	const struct session *session = &context->sessions[source_id];
-	struct source_device *slot = context_source_device(context, device, source_id);
-	bool asked = slot->sample_seq == context->sample_seq;
+	const struct session *session = &context->sessions[source->id];
+	struct source_device *known = context_source_device(context, device, source);
+	bool asked = known->sample_seq == context->sample_seq;
 
 	/* All that such a source measures comes with its description. */
-	if (!session->source->sample) {
-		if (device->slot[SOURCE_NVML] == NO_SLOT)
-			input->stores[input->count++] = &slot->store;
+	if (!source->ops->sample) {
+		if (!device_is_known_to(device, context->uses[source->id].primary))
+			input->stores[input->count++] = &known->store;
 		return true;
 	}
-	note_state(input, source_id, slot->state);
-	if (source_device_is_stuck(slot) || session_is_hung(session))
-		set_missing_status(input, source_id,
-				   *slot->crash ? ACCEL_STATUS_UNAVAILABLE : ACCEL_STATUS_TIMEOUT);
-	else if ((!asked && !is_one_shot_done(context, slot)) || !session->running)
-		set_missing_status(input, source_id, ACCEL_STATUS_UNAVAILABLE);
+	note_state(input, source, known->state);
+	if (source_device_is_stuck(known) || session_is_hung(session))
+		set_missing_status(input, source,
+				   *known->crash ? ACCEL_STATUS_UNAVAILABLE : ACCEL_STATUS_TIMEOUT);
+	else if ((!asked && !is_one_shot_done(context, known)) || !session_is_running(session))
+		set_missing_status(input, source, ACCEL_STATUS_UNAVAILABLE);
 
 	if (asked) {
-		note_state(input, source_id, slot->task_state);
-		slot->read_at = context->sample_time;
-	} else if (context->idle_releases[source_id].until || context->replay_ended ||
-		   (is_one_shot_done(context, slot) && session->need != NEED_NONE)) {
-		reading_store_age(&slot->store,
-				  (double)(context->sample_time - slot->read_at) / (double)SECOND);
+		note_state(input, source, known->task_state);
+		known->read_at = context->sample_time;
+	} else if (context->uses[source->id].idle_release.until || context->replay_ended ||
+		   (is_one_shot_done(context, known) &&
+		    context->uses[source->id].need != NEED_NONE)) {
+		reading_store_age(&known->store,
+				  (double)(context->sample_time - known->read_at) / (double)SECOND);
 	} else {
 		return true;
 	}
-	if (source_id != SOURCE_BUS || slot->store.reading_count)
-		input->stores[input->count++] = &slot->store;
-	if (!asked || !slot->task_problems.count || slot->state == ACCEL_STATE_LOST)
+	if (source->kind != SOURCE_BUS || known->store.reading_count)
+		input->stores[input->count++] = &known->store;
+	if (!asked || !known->task_problems.count || known->state == ACCEL_STATE_LOST)
 		return true;
 
 	struct error_device where = error_device_of(device);
 
-	return error_list_add_all(&sample->problems, &slot->task_problems, &where);
+	return error_list_add_all(&sample->problems, &known->task_problems, &where);
 }
 
 static void fill_row(struct accel_sample *sample, const struct accel_device *device,
 		     const struct merge_input *input, struct field_set fields)
 {
 	int partition = device->parent ? (int)device->index : WHOLE_DEVICE;
-	const struct reading_set *sets[SOURCE_COUNT];
+	const struct reading_set *sets[MAX_SOURCES];
 	size_t count = 0;
 	bool reachable = input->state == ACCEL_STATE_OK || input->state == ACCEL_STATE_UNRESPONSIVE;
 
@@ -170,14 +176,16 @@ static bool fill_device(struct accel_context *context, const struct accel_device
 			struct field_set fields, struct accel_sample *sample)
 {
 	struct merge_input input = { .state = device->state,
-				     .fallback = { .status = ACCEL_STATUS_UNSUPPORTED,
-						   .source_id = SOURCE_NONE } };
+				     .fallback = { .status = ACCEL_STATUS_UNSUPPORTED } };
 
 	set_missing_status(&input, device->missing_source, device->missing_status);
-	for (enum source_id source_id = 0; source_id < SOURCE_COUNT; source_id++)
-		if (context_source_device(context, device, source_id) &&
-		    !gather_slot(context, device, source_id, &input, sample))
+	for (size_t i = 0; i < source_count; i++) {
+		const struct source *source = context->by_rank[i];
+
+		if (context_source_device(context, device, source) &&
+		    !gather_source(context, device, source, &input, sample))
 			return false;
+	}
 	sample->rows[device->row].state = input.state;
 	fill_row(sample, device, &input, fields);
 	for (size_t i = 0; i < device->partition_count; i++)
@@ -186,19 +194,18 @@ static bool fill_device(struct accel_context *context, const struct accel_device
 }
 
 /* Whether all that the library has just sampled is idle, and some of it could suspend. */
-static bool can_release(const struct accel_context *context, enum source_id source_id)
+static bool can_release(const struct accel_context *context, const struct source *source)
 {
 	bool can_suspend = false;
 
 	for (size_t i = 0; i < context->inventory->device_count; i++) {
 		const struct accel_device *device = context->inventory->devices[i];
-		const struct source_device *slot =
-			context_source_device(context, device, source_id);
+		const struct source_device *known = context_source_device(context, device, source);
 
-		if (!slot || slot->sample_seq != context->sample_seq)
+		if (!known || known->sample_seq != context->sample_seq)
 			continue;
 
-		const struct reading_set *set = &slot->store.whole;
+		const struct reading_set *set = &known->store.whole;
 
 		if (!field_set_has(set->given, ACCEL_FIELD_UTILIZATION) ||
 		    accel_reading_get_value(&set->of[ACCEL_FIELD_UTILIZATION]) != 0)
@@ -208,19 +215,19 @@ static bool can_release(const struct accel_context *context, enum source_id sour
 	return can_suspend;
 }
 
-static void idle_release_libraries(struct accel_context *context)
+static void release_idle_libraries(struct accel_context *context)
 {
-	for (enum source_id source_id = 0; source_id < SOURCE_COUNT; source_id++) {
-		struct session *session = &context->sessions[source_id];
+	for_each_source(source) {
+		struct session *session = &context->sessions[source->id];
 
-		if (session->running && session->source->keeps_awake &&
-		    idle_release_note_sample(&context->idle_releases[source_id],
-					     can_release(context, source_id), context->sample_time))
+		if (session_is_running(session) && (source->flags & SOURCE_KEEPS_AWAKE) &&
+		    idle_release_note_sample(&context->uses[source->id].idle_release,
+					     can_release(context, source), context->sample_time))
 			session_stop(session);
 	}
 }
 
-/* A scan can take seconds, so the sample's time is taken anew after one. */
+/* A scan can take seconds, so the sample's time is taken again after one. */
 static bool rescan(struct accel_context *context, bool allow_slow_start, struct timestamp *time)
 {
 	bool done = context_rescan(context, allow_slow_start);
@@ -234,13 +241,13 @@ static bool ask_sources(struct accel_context *context, const struct accel_query 
 			struct field_set fields, struct timestamp *time)
 {
 	if (host_is_replaying(context->host))
-		for (enum source_id source_id = 0; source_id < SOURCE_COUNT; source_id++)
-			session_forget_stalls(&context->sessions[source_id]);
+		for_each_source(source)
+			session_forget_faults(&context->sessions[source->id]);
 	if (rescan_is_due(context, context->sample_time) &&
 	    !rescan(context, !context->inventory, time))
 		return false;
-	for (enum source_id source_id = 0; source_id < SOURCE_COUNT; source_id++)
-		context->sessions[source_id].busy_for = 0;
+	for_each_source(source)
+		context->sessions[source->id].busy_for = 0;
 	if (check_bus(context, query, fields) && !rescan(context, false, time))
 		return false;
 
@@ -248,7 +255,7 @@ static bool ask_sources(struct accel_context *context, const struct accel_query 
 	if (field_set_has(fields, ACCEL_FIELD_MEMORY_USED))
 		field_set_add(&fields, ACCEL_FIELD_MEMORY_TOTAL);
 	post_samples(context, query, fields);
-	sessions_wait(context->sessions, SOURCE_COUNT);
+	sessions_wait(context->sessions, source_count);
 	return context_update_inventory(context);
 }
 
@@ -268,7 +275,7 @@ static struct accel_sample *allocate_sample(const struct accel_context *context,
 {
 	size_t readings = 0, parts = 0;
 
-	for (size_t i = 0; i < SOURCE_COUNT; i++) {
+	for (size_t i = 0; i < source_count; i++) {
 		const struct session *session = &context->sessions[i];
 
 		for (size_t k = 0; k < session->device_count; k++) {
@@ -307,7 +314,7 @@ static struct accel_sample *take_sample(struct accel_context *context,
 	if (sample)
 		fill_source_status(context, sample);
 	if (!host_records_or_replays(context->host))
-		idle_release_libraries(context);
+		release_idle_libraries(context);
 	return sample;
 }
 

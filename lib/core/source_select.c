@@ -5,58 +5,60 @@
 
 static bool is_asked_for(const struct accel_context *context, const struct source *source)
 {
-	return context->config->named[source->source_id] ||
-	       (source->source_id == SOURCE_CUDA && context->config->needs_cuda);
+	const struct accel_config *config = context->config;
+
+	return config->named[source->id] || config->required[source->id] ||
+	       (config->records && source->fallback_for);
 }
 
-enum source_need need_of(const struct accel_context *context, enum source_id source_id)
+enum source_need source_need_of(const struct accel_context *context, const struct source *source)
 {
-	const struct source *source = context->sessions[source_id].source;
 	bool asleep = false, awake = false, unbound = false;
 
 	for (size_t i = 0; i < context->bus_count; i++) {
-		if (!source->covers(&context->bus[i]))
+		if (!source->ops->covers(&context->bus[i]))
 			continue;
 		asleep |= context->bus[i].state == ACCEL_STATE_ASLEEP;
 		awake |= context->bus[i].state == ACCEL_STATE_OK;
 		unbound |= context->bus[i].state == ACCEL_STATE_UNBOUND;
 	}
-	if (!source->is_library)
+	if (source->kind != SOURCE_LIBRARY)
 		return awake || asleep ? NEED_PRESENT : NEED_NONE;
 
 	/* Loading a library wakes its vendor's devices. */
 	if (asleep && !awake)
 		return NEED_NONE;
-	if (context->config->named[source_id])
+	if (context->config->named[source->id])
 		return NEED_PRESENT;
 	if (!awake && !unbound)
-		return source->probe ? source->probe(context->host) : NEED_NONE;
-	return (source->is_optional || source->only_fills_gaps) && !is_asked_for(context, source)
-		       ? NEED_POSSIBLE
-		       : NEED_PRESENT;
+		return source->ops->probe ? source->ops->probe(context->host) : NEED_NONE;
+	if (is_asked_for(context, source))
+		return NEED_PRESENT;
+	if ((source->flags & SOURCE_OPTIONAL) || source->fallback_for)
+		return NEED_POSSIBLE;
+	return NEED_PRESENT;
 }
 
-const char *need_explain_none(const struct accel_context *context, enum source_id source_id)
+const char *source_why_unneeded(const struct accel_context *context, const struct source *source)
 {
-	const struct source *source = context->sessions[source_id].source;
 	const char *why = "the machine has no device for it";
 
-	if (source_id == SOURCE_TOOLS)
-		return "no device lacks a name or a memory size that a tool could give";
+	if (source->kind == SOURCE_TOOL)
+		return "not needed";
 	for (size_t i = 0; i < context->bus_count; i++) {
-		if (!source->covers(&context->bus[i]))
+		if (!source->ops->covers(&context->bus[i]))
 			continue;
 		if (context->bus[i].state != ACCEL_STATE_ASLEEP)
-			return "NVML does its part";
+			return "another source reports its devices";
 		why = "its devices sleep, and it would wake them";
 	}
 	return why;
 }
 
-static bool nvml_has_identified(const struct session *nvml, const struct bus_device *device)
+static bool has_identified(const struct session *library, const struct bus_device *device)
 {
-	for (size_t i = 0; i < nvml->device_count; i++) {
-		const struct attribute_list *known = &nvml->devices[i]->description;
+	for (size_t i = 0; i < library->device_count; i++) {
+		const struct attribute_list *known = &library->devices[i]->description;
 
 		if (attribute_list_number(known, ATTR_PCI_ADDRESS) == device->address)
 			return attribute_list_text(known, ATTR_UUID) &&
@@ -66,82 +68,91 @@ static bool nvml_has_identified(const struct session *nvml, const struct bus_dev
 	return false;
 }
 
-bool can_defer(const struct accel_context *context, enum source_id source_id, bool after_primary)
+/* A driver that fails or hangs for the primary would for its fallback, so only absence counts. */
+static bool can_defer_fallback(const struct accel_context *context, const struct source *source,
+			       bool after_primary)
 {
-	const struct session *nvml = &context->sessions[SOURCE_NVML];
-	const struct source *source = context->sessions[source_id].source;
+	const struct source *primary = context->uses[source->id].primary;
 
-	/* A capture is to answer for any choice of sources. */
-	if (host_is_recording(context->host) || !nvml->source ||
-	    context->sessions[source_id].need != NEED_NONE)
+	if (!context_uses_source(context, primary) || is_asked_for(context, source))
 		return false;
+	if (!after_primary)
+		return true;
+	return context->uses[primary->id].need != NEED_NONE &&
+	       session_failure(&context->sessions[primary->id]) != ACCEL_ERROR_NO_LIBRARY;
+}
 
-	/*
-	 * A driver that fails or hangs for NVML would for CUDA too, so only a missing NVML counts.
-	 */
-	if (source->only_fills_gaps)
-		return !is_asked_for(context, source) &&
-		       (!after_primary || (nvml->need != NEED_NONE &&
-					   session_failure(nvml) != ACCEL_ERROR_NO_LIBRARY));
-	if (!source->is_redundant)
+static bool is_replaced(const struct accel_context *context, const struct source *source,
+			const struct bus_device *device, bool after_primary)
+{
+	const struct source *library = source_find(source->ops->replaced_by(device));
+
+	if (!library || !context_uses_source(context, library))
 		return false;
-	for (const struct bus_device *device = context->bus;
-	     device && device < context->bus + context->bus_count; device++)
-		if (source->covers(device) &&
-		    !(source->is_redundant(device) &&
-		      (!after_primary || nvml_has_identified(nvml, device))))
+	return !after_primary || has_identified(&context->sessions[library->id], device);
+}
+
+bool can_defer(const struct accel_context *context, const struct source *source, bool after_primary)
+{
+	/* A capture must replay with any choice of sources. */
+	if (host_is_recording(context->host) || context->uses[source->id].need != NEED_NONE)
+		return false;
+	if (source->fallback_for)
+		return can_defer_fallback(context, source, after_primary);
+	if (!source->ops->replaced_by)
+		return false;
+	for (size_t i = 0; i < context->bus_count; i++)
+		if (source->ops->covers(&context->bus[i]) &&
+		    !is_replaced(context, source, &context->bus[i], after_primary))
 			return false;
 	return true;
 }
 
-bool need_worker(const struct accel_context *context, enum source_id source_id)
+bool needs_worker(const struct accel_context *context, const struct source *source)
 {
-	const struct source *source = context->sessions[source_id].source;
-
-	for (size_t i = 0; source->needs_worker && i < context->bus_count; i++)
-		if (source->covers(&context->bus[i]) && source->needs_worker(&context->bus[i]))
-			return context->config->isolation != ACCEL_ISOLATE_NONE &&
-			       !host_is_replaying(context->host);
+	if (!source->ops->needs_worker || context->config->isolation == ACCEL_ISOLATE_NONE ||
+	    host_is_replaying(context->host))
+		return false;
+	for (size_t i = 0; i < context->bus_count; i++)
+		if (source->ops->covers(&context->bus[i]) &&
+		    source->ops->needs_worker(&context->bus[i]))
+			return true;
 	return false;
 }
 
-uint64_t device_set_hash(const struct accel_context *context, enum source_id source_id)
+uint64_t device_set_hash(const struct accel_context *context, const struct source *source)
 {
-	const struct source *source = context->sessions[source_id].source;
-	uint64_t device_set = 0;
+	const struct source *primary = context->uses[source->id].primary;
+	uint64_t hash = 0;
 
-	/*
-	 * A device that is lost stays in it: a library started anew might hang on it, or renumber
-	 * the rest.
-	 */
-	for (size_t i = 0; source->is_library && i < context->bus_count; i++) {
+	/* A lost device stays in it: a restarted library might hang on it, or renumber the rest. */
+	for (size_t i = 0; source->kind == SOURCE_LIBRARY && i < context->bus_count; i++) {
 		struct bus_device device = context->bus[i];
 
 		device.state = ACCEL_STATE_OK;
-		if (*device.driver && source->covers(&device))
-			device_set = device_set * 1000003 + i + 1;
+		if (*device.driver && source->ops->covers(&device))
+			hash = hash * 1000003 + i + 1;
 	}
 
-	/* CUDA's ordinals shift when MIG instances come and go. */
-	return source->sample ? device_set
-			      : device_set + (context->sessions[SOURCE_NVML].generation << 32);
+	/* A fallback's numbers shift when its primary finds that partitions have come or gone. */
+	if (primary)
+		hash += context->sessions[primary->id].generation << 32;
+	return hash;
 }
 
-bool need_tool(const struct accel_context *context, const struct accel_device *device)
+bool needs_tool(const struct accel_context *context, const struct accel_device *device)
 {
-	const struct session *nvml = &context->sessions[SOURCE_NVML];
+	const struct source *missing = device->missing_source;
 
 	if (device->state != ACCEL_STATE_OK || !accel_device_get_accessible(device) ||
-	    device->slot[SOURCE_BUS] == NO_SLOT)
+	    !device_is_known_to(device, context->bus_source) ||
+	    device_find_source(device, SOURCE_LIBRARY))
 		return false;
-	for (enum source_id source_id = SOURCE_DRIVERS + 1; source_id < SOURCE_COUNT; source_id++)
-		if (device->slot[source_id] != NO_SLOT)
-			return false;
 
-	/* nvidia-smi would only fail or hang as the library has. */
-	if (device->missing_source == SOURCE_NVML &&
-	    session_failure(nvml) != ACCEL_ERROR_NO_LIBRARY)
+	/* The tool would only fail or hang as its library has. */
+	if (missing && (missing->flags & SOURCE_BEHIND_TOOL) &&
+	    session_failure(&context->sessions[missing->id]) != ACCEL_ERROR_NO_LIBRARY)
 		return false;
-	return device->slot[SOURCE_TOOLS] != NO_SLOT || device->name_is_generated ||
+	return device_is_known_to(device, context->tool_source) || device->name_is_generated ||
 	       accel_device_get_usable_memory(device) < 0;
 }

@@ -1,24 +1,23 @@
 /* SPDX-License-Identifier: MIT */
-/* Which sources a machine needs now, going by what the bus shows. */
+/* Which sources a machine needs now, going by what the bus shows. Each source here is in use. */
 #pragma once
 
 #include "core/context.h"
 
-enum source_need need_of(const struct accel_context *context, enum source_id source_id);
+enum source_need source_need_of(const struct accel_context *context, const struct source *source);
 
 /* Why a source is not needed, supposing that it is not. */
-const char *need_explain_none(const struct accel_context *context, enum source_id source_id);
+const char *source_why_unneeded(const struct accel_context *context, const struct source *source);
 
-/* Whether the source can be left out: if NVML does its part or, once NVML has spoken, as it did. */
-bool can_defer(const struct accel_context *context, enum source_id source_id, bool after_primary);
+/* Whether a library may make the source unneeded; or, after that library has answered, does. */
+bool can_defer(const struct accel_context *context, const struct source *source,
+	       bool after_primary);
 
 /* Whether the source must run in a worker although the config does not ask for one. */
-bool need_worker(const struct accel_context *context, enum source_id source_id);
+bool needs_worker(const struct accel_context *context, const struct source *source);
 
 /* A library sees the machine as it was at its start. This number changes when that is outdated. */
-uint64_t device_set_hash(const struct accel_context *context, enum source_id source_id);
+uint64_t device_set_hash(const struct accel_context *context, const struct source *source);
 
-/*
- * Whether a device of the latest inventory lacks what its vendor's tool could tell, or has it so.
- */
-bool need_tool(const struct accel_context *context, const struct accel_device *device);
+/* Whether a device of the latest inventory needs its vendor's tool, or has its facts from it. */
+bool needs_tool(const struct accel_context *context, const struct accel_device *device);

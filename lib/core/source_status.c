@@ -4,14 +4,15 @@
 #include "host/record.h"
 #include "util/text.h"
 
-static const char *why_unused(const struct accel_context *context, enum source_id source_id)
+static const char *why_unused(const struct accel_context *context, const struct source *source)
 {
-	if (!source_for(source_id))
+	if (!source->ops)
 		return "it was left out of this build";
 	if (context->kind == ACCEL_MACHINE_SAVED_FILE)
 		return "the machine is a saved file";
-	return context->config->automatic ? "it speaks only of the machine that it runs on"
-					  : "it was not among the sources asked for";
+	if (context->config->automatic)
+		return "not used with --machine";
+	return "it was not among the sources asked for";
 }
 
 static struct accel_source make_status(enum accel_source_state state, const char *reason)
@@ -19,72 +20,86 @@ static struct accel_source make_status(enum accel_source_state state, const char
 	return (struct accel_source){ .state = state, .reason = reason };
 }
 
-static struct accel_source evaluate(const struct accel_context *context, enum source_id source_id)
+static struct accel_source evaluate(const struct accel_context *context,
+				    const struct source *source)
 {
-	const struct session *session = &context->sessions[source_id];
+	const struct session *session = &context->sessions[source->id];
 
 	if (!session->source)
-		return make_status(ACCEL_SOURCE_SKIPPED, why_unused(context, source_id));
-	if (session->need == NEED_NONE)
-		return make_status(ACCEL_SOURCE_SKIPPED, session->why_unneeded);
-	if (session_is_absent(session))
-		return make_status(ACCEL_SOURCE_SKIPPED,
-				   session_failure(session) == ACCEL_ERROR_NO_LIBRARY
-					   ? "its library is not installed"
-					   : "its library found no driver");
+		return make_status(ACCEL_SOURCE_SKIPPED, why_unused(context, source));
+	if (context->uses[source->id].need == NEED_NONE)
+		return make_status(ACCEL_SOURCE_SKIPPED, context->uses[source->id].why_unneeded);
+	if (source_is_absent(context, source)) {
+		if (session_failure(session) == ACCEL_ERROR_NO_LIBRARY)
+			return make_status(ACCEL_SOURCE_SKIPPED, "its library is not installed");
+		return make_status(ACCEL_SOURCE_SKIPPED, "its library found no driver");
+	}
 	if (session_is_hung(session))
 		return make_status(ACCEL_SOURCE_HUNG, "it does not answer");
 	for (size_t i = 0; i < session->device_count; i++) {
-		if (!source_device_is_stuck(session->devices[i]))
-			continue;
-		if (*session->devices[i]->crash)
+		if (source_device_is_hung(session->devices[i]))
+			return make_status(ACCEL_SOURCE_HUNG, "it does not answer for a device");
+		if (source_device_is_stuck(session->devices[i]))
 			return make_status(ACCEL_SOURCE_FAILED, "it crashed on a device");
-		return make_status(ACCEL_SOURCE_HUNG, "it does not answer for a device");
 	}
-	if (session->failed || source_device_is_stuck(&session->scan_task) ||
-	    (source_id == SOURCE_TOOLS && session->scan_task.problems.count &&
-	     !session->device_count))
+
+	bool no_tool_answered = source->kind == SOURCE_TOOL && session->scan_task.problems.count &&
+				!session->device_count;
+
+	if (session_has_failed(session) || source_device_is_stuck(&session->scan_task) ||
+	    no_tool_answered)
 		return make_status(ACCEL_SOURCE_FAILED, "it did not start, or it stopped");
 	return make_status(ACCEL_SOURCE_OK, NULL);
 }
 
-/* A replay tells how long the original took. */
-static void note_duration(struct host *host, const char *what, enum source_id source_id,
+/* A replay reports how long the original took. */
+static void note_duration(struct host *host, const char *what, const struct source *source,
 			  int64_t *nanoseconds)
 {
 	if (*nanoseconds >= 0)
-		*nanoseconds = host_note_number(
-			host, strfmt("took %s %s", source_name(source_id), what).text,
-			*nanoseconds);
+		*nanoseconds = host_note_number(host, strfmt("took %s %s", source->name, what).text,
+						*nanoseconds);
 }
 
-void fill_source_status(struct accel_context *context, struct accel_sample *sample)
+static struct accel_source status_of(const struct accel_context *context,
+				     const struct source *source)
 {
-	static const enum source_id shown[SHOWN_SOURCE_COUNT] = { SOURCE_BUS, SOURCE_NVML,
-								  SOURCE_CUDA, SOURCE_LEVEL_ZERO,
-								  SOURCE_TOOLS };
-	const struct session *drivers = &context->sessions[SOURCE_DRIVERS];
+	const struct source *kernel = context->kernel_source, *evaluated = source;
+	uint64_t start = context->sessions[source->id].start_took;
+	uint64_t reading = context->sessions[source->id].busy_for;
+
+	/* Users see the bus and the drivers as one source. */
+	if (source->kind == SOURCE_BUS && context->uses[kernel->id].need != NEED_NONE) {
+		start += context->sessions[kernel->id].start_took;
+		reading += context->sessions[kernel->id].busy_for;
+		evaluated = kernel;
+	}
+
+	struct accel_source status = evaluate(context, evaluated);
+	bool ran = status.state != ACCEL_SOURCE_SKIPPED;
+
+	status.source = source;
+	status.start_ns = ran ? (int64_t)start : -1;
+	status.reading_ns = ran && reading ? (int64_t)reading : -1;
+	return status;
+}
+
+void fill_source_status(const struct accel_context *context, struct accel_sample *sample)
+{
 	bool records_or_replays = host_records_or_replays(context->host);
 
-	for (size_t i = 0; i < SHOWN_SOURCE_COUNT; i++) {
-		struct accel_source *source = &sample->sources[i];
-		const struct session *session = &context->sessions[shown[i]];
+	for (size_t i = 0; i < source_count; i++) {
+		const struct source *source = context->by_status_order[i];
 
-		/* Users see the bus and the drivers as one source. */
-		bool with_drivers = shown[i] == SOURCE_BUS && drivers->need != NEED_NONE;
-		uint64_t start = session->start_took + (with_drivers ? drivers->start_took : 0);
-		uint64_t reading = session->busy_for + (with_drivers ? drivers->busy_for : 0);
+		if (source->kind == SOURCE_KERNEL)
+			continue;
 
-		*source = evaluate(context, with_drivers ? SOURCE_DRIVERS : shown[i]);
+		struct accel_source *status = &sample->sources[sample->source_count++];
 
-		bool ran = source->state != ACCEL_SOURCE_SKIPPED;
-
-		source->source_id = shown[i];
-		source->start_ns = ran ? (int64_t)start : -1;
-		source->reading_ns = ran && reading ? (int64_t)reading : -1;
+		*status = status_of(context, source);
 		if (records_or_replays) {
-			note_duration(context->host, "to start", shown[i], &source->start_ns);
-			note_duration(context->host, "to read", shown[i], &source->reading_ns);
+			note_duration(context->host, "to start", source, &status->start_ns);
+			note_duration(context->host, "to read", source, &status->reading_ns);
 		}
 	}
 }

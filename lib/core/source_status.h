@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* How each source fared, for a sample to tell. */
+/* The status of each source, for a sample to report. */
 #pragma once
 
 #include "core/context.h"
 #include "model/sample.h"
 
-void fill_source_status(struct accel_context *context, struct accel_sample *sample);
+void fill_source_status(const struct accel_context *context, struct accel_sample *sample);

@@ -2,72 +2,41 @@
 /* Checks of which kernel driver a device is bound to, and of why it has none. */
 #include <string.h>
 
+#include "core/core.h"
 #include "doctor/checks.h"
-#include "sources/catalog.h"
 #include "util/text.h"
-
-#define ANY_KIND (-1)
-
-static const struct module {
-	int vendor, kind;
-	const char *name;
-	const char *driver; /* its name on the PCI bus */
-} modules[] = {
-	{ .vendor = VENDOR_NVIDIA, .kind = ANY_KIND, .name = "nvidia", .driver = "nvidia" },
-	{ .vendor = VENDOR_AMD, .kind = ANY_KIND, .name = "amdgpu", .driver = "amdgpu" },
-	{ .vendor = VENDOR_AMD_CPU,
-	  .kind = ACCEL_KIND_NPU,
-	  .name = "amdxdna",
-	  .driver = "amdxdna" },
-	{ .vendor = VENDOR_INTEL,
-	  .kind = ACCEL_KIND_NPU,
-	  .name = "intel_vpu",
-	  .driver = "intel_vpu" },
-	{ .vendor = VENDOR_INTEL, .kind = ACCEL_KIND_GPU, .name = "i915", .driver = "i915" },
-	{ .vendor = VENDOR_INTEL, .kind = ACCEL_KIND_GPU, .name = "xe", .driver = "xe" },
-	{ .vendor = VENDOR_HABANA, .kind = ANY_KIND, .name = "habanalabs", .driver = "habanalabs" },
-	{ .vendor = VENDOR_TENSTORRENT,
-	  .kind = ANY_KIND,
-	  .name = "tenstorrent",
-	  .driver = "tenstorrent" },
-	{ .vendor = VENDOR_AWS, .kind = ANY_KIND, .name = "neuron", .driver = "neuron-driver" },
-};
 
 /* The modules that could drive a device. Each text is their names, with a space before each. */
 struct candidates {
 	struct strbuf loaded, missing;
 };
 
-static bool is_for(const struct module *module, const struct accel_device *device)
+static bool is_for(const struct kernel_driver *driver, const struct accel_device *device)
 {
-	return module->vendor == accel_device_get_pci_vendor_id(device) &&
-	       (module->kind == ANY_KIND || module->kind == (int)accel_device_get_kind(device));
-}
-
-static bool has_pci_driver(struct host *host, const char *driver)
-{
-	return host_exists(host, path_of("/sys/bus/pci/drivers/%s", driver).text);
+	return driver->module && driver->vendor == accel_device_get_pci_vendor_id(device) &&
+	       (driver->kind == ANY_KIND || driver->kind == (int)accel_device_get_kind(device));
 }
 
 /* With nomodeset, a module can be loaded and have no driver on the bus. */
-static bool is_loaded(struct host *host, const struct module *module)
+static bool is_loaded(const struct check_context *checks, const struct kernel_driver *driver)
 {
-	return has_pci_driver(host, module->driver) ||
-	       host_exists(host, path_of("/sys/module/%s", module->name).text);
+	return checks->system->has_pci_driver(checks->host, driver->name) ||
+	       checks->system->has_module(checks->host, driver->module);
 }
 
-static struct candidates find_candidates(struct host *host, const struct accel_device *device,
-					 const char *override)
+static struct candidates find_candidates(const struct check_context *checks,
+					 const struct accel_device *device, const char *override)
 {
 	struct candidates found = { .loaded.text = "", .missing.text = "" };
+	const struct kernel_driver *driver;
 
-	for (const struct module *at = modules; at < modules + ARRAY_SIZE(modules); at++) {
-		if (!is_for(at, device) || (override && !text_equal(override, at->driver)))
+	for (size_t i = 0; (driver = kernel_driver_at(i)); i++) {
+		if (!is_for(driver, device) || (override && !text_equal(override, driver->name)))
 			continue;
 
-		struct strbuf *names = is_loaded(host, at) ? &found.loaded : &found.missing;
+		struct strbuf *names = is_loaded(checks, driver) ? &found.loaded : &found.missing;
 
-		*names = strfmt("%s %s", names->text, at->name);
+		*names = strfmt("%s %s", names->text, driver->module);
 	}
 	return found;
 }
@@ -85,7 +54,7 @@ static void explain_override(struct check_context *checks, const struct accel_de
 	const char *for_guest = "";
 
 	if (text_equal(override, "vfio-pci")) {
-		if (has_pci_driver(checks->host, override))
+		if (checks->system->has_pci_driver(checks->host, override))
 			for_guest =
 				" For a virtual machine, run only the second; if that fails, check that the IOMMU is on.";
 		else
@@ -128,7 +97,7 @@ static void explain_missing(struct check_context *checks, const struct accel_dev
 static void explain_unbound(struct check_context *checks, const struct accel_device *device)
 {
 	const char *override = device->text[ATTR_DRIVER_OVERRIDE];
-	struct candidates found = find_candidates(checks->host, device, override);
+	struct candidates found = find_candidates(checks, device, override);
 
 	if (!accel_device_get_pci_address(device) || *found.missing.text)
 		explain_missing(checks, device, found.missing.text);
@@ -153,6 +122,8 @@ static void note_passthrough(struct check_context *checks, const struct accel_de
 
 void check_binding(struct check_context *checks, const struct accel_device *device)
 {
+	const struct kernel_driver *driver = kernel_driver_by_name(accel_device_get_driver(device));
+
 	if (device->state == ACCEL_STATE_UNBOUND)
 		explain_unbound(checks, device);
 	else if (device->state == ACCEL_STATE_PASSTHROUGH)
@@ -160,7 +131,7 @@ void check_binding(struct check_context *checks, const struct accel_device *devi
 	else if (device->state == ACCEL_STATE_ASLEEP)
 		add_finding(checks, ACCEL_SEVERITY_NOTE, "asleep", device, NULL,
 			    "It is asleep to save power, and was not woken for the checks");
-	else if (text_equal(accel_device_get_driver(device), "nouveau"))
-		add_finding(checks, ACCEL_SEVERITY_NOTE, "nouveau", device, NULL,
-			    "Its driver is nouveau, with which CUDA does not work");
+	else if (driver && driver->note)
+		add_finding(checks, ACCEL_SEVERITY_NOTE, driver->name, device, NULL, "%s",
+			    driver->note);
 }

@@ -4,7 +4,7 @@
 
 #include <accelctl/doctor.h>
 
-#include "core/context.h"
+#include "core/core.h"
 #include "model/sample.h"
 
 struct accel_diagnosis {
@@ -17,6 +17,7 @@ struct check_context {
 	struct accel_diagnosis *diagnosis;
 	const struct accel_sample *sample;
 	struct host *host;
+	const struct system *system;
 	bool out_of_memory;
 };
 

@@ -24,7 +24,8 @@ struct accel_diagnosis *diagnose(struct accel_context *context, const struct acc
 	struct check_context checks = {
 		.diagnosis = calloc(1, sizeof(struct accel_diagnosis)),
 		.sample = sample,
-		.host = context->host,
+		.host = context_host(context),
+		.system = context_system(context),
 	};
 
 	if (checks.diagnosis && context_enter(context, error)) {

@@ -4,7 +4,7 @@
 
 #include <accelctl/doctor.h>
 
-#include "core/context.h"
+#include "core/core.h"
 #include "model/query.h"
 #include "model/sample.h"
 

@@ -8,14 +8,19 @@
 #define REBOOT                                                                                     \
 	"Drain the machine and power it off and on. If it happens again, check the card's seating, power cables and cooling."
 
-static const char *reset_advice(const struct accel_device *device)
+static struct strbuf reset_advice(const struct accel_device *device)
 {
-	if (text_equal(accel_device_get_vendor(device), "nvidia"))
-		return "Stop its jobs and reset it with 'sudo nvidia-smi -r -i ADDRESS', or reboot. If it happens again, have the card replaced.";
-	return "Stop its jobs and reset it with its vendor's tool, or reboot. If it happens again, have the card replaced.";
+	const struct vendor *vendor = vendor_by_name(accel_device_get_vendor(device));
+	struct strbuf means = strfmt("its vendor's tool");
+
+	if (vendor && vendor->reset_command)
+		means = strfmt("'%s'", vendor->reset_command);
+	return strfmt(
+		"Stop its jobs and reset it with %s, or reboot. If it happens again, have the card replaced.",
+		means.text);
 }
 
-static const char *fix_for_response(const struct accel_device *device, enum accel_response response)
+static const char *fix_for_response(enum accel_response response, const char *reset)
 {
 	static const char *const fixes[] = {
 		[ACCEL_RESPONSE_RESTART_APPLICATION] =
@@ -26,7 +31,7 @@ static const char *fix_for_response(const struct accel_device *device, enum acce
 	};
 
 	if (response == ACCEL_RESPONSE_RESET_DEVICE)
-		return reset_advice(device);
+		return reset;
 	return NAME_IN(fixes, response);
 }
 
@@ -51,8 +56,9 @@ static void check_events(struct check_context *checks, const struct accel_device
 				    health->events[later].code == event->code;
 		if (event->kind == ACCEL_EVENT_XID && !repeated)
 			add_finding(checks, severity_of(response), "xid", device,
-				    fix_for_response(device, response), "XID %" PRId64 ": %s",
-				    event->code, accel_event_get_meaning(event));
+				    fix_for_response(response, reset_advice(device).text),
+				    "XID %" PRId64 ": %s", event->code,
+				    accel_event_get_meaning(event));
 	}
 }
 
@@ -76,7 +82,7 @@ void check_health(struct check_context *checks, const struct accel_device *devic
 			    "It is lost: it has fallen off the bus");
 	else if (state == ACCEL_STATE_UNRESPONSIVE && !has_problem(checks->sample, device))
 		add_finding(checks, ACCEL_SEVERITY_FAULT, "unresponsive", device,
-			    reset_advice(device),
+			    reset_advice(device).text,
 			    "Its driver does not answer, or says that it needs a reset");
 	check_events(checks, device);
 	for (size_t i = 0; i < device->lists.count; i++) {
@@ -85,14 +91,14 @@ void check_health(struct check_context *checks, const struct accel_device *devic
 
 		if (item->key == ATTR_DEGRADED || item->key == ATTR_FAILED)
 			add_finding(checks, ACCEL_SEVERITY_FAULT, "health", device,
-				    reset_advice(device), "It is unhealthy: %s", reason);
+				    reset_advice(device).text, "It is unhealthy: %s", reason);
 		else if (item->key == ATTR_HEALTH_UNKNOWN)
 			add_finding(checks, ACCEL_SEVERITY_NOTE, "health_unknown", device, NULL,
 				    "Its health is unknown: %s", reason);
 	}
 	if (device->number[ATTR_UNCORRECTED_ERRORS] > 0)
 		add_finding(checks, ACCEL_SEVERITY_FAULT, "uncorrected_errors", device,
-			    reset_advice(device),
+			    reset_advice(device).text,
 			    "Uncorrected ECC or RAS errors since its driver started: %" PRId64,
 			    device->number[ATTR_UNCORRECTED_ERRORS]);
 	if (device->number[ATTR_PCIE_ERRORS] > 0)

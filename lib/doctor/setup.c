@@ -2,25 +2,18 @@
 /* Checks of the software around a device: its library and our access to its device files. */
 #include <string.h>
 
+#include "core/core.h"
 #include "doctor/checks.h"
 #include "host/linux/access.h"
 #include "host/users.h"
-#include "sources/catalog.h"
 #include "util/error_numbers.h"
 #include "util/text.h"
 
 #define GROUP_MAY_USE 060
 
-static bool is_in_container(struct host *host)
+static bool is_in_container(const struct check_context *checks)
 {
-	static const char *const marker_files[] = { "/.dockerenv", "/run/.containerenv",
-						    "/run/systemd/container", "/.singularity.d",
-						    "/var/run/secrets/kubernetes.io" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(marker_files); i++)
-		if (host_exists(host, marker_files[i]))
-			return true;
-	return false;
+	return checks->system->is_container(checks->host);
 }
 
 static bool has_accessible_sibling(const struct accel_device *device)
@@ -38,15 +31,14 @@ static bool has_accessible_sibling(const struct accel_device *device)
 static void explain_missing_file(struct check_context *checks, const struct accel_device *device,
 				 const char *file)
 {
-	bool nvidia = text_equal(accel_device_get_driver(device), "nvidia");
+	const struct kernel_driver *driver = kernel_driver_by_name(accel_device_get_driver(device));
 	const char *own = accel_device_get_node(device, 0),
 		   *control = accel_device_get_control_node(device, 0);
 	struct strbuf fix;
 
-	if (is_in_container(checks->host)) {
-		if (nvidia)
-			fix = strfmt(
-				"Start the container with '--gpus all' (NVIDIA's container toolkit), or request nvidia.com/gpu for the pod.");
+	if (is_in_container(checks)) {
+		if (driver && driver->container_device_file_fix)
+			fix = strfmt("%s", driver->container_device_file_fix);
 		else if (control)
 			fix = strfmt("Start the container with '--device %s --device %s'.",
 				     own ? own : file, control);
@@ -57,9 +49,8 @@ static void explain_missing_file(struct check_context *checks, const struct acce
 			    file);
 		return;
 	}
-	if (nvidia)
-		fix = strfmt(
-			"Run 'sudo nvidia-modprobe -u -c 0', or nvidia-smi once as root, to create the device files. In a container, pass the device in.");
+	if (driver && driver->device_file_fix)
+		fix = strfmt("%s", driver->device_file_fix);
 	else
 		fix = strfmt(
 			"Run 'sudo udevadm trigger'. In a container, pass the device file in with '--device'.");
@@ -78,7 +69,7 @@ static void explain_forbidden_file(struct check_context *checks, const struct ac
 	if (host_cgroup_denies(checks->host, file))
 		fix = strfmt(
 			"Its mode allows it, but a device cgroup refuses. Ask the scheduler or the container's runtime for the device.");
-	else if (group_only && is_in_container(checks->host))
+	else if (group_only && is_in_container(checks))
 		fix = strfmt(
 			"Start the container with '--group-add %u'; on a host, join the group %s.",
 			status.group, group.text);
@@ -122,13 +113,28 @@ void check_access(struct check_context *checks, const struct accel_device *devic
 			    "This process may use none of this vendor's devices");
 }
 
-static bool has_unbound_nvidia(const struct accel_inventory *inventory)
+/* Of the source's vendor, or of any if it has none. */
+static bool has_unbound_device(const struct accel_inventory *inventory, const struct source *source)
 {
+	const struct vendor *vendor = source ? vendor_by_name(source->vendor) : NULL;
+
 	for (size_t i = 0; i < inventory->device_count; i++)
 		if (inventory->devices[i]->state == ACCEL_STATE_UNBOUND &&
-		    accel_device_get_pci_vendor_id(inventory->devices[i]) == VENDOR_NVIDIA)
+		    (!vendor ||
+		     accel_device_get_pci_vendor_id(inventory->devices[i]) == vendor->id))
 			return true;
 	return false;
+}
+
+static const char *fix_for_library(const struct check_context *checks, const struct source *source)
+{
+	const struct vendor *vendor = source ? vendor_by_name(source->vendor) : NULL;
+
+	if (!vendor || !vendor->library_fix || (source->flags & SOURCE_OPTIONAL))
+		return "Install it, or leave it out of the sources.";
+	if (vendor->container_library_fix && is_in_container(checks))
+		return vendor->container_library_fix;
+	return vendor->library_fix;
 }
 
 static const char *fix_for(struct check_context *checks, const struct accel_error *problem)
@@ -137,11 +143,7 @@ static const char *fix_for(struct check_context *checks, const struct accel_erro
 	case ACCEL_ERROR_VERSION_MISMATCH:
 		return "The packages were upgraded under a running driver. Reboot, or stop every user of the GPUs and reload the kernel modules.";
 	case ACCEL_ERROR_NO_LIBRARY:
-		if (problem->source_id == SOURCE_TOOLS || problem->source_id == SOURCE_LEVEL_ZERO)
-			return "Install it, or leave it out of the sources.";
-		if (is_in_container(checks->host))
-			return "Start the container with '--gpus all', or NVIDIA's runtime, which mounts the driver's libraries.";
-		return "Install the libraries of NVIDIA's driver, in the version of the kernel module.";
+		return fix_for_library(checks, problem->source);
 	case ACCEL_ERROR_NO_DRIVER:
 		return "Load the vendor's kernel driver; 'sudo dmesg' says why if it fails.";
 	case ACCEL_ERROR_TIMEOUT:
@@ -165,7 +167,7 @@ void check_problem(struct check_context *checks, const struct accel_error *probl
 
 	/* The devices' own findings say these better. */
 	if ((code == ACCEL_ERROR_LOST && device) ||
-	    (code == ACCEL_ERROR_NO_DRIVER && has_unbound_nvidia(inventory)))
+	    (code == ACCEL_ERROR_NO_DRIVER && has_unbound_device(inventory, problem->source)))
 		return;
 
 	bool minor = code == ACCEL_ERROR_BAD_DATA || code == ACCEL_ERROR_SYSTEM;

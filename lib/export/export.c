@@ -74,7 +74,7 @@ static struct export_state state_init(struct accel_context *context,
 				      const struct export_format *format, const char *kind)
 {
 	return (struct export_state){
-		.format = format, .context = context, .host = context->host, .kind = kind
+		.format = format, .context = context, .host = context_host(context), .kind = kind
 	};
 }
 

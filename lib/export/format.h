@@ -5,8 +5,7 @@
 #include <accelctl/export.h>
 #include <accelctl/topology.h>
 
-#include "core/context.h"
-#include "core/devices.h"
+#include "core/core.h"
 #include "util/lines.h"
 #include "util/text.h"
 

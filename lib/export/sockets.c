@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "sources/linux/sysfs.h"
 #include "util/cpuset.h"
 #include "util/error_numbers.h"
 #include "util/text.h"
@@ -20,9 +19,9 @@ struct cpu_scan {
 
 static bool read_list(struct host *host, const char *name, struct cpuset *set)
 {
-	struct directory cpus = { .host = host, .path.text = CPUS };
-	char buffer[SYSFS_PAGE_SIZE];
-	const char *list = sysfs_text(&cpus, name, buffer, sizeof(buffer));
+	char buffer[4096 + 1];
+	ptrdiff_t length = host_read(host, path_of(CPUS "/%s", name).text, buffer, sizeof(buffer));
+	const char *list = length < 0 ? NULL : text_from_file(buffer, (size_t)length);
 
 	return list && cpuset_parse_list(set, list);
 }

@@ -5,8 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/context.h"
-#include "core/devices.h"
+#include "core/core.h"
 #include "model/query.h"
 #include "model/sample.h"
 #include "util/text.h"
@@ -71,18 +70,18 @@ static struct device_account_readings readings_for(const struct accel_sample *sa
 				  *device = find_device(sample->inventory, device_account);
 	double own = fresh(sample, device, ACCEL_FIELD_MEMORY_USED),
 	       shared = fresh(sample, device, ACCEL_FIELD_SHARED_MEMORY_USED);
-	enum source_id counter_source = SOURCE_NONE;
+	const struct source *counter_source = NULL;
 
 	if (whole)
 		counter_source =
-			accel_sample_get_reading(sample, whole, ACCEL_FIELD_ENERGY)->source_id;
+			accel_sample_get_reading(sample, whole, ACCEL_FIELD_ENERGY)->source;
 	return (struct device_account_readings){
 		.joules = fresh(sample, whole, ACCEL_FIELD_ENERGY),
 		.watts = fresh(sample, whole, ACCEL_FIELD_POWER),
 		.percent = fresh(sample, device, ACCEL_FIELD_UTILIZATION),
 		.bytes = sum_known(own, shared),
 		.throttle_reasons = fresh(sample, whole, ACCEL_FIELD_THROTTLE_REASONS),
-		.counter_source = counter_source,
+		.counter_source = counter_source ? counter_source->id : -1,
 		.asleep = whole && accel_sample_get_state(sample, whole) == ACCEL_STATE_ASLEEP,
 	};
 }

@@ -33,7 +33,7 @@ struct accel_tab {
 /* Each is NaN where it is unknown. */
 struct device_account_readings {
 	double joules, watts, percent, bytes, throttle_reasons;
-	enum source_id counter_source;
+	int counter_source; /* its id, or -1 */
 	bool asleep;
 };
 

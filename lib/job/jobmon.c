@@ -28,7 +28,7 @@ static bool wait_until_ready(struct child *jobmon)
 int jobmon_start(struct child *jobmon, const struct accel_context *context, const char *mode,
 		 const char *subject, int pid, struct accel_error **error)
 {
-	const struct accel_config *config = context->config;
+	const struct accel_config *config = context_config(context);
 	struct path program;
 	struct strbuf process = strfmt("%d", pid), sources = config_list_sources(config);
 	struct strbuf timeouts =

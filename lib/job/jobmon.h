@@ -6,7 +6,8 @@
  */
 #pragma once
 
-#include "core/context.h"
+#include "core/core.h"
+#include "model/wire.h"
 
 /* Its arguments, after its name. */
 enum jobmon_argument {

@@ -6,15 +6,6 @@
 #define IN_ACCOUNT(member) offsetof(struct accel_account, member)
 #define IN_DEVICE(member) offsetof(struct accel_tab, member)
 
-/* A new source takes the next free number, wherever it ranks. */
-static const struct record_code source_codes[] = {
-	{ .value = SOURCE_BUS, .stored = 0 },	     { .value = SOURCE_TOOLS, .stored = 1 },
-	{ .value = SOURCE_DRIVERS, .stored = 2 },    { .value = SOURCE_CUDA, .stored = 3 },
-	{ .value = SOURCE_LEVEL_ZERO, .stored = 4 }, { .value = SOURCE_NVML, .stored = 5 },
-};
-
-_Static_assert(ARRAY_SIZE(source_codes) == SOURCE_COUNT, "every source has a stored number");
-
 static const struct record_code health_codes[] = {
 	{ .value = ACCEL_HEALTH_UNKNOWN, .stored = 0 },
 	{ .value = ACCEL_HEALTH_OK, .stored = 1 },
@@ -26,13 +17,6 @@ static const struct record_code event_codes[] = {
 	{ .value = ACCEL_EVENT_XID, .stored = 0 },
 	{ .value = ACCEL_EVENT_UNCORRECTED_ERROR, .stored = 1 },
 	{ .value = ACCEL_EVENT_PCIE_ERROR, .stored = 2 },
-};
-
-/* The counter of a source that we do not know is one that no reading of ours continues. */
-static const struct record_codes sources = {
-	.items = source_codes,
-	.count = ARRAY_SIZE(source_codes),
-	.fallback = SOURCE_NONE,
 };
 
 static const struct record_codes healths = {
@@ -61,7 +45,7 @@ const struct record_key record_device_keys[] = {
 	{ .name = "health", .offset = IN_DEVICE(health), .codes = &healths },
 	{ .name = "shared", .offset = IN_DEVICE(shared) },
 	{ .name = "counter", .offset = IN_DEVICE(counter) },
-	{ .name = "counter_origin", .offset = IN_DEVICE(counter_source), .codes = &sources },
+	{ .name = "counter_origin", .offset = IN_DEVICE(counter_source) },
 	{ .name = "counter_moved", .offset = IN_DEVICE(counter_moved) },
 	{ .name = "milliwatts", .offset = IN_DEVICE(milliwatts) },
 	{ .name = "energy", .offset = IN_DEVICE(energy) },

@@ -3,7 +3,7 @@
 #include <accelctl/process.h>
 #include <stdio.h>
 
-#include "core/devices.h"
+#include "core/core.h"
 #include "job/job.h"
 #include "pick/choice.h"
 #include "pick/request.h"
@@ -134,7 +134,7 @@ static int wait_for_leases(struct accel_job *job, const struct accel_request *re
 		else
 			result = try_to_lease(job, request, error);
 		if (result > 0 && first)
-			config_log(job->context->config, ACCEL_LOG_NOTICE,
+			log_printf(&context_config(job->context)->logger, ACCEL_LOG_NOTICE,
 				   "waiting for devices to become free");
 		for (int polls = 0; result > 0 && polls < POLLS_PER_RETRY &&
 				    clock_now() < deadline && leased == hash_leases(job, inventory);

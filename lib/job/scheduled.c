@@ -34,7 +34,7 @@ static int open_files(struct files *files, const struct accel_context *context, 
 	files->record = path_of("job-%s", id);
 	files->sampler = path_of("sampler-%s", id);
 	if (context)
-		host_boot_id(context->host, files->boot);
+		host_boot_id(context_host(context), files->boot);
 	return state_dir_open(&files->dir, "jobs", false, error);
 }
 

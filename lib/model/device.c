@@ -15,12 +15,11 @@ struct accel_device *device_new(const struct accel_inventory *inventory,
 		return NULL;
 	device->inventory = inventory;
 	device->parent = parent;
-	device->missing_source = SOURCE_NONE;
+
 	device->missing_status = ACCEL_STATUS_UNSUPPORTED;
 	for (size_t i = 0; i < ARRAY_SIZE(device->number); i++)
 		device->number[i] = -1;
-	for (size_t i = 0; i < ARRAY_SIZE(device->slot); i++)
-		device->slot[i] = NO_SLOT;
+
 	return device;
 }
 
@@ -109,7 +108,9 @@ bool device_set(struct accel_device *device, const struct attribute *attribute)
 
 struct error_device error_device_of(const struct accel_device *device)
 {
-	return (struct error_device){ (int)device_whole(device)->index, device->id, device->key };
+	return (struct error_device){ .index = (int)device_whole(device)->index,
+				      .id = device->id,
+				      .label = device->key };
 }
 
 const char *strip_device_prefix(const struct accel_device *device, const char *message)
@@ -117,6 +118,23 @@ const char *strip_device_prefix(const struct accel_device *device, const char *m
 	const char *rest = text_after(message, strfmt("%s: ", error_device_of(device).label).text);
 
 	return rest ? rest : message;
+}
+
+const struct device_source *device_find_source(const struct accel_device *device,
+					       enum source_kind kind)
+{
+	for (size_t i = 0; i < MAX_SOURCES; i++)
+		if (device->sources[i].source && device->sources[i].source->kind == kind)
+			return &device->sources[i];
+	return NULL;
+}
+
+bool device_has_source_flag(const struct accel_device *device, enum source_flag flag)
+{
+	for (size_t i = 0; i < MAX_SOURCES; i++)
+		if (device->sources[i].source && (device->sources[i].source->flags & flag))
+			return true;
+	return false;
 }
 
 enum accel_state state_combine(enum accel_state a, enum accel_state b)
@@ -364,4 +382,15 @@ const struct accel_device *accel_device_get_partition(const struct accel_device 
 const struct accel_device *accel_device_get_parent(const struct accel_device *device)
 {
 	return device->parent;
+}
+
+struct strbuf device_number(const struct accel_device *device)
+{
+	return device->parent ? strfmt("%zu.%zu", device->parent->index, device->index)
+			      : strfmt("%zu", device->index);
+}
+
+bool device_is_mig(const struct accel_device *device)
+{
+	return text_equal(accel_device_get_partition_mode(device), "MIG");
 }

@@ -6,8 +6,7 @@
 
 #include "model/health.h"
 #include "model/pci_address.h"
-
-#define NO_SLOT (-1)
+#include "util/text.h"
 
 struct accel_device {
 	const struct accel_inventory *inventory;
@@ -33,13 +32,14 @@ struct accel_device {
 	struct attribute_list lists; /* those that may be given many times */
 	struct health health;
 
-	/* Each source's own number for the device, or NO_SLOT. */
-	int slot[SOURCE_COUNT];
+	/* By the sources' ids. */
+	struct device_source {
+		const struct source *source; /* NULL unless it knows the device */
+		size_t index;		     /* its own number for the device */
+	} sources[MAX_SOURCES];
 
-	/*
-	 * A library that should speak for the device and does not, with the status that this gives.
-	 */
-	enum source_id missing_source;
+	/* A library that should report the device and does not, with the status that this gives. */
+	const struct source *missing_source;
 	enum accel_status missing_status;
 };
 
@@ -65,5 +65,25 @@ static inline const struct accel_device *device_whole(const struct accel_device 
 	return device->parent ? device->parent : device;
 }
 
+/* The source may be NULL. */
+static inline bool device_is_known_to(const struct accel_device *device,
+				      const struct source *source)
+{
+	return source && device->sources[source->id].source;
+}
+
+/* The first source of this kind that knows the device, or NULL. */
+const struct device_source *device_find_source(const struct accel_device *device,
+					       enum source_kind kind);
+
+/* Whether any source that knows the device has the flag. */
+bool device_has_source_flag(const struct accel_device *device, enum source_flag flag);
+
 /* Of two sources' views, the one to report. */
 enum accel_state state_combine(enum accel_state a, enum accel_state b);
+
+/* "1", or "1.2" for a partition. */
+struct strbuf device_number(const struct accel_device *device);
+
+/* Whether it is a MIG instance, or a GPU in that mode. */
+bool device_is_mig(const struct accel_device *device);

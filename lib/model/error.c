@@ -15,7 +15,7 @@
 /* It must exist when nothing can be allocated. */
 static const struct accel_error no_memory = {
 	.problem = { ACCEL_ERROR_MEMORY, NO_NATIVE_CODE, NULL, "out of memory" },
-	.source_id = SOURCE_NONE,
+
 	.device_index = -1,
 };
 
@@ -35,7 +35,7 @@ static const char *store(char **next, const char *text)
 	return copy;
 }
 
-struct accel_error *error_new(const struct problem *problem, enum source_id source_id,
+struct accel_error *error_new(const struct problem *problem, const struct source *source,
 			      const struct error_device *device_ref)
 {
 	const char *id = device_ref ? device_ref->id : NULL,
@@ -50,7 +50,7 @@ struct accel_error *error_new(const struct problem *problem, enum source_id sour
 	char *next = (char *)(error + 1);
 
 	error->problem = *problem;
-	error->source_id = source_id;
+	error->source = source;
 	error->device_index = device_ref ? device_ref->index : -1;
 	error->device_id = store(&next, id);
 	error->problem.operation = store(&next, problem->operation);
@@ -69,11 +69,11 @@ int error_set_no_memory(struct accel_error **error)
 }
 
 int error_set_from(struct accel_error **error, const struct problem *problem,
-		   enum source_id source_id, const struct error_device *device_ref)
+		   const struct source *source, const struct error_device *device_ref)
 {
 	if (!error)
 		return -1;
-	*error = error_new(problem, source_id, device_ref);
+	*error = error_new(problem, source, device_ref);
 	return *error ? -1 : error_set_no_memory(error);
 }
 
@@ -85,8 +85,8 @@ int error_set(struct accel_error **error, enum accel_error_code code, const char
 	va_start(arguments, format);
 	vsnprintf(message, sizeof(message), format, arguments);
 	va_end(arguments);
-	return error_set_from(error, &(struct problem){ code, NO_NATIVE_CODE, NULL, message },
-			      SOURCE_NONE, NULL);
+	return error_set_from(error, &(struct problem){ code, NO_NATIVE_CODE, NULL, message }, NULL,
+			      NULL);
 }
 
 int error_set_errno(struct accel_error **error, int number, const char *operation,
@@ -106,7 +106,7 @@ int error_set_errno(struct accel_error **error, int number, const char *operatio
 							 ? ACCEL_ERROR_DENIED
 							 : ACCEL_ERROR_SYSTEM,
 						 number, operation, message },
-			      SOURCE_NONE, NULL);
+			      NULL, NULL);
 }
 
 int error_pass_on(struct accel_error **error, struct accel_error *cause)
@@ -139,14 +139,14 @@ struct errno_text errno_text(int number)
 }
 
 bool error_list_add(struct error_list *list, const struct problem *problem,
-		    enum source_id source_id, const struct error_device *device_ref)
+		    const struct source *source, const struct error_device *device_ref)
 {
 	struct accel_error **items = array_make_room(list->items, list->count, sizeof(void *));
 
 	if (!items)
 		return false;
 	list->items = items;
-	items[list->count] = error_new(problem, source_id, device_ref);
+	items[list->count] = error_new(problem, source, device_ref);
 	if (!items[list->count])
 		return false;
 	list->count++;
@@ -157,7 +157,7 @@ bool error_list_add_all(struct error_list *list, const struct error_list *from,
 			const struct error_device *device_ref)
 {
 	for (size_t i = 0; i < from->count; i++)
-		if (!error_list_add(list, &from->items[i]->problem, from->items[i]->source_id,
+		if (!error_list_add(list, &from->items[i]->problem, from->items[i]->source,
 				    device_ref))
 			return false;
 	return true;
@@ -228,7 +228,7 @@ const char *accel_error_get_message(const struct accel_error *error)
 
 const char *accel_error_get_source(const struct accel_error *error)
 {
-	return source_name(error->source_id);
+	return source_name(error->source);
 }
 
 const char *accel_error_get_operation(const struct accel_error *error)

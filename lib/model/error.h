@@ -4,7 +4,7 @@
 
 #include <accelctl/error.h>
 
-#include "model/source_id.h"
+#include "model/source.h"
 #include "util/base.h"
 
 #define NO_NATIVE_CODE INT64_C(-1)
@@ -26,7 +26,7 @@ struct error_device {
 
 struct accel_error {
 	struct problem problem;
-	enum source_id source_id;
+	const struct source *source;
 	int device_index;
 	const char *device_id;
 };
@@ -37,14 +37,14 @@ struct error_list {
 };
 
 /* Copies everything; place may be NULL. Returns NULL if memory ran out. */
-struct accel_error *error_new(const struct problem *problem, enum source_id source_id,
+struct accel_error *error_new(const struct problem *problem, const struct source *source,
 			      const struct error_device *device_ref);
 
 /* These store an error for a caller who wants one, and return -1. */
 int error_set(struct accel_error **error, enum accel_error_code code, const char *format, ...)
 	PRINTF_LIKE(3);
 int error_set_from(struct accel_error **error, const struct problem *problem,
-		   enum source_id source_id, const struct error_device *device_ref);
+		   const struct source *source, const struct error_device *device_ref);
 /* The errno's meaning is added to the message. */
 int error_set_errno(struct accel_error **error, int number, const char *operation,
 		    const char *format, ...) PRINTF_LIKE(4);
@@ -64,7 +64,7 @@ struct errno_text errno_text(int number);
 
 /* False if memory ran out. */
 bool error_list_add(struct error_list *list, const struct problem *problem,
-		    enum source_id source_id, const struct error_device *device_ref);
+		    const struct source *source, const struct error_device *device_ref);
 bool error_list_add_all(struct error_list *list, const struct error_list *from,
 			const struct error_device *device_ref);
 bool error_list_has(const struct error_list *list, const char *message);

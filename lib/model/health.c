@@ -185,7 +185,7 @@ bool health_evaluate(struct accel_device *device, uint64_t now, uint64_t *health
 {
 	struct health *health = &device->health;
 
-	health->verdict = device->state == ACCEL_STATE_OK && device->missing_source == SOURCE_NONE
+	health->verdict = device->state == ACCEL_STATE_OK && device->missing_source == NULL
 				  ? ACCEL_HEALTH_OK
 				  : ACCEL_HEALTH_UNKNOWN;
 	if (!add_unknown_reasons(device) || !add_present_faults(device))

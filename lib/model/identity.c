@@ -64,15 +64,15 @@ static struct accel_device *find_same(const struct accel_inventory *inventory,
 	static same_fn *const tests[] = { same_address, same_uuid, same_instance,
 					  same_on_chip_gpu };
 
-	/* CUDA has a record for each instance of a GPU that it shows. */
-	bool may_share = record->only_fills_gaps &&
-			 attribute_list_text(record->description, ATTR_PARTITION_MODE);
+	/* A fallback has a record for each partition that it shows. */
+	bool may_share =
+		record->primary && attribute_list_text(record->description, ATTR_PARTITION_MODE);
 
 	for (size_t test = 0; test < ARRAY_SIZE(tests); test++) {
 		for (size_t i = 0; i < inventory->device_count; i++) {
 			struct accel_device *device = inventory->devices[i];
 
-			if ((may_share || device->slot[record->source_id] == NO_SLOT) &&
+			if ((may_share || !device_is_known_to(device, record->source)) &&
 			    tests[test](device, record->description))
 				return device;
 		}
@@ -80,15 +80,16 @@ static struct accel_device *find_same(const struct accel_inventory *inventory,
 	return NULL;
 }
 
-static bool fill_gaps(struct accel_device *device, const struct attribute_list *attributes)
+static bool fill_gaps(struct accel_device *device, const struct source_record *record)
 {
+	const struct attribute_list *attributes = record->description;
 	const struct accel_device *instance = find_instance(device, attributes);
 	size_t count = device->partition_count,
 	       unused = count ? device->partitions[count - 1]->index + 1 : 0;
 
-	/* An instance with no UUID could be any of those that NVML has listed. */
+	/* An instance with no UUID could be any of those that the primary source has listed. */
 	bool placeable = instance || attribute_list_find(attributes, ATTR_UUID, 0)->text ||
-			 device->slot[SOURCE_NVML] == NO_SLOT;
+			 !device_is_known_to(device, record->primary);
 
 	for (size_t i = 0; i < attributes->count; i++) {
 		struct attribute attribute = attributes->items[i];
@@ -108,20 +109,20 @@ static bool fill_gaps(struct accel_device *device, const struct attribute_list *
 
 bool inventory_attach(struct accel_device *device, const struct source_record *record)
 {
-	device->slot[record->source_id] = record->slot;
-	if (!record->only_fills_gaps || device->slot[SOURCE_NVML] == NO_SLOT)
+	device->sources[record->source->id] =
+		(struct device_source){ .source = record->source, .index = record->index };
+	if (!device_is_known_to(device, record->primary))
 		device->state = state_combine(device->state, record->state);
-	if (record->only_fills_gaps)
-		return fill_gaps(device, record->description);
+	if (record->primary)
+		return fill_gaps(device, record);
 	for (size_t i = 0; i < record->description->count; i++) {
 		const struct attribute *attribute = &record->description->items[i];
 
 		if (attribute->key == ATTR_PCI_ADDRESS && device->text[ATTR_PLATFORM_NAME])
 			continue;
-
-		/* Level Zero's is often only a checksum of the module's source. */
 		if (attribute->key == ATTR_DRIVER_VERSION &&
-		    record->source_id == SOURCE_LEVEL_ZERO && device->text[ATTR_DRIVER_VERSION])
+		    (record->source->flags & SOURCE_WEAK_DRIVER_VERSION) &&
+		    device->text[ATTR_DRIVER_VERSION])
 			continue;
 		if (!device_set(device, attribute))
 			return false;
@@ -184,7 +185,7 @@ static bool has_unique_uuid(const struct accel_inventory *inventory,
 static char *make_key(const struct accel_inventory *inventory, const struct accel_device *device)
 {
 	char key[320];
-	enum source_id source_id = 0;
+	const struct device_source *first = device->sources;
 
 	if (device->parent) {
 		snprintf(key, sizeof(key), "%s/%zu", device->parent->key, device->index);
@@ -200,9 +201,9 @@ static char *make_key(const struct accel_inventory *inventory, const struct acce
 		return strdup(device->text[ATTR_PLATFORM_NAME]);
 	if (has_unique_uuid(inventory, device))
 		return strdup(device->text[ATTR_UUID]);
-	while (source_id + 1 < SOURCE_COUNT && device->slot[source_id] == NO_SLOT)
-		source_id++;
-	snprintf(key, sizeof(key), "%s:%d", source_name(source_id), device->slot[source_id]);
+	while (!first->source)
+		first++;
+	snprintf(key, sizeof(key), "%s:%zu", first->source->name, first->index);
 	return strdup(key);
 }
 
@@ -214,11 +215,12 @@ static bool was_replaced(const struct accel_device *before, const struct accel_d
 	return old && new && !text_equal(old, new);
 }
 
-/* Level Zero is optional, and an id must not depend on whether it is installed. */
+/* An id must not depend on whether an optional library is installed. */
 static bool is_named_by_uuid(const struct accel_inventory *inventory,
 			     const struct accel_device *device)
 {
-	return device->slot[SOURCE_LEVEL_ZERO] == NO_SLOT && has_unique_uuid(inventory, device);
+	return !device_has_source_flag(device, SOURCE_OPTIONAL) &&
+	       has_unique_uuid(inventory, device);
 }
 
 static bool name_device(struct accel_inventory *inventory, struct accel_device *device,

@@ -46,12 +46,16 @@ const struct accel_device *inventory_find_same(const struct accel_inventory *inv
 	return NULL;
 }
 
-struct accel_device *inventory_find_slot(const struct accel_inventory *inventory,
-					 enum source_id source_id, int slot)
+struct accel_device *inventory_find_by_source(const struct accel_inventory *inventory,
+					      const struct source *source, size_t index)
 {
-	for (size_t i = 0; i < inventory->device_count; i++)
-		if (inventory->devices[i]->slot[source_id] == slot)
-			return inventory->devices[i];
+	for (size_t i = 0; i < inventory->device_count; i++) {
+		struct accel_device *device = inventory->devices[i];
+
+		if (device_is_known_to(device, source) &&
+		    device->sources[source->id].index == index)
+			return device;
+	}
 	return NULL;
 }
 

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* An inventory, and how one is built: join the sources' records in rising rank, then seal it. */
+/* An inventory, and how one is built: join the sources' records in rising rank, then finalize it.
+ */
 #pragma once
 
 #include <stdatomic.h>
@@ -19,13 +20,16 @@ struct accel_inventory {
 
 /* What one source says of one device. */
 struct source_record {
-	enum source_id source_id;
-	int slot;
+	const struct source *source;
+	size_t index; /* the source's own number for the device */
 	enum accel_state state;
 	const struct attribute_list *description;
 
-	/* It overrides nothing, and goes by UUID for the one partition that it may have. */
-	bool only_fills_gaps;
+	/*
+	 * The source that it is a fallback for, or NULL. A fallback's record overrides nothing, and
+	 * goes by UUID for the one partition that it may have.
+	 */
+	const struct source *primary;
 };
 
 /* All of these return NULL or false if memory ran out. */
@@ -45,6 +49,6 @@ bool inventory_finalize(struct accel_inventory *inventory, const struct accel_in
 const struct accel_device *inventory_find_same(const struct accel_inventory *inventory,
 					       const struct accel_device *device);
 
-/* The device that a source knows by this slot, or NULL. */
-struct accel_device *inventory_find_slot(const struct accel_inventory *inventory,
-					 enum source_id source_id, int slot);
+/* The device that a source knows by this number, or NULL. */
+struct accel_device *inventory_find_by_source(const struct accel_inventory *inventory,
+					      const struct source *source, size_t index);

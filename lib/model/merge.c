@@ -12,36 +12,29 @@ struct merge {
 static bool outranks(const struct accel_reading *candidate, const struct accel_reading *current)
 {
 	int lead = status_rank(candidate->status) - status_rank(current->status);
-	enum accel_field field = candidate->field;
 
 	if (lead)
 		return lead > 0;
-	if (candidate->status == ACCEL_STATUS_UNSUPPORTED)
-		return false;
-	if (current->source_id != SOURCE_DRIVERS)
-		return true;
-	if (candidate->source_id == SOURCE_LEVEL_ZERO &&
-	    field_set_has(
-		    FIELDS(ACCEL_FIELD_THROTTLE_REASONS, ACCEL_FIELD_ENERGY, ACCEL_FIELD_POWER),
-		    field))
-		return false;
-	return field != ACCEL_FIELD_FAN_RPM && field != ACCEL_FIELD_FAN_PERCENT;
+	return source_rank(candidate->source, candidate->field) >=
+	       source_rank(current->source, candidate->field);
 }
 
 static void consider_set(struct merge *merge, const struct reading_set *set,
-			 struct field_set wanted, const struct accel_reading *fallback)
+			 struct field_set wanted, enum accel_status fallback)
 {
 	enum accel_field field;
 
 	for_each_field(field, field_set_intersection(set->given, wanted)) {
-		const struct accel_reading *current = fallback;
+		const struct accel_reading *candidate = &set->of[field];
 
-		if (field_set_has(merge->chosen, field))
-			current = &merge->winners[field]->of[field];
-		if (outranks(&set->of[field], current)) {
-			merge->winners[field] = set;
-			field_set_add(&merge->chosen, field);
-		}
+		if (candidate->status == ACCEL_STATUS_UNSUPPORTED ||
+		    status_rank(candidate->status) < status_rank(fallback))
+			continue;
+		if (field_set_has(merge->chosen, field) &&
+		    !outranks(candidate, &merge->winners[field]->of[field]))
+			continue;
+		merge->winners[field] = set;
+		field_set_add(&merge->chosen, field);
 	}
 }
 
@@ -99,7 +92,7 @@ void readings_merge(struct reading_row *row, struct field_set wanted,
 	merge.chosen = merge.inconsistent = NO_FIELDS;
 
 	for (size_t i = 0; i < set_count; i++)
-		consider_set(&merge, sets[i], wanted, &row->fallback);
+		consider_set(&merge, sets[i], wanted, row->fallback.status);
 	pair_memory(&merge, ACCEL_FIELD_MEMORY_USED, ACCEL_FIELD_MEMORY_TOTAL);
 	pair_memory(&merge, ACCEL_FIELD_SHARED_MEMORY_USED, ACCEL_FIELD_SHARED_MEMORY_TOTAL);
 

@@ -32,7 +32,7 @@ double accel_reading_get_value(const struct accel_reading *reading)
 
 const char *accel_reading_get_source(const struct accel_reading *reading)
 {
-	return source_name(reading->source_id);
+	return source_name(reading->source);
 }
 
 double accel_reading_get_age(const struct accel_reading *reading)

@@ -5,17 +5,17 @@
 #include <accelctl/sample.h>
 
 #include "model/field_set.h"
-#include "model/source_id.h"
+#include "model/source.h"
 
 #define LABEL_SIZE 32
 
 struct accel_reading {
-	double value; /* meaningful only if fresh or stale */
+	double value;		     /* meaningful only if fresh or stale */
+	const struct source *source; /* NULL if none gave it */
 	float age_seconds;
 	uint16_t field;
 	uint8_t status;
 	bool is_part; /* then it opens a struct reading_part */
-	uint8_t source_id;
 };
 
 struct reading_part {

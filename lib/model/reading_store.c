@@ -169,14 +169,14 @@ static bool add_part(struct reading_store *store, struct reading_set *set,
 	return true;
 }
 
-bool reading_store_add(struct reading_store *store, enum source_id source_id,
+bool reading_store_add(struct reading_store *store, const struct source *source,
 		       const struct measurement *measurement)
 {
 	struct accel_reading reading = {
 		.value = measurement->value,
 		.field = measurement->field,
 		.status = measurement->status,
-		.source_id = (uint8_t)source_id,
+		.source = source,
 	};
 	struct reading_set *set = find_set(store, measurement->partition);
 

@@ -22,7 +22,7 @@ struct reading_store {
 void reading_store_restart(struct reading_store *store);
 
 /* False if memory ran out. */
-bool reading_store_add(struct reading_store *store, enum source_id source_id,
+bool reading_store_add(struct reading_store *store, const struct source *source,
 		       const struct measurement *measurement);
 
 /* Makes every value stale, and of this age. */

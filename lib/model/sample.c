@@ -17,6 +17,7 @@ struct accel_sample *sample_new(const struct accel_inventory *inventory, struct 
 	sample->time = time.unix_time;
 	sample->steady = time.steady;
 	sample->problems = (struct error_list){ 0 };
+	sample->source_count = 0;
 	sample->free_readings = (void *)(sample->rows + inventory->row_count);
 	sample->free_parts = (void *)(sample->free_readings + reading_count);
 	for (size_t i = 0; i < inventory->row_count; i++)
@@ -109,8 +110,7 @@ const struct accel_reading *accel_sample_get_reading(const struct accel_sample *
 						     const struct accel_device *device,
 						     enum accel_field field)
 {
-	static const struct accel_reading left_out = { .status = ACCEL_STATUS_UNAVAILABLE,
-						       .source_id = SOURCE_NONE };
+	static const struct accel_reading left_out = { .status = ACCEL_STATUS_UNAVAILABLE };
 	const struct reading_row *row = find_row(sample, device, field);
 
 	return row ? reading_row_find(row, field) : &left_out;
@@ -145,7 +145,7 @@ double accel_sample_get_value(const struct accel_sample *sample, const struct ac
 
 const struct accel_source *accel_sample_get_source(const struct accel_sample *sample, size_t index)
 {
-	return index < SHOWN_SOURCE_COUNT ? &sample->sources[index] : NULL;
+	return index < sample->source_count ? &sample->sources[index] : NULL;
 }
 
 const char *accel_source_state_name(enum accel_source_state state)
@@ -160,7 +160,7 @@ const char *accel_source_state_name(enum accel_source_state state)
 
 const char *accel_source_get_name(const struct accel_source *source)
 {
-	return source_name(source->source_id);
+	return source_name(source->source);
 }
 
 enum accel_source_state accel_source_get_state(const struct accel_source *source)

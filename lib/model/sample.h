@@ -11,10 +11,8 @@ struct sample_row {
 	struct reading_row readings;
 };
 
-#define SHOWN_SOURCE_COUNT (SOURCE_COUNT - 1)
-
 struct accel_source {
-	enum source_id source_id;
+	const struct source *source;
 	enum accel_source_state state;
 	const char *reason;
 	int64_t start_ns, reading_ns; /* -1 if unknown */
@@ -22,7 +20,8 @@ struct accel_source {
 
 struct accel_sample {
 	struct accel_inventory *inventory;
-	struct accel_source sources[SHOWN_SOURCE_COUNT];
+	struct accel_source sources[MAX_SOURCES];
+	size_t source_count;
 	double time;
 	uint64_t steady; /* the same moment, in nanoseconds */
 	struct error_list problems;

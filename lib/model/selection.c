@@ -115,7 +115,7 @@ static void explain_mismatch(const struct accel_inventory *inventory, const char
 		error_set_from(error,
 			       &(struct problem){ ACCEL_ERROR_NO_MATCH, NO_NATIVE_CODE, "select",
 						  message.data },
-			       SOURCE_NONE, NULL);
+			       NULL, NULL);
 	buffer_release(&message);
 }
 
@@ -197,4 +197,17 @@ void accel_selection_free(struct accel_selection *selection)
 	if (selection)
 		accel_inventory_free(selection->inventory);
 	free(selection);
+}
+
+static int compare_rows(const void *left, const void *right)
+{
+	const struct accel_device *a = *(const struct accel_device *const *)left,
+				  *b = *(const struct accel_device *const *)right;
+
+	return (a->row > b->row) - (a->row < b->row);
+}
+
+void selection_sort_by_row(struct accel_selection *selection)
+{
+	qsort(selection->devices, selection->count, sizeof(void *), compare_rows);
 }

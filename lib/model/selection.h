@@ -15,3 +15,6 @@ struct accel_selection *selection_new(const struct accel_inventory *inventory);
 
 /* A device that it holds already keeps its place. */
 void selection_add(struct accel_selection *selection, const struct accel_device *device);
+
+/* Puts the devices in the order of the inventory. */
+void selection_sort_by_row(struct accel_selection *selection);

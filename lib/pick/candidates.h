@@ -4,7 +4,7 @@
 
 #include <accelctl/process.h>
 
-#include "core/devices.h"
+#include "core/core.h"
 #include "pick/request.h"
 #include "topology/topology.h"
 

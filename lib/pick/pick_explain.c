@@ -35,7 +35,7 @@ static int fail_unmet(struct buffer *message, struct accel_error **error)
 	if (message->failed)
 		error_set_no_memory(error);
 	else
-		error_set_from(error, &problem, SOURCE_NONE, NULL);
+		error_set_from(error, &problem, NULL, NULL);
 	buffer_release(message);
 	return -1;
 }

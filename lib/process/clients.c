@@ -16,7 +16,7 @@ struct engine {
 };
 
 struct client {
-	int slot; /* its device's, in the source of drivers */
+	size_t device; /* its index in the kernel's source, which outlasts an inventory */
 	int64_t id, time, memory, pasid;
 	struct engine engines[MAX_ENGINES];
 	size_t engine_count;
@@ -32,7 +32,7 @@ struct clients {
 static struct client *find_client(struct clients clients, const struct client *like)
 {
 	for (size_t i = 0; i < clients.count; i++)
-		if (clients.items[i].id == like->id && clients.items[i].slot == like->slot)
+		if (clients.items[i].id == like->id && clients.items[i].device == like->device)
 			return &clients.items[i];
 	return NULL;
 }
@@ -62,7 +62,7 @@ static struct client client_of(const struct accel_device *device, const struct r
 {
 	const struct client_report *report = &reply->client;
 	struct client client = {
-		.slot = device->slot[SOURCE_DRIVERS],
+		.device = device->sources[source_of_kind(SOURCE_KERNEL)->id].index,
 		/* With no id, the best guess is that a process's descriptors are of one client. */
 		.id = report->id >= 0 ? report->id : -(int64_t)report->descriptor.pid,
 		.time = (int64_t)(report->time_ns & INT64_MAX),
@@ -128,8 +128,9 @@ static void collect_batch(struct process_scan *scan, const struct accel_device *
 {
 	struct response response;
 
-	scan->failed |= !source_request_collect(scan->context, device, SOURCE_DRIVERS,
-						REQUEST_CLIENTS, &response, &scan->list->problems);
+	scan->failed |=
+		!context_collect_response(scan->context, device, source_of_kind(SOURCE_KERNEL),
+					  REQUEST_CLIENTS, &response, &scan->list->problems);
 	scan->devices[device->index].unresponsive |= response.status == ACCEL_STATUS_TIMEOUT;
 	for (size_t i = 0; i < response.reply_count; i++) {
 		const struct reply *reply = &response.replies[i];
@@ -162,11 +163,12 @@ static void read_clients(struct process_scan *scan, struct clients *clients)
 		for (size_t i = 0; i < inventory->device_count; i++) {
 			fill_batch(scan, inventory->devices[i], &batches[i]);
 			if (batches[i].count)
-				source_request_post(scan->context, inventory->devices[i],
-						    SOURCE_DRIVERS, &batches[i].request);
+				context_post_request(scan->context, inventory->devices[i],
+						     source_of_kind(SOURCE_KERNEL),
+						     &batches[i].request);
 			posted |= batches[i].count != 0;
 		}
-		scan->failed |= !source_requests_wait(scan->context);
+		scan->failed |= !context_wait_requests(scan->context);
 		for (size_t i = 0; i < inventory->device_count; i++)
 			if (batches[i].count)
 				collect_batch(scan, inventory->devices[i], &batches[i], clients);
@@ -206,7 +208,7 @@ static void rate_client(const struct process_scan *scan, struct client *client)
 
 	if (!before)
 		return;
-	if (client->time - before->time < MIN_INTERVAL_NS || scan->context->replay_ended) {
+	if (client->time - before->time < MIN_INTERVAL_NS || context_replay_ended(scan->context)) {
 		struct client now = *client;
 
 		*client = *before;
@@ -217,7 +219,7 @@ static void rate_client(const struct process_scan *scan, struct client *client)
 	for (size_t i = 0; i < client->engine_count; i++)
 		rate_engine(&client->engines[i],
 			    find_engine(before, client->engines[i].counts.name),
-			    client->time - before->time, host_is_simulated(scan->context->host));
+			    client->time - before->time, host_is_simulated(scan->host));
 	client->has_rates = true;
 }
 
@@ -229,7 +231,7 @@ static bool is_session_manager(const struct process_identity *identity)
 }
 
 /*
- * Among a client's holders, it is the one that KFD names, or else the one that the others came
+ * Among a client's holders, it is the one that has queues, or else the one that the others came
  * from.
  */
 static bool is_better_owner(const struct process_usage *a, const struct process_usage *b)
@@ -320,7 +322,7 @@ void scan_read_clients(struct process_scan *scan)
 		count_clients(scan, clients, i);
 
 	/* Before its first reading, a capture lends that reading's counters, but not its clock. */
-	bool is_base = scan->context->sample_seq || !host_is_replaying(scan->context->host);
+	bool is_base = context_has_sampled(scan->context) || !host_is_replaying(scan->host);
 
 	free(cache->clients);
 	cache->clients = clients.items;

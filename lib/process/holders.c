@@ -2,14 +2,10 @@
 /* The processes that hold a device's nodes. */
 #include <string.h>
 
-#include "host/linux/vfio.h"
 #include "host/record.h"
 #include "process/process_scan.h"
 #include "util/error_numbers.h"
 #include "util/text.h"
-
-#define KFD_NODE "/dev/kfd"
-#define CUDA_NODE "/dev/nvidia-uvm"
 
 static bool lists_node(const struct accel_device *device, const char *node, bool or_control_node)
 {
@@ -49,29 +45,21 @@ static bool add_nodes(struct name_list *nodes, const struct accel_device *device
 }
 
 /* Those by which a virtual machine has the device or a share of it. The caller frees them. */
-static struct name_list list_vfio_nodes(struct process_scan *scan,
-					const struct accel_device *device)
+static struct name_list list_guest_files(struct process_scan *scan,
+					 const struct accel_device *device)
 {
-	const struct accel_context *context = scan->context;
-	const char *driver = accel_device_get_driver(device);
-	size_t slot = (size_t)device->slot[SOURCE_BUS];
-	struct name_list nodes = { 0 };
+	const struct bus_device *on_bus = context_bus_device(scan->context, device);
+	struct name_list files = { 0 };
 
-	if (!driver || slot >= context->bus_count || accel_device_get_iommu_group(device) < 0)
-		return nodes;
-
-	struct path directory = bus_device_path(&context->bus[slot]);
-
-	if (strstr(driver, "vfio"))
-		scan->failed |= vfio_add_device_files(context->host, directory.text, &nodes) != 0;
-	scan->failed |= vfio_add_virtual_function_files(context->host, directory.text, &nodes) != 0;
-	return nodes;
+	if (on_bus && *on_bus->driver && accel_device_get_iommu_group(device) >= 0)
+		scan->failed |= !scan->system->add_guest_files(scan->host, on_bus, &files);
+	return files;
 }
 
-static bool add_vfio_nodes(struct process_scan *scan, struct name_list *nodes,
-			   const struct accel_device *device)
+static bool add_guest_files(struct process_scan *scan, struct name_list *nodes,
+			    const struct accel_device *device)
 {
-	struct name_list own = list_vfio_nodes(scan, device);
+	struct name_list own = list_guest_files(scan, device);
 	bool stored = true;
 
 	for (size_t i = 0; i < own.count; i++)
@@ -90,11 +78,13 @@ void scan_choose_nodes(struct process_scan *scan)
 	const struct accel_inventory *inventory = scan->list->inventory;
 	struct process_cache *cache = scan->cache;
 	struct name_list nodes = { 0 };
-	bool stored = add_node(&nodes, CUDA_NODE);
+	bool stored = true;
 
+	for (const char *const *file = scan->system->shared_device_files; *file; file++)
+		stored &= add_node(&nodes, *file);
 	for (size_t i = 0; i < inventory->device_count; i++) {
 		stored &= add_nodes(&nodes, inventory->devices[i]);
-		stored &= add_vfio_nodes(scan, &nodes, inventory->devices[i]);
+		stored &= add_guest_files(scan, &nodes, inventory->devices[i]);
 		for (size_t k = 0; k < inventory->devices[i]->partition_count; k++)
 			stored &= add_nodes(&nodes, inventory->devices[i]->partitions[k]);
 	}
@@ -176,28 +166,26 @@ static void take_open_fd(struct process_scan *scan, const struct open_fds *open_
 	const char *node = scan->cache->nodes.names[open_fd->file];
 	const struct accel_device *device = find_owner(scan->list->inventory, node);
 	struct process_usage *usage = device ? usage_of_holder(scan, device, open_fd->pid) : NULL;
-	bool is_drm = text_after(node, "/dev/dri/");
+	struct device_file_role role = scan->system->device_file_role(node);
 
 	if (!usage)
 		return;
-	if (is_drm || text_after(node, "/dev/accel/"))
+	if (role.has_client)
 		add_descriptor(scan, open_fd, usage);
-
-	/* Other nodes have no use but computing, apart from Gaudi's for monitors. */
-	if (is_drm)
-		usage->holds_kfd = device_has_node(device_whole(device), KFD_NODE, true) &&
-				   also_holds(scan, open_fds, index, KFD_NODE);
-	else if (text_after(node, "/dev/nvidia"))
-		usage->process.computes |= also_holds(scan, open_fds, index, CUDA_NODE);
-	else
-		usage->process.computes |= !strstr(node, "control");
+	if (role.queue_file)
+		usage->holds_queue_file =
+			device_has_node(device_whole(device), role.queue_file, true) &&
+			also_holds(scan, open_fds, index, role.queue_file);
+	if (role.computes ||
+	    (role.compute_file && also_holds(scan, open_fds, index, role.compute_file)))
+		usage->process.computes = true;
 }
 
 /* Devices can share an IOMMU group, and then its holder has them all. */
-static void take_vfio_open_fds(struct process_scan *scan, const struct open_fds *open_fds,
-			       const struct accel_device *device)
+static void take_guest_open_fds(struct process_scan *scan, const struct open_fds *open_fds,
+				const struct accel_device *device)
 {
-	struct name_list own = list_vfio_nodes(scan, device);
+	struct name_list own = list_guest_files(scan, device);
 
 	for (size_t i = 0; own.count && i < open_fds->count; i++) {
 		const struct open_fd *open_fd = &open_fds->items[i];
@@ -218,27 +206,30 @@ static const char *report_failure(struct process_scan *scan, int result)
 	if (result == -ERR_NOENT || result == NOT_RECORDED)
 		return "this description of the machine holds no processes";
 
-	struct strbuf message = strfmt("cannot search /proc: %s", errno_text(-result).text);
+	const char *directory = scan->system->process_directory;
+	struct strbuf message = strfmt("cannot search %s: %s", directory, errno_text(-result).text);
+	struct problem problem = { .code = ACCEL_ERROR_SYSTEM,
+				   .native_code = -result,
+				   .operation = directory,
+				   .message = message.text };
 
-	scan->failed |= result == -ERR_NOMEM ||
-			!error_list_add(&scan->list->problems,
-					&(struct problem){ ACCEL_ERROR_SYSTEM, -result, "/proc",
-							   message.text },
-					SOURCE_DRIVERS, NULL);
-	return "/proc could not be searched";
+	scan->failed |=
+		result == -ERR_NOMEM || !error_list_add(&scan->list->problems, &problem,
+							source_of_kind(SOURCE_KERNEL), NULL);
+	return "the list of processes could not be read";
 }
 
 const char *scan_find_holders(struct process_scan *scan)
 {
 	const struct accel_inventory *inventory = scan->list->inventory;
 	struct open_fds open_fds = { 0 };
-	int result = host_find_holders(scan->context->host, &scan->cache->holders,
-				       &scan->cache->nodes, &open_fds);
+	int result = host_find_holders(scan->host, &scan->cache->holders, &scan->cache->nodes,
+				       &open_fds);
 
 	for (size_t i = 0; i < open_fds.count; i++)
 		take_open_fd(scan, &open_fds, i);
 	for (size_t i = 0; open_fds.count && i < inventory->device_count; i++)
-		take_vfio_open_fds(scan, &open_fds, inventory->devices[i]);
+		take_guest_open_fds(scan, &open_fds, inventory->devices[i]);
 	free(open_fds.items);
 	if (result)
 		return report_failure(scan, result);

@@ -20,10 +20,10 @@ static char *keep(struct process_scan *scan, const char *text)
 }
 
 /* A NUL becomes a space. NULL if it cannot be read. */
-static char *read_text(struct process_scan *scan, int pid, const char *name, size_t longest)
+static char *read_text(struct process_scan *scan, int pid, enum process_file file, size_t longest)
 {
 	struct buffer text = { 0 };
-	int result = host_read_long(scan->context->host, path_of("/proc/%d/%s", pid, name).text,
+	int result = host_read_long(scan->host, scan->system->process_path(pid, file).text,
 				    MAX_FILE_BYTES, &text);
 	size_t length = (size_t)min_u64(text.size, longest);
 	char *copy = NULL;
@@ -53,10 +53,10 @@ static char *find_user(struct process_scan *scan, int64_t id)
 		if (cache->users[i].id == id)
 			return keep(scan, cache->users[i].name);
 
-	struct strbuf name = host_user_name(scan->context->host, (uint32_t)id);
+	struct strbuf name = host_user_name(scan->host, (uint32_t)id);
 	struct known_user *users = array_make_room(cache->users, cache->user_count, sizeof(*users));
 
-	scan->failed |= host_take_out_of_memory(scan->context->host) || !users;
+	scan->failed |= host_take_out_of_memory(scan->host) || !users;
 	if (users)
 		cache->users = users;
 	if (users && !scan->failed && strlen(name.text) < sizeof(users->name)) {
@@ -90,13 +90,13 @@ static void find_ancestors(const struct process_scan *scan, struct process_ident
 		identity->ancestors[identity->ancestor_count++] = (int)parent;
 		if (parent == 1 || inherit(scan, identity, (int)parent))
 			return;
-		parent = host_process_start(scan->context->host, (int)parent).parent;
+		parent = host_process_start(scan->host, (int)parent).parent;
 	}
 }
 
 const struct process_identity *scan_identify(struct process_scan *scan, int pid)
 {
-	struct host *host = scan->context->host;
+	struct host *host = scan->host;
 	struct process_identity *identity = scan->list->identities;
 
 	for (; identity; identity = identity->next)
@@ -107,7 +107,7 @@ const struct process_identity *scan_identify(struct process_scan *scan, int pid)
 	struct process_start start = host_process_start(host, pid);
 	char *name = scan->began >= 0 && start.start > scan->began
 			     ? NULL
-			     : read_text(scan, pid, "comm", MAX_COMMAND_BYTES);
+			     : read_text(scan, pid, PROCESS_FILE_NAME, MAX_COMMAND_BYTES);
 
 	if (!name)
 		return NULL;
@@ -122,7 +122,7 @@ const struct process_identity *scan_identify(struct process_scan *scan, int pid)
 	identity->start = start.start;
 	identity->name = name;
 	identity->user = find_user(scan, host_process_user(host, pid));
-	identity->cgroups = read_text(scan, pid, "cgroup", MAX_FILE_BYTES);
+	identity->cgroups = read_text(scan, pid, PROCESS_FILE_CGROUPS, MAX_FILE_BYTES);
 	if (identity->cgroups)
 		cgroup_parse(identity->cgroups, &identity->cgroup);
 	find_ancestors(scan, identity, start.parent);
@@ -142,7 +142,7 @@ void scan_read_commands(struct process_scan *scan)
 		    inventory->devices[i]->state == ACCEL_STATE_LOST)
 			return;
 	for (struct process_identity *at = scan->list->identities; at; at = at->next) {
-		at->command = read_text(scan, at->pid, "cmdline", MAX_COMMAND_BYTES);
+		at->command = read_text(scan, at->pid, PROCESS_FILE_COMMAND, MAX_COMMAND_BYTES);
 		if (at->command)
 			text_make_printable(at->command);
 	}

@@ -26,7 +26,11 @@ struct process_usage *scan_usage(struct process_scan *scan, const struct accel_d
 		return NULL;
 	scan->usages = usages;
 	usages[scan->usage_count] = (struct process_usage){
-		.process = { device, identity, pid, .memory = -1, .utilization = NAN },
+		.process = { .device = device,
+			     .identity = identity,
+			     .pid = pid,
+			     .memory = -1,
+			     .utilization = NAN },
 		.origin = PROCESS_NOT_REPORTED,
 		.pasid = -1,
 		.client_memory = -1,
@@ -36,7 +40,7 @@ struct process_usage *scan_usage(struct process_scan *scan, const struct accel_d
 
 bool scan_is_worker(const struct process_scan *scan, int pid)
 {
-	for (size_t i = 0; i < SOURCE_COUNT; i++)
+	for (size_t i = 0; i < source_count; i++)
 		if (scan->workers[i] == pid)
 			return true;
 	return false;
@@ -45,29 +49,25 @@ bool scan_is_worker(const struct process_scan *scan, int pid)
 /* A library's worker holds the devices, but is no user of them. */
 static void find_workers(struct process_scan *scan)
 {
-	struct accel_context *context = scan->context;
+	for_each_source(source) {
+		if (source->kind != SOURCE_KERNEL && source->kind != SOURCE_LIBRARY)
+			continue;
 
-	for (enum source_id source_id = SOURCE_DRIVERS; source_id < SOURCE_COUNT; source_id++)
-		scan->workers[source_id] = (int)host_note_number(
-			context->host, strfmt("worker %s", source_name(source_id)).text,
-			host_is_live(context->host) ? context->sessions[source_id].worker.pid : 0);
+		int pid = host_is_live(scan->host) ? context_worker_pid(scan->context, source) : 0;
+
+		scan->workers[source->id] = (int)host_note_number(
+			scan->host, strfmt("worker %s", source->name).text, pid);
+	}
 }
 
-/* The inventory may be old, and to ask about a sleeper's processes would wake it. */
-static bool is_awake(const struct accel_context *context, const struct accel_device *device)
+/* The inventory may be old, and to ask about a sleeping device's processes would wake it. */
+static bool is_awake(const struct process_scan *scan, const struct accel_device *device)
 {
-	size_t slot = (size_t)device->slot[SOURCE_BUS];
-	char text[32];
+	const struct bus_device *on_bus = context_bus_device(scan->context, device);
 
-	if (device->state != ACCEL_STATE_OK || slot >= context->bus_count)
-		return device->state == ACCEL_STATE_OK;
-
-	struct path path =
-		path_of("%s/power/runtime_status", bus_device_path(&context->bus[slot]).text);
-	ptrdiff_t length = host_read(context->host, path.text, text, sizeof(text));
-	const char *status = length < 0 ? NULL : text_from_file(text, (size_t)length);
-
-	return !text_equal(status, "suspended") && !text_equal(status, "suspending");
+	if (device->state != ACCEL_STATE_OK)
+		return false;
+	return !on_bus || !scan->system->is_suspended(scan->host, on_bus);
 }
 
 static struct process_gap find_gap(const struct accel_device *device,
@@ -77,12 +77,13 @@ static struct process_gap find_gap(const struct accel_device *device,
 			 (device->state == ACCEL_STATE_OK || device->state == ACCEL_STATE_ASLEEP);
 
 	if (seen->complete || device->state == ACCEL_STATE_UNBOUND)
-		return (struct process_gap){ NULL, false };
+		return (struct process_gap){ 0 };
 	if (device->state == ACCEL_STATE_PASSTHROUGH && !seen->holder_visible)
 		unsearched = "a virtual machine's processes cannot be seen from its host";
 	else if (!unsearched && !seen->holder_visible && !accel_device_get_node(device, 0))
-		unsearched = "no node of the device is known, and no library named its processes";
-	return (struct process_gap){ unsearched, !seen->compute_complete && !is_asleep };
+		unsearched = "no device file is known, and no library listed its processes";
+	return (struct process_gap){ .reason = unsearched,
+				     .hides_compute = !seen->compute_complete && !is_asleep };
 }
 
 static int compare_processes(const void *left, const void *right)
@@ -99,14 +100,14 @@ static struct accel_process finish_usage(const struct process_usage *usage)
 	struct accel_process process = usage->process;
 	int64_t most = accel_device_get_usable_memory(process.device);
 
-	/* KFD and fdinfo tell of the same buffers. Level Zero repeats fdinfo, for each sharer. */
+	/* Queues and clients count the same buffers. A list from fdinfo repeats shared clients. */
 	if (usage->client_memory > process.memory ||
 	    (usage->client_memory >= 0 && usage->origin == PROCESS_FROM_FDINFO))
 		process.memory = usage->client_memory;
 	if (most > 0 && process.memory > most)
 		process.memory = most;
 
-	/* The work in KFD's queues passes by the engines that fdinfo times. */
+	/* Work in the kernel's queues bypasses the engines that fdinfo times. */
 	if (usage->origin == PROCESS_FROM_QUEUES && process.utilization == 0)
 		process.utilization = NAN;
 	return process;
@@ -166,15 +167,15 @@ static void drop_repeated_problems(struct accel_processes *list)
 static void search_machine(struct process_scan *scan)
 {
 	const struct accel_inventory *inventory = scan->list->inventory;
-	struct host *host = scan->context->host;
+	struct host *host = scan->host;
 	bool must_search = false;
 
 	scan->began = host_uptime(host);
 	scan->nested = host_pids_are_nested(host);
 	for (size_t i = 0; i < inventory->device_count; i++)
-		scan->devices[i] = (struct scan_device){
-			.awake = is_awake(scan->context, inventory->devices[i]), .shared_use = 100
-		};
+		scan->devices[i] =
+			(struct scan_device){ .awake = is_awake(scan, inventory->devices[i]),
+					      .shared_use = 100 };
 	find_workers(scan);
 	scan_choose_nodes(scan);
 	scan_ask_sources(scan);
@@ -185,7 +186,7 @@ static void search_machine(struct process_scan *scan)
 	const char *unsearched = must_search ? scan_find_holders(scan) : NULL;
 
 	scan_read_clients(scan);
-	scan_join_kfd(scan);
+	scan_join_queues(scan);
 	scan_read_commands(scan);
 	for (size_t i = 0; i < inventory->device_count; i++)
 		scan->list->gaps[i] =
@@ -194,7 +195,7 @@ static void search_machine(struct process_scan *scan)
 
 static void run_scan(struct process_scan *scan)
 {
-	if (scan->context->kind == ACCEL_MACHINE_SAVED_FILE)
+	if (context_kind(scan->context) == ACCEL_MACHINE_SAVED_FILE)
 		scan_read_saved(scan);
 	else
 		search_machine(scan);
@@ -202,18 +203,33 @@ static void run_scan(struct process_scan *scan)
 	drop_repeated_problems(scan->list);
 }
 
+static void free_cache(struct process_cache *cache)
+{
+	name_list_free(&cache->nodes);
+	holder_cache_forget(&cache->holders);
+	free(cache->clients);
+	free(cache->users);
+	free(cache);
+}
+
 static struct accel_processes *read_processes(struct accel_context *context)
 {
-	if (!context->process_cache)
-		context->process_cache = calloc(1, sizeof(*context->process_cache));
-	if (!context->process_cache || (!context->inventory && !context_rescan(context, true)))
+	if (!context_process_cache(context))
+		context_set_process_cache(context, calloc(1, sizeof(struct process_cache)),
+					  free_cache);
+	if (!context_process_cache(context))
+		return NULL;
+	if (!context_inventory(context) && !context_rescan(context, true))
 		return NULL;
 
+	const struct accel_inventory *inventory = context_inventory(context);
 	struct process_scan scan = {
 		.context = context,
-		.cache = context->process_cache,
-		.list = processes_new(context->inventory),
-		.devices = calloc(context->inventory->device_count + 1, sizeof(*scan.devices)),
+		.host = context_host(context),
+		.system = context_system(context),
+		.cache = context_process_cache(context),
+		.list = processes_new(inventory),
+		.devices = calloc(inventory->device_count + 1, sizeof(*scan.devices)),
 	};
 
 	scan.failed = !scan.list || !scan.devices;
@@ -240,15 +256,4 @@ struct accel_processes *accel_processes_read(struct accel_context *context,
 	if (!list)
 		error_set_no_memory(error);
 	return list;
-}
-
-void process_cache_free(struct process_cache *cache)
-{
-	if (!cache)
-		return;
-	name_list_free(&cache->nodes);
-	holder_cache_forget(&cache->holders);
-	free(cache->clients);
-	free(cache->users);
-	free(cache);
 }

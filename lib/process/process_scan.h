@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * One reading of the processes. The drivers and libraries name those that they know (reports),
- * /proc shows who holds each node (holdings), and fdinfo what each holder of a DRM node uses
- * (clients).
+ * One reading of the processes. The drivers and libraries report those that they know, the host
+ * shows who holds each device file open, and each holder's client says what it uses.
  */
 #pragma once
 
-#include "core/request.h"
+#include "core/core.h"
 #include "host/linux/proc.h"
 #include "model/process.h"
 #include "model/process_reply.h"
@@ -30,15 +29,15 @@ struct process_usage {
 	enum process_origin origin; /* of the process's own figures */
 	int64_t pasid;
 	int64_t client_memory; /* -1 if no client tells */
-	bool holds_kfd;
+	bool holds_queue_file;
 	bool is_duplicate; /* of another use, which has its figures */
 };
 
 struct scan_device {
 	bool awake;
 	bool unresponsive;     /* a source that should have answered did not */
-	bool complete;	       /* by NVML, so that other holders of its node only look on */
-	bool compute_complete; /* by KFD */
+	bool complete;	       /* its source lists all, so other holders only observe */
+	bool compute_complete; /* its source lists all that compute */
 	bool holder_visible;   /* it is passed through, and whoever has it shows in /proc */
 	double shared_use;     /* the percentage that its processes share */
 };
@@ -52,6 +51,8 @@ struct descriptor {
 
 struct process_scan {
 	struct accel_context *context;
+	struct host *host;
+	const struct system *system;
 	struct process_cache *cache;
 	struct accel_processes *list;
 	struct scan_device *devices; /* by index */
@@ -61,7 +62,7 @@ struct process_scan {
 	size_t descriptor_count;
 	int64_t began; /* the uptime, or -1 */
 	bool nested;
-	int workers[SOURCE_COUNT];
+	int workers[MAX_SOURCES];
 	bool failed; /* memory ran out */
 };
 
@@ -85,8 +86,8 @@ void scan_ask_sources(struct process_scan *scan);
 /* Takes all that is known of a saved file's processes, and the gaps. No other step is needed. */
 void scan_read_saved(struct process_scan *scan);
 
-/* Joins each of KFD's reports from another namespace to the local process that it must be of. */
-void scan_join_kfd(struct process_scan *scan);
+/* Joins each report of a queue in another namespace to the local process that it must be of. */
+void scan_join_queues(struct process_scan *scan);
 
 /* Lists the nodes to look for. */
 void scan_choose_nodes(struct process_scan *scan);

@@ -4,7 +4,7 @@
 #include "process/process_scan.h"
 #include "util/error_numbers.h"
 
-/* KFD gives the first namespace's PIDs, and NVML may. They must be shown to be the same process. */
+/* A source may give the first namespace's PIDs, so each must be shown to be the same process. */
 static const struct process_identity *verify(struct process_scan *scan,
 					     const struct accel_device *device,
 					     enum process_origin origin, int pid)
@@ -15,7 +15,7 @@ static const struct process_identity *verify(struct process_scan *scan,
 	if (scan->nested && origin == PROCESS_FROM_QUEUES)
 		return NULL;
 
-	int result = host_find_open_fds(scan->context->host, pid, nodes, &open_fds);
+	int result = host_find_open_fds(scan->host, pid, nodes, &open_fds);
 	bool holds = false, by_control_node = !scan->nested || !accel_device_get_node(device, 0);
 
 	for (size_t i = 0; i < open_fds.count; i++)
@@ -63,13 +63,13 @@ static void take_process(struct process_scan *scan, const struct accel_device *w
 }
 
 static void take_response(struct process_scan *scan, const struct accel_device *device,
-			  enum source_id source_id)
+			  const struct source *source)
 {
 	struct scan_device *seen = &scan->devices[device->index];
 	struct response response;
 
-	scan->failed |= !source_request_collect(scan->context, device, source_id, REQUEST_PROCESSES,
-						&response, &scan->list->problems);
+	scan->failed |= !context_collect_response(scan->context, device, source, REQUEST_PROCESSES,
+						  &response, &scan->list->problems);
 	seen->unresponsive |=
 		response.status == ACCEL_STATUS_TIMEOUT || response.status == ACCEL_STATUS_LOST;
 	for (size_t i = 0; i < response.reply_count; i++) {
@@ -86,25 +86,30 @@ static void take_response(struct process_scan *scan, const struct accel_device *
 	}
 }
 
-void scan_ask_sources(struct process_scan *scan)
+/* A tool's list is as old as its last run. */
+static bool is_asked(const struct process_scan *scan, const struct source *source, size_t device)
 {
-	static const enum source_id source_ids[] = { SOURCE_DRIVERS, SOURCE_LEVEL_ZERO,
-						     SOURCE_NVML };
-	const struct accel_inventory *inventory = scan->list->inventory;
-	size_t count = inventory->device_count;
-
-	for (size_t i = 0; i < count * ARRAY_SIZE(source_ids); i++)
-		if (scan->devices[i % count].awake)
-			source_request_post(scan->context, inventory->devices[i % count],
-					    source_ids[i / count],
-					    &(struct source_request){ .kind = REQUEST_PROCESSES });
-	scan->failed |= !source_requests_wait(scan->context);
-	for (size_t i = 0; i < count * ARRAY_SIZE(source_ids); i++)
-		if (scan->devices[i % count].awake)
-			take_response(scan, inventory->devices[i % count], source_ids[i / count]);
+	return source->kind != SOURCE_TOOL && scan->devices[device].awake;
 }
 
-/* How unlike they are, or -1 if they cannot be one. Newer kernels give KFD's processes no PASID. */
+void scan_ask_sources(struct process_scan *scan)
+{
+	const struct accel_inventory *inventory = scan->list->inventory;
+	const struct source_request request = { .kind = REQUEST_PROCESSES };
+
+	for_each_source(source)
+		for (size_t i = 0; i < inventory->device_count; i++)
+			if (is_asked(scan, source, i))
+				context_post_request(scan->context, inventory->devices[i], source,
+						     &request);
+	scan->failed |= !context_wait_requests(scan->context);
+	for_each_source(source)
+		for (size_t i = 0; i < inventory->device_count; i++)
+			if (is_asked(scan, source, i))
+				take_response(scan, inventory->devices[i], source);
+}
+
+/* How unlike they are, or -1 if they cannot be one. Newer kernels give queues no PASID. */
 static int64_t distance(const struct process_usage *local, const struct process_usage *report)
 {
 	int64_t gap = llabs(local->client_memory - report->process.memory);
@@ -117,12 +122,12 @@ static int64_t distance(const struct process_usage *local, const struct process_
 	return gap <= report->process.memory / 8 ? gap : -1;
 }
 
-void scan_join_kfd(struct process_scan *scan)
+void scan_join_queues(struct process_scan *scan)
 {
 	for (size_t i = 0; i < scan->usage_count; i++) {
 		struct process_usage *local = &scan->usages[i], *best = NULL;
 
-		if (!local->holds_kfd || local->origin != PROCESS_NOT_REPORTED)
+		if (!local->holds_queue_file || local->origin != PROCESS_NOT_REPORTED)
 			continue;
 		for (struct process_usage *at = scan->usages;
 		     at && at < scan->usages + scan->usage_count; at++)

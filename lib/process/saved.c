@@ -75,8 +75,8 @@ static struct process_gap take_response(struct process_scan *scan,
 	struct response response;
 
 	scan->failed |=
-		!source_request_collect(scan->context, device, SOURCE_TOOLS, REQUEST_PROCESSES,
-					&response, &scan->list->problems);
+		!context_collect_response(scan->context, device, source_of_kind(SOURCE_TOOL),
+					  REQUEST_PROCESSES, &response, &scan->list->problems);
 
 	/* What closes the list comes last. */
 	for (size_t i = 0; i < response.reply_count; i++) {
@@ -101,9 +101,10 @@ void scan_read_saved(struct process_scan *scan)
 	const struct accel_inventory *inventory = scan->list->inventory;
 
 	for (size_t i = 0; i < inventory->device_count; i++)
-		source_request_post(scan->context, inventory->devices[i], SOURCE_TOOLS,
-				    &(struct source_request){ .kind = REQUEST_PROCESSES });
-	scan->failed |= !source_requests_wait(scan->context);
+		context_post_request(scan->context, inventory->devices[i],
+				     source_of_kind(SOURCE_TOOL),
+				     &(struct source_request){ .kind = REQUEST_PROCESSES });
+	scan->failed |= !context_wait_requests(scan->context);
 	for (size_t i = 0; i < inventory->device_count; i++)
 		scan->list->gaps[i] = take_response(scan, inventory->devices[i]);
 }

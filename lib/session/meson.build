@@ -1,4 +1,5 @@
 sources += files(
+  'receive.c',
   'session.c',
   'sessions.c',
   'source_device.c',

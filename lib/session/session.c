@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 #include "session/session.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 #include "host/record.h"
 #include "platform/platform.h"
-#include "session/transport.h"
+
 #include "util/text.h"
 
 #define FIRST_RETRY (250 * MILLISECOND)
@@ -14,33 +15,33 @@
 
 static const struct session_clock system_clock = { .now = clock_now, .wait = children_wait };
 
+static bool needs_isolation(const struct source *source, const struct session_options *options,
+			    const struct host *host)
+{
+	/* A replay runs no vendor's code. */
+	if (host_is_replaying(host))
+		return false;
+	if (source->kind == SOURCE_LIBRARY)
+		return options->isolation != ACCEL_ISOLATE_NONE;
+
+	/* The bus never blocks, and tools are processes of their own. */
+	return source->kind == SOURCE_KERNEL && options->isolation == ACCEL_ISOLATE_ALL;
+}
+
 void session_init(struct session *session, const struct source *source,
-		  const struct accel_config *config, struct host *host)
+		  const struct session_options *options, struct host *host)
 {
 	*session = (struct session){
 		.source = source,
-		.config = config,
+		.options = options,
 		.host = host,
 		.clock = &system_clock,
-		.worker = NO_CHILD,
+		.transport = NO_TRANSPORT,
 	};
 	if (!source)
 		return;
-	source_device_init(&session->scan_task, source->source_id, host);
-
-	/* A replay runs no vendor's code, and tools are processes of their own. */
-	if (host_is_replaying(host) || source->source_id == SOURCE_TOOLS)
-		session->isolated = false;
-	else if (source->is_library)
-		session->isolated = config->isolation != ACCEL_ISOLATE_NONE;
-	else
-		session->isolated =
-			config->isolation == ACCEL_ISOLATE_ALL && source->source_id != SOURCE_BUS;
-}
-
-static const char *name_of(const struct session *session)
-{
-	return source_name(session->source->source_id);
+	source_device_init(&session->scan_task, source, host);
+	session->isolated = needs_isolation(source, options, host);
 }
 
 /* Each failure in a row doubles the delay. */
@@ -62,6 +63,7 @@ static bool has_task(const struct session *session)
 
 static void stop_awaiting(struct session *session, size_t tasks)
 {
+	assert(tasks <= session->awaited);
 	session->awaited -= tasks;
 	if (!tasks || session->awaited)
 		return;
@@ -69,23 +71,23 @@ static void stop_awaiting(struct session *session, size_t tasks)
 	uint64_t now = session->clock->now();
 
 	session->busy_for += now - session->busy_since;
-	if (session->starting)
+	if (session->state == SESSION_STARTING)
 		session->start_took = now - session->started_at;
 }
 
 void session_stop(struct session *session)
 {
-	if (!session->running)
+	if (!session_is_running(session))
 		return;
 	stop_awaiting(session, session->awaited);
 	if (has_task(session))
-		child_kill(&session->worker);
+		child_kill(&session->transport.worker);
 	if (session->isolated)
-		transport_stop(session);
-	else if (session->state)
-		session->source->close(session->state);
-	session->state = NULL;
-	session->running = false;
+		transport_stop(&session->transport);
+	else if (session->source_state)
+		session->source->ops->close(session->source_state);
+	session->source_state = NULL;
+	session->state = SESSION_STOPPED;
 	session->changed = true;
 	source_device_cancel(&session->scan_task);
 	for (size_t i = 0; i < session->device_count; i++)
@@ -95,7 +97,7 @@ void session_stop(struct session *session)
 static void stop_and_retry_later(struct session *session)
 {
 	session_stop(session);
-	session->failed = true;
+	session->state = SESSION_FAILED;
 	schedule_restart(session, FIRST_RETRY);
 }
 
@@ -108,8 +110,9 @@ void session_fail(struct session *session, enum accel_error_code code, const cha
 	va_start(arguments, format);
 	vsnprintf(message, sizeof(message), format, arguments);
 	va_end(arguments);
-	config_log(session->config, ACCEL_LOG_DEBUG, "%s: %s", name_of(session), message);
-	child_kill(&session->worker);
+	log_printf(&session->options->logger, ACCEL_LOG_DEBUG, "%s: %s", session->source->name,
+		   message);
+	child_kill(&session->transport.worker);
 	stop_and_retry_later(session);
 
 	source_device_begin(&session->scan_task, TASK_SCAN);
@@ -119,14 +122,15 @@ void session_fail(struct session *session, enum accel_error_code code, const cha
 
 void session_worker_died(struct session *session, const char *operation, struct fault fault)
 {
-	bool no_handshake = session->isolated && !session->handshake_done;
+	bool no_handshake = session->isolated && !session->transport.handshake_done;
 
 	session_fail(session, ACCEL_ERROR_WORKER, operation, NO_NATIVE_CODE, "the worker %s%s",
-		     fault_describe(fault).text, no_handshake ? " before it said a word" : "");
+		     fault_describe(fault).text, no_handshake ? " before it answered" : "");
 }
 
 static void begin_task(struct session *session, struct source_device *device, enum task task)
 {
+	assert(session_is_running(session) && device->task == TASK_NONE);
 	source_device_begin(device, task);
 	if (!session->awaited++)
 		session->busy_since = session->clock->now();
@@ -163,13 +167,14 @@ static bool set_device_count(struct session *session, size_t count)
 		devices[session->device_count] = malloc(sizeof(struct source_device));
 		if (!devices[session->device_count])
 			return false;
-		source_device_init(devices[session->device_count++], session->source->source_id,
+		source_device_init(devices[session->device_count++], session->source,
 				   session->host);
 	}
 	return true;
 }
 
-/* After a task in this process: whether it replayed a hang or a crash, which is then acted out. */
+/* After a task in this process: whether it replayed a hang or a crash, which then has its effect.
+ */
 static bool replay_fault_if_any(struct session *session, struct source_device *device)
 {
 	if (!device->replayer)
@@ -187,7 +192,13 @@ static bool replay_fault_if_any(struct session *session, struct source_device *d
 	return true;
 }
 
-void session_forget_stalls(struct session *session)
+void session_forget_finished(struct session *session)
+{
+	if (session->state == SESSION_FINISHED)
+		session->state = SESSION_STOPPED;
+}
+
+void session_forget_faults(struct session *session)
 {
 	if (has_task(session))
 		session_stop(session);
@@ -197,14 +208,15 @@ void session_forget_stalls(struct session *session)
 /* A worker has already begun on these by itself. */
 static void begin_descriptions(struct session *session, size_t count)
 {
-	for (size_t i = 0; i < count && i < session->device_count && session->running; i++) {
+	for (size_t i = 0; i < count && i < session->device_count && session_is_running(session);
+	     i++) {
 		struct source_device *device = session->devices[i];
 
 		if (device->task != TASK_NONE)
 			continue;
 		begin_task(session, device, TASK_DESCRIBE);
 		if (!session->isolated) {
-			session->source->describe(session->state, i, &device->sink);
+			session->source->ops->describe(session->source_state, i, &device->sink);
 			if (!replay_fault_if_any(session, device))
 				end_task(session, device);
 		}
@@ -237,7 +249,7 @@ void session_task_done(struct session *session, struct source_device *device, in
 	if (!set_device_count(session, (size_t)result))
 		session->scan_task.out_of_memory = true;
 	if (was_timed_out)
-		session->deadline = session->clock->now() + session->config->reading_timeout;
+		session->deadline = session->clock->now() + session->options->reading_timeout;
 	begin_descriptions(session, (size_t)result);
 }
 
@@ -251,57 +263,83 @@ void session_task_crashed(struct session *session, struct source_device *device,
 
 static bool start(struct session *session)
 {
+	struct child *last = &session->transport.worker;
+	uint64_t wait = session->state == SESSION_BLOCKED ? 0 : KILL_TIMEOUT;
+	struct start_error error;
+
+	assert(!session->awaited && !has_task(session));
 	session->restart_at = 0;
-	session->starting = true;
 	session->started_at = session->clock->now();
-	session->blocked =
-		!child_reap(&session->worker, clock_now() + (session->blocked ? 0 : KILL_TIMEOUT));
-	if (session->blocked) {
+	if (!child_reap(last, clock_now() + wait)) {
 		session_fail(
 			session, ACCEL_ERROR_TIMEOUT, "start", NO_NATIVE_CODE,
 			"the last worker (process %d) is stuck in the driver, and no other starts until it ends",
-			(int)session->worker.pid);
+			last->pid);
+		session->state = SESSION_BLOCKED;
 		session->restart_at = session->clock->now() + FIRST_RETRY;
 		return false;
 	}
-	config_log(session->config, ACCEL_LOG_DEBUG, "%s: starting %s", name_of(session),
-		   session->isolated ? "a worker" : "in this process");
-	if (session->isolated && !transport_start(session))
+	log_printf(&session->options->logger, ACCEL_LOG_DEBUG, "%s: starting %s",
+		   session->source->name, session->isolated ? "a worker" : "in this process");
+	if (session->isolated && !transport_start(&session->transport, session->options->worker,
+						  session->source, session->host, &error)) {
+		session_fail(session, ACCEL_ERROR_WORKER, "start", error.native_code, "%s",
+			     error.message);
 		return false;
-	session->changed = session->running = true;
-	session->failed = false;
+	}
+	session->state = SESSION_STARTING;
+	session->changed = true;
 	for (size_t i = 0; i < session->device_count && !host_is_replaying(session->host); i++)
 		reading_store_clear(&session->devices[i]->store);
 	return true;
+}
+
+static void end_start(struct session *session)
+{
+	if (session->state == SESSION_STARTING)
+		session->state = SESSION_RUNNING;
+}
+
+void session_send(struct session *session)
+{
+	if (!transport_send(&session->transport))
+		session_fail(session, ACCEL_ERROR_MEMORY, NULL, NO_NATIVE_CODE, "out of memory");
 }
 
 void session_post_scan(struct session *session, const struct bus *bus, uint64_t timeout)
 {
 	bool restart_due = session->restart_at && session->clock->now() >= session->restart_at;
 
-	session->starting = false;
+	end_start(session);
 	if (restart_due)
 		session_stop(session);
-	if (!session->running && ((session->restart_at && !restart_due) || !start(session)))
-		return;
-	if (session->scan_task.task != TASK_NONE || (!session->source->sample && has_task(session)))
+	if (!session_is_running(session)) {
+		bool must_wait = session->restart_at && !restart_due;
+
+		if (must_wait || !start(session))
+			return;
+	}
+	if (session->scan_task.task != TASK_NONE ||
+	    (!session->source->ops->sample && has_task(session)))
 		return;
 
 	session->deadline = session->clock->now() + timeout;
 	begin_task(session, &session->scan_task, TASK_SCAN);
 	if (session->isolated) {
-		wire_put(&session->outbox, WIRE_SCAN, WIRE_SOURCE, bus->devices,
+		wire_put(&session->transport.outbox, WIRE_SCAN, WIRE_SOURCE, bus->devices,
 			 bus->count * sizeof(*bus->devices));
-		transport_send(session);
+		session_send(session);
 		return;
 	}
-	if (!session->state)
-		session->state = session->source->open(session->host, &session->scan_task.sink);
+	if (!session->source_state)
+		session->source_state =
+			session->source->ops->open(session->host, &session->scan_task.sink);
 
-	int count = session->state
-			    ? session->source->scan(session->state, bus, &session->scan_task.sink)
-			    : -1;
+	int count = -1;
 
+	if (session->source_state)
+		count = session->source->ops->scan(session->source_state, bus,
+						   &session->scan_task.sink);
 	if (!replay_fault_if_any(session, &session->scan_task))
 		session_task_done(session, &session->scan_task, count);
 }
@@ -310,20 +348,21 @@ void session_stop_if_done(struct session *session)
 {
 	bool has_problems = false;
 
-	if (!session->running || session->source->sample || has_task(session))
+	if (!session_is_running(session) || session->source->ops->sample || has_task(session))
 		return;
 	for (size_t i = 0; i < session->device_count; i++)
 		has_problems |= session->devices[i]->problems.count > 0;
 	session_stop(session);
-	session->finished = !has_problems;
-	if (has_problems)
+	if (has_problems) {
 		schedule_restart(session, FIRST_RETRY);
-	else
+	} else {
+		session->state = SESSION_FINISHED;
 		session->failures = 0;
+	}
 
 	/* It holds the GPUs until it is gone. */
-	if (!child_reap(&session->worker, clock_now() + session_exit_timeout(session)))
-		child_kill(&session->worker);
+	if (!child_reap(&session->transport.worker, clock_now() + session_exit_timeout(session)))
+		child_kill(&session->transport.worker);
 }
 
 void session_post_sample(struct session *session, size_t index, struct field_set fields,
@@ -332,7 +371,7 @@ void session_post_sample(struct session *session, size_t index, struct field_set
 	struct source_device *device =
 		index < session->device_count ? session->devices[index] : NULL;
 
-	if (!device || !session->running || !session->source->sample ||
+	if (!device || !session_is_running(session) || !session->source->ops->sample ||
 	    session->scan_task.task != TASK_NONE || device->task != TASK_NONE)
 		return;
 
@@ -341,14 +380,15 @@ void session_post_sample(struct session *session, size_t index, struct field_set
 	    !field_set_is_empty(device->store.whole.given))
 		session->failures = 0;
 	device->sample_seq = sample_seq;
-	session->starting = false;
+	end_start(session);
 	if (session->isolated && !session->awaited)
-		session->deadline = session->clock->now() + session->config->reading_timeout;
+		session->deadline = session->clock->now() + session->options->reading_timeout;
 	begin_task(session, device, TASK_SAMPLE);
 	if (session->isolated) {
-		wire_put(&session->outbox, WIRE_SAMPLE, (uint16_t)index, &fields, sizeof(fields));
+		wire_put(&session->transport.outbox, WIRE_SAMPLE, (uint16_t)index, &fields,
+			 sizeof(fields));
 	} else {
-		session->source->sample(session->state, index, fields, &device->sink);
+		session->source->ops->sample(session->source_state, index, fields, &device->sink);
 		if (!replay_fault_if_any(session, device))
 			end_task(session, device);
 	}
@@ -359,17 +399,19 @@ void session_post_request(struct session *session, size_t index,
 {
 	struct source_device *device = session->devices[index];
 
-	if (!session->running || session->scan_task.task != TASK_NONE || device->task != TASK_NONE)
+	if (!session_is_running(session) || session->scan_task.task != TASK_NONE ||
+	    device->task != TASK_NONE)
 		return;
-	session->starting = false;
+	end_start(session);
 	if (!session->awaited)
-		session->deadline = session->clock->now() + session->config->reading_timeout;
+		session->deadline = session->clock->now() + session->options->reading_timeout;
 	begin_task(session, device, TASK_REQUEST);
 	if (session->isolated) {
-		wire_put(&session->outbox, WIRE_REQUEST, (uint16_t)index, request,
+		wire_put(&session->transport.outbox, WIRE_REQUEST, (uint16_t)index, request,
 			 sizeof(*request));
 	} else {
-		source_run_request(session->source, session->state, index, request, &device->sink);
+		source_run_request(session->source, session->source_state, index, request,
+				   &device->sink);
 		if (!replay_fault_if_any(session, device))
 			end_task(session, device);
 	}
@@ -386,11 +428,11 @@ void session_expire(struct session *session)
 	}
 	stop_awaiting(session, session->awaited);
 	session->changed = true;
-	config_log(session->config, ACCEL_LOG_DEBUG, "%s: the deadline has passed",
-		   name_of(session));
+	log_printf(&session->options->logger, ACCEL_LOG_DEBUG, "%s: the deadline has passed",
+		   session->source->name);
 
 	/* While some devices answer, the worker stays: its successor might hang as it starts. */
-	if (all_stuck || session->scan_task.timed_out || !session->source->sample)
+	if (all_stuck || session->scan_task.timed_out || !session->source->ops->sample)
 		schedule_restart(session, 2 * SECOND);
 }
 

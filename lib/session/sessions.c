@@ -2,15 +2,15 @@
 #include "session/sessions.h"
 
 #include "platform/platform.h"
-#include "session/transport.h"
+#include "session/receive.h"
 
 void sessions_catch_up(struct session *sessions, size_t count)
 {
 	for (struct session *session = sessions; session < sessions + count; session++) {
-		if (session->running && session->isolated)
-			transport_receive(session);
-		else if (session->worker.pid)
-			child_reap(&session->worker, 0);
+		if (session_is_running(session) && session->isolated)
+			session_receive(session);
+		else if (session->transport.worker.pid)
+			child_reap(&session->transport.worker, 0);
 	}
 }
 
@@ -22,13 +22,14 @@ static size_t gather_watches(struct session *sessions, size_t count, struct chil
 
 	for (struct session *session = sessions; session < sessions + count; session++) {
 		if (session->awaited)
-			transport_send(session);
+			session_send(session);
 		if (session->awaited && session->clock->now() >= session->deadline)
 			session_expire(session);
 		if (!session->awaited)
 			continue;
 		watches[watched++] =
-			(struct child_watch){ &session->worker, session->outbox.size > 0 };
+			(struct child_watch){ .child = &session->transport.worker,
+					      .sending = session->transport.outbox.size > 0 };
 		*deadline = min_u64(*deadline, session->deadline);
 	}
 	return watched;
@@ -40,7 +41,7 @@ void sessions_wait(struct session *sessions, size_t count)
 	uint64_t notice_at = 0;
 
 	for (;;) {
-		struct child_watch watches[SOURCE_COUNT];
+		struct child_watch watches[MAX_SOURCES];
 		uint64_t deadline = UINT64_MAX;
 		size_t watched = gather_watches(sessions, count, watches, &deadline);
 
@@ -54,15 +55,23 @@ void sessions_wait(struct session *sessions, size_t count)
 
 		for (struct session *session = sessions; session < sessions + count; session++) {
 			if (session->awaited)
-				transport_receive(session);
+				session_receive(session);
 			if (session->awaited && notice_due)
-				config_log(session->config, ACCEL_LOG_NOTICE,
-					   "still waiting for %s to answer",
-					   source_name(session->source->source_id));
+				log_printf(&session->options->logger, ACCEL_LOG_NOTICE,
+					   "still waiting for %s to answer", session->source->name);
 		}
 		if (notice_due)
 			notice_at = UINT64_MAX;
 	}
+}
+
+bool sessions_take_out_of_memory(struct session *sessions, size_t count)
+{
+	bool happened = false;
+
+	for (size_t i = 0; i < count; i++)
+		happened |= session_take_out_of_memory(&sessions[i]);
+	return happened;
 }
 
 void sessions_release(struct session *sessions, size_t count)
@@ -74,12 +83,12 @@ void sessions_release(struct session *sessions, size_t count)
 		session_stop(session);
 	deadline = clock_now() + session_exit_timeout(sessions);
 	for (session = sessions; session < end; session++)
-		if (!child_reap(&session->worker, deadline))
-			child_kill(&session->worker);
+		if (!child_reap(&session->transport.worker, deadline))
+			child_kill(&session->transport.worker);
 	deadline = clock_now() + KILL_TIMEOUT;
 	for (session = sessions; session < end; session++) {
-		if (!child_reap(&session->worker, deadline))
-			child_reap_async(&session->worker);
+		if (!child_reap(&session->transport.worker, deadline))
+			child_reap_async(&session->transport.worker);
 		session_release(session);
 	}
 }

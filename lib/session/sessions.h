@@ -10,5 +10,8 @@ void sessions_catch_up(struct session *sessions, size_t count);
 /* Waits until every posted task is done or overdue. */
 void sessions_wait(struct session *sessions, size_t count);
 
-/* Stops them, sees their workers out, and frees what they hold. */
+/* Whether an allocation failed in any of them since this was last asked. */
+bool sessions_take_out_of_memory(struct session *sessions, size_t count);
+
+/* Stops them, waits for their workers, and frees what they hold. */
 void sessions_release(struct session *sessions, size_t count);

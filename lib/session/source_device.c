@@ -62,7 +62,7 @@ static void take_measurement(struct sink *sink, const struct measurement *measur
 	struct source_device *device = (struct source_device *)sink;
 
 	if (!device->timed_out && !replay_stalled(device) &&
-	    !reading_store_add(&device->store, device->source_id, measurement))
+	    !reading_store_add(&device->store, device->source, measurement))
 		device->out_of_memory = true;
 }
 
@@ -84,16 +84,16 @@ static void take_problem(struct sink *sink, const struct problem *problem)
 	else if (!replay_stalled(device) && device->task_problems.count < MAX_PROBLEMS &&
 		 !error_list_has(&device->task_problems, problem->message))
 		device->out_of_memory |=
-			!error_list_add(&device->task_problems, problem, device->source_id, NULL);
+			!error_list_add(&device->task_problems, problem, device->source, NULL);
 }
 
-void source_device_init(struct source_device *device, enum source_id source_id,
+void source_device_init(struct source_device *device, const struct source *source,
 			const struct host *host)
 {
 	bool replays = host && host_is_replaying(host);
 
 	*device = (struct source_device){ .sink = { .attribute = take_attribute, .measurement = take_measurement, .event = take_event, .reply = take_reply, .problem = take_problem, .set_operation = replays ? take_operation : NULL, .partition = WHOLE_DEVICE, },
-					.source_id = source_id,
+					.source = source,
 					.replayer = replays ? host : NULL };
 }
 
@@ -207,5 +207,5 @@ bool source_device_list_problems(const struct source_device *device, struct erro
 	else
 		snprintf(message, sizeof(message), "%s timed out: no answer came by the deadline",
 			 problem.operation);
-	return error_list_add(list, &problem, device->source_id, where);
+	return error_list_add(list, &problem, device->source, where);
 }

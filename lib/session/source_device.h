@@ -18,7 +18,7 @@ enum task {
 
 struct source_device {
 	struct sink sink;
-	enum source_id source_id;
+	const struct source *source;
 	bool out_of_memory;
 	const struct host *replayer; /* NULL unless a capture is being replayed */
 
@@ -50,7 +50,7 @@ struct source_device {
 	uint64_t read_at;
 };
 
-void source_device_init(struct source_device *device, enum source_id source_id,
+void source_device_init(struct source_device *device, const struct source *source,
 			const struct host *host);
 void source_device_release(struct source_device *device);
 
@@ -70,6 +70,12 @@ static inline bool source_device_is_stuck(const struct source_device *device)
 	return device->task != TASK_NONE && device->timed_out;
 }
 
-/* Adds the slot's standing problems, with that of a task that is stuck. False if memory ran out. */
+static inline bool source_device_is_hung(const struct source_device *device)
+{
+	return source_device_is_stuck(device) && !*device->crash;
+}
+
+/* Adds the device's lasting problems, with that of a task that is stuck. False if memory ran out.
+ */
 bool source_device_list_problems(const struct source_device *device, struct error_list *list,
 				 const struct error_device *where);

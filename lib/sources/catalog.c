@@ -8,33 +8,6 @@
 #define IS_DISPLAY(class_id) ((class_id) >> 8 == 0x03)
 #define DEVICE_MI300A 0x74a0
 
-/* Consoles share the display class and crypto engines the co-processor's, so vendors opt in. */
-static const struct vendor vendors[] = {
-	{ VENDOR_NVIDIA, "nvidia", "NVIDIA", CLASS_VGA, false },
-	{ VENDOR_AMD, "amd", "AMD", CLASS_VGA, false },
-	{ VENDOR_AMD_CPU, "amd", "AMD", CLASS_ACCELERATOR, false },
-	{ VENDOR_INTEL, "intel", "Intel", CLASS_VGA, false },
-	{ VENDOR_HABANA, "intel", "Intel", CLASS_ACCELERATOR, true },
-	{ VENDOR_TENSTORRENT, "tenstorrent", "Tenstorrent", CLASS_ACCELERATOR, true },
-	{ VENDOR_AWS, "aws", "AWS", CLASS_ACCELERATOR, false },
-	{ VENDOR_GOOGLE, "google", "Google", CLASS_ACCELERATOR, false },
-	{ VENDOR_NEC, "nec", "NEC", CLASS_COPROCESSOR, false },
-	{ 0x10ee, "xilinx", "Xilinx", CLASS_ACCELERATOR, false },
-	{ VENDOR_QUALCOMM, "qualcomm", "Qualcomm", CLASS_ACCELERATOR, false },
-	{ VENDOR_HUAWEI, "huawei", "Huawei", CLASS_ACCELERATOR, false },
-	{ 0x1ac1, "google", "Google", CLASS_ACCELERATOR, false },
-	{ VENDOR_HYGON, "hygon", "Hygon", CLASS_COPROCESSOR, false },
-	{ 0x1d95, "graphcore", "Graphcore", CLASS_ACCELERATOR, false },
-	{ VENDOR_ENFLAME, "enflame", "Enflame", CLASS_ACCELERATOR, false },
-	{ 0x1e3e, "iluvatar", "Iluvatar", CLASS_ACCELERATOR, false },
-	{ 0x1e60, "hailo", "Hailo", CLASS_COPROCESSOR, false },
-	{ VENDOR_FURIOSA, "furiosa", "Furiosa", CLASS_ACCELERATOR, false },
-	{ VENDOR_MOORE_THREADS, "moorethreads", "Moore Threads", CLASS_VGA, false },
-	{ VENDOR_REBELLIONS, "rebellions", "Rebellions", CLASS_ACCELERATOR, false },
-	{ VENDOR_METAX, "metax", "MetaX", CLASS_OTHER_DISPLAY, false },
-	{ VENDOR_CAMBRICON, "cambricon", "Cambricon", CLASS_COPROCESSOR, false },
-};
-
 #define GPU ACCEL_KIND_GPU
 #define NPU ACCEL_KIND_NPU
 #define OTHER ACCEL_KIND_ACCELERATOR
@@ -105,22 +78,6 @@ static const struct platform_product platform_products[] = {
 	{ "rocket", NULL, "rockchip", NPU, "Rockchip NPU", NULL },
 };
 
-const struct vendor *catalog_vendor(int id)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(vendors); i++)
-		if (vendors[i].id == id)
-			return &vendors[i];
-	return NULL;
-}
-
-int catalog_vendor_id(const char *name)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(vendors); i++)
-		if (text_equal(vendors[i].name, name))
-			return vendors[i].id;
-	return -1;
-}
-
 const struct product *catalog_product(const struct pci_ids *ids, int subsystem)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(products); i++) {
@@ -164,7 +121,7 @@ bool catalog_class_may_match(int class_id)
 
 bool catalog_is_accelerator(const struct pci_ids *ids)
 {
-	const struct vendor *vendor = catalog_vendor(ids->vendor);
+	const struct vendor *vendor = vendor_by_id(ids->vendor);
 
 	for (size_t i = 0; i < ARRAY_SIZE(excluded_ids); i++)
 		if (excluded_ids[i].vendor == ids->vendor && excluded_ids[i].device == ids->device)
@@ -190,37 +147,14 @@ enum accel_kind catalog_kind(const struct pci_ids *ids)
 	return ACCEL_KIND_ACCELERATOR;
 }
 
-void catalog_infer_from_driver(const char *driver, struct pci_ids *ids)
+void catalog_infer_from_driver(const char *name, struct pci_ids *ids)
 {
-	static const struct {
-		const char *driver;
-		int class_id;
-		int vendor;
-	} known[] = {
-		{ "nvidia", CLASS_VGA, VENDOR_NVIDIA },
-		{ "nouveau", CLASS_VGA, VENDOR_NVIDIA },
-		{ "amdgpu", CLASS_VGA, VENDOR_AMD },
-		{ "radeon", CLASS_VGA, VENDOR_AMD },
-		{ "i915", CLASS_VGA, VENDOR_INTEL },
-		{ "xe", CLASS_VGA, VENDOR_INTEL },
-		{ "intel_vpu", CLASS_ACCELERATOR, VENDOR_INTEL },
-		{ "amdxdna", CLASS_ACCELERATOR, VENDOR_AMD_CPU },
-		{ "habanalabs", CLASS_ACCELERATOR, VENDOR_HABANA },
-		{ "neuron-driver", CLASS_ACCELERATOR, VENDOR_AWS },
-		{ "tenstorrent", CLASS_ACCELERATOR, VENDOR_TENSTORRENT },
-		{ "hydcu", CLASS_COPROCESSOR, VENDOR_HYGON },
-		{ "hycu", CLASS_COPROCESSOR, VENDOR_HYGON },
-		{ "ve_drv", CLASS_COPROCESSOR, VENDOR_NEC },
-	};
+	const struct kernel_driver *driver = kernel_driver_by_name(name);
 
-	for (size_t i = 0; i < ARRAY_SIZE(known); i++) {
-		if (!text_equal(known[i].driver, driver))
-			continue;
-		if (ids->class_id < 0)
-			ids->class_id = known[i].class_id;
-		if (ids->vendor < 0)
-			ids->vendor = known[i].vendor;
-	}
+	if (driver && ids->class_id < 0)
+		ids->class_id = driver->class_id;
+	if (driver && ids->vendor < 0)
+		ids->vendor = driver->vendor;
 }
 
 bool catalog_nvidia_is_integrated(int device_id, const char *name)
@@ -272,4 +206,58 @@ bool catalog_name_is_generic(const char *name)
 		if (text_equal(names[i], name))
 			return true;
 	return false;
+}
+
+static bool name_has_any(const char *name, const char *const *words)
+{
+	for (; *words; words++)
+		if (strstr(name, *words))
+			return true;
+	return false;
+}
+
+bool catalog_link_is_narrow_by_design(const char *name, const char *address, int lanes)
+{
+	static const char *const laptop_words[] = { "Laptop", "Mobile", "Max-Q Design",
+						    "GeForce MX", NULL };
+
+	if (name_has_any(name, laptop_words))
+		return true;
+
+	/* IBM's AC922 joins these to the CPU by NVLink, and gives each two lanes for control. */
+	return lanes == 2 && strstr(name, "V100-SXM2") &&
+	       (text_after(address, "0004:0") || text_after(address, "0035:0"));
+}
+
+bool catalog_is_desktop_card(const char *name)
+{
+	static const char *const brands[] = { "GeForce", "TITAN", "Radeon RX", "Arc", NULL };
+
+	return name_has_any(name, brands);
+}
+
+const struct tenstorrent_board *catalog_tenstorrent_board(const char *type)
+{
+	/* An n300's second chip has no PCI function of its own. */
+	static const struct tenstorrent_board boards[] = {
+		{ "e75", "grayskull", 8, 0 },		{ "e150", "grayskull", 8, 0 },
+		{ "e300", "grayskull", 8, 0 },		{ "n150", "wormhole", 12, 1 },
+		{ "n300", "wormhole", 12, 2 },		{ "galaxy-wormhole", "wormhole", 12, 1 },
+		{ "tt-galaxy-wh", "wormhole", 12, 1 },	{ "bh-scrappy", "blackhole", 28, 0 },
+		{ "p100", "blackhole", 28, 1 },		{ "p150", "blackhole", 32, 1 },
+		{ "p300", "blackhole", 32, 1 },		{ "galaxy-blackhole", "blackhole", 32, 1 },
+		{ "tt-galaxy-bh", "blackhole", 32, 1 },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(boards); i++) {
+		if (!text_starts_nocase(type, boards[i].prefix))
+			continue;
+
+		/* A letter after the number is a variant of the cooling. */
+		char next = type[strlen(boards[i].prefix)];
+
+		if (next < '0' || next > '9')
+			return &boards[i];
+	}
+	return NULL;
 }

@@ -7,13 +7,18 @@ sources += files(
   'naming.c',
   'nvidia.c',
   'product_names.c',
+  'registry.c',
   'source.c',
+  'vendor.c',
   'vendor_library.c',
   'words.c',
 )
 
-subdir('cuda')
-subdir('level_zero')
 subdir('linux')
-subdir('nvml')
 subdir('tools')
+
+# Each has a directory and a build option of this name.
+foreach library : ['cuda', 'level_zero', 'nvml']
+  build_config.set10('HAVE_' + library.to_upper(), get_option(library))
+  subdir(library)
+endforeach

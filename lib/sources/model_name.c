@@ -276,7 +276,7 @@ static struct model_name tenstorrent_model(const struct words *words)
 static struct model_name plain_model(const char *vendor, const char *name)
 {
 	static const char *const endings[] = { " (", " AI Processor" };
-	const struct vendor *known = catalog_vendor(catalog_vendor_id(vendor));
+	const struct vendor *known = vendor_by_name(vendor);
 	const char *label = known ? known->label : vendor;
 
 	if (!text_starts_nocase(name, label))

@@ -91,7 +91,7 @@ static void name_from_pci_ids(struct name_finder *finder, const struct name_key 
 	static const char *const paths[] = { "/usr/share/misc/pci.ids", "/usr/share/hwdata/pci.ids",
 					     "/usr/share/pci.ids", NULL };
 	struct span database = open_database(&finder->pci_ids, paths), model = { 0 };
-	const struct vendor *known = catalog_vendor(key->vendor);
+	const struct vendor *known = vendor_by_id(key->vendor);
 	const char *kind = key->kind == ACCEL_KIND_GPU ? "GPU" : "accelerator";
 	char needle[16], vendor_label[64] = "Unknown";
 

@@ -2,10 +2,11 @@
 #include "sources/naming.h"
 
 #include "host/record.h"
-#include "sources/linux/bus/bus.h"
+
 #include "sources/model_name.h"
 #include "sources/names.h"
 #include "sources/product_names.h"
+#include "sources/registry.h"
 #include "util/text.h"
 
 static struct name_key key_of(const struct accel_device *device)
@@ -16,7 +17,7 @@ static struct name_key key_of(const struct accel_device *device)
 				.kind = accel_device_get_kind(device) };
 
 	if (key.vendor < 0)
-		key.vendor = catalog_vendor_id(device->text[ATTR_VENDOR]);
+		key.vendor = vendor_id_by_name(device->text[ATTR_VENDOR]);
 	return key;
 }
 
@@ -67,14 +68,9 @@ static const char *name_from_ids(struct host *host, struct name_finder *finder,
 
 static int64_t subsystem_of(struct host *host, const struct accel_device *device)
 {
-	char address[PCI_ADDRESS_TEXT_SIZE];
-
-	if (device->slot[SOURCE_BUS] == NO_SLOT)
+	if (!device_find_source(device, SOURCE_BUS))
 		return -1;
-	pci_address_format(device->number[ATTR_PCI_ADDRESS], address);
-	return sysfs_number(&(struct directory){ .host = host,
-						 .path = path_of("%s/%s", pci_bus.path, address) },
-			    "subsystem_device", 16, 0xffff);
+	return system_of(host)->subsystem_id(host, device->number[ATTR_PCI_ADDRESS]);
 }
 
 /* Of two devices with one id, of which only the other has a name from a source. */

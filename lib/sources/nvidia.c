@@ -3,33 +3,8 @@
 
 #include <string.h>
 
-#include "sources/linux/sysfs.h"
 #include "sources/nvml/abi.h"
 #include "util/text.h"
-
-bool nvidia_kernel_version(struct host *host, char *version, size_t size)
-{
-	struct directory root = { host, NULL, { "" } };
-	char buffer[SYSFS_PAGE_SIZE];
-	const char *at = sysfs_text(&root, "proc/driver/nvidia/version", buffer, sizeof(buffer));
-
-	if (!at)
-		at = sysfs_text(&root, "sys/module/nvidia/version", buffer, sizeof(buffer));
-
-	/* The open and the closed module word the line differently, so take the dotted number. */
-	while (at && *at && *at != '\n') {
-		size_t length = strcspn(at, " \t\r\n");
-
-		if (length < size && length == strspn(at, "0123456789.") &&
-		    memchr(at, '.', length)) {
-			text_copy(version, length + 1, at);
-			return true;
-		}
-		at += length;
-		at += strspn(at, " \t\r");
-	}
-	return false;
-}
 
 bool nvidia_uuid_is_valid(const char *uuid)
 {
@@ -106,11 +81,4 @@ const char *nvidia_mig_profile(const char *name)
 	const char *profile = at ? at + strlen(NVIDIA_MIG_MARK) : "";
 
 	return *profile ? profile : NULL;
-}
-
-/* WSL's /dev/dxg stands for any vendor's GPU, and only newer Jetsons come with the library. */
-enum source_need nvidia_probe(struct host *host)
-{
-	return host_exists(host, "/dev/nvidiactl") || host_exists(host, "/dev/dxg") ? NEED_POSSIBLE
-										    : NEED_NONE;
 }

@@ -2,7 +2,7 @@
 /* From what each device says of its own links to a link for each pair. */
 #include "topology/fabric.h"
 
-#include "core/request.h"
+#include "core/core.h"
 #include "model/link.h"
 #include "util/text.h"
 
@@ -14,12 +14,15 @@ struct endpoint {
 static bool is_far_end(const struct accel_device *from, const struct accel_device *to,
 		       const char *far_end, int64_t address)
 {
-	int slot = text_numbered(far_end, "slot:"), minor = text_numbered(far_end, "minor:");
+	int index = text_numbered(far_end, "slot:"), minor = text_numbered(far_end, "minor:");
 
 	if (address >= 0)
 		return address == to->number[ATTR_PCI_ADDRESS];
-	if (slot >= 0)
-		return slot == to->slot[SOURCE_TOOLS];
+	if (index >= 0) {
+		const struct device_source *in_file = device_find_source(to, SOURCE_TOOL);
+
+		return in_file && in_file->index == (size_t)index;
+	}
 	return minor >= 0 && minor == to->number[ATTR_ALIAS_MINOR] &&
 	       text_equal(from->text[ATTR_VENDOR], to->text[ATTR_VENDOR]);
 }
@@ -103,29 +106,43 @@ static void infer_link(struct accel_topology *topology, size_t from, size_t to,
 	}
 }
 
-bool topology_find_fabrics(struct accel_topology *topology, struct accel_context *context)
+/* False if memory ran out. */
+static bool read_links(struct accel_topology *topology, struct accel_context *context,
+		       struct endpoint *ends)
 {
-	static const enum source_id source_ids[] = { SOURCE_DRIVERS, SOURCE_NVML };
 	const struct accel_inventory *inventory = topology->inventory;
-	size_t count = inventory->device_count;
-	struct endpoint *ends = calloc(count + 1, sizeof(*ends));
-	bool stored = ends;
+	const struct source_request request = { .kind = REQUEST_LINKS };
 
-	for (size_t i = 0; stored && count > 1 && i < count * ARRAY_SIZE(source_ids); i++)
-		source_request_post(context, inventory->devices[i % count], source_ids[i / count],
-				    &(struct source_request){ .kind = REQUEST_LINKS });
-	stored &= source_requests_wait(context);
-	for (size_t i = 0; stored && count > 1 && i < count; i++) {
+	for_each_source(source)
+		for (size_t i = 0; i < inventory->device_count; i++)
+			context_post_request(context, inventory->devices[i], source, &request);
+	if (!context_wait_requests(context))
+		return false;
+	for (size_t i = 0; i < inventory->device_count; i++) {
 		add_links(topology, i, &inventory->devices[i]->lists, &ends[i]);
-		for (size_t which = 0; stored && which < ARRAY_SIZE(source_ids); which++) {
+		for_each_source(source) {
 			struct response response;
 
-			stored = source_request_collect(context, inventory->devices[i],
-							source_ids[which], REQUEST_LINKS, &response,
-							&topology->problems);
+			if (!context_collect_response(context, inventory->devices[i], source,
+						      REQUEST_LINKS, &response,
+						      &topology->problems))
+				return false;
 			add_links(topology, i, response.attributes, &ends[i]);
 		}
 	}
+	return true;
+}
+
+bool topology_find_fabrics(struct accel_topology *topology, struct accel_context *context)
+{
+	size_t count = topology->inventory->device_count;
+
+	if (count < 2)
+		return true;
+
+	struct endpoint *ends = calloc(count, sizeof(*ends));
+	bool stored = ends && read_links(topology, context, ends);
+
 	for (size_t from = 0; stored && from < count; from++)
 		for (size_t to = 0; to < count; to++)
 			infer_link(topology, from, to, ends);

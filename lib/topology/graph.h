@@ -4,8 +4,8 @@
 
 #include <accelctl/topology.h>
 
-#include "core/context.h"
-#include "sources/linux/pci_route.h"
+#include "core/core.h"
+#include "model/pci_route.h"
 
 struct accel_link {
 	uint8_t fabric, pcie; /* enum accel_link_type; each may be unknown */

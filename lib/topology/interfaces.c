@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#include "sources/linux/sysfs.h"
-#include "util/error_numbers.h"
 #include "util/text.h"
 
 #define MAX_INTERFACES 1024
@@ -29,38 +27,23 @@ static struct interface *add_interface(struct accel_topology *topology, const ch
 	return added;
 }
 
-/* Virtual interfaces, such as bridges and veth pairs, have no PCI address. */
-static bool add_class(struct accel_topology *topology, struct host *host, const char *class,
-		      bool is_rdma)
+static bool add_listed(void *data, const char *name, bool is_rdma, const struct pci_route *route)
 {
-	struct name_list list;
-	bool stored = host_list(host, class, "", &list) != -ERR_NOMEM;
+	struct accel_topology *topology = data;
 
-	for (size_t i = 0; stored && i < list.count && topology->interface_count < MAX_INTERFACES;
-	     i++) {
-		struct pci_route route;
+	if (topology->interface_count == MAX_INTERFACES)
+		return true;
 
-		pci_route_read(host, path_of("%s/%s", class, list.names[i]).text, &route);
-		if (!route.count)
-			continue;
+	struct interface *interface = add_interface(topology, name);
 
-		struct directory function = { .host = host,
-					      .path = path_of("/sys/bus/pci/devices/%s",
-							      route.hops[route.count - 1]) };
-		struct interface *interface = add_interface(topology, list.names[i]);
-
-		stored = interface;
-		if (!stored)
-			break;
-		route.numa_node = (int)sysfs_number(&function, "numa_node", 10, UINT16_MAX);
-		interface->route = route;
-		interface->is_rdma = is_rdma;
-		for (size_t device = 0; device < topology->inventory->device_count; device++)
-			interface->paths[device] = (uint8_t)pci_route_class(
-				&topology->routes[device], &route, topology->one_node);
-	}
-	name_list_free(&list);
-	return stored;
+	if (!interface)
+		return false;
+	interface->route = *route;
+	interface->is_rdma = is_rdma;
+	for (size_t device = 0; device < topology->inventory->device_count; device++)
+		interface->paths[device] = (uint8_t)pci_route_class(&topology->routes[device],
+								    route, topology->one_node);
+	return true;
 }
 
 /* nvidia-smi's matrix shows RDMA devices only. */
@@ -86,10 +69,10 @@ static bool add_reported(struct accel_topology *topology, const struct accel_dev
 	return interface;
 }
 
-bool topology_find_interfaces(struct accel_topology *topology, struct host *host)
+bool topology_find_interfaces(struct accel_topology *topology, const struct accel_context *context)
 {
-	bool stored = add_class(topology, host, "/sys/class/net", false) &&
-		      add_class(topology, host, "/sys/class/infiniband", true);
+	bool stored = context_system(context)->list_interfaces(context_host(context), add_listed,
+							       topology);
 
 	for (size_t i = 0; i < topology->inventory->device_count; i++) {
 		const struct accel_device *device = topology->inventory->devices[i];

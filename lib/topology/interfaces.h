@@ -5,4 +5,4 @@
 #include "topology/graph.h"
 
 /* The caller holds the context's lock. False if memory ran out. */
-bool topology_find_interfaces(struct accel_topology *topology, struct host *host);
+bool topology_find_interfaces(struct accel_topology *topology, const struct accel_context *context);

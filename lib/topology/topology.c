@@ -6,7 +6,7 @@
 
 #include "topology/fabric.h"
 #include "topology/interfaces.h"
-#include "util/error_numbers.h"
+
 #include "util/text.h"
 
 #define FABRIC_SCORE 100
@@ -29,20 +29,6 @@ static const struct {
 	[ACCEL_LINK_NEURON] = { .name = "neuronlink", .label = "NL", .score = FABRIC_SCORE },
 };
 
-static bool has_one_node(struct host *host)
-{
-	struct name_list nodes;
-	int result = host_list(host, "/sys/devices/system/node", "node", &nodes);
-	size_t count = nodes.count;
-
-	name_list_free(&nodes);
-
-	/* A kernel that was built without NUMA has no such directory. */
-	if (result == -ERR_NOENT)
-		return host_exists(host, "/sys/devices/system/cpu");
-	return !result && count <= 1;
-}
-
 static void init_link(struct accel_topology *topology, size_t from, size_t to)
 {
 	struct accel_device *const *devices = topology->inventory->devices;
@@ -57,18 +43,17 @@ static void init_link(struct accel_topology *topology, size_t from, size_t to)
 	};
 }
 
-static void find_pcie_paths(struct accel_topology *topology, struct host *host)
+static void find_pcie_paths(struct accel_topology *topology, const struct accel_context *context)
 {
+	const struct system *system = context_system(context);
+	struct host *host = context_host(context);
 	const struct accel_inventory *inventory = topology->inventory;
 
-	topology->one_node = has_one_node(host);
+	topology->one_node = system->has_one_numa_node(host);
 	for (size_t i = 0; i < inventory->device_count; i++) {
 		if (*inventory->devices[i]->pci_text)
-			pci_route_read(
-				host,
-				path_of("/sys/bus/pci/devices/%s", inventory->devices[i]->pci_text)
-					.text,
-				&topology->routes[i]);
+			system->read_route(host, inventory->devices[i]->number[ATTR_PCI_ADDRESS],
+					   &topology->routes[i]);
 		topology->routes[i].numa_node = accel_device_get_numa_node(inventory->devices[i]);
 		topology->one_node &= topology->routes[i].numa_node <= 0;
 	}
@@ -90,17 +75,17 @@ static void write_label(struct accel_link *link)
 static struct accel_topology *build(struct accel_context *context)
 {
 	struct accel_topology *topology = calloc(1, sizeof(*topology));
-	size_t count = context->inventory->device_count;
+	size_t count = context_inventory(context)->device_count;
 
 	if (!topology)
 		return NULL;
-	topology->inventory = inventory_share(context->inventory);
+	topology->inventory = inventory_share(context_inventory(context));
 	topology->links = calloc(count * count + 1, sizeof(*topology->links));
 	topology->routes = calloc(count + 1, sizeof(*topology->routes));
 	if (topology->links && topology->routes)
-		find_pcie_paths(topology, context->host);
+		find_pcie_paths(topology, context);
 	if (!topology->links || !topology->routes || !topology_find_fabrics(topology, context) ||
-	    !topology_find_interfaces(topology, context->host)) {
+	    !topology_find_interfaces(topology, context)) {
 		accel_topology_free(topology);
 		return NULL;
 	}
@@ -117,7 +102,7 @@ static struct accel_topology *read_topology(struct accel_context *context, bool 
 
 	struct accel_topology *topology = NULL;
 
-	if ((!rescan && context->inventory) || context_rescan(context, true))
+	if ((!rescan && context_inventory(context)) || context_rescan(context, true))
 		topology = build(context);
 	context_leave(context);
 	if (!topology)
@@ -180,22 +165,9 @@ const struct accel_link *accel_topology_get_link(const struct accel_topology *to
 	return from && to ? topology_link(topology, from->index, to->index) : &unknown;
 }
 
-/* NULL unless only one vendor's devices have such links. */
-static const char *vendor_of_link_type(enum accel_link_type type)
-{
-	static const char *const vendors[] = {
-		[ACCEL_LINK_NVLINK] = "nvidia",
-		[ACCEL_LINK_XGMI] = "amd",
-		[ACCEL_LINK_XE] = "intel",
-		[ACCEL_LINK_NEURON] = "aws",
-	};
-
-	return NAME_IN(vendors, type);
-}
-
 int accel_topology_has_link_type(const struct accel_topology *topology, enum accel_link_type type)
 {
-	const char *owner = vendor_of_link_type(type);
+	const struct vendor *owner = vendor_by_fabric(type);
 	size_t count = topology->inventory->device_count;
 	int answer = 0;
 
@@ -209,7 +181,7 @@ int accel_topology_has_link_type(const struct accel_topology *topology, enum acc
 		if (type < ACCEL_LINK_FABRIC && !link->pcie)
 			answer = -1;
 		if (type >= ACCEL_LINK_FABRIC && link->count < 0 &&
-		    (!owner || !vendor || text_equal(owner, vendor)))
+		    (!owner || !vendor || text_equal(owner->name, vendor)))
 			answer = -1;
 	}
 	return answer;

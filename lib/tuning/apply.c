@@ -177,7 +177,7 @@ static int fail_after_rollback(const struct accel_error *cause, bool complete,
 			 ? "nothing stays changed"
 			 : "not all could be undone, and 'accelctl clocks restore' will try again");
 	problem.message = message;
-	return error_set_from(error, &problem, cause->source_id, &place);
+	return error_set_from(error, &problem, cause->source, &place);
 }
 
 static int transact(struct transaction *transaction, const char *owner, struct accel_error **error)
@@ -216,7 +216,7 @@ int tuning_apply_for(struct accel_context *context, const struct accel_tuning *t
 		return error_set(error, ACCEL_ERROR_INVALID, "'%.64s' is not a valid owner name",
 				 owner);
 	if (obstacle)
-		return error_set_from(error, &obstacle->problem, obstacle->source_id,
+		return error_set_from(error, &obstacle->problem, obstacle->source,
 				      &(struct error_device){ .index = obstacle->device_index,
 							      .id = obstacle->device_id });
 	if (!tuning->count)
@@ -224,7 +224,7 @@ int tuning_apply_for(struct accel_context *context, const struct accel_tuning *t
 	if (machine_require_changeable(context, error) || context_enter(context, error))
 		return -1;
 
-	int result = journal_store_open(&transaction.store, context->host, error);
+	int result = journal_store_open(&transaction.store, context_host(context), error);
 
 	if (!result)
 		result = transact(&transaction, owner, error);

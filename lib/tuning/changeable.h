@@ -2,11 +2,12 @@
 /* Jobs and changes of clocks need a live machine or a directory, not a capture or a saved file. */
 #pragma once
 
-#include "core/context.h"
+#include "core/core.h"
 
 static inline bool machine_is_changeable(const struct accel_context *context)
 {
-	return context->kind == ACCEL_MACHINE_LIVE || context->kind == ACCEL_MACHINE_DIRECTORY;
+	return context_kind(context) == ACCEL_MACHINE_LIVE ||
+	       context_kind(context) == ACCEL_MACHINE_DIRECTORY;
 }
 
 /* Returns 0 or -1. */

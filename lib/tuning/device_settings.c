@@ -5,31 +5,67 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "core/request.h"
+#include "core/core.h"
 #include "util/text.h"
+
+/* NULL unless it can be tuned. A library shows that its driver is there, even if the bus does not.
+ */
+static const struct kernel_driver *find_tunable_driver(const struct accel_device *device)
+{
+	const struct kernel_driver *driver;
+
+	if (device->number[ATTR_PCI_ADDRESS] < 0)
+		return NULL;
+	for (size_t i = 0; (driver = kernel_driver_at(i)); i++) {
+		const struct source *source = source_find(driver->tuned_by);
+
+		if (source && source->kind == SOURCE_LIBRARY && device_is_known_to(device, source))
+			return driver;
+	}
+	driver = kernel_driver_by_name(device->text[ATTR_DRIVER]);
+	return driver && driver->tuned_by ? driver : NULL;
+}
 
 const char *tuning_driver_of(const struct accel_device *device)
 {
-	static const char *const drivers[] = { "nvidia", "amdgpu", "i915", "xe" };
-	const char *driver =
-		device->slot[SOURCE_NVML] != NO_SLOT ? drivers[0] : device->text[ATTR_DRIVER];
+	const struct kernel_driver *driver = find_tunable_driver(device);
 
-	for (size_t i = 0; device->number[ATTR_PCI_ADDRESS] >= 0 && i < ARRAY_SIZE(drivers); i++)
-		if (text_equal(driver, drivers[i]))
-			return drivers[i];
-	return NULL;
+	return driver ? driver->name : NULL;
 }
 
-static enum source_id source_id_of(const struct accel_device *device)
+static const struct source *source_of(const struct accel_device *device)
 {
-	return text_equal(tuning_driver_of(device), "nvidia") ? SOURCE_NVML : SOURCE_DRIVERS;
+	const struct kernel_driver *driver = find_tunable_driver(device);
+
+	return driver ? source_find(driver->tuned_by) : source_of_kind(SOURCE_KERNEL);
+}
+
+/* Such as "NVML, amdgpu, i915 and xe". */
+static struct strbuf list_tunable(void)
+{
+	const struct kernel_driver *driver;
+	struct strbuf list = { "" };
+	const char *last = NULL;
+
+	for (size_t i = 0; (driver = kernel_driver_at(i)); i++) {
+		const struct source *source = source_find(driver->tuned_by);
+
+		if (!source)
+			continue;
+		if (last)
+			list = strfmt("%s%s%s", list.text, *list.text ? ", " : "", last);
+		last = source->kind == SOURCE_LIBRARY ? source->title : driver->name;
+	}
+	return strfmt("%s and %s", list.text, last ? last : "");
 }
 
 const struct accel_device *tuning_find(const struct accel_context *context, int64_t address)
 {
-	for (size_t i = 0; address >= 0 && i < context->inventory->device_count; i++)
-		if (context->inventory->devices[i]->number[ATTR_PCI_ADDRESS] == address)
-			return context->inventory->devices[i];
+	const struct accel_inventory *inventory = context_inventory(context);
+
+	for (size_t i = 0; address >= 0 && i < inventory->device_count; i++)
+		if (inventory->devices[i]->number[ATTR_PCI_ADDRESS] == address)
+			return inventory->devices[i];
 	return NULL;
 }
 
@@ -37,7 +73,7 @@ long tuning_writer_of(const struct accel_context *context, int64_t address)
 {
 	const struct accel_device *device = tuning_find(context, address);
 
-	return device ? context->sessions[source_id_of(device)].worker.pid : 0;
+	return device ? context_worker_pid(context, source_of(device)) : 0;
 }
 
 int tuning_fail(struct accel_error **error, const struct accel_device *device,
@@ -55,12 +91,12 @@ int tuning_fail(struct accel_error **error, const struct accel_device *device,
 						 .native_code = NO_NATIVE_CODE,
 						 .operation = "tune",
 						 .message = message },
-			      SOURCE_NONE, &place);
+			      NULL, &place);
 }
 
 bool tuning_list(struct accel_context *context)
 {
-	if (context->inventory)
+	if (context_inventory(context))
 		return context_update_inventory(context);
 	return context_rescan(context, true);
 }
@@ -70,7 +106,7 @@ static struct accel_device as_if_awake(const struct accel_device *device)
 {
 	struct accel_device awake = *device;
 
-	if (awake.state == ACCEL_STATE_ASLEEP && source_id_of(device) == SOURCE_DRIVERS)
+	if (awake.state == ACCEL_STATE_ASLEEP && source_of(device)->kind == SOURCE_KERNEL)
 		awake.state = ACCEL_STATE_OK;
 	return awake;
 }
@@ -82,26 +118,23 @@ bool tuning_wake(struct accel_context *context, int64_t address)
 	if (!device || !tuning_driver_of(device) || !machine_is_changeable(context))
 		return true;
 
-	enum source_id source_id = source_id_of(device);
-	const struct session *session = &context->sessions[source_id];
+	const struct source *source = source_of(device);
 
-	if (!session->source ||
-	    (device->state == ACCEL_STATE_OK && session->running && !session->restart_at))
+	if (!context_uses_source(context, source) ||
+	    (device->state == ACCEL_STATE_OK && context_source_is_ready(context, source)))
 		return true;
 	if (device->state == ACCEL_STATE_ASLEEP) {
 		struct accel_device awake = *device;
 
 		awake.state = ACCEL_STATE_OK;
-		source_request_post(context, &awake, SOURCE_DRIVERS,
-				    &(struct source_request){ .kind = REQUEST_WAKE });
-		if (!source_requests_wait(context))
+		context_post_request(context, &awake, source_of_kind(SOURCE_KERNEL),
+				     &(struct source_request){ .kind = REQUEST_WAKE });
+		if (!context_wait_requests(context))
 			return false;
 	}
 
 	/* Neither an idle release nor the back-off after a crash may delay a change of clocks. */
-	context->idle_releases[source_id] = (struct idle_release){ 0 };
-	if (session->restart_at && !session_is_hung(session))
-		context->sessions[source_id].restart_at = 1;
+	context_cancel_delays(context, source);
 	return context_rescan(context, true);
 }
 
@@ -133,8 +166,8 @@ static bool collect_settings(struct accel_context *context, struct device_settin
 	bool stored = true;
 
 	if (device && tuning_driver_of(device))
-		stored = source_request_collect(context, device, source_id_of(device),
-						REQUEST_SETTINGS, &response, &settings->problems);
+		stored = context_collect_response(context, device, source_of(device),
+						  REQUEST_SETTINGS, &response, &settings->problems);
 	if (!device || (device->state == ACCEL_STATE_ASLEEP && tuning_driver_of(device)))
 		response.status = device ? ACCEL_STATUS_ASLEEP : ACCEL_STATUS_LOST;
 
@@ -160,7 +193,7 @@ static const struct accel_device *current_device(const struct accel_context *con
 						 bool include_asleep, struct accel_device *copy)
 {
 	const struct accel_device *device =
-		inventory_find_same(context->inventory, settings->device);
+		inventory_find_same(context_inventory(context), settings->device);
 
 	if (!device || !include_asleep)
 		return device;
@@ -178,11 +211,11 @@ bool device_settings_read(struct accel_context *context, struct device_settings 
 			current_device(context, &all[i], include_asleep, &copy);
 
 		if (device && tuning_driver_of(device))
-			source_request_post(context, device, source_id_of(device),
-					    &(struct source_request){ .kind = REQUEST_SETTINGS });
+			context_post_request(context, device, source_of(device),
+					     &(struct source_request){ .kind = REQUEST_SETTINGS });
 	}
 
-	bool stored = source_requests_wait(context);
+	bool stored = context_wait_requests(context);
 
 	for (size_t i = 0; stored && i < count; i++)
 		stored = collect_settings(context, &all[i],
@@ -250,7 +283,8 @@ static int explain(struct accel_error **error, const struct accel_device *device
 		   enum accel_setting setting, enum accel_status status,
 		   const struct error_list *problems)
 {
-	const char *words = setting_words(setting), *driver = tuning_driver_of(device);
+	const char *words = setting_words(setting);
+	const struct source *source = source_of(device);
 	enum accel_error_code code = error_code_for(status);
 
 	if (problems->count && status != ACCEL_STATUS_UNSUPPORTED) {
@@ -261,19 +295,23 @@ static int explain(struct accel_error **error, const struct accel_device *device
 		snprintf(message, sizeof(message), "cannot %s its %s: %s", verb, words,
 			 strip_device_prefix(device, problem.message));
 		problem.message = message;
-		return error_set_from(error, &problem, problems->items[0]->source_id, &place);
+		return error_set_from(error, &problem, problems->items[0]->source, &place);
 	}
-	if (text_equal(driver, "nvidia") && device->slot[SOURCE_NVML] == NO_SLOT &&
+	if (source->kind == SOURCE_LIBRARY && !device_is_known_to(device, source) &&
 	    status != ACCEL_STATUS_ASLEEP)
 		return tuning_fail(error, device, code,
-				   "cannot %s its %s: that is not supported without NVML", verb,
-				   words);
+				   "cannot %s its %s: that is not supported without %s", verb,
+				   words, source->title);
 	if (status != ACCEL_STATUS_UNSUPPORTED)
 		return tuning_fail(error, device, code, "cannot %s its %s: its status is '%s'",
 				   verb, words, accel_status_name(status));
-	return tuning_fail(error, device, code, "cannot %s its %s: that is not supported %s", verb,
-			   words,
-			   driver ? "on this device" : "except with NVML, amdgpu, i915 and xe");
+	if (tuning_driver_of(device))
+		return tuning_fail(error, device, code,
+				   "cannot %s its %s: that is not supported on this device", verb,
+				   words);
+	return tuning_fail(error, device, code,
+			   "cannot %s its %s: that is not supported except with %s", verb, words,
+			   list_tunable().text);
 }
 
 int device_settings_require(const struct device_settings *settings, enum accel_setting setting,
@@ -313,12 +351,12 @@ static enum set_result request_change(struct accel_context *context,
 	struct response response;
 	enum set_result result = SET_FAILED;
 
-	source_request_post(context, &awake, source_id_of(device), &request);
+	context_post_request(context, &awake, source_of(device), &request);
 
-	bool stored = source_requests_wait(context);
+	bool stored = context_wait_requests(context);
 
-	stored &= source_request_collect(context, &awake, source_id_of(device), kind, &response,
-					 &problems);
+	stored &= context_collect_response(context, &awake, source_of(device), kind, &response,
+					   &problems);
 	if (response.reply_count == 1 && response.replies->kind == REPLY_SET_RESULT)
 		result = response.replies->set_result;
 	if (response.status == ACCEL_STATUS_FRESH)

@@ -14,7 +14,7 @@ struct device_settings {
 	struct error_list problems;
 };
 
-/* "nvidia", "amdgpu", "i915" or "xe"; NULL if the device cannot be tuned. */
+/* The kernel driver's name, as journals store it; NULL if the device cannot be tuned. */
 const char *tuning_driver_of(const struct accel_device *device);
 
 /* The device at this address in the latest inventory, or NULL. */

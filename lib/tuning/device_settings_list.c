@@ -19,7 +19,8 @@ bool device_settings_list_read(struct device_settings_list *list, struct accel_c
 	*list = (struct device_settings_list){ 0 };
 	if (!tuning_list(context))
 		return false;
-	list->inventory = inventory_share(selection ? selection->inventory : context->inventory);
+	list->inventory =
+		inventory_share(selection ? selection->inventory : context_inventory(context));
 
 	size_t count = selection ? selection->count : list->inventory->device_count;
 

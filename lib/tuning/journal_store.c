@@ -99,8 +99,7 @@ static bool note_unreadable(struct journal_store *store, const char *file, int r
 		.operation = file,
 		.message = message.data,
 	};
-	bool stored =
-		!message.failed && error_list_add(&store->unreadable, &problem, SOURCE_NONE, NULL);
+	bool stored = !message.failed && error_list_add(&store->unreadable, &problem, NULL, NULL);
 
 	buffer_release(&message);
 	return stored;
@@ -220,7 +219,7 @@ int journal_store_check(const struct journal_store *store, const char *owner,
 		const struct problem *problem = &store->unreadable.items[i]->problem;
 
 		if (!owner || text_equal(problem->operation, file_of(store, owner).text))
-			return error_set_from(error, problem, SOURCE_NONE, NULL);
+			return error_set_from(error, problem, NULL, NULL);
 	}
 	return 0;
 }

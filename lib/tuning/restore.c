@@ -163,7 +163,7 @@ static int undo(struct accel_context *context, const struct restore_filter *filt
 	if (machine_require_changeable(context, error) || context_enter(context, error))
 		return -1;
 
-	int result = journal_store_open(&store, context->host, error);
+	int result = journal_store_open(&store, context_host(context), error);
 
 	if (!result && journal_store_may_hold(&store, filter->only_owner)) {
 		result = journal_store_lock(&store, error);

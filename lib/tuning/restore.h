@@ -2,7 +2,7 @@
 /* Undoing the changes that journals record. The caller holds the context's lock. */
 #pragma once
 
-#include "core/context.h"
+#include "core/core.h"
 #include "tuning/journal_store.h"
 
 /* Which changes to undo, beyond those that are abandoned. */

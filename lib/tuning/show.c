@@ -21,9 +21,9 @@ static bool find_owners(struct accel_clocks *clocks, struct accel_context *conte
 {
 	struct accel_error *error = NULL;
 	struct journal_store store;
-	bool failed = journal_store_open(&store, context->host, &error) ||
+	bool failed = journal_store_open(&store, context_host(context), &error) ||
 		      journal_store_read(&store, &error);
-	bool stored = failed ? error_list_add(&clocks->problems, &error->problem, SOURCE_NONE, NULL)
+	bool stored = failed ? error_list_add(&clocks->problems, &error->problem, NULL, NULL)
 			     : error_list_add_all(&clocks->problems, &store.unreadable, NULL);
 
 	for (size_t i = 0; i < clocks->list.count; i++) {

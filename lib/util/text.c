@@ -125,6 +125,11 @@ bool text_starts_nocase(const char *text, const char *prefix)
 	return true;
 }
 
+bool text_equal_nocase(const char *a, const char *b)
+{
+	return strlen(a) == strlen(b) && text_starts_nocase(a, b);
+}
+
 /* Copies a span without its surrounding space, and returns its uncut length. */
 static size_t copy_trimmed(char *to, size_t size, const char *from, size_t length)
 {

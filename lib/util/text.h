@@ -27,6 +27,7 @@ void text_copy(char *to, size_t size, const char *from);
 const char *text_after(const char *text, const char *prefix);
 
 bool text_equal(const char *a, const char *b); /* either may be NULL */
+bool text_equal_nocase(const char *a, const char *b);
 bool text_starts_nocase(const char *text, const char *prefix);
 
 /* Finds the line "KEY<separator> value" and copies the value. NULL if absent, empty or too long. */

@@ -2,7 +2,6 @@
 /* Comparing what a device is: the keys of a listing. */
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 #include "model/pci_address.h"
 #include "util/text.h"
@@ -45,107 +44,14 @@ static const struct key {
 	{ .name = "virtualization", .attribute = ATTR_VIRTUALIZATION, .form = KEY_PLAIN },
 };
 
-#define FROM_OUR_TABLES "accelctl's own tables give the value on both sides"
-#define BOARD_OR_CHIP "the tool may give the board's, and the kernel gives one chip's"
-#define ANY_SOURCE SOURCE_NONE
-
-static const struct exception {
-	const char *vendor;
-	const char *name;
-	enum source_id our_source;
-	const char *reason;
-} exceptions[] = {
-	{ .vendor = "aws", .name = "name", .our_source = ANY_SOURCE, .reason = FROM_OUR_TABLES },
-	{ .vendor = "aws", .name = "model", .our_source = ANY_SOURCE, .reason = FROM_OUR_TABLES },
-	{ .vendor = "aws",
-	  .name = "architecture",
-	  .our_source = ANY_SOURCE,
-	  .reason = FROM_OUR_TABLES },
-	{ .vendor = "tenstorrent",
-	  .name = "architecture",
-	  .our_source = ANY_SOURCE,
-	  .reason = FROM_OUR_TABLES },
-	{ .vendor = "tenstorrent",
-	  .name = "memory_total_bytes",
-	  .our_source = ANY_SOURCE,
-	  .reason = FROM_OUR_TABLES },
-	{ .vendor = "tenstorrent",
-	  .name = "power_watts",
-	  .our_source = ANY_SOURCE,
-	  .reason = BOARD_OR_CHIP },
-	{ .vendor = "tenstorrent",
-	  .name = "power_limit_watts",
-	  .our_source = ANY_SOURCE,
-	  .reason = BOARD_OR_CHIP },
-	{ .vendor = "tenstorrent",
-	  .name = "current_amperes",
-	  .our_source = ANY_SOURCE,
-	  .reason = BOARD_OR_CHIP },
-	{ .vendor = "nvidia",
-	  .name = "architecture",
-	  .our_source = SOURCE_BUS,
-	  .reason = FROM_OUR_TABLES },
-	{ .vendor = "nvidia",
-	  .name = "memory_total_bytes",
-	  .our_source = SOURCE_CUDA,
-	  .reason = "CUDA's figure leaves out what the driver reserves" },
-	{ .vendor = "nvidia",
-	  .name = "pcie_max_generation",
-	  .our_source = SOURCE_DRIVERS,
-	  .reason = "the kernel gives the card's limit, and the tool the link's" },
-	{ .vendor = "nvidia",
-	  .name = "pcie_max_width_lanes",
-	  .our_source = SOURCE_DRIVERS,
-	  .reason = "the kernel gives the card's limit, and the tool the link's" },
-};
-
-const char *verify_why_incomparable(const struct accel_device *device, const char *name,
-				    enum source_id our_source)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(exceptions); i++) {
-		const struct exception *exception = &exceptions[i];
-
-		if (text_equal(exception->name, name) &&
-		    text_equal(exception->vendor, accel_device_get_vendor(device)) &&
-		    (exception->our_source == ANY_SOURCE || exception->our_source == our_source))
-			return exception->reason;
-	}
-
-	/* Only NVML and nvidia-smi are known to share their spelling. */
-	if (text_equal(name, "name") && our_source != SOURCE_NVML)
-		return "the two sides spell names differently";
-	return NULL;
-}
-
 bool verify_knows_partitions(const struct accel_device *device)
 {
 	if (device->partition_count)
 		return true;
 	if (device->state != ACCEL_STATE_OK || !accel_device_get_accessible(device))
 		return false;
-	return device->slot[SOURCE_NVML] != NO_SLOT || device_has(device, ATTR_KFD_NODE);
-}
-
-/* The source of the device's value. None if it was filled in afterwards, as from an id database. */
-static enum source_id source_of(const struct accel_context *context,
-				const struct accel_device *device, enum attribute_key key)
-{
-	int partition = device->parent ? (int)device->index : WHOLE_DEVICE;
-	enum source_id source = SOURCE_NONE;
-
-	for (enum source_id source_id = 0; source_id < SOURCE_COUNT && device_has(device, key);
-	     source_id++) {
-		const struct source_device *slot =
-			context_source_device(context, device_whole(device), source_id);
-		const struct attribute *given =
-			slot ? attribute_list_find(source_device_attributes(slot), key, partition)
-			     : NULL;
-
-		if (given && given->number == device->number[key] &&
-		    text_equal(given->text, device->text[key]))
-			source = source_id;
-	}
-	return source;
+	return device_has_source_flag(device, SOURCE_LISTS_PARTITIONS) ||
+	       device_has(device, ATTR_KFD_NODE);
 }
 
 static struct compared_value value_of(struct accel_verification *result,
@@ -173,22 +79,23 @@ static bool agree(const struct key *key, const struct accel_comparison *comparis
 
 	/* Tenstorrent's driver and its tool write one hexadecimal number in two ways. */
 	if (key->form == KEY_SERIAL)
-		return !strcasecmp(ours + strspn(ours, "0"), theirs + strspn(theirs, "0"));
+		return text_equal_nocase(ours + strspn(ours, "0"), theirs + strspn(theirs, "0"));
 	return text_equal(ours, theirs);
 }
 
 static void compare_key(struct verifier *verifier, const struct pair *pair, const struct key *key)
 {
-	enum source_id our_source = source_of(verifier->ours.context, pair->ours, key->attribute);
+	const struct source *our_source =
+		context_attribute_source(verifier->ours.context, pair->ours, key->attribute);
 
 	if (key->attribute == pair->joined_by ||
-	    source_of(verifier->theirs.context, pair->theirs, key->attribute) == SOURCE_NONE)
+	    !context_attribute_source(verifier->theirs.context, pair->theirs, key->attribute))
 		return;
 
 	const char *why = ONLY_THE_TOOL;
 
 	if (device_has(pair->ours, key->attribute))
-		why = verify_why_incomparable(pair->ours, key->name, our_source);
+		why = tool_why_incomparable(pair->ours, key->name, our_source);
 	if (why) {
 		verification_skip(verifier->result, pair->ours, key->name, why);
 		return;
@@ -226,11 +133,12 @@ static void compare_model(struct verifier *verifier, const struct pair *pair)
 {
 	const char *ours = accel_device_get_model(pair->ours);
 	const char *theirs = accel_device_get_model(pair->theirs);
-	enum source_id our_source = source_of(verifier->ours.context, pair->ours, ATTR_NAME);
+	const struct source *our_source =
+		context_attribute_source(verifier->ours.context, pair->ours, ATTR_NAME);
 
 	if (ours && theirs && !device_has(pair->theirs, ATTR_PCI_DEVICE_ID) &&
-	    verify_why_incomparable(pair->ours, "name", our_source) &&
-	    !verify_why_incomparable(pair->ours, "model", our_source))
+	    tool_why_incomparable(pair->ours, "name", our_source) &&
+	    !tool_why_incomparable(pair->ours, "model", our_source))
 		compare_texts(verifier, pair, "model", ours, theirs);
 }
 

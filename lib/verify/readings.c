@@ -171,7 +171,7 @@ static bool compare_field(struct verifier *verifier, const struct pair *pair,
 		return false;
 
 	const char *name = accel_field_name(field);
-	const char *why = verify_why_incomparable(pair->ours, name, ours.latest.source_id);
+	const char *why = tool_why_incomparable(pair->ours, name, ours.latest.source);
 	struct accel_comparison comparison = { .device = pair->ours,
 					       .field = name,
 					       .ours = NO_VALUE,

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The vendors' side of a verification: which tools may run, and what they say. */
-#include "core/machine.h"
+#include "core/core.h"
 #include "host/record.h"
-#include "sources/catalog.h"
 #include "util/text.h"
 #include "verify/verifier.h"
 
@@ -16,7 +15,7 @@ static void keep_problem(struct sink *sink, const struct problem *problem)
 {
 	const struct problem_sink *problems = (struct problem_sink *)sink;
 	struct accel_error error = { .problem = *problem,
-				     .source_id = SOURCE_TOOLS,
+				     .source = source_of_kind(SOURCE_TOOL),
 				     .device_index = -1 };
 
 	if (problem->code == ACCEL_ERROR_MEMORY)
@@ -30,18 +29,18 @@ static bool is_for(const struct tool *tool, const struct accel_device *device)
 	int vendor_id = accel_device_get_pci_vendor_id(device);
 
 	if (vendor_id < 0)
-		vendor_id = catalog_vendor_id(accel_device_get_vendor(device));
+		vendor_id = vendor_id_by_name(accel_device_get_vendor(device));
 	return vendor_id == tool->vendor_id;
 }
 
 /* A tool describes the machine that it runs on. So does a library, once it is named. */
 static bool tools_describe_machine(const struct accel_context *context)
 {
-	if (context->kind != ACCEL_MACHINE_DIRECTORY)
+	if (context_kind(context) != ACCEL_MACHINE_DIRECTORY)
 		return true;
-	for (enum source_id source_id = 0; source_id < SOURCE_COUNT; source_id++)
-		if (context->config->named[source_id] &&
-		    (source_id == SOURCE_TOOLS || source_for(source_id)->is_library))
+	for_each_source(source)
+		if (context_config(context)->named[source->id] &&
+		    (source->kind == SOURCE_TOOL || source->kind == SOURCE_LIBRARY))
 			return true;
 	return false;
 }
@@ -50,10 +49,10 @@ static bool tools_describe_machine(const struct accel_context *context)
 static const char *ask(struct verifier *verifier, const struct tool *tool, struct buffer *facts)
 {
 	const struct accel_context *context = verifier->ours.context;
-	const struct accel_inventory *latest = context->inventory;
-	struct tool_config config = { .helper = machine_helper_request(
-					      context->config, NULL,
-					      context->config->start_timeout) };
+	const struct accel_inventory *latest = context_inventory(context);
+	struct tool_config config = { .helper = config_helper_request(
+					      context_config(context), NULL,
+					      context_config(context)->start_timeout) };
 	struct problem_sink problems = { .sink = { .problem = keep_problem },
 					 .result = verifier->result };
 	const char *why;
@@ -71,12 +70,13 @@ static const char *ask(struct verifier *verifier, const struct tool *tool, struc
 		/* Without its vendor's devices a tool is expected to fail. */
 		problems.failure_matters = true;
 	}
-	switch (tool_run(tool, context->host, &config, facts, &problems.sink)) {
+	switch (tool_run(tool, context_host(context), &config, facts, &problems.sink)) {
 	case TOOL_ANSWERED:
 		return NULL;
 	case TOOL_MISSING:
-		why = host_is_replaying(context->host) ? "was not captured; use --against FILE"
-						       : "is not installed";
+		why = host_is_replaying(context_host(context))
+			      ? "was not captured; use --against FILE"
+			      : "is not installed";
 		break;
 	default:
 		why = "failed";
@@ -104,16 +104,16 @@ static bool file_has_vendor(const struct accel_inventory *file, const struct too
 {
 	for (size_t i = 0; i < file->device_count; i++)
 		if (text_equal(accel_device_get_vendor(file->devices[i]),
-			       catalog_vendor(tool->vendor_id)->name))
+			       vendor_by_id(tool->vendor_id)->name))
 			return true;
 	return !file->device_count;
 }
 
 const char *verify_why_no_tool(const struct verifier *verifier, const struct accel_device *device)
 {
-	const char *driver = accel_device_get_driver(device);
+	const struct kernel_driver *driver = kernel_driver_by_name(accel_device_get_driver(device));
 
-	if (text_equal(driver, "nouveau") || text_equal(driver, "radeon"))
+	if (driver && driver->lacks_tool)
 		return "its vendor's tool does not work with this driver";
 	for (size_t i = 0; i < TOOL_COUNT; i++) {
 		if (!is_for(&tool_table[i], device))

@@ -36,7 +36,7 @@ void verification_add_problem(struct accel_verification *verification,
 	struct error_device place = { .index = problem->device_index, .id = problem->device_id };
 
 	if (!error_list_has(&verification->problems, problem->problem.message) &&
-	    !error_list_add(&verification->problems, &problem->problem, problem->source_id, &place))
+	    !error_list_add(&verification->problems, &problem->problem, problem->source, &place))
 		verification->out_of_memory = true;
 }
 

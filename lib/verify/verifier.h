@@ -5,9 +5,8 @@
 #include <accelctl/verify.h>
 #include <math.h>
 
-#include "core/context.h"
+#include "core/core.h"
 #include "model/sample.h"
-#include "sources/tools/tools.h"
 
 #define MAX_ROUNDS 5
 
@@ -97,10 +96,6 @@ void verify_match(struct verifier *verifier);
 
 /* keys.c. Each side's context must be as its first sample left it. */
 void verify_keys(struct verifier *verifier, const struct pair *pair);
-
-/* Why the two sides' values of this name are not to be compared, or NULL. */
-const char *verify_why_incomparable(const struct accel_device *device, const char *name,
-				    enum source_id our_source);
 
 /* Whether our sources would have reported the device's partitions, if it had any. */
 bool verify_knows_partitions(const struct accel_device *device);

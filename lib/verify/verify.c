@@ -15,21 +15,21 @@ static struct accel_context *open_ours(const struct accel_config *config, bool a
 				       struct accel_error **error)
 {
 	struct accel_config *ours = config_resolve(config);
-	bool named[SOURCE_COUNT];
+	bool named[MAX_SOURCES];
 
 	if (!ours) {
 		error_set_no_memory(error);
 		return NULL;
 	}
 	memcpy(named, ours->named, sizeof(named));
-	named[SOURCE_TOOLS] = false;
+	named[source_of_kind(SOURCE_TOOL)->id] = false;
 	ours->automatic |= !memchr(named, true, sizeof(named));
 	ours->verifies = true;
 
 	struct accel_context *context = accel_open(ours, error);
 
 	accel_config_free(ours);
-	if (!context || context->kind != ACCEL_MACHINE_SAVED_FILE || against_file)
+	if (!context || context_kind(context) != ACCEL_MACHINE_SAVED_FILE || against_file)
 		return context;
 	accel_close(context);
 	error_set(error, ACCEL_ERROR_INVALID,
@@ -41,6 +41,8 @@ static struct accel_context *open_ours(const struct accel_config *config, bool a
 static struct accel_context *open_file(const struct accel_config *against,
 				       struct accel_error **error)
 {
+	const struct tool *example = &tool_table[0];
+
 	if (!against->machine) {
 		error_set(error, ACCEL_ERROR_INVALID, "no file to compare with was named");
 		return NULL;
@@ -48,19 +50,19 @@ static struct accel_context *open_file(const struct accel_config *against,
 
 	struct accel_context *context = accel_open(against, error);
 
-	if (!context || context->kind == ACCEL_MACHINE_SAVED_FILE)
+	if (!context || context_kind(context) == ACCEL_MACHINE_SAVED_FILE)
 		return context;
 	accel_close(context);
 	error_set(error, ACCEL_ERROR_INVALID,
 		  "cannot compare with '%s': it is not a vendor tool's output; save that of "
-		  "'nvidia-smi -q -x', for example",
-		  against->machine);
+		  "'%s %s %s', for example",
+		  against->machine, example->name, example->arguments[0], example->arguments[1]);
 	return NULL;
 }
 
 static void pause_unless_replaying(const struct verifier *verifier)
 {
-	if (!host_is_replaying(verifier->ours.context->host))
+	if (!host_is_replaying(context_host(verifier->ours.context)))
 		clock_sleep(ROUND_INTERVAL);
 }
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/devices.h"
+#include "core/core.h"
 
 void env_builder_set(struct env_builder *builder, enum variable variable, const char *value)
 {
@@ -57,5 +57,5 @@ int env_builder_reject(const struct env_builder *builder, const struct accel_dev
 						 .native_code = NO_NATIVE_CODE,
 						 .operation = "environment",
 						 .message = message },
-			      SOURCE_NONE, &place);
+			      NULL, &place);
 }

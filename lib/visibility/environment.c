@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The variables that restrict a process to a selection of devices. */
-#include "core/devices.h"
+#include "core/core.h"
 #include "visibility/env_builder.h"
 #include "visibility/runtime.h"
 

@@ -9,6 +9,7 @@ sources += files(
   'runtime_neuron.c',
   'runtime_tenstorrent.c',
   'runtime_view.c',
+  'variable_checks.c',
   'variables.c',
   'visibility.c',
   'visibility_read.c',

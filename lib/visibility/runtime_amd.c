@@ -3,7 +3,7 @@
  * again. */
 #include <string.h>
 
-#include "sources/catalog.h"
+#include "core/core.h"
 #include "util/text.h"
 #include "visibility/env_builder.h"
 

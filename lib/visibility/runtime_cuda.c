@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/core.h"
 #include "util/text.h"
 #include "visibility/env_builder.h"
 
@@ -120,7 +121,7 @@ static bool may_be_unlisted(const struct runtime_view *view, const char *entry)
 		const struct accel_device *device = sighting->device;
 
 		if (!device->text[ATTR_UUID] || (text_after(entry, "MIG-") && !device->parent &&
-						 device->slot[SOURCE_NVML] == NO_SLOT))
+						 !device_is_known_to(device, source_find("nvml"))))
 			return true;
 	}
 	return false;
@@ -245,7 +246,7 @@ static void cuda_filter(struct runtime_view *view)
 bool cuda_has_ordinals(const struct accel_inventory *inventory)
 {
 	for (size_t i = 0; i < inventory->device_count; i++)
-		if (inventory->devices[i]->slot[SOURCE_CUDA] != NO_SLOT)
+		if (device_is_known_to(inventory->devices[i], source_find("cuda")))
 			return true;
 	return false;
 }
@@ -255,7 +256,7 @@ void cuda_adopt_ordinals(struct runtime_view *view)
 	const struct error_list *problems = &view->inventory->problems;
 
 	for (size_t i = 0; i < problems->count; i++)
-		if (problems->items[i]->source_id == SOURCE_CUDA)
+		if (problems->items[i]->source == source_find("cuda"))
 			return;
 	if (!cuda_has_ordinals(view->inventory))
 		return;
@@ -277,9 +278,10 @@ void cuda_adopt_ordinals(struct runtime_view *view)
 
 	/* Where only CUDA lists the GPUs, the rules have counted among the visible ones alone. */
 	for (size_t i = 0; i < view->count; i++) {
-		const int *slots = device_whole(view->sightings[i].device)->slot;
+		const struct accel_device *device = device_whole(view->sightings[i].device);
 
-		if (slots[SOURCE_BUS] == NO_SLOT && slots[SOURCE_NVML] == NO_SLOT)
+		if (!device_find_source(device, SOURCE_BUS) &&
+		    !device_is_known_to(device, source_find("nvml")))
 			*view->error_text = '\0';
 	}
 	view_finalize(view);

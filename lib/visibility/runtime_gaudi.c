@@ -2,7 +2,7 @@
 /* Gaudi's rules: the process of local rank N takes the Nth module of the list. */
 #include <string.h>
 
-#include "sources/catalog.h"
+#include "core/core.h"
 #include "util/text.h"
 #include "visibility/env_builder.h"
 

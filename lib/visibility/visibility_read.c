@@ -2,13 +2,23 @@
 /* Reading visibility: from an inventory, a process's environment and, if needed, CUDA itself. */
 #include <string.h>
 
-#include "core/context.h"
+#include "core/core.h"
 #include "host/record.h"
 #include "util/text.h"
 #include "visibility/visibility.h"
 
 /* Above what execve() accepts. */
 #define MAX_ENVIRONMENT_BYTES ((size_t)8 << 20)
+
+static const struct source *cuda_source(void)
+{
+	return source_find("cuda");
+}
+
+void accel_config_set_needs_cuda(struct accel_config *config, bool needed)
+{
+	config->required[cuda_source()->id] = needed;
+}
 
 /* CUDA's worker inherits this process's environment and devices, so it cannot answer for others. */
 static bool can_ask_cuda(const struct accel_visibility *visibility,
@@ -18,7 +28,8 @@ static bool can_ask_cuda(const struct accel_visibility *visibility,
 	struct process_env own = process_env_from(NULL);
 
 	if (visibility->asked_cuda || visibility->lacks_device_file ||
-	    !context->sessions[SOURCE_CUDA].source || host_records_or_replays(context->host))
+	    !context_uses_source(context, cuda_source()) ||
+	    host_records_or_replays(context_host(context)))
 		return false;
 
 	/* It would hang on such a GPU. */
@@ -33,20 +44,16 @@ static bool can_ask_cuda(const struct accel_visibility *visibility,
 /* False if memory ran out, which leaves the visibility as it was. */
 static bool ask_cuda(struct accel_visibility *visibility, struct accel_context *context)
 {
-	bool needed = context->config->needs_cuda;
 
 	if (!can_ask_cuda(visibility, context))
 		return true;
 
-	/* An earlier answer may be from before the caller changed its environment. */
-	context->sessions[SOURCE_CUDA].finished = false;
-	context->config->needs_cuda = true;
-
 	struct accel_visibility *fresh = NULL;
 
-	if (context_rescan(context, true))
-		fresh = visibility_new(context->inventory, &visibility->env);
-	context->config->needs_cuda = needed;
+	/* An earlier answer may be from before the caller changed its environment. */
+	if (context_rescan_with(context, cuda_source()))
+		fresh = visibility_new(context_inventory(context), &visibility->env);
+
 	if (!fresh)
 		return false;
 	cuda_adopt_ordinals(&fresh->views[ACCEL_RUNTIME_CUDA]);
@@ -73,7 +80,7 @@ static struct accel_visibility *read_for_env(struct accel_context *context,
 					     const struct process_env *env,
 					     struct accel_error **error)
 {
-	struct accel_visibility *visibility = visibility_new(context->inventory, env);
+	struct accel_visibility *visibility = visibility_new(context_inventory(context), env);
 
 	if (visibility && (!membership_needs_cuda(visibility) || ask_cuda(visibility, context)))
 		return visibility;
@@ -87,7 +94,7 @@ static int enter_listed(struct accel_context *context, struct accel_error **erro
 {
 	if (context_enter(context, error))
 		return -1;
-	if (context->inventory || context_rescan(context, true))
+	if (context_inventory(context) || context_rescan(context, true))
 		return 0;
 	context_leave(context);
 	return error_set_no_memory(error);
@@ -143,19 +150,20 @@ static struct process_env process_env_from_text(const struct buffer *text)
 static bool find_missing_device_files(const struct accel_context *context, int pid,
 				      bool *lacks_device_file)
 {
+	struct path root = context_system(context)->process_path(pid, PROCESS_FILE_ROOT);
 	bool found = false;
 
-	for (size_t i = 0; i < context->inventory->device_count; i++) {
-		const struct accel_device *whole = context->inventory->devices[i];
+	for (size_t i = 0; i < context_inventory(context)->device_count; i++) {
+		const struct accel_device *whole = context_inventory(context)->devices[i];
 
 		for (size_t j = 0; j <= whole->partition_count; j++) {
 			const struct accel_device *device = j ? whole->partitions[j - 1] : whole;
 			const char *file = accel_device_get_node(device, 0);
 
 			lacks_device_file[device->row] =
-				file && host_exists(context->host, file) &&
-				!host_exists(context->host,
-					     path_of("/proc/%d/root%s", pid, file).text);
+				file && host_exists(context_host(context), file) &&
+				!host_exists(context_host(context),
+					     path_of("%s%s", root.text, file).text);
 			found |= lacks_device_file[device->row];
 		}
 	}
@@ -165,13 +173,14 @@ static bool find_missing_device_files(const struct accel_context *context, int p
 static struct accel_visibility *read_for_process(struct accel_context *context, int pid,
 						 struct accel_error **error)
 {
-	struct path path = path_of("/proc/%d/environ", pid);
+	struct path path = context_system(context)->process_path(pid, PROCESS_FILE_ENVIRONMENT);
 	struct accel_visibility *visibility = NULL;
 	struct buffer text = { 0 };
-	int failure = host_read_long(context->host, path.text, MAX_ENVIRONMENT_BYTES, &text);
+	int failure =
+		host_read_long(context_host(context), path.text, MAX_ENVIRONMENT_BYTES, &text);
 	struct process_env env = process_env_from_text(&text);
 	bool *lacks_device_file =
-		calloc(context->inventory->row_count + 1, sizeof(*lacks_device_file));
+		calloc(context_inventory(context)->row_count + 1, sizeof(*lacks_device_file));
 
 	if (failure) {
 		error_set_errno(error, -failure, path.text,
@@ -179,7 +188,7 @@ static struct accel_visibility *read_for_process(struct accel_context *context, 
 	} else if (!lacks_device_file) {
 		error_set_no_memory(error);
 	} else {
-		if (host_is_live(context->host) &&
+		if (host_is_live(context_host(context)) &&
 		    find_missing_device_files(context, pid, lacks_device_file))
 			env.lacks_device_file = lacks_device_file;
 		visibility = read_for_env(context, &env, error);
@@ -198,7 +207,8 @@ struct accel_visibility *accel_visibility_read_process(struct accel_context *con
 	}
 
 	/* Environments hold secrets, so none is ever recorded. */
-	if (context->kind == ACCEL_MACHINE_SAVED_FILE || host_records_or_replays(context->host)) {
+	if (context_kind(context) == ACCEL_MACHINE_SAVED_FILE ||
+	    host_records_or_replays(context_host(context))) {
 		error_set(error, ACCEL_ERROR_INVALID,
 			  "a capture or saved file holds no process's environment");
 		return NULL;

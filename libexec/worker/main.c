@@ -7,9 +7,18 @@
 #include "model/wire.h"
 #include "platform/standalone.h"
 #include "pool.h"
+#include "sources/registry.h"
 #include "util/text.h"
 
 #define EXIT_USAGE 2
+
+static const struct source *find_source(int id)
+{
+	for_each_source(source)
+		if (source->id == id && source->ops)
+			return source;
+	return NULL;
+}
 
 int main(int argc, char **argv)
 {
@@ -17,7 +26,7 @@ int main(int argc, char **argv)
 	struct host *host;
 
 	if (argc == WORKER_ARGUMENTS)
-		source = source_for((enum source_id)text_numbered(argv[WORKER_SOURCE_ID], ""));
+		source = find_source(text_numbered(argv[WORKER_SOURCE_ID], ""));
 	if (!parent_claim_channel() || !source) {
 		fprintf(stderr,
 			"accelctl-worker is started by libaccelctl, and is of no use alone.\n");
@@ -34,7 +43,7 @@ int main(int argc, char **argv)
 	host_join_recording(host, recording);
 	host_enter_worker(host, environment_set);
 	process_use_one_heap();
-	if (source->is_library)
+	if (source->kind == SOURCE_LIBRARY)
 		crash_install(host);
 	pool_serve(source, host, text_numbered(argv[WORKER_CALLER], ""));
 }

@@ -56,8 +56,8 @@ _Noreturn static void finish(struct pool *pool)
 {
 	/* Shutting a library down can hang as well, and so can its destructors, which we skip. */
 	process_exit_within(SHUTDOWN_SECONDS);
-	if (pool->tasks.source->is_library && pool->tasks.state && !pool->tasks.running)
-		pool->tasks.source->close(pool->tasks.state);
+	if (pool->tasks.source->kind == SOURCE_LIBRARY && pool->tasks.state && !pool->tasks.running)
+		pool->tasks.source->ops->close(pool->tasks.state);
 	_Exit(EXIT_SUCCESS);
 }
 

@@ -131,11 +131,11 @@ static int32_t scan(struct tasks *tasks, struct task *task)
 			   task->bus.size / sizeof(struct bus_device), NULL };
 
 	if (!tasks->state) {
-		tasks->state = tasks->source->open(tasks->host, &task->sink);
-		if (tasks->source->is_library)
+		tasks->state = tasks->source->ops->open(tasks->host, &task->sink);
+		if (tasks->source->kind == SOURCE_LIBRARY)
 			crash_install(tasks->host);
 	}
-	return tasks->state ? tasks->source->scan(tasks->state, &bus, &task->sink) : -1;
+	return tasks->state ? tasks->source->ops->scan(tasks->state, &bus, &task->sink) : -1;
 }
 
 static int32_t run(struct tasks *tasks, struct task *task)
@@ -143,12 +143,12 @@ static int32_t run(struct tasks *tasks, struct task *task)
 	if (task->type == WIRE_SCAN)
 		return scan(tasks, task);
 	if (task->type == WIRE_DESCRIBE)
-		tasks->source->describe(tasks->state, task->device, &task->sink);
+		tasks->source->ops->describe(tasks->state, task->device, &task->sink);
 	else if (task->type == WIRE_REQUEST)
 		source_run_request(tasks->source, tasks->state, task->device, &task->request,
 				   &task->sink);
 	else
-		tasks->source->sample(tasks->state, task->device, task->fields, &task->sink);
+		tasks->source->ops->sample(tasks->state, task->device, task->fields, &task->sink);
 	return 0;
 }
 

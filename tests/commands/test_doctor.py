@@ -112,15 +112,15 @@ def test_a_forbidden_node_names_the_group_to_join(tree, accelctl):
     assert finding["check"] == "node_forbidden" and "group video" in finding["mend"]
 
 
-def test_it_tells_how_each_source_fared(tree, accelctl, make_fake):
+def test_it_gives_the_status_of_each_source(tree, accelctl, make_fake):
     add_nvidia_server(tree)
     make_fake("nvml")
     accelctl.go_live()
     sources = {source["name"]: source for source in examine(accelctl, 0)["sources"]}
     assert {name: pick(source, "state", "reason") for name, source in sources.items()} == {
-        "kernel": ("ok", None), "nvml": ("ok", None), "cuda": ("skipped", "NVML does its part"),
+        "kernel": ("ok", None), "nvml": ("ok", None), "cuda": ("skipped", "another source reports its devices"),
         "level-zero": ("skipped", "the machine has no device for it"),
-        "tools": ("skipped", "no device lacks a name or a memory size that a tool could give")}
+        "tools": ("skipped", "not needed")}
     assert sources["nvml"]["start_seconds"] > 0 and sources["nvml"]["reading_seconds"] > 0
     assert sources["cuda"]["start_seconds"] is None
 

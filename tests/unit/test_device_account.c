@@ -46,7 +46,7 @@ static struct device_account_readings reading(double joules, double watts)
 		.percent = NAN,
 		.bytes = NAN,
 		.throttle_reasons = NAN,
-		.counter_source = SOURCE_DRIVERS,
+		.counter_source = 2,
 	};
 }
 

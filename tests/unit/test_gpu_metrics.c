@@ -3,6 +3,7 @@
 
 #include "session/source_device.h"
 #include "sources/linux/drivers/gpu_metrics.h"
+#include "sources/registry.h"
 #include "unit.h"
 
 static char table[4096];
@@ -19,7 +20,7 @@ static void start(unsigned size, unsigned format, unsigned content)
 	memset(table, 0xff, sizeof(table));
 	put(0, size | format << 16 | content << 24, 4);
 	source_device_release(&device);
-	source_device_init(&device, SOURCE_DRIVERS, NULL);
+	source_device_init(&device, source_find("kernel"), NULL);
 	builder = (struct sample_builder){ .sink = &device.sink,
 					   .now = SECOND,
 					   .wanted = field_set_default() };

@@ -11,8 +11,8 @@ TEST(a_rest_begins_after_two_idle_seconds)
 	assert_false(idle_release_note_sample(&rest, true, 3 * SECOND));
 	assert_false(idle_release_note_sample(&rest, true, 4 * SECOND));
 	assert_true(idle_release_note_sample(&rest, true, 5 * SECOND));
-	assert_true(idle_release_is_resting(&rest, 34 * SECOND));
-	assert_false(idle_release_is_resting(&rest, 35 * SECOND));
+	assert_true(idle_release_is_active(&rest, 34 * SECOND));
+	assert_false(idle_release_is_active(&rest, 35 * SECOND));
 }
 
 TEST(a_gpu_that_never_sleeps_is_rarely_left_unread)
@@ -21,7 +21,7 @@ TEST(a_gpu_that_never_sleeps_is_rarely_left_unread)
 	int unread = 0;
 
 	for (uint64_t now = SECOND; now <= 3600 * SECOND; now += SECOND) {
-		if (idle_release_is_resting(&rest, now))
+		if (idle_release_is_active(&rest, now))
 			unread++;
 		else
 			idle_release_note_sample(&rest, true, now);
@@ -36,7 +36,7 @@ TEST(sleep_ends_a_rest)
 	idle_release_note_sample(&rest, true, SECOND);
 	assert_true(idle_release_note_sample(&rest, true, 3 * SECOND));
 	idle_release_note_asleep(&rest);
-	assert_false(idle_release_is_resting(&rest, 4 * SECOND));
+	assert_false(idle_release_is_active(&rest, 4 * SECOND));
 }
 
 int main(void)

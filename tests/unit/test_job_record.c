@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "job/record.h"
+#include "sources/registry.h"
 #include "unit.h"
 #include "util/text.h"
 
@@ -79,24 +80,26 @@ TEST(every_key_is_read_and_written_as_in_version_1)
 
 TEST(sources_keep_their_numbers)
 {
-	static const enum source_id released[] = { SOURCE_BUS,	SOURCE_TOOLS,	   SOURCE_DRIVERS,
-						   SOURCE_CUDA, SOURCE_LEVEL_ZERO, SOURCE_NVML };
+	const struct source *released[] = { source_of_kind(SOURCE_BUS), source_find("tools"),
+					    source_find("kernel"),	source_find("cuda"),
+					    source_find("level-zero"),	source_find("nvml") };
 
 	for (size_t i = 0; i < ARRAY_SIZE(released); i++) {
 		struct strbuf line = strfmt("counter_origin %zu\n", i);
 		struct job_record record = parse_line(line.text, 0);
 
-		assert_int_equal(record.account->devices->counter_source, released[i]);
+		assert_int_equal(record.account->devices->counter_source, released[i]->id);
 		assert_written(record, line.text);
 	}
 }
 
-TEST(a_later_releases_source_is_none_of_ours)
+TEST(a_later_releases_source_is_kept)
 {
 	struct job_record record = parse_line("counter_origin 99\na_later_key 1\n", 0);
 
-	assert_int_equal(record.account->devices->counter_source, SOURCE_NONE);
-	assert_written(record, "counter_origin -1\n");
+	assert_int_equal(record.account->devices->counter_source, 99);
+	assert_true(source_count <= 99);
+	assert_written(record, "counter_origin 99\n");
 }
 
 TEST(health_keeps_its_numbers)
@@ -140,7 +143,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_key_is_read_and_written_as_in_version_1),
 		cmocka_unit_test(sources_keep_their_numbers),
-		cmocka_unit_test(a_later_releases_source_is_none_of_ours),
+		cmocka_unit_test(a_later_releases_source_is_kept),
 		cmocka_unit_test(health_keeps_its_numbers),
 		cmocka_unit_test(events_keep_their_numbers),
 	};

@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 #include "model/merge.h"
 #include "model/reading_store.h"
+#include "sources/registry.h"
 #include "unit.h"
 
 static struct reading_store kernel, library;
-static enum source_id library_source = SOURCE_NVML;
+static const char *library_name = "nvml";
 static struct accel_reading merged[FIELD_COUNT];
 static struct reading_part parts[8];
 static size_t part_count;
@@ -18,8 +19,8 @@ static void give_part(struct reading_store *store, enum accel_field field, const
 					   .value = value,
 					   .partition = WHOLE_DEVICE };
 
-	assert_true(reading_store_add(store, store == &kernel ? SOURCE_DRIVERS : library_source,
-				      &measurement));
+	assert_true(reading_store_add(
+		store, source_find(store == &kernel ? "kernel" : library_name), &measurement));
 }
 
 static void give(struct reading_store *store, enum accel_field field, enum accel_status status,
@@ -61,13 +62,13 @@ TEST(the_kernel_counts_energy_better_than_level_zero)
 	static const enum accel_field fields[] = { ACCEL_FIELD_ENERGY, ACCEL_FIELD_POWER,
 						   ACCEL_FIELD_CLOCK };
 
-	library_source = SOURCE_LEVEL_ZERO;
+	library_name = "level-zero";
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
 		give(&kernel, fields[i], ACCEL_STATUS_FRESH, 1);
 		give(&library, fields[i], ACCEL_STATUS_FRESH, 2);
 	}
 	merge();
-	library_source = SOURCE_NVML;
+	library_name = "nvml";
 	assert_near(merged[ACCEL_FIELD_ENERGY].value, 1);
 	assert_near(merged[ACCEL_FIELD_POWER].value, 1);
 	assert_near(merged[ACCEL_FIELD_CLOCK].value, 2);

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Deadlines and back-off, on a clock that only the test moves. The test also plays the worker. */
 #include "session/sessions.h"
-#include "session/transport.h"
+
 #include "unit.h"
 
 #define DEVICES 3
@@ -12,49 +12,74 @@ static uint64_t now;
 static struct fake_worker {
 	unsigned starts, stops;
 	bool fails_to_start, scan_hangs, hangs[DEVICES];
+	bool names_wrong_device;
+	enum transport_result fault;
 	uint64_t answers_at;
 } worker;
 
-static struct accel_config config;
+static struct session_options options;
 static struct session session;
 static uint64_t samples, noticed_at;
 static unsigned notices;
 
-/* These four take the place of remote.c, which the linker then leaves in the archive. */
-bool transport_start(struct session *caller)
+/* These four take the place of transport.c, which the linker then leaves in the archive. */
+bool transport_start(struct transport *transport, const char *program, const struct source *source,
+		     const struct host *host, struct start_error *error)
 {
+	(void)transport, (void)program, (void)source, (void)host;
 	worker.starts++;
-	if (worker.fails_to_start)
-		session_fail(caller, ACCEL_ERROR_WORKER, "start", NO_NATIVE_CODE, "no worker");
+	*error = (struct start_error){ .native_code = NO_NATIVE_CODE, .message = "no worker" };
 	return !worker.fails_to_start;
 }
 
-void transport_stop(struct session *caller)
+void transport_stop(struct transport *transport)
 {
 	worker.stops++;
-	buffer_release(&caller->outbox);
+	buffer_release(&transport->inbox);
+	buffer_release(&transport->outbox);
+	transport->taken = 0;
 }
 
-void transport_send(struct session *caller)
+bool transport_send(struct transport *transport)
 {
-	buffer_release(&caller->outbox);
+	buffer_release(&transport->outbox);
+	return true;
 }
 
-void transport_receive(struct session *caller)
+static void put_done(struct buffer *out, size_t device, int32_t result)
 {
-	if (now < worker.answers_at)
-		return;
-	if (caller->scan_task.task == TASK_SCAN && !worker.scan_hangs)
-		session_task_done(caller, &caller->scan_task, DEVICES);
-	for (size_t i = 0; i < caller->device_count; i++) {
-		struct source_device *device = caller->devices[i];
+	wire_put(out, WIRE_DONE, (uint16_t)device, &result, sizeof(result));
+}
+
+static void put_answers(struct buffer *out)
+{
+	const struct measurement power = { .field = ACCEL_FIELD_POWER,
+					   .value = 100,
+					   .partition = WHOLE_DEVICE };
+
+	if (session.scan_task.task == TASK_SCAN && !worker.scan_hangs)
+		put_done(out, WIRE_SOURCE, DEVICES);
+	for (size_t i = 0; i < session.device_count; i++) {
+		const struct source_device *device = session.devices[i];
 
 		if (device->task == TASK_NONE || worker.hangs[i] || *device->crash)
 			continue;
 		if (device->task == TASK_SAMPLE)
-			emit_value(&device->sink, ACCEL_FIELD_POWER, 100);
-		session_task_done(caller, device, 0);
+			wire_put_measurement(out, (uint16_t)i, &power);
+		put_done(out, worker.names_wrong_device ? DEVICES : i, 0);
 	}
+}
+
+enum transport_result transport_receive(struct transport *transport, struct wire_message *message,
+					unsigned *reads_left)
+{
+	(void)reads_left;
+	if (worker.fault != TRANSPORT_MESSAGE)
+		return worker.fault;
+	if (now >= worker.answers_at && transport->taken == transport->inbox.size)
+		put_answers(&transport->inbox);
+	return wire_next(&transport->inbox, &transport->taken, message) ? TRANSPORT_MESSAGE
+									: TRANSPORT_IDLE;
 }
 
 static uint64_t fake_now(void)
@@ -104,19 +129,20 @@ static void never_called(void *state, size_t device, struct field_set wanted, st
 static int set_up(void **state)
 {
 	static const struct session_clock clock = { .now = fake_now, .wait = fake_wait };
-	static const struct source library = { .source_id = SOURCE_NVML,
-					       .is_library = true,
-					       .sample = never_called };
+	static const struct source_ops ops = { .sample = never_called };
+	static const struct source library = { .name = "library",
+					       .kind = SOURCE_LIBRARY,
+					       .ops = &ops };
 	struct host *host;
 
 	(void)state;
 	now = 1000 * SECOND;
 	samples = notices = 0;
 	worker = (struct fake_worker){ 0 };
-	config = (struct accel_config){ .reading_timeout = TIMEOUT, .log = log_message };
+	options = (struct session_options){ .reading_timeout = TIMEOUT, .logger.log = log_message };
 	if (host_open(NULL, &host))
 		return -1;
-	session_init(&session, &library, &config, host);
+	session_init(&session, &library, &options, host);
 	session.clock = &clock;
 	return 0;
 }
@@ -306,11 +332,73 @@ TEST(only_a_sample_that_came_through_resets_the_delay)
 	assert_restarts_after(250 * MILLISECOND);
 }
 
+TEST(a_session_goes_from_stopped_to_running_and_back)
+{
+	assert_int_equal(session.state, SESSION_STOPPED);
+	scan(TIMEOUT);
+	assert_int_equal(session.state, SESSION_STARTING);
+	sample();
+	assert_int_equal(session.state, SESSION_RUNNING);
+	kill_worker();
+	assert_int_equal(session.state, SESSION_FAILED);
+	assert_int_equal(sample(), 0);
+	assert_false(has_reading(0));
+	assert_restarts_after(250 * MILLISECOND);
+	assert_int_equal(session.state, SESSION_STARTING);
+	session_stop(&session);
+	assert_int_equal(session.state, SESSION_STOPPED);
+	assert_int_equal(session.device_count, DEVICES);
+}
+
+TEST(a_source_with_no_readings_finishes_until_it_is_asked_again)
+{
+	static const struct source_ops ops = { 0 };
+	static const struct source one_shot = { .name = "once",
+						.kind = SOURCE_LIBRARY,
+						.ops = &ops };
+
+	session.source = &one_shot;
+	scan(TIMEOUT);
+	session_stop_if_done(&session);
+	assert_int_equal(session.state, SESSION_FINISHED);
+	assert_int_equal(worker.stops, 1);
+	session_forget_finished(&session);
+	assert_int_equal(session.state, SESSION_STOPPED);
+}
+
+TEST(each_fault_of_the_channel_fails_the_session_at_once)
+{
+	static const enum transport_result faults[] = { TRANSPORT_CLOSED, TRANSPORT_GARBAGE,
+							TRANSPORT_WRONG_RELEASE };
+
+	for (size_t i = 0; i < ARRAY_SIZE(faults); i++) {
+		now += 3600 * SECOND;
+		worker.fault = faults[i];
+		assert_int_equal(scan(TIMEOUT), 0);
+		assert_int_equal(session.state, SESSION_FAILED);
+		assert_int_equal(session_failure(&session), ACCEL_ERROR_WORKER);
+		assert_int_equal(worker.stops, i + 1);
+	}
+}
+
+TEST(an_answer_for_a_device_that_is_not_there_is_garbage)
+{
+	scan(TIMEOUT);
+	worker.names_wrong_device = true;
+	assert_int_equal(sample(), 0);
+	assert_string_equal(accel_error_get_message(session.scan_task.problems.items[0]),
+			    "the worker sent garbage");
+}
+
 #define SESSION_TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
+		SESSION_TEST(a_session_goes_from_stopped_to_running_and_back),
+		SESSION_TEST(a_source_with_no_readings_finishes_until_it_is_asked_again),
+		SESSION_TEST(each_fault_of_the_channel_fails_the_session_at_once),
+		SESSION_TEST(an_answer_for_a_device_that_is_not_there_is_garbage),
 		SESSION_TEST(an_answer_just_before_the_deadline_counts),
 		SESSION_TEST(a_start_has_its_own_deadline_and_one_notice),
 		SESSION_TEST(a_hung_device_costs_one_deadline_and_keeps_its_worker),

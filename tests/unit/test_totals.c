@@ -4,6 +4,7 @@
 
 #include "model/merge.h"
 #include "model/reading_store.h"
+#include "sources/registry.h"
 #include "unit.h"
 
 #define SUMMED ACCEL_FIELD_PCIE_REPLAYS
@@ -27,10 +28,10 @@ static struct accel_reading total_of(enum accel_field field, double first, doubl
 		.field = (uint16_t)field, .partition = WHOLE_DEVICE, .label = "0", .value = first
 	};
 
-	assert_true(reading_store_add(&store, SOURCE_NVML, &part));
+	assert_true(reading_store_add(&store, source_find("nvml"), &part));
 	part.label = "1";
 	part.value = second;
-	assert_true(reading_store_add(&store, SOURCE_NVML, &part));
+	assert_true(reading_store_add(&store, source_find("nvml"), &part));
 	readings_merge(&row, FIELDS(field), &set, 1);
 	reading_store_clear(&store);
 	assert_int_equal(row.part_count, 2);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "model/selection.h"
+#include "sources/registry.h"
 #include "unit.h"
 #include "util/text.h"
 #include "visibility/visibility.h"
@@ -85,8 +86,8 @@ static struct accel_inventory *build(const struct spec *specs, size_t count)
 		for (int part = WHOLE_DEVICE; part < spec->parts; part++)
 			describe_part(&facts, spec, slot, part);
 		assert_true(inventory_join(inventory,
-					   &(struct source_record){ .source_id = SOURCE_NVML,
-								    .slot = slot,
+					   &(struct source_record){ .source = source_find("nvml"),
+								    .index = (size_t)slot,
 								    .description = &facts }));
 		attribute_list_clear(&facts);
 	}

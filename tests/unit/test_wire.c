@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "session/source_device.h"
+#include "sources/registry.h"
 #include "unit.h"
 
 static void put_one_of_each(struct buffer *out)
@@ -27,7 +28,7 @@ static size_t deliver_all(const struct buffer *in, struct source_device *device)
 	struct wire_message message;
 	size_t offset = 0, count = 0;
 
-	source_device_init(device, SOURCE_NVML, NULL);
+	source_device_init(device, source_find("nvml"), NULL);
 	source_device_begin(device, TASK_DESCRIBE);
 	while (wire_next(in, &offset, &message) > 0 && wire_deliver(&message, &device->sink))
 		count++;

@@ -6,6 +6,7 @@
 #include "model/device.h"
 #include "platform/platform.h"
 #include "sources/cuda/driver.h"
+#include "sources/registry.h"
 #include "util/buffer.h"
 #include "util/text.h"
 
@@ -41,7 +42,7 @@ static void keep_problem(struct sink *sink, const struct problem *problem)
 	struct error_device place = call->device ? error_device_of(call->device)
 						 : (struct error_device){ -1, NULL, NULL };
 
-	error_set_from(call->error, problem, SOURCE_CUDA, &place);
+	error_set_from(call->error, problem, source_find("cuda"), &place);
 	call->error = NULL;
 }
 

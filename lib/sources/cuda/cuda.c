@@ -6,6 +6,7 @@
 #include "platform/platform.h"
 #include "sources/catalog.h"
 #include "sources/cuda/driver.h"
+#include "sources/linux/nvidia_files.h"
 #include "sources/linux/shared_memory.h"
 #include "sources/nvidia.h"
 #include "sources/source.h"
@@ -192,11 +193,7 @@ static void cuda_close(void *state)
 	free(cuda);
 }
 
-const struct source cuda_source = {
-	.source_id = SOURCE_CUDA,
-	.vendor = "nvidia",
-	.is_library = true,
-	.only_fills_gaps = true,
+const struct source_ops cuda_ops = {
 	.covers = cuda_covers,
 	.probe = nvidia_probe,
 	.open = cuda_open,

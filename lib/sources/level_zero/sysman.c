@@ -242,11 +242,7 @@ static void sysman_close(void *state)
 	free(sysman);
 }
 
-const struct source level_zero_source = {
-	.source_id = SOURCE_LEVEL_ZERO,
-	.vendor = "intel",
-	.is_library = true,
-	.is_optional = true,
+const struct source_ops level_zero_ops = {
 	.covers = sysman_covers,
 	.open = sysman_open,
 	.scan = sysman_scan,

@@ -1,8 +1,10 @@
 sources += files(
   'locality.c',
-  'pci_route.c',
+  'nvidia_files.c',
   'shared_memory.c',
   'sysfs.c',
+  'system.c',
+  'topology.c',
 )
 
 subdir('bus')

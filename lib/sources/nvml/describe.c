@@ -7,6 +7,7 @@
 #include "sources/attribute_cache.h"
 #include "sources/catalog.h"
 #include "sources/linux/locality.h"
+#include "sources/linux/nvidia_files.h"
 #include "sources/linux/shared_memory.h"
 #include "sources/nvidia.h"
 #include "sources/nvml/nvml.h"
@@ -84,16 +85,13 @@ static void describe_nodes(struct nvml_task *task)
 
 	task->gpu->minor = -1;
 
-	/* Under WSL there is no minor, and one node for all GPUs. */
+	/* Under WSL there is no minor. */
 	if (NVML_GET(task, nvmlDeviceGetMinorNumber, task->gpu->handle, &minor) && minor < 255) {
 		task->gpu->minor = (int)minor;
 		emit_number(task->sink, ATTR_ALIAS_MINOR, minor);
 		emit_text(task->sink, ATTR_DRIVER, task->gpu->integrated ? NULL : "nvidia");
-		emit_format(task->sink, ATTR_NODE, "/dev/nvidia%u", minor);
-		emit_text(task->sink, ATTR_CONTROL_NODE, "/dev/nvidiactl");
-	} else if (host_exists(task->nvml->host, "/dev/dxg")) {
-		emit_text(task->sink, ATTR_CONTROL_NODE, "/dev/dxg");
 	}
+	nvidia_emit_device_files(task->nvml->host, task->gpu->minor, task->sink);
 }
 
 static void describe_architecture(struct nvml_task *task)

@@ -2,11 +2,8 @@
 /* A GPU's NVLinks, and which others' memory it can reach. */
 #include "model/link.h"
 #include "model/pci_address.h"
-#include "sources/catalog.h"
-#include "sources/linux/sysfs.h"
+#include "sources/linux/nvidia_files.h"
 #include "sources/nvml/nvml.h"
-
-#define CLASS_NVSWITCH 0x0680
 
 /* Where a link leads, besides an address. */
 #define TO_SWITCH INT64_C(-2)
@@ -18,17 +15,6 @@ struct nvlinks {
 	size_t count;
 	int megabytes_each;
 };
-
-static bool is_nvswitch(struct host *host, int64_t address)
-{
-	char text[PCI_ADDRESS_TEXT_SIZE];
-	struct directory device = {
-		host, NULL, path_of("/sys/bus/pci/devices/%s", pci_address_format(address, text))
-	};
-
-	return sysfs_number(&device, "class", 16, 0xffffff) >> 8 == CLASS_NVSWITCH &&
-	       sysfs_number(&device, "vendor", 16, 0xffff) == VENDOR_NVIDIA;
-}
 
 /* In a guest, and on boards whose switches are not on the bus, the address is all ones. */
 static int64_t find_far_end(struct nvml_task *task, unsigned link)
@@ -46,7 +32,8 @@ static int64_t find_far_end(struct nvml_task *task, unsigned link)
 
 	if (address <= 0)
 		return TO_UNREADABLE;
-	return type != NVML_FAR_GPU && is_nvswitch(task->nvml->host, address) ? TO_SWITCH : address;
+	return type != NVML_FAR_GPU && nvidia_is_switch(task->nvml->host, address) ? TO_SWITCH
+										   : address;
 }
 
 static int find_speed(struct nvml_task *task, unsigned link)

@@ -4,12 +4,10 @@
 #include <string.h>
 
 #include "sources/attribute_cache.h"
+#include "sources/linux/nvidia_files.h"
 #include "sources/nvidia.h"
 #include "sources/nvml/nvml.h"
 #include "util/text.h"
-
-#define CAPABILITIES "/proc/driver/nvidia-caps/mig-minors"
-#define MAX_CAPABILITIES_BYTES ((size_t)1 << 20)
 
 static void describe_profile(struct nvml_task *task, nvml_device instance)
 {
@@ -33,15 +31,6 @@ static void describe_profile(struct nvml_task *task, nvml_device instance)
 	}
 }
 
-static void emit_capability(struct sink *sink, const char *capabilities, const char *name)
-{
-	char value[16];
-	uint64_t minor;
-
-	if (text_to_u64(text_find_value(capabilities, name, ' ', value, sizeof(value)), 10, &minor))
-		emit_format(sink, ATTR_NODE, "/dev/nvidia-caps/nvidia-cap%u", (unsigned)minor);
-}
-
 static void describe_instance(struct nvml_task *task, const struct mig_instance *instance,
 			      const char *capabilities)
 {
@@ -55,8 +44,7 @@ static void describe_instance(struct nvml_task *task, const struct mig_instance 
 	if (nvml_evaluate(task, nvml_get_memory(task, instance->handle, &memory)) ==
 	    ACCEL_STATUS_FRESH)
 		emit_number(task->sink, ATTR_MEMORY_TOTAL, memory_size_or_unknown(memory.total));
-	if (minor >= 0)
-		emit_format(task->sink, ATTR_NODE, "/dev/nvidia%d", minor);
+	nvidia_emit_gpu_file(minor, task->sink);
 	if (!NVML_GET(task, nvmlDeviceGetGpuInstanceId, instance->handle, &gpu_id) ||
 	    !NVML_GET(task, nvmlDeviceGetComputeInstanceId, instance->handle, &compute_id))
 		return;
@@ -66,11 +54,7 @@ static void describe_instance(struct nvml_task *task, const struct mig_instance 
 	}
 	emit_number(task->sink, ATTR_ALIAS_GPU_INSTANCE, gpu_id);
 	emit_number(task->sink, ATTR_ALIAS_COMPUTE_INSTANCE, compute_id);
-
-	/* The file goes by the GPU's minor, and not by its index. */
-	emit_capability(task->sink, capabilities, path_of("gpu%d/gi%u/access", minor, gpu_id).text);
-	emit_capability(task->sink, capabilities,
-			path_of("gpu%d/gi%u/ci%u/access", minor, gpu_id, compute_id).text);
+	nvidia_emit_capability_files(capabilities, minor, gpu_id, compute_id, task->sink);
 }
 
 static void describe_instances(struct nvml_task *task)
@@ -79,8 +63,7 @@ static void describe_instances(struct nvml_task *task)
 	struct buffer capabilities = { 0 };
 	struct attribute_cache cache;
 
-	set_operation(sink, CAPABILITIES);
-	host_read_long(task->nvml->host, CAPABILITIES, MAX_CAPABILITIES_BYTES, &capabilities);
+	nvidia_read_capabilities(task->nvml->host, &capabilities, sink);
 	task->sink = attribute_cache_begin(&cache, &task->gpu->instance_facts, sink);
 	for (int i = 0; i < NVML_MAX_INSTANCES; i++) {
 		task->sink->partition = i;

@@ -3,7 +3,8 @@
 #include "sources/nvml/nvml.h"
 
 #include "sources/catalog.h"
-#include "sources/nvidia.h"
+#include "sources/linux/nvidia_files.h"
+
 #include "sources/vendor_library.h"
 #include "util/text.h"
 
@@ -161,12 +162,7 @@ static void nvml_close(void *state)
 	free(nvml);
 }
 
-const struct source nvml_source = {
-	.source_id = SOURCE_NVML,
-	.vendor = "nvidia",
-	.is_library = true,
-	.decides_access = true,
-	.keeps_awake = true,
+const struct source_ops nvml_ops = {
 	.covers = nvml_covers,
 	.probe = nvidia_probe,
 	.open = nvml_open,

@@ -1,4 +1,5 @@
 sources += files(
+  'differences.c',
   'run.c',
   'tools.c',
 )

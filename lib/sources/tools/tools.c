@@ -58,7 +58,7 @@ static void keep_problem(struct sink *sink, const struct problem *problem)
 {
 	struct tool_output *output = (struct tool_output *)sink;
 
-	output->out_of_memory |= !error_list_add(&output->problems, problem, SOURCE_TOOLS, NULL);
+	output->out_of_memory |= !error_list_add(&output->problems, problem, NULL, NULL);
 }
 
 static void tool_output_reset(struct tool_output *output)
@@ -169,6 +169,14 @@ static void run_tool(struct tools *tools, const struct tool *tool)
 	run->missing = result == TOOL_MISSING;
 	run->retry_at = host_now(tools->host) + (FIRST_RETRY << run->failures);
 	run->failures = run->answered ? 0 : run->failures + (run->failures < MAX_DOUBLINGS);
+}
+
+static bool tools_covers(const struct bus_device *device)
+{
+	for (size_t i = 0; i < TOOL_COUNT; i++)
+		if (tool_table[i].vendor_id == device->vendor_id)
+			return true;
+	return false;
 }
 
 static void *tools_open(struct host *host, struct sink *sink)
@@ -304,8 +312,8 @@ static void tools_close(void *state)
 	free(tools);
 }
 
-const struct source tools_source = {
-	.source_id = SOURCE_TOOLS,
+const struct source_ops tools_ops = {
+	.covers = tools_covers,
 	.open = tools_open,
 	.scan = tools_scan,
 	.describe = tools_describe,

@@ -32,3 +32,7 @@ enum tool_result {
 enum tool_result tool_run(const struct tool *tool, struct host *host,
 			  const struct tool_config *config, struct buffer *facts,
 			  struct sink *sink);
+
+/* Why the tool's value of this key or field cannot be compared with our source's, or NULL. */
+const char *tool_why_incomparable(const struct accel_device *device, const char *name,
+				  const struct source *our_source);

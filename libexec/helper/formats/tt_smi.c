@@ -4,6 +4,7 @@
 
 #include "json_tools.h"
 #include "model/pci_address.h"
+#include "sources/catalog.h"
 #include "util/text.h"
 
 /* What adds up over a device's chips. */
@@ -16,19 +17,6 @@
 #define GIB_PER_CHANNEL 4
 #define CHANNEL_PASSED 1
 
-static const struct board {
-	const char *prefix;
-	const char *architecture;
-	int gib_per_chip;
-} boards[] = {
-	{ "e75", "grayskull", 8 },	     { "e150", "grayskull", 8 },
-	{ "e300", "grayskull", 8 },	     { "n150", "wormhole", 12 },
-	{ "n300", "wormhole", 12 },	     { "tt-galaxy-wh", "wormhole", 12 },
-	{ "bh-scrappy", "blackhole", 28 },   { "p100", "blackhole", 28 },
-	{ "p150", "blackhole", 32 },	     { "p300", "blackhole", 32 },
-	{ "tt-galaxy-bh", "blackhole", 32 },
-};
-
 struct chip {
 	const json_t *entry;
 	char type[64]; /* without its suffix */
@@ -37,19 +25,6 @@ struct chip {
 	int64_t address;
 	const struct chip *device; /* the main chip of its device */
 };
-
-static const struct board *board_of(const struct chip *chip)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(boards); i++) {
-		size_t length = strlen(boards[i].prefix);
-
-		/* A letter after the number is a variant of the cooling. */
-		if (text_starts_nocase(chip->type, boards[i].prefix) &&
-		    !(chip->type[length] >= '0' && chip->type[length] <= '9'))
-			return &boards[i];
-	}
-	return NULL;
-}
 
 static void read_chip(struct reader *reader, const json_t *entry, struct chip *chip)
 {
@@ -110,7 +85,7 @@ static void take_readings(struct readings *readings, const struct chip *chip)
 		{ "board_info.pcie_speed", ACCEL_FIELD_PCIE_GENERATION },
 		{ "board_info.pcie_width", ACCEL_FIELD_PCIE_WIDTH },
 	};
-	const struct board *board = board_of(chip);
+	const struct tenstorrent_board *board = catalog_tenstorrent_board(chip->type);
 
 	/* The unit of telemetry.fan_speed depends on the release. */
 	int64_t rpm = member_number(chip->entry, "smbus_telem.FAN_RPM", UINT16_MAX - 1);
@@ -191,7 +166,7 @@ static bool shares_board(const struct chip *device, const struct chip *chips, si
 /* Some releases want all eight channels, or no test results, and call a healthy chip untrained. */
 static bool channels_have_passed(const struct chip *chip)
 {
-	const struct board *board = board_of(chip);
+	const struct tenstorrent_board *board = catalog_tenstorrent_board(chip->type);
 	int64_t status = member_number(chip->entry, "smbus_telem.DDR_STATUS", UINT32_MAX);
 	int64_t enabled = member_number(chip->entry, "smbus_telem.ENABLED_GDDR", UINT32_MAX);
 	int passed = 0;
@@ -218,7 +193,7 @@ static void emit_device(struct reader *reader, const json_t *document, const str
 {
 	struct sink *sink = begin_device(reader, "tenstorrent", ACCEL_KIND_ACCELERATOR);
 	const char *driver = member_text(document, "host_info.Driver");
-	const struct board *board = board_of(device);
+	const struct tenstorrent_board *board = catalog_tenstorrent_board(device->type);
 	struct readings readings = { 0 };
 	bool untrained = false;
 

@@ -29,21 +29,6 @@ struct bus_state {
 	size_t count;
 };
 
-void bus_find_driver(const struct directory *device, char driver[DRIVER_NAME_SIZE])
-{
-	char uevent[SYSFS_PAGE_SIZE];
-	int error = host_link_name(device->host, directory_path(device, "driver").text, driver,
-				   DRIVER_NAME_SIZE);
-
-	/* A copy that followed links has a directory there. */
-	if (error == -ERR_INVAL &&
-	    text_find_value(sysfs_text(device, "uevent", uevent, sizeof(uevent)), "DRIVER", '=',
-			    driver, DRIVER_NAME_SIZE))
-		return;
-	if (error)
-		driver[0] = '\0';
-}
-
 static void *bus_open(struct host *host, struct sink *sink)
 {
 	struct bus_state *state = calloc(1, sizeof(*state));
@@ -249,8 +234,7 @@ static void bus_close(void *self)
 	free(state);
 }
 
-const struct source bus_source = {
-	.source_id = SOURCE_BUS,
+const struct source_ops bus_ops = {
 	.open = bus_open,
 	.scan = bus_scan,
 	.describe = bus_describe,

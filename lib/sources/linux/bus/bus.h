@@ -3,8 +3,7 @@
 #pragma once
 
 #include "sources/catalog.h"
-#include "sources/linux/sysfs.h"
-#include "sources/source.h"
+#include "sources/linux/bus/paths.h"
 
 /* An accelerator that a scan has found. */
 struct bus_entry {
@@ -30,8 +29,3 @@ struct bus_type {
 };
 
 extern const struct bus_type pci_bus, platform_bus;
-
-#define DRIVER_NAME_SIZE 32
-
-/* The name of the device's driver, or an empty one. */
-void bus_find_driver(const struct directory *device, char driver[DRIVER_NAME_SIZE]);

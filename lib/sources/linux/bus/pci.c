@@ -5,8 +5,6 @@
 #include "sources/linux/bus/sriov.h"
 #include "util/text.h"
 
-#define PCI_DEVICES "/sys/bus/pci/devices"
-
 static int read_class(const struct directory *device)
 {
 	int64_t code = sysfs_number(device, "class", 16, 0xffffff);
@@ -48,10 +46,7 @@ static void recover_ids(const struct directory *device, struct pci_ids *ids)
 
 static bool has_sibling(const struct directory *device, int64_t address)
 {
-	char text[PCI_ADDRESS_TEXT_SIZE];
-
-	return host_exists(device->host,
-			   path_of(PCI_DEVICES "/%s", pci_address_format(address ^ 1, text)).text);
+	return host_exists(device->host, pci_directory(device->host, address ^ 1).path.text);
 }
 
 /* Old cards show their second monitor output as a function of its own. */
@@ -135,7 +130,7 @@ static void describe_binding(const struct directory *device, const char *driver)
 static enum accel_state pci_describe(const struct directory *device, const char *name,
 				     const struct pci_ids *ids, const char *driver)
 {
-	const struct vendor *vendor = catalog_vendor(ids->vendor);
+	const struct vendor *vendor = vendor_by_id(ids->vendor);
 	int64_t address = pci_address_parse(name);
 	struct sink *sink = device->sink;
 

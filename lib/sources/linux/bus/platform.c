@@ -75,7 +75,7 @@ static enum accel_state platform_describe(const struct directory *device, const 
 }
 
 const struct bus_type platform_bus = {
-	.path = "/sys/bus/platform/devices",
+	.path = PLATFORM_DEVICES,
 	.recognise = platform_recognise,
 	.choose = platform_choose,
 	.describe = platform_describe,

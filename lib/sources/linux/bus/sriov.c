@@ -16,7 +16,7 @@ int64_t sriov_physical_function(struct host *host, int64_t address)
 {
 	char name[PCI_ADDRESS_TEXT_SIZE], uevent[SYSFS_PAGE_SIZE];
 	struct directory link = { .host = host,
-				  .path = path_of("%s/%s/physfn", pci_bus.path,
+				  .path = path_of(PCI_DEVICES "/%s/physfn",
 						  pci_address_format(address, name)) };
 	int error = host_link_name(host, link.path.text, name, sizeof(name));
 

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* The source that asks each device's kernel driver. Its slots are the bus source's. */
+/* The source that asks each device's kernel driver. It numbers them as the bus source does. */
 #include <string.h>
 
 #include "model/pci_address.h"
 #include "sources/catalog.h"
+#include "sources/linux/bus/paths.h"
 #include "sources/linux/drivers/driver.h"
 #include "sources/linux/drivers/drm_clients.h"
 #include "sources/linux/drivers/drm_usage.h"
@@ -36,10 +37,12 @@ static bool drivers_covers(const struct bus_device *device)
 }
 
 /* NVML tells all that /proc does, except whether a GPU really suspends. */
-static bool drivers_is_redundant(const struct bus_device *device)
+static const char *drivers_replaced_by(const struct bus_device *device)
 {
-	return find_driver(device) == &nvidia_driver && device->state == ACCEL_STATE_OK &&
-	       !device->can_suspend;
+	if (find_driver(device) == &nvidia_driver && device->state == ACCEL_STATE_OK &&
+	    !device->can_suspend)
+		return "nvml";
+	return NULL;
 }
 
 static bool drivers_needs_worker(const struct bus_device *device)
@@ -79,25 +82,6 @@ static int drivers_scan(void *self, const struct bus *bus, struct sink *sink)
 	mutex_unlock(&drivers->lock);
 	kfd_expire(&drivers->kfd);
 	return (int)bus->count;
-}
-
-size_t card_count_peers(struct card *card, int64_t address)
-{
-	struct drivers *drivers = card->drivers;
-	size_t count = 0;
-
-	mutex_lock(&drivers->lock);
-	for (size_t i = 0; i < drivers->bus_count; i++)
-		count += text_equal(drivers->bus[i].driver, card->bus.driver) &&
-			 (address == PCI_ADDRESS_NONE || address == drivers->bus[i].address);
-	mutex_unlock(&drivers->lock);
-	return count;
-}
-
-ptrdiff_t card_read(struct card *card, const char *path, char *buffer, size_t size)
-{
-	set_operation(card_sink(card), path);
-	return host_read(card->directory.host, path, buffer, size);
 }
 
 static void drop_card(struct drivers *drivers, size_t index)
@@ -296,10 +280,9 @@ static const struct setting_ops settings = {
 	.restore = drivers_restore,
 };
 
-const struct source drivers_source = {
-	.source_id = SOURCE_DRIVERS,
+const struct source_ops drivers_ops = {
 	.covers = drivers_covers,
-	.is_redundant = drivers_is_redundant,
+	.replaced_by = drivers_replaced_by,
 	.needs_worker = drivers_needs_worker,
 	.open = drivers_open,
 	.scan = drivers_scan,

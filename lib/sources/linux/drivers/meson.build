@@ -5,6 +5,7 @@ sources += files(
   'amdgpu_processes.c',
   'amdgpu_ras.c',
   'amdgpu_sensors.c',
+  'driver.c',
   'drivers.c',
   'drm_clients.c',
   'drm_usage.c',

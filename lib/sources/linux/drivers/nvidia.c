@@ -5,6 +5,7 @@
 #include "model/pci_address.h"
 #include "sources/catalog.h"
 #include "sources/linux/drivers/nodes.h"
+#include "sources/linux/nvidia_files.h"
 #include "sources/linux/shared_memory.h"
 #include "sources/nvidia.h"
 #include "util/text.h"

@@ -1,24 +1,17 @@
 /* SPDX-License-Identifier: MIT */
 /* Tenstorrent. Its node is never opened, since that asks the chip for high power. */
+#include "sources/catalog.h"
 #include "sources/linux/drivers/hwmon.h"
 #include "sources/linux/drivers/nodes.h"
 #include "util/text.h"
 
-/* The memory behind one PCI endpoint. An n300's second chip has none, so it counts here. */
 static int64_t memory_of(const char *card_type)
 {
-	static const struct {
-		const char *prefix;
-		int gib;
-	} boards[] = {
-		{ "n150", 12 }, { "n300", 24 }, { "galaxy-wormhole", 12 },  { "p100", 28 },
-		{ "p150", 32 }, { "p300", 32 }, { "galaxy-blackhole", 32 },
-	};
+	const struct tenstorrent_board *board = catalog_tenstorrent_board(card_type);
 
-	for (size_t i = 0; i < ARRAY_SIZE(boards); i++)
-		if (text_after(card_type, boards[i].prefix))
-			return boards[i].gib * GIB;
-	return -1;
+	if (!board || !board->chips_per_function)
+		return -1;
+	return GIB * board->gib_per_chip * board->chips_per_function;
 }
 
 static struct directory attributes_of(const struct card *card)
