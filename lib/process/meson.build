@@ -5,4 +5,5 @@ sources += files(
   'process_scan.c',
   'reports.c',
   'saved.c',
+  'usages.c',
 )

@@ -50,13 +50,29 @@ def test_each_header_compiles_alone_and_strictly(compiler):
         "-Werror", f"-I{SOURCE}/include", *HEADERS)
 
 
-def test_the_layer_check_objects(tmp_path):
-    for name, text in {"lib/model/a.c": '#include "host/host.h"', "cli/b.c": '#include "model/x.h"',
-                       "lib/sources/c.c": "#include <unistd.h>"}.items():
-        (tmp_path / name).parent.mkdir(parents=True)
+CALLS = "void {}(void)\n{{\n\t{}();\n}}\n"
+
+
+@pytest.mark.parametrize("files, says", [
+    ({"lib/model/a.c": '#include "host/host.h"'}, "in a layer above model"),
+    ({"lib/pick/a.c": '#include "job/job.h"'}, "in a layer above pick"),
+    ({"lib/pick/a.c": '#include "core/context.h"'}, "private to the core"),
+    ({"lib/other/a.c": "#include <stdio.h>"}, "not a known layer"),
+    ({"cli/top/a.c": '#include "model/x.h"'}, "not a public header"),
+    ({"lib/host/a.c": "#include <unistd.h>"}, "belongs in lib/platform"),
+    ({"libexec/worker/a.c": "#ifdef _WIN32"}, "belongs in lib/platform"),
+    ({"lib/core/a.c": '/* "/sys" */\nread("/proc/1");'}, "a.c:2: /proc belongs in a linux/"),
+    ({"lib/core/a.c": 'f(ATTR_ALIAS_NVML); /* NVML */\nfind("nvml");'}, "a.c:2: nvml names a"),
+    ({"lib/core/a.c": CALLS.format("a", "b"), "lib/core/b.c": CALLS.format("b", "a")},
+     "cycle: lib/core/a.c -(b)-> lib/core/b.c -(a)-> lib/core/a.c"),
+    ({"lib/util/a.h": '#include "util/b.h"', "lib/util/b.h": '#include "util/a.h"'}, "cycle"),
+])
+def test_the_layer_check_finds_each_fault(tmp_path, files, says):
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
     done = run("python3", SOURCE / "tools/check_layers.py", tmp_path, status=1)
-    assert len(done.stderr.splitlines()) == 3
+    assert says in done.stderr and len(done.stderr.splitlines()) == 1
 
 
 @pytest.mark.parametrize("compiler", ["cc", "c++ -xc++"])

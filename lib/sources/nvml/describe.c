@@ -15,24 +15,6 @@
 
 #define BITS_IN_LONG (CHAR_BIT * sizeof(long))
 
-const char *nvml_get_text(struct nvml_task *task, nvml_result result, char text[NVML_TEXT_SIZE])
-{
-	bool answered = nvml_evaluate(task, result) == ACCEL_STATUS_FRESH;
-
-	if (answered && memchr(text, '\0', NVML_TEXT_SIZE))
-		return *text ? text : NULL;
-	if (answered)
-		nvml_report_bad_data(task);
-	*text = '\0';
-	return NULL;
-}
-
-int64_t nvml_address_in(const nvml_pci *pci)
-{
-	return memchr(pci->bus_id, '\0', sizeof(pci->bus_id)) ? pci_address_parse(pci->bus_id)
-							      : PCI_ADDRESS_NONE;
-}
-
 /* Returns the product's id, or -1. */
 static int describe_pci(struct nvml_task *task)
 {
@@ -55,16 +37,6 @@ static int describe_pci(struct nvml_task *task)
 	emit_number(task->sink, ATTR_PCI_VENDOR_ID, VENDOR_NVIDIA);
 	emit_number(task->sink, ATTR_PCI_DEVICE_ID, pci.ids >> 16);
 	return (int)(pci.ids >> 16);
-}
-
-const char *nvml_get_uuid(struct nvml_task *task, nvml_device handle, char text[NVML_TEXT_SIZE])
-{
-	if (!NVML_TEXT(task, nvmlDeviceGetUUID, handle, text))
-		return NULL;
-	if (nvidia_uuid_is_valid(text))
-		return text;
-	nvml_report_bad_data(task);
-	return NULL;
 }
 
 static void describe_virtualization(struct nvml_task *task)

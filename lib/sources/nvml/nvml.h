@@ -114,6 +114,9 @@ void nvml_report(struct nvml_task *task, enum accel_error_code code, nvml_result
 /* What the last call's result means for a value. Reports a real failure, and notes a lost GPU. */
 enum accel_status nvml_evaluate(struct nvml_task *task, nvml_result result);
 
+/* Whether the older entry point must be used, given the result of the newer. */
+bool nvml_falls_back(struct nvml_task *task, enum nvml_fallback fallback, nvml_result result);
+
 /* Makes the call, and is true if it answered. */
 #define NVML_GET(task, ...)                                                                        \
 	(nvml_evaluate(task, NVML_CALL(task, __VA_ARGS__)) == ACCEL_STATUS_FRESH)

@@ -1,5 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* What NVML's results mean to us. */
+#include <string.h>
+
+#include "model/pci_address.h"
+#include "sources/nvidia.h"
 #include "sources/nvml/nvml.h"
 
 bool nvml_is_unsupported(nvml_result result)
@@ -56,4 +60,39 @@ enum accel_status nvml_evaluate(struct nvml_task *task, nvml_result result)
 	}
 	task->lost = true;
 	return ACCEL_STATUS_LOST;
+}
+
+const char *nvml_get_text(struct nvml_task *task, nvml_result result, char text[NVML_TEXT_SIZE])
+{
+	bool answered = nvml_evaluate(task, result) == ACCEL_STATUS_FRESH;
+
+	if (answered && memchr(text, '\0', NVML_TEXT_SIZE))
+		return *text ? text : NULL;
+	if (answered)
+		nvml_report_bad_data(task);
+	*text = '\0';
+	return NULL;
+}
+
+int64_t nvml_address_in(const nvml_pci *pci)
+{
+	return memchr(pci->bus_id, '\0', sizeof(pci->bus_id)) ? pci_address_parse(pci->bus_id)
+							      : PCI_ADDRESS_NONE;
+}
+
+const char *nvml_get_uuid(struct nvml_task *task, nvml_device handle, char text[NVML_TEXT_SIZE])
+{
+	if (!NVML_TEXT(task, nvmlDeviceGetUUID, handle, text))
+		return NULL;
+	if (nvidia_uuid_is_valid(text))
+		return text;
+	nvml_report_bad_data(task);
+	return NULL;
+}
+
+bool nvml_falls_back(struct nvml_task *task, enum nvml_fallback fallback, nvml_result result)
+{
+	if (nvml_is_unsupported(result))
+		task->gpu->fallbacks |= fallback;
+	return task->gpu->fallbacks & fallback;
 }

@@ -25,24 +25,6 @@ static const struct sensor_kind idle_kind = { .field = ACCEL_FIELD_UTILIZATION,
 static const struct sensor_kind throttle_kind = { .field = ACCEL_FIELD_THROTTLE_REASONS,
 						  .scale = 1 };
 
-static bool is_xe(const struct card *card)
-{
-	return card->driver == &xe_driver;
-}
-
-struct directory i915_card_directory(const struct card *card)
-{
-	return directory_below(&card->directory, path_of("drm/card%d", card->drm_card).text);
-}
-
-bool xe_find_main_gt(const struct card *card, const char *tile, struct directory *gt)
-{
-	int number = directory_first_numbered(&card->directory, tile, "gt");
-
-	*gt = directory_below(&card->directory, path_of("%s/gt%d", tile, number).text);
-	return number >= 0;
-}
-
 static int query_memory(struct card *card, struct intel_memory *memory)
 {
 	struct host_device node;
@@ -50,7 +32,8 @@ static int query_memory(struct card *card, struct intel_memory *memory)
 
 	if (error)
 		return error;
-	error = is_xe(card) ? xe_query_memory(&node, memory) : i915_query_memory(&node, memory);
+	error = card_is_xe(card) ? xe_query_memory(&node, memory)
+				 : i915_query_memory(&node, memory);
 	host_device_close(&node);
 	return error;
 }
@@ -59,8 +42,8 @@ static int query_memory(struct card *card, struct intel_memory *memory)
 static void describe_tiles(struct card *card)
 {
 	struct directory drm = i915_card_directory(card);
-	struct name_list tiles = is_xe(card) ? directory_list(&card->directory, ".", "tile")
-					     : directory_list(&drm, "gt", "gt");
+	struct name_list tiles = card_is_xe(card) ? directory_list(&card->directory, ".", "tile")
+						  : directory_list(&drm, "gt", "gt");
 
 	if (tiles.count && !card->integrated)
 		emit_number(card_sink(card), ATTR_UNIT_COUNT, (int64_t)tiles.count);
@@ -79,7 +62,7 @@ static void intel_describe(struct card *card)
 	bool asked = !error;
 
 	/* xe gives this for every query once a reset has failed, so no library can say it. */
-	if (is_xe(card) && error == -ERR_CANCELED)
+	if (card_is_xe(card) && error == -ERR_CANCELED)
 		emit_text(card_sink(card), ATTR_FAILED, "it is wedged, and needs a reset");
 
 	/* Only a discrete card has hwmon. An integrated one is at 00:02, except in a guest. */
@@ -119,7 +102,7 @@ static void add_hwmon_sensors(struct card *card)
 	int package = hwmon_find_label(&labels, "pkg");
 
 	if (package < 0)
-		package = is_xe(card) ? 2 : 1;
+		package = card_is_xe(card) ? 2 : 1;
 	hwmon_add(&hwmon, "temp", package, "input", hwmon_kind(ACCEL_FIELD_TEMPERATURE));
 	hwmon_add(&hwmon, "temp", hwmon_find_label(&labels, "vram"), "input",
 		  hwmon_kind(ACCEL_FIELD_MEMORY_TEMPERATURE));
@@ -199,11 +182,12 @@ static void explain_throttle(struct card *card, struct sample_builder *builder)
 		{ "mem_thermal", ACCEL_THROTTLE_THERMAL },
 		{ "vr_thermal", ACCEL_THROTTLE_THERMAL },
 	};
-	const char *prefix = is_xe(card) ? "freq0/throttle/reason_" : "gt/gt0/throttle_reason_";
+	const char *prefix =
+		card_is_xe(card) ? "freq0/throttle/reason_" : "gt/gt0/throttle_reason_";
 	struct directory base = i915_card_directory(card);
 	unsigned reasons = 0;
 
-	if (is_xe(card))
+	if (card_is_xe(card))
 		xe_find_main_gt(card, "tile0", &base);
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++)
 		if (sysfs_number(&base, path_of("%s%s", prefix, files[i].name).text, 10, 1) == 1)
@@ -218,7 +202,7 @@ static void sample_memory(struct card *card, struct sample_builder *builder)
 	struct intel_memory memory = { 0 };
 
 	/* i915 keeps no count of the system memory that it uses. */
-	if (!builder_needs(builder, used_field) || (card->integrated && !is_xe(card)))
+	if (!builder_needs(builder, used_field) || (card->integrated && !card_is_xe(card)))
 		return;
 
 	int error = query_memory(card, &memory);

@@ -4,6 +4,8 @@
 
 #include "sources/linux/drivers/driver.h"
 
+bool card_is_xe(const struct card *card);
+
 /* i915 keeps its files below the DRM card, and not the PCI device. */
 struct directory i915_card_directory(const struct card *card);
 

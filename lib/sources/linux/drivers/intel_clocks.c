@@ -71,7 +71,10 @@ static void find_i915_tiles(struct card *card, struct tiles *tiles)
 static void find_tiles(struct card *card, struct tiles *tiles)
 {
 	tiles->count = 0;
-	(card->driver == &xe_driver ? find_xe_tiles : find_i915_tiles)(card, tiles);
+	if (card_is_xe(card))
+		find_xe_tiles(card, tiles);
+	else
+		find_i915_tiles(card, tiles);
 }
 
 static int64_t read_mhz(const struct directory *gt, const char *name)
@@ -165,7 +168,7 @@ static void set_range(struct change *change, const struct directory *gt,
 	bool rises = numbers[0] > sysfs_peek(gt, files->maximum);
 
 	/* Under xe the minimum is the firmware's, which may raise it to the efficient clock. */
-	int64_t slack = change->card->driver == &xe_driver ? MAX_MHZ : ROUNDING_MHZ;
+	int64_t slack = card_is_xe(change->card) ? MAX_MHZ : ROUNDING_MHZ;
 
 	if (rises)
 		change_number(change, gt, files->maximum, numbers[1], ROUNDING_MHZ);

@@ -1,6 +1,7 @@
 sources += files(
   'amdgpu.c',
   'amdgpu_clocks.c',
+  'amdgpu_kfd.c',
   'amdgpu_links.c',
   'amdgpu_processes.c',
   'amdgpu_ras.c',
@@ -16,6 +17,7 @@ sources += files(
   'intel.c',
   'intel_clocks.c',
   'intel_memory.c',
+  'intel_paths.c',
   'jetson.c',
   'kfd.c',
   'neuron.c',
