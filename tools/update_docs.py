@@ -142,16 +142,16 @@ def field_tables() -> str:
 
 
 def metric_rows() -> Iterator[list[str]]:
-    """Each field has a family. Those for partitions and parts are listed if a demo serves them."""
+    """Each field has a family. Those for partitions are listed if a demo serves them."""
     served = served_labels()
     families: dict[str, list[str]] = {}
     for field in fields():
         stem = metric_stem(field)
         families[f"accel_{stem}"] = served.get(f"accel_{stem}", ["id"])
+        if field.part:
+            families[f"accel_{field.part.decode()}_{stem}"] = ["id", field.part.decode()]
         if f"accel_partition_{stem}" in served:
             families[f"accel_partition_{stem}"] = served[f"accel_partition_{stem}"]
-    parts = {field.part.decode() for field in fields() if field.part}
-    families.update({name: labels for name, labels in served.items() if parts & set(labels)})
     for name, labels in families.items():
         yield [f"`{name}`", ", ".join(f"`{label}`" for label in labels)]
 

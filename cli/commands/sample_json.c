@@ -15,6 +15,33 @@ static json_t *value_to_json(enum accel_unit unit, double value)
 	return json_real(value);
 }
 
+static void put_age(json_t *object, const struct accel_reading *reading)
+{
+	if (accel_reading_get_status(reading) == ACCEL_STATUS_STALE)
+		put(object, "age_seconds",
+		    json_real((double)(int64_t)(accel_reading_get_age(reading) * 1e6) / 1e6));
+}
+
+static void put_instances(json_t *object, const struct accel_sample *sample,
+			  const struct accel_device *device, enum accel_field field)
+{
+	size_t count = accel_sample_get_indexed_count(sample, device, field);
+	json_t *instances = count ? put(object, "instances", json_array()) : NULL;
+
+	for (size_t i = 0; i < count; i++) {
+		const struct accel_reading *part =
+			accel_sample_get_indexed_reading(sample, device, field, i);
+		json_t *instance = append(instances, json_object());
+
+		put(instance, "label", json_string(accel_reading_get_label(part)));
+		put(instance, "value",
+		    value_to_json(accel_field_get_unit(field), accel_reading_get_value(part)));
+		put(instance, "status",
+		    json_string(accel_status_name(accel_reading_get_status(part))));
+		put_age(instance, part);
+	}
+}
+
 static json_t *reading_to_json(enum accel_field field, const struct accel_reading *reading)
 {
 	enum accel_status status = accel_reading_get_status(reading);
@@ -24,9 +51,7 @@ static json_t *reading_to_json(enum accel_field field, const struct accel_readin
 	put(object, "value", value_to_json(accel_field_get_unit(field), value));
 	put(object, "status", json_string(accel_status_name(status)));
 	put(object, "source", string_or_null(accel_reading_get_source(reading)));
-	if (status == ACCEL_STATUS_STALE)
-		put(object, "age_seconds",
-		    json_real((double)(int64_t)(accel_reading_get_age(reading) * 1e6) / 1e6));
+	put_age(object, reading);
 	if (field == ACCEL_FIELD_THROTTLE_REASONS && !isnan(value)) {
 		json_t *names = put(object, "names", json_array());
 
@@ -47,6 +72,8 @@ static bool is_shown_by_default(const struct accel_sample *sample,
 
 	if (tier != ACCEL_TIER_EXTRA)
 		return tier == ACCEL_TIER_STANDARD;
+	if (accel_sample_get_indexed_count(sample, device, field))
+		return true;
 	return status != ACCEL_STATUS_UNSUPPORTED &&
 	       (status <= ACCEL_STATUS_STALE ||
 		accel_sample_get_state(sample, device) == ACCEL_STATE_OK);
@@ -65,8 +92,10 @@ static json_t *metrics_to_json(const struct accel_sample *sample, const struct a
 
 		const struct accel_reading *reading =
 			accel_sample_get_reading(sample, device, field);
+		json_t *object =
+			put(metrics, accel_field_name(field), reading_to_json(field, reading));
 
-		put(metrics, accel_field_name(field), reading_to_json(field, reading));
+		put_instances(object, sample, device, field);
 	}
 	return metrics;
 }

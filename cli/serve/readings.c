@@ -42,26 +42,63 @@ static void write_reasons(struct exposition *out, const struct accel_device *tar
 		       !!(reasons & reason));
 }
 
+/* The caller frees it. */
+static char *family_name(const char *prefix, enum accel_field field)
+{
+	struct conversion conversion = conversion_for(field);
+	const char *stem = accel_field_name(field);
+
+	return text_format("%s%.*s%s%s", prefix, (int)(strlen(stem) - strlen(conversion.from)),
+			   stem, conversion.to, accel_field_is_total(field) ? "_total" : "");
+}
+
+/* Parts have a family of their own, such as accel_engine_copy_ratio, with the label "engine". */
+static void write_parts(struct exposition *out, const struct accel_sample *sample,
+			enum accel_field field, const char *prefix,
+			const struct accel_device **targets)
+{
+	const char *label = accel_field_get_index_name(field);
+	char *part_prefix = text_format("%s%s_", prefix, label);
+	char *name = family_name(part_prefix, field);
+	char *whole = family_name(prefix, field);
+	char *help = text_format("As %s, for each %s", whole, label);
+	const struct accel_reading *part;
+
+	family(out, name, help);
+	for (; *targets; targets++)
+		for (size_t i = 0;
+		     (part = accel_sample_get_indexed_reading(sample, *targets, field, i)); i++)
+			if (accel_reading_get_status(part) == ACCEL_STATUS_FRESH)
+				series(out,
+				       LABELS(TARGET_LABELS(*targets), label,
+					      accel_reading_get_label(part)),
+				       accel_reading_get_value(part) *
+					       conversion_for(field).factor);
+	free(help);
+	free(whole);
+	free(name);
+	free(part_prefix);
+}
+
 static void write_field(struct exposition *out, const struct collection *collection,
 			enum accel_field field, const char *prefix,
 			const struct accel_device **targets)
 {
-	struct conversion conversion = conversion_for(field);
-	const char *stem = accel_field_name(field);
-	char *name =
-		text_format("%s%.*s%s%s", prefix, (int)(strlen(stem) - strlen(conversion.from)),
-			    stem, conversion.to, accel_field_is_total(field) ? "_total" : "");
+	char *name = family_name(prefix, field);
 
 	family(out, name, help_for(field));
-	for (; *targets; targets++) {
-		double value = fresh_value(collection, *targets, field);
+	for (const struct accel_device **target = targets; *target; target++) {
+		double value = fresh_value(collection, *target, field);
 
 		if (field == ACCEL_FIELD_THROTTLE_REASONS && !isnan(value))
-			write_reasons(out, *targets, (unsigned)value);
+			write_reasons(out, *target, (unsigned)value);
 		else
-			series(out, LABELS(TARGET_LABELS(*targets)), value * conversion.factor);
+			series(out, LABELS(TARGET_LABELS(*target)),
+			       value * conversion_for(field).factor);
 	}
 	free(name);
+	if (accel_field_get_index_name(field))
+		write_parts(out, collection->sample, field, prefix, targets);
 }
 
 /* Partitions have families of their own, so that a sum over devices counts nothing twice. */

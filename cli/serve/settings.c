@@ -11,9 +11,8 @@
 
 static bool choose_fields(struct columns *fields, const char *list)
 {
-	/* The driver sleeps while it measures those two. */
 	for (enum accel_field field = 0; !list && accel_field_name(field); field++)
-		if (field != ACCEL_FIELD_PCIE_SENT && field != ACCEL_FIELD_PCIE_RECEIVED)
+		if (!accel_field_is_slow(field))
 			columns_add(fields, accel_field_name(field), true);
 	if (list && !columns_add(fields, list, true))
 		return false;

@@ -16,7 +16,7 @@ from ._errors import (Error, ErrorCode, ForkedError, InvalidError, MachineError,
 from ._inventory import Device, Event, EventKind, Health, Inventory, Kind, Response, State
 from ._library import lib as _lib
 from ._processes import Process, ProcessList
-from ._sample import FIELDS, DeviceSample, Reading, Sample, Status, throttle_reasons
+from ._sample import FIELDS, DeviceSample, Instance, Reading, Sample, Status, throttle_reasons
 from ._topology import Choice, Interface, Link, LinkType, Topology
 from ._verify import Comparison, Verification, verify
 from ._visibility import RuntimeView, Sighting, Visibility
@@ -25,8 +25,8 @@ __version__: str = _lib.version()
 
 __all__ = [
     "FIELDS", "Choice", "Comparison", "Context", "Device", "DeviceAccount", "DeviceSample",
-    "Devices", "Error", "ErrorCode", "Event", "EventKind", "ForkedError", "Health", "Interface",
-    "InvalidError", "Inventory", "Isolation", "Kind", "Link", "LinkType", "MachineError",
-    "Measurement", "NoMatchError", "Problem", "Process", "ProcessList", "Reading", "Response",
-    "RuntimeView", "Sample", "Sighting", "State", "Status", "Topology", "UnmetError",
+    "Devices", "Error", "ErrorCode", "Event", "EventKind", "ForkedError", "Health", "Instance",
+    "Interface", "InvalidError", "Inventory", "Isolation", "Kind", "Link", "LinkType",
+    "MachineError", "Measurement", "NoMatchError", "Problem", "Process", "ProcessList", "Reading",
+    "Response", "RuntimeView", "Sample", "Sighting", "State", "Status", "Topology", "UnmetError",
     "Verification", "Visibility", "throttle_reasons", "verify"]

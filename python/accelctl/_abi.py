@@ -185,6 +185,8 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "sample_get_problem": (ERROR, SAMPLE, SIZE),
     "sample_get_state": (ENUM, SAMPLE, DEVICE),
     "sample_get_reading": (READING, SAMPLE, DEVICE, ENUM),
+    "sample_get_indexed_reading": (READING, SAMPLE, DEVICE, ENUM, c_size_t),
+    "reading_get_label": (TEXT, READING),
     "reading_get_status": (ENUM, READING),
     "reading_get_value": (c_double, READING),
     "reading_get_source": (TEXT, READING),

@@ -24,6 +24,16 @@ _STATUSES = tuple(each(lib.status_name))
 
 
 @dataclass(frozen=True)
+class Instance:
+    """One part of a reading, such as an engine's."""
+
+    label: str
+    value: float | None
+    status: Status
+    age_seconds: float | None
+
+
+@dataclass(frozen=True)
 class Reading:
     """Only a fresh or a stale reading has a value, and only a stale one has an age."""
 
@@ -31,6 +41,7 @@ class Reading:
     status: Status
     source: str | None
     age_seconds: float | None
+    instances: tuple[Instance, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -76,10 +87,22 @@ def find_fields(names: str | Iterable[str]) -> list[int]:
     return fields
 
 
-def _read_reading(reading: Handle) -> Reading:
+def _age(reading: Handle, status: Status) -> float | None:
+    return real(lib.reading_get_age(reading)) if status == "stale" else None
+
+
+def _read_instance(part: Handle) -> Instance:
+    status = _STATUSES[lib.reading_get_status(part)]
+    return Instance(lib.reading_get_label(part), real(lib.reading_get_value(part)), status,
+                    _age(part, status))
+
+
+def _read_reading(sample: Handle, device: Handle, field: int) -> Reading:
+    reading = lib.sample_get_reading(sample, device, field)
     status = _STATUSES[lib.reading_get_status(reading)]
+    parts = each(lib.sample_get_indexed_reading, sample, device, field)
     return Reading(real(lib.reading_get_value(reading)), status, lib.reading_get_source(reading),
-                   lib.reading_get_age(reading) if status == "stale" else None)
+                   _age(reading, status), tuple(map(_read_instance, parts)))
 
 
 def _read_device(sample: Handle, device: Handle, fields: Sequence[int]) -> DeviceSample:
@@ -91,8 +114,7 @@ def _read_device(sample: Handle, device: Handle, fields: Sequence[int]) -> Devic
         health=lib.health_name(lib.device_get_health(device)),
         health_reasons=tuple(each(lib.device_get_health_reason, device)),
         events=tuple(map(read_event, each(lib.device_get_event, device))),
-        metrics={FIELDS[field]: _read_reading(lib.sample_get_reading(sample, device, field))
-                 for field in fields},
+        metrics={FIELDS[field]: _read_reading(sample, device, field) for field in fields},
         partitions=tuple(_read_device(sample, partition, fields)
                          for partition in each(lib.device_get_partition, device)))
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from support.captures import assert_replay_is_the_same
@@ -81,6 +83,38 @@ def test_a_family_costs_only_its_own_fields(accelctl, sysman, function, how):
 def test_utilisation(accelctl, sysman, engines, expected):
     sysman.set(engines=engines)
     assert accelctl.readings().get("utilization_percent") == expected
+
+
+def test_each_engine_keeps_its_own_value(accelctl, sysman):
+    sysman.set(engines="5:50,4:20,8:90,4:35,0:99")
+    metrics = accelctl.json("sample")["devices"][0]["metrics"]
+
+    def parts(field):
+        return [pick(part, "label", "value") for part in metrics[field]["instances"]]
+
+    assert parts("utilization_percent") == [("render0", 50), ("compute0", 20), ("compute1", 35)]
+    assert parts("compute_percent") == [("compute0", 20), ("compute1", 35)]
+    assert metrics["compute_percent"]["value"] == 35
+    assert metrics["copy_percent"]["instances"] == [
+        {"label": "copy0", "value": 90, "status": "fresh"}]
+    assert "instances" not in metrics["power_watts"]
+
+
+def test_an_engine_that_cannot_be_read_has_a_status_and_no_value(accelctl, sysman):
+    sysman.set(engines="4:20", zesEngineGetActivity=0x70010000)
+    assert accelctl.json("sample")["devices"][0]["metrics"]["utilization_percent"]["instances"] == [
+        {"label": "compute0", "value": None, "status": "denied"}]
+
+
+def test_engines_are_served_in_the_documented_families(accelctl, sysman):
+    with serve(accelctl) as exporter:
+        page = exporter.sampled(lambda page: page.find("accel_engine_utilization_ratio"))
+    documented = re.findall(r"^\| `(\w+)` \| `id`, `engine` \|",
+                            (SOURCE / "docs/metrics.md").read_text(), re.M)
+    assert {name for name in page.types if name.startswith("accel_engine_")} == set(documented)
+    assert page.value("accel_engine_copy_ratio", engine="copy0") == pytest.approx(
+        READINGS["copy_percent"] / 100)
+    assert [set(labels) for labels, _ in page.find("accel_copy_ratio")] == [{"id"}]
 
 
 @pytest.mark.parametrize("script, expected", [

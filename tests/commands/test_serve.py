@@ -268,6 +268,7 @@ def test_the_docs_list_exactly_the_series(tree, accelctl, nvml):
     metrics = scrape(accelctl, "--dcgm-names", "--per-process", "--fields", "all")
     rows = re.findall(r"^\| `((?:accel|DCGM_FI)_\w+)` \|([^|]*)\|",
                       (SOURCE / "docs/metrics.md").read_text(), re.M)
+    rows = [row for row in rows if "`engine`" not in row[1]]  # see test_level_zero.py
     fields = accelctl.json("sample", "--fields", "all")["devices"][0]["metrics"]
     assert {name for name, _ in rows} == {*metrics.types, *(metric_of(f)[0] for f in fields)}
     for name, cell in rows:

@@ -110,7 +110,10 @@ def test_videocore_is_read_from_its_queues_on_their_own_clock(tree, accelctl):
     with accelctl.watch() as watch:
         watch.next()
         write(device, queues(52, bin=20, render=70, cpu=190))
-        assert use_of(watch.until(lambda sample: use_of(sample)[1]))[1] == pytest.approx(35)
+        sample = watch.until(lambda sample: use_of(sample)[1])
+    assert use_of(sample)[1] == pytest.approx(35)
+    assert {part["label"]: part["value"] for part in sample["devices"][0]["metrics"][USE][
+        "instances"]} == {"bin": 10, "render": 35, "tfu": 0, "csd": 0, "cache_clean": 0}
 
 
 def test_rockchips_npu_has_its_own_thermal_zone(tree, accelctl):
