@@ -31,8 +31,12 @@ static int read_machine(struct collector *collector, struct accel_error **error)
 	problems_print_new(PROBLEMS_OF(sample, sample), PROBLEMS_OF(sample, collector->sample));
 	accel_sample_free(collector->sample);
 	collector->sample = sample;
+
+	struct accel_processes *processes = accel_processes_read(context, error);
+
 	accel_processes_free(collector->processes);
-	collector->processes = accel_processes_read(context, error);
+	collector->processes = processes ? accel_processes_fit(processes, sample, error) : NULL;
+	accel_processes_free(processes);
 	return collector->processes ? 0 : -1;
 }
 

@@ -55,25 +55,9 @@ static double known(int64_t number)
 	return number < 0 ? NAN : (double)number;
 }
 
-/* Drivers time processes and devices over different periods, so the parts can exceed the whole. */
-static void limit_shares(struct share *first, struct share *end, enum quantity quantity,
-			 double whole)
-{
-	double sum = 0;
-
-	for (struct share *share = first; share < end; share++)
-		sum += isnan(share->amount[quantity]) ? 0 : share->amount[quantity];
-	for (struct share *share = first; sum > whole && share < end; share++) {
-		share->amount[quantity] *= whole / sum;
-		share->estimated = true;
-	}
-}
-
 static void add_shares(struct shares *shares, const struct collection *collection,
 		       const struct accel_device *target)
 {
-	struct share *first = shares->items + shares->count;
-	double busy = fresh_value(collection, target, ACCEL_FIELD_UTILIZATION);
 	const struct accel_process *process;
 
 	for (size_t place = 0; (process = next_process_on(collection, target, &place));)
@@ -85,9 +69,6 @@ static void add_shares(struct shares *shares, const struct collection *collectio
 				    [UTILIZATION] = accel_process_get_utilization(process) },
 			.estimated = accel_process_is_estimated(process),
 		};
-	limit_shares(first, shares->items + shares->count, UTILIZATION, isnan(busy) ? 100 : busy);
-	limit_shares(first, shares->items + shares->count, MEMORY,
-		     known(accel_device_get_usable_memory(target)));
 }
 
 /* Rounded down, to bytes and to millionths, so that rounding cannot lift a sum over the whole. */

@@ -9,6 +9,7 @@
 #include <accelctl/inventory.h>
 
 struct accel_processes;
+struct accel_sample;
 
 /* One process on one device or partition. */
 struct accel_process;
@@ -28,6 +29,19 @@ struct accel_usage;
  */
 ACCEL_API struct accel_processes *accel_processes_read(struct accel_context *context,
 						       struct accel_error **error);
+
+/*
+ * Makes a list whose shares never add up to more than a device has. Drivers time processes and
+ * devices over different periods, and count a shared buffer for each of its users. Where the
+ * processes of a device or partition exceed its memory, or its fresh utilization in the sample,
+ * each is scaled down by the same factor and marked as estimated. It does not block.
+ *
+ * @param sample Of the same context.
+ * @return A list to free with accel_processes_free(), or NULL. It may outlive both arguments.
+ */
+ACCEL_API struct accel_processes *accel_processes_fit(const struct accel_processes *list,
+						      const struct accel_sample *sample,
+						      struct accel_error **error);
 
 /* Frees a list and its processes. */
 ACCEL_API void accel_processes_free(struct accel_processes *list);
@@ -119,7 +133,7 @@ ACCEL_API int64_t accel_process_get_memory(const struct accel_process *process);
  */
 ACCEL_API double accel_process_get_utilization(const struct accel_process *process);
 
-/* Returns whether its utilization was scaled down, because the shares exceeded the total. */
+/* Returns whether a share of it was scaled down, because the shares exceeded the total. */
 ACCEL_API bool accel_process_is_estimated(const struct accel_process *process);
 
 /*

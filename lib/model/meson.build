@@ -28,6 +28,7 @@ sources += files(
   'sample.c',
   'selection.c',
   'setting.c',
+  'shares.c',
   'usage.c',
   'wire.c',
   'xid.c',

@@ -16,10 +16,8 @@ struct accel_processes *processes_new(const struct accel_inventory *inventory)
 	return list;
 }
 
-void accel_processes_free(struct accel_processes *list)
+static void free_list(struct accel_processes *list)
 {
-	if (!list || atomic_fetch_sub(&list->references, 1) > 1)
-		return;
 	while (list->identities) {
 		struct process_identity *identity = list->identities;
 
@@ -35,6 +33,16 @@ void accel_processes_free(struct accel_processes *list)
 	error_list_clear(&list->problems);
 	accel_inventory_free(list->inventory);
 	free(list);
+}
+
+void accel_processes_free(struct accel_processes *list)
+{
+	while (list && atomic_fetch_sub(&list->references, 1) == 1) {
+		struct accel_processes *original = list->original;
+
+		free_list(list);
+		list = original;
+	}
 }
 
 const struct accel_inventory *accel_processes_get_inventory(const struct accel_processes *list)
@@ -55,6 +63,8 @@ const struct accel_error *accel_processes_get_problem(const struct accel_process
 	if (index < first->count)
 		return first->items[index];
 	index -= first->count;
+	if (list->original)
+		list = list->original;
 	return index < list->problems.count ? list->problems.items[index] : NULL;
 }
 

@@ -47,6 +47,7 @@ struct accel_processes {
 	struct process_gap *gaps; /* by the device's index */
 	struct error_list problems;
 	bool seeded;
+	struct accel_processes *original; /* of a fitted list, which has its problems; else NULL */
 };
 
 /* NULL if memory ran out. */
@@ -56,6 +57,13 @@ struct accel_processes *processes_new(const struct accel_inventory *inventory);
 bool process_is_on(const struct accel_process *process, const struct accel_device *device);
 bool processes_may_hide(const struct accel_processes *list, const struct accel_device *device,
 			bool only_compute);
+
+/*
+ * Scales the processes of the first one's device down, if together they exceed its utilization or
+ * its memory, which may be -1. Returns how many of those that are left are of that device.
+ */
+size_t processes_fit_device(struct accel_process *first, size_t left, double percent,
+			    int64_t bytes);
 
 /* Counts each PID once. */
 int processes_count(const struct accel_processes *list, const struct accel_device *device,

@@ -74,21 +74,6 @@ static struct accel_process finish_usage(const struct process_usage *usage)
 	return process;
 }
 
-/* Takes the processes of the first one's device, and returns how many they are. */
-static size_t limit_shares(struct accel_process *first, size_t count, double whole)
-{
-	double sum = 0;
-	size_t length = 0;
-
-	for (; length < count && first[length].device == first->device; length++)
-		sum += isnan(first[length].utilization) ? 0 : first[length].utilization;
-	for (size_t i = 0; sum > whole && i < length; i++) {
-		first[i].estimated = first[i].utilization > 0;
-		first[i].utilization = first[i].utilization * whole / sum;
-	}
-	return length;
-}
-
 static void finish_list(struct process_scan *scan)
 {
 	struct accel_processes *list = scan->list;
@@ -102,9 +87,9 @@ static void finish_list(struct process_scan *scan)
 			list->items[list->count++] = finish_usage(&scan->usages[i]);
 	qsort(list->items, list->count, sizeof(*list->items), compare_processes);
 	for (size_t i = 0; i < list->count;)
-		i += limit_shares(
+		i += processes_fit_device(
 			&list->items[i], list->count - i,
-			scan->devices[device_whole(list->items[i].device)->index].shared_use);
+			scan->devices[device_whole(list->items[i].device)->index].shared_use, -1);
 }
 
 /* A source that has failed says so in answer to every inquiry. */

@@ -11,28 +11,11 @@ static bool is_space(char c)
 	return c == ' ' || (c >= '\t' && c <= '\r');
 }
 
-/* Kernel files are ASCII, even after an editor saved them as UTF-16. */
-static size_t narrow_utf16(char *bytes, size_t size, bool big_endian)
-{
-	size_t length = 0;
-
-	for (size_t i = 2; i + 1 < size; i += 2) {
-		char low = bytes[i + big_endian], high = bytes[i + !big_endian];
-
-		bytes[length++] = (char)(high || (low & 0x80) ? '?' : low);
-	}
-	return length;
-}
-
 char *text_from_file(char *bytes, size_t size)
 {
-	if (size >= 2 && (bytes[0] & 0x80)) {
-		if (!memcmp(bytes, "\xff\xfe", 2) || !memcmp(bytes, "\xfe\xff", 2)) {
-			size = narrow_utf16(bytes, size, bytes[0] == '\xfe');
-		} else if (size >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3)) {
-			bytes += 3;
-			size -= 3;
-		}
+	if (size >= 3 && !memcmp(bytes, "\xef\xbb\xbf", 3)) {
+		bytes += 3;
+		size -= 3;
 	}
 	while (size && (!bytes[size - 1] || is_space(bytes[size - 1])))
 		size--;

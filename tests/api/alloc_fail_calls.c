@@ -160,10 +160,24 @@ static void export_all(struct accel_context *context, struct outcome *outcome,
 	}
 }
 
+/* The result must outlive what it was made of. */
+static struct accel_processes *read_fitted(struct accel_context *context,
+					   struct accel_error **error)
+{
+	struct accel_processes *read = accel_processes_read(context, error), *fitted = NULL;
+	struct accel_sample *sample = read ? accel_sample(context, NULL, error) : NULL;
+
+	if (sample)
+		fitted = accel_processes_fit(read, sample, error);
+	accel_sample_free(sample);
+	accel_processes_free(read);
+	return fitted;
+}
+
 static void processes(struct accel_context *context, struct outcome *outcome,
 		      struct accel_error **error)
 {
-	struct accel_processes *read = accel_processes_read(context, error);
+	struct accel_processes *read = read_fitted(context, error);
 	const struct accel_process *process;
 	const struct accel_error *problem;
 

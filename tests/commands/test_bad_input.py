@@ -84,11 +84,10 @@ def test_lost_ids_are_recovered_from_the_modalias(tree, accelctl):
 @pytest.mark.parametrize("save", [
     lambda text: text.replace("\n", "\r\n").encode(),
     lambda text: text.encode("utf-8-sig"),
-    lambda text: text.encode("utf-16"),
     lambda text: f"\n\n{text}\n".encode(),
     lambda text: text.rstrip().encode(),
     lambda text: text.encode().ljust(4096, b"\0"),
-], ids=["crlf", "bom", "utf16", "blank-lines", "no-newline", "nul-padded"])
+], ids=["crlf", "bom", "blank-lines", "no-newline", "nul-padded"])
 def test_a_resaved_tree_reads_the_same(tree, accelctl, save):
     add_radeon(tree)
     add_nvidia(tree, 0)

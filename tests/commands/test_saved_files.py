@@ -12,7 +12,7 @@ WAYS = {
     "cr": lambda text: text.replace("\n", "\r"),
     "bom": lambda text: "\ufeff" + text,
     "powershell": lambda text: ("\ufeff" + text.replace("\n", "\r\n")).encode("utf-16-le"),
-    "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
+    "utf-16, big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
     "colour": lambda text: "\033[1;32m" + text.replace("\n", "\033[0m\n\033[36m") + "\033(B\033[m",
     "blank lines": lambda text: "\n \n" + text.replace("\n", "\n\n"),
     "no final newline": str.rstrip,
@@ -79,6 +79,7 @@ def test_a_truncated_file_is_refused_at_its_last_line(saved, name, end):
     ("name, index\n", "no row"),
     ("name\nA30\0\n", "line 2: a NUL"),
     ("name\nA30".encode("utf-16")[:-1], "line 2: the file is truncated"),
+    ("name\nA30".encode("utf-16-le"), "is UTF-16 with no byte-order mark"),
     (b"\x1f\x8b\x08\0", "compressed"),
 ])
 def test_an_unreadable_file_is_refused_with_the_cause(saved, content, words):

@@ -14,14 +14,9 @@ TEST(saved_files_read_like_clean_ones)
 	assert_string_equal(FROM_FILE("\xef\xbb\xbf"
 				      "45000"),
 			    "45000");
-	assert_string_equal(FROM_FILE("\xff\xfe"
-				      "4\0"
-				      "5\0\r\0\n\0"),
-			    "45");
-	assert_string_equal(FROM_FILE("\xfe\xff\0"
-				      "4\0"
-				      "5"),
-			    "45");
+	assert_null(FROM_FILE("\xff\xfe"
+			      "4\0"
+			      "5\0"));
 	assert_string_equal(FROM_FILE("\0\0"), "");
 }
 

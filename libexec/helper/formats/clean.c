@@ -21,17 +21,12 @@ static size_t line_at(const char *text, size_t offset)
 	return line;
 }
 
-/* Every format begins with ASCII, so UTF-16 is detected without a byte-order mark too. NULL for
- * UTF-8. */
+/* By the byte-order mark. NULL for UTF-8. */
 static const char *utf16_encoding(const char *bytes, size_t size)
 {
-	if (size < 2)
-		return NULL;
-	if (!memcmp(bytes, "\xff\xfe", 2) ||
-	    (size >= 4 && bytes[0] && !bytes[1] && bytes[2] && !bytes[3]))
+	if (size >= 2 && !memcmp(bytes, "\xff\xfe", 2))
 		return "UTF-16LE";
-	if (!memcmp(bytes, "\xfe\xff", 2) ||
-	    (size >= 4 && !bytes[0] && bytes[1] && !bytes[2] && bytes[3]))
+	if (size >= 2 && !memcmp(bytes, "\xfe\xff", 2))
 		return "UTF-16BE";
 	return NULL;
 }
@@ -136,8 +131,9 @@ static bool convert_and_clean(char *text, const char *bytes, size_t size, struct
 		memcpy(text, bytes, size);
 	text[size] = '\0';
 	if (strlen(text) < size)
-		return parse_fail(error, line_at(text, strlen(text)),
-				  "a NUL byte; the file is damaged or is not text");
+		return parse_fail(
+			error, line_at(text, strlen(text)),
+			"a NUL byte; the file is damaged, is not text, or is UTF-16 with no byte-order mark");
 	strip_codes(text);
 	return sanitize_utf8(text, error);
 }
