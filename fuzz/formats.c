@@ -20,7 +20,7 @@ struct checker {
 	struct fact_output output;
 	size_t devices;
 	struct sink sink;
-	int max_slot;
+	int max_index;
 };
 
 static void check_partition(int partition)
@@ -44,11 +44,11 @@ static void check_attribute(struct sink *sink, const struct attribute *attribute
 	REQUIRE(attribute->text && attribute->details.link.type > ACCEL_LINK_SELF &&
 		link_is_valid(&attribute->details.link));
 
-	int slot = text_numbered(attribute->text, "slot:");
+	int index = text_numbered(attribute->text, "index:");
 
-	REQUIRE(slot >= 0 || text_numbered(attribute->text, "minor:") >= 0);
-	if (slot > checker->max_slot)
-		checker->max_slot = slot;
+	REQUIRE(index >= 0 || text_numbered(attribute->text, "minor:") >= 0);
+	if (index > checker->max_index)
+		checker->max_index = index;
 }
 
 static void check_measurement(struct sink *sink, const struct measurement *measurement)
@@ -103,7 +103,7 @@ static void read_text(char *text)
 			  .problem = check_problem,
 			  .partition = WHOLE_DEVICE,
 			  .reply = check_reply },
-		.max_slot = -1,
+		.max_index = -1,
 	};
 	struct format_hints hints = { .format = FORMAT };
 	struct parse_error error = { 0 };
@@ -114,7 +114,7 @@ static void read_text(char *text)
 	for (const char *at = text; *at; at++)
 		lines += *at == '\n';
 	if (formats_read(text, &hints, &checker.output, &error)) {
-		REQUIRE(checker.max_slot < (int)checker.devices);
+		REQUIRE(checker.max_index < (int)checker.devices);
 	} else {
 		check_message(error.message);
 		REQUIRE(error.line <= lines);

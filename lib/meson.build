@@ -82,12 +82,12 @@ joined = custom_target(
   output: 'joined.o',
   command: [cc.cmd_array(), '-r', '-nostdlib', '-Wl,--whole-archive', '@INPUT@', '-o', '@OUTPUT@'],
 )
-sealed = custom_target(
+localized = custom_target(
   input: joined,
   output: 'accelctl.o',
   command: [find_program('objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'],
 )
-static = static_library('accelctl', sealed, install: true)
+static = static_library('accelctl', localized, install: true)
 
 accelctl_dep = declare_dependency(link_with: shared, include_directories: public_include)
 accelctl_static_dep = declare_dependency(

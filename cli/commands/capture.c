@@ -28,8 +28,10 @@ static void show_progress(uint64_t taken, uint64_t count)
 		fprintf(stderr, "\rReading %" PRIu64 " of %" PRIu64, taken, count);
 }
 
-/* Returns how many, or -1. As in 'sample', --count leaves out a first one whose rates need a second
- * reading. */
+/*
+ * Returns how many, or -1. As in 'sample', --count leaves out a first one whose rates need a second
+ * reading.
+ */
 static int64_t take_readings(struct accel_capture *capture, const struct options *options,
 			     bool *had_problems, struct accel_error **error)
 {

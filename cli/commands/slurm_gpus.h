@@ -4,7 +4,9 @@
 
 #include "common/machine.h"
 
-/* The devices that --slurm-gpus names, checked against any --gres-conf. Prints an error if it
- * fails. */
+/*
+ * The devices that --slurm-gpus names, checked against any --gres-conf. Prints an error if it
+ * fails.
+ */
 enum exit_status slurm_gpus_select(const struct machine *machine, const struct options *options,
 				   struct accel_selection **chosen);

@@ -58,8 +58,10 @@ const char *option_path(const struct options *options, const char *name);
 bool option_seconds(const struct options *options, const char *name, double min, double *seconds);
 #define ABOVE_ZERO DBL_MIN
 
-/* For common flags that a command has no use for: prints an error and returns true if one was
- * given. */
+/*
+ * For common flags that a command has no use for: prints an error and returns true if one was
+ * given.
+ */
 bool options_reject(const struct options *options, const char *const *names, const char *advice);
 
 /* The same for --csv and --fields. */

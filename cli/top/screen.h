@@ -7,8 +7,10 @@
 /* Prints an error and returns false unless there is a terminal to draw on and to read keys from. */
 bool screen_check(void);
 
-/* Prints an error if it fails. Call it before starting a thread, which must inherit its signal
- * mask. */
+/*
+ * Prints an error if it fails. Call it before starting a thread, which must inherit its signal
+ * mask.
+ */
 bool screen_open(void);
 void screen_close(void);
 

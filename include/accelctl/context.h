@@ -32,8 +32,10 @@ enum accel_log_level {
 	ACCEL_LOG_DEBUG,
 };
 
-/* Called on the thread that called the library. It must not use the context. The message is valid
- * only during the call. */
+/*
+ * Called on the thread that called the library. It must not use the context. The message is valid
+ * only during the call.
+ */
 typedef void (*accel_log_fn)(void *data, enum accel_log_level level, const char *message);
 
 /* Returns the library's release as a static string, such as "0.1.0". */

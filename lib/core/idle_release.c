@@ -4,8 +4,10 @@
 #define IDLE_BEFORE_RELEASE (2 * SECOND)
 #define RELEASE_PERIOD (30 * SECOND)
 
-/* Each release after which the GPU stays awake makes the next wait 32 times longer: a minute, then
- * half an hour. */
+/*
+ * Each release after which the GPU stays awake makes the next wait 32 times longer: a minute, then
+ * half an hour.
+ */
 #define MAX_FAILED_ATTEMPTS 2
 #define SHIFT_PER_FAILED_ATTEMPT 5
 

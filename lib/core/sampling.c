@@ -251,7 +251,7 @@ static bool ask_sources(struct accel_context *context, const struct accel_query 
 	if (check_bus(context, query, fields) && !rescan(context, false, time))
 		return false;
 
-	/* Use is judged against the total from the same source. */
+	/* Use is checked against the total from the same source. */
 	if (field_set_has(fields, ACCEL_FIELD_MEMORY_USED))
 		field_set_add(&fields, ACCEL_FIELD_MEMORY_TOTAL);
 	post_samples(context, query, fields);

@@ -27,8 +27,9 @@ static bool next_line(const char **text, struct line *line)
 
 		*text = end + (*end != '\0');
 		if (second && second[1] == '/') {
-			*line = (struct line){ second + 1, (size_t)(end - second - 1),
-					       second == first + 1 };
+			*line = (struct line){ .path = second + 1,
+					       .length = (size_t)(end - second - 1),
+					       .unified = second == first + 1 };
 			return true;
 		}
 	}

@@ -68,13 +68,17 @@ struct counter_result counter_update(struct counter *counter, const struct measu
 	if (!too_soon)
 		advance(counter, now);
 	if (now->form == FORM_TOTAL)
-		return (struct counter_result){
-			ACCEL_STATUS_FRESH, (counter->wrapped + (double)now->count) * now->value, 0
-		};
+		return (struct counter_result){ .status = ACCEL_STATUS_FRESH,
+						.value = (counter->wrapped + (double)now->count) *
+							 now->value,
+						.age_seconds = 0 };
 	if (!counter->has_rate)
 		return (struct counter_result){ .status = ACCEL_STATUS_SEEDED };
 	if (too_soon)
-		return (struct counter_result){ ACCEL_STATUS_STALE, reading_of(now, counter->rate),
-						(double)elapsed / (double)SECOND };
-	return (struct counter_result){ ACCEL_STATUS_FRESH, reading_of(now, counter->rate), 0 };
+		return (struct counter_result){ .status = ACCEL_STATUS_STALE,
+						.value = reading_of(now, counter->rate),
+						.age_seconds = (double)elapsed / (double)SECOND };
+	return (struct counter_result){ .status = ACCEL_STATUS_FRESH,
+					.value = reading_of(now, counter->rate),
+					.age_seconds = 0 };
 }

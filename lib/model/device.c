@@ -86,7 +86,7 @@ static bool add_to_lists(struct accel_device *device, const struct attribute *it
 
 bool device_has(const struct accel_device *device, enum attribute_key key)
 {
-	return key < ATTR_NODE && (device->text[key] || device->number[key] >= 0);
+	return key < ATTR_DEVICE_FILE && (device->text[key] || device->number[key] >= 0);
 }
 
 bool device_set(struct accel_device *device, const struct attribute *attribute)
@@ -96,7 +96,7 @@ bool device_set(struct accel_device *device, const struct attribute *attribute)
 		if (!device)
 			return false;
 	}
-	if (attribute->key >= ATTR_NODE)
+	if (attribute->key >= ATTR_DEVICE_FILE)
 		return add_to_lists(device, attribute);
 	device->number[attribute->key] = attribute->number;
 	if (!attribute->text)
@@ -332,10 +332,10 @@ int accel_device_get_accessible(const struct accel_device *device)
 
 const char *accel_device_get_blocked_node(const struct accel_device *device)
 {
-	return accel_device_get_accessible(device) ? NULL : device->text[ATTR_BLOCKED_NODE];
+	return accel_device_get_accessible(device) ? NULL : device->text[ATTR_BLOCKED_FILE];
 }
 
-static const char *nth_node(const struct accel_device *device, enum attribute_key key, size_t index)
+static const char *nth_file(const struct accel_device *device, enum attribute_key key, size_t index)
 {
 	for (size_t i = 0; i < device->lists.count; i++)
 		if (device->lists.items[i].key == key && !index--)
@@ -345,12 +345,12 @@ static const char *nth_node(const struct accel_device *device, enum attribute_ke
 
 const char *accel_device_get_node(const struct accel_device *device, size_t index)
 {
-	return nth_node(device, ATTR_NODE, index);
+	return nth_file(device, ATTR_DEVICE_FILE, index);
 }
 
 const char *accel_device_get_control_node(const struct accel_device *device, size_t index)
 {
-	return nth_node(device_whole(device), ATTR_CONTROL_NODE, index);
+	return nth_file(device_whole(device), ATTR_CONTROL_FILE, index);
 }
 
 int accel_device_get_alias(const struct accel_device *device, enum accel_alias alias)

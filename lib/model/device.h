@@ -27,8 +27,8 @@ struct accel_device {
 	bool name_is_generated; /* of its ids */
 
 	/* The winning attributes; a text is NULL and a number -1 where nobody knew. */
-	char *text[ATTR_NODE];
-	int64_t number[ATTR_NODE];
+	char *text[ATTR_DEVICE_FILE];
+	int64_t number[ATTR_DEVICE_FILE];
 	struct attribute_list lists; /* those that may be given many times */
 	struct health health;
 

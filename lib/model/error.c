@@ -85,8 +85,11 @@ int error_set(struct accel_error **error, enum accel_error_code code, const char
 	va_start(arguments, format);
 	vsnprintf(message, sizeof(message), format, arguments);
 	va_end(arguments);
-	return error_set_from(error, &(struct problem){ code, NO_NATIVE_CODE, NULL, message }, NULL,
-			      NULL);
+	return error_set_from(error,
+			      &(struct problem){ .code = code,
+						 .native_code = NO_NATIVE_CODE,
+						 .message = message },
+			      NULL, NULL);
 }
 
 int error_set_errno(struct accel_error **error, int number, const char *operation,
@@ -101,12 +104,15 @@ int error_set_errno(struct accel_error **error, int number, const char *operatio
 	vsnprintf(what, sizeof(what), format, arguments);
 	va_end(arguments);
 	snprintf(message, sizeof(message), "%s: %s", what, errno_text(number).text);
-	return error_set_from(error,
-			      &(struct problem){ number == ERR_ACCES || number == ERR_PERM
-							 ? ACCEL_ERROR_DENIED
-							 : ACCEL_ERROR_SYSTEM,
-						 number, operation, message },
-			      NULL, NULL);
+
+	struct problem problem = { .code = ACCEL_ERROR_SYSTEM,
+				   .native_code = number,
+				   .operation = operation,
+				   .message = message };
+
+	if (number == ERR_ACCES || number == ERR_PERM)
+		problem.code = ACCEL_ERROR_DENIED;
+	return error_set_from(error, &problem, NULL, NULL);
 }
 
 int error_pass_on(struct accel_error **error, struct accel_error *cause)

@@ -49,7 +49,7 @@ enum attribute_key {
 	ATTR_MEMORY_TOTAL,
 	ATTR_SHARED_MEMORY_TOTAL,
 	ATTR_ACCESSIBLE,
-	ATTR_BLOCKED_NODE,
+	ATTR_BLOCKED_FILE,
 
 	/* What runtimes count by: KFD's node and its UUID, and Intel's tiles or Neuron's cores. */
 	ATTR_KFD_NODE,
@@ -67,8 +67,8 @@ enum attribute_key {
 	ATTR_ALIAS_COMPUTE_INSTANCE,
 
 	/* These may be given many times. */
-	ATTR_NODE,
-	ATTR_CONTROL_NODE,
+	ATTR_DEVICE_FILE,
+	ATTR_CONTROL_FILE,
 	ATTR_PEER,
 	ATTR_LINK,
 	ATTR_INTERFACE,
@@ -141,7 +141,7 @@ struct sink {
 	/* Names the call about to be made, for the report if it never returns. May be NULL. */
 	void (*set_operation)(struct sink *sink, const char *operation);
 
-	/* What the emit functions speak of: WHOLE_DEVICE, or a partition's index. */
+	/* What the emit functions refer to: WHOLE_DEVICE, or a partition's index. */
 	int partition;
 
 	/* Only the sink of a request has it; see reply.h. */
@@ -158,7 +158,7 @@ void emit_format(struct sink *sink, enum attribute_key key, const char *format, 
 
 /*
  * The far end is a PCI address, LINK_TO_SWITCH, "minor:N" for the same vendor's device with that
- * alias, or "slot:N" for the Nth device of a saved file.
+ * alias, or "index:N" for the Nth device of a saved file.
  */
 void emit_link(struct sink *sink, const char *far_end, struct link link);
 void emit_links_complete(struct sink *sink);

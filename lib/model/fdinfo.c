@@ -32,7 +32,9 @@ struct fdinfo_engine *fdinfo_find_engine(struct fdinfo *info, const char *name)
 
 	struct fdinfo_engine *engine = &info->engines[info->engine_count++];
 
-	*engine = (struct fdinfo_engine){ "", -1, -1, -1, 1 };
+	*engine = (struct fdinfo_engine){
+		.name = "", .nanoseconds = -1, .cycles = -1, .total_cycles = -1, .capacity = 1
+	};
 	text_copy(engine->name, sizeof(engine->name), name);
 	return engine;
 }
@@ -43,7 +45,12 @@ static bool take_engine(struct fdinfo *info, const char *key, int64_t number, co
 	const char *capacity = text_after(key, "drm-engine-capacity-"),
 		   *total = text_after(key, "drm-total-cycles-"),
 		   *cycles = text_after(key, "drm-cycles-"), *time = text_after(key, "drm-engine-");
-	const char *name = capacity ? capacity : total ? total : cycles ? cycles : time;
+	const char *const names[] = { capacity, total, cycles, time };
+	const char *name = NULL;
+
+	for (size_t i = 0; !name && i < ARRAY_SIZE(names); i++)
+		name = names[i];
+
 	struct fdinfo_engine *engine = name ? fdinfo_find_engine(info, name) : NULL;
 
 	if (!engine)
@@ -59,10 +66,20 @@ static bool take_engine(struct fdinfo *info, const char *key, int64_t number, co
 	return true;
 }
 
+/* -1 for a unit that is not known. */
+static int shift_for(const char *unit)
+{
+	if (text_equal(unit, "KiB"))
+		return 10;
+	if (text_equal(unit, "MiB"))
+		return 20;
+	return *unit ? -1 : 0;
+}
+
 static void take_memory(struct parser *parser, size_t rank, const char *name, int64_t number,
 			const char *unit)
 {
-	int shift = !*unit ? 0 : text_equal(unit, "KiB") ? 10 : text_equal(unit, "MiB") ? 20 : -1;
+	int shift = shift_for(unit);
 	size_t at = 0;
 
 	while (at < parser->region_count && !text_equal(parser->regions[at].name, name))
@@ -72,7 +89,7 @@ static void take_memory(struct parser *parser, size_t rank, const char *name, in
 	    (at < parser->region_count && parser->regions[at].rank < rank))
 		return;
 	parser->region_count += at == parser->region_count;
-	parser->regions[at] = (struct region){ "", rank, number << shift };
+	parser->regions[at] = (struct region){ .name = "", .rank = rank, .bytes = number << shift };
 	text_copy(parser->regions[at].name, sizeof(parser->regions->name), name);
 }
 

@@ -22,7 +22,7 @@ struct fdinfo {
 	size_t engine_count; /* each has nanoseconds, or both kinds of cycles */
 };
 
-/* Passes over lines that make no sense. False if nothing tells of a client. */
+/* Ignores lines that make no sense. False if nothing tells of a client. */
 bool fdinfo_parse(const char *text, struct fdinfo *info);
 bool fdinfo_has_client(const struct fdinfo *info);
 

@@ -153,7 +153,7 @@ static bool add_present_faults(struct accel_device *device)
 	return add_reason(health, ACCEL_HEALTH_DEGRADED, reason);
 }
 
-/* A source that could not look has not found the device sound, but any fault still counts. */
+/* A source that could not look has not found the device healthy, but any fault still counts. */
 static bool add_unknown_reasons(struct accel_device *device)
 {
 	struct health *health = &device->health;
@@ -194,8 +194,8 @@ bool health_evaluate(struct accel_device *device, uint64_t now, uint64_t *health
 		const struct accel_event *event = &health->events[i];
 
 		/*
-		 * The count of uncorrected errors speaks for itself, and an application's fault is
-		 * its own.
+		 * The count of uncorrected errors is a reason already, and an application's fault
+		 * is not the device's.
 		 */
 		if (now >= event->expires_at || event->kind == ACCEL_EVENT_UNCORRECTED_ERROR ||
 		    accel_event_get_response(event) < ACCEL_RESPONSE_INVESTIGATE)

@@ -113,8 +113,10 @@ static void explain_mismatch(const struct accel_inventory *inventory, const char
 		error_set_no_memory(error);
 	else
 		error_set_from(error,
-			       &(struct problem){ ACCEL_ERROR_NO_MATCH, NO_NATIVE_CODE, "select",
-						  message.data },
+			       &(struct problem){ .code = ACCEL_ERROR_NO_MATCH,
+						  .native_code = NO_NATIVE_CODE,
+						  .operation = "select",
+						  .message = message.data },
 			       NULL, NULL);
 	buffer_release(&message);
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * What the library and a worker say to each other. Both come from one build and run on one machine,
- * so structures cross as they are; the greeting proves that. The library trusts nothing else that
+ * so structures cross as they are; the handshake proves that. The library trusts nothing else that
  * it reads, because a vendor's code shares the worker's memory.
  */
 #pragma once
@@ -13,7 +13,7 @@
 /* Raise the last number with any change to the messages or to what they hold. */
 #define PROTOCOL_VERSION "accelctl " ACCELCTL_VERSION " protocol 3"
 
-/* The slot of a message that is about the source itself. */
+/* The device index of a message that is about the source itself. */
 #define WIRE_SOURCE UINT16_MAX
 
 #define OPERATION_SIZE 160
@@ -30,7 +30,8 @@ enum worker_argument {
 };
 
 enum wire_type {
-	/* Tasks. When a scan is done, the worker goes on to describe each slot that has no task. */
+	/* Tasks. When a scan is done, the worker goes on to describe each device that has no task.
+	 */
 	WIRE_SCAN,     /* struct bus_device[] */
 	WIRE_SAMPLE,   /* struct field_set */
 	WIRE_REQUEST,  /* struct source_request */

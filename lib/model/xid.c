@@ -40,7 +40,9 @@ static const struct xid xids[] = {
 
 const struct xid *xid_find(int64_t code)
 {
-	static const struct xid unknown = { 0, INVESTIGATE, "see NVIDIA's catalogue of XIDs" };
+	static const struct xid unknown = { .code = 0,
+					    .response = INVESTIGATE,
+					    .meaning = "see NVIDIA's catalogue of XIDs" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(xids); i++)
 		if (xids[i].code == code)

@@ -12,8 +12,10 @@ static bool may_join(const struct picker *picker, const struct candidate *first,
 		accel_device_get_kind(first->device) == accel_device_get_kind(other->device));
 }
 
-/* Takes the lowest ranks until there are enough. Returns the last rank, within which the search
- * chooses. */
+/*
+ * Takes the lowest ranks until there are enough. Returns the last rank, within which the search
+ * chooses.
+ */
 static int form_group(struct picker *picker, const struct candidate *first)
 {
 	struct candidate_group *group = &picker->trial;

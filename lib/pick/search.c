@@ -182,8 +182,10 @@ static bool could_win(const struct search *search, struct score bound)
 	return search->best_is_first ? exceeds(bound, best) : !exceeds(best, bound);
 }
 
-/* The most that an item could add, with this many more open ones. False if too few reach the
- * minimum score. */
+/*
+ * The most that an item could add, with this many more open ones. False if too few reach the
+ * minimum score.
+ */
 static bool upper_bound(struct search *search, size_t which, size_t partners,
 			struct score *item_bound)
 {

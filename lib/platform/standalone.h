@@ -73,7 +73,7 @@ enum crash_kind {
 };
 
 /*
- * From now on, a guarded thread that crashes calls the handler and stops for good, and the process
+ * From now on, a guarded thread that crashes calls the handler and stops for ever, and the process
  * goes on. The handler runs as a signal handler. A system that cannot do this ends the process.
  */
 void crash_contain(void (*handler)(void *guard, enum crash_kind kind));

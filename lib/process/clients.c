@@ -96,7 +96,7 @@ static size_t add_client(struct process_scan *scan, struct clients *clients,
 	return clients->count++;
 }
 
-/* The descriptors that one inquiry asks a device about. */
+/* The descriptors that one request asks a device about. */
 struct batch {
 	struct source_request request;
 	size_t descriptors[ARRAY_SIZE((struct descriptor_list){ 0 }.items)];
@@ -187,7 +187,7 @@ static void rate_engine(struct engine *engine, const struct engine *before, int6
 	if (now->clock >= 0)
 		elapsed = before->counts.clock >= 0 ? now->clock - before->counts.clock : 0;
 
-	/* A counter may dip for a while. A demo's falls for good, each time that it starts over. */
+	/* A counter may dip for a while. A demo's falls for ever, each time that it starts over. */
 	if (now->busy < before->counts.busy && !loops) {
 		now->busy = before->counts.busy;
 	} else if (elapsed <= 0 || now->busy < before->counts.busy) {
@@ -203,8 +203,8 @@ static void rate_engine(struct engine *engine, const struct engine *before, int6
 static void rate_client(const struct process_scan *scan, struct client *client)
 {
 	const struct process_cache *cache = scan->cache;
-	const struct client *before =
-		find_client((struct clients){ cache->clients, cache->client_count }, client);
+	const struct client *before = find_client(
+		(struct clients){ .items = cache->clients, .count = cache->client_count }, client);
 
 	if (!before)
 		return;

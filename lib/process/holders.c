@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The processes that hold a device's nodes. */
+/* The processes that have a device's files open. */
 #include <string.h>
 
 #include "host/record.h"
@@ -7,40 +7,40 @@
 #include "util/error_numbers.h"
 #include "util/text.h"
 
-static bool lists_node(const struct accel_device *device, const char *node, bool or_control_node)
+static bool lists_file(const struct accel_device *device, const char *path, bool or_control_file)
 {
 	for (size_t i = 0; i < device->lists.count; i++) {
 		const struct attribute *item = &device->lists.items[i];
 
-		if ((item->key == ATTR_NODE ||
-		     (or_control_node && item->key == ATTR_CONTROL_NODE)) &&
-		    text_equal(item->text, node))
+		if ((item->key == ATTR_DEVICE_FILE ||
+		     (or_control_file && item->key == ATTR_CONTROL_FILE)) &&
+		    text_equal(item->text, path))
 			return true;
 	}
 	return false;
 }
 
-bool device_has_node(const struct accel_device *device, const char *node, bool or_control_node)
+bool device_has_file(const struct accel_device *device, const char *path, bool or_control_file)
 {
 	for (size_t i = 0; i < device->partition_count; i++)
-		if (lists_node(device->partitions[i], node, or_control_node))
+		if (lists_file(device->partitions[i], path, or_control_file))
 			return true;
-	return lists_node(device, node, or_control_node);
+	return lists_file(device, path, or_control_file);
 }
 
-static bool add_node(struct name_list *nodes, const char *node)
+static bool add_file(struct name_list *files, const char *path)
 {
-	return name_list_has(nodes, node) || !name_list_add(nodes, node);
+	return name_list_has(files, path) || !name_list_add(files, path);
 }
 
-static bool add_nodes(struct name_list *nodes, const struct accel_device *device)
+static bool add_files(struct name_list *files, const struct accel_device *device)
 {
 	bool stored = true;
 
 	for (size_t i = 0; accel_device_get_node(device, i); i++)
-		stored &= add_node(nodes, accel_device_get_node(device, i));
+		stored &= add_file(files, accel_device_get_node(device, i));
 	for (size_t i = 0; accel_device_get_control_node(device, i); i++)
-		stored &= add_node(nodes, accel_device_get_control_node(device, i));
+		stored &= add_file(files, accel_device_get_control_node(device, i));
 	return stored;
 }
 
@@ -56,14 +56,14 @@ static struct name_list list_guest_files(struct process_scan *scan,
 	return files;
 }
 
-static bool add_guest_files(struct process_scan *scan, struct name_list *nodes,
+static bool add_guest_files(struct process_scan *scan, struct name_list *files,
 			    const struct accel_device *device)
 {
 	struct name_list own = list_guest_files(scan, device);
 	bool stored = true;
 
 	for (size_t i = 0; i < own.count; i++)
-		stored &= add_node(nodes, own.names[i]);
+		stored &= add_file(files, own.names[i]);
 
 	/* Nothing can use a device on pci-stub. Xen's guests, on pciback, are no processes. */
 	scan->devices[device->index].holder_visible =
@@ -73,60 +73,60 @@ static bool add_guest_files(struct process_scan *scan, struct name_list *nodes,
 	return stored;
 }
 
-void scan_choose_nodes(struct process_scan *scan)
+void scan_choose_files(struct process_scan *scan)
 {
 	const struct accel_inventory *inventory = scan->list->inventory;
 	struct process_cache *cache = scan->cache;
-	struct name_list nodes = { 0 };
+	struct name_list files = { 0 };
 	bool stored = true;
 
 	for (const char *const *file = scan->system->shared_device_files; *file; file++)
-		stored &= add_node(&nodes, *file);
+		stored &= add_file(&files, *file);
 	for (size_t i = 0; i < inventory->device_count; i++) {
-		stored &= add_nodes(&nodes, inventory->devices[i]);
-		stored &= add_guest_files(scan, &nodes, inventory->devices[i]);
+		stored &= add_files(&files, inventory->devices[i]);
+		stored &= add_guest_files(scan, &files, inventory->devices[i]);
 		for (size_t k = 0; k < inventory->devices[i]->partition_count; k++)
-			stored &= add_nodes(&nodes, inventory->devices[i]->partitions[k]);
+			stored &= add_files(&files, inventory->devices[i]->partitions[k]);
 	}
 	scan->failed |= !stored;
 
-	bool same = nodes.count == cache->nodes.count;
+	bool same = files.count == cache->files.count;
 
-	for (size_t i = 0; same && i < nodes.count; i++)
-		same = text_equal(nodes.names[i], cache->nodes.names[i]);
+	for (size_t i = 0; same && i < files.count; i++)
+		same = text_equal(files.names[i], cache->files.names[i]);
 	if (!same)
 		holder_cache_forget(&cache->holders);
-	name_list_free(&cache->nodes);
-	cache->nodes = nodes;
+	name_list_free(&cache->files);
+	cache->files = files;
 }
 
-/* The one partition that has the node, else the whole device; NULL for a control node. */
+/* The one partition that has the device file, else the whole device; NULL for a control file. */
 static const struct accel_device *find_owner(const struct accel_inventory *inventory,
-					     const char *node)
+					     const char *path)
 {
 	for (size_t i = 0; i < inventory->device_count; i++) {
 		const struct accel_device *device = inventory->devices[i], *owner = device;
 		size_t owners = 0;
 
 		for (size_t k = 0; k < device->partition_count; k++)
-			if (lists_node(device->partitions[k], node, false))
+			if (lists_file(device->partitions[k], path, false))
 				owner = owners++ ? device : device->partitions[k];
-		if (owners || lists_node(device, node, false))
+		if (owners || lists_file(device, path, false))
 			return owner;
 	}
 	return NULL;
 }
 
-/* A process's holdings lie together. */
+/* A process's descriptors are adjacent. */
 static bool also_holds(const struct process_scan *scan, const struct open_fds *open_fds,
-		       size_t index, const char *node)
+		       size_t index, const char *path)
 {
 	int pid = open_fds->items[index].pid;
 
 	while (index && open_fds->items[index - 1].pid == pid)
 		index--;
 	for (; index < open_fds->count && open_fds->items[index].pid == pid; index++)
-		if (text_equal(scan->cache->nodes.names[open_fds->items[index].file], node))
+		if (text_equal(scan->cache->files.names[open_fds->items[index].file], path))
 			return true;
 	return false;
 }
@@ -163,10 +163,10 @@ static struct process_usage *usage_of_holder(struct process_scan *scan,
 static void take_open_fd(struct process_scan *scan, const struct open_fds *open_fds, size_t index)
 {
 	const struct open_fd *open_fd = &open_fds->items[index];
-	const char *node = scan->cache->nodes.names[open_fd->file];
-	const struct accel_device *device = find_owner(scan->list->inventory, node);
+	const char *path = scan->cache->files.names[open_fd->file];
+	const struct accel_device *device = find_owner(scan->list->inventory, path);
 	struct process_usage *usage = device ? usage_of_holder(scan, device, open_fd->pid) : NULL;
-	struct device_file_role role = scan->system->device_file_role(node);
+	struct device_file_role role = scan->system->device_file_role(path);
 
 	if (!usage)
 		return;
@@ -174,7 +174,7 @@ static void take_open_fd(struct process_scan *scan, const struct open_fds *open_
 		add_descriptor(scan, open_fd, usage);
 	if (role.queue_file)
 		usage->holds_queue_file =
-			device_has_node(device_whole(device), role.queue_file, true) &&
+			device_has_file(device_whole(device), role.queue_file, true) &&
 			also_holds(scan, open_fds, index, role.queue_file);
 	if (role.computes ||
 	    (role.compute_file && also_holds(scan, open_fds, index, role.compute_file)))
@@ -190,7 +190,7 @@ static void take_guest_open_fds(struct process_scan *scan, const struct open_fds
 	for (size_t i = 0; own.count && i < open_fds->count; i++) {
 		const struct open_fd *open_fd = &open_fds->items[i];
 
-		if (!name_list_has(&own, scan->cache->nodes.names[open_fd->file]))
+		if (!name_list_has(&own, scan->cache->files.names[open_fd->file]))
 			continue;
 
 		struct process_usage *usage = usage_of_holder(scan, device, open_fd->pid);
@@ -223,7 +223,7 @@ const char *scan_find_holders(struct process_scan *scan)
 {
 	const struct accel_inventory *inventory = scan->list->inventory;
 	struct open_fds open_fds = { 0 };
-	int result = host_find_holders(scan->host, &scan->cache->holders, &scan->cache->nodes,
+	int result = host_find_holders(scan->host, &scan->cache->holders, &scan->cache->files,
 				       &open_fds);
 
 	for (size_t i = 0; i < open_fds.count; i++)

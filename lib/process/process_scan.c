@@ -92,7 +92,7 @@ static void finish_list(struct process_scan *scan)
 			scan->devices[device_whole(list->items[i].device)->index].shared_use, -1);
 }
 
-/* A source that has failed says so in answer to every inquiry. */
+/* A source that has failed says so in answer to every request. */
 static void drop_repeated_problems(struct accel_processes *list)
 {
 	struct error_list *problems = &list->problems;
@@ -123,7 +123,7 @@ static void search_machine(struct process_scan *scan)
 			(struct scan_device){ .awake = is_awake(scan, inventory->devices[i]),
 					      .shared_use = 100 };
 	find_workers(scan);
-	scan_choose_nodes(scan);
+	scan_choose_files(scan);
 	scan_ask_sources(scan);
 	for (size_t i = 0; i < inventory->device_count; i++)
 		must_search |= !scan->devices[i].complete &&
@@ -151,7 +151,7 @@ static void run_scan(struct process_scan *scan)
 
 static void free_cache(struct process_cache *cache)
 {
-	name_list_free(&cache->nodes);
+	name_list_free(&cache->files);
 	holder_cache_forget(&cache->holders);
 	free(cache->clients);
 	free(cache->users);

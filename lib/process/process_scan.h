@@ -12,7 +12,7 @@
 
 /* What a context keeps from one reading to the next. */
 struct process_cache {
-	struct name_list nodes; /* of all devices */
+	struct name_list files; /* of all devices */
 	struct holder_cache holders;
 	struct client *clients;
 	size_t client_count;
@@ -42,7 +42,7 @@ struct scan_device {
 	double shared_use;     /* the percentage that its processes share */
 };
 
-/* A holding of a node that has fdinfo. */
+/* An open descriptor that has a client. */
 struct descriptor {
 	struct descriptor_id id;
 	size_t usage;
@@ -74,7 +74,7 @@ struct process_usage *scan_usage(struct process_scan *scan, const struct accel_d
 
 bool scan_is_worker(const struct process_scan *scan, int pid);
 
-/* NULL if there is no such process, or it is younger than the census, or memory ran out. */
+/* NULL if there is no such process, or it is younger than the scan, or memory ran out. */
 const struct process_identity *scan_identify(struct process_scan *scan, int pid);
 
 /* Completes the identities with what is not needed earlier. */
@@ -89,11 +89,11 @@ void scan_read_saved(struct process_scan *scan);
 /* Joins each report of a queue in another namespace to the local process that it must be of. */
 void scan_join_queues(struct process_scan *scan);
 
-/* Lists the nodes to look for. */
-void scan_choose_nodes(struct process_scan *scan);
-bool device_has_node(const struct accel_device *device, const char *node, bool or_control_node);
+/* Lists the device files to look for. */
+void scan_choose_files(struct process_scan *scan);
+bool device_has_file(const struct accel_device *device, const char *path, bool or_control_file);
 
-/* Takes the holdings. Returns why some may be missing, or NULL. */
+/* Finds who holds the device files. Returns why some may be missing, or NULL. */
 const char *scan_find_holders(struct process_scan *scan);
 
 /* Reads the descriptors' clients, and counts each for one use. */

@@ -9,18 +9,18 @@ static const struct process_identity *verify(struct process_scan *scan,
 					     const struct accel_device *device,
 					     enum process_origin origin, int pid)
 {
-	const struct name_list *nodes = &scan->cache->nodes;
+	const struct name_list *files = &scan->cache->files;
 	struct open_fds open_fds = { 0 };
 
 	if (scan->nested && origin == PROCESS_FROM_QUEUES)
 		return NULL;
 
-	int result = host_find_open_fds(scan->host, pid, nodes, &open_fds);
-	bool holds = false, by_control_node = !scan->nested || !accel_device_get_node(device, 0);
+	int result = host_find_open_fds(scan->host, pid, files, &open_fds);
+	bool holds = false, by_control_file = !scan->nested || !accel_device_get_node(device, 0);
 
 	for (size_t i = 0; i < open_fds.count; i++)
-		holds |= device_has_node(device, nodes->names[open_fds.items[i].file],
-					 by_control_node);
+		holds |= device_has_file(device, files->names[open_fds.items[i].file],
+					 by_control_file);
 	free(open_fds.items);
 	scan->failed |= result == -ERR_NOMEM;
 

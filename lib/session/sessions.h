@@ -7,7 +7,7 @@
 /* Takes in what the workers have said since the last call, without waiting. */
 void sessions_catch_up(struct session *sessions, size_t count);
 
-/* Waits until every posted task is done or overdue. */
+/* Waits until every posted task is done or has timed out. */
 void sessions_wait(struct session *sessions, size_t count);
 
 /* Whether an allocation failed in any of them since this was last asked. */

@@ -7,7 +7,7 @@
 #include "model/device.h"
 #include "util/text.h"
 
-/* A worker gone mad must not fill the caller's memory. */
+/* A faulty worker must not fill the caller's memory. */
 #define MAX_ATTRIBUTES 8192
 #define MAX_REPLIES 65536
 #define MAX_PROBLEMS 64
@@ -196,10 +196,12 @@ bool source_device_list_problems(const struct source_device *device, struct erro
 	if (!source_device_is_stuck(device))
 		return error_list_add_all(list, &device->problems, where);
 
-	struct problem problem = { *device->crash ? ACCEL_ERROR_WORKER : ACCEL_ERROR_TIMEOUT,
-				   NO_NATIVE_CODE,
-				   *device->operation ? device->operation : tasks[device->task],
-				   message };
+	struct problem problem = {
+		.code = *device->crash ? ACCEL_ERROR_WORKER : ACCEL_ERROR_TIMEOUT,
+		.native_code = NO_NATIVE_CODE,
+		.operation = *device->operation ? device->operation : tasks[device->task],
+		.message = message
+	};
 
 	if (*device->crash)
 		snprintf(message, sizeof(message), "%s %s in the worker", problem.operation,

@@ -40,13 +40,13 @@ struct source_device {
 	struct event_report *events;
 	size_t event_count;
 
-	/* Of the last inquiry. */
+	/* Of the last request. */
 	bool requested;
 	struct attribute_list answer;
 	struct buffer replies;
 
 	struct reading_store store;
-	uint64_t sample_seq; /* the sample that the meter's readings belong to */
+	uint64_t sample_seq; /* the sample that the store's readings belong to */
 	uint64_t read_at;
 };
 

@@ -15,7 +15,7 @@ struct attribute_cache {
 struct sink *attribute_cache_begin(struct attribute_cache *cache, struct attribute_list *kept,
 				   struct sink *next);
 
-/* Keeps nothing if there was a problem, so that the questions are asked again. */
+/* Keeps nothing if there was a problem, so that the attributes are read again. */
 void attribute_cache_end(struct attribute_cache *cache);
 
 void attribute_cache_replay(const struct attribute_list *kept, struct sink *sink);

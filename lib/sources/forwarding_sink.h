@@ -9,5 +9,5 @@ struct forwarding_sink {
 	struct sink *next;
 };
 
-/* It takes no replies, and so cannot serve an inquiry. */
+/* It takes no replies, and so cannot serve a request. */
 struct forwarding_sink forwarding_sink_to(struct sink *next);

@@ -15,7 +15,8 @@ static struct span open_database(struct mapping *mapping, const char *const *pat
 {
 	for (; !mapping->data && *paths; paths++)
 		mapping_open(mapping, *paths);
-	return (struct span){ mapping->data, mapping->data ? mapping->data + mapping->size : NULL };
+	return (struct span){ .start = mapping->data,
+			      .end = mapping->data ? mapping->data + mapping->size : NULL };
 }
 
 static const char *end_of_line(struct span text)
@@ -35,7 +36,8 @@ static struct span find_line(struct span text, const char *needle)
 	if (!at)
 		return (struct span){ 0 };
 	at += strlen(needle);
-	return (struct span){ at, end_of_line((struct span){ at, text.end }) };
+	return (struct span){ .start = at,
+			      .end = end_of_line((struct span){ .start = at, .end = text.end }) };
 }
 
 static int length_of(struct span span)
@@ -62,13 +64,14 @@ static struct span find_device_line(struct span rest, int device)
 	size_t length = (size_t)snprintf(start, sizeof(start), "\t%04x  ", device);
 
 	while (rest.start + 1 < rest.end) {
-		struct span line = { rest.start + 1,
-				     end_of_line((struct span){ rest.start + 1, rest.end }) };
+		struct span line = { .start = rest.start + 1,
+				     .end = end_of_line((struct span){ .start = rest.start + 1,
+								       .end = rest.end }) };
 
 		if (length_of(line) > 1 && *line.start != '\t' && *line.start != '#')
 			break;
 		if ((size_t)length_of(line) > length && !memcmp(line.start, start, length))
-			return (struct span){ line.start + length, line.end };
+			return (struct span){ .start = line.start + length, .end = line.end };
 		rest.start = line.end;
 	}
 	return (struct span){ 0 };
@@ -82,8 +85,8 @@ static struct span marketing_part(int vendor, struct span name)
 
 	/* In Enflame's "T20(32GB) [CloudBlazer]" they hold only a brand. */
 	if (close && vendor == VENDOR_ENFLAME && open > name.start)
-		return (struct span){ name.start, open - 1 };
-	return close ? (struct span){ open + 1, close } : name;
+		return (struct span){ .start = name.start, .end = open - 1 };
+	return close ? (struct span){ .start = open + 1, .end = close } : name;
 }
 
 static void name_from_pci_ids(struct name_finder *finder, const struct name_key *key)
@@ -107,7 +110,8 @@ static void name_from_pci_ids(struct name_finder *finder, const struct name_key 
 	if (vendor.start)
 		model = marketing_part(
 			key->vendor,
-			find_device_line((struct span){ vendor.end, database.end }, key->device));
+			find_device_line((struct span){ .start = vendor.end, .end = database.end },
+					 key->device));
 
 	if (model.start && (size_t)length_of(model) > strlen(vendor_label) &&
 	    text_starts_nocase(model.start, vendor_label))

@@ -63,8 +63,10 @@ struct system {
 	/* The device files of those roles that belong to no device, up to a NULL. */
 	const char *const *shared_device_files;
 
-	/* Adds those by which a virtual machine takes the device or a share. False if memory ran
-	 * out. */
+	/*
+	 * Adds those by which a virtual machine takes the device or a share. False if memory ran
+	 * out.
+	 */
 	bool (*add_guest_files)(struct host *host, const struct bus_device *device,
 				struct name_list *files);
 };

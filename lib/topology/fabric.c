@@ -14,7 +14,7 @@ struct endpoint {
 static bool is_far_end(const struct accel_device *from, const struct accel_device *to,
 		       const char *far_end, int64_t address)
 {
-	int index = text_numbered(far_end, "slot:"), minor = text_numbered(far_end, "minor:");
+	int index = text_numbered(far_end, "index:"), minor = text_numbered(far_end, "minor:");
 
 	if (address >= 0)
 		return address == to->number[ATTR_PCI_ADDRESS];

@@ -46,7 +46,7 @@ static size_t printable_length(const unsigned char *text)
 	if (text[0] < 0xc2 || text[0] > 0xf4)
 		return 0;
 
-	size_t length = text[0] >= 0xf0 ? 4 : text[0] >= 0xe0 ? 3 : 2;
+	size_t length = 2U + (text[0] >= 0xe0) + (text[0] >= 0xf0);
 	uint32_t code = text[0] & (0x7fU >> length);
 
 	for (size_t i = 1; i < length; i++) {
@@ -59,8 +59,9 @@ static size_t printable_length(const unsigned char *text)
 	bool reorders_line =
 		(code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
 
-	return code < shortest[length] || code > 0x10ffff || surrogate || reorders_line ? 0
-											: length;
+	if (code < shortest[length] || code > 0x10ffff || surrogate || reorders_line)
+		return 0;
+	return length;
 }
 
 void text_make_printable(char *text)

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The rules of ROCr, and of HIP, which renumbers the devices that ROCr shows and filters them
- * again. */
+/*
+ * The rules of ROCr, and of HIP, which renumbers the devices that ROCr shows and filters them
+ * again.
+ */
 #include <string.h>
 
 #include "core/core.h"

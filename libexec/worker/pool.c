@@ -137,7 +137,7 @@ static size_t stack_bytes_for(size_t devices)
 	return bytes;
 }
 
-/* Each slot and the scan can hold a thread, and one more reads requests. */
+/* Each device and the scan can hold a thread, and one more reads requests. */
 static void add_thread(struct pool *pool)
 {
 	size_t devices = pool->tasks.device_count;

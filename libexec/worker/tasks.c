@@ -61,7 +61,7 @@ static void note_operation(struct sink *sink, const char *operation)
 	mutex_unlock(&task->tasks->lock);
 }
 
-/* NULL if the slot has a task already. */
+/* NULL if the device has a task already. */
 static struct task *enqueue(struct tasks *tasks, uint16_t device, enum wire_type type)
 {
 	struct task **place = &tasks->by_device[device == WIRE_SOURCE ? MAX_DEVICES : device];
@@ -127,8 +127,9 @@ bool tasks_add(struct tasks *tasks, const struct wire_message *message)
 
 static int32_t scan(struct tasks *tasks, struct task *task)
 {
-	struct bus bus = { (struct bus_device *)task->bus.data,
-			   task->bus.size / sizeof(struct bus_device), NULL };
+	struct bus bus = { .devices = (struct bus_device *)task->bus.data,
+			   .count = task->bus.size / sizeof(struct bus_device),
+			   .tool_config = NULL };
 
 	if (!tasks->state) {
 		tasks->state = tasks->source->ops->open(tasks->host, &task->sink);

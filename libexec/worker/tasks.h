@@ -42,7 +42,7 @@ struct tasks {
 /* False if the library could not have asked for this. */
 bool tasks_add(struct tasks *tasks, const struct wire_message *message);
 
-/* Runs the first in the queue, and lets go of the lock meanwhile. */
+/* Runs the first in the queue, and releases the lock meanwhile. */
 void tasks_run_next(struct tasks *tasks);
 
 /* Says what each unfinished task is waiting for, or how it crashed. */

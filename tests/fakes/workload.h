@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* What the fake CUDA passes to the fake NVML about the process on a GPU, in a file beside the
- * scripts. */
+/*
+ * What the fake CUDA passes to the fake NVML about the process on a GPU, in a file beside the
+ * scripts.
+ */
 #pragma once
 
 #include <stdio.h>

@@ -27,7 +27,7 @@ TEST(a_masks_highest_group_comes_first)
 	assert_list(&set, "0-23,48-71");
 }
 
-TEST(nonsense_is_refused)
+TEST(bad_text_is_refused)
 {
 	static const char *const lists[] = { "", "3-1", "1,", "1-", "16384", "0-99999999999", "a" };
 	static const char *const masks[] = { "", "ff,", "100000000", "ff ff", "g" };
@@ -62,7 +62,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_list_comes_out_in_the_kernels_form),
 		cmocka_unit_test(a_masks_highest_group_comes_first),
-		cmocka_unit_test(nonsense_is_refused),
+		cmocka_unit_test(bad_text_is_refused),
 		cmocka_unit_test(random_sets_survive_a_round_trip),
 	};
 

@@ -8,7 +8,7 @@
 #include "unit.h"
 #include "util/buffer.h"
 
-/* Writes each link as "0>slot:1=NV4 ", and each warning as "! ". */
+/* Writes each link as "0>index:1=NV4 ", and each warning as "! ". */
 struct recorder {
 	struct sink sink;
 	struct fact_output output;
@@ -82,9 +82,9 @@ TEST(a_matrix_gives_every_ordered_pair_and_names_its_interfaces)
 		     "GPU1\tNV12\t X \tNODE\tPXB\t0-3\n"
 		     "GPU2\tSYS\tNODE\t X \tPHB\t4-7\n"
 		     "NIC0\tPIX\tPXB\tPHB\t X \n\nNIC Legend:\n\n  NIC0: mlx5_7\n",
-		     "0>slot:1=NV12 0>slot:2=SYS 0>mlx5_7=PIX "
-		     "1>slot:0=NV12 1>slot:2=NODE 1>mlx5_7=PXB "
-		     "2>slot:0=SYS 2>slot:1=NODE 2>mlx5_7=PHB ");
+		     "0>index:1=NV12 0>index:2=SYS 0>mlx5_7=PIX "
+		     "1>index:0=NV12 1>index:2=NODE 1>mlx5_7=PXB "
+		     "2>index:0=SYS 2>index:1=NODE 2>mlx5_7=PHB ");
 }
 
 TEST(an_old_matrix_with_spaces_names_interfaces_in_its_header)
@@ -93,7 +93,7 @@ TEST(an_old_matrix_with_spaces_names_interfaces_in_its_header)
 		     "GPU0   X    SOC   PHB     0-3\n"
 		     "GPU1  SOC    X    SOC     4-7\n"
 		     "mlx4_0 PHB  SOC    X\n",
-		     "0>slot:1=SYS 0>mlx4_0=PHB 1>slot:0=SYS 1>mlx4_0=SYS ");
+		     "0>index:1=SYS 0>mlx4_0=PHB 1>index:0=SYS 1>mlx4_0=SYS ");
 }
 
 TEST(slurms_links_follow_each_lines_own_position)
@@ -101,14 +101,14 @@ TEST(slurms_links_follow_each_lines_own_position)
 	assert_links("a|4|_|0,4,-1|/dev/nvidia0\n"
 		     "a|4|_|-1,2,0|/dev/nvidia1\n"
 		     "a|4|_|2,-1,4|/dev/nvidia2\n",
-		     "0>slot:2=NV4 1>slot:2=NV2 2>slot:1=NV2 2>slot:0=NV4 ");
+		     "0>index:2=NV4 1>index:2=NV2 2>index:1=NV2 2>index:0=NV4 ");
 }
 
 TEST(slurms_fabric_follows_the_vendor)
 {
 	assert_links("a|4|_|-1,1|_|_|amd_gpu_env\nb|4|_|1,-1|_|_|amd_gpu_env\n"
 		     "c|4|_|-1,3|/dev/neuron0\nd|4|_|3,-1|/dev/neuron1\n",
-		     "0>slot:1=XGMI1 1>slot:0=XGMI1 2>slot:3=FABRIC3 3>slot:2=FABRIC3 ");
+		     "0>index:1=XGMI1 1>index:0=XGMI1 2>index:3=FABRIC3 3>index:2=FABRIC3 ");
 }
 
 TEST(slurms_links_to_no_device_are_a_warning)

@@ -90,8 +90,10 @@ static int32_t by_group(size_t a, size_t b)
 					 : between_groups[group_of[b]][group_of[a]];
 }
 
-/* Few groups and few different scores make the equivalent items, classes and ties that could go
- * wrong. */
+/*
+ * Few groups and few different scores make the equivalent items, classes and ties that could go
+ * wrong.
+ */
 TEST(random_topologies)
 {
 	static const int32_t levels[] = { 10, 1800, 20, 0, 50, 100, 30, 200, 40 };

@@ -43,19 +43,20 @@ static void add_text(struct attribute_list *facts, enum attribute_key key, int p
 }
 
 /* A nameless AMD GPU has no UUID, or one that all its partitions share. */
-static void describe_part(struct attribute_list *facts, const struct spec *spec, int slot, int part)
+static void describe_part(struct attribute_list *facts, const struct spec *spec, int index,
+			  int part)
 {
 	char uuid[ENTRY_SIZE];
 
 	if (spec->family == NVIDIA) {
-		snprintf(uuid, sizeof(uuid), "%s-%02x%02x", part < 0 ? "GPU" : "MIG", slot,
+		snprintf(uuid, sizeof(uuid), "%s-%02x%02x", part < 0 ? "GPU" : "MIG", index,
 			 part + 1);
 		if (!spec->unidentified)
 			add_text(facts, ATTR_UUID, part, uuid);
 		if (part >= 0)
 			add_text(facts, ATTR_PARTITION_MODE, WHOLE_DEVICE, "MIG");
 	} else if (spec->family == AMD) {
-		snprintf(uuid, sizeof(uuid), "GPU-%014x%02x", slot,
+		snprintf(uuid, sizeof(uuid), "GPU-%014x%02x", index,
 			 spec->unidentified ? 0 : part + 1);
 		add_number(facts, ATTR_KFD_NODE, part, 8 * spec->number + part + 1);
 		if (!spec->unidentified || spec->parts)
@@ -69,11 +70,11 @@ static struct accel_inventory *build(const struct spec *specs, size_t count)
 					       "intel",	 "aws", "tenstorrent" };
 	struct accel_inventory *inventory = inventory_new();
 
-	for (int slot = 0; slot < (int)count; slot++) {
-		const struct spec *spec = &specs[slot];
+	for (int index = 0; index < (int)count; index++) {
+		const struct spec *spec = &specs[index];
 		struct attribute_list facts = { 0 };
 
-		add_number(&facts, ATTR_PCI_ADDRESS, WHOLE_DEVICE, (slot + 1) << 8);
+		add_number(&facts, ATTR_PCI_ADDRESS, WHOLE_DEVICE, (index + 1) << 8);
 		add_text(&facts, ATTR_VENDOR, WHOLE_DEVICE, vendors[spec->family]);
 		add_text(&facts, ATTR_NAME, WHOLE_DEVICE, spec->number % 2 ? "odd" : "even");
 		add_number(&facts, ATTR_KIND, WHOLE_DEVICE, spec->family <= INTEL);
@@ -84,10 +85,10 @@ static struct accel_inventory *build(const struct spec *specs, size_t count)
 		add_number(&facts, ATTR_UNIT_COUNT, WHOLE_DEVICE,
 			   spec->family == NEURON ? 8 : spec->parts);
 		for (int part = WHOLE_DEVICE; part < spec->parts; part++)
-			describe_part(&facts, spec, slot, part);
+			describe_part(&facts, spec, index, part);
 		assert_true(inventory_join(inventory,
 					   &(struct source_record){ .source = source_find("nvml"),
-								    .index = (size_t)slot,
+								    .index = (size_t)index,
 								    .description = &facts }));
 		attribute_list_clear(&facts);
 	}

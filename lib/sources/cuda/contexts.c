@@ -39,8 +39,9 @@ static void ignore_attribute(struct sink *sink, const struct attribute *attribut
 static void keep_problem(struct sink *sink, const struct problem *problem)
 {
 	struct call *call = (struct call *)sink;
-	struct error_device place = call->device ? error_device_of(call->device)
-						 : (struct error_device){ -1, NULL, NULL };
+	struct error_device place =
+		call->device ? error_device_of(call->device)
+			     : (struct error_device){ .index = -1, .id = NULL, .label = NULL };
 
 	error_set_from(call->error, problem, source_find("cuda"), &place);
 	call->error = NULL;
@@ -143,9 +144,10 @@ static void report_not_visible(struct call *call)
 	if (message.failed)
 		emit_no_memory(&call->sink);
 	else
-		keep_problem(&call->sink,
-			     &(struct problem){ ACCEL_ERROR_NOT_VISIBLE, NO_NATIVE_CODE,
-						"cuDeviceGet", message.data });
+		keep_problem(&call->sink, &(struct problem){ .code = ACCEL_ERROR_NOT_VISIBLE,
+							     .native_code = NO_NATIVE_CODE,
+							     .operation = "cuDeviceGet",
+							     .message = message.data });
 	buffer_release(&message);
 }
 

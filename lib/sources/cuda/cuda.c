@@ -143,7 +143,9 @@ static void describe_memory(struct cuda *cuda, struct cuda_task *task, cuda_devi
 static void cuda_describe(void *state, size_t index, struct sink *sink)
 {
 	struct cuda *cuda = state;
-	struct cuda_task task = { &cuda->driver, sink, .purpose = "describe the device" };
+	struct cuda_task task = { .driver = &cuda->driver,
+				  .sink = sink,
+				  .purpose = "describe the device" };
 	struct cuda_identity identity;
 
 	emit_text(sink, ATTR_VENDOR, "nvidia");
@@ -182,7 +184,9 @@ static void cuda_describe(void *state, size_t index, struct sink *sink)
 	describe_memory(cuda, &task, identity.device, integrated == 1);
 	sink->partition = WHOLE_DEVICE;
 	if (!identity.is_instance)
-		describe_peers(cuda, &task, (struct answered){ (int)index, identity.device });
+		describe_peers(
+			cuda, &task,
+			(struct answered){ .ordinal = (int)index, .device = identity.device });
 }
 
 static void cuda_close(void *state)

@@ -44,8 +44,10 @@ static bool load(struct cuda_driver *driver, struct host *host, struct sink *sin
 {
 	static const char *const names[] = { SONAME, "/usr/lib/wsl/lib/" SONAME, NULL };
 	static const struct library_symbol symbols[] = { CUDA_FUNCTIONS(VENDOR_SYMBOL) };
-	static const struct library_spec spec = { names, symbols, ARRAY_SIZE(symbols),
-						  CUDA_NOT_SUPPORTED };
+	static const struct library_spec spec = { .names = names,
+						  .symbols = symbols,
+						  .count = ARRAY_SIZE(symbols),
+						  .not_recorded = CUDA_NOT_SUPPORTED };
 
 	return vendor_library_load(&driver->library, host, &spec, &driver->api,
 				   "CUDA cannot be asked", sink);
@@ -62,7 +64,7 @@ static enum accel_error_code code_for_start(cuda_result result)
 
 int cuda_start(struct cuda_driver *driver, struct host *host, struct sink *sink)
 {
-	struct cuda_task task = { driver, sink, .purpose = "start CUDA" };
+	struct cuda_task task = { .driver = driver, .sink = sink, .purpose = "start CUDA" };
 	int count = -1;
 
 	if (!load(driver, host, sink))

@@ -16,7 +16,7 @@ static void emit_state(struct sink *sink, const sysman_state *state, uint32_t fl
 {
 	uint32_t reasons = state->reset_reasons;
 
-	/* Intel's driver gives this reason for good once a repair has been applied at boot. */
+	/* Intel's driver gives this reason for ever once a repair has been applied at boot. */
 	if (state->repair == SYSMAN_REPAIR_DONE)
 		reasons &= ~(uint32_t)SYSMAN_RESET_FOR_REPAIR;
 
@@ -44,7 +44,7 @@ static void describe_state(struct sysman_task *task, const struct sysman_gpu *gp
 	sysman_state state = { .type = SYSMAN_TYPE_STATE, .next = &extension };
 	sysman_result result = SYSMAN_GET(task, zesDeviceGetState, gpu->handle, &state);
 
-	/* A capture from before this question was asked keeps the health that it had. */
+	/* A capture from before this call was made keeps the health that it had. */
 	if (result == SYSMAN_NOT_RECORDED)
 		return;
 	if (result == SYSMAN_IN_SURVIVABILITY_MODE) {

@@ -46,7 +46,7 @@ static void emit_energy(struct sink *sink, struct measurement counter)
 	emit_counter(sink, ACCEL_FIELD_ENERGY, counter);
 }
 
-/* Sysman does not say which counters wrap. A wider one that falls from above 2^32 starts anew. */
+/* Sysman does not say which counters wrap. A wider one that falls from above 2^32 starts again. */
 enum accel_status sysman_read_power(struct sysman_task *task, struct component *domain,
 				    uint16_t index)
 {

@@ -82,8 +82,10 @@ static void *sysman_open(struct host *host, struct sink *sink)
 {
 	static const char *const names[] = { "libze_loader.so.1", NULL };
 	static const struct library_symbol symbols[] = { SYSMAN_FUNCTIONS(VENDOR_SYMBOL) };
-	static const struct library_spec spec = { names, symbols, ARRAY_SIZE(symbols),
-						  SYSMAN_NOT_RECORDED };
+	static const struct library_spec spec = { .names = names,
+						  .symbols = symbols,
+						  .count = ARRAY_SIZE(symbols),
+						  .not_recorded = SYSMAN_NOT_RECORDED };
 	struct sysman *sysman = calloc(1, sizeof(*sysman));
 
 	if (!sysman) {

@@ -136,7 +136,7 @@ enum accel_status sysman_list(struct sysman_task *task, size_t function, sysman_
 void sysman_describe_properties(struct sysman_task *task, struct sysman_gpu *gpu);
 void sysman_describe_health(struct sysman_task *task, const struct sysman_gpu *gpu);
 
-/* Lists every family anew. */
+/* Lists every family again. */
 void sysman_find_components(struct sysman_task *task, struct sysman_gpu *gpu);
 void sysman_drop_components(struct sysman_gpu *gpu);
 struct field_set sysman_family_fields(enum family family);

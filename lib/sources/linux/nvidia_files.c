@@ -48,16 +48,16 @@ bool nvidia_kernel_version(struct host *host, char *version, size_t size)
 void nvidia_emit_gpu_file(int minor, struct sink *sink)
 {
 	if (minor >= 0)
-		emit_format(sink, ATTR_NODE, "/dev/nvidia%d", minor);
+		emit_format(sink, ATTR_DEVICE_FILE, "/dev/nvidia%d", minor);
 }
 
 void nvidia_emit_device_files(struct host *host, int minor, struct sink *sink)
 {
 	nvidia_emit_gpu_file(minor, sink);
 	if (minor >= 0)
-		emit_text(sink, ATTR_CONTROL_NODE, CONTROL_FILE);
+		emit_text(sink, ATTR_CONTROL_FILE, CONTROL_FILE);
 	else if (host_exists(host, WSL_FILE))
-		emit_text(sink, ATTR_CONTROL_NODE, WSL_FILE);
+		emit_text(sink, ATTR_CONTROL_FILE, WSL_FILE);
 }
 
 void nvidia_read_capabilities(struct host *host, struct buffer *capabilities, struct sink *sink)
@@ -73,7 +73,8 @@ static void emit_capability(const char *capabilities, struct strbuf name, struct
 
 	if (text_to_u64(text_find_value(capabilities, name.text, ' ', value, sizeof(value)), 10,
 			&minor))
-		emit_format(sink, ATTR_NODE, "/dev/nvidia-caps/nvidia-cap%u", (unsigned)minor);
+		emit_format(sink, ATTR_DEVICE_FILE, "/dev/nvidia-caps/nvidia-cap%u",
+			    (unsigned)minor);
 }
 
 /* The list goes by the GPU's minor, and not by its index. */

@@ -8,8 +8,8 @@
 
 static const char *read_meminfo(struct host *host, struct sink *sink, char buffer[MEMINFO_SIZE])
 {
-	return sysfs_text(&(struct directory){ host, sink, { "/proc" } }, "meminfo", buffer,
-			  MEMINFO_SIZE);
+	return sysfs_text(&(struct directory){ .host = host, .sink = sink, .path = { "/proc" } },
+			  "meminfo", buffer, MEMINFO_SIZE);
 }
 
 static int64_t bytes_in(const char *meminfo, const char *key)

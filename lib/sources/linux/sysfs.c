@@ -26,7 +26,9 @@ struct path directory_path(const struct directory *directory, const char *name)
 
 struct directory directory_below(const struct directory *parent, const char *name)
 {
-	return (struct directory){ parent->host, parent->sink, directory_path(parent, name) };
+	return (struct directory){ .host = parent->host,
+				   .sink = parent->sink,
+				   .path = directory_path(parent, name) };
 }
 
 bool directory_has(const struct directory *directory, const char *name)

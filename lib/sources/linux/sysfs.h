@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Reading kernel files. A file that is missing, empty or forbidden is simply unknown. One that is
- * oversized, broken or nonsense is unknown too, and a problem names it.
+ * oversized, broken or invalid is unknown too, and a problem names it.
  */
 #pragma once
 
@@ -47,7 +47,9 @@ int64_t sysfs_count_in(const char *text, const char *key, char separator);
 /* Emits a one-line file as an attribute. */
 void sysfs_emit_text(const struct directory *directory, const char *name, enum attribute_key key);
 
-/* What a failed read or query (a negative error number) means for a reading. Reports what is
- * unusual. */
+/*
+ * What a failed read or query (a negative error number) means for a reading. Reports what is
+ * unusual.
+ */
 enum accel_status sysfs_failure(struct sink *sink, const char *path, int error);
 void sysfs_report_bad_data(struct sink *sink, const char *path, const char *text);

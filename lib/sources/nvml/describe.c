@@ -51,7 +51,7 @@ static void describe_virtualization(struct nvml_task *task)
 		emit_text(task->sink, ATTR_VIRTUALIZATION, NAME_IN(names, mode));
 }
 
-static void describe_nodes(struct nvml_task *task)
+static void describe_device_files(struct nvml_task *task)
 {
 	unsigned minor = UINT_MAX;
 
@@ -114,7 +114,7 @@ static void describe_constants(struct nvml_task *task)
 
 	emit_text(task->sink, ATTR_NAME, name);
 	task->gpu->integrated = catalog_nvidia_is_integrated(device_id, name);
-	describe_nodes(task);
+	describe_device_files(task);
 	describe_architecture(task);
 	describe_memory(task);
 	describe_affinity(task);
@@ -198,6 +198,7 @@ void nvml_describe(void *state, size_t index, struct sink *sink)
 	if (task.lost)
 		gpu->described = false;
 	mutex_lock(&nvml->lock);
-	gpu->as_peer = (struct nvml_peer){ gpu->described ? gpu->handle : NULL, gpu->address };
+	gpu->as_peer = (struct nvml_peer){ .handle = gpu->described ? gpu->handle : NULL,
+					   .address = gpu->address };
 	mutex_unlock(&nvml->lock);
 }

@@ -22,8 +22,10 @@ static bool load(struct nvml *nvml, struct sink *sink)
 	static const char *const names[] = { SONAME, "/usr/lib/wsl/lib/" SONAME, NULL };
 	static const struct library_symbol symbols[] = { NVML_FUNCTIONS(VENDOR_SYMBOL){
 		"nvmlErrorString", "" } };
-	static const struct library_spec spec = { names, symbols, ARRAY_SIZE(symbols),
-						  NVML_NO_DATA };
+	static const struct library_spec spec = { .names = names,
+						  .symbols = symbols,
+						  .count = ARRAY_SIZE(symbols),
+						  .not_recorded = NVML_NO_DATA };
 
 	return vendor_library_load(&nvml->library, nvml->host, &spec, &nvml->api,
 				   "NVIDIA GPUs have no readings", sink);

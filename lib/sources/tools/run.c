@@ -118,7 +118,7 @@ static bool parse(const struct tool *tool, struct helper_request request, struct
 	struct capture_entry answer;
 
 	request.arguments = (const char *const[]){ "parse", NULL };
-	request.input = (struct value_reader){ output.bytes, output.size };
+	request.input = (struct value_reader){ .data = output.bytes, .size = output.size };
 	request.timeout = PARSE_TIMEOUT;
 
 	bool answered = run_helper(tool, &request, &storage, &answer, sink);
@@ -155,7 +155,7 @@ enum tool_result tool_run(const struct tool *tool, struct host *host,
 
 		if (answer.result || exit_kind == TOOL_NOT_INSTALLED)
 			result = TOOL_MISSING;
-		else if (!succeeded) /* nvidia-smi complains on its standard output */
+		else if (!succeeded) /* nvidia-smi reports errors on its standard output */
 			report_exit(tool, exit_kind, number, errors.size ? errors : output, sink);
 
 		/* A tool fails if one device does, and may still describe the others. */

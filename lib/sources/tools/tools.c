@@ -96,7 +96,7 @@ static bool is_same_device(const struct tool_output *a, const struct tool_output
 	       (address >= 0 || uuid || a->position == b->position);
 }
 
-/* Takes over the device. A slot keeps its meaning, in whatever order a later run names them. */
+/* Takes over the device. An index keeps its meaning, in whatever order a later run names them. */
 static void place(struct tools *tools, struct tool_output *device, size_t known, bool needs_address)
 {
 	size_t index = 0;
@@ -218,11 +218,11 @@ static bool scan_tool(struct tools *tools, const struct tool *tool, const struct
 		emit_problem(sink, ACCEL_ERROR_NO_LIBRARY, tool->name, NO_NATIVE_CODE,
 			     "cannot find %s; install it, or name its command in %s", tool->name,
 			     tool->variable);
-	else if (run->answered || run->wanted)
+	else if (run->answered)
+		emit_format(sink, ATTR_NOTE, "%s answered", tool->name);
+	else if (run->wanted)
 		emit_format(sink, ATTR_NOTE, "%s %s", tool->name,
-			    run->answered  ? "answered"
-			    : run->missing ? "is not installed"
-					   : "failed");
+			    run->missing ? "is not installed" : "failed");
 	return run->missing && !run->wanted;
 }
 

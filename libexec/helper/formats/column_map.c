@@ -288,7 +288,7 @@ static const char *reason_in(const char *name, const char *before, const char *s
 
 const struct column_mapping *column_map_by_name(const char *name)
 {
-	static const struct column_mapping unused = { "", ROLE_NONE, 0 };
+	static const struct column_mapping unused = { .name = "", .role = ROLE_NONE, .target = 0 };
 	const char *reason = reason_in(name, "clocks_throttle_reasons.", "clocks_event_reasons.");
 	const struct column_mapping *mapping =
 		reason ? find_name(reasons, ARRAY_SIZE(reasons), reason) : NULL;

@@ -76,7 +76,7 @@ static void emit_handles(const struct device_row *row, int64_t minor, struct sin
 	if (nvidia_uuid_is_valid(row->text[TEXT_UUID]))
 		emit_text(sink, ATTR_UUID, row->text[TEXT_UUID]);
 	if (minor >= 0)
-		emit_format(sink, ATTR_NODE, "/dev/nvidia%d", (int)minor);
+		emit_format(sink, ATTR_DEVICE_FILE, "/dev/nvidia%d", (int)minor);
 }
 
 static void emit_instances(const struct device_row *row, int64_t minor, struct sink *sink)
@@ -108,7 +108,7 @@ static void emit_nvidia(struct device_row *row, struct sink *sink)
 	emit_handles(row, minor, sink);
 	if (minor >= 0) {
 		emit_text(sink, ATTR_DRIVER, integrated ? NULL : "nvidia");
-		emit_text(sink, ATTR_CONTROL_NODE, "/dev/nvidiactl");
+		emit_text(sink, ATTR_CONTROL_FILE, "/dev/nvidiactl");
 	}
 	if (integrated || readings_have(&row->readings, ACCEL_FIELD_MEMORY_TOTAL))
 		emit_number(sink, ATTR_INTEGRATED, integrated);

@@ -79,7 +79,7 @@ bool neuron_ls_read(struct reader *reader, const json_t *document, const json_t 
 			     sink);
 		emit_number(sink, ATTR_ALIAS_MINOR, unit);
 		if (unit >= 0)
-			emit_format(sink, ATTR_NODE, "/dev/neuron%d", (int)unit);
+			emit_format(sink, ATTR_DEVICE_FILE, "/dev/neuron%d", (int)unit);
 		emit_number(sink, ATTR_NUMA_NODE, member_number(entry, "numa_node", MAX_NUMA_NODE));
 		if (affinity && parse_cpus(affinity, MAX_CPUS, &cpus))
 			emit_cpus(sink, &cpus);

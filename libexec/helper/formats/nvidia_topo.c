@@ -173,7 +173,7 @@ static bool read_links(struct matrix *matrix, size_t self, struct sink *sink)
 				word, own->label, matrix->columns[i].label);
 		if (!sink || i == self || link.type == ACCEL_LINK_UNKNOWN)
 			continue;
-		snprintf(far_end, sizeof(far_end), "slot:%zu", i);
+		snprintf(far_end, sizeof(far_end), "index:%zu", i);
 		if (i < matrix->gpu_count)
 			emit_link(sink, far_end, link);
 		else if (link.type != ACCEL_LINK_NVLINK)

@@ -241,10 +241,10 @@ static bool read_cpus(struct reader *reader, const struct gpu *gpu, struct sink 
 
 /*
  * Links follow the order in which the vendor's library found the devices, which each line's own -1
- * gives, and not the order of the lines. A slot is negative unless exactly one line claims it.
+ * gives, and not the order of the lines. An index is negative unless exactly one line claims it.
  */
-static void find_slots(const struct conf *conf, const struct vendor_info *vendor,
-		       int slots[MAX_DEVICES])
+static void find_indexes(const struct conf *conf, const struct vendor_info *vendor,
+			 int indexes[MAX_DEVICES])
 {
 	enum {
 		NO_LINE = -1,
@@ -252,32 +252,32 @@ static void find_slots(const struct conf *conf, const struct vendor_info *vendor
 	};
 
 	for (size_t i = 0; i < MAX_DEVICES; i++)
-		slots[i] = NO_LINE;
+		indexes[i] = NO_LINE;
 	for (size_t i = 0; i < conf->count; i++) {
 		int position = conf->gpus[i].position;
 
 		if (position >= 0 && conf->gpus[i].vendor == vendor)
-			slots[position] = slots[position] == NO_LINE ? (int)i : SEVERAL_LINES;
+			indexes[position] = indexes[position] == NO_LINE ? (int)i : SEVERAL_LINES;
 	}
 	for (size_t i = 0; i < conf->count; i++)
-		if (slots[i] == NO_LINE && conf->gpus[i].position < 0)
-			slots[i] = (int)i;
+		if (indexes[i] == NO_LINE && conf->gpus[i].position < 0)
+			indexes[i] = (int)i;
 }
 
 static void emit_links(const struct conf *conf, const struct gpu *gpu, struct sink *sink)
 {
 	const char *list = gpu->fields[LINKS];
-	int slots[MAX_DEVICES];
+	int indexes[MAX_DEVICES];
 	int64_t count;
 
-	find_slots(conf, gpu->vendor, slots);
+	find_indexes(conf, gpu->vendor, indexes);
 	for (size_t i = 0; next_link(&list, &count); i++) {
 		char far_end[32];
 
 		if (count <= 0)
 			continue;
-		snprintf(far_end, sizeof(far_end), "slot:%d", slots[i]);
-		if (slots[i] >= 0)
+		snprintf(far_end, sizeof(far_end), "index:%d", indexes[i]);
+		if (indexes[i] >= 0)
 			emit_link(sink, far_end,
 				  (struct link){ .type = gpu->vendor->fabric,
 						 .count = (int)count,

@@ -75,7 +75,7 @@ static bool emit_ranges(const char *prefix, const char *ranges, const char *suff
 
 			snprintf(path, sizeof(path), "%s%0*" PRIu64 "%s", prefix, width, first + i,
 				 suffix);
-			emit_text(sink, ATTR_NODE, path);
+			emit_text(sink, ATTR_DEVICE_FILE, path);
 		}
 		if (*ranges != ',')
 			return !*ranges;
@@ -96,7 +96,7 @@ bool slurm_emit_files(char *list, struct sink *sink)
 		list = *end ? end + 1 : NULL;
 		*opening = *end = '\0';
 		if (!closing) {
-			emit_text(sink, ATTR_NODE, trim(name));
+			emit_text(sink, ATTR_DEVICE_FILE, trim(name));
 			budget--;
 			continue;
 		}

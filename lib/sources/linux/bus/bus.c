@@ -43,8 +43,9 @@ static void *bus_open(struct host *host, struct sink *sink)
 static struct directory record_directory(const struct bus_state *state,
 					 const struct bus_record *record, struct sink *sink)
 {
-	return (struct directory){ state->host, sink,
-				   path_of("%s/%s", record->type->path, record->name) };
+	return (struct directory){ .host = state->host,
+				   .sink = sink,
+				   .path = path_of("%s/%s", record->type->path, record->name) };
 }
 
 /* Returns 0, or a negative error number. */
@@ -86,7 +87,9 @@ static int keep_device(struct bus_state *state, const struct bus_type *type,
 static int keep_devices(struct bus_state *state, const struct bus_type *type,
 			const struct name_list *list, struct sink *sink)
 {
-	struct directory bus = { state->host, sink, path_of("%s", type->path) };
+	struct directory bus = { .host = state->host,
+				 .sink = sink,
+				 .path = path_of("%s", type->path) };
 	struct bus_entry *entries = NULL;
 	size_t count = 0;
 	int error = 0;

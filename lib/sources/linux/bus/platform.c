@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* GPUs and NPUs that are part of a system on a chip, known by their driver or their device-tree
- * name. */
+/*
+ * GPUs and NPUs that are part of a system on a chip, known by their driver or their device-tree
+ * name.
+ */
 #include "sources/linux/bus/bus.h"
 #include "sources/linux/shared_memory.h"
 #include "util/text.h"
@@ -27,7 +29,7 @@ static bool platform_recognise(const struct directory *device, const char *name,
 	char driver[DRIVER_NAME_SIZE];
 
 	(void)name;
-	*ids = (struct pci_ids){ -1, -1, -1 };
+	*ids = (struct pci_ids){ .class_id = -1, .vendor = -1, .device = -1 };
 	bus_find_driver(device, driver);
 	return find_product(device, driver);
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A card is counted once. Its physical function stands for it, unless this process can compute only
- * through virtual functions: in a container that was given their nodes, or where the physical
- * function's driver only manages them. Then those are the devices.
+ * through virtual functions: in a container that was given their device files, or where the
+ * physical function's driver only manages them. Then those are the devices.
  */
 #include "sources/linux/bus/sriov.h"
 
@@ -28,15 +28,15 @@ int64_t sriov_physical_function(struct host *host, int64_t address)
 	return error ? PCI_ADDRESS_NONE : pci_address_parse(name);
 }
 
-static bool has_open_node(const struct directory *function, const char *directory,
-			  const char *prefix, const char *nodes)
+static bool has_usable_file(const struct directory *function, const char *directory,
+			    const char *prefix, const char *files)
 {
 	int number = directory_first_numbered(function, directory, prefix);
 
 	if (number < 0)
 		return false;
 	return !host_is_live(function->host) ||
-	       host_may_use(function->host, path_of("%s/%s%d", nodes, prefix, number).text);
+	       host_may_use(function->host, path_of("%s/%s%d", files, prefix, number).text);
 }
 
 static bool is_usable(const struct directory *bus, const struct bus_entry *entry)
@@ -49,8 +49,8 @@ static bool is_usable(const struct directory *bus, const struct bus_entry *entry
 		bus_find_driver(&function, driver);
 		return strstr(driver, "vfio");
 	}
-	return has_open_node(&function, "drm", "renderD", "/dev/dri") ||
-	       has_open_node(&function, "accel", "accel", "/dev/accel");
+	return has_usable_file(&function, "drm", "renderD", "/dev/dri") ||
+	       has_usable_file(&function, "accel", "accel", "/dev/accel");
 }
 
 static void note_functions(struct sink *sink, const char *card, size_t count, const char *first,

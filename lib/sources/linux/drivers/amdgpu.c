@@ -7,9 +7,9 @@
 
 #include "model/pci_address.h"
 #include "sources/catalog.h"
+#include "sources/linux/drivers/device_files.h"
 #include "sources/linux/drivers/gpu_metrics.h"
 #include "sources/linux/drivers/ioctl_abi.h"
-#include "sources/linux/drivers/nodes.h"
 #include "sources/linux/shared_memory.h"
 #include "util/text.h"
 
@@ -68,11 +68,12 @@ static int integrated_by_metrics(struct card *card)
 static int integrated_by_query(struct card *card)
 {
 	struct amdgpu_device_info info = { 0 };
-	struct amdgpu_query query = {
-		(uintptr_t)&info, sizeof(info), AMDGPU_QUERY_DEVICE_INFO, { 0 }
-	};
+	struct amdgpu_query query = { .reply = (uintptr_t)&info,
+				      .reply_size = sizeof(info),
+				      .what = AMDGPU_QUERY_DEVICE_INFO,
+				      .unused = { 0 } };
 
-	if (nodes_query(card, AMDGPU_QUERY, &query, "[34uq]uU4u"))
+	if (card_query(card, AMDGPU_QUERY, &query, "[34uq]uU4u"))
 		return -1;
 	return (info.flags & AMDGPU_FLAG_FUSION) != 0;
 }
@@ -140,25 +141,26 @@ static bool describe_partitions(struct card *card, const struct kfd_slot *slot)
 	const char *mode = slot->count ? sysfs_text(&card->directory, "current_compute_partition",
 						    buffer, sizeof(buffer))
 				       : NULL;
-	bool divided = mode && !text_equal(mode, "SPX");
+	bool partitioned = mode && !text_equal(mode, "SPX");
 
 	/* A container that holds one partition sees one node. */
 	if (!slot->count || (slot->count == 1 && slot->nodes[0].address == card->bus.address &&
-			     !(divided && slot->some_hidden)))
+			     !(partitioned && slot->some_hidden)))
 		return false;
-	emit_text(sink, ATTR_PARTITION_MODE, divided ? mode : NULL);
+	emit_text(sink, ATTR_PARTITION_MODE, partitioned ? mode : NULL);
 	for (size_t i = 0; i < slot->count; i++) {
 		const struct kfd_node *node = &slot->nodes[i];
 
 		sink->partition = (int)(node->address & PCI_FUNCTION_MASK);
-		emit_format(sink, ATTR_NAME, "%s partition %d", divided ? mode : "Compute",
+		emit_format(sink, ATTR_NAME, "%s partition %d", partitioned ? mode : "Compute",
 			    sink->partition);
 		emit_uuid(sink, node->unique_id);
 		emit_kfd_node(sink, node);
 		emit_number(sink, ATTR_MEMORY_TOTAL, node->memory);
 		if (node->render_minor >= 0)
-			nodes_require(card, path_of("/dev/dri/renderD%d", node->render_minor).text,
-				      "/dev/kfd");
+			card_require_file(card,
+					  path_of("/dev/dri/renderD%d", node->render_minor).text,
+					  "/dev/kfd");
 	}
 	sink->partition = WHOLE_DEVICE;
 	return true;
@@ -172,10 +174,10 @@ static void amdgpu_describe(struct card *card)
 
 	const struct kfd_node *first = slot.count ? &slot.nodes[0] : NULL;
 
-	nodes_find_drm(card);
+	card_find_drm(card);
 	if (card->drm_render < 0 && first && first->address == card->bus.address)
 		card->drm_render = first->render_minor;
-	nodes_emit_drm(card, first ? "/dev/kfd" : NULL);
+	card_emit_drm(card, first ? "/dev/kfd" : NULL);
 	describe_identity(card, first);
 	if (first)
 		emit_kfd_node(card_sink(card), first);

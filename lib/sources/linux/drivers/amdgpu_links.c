@@ -73,7 +73,7 @@ static bool emit_kfd_link(struct card *card, const struct hive *hive, const stru
 	return true;
 }
 
-/* Each partition repeats its card's links, so the first speaks for all. */
+/* Each partition repeats its card's links, so the first is read for all. */
 void amdgpu_links(struct card *card)
 {
 	static const char *const kinds[] = { "io_links", "p2p_links" };

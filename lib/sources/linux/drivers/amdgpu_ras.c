@@ -12,8 +12,10 @@ static struct ras_counts read_block(struct card *card, const char *name)
 	ptrdiff_t length = card_read(card, path.text, buffer, sizeof(buffer));
 
 	if (length < 0)
-		return (struct ras_counts){ sysfs_failure(card_sink(card), path.text, (int)length),
-					    -1, -1 };
+		return (struct ras_counts){ .status = sysfs_failure(card_sink(card), path.text,
+								    (int)length),
+					    .corrected = -1,
+					    .uncorrected = -1 };
 
 	const char *text = text_from_file(buffer, (size_t)length);
 	int64_t corrected = sysfs_count_in(text, "ce", ':');
@@ -21,16 +23,21 @@ static struct ras_counts read_block(struct card *card, const char *name)
 
 	/* During a reset the file says that it is inaccessible. */
 	if (corrected < 0 || uncorrected < 0)
-		return (struct ras_counts){ ACCEL_STATUS_UNAVAILABLE, -1, -1 };
-	return (struct ras_counts){ ACCEL_STATUS_FRESH, corrected, uncorrected };
+		return (struct ras_counts){ .status = ACCEL_STATUS_UNAVAILABLE,
+					    .corrected = -1,
+					    .uncorrected = -1 };
+	return (struct ras_counts){ .status = ACCEL_STATUS_FRESH,
+				    .corrected = corrected,
+				    .uncorrected = uncorrected };
 }
 
-/* A block that the driver cannot ask is passed over. Any other gap would pass for a fall. */
+/* A block that the driver cannot ask is skipped. Any other gap would pass for a fall. */
 static struct ras_counts add_block(struct ras_counts sum, struct ras_counts block)
 {
 	if (block.status == ACCEL_STATUS_FRESH && sum.status == ACCEL_STATUS_FRESH)
-		return (struct ras_counts){ ACCEL_STATUS_FRESH, sum.corrected + block.corrected,
-					    sum.uncorrected + block.uncorrected };
+		return (struct ras_counts){ .status = ACCEL_STATUS_FRESH,
+					    .corrected = sum.corrected + block.corrected,
+					    .uncorrected = sum.uncorrected + block.uncorrected };
 	if (block.status == ACCEL_STATUS_UNSUPPORTED)
 		return sum;
 	return sum.status == ACCEL_STATUS_FRESH || sum.status == ACCEL_STATUS_UNSUPPORTED ? block
@@ -40,7 +47,9 @@ static struct ras_counts add_block(struct ras_counts sum, struct ras_counts bloc
 struct ras_counts amdgpu_read_ras(struct card *card)
 {
 	struct name_list files = directory_list(&card->directory, "ras", "");
-	struct ras_counts sum = { ACCEL_STATUS_UNSUPPORTED, -1, -1 };
+	struct ras_counts sum = { .status = ACCEL_STATUS_UNSUPPORTED,
+				  .corrected = -1,
+				  .uncorrected = -1 };
 
 	/* The "aca_" files of newer drivers count the same errors again. */
 	for (size_t i = 0; i < files.count; i++)

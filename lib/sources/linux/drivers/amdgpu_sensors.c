@@ -51,7 +51,7 @@ static bool parse_socket_power(const char *text, double *watts)
 	return true;
 }
 
-/* The driver numbers its channels the same on every chip, so a spoilt label costs nothing. */
+/* The driver numbers its channels the same on every chip, so a damaged label costs nothing. */
 static int channel(const struct hwmon_labels *labels, const char *label, int usual)
 {
 	static const char *const known[] = { "edge", "junction", "mem" };

@@ -7,9 +7,12 @@
 #include "sources/linux/drivers/sensors.h"
 #include "sources/source.h"
 
-#define NODE_PATH_SIZE 64
+#define QUERY_FILE_SIZE 64
 
-/* One device. All but `kept` and `usage` is made anew each time that the device is described. */
+/*
+ * One device. All but `cached_text` and `usage` is made again each time that the device is
+ * described.
+ */
 struct card {
 	struct bus_device bus;
 	struct directory directory;
@@ -18,11 +21,12 @@ struct card {
 	struct sensors sensors;
 	bool has_sensors;
 
-	int drm_card;			 /* N in cardN, or -1 */
-	int drm_render;			 /* N in renderDN, or -1 */
-	int unit;			 /* the driver's own number for it, or -1 */
-	char query_node[NODE_PATH_SIZE]; /* a node that can be opened with no effect, or empty */
-	int64_t memory_total;		 /* -1 if unknown, as is the next */
+	int drm_card;			  /* N in cardN, or -1 */
+	int drm_render;			  /* N in renderDN, or -1 */
+	int unit;			  /* the driver's own number for it, or -1 */
+	char query_file[QUERY_FILE_SIZE]; /* a device file that can be opened with no effect, or
+					     empty */
+	int64_t memory_total;		  /* -1 if unknown, as is the next */
 	int64_t shared_total;
 	bool integrated;
 
@@ -70,7 +74,8 @@ struct drivers {
 /* How many devices have the card's driver; only at this address, unless it is PCI_ADDRESS_NONE. */
 size_t card_count_peers(struct card *card, int64_t address);
 
-/* As host_read(), and announced. Unlike sysfs_text(), it leaves a failure to the caller. */
+/* As host_read(), and names the operation. Unlike sysfs_text(), it leaves a failure to the caller.
+ */
 ptrdiff_t card_read(struct card *card, const char *path, char *buffer, size_t size);
 
 static inline bool card_is_awake(const struct card *card)
@@ -85,6 +90,7 @@ static inline struct sink *card_sink(const struct card *card)
 
 static inline struct directory card_root(const struct card *card, const char *path)
 {
-	return (struct directory){ card->directory.host, card->directory.sink,
-				   path_of("%s", path) };
+	return (struct directory){ .host = card->directory.host,
+				   .sink = card->directory.sink,
+				   .path = path_of("%s", path) };
 }

@@ -88,7 +88,7 @@ static struct drm_usage *usage_new(const struct card *card)
 
 	if (!usage)
 		return NULL;
-	if (!name_list_add(&usage->nodes, card->query_node) &&
+	if (!name_list_add(&usage->nodes, card->query_file) &&
 	    (card->drm_card < 0 ||
 	     !name_list_add(&usage->nodes, path_of("/dev/dri/card%d", card->drm_card).text)))
 		return usage;
@@ -143,7 +143,7 @@ void drm_usage_sample(struct card *card, struct sample_builder *builder)
 
 	enum accel_status status = update_total(card);
 	const struct fdinfo *total = &card->usage->total;
-	uint64_t now = host_time_of(builder->host, card->query_node);
+	uint64_t now = host_time_of(builder->host, card->query_file);
 
 	if (status != ACCEL_STATUS_FRESH) {
 		builder_add_status(builder, FIELDS(ACCEL_FIELD_UTILIZATION), status);

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: MIT */
-/* Intel Gaudi. Queries go to the control node: opening the compute node takes its only context. */
+/* Intel Gaudi. Queries go to the control file: opening the compute file takes its only context. */
 #include <stdio.h>
 
+#include "sources/linux/drivers/device_files.h"
 #include "sources/linux/drivers/hwmon.h"
 #include "sources/linux/drivers/ioctl_abi.h"
-#include "sources/linux/drivers/nodes.h"
 #include "util/error_numbers.h"
 #include "util/text.h"
 
@@ -12,10 +12,10 @@
 	FIELDS(ACCEL_FIELD_MEMORY_USED, ACCEL_FIELD_UTILIZATION, ACCEL_FIELD_POWER,                \
 	       ACCEL_FIELD_ENERGY, ACCEL_FIELD_THROTTLE_REASONS)
 
-/* Before Linux 6.7 the driver had a class, nodes and request numbers of its own. */
+/* Before Linux 6.7 the driver had a class, device files and request numbers of its own. */
 static bool predates_accel(const struct card *card)
 {
-	return text_after(card->query_node, "/dev/hl");
+	return text_after(card->query_file, "/dev/hl");
 }
 
 static struct directory attributes_of(const struct card *card)
@@ -25,21 +25,30 @@ static struct directory attributes_of(const struct card *card)
 	return card->directory;
 }
 
-static int ask(const struct card *card, struct host_device *node, uint32_t what, void *reply,
+static const char *layout_for(uint32_t reply_size)
+{
+	if (reply_size == sizeof(uint32_t))
+		return "[u]uU";
+	if (reply_size == sizeof(uint64_t))
+		return "[q]uU";
+	return "[3q4u]uU";
+}
+
+static int ask(const struct card *card, struct host_device *file, uint32_t what, void *reply,
 	       uint32_t size)
 {
 	/* Old drivers average utilisation over a period, which must be a multiple of 100 ms. */
-	struct gaudi_query query = { (uintptr_t)reply, size, what,
-				     what == GAUDI_QUERY_UTILIZATION ? 100 : 0, 0 };
+	struct gaudi_query query = { .reply = (uintptr_t)reply,
+				     .reply_size = size,
+				     .what = what,
+				     .period_ms = what == GAUDI_QUERY_UTILIZATION ? 100 : 0 };
 
-	return host_device_ioctl(
-		node, predates_accel(card) ? GAUDI_QUERY_BEFORE_ACCEL : GAUDI_QUERY, &query,
-		size == sizeof(uint32_t)   ? "[u]uU"
-		: size == sizeof(uint64_t) ? "[q]uU"
-					   : "[3q4u]uU");
+	return host_device_ioctl(file,
+				 predates_accel(card) ? GAUDI_QUERY_BEFORE_ACCEL : GAUDI_QUERY,
+				 &query, layout_for(size));
 }
 
-static void find_old_nodes(struct card *card)
+static void find_old_files(struct card *card)
 {
 	struct directory all = card_root(card, "/sys/class/habanalabs");
 	struct name_list list = directory_list(&all, ".", "hl");
@@ -55,8 +64,8 @@ static void find_old_nodes(struct card *card)
 	name_list_free(&list);
 	if (card->unit < 0)
 		return;
-	nodes_require(card, path_of("/dev/hl%d", card->unit).text, NULL);
-	snprintf(card->query_node, sizeof(card->query_node), "/dev/hl_controlD%d", card->unit);
+	card_require_file(card, path_of("/dev/hl%d", card->unit).text, NULL);
+	snprintf(card->query_file, sizeof(card->query_file), "/dev/hl_controlD%d", card->unit);
 }
 
 /* A reset after a job ends is routine; these two states do not pass by themselves. */
@@ -79,16 +88,16 @@ static void check_status(struct card *card)
 static void gaudi_describe(struct card *card)
 {
 	struct gaudi_hardware hardware = { 0 };
-	struct host_device node;
+	struct host_device file;
 	char buffer[SYSFS_LINE_SIZE];
 
-	card->unit = nodes_describe_accel(card);
+	card->unit = card_describe_accel(card);
 	if (card->unit >= 0)
-		snprintf(card->query_node, sizeof(card->query_node), "/dev/accel/accel_controlD%d",
+		snprintf(card->query_file, sizeof(card->query_file), "/dev/accel/accel_controlD%d",
 			 card->unit);
 	else
-		find_old_nodes(card);
-	emit_text(card_sink(card), ATTR_NODE, card->query_node);
+		find_old_files(card);
+	emit_text(card_sink(card), ATTR_DEVICE_FILE, card->query_file);
 	emit_number(card_sink(card), ATTR_INTEGRATED, 0);
 	describe_module_version(card, "habanalabs");
 
@@ -102,12 +111,12 @@ static void gaudi_describe(struct card *card)
 	sysfs_emit_text(&attributes, "cpucp_ver", ATTR_FIRMWARE_VERSION);
 	check_status(card);
 
-	if (card_is_awake(card) && !nodes_open_query(card, &node)) {
-		if (!ask(card, &node, GAUDI_QUERY_HARDWARE, &hardware, sizeof(hardware))) {
+	if (card_is_awake(card) && !card_open_query(card, &file)) {
+		if (!ask(card, &file, GAUDI_QUERY_HARDWARE, &hardware, sizeof(hardware))) {
 			card->memory_total = memory_size_or_unknown(hardware.dram_size);
 			module = hardware.module_id;
 		}
-		host_device_close(&node);
+		host_device_close(&file);
 	}
 	emit_number(card_sink(card), ATTR_ALIAS_MODULE, module);
 }
@@ -134,41 +143,41 @@ static void gaudi_add_sensors(struct card *card)
 }
 
 /* Asks if the field is still missing. False if there is no answer to use. */
-static bool query_field(struct card *card, struct host_device *node, struct sample_builder *builder,
+static bool query_field(struct card *card, struct host_device *file, struct sample_builder *builder,
 			enum accel_field field, uint32_t what, void *reply, uint32_t size)
 {
 	if (!builder_needs(builder, field))
 		return false;
 
-	int error = ask(card, node, what, reply, size);
+	int error = ask(card, file, what, reply, size);
 
 	/* Every driver has this query, and gives any failure of it as ERR_INVAL. */
 	if (error == -ERR_INVAL && what == GAUDI_QUERY_UTILIZATION)
 		error = -ERR_AGAIN;
 	if (error)
-		nodes_query_failed(card, builder, FIELDS(field), error);
+		card_query_failed(card, builder, FIELDS(field), error);
 	return !error;
 }
 
-static void query_readings(struct card *card, struct host_device *node,
+static void query_readings(struct card *card, struct host_device *file,
 			   struct sample_builder *builder)
 {
 	uint64_t wide = 0;
 	uint32_t narrow = 0;
 
 	/* The total is rounded down to whole pages, so more than that can be free. */
-	if (card->memory_total > 0 && query_field(card, node, builder, ACCEL_FIELD_MEMORY_USED,
+	if (card->memory_total > 0 && query_field(card, file, builder, ACCEL_FIELD_MEMORY_USED,
 						  GAUDI_QUERY_FREE_MEMORY, &wide, sizeof(wide)))
 		builder_add_value(builder, ACCEL_FIELD_MEMORY_USED,
 				  (double)card->memory_total -
 					  (double)min_u64(wide, (uint64_t)card->memory_total));
-	if (query_field(card, node, builder, ACCEL_FIELD_UTILIZATION, GAUDI_QUERY_UTILIZATION,
+	if (query_field(card, file, builder, ACCEL_FIELD_UTILIZATION, GAUDI_QUERY_UTILIZATION,
 			&narrow, sizeof(narrow)))
 		builder_add_value(builder, ACCEL_FIELD_UTILIZATION, narrow);
-	if (query_field(card, node, builder, ACCEL_FIELD_POWER, GAUDI_QUERY_POWER, &wide,
+	if (query_field(card, file, builder, ACCEL_FIELD_POWER, GAUDI_QUERY_POWER, &wide,
 			sizeof(wide)))
 		builder_add_value(builder, ACCEL_FIELD_POWER, (double)wide * 1e-3);
-	if (query_field(card, node, builder, ACCEL_FIELD_ENERGY, GAUDI_QUERY_ENERGY, &wide,
+	if (query_field(card, file, builder, ACCEL_FIELD_ENERGY, GAUDI_QUERY_ENERGY, &wide,
 			sizeof(wide)) &&
 	    wide)
 		builder_add_counter(
@@ -177,8 +186,8 @@ static void query_readings(struct card *card, struct host_device *node,
 				.form = FORM_TOTAL,
 				.count = wide,
 				.value = 1e-3,
-				.time_ns = host_time_of(card->directory.host, card->query_node) });
-	if (query_field(card, node, builder, ACCEL_FIELD_THROTTLE_REASONS, GAUDI_QUERY_THROTTLE,
+				.time_ns = host_time_of(card->directory.host, card->query_file) });
+	if (query_field(card, file, builder, ACCEL_FIELD_THROTTLE_REASONS, GAUDI_QUERY_THROTTLE,
 			&narrow, sizeof(narrow)))
 		builder_add_value(
 			builder, ACCEL_FIELD_THROTTLE_REASONS,
@@ -188,7 +197,7 @@ static void query_readings(struct card *card, struct host_device *node,
 
 static void gaudi_sample(struct card *card, struct sample_builder *builder)
 {
-	nodes_sample(card, builder, QUERIED_FIELDS, query_readings);
+	card_sample_by_query(card, builder, QUERIED_FIELDS, query_readings);
 }
 
 const struct driver gaudi_driver = {

@@ -183,9 +183,10 @@ static void take_attribute_list(struct table *table, struct sample_builder *buil
 		for (size_t i = 0; instances && i < ARRAY_SIZE(known); i++)
 			if (known[i].id == id)
 				take_item(table,
-					  &(struct item){ known[i].item.field, (uint16_t)at,
-							  (uint8_t)(1 << type / 2),
-							  known[i].item.scale },
+					  &(struct item){ .field = known[i].item.field,
+							  .offset = (uint16_t)at,
+							  .size = (uint8_t)(1 << type / 2),
+							  .scale = known[i].item.scale },
 					  builder);
 		at += (size_t)instances << type / 2;
 	}

@@ -8,7 +8,7 @@
 int gpu_metrics_format(const char *bytes, size_t size);
 
 /*
- * Fills in what the tally lacks. Returns the fields that this card's file offers, so that it need
+ * Fills in what the builder lacks. Returns the fields that this card's file offers, so that it need
  * not be read when none of them is missing. A revision that we do not know offers nothing.
  */
 struct field_set gpu_metrics_decode(const char *bytes, size_t size, struct sample_builder *builder);

@@ -7,7 +7,9 @@
 
 bool hwmon_open_at(struct hwmon *hwmon, struct card *card, const struct directory *directory)
 {
-	*hwmon = (struct hwmon){ card, *directory, directory_list(directory, ".", "") };
+	*hwmon = (struct hwmon){ .card = card,
+				 .directory = *directory,
+				 .files = directory_list(directory, ".", "") };
 	return hwmon->files.count;
 }
 
@@ -150,7 +152,7 @@ struct sensor_kind hwmon_kind(enum accel_field field)
 	return kind;
 }
 
-/* In case a release mends the unit: no card has 5 kW, or under 5 W, so the size tells which. */
+/* In case a release fixes the unit: no card has 5 kW, or under 5 W, so the size tells which. */
 static bool parse_either_power(const char *text, double *watts)
 {
 	uint64_t number;

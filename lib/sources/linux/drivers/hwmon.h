@@ -39,7 +39,7 @@ void hwmon_add_highest(struct hwmon *hwmon, const char *type, enum accel_field f
 /* Adds the first channel of each common type. */
 void hwmon_add_basics(struct hwmon *hwmon);
 
-/* A driver's whole plan, where the basics are all that it has. */
+/* All of a driver's sensors, where the basics are all that it has. */
 void hwmon_add_basic_sensors(struct card *card);
 
 /* A sensor of this field in hwmon's unit for it. */

@@ -3,9 +3,9 @@
 #include "sources/linux/drivers/intel.h"
 
 #include "model/pci_address.h"
+#include "sources/linux/drivers/device_files.h"
 #include "sources/linux/drivers/hwmon.h"
 #include "sources/linux/drivers/intel_memory.h"
-#include "sources/linux/drivers/nodes.h"
 #include "sources/linux/shared_memory.h"
 #include "util/error_numbers.h"
 
@@ -27,14 +27,14 @@ static const struct sensor_kind throttle_kind = { .field = ACCEL_FIELD_THROTTLE_
 
 static int query_memory(struct card *card, struct intel_memory *memory)
 {
-	struct host_device node;
-	int error = nodes_open_query(card, &node);
+	struct host_device file;
+	int error = card_open_query(card, &file);
 
 	if (error)
 		return error;
-	error = card_is_xe(card) ? xe_query_memory(&node, memory)
-				 : i915_query_memory(&node, memory);
-	host_device_close(&node);
+	error = card_is_xe(card) ? xe_query_memory(&file, memory)
+				 : i915_query_memory(&file, memory);
+	host_device_close(&file);
 	return error;
 }
 
@@ -54,8 +54,8 @@ static void intel_describe(struct card *card)
 {
 	struct intel_memory memory = { 0 };
 
-	nodes_find_drm(card);
-	nodes_emit_drm(card, NULL);
+	card_find_drm(card);
+	card_emit_drm(card, NULL);
 	describe_module_version(card, card->driver->name);
 
 	int error = card_is_awake(card) ? query_memory(card, &memory) : -ERR_AGAIN;
@@ -210,8 +210,8 @@ static void sample_memory(struct card *card, struct sample_builder *builder)
 
 	/* A running driver always holds some memory; 0 is what the unprivileged are told. */
 	if (error)
-		nodes_query_failed(card, builder,
-				   card->integrated ? SHARED_MEMORY_FIELDS : MEMORY_FIELDS, error);
+		card_query_failed(card, builder,
+				  card->integrated ? SHARED_MEMORY_FIELDS : MEMORY_FIELDS, error);
 	else if (!used)
 		builder_add_status(builder, FIELDS(used_field), ACCEL_STATUS_DENIED);
 	else

@@ -33,8 +33,11 @@ static const char *const limit_files[] = { "power1_max", "power2_max", "power1_c
 
 static void find_xe_tiles(struct card *card, struct tiles *tiles)
 {
-	static const struct clock_files files = { "min_freq", "max_freq", NULL,
-						  "rpn_freq", "rp0_freq", "act_freq" };
+	static const struct clock_files files = { .minimum = "min_freq",
+						  .maximum = "max_freq",
+						  .lowest = "rpn_freq",
+						  .highest = "rp0_freq",
+						  .actual = "act_freq" };
 
 	tiles->files = &files;
 	for (int tile = 0; tile < MAX_TILES; tile++) {
@@ -49,21 +52,28 @@ static void find_xe_tiles(struct card *card, struct tiles *tiles)
 /* The card's own files write to every GT, and a media GT has another range. */
 static void find_i915_tiles(struct card *card, struct tiles *tiles)
 {
-	static const struct clock_files of_card = { "gt_min_freq_mhz",	 "gt_max_freq_mhz",
-						    "gt_boost_freq_mhz", "gt_RPn_freq_mhz",
-						    "gt_RP0_freq_mhz",	 "gt_act_freq_mhz" };
-	static const struct clock_files of_gt = { "rps_min_freq_mhz",	"rps_max_freq_mhz",
-						  "rps_boost_freq_mhz", "rps_RPn_freq_mhz",
-						  "rps_RP0_freq_mhz",	"rps_act_freq_mhz" };
+	static const struct clock_files of_card = { .minimum = "gt_min_freq_mhz",
+						    .maximum = "gt_max_freq_mhz",
+						    .boost = "gt_boost_freq_mhz",
+						    .lowest = "gt_RPn_freq_mhz",
+						    .highest = "gt_RP0_freq_mhz",
+						    .actual = "gt_act_freq_mhz" };
+	static const struct clock_files of_gt = { .minimum = "rps_min_freq_mhz",
+						  .maximum = "rps_max_freq_mhz",
+						  .boost = "rps_boost_freq_mhz",
+						  .lowest = "rps_RPn_freq_mhz",
+						  .highest = "rps_RP0_freq_mhz",
+						  .actual = "rps_act_freq_mhz" };
 	struct directory drm = i915_card_directory(card);
 
 	if (!directory_has(&drm, "gt/gt1") && directory_has(&drm, of_card.maximum)) {
-		*tiles = (struct tiles){ &of_card, { drm }, 1 };
+		*tiles = (struct tiles){ .files = &of_card, .of = { drm }, .count = 1 };
 		return;
 	}
-	*tiles = (struct tiles){
-		&of_gt, { directory_below(&drm, "gt/gt0"), directory_below(&drm, "gt/gt1") }, 1
-	};
+	*tiles = (struct tiles){ .files = &of_gt,
+				 .of = { directory_below(&drm, "gt/gt0"),
+					 directory_below(&drm, "gt/gt1") },
+				 .count = 1 };
 	if (sysfs_peek(&tiles->of[1], of_gt.highest) == sysfs_peek(&tiles->of[0], of_gt.highest))
 		tiles->count++;
 }

@@ -21,14 +21,17 @@ static int add_region(struct intel_memory *memory, unsigned memory_class, uint64
 	return 0;
 }
 
-int i915_query_memory(struct host_device *node, struct intel_memory *memory)
+int i915_query_memory(struct host_device *file, struct intel_memory *memory)
 {
 	/* The driver takes any buffer that is large enough and zeroed. */
 	struct i915_regions reply = { 0 };
-	struct i915_query_item item = { I915_QUERY_REGIONS, sizeof(reply), 0, (uintptr_t)&reply };
-	int error =
-		host_device_ioctl(node, I915_QUERY, &(struct i915_query){ 1, 0, (uintptr_t)&item },
-				  "Uu[Qiu[4u16<2wu10q>]]");
+	struct i915_query_item item = { .what = I915_QUERY_REGIONS,
+					.length = sizeof(reply),
+					.reply = (uintptr_t)&reply };
+	int error = host_device_ioctl(
+		file, I915_QUERY,
+		&(struct i915_query){ .item_count = 1, .items = (uintptr_t)&item },
+		"Uu[Qiu[4u16<2wu10q>]]");
 
 	if (error || item.length < 0)
 		return error ? error : item.length;
@@ -45,19 +48,19 @@ int i915_query_memory(struct host_device *node, struct intel_memory *memory)
 	return error;
 }
 
-int xe_query_memory(struct host_device *node, struct intel_memory *memory)
+int xe_query_memory(struct host_device *file, struct intel_memory *memory)
 {
 	/* The driver takes only a buffer of the exact size, so that is asked first. */
 	struct xe_regions reply = { 0 };
 	struct xe_query query = { .what = XE_QUERY_REGIONS };
-	int error = host_device_ioctl(node, XE_QUERY, &query, XE_LAYOUT);
+	int error = host_device_ioctl(file, XE_QUERY, &query, XE_LAYOUT);
 
 	if (error)
 		return error;
 	if (!query.size || query.size > sizeof(reply))
 		return -ERR_BADMSG;
 	query.reply = (uintptr_t)&reply;
-	error = host_device_ioctl(node, XE_QUERY, &query, XE_LAYOUT);
+	error = host_device_ioctl(file, XE_QUERY, &query, XE_LAYOUT);
 	if (!error && (!reply.count || reply.count > INTEL_MAX_REGIONS))
 		return -ERR_BADMSG;
 	*memory = (struct intel_memory){ 0 };

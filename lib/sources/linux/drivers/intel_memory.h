@@ -13,5 +13,5 @@ struct intel_memory {
 };
 
 /* Each returns 0 or a negative error number; -ERR_BADMSG stands for an impossible reply. */
-int i915_query_memory(struct host_device *node, struct intel_memory *memory);
-int xe_query_memory(struct host_device *node, struct intel_memory *memory);
+int i915_query_memory(struct host_device *file, struct intel_memory *memory);
+int xe_query_memory(struct host_device *file, struct intel_memory *memory);

@@ -2,11 +2,12 @@
 /* nvgpu, the driver of Jetsons up to Orin. */
 #include <string.h>
 
+#include "sources/linux/drivers/device_files.h"
 #include "sources/linux/drivers/hwmon.h"
-#include "sources/linux/drivers/nodes.h"
 #include "util/text.h"
 
-/* One node decides access, as some are for debuggers. Before any use there is only "power". */
+/* One device file decides access, as some are for debuggers. Before any use there is only "power".
+ */
 static void require_main_file(struct card *card, const struct directory *dev)
 {
 	static const char *const main_files[] = { "nvgpu/igpu0/ctrl", "nvhost-ctrl-gpu",
@@ -15,17 +16,20 @@ static void require_main_file(struct card *card, const struct directory *dev)
 
 	for (size_t i = 0; i < ARRAY_SIZE(main_files); i++) {
 		if (directory_has(dev, main_files[i])) {
-			nodes_require(card, directory_path(dev, main_files[i]).text, allocator);
+			card_require_file(card, directory_path(dev, main_files[i]).text, allocator);
 			return;
 		}
 	}
 
 	/* A copy of a machine need not have its /dev. */
 	if (host_is_live(dev->host))
-		nodes_require(card, directory_path(dev, main_files[0]).text, allocator);
+		card_require_file(card, directory_path(dev, main_files[0]).text, allocator);
 }
 
-/* Each node has an old name, and in later releases a new one. Other engines are nvhost's too. */
+/*
+ * Each device file has an old name, and in later releases a new one. Other engines are nvhost's
+ * too.
+ */
 static void jetson_describe(struct card *card)
 {
 	struct directory dev = card_root(card, "/dev");
@@ -34,10 +38,11 @@ static void jetson_describe(struct card *card)
 
 	require_main_file(card, &dev);
 	for (size_t i = 0; i < newer.count; i++)
-		emit_format(card_sink(card), ATTR_NODE, "/dev/nvgpu/igpu0/%s", newer.names[i]);
+		emit_format(card_sink(card), ATTR_DEVICE_FILE, "/dev/nvgpu/igpu0/%s",
+			    newer.names[i]);
 	for (size_t i = 0; i < older.count; i++)
 		if (text_equal(strrchr(older.names[i], '-'), "-gpu"))
-			emit_format(card_sink(card), ATTR_NODE, "/dev/%s", older.names[i]);
+			emit_format(card_sink(card), ATTR_DEVICE_FILE, "/dev/%s", older.names[i]);
 	name_list_free(&newer);
 	name_list_free(&older);
 }

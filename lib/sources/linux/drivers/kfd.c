@@ -72,7 +72,7 @@ static void read_node(struct kfd_topology *topology, const struct directory *nod
 
 static void read_topology(struct kfd_topology *topology, const struct directory *card)
 {
-	struct directory all = { card->host, card->sink, { KFD_NODES } };
+	struct directory all = { .host = card->host, .sink = card->sink, .path = { KFD_NODES } };
 	struct name_list list = directory_list(&all, ".", "");
 
 	topology->count = 0;

@@ -4,30 +4,30 @@
 
 #include "model/link.h"
 #include "model/pci_address.h"
+#include "sources/linux/drivers/device_files.h"
 #include "sources/linux/drivers/ioctl_abi.h"
-#include "sources/linux/drivers/nodes.h"
 #include "util/text.h"
 
 #define NEURON_DEVICES "/sys/devices/virtual/neuron_device"
 
 /*
- * Opened for writing only, the node answers a few questions and does not attach us to the device.
- * But closing it releases the process's reservations of cores, so only a worker may.
+ * Opened for writing only, the device file answers a few questions and does not attach us to the
+ * device. But closing it releases the process's reservations of cores, so only a worker may.
  */
 static int64_t query_address(struct card *card, int unit)
 {
 	struct path path = path_of("/dev/neuron%d", unit);
 	struct neuron_address reply = { 0 };
-	struct host_device node;
+	struct host_device file;
 
 	set_operation(card_sink(card), path.text);
 	if (!card_is_awake(card) || !host_is_in_worker(card->directory.host) ||
-	    host_device_open(card->directory.host, path.text, DEVICE_WRITE, &node))
+	    host_device_open(card->directory.host, path.text, DEVICE_WRITE, &file))
 		return PCI_ADDRESS_NONE;
 
-	int error = host_device_ioctl(&node, NEURON_QUERY_ADDRESS, &reply, "U2u2b");
+	int error = host_device_ioctl(&file, NEURON_QUERY_ADDRESS, &reply, "U2u2b");
 
-	host_device_close(&node);
+	host_device_close(&file);
 	return error ? PCI_ADDRESS_NONE
 		     : pci_address_make(reply.domain, reply.bus, reply.slot, reply.function);
 }
@@ -56,7 +56,7 @@ static void find_unit(struct card *card)
 			some_unanswered = true;
 	}
 
-	/* Every node that we may open has said that it is another device's. */
+	/* Every device file that we may open has said that it is another device's. */
 	if (card->unit < 0 && some_denied && !some_unanswered && host_is_live(all.host))
 		emit_number(card_sink(card), ATTR_ACCESSIBLE, 0);
 	name_list_free(&list);
@@ -80,7 +80,7 @@ static void neuron_describe(struct card *card)
 	if (cores.count)
 		emit_number(card_sink(card), ATTR_UNIT_COUNT, (int64_t)cores.count);
 	name_list_free(&cores);
-	nodes_require(card, path_of("/dev/neuron%d", card->unit).text, NULL);
+	card_require_file(card, path_of("/dev/neuron%d", card->unit).text, NULL);
 	emit_number(card_sink(card), ATTR_ALIAS_MINOR, card->unit);
 	if (card_is_awake(card))
 		sysfs_emit_text(&unit, "info/serial_number", ATTR_BOARD_ID);

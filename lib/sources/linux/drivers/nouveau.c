@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /* nouveau, the kernel's own driver for NVIDIA cards. */
+#include "sources/linux/drivers/device_files.h"
 #include "sources/linux/drivers/hwmon.h"
 #include "sources/linux/drivers/ioctl_abi.h"
-#include "sources/linux/drivers/nodes.h"
 
 static int ask(struct card *card, uint64_t what, uint64_t *value)
 {
-	struct nouveau_query query = { what, 0 };
-	int error = nodes_query(card, NOUVEAU_QUERY, &query, "Qq");
+	struct nouveau_query query = { .what = what, .value = 0 };
+	int error = card_query(card, NOUVEAU_QUERY, &query, "Qq");
 
 	*value = query.value;
 	return error;
@@ -17,8 +17,8 @@ static void nouveau_describe(struct card *card)
 {
 	uint64_t size;
 
-	nodes_find_drm(card);
-	nodes_emit_drm(card, NULL);
+	card_find_drm(card);
+	card_emit_drm(card, NULL);
 	if (card_is_awake(card) && !ask(card, NOUVEAU_QUERY_VRAM_SIZE, &size))
 		card->memory_total = memory_size_or_unknown(size);
 }
@@ -51,9 +51,8 @@ static void nouveau_sample(struct card *card, struct sample_builder *builder)
 	int error = ask(card, NOUVEAU_QUERY_VRAM_USED, &used);
 
 	if (error)
-		nodes_query_failed(card, builder,
-				   FIELDS(ACCEL_FIELD_MEMORY_USED, ACCEL_FIELD_MEMORY_TOTAL),
-				   error);
+		card_query_failed(card, builder,
+				  FIELDS(ACCEL_FIELD_MEMORY_USED, ACCEL_FIELD_MEMORY_TOTAL), error);
 	else
 		builder_add_value(builder, ACCEL_FIELD_MEMORY_USED, (double)used);
 }

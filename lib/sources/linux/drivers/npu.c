@@ -2,15 +2,15 @@
 /* The neural engines in AMD's and Intel's client processors. */
 #include <stdio.h>
 
+#include "sources/linux/drivers/device_files.h"
 #include "sources/linux/drivers/hwmon.h"
 #include "sources/linux/drivers/ioctl_abi.h"
-#include "sources/linux/drivers/nodes.h"
 #include "sources/linux/shared_memory.h"
 #include "util/text.h"
 
 static void npu_describe(struct card *card)
 {
-	card->unit = nodes_describe_accel(card);
+	card->unit = card_describe_accel(card);
 	describe_module_version(card, card->driver->name);
 	emit_number(card_sink(card), ATTR_KIND, ACCEL_KIND_NPU);
 	card->shared_total = shared_memory_describe(card->directory.host, -1, card_sink(card));
@@ -21,24 +21,24 @@ static void amdxdna_describe(struct card *card)
 	npu_describe(card);
 	sysfs_emit_text(&card->directory, "fw_version", ATTR_FIRMWARE_VERSION);
 	if (card->unit >= 0)
-		snprintf(card->query_node, sizeof(card->query_node), "/dev/accel/accel%d",
+		snprintf(card->query_file, sizeof(card->query_file), "/dev/accel/accel%d",
 			 card->unit);
 }
 
 /* The utilisation is the busiest column's, as it is a GPU's busiest engine's. */
-static void query_columns(struct card *card, struct host_device *node,
+static void query_columns(struct card *card, struct host_device *file,
 			  struct sample_builder *builder)
 {
 	struct xdna_sensor sensors[XDNA_MAX_SENSORS] = { 0 };
 	struct xdna_query query = { .what = XDNA_QUERY_SENSORS,
 				    .size = sizeof(sensors),
 				    .reply = (uintptr_t)sensors };
-	int error = host_device_ioctl(node, XDNA_QUERY, &query, "Uu[16<8_4u10_bb6x>]");
+	int error = host_device_ioctl(file, XDNA_QUERY, &query, "Uu[16<8_4u10_bb6x>]");
 	double percents[XDNA_MAX_SENSORS];
 	size_t count = 0;
 
 	if (error) {
-		nodes_query_failed(card, builder, FIELDS(ACCEL_FIELD_UTILIZATION), error);
+		card_query_failed(card, builder, FIELDS(ACCEL_FIELD_UTILIZATION), error);
 		return;
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(sensors) && i < query.size / sizeof(*sensors); i++) {
@@ -60,19 +60,19 @@ static void query_columns(struct card *card, struct host_device *node,
 
 static void amdxdna_sample(struct card *card, struct sample_builder *builder)
 {
-	struct host_device node;
+	struct host_device file;
 
 	if (!builder_needs(builder, ACCEL_FIELD_UTILIZATION))
 		return;
 
-	int error = nodes_open_query(card, &node);
+	int error = card_open_query(card, &file);
 
 	if (error) {
-		nodes_query_failed(card, builder, FIELDS(ACCEL_FIELD_UTILIZATION), error);
+		card_query_failed(card, builder, FIELDS(ACCEL_FIELD_UTILIZATION), error);
 		return;
 	}
-	query_columns(card, &node, builder);
-	host_device_close(&node);
+	query_columns(card, &file, builder);
+	host_device_close(&file);
 }
 
 static void intel_vpu_add_sensors(struct card *card)

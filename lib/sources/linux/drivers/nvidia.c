@@ -4,7 +4,7 @@
 
 #include "model/pci_address.h"
 #include "sources/catalog.h"
-#include "sources/linux/drivers/nodes.h"
+#include "sources/linux/drivers/device_files.h"
 #include "sources/linux/nvidia_files.h"
 #include "sources/linux/shared_memory.h"
 #include "sources/nvidia.h"
@@ -21,23 +21,23 @@ static const char *known_value(const char *information, const char *key,
 		       : value;
 }
 
-/* The driver's only GPU has its only node. */
+/* The driver's only GPU has its only device file. */
 static bool find_only_minor(struct card *card, uint64_t *minor)
 {
 	if (card_count_peers(card, PCI_ADDRESS_NONE) != 1)
 		return false;
 
 	struct directory dev = card_root(card, "/dev");
-	struct name_list nodes = directory_list(&dev, ".", "nvidia");
+	struct name_list files = directory_list(&dev, ".", "nvidia");
 	size_t count = 0;
 
-	for (size_t i = 0; i < nodes.count; i++)
-		count += text_to_u64(text_after(nodes.names[i], "nvidia"), 10, minor);
-	name_list_free(&nodes);
+	for (size_t i = 0; i < files.count; i++)
+		count += text_to_u64(text_after(files.names[i], "nvidia"), 10, minor);
+	name_list_free(&files);
 	return count == 1;
 }
 
-static void describe_node(struct card *card, const char *information)
+static void describe_device_file(struct card *card, const char *information)
 {
 	char value[SYSFS_LINE_SIZE];
 	uint64_t minor;
@@ -48,7 +48,8 @@ static void describe_node(struct card *card, const char *information)
 
 	if (found && minor < 255) {
 		emit_number(card_sink(card), ATTR_ALIAS_MINOR, (int64_t)minor);
-		nodes_require(card, path_of("/dev/nvidia%d", (int)minor).text, "/dev/nvidiactl");
+		card_require_file(card, path_of("/dev/nvidia%d", (int)minor).text,
+				  "/dev/nvidiactl");
 	}
 	if (text_equal(known_value(information, "GPU Excluded", value), "Yes") &&
 	    host_is_live(card->directory.host))
@@ -70,7 +71,7 @@ static bool describe_suspend(const struct directory *gpu)
 	return enabled;
 }
 
-/* To answer, the driver powers the GPU up and starts its wait for idleness anew. */
+/* To answer, the driver powers the GPU up and starts its wait for idleness again. */
 static const char *read_information(struct card *card, const struct directory *gpu,
 				    char buffer[SYSFS_PAGE_SIZE])
 {
@@ -109,7 +110,7 @@ static void nvidia_describe(struct card *card)
 	if (nvidia_uuid_is_valid(known_value(information, "GPU UUID", value)))
 		emit_text(sink, ATTR_UUID, value);
 	emit_text(sink, ATTR_FIRMWARE_VERSION, known_value(information, "Video BIOS", value));
-	describe_node(card, information);
+	describe_device_file(card, information);
 	if (nvidia_kernel_version(gpu.host, value, sizeof(value)))
 		emit_text(sink, ATTR_DRIVER_VERSION, value);
 }

@@ -2,9 +2,9 @@
 /* GPUs and NPUs on a system on a chip, such as Mali and Adreno. Jetson builds on this. */
 #include <string.h>
 
+#include "sources/linux/drivers/device_files.h"
 #include "sources/linux/drivers/drm_usage.h"
 #include "sources/linux/drivers/hwmon.h"
-#include "sources/linux/drivers/nodes.h"
 #include "sources/linux/shared_memory.h"
 #include "util/text.h"
 
@@ -45,37 +45,38 @@ static void add_thermal_zones(struct card *card)
 	name_list_free(&zones);
 }
 
-/* Adreno's nodes belong to the display controller, or where there is none to a device "msm". */
-static void find_adreno_nodes(struct card *card)
+/* Adreno's device files belong to the display controller, or where there is none to a device "msm".
+ */
+static void find_adreno_files(struct card *card)
 {
 	struct directory all = card_root(card, "/sys/class/drm");
-	struct name_list nodes = directory_list(&all, ".", "renderD");
+	struct name_list files = directory_list(&all, ".", "renderD");
 
-	for (size_t i = 0; i < nodes.count && card->drm_render < 0; i++) {
+	for (size_t i = 0; i < files.count && card->drm_render < 0; i++) {
 		struct directory owner =
-			directory_below(&all, path_of("%s/device", nodes.names[i]).text);
+			directory_below(&all, path_of("%s/device", files.names[i]).text);
 		char driver[sizeof(card->bus.driver)];
 
 		if (!host_link_name(all.host, directory_path(&owner, "driver").text, driver,
 				    sizeof(driver)) &&
 		    (text_after(driver, "msm") || text_equal(driver, "mdp4")))
-			nodes_find_drm_of(card, &owner);
+			card_find_drm_of(card, &owner);
 	}
-	name_list_free(&nodes);
+	name_list_free(&files);
 }
 
 static void platform_describe(struct card *card)
 {
-	nodes_find_drm(card);
+	card_find_drm(card);
 	if (text_equal(card->bus.driver, "adreno"))
-		find_adreno_nodes(card);
-	nodes_emit_drm(card, NULL);
+		find_adreno_files(card);
+	card_emit_drm(card, NULL);
 
-	/* The cores share one node, which belongs to a device with no driver. */
+	/* The cores share one device file, which belongs to a device with no driver. */
 	if (text_equal(card->bus.driver, "rocket")) {
 		struct directory owner = card_root(card, "/sys/bus/platform/devices/rknn");
 
-		nodes_describe_accel_of(card, &owner);
+		card_describe_accel_of(card, &owner);
 	}
 }
 

@@ -1,16 +1,16 @@
 /* SPDX-License-Identifier: MIT */
 /* radeon, the driver of AMD's older cards. Its memory is known only to its queries. */
+#include "sources/linux/drivers/device_files.h"
 #include "sources/linux/drivers/hwmon.h"
 #include "sources/linux/drivers/ioctl_abi.h"
-#include "sources/linux/drivers/nodes.h"
 
 static void radeon_describe(struct card *card)
 {
 	struct radeon_memory memory = { 0 };
 
-	nodes_find_drm(card);
-	nodes_emit_drm(card, NULL);
-	if (card_is_awake(card) && !nodes_query(card, RADEON_QUERY_MEMORY, &memory, "3q"))
+	card_find_drm(card);
+	card_emit_drm(card, NULL);
+	if (card_is_awake(card) && !card_query(card, RADEON_QUERY_MEMORY, &memory, "3q"))
 		card->memory_total = memory_size_or_unknown(memory.vram_size);
 }
 
@@ -26,27 +26,29 @@ static void radeon_add_sensors(struct card *card)
 	hwmon_close(&hwmon);
 }
 
-static void query_readings(struct card *card, struct host_device *node,
+static void query_readings(struct card *card, struct host_device *file,
 			   struct sample_builder *builder)
 {
 	uint64_t used = 0;
 	uint32_t mhz = 0;
-	struct radeon_query for_use = { RADEON_QUERY_VRAM_USED, 0, (uintptr_t)&used };
-	struct radeon_query for_clock = { RADEON_QUERY_MEMORY_CLOCK, 0, (uintptr_t)&mhz };
-	int error = host_device_ioctl(node, RADEON_QUERY, &for_use, "Uu[q]");
+	struct radeon_query for_use = { .what = RADEON_QUERY_VRAM_USED, .reply = (uintptr_t)&used };
+	struct radeon_query for_clock = { .what = RADEON_QUERY_MEMORY_CLOCK,
+					  .reply = (uintptr_t)&mhz };
+	int error = host_device_ioctl(file, RADEON_QUERY, &for_use, "Uu[q]");
 
 	if (error)
-		nodes_query_failed(card, builder, FIELDS(ACCEL_FIELD_MEMORY_USED), error);
+		card_query_failed(card, builder, FIELDS(ACCEL_FIELD_MEMORY_USED), error);
 	else
 		builder_add_value(builder, ACCEL_FIELD_MEMORY_USED, (double)used);
-	if (!host_device_ioctl(node, RADEON_QUERY, &for_clock, "Uu[u]") && mhz)
+	if (!host_device_ioctl(file, RADEON_QUERY, &for_clock, "Uu[u]") && mhz)
 		builder_add_value(builder, ACCEL_FIELD_MEMORY_CLOCK, mhz);
 }
 
 static void radeon_sample(struct card *card, struct sample_builder *builder)
 {
-	nodes_sample(card, builder, FIELDS(ACCEL_FIELD_MEMORY_USED, ACCEL_FIELD_MEMORY_CLOCK),
-		     query_readings);
+	card_sample_by_query(card, builder,
+			     FIELDS(ACCEL_FIELD_MEMORY_USED, ACCEL_FIELD_MEMORY_CLOCK),
+			     query_readings);
 }
 
 const struct driver radeon_driver = {

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A device's sensor files: planned once, then read in each sample at the cost of a pread each. */
+/* A device's sensor files: listed once, then read in each sample at the cost of a pread each. */
 #pragma once
 
 #include "sources/linux/sysfs.h"
@@ -39,7 +39,7 @@ struct sample_builder {
 	uint64_t slept_ms;
 	struct field_set wanted;
 	struct field_set found;
-	struct field_set buffered; /* found, and in values[] until the tally is emitted */
+	struct field_set buffered; /* found, and in values[] until they are emitted */
 	double values[FIELD_COUNT];
 };
 

@@ -7,8 +7,8 @@
 
 #include "host/record.h"
 #include "host/write.h"
+#include "sources/linux/drivers/device_files.h"
 #include "sources/linux/drivers/hwmon.h"
-#include "sources/linux/drivers/nodes.h"
 #include "util/error_numbers.h"
 #include "util/text.h"
 
@@ -42,7 +42,7 @@ bool card_find_hwmon(struct card *card, struct directory *directory)
 
 int64_t sysfs_peek(const struct directory *directory, const char *name)
 {
-	struct directory quiet = { directory->host, NULL, directory->path };
+	struct directory quiet = { .host = directory->host, .path = directory->path };
 
 	set_operation(directory->sink, directory_path(directory, name).text);
 	return sysfs_number(&quiet, name, 10, MAX_MICROWATTS);
@@ -112,11 +112,11 @@ void change_number(struct change *change, const struct directory *directory, con
 /* A DRM driver resumes its device for an open, and the PCI core for this file. */
 void card_wake(struct card *card)
 {
-	struct host_device node;
+	struct host_device file;
 
 	sysfs_peek(&card->directory, "current_link_speed");
-	if (!nodes_open_query(card, &node))
-		host_device_close(&node);
+	if (!card_open_query(card, &file))
+		host_device_close(&file);
 }
 
 enum set_result change_result(const struct change *change)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Tenstorrent. Its node is never opened, since that asks the chip for high power. */
+/* Tenstorrent. Its device file is never opened, since that asks the chip for high power. */
 #include "sources/catalog.h"
+#include "sources/linux/drivers/device_files.h"
 #include "sources/linux/drivers/hwmon.h"
-#include "sources/linux/drivers/nodes.h"
 #include "util/text.h"
 
 static int64_t memory_of(const char *card_type)
@@ -28,7 +28,7 @@ static void tenstorrent_describe(struct card *card)
 	card->unit = directory_first_numbered(&card->directory, "tenstorrent", "tenstorrent!");
 	if (card->unit < 0)
 		return;
-	nodes_require(card, path_of("/dev/tenstorrent/%d", card->unit).text, NULL);
+	card_require_file(card, path_of("/dev/tenstorrent/%d", card->unit).text, NULL);
 	emit_number(card_sink(card), ATTR_ALIAS_MINOR, card->unit);
 
 	/* These are read from the chip. */
