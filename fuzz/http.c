@@ -52,7 +52,8 @@ static void check_response(const struct response *response, const char *request,
 		return;
 	}
 
-	/* What was accepted is one whole GET or HEAD, with no body that could pass for a request.
+	/*
+	 * What was accepted is one whole GET or HEAD, with no body that could pass for a request.
 	 */
 	REQUIRE(is_get || (is_head && !body_size));
 	REQUIRE(strlen(request) == used && request[used - 1] == '\n');

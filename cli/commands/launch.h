@@ -17,7 +17,8 @@ struct identity {
 	char *name, *home;
 };
 
-/* The named user, or else the one who called sudo, or else no change. Prints an error if it fails.
+/*
+ * The named user, or else the one who called sudo, or else no change. Prints an error if it fails.
  */
 bool identity_find(struct identity *identity, const char *user);
 void identity_free(struct identity *identity);

@@ -53,7 +53,8 @@ const char *option_text(const struct options *options, const char *name);
 /* The path in a flag, where "-" is standard output; or NULL. */
 const char *option_path(const struct options *options, const char *name);
 
-/* Without the flag, the seconds stay as they are. Prints an error and returns false at a bad value.
+/*
+ * Without the flag, the seconds stay as they are. Prints an error and returns false at a bad value.
  */
 bool option_seconds(const struct options *options, const char *name, double min, double *seconds);
 #define ABOVE_ZERO DBL_MIN

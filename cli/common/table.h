@@ -35,8 +35,7 @@ void table_add_blank(struct table *table);
 /* Prints it and frees its cells. */
 void table_print(struct table *table);
 
-/* The color of a device's row; and its state cell, which also shows bad health and no access.
- */
+/* The color of a device's row; and its state cell, which also shows bad health and no access. */
 enum color color_of_device(const struct accel_device *device);
 void table_add_state(struct table *table, const struct accel_device *device,
 		     enum accel_state state);

@@ -98,7 +98,8 @@ static struct sampler_config config_of(const struct top *top)
 	return config;
 }
 
-/* Returns the milliseconds until the screen would change without an update, or -1 if it would not.
+/*
+ * Returns the milliseconds until the screen would change without an update, or -1 if it would not.
  */
 static int update_overdue(struct run_state *state)
 {

@@ -14,7 +14,8 @@ struct accel_config {
 	char *worker;
 	bool automatic; /* sources are chosen by the hardware that is found */
 
-	/* By id: sources that are tried in any case, and fallbacks that run beside their primary.
+	/*
+	 * By id: sources that are tried in any case, and fallbacks that run beside their primary.
 	 */
 	bool named[MAX_SOURCES];
 	bool required[MAX_SOURCES];

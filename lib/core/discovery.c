@@ -118,7 +118,8 @@ static void scan_drivers_and_libraries(struct accel_context *context, bool allow
 		if (!is_driver_or_library(context, source) || !session_is_running(session))
 			continue;
 
-		/* A fallback has run beside its primary, so it has seen what that found just now.
+		/*
+		 * A fallback has run beside its primary, so it has seen what that found just now.
 		 */
 		context->uses[source->id].device_set = device_set_hash(context, source);
 		session_stop_if_done(session);

@@ -125,7 +125,8 @@ static void write_entry(struct spec *spec, const char *name, const struct edits 
 	buffer_printf(&spec->names, " %s ", name);
 }
 
-/* One name given twice would make the whole spec invalid, and an id is whatever a saved file says.
+/*
+ * One name given twice would make the whole spec invalid, and an id is whatever a saved file says.
  */
 static void write_by_id(struct spec *spec, const struct accel_device *device,
 			const struct edits *edits)

@@ -6,40 +6,7 @@
 #pragma once
 
 #include "model/fault.h"
-#include "util/buffer.h"
-
-enum value_type {
-	VALUE_NONE, /* past the last */
-	VALUE_NUMBER,
-	VALUE_REAL,
-	VALUE_BYTES,
-	VALUE_SECRET, /* bytes that a capture masks */
-};
-
-struct value {
-	enum value_type type;
-	int64_t number;
-	double real;
-	const char *bytes; /* followed by a NUL; empty for the other types */
-	size_t size;
-};
-
-/* Values that are yet to be taken. */
-struct value_reader {
-	const char *data;
-	size_t size;
-};
-
-void values_put_number(struct buffer *out, int64_t number);
-void values_put_real(struct buffer *out, double real);
-void values_put_bytes(struct buffer *out, enum value_type type, const void *bytes, size_t size);
-void values_put_text(struct buffer *out, const char *text);
-struct value values_take(struct value_reader *values);
-
-static inline struct value_reader values_in(const struct buffer *buffer)
-{
-	return (struct value_reader){ .data = buffer->data, .size = buffer->size };
-}
+#include "util/values.h"
 
 enum entry_type {
 	ENTRY_READING, /* the next reading begins */

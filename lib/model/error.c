@@ -139,7 +139,7 @@ struct errno_text errno_text(int number)
 {
 	struct errno_text result;
 
-	if (strerror_r(number, result.text, sizeof(result.text)))
+	if (strerror_r(error_to_errno(number), result.text, sizeof(result.text)))
 		snprintf(result.text, sizeof(result.text), "error %d", number);
 	return result;
 }

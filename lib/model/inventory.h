@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* An inventory, and how one is built: join the sources' records in rising rank, then finalize it.
+/*
+ * An inventory, and how one is built: join the sources' records in rising rank, then finalize it.
  */
 #pragma once
 

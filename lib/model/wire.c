@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "model/reply.h"
+#include "util/values.h"
 
 struct header {
 	uint16_t type;
@@ -11,15 +12,7 @@ struct header {
 	uint32_t size;
 };
 
-/* Followed by the text, if it has one. */
-struct packed_attribute {
-	int64_t number;
-	int32_t key;
-	int32_t partition;
-	union attribute_details details;
-};
-
-/* Followed by the label, if it has one. */
+/* One value and not eight, since each sample sends hundreds. */
 struct packed_measurement {
 	double value;
 	uint64_t count;
@@ -30,12 +23,6 @@ struct packed_measurement {
 	uint8_t status;
 	uint8_t form;
 	uint8_t width;
-};
-
-/* Followed by the operation and the message. */
-struct packed_problem {
-	int64_t native_code;
-	int64_t code;
 };
 
 static void put_header(struct buffer *out, enum wire_type type, uint16_t device, size_t size)
@@ -58,19 +45,34 @@ void wire_put_text(struct buffer *out, enum wire_type type, uint16_t device, con
 	wire_put(out, type, device, text, strlen(text) + 1);
 }
 
+/* Returns where the message begins, for end_message(). */
+static size_t begin_message(struct buffer *out, enum wire_type type, uint16_t device)
+{
+	size_t start = out->size;
+
+	put_header(out, type, device, 0);
+	return start;
+}
+
+static void end_message(struct buffer *out, size_t start)
+{
+	uint32_t size = (uint32_t)(out->size - start - sizeof(struct header));
+
+	if (!out->failed)
+		memcpy(out->data + start + offsetof(struct header, size), &size, sizeof(size));
+}
+
 void wire_put_attribute(struct buffer *out, uint16_t device, const struct attribute *attribute)
 {
-	struct packed_attribute packed = {
-		.number = attribute->number,
-		.key = (int32_t)attribute->key,
-		.partition = attribute->partition,
-		.details = attribute->details,
-	};
-	size_t text_size = attribute->text ? strlen(attribute->text) + 1 : 0;
+	size_t start = begin_message(out, WIRE_ATTRIBUTE, device);
 
-	put_header(out, WIRE_ATTRIBUTE, device, sizeof(packed) + text_size);
-	buffer_append(out, &packed, sizeof(packed));
-	buffer_append(out, attribute->text, text_size);
+	values_put_number(out, attribute->key);
+	values_put_number(out, attribute->partition);
+	values_put_number(out, attribute->number);
+	values_put_bytes(out, VALUE_BYTES, &attribute->details, sizeof(attribute->details));
+	if (attribute->text)
+		values_put_text(out, attribute->text);
+	end_message(out, start);
 }
 
 void wire_put_measurement(struct buffer *out, uint16_t device,
@@ -87,25 +89,24 @@ void wire_put_measurement(struct buffer *out, uint16_t device,
 		.form = measurement->form,
 		.width = measurement->width,
 	};
-	size_t label_size = measurement->label ? strlen(measurement->label) + 1 : 0;
+	size_t start = begin_message(out, WIRE_MEASUREMENT, device);
 
-	put_header(out, WIRE_MEASUREMENT, device, sizeof(packed) + label_size);
-	buffer_append(out, &packed, sizeof(packed));
-	if (label_size)
-		buffer_append(out, measurement->label, label_size);
+	values_put_bytes(out, VALUE_BYTES, &packed, sizeof(packed));
+	if (measurement->label)
+		values_put_text(out, measurement->label);
+	end_message(out, start);
 }
 
 void wire_put_problem(struct buffer *out, uint16_t device, const struct problem *problem)
 {
-	struct packed_problem packed = { .native_code = problem->native_code,
-					 .code = problem->code };
-	const char *operation = problem->operation ? problem->operation : "";
+	size_t start = begin_message(out, WIRE_PROBLEM, device);
 
-	put_header(out, WIRE_PROBLEM, device,
-		   sizeof(packed) + strlen(operation) + strlen(problem->message) + 2);
-	buffer_append(out, &packed, sizeof(packed));
-	buffer_append(out, operation, strlen(operation) + 1);
-	buffer_append(out, problem->message, strlen(problem->message) + 1);
+	values_put_number(out, problem->code);
+	values_put_number(out, problem->native_code);
+	values_put_text(out, problem->message);
+	if (problem->operation && *problem->operation)
+		values_put_text(out, problem->operation);
+	end_message(out, start);
 }
 
 int wire_next(const struct buffer *in, size_t *offset, struct wire_message *message)
@@ -136,61 +137,49 @@ bool wire_get(const struct wire_message *message, void *value, size_t size)
 	return message->size == size;
 }
 
-static const char *text_at(const struct wire_message *message, size_t offset)
-{
-	if (offset >= message->size || message->payload[message->size - 1])
-		return NULL;
-	return message->payload + offset;
-}
-
 const char *wire_get_text(const struct wire_message *message)
 {
-	return text_at(message, 0);
+	if (!message->size || message->payload[message->size - 1])
+		return NULL;
+	return message->payload;
 }
 
-static bool is_partition(int partition)
+static bool is_partition(int64_t partition)
 {
 	return partition >= WHOLE_DEVICE && partition < MAX_PARTITIONS;
 }
 
-static bool deliver_attribute(const struct wire_message *message, struct sink *sink)
+static bool deliver_attribute(struct value_reader values, struct sink *sink)
 {
-	struct packed_attribute packed;
+	struct attribute attribute = { 0 };
+	int64_t key, partition;
 
-	if (message->size < sizeof(packed))
+	if (!values_take_number(&values, &key) || (uint64_t)key >= ATTR_COUNT ||
+	    !values_take_number(&values, &partition) || !is_partition(partition) ||
+	    !values_take_number(&values, &attribute.number) ||
+	    !values_take_struct(&values, &attribute.details, sizeof(attribute.details)))
 		return false;
-	memcpy(&packed, message->payload, sizeof(packed));
-
-	struct attribute attribute = {
-		.key = (enum attribute_key)packed.key,
-		.partition = packed.partition,
-		.number = packed.number,
-		.text = text_at(message, sizeof(packed)),
-		.details = packed.details,
-	};
-
-	if ((uint32_t)packed.key >= ATTR_COUNT || !is_partition(packed.partition))
+	attribute.key = (enum attribute_key)key;
+	attribute.partition = (int)partition;
+	attribute.text = values_take_text(&values);
+	if (attribute.number < (attribute.text ? -1 : 0) || attribute.number > MAX_MEMORY_BYTES)
 		return false;
-	if (packed.number < (attribute.text ? -1 : 0) || packed.number > MAX_MEMORY_BYTES)
+	if (key == ATTR_STATE && (uint64_t)attribute.number > ACCEL_STATE_LOST)
 		return false;
-	if (packed.key == ATTR_STATE && (uint64_t)packed.number > ACCEL_STATE_LOST)
+	if (key == ATTR_LINK && !link_is_valid(&attribute.details.link))
 		return false;
-	if (packed.key == ATTR_LINK && !link_is_valid(&packed.details.link))
-		return false;
-	if (packed.key == ATTR_PEER && !peer_is_valid(&packed.details.peer))
+	if (key == ATTR_PEER && !peer_is_valid(&attribute.details.peer))
 		return false;
 	sink->attribute(sink, &attribute);
 	return true;
 }
 
-static bool deliver_measurement(const struct wire_message *message, struct sink *sink)
+static bool deliver_measurement(struct value_reader values, struct sink *sink)
 {
 	struct packed_measurement packed;
-	const char *label = text_at(message, sizeof(packed));
 
-	if (message->size != sizeof(packed) && !label)
+	if (!values_take_struct(&values, &packed, sizeof(packed)))
 		return false;
-	memcpy(&packed, message->payload, sizeof(packed));
 	if (packed.field >= FIELD_COUNT || !accel_status_name(packed.status) ||
 	    packed.form >= FORM_COUNT || packed.width > 64 || !is_partition(packed.partition))
 		return false;
@@ -199,7 +188,7 @@ static bool deliver_measurement(const struct wire_message *message, struct sink 
 		.value = packed.value,
 		.count = packed.count,
 		.time_ns = packed.time_ns,
-		.label = label,
+		.label = values_take_text(&values),
 		.field = packed.field,
 		.index = packed.index,
 		.partition = packed.partition,
@@ -235,25 +224,18 @@ static bool deliver_reply(const struct wire_message *message, struct sink *sink)
 	return true;
 }
 
-static bool deliver_problem(const struct wire_message *message, struct sink *sink)
+static bool deliver_problem(struct value_reader values, struct sink *sink)
 {
-	struct packed_problem packed;
-	const char *operation = text_at(message, sizeof(packed));
-	const char *text =
-		operation ? text_at(message, sizeof(packed) + strlen(operation) + 1) : NULL;
+	struct problem problem = { 0 };
+	int64_t code;
 
-	if (!text)
+	if (!values_take_number(&values, &code) ||
+	    !values_take_number(&values, &problem.native_code))
 		return false;
-	memcpy(&packed, message->payload, sizeof(packed));
-
-	struct problem problem = {
-		.code = (enum accel_error_code)packed.code,
-		.native_code = packed.native_code,
-		.operation = *operation ? operation : NULL,
-		.message = text,
-	};
-
-	if (!accel_error_code_name(problem.code))
+	problem.code = (enum accel_error_code)code;
+	problem.message = values_take_text(&values);
+	problem.operation = values_take_text(&values);
+	if (!problem.message || !accel_error_code_name(problem.code))
 		return false;
 	sink->problem(sink, &problem);
 	return true;
@@ -261,17 +243,19 @@ static bool deliver_problem(const struct wire_message *message, struct sink *sin
 
 bool wire_deliver(const struct wire_message *message, struct sink *sink)
 {
+	struct value_reader values = { .data = message->payload, .size = message->size };
+
 	switch (message->type) {
 	case WIRE_ATTRIBUTE:
-		return deliver_attribute(message, sink);
+		return deliver_attribute(values, sink);
 	case WIRE_MEASUREMENT:
-		return deliver_measurement(message, sink);
+		return deliver_measurement(values, sink);
 	case WIRE_EVENT:
 		return deliver_event(message, sink);
 	case WIRE_REPLY:
 		return deliver_reply(message, sink);
 	case WIRE_PROBLEM:
-		return deliver_problem(message, sink);
+		return deliver_problem(values, sink);
 	default:
 		return false;
 	}

@@ -11,7 +11,7 @@
 #include "util/buffer.h"
 
 /* Raise the last number with any change to the messages or to what they hold. */
-#define PROTOCOL_VERSION "accelctl " ACCELCTL_VERSION " protocol 3"
+#define PROTOCOL_VERSION "accelctl " ACCELCTL_VERSION " protocol 4"
 
 /* The device index of a message that is about the source itself. */
 #define WIRE_SOURCE UINT16_MAX
@@ -30,8 +30,7 @@ enum worker_argument {
 };
 
 enum wire_type {
-	/* Tasks. When a scan is done, the worker goes on to describe each device that has no task.
-	 */
+	/* Tasks. After a scan, the worker goes on to describe each device that has no task. */
 	WIRE_SCAN,     /* struct bus_device[] */
 	WIRE_SAMPLE,   /* struct field_set */
 	WIRE_REQUEST,  /* struct source_request */

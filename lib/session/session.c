@@ -173,7 +173,8 @@ static bool set_device_count(struct session *session, size_t count)
 	return true;
 }
 
-/* After a task in this process: whether it replayed a hang or a crash, which then has its effect.
+/*
+ * After a task in this process: whether it replayed a hang or a crash, which then has its effect.
  */
 static bool replay_fault_if_any(struct session *session, struct source_device *device)
 {

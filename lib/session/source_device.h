@@ -75,7 +75,8 @@ static inline bool source_device_is_hung(const struct source_device *device)
 	return source_device_is_stuck(device) && !*device->crash;
 }
 
-/* Adds the device's lasting problems, with that of a task that is stuck. False if memory ran out.
+/*
+ * Adds the device's lasting problems, with that of a task that is stuck. False if memory ran out.
  */
 bool source_device_list_problems(const struct source_device *device, struct error_list *list,
 				 const struct error_device *where);

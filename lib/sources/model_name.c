@@ -249,7 +249,8 @@ static struct model_name intel_model(const struct words *words)
 	return join(&parts);
 }
 
-/* The kernel's "galaxy-wormhole" is tt-smi's "tt-galaxy-wh". A chip alone does not tell the board.
+/*
+ * The kernel's "galaxy-wormhole" is tt-smi's "tt-galaxy-wh". A chip alone does not tell the board.
  */
 static struct model_name tenstorrent_model(const struct words *words)
 {

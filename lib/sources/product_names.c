@@ -9,7 +9,8 @@ static const struct {
 	int device;
 	const char *name;
 } names[] = {
-	/* From the T4 on, as in the list of NVIDIA's open kernel modules; before it, as in pci.ids.
+	/*
+	 * From the T4 on, as in the list of NVIDIA's open kernel modules; before it, as in pci.ids.
 	 */
 	{ VENDOR_NVIDIA, 0x102d, "NVIDIA Tesla K80" },
 	{ VENDOR_NVIDIA, 0x13bd, "NVIDIA Tesla M10" },

@@ -8,7 +8,8 @@
 #include "core/core.h"
 #include "util/text.h"
 
-/* NULL unless it can be tuned. A library shows that its driver is there, even if the bus does not.
+/*
+ * NULL unless it can be tuned. A library shows that its driver is there, even if the bus does not.
  */
 static const struct kernel_driver *find_tunable_driver(const struct accel_device *device)
 {

@@ -2,7 +2,7 @@
 /*
  * Our error numbers, which functions return negated. They have the values of Linux on x86 and Arm
  * on every system, because captures store them. platform/ translates its system's errors to these,
- * and may return any other of Linux's values.
+ * and may return others that have no name here.
  */
 #pragma once
 
@@ -40,3 +40,7 @@
 #define ERR_CANCELED 125
 
 #define MAX_ERROR_NUMBER 4095
+
+/* Between these numbers and the C library's, both positive. */
+int error_from_errno(int number);
+int error_to_errno(int error);

@@ -1,7 +1,9 @@
 sources += files(
   'buffer.c',
+  'error_numbers.c',
   'cpuset.c',
   'lines.c',
   'name_list.c',
   'text.c',
+  'values.c',
 )

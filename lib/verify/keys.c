@@ -127,7 +127,8 @@ static void compare_texts(struct verifier *verifier, const struct pair *pair, co
 	verification_add(verifier->result, comparison);
 }
 
-/* It replaces a name that is spelt differently. From a device id, both would come from our table.
+/*
+ * It replaces a name that is spelt differently. From a device id, both would come from our table.
  */
 static void compare_model(struct verifier *verifier, const struct pair *pair)
 {

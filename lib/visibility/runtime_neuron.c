@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* Neuron's rules. It counts logical cores, across the devices in the order of their minor numbers.
+/*
+ * Neuron's rules. It counts logical cores, across the devices in the order of their minor numbers.
  */
 #include <stdio.h>
 #include <string.h>

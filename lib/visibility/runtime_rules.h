@@ -35,7 +35,8 @@ struct runtime {
 extern const struct runtime cuda_runtime, rocr_runtime, hip_runtime, level_zero_runtime,
 	gaudi_runtime, neuron_runtime, tenstorrent_runtime;
 
-/* Replaces the rules' verdicts with the inventory's ordinals, if CUDA reported them without error.
+/*
+ * Replaces the rules' verdicts with the inventory's ordinals, if CUDA reported them without error.
  */
 void cuda_adopt_ordinals(struct runtime_view *view);
 bool cuda_has_ordinals(const struct accel_inventory *inventory);

@@ -7,7 +7,8 @@
 #include <level_zero/zes_ddi.h>
 #include <string.h>
 
-/* Debian 12's headers end at version 1.4. Version 1.5 adds one function after each of two tables.
+/*
+ * Debian 12's headers end at version 1.4. Version 1.5 adds one function after each of two tables.
  */
 #define VERSION_1_5 ZE_MAKE_VERSION(1, 5)
 

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: MIT */
+#include <errno.h>
+
 #include "platform/platform.h"
 #include "unit.h"
+#include "util/error_numbers.h"
 #include "util/hash.h"
 
 /* More than children_wait() has room for on its stack. */
@@ -81,6 +84,14 @@ TEST(the_stored_hashes_are_fnv_1a)
 	assert_true(hash64_text("foobar") == UINT64_C(0x85944171f73967e8));
 }
 
+TEST(error_numbers_are_those_that_captures_store)
+{
+	assert_int_equal(error_from_errno(ENOENT), 2);
+	assert_int_equal(error_from_errno(ENODATA), 61);
+	assert_int_equal(error_from_errno(ETIMEDOUT), 110);
+	assert_int_equal(error_to_errno(95), ENOTSUP);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -88,6 +99,7 @@ int main(void)
 		cmocka_unit_test(a_tool_is_read_and_killed),
 		cmocka_unit_test(a_timed_wait_goes_by_the_steady_clock),
 		cmocka_unit_test(the_stored_hashes_are_fnv_1a),
+		cmocka_unit_test(error_numbers_are_those_that_captures_store),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,7 +17,7 @@ file_handle append_file_create(const char *label)
 	if (fd >= 0 && !fcntl(fd, F_SETFL, O_APPEND))
 		return fd;
 
-	int error = -errno;
+	int error = last_error();
 
 	file_close(fd);
 	return error;
@@ -48,12 +48,12 @@ int append_file_read(file_handle file, struct buffer *bytes)
 	struct stat status;
 
 	if (fstat(file, &status) || !(status.st_mode & S_IRUSR))
-		return -ENOMEM;
+		return -ERR_NOMEM;
 	for (;;) {
 		char *room = buffer_reserve(bytes, READ_SIZE);
 
 		if (!room)
-			return -ENOMEM;
+			return -ERR_NOMEM;
 
 		ptrdiff_t length = file_read_at(file, room, READ_SIZE, bytes->size);
 

@@ -40,7 +40,7 @@ int child_send_files(struct child *child, const file_handle *files, size_t count
 					  .cmsg_type = SCM_RIGHTS };
 		memcpy(CMSG_DATA(&control.head), files, part * sizeof(int));
 		if (sendmsg(child->channel, &message, MSG_DONTWAIT | MSG_NOSIGNAL) < 0)
-			return -errno;
+			return last_error();
 	}
 	return 0;
 }

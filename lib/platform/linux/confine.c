@@ -43,7 +43,7 @@ static int take_name(struct walk *walk, char name[NAME_MAX + 1])
 	size_t length = strcspn(start, "/");
 
 	if (length > NAME_MAX)
-		return -ENAMETOOLONG;
+		return -ERR_NAMETOOLONG;
 	snprintf(name, NAME_MAX + 1, "%.*s", length ? (int)length : 1, length ? start : ".");
 	memmove(walk->rest, start + length, strlen(start + length) + 1);
 	return 0;
@@ -59,9 +59,9 @@ static int follow_link(struct walk *walk, const char *name)
 	if (length <= 0)
 		return 0;
 	if (++walk->links > MAX_LINKS)
-		return -ELOOP;
+		return -ERR_LOOP;
 	if ((size_t)length + rest_size > sizeof(walk->rest))
-		return -ENAMETOOLONG;
+		return -ERR_NAMETOOLONG;
 	memmove(walk->rest + length, walk->rest, rest_size);
 	memcpy(walk->rest, target, (size_t)length);
 	if (target[0] == '/')
@@ -87,14 +87,14 @@ static int walk_path(struct walk *walk, int flags)
 		if (result < 0)
 			return result;
 		if (walk->depth + 1 == MAX_DEPTH)
-			return -ENAMETOOLONG;
+			return -ERR_NAMETOOLONG;
 
 		/* O_NOFOLLOW, in case it has become a link since we looked. */
 		int fd = openat(walk->directories[walk->depth], name,
 				O_NOFOLLOW | (last ? flags : O_PATH | O_DIRECTORY | O_CLOEXEC));
 
 		if (fd < 0)
-			return -errno;
+			return last_error();
 		if (last)
 			return fd;
 		walk->directories[++walk->depth] = fd;
@@ -106,9 +106,9 @@ int open_by_walking(int root_fd, const char *path, int flags)
 	struct walk walk = { .directories = { root_fd } };
 
 	if (!*path)
-		return -ENOENT;
+		return -ERR_NOENT;
 	if (snprintf(walk.rest, sizeof(walk.rest), "%s", path) >= (int)sizeof(walk.rest))
-		return -ENAMETOOLONG;
+		return -ERR_NAMETOOLONG;
 
 	int result = walk_path(&walk, flags);
 
@@ -128,5 +128,5 @@ int open_in_root(int root_fd, const char *path, int flags)
 	/* A seccomp filter may say EPERM; EAGAIN means that a rename somewhere raced with "..". */
 	if (errno == ENOSYS || errno == EPERM || errno == EAGAIN)
 		return open_by_walking(root_fd, path, flags);
-	return -errno;
+	return last_error();
 }

@@ -46,7 +46,7 @@ void file_close(file_handle file)
 
 static ptrdiff_t length_or_error(ssize_t length)
 {
-	return length < 0 ? -errno : length;
+	return length < 0 ? last_error() : length;
 }
 
 ptrdiff_t file_read(file_handle file, void *bytes, size_t size)
@@ -104,7 +104,7 @@ ptrdiff_t file_read_link(file_handle root, const char *path, char *target, size_
 	close(link);
 
 	/* The name exists, since we could open it, so it is just not a link. */
-	return length < 0 ? -EINVAL : length;
+	return length < 0 ? -ERR_INVAL : length;
 }
 
 static struct file_info info_of(const struct stat *status)
@@ -129,7 +129,7 @@ int file_get_info(file_handle file, struct file_info *info)
 	struct stat status;
 
 	if (fstat(file, &status))
-		return -errno;
+		return last_error();
 	*info = info_of(&status);
 	return 0;
 }
@@ -139,7 +139,7 @@ int file_get_info_at(file_handle directory, const char *name, struct file_info *
 	struct stat status;
 
 	if (fstatat(directory, name, &status, 0))
-		return -errno;
+		return last_error();
 	*info = info_of(&status);
 	return 0;
 }
@@ -176,7 +176,7 @@ int dir_reader_open(file_handle handle, struct dir_reader **directory)
 	if (*directory)
 		return 0;
 
-	int error = -errno;
+	int error = last_error();
 
 	close(handle);
 	return error;

@@ -29,5 +29,5 @@ int file_ioctl(file_handle device, unsigned long request, void *argument)
 		result = ioctl(device, (int)native_request(request), argument);
 #endif
 	while (result < 0 && errno == EINTR);
-	return result < 0 ? -errno : 0;
+	return result < 0 ? last_error() : 0;
 }

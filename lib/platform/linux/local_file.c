@@ -27,17 +27,17 @@ int read_to_end(file_handle fd, size_t limit, struct buffer *bytes)
 	struct stat status;
 
 	if (!fstat(fd, &status) && S_ISREG(status.st_mode) && (uint64_t)status.st_size > limit)
-		return -EFBIG;
+		return -ERR_FBIG;
 	while (bytes->size <= limit) {
 		char *room = buffer_reserve(bytes, step);
 
 		if (!room)
-			return -ENOMEM;
+			return -ERR_NOMEM;
 
 		ssize_t length = read(fd, room, step);
 
 		if (length < 0 && !should_retry(fd, POLLIN))
-			return -errno;
+			return last_error();
 		if (length < 0)
 			continue;
 		room[length] = '\0';
@@ -45,7 +45,7 @@ int read_to_end(file_handle fd, size_t limit, struct buffer *bytes)
 		if (!length)
 			return 0;
 	}
-	return -EFBIG;
+	return -ERR_FBIG;
 }
 
 int local_file_read(const char *path, size_t limit, struct buffer *bytes)
@@ -56,7 +56,7 @@ int local_file_read(const char *path, size_t limit, struct buffer *bytes)
 	int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
 
 	if (fd < 0)
-		return -errno;
+		return last_error();
 
 	int result = read_to_end(fd, limit, bytes);
 
@@ -79,9 +79,9 @@ bool write_fully(file_handle fd, const void *bytes, size_t size)
 
 static int write_and_close(int fd, const void *bytes, size_t size, bool durably)
 {
-	int result = write_fully(fd, bytes, size) && !(durably && fsync(fd)) ? 0 : -errno;
+	int result = write_fully(fd, bytes, size) && !(durably && fsync(fd)) ? 0 : last_error();
 
-	return close(fd) && !result ? -errno : result;
+	return close(fd) && !result ? last_error() : result;
 }
 
 /* The name starts with a dot, which the programs that watch a directory ignore. */
@@ -97,14 +97,14 @@ static int replace(const char *path, const struct stat *earlier, const void *byt
 	int fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 
 	if (fd < 0)
-		return -errno;
+		return last_error();
 	if (earlier)
 		fchmod(fd, earlier->st_mode & 0777);
 
 	int result = write_and_close(fd, bytes, size, true);
 
 	if (!result && rename(temporary, path))
-		result = -errno;
+		result = last_error();
 	if (result)
 		unlink(temporary);
 	return result;
@@ -117,20 +117,20 @@ int local_file_replace(const char *path, const void *bytes, size_t size)
 
 	/* Opening these again would restart a redirected file, and replacing it would lose it. */
 	if (!strcmp(path, "/dev/stdout"))
-		return write_fully(STDOUT_FILENO, bytes, size) ? 0 : -errno;
+		return write_fully(STDOUT_FILENO, bytes, size) ? 0 : last_error();
 	if (!strcmp(path, "/dev/stderr"))
-		return write_fully(STDERR_FILENO, bytes, size) ? 0 : -errno;
+		return write_fully(STDERR_FILENO, bytes, size) ? 0 : last_error();
 
 	/* Someone else may have left a link there, to have us overwrite what it leads to. */
 	if (!lstat(path, &status) && S_ISLNK(status.st_mode) && status.st_uid &&
 	    status.st_uid != geteuid())
 		return replace(path, NULL, bytes, size);
 	if (stat(path, &status))
-		return errno == ENOENT && *path ? replace(path, NULL, bytes, size) : -errno;
+		return errno == ENOENT && *path ? replace(path, NULL, bytes, size) : last_error();
 	if (S_ISREG(status.st_mode))
-		return realpath(path, real) ? replace(real, &status, bytes, size) : -errno;
+		return realpath(path, real) ? replace(real, &status, bytes, size) : last_error();
 
 	int fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
 
-	return fd < 0 ? -errno : write_and_close(fd, bytes, size, false);
+	return fd < 0 ? last_error() : write_and_close(fd, bytes, size, false);
 }

@@ -23,7 +23,7 @@ int process_get_cpus(struct cpuset *cpus)
 	cpu_set_t theirs[SETS] = { 0 };
 
 	if (sched_getaffinity(0, sizeof(theirs), theirs))
-		return -errno;
+		return last_error();
 	memset(cpus, 0, sizeof(*cpus));
 	for (size_t cpu = 0, left = (size_t)CPU_COUNT_S(sizeof(theirs), theirs); left; cpu++) {
 		if (CPU_ISSET_S(cpu, sizeof(theirs), theirs)) {
@@ -41,7 +41,7 @@ int process_set_cpus(int pid, const struct cpuset *cpus)
 	for (size_t cpu = 0; cpu < MAX_CPUS; cpu++)
 		if (cpuset_has(cpus, cpu))
 			CPU_SET_S(cpu, sizeof(theirs), theirs);
-	return sched_setaffinity(pid, sizeof(theirs), theirs) ? -errno : 0;
+	return sched_setaffinity(pid, sizeof(theirs), theirs) ? last_error() : 0;
 }
 
 uint64_t process_cpu_time(int pid)

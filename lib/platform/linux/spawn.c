@@ -22,12 +22,12 @@ static int connect_ends(bool is_channel, int *ours, int *theirs)
 
 	if (is_channel ? socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends)
 		       : pipe2(ends, O_CLOEXEC))
-		return -errno;
+		return last_error();
 	*ours = copy_high(ends[0]);
 	*theirs = copy_high(ends[1]);
 	close(ends[0]);
 	close(ends[1]);
-	return *ours < 0 || *theirs < 0 ? -EMFILE : 0;
+	return *ours < 0 || *theirs < 0 ? -ERR_MFILE : 0;
 }
 
 /* fds[N] becomes the child's descriptor N. */
@@ -48,7 +48,7 @@ static int open_descriptors(struct child *child, const file_handle *extras, int 
 			continue;
 		fds[FIRST_EXTRA_FD + i] = copy_high(extras[i]);
 		if (fds[FIRST_EXTRA_FD + i] < 0)
-			result = -EMFILE;
+			result = -ERR_MFILE;
 	}
 	return result;
 }
@@ -100,7 +100,7 @@ static int spawn(pid_t *pid, const struct child_options *options, const int *fds
 		error = posix_spawn(pid, arguments[0], &actions, &attributes, arguments, environ);
 	posix_spawnattr_destroy(&attributes);
 	posix_spawn_file_actions_destroy(&actions);
-	return -error;
+	return -error_from_errno(error);
 }
 
 int child_spawn(struct child *child, const struct child_options *options)

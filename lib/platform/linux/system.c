@@ -77,12 +77,12 @@ int user_get_name(uint32_t id, struct strbuf *name)
 	struct passwd user, *found = NULL;
 
 	if (!storage)
-		return -ENOMEM;
+		return -ERR_NOMEM;
 	getpwuid_r(id, &user, storage, MAX_ACCOUNT_BYTES, &found);
 	if (found)
 		*name = strfmt("%s", user.pw_name);
 	free(storage);
-	return found ? 0 : -ENOENT;
+	return found ? 0 : -ERR_NOENT;
 }
 
 int group_get_name(uint32_t id, struct strbuf *name)
@@ -91,10 +91,10 @@ int group_get_name(uint32_t id, struct strbuf *name)
 	struct group group, *found = NULL;
 
 	if (!storage)
-		return -ENOMEM;
+		return -ERR_NOMEM;
 	getgrgid_r(id, &group, storage, MAX_ACCOUNT_BYTES, &found);
 	if (found)
 		*name = strfmt("%s", group.gr_name);
 	free(storage);
-	return found ? 0 : -ENOENT;
+	return found ? 0 : -ERR_NOENT;
 }

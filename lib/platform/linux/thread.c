@@ -94,7 +94,7 @@ bool condition_wait_until(struct condition *condition, struct mutex *mutex, uint
 int timer_open(struct timer *timer)
 {
 	timer->opaque = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
-	return timer->opaque < 0 ? -errno : 0;
+	return timer->opaque < 0 ? last_error() : 0;
 }
 
 void timer_set(struct timer *timer, uint64_t delay)
@@ -110,7 +110,7 @@ int timer_wait(struct timer *timer)
 
 	while (read((int)timer->opaque, &expirations, sizeof(expirations)) < 0)
 		if (errno != EINTR)
-			return -errno;
+			return last_error();
 	return 0;
 }
 
@@ -127,7 +127,7 @@ int thread_start(void *(*run)(void *), void *argument, size_t stack_bytes)
 	int error = pthread_create(&thread, &attributes, run, argument);
 
 	pthread_attr_destroy(&attributes);
-	return -error;
+	return -error_from_errno(error);
 }
 
 int thread_id(void)

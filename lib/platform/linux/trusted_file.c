@@ -36,7 +36,7 @@ static int open_directory(int parent, const char *name, mode_t mode, int flags)
 	int why = errno, fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_CLOEXEC | flags);
 
 	if (fd < 0)
-		return errno == ENOENT && !made ? -why : -errno;
+		return errno == ENOENT && !made ? -error_from_errno(why) : last_error();
 	if (made)
 		fchmod(fd, mode);
 	return fd;
@@ -46,7 +46,7 @@ static int keep_if(bool trusted, int fd)
 {
 	if (!trusted)
 		close(fd);
-	return trusted ? fd : -EPERM;
+	return trusted ? fd : -ERR_PERM;
 }
 
 const char *system_state_path(void)
@@ -90,11 +90,11 @@ int trusted_file_read(file_handle directory, const char *name, size_t limit, str
 	struct stat status;
 
 	if (fd < 0)
-		return errno == ELOOP ? -EPERM : -errno;
+		return errno == ELOOP ? -ERR_PERM : last_error();
 
 	bool trusted = !fstat(fd, &status) && S_ISREG(status.st_mode) &&
 		       status.st_uid == geteuid() && !(status.st_mode & OTHERS_MAY_WRITE);
-	int result = trusted ? read_to_end(fd, limit, bytes) : -EPERM;
+	int result = trusted ? read_to_end(fd, limit, bytes) : -ERR_PERM;
 
 	close(fd);
 	return result;
@@ -102,7 +102,7 @@ int trusted_file_read(file_handle directory, const char *name, size_t limit, str
 
 int trusted_file_remove(file_handle directory, const char *name)
 {
-	return unlinkat(directory, name, 0) || fsync(directory) ? -errno : 0;
+	return unlinkat(directory, name, 0) || fsync(directory) ? last_error() : 0;
 }
 
 int trusted_file_replace(file_handle directory, const char *name, const void *bytes, size_t size)
@@ -112,11 +112,11 @@ int trusted_file_replace(file_handle directory, const char *name, const void *by
 			0644);
 
 	if (fd < 0)
-		return -errno;
+		return last_error();
 
 	bool done = write_fully(fd, bytes, size) && !fsync(fd) &&
 		    !renameat(directory, temporary.text, directory, name);
-	int result = done ? 0 : -errno;
+	int result = done ? 0 : last_error();
 
 	close(fd);
 	if (result)
@@ -153,12 +153,12 @@ file_handle file_lock(file_handle directory, const char *name, enum lock_kind ki
 	int fd = open_lock(directory, name);
 
 	if (fd < 0)
-		return -errno;
+		return last_error();
 	if (!flock(fd, (kind == LOCK_SHARED ? LOCK_SH : LOCK_EX) | (waits ? 0 : LOCK_NB)))
 		return fd;
 
 	int why = errno;
 
 	close(fd);
-	return -why;
+	return -error_from_errno(why);
 }

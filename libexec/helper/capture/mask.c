@@ -47,7 +47,8 @@ static const char *replacement_for(struct mask *mask, const char *bytes, size_t 
 	return check_alloc((char *)json_string_value(json_object_get(mask->replacements, key)));
 }
 
-/* The key's closing quote or bracket is compared too, so that a part can be tied to the key's end.
+/*
+ * The key's closing quote or bracket is compared too, so that a part can be tied to the key's end.
  */
 static bool is_secret_key(const char *key, size_t length)
 {
@@ -213,7 +214,8 @@ void mask_find_secrets(struct mask *mask, struct value_reader recording)
 		replacement_for(mask, user.text, strlen(user.text));
 }
 
-/* A short secret, such as a host called "gpu", may also be an ordinary word in the tool's output.
+/*
+ * A short secret, such as a host called "gpu", may also be an ordinary word in the tool's output.
  */
 static bool is_whole_value(const char *text, const char *at, size_t length)
 {

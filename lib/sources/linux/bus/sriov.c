@@ -101,7 +101,8 @@ static void choose_for_card(const struct directory *bus, struct bus_entry *card,
 	note_functions(bus->sink, card->name, left_out, first, last);
 }
 
-/* A virtual function whose card is not among the entries stays, since nothing else stands for it.
+/*
+ * A virtual function whose card is not among the entries stays, since nothing else stands for it.
  */
 void sriov_choose(const struct directory *bus, struct bus_entry *entries, size_t count)
 {

@@ -120,7 +120,8 @@ void card_sample_by_query(struct card *card, struct sample_builder *builder,
 
 	int error = card_open_query(card, &file);
 
-	/* The memory's size is asked of the same device file, so it is missing for the same reason.
+	/*
+	 * The memory's size is asked of the same device file, so it is missing for the same reason.
 	 */
 	if (error) {
 		field_set_add(&fields, ACCEL_FIELD_MEMORY_TOTAL);

@@ -74,7 +74,8 @@ struct drivers {
 /* How many devices have the card's driver; only at this address, unless it is PCI_ADDRESS_NONE. */
 size_t card_count_peers(struct card *card, int64_t address);
 
-/* As host_read(), and names the operation. Unlike sysfs_text(), it leaves a failure to the caller.
+/*
+ * As host_read(), and names the operation. Unlike sysfs_text(), it leaves a failure to the caller.
  */
 ptrdiff_t card_read(struct card *card, const char *path, char *buffer, size_t size);
 

@@ -6,7 +6,8 @@
 #include "sources/linux/drivers/hwmon.h"
 #include "util/text.h"
 
-/* One device file decides access, as some are for debuggers. Before any use there is only "power".
+/*
+ * One device file decides access, as some are for debuggers. Before any use there is only "power".
  */
 static void require_main_file(struct card *card, const struct directory *dev)
 {

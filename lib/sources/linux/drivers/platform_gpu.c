@@ -45,7 +45,8 @@ static void add_thermal_zones(struct card *card)
 	name_list_free(&zones);
 }
 
-/* Adreno's device files belong to the display controller, or where there is none to a device "msm".
+/*
+ * Adreno's device files belong to the display controller, or where there is none to a device "msm".
  */
 static void find_adreno_files(struct card *card)
 {
