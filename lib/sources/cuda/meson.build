@@ -5,9 +5,5 @@ if get_option('cuda')
     'driver.c',
   )
 else
-  sources += files(
-    'contexts.c',
-    'cuda.c',
-    'driver.c',
-  )
+  sources += files('disabled.c')
 endif

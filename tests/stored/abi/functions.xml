@@ -131,8 +131,10 @@
     <elf-symbol name='accel_field_from_name' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_field_get_description' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_field_get_heading' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_field_get_index_name' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_field_get_tier' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_field_get_unit' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_field_is_slow' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_field_is_total' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_field_name' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_figure_name' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -192,6 +194,7 @@
     <elf-symbol name='accel_process_is_estimated' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_process_is_local' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_processes_count_compute' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_processes_fit' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_processes_free' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_processes_get' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_processes_get_inventory' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -209,6 +212,7 @@
     <elf-symbol name='accel_query_free' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_query_new' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_reading_get_age' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_reading_get_label' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_reading_get_source' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_reading_get_status' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_reading_get_value' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -228,6 +232,8 @@
     <elf-symbol name='accel_runtime_name' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_sample' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_sample_free' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_sample_get_indexed_count' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_sample_get_indexed_reading' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_sample_get_inventory' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_sample_get_problem' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_sample_get_problem_count' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -507,7 +513,7 @@
     <qualified-type-def type-id='34518261' const='yes' id='86189a5a' />
     <class-decl name='accel_sighting' is-struct='yes' visibility='default' id='862b9523' is-declaration-only='yes' />
     <pointer-type-def type-id='86189a5a' size-in-bits='64' id='88bb1e50' />
-    <typedef-decl name='__uint64_t' type-id='f0981eec' id='8910171f' />
+    <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f' />
     <qualified-type-def type-id='dd2d7a24' const='yes' id='8ba68683' />
     <pointer-type-def type-id='fa3ed5b1' size-in-bits='64' id='8bea4301' />
     <function-type size-in-bits='64' id='8dc961d8'>
@@ -554,7 +560,7 @@
     <class-decl name='accel_processes' is-struct='yes' visibility='default' id='ae62bb0d' is-declaration-only='yes' />
     <pointer-type-def type-id='f5fa85f6' size-in-bits='64' id='b04939cc' />
     <class-decl name='accel_clocks' is-struct='yes' visibility='default' id='b17ae0fb' is-declaration-only='yes' />
-    <typedef-decl name='size_t' type-id='f0981eec' id='b59d7dce' />
+    <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce' />
     <pointer-type-def type-id='5eb3e288' size-in-bits='64' id='b72dc506' />
     <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9' />
     <pointer-type-def type-id='044f92db' size-in-bits='64' id='ba445163' />
@@ -709,8 +715,8 @@
       <enumerator name='ACCEL_VERDICT_NOT_COMPARED' value='2' />
     </enum-decl>
     <class-decl name='accel_reading' is-struct='yes' visibility='default' id='f0953488' is-declaration-only='yes' />
-    <type-decl name='unsigned int' size-in-bits='32' id='f0981eeb' />
-    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eec' />
+    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb' />
+    <type-decl name='unsigned int' size-in-bits='32' id='f0981eec' />
     <class-decl name='accel_sample' is-struct='yes' visibility='default' id='f5fa85f6' is-declaration-only='yes' />
     <qualified-type-def type-id='ae62bb0d' const='yes' id='f65d49ae' />
     <pointer-type-def type-id='fd6af55a' size-in-bits='64' id='f742ec08' />
@@ -1327,6 +1333,10 @@
       <parameter type-id='d0f17087' />
       <return type-id='80f4b756' />
     </function-decl>
+    <function-decl name='accel_field_get_index_name' mangled-name='accel_field_get_index_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_field_get_index_name@@ACCELCTL_0.2'>
+      <parameter type-id='d0f17087' />
+      <return type-id='80f4b756' />
+    </function-decl>
     <function-decl name='accel_field_get_tier' mangled-name='accel_field_get_tier' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_field_get_tier@@ACCELCTL_0.1'>
       <parameter type-id='d0f17087' />
       <return type-id='6122243c' />
@@ -1334,6 +1344,10 @@
     <function-decl name='accel_field_get_unit' mangled-name='accel_field_get_unit' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_field_get_unit@@ACCELCTL_0.1'>
       <parameter type-id='d0f17087' />
       <return type-id='7a3194a7' />
+    </function-decl>
+    <function-decl name='accel_field_is_slow' mangled-name='accel_field_is_slow' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_field_is_slow@@ACCELCTL_0.2'>
+      <parameter type-id='d0f17087' />
+      <return type-id='c894953d' />
     </function-decl>
     <function-decl name='accel_field_is_total' mangled-name='accel_field_is_total' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_field_is_total@@ACCELCTL_0.1'>
       <parameter type-id='d0f17087' />
@@ -1593,6 +1607,12 @@
       <parameter type-id='c6ea8d97' />
       <return type-id='95e97e5e' />
     </function-decl>
+    <function-decl name='accel_processes_fit' mangled-name='accel_processes_fit' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_processes_fit@@ACCELCTL_0.2'>
+      <parameter type-id='58dabacc' />
+      <parameter type-id='2a6b0f7b' />
+      <parameter type-id='253980c6' />
+      <return type-id='a17dbddd' />
+    </function-decl>
     <function-decl name='accel_processes_free' mangled-name='accel_processes_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_processes_free@@ACCELCTL_0.1'>
       <parameter type-id='a17dbddd' />
       <return type-id='48b5725f' />
@@ -1676,6 +1696,10 @@
       <parameter type-id='cd344f67' />
       <return type-id='a0eb0f08' />
     </function-decl>
+    <function-decl name='accel_reading_get_label' mangled-name='accel_reading_get_label' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_reading_get_label@@ACCELCTL_0.2'>
+      <parameter type-id='cd344f67' />
+      <return type-id='80f4b756' />
+    </function-decl>
     <function-decl name='accel_reading_get_source' mangled-name='accel_reading_get_source' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_reading_get_source@@ACCELCTL_0.1'>
       <parameter type-id='cd344f67' />
       <return type-id='80f4b756' />
@@ -1711,7 +1735,7 @@
     </function-decl>
     <function-decl name='accel_request_set_flags' mangled-name='accel_request_set_flags' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_request_set_flags@@ACCELCTL_0.1'>
       <parameter type-id='edbbebf5' />
-      <parameter type-id='f0981eeb' />
+      <parameter type-id='f0981eec' />
       <return type-id='48b5725f' />
     </function-decl>
     <function-decl name='accel_request_set_included' mangled-name='accel_request_set_included' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_request_set_included@@ACCELCTL_0.1'>
@@ -1768,6 +1792,19 @@
     <function-decl name='accel_sample_free' mangled-name='accel_sample_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_sample_free@@ACCELCTL_0.1'>
       <parameter type-id='b04939cc' />
       <return type-id='48b5725f' />
+    </function-decl>
+    <function-decl name='accel_sample_get_indexed_count' mangled-name='accel_sample_get_indexed_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_sample_get_indexed_count@@ACCELCTL_0.2'>
+      <parameter type-id='2a6b0f7b' />
+      <parameter type-id='c6ea8d97' />
+      <parameter type-id='d0f17087' />
+      <return type-id='b59d7dce' />
+    </function-decl>
+    <function-decl name='accel_sample_get_indexed_reading' mangled-name='accel_sample_get_indexed_reading' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_sample_get_indexed_reading@@ACCELCTL_0.2'>
+      <parameter type-id='2a6b0f7b' />
+      <parameter type-id='c6ea8d97' />
+      <parameter type-id='d0f17087' />
+      <parameter type-id='b59d7dce' />
+      <return type-id='cd344f67' />
     </function-decl>
     <function-decl name='accel_sample_get_inventory' mangled-name='accel_sample_get_inventory' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_sample_get_inventory@@ACCELCTL_0.1'>
       <parameter type-id='2a6b0f7b' />
