@@ -118,7 +118,8 @@ def test_it_gives_the_status_of_each_source(tree, accelctl, make_fake):
     accelctl.go_live()
     sources = {source["name"]: source for source in examine(accelctl, 0)["sources"]}
     assert {name: pick(source, "state", "reason") for name, source in sources.items()} == {
-        "kernel": ("ok", None), "nvml": ("ok", None), "cuda": ("skipped", "another source reports its devices"),
+        "kernel": ("ok", None), "nvml": ("ok", None),
+        "cuda": ("skipped", "another source reports its devices"),
         "level-zero": ("skipped", "the machine has no device for it"),
         "tools": ("skipped", "not needed")}
     assert sources["nvml"]["start_seconds"] > 0 and sources["nvml"]["reading_seconds"] > 0

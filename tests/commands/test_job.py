@@ -93,7 +93,7 @@ def test_slurms_numbers_go_through_our_gres_conf(tree, accelctl, nvml, tmp_path)
     gres.write_text("".join(line for line in gres.read_text().splitlines(keepends=True)
                             if "/dev/nvidia2 " not in line))
     assert "write it again" in accelctl.run("job", "begin", "2", "--slurm-gpus", "1", "--gres-conf",
-                                           gres, status=1).stderr
+                                            gres, status=1).stderr
     for numbers, status in {"8": 1, "": 2, "0,": 2, "0-1": 2, "-1": 2}.items():
         accelctl.run("job", "begin", "2", "--slurm-gpus", numbers, status=status)
 

@@ -97,7 +97,7 @@ def test_a_process_that_has_ended_since_the_pause(terminal, holder):
     terminal.until("No signal was sent: it has ended")
 
 
-# The first process of a PID namespace. On request, it replaces a holder by another with the same PID.
+# The first process of a PID namespace. On request, it replaces a holder by one of the same PID.
 REUSER = """
 import os, subprocess, sys
 def start():
