@@ -8,9 +8,11 @@
 extern const struct source source_table[];
 extern const size_t source_count;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares a variable */
 #define for_each_source(source)                                                                    \
 	for (const struct source *source = source_table; source < source_table + source_count;     \
 	     source++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The last of this name, or NULL. */
 const struct source *source_find(const char *name);
