@@ -243,7 +243,7 @@ static bool ask_sources(struct accel_context *context, const struct accel_query 
 	if (host_is_replaying(context->host))
 		for_each_source(source)
 			session_forget_faults(&context->sessions[source->id]);
-	if (rescan_is_due(context, context->sample_time) &&
+	if ((!context->inventory || rescan_is_due(context, context->sample_time)) &&
 	    !rescan(context, !context->inventory, time))
 		return false;
 	for_each_source(source)

@@ -160,14 +160,14 @@ static void close_pending(struct writer *writer, const struct capture_entry *ent
 	size_t kept = 0;
 
 	for (size_t i = 0; i < writer->pending_count; i++) {
-		const struct capture_entry *pending = &writer->pending[i];
+		struct capture_entry pending = writer->pending[i];
 
-		if (pending->process != entry->process ||
-		    (entry->thread && pending->thread != entry->thread) ||
-		    (!task_ended && !text_equal(pending->key, entry->key)))
-			writer->pending[kept++] = *pending;
+		if (pending.process != entry->process ||
+		    (entry->thread && pending.thread != entry->thread) ||
+		    (!task_ended && !text_equal(pending.key, entry->key)))
+			writer->pending[kept++] = pending;
 		else if (task_ended)
-			add_record(writer, pending, entry_fault(entry));
+			add_record(writer, &pending, entry_fault(entry));
 	}
 	writer->pending_count = kept;
 }
