@@ -54,12 +54,12 @@ def measure() -> dict[str, float]:
     holders = {start_holder(stdin_pipe, files) for _ in range(HOLDERS)}
     for _ in range(PROCESSES - HOLDERS):
         start(stdin_pipe, files)
-    once, floor = compare(Command(PS), Command([BUILD / "bench/floor_fdinfo"]), rounds=9)
+    once, baseline = compare(Command(PS), Command([BUILD / "bench/baseline_fdinfo"]), rounds=9)
     (watch,) = compare(Command([*PS, "--count", str(1 + REPEATS), "--interval", "1"]), rounds=3)
     missed = len(holders ^ pids_in(subprocess.check_output(PS)))
     readings, seconds = time_discoveries(stdin_pipe)
-    return {"wall": once.wall_ms, "cpu": once.cpu_ms, "floor_wall": floor.wall_ms,
-            "floor_cpu": floor.cpu_ms, "repeated": (watch.cpu_ms - once.cpu_ms) / REPEATS,
+    return {"wall": once.wall_ms, "cpu": once.cpu_ms, "baseline_wall": baseline.wall_ms,
+            "baseline_cpu": baseline.cpu_ms, "repeated": (watch.cpu_ms - once.cpu_ms) / REPEATS,
             "missed": missed, "readings": readings, "seconds": seconds}
 
 
@@ -71,9 +71,9 @@ def bench_ps(scratch: Path) -> list[bool]:
                                               __file__]))
     return [
         report("ps: share of every fdinfo's CPU", f"{got['cpu']:.0f} ms, all fdinfo "
-               f"{got['floor_cpu']:.0f}", got["cpu"] / got["floor_cpu"], "<= 1"),
+               f"{got['baseline_cpu']:.0f}", got["cpu"] / got["baseline_cpu"], "<= 1"),
         report("ps: share of every fdinfo's time", f"{got['wall']:.0f} ms, all fdinfo "
-               f"{got['floor_wall']:.0f}", got["wall"] / got["floor_wall"], "<= 1"),
+               f"{got['baseline_wall']:.0f}", got["wall"] / got["baseline_wall"], "<= 1"),
         report("ps: holders missed or made up", f"of {HOLDERS}", got["missed"], "<= 0"),
         report("ps each second: share of one-shot CPU", f"{got['repeated']:.0f} ms",
                got["repeated"] / got["cpu"], "<= 0.333"),

@@ -25,17 +25,17 @@ def bench_list(scratch: Path) -> list[bool]:
     results = []
     for label, name in (("DGX-2", "nvidia-dgx2-16x-v100"), ("g4dn", "nvidia-aws-g4dn-8x-t4")):
         root = unpack_machine(name, scratch)
-        ours, floor, lstopo = compare(
+        ours, baseline, lstopo = compare(
             Command(accelctl("list", "--machine", root)),
-            Command([BUILD / "bench/floor_read", root, *needed_files(root)]),
+            Command([BUILD / "bench/baseline_read", root, *needed_files(root)]),
             Command(["lstopo-no-graphics"],
                     {"HWLOC_FSROOT": str(root), "HWLOC_COMPONENTS": "linux,stop"}))
         results += [
-            report(f"list, {label}: times the floor", f"{ours.wall_ms:.2f} ms, floor "
-                   f"{floor.wall_ms:.2f}", ours.wall_ms / floor.wall_ms, "<= 2"),
+            report(f"list, {label}: times the baseline", f"{ours.wall_ms:.2f} ms, baseline "
+                   f"{baseline.wall_ms:.2f}", ours.wall_ms / baseline.wall_ms, "<= 2"),
             report(f"list, {label}: times faster than lstopo", f"lstopo {lstopo.wall_ms:.2f} ms",
                    lstopo.wall_ms / ours.wall_ms, ">= 1.5"),
-            report(f"list, {label}: peak MiB", f"floor {floor.peak_kib / 1024:.2f}, lstopo "
+            report(f"list, {label}: peak MiB", f"baseline {baseline.peak_kib / 1024:.2f}, lstopo "
                    f"{lstopo.peak_kib / 1024:.2f}", ours.peak_kib / 1024, "<= 4")]
     return results
 
@@ -73,13 +73,13 @@ def bench_nvidia(scratch: Path) -> list[bool]:
     root = nvidia_server(scratch)
     live, env = with_live_sysfs(root), FAKE_NVML
     sample = Command(accelctl("sample", "--strict"), env, live)
-    ours, floor = compare(sample, Command([BUILD / "bench/floor_nvml"], env, live))
+    ours, baseline = compare(sample, Command([BUILD / "bench/baseline_nvml"], env, live))
     beside, gpustat = compare(sample, Command([REFERENCES / "bin/python", "-m", "gpustat"], env,
                                               live), rounds=SLOW_ROUNDS)
     repeated = count_calls(root, scratch, 11) - count_calls(root, scratch, 1)
     return [
-        report("sample, 8 NVIDIA: ms of CPU over the floor", f"{ours.cpu_ms:.2f} ms, floor "
-               f"{floor.cpu_ms:.2f}", ours.cpu_ms - floor.cpu_ms, "<= 4"),
+        report("sample, 8 NVIDIA: ms of CPU over the baseline", f"{ours.cpu_ms:.2f} ms, baseline "
+               f"{baseline.cpu_ms:.2f}", ours.cpu_ms - baseline.cpu_ms, "<= 4"),
         report("sample, 8 NVIDIA: times less CPU than gpustat", f"gpustat {gpustat.cpu_ms:.0f} ms",
                gpustat.cpu_ms / beside.cpu_ms, ">= 20"),
         report("repeated sample: NVML calls, GPU with fans", f"{repeated['1'] / 10:.0f} without",
@@ -89,9 +89,9 @@ def bench_nvidia(scratch: Path) -> list[bool]:
 def bench_pick(scratch: Path) -> list[bool]:
     lines = subprocess.run([BUILD / "bench/search"], cwd=scratch, capture_output=True, text=True,
                            check=True).stdout.splitlines()
-    return [report(f"pick, slowest N: {count} {shape}, ms", f"scoring the pairs: {floor} us",
+    return [report(f"pick, slowest N: {count} {shape}, ms", f"scoring the pairs: {baseline} us",
                    float(slowest) / 1000, "<= 1" if count == "16" else "<= 10")
-            for shape, count, slowest, floor in map(str.split, lines)]
+            for shape, count, slowest, baseline in map(str.split, lines)]
 
 
 def bench_run(scratch: Path) -> list[bool]:

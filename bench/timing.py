@@ -54,7 +54,7 @@ def cpu_ms(pid: int) -> float:
 def report(work: str, figures: str, value: float, limit: str) -> bool:
     relation, bound = limit.split()
     met = value <= float(bound) if relation == "<=" else value >= float(bound)
-    print(f"{work:<46} {figures:<34} {value:>6.2f}  {limit:<9} {'ok' if met else 'MISSED'}",
+    print(f"{work:<47} {figures:<34} {value:>6.2f}  {limit:<9} {'ok' if met else 'MISSED'}",
           flush=True)
     return met
 

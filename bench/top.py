@@ -56,9 +56,10 @@ def bench_top(scratch: Path) -> list[bool]:
         "demo:h100": ([], ["--machine", "demo:h100"])}
     results = []
     for name, (prefix, flags) in machines.items():
-        top, floor = (percent_of_a_core(Command([BUILD / "accelctl", *words, "--interval", "1",
-                                                 *flags], FAKE_NVML, prefix))
-                      for words in (["top"], ["sample", "--count", "forever"]))
-        results.append(report(f"top, {name}: percent of a core", f"sample each second {floor:.2f}",
-                              top, "<= 0.5"))
+        top, baseline = (
+            percent_of_a_core(Command([BUILD / "accelctl", *words, "--interval", "1", *flags],
+                                      FAKE_NVML, prefix))
+            for words in (["top"], ["sample", "--count", "forever"]))
+        results.append(report(f"top, {name}: percent of a core",
+                              f"sample each second {baseline:.2f}", top, "<= 0.5"))
     return results

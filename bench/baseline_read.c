@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The floor for a listing: lists the PCI bus, and reads the files named in its arguments. */
+/* The baseline for a listing: lists the PCI bus, and reads the files named in its arguments. */
 #include <dirent.h>
 #include <fcntl.h>
 #include <unistd.h>
