@@ -185,6 +185,7 @@ const struct attribute_list *source_device_attributes(const struct source_device
 bool source_device_list_problems(const struct source_device *device, struct error_list *list,
 				 const struct error_device *where)
 {
+	/* Programs see these words as a problem's "operation", so they cannot change. */
 	static const char *const tasks[] = {
 		[TASK_SCAN] = "scan",
 		[TASK_DESCRIBE] = "describe",
