@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "script.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
@@ -8,7 +9,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -114,16 +117,64 @@ static const char *fault_of(int device, const char *function)
 	return fault || device == NO_DEVICE ? fault : script_text(device, "*", NULL);
 }
 
-static void delay_call(int device)
+/* Closing the descriptor releases the lock, and so does the end of the process. */
+static int lock_for_all_processes(void)
 {
-	static pthread_mutex_t driver_lock = PTHREAD_MUTEX_INITIALIZER;
-	long long milliseconds = script_number(device, "delay", 0);
+	char path[512];
 
-	if (!milliseconds)
-		return;
-	pthread_mutex_lock(&driver_lock);
-	usleep((useconds_t)(milliseconds * 1000));
-	pthread_mutex_unlock(&driver_lock);
+	locate(path, sizeof(path), ".lock");
+
+	int fd = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, 0644);
+
+	if (fd < 0)
+		script_refuse("no-lock-file");
+	while (flock(fd, LOCK_EX) && errno == EINTR)
+		continue;
+	return fd;
+}
+
+/* A signal does not shorten a driver's call. */
+static void sleep_for(double milliseconds)
+{
+	long long nanoseconds = (long long)(milliseconds * 1e6);
+	struct timespec left = { .tv_sec = nanoseconds / 1000000000,
+				 .tv_nsec = nanoseconds % 1000000000 };
+
+	while (nanoseconds && nanosleep(&left, &left) && errno == EINTR)
+		continue;
+}
+
+static double delay_of(int device, const char *function)
+{
+	char key[112];
+
+	if (!has_script)
+		return 0;
+	snprintf(key, sizeof(key), "delay_%s", function);
+
+	const char *text = script_text(device, key, NULL);
+
+	return strtod(text ? text : script_text(device, "delay", "0"), NULL);
+}
+
+static void delay_call(int device, const char *function)
+{
+	static pthread_mutex_t process_lock = PTHREAD_MUTEX_INITIALIZER;
+	double milliseconds = delay_of(device, function);
+	const char *kind = script_text(NO_DEVICE, "lock", "process");
+
+	if (!strcmp(kind, "machine")) {
+		int fd = lock_for_all_processes();
+
+		sleep_for(milliseconds);
+		close(fd);
+	} else if (!strcmp(kind, "none")) {
+		sleep_for(milliseconds);
+	} else if (milliseconds > 0) {
+		pthread_mutex_lock(&process_lock);
+		sleep_for(milliseconds);
+		pthread_mutex_unlock(&process_lock);
+	}
 }
 
 int script_enter(int device, const char *function)
@@ -133,7 +184,7 @@ int script_enter(int device, const char *function)
 	reload();
 	if (script_number(NO_DEVICE, "log", 0))
 		log_call(device, function);
-	delay_call(device);
+	delay_call(device, function);
 	while ((fault = fault_of(device, function)) && !strcmp(fault, "hang")) {
 		usleep(5000);
 		reload();

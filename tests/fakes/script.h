@@ -6,7 +6,12 @@
  * A key that is a function's name, or "*" for every function on a device, makes the call misbehave:
  * "hang" (until the script changes), "crash", "abort", "exit", "_exit", "noise", "garbage", or a
  * number to return. Calls that concern no device go by "*" alone, as do "load" and "unload".
- * "delay" makes each call take so many milliseconds, under one lock as in a real driver.
+ *
+ * "delay" makes each call take so many milliseconds, and "delay_<function>" the calls of one. They
+ * take turns as "*.lock" says: "process" (the default), "none", or "machine". With "machine" each
+ * call of each process locks $FAKE_SCRIPTS/<library>.lock, so a test that holds it is a busy
+ * driver.
+ *
  * "*.log=1" records each call in $FAKE_SCRIPTS/<library>.log, as "<process> <device> <function>".
  */
 #pragma once
