@@ -91,6 +91,7 @@ static struct accel_context *start_context(struct accel_context *context)
 		.worker = config->worker,
 		.isolation = config->isolation,
 		.reading_timeout = config->reading_timeout,
+		.start_timeout = config->start_timeout,
 		.logger = config->logger,
 	};
 	if (config->time_limit && !config->time_limit_ends_at)

@@ -34,10 +34,10 @@ void context_leave(struct accel_context *context);
 const struct accel_inventory *context_inventory(const struct accel_context *context);
 
 /*
- * Asks every source that is needed what there is. A library that has to start gets the long
- * deadline only with allow_slow_start. False if memory ran out, as for the next two.
+ * Asks every source that is needed what there is. A library that starts again after a hang is
+ * awaited for the start timeout only with await_hung. False if memory ran out, as for the next two.
  */
-bool context_rescan(struct accel_context *context, bool allow_slow_start);
+bool context_rescan(struct accel_context *context, bool await_hung);
 
 /* Likewise, and this source runs even if it is only a fallback, or has answered before. */
 bool context_rescan_with(struct accel_context *context, const struct source *source);

@@ -43,7 +43,7 @@ static bool scan_bus(struct accel_context *context)
 	if (!session->source)
 		return true;
 	set_need(context, session->source, NEED_PRESENT);
-	session_post_scan(session, NULL, 0);
+	session_post_scan(session, NULL, false);
 
 	struct bus_device *devices =
 		realloc(context->bus, (session->device_count + 1) * sizeof(*devices));
@@ -57,13 +57,11 @@ static bool scan_bus(struct accel_context *context)
 	return true;
 }
 
-static void post_scan(struct accel_context *context, const struct source *source,
-		      bool allow_slow_start)
+static void post_scan(struct accel_context *context, const struct source *source, bool await_hung)
 {
 	struct session *session = &context->sessions[source->id];
 	struct source_use *use = &context->uses[source->id];
 	struct bus bus = { .devices = context->bus, .count = context->bus_count };
-	uint64_t timeout = context->config->reading_timeout;
 
 	set_need(context, source, source_need_of(context, source));
 	if (use->need == NEED_NONE) {
@@ -86,10 +84,8 @@ static void post_scan(struct accel_context *context, const struct source *source
 	if (session->state == SESSION_FINISHED ||
 	    idle_release_is_active(&use->idle_release, host_now(context->host)))
 		return;
-	if (allow_slow_start && source->kind == SOURCE_LIBRARY && !session_is_running(session))
-		timeout = context->config->start_timeout;
 	session->scan_posted_at = host_now(context->host);
-	session_post_scan(session, &bus, timeout);
+	session_post_scan(session, &bus, await_hung);
 }
 
 static bool is_driver_or_library(const struct accel_context *context, const struct source *source)
@@ -98,7 +94,7 @@ static bool is_driver_or_library(const struct accel_context *context, const stru
 	       (source->kind == SOURCE_KERNEL || source->kind == SOURCE_LIBRARY);
 }
 
-static void scan_drivers_and_libraries(struct accel_context *context, bool allow_slow_start)
+static void scan_drivers_and_libraries(struct accel_context *context, bool await_hung)
 {
 	bool posted[MAX_SOURCES] = { false };
 
@@ -108,7 +104,7 @@ static void scan_drivers_and_libraries(struct accel_context *context, bool allow
 			if (!is_driver_or_library(context, source) || posted[source->id] ||
 			    can_defer(context, source, pass))
 				continue;
-			post_scan(context, source, allow_slow_start);
+			post_scan(context, source, await_hung);
 			posted[source->id] = true;
 		}
 		sessions_wait(context->sessions, source_count);
@@ -167,7 +163,7 @@ static bool scan_tools(struct accel_context *context)
 	context->sessions[source->id].scan_posted_at = host_now(context->host);
 	set_need(context, source, needed ? NEED_PRESENT : NEED_NONE);
 	if (needed && fit_time_limit(&context->session_options.limit, &config.helper.timeout))
-		session_post_scan(&context->sessions[source->id], &bus, 0);
+		session_post_scan(&context->sessions[source->id], &bus, false);
 	else if (needed)
 		session_fail(&context->sessions[source->id], ACCEL_ERROR_SLOW, "scan",
 			     NO_NATIVE_CODE, "too little time was left to run the vendor's tool");
@@ -175,7 +171,7 @@ static bool scan_tools(struct accel_context *context)
 	return context_update_inventory(context);
 }
 
-bool context_rescan(struct accel_context *context, bool allow_slow_start)
+bool context_rescan(struct accel_context *context, bool await_hung)
 {
 	context->rescan_at = 0;
 	if (!context_read_acknowledgements(context) || !scan_bus(context))
@@ -184,7 +180,7 @@ bool context_rescan(struct accel_context *context, bool allow_slow_start)
 		if (source->kind != SOURCE_BUS && context_uses_source(context, source))
 			context->uses[source->id].why_unneeded =
 				source_why_unneeded(context, source);
-	scan_drivers_and_libraries(context, allow_slow_start);
+	scan_drivers_and_libraries(context, await_hung);
 	if (!context_update_inventory(context))
 		return false;
 	if (context_uses_source(context, context->tool_source) && !scan_tools(context))

@@ -228,9 +228,9 @@ static void release_idle_libraries(struct accel_context *context)
 }
 
 /* A scan can take seconds, so the sample's time is taken again after one. */
-static bool rescan(struct accel_context *context, bool allow_slow_start, struct timestamp *time)
+static bool rescan(struct accel_context *context, bool await_hung, struct timestamp *time)
 {
-	bool done = context_rescan(context, allow_slow_start);
+	bool done = context_rescan(context, await_hung);
 
 	*time = host_timestamp(context->host);
 	return done;

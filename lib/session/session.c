@@ -163,6 +163,8 @@ static void end_task(struct session *session, struct source_device *device)
 		session->changed = true;
 		session->generation += described;
 	}
+	if (device != &session->scan_task && !session->has_started)
+		session->has_started = !has_task(session);
 }
 
 static bool set_device_count(struct session *session, size_t count)
@@ -282,20 +284,47 @@ void session_task_crashed(struct session *session, struct source_device *device,
 	schedule_restart(session, FIRST_RETRY);
 }
 
-static bool start(struct session *session)
+static bool is_wholly_hung(const struct session *session)
+{
+	bool all_hung = session->device_count;
+
+	for (size_t i = 0; i < session->device_count; i++)
+		all_hung &= source_device_is_hung(session->devices[i]);
+	return all_hung || session_is_hung(session);
+}
+
+static uint64_t start_timeout(const struct session *session)
+{
+	if (session->source->kind == SOURCE_LIBRARY)
+		return session->options->start_timeout;
+	return session->options->reading_timeout;
+}
+
+/* A sound driver can take seconds to let a process go, as it shuts each GPU down. */
+static bool end_last_worker(struct session *session, bool was_hung)
 {
 	struct child *last = &session->transport.worker;
-	uint64_t wait = session->state == SESSION_BLOCKED ? 0 : KILL_TIMEOUT;
+
+	if (session->state == SESSION_BLOCKED)
+		return child_reap(last, 0);
+	if (child_reap(last, clock_now() + KILL_TIMEOUT))
+		return true;
+	child_kill(last);
+	return !was_hung && child_reap(last, clock_now() + session->options->reading_timeout);
+}
+
+static bool start(struct session *session, bool was_hung)
+{
 	struct start_error error;
 
 	assert(!session->awaited && !has_task(session));
 	session->restart_at = 0;
 	session->started_at = session->clock->now();
-	if (!child_reap(last, clock_now() + wait)) {
+	if (!end_last_worker(session, was_hung)) {
 		session_fail(
 			session, ACCEL_ERROR_TIMEOUT, "start", NO_NATIVE_CODE,
 			"the last worker (process %d) is stuck in the driver, and no other starts until it ends",
-			last->pid);
+			session->transport.worker.pid);
 		session->state = SESSION_BLOCKED;
 		session->restart_at = session->clock->now() + FIRST_RETRY;
 		return false;
@@ -309,6 +338,7 @@ static bool start(struct session *session)
 		return false;
 	}
 	session->state = SESSION_STARTING;
+	session->has_started = false;
 	session->changed = true;
 	for (size_t i = 0; i < session->device_count && !host_is_replaying(session->host); i++)
 		reading_store_clear(&session->devices[i]->store);
@@ -327,8 +357,11 @@ void session_send(struct session *session)
 		session_fail(session, ACCEL_ERROR_MEMORY, NULL, NO_NATIVE_CODE, "out of memory");
 }
 
-void session_post_scan(struct session *session, const struct bus *bus, uint64_t timeout)
+void session_post_scan(struct session *session, const struct bus *bus, bool await_hung)
 {
+	uint64_t timeout = session->options->reading_timeout;
+	bool was_hung = is_wholly_hung(session);
+
 	/* Under a time limit, a new worker might have too little time to show the fault again. */
 	bool restart_due = session->restart_at && !session->options->limit.length &&
 			   session->clock->now() >= session->restart_at;
@@ -339,8 +372,10 @@ void session_post_scan(struct session *session, const struct bus *bus, uint64_t 
 	if (!session_is_running(session)) {
 		bool must_wait = session->restart_at && !restart_due;
 
-		if (must_wait || !start(session))
+		if (must_wait || !start(session, was_hung))
 			return;
+		if (await_hung || !was_hung)
+			timeout = start_timeout(session);
 	}
 	if (session->scan_task.task != TASK_NONE ||
 	    (!session->source->ops->sample && has_task(session)))
@@ -447,8 +482,14 @@ static void replace_if_hung(struct session *session)
 
 	for (size_t i = 0; i < session->device_count; i++)
 		all_stuck &= source_device_is_stuck(session->devices[i]);
-	if (all_stuck || session->scan_task.timed_out || !session->source->ops->sample)
-		schedule_restart(session, 2 * SECOND);
+	if (!all_stuck && !session->scan_task.timed_out && session->source->ops->sample)
+		return;
+	schedule_restart(session, 2 * SECOND);
+
+	uint64_t start_ends_at = session->started_at + start_timeout(session);
+
+	if (!session->has_started && session->restart_at < start_ends_at)
+		session->restart_at = start_ends_at;
 }
 
 void session_expire(struct session *session)

@@ -25,6 +25,7 @@ struct session_options {
 	const char *worker; /* its path, or NULL */
 	enum accel_isolation isolation;
 	uint64_t reading_timeout;
+	uint64_t start_timeout; /* of a library */
 	struct time_limit limit;
 	struct logger logger;
 };
@@ -61,6 +62,7 @@ struct session {
 	uint64_t restart_at;
 	uint64_t scan_posted_at; /* on the host's clock; the core sets it */
 	unsigned failures;
+	bool has_started; /* since its last start, there has been a time with no task left */
 
 	/* In nanoseconds: how long its last start took, and its tasks since this was cleared. */
 	uint64_t start_took, busy_for;
@@ -73,8 +75,12 @@ struct session {
 void session_init(struct session *session, const struct source *source,
 		  const struct session_options *options, struct host *host);
 
-/* Starts the source if need be, scans, and describes every device. */
-void session_post_scan(struct session *session, const struct bus *bus, uint64_t timeout);
+/*
+ * Starts the source if need be, scans, and describes every device. A library always has the start
+ * timeout to start. One that was hung is awaited that long only with await_hung; otherwise it
+ * goes on starting after a reading timeout, and counts as hung until it has.
+ */
+void session_post_scan(struct session *session, const struct bus *bus, bool await_hung);
 
 /* Each does nothing if the source is not running or the device is busy. */
 void session_post_sample(struct session *session, size_t index, struct field_set fields,

@@ -169,12 +169,13 @@ static int tear_down(void **state)
 }
 
 /* Each of these two returns how long its caller waited. */
-static uint64_t scan(uint64_t timeout)
+static uint64_t scan(uint64_t start_timeout)
 {
 	uint64_t before = now;
 
+	options.start_timeout = start_timeout;
 	sessions_catch_up(&session, 1);
-	session_post_scan(&session, &(struct bus){ 0 }, timeout);
+	session_post_scan(&session, &(struct bus){ 0 }, false);
 	sessions_wait(&session, 1);
 	return now - before;
 }
@@ -390,6 +391,43 @@ TEST(a_hung_start_is_replaced_after_two_seconds_and_then_four)
 	assert_int_equal(worker.stops, 2);
 }
 
+TEST(a_start_after_a_death_a_crash_or_a_stop_has_the_start_timeout)
+{
+	scan(60 * SECOND);
+	for (int cause = 0; cause < 3; cause++) {
+		if (cause == 0) {
+			kill_worker();
+		} else if (cause == 1) {
+			session_post_sample(&session, 1, FIELDS(ACCEL_FIELD_POWER), ++samples);
+			session_task_crashed(&session, session.devices[1], "crashed");
+		} else {
+			session_stop(&session);
+		}
+		now += SECOND;
+		worker.answers_at = now + 59 * SECOND;
+		assert_int_equal(scan(60 * SECOND), 59 * SECOND);
+		sample();
+		assert_true(has_reading(0) && has_reading(1) && has_reading(2));
+	}
+}
+
+TEST(a_start_after_a_hang_is_not_awaited_for_long_but_may_finish)
+{
+	scan(60 * SECOND);
+	worker.answers_at = now + 66 * SECOND;
+	assert_int_equal(sample(), TIMEOUT);
+	now += 2 * SECOND;
+	assert_int_equal(scan(60 * SECOND), TIMEOUT);
+	for (; now < worker.answers_at; now += SECOND) {
+		assert_int_equal(scan(60 * SECOND), 0);
+		assert_true(session_is_hung(&session));
+	}
+	scan(60 * SECOND);
+	sample();
+	assert_true(has_reading(0));
+	assert_int_equal(worker.starts, 2);
+}
+
 TEST(a_worker_whose_devices_all_hang_is_replaced)
 {
 	scan(TIMEOUT);
@@ -539,6 +577,8 @@ int main(void)
 		SESSION_TEST(a_start_has_its_own_deadline_and_one_notice),
 		SESSION_TEST(a_hung_device_costs_one_deadline_and_keeps_its_worker),
 		SESSION_TEST(a_hung_start_is_replaced_after_two_seconds_and_then_four),
+		SESSION_TEST(a_start_after_a_death_a_crash_or_a_stop_has_the_start_timeout),
+		SESSION_TEST(a_start_after_a_hang_is_not_awaited_for_long_but_may_finish),
 		SESSION_TEST(a_worker_whose_devices_all_hang_is_replaced),
 		SESSION_TEST(a_worker_that_was_only_slow_stays_and_gets_a_new_deadline),
 		SESSION_TEST(a_crash_is_not_waited_for_and_its_worker_is_replaced),
