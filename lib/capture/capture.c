@@ -70,7 +70,7 @@ struct accel_sample *accel_capture_read(struct accel_capture *capture, struct ac
 	struct accel_diagnosis *diagnosis =
 		sample ? diagnose(capture->context, sample, error) : NULL;
 	struct accel_topology *topology =
-		diagnosis ? topology_of_latest(capture->context, error) : NULL;
+		diagnosis ? topology_read(capture->context, TOPOLOGY_PEER_ACCESS, error) : NULL;
 	struct accel_processes *processes =
 		topology ? accel_processes_read(capture->context, error) : NULL;
 

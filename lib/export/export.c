@@ -134,7 +134,7 @@ struct accel_export *accel_export_make(struct accel_context *context,
 	bool ready = !list_and_choose(&state, selection, error);
 
 	if (ready && state.format->needs_links) {
-		state.topology = topology = accel_topology_read(context, error);
+		state.topology = topology = topology_read(context, TOPOLOGY_RESCAN, error);
 		ready = topology;
 	}
 	if (ready && !write_export(&state, error)) {
@@ -191,7 +191,7 @@ struct accel_selection *accel_export_gres_order(struct accel_context *context,
 int export_touch(struct accel_context *context, const struct accel_inventory *inventory,
 		 struct accel_error **error)
 {
-	struct accel_topology *topology = topology_of_latest(context, error);
+	struct accel_topology *topology = topology_read(context, TOPOLOGY_PEER_ACCESS, error);
 	int result = topology ? 0 : -1;
 
 	for (size_t i = 0; !result && i < ARRAY_SIZE(formats); i++) {

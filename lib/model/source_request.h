@@ -27,6 +27,7 @@ struct descriptor_list {
 struct source_request {
 	enum request_kind kind;
 	union {
+		bool with_peer_access;		    /* REQUEST_LINKS */
 		struct descriptor_list descriptors; /* REQUEST_CLIENTS */
 		struct setting_change change;	    /* REQUEST_TUNE and REQUEST_RESTORE */
 	};

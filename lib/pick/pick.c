@@ -158,7 +158,9 @@ static int check_request(const struct picker *picker, struct accel_error **error
 static int choose(struct picker *picker, struct accel_choice *choice, struct accel_context *context,
 		  struct accel_error **error)
 {
-	picker->topology = choice->topology = topology_of_latest(context, error);
+	unsigned flags = picker->request->skips_peer_access ? 0 : TOPOLOGY_PEER_ACCESS;
+
+	picker->topology = choice->topology = topology_read(context, flags, error);
 	if (!choice->topology ||
 	    candidates_find(&picker->all, context, choice->topology, picker->request, error) ||
 	    check_request(picker, error))

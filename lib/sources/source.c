@@ -31,6 +31,8 @@ void source_run_request(const struct source *source, void *state, size_t index,
 	switch (request->kind) {
 	case REQUEST_LINKS:
 		source->ops->links(state, index, sink);
+		if (source->ops->peer_access && request->with_peer_access)
+			source->ops->peer_access(state, index, sink);
 		break;
 	case REQUEST_PROCESSES:
 		source->ops->processes(state, index, sink);

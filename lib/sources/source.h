@@ -82,6 +82,7 @@ struct source_ops {
 
 	/* These answer requests. See model/reply.h. */
 	void (*links)(void *state, size_t index, struct sink *sink);
+	void (*peer_access)(void *state, size_t index, struct sink *sink); /* if links() lacks it */
 	void (*processes)(void *state, size_t index, struct sink *sink);
 	void (*clients)(void *state, size_t index, const struct descriptor_list *descriptors,
 			struct sink *sink);

@@ -4,28 +4,13 @@
 
 #include "core/core.h"
 #include "model/link.h"
+#include "topology/far_ends.h"
 #include "util/text.h"
 
 struct endpoint {
 	bool complete; /* it has reported all its links */
 	struct link to_switch;
 };
-
-static bool is_far_end(const struct accel_device *from, const struct accel_device *to,
-		       const char *far_end, int64_t address)
-{
-	int index = text_numbered(far_end, "index:"), minor = text_numbered(far_end, "minor:");
-
-	if (address >= 0)
-		return address == to->number[ATTR_PCI_ADDRESS];
-	if (index >= 0) {
-		const struct device_source *in_file = device_find_source(to, SOURCE_TOOL);
-
-		return in_file && in_file->index == (size_t)index;
-	}
-	return minor >= 0 && minor == to->number[ATTR_ALIAS_MINOR] &&
-	       text_equal(from->text[ATTR_VENDOR], to->text[ATTR_VENDOR]);
-}
 
 static void apply(struct accel_link *known, struct link link)
 {
@@ -41,11 +26,20 @@ static void apply(struct accel_link *known, struct link link)
 	}
 }
 
-static void add_links(struct accel_topology *topology, size_t from,
-		      const struct attribute_list *facts, struct endpoint *end)
+static void add_link(struct accel_topology *topology, const struct accel_device *from,
+		     const struct far_end *to, struct link link)
 {
-	struct accel_device *const *devices = topology->inventory->devices;
+	if (to->device == from ||
+	    (to->kind == FAR_END_MINOR &&
+	     !text_equal(from->text[ATTR_VENDOR], to->device->text[ATTR_VENDOR])))
+		return;
+	apply(topology_link(topology, from->index, to->device->index), link);
+}
 
+static void add_links(struct accel_topology *topology, const struct far_ends *far_ends,
+		      const struct accel_device *from, const struct attribute_list *facts,
+		      struct endpoint *end)
+{
 	for (size_t i = 0; i < facts->count; i++) {
 		const char *far_end = facts->items[i].text;
 
@@ -53,16 +47,14 @@ static void add_links(struct accel_topology *topology, size_t from,
 			continue;
 
 		struct link link = facts->items[i].details.link;
-		int64_t address = pci_address_parse(far_end);
+		struct far_ends named = far_ends_find(far_ends, far_end);
 
 		/* A tool or a file that reports one link reports them all. */
-		end->complete |=
-			text_equal(far_end, LINKS_COMPLETE) || facts == &devices[from]->lists;
+		end->complete |= text_equal(far_end, LINKS_COMPLETE) || facts == &from->lists;
 		if (text_equal(far_end, LINK_TO_SWITCH) && link.type >= ACCEL_LINK_FABRIC)
 			end->to_switch = link;
-		for (size_t to = 0; to < topology->inventory->device_count; to++)
-			if (to != from && is_far_end(devices[from], devices[to], far_end, address))
-				apply(topology_link(topology, from, to), link);
+		for (size_t k = 0; k < named.count; k++)
+			add_link(topology, from, &named.items[k], link);
 	}
 }
 
@@ -106,34 +98,40 @@ static void infer_link(struct accel_topology *topology, size_t from, size_t to,
 	}
 }
 
-/* False if memory ran out. */
-static bool read_links(struct accel_topology *topology, struct accel_context *context,
-		       struct endpoint *ends)
+/* Each is false if memory ran out. */
+static bool ask_sources(struct accel_context *context, const struct accel_inventory *inventory,
+			bool with_peer_access)
 {
-	const struct accel_inventory *inventory = topology->inventory;
-	const struct source_request request = { .kind = REQUEST_LINKS };
+	const struct source_request request = { .kind = REQUEST_LINKS,
+						.with_peer_access = with_peer_access };
 
 	for_each_source(source)
 		for (size_t i = 0; i < inventory->device_count; i++)
 			context_post_request(context, inventory->devices[i], source, &request);
-	if (!context_wait_requests(context))
-		return false;
-	for (size_t i = 0; i < inventory->device_count; i++) {
-		add_links(topology, i, &inventory->devices[i]->lists, &ends[i]);
+	return context_wait_requests(context);
+}
+
+static bool collect_links(struct accel_topology *topology, struct accel_context *context,
+			  const struct far_ends *far_ends, struct endpoint *ends)
+{
+	for (size_t i = 0; i < topology->inventory->device_count; i++) {
+		const struct accel_device *device = topology->inventory->devices[i];
+
+		add_links(topology, far_ends, device, &device->lists, &ends[i]);
 		for_each_source(source) {
 			struct response response;
 
-			if (!context_collect_response(context, inventory->devices[i], source,
-						      REQUEST_LINKS, &response,
-						      &topology->problems))
+			if (!context_collect_response(context, device, source, REQUEST_LINKS,
+						      &response, &topology->problems))
 				return false;
-			add_links(topology, i, response.attributes, &ends[i]);
+			add_links(topology, far_ends, device, response.attributes, &ends[i]);
 		}
 	}
 	return true;
 }
 
-bool topology_find_fabrics(struct accel_topology *topology, struct accel_context *context)
+bool topology_find_fabrics(struct accel_topology *topology, struct accel_context *context,
+			   bool with_peer_access)
 {
 	size_t count = topology->inventory->device_count;
 
@@ -141,11 +139,15 @@ bool topology_find_fabrics(struct accel_topology *topology, struct accel_context
 		return true;
 
 	struct endpoint *ends = calloc(count, sizeof(*ends));
-	bool stored = ends && read_links(topology, context, ends);
+	struct far_ends far_ends = { 0 };
+	bool stored = ends && far_ends_init(&far_ends, topology->inventory) &&
+		      ask_sources(context, topology->inventory, with_peer_access) &&
+		      collect_links(topology, context, &far_ends, ends);
 
 	for (size_t from = 0; stored && from < count; from++)
 		for (size_t to = 0; to < count; to++)
 			infer_link(topology, from, to, ends);
+	free(far_ends.items);
 	free(ends);
 	return stored;
 }

@@ -1,5 +1,6 @@
 sources += files(
   'fabric.c',
+  'far_ends.c',
   'interfaces.c',
   'topology.c',
 )

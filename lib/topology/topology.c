@@ -72,7 +72,7 @@ static void write_label(struct accel_link *link)
 		text_copy(link->label, sizeof(link->label), label);
 }
 
-static struct accel_topology *build(struct accel_context *context)
+static struct accel_topology *build(struct accel_context *context, bool with_peer_access)
 {
 	struct accel_topology *topology = calloc(1, sizeof(*topology));
 	size_t count = context_inventory(context)->device_count;
@@ -84,7 +84,8 @@ static struct accel_topology *build(struct accel_context *context)
 	topology->routes = calloc(count + 1, sizeof(*topology->routes));
 	if (topology->links && topology->routes)
 		find_pcie_paths(topology, context);
-	if (!topology->links || !topology->routes || !topology_find_fabrics(topology, context) ||
+	if (!topology->links || !topology->routes ||
+	    !topology_find_fabrics(topology, context, with_peer_access) ||
 	    !topology_find_interfaces(topology, context)) {
 		accel_topology_free(topology);
 		return NULL;
@@ -94,16 +95,17 @@ static struct accel_topology *build(struct accel_context *context)
 	return topology;
 }
 
-static struct accel_topology *read_topology(struct accel_context *context, bool rescan,
-					    struct accel_error **error)
+struct accel_topology *topology_read(struct accel_context *context, unsigned flags,
+				     struct accel_error **error)
 {
 	if (context_enter(context, error))
 		return NULL;
 
 	struct accel_topology *topology = NULL;
 
-	if ((!rescan && context_inventory(context)) || context_rescan(context, true))
-		topology = build(context);
+	if ((!(flags & TOPOLOGY_RESCAN) && context_inventory(context)) ||
+	    context_rescan(context, true))
+		topology = build(context, flags & TOPOLOGY_PEER_ACCESS);
 	context_leave(context);
 	if (!topology)
 		error_set_no_memory(error);
@@ -113,12 +115,7 @@ static struct accel_topology *read_topology(struct accel_context *context, bool 
 struct accel_topology *accel_topology_read(struct accel_context *context,
 					   struct accel_error **error)
 {
-	return read_topology(context, true, error);
-}
-
-struct accel_topology *topology_of_latest(struct accel_context *context, struct accel_error **error)
-{
-	return read_topology(context, false, error);
+	return topology_read(context, TOPOLOGY_RESCAN | TOPOLOGY_PEER_ACCESS, error);
 }
 
 void accel_topology_free(struct accel_topology *topology)

@@ -4,6 +4,11 @@
 
 #include "topology/graph.h"
 
-/* Of the context's latest inventory, if it has one. */
-struct accel_topology *topology_of_latest(struct accel_context *context,
-					  struct accel_error **error);
+enum topology_flag {
+	TOPOLOGY_RESCAN = 1 << 0, /* else it is of the context's latest inventory, if it has one */
+	TOPOLOGY_PEER_ACCESS =
+		1 << 1, /* it may take a call for each pair; else it may be unknown */
+};
+
+struct accel_topology *topology_read(struct accel_context *context, unsigned flags,
+				     struct accel_error **error);

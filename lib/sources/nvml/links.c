@@ -36,6 +36,32 @@ static int64_t find_far_end(struct nvml_task *task, unsigned link)
 										   : address;
 }
 
+static bool is_a_gpu(struct nvml *nvml, int64_t address)
+{
+	bool found = false;
+
+	mutex_lock(&nvml->lock);
+	for (unsigned i = 0; !found && i < atomic_load(&nvml->count); i++)
+		found = nvml->gpus[i]->as_peer.handle && nvml->gpus[i]->as_peer.address == address;
+	mutex_unlock(&nvml->lock);
+	return found;
+}
+
+/* The link before tells what to expect, which saves calls. */
+static int64_t find_next_far_end(struct nvml_task *task, unsigned link, int64_t before)
+{
+	nvml_pci pci = { 0 };
+
+	/* The driver does not support a GPU that has links to a switch and other links too. */
+	if (before == TO_SWITCH)
+		return TO_SWITCH;
+	if (before >= 0 &&
+	    !NVML_CALL(task, nvmlDeviceGetNvLinkRemotePciInfo_v2, task->gpu->handle, link, &pci) &&
+	    nvml_address_in(&pci) > 0 && is_a_gpu(task->nvml, nvml_address_in(&pci)))
+		return nvml_address_in(&pci);
+	return find_far_end(task, link);
+}
+
 static int find_speed(struct nvml_task *task, unsigned link)
 {
 	nvml_field fields[] = { { .id = NVML_FIELD_LINK_SPEED, .scope = link },
@@ -53,6 +79,7 @@ static int find_speed(struct nvml_task *task, unsigned link)
 static bool find_nvlinks(struct nvml_task *task, struct nvlinks *nvlinks)
 {
 	struct nvml_link_states states = nvml_read_link_states(task);
+	int64_t far_end = TO_UNREADABLE;
 
 	if (states.status != ACCEL_STATUS_FRESH)
 		return false;
@@ -61,7 +88,8 @@ static bool find_nvlinks(struct nvml_task *task, struct nvlinks *nvlinks)
 			continue;
 		if (!nvlinks->count)
 			nvlinks->megabytes_each = find_speed(task, link);
-		nvlinks->far_ends[nvlinks->count++] = find_far_end(task, link);
+		far_end = find_next_far_end(task, link, far_end);
+		nvlinks->far_ends[nvlinks->count++] = far_end;
 	}
 	return !task->lost;
 }
@@ -96,7 +124,10 @@ static int get_peer_status(struct nvml_task *task, nvml_device other, nvml_peer_
 	return result || answer >= NVML_PEER_UNKNOWN ? -1 : answer == NVML_PEER_OK;
 }
 
-static void emit_peers(struct nvml_task *task, bool switch_is_guessed)
+/* Calls the function for each other GPU that can be asked about. */
+static void for_each_peer(struct nvml_task *task,
+			  void (*emit)(struct nvml_task *task, nvml_device other,
+				       const char *far_end))
 {
 	struct nvml *nvml = task->nvml;
 
@@ -108,19 +139,28 @@ static void emit_peers(struct nvml_task *task, bool switch_is_guessed)
 		struct nvml_peer other = nvml->gpus[i]->as_peer;
 
 		mutex_unlock(&nvml->lock);
-		if (nvml->gpus[i] == task->gpu || !other.handle || other.address < 0 ||
-		    atomic_load(&nvml->gpus[i]->asleep))
-			continue;
-		pci_address_format(other.address, text);
-		emit_link(task->sink, text,
-			  (struct link){
-				  .p2p = get_peer_status(task, other.handle, NVML_PEER_READ) });
-
-		/* Cards that are bridged in pairs must not pass for one fabric. */
-		if (switch_is_guessed && !get_peer_status(task, other.handle, NVML_PEER_NVLINK))
-			emit_link(task->sink, text,
-				  (struct link){ .type = ACCEL_LINK_NVLINK, .p2p = -1 });
+		if (nvml->gpus[i] != task->gpu && other.handle && other.address >= 0 &&
+		    !atomic_load(&nvml->gpus[i]->asleep))
+			emit(task, other.handle, pci_address_format(other.address, text));
 	}
+}
+
+static void emit_if_not_linked(struct nvml_task *task, nvml_device other, const char *far_end)
+{
+	if (!get_peer_status(task, other, NVML_PEER_NVLINK))
+		emit_link(task->sink, far_end,
+			  (struct link){ .type = ACCEL_LINK_NVLINK, .p2p = -1 });
+}
+
+static void emit_peer_access(struct nvml_task *task, nvml_device other, const char *far_end)
+{
+	emit_link(task->sink, far_end,
+		  (struct link){ .p2p = get_peer_status(task, other, NVML_PEER_READ) });
+}
+
+void nvml_emit_peer_access(struct nvml_task *task)
+{
+	for_each_peer(task, emit_peer_access);
 }
 
 void nvml_emit_links(struct nvml_task *task)
@@ -142,6 +182,8 @@ void nvml_emit_links(struct nvml_task *task)
 		emit_nvlinks(task->sink, &nvlinks, LINK_TO_SWITCH, switched);
 	if (complete)
 		emit_links_complete(task->sink);
-	if (!task->lost)
-		emit_peers(task, unreadable);
+
+	/* Cards that are bridged in pairs must not pass for one fabric. */
+	if (unreadable && !task->lost)
+		for_each_peer(task, emit_if_not_linked);
 }

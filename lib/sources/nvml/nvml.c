@@ -172,6 +172,7 @@ const struct source_ops nvml_ops = {
 	.describe = nvml_describe,
 	.sample = nvml_sample,
 	.links = nvml_links,
+	.peer_access = nvml_peer_access,
 	.processes = nvml_processes,
 	.settings = &nvml_settings,
 	.close = nvml_close,

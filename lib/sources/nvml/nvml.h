@@ -253,10 +253,12 @@ void nvml_collect_events(struct nvml_task *task);
 void nvml_describe(void *state, size_t index, struct sink *sink);
 void nvml_sample(void *state, size_t index, struct field_set wanted, struct sink *sink);
 void nvml_links(void *state, size_t index, struct sink *sink);
+void nvml_peer_access(void *state, size_t index, struct sink *sink);
 void nvml_processes(void *state, size_t index, struct sink *sink);
 extern const struct setting_ops nvml_settings;
 
 void nvml_emit_links(struct nvml_task *task);
+void nvml_emit_peer_access(struct nvml_task *task);
 void nvml_emit_processes(struct nvml_task *task);
 void nvml_emit_settings(struct nvml_task *task);
 enum set_result nvml_set(struct nvml_task *task, const struct setting_change *change);

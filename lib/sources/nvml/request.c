@@ -30,6 +30,11 @@ void nvml_links(void *state, size_t index, struct sink *sink)
 	run_query(nvml_emit_links, state, index, sink);
 }
 
+void nvml_peer_access(void *state, size_t index, struct sink *sink)
+{
+	run_query(nvml_emit_peer_access, state, index, sink);
+}
+
 void nvml_processes(void *state, size_t index, struct sink *sink)
 {
 	run_query(nvml_emit_processes, state, index, sink);
