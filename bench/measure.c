@@ -4,12 +4,18 @@
  * time includes all its descendants. A small parent keeps its own size out of the peak.
  */
 #include <fcntl.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+
+struct cost {
+	double cpu_ms;
+	long peak_kib;
+};
 
 static double now_ms(void)
 {
@@ -24,10 +30,23 @@ static double ms_of(struct timeval time)
 	return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
 }
 
+/* Not getrusage(), which counts the children of a shell that has exec'd us. */
+static bool reap(pid_t pid, int *status, struct cost *cost)
+{
+	struct rusage usage;
+
+	if (wait4(pid, status, 0, &usage) < 0)
+		return false;
+	cost->cpu_ms += ms_of(usage.ru_utime) + ms_of(usage.ru_stime);
+	if (usage.ru_maxrss > cost->peak_kib)
+		cost->peak_kib = usage.ru_maxrss;
+	return true;
+}
+
 int main(int argc, char **argv)
 {
 	int quiet = open("/dev/null", O_WRONLY), status;
-	struct rusage usage;
+	struct cost cost = { 0 };
 	double start = now_ms();
 	pid_t child = argc > 1 && !prctl(PR_SET_CHILD_SUBREAPER, 1) ? fork() : -1;
 
@@ -36,14 +55,13 @@ int main(int argc, char **argv)
 		execvp(argv[1], argv + 1);
 		_exit(127);
 	}
-	if (child < 0 || waitpid(child, &status, 0) < 0 || status)
+	if (child < 0 || !reap(child, &status, &cost) || status)
 		return 1;
 
 	double wall = now_ms() - start;
 
-	while (wait(NULL) > 0)
+	while (reap(-1, NULL, &cost))
 		continue;
-	getrusage(RUSAGE_CHILDREN, &usage);
-	printf("%f %f %ld\n", wall, ms_of(usage.ru_utime) + ms_of(usage.ru_stime), usage.ru_maxrss);
+	printf("%f %f %ld\n", wall, cost.cpu_ms, cost.peak_kib);
 	return 0;
 }

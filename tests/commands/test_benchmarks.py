@@ -1,10 +1,12 @@
 """The benchmarks' runner, with stand-ins for the benchmarks."""
 
 import importlib
+import subprocess
+import sys
 
 import pytest
 
-from support.product import SOURCE
+from support.product import BUILD, SOURCE
 
 
 @pytest.fixture
@@ -27,3 +29,11 @@ def test_a_failure_is_reported_and_the_others_still_run(bench, capsys):
     assert out.endswith("Missed a target: second\nFailed: first\n")
     assert bench.run_benchmarks({"first": crashes}) == 1
     assert bench.run_benchmarks({"third": meets}) == 0
+
+
+def test_what_sets_a_command_up_is_not_measured():
+    """The shell that mounts a machine leaves its children's use to the program that it execs."""
+    script = '"$1" -c "b\'x\' * 2**27"; exec "$2" true'
+    figures = subprocess.check_output(["sh", "-c", script, "sh", sys.executable,
+                                       BUILD / "bench/measure"])
+    assert 0 < int(figures.split()[2]) < 2**16
