@@ -4,6 +4,7 @@
 #include "host/child.h"
 #include "host/program.h"
 #include "model/wire.h"
+#include "util/countdown.h"
 #include "util/text.h"
 
 #define HELPER_NAME "accelctl-helper"
@@ -38,19 +39,21 @@ static int start(const struct helper_request *request, struct child *helper,
 static void exchange(const struct helper_request *request, struct child *helper,
 		     struct buffer *storage)
 {
-	uint64_t size = request->input.size, now = clock_now(), deadline = now + request->timeout;
+	uint64_t size = request->input.size, now = clock_now();
+	struct countdown countdown = countdown_start(request->timeout, now);
 	uint64_t notice_at = request->notice && request->log ? now + NOTICE_AFTER : UINT64_MAX;
 	size_t sent = 0;
 
 	if (child_send(helper, &size, sizeof(size)) != sizeof(size))
 		return;
-	for (; now < deadline && storage->size < MAX_REPLY_BYTES; now = clock_now()) {
+	for (; !countdown_is_over(&countdown, now) && storage->size < MAX_REPLY_BYTES;
+	     now = clock_now()) {
 		if (now >= notice_at) {
 			request->log(request->log_data, ACCEL_LOG_NOTICE, request->notice);
 			notice_at = UINT64_MAX;
 		}
 		children_wait(&(struct child_watch){ .child = helper, .sending = sent < size }, 1,
-			      min_u64(deadline, notice_at));
+			      min_u64(countdown_wake_at(&countdown), notice_at));
 
 		if (sent < size) {
 			ptrdiff_t count = child_send(helper, request->input.data + sent,

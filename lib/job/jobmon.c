@@ -7,6 +7,7 @@
 #include "host/state_dir.h"
 #include "platform/platform.h"
 #include "tuning/tuning.h"
+#include "util/countdown.h"
 #include "util/text.h"
 
 #define JOBMON_NAME "accelctl-jobmon"
@@ -14,14 +15,15 @@
 
 static bool wait_until_ready(struct child *jobmon)
 {
-	uint64_t deadline = clock_now() + READY_TIMEOUT;
+	struct countdown countdown = countdown_start(READY_TIMEOUT, clock_now());
 	ptrdiff_t size;
 	char ready;
 
 	do {
-		children_wait(&(struct child_watch){ .child = jobmon }, 1, deadline);
+		children_wait(&(struct child_watch){ .child = jobmon }, 1,
+			      countdown_wake_at(&countdown));
 		size = child_receive(jobmon, &ready, 1);
-	} while (!size && clock_now() < deadline);
+	} while (!size && !countdown_is_over(&countdown, clock_now()));
 	return size == 1;
 }
 

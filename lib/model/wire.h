@@ -11,7 +11,7 @@
 #include "util/buffer.h"
 
 /* Raise the last number with any change to the messages or to what they hold. */
-#define PROTOCOL_VERSION "accelctl " ACCELCTL_VERSION " protocol 4"
+#define PROTOCOL_VERSION "accelctl " ACCELCTL_VERSION " protocol 5"
 
 /* The device index of a message that is about the source itself. */
 #define WIRE_SOURCE UINT16_MAX
@@ -43,9 +43,10 @@ enum wire_type {
 	WIRE_EVENT,
 	WIRE_REPLY,
 	WIRE_PROBLEM,
-	WIRE_WAITING, /* the name of a call that is taking its time */
-	WIRE_CRASHED, /* how the task ended, as text */
-	WIRE_DONE,    /* int32_t: a scan's result */
+	WIRE_WAITING,	/* the name of a call that is taking its time */
+	WIRE_NO_THREAD, /* the task cannot begin, until the next WIRE_WAITING or WIRE_DONE */
+	WIRE_CRASHED,	/* how the task ended, as text */
+	WIRE_DONE,	/* int32_t: a scan's result */
 };
 
 struct wire_message {

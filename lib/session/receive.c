@@ -2,6 +2,7 @@
 #include "session/receive.h"
 
 #include "host/record.h"
+#include "session/tasks.h"
 #include "util/text.h"
 
 #define MAX_READS 64
@@ -54,6 +55,9 @@ static bool take_task_message(struct session *session, struct source_device *dev
 		if (text)
 			text_copy(device->operation, sizeof(device->operation), text);
 		return text;
+	case WIRE_NO_THREAD:
+		device->lacks_thread = true;
+		return true;
 	case WIRE_CRASHED:
 		if (text)
 			session_task_crashed(session, device, text);

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A session runs one source, in this process or in a worker, and keeps what it says of its devices.
- * Tasks are posted and then awaited, so that all sources work at once. One that misses its deadline
- * is left running: its device takes no other task until it ends, and the other devices go on.
+ * This file starts and stops it; tasks.h gives it work.
  */
 #pragma once
 
@@ -14,6 +13,9 @@
 
 /* How long a killed worker gets to end. */
 #define KILL_TIMEOUT (50 * MILLISECOND)
+
+/* The first delay before a source that has failed is started again. */
+#define FIRST_RETRY (250 * MILLISECOND)
 
 /* What deadlines and back-off go by. Waiting for a process to end always takes real time. */
 struct session_clock {
@@ -75,28 +77,6 @@ struct session {
 void session_init(struct session *session, const struct source *source,
 		  const struct session_options *options, struct host *host);
 
-/*
- * Starts the source if need be, scans, and describes every device. A library always has the start
- * timeout to start. One that was hung is awaited that long only with await_hung; otherwise it
- * goes on starting after a reading timeout, and counts as hung until it has.
- */
-void session_post_scan(struct session *session, const struct bus *bus, bool await_hung);
-
-/* Each does nothing if the source is not running or the device is busy. */
-void session_post_sample(struct session *session, size_t index, struct field_set fields,
-			 uint64_t sample_seq);
-void session_post_request(struct session *session, size_t index,
-			  const struct source_request *request);
-
-/* Sends what it can of the posted tasks to the worker. */
-void session_send(struct session *session);
-
-/* The deadline has passed: the tasks that are left time out, as hung or as slow. */
-void session_expire(struct session *session);
-
-/* Tasks that were left as slow are hung, once none of their calls has returned for a timeout. */
-void session_check_slow_tasks(struct session *session);
-
 /* Releases the source. What it has reported stays. */
 void session_stop(struct session *session);
 
@@ -148,10 +128,20 @@ static inline uint64_t session_exit_timeout(const struct session *session)
 	return min_u64(100 * MILLISECOND, session->options->reading_timeout / 2);
 }
 
-/* For receive.c: a call has returned, a task has ended, or the source cannot go on. */
-void session_call_returned(struct session *session, const struct source_device *device);
-void session_task_done(struct session *session, struct source_device *device, int result);
-void session_task_crashed(struct session *session, struct source_device *device, const char *how);
+uint64_t session_start_timeout(const struct session *session);
+bool session_has_task(const struct session *session);
+
+/* The rest is only for the other files of this directory. */
+
+/* False if it has failed. A last worker that was hung is not waited for. */
+bool session_start(struct session *session, bool was_hung);
+void session_stop_awaiting(struct session *session, size_t tasks);
+
+/* Does nothing if a restart is due already. Each failure in a row doubles the delay. */
+void session_schedule_restart(struct session *session, uint64_t first_delay);
+
+/* The source cannot go on. Each stops it, and schedules a restart. */
+void session_retry_later(struct session *session);
 void session_worker_died(struct session *session, const char *operation, struct fault fault);
 void session_fail(struct session *session, enum accel_error_code code, const char *operation,
 		  int64_t native_code, const char *format, ...) PRINTF_LIKE(5);

@@ -2,6 +2,7 @@
 #include "session/sessions.h"
 
 #include "platform/platform.h"
+#include "session/expiry.h"
 #include "session/receive.h"
 
 void sessions_catch_up(struct session *sessions, size_t count)
@@ -15,7 +16,17 @@ void sessions_catch_up(struct session *sessions, size_t count)
 	}
 }
 
-/* Returns how many sessions are still awaited, and the first of their deadlines. */
+/* An answer may have arrived since we last read, and then it counts. */
+static void check_deadline(struct session *session)
+{
+	if (!deadline_has_passed(&session->deadline, session->clock->now()))
+		return;
+	session_receive(session);
+	if (session->awaited && deadline_has_passed(&session->deadline, session->clock->now()))
+		session_expire(session);
+}
+
+/* Returns how many sessions are still awaited, and when to check their deadlines. */
 static size_t gather_watches(struct session *sessions, size_t count, struct child_watch *watches,
 			     uint64_t *deadline)
 {
@@ -24,14 +35,14 @@ static size_t gather_watches(struct session *sessions, size_t count, struct chil
 	for (struct session *session = sessions; session < sessions + count; session++) {
 		if (session->awaited)
 			session_send(session);
-		if (session->awaited && session->clock->now() >= deadline_time(&session->deadline))
-			session_expire(session);
+		if (session->awaited)
+			check_deadline(session);
 		if (!session->awaited)
 			continue;
 		watches[watched++] =
 			(struct child_watch){ .child = &session->transport.worker,
 					      .sending = session->transport.outbox.size > 0 };
-		*deadline = min_u64(*deadline, deadline_time(&session->deadline));
+		*deadline = min_u64(*deadline, deadline_wake_at(&session->deadline));
 	}
 	return watched;
 }

@@ -2,7 +2,7 @@
 /* What is done to all of a context's sessions at once, so that their workers' times overlap. */
 #pragma once
 
-#include "session/session.h"
+#include "session/tasks.h"
 
 /* Takes in what the workers have said since the last call, without waiting. */
 void sessions_catch_up(struct session *sessions, size_t count);

@@ -126,7 +126,7 @@ void source_device_release(struct source_device *device)
 void source_device_begin(struct source_device *device, enum task task)
 {
 	device->task = task;
-	device->timed_out = false;
+	device->timed_out = device->lacks_thread = false;
 	device->operation[0] = device->crash[0] = '\0';
 	device->task_state = ACCEL_STATE_OK;
 	if (device->task_problems.items)
@@ -145,7 +145,15 @@ void source_device_time_out(struct source_device *device, bool slow)
 	if (device->task == TASK_NONE || device->timed_out)
 		return;
 	device->timed_out = true;
-	device->slow = slow;
+	device->slow = slow || device->lacks_thread;
+}
+
+bool source_device_give_up(struct source_device *device)
+{
+	if (!source_device_is_slow(device) || device->lacks_thread)
+		return false;
+	device->slow = false;
+	return true;
 }
 
 static bool commit_description(struct source_device *device)
@@ -244,6 +252,11 @@ bool source_device_list_problems(const struct source_device *device, struct erro
 		problem.code = ACCEL_ERROR_WORKER;
 		snprintf(message, sizeof(message), "%s %s in the worker", problem.operation,
 			 device->crash);
+	} else if (device->lacks_thread) {
+		problem.code = ACCEL_ERROR_SLOW;
+		snprintf(
+			message, sizeof(message),
+			"time ran out before it was asked: the worker can start no more threads; see 'ulimit -u'");
 	} else if (device->slow) {
 		problem.code = ACCEL_ERROR_SLOW;
 		snprintf(message, sizeof(message),

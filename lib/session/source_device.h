@@ -32,8 +32,9 @@ struct source_device {
 	/* Of the present task, or of the last one. */
 	enum task task;
 	uint64_t task_asked_at;
-	bool timed_out; /* nobody waits for it any longer */
-	bool slow;	/* it timed out with calls still returning */
+	bool timed_out;	   /* nobody waits for it any longer */
+	bool slow;	   /* it timed out with calls still returning, or before it began */
+	bool lacks_thread; /* it has not begun, since the worker can start no more threads */
 	char operation[OPERATION_SIZE];
 	char crash[48]; /* how it ended, if it will never finish */
 	struct attribute_list incoming;
@@ -63,6 +64,9 @@ void source_device_begin(struct source_device *device, enum task task);
 
 /* Nobody waits for its task any longer. Does nothing if it has none, or one that is stuck. */
 void source_device_time_out(struct source_device *device, bool slow);
+
+/* A task that was left as slow is hung now, if it has begun. Returns whether it was one. */
+bool source_device_give_up(struct source_device *device);
 
 /* Returns whether an inventory would now be different. */
 bool source_device_finish(struct source_device *device);

@@ -4,6 +4,7 @@
 
 #include "helper.h"
 #include "platform/standalone.h"
+#include "util/countdown.h"
 
 #define MAX_WORDS 256
 #define READ_SIZE 65536
@@ -79,14 +80,16 @@ static bool read_streams(struct run *run, uint64_t timeout)
 }
 
 /* It has finished once it has exited and its pipes are empty. A daemon may keep them open. */
-static enum tool_exit wait_for_tool(struct run *run, uint64_t deadline)
+static enum tool_exit wait_for_tool(struct run *run, uint64_t timeout)
 {
+	struct countdown countdown = countdown_start(timeout, clock_now());
 	bool has_ended = false;
 
-	while (clock_now() < deadline && !run->cancelled) {
+	while (!countdown_is_over(&countdown, clock_now()) && !run->cancelled) {
 		bool closed = run->closed_streams == CHILD_STREAM_COUNT;
 		uint64_t period = closed ? CLOSED_POLL_PERIOD : POLL_PERIOD;
-		bool has_read = read_streams(run, has_ended ? 0 : period);
+		bool has_read =
+			read_streams(run, has_ended ? 0 : min_u64(period, countdown_step(timeout)));
 
 		if (run->output[CHILD_STDOUT].size > MAX_TOOL_OUTPUT_BYTES)
 			return TOOL_OUTPUT_TOO_LARGE;
@@ -111,7 +114,7 @@ static int run_tool(struct run *run, char **words, uint64_t timeout)
 
 	if (result)
 		return -result;
-	run->exit_kind = wait_for_tool(run, clock_now() + timeout);
+	run->exit_kind = wait_for_tool(run, timeout);
 	if (run->exit_kind != TOOL_EXITED && run->exit_kind != TOOL_KILLED)
 		run->output[CHILD_STDOUT].size = 0;
 	else

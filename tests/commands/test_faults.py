@@ -221,7 +221,7 @@ def test_nothing_is_left_in_a_host_program(case, tree, manner, stage, fault):
 
 
 def test_a_driver_whose_calls_return_is_slow_and_not_hung(case):
-    case.fake.set(delay=300)
+    case.fake.set(delay=500)
     sample = case.sample()
     assert {problem["code"] for problem in sample["problems"]} == {"slow"}
     assert {device["state"] for device in sample["devices"]} == {"ok"}

@@ -19,6 +19,9 @@ static struct fake_worker {
 	/* Until then, a call of one device returns every so often. */
 	uint64_t call_takes, call_returns_at, calls_stop_at;
 	uint16_t caller;
+
+	uint64_t freezes_at, frozen_for; /* the caller's process */
+	bool lacks_thread[DEVICES];
 } worker;
 
 static struct session_options options;
@@ -66,6 +69,8 @@ static void put_answers(struct buffer *out)
 	for (size_t i = 0; i < session.device_count; i++) {
 		const struct source_device *device = session.devices[i];
 
+		if (device->task != TASK_NONE && worker.lacks_thread[i] && !device->lacks_thread)
+			wire_put_text(out, WIRE_NO_THREAD, (uint16_t)i, "");
 		if (device->task == TASK_NONE || worker.hangs[i] || *device->crash)
 			continue;
 		if (device->task == TASK_SAMPLE)
@@ -118,6 +123,10 @@ static void fake_wait(const struct child_watch *watches, size_t count, uint64_t 
 		now = deadline;
 	else if (worker.answers_at > now)
 		now = min_u64(deadline, worker.answers_at);
+	if (worker.frozen_for && now >= worker.freezes_at) {
+		now += worker.frozen_for;
+		worker.frozen_for = 0;
+	}
 }
 
 static void log_message(void *data, enum accel_log_level level, const char *message)
@@ -268,8 +277,8 @@ TEST(calls_that_go_on_returning_are_slow_and_keep_their_worker)
 {
 	scan(TIMEOUT);
 	worker.answers_at = now + 10 * TIMEOUT;
-	make_calls(0, SECOND, 10 * TIMEOUT - 1);
-	assert_int_equal(sample(), 4 * TIMEOUT);
+	make_calls(0, 3 * SECOND, 10 * TIMEOUT - 1);
+	assert_int_equal(sample(), 4 * TIMEOUT + 9 * SECOND);
 	while (now < worker.answers_at - SECOND) {
 		now += SECOND;
 		assert_int_equal(sample(), 0);
@@ -287,14 +296,100 @@ TEST(a_slow_task_that_falls_silent_is_hung_although_others_answer)
 {
 	scan(TIMEOUT);
 	worker.hangs[1] = true;
-	make_calls(1, SECOND, 4 * TIMEOUT);
-	assert_int_equal(sample(), 4 * TIMEOUT);
-	now += TIMEOUT - 1;
+	make_calls(1, 4 * SECOND, 28 * SECOND);
+	assert_int_equal(sample(), 29 * SECOND);
+	now += 2 * SECOND;
+	sample();
+	now += 2 * SECOND - 1;
 	sample();
 	assert_true(has_reading(0) && source_device_is_slow(session.devices[1]));
 	now++;
 	sample();
 	assert_true(has_reading(0) && source_device_is_hung(session.devices[1]));
+}
+
+TEST(the_whole_wait_grows_with_each_call_that_returns)
+{
+	scan(TIMEOUT);
+	worker.answers_at = now + 1000 * SECOND;
+	make_calls(0, SECOND, 1000 * SECOND);
+	assert_int_equal(sample(), 1000 * SECOND);
+	assert_true(has_reading(0) && has_reading(1) && has_reading(2));
+}
+
+TEST(calls_that_never_end_are_not_awaited_for_ever)
+{
+	scan(TIMEOUT);
+	worker.hangs[1] = true;
+	make_calls(1, 100 * MILLISECOND, 86400 * SECOND);
+	assert_int_equal(sample(), 244 * TIMEOUT);
+	assert_int_equal(problem_of(session.devices[1]), ACCEL_ERROR_SLOW);
+}
+
+static void freeze(uint64_t after, uint64_t length)
+{
+	worker.freezes_at = now + after;
+	worker.frozen_for = length;
+}
+
+TEST(time_in_which_the_caller_was_frozen_does_not_count)
+{
+	scan(TIMEOUT);
+	freeze(SECOND, 3600 * SECOND);
+	worker.answers_at = now + 3604 * SECOND;
+	assert_int_equal(sample(), 3604 * SECOND);
+	assert_true(has_reading(0) && has_reading(1) && has_reading(2));
+}
+
+TEST(a_hang_is_still_found_after_a_freeze)
+{
+	scan(TIMEOUT);
+	freeze(SECOND, 60 * SECOND);
+	worker.hangs[1] = true;
+	assert_in_range(sample(), 64 * SECOND, 65 * SECOND);
+	assert_int_equal(problem_of(session.devices[1]), ACCEL_ERROR_TIMEOUT);
+}
+
+TEST(a_freeze_past_a_time_limit_is_no_hang)
+{
+	set_time_limit(24 * SECOND);
+	freeze(SECOND, 60 * SECOND);
+	worker.scan_hangs = true;
+	assert_int_equal(scan(60 * SECOND), 61 * SECOND);
+	assert_int_equal(problem_of(&session.scan_task), ACCEL_ERROR_SLOW);
+}
+
+TEST(a_freeze_between_samples_does_not_make_a_slow_task_hung)
+{
+	scan(TIMEOUT);
+	worker.hangs[1] = true;
+	make_calls(1, 4 * SECOND, 28 * SECOND);
+	sample();
+	now += 3600 * SECOND;
+	sample();
+	assert_true(source_device_is_slow(session.devices[1]));
+}
+
+TEST(what_has_arrived_is_read_before_a_deadline_is_judged)
+{
+	scan(TIMEOUT);
+	set_time_limit(SECOND);
+	session_post_sample(&session, 0, FIELDS(ACCEL_FIELD_POWER), ++samples);
+	now += 2 * SECOND;
+	sessions_wait(&session, 1);
+	assert_true(has_reading(0));
+}
+
+TEST(a_task_that_waits_for_a_thread_is_never_hung)
+{
+	scan(TIMEOUT);
+	worker.hangs[0] = worker.hangs[1] = worker.hangs[2] = worker.lacks_thread[2] = true;
+	for (int hour = 0; hour < 5; hour++) {
+		sample();
+		assert_int_equal(problem_of(session.devices[1]), ACCEL_ERROR_TIMEOUT);
+		assert_int_equal(problem_of(session.devices[2]), ACCEL_ERROR_SLOW);
+		now += 3600 * SECOND;
+	}
 }
 
 TEST(a_hung_device_stays_hung_beside_a_slow_one)
@@ -303,7 +398,7 @@ TEST(a_hung_device_stays_hung_beside_a_slow_one)
 	worker.hangs[0] = true;
 	sample();
 	worker.hangs[1] = true;
-	make_calls(1, SECOND, 10 * TIMEOUT);
+	make_calls(1, 3 * SECOND, 10 * TIMEOUT);
 	sample();
 	assert_int_equal(problem_of(session.devices[0]), ACCEL_ERROR_TIMEOUT);
 	assert_int_equal(problem_of(session.devices[1]), ACCEL_ERROR_SLOW);
@@ -589,6 +684,14 @@ int main(void)
 		SESSION_TEST(a_hang_after_slow_calls_is_found_one_timeout_after_the_last),
 		SESSION_TEST(calls_that_go_on_returning_are_slow_and_keep_their_worker),
 		SESSION_TEST(a_slow_task_that_falls_silent_is_hung_although_others_answer),
+		SESSION_TEST(the_whole_wait_grows_with_each_call_that_returns),
+		SESSION_TEST(calls_that_never_end_are_not_awaited_for_ever),
+		SESSION_TEST(time_in_which_the_caller_was_frozen_does_not_count),
+		SESSION_TEST(a_hang_is_still_found_after_a_freeze),
+		SESSION_TEST(a_freeze_past_a_time_limit_is_no_hang),
+		SESSION_TEST(a_freeze_between_samples_does_not_make_a_slow_task_hung),
+		SESSION_TEST(what_has_arrived_is_read_before_a_deadline_is_judged),
+		SESSION_TEST(a_task_that_waits_for_a_thread_is_never_hung),
 		SESSION_TEST(a_hung_device_stays_hung_beside_a_slow_one),
 		SESSION_TEST(a_time_limit_lets_one_long_start_end_and_covers_the_later_tasks),
 		SESSION_TEST(a_start_that_is_silent_for_half_of_a_time_limit_is_hung_for_good),
