@@ -42,6 +42,9 @@ void process_watch_wait(const struct process_watch *watch);
  */
 ptrdiff_t parent_receive(const struct process_watch *parent, void *bytes, size_t size);
 
+/* Whether parent_receive() would return at once. */
+bool parent_has_news(const struct process_watch *parent);
+
 bool environment_set(const char *name, const char *value);
 
 /* Empties it in a set-id program, since whoever starts one chooses its environment. */
@@ -58,6 +61,9 @@ void process_ignore_stop_requests(void);
 
 /* Kills this process if it still runs after that time. */
 void process_exit_within(unsigned seconds);
+
+/* How many processes and threads this user may have in all, or UINT64_MAX. */
+uint64_t process_thread_limit(void);
 
 /* Makes all threads share one heap, which saves address space. */
 void process_use_one_heap(void);

@@ -19,16 +19,26 @@
 #define FIRST_TICK (2 * MILLISECOND)
 #define MAX_TICK_NS (32 * MILLISECOND)
 
+/*
+ * A job's command, its monitor and other workers share the user's limit on processes with us. So
+ * tasks get only this part of it, though always enough to work beside one hung device.
+ */
+#define LIMIT_DIVISOR 8
+#define MIN_RUNNING_TASKS 2
+
+/* After the system has refused a thread, we make do with fewer for this long. */
+#define SHORTAGE_PERIOD (30 * SECOND)
+
 struct pool {
 	struct tasks tasks; /* its lock covers the pool too */
 	struct process_watch caller;
 	struct timer timer; /* set twice for each request, which must not wake the watchdog */
 	uint64_t tick;
-	struct condition needed;
-	size_t started_threads; /* that run tasks, beside the main one */
-	size_t spare_threads;
-	bool has_reader;
-	struct buffer inbox; /* the reader's alone */
+	size_t starting_threads; /* that have not yet looked for work */
+	size_t max_running;
+	uint64_t shortage_ends_at;
+	bool main_is_reading;
+	struct buffer inbox; /* the main thread's while it reads, and otherwise under the lock */
 };
 
 /* A worker that has lost a message exits, so that the library notices. */
@@ -72,19 +82,13 @@ static bool receive(struct pool *pool)
 	return received >= 0;
 }
 
-static void read_requests(struct pool *pool)
+/* Queues the tasks that have been received. */
+static void take_requests(struct pool *pool, bool connected)
 {
 	struct wire_message message;
 	size_t offset = 0;
 	int found;
 
-	pool->has_reader = true;
-	mutex_unlock(&pool->tasks.lock);
-
-	bool connected = receive(pool);
-
-	mutex_lock(&pool->tasks.lock);
-	pool->has_reader = false;
 	while ((found = wire_next(&pool->inbox, &offset, &message)) > 0 &&
 	       tasks_add(&pool->tasks, &message))
 		continue;
@@ -93,6 +97,23 @@ static void read_requests(struct pool *pool)
 	buffer_drop_front(&pool->inbox, offset);
 	if (pool->tasks.queued)
 		set_watchdog(pool, FIRST_TICK);
+}
+
+static void read_requests(struct pool *pool)
+{
+	pool->main_is_reading = true;
+	mutex_unlock(&pool->tasks.lock);
+
+	bool connected = receive(pool);
+
+	mutex_lock(&pool->tasks.lock);
+	pool->main_is_reading = false;
+	take_requests(pool, connected);
+}
+
+static bool can_run_task(const struct pool *pool)
+{
+	return pool->tasks.queued && pool->tasks.running < pool->max_running;
 }
 
 static void run_task(struct pool *pool)
@@ -110,22 +131,27 @@ static void run_task(struct pool *pool)
 		set_watchdog(pool, 0);
 }
 
-_Noreturn static void *work(void *argument)
+_Noreturn static void work_on_main_thread(struct pool *pool)
+{
+	mutex_lock(&pool->tasks.lock);
+	for (;;) {
+		if (can_run_task(pool))
+			run_task(pool);
+		else
+			read_requests(pool);
+	}
+}
+
+static void *work_on_added_thread(void *argument)
 {
 	struct pool *pool = argument;
 
 	mutex_lock(&pool->tasks.lock);
-	for (;;) {
-		if (pool->tasks.queued) {
-			run_task(pool);
-		} else if (!pool->has_reader) {
-			read_requests(pool);
-		} else {
-			pool->spare_threads++;
-			condition_wait(&pool->needed, &pool->tasks.lock);
-			pool->spare_threads--;
-		}
-	}
+	pool->starting_threads--;
+	while (can_run_task(pool))
+		run_task(pool);
+	mutex_unlock(&pool->tasks.lock);
+	return NULL;
 }
 
 static size_t stack_bytes_for(size_t devices)
@@ -137,33 +163,66 @@ static size_t stack_bytes_for(size_t devices)
 	return bytes;
 }
 
-/* Each device and the scan can hold a thread, and one more reads requests. */
-static void add_thread(struct pool *pool)
+static void update_max_running(struct pool *pool)
 {
-	size_t devices = pool->tasks.device_count;
+	if (pool->shortage_ends_at && clock_now() < pool->shortage_ends_at)
+		return;
+	pool->shortage_ends_at = 0;
+	pool->max_running =
+		(size_t)min_u64(process_thread_limit() / LIMIT_DIVISOR, MAX_DEVICES + 1);
+	if (pool->max_running < MIN_RUNNING_TASKS)
+		pool->max_running = MIN_RUNNING_TASKS;
+}
 
-	if (pool->started_threads <= devices && !thread_start(work, pool, stack_bytes_for(devices)))
-		pool->started_threads++;
+/* False if there may be no more. */
+static bool add_thread(struct pool *pool)
+{
+	size_t busy = pool->tasks.running + pool->starting_threads;
+
+	if (busy >= pool->max_running)
+		return false;
+	if (!thread_start(work_on_added_thread, pool, stack_bytes_for(pool->tasks.device_count))) {
+		pool->starting_threads++;
+		return true;
+	}
+
+	/* A cgroup's limit or the user's other processes leave no room, so give some back. */
+	pool->max_running = busy / 4 > MIN_RUNNING_TASKS ? busy / 4 : MIN_RUNNING_TASKS;
+	pool->shortage_ends_at = clock_now() + SHORTAGE_PERIOD;
+	return false;
+}
+
+/* Doubling soon gives each device a thread, and costs little if they are only many. */
+static bool add_threads(struct pool *pool)
+{
+	size_t running = pool->tasks.running ? pool->tasks.running : 1;
+	size_t wanted = (size_t)min_u64(pool->tasks.queued, running);
+
+	update_max_running(pool);
+	while (pool->starting_threads < wanted)
+		if (!add_thread(pool))
+			return false;
+	return true;
 }
 
 static void tick(struct pool *pool)
 {
 	struct tasks *tasks = &pool->tasks;
 
-	/* Doubling soon gives each device a thread, and costs little if they are only many. */
-	size_t wanted = (size_t)min_u64(tasks->queued + !pool->has_reader, tasks->running);
+	/* While the main thread is in a task, nobody else would see a request or the caller's end.
+	 */
+	if (tasks->running && !pool->main_is_reading && parent_has_news(&pool->caller))
+		take_requests(pool, receive(pool));
+
+	bool lacks_threads = tasks->queued && !add_threads(pool);
 
 	tasks_report(tasks);
+	if (lacks_threads)
+		tasks_report_no_thread(tasks);
 	flush(pool);
-	for (size_t i = 0; i < wanted; i++) {
-		if (i < pool->spare_threads)
-			condition_signal(&pool->needed);
-		else
-			add_thread(pool);
-	}
-	if (tasks->queued)
+	if (tasks->queued && !lacks_threads)
 		set_watchdog(pool, FIRST_TICK);
-	else if (tasks->running)
+	else if (tasks->queued || tasks->running)
 		set_watchdog(pool, min_u64(2 * pool->tick, MAX_TICK_NS));
 }
 
@@ -185,14 +244,15 @@ _Noreturn void pool_serve(const struct source *source, struct host *host, int ca
 	static struct pool pool;
 
 	mutex_init(&pool.tasks.lock);
-	condition_init(&pool.needed);
 	pool.tasks.source = source;
 	pool.tasks.host = host;
+	pool.max_running = MIN_RUNNING_TASKS;
 	pool.caller = process_watch_open(caller_pid);
 
 	/* It goes out with the first reply. */
 	wire_put_text(&pool.tasks.outbox, WIRE_HELLO, WIRE_SOURCE, PROTOCOL_VERSION);
-	if (timer_open(&pool.timer) || thread_start(watchdog_thread, &pool, MIN_STACK_BYTES))
+	if (timer_open(&pool.timer))
 		_Exit(EXIT_FAILURE);
-	work(&pool);
+	pool.tasks.watchdog_error = thread_start(watchdog_thread, &pool, MIN_STACK_BYTES);
+	work_on_main_thread(&pool);
 }

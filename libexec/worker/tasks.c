@@ -88,7 +88,8 @@ static struct task *enqueue(struct tasks *tasks, uint16_t device, enum wire_type
 	task->device = device;
 	task->type = type;
 	task->active = true;
-	task->operation_is_news = false;
+	task->operation[0] = '\0';
+	task->operation_is_news = task->no_thread_told = false;
 	task->next = NULL;
 	*(tasks->first ? &tasks->last->next : &tasks->first) = task;
 	tasks->last = task;
@@ -131,6 +132,12 @@ static int32_t scan(struct tasks *tasks, struct task *task)
 			   .count = task->bus.size / sizeof(struct bus_device),
 			   .tool_config = NULL };
 
+	if (tasks->watchdog_error) {
+		emit_problem(&task->sink, ACCEL_ERROR_WORKER, "start", -tasks->watchdog_error,
+			     "the worker cannot start a thread: %s; see 'ulimit -u'",
+			     errno_text(-tasks->watchdog_error).text);
+		return -1;
+	}
 	if (!tasks->state) {
 		tasks->state = tasks->source->ops->open(tasks->host, &task->sink);
 		if (tasks->source->kind == SOURCE_LIBRARY)
@@ -160,6 +167,7 @@ void tasks_run_next(struct tasks *tasks)
 	tasks->first = task->next;
 	tasks->queued--;
 	tasks->running++;
+	task->operation_is_news = task->no_thread_told;
 	mutex_unlock(&tasks->lock);
 	crash_guard(&task->ending);
 
@@ -197,4 +205,13 @@ void tasks_report(struct tasks *tasks)
 	report_on(tasks, tasks->by_device[MAX_DEVICES]);
 	for (size_t device = 0; device < tasks->device_count; device++)
 		report_on(tasks, tasks->by_device[device]);
+}
+
+void tasks_report_no_thread(struct tasks *tasks)
+{
+	for (struct task *task = tasks->first; task; task = task->next) {
+		if (!task->no_thread_told)
+			wire_put_text(&tasks->outbox, WIRE_NO_THREAD, task->device, "");
+		task->no_thread_told = true;
+	}
 }

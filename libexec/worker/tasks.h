@@ -22,12 +22,14 @@ struct task {
 	bool operation_is_news;
 	_Atomic enum fault_kind ending; /* see crash.h */
 	bool ending_told;
+	bool no_thread_told;
 };
 
 struct tasks {
 	const struct source *source;
 	struct host *host;
 	void *state;
+	int watchdog_error; /* if it could not start, no scan succeeds */
 
 	struct mutex lock;			 /* over each task and all that follows */
 	struct task *by_device[MAX_DEVICES + 1]; /* the last is the scan */
@@ -47,3 +49,6 @@ void tasks_run_next(struct tasks *tasks);
 
 /* Says what each unfinished task is waiting for, or how it crashed. */
 void tasks_report(struct tasks *tasks);
+
+/* Says that those in the queue wait for a thread, so that they are not taken for hung. */
+void tasks_report_no_thread(struct tasks *tasks);

@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <sys/auxv.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -119,6 +120,12 @@ ptrdiff_t parent_receive(const struct process_watch *parent, void *bytes, size_t
 	return received > 0 ? received : -1;
 }
 
+bool parent_has_news(const struct process_watch *parent)
+{
+	return getppid() != parent->pid ||
+	       poll(&(struct pollfd){ .fd = CHANNEL_FD, .events = POLLIN }, 1, 0) > 0;
+}
+
 bool environment_set(const char *name, const char *value)
 {
 	return !setenv(name, value, 1);
@@ -160,6 +167,15 @@ void process_exit_within(unsigned seconds)
 {
 	signal(SIGALRM, SIG_DFL);
 	alarm(seconds);
+}
+
+uint64_t process_thread_limit(void)
+{
+	struct rlimit limit;
+
+	if (getrlimit(RLIMIT_NPROC, &limit) || limit.rlim_cur == RLIM_INFINITY)
+		return UINT64_MAX;
+	return limit.rlim_cur;
 }
 
 /* With glibc, an arena for each thread would reserve 64 MiB of address space apiece. */
