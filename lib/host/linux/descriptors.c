@@ -19,13 +19,24 @@ int search_begin(struct search *search)
 		return search->proc;
 	search->is_real = file_get_system(search->proc) == SYSTEM_PROCFS;
 
+	struct file_info info;
 	char self[16] = "";
 
 	search->has_our_pids =
 		search->is_real && search->host->root < 0 &&
 		file_read_link_at(search->proc, "self", self, sizeof(self) - 1) > 0 &&
 		text_numbered(self, "") == process_id();
+	search->has_counts =
+		search->is_real && !file_get_info_at(search->proc, "self/fd", &info) && info.size;
 	return 0;
+}
+
+bool search_finds_none(const struct search *search, int pid)
+{
+	struct file_info info;
+
+	return search->has_counts &&
+	       !file_get_info_at(search->proc, strfmt("%d/fd", pid).text, &info) && !info.size;
 }
 
 static file_handle open_descriptors(const struct search *search, int pid)
@@ -107,8 +118,8 @@ static bool is_denied(ptrdiff_t result)
 }
 
 /*
- * Listing the descriptors costs a third of a search. Since Linux 6.2 the directory's size counts
- * them, so that can be saved if they are as many as before, and all still there. False if not.
+ * Listing the descriptors costs a third of a search. Where they are counted, that can be saved if
+ * they are as many as before, and all still there. False if not.
  */
 static bool search_by_number(const struct search *search, file_handle directory,
 			     struct descriptors *process)
@@ -117,7 +128,7 @@ static bool search_by_number(const struct search *search, file_handle directory,
 	size_t count = process->numbers.size / sizeof(*numbers);
 	struct file_info info;
 
-	if (!search->is_real || !count || file_get_info(directory, &info) || info.size != count)
+	if (!search->has_counts || !count || file_get_info(directory, &info) || info.size != count)
 		return false;
 	for (size_t i = 0; i < count; i++) {
 		ptrdiff_t index = find_by_number(search, directory, numbers[i]);

@@ -10,6 +10,7 @@ struct search {
 	file_handle proc;
 	bool is_real; /* and not a copy */
 	bool has_our_pids;
+	bool has_counts; /* since Linux 6.2, the size of PID/fd is the number of descriptors */
 };
 
 struct descriptors {
@@ -22,6 +23,9 @@ struct descriptors {
 int search_begin(struct search *search);
 int search_process(const struct search *search, struct descriptors *process);
 int open_fds_add(struct open_fds *open_fds, struct open_fd open_fd);
+
+/* Whether it is known to have no descriptor, as is true of each of the kernel's threads. */
+bool search_finds_none(const struct search *search, int pid);
 
 /* Whether all that was found is still open, under the same numbers. */
 bool search_is_unchanged(const struct search *search, const struct descriptors *process);

@@ -109,6 +109,8 @@ static int refresh(const struct search *search, struct holder_cache *earlier,
 		known->open.open_fds = (struct open_fds){ 0 };
 		return 0;
 	}
+	if (search_finds_none(search, process->open.pid))
+		return 0;
 	process->cpu_time = cpu_time_of(search, process->open.pid);
 
 	int result = search_process(search, &process->open);
