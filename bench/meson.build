@@ -1,6 +1,7 @@
 executable('measure', 'measure.c')
 executable('baseline_fdinfo', 'baseline_fdinfo.c')
 executable('baseline_read', 'baseline_read.c')
+executable('baseline_spawn', 'baseline_spawn.c')
 executable('baseline_nvml', 'baseline_nvml.c', include_directories: internal_include, dependencies: dl)
 executable('repeat_sample', 'repeat_sample.c', dependencies: accelctl_dep)
 executable('search', 'search.c', include_directories: '../tests', dependencies: internal_dep)

@@ -15,11 +15,12 @@ from kernel_log import bench_kernel_log
 from ps import bench_ps
 from scale import bench_scale
 from serve import bench_serve
-from timing import accelctl, compare, report
+from timing import accelctl, compare, empty_program_ms, report
 from top import bench_top
 
 SLOW_ROUNDS = 25
 WAIT_SECONDS = 21
+SPAWN = BUILD / "bench/baseline_spawn"
 
 
 def bench_list(scratch: Path) -> list[bool]:
@@ -74,13 +75,16 @@ def bench_nvidia(scratch: Path) -> list[bool]:
     root = nvidia_server(scratch)
     live, env = with_live_sysfs(root), FAKE_NVML
     sample = Command(accelctl("sample", "--strict"), env, live)
-    ours, baseline = compare(sample, Command([BUILD / "bench/baseline_nvml"], env, live))
+    smallest = BUILD / "bench/baseline_nvml"
+    ours, baseline, floor = compare(sample, Command([smallest], env, live),
+                                    Command([SPAWN, smallest], env, live))
     beside, gpustat = compare(sample, Command([REFERENCES / "bin/python", "-m", "gpustat"], env,
                                               live), rounds=SLOW_ROUNDS)
     repeated = count_calls(root, scratch, 11) - count_calls(root, scratch, 1)
     return [
-        report("sample, 8 NVIDIA: ms of CPU over the baseline", f"{ours.cpu_ms:.2f} ms, baseline "
-               f"{baseline.cpu_ms:.2f}", ours.cpu_ms - baseline.cpu_ms, "<= 4"),
+        report("sample, 8 NVIDIA: times the baseline's CPU", f"{ours.cpu_ms:.2f} ms, baseline "
+               f"{baseline.cpu_ms:.2f}, spawned {floor.cpu_ms:.2f}", ours.cpu_ms / baseline.cpu_ms,
+               "<= 4"),
         report("sample, 8 NVIDIA: times less CPU than gpustat", f"gpustat {gpustat.cpu_ms:.0f} ms",
                gpustat.cpu_ms / beside.cpu_ms, ">= 20"),
         report("repeated sample: NVML calls, GPU with fans", f"{repeated['1'] / 10:.0f} without",
@@ -90,8 +94,8 @@ def bench_nvidia(scratch: Path) -> list[bool]:
 def bench_pick(scratch: Path) -> list[bool]:
     lines = subprocess.run([BUILD / "bench/search"], cwd=scratch, capture_output=True, text=True,
                            check=True).stdout.splitlines()
-    return [report(f"pick, slowest N: {count} {shape}, ms", f"scoring the pairs: {baseline} us",
-                   float(slowest) / 1000, "<= 1" if count == "16" else "<= 10")
+    return [report(f"pick, {count} {shape}: times scoring the pairs",
+                   f"{slowest} us, scoring {baseline}", float(slowest) / float(baseline), "<= 500")
             for shape, count, slowest, baseline in map(str.split, lines)]
 
 
@@ -103,18 +107,21 @@ def bench_run(scratch: Path) -> list[bool]:
     live = with_live_sysfs(Path(tree))
     env = {"ACCELCTL_STATE_DIR": str(scratch / "state")}
 
-    def run(*words: str) -> Command:
-        return Command(accelctl("run", "--quiet", "--report", scratch / "report.json", "--",
-                                *words), env, live)
+    def run(*words: str | Path) -> Command:
+        return Command(accelctl("run", *words), env, live)
 
-    ours, alone = compare(run("true"), Command(["true"], env, live))
-    waiting, idle = compare(run("sleep", str(WAIT_SECONDS)), run("sleep", "1"), rounds=1)
-    spent = waiting.cpu_ms - idle.cpu_ms
+    ours, alone, saving = compare(run("--", "true"), Command(["true"], env, live),
+                                  run("--report", scratch / "report.json", "--", "true"))
+    waiting, idle = compare(run("--", "sleep", str(WAIT_SECONDS)), run("--", "sleep", "1"),
+                            rounds=1)
+    spent, empty = (waiting.cpu_ms - idle.cpu_ms) / (WAIT_SECONDS - 1), empty_program_ms()
     return [
-        report("run: ms added to a command", f"{ours.wall_ms:.2f} ms, alone {alone.wall_ms:.2f}",
-               ours.wall_ms - alone.wall_ms, "<= 10"),
-        report("run: percent of a core while it waits", f"{spent:.1f} ms in {WAIT_SECONDS - 1} s",
-               spent / (WAIT_SECONDS - 1) / 10, "<= 0.2")]
+        report("run -- true: times true", f"{ours.wall_ms:.2f} ms, true {alone.wall_ms:.2f}",
+               ours.wall_ms / alone.wall_ms, "<= 8"),
+        report("run --report FILE -- true: times true", f"{saving.wall_ms:.2f} ms",
+               saving.wall_ms / alone.wall_ms, "<= 10"),
+        report("run, waiting: empty programs a second", f"{spent:.2f} ms, empty {empty:.2f}",
+               spent / empty, "<= 1.8")]
 
 
 Benchmark = Callable[[Path], list[bool]]

@@ -73,7 +73,7 @@ int main(void)
 
 			slowest = time > slowest ? time : slowest;
 		}
-		printf("%s %zu %.1f %.1f\n", machines[i].name, machines[i].count, slowest,
+		printf("%s %zu %.1f %.2f\n", machines[i].name, machines[i].count, slowest,
 		       median_time(machines[i].shape, machines[i].count, 0));
 	}
 	return 0;

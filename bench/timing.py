@@ -39,6 +39,11 @@ def compare(*commands: Command, rounds: int = ROUNDS) -> list[Cost]:
     return [median_of(costs) for costs in zip(*runs)]
 
 
+def empty_program_ms() -> float:
+    """Its CPU time. To start one each second is the least that watching from a shell costs."""
+    return compare(Command(["true"]))[0].cpu_ms
+
+
 def family_of(pid: int) -> Iterator[int]:
     yield pid
     for children in Path(f"/proc/{pid}/task").glob("*/children"):

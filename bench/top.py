@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from inputs import BUILD, FAKE_NVML, Command, nvidia_server, trees, with_live_sysfs
-from timing import cpu_ms, report
+from timing import cpu_ms, empty_program_ms, report
 
 WARM_UP, SECONDS = 3, 20
 
@@ -23,7 +23,7 @@ def drain(terminal: int, seconds: float) -> bytes:
     return output
 
 
-def percent_of_a_core(command: Command) -> float:
+def cpu_ms_each_second(command: Command) -> float:
     terminal, device = pty.openpty()
     fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 35, 120, 0, 0))
     env = {**command.env, "TERM": "xterm-256color", "LC_ALL": "C.UTF-8"}
@@ -34,7 +34,7 @@ def percent_of_a_core(command: Command) -> float:
                 raise RuntimeError(f"{command.words} showed no reading")
             before = cpu_ms(process.pid)
             drain(terminal, SECONDS)
-            return (cpu_ms(process.pid) - before) / SECONDS / 10
+            return (cpu_ms(process.pid) - before) / SECONDS
         finally:
             process.terminate()
             os.close(device)
@@ -57,9 +57,11 @@ def bench_top(scratch: Path) -> list[bool]:
     results = []
     for name, (prefix, flags) in machines.items():
         top, baseline = (
-            percent_of_a_core(Command([BUILD / "accelctl", *words, "--interval", "1", *flags],
+            cpu_ms_each_second(Command([BUILD / "accelctl", *words, "--interval", "1", *flags],
                                       FAKE_NVML, prefix))
             for words in (["top"], ["sample", "--count", "forever"]))
-        results.append(report(f"top, {name}: percent of a core",
-                              f"sample each second {baseline:.2f}", top, "<= 0.5"))
+        empty = empty_program_ms()
+        results.append(report(f"top, {name}: empty programs a second",
+                              f"{top:.2f} ms, sample {baseline:.2f}, empty {empty:.2f}",
+                              top / empty, "<= 4.5"))
     return results
