@@ -20,7 +20,7 @@ static bool rewrite(char *text, struct buffer *written)
 					   .throttle_reasons = 1,
 					   .counter_source = 5,
 				   },
-				   0);
+				   (struct window){ .start = 0, .end = 0 });
 		for (enum accel_figure figure = 0; accel_figure_name(figure); figure++)
 			accel_tab_get_figure(&record.account->devices[i], figure);
 	}

@@ -93,6 +93,23 @@ static enum exit_status end(const struct machine *machine, const struct options 
 	return machine_finish(machine, options, status);
 }
 
+/* A driver can take seconds to start, which are not the job's. */
+static enum exit_status mark_and_end(const struct options *options)
+{
+	struct accel_error *error = NULL;
+	struct machine machine;
+	enum exit_status status;
+
+	if (!machine_connect(&machine, options, &error))
+		accel_scheduled_job_mark_end(machine.context, options->words[1]);
+	if (machine.context && !machine_load(&machine, options, &error))
+		status = end(&machine, options);
+	else
+		status = machine_fail(&machine, error);
+	machine_close(&machine);
+	return status;
+}
+
 static const struct flag flags[] = {
 	{ .name = "--slurm-gpus",
 	  .value = "LIST",
@@ -147,7 +164,7 @@ static enum exit_status run(const struct options *options)
 	else if (!options->words[1])
 		print_error("'job %s' needs the job's id", action);
 	else if (check_flags(options, begins))
-		return with_machine(options, begins ? begin : end);
+		return begins ? with_machine(options, begin) : mark_and_end(options);
 	return EXIT_BAD_USAGE;
 }
 

@@ -22,6 +22,7 @@
 #define EXIT_NOT_FOUND 127
 
 static volatile sig_atomic_t command_pid;
+static struct accel_job *volatile running_job;
 
 static const struct passwd *find_account(const char *user)
 {
@@ -135,6 +136,25 @@ void launch_cancel(struct launch *launch)
 	waitpid(launch->pid, NULL, 0);
 }
 
+/* Until it is reaped its number is not reused, so signals are passed on to nobody else. */
+static bool command_has_ended(void)
+{
+	siginfo_t info = { 0 };
+
+	return waitid(P_PID, (id_t)command_pid, &info, WEXITED | WNOHANG | WNOWAIT) || info.si_pid;
+}
+
+/* The command may end while an update waits for a slow driver. */
+static void note_end(int number)
+{
+	int saved = errno;
+
+	(void)number;
+	if (command_pid && command_has_ended())
+		accel_job_mark_end(running_job);
+	errno = saved;
+}
+
 /*
  * The terminal's signals reach the command directly, except the SIGHUP for a session leader. So
  * does a kill() of our process group, but it looks like one for us alone, and is forwarded.
@@ -149,7 +169,7 @@ static void forward_signal(int number, siginfo_t *info, void *unused)
 		is_only_for_us = info->si_pid != command_pid && info->si_pid != getpid();
 	else
 		is_only_for_us = number == SIGALRM || (number == SIGHUP && getsid(0) == getpid());
-	if (command_pid && is_only_for_us && number != SIGCHLD)
+	if (command_pid && is_only_for_us)
 		kill(command_pid, number);
 	errno = saved;
 }
@@ -166,12 +186,14 @@ static void catch_signals(void)
 {
 	static const int passed[] = { SIGHUP,  SIGINT,	SIGQUIT,   SIGTERM, SIGUSR1,  SIGUSR2,
 				      SIGALRM, SIGPIPE, SIGTSTP,   SIGCONT, SIGWINCH, SIGURG,
-				      SIGXCPU, SIGPWR,	SIGVTALRM, SIGPROF, SIGIO,    SIGCHLD };
+				      SIGXCPU, SIGPWR,	SIGVTALRM, SIGPROF, SIGIO };
 
 	for (size_t i = 0; i < ARRAY_SIZE(passed); i++)
 		catch_signal(passed[i]);
 	for (int number = SIGRTMIN; number <= SIGRTMAX; number++)
 		catch_signal(number);
+	sigaction(SIGCHLD, &(struct sigaction){ .sa_handler = note_end, .sa_flags = SA_RESTART },
+		  NULL);
 }
 
 /* A pipe's other end must see it close when the command closes it. */
@@ -197,40 +219,44 @@ static void stop_with_command(int number)
 	catch_signal(SIGTSTP);
 }
 
-int launch_run(struct launch *launch, struct accel_job *job, bool keeps_output)
+/* It returns early if a signal comes, and at once if the command has ended or stopped. */
+static void wait_for_command(double seconds)
 {
-	sigset_t children, others;
-	int status = 0;
+	time_t whole = (time_t)seconds;
+	struct timespec timeout = { .tv_sec = whole,
+				    .tv_nsec = (long)((seconds - (double)whole) * 1e9) };
+	siginfo_t info = { 0 };
+	sigset_t children, before;
 
 	sigemptyset(&children);
 	sigaddset(&children, SIGCHLD);
-	sigprocmask(SIG_BLOCK, &children, &others);
-	sigdelset(&others, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &children, &before);
+	if (!waitid(P_PID, (id_t)command_pid, &info, WEXITED | WSTOPPED | WNOHANG | WNOWAIT) &&
+	    !info.si_pid)
+		ppoll(NULL, 0, &timeout, &before);
+	sigprocmask(SIG_SETMASK, &before, NULL);
+}
+
+int launch_run(struct launch *launch, struct accel_job *job, bool keeps_output)
+{
+	sigset_t children;
+	int status = 0;
+
+	running_job = job;
 	command_pid = launch->pid;
 	catch_signals();
+	sigemptyset(&children);
+	sigaddset(&children, SIGCHLD);
+	sigprocmask(SIG_UNBLOCK, &children, NULL);
 	release_streams(keeps_output);
 	send(launch->gate, "", 1, MSG_NOSIGNAL);
 	close(launch->gate);
-	for (;;) {
+	while (!command_has_ended()) {
 		siginfo_t info = { 0 };
 
-		/*
-		 * Until it is reaped its number is not reused, so signals are passed on to nobody
-		 * else.
-		 */
-		if (waitid(P_PID, (id_t)launch->pid, &info, WEXITED | WNOHANG | WNOWAIT) ||
-		    info.si_pid)
-			break;
 		if (!waitid(P_PID, (id_t)launch->pid, &info, WSTOPPED | WNOHANG) && info.si_pid)
 			stop_with_command(info.si_status);
-
-		double seconds = accel_job_update(job);
-
-		ppoll(NULL, 0,
-		      &(struct timespec){
-			      .tv_sec = (time_t)seconds,
-			      .tv_nsec = (long)((seconds - (double)(time_t)seconds) * 1e9) },
-		      &others);
+		wait_for_command(accel_job_update(job));
 	}
 	command_pid = 0;
 	waitpid(launch->pid, &status, 0);

@@ -104,15 +104,19 @@ int machine_list(struct machine *machine, const struct options *options, struct 
 	return machine->selection ? 0 : -1;
 }
 
-int machine_try_open(struct machine *machine, const struct options *options,
-		     struct accel_error **error)
+int machine_connect(struct machine *machine, const struct options *options,
+		    struct accel_error **error)
 {
 	struct accel_config *config = machine_configure(options, error);
 
 	*machine = (struct machine){ .context = config ? accel_open(config, error) : NULL };
 	accel_config_free(config);
+	return machine->context ? 0 : -1;
+}
 
-	int result = machine->context ? machine_list(machine, options, error) : -1;
+int machine_load(struct machine *machine, const struct options *options, struct accel_error **error)
+{
+	int result = machine_list(machine, options, error);
 
 	for (size_t i = 0; machine->inventory && options->verbose &&
 			   accel_inventory_get_diagnostic(machine->inventory, i);
@@ -121,6 +125,13 @@ int machine_try_open(struct machine *machine, const struct options *options,
 	if (!result)
 		label_simulation(machine->inventory, options);
 	return result;
+}
+
+int machine_try_open(struct machine *machine, const struct options *options,
+		     struct accel_error **error)
+{
+	return machine_connect(machine, options, error) ? -1
+							: machine_load(machine, options, error);
 }
 
 enum exit_status machine_fail(const struct machine *machine, struct accel_error *error)

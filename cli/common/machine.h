@@ -22,6 +22,12 @@ void machine_close(struct machine *machine);
 int machine_try_open(struct machine *machine, const struct options *options,
 		     struct accel_error **error);
 
+/* Its two halves, for a caller that has work to do before any driver is asked. */
+int machine_connect(struct machine *machine, const struct options *options,
+		    struct accel_error **error);
+int machine_load(struct machine *machine, const struct options *options,
+		 struct accel_error **error);
+
 /* For a caller that has opened the context itself: lists and selects, and prints nothing. */
 int machine_list(struct machine *machine, const struct options *options,
 		 struct accel_error **error);

@@ -39,7 +39,8 @@ enum accel_figure {
 ACCEL_API const char *accel_figure_name(enum accel_figure figure);
 
 /*
- * Takes a first sample, from which the account counts.
+ * Takes a first sample. The account counts from the moment that this call returns. Until it ends or
+ * is freed, the context keeps its libraries open, which can keep a laptop's GPU awake.
  *
  * @param selection The devices and partitions to measure, or NULL for every device.
  * @return An account to free with accel_account_free(), or NULL.
@@ -52,18 +53,25 @@ ACCEL_API struct accel_account *accel_account_begin(struct accel_context *contex
 ACCEL_API void accel_account_free(struct accel_account *account);
 
 /*
- * Takes a sample and adds the time since the last one. It blocks like accel_sample(). Energy from a
- * counter needs only one update, at the end. Other statistics, and devices with no counter, need
- * one about every second.
+ * Takes a sample, and brings the account up to the moment of this call. It blocks like
+ * accel_sample(). Energy from a counter needs only one update, at the end. Other statistics, and
+ * devices with no counter, need one about every second.
  *
  * @return 0, or -1. The account of a job that has ended fails with ACCEL_ERROR_INVALID.
  */
 ACCEL_API int accel_account_update(struct accel_account *account, struct accel_error **error);
 
+/*
+ * Makes this moment the account's end; one more update then completes it. It never blocks, and may
+ * be called from any thread or a signal handler, even during an update. Only the first call counts,
+ * and on a capture none does.
+ */
+ACCEL_API void accel_account_mark_end(struct accel_account *account);
+
 /* Returns when the account began, in seconds since the Unix epoch. */
 ACCEL_API double accel_account_get_start_time(const struct accel_account *account);
 
-/* Returns the seconds from the start to the last update. */
+/* Returns the seconds from the start to the last update, or to the end if that came first. */
 ACCEL_API double accel_account_get_seconds(const struct accel_account *account);
 
 /*

@@ -81,6 +81,13 @@ ACCEL_API int accel_job_start(struct accel_job *job, const struct accel_tuning *
 ACCEL_API double accel_job_update(struct accel_job *job);
 
 /*
+ * Says that the process has just ended, as accel_account_mark_end() does, and is as safe to call.
+ * An update can block for seconds on a busy driver, so call it from a SIGCHLD handler or another
+ * thread. Without it, the account ends when accel_job_finish() is called.
+ */
+ACCEL_API void accel_job_mark_end(struct accel_job *job);
+
+/*
  * Closes the account, restores the clocks, stops the monitor and releases the leases. A second call
  * does nothing.
  *
@@ -108,6 +115,13 @@ ACCEL_API int accel_scheduled_job_begin(struct accel_context *context, const cha
 					const struct accel_selection *selection,
 					const struct accel_tuning *tuning,
 					struct accel_error **error);
+
+/*
+ * Makes this moment the end of a scheduled job's account, and asks no driver. It is for a caller
+ * that will wait for one, as in accel_list(), before accel_scheduled_job_end(). That call marks the
+ * end too, and reports any error.
+ */
+ACCEL_API void accel_scheduled_job_mark_end(struct accel_context *context, const char *id);
 
 /*
  * Ends a scheduled job: restores the clocks, stops the sampler and closes the account. The devices

@@ -31,6 +31,7 @@ static void free_context(struct accel_context *context)
 	accel_inventory_free(context->inventory);
 	if (context->process_cache)
 		context->free_process_cache(context->process_cache);
+	library_hold_drop(context->hold);
 	kernel_log_free(context->log);
 	host_close(context->host);
 	accel_config_free(context->config);

@@ -52,12 +52,15 @@ struct accel_context {
 	struct process_cache *process_cache;
 	void (*free_process_cache)(struct process_cache *cache);
 
+	struct library_hold *hold; /* NULL until one is first taken */
 	struct session_options session_options;
 
 	/* Both by the sources' ids. */
 	struct source_use uses[MAX_SOURCES];
 	struct session sessions[];
 };
+
+bool context_libraries_are_held(const struct accel_context *context);
 
 /* What a source knows of a device of the latest inventory, or NULL. */
 static inline struct source_device *context_source_device(const struct accel_context *context,

@@ -54,6 +54,16 @@ bool context_source_is_ready(const struct accel_context *context, const struct s
 /* Ends the source's idle release or back-off, so that the next scan starts it. */
 void context_cancel_delays(struct accel_context *context, const struct source *source);
 
+/*
+ * While there is a hold, no library is released for idleness, and taking one starts those that are.
+ * A hold may outlast its context, and is dropped without the lock. NULL if memory ran out.
+ */
+struct library_hold *context_hold_libraries(struct accel_context *context);
+void library_hold_drop(struct library_hold *hold);
+
+/* Rescans if the periodic rescan has been due for that long. False if memory ran out. */
+bool context_rescan_if_overdue(struct accel_context *context, uint64_t delay);
+
 /* The process that runs the source, or 0. */
 int context_worker_pid(const struct accel_context *context, const struct source *source);
 

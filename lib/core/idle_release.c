@@ -35,6 +35,14 @@ bool idle_release_note_sample(struct idle_release *release, bool idle_and_able_t
 	return true;
 }
 
+bool idle_release_cancel(struct idle_release *release)
+{
+	bool was_released = release->until;
+
+	release->idle_since = release->until = 0;
+	return was_released;
+}
+
 void idle_release_note_asleep(struct idle_release *release)
 {
 	*release = (struct idle_release){ 0 };

@@ -21,5 +21,8 @@ bool idle_release_is_active(struct idle_release *release, uint64_t now);
 bool idle_release_note_sample(struct idle_release *release, bool idle_and_able_to_suspend,
 			      uint64_t now);
 
+/* Ends a release, and forgets how long the devices have been idle. True if there was one. */
+bool idle_release_cancel(struct idle_release *release);
+
 /* The devices have gone to sleep, so the library may start again as soon as one wakes. */
 void idle_release_note_asleep(struct idle_release *release);

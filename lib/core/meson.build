@@ -9,6 +9,7 @@ sources += files(
   'history_end.c',
   'idle_release.c',
   'inventory_build.c',
+  'library_hold.c',
   'machine.c',
   'match.c',
   'pcie_errors.c',

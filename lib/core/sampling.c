@@ -5,7 +5,8 @@
 #include "model/query.h"
 #include "model/sample.h"
 
-static bool rescan_is_due(struct accel_context *context, uint64_t now)
+static bool rescan_is_due(struct accel_context *context, const struct accel_query *query,
+			  uint64_t now)
 {
 	for_each_source(source) {
 		const struct session *session = &context->sessions[source->id];
@@ -14,7 +15,17 @@ static bool rescan_is_due(struct accel_context *context, uint64_t now)
 		    now >= session->restart_at)
 			return true;
 	}
-	return now >= context->rescan_at || host_records_or_replays(context->host);
+	if (!context->rescan_at || host_records_or_replays(context->host))
+		return true;
+	return now >= context->rescan_at && !(query && query->postpones_rescan);
+}
+
+bool context_rescan_if_overdue(struct accel_context *context, uint64_t delay)
+{
+	if (host_records_or_replays(context->host) ||
+	    host_now(context->host) < context->rescan_at + delay)
+		return true;
+	return context_rescan(context, false);
 }
 
 /* Returns whether a device has fallen asleep, woken or vanished since the last scan. */
@@ -243,7 +254,7 @@ static bool ask_sources(struct accel_context *context, const struct accel_query 
 	if (host_is_replaying(context->host))
 		for_each_source(source)
 			session_forget_faults(&context->sessions[source->id]);
-	if ((!context->inventory || rescan_is_due(context, context->sample_time)) &&
+	if ((!context->inventory || rescan_is_due(context, query, context->sample_time)) &&
 	    !rescan(context, !context->inventory, time))
 		return false;
 	for_each_source(source)
@@ -314,7 +325,7 @@ static struct accel_sample *take_sample(struct accel_context *context,
 	}
 	if (sample)
 		fill_source_status(context, sample);
-	if (!host_records_or_replays(context->host))
+	if (!host_records_or_replays(context->host) && !context_libraries_are_held(context))
 		release_idle_libraries(context);
 	return sample;
 }

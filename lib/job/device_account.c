@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#define MICROSECONDS 1e6
-
 /* Two readings that lie farther apart say too little of the time between them. */
 #define MAX_STEP_US (10 * 1000000)
 
@@ -12,13 +10,33 @@
 #define MAX_MILLIWATTS 1e7
 #define COUNTER_SLACK_MILLIJOULES 2e6
 
+/* A reading that comes longer than this after the end is of whatever followed. */
+#define MAX_LATENESS_US 150000
+
+/* Within this, a late reading shows that the utilisation has stayed as it was. */
+#define SAME_UTILIZATION 5000
+
+/* So that a damaged record cannot make a number overflow. */
+#define MAX_SCALED 0x1p59
+
 #define IGNORED_THROTTLE_REASONS                                                                   \
 	(ACCEL_THROTTLE_CLOCK_SETTING | ACCEL_THROTTLE_DISPLAY | ACCEL_THROTTLE_SYNC_BOOST)
+
+/* The time from one reading to the next, in its parts before, during and after the window. */
+struct step {
+	int64_t before, during, after;
+	bool is_late;
+};
 
 void device_account_init(struct accel_tab *account)
 {
 	*account = (struct accel_tab){
-		.partition = -1, .counter = -1, .milliwatts = -1, .shared = -1
+		.partition = -1,
+		.counter = -1,
+		.milliwatts = -1,
+		.shared = -1,
+		.read_at = -1,
+		.percent = -1,
 	};
 	device_account_forget_samples(account);
 }
@@ -44,7 +62,9 @@ void device_account_release(struct accel_tab *account)
 
 static int64_t scaled(double value, double scale)
 {
-	return value >= 0 ? (int64_t)(value * scale + 0.5) : -1;
+	if (!(value >= 0))
+		return -1;
+	return value * scale < MAX_SCALED ? (int64_t)(value * scale + 0.5) : (int64_t)MAX_SCALED;
 }
 
 static void raise_to(int64_t *peak, int64_t value)
@@ -53,66 +73,132 @@ static void raise_to(int64_t *peak, int64_t value)
 		*peak = value;
 }
 
-/* By trapezoid. If a counter's reset lost one end's power, the other end is used for both. */
-static int64_t integrate(int64_t before, int64_t after, int64_t microseconds, bool allow_one_end)
+static int64_t clamp(int64_t value, int64_t low, int64_t high)
 {
-	if (allow_one_end && (before < 0 || after < 0))
-		before = after = before < 0 ? after : before;
-	if (before < 0 || after < 0 || microseconds > MAX_STEP_US)
+	if (value < low)
+		return low;
+	return value > high ? high : value;
+}
+
+static bool is_late(int64_t time, struct window window)
+{
+	return window.has_ended && time - window.end > MAX_LATENESS_US;
+}
+
+static struct step split_step(int64_t from, int64_t to, struct window window)
+{
+	int64_t start = clamp(window.start, from, to), end = clamp(window.end, start, to);
+
+	return (struct step){ .before = start - from,
+			      .during = end - start,
+			      .after = to - end,
+			      .is_late = is_late(to, window) };
+}
+
+static int64_t millijoules(double milliwatts, int64_t microseconds)
+{
+	return scaled(milliwatts, (double)microseconds / MICROSECONDS);
+}
+
+/*
+ * The part of the trapezoid that is in the window. If a counter's reset lost one end's power, the
+ * other end is used for both.
+ */
+static int64_t integrate(int64_t first, int64_t last, struct step step, bool allow_one_end)
+{
+	int64_t length = step.before + step.during + step.after;
+
+	if (allow_one_end && (first < 0 || last < 0))
+		first = last = first < 0 ? last : first;
+	if (first < 0 || last < 0 || length > MAX_STEP_US)
 		return -1;
-	return scaled((double)(before + after) / 2, (double)microseconds / MICROSECONDS);
+
+	/* Neither reading saw the work. */
+	if (step.before && step.is_late)
+		return -1;
+
+	double middle = ((double)step.before + (double)step.during / 2) / (double)length;
+
+	return millijoules((double)first + (double)(last - first) * middle, step.during);
+}
+
+/* Time outside the window is charged at the power that was read on that side of it. */
+static void add_outside(struct accel_tab *account, int64_t microseconds, int64_t milliwatts)
+{
+	account->outside_time += microseconds;
+	if (microseconds && milliwatts >= 0) {
+		account->outside += millijoules((double)milliwatts, account->outside_time);
+		account->outside_time = 0;
+	}
+}
+
+/* What is the window's of a counter's rise. Where no power is known, it is shared out by time. */
+static int64_t share_of_rise(const struct accel_tab *account, int64_t rise)
+{
+	if (!account->pending_time || rise <= account->outside)
+		return 0;
+	return scaled((double)(rise - account->outside),
+		      (double)account->pending_time /
+			      (double)(account->pending_time + account->outside_time));
 }
 
 static void add_energy(struct accel_tab *account, const struct device_account_readings *now,
-		       int64_t microseconds)
+		       struct step step)
 {
 	int64_t counter = scaled(now->joules, 1e3), milliwatts = scaled(now->watts, 1e3),
 		rise = counter - account->counter;
-	double max_rise =
-		MAX_MILLIWATTS * (double)(account->pending_time + microseconds) / MICROSECONDS +
-		COUNTER_SLACK_MILLIJOULES;
+
+	account->pending_time += step.during;
+	add_outside(account, step.before, account->milliwatts);
+	add_outside(account, step.after, milliwatts);
+
+	double max_rise = MAX_MILLIWATTS * (double)(account->pending_time + account->outside_time) /
+				  MICROSECONDS +
+			  (double)account->outside + COUNTER_SLACK_MILLIJOULES;
 	bool both_counted = counter >= 0 && account->counter >= 0;
 	bool continues = both_counted && now->counter_source == account->counter_source &&
 			 rise >= 0 && (double)rise <= max_rise;
-	int64_t step = 0;
+	int64_t area = 0;
 
-	if (microseconds)
-		step = integrate(account->milliwatts, milliwatts, microseconds,
-				 both_counted && !continues);
-	account->pending_time += microseconds;
-	if (step < 0) {
-		account->pending_gap += microseconds;
-		account->integral_gap += microseconds;
+	if (step.during)
+		area = integrate(account->milliwatts, milliwatts, step, both_counted && !continues);
+	if (area < 0) {
+		account->pending_gap += step.during;
+		account->integral_gap += step.during;
 	} else {
-		account->pending += step;
-		account->integral += step;
+		account->pending += area;
+		account->integral += area;
 	}
 	account->milliwatts = milliwatts;
 	if (counter < 0)
 		return;
 
 	/* A counter covers all the time since its last reading, gaps included. */
-	account->energy += continues ? rise : account->pending;
+	account->energy += continues ? share_of_rise(account, rise) : account->pending;
 	account->energy_gap += continues ? 0 : account->pending_gap;
-	account->counter_moved |= continues && rise > 0;
+	account->counter_moved |= continues && rise > 0 && account->pending_time;
 	account->pending = account->pending_gap = account->pending_time = 0;
+	account->outside = account->outside_time = 0;
 	account->counter = counter;
 	account->counter_source = now->counter_source;
 }
 
 /* A driver's utilisation is of the time just past, so a reading applies to the step it ends. */
-void device_account_add(struct accel_tab *account, const struct device_account_readings *now,
-			int64_t microseconds)
+static void add_use(struct accel_tab *account, const struct device_account_readings *now,
+		    int64_t microseconds, bool late)
 {
 	int64_t percent = now->asleep ? 0 : scaled(now->percent, 1e3),
 		covered = microseconds > MAX_STEP_US ? 0 : microseconds;
 
-	add_energy(account, now, microseconds);
-	if (!microseconds)
-		return;
-	raise_to(&account->power_peak, account->milliwatts);
-	raise_to(&account->memory_peak, scaled(now->bytes, 1));
-	raise_to(&account->busy_peak, percent);
+	if (!late) {
+		raise_to(&account->memory_peak, scaled(now->bytes, 1));
+		raise_to(&account->busy_peak, percent);
+	} else if (account->percent < 0 || llabs(percent - account->percent) > SAME_UTILIZATION) {
+		covered = 0;
+	} else if (percent >= 0) {
+		percent = account->percent;
+	}
+	account->percent = percent;
 	if (now->throttle_reasons >= 0 && covered) {
 		raise_to(&account->throttled_time, 0);
 		if ((unsigned)now->throttle_reasons & ~(unsigned)IGNORED_THROTTLE_REASONS)
@@ -126,6 +212,32 @@ void device_account_add(struct accel_tab *account, const struct device_account_r
 	account->idle_time += percent < 500 ? covered : 0;
 }
 
+void device_account_add(struct accel_tab *account, const struct device_account_readings *now,
+			struct window window)
+{
+	int64_t from = account->read_at < 0 ? now->time : account->read_at;
+
+	account->read_at = now->time > from ? now->time : from;
+
+	struct step step = split_step(from, account->read_at, window);
+
+	add_energy(account, now, step);
+	if (!step.during)
+		return;
+	if (!step.is_late)
+		raise_to(&account->power_peak, account->milliwatts);
+	add_use(account, now, step.during, is_late(now->last_time, window));
+}
+
+struct accel_tab device_account_preview(const struct accel_tab *account)
+{
+	struct accel_tab copy = *account;
+
+	if (account->has_newest)
+		device_account_add(&copy, &account->newest, account->newest_window);
+	return copy;
+}
+
 void device_account_add_own(struct accel_tab *account, double percent, int64_t bytes, int others,
 			    int64_t microseconds)
 {
@@ -135,114 +247,4 @@ void device_account_add_own(struct accel_tab *account, double percent, int64_t b
 		account->own_busy += scaled(percent, (double)microseconds);
 		account->own_time += microseconds;
 	}
-}
-
-static double unscaled(int64_t number, double scale)
-{
-	return number < 0 ? NAN : (double)number / scale;
-}
-
-static double mean(int64_t area, int64_t time)
-{
-	return time > 0 ? (double)(int64_t)((double)area / (double)time * 1e3 + 0.5) / 1e3 : NAN;
-}
-
-/* The job's share and the device's total are read at different moments. */
-static double at_most(double share, double total)
-{
-	return share > total ? total : share;
-}
-
-const char *accel_tab_get_energy_method(const struct accel_tab *tab)
-{
-	if (tab->counter_moved)
-		return "counter";
-	return tab->integral_gap < tab->busy_time + tab->busy_gap ? "integrated" : NULL;
-}
-
-double accel_tab_get_figure(const struct accel_tab *tab, enum accel_figure figure)
-{
-	switch (figure) {
-	case ACCEL_FIGURE_ENERGY:
-		if (tab->counter_moved)
-			return unscaled(tab->energy + tab->pending, 1e3);
-		return accel_tab_get_energy_method(tab) ? unscaled(tab->integral, 1e3) : NAN;
-	case ACCEL_FIGURE_ENERGY_GAP:
-		if (tab->counter_moved)
-			return unscaled(tab->energy_gap + tab->pending_gap, MICROSECONDS);
-		return unscaled(tab->integral_gap, MICROSECONDS);
-	case ACCEL_FIGURE_POWER_PEAK:
-		return unscaled(tab->power_peak, 1e3);
-	case ACCEL_FIGURE_UTILIZATION_MEAN:
-		return mean(tab->busy, tab->busy_time);
-	case ACCEL_FIGURE_UTILIZATION_PEAK:
-		return unscaled(tab->busy_peak, 1e3);
-	case ACCEL_FIGURE_UTILIZATION_GAP:
-		return unscaled(tab->busy_gap, MICROSECONDS);
-	case ACCEL_FIGURE_MEMORY_PEAK:
-		return unscaled(tab->memory_peak, 1);
-	case ACCEL_FIGURE_IDLE:
-		return tab->busy_time ? unscaled(tab->idle_time, MICROSECONDS) : NAN;
-	case ACCEL_FIGURE_THROTTLED:
-		return unscaled(tab->throttled_time, MICROSECONDS);
-	case ACCEL_FIGURE_OWN_UTILIZATION_MEAN:
-		return at_most(mean(tab->own_busy, tab->own_time), mean(tab->busy, tab->busy_time));
-	case ACCEL_FIGURE_OWN_MEMORY_PEAK:
-		return at_most(unscaled(tab->own_memory_peak, 1), unscaled(tab->memory_peak, 1));
-	}
-	return NAN;
-}
-
-const char *accel_figure_name(enum accel_figure figure)
-{
-	static const char *const names[] = {
-		[ACCEL_FIGURE_ENERGY] = "energy_joules",
-		[ACCEL_FIGURE_ENERGY_GAP] = "energy_gap_seconds",
-		[ACCEL_FIGURE_POWER_PEAK] = "power_peak_watts",
-		[ACCEL_FIGURE_UTILIZATION_MEAN] = "utilization_mean_percent",
-		[ACCEL_FIGURE_UTILIZATION_PEAK] = "utilization_peak_percent",
-		[ACCEL_FIGURE_UTILIZATION_GAP] = "utilization_gap_seconds",
-		[ACCEL_FIGURE_MEMORY_PEAK] = "memory_peak_bytes",
-		[ACCEL_FIGURE_IDLE] = "idle_seconds",
-		[ACCEL_FIGURE_THROTTLED] = "throttled_seconds",
-		[ACCEL_FIGURE_OWN_UTILIZATION_MEAN] = "own_utilization_mean_percent",
-		[ACCEL_FIGURE_OWN_MEMORY_PEAK] = "own_memory_peak_bytes",
-	};
-
-	return NAME_IN(names, figure);
-}
-
-const char *accel_tab_get_id(const struct accel_tab *tab)
-{
-	return tab->id;
-}
-
-const char *accel_tab_get_name(const struct accel_tab *tab)
-{
-	return tab->name;
-}
-
-size_t accel_tab_get_index(const struct accel_tab *tab)
-{
-	return (size_t)tab->index;
-}
-
-int accel_tab_get_partition(const struct accel_tab *tab)
-{
-	return (int)tab->partition;
-}
-
-int accel_tab_get_shared(const struct accel_tab *tab)
-{
-	return (int)tab->shared;
-}
-
-enum accel_health accel_tab_get_health(const struct accel_tab *tab)
-{
-	return (enum accel_health)tab->health;
-}
-
-const struct accel_event *accel_tab_get_event(const struct accel_tab *tab, size_t index)
-{
-	return index < tab->events.count ? &tab->events.items[index] : NULL;
 }

@@ -6,6 +6,23 @@
 
 #include "model/event.h"
 
+#define MICROSECONDS 1e6
+
+/* The time that an account is of, in microseconds on the steady clock. */
+struct window {
+	int64_t start, end;
+	bool has_ended; /* or else the work goes on past the end */
+};
+
+struct device_account_readings {
+	double joules, watts, percent, bytes, throttle_reasons; /* NaN where unknown */
+	int counter_source;					/* its id, or -1 */
+	bool asleep;
+
+	/* When the energy or power was read, and when the last of all was. */
+	int64_t time, last_time;
+};
+
 /*
  * Times are in microseconds, energy in millijoules, and utilisation in thousandths of a percent. A
  * number is -1 where nothing is known yet. To be stored, it needs a row in record_keys.c.
@@ -14,11 +31,16 @@ struct accel_tab {
 	char *key, *id, *name; /* the key is that of the whole device */
 	int64_t index, partition, health, shared;
 
-	/* The last readings, and the counter's source. */
-	int64_t counter, counter_source, counter_moved, milliwatts;
+	/* The last readings, and the counter's source. The percent is never from before the start.
+	 */
+	int64_t read_at, counter, counter_source, counter_moved, milliwatts, percent;
 
 	/* Energy up to the counter's last reading, and integrated power since then. */
 	int64_t energy, energy_gap, pending, pending_gap, pending_time;
+
+	/* Outside the window since then: the energy where the power is known, and the other time.
+	 */
+	int64_t outside, outside_time;
 
 	/* Power integrated over the whole time, for a counter that never moves. */
 	int64_t integral, integral_gap;
@@ -26,23 +48,27 @@ struct accel_tab {
 	int64_t power_peak, busy, busy_time, busy_gap, busy_peak, idle_time;
 	int64_t memory_peak, throttled_time, own_busy, own_time, own_memory_peak;
 
+	/*
+	 * Readings come after the update that asks for them, and so after the window's end, which
+	 * may yet move on. So the newest are not added until the next update.
+	 */
+	bool has_newest;
+	struct device_account_readings newest;
+	struct window newest_window;
+
 	struct event_list events;
 	uint64_t last_serial; /* of the events in the present context */
-};
-
-/* Each is NaN where it is unknown. */
-struct device_account_readings {
-	double joules, watts, percent, bytes, throttle_reasons;
-	int counter_source; /* its id, or -1 */
-	bool asleep;
 };
 
 void device_account_init(struct accel_tab *account);
 void device_account_release(struct accel_tab *account);
 
-/* With no time, the readings only set the baseline. */
+/* Adds what the window has of the time since the last readings. The first are only a baseline. */
 void device_account_add(struct accel_tab *account, const struct device_account_readings *now,
-			int64_t microseconds);
+			struct window window);
+
+/* A shallow copy, to which the newest readings are added. */
+struct accel_tab device_account_preview(const struct accel_tab *account);
 
 /* A job's own processes, and how many others there are, or -1. */
 void device_account_add_own(struct accel_tab *account, double percent, int64_t bytes, int others,

@@ -68,11 +68,13 @@ int accel_job_start(struct accel_job *job, const struct accel_tuning *tuning, in
 	    (binds && bind_to_cpus(job, pid, error)) ||
 	    (tuning && tuning_apply_for(job->context, tuning, job->owner, error)))
 		return -1;
+
+	/* Last, since it counts from now. */
 	job->account = accel_account_begin(job->context, job_selection(job), error);
 	if (!job->account)
 		return -1;
 	job->account->pid = pid;
-	job->update_at = clock_now() + account_period(job->account);
+	job->update_at = clock_now() + MIN_ACCOUNT_PERIOD;
 	return 0;
 }
 
@@ -91,16 +93,19 @@ double accel_job_update(struct accel_job *job)
 	return job->update_at > now ? (double)(job->update_at - now) / (double)SECOND : 0;
 }
 
+void accel_job_mark_end(struct accel_job *job)
+{
+	if (job->account)
+		accel_account_mark_end(job->account);
+}
+
 int accel_job_finish(struct accel_job *job, struct accel_error **error)
 {
 	if (job->finished)
 		return 0;
 	job->finished = true;
-	if (job->account) {
-		job->account->pid = 0;
-		accel_account_update(job->account, NULL);
-		job->account->context = NULL;
-	}
+	if (job->account)
+		account_close(job->account, NULL);
 
 	int result = job->owner_fd >= 0 ? jobmon_restore(job->context, job->owner, error) : 0;
 

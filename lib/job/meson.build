@@ -1,6 +1,8 @@
 sources += files(
   'account.c',
+  'account_update.c',
   'device_account.c',
+  'figures.c',
   'job.c',
   'jobmon.c',
   'lease.c',

@@ -50,6 +50,8 @@ void job_record_write(const struct job_record *record, struct buffer *text)
 	buffer_printf(text, HEADING " %d\nboot %s\nended %d\nincomplete %d\n", VERSION,
 		      record->boot, record->ended, account->incomplete);
 	write_numbers(record_account_keys, account, text);
+	if (account_end(account))
+		buffer_printf(text, "ends_at %" PRId64 "\n", account_end(account));
 	for (size_t i = 0; i < account->count; i++)
 		write_device(&account->devices[i], text);
 	buffer_printf(text, "end\n");
@@ -135,6 +137,9 @@ static int read_device(struct accel_account *account, const char *key)
 	struct accel_tab *device_account = &devices[account->count++];
 
 	device_account_init(device_account);
+
+	/* Records of release 0.1 have one time for all devices. */
+	device_account->read_at = account->updated;
 	if (read_text(&device_account->key, key) || read_text(&device_account->id, key) ||
 	    read_text(&device_account->name, key))
 		return -ERR_NOMEM;
@@ -159,6 +164,16 @@ static int read_device_line(struct accel_tab *device_account, const char *name, 
 	return text_equal(name, "event") ? read_event(device_account, value) : 0;
 }
 
+static int read_end(struct accel_account *account, const char *value)
+{
+	int64_t time;
+
+	if (!text_to_i64(value, &time) || time < 0 || time > MAX_NUMBER)
+		return -ERR_INVAL;
+	account_mark_end_at(account, time);
+	return 0;
+}
+
 /* An unknown name comes from a later release, and is skipped. */
 static int read_line(struct job_record *record, const char *name, const char *value)
 {
@@ -167,6 +182,8 @@ static int read_line(struct job_record *record, const char *name, const char *va
 
 	if (key)
 		return read_number(key, account, value);
+	if (text_equal(name, "ends_at"))
+		return read_end(account, value);
 	if (text_equal(name, "boot"))
 		text_copy(record->boot, sizeof(record->boot), value);
 	record->ended |= text_equal(name, "ended") && text_equal(value, "1");

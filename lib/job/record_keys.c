@@ -73,6 +73,10 @@ const struct record_key record_device_keys[] = {
 	{ .name = "own_busy", .offset = IN_DEVICE(own_busy) },
 	{ .name = "own_time", .offset = IN_DEVICE(own_time) },
 	{ .name = "own_memory_peak", .offset = IN_DEVICE(own_memory_peak) },
+	{ .name = "read_at", .offset = IN_DEVICE(read_at) },
+	{ .name = "percent", .offset = IN_DEVICE(percent) },
+	{ .name = "outside", .offset = IN_DEVICE(outside) },
+	{ .name = "outside_time", .offset = IN_DEVICE(outside_time) },
 	{ 0 },
 };
 

@@ -129,6 +129,20 @@ static int store_first(const struct files *files, struct accel_account *account,
 	return result;
 }
 
+/* The job starts when its hook returns, and setting the clocks can take seconds. */
+static void postpone_start(const struct files *files, struct accel_account *account)
+{
+	struct job_record record = { .account = account };
+	int lock = lock_records(files);
+
+	text_copy(record.boot, sizeof(record.boot), files->boot);
+	if (has_begun(files, NULL) > 0) {
+		account_start_now(account);
+		job_record_store(&record, &files->dir, files->record.text, NULL);
+	}
+	state_unlock(lock);
+}
+
 static int start_sampler(struct accel_context *context, const char *id, struct accel_error **error)
 {
 	struct child sampler = NO_CHILD;
@@ -164,18 +178,22 @@ int accel_scheduled_job_begin(struct accel_context *context, const char *id,
 	if (result > 0)
 		prune(&files, account->start_time);
 
-	bool sampler_failed = result > 0 && start_sampler(context, id, error);
+	bool refused = result >= 0 && tuning &&
+		       tuning_apply_for(context, tuning, files.record.text, error);
 
-	if ((result >= 0 && tuning &&
-	     tuning_apply_for(context, tuning, files.record.text, sampler_failed ? NULL : error)) ||
-	    sampler_failed)
+	if (result > 0 && tuning)
+		postpone_start(&files, account);
+	if ((result > 0 && start_sampler(context, id, refused ? NULL : error)) || refused)
 		result = -1;
 	accel_account_free(account);
 	state_dir_close(&files.dir);
 	return result;
 }
 
-/* Stores the account unless the job has ended or begun again. Returns whether it still runs. */
+/*
+ * Takes over a marked end, and stores the account unless the job has ended or begun again. Returns
+ * whether it still runs.
+ */
 static bool save_if_running(const struct files *files, const struct job_record *ours, bool stores)
 {
 	struct job_record stored;
@@ -183,8 +201,12 @@ static bool save_if_running(const struct files *files, const struct job_record *
 	bool running = job_record_load(&stored, &files->dir, files->record.text, NULL) > 0 &&
 		       !stored.ended && stored.account->began == ours->account->began;
 
-	if (running && stores)
+	if (running && account_end(stored.account))
+		account_mark_end_at(ours->account, account_end(stored.account));
+	if (running && stores) {
+		account_settle(ours->account);
 		job_record_store(ours, &files->dir, files->record.text, NULL);
+	}
 	state_unlock(lock);
 	accel_account_free(stored.account);
 	return running;
@@ -193,18 +215,22 @@ static bool save_if_running(const struct files *files, const struct job_record *
 /* It polls often at first, so that the end of a job that fails at once is not held up. */
 static void sample_until_ended(const struct files *files, const struct job_record *record)
 {
+	struct accel_account *account = record->account;
 	uint64_t due = 0, pause = MILLISECOND;
 
 	while (!sampler_should_stop(files)) {
-		bool updates = clock_now() >= due;
+		/* At the end it reads once more, since the hook has yet to start its libraries. */
+		int64_t end = account_end(account);
+		bool updates = end ? account->updated < end : clock_now() >= due;
 
 		if (updates) {
-			due = clock_now() + account_period(record->account) - WATCH_PERIOD / 2;
-			accel_account_update(record->account, NULL);
+			accel_account_update(account, NULL);
+			due = clock_now() + account_period(account) - WATCH_PERIOD / 2;
 		}
 		if (!save_if_running(files, record, updates))
 			break;
-		clock_sleep(pause);
+		if (account_end(account) == end)
+			clock_sleep(pause);
 		pause = min_u64(2 * pause, WATCH_PERIOD);
 	}
 }
@@ -251,7 +277,7 @@ static int close_account(struct accel_context *context, const struct files *file
 
 	account->incomplete = !same_boot || !sampler_is_alive(files);
 	account->context = context;
-	if (same_boot && accel_account_update(account, error))
+	if (same_boot && account_close(account, error))
 		return -1;
 	account->context = NULL;
 	for (size_t i = 0; account->incomplete && i < account->count; i++)
@@ -268,6 +294,32 @@ static int close_account(struct accel_context *context, const struct files *file
 	return result;
 }
 
+/* The time is taken under the lock, so that the sampler has stored no later reading. */
+static void mark_end(const struct files *files)
+{
+	struct job_record record;
+	int lock = lock_records(files);
+
+	if (job_record_load(&record, &files->dir, files->record.text, NULL) > 0 &&
+	    is_running(files, &record) && !account_end(record.account)) {
+		accel_account_mark_end(record.account);
+		job_record_store(&record, &files->dir, files->record.text, NULL);
+	}
+	state_unlock(lock);
+	accel_account_free(record.account);
+}
+
+void accel_scheduled_job_mark_end(struct accel_context *context, const char *id)
+{
+	struct files files;
+
+	if (!machine_is_changeable(context))
+		return;
+	if (!open_files(&files, context, id, NULL))
+		mark_end(&files);
+	state_dir_close(&files.dir);
+}
+
 struct accel_account *accel_scheduled_job_end(struct accel_context *context, const char *id,
 					      struct accel_error **error)
 {
@@ -279,6 +331,8 @@ struct accel_account *accel_scheduled_job_end(struct accel_context *context, con
 		state_dir_close(&files.dir);
 		return NULL;
 	}
+
+	mark_end(&files);
 
 	/* The clocks are restored even if the account cannot be read. */
 	tuning_restore_owner(context, files.record.text, &first_error);

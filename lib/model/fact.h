@@ -140,6 +140,7 @@ struct measurement {
 	double value;
 	uint64_t count;
 	uint64_t time_ns;  /* when count was read, on any steady clock */
+	uint64_t read_at;  /* when the source emitted it, by clock_now(); the sink sets it */
 	const char *label; /* the part's name; NULL if it is of the device or partition */
 	uint16_t field;
 	uint16_t index; /* tells a field's counters apart; of those with no label, the highest wins

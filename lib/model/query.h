@@ -9,6 +9,7 @@
 struct accel_query {
 	struct field_set fields; /* empty for the default ones */
 	bool all_fields;
+	bool postpones_rescan; /* the periodic one, which the caller sees to */
 	char **device_keys;
 	size_t device_count;
 };

@@ -12,6 +12,7 @@
 struct accel_reading {
 	double value;		     /* meaningful only if fresh or stale */
 	const struct source *source; /* NULL if none gave it */
+	uint64_t read_at;	     /* on the steady clock; 0 in a replay, or if none gave it */
 	float age_seconds;
 	uint16_t field;
 	uint8_t status;

@@ -177,6 +177,7 @@ bool reading_store_add(struct reading_store *store, const struct source *source,
 		.field = measurement->field,
 		.status = measurement->status,
 		.source = source,
+		.read_at = measurement->read_at,
 	};
 	struct reading_set *set = find_set(store, measurement->partition);
 

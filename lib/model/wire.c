@@ -17,6 +17,7 @@ struct packed_measurement {
 	double value;
 	uint64_t count;
 	uint64_t time_ns;
+	uint64_t read_at;
 	uint16_t field;
 	uint16_t index;
 	int8_t partition;
@@ -82,6 +83,7 @@ void wire_put_measurement(struct buffer *out, uint16_t device,
 		.value = measurement->value,
 		.count = measurement->count,
 		.time_ns = measurement->time_ns,
+		.read_at = measurement->read_at,
 		.field = measurement->field,
 		.index = measurement->index,
 		.partition = (int8_t)measurement->partition,
@@ -193,6 +195,7 @@ static bool deliver_measurement(struct value_reader values, struct sink *sink)
 		.value = packed.value,
 		.count = packed.count,
 		.time_ns = packed.time_ns,
+		.read_at = packed.read_at,
 		.label = values_take_text(&values),
 		.field = packed.field,
 		.index = packed.index,

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "host/record.h"
+#include "process/processes.h"
 #include "util/text.h"
 
 /* A library's worker holds the devices, but is no user of them. */
@@ -37,6 +38,9 @@ static struct process_gap find_gap(const struct accel_device *device,
 	bool is_asleep = !seen->awake &&
 			 (device->state == ACCEL_STATE_OK || device->state == ACCEL_STATE_ASLEEP);
 
+	if (seen->skipped)
+		return (struct process_gap){ .reason = "the device was left out",
+					     .hides_compute = true };
 	if (seen->complete || device->state == ACCEL_STATE_UNBOUND)
 		return (struct process_gap){ 0 };
 	if (device->state == ACCEL_STATE_PASSTHROUGH && !seen->holder_visible)
@@ -130,15 +134,21 @@ static void search_machine(struct process_scan *scan)
 
 	scan->began = host_uptime(host);
 	scan->nested = host_pids_are_nested(host);
-	for (size_t i = 0; i < inventory->device_count; i++)
+	for (size_t i = 0; i < inventory->device_count; i++) {
+		bool wanted = query_wants_device(scan->query, inventory->devices[i]);
+
+		/* Nothing is asked of a device that is not known to be awake. */
 		scan->devices[i] =
-			(struct scan_device){ .awake = is_awake(scan, inventory->devices[i]),
+			(struct scan_device){ .awake = wanted &&
+						       is_awake(scan, inventory->devices[i]),
+					      .skipped = !wanted,
 					      .shared_use = 100 };
+	}
 	find_workers(scan);
 	scan_choose_files(scan);
 	scan_ask_sources(scan);
 	for (size_t i = 0; i < inventory->device_count; i++)
-		must_search |= !scan->devices[i].complete &&
+		must_search |= !scan->devices[i].complete && !scan->devices[i].skipped &&
 			       inventory->devices[i]->state != ACCEL_STATE_UNBOUND;
 
 	const char *unsearched = must_search ? scan_find_holders(scan) : NULL;
@@ -170,7 +180,8 @@ static void free_cache(struct process_cache *cache)
 	free(cache);
 }
 
-static struct accel_processes *read_processes(struct accel_context *context)
+static struct accel_processes *read_processes(struct accel_context *context,
+					      const struct accel_query *query)
 {
 	if (!context_process_cache(context))
 		context_set_process_cache(context, calloc(1, sizeof(struct process_cache)),
@@ -185,6 +196,7 @@ static struct accel_processes *read_processes(struct accel_context *context)
 		.context = context,
 		.host = context_host(context),
 		.system = context_system(context),
+		.query = query,
 		.cache = context_process_cache(context),
 		.list = processes_new(inventory),
 		.devices = calloc(inventory->device_count + 1, sizeof(*scan.devices)),
@@ -202,16 +214,23 @@ static struct accel_processes *read_processes(struct accel_context *context)
 	return NULL;
 }
 
-struct accel_processes *accel_processes_read(struct accel_context *context,
-					     struct accel_error **error)
+struct accel_processes *processes_read_of(struct accel_context *context,
+					  const struct accel_query *query,
+					  struct accel_error **error)
 {
 	if (context_enter(context, error))
 		return NULL;
 
-	struct accel_processes *list = read_processes(context);
+	struct accel_processes *list = read_processes(context, query);
 
 	context_leave(context);
 	if (!list)
 		error_set_no_memory(error);
 	return list;
+}
+
+struct accel_processes *accel_processes_read(struct accel_context *context,
+					     struct accel_error **error)
+{
+	return processes_read_of(context, NULL, error);
 }

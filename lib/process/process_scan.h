@@ -35,6 +35,7 @@ struct process_usage {
 
 struct scan_device {
 	bool awake;
+	bool skipped;	       /* the caller has no use for its processes */
 	bool unresponsive;     /* a source that should have answered did not */
 	bool query_failed;     /* it answered with an error */
 	bool complete;	       /* its source lists all, so other holders only observe */
@@ -54,6 +55,7 @@ struct process_scan {
 	struct accel_context *context;
 	struct host *host;
 	const struct system *system;
+	const struct accel_query *query; /* of the devices; NULL for all */
 	struct process_cache *cache;
 	struct accel_processes *list;
 	struct scan_device *devices; /* by index */

@@ -5,6 +5,7 @@
 
 #include "host/record.h"
 #include "model/device.h"
+#include "platform/system.h"
 #include "util/text.h"
 
 /* A faulty worker must not fill the caller's memory. */
@@ -74,9 +75,13 @@ static void take_attribute(struct sink *sink, const struct attribute *attribute)
 static void take_measurement(struct sink *sink, const struct measurement *measurement)
 {
 	struct source_device *device = (struct source_device *)sink;
+	struct measurement timed = *measurement;
 
+	/* A worker has timed its own. */
+	if (!timed.read_at && !device->replayer)
+		timed.read_at = clock_now();
 	if (!device->timed_out && !replay_stalled(device) &&
-	    !reading_store_add(&device->store, device->source, measurement))
+	    !reading_store_add(&device->store, device->source, &timed))
 		device->out_of_memory = true;
 }
 

@@ -22,9 +22,13 @@ static void send_attribute(struct sink *sink, const struct attribute *attribute)
 
 static void send_measurement(struct sink *sink, const struct measurement *measurement)
 {
+	struct measurement timed = *measurement;
+
+	timed.read_at = clock_now();
+
 	struct task *task = lock_task(sink);
 
-	wire_put_measurement(&task->tasks->outbox, task->device, measurement);
+	wire_put_measurement(&task->tasks->outbox, task->device, &timed);
 	mutex_unlock(&task->tasks->lock);
 }
 

@@ -301,6 +301,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "account_begin": (ACCOUNT, CONTEXT, SELECTION, FAILURE),
     "account_free": (None, ACCOUNT),
     "account_update": (c_int, ACCOUNT, FAILURE),
+    "account_mark_end": (None, ACCOUNT),
     "account_get_start_time": (c_double, ACCOUNT),
     "account_get_seconds": (c_double, ACCOUNT),
     "account_get_energy": (c_double, ACCOUNT),

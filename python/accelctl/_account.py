@@ -78,7 +78,8 @@ def read_account(account: Handle, measurement: Measurement) -> None:
 
 
 @contextlib.contextmanager
-def repeating(update: Callable[[], None], interval: float) -> Iterator[None]:
+def repeating(update: Callable[[], None], mark_end: Callable[[], None],
+              interval: float) -> Iterator[None]:
     """Updates on another thread while the block runs, and once more on this one at its end."""
     ended = threading.Event()
 
@@ -94,6 +95,8 @@ def repeating(update: Callable[[], None], interval: float) -> Iterator[None]:
         try:
             yield
         finally:
+            # First, since the thread may be waiting for a slow driver.
+            mark_end()
             ended.set()
             thread.join()
     except BaseException:

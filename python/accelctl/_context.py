@@ -251,5 +251,5 @@ class Context:
                 lib.account_update(account.handle)
                 read_account(account.handle, measurement)
 
-        with repeating(update, interval):
+        with repeating(update, lambda: lib.account_mark_end(account.handle), interval):
             yield measurement

@@ -32,7 +32,7 @@ def record_of(accelctl, job):
 
 
 def test_begin_and_end_are_safe_to_repeat(accelctl, nvml):
-    nvml.set(3, energy=7000000, utilization=60, used=800 * MIB)
+    nvml.set(3, energy=7000000, power=0, utilization=60, used=800 * MIB)
     accelctl.run("job", "begin", "42", "--devices", 3, "--gpu-freq", "low")
     nvml.set(3, energy=7200000)
     accelctl.run("job", "begin", "42", "--devices", 3, "--gpu-freq", "low")
@@ -55,7 +55,7 @@ def test_begin_and_end_are_safe_to_repeat(accelctl, nvml):
 
 
 def test_if_the_sampler_dies_the_counter_still_tells(accelctl, nvml):
-    nvml.set(energy=7000000)
+    nvml.set(energy=7000000, power=0)
     accelctl.run("job", "begin", "7", "--devices", 0)
     await_samples(nvml)
     os.kill(*job_monitors_of(accelctl), signal.SIGKILL)

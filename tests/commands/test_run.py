@@ -205,7 +205,7 @@ def test_leases_hold_among_users_and_otherwise_it_says_so(accelctl):
 
 
 def test_the_report(accelctl, nvml, server, tmp_path):
-    nvml.set(2, energy=1000000, utilization=80, used=900 * MIB, reasons=0x20)
+    nvml.set(2, energy=1000000, power=0, utilization=80, used=900 * MIB, reasons=0x20)
     with holding(accelctl, "--devices", "2,3", "--report", tmp_path / "report"):
         before = nvml.functions().count("nvmlDeviceGetUtilizationRates")
         nvml.set(2, energy=1120400, xids=13)

@@ -105,7 +105,7 @@ def test_a_job_that_began_before_the_upgrade_ends_after_it(accelctl, tree, nvml)
     """Its counter stood at 7000 J when it began, and at 7100 J when the record was written."""
     tree.write(BOOT)
     add_nvidia(tree, 0), add_nvidia(tree, 1)
-    nvml.set(count=2, energy=7300000)
+    nvml.set(count=2, energy=7300000, power=0)
     accelctl.run("job", "end", "0")
     record = state_directory(accelctl, "jobs") / "job-42"
     record.write_text((STORED / "job-1-running.txt").read_text())

@@ -118,7 +118,7 @@ def test_monitor(run):
 
 def test_account(run, tree, nvml):
     add_nvidia_server(tree)
-    nvml.set(energy=1_000_000, power=700_000, utilization=50)
+    nvml.set(energy=1_000_000, power=0, utilization=50)
     script = nvml.directory / nvml.name
     text = run("account", "0,1", "sh", "-c",
                f"sed -i s/energy=1000000/energy=1020000/ '{script}'; exit 3", status=3).stdout

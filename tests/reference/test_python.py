@@ -288,7 +288,7 @@ def test_a_device_that_came_later_can_be_named(api, tree):
 
 
 def test_measuring_by_counter(server, nvml):
-    nvml.set(energy=1_000_000, power=700_000, utilization=50)
+    nvml.set(energy=1_000_000, power=0, utilization=50)
     with pytest.raises(ZeroDivisionError), server.measure([2, 0]) as measured:
         nvml.set(energy=1_020_000)
         1 / 0

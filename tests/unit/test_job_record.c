@@ -10,7 +10,7 @@
 /* No two numbers are equal, so that keys which changed places are found. */
 static const char version_1[] =
 	"accelctl-job 1\nboot b007\nended 1\nincomplete 0\n"
-	"start_time 101\nbegan 102\nupdated 103\nlooked 104\n"
+	"start_time 101\nbegan 102\nupdated 103\nlooked 104\nends_at 105\n"
 	"device 0000:1a:00.0\nid GPU-1\nname H100\n"
 	"index 7\npartition 4\nhealth 2\nshared 0\n"
 	"counter 11\ncounter_origin 5\ncounter_moved 1\nmilliwatts 12\n"
@@ -18,6 +18,7 @@ static const char version_1[] =
 	"integral 18\nintegral_gap 19\npower_peak 20\n"
 	"busy 21\nbusy_time 22\nbusy_gap 23\nbusy_peak 24\nidle_time 25\n"
 	"memory_peak 26\nthrottled_time 27\nown_busy 28\nown_time 29\nown_memory_peak 30\n"
+	"read_at 31\npercent 32\noutside 33\noutside_time 34\n"
 	"event 0 31 5000000\nend\n";
 
 static struct job_record parse(const char *text, int expected)
@@ -54,7 +55,7 @@ TEST(every_key_is_read_and_written_as_in_version_1)
 	const struct accel_account *account = record.account;
 	const struct accel_tab *device_account = account->devices;
 	const int64_t times[] = { account->start_time, account->began, account->updated,
-				  account->scanned };
+				  account->scanned, account_end(account) };
 	const int64_t numbers[] = {
 		device_account->counter,	device_account->milliwatts,
 		device_account->energy,		device_account->energy_gap,
@@ -66,6 +67,8 @@ TEST(every_key_is_read_and_written_as_in_version_1)
 		device_account->idle_time,	device_account->memory_peak,
 		device_account->throttled_time, device_account->own_busy,
 		device_account->own_time,	device_account->own_memory_peak,
+		device_account->read_at,	device_account->percent,
+		device_account->outside,	device_account->outside_time,
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(times); i++)
@@ -76,6 +79,14 @@ TEST(every_key_is_read_and_written_as_in_version_1)
 	assert_true(device_account->shared == 0 && device_account->counter_moved == 1);
 	assert_true(record.ended && !account->incomplete);
 	assert_written(record, version_1);
+}
+
+TEST(a_device_with_no_time_of_its_own_was_read_at_the_last_update)
+{
+	struct job_record record = parse("accelctl-job 1\nupdated 103\ndevice d\nend\n", 0);
+
+	assert_int_equal(account_end(record.account), 0);
+	assert_written(record, "read_at 103\npercent -1\noutside 0\noutside_time 0\n");
 }
 
 TEST(sources_keep_their_numbers)
@@ -157,6 +168,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(every_key_is_read_and_written_as_in_version_1),
+		cmocka_unit_test(a_device_with_no_time_of_its_own_was_read_at_the_last_update),
 		cmocka_unit_test(sources_keep_their_numbers),
 		cmocka_unit_test(a_later_releases_source_is_kept),
 		cmocka_unit_test(health_keeps_its_numbers),
