@@ -122,7 +122,8 @@ class MI300X(Scene):
     def build(self) -> None:
         self.cards = machines.add_mi300x_server(self.tree, divided=[7])
         for card in self.cards:
-            write(card, radeon_levels([500, 2100], [900, 1300], 750))
+            write(card, {**radeon_levels([500, 2100], [900, 1300], 750), "pp_od_clk_voltage":
+                         "OD_SCLK:\n0: 500Mhz\n1: 2100Mhz\nOD_MCLK:\n0: 900Mhz\n1: 1300Mhz"})
         for index in range(6):
             add_process(self.tree, 31000 + index, "python", ["/dev/kfd"], ["python", "train.py"],
                         uid=1001, cgroup=slurm_cgroup(2207))

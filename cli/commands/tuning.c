@@ -9,6 +9,9 @@
 #include "common/device.h"
 #include "common/message.h"
 
+/* A clock this close to the request is only rounded. */
+#define ROUNDING_MHZ 50
+
 const struct flag tuning_flags[] = {
 	{ .name = "--gpu-freq",
 	  .value = "SPEC",
@@ -85,8 +88,25 @@ json_t *tuning_to_json(const struct accel_tuning *tuning)
 	return steps;
 }
 
+static void print_other_clocks(const struct accel_tuning *tuning)
+{
+	for (size_t i = 0; i < accel_tuning_get_step_count(tuning); i++) {
+		bool is_memory =
+			accel_tuning_get_step_setting(tuning, i) == ACCEL_SETTING_MEMORY_CLOCK;
+		double requested = accel_tuning_get_step_requested(tuning, i);
+		double value = accel_tuning_get_step_value(tuning, i);
+
+		if (!is_limit(tuning, i) &&
+		    (value > requested + ROUNDING_MHZ || value < requested - ROUNDING_MHZ))
+			print_error(
+				"device %s gets a %s clock of %.0f MHz, not %.0f MHz; 'accelctl clocks --json' lists the supported clocks",
+				device_label(accel_tuning_get_step_device(tuning, i)).text,
+				is_memory ? "memory" : "graphics", value, requested);
+	}
+}
+
 /* As in Slurm, it covers only the first device, and only the requested clocks. */
-void tuning_print_verbose(const struct accel_tuning *tuning)
+static void print_slurm_line(const struct accel_tuning *tuning)
 {
 	const struct accel_device *first = accel_tuning_get_step_device(tuning, 0);
 	size_t step = 0;
@@ -106,11 +126,19 @@ void tuning_print_verbose(const struct accel_tuning *tuning)
 		fputc('\n', stderr);
 }
 
+void tuning_print_verbose(const struct accel_tuning *tuning)
+{
+	print_other_clocks(tuning);
+	print_slurm_line(tuning);
+}
+
 void tuning_print_blocking_error(const struct accel_tuning *tuning)
 {
 	const struct accel_error *obstacle = accel_tuning_get_obstacle(tuning);
 
+	print_other_clocks(tuning);
+
 	/* Whoever names a capture knows that it cannot be changed. */
-	if (obstacle && accel_error_get_code(obstacle) == ACCEL_ERROR_DENIED)
+	if (obstacle && accel_error_get_device_id(obstacle))
 		print_problem(obstacle);
 }

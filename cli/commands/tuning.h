@@ -25,8 +25,11 @@ json_t *setting_to_json(enum accel_setting setting, double value);
 /* An array of the steps. */
 json_t *tuning_to_json(const struct accel_tuning *tuning);
 
-/* If the request said "verbose", prints Slurm's "GpuFreq=" line on standard error. */
+/*
+ * After a change: names on standard error each clock that is far from the request. If the request
+ * said "verbose", adds Slurm's "GpuFreq=" line.
+ */
 void tuning_print_verbose(const struct accel_tuning *tuning);
 
-/* For a dry run: says on standard error why the plan could not be applied, if it could not. */
+/* For a dry run: names the same clocks, and why the plan could not be applied, if it could not. */
 void tuning_print_blocking_error(const struct accel_tuning *tuning);

@@ -71,7 +71,7 @@ ACCEL_API double accel_clocks_get_highest(const struct accel_clocks *clocks, siz
 
 /*
  * Returns one of the supported clocks, highest first, or NaN past the end. A power limit has no
- * such list.
+ * such list. Where amdgpu takes a range, every whole MHz between two of them is supported too.
  */
 ACCEL_API double accel_clocks_get_choice(const struct accel_clocks *clocks, size_t position,
 					 enum accel_setting setting, size_t index);
@@ -103,8 +103,9 @@ ACCEL_API bool accel_tuning_is_verbose(const struct accel_tuning *tuning);
 
 /*
  * Returns the "obstacle": an error that is certain to block applying the plan; or NULL. Either
- * privilege is missing (ACCEL_ERROR_DENIED), or the machine is a capture or a saved file. The steps
- * are still valid, for a dry run. The error belongs to the plan.
+ * privilege is missing (ACCEL_ERROR_DENIED), or a device's state could not be restored, or the
+ * machine is a capture or a saved file. The steps are still valid, for a dry run. The error belongs
+ * to the plan.
  */
 ACCEL_API const struct accel_error *accel_tuning_get_obstacle(const struct accel_tuning *tuning);
 
@@ -125,6 +126,12 @@ ACCEL_API enum accel_setting accel_tuning_get_step_setting(const struct accel_tu
 /* Returns the value that a step sets, or NaN past the end. */
 ACCEL_API double accel_tuning_get_step_value(const struct accel_tuning *tuning, size_t step);
 
+/*
+ * Returns the number that was asked for, which differs from the value if the device does not
+ * support it. NaN for a word such as "low", and past the end.
+ */
+ACCEL_API double accel_tuning_get_step_requested(const struct accel_tuning *tuning, size_t step);
+
 /* Returns what accel_clocks_get_current() gave when the plan was made; NaN past the end. */
 ACCEL_API double accel_tuning_get_step_current(const struct accel_tuning *tuning, size_t step);
 
@@ -133,7 +140,7 @@ ACCEL_API double accel_tuning_get_step_current(const struct accel_tuning *tuning
  * changes, restoring returns to the state before the first.
  *
  * @return 0, or -1. ACCEL_ERROR_DENIED means that privilege is missing. ACCEL_ERROR_UNMET means
- *     that a job has changed one of the devices, or that the machine is a capture or a saved file.
+ *     that a job has changed one of the devices, or that the plan has another obstacle.
  */
 ACCEL_API int accel_tuning_apply(struct accel_context *context, const struct accel_tuning *tuning,
 				 struct accel_error **error);

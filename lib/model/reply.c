@@ -53,7 +53,9 @@ bool reply_is_valid(const struct reply *reply)
 	case REPLY_SETTING:
 		return accel_setting_name(reply->setting.setting) &&
 		       accel_status_name(reply->setting.range.status) &&
-		       is_bool(&reply->setting.range.is_forbidden);
+		       is_bool(&reply->setting.range.is_forbidden) &&
+		       is_bool(&reply->setting.range.is_continuous) &&
+		       is_bool(&reply->setting.range.is_irreversible);
 	case REPLY_CLOCK_CHOICE:
 		return accel_setting_name(reply->choice.setting);
 	case REPLY_SET_RESULT:

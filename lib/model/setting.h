@@ -16,7 +16,9 @@
 /* A number that is not known is -1. */
 struct setting_range {
 	enum accel_status status;
-	bool is_forbidden; /* known without trying */
+	bool is_forbidden;    /* known without trying */
+	bool is_continuous;   /* a clock takes any whole MHz between its choices */
+	bool is_irreversible; /* another tool may have limited it, and the driver does not tell */
 	int64_t current, lowest, highest;
 	int64_t step; /* of a power limit */
 };
@@ -26,6 +28,12 @@ struct setting_range {
 /* What it takes to put a setting back. Journals keep it, so a driver's use of it never changes. */
 struct saved_state {
 	int64_t numbers[SAVED_STATE_NUMBERS];
+};
+
+/* What the journals hold of a device. A change can hide the range that its setting had. */
+struct earlier_states {
+	bool is_changed[SETTING_COUNT];
+	struct saved_state of[SETTING_COUNT];
 };
 
 struct setting_report {

@@ -29,6 +29,7 @@ struct source_request {
 	union {
 		bool with_peer_access;		    /* REQUEST_LINKS */
 		struct descriptor_list descriptors; /* REQUEST_CLIENTS */
+		struct earlier_states earlier;	    /* REQUEST_SETTINGS */
 		struct setting_change change;	    /* REQUEST_TUNE and REQUEST_RESTORE */
 	};
 };

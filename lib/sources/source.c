@@ -41,7 +41,7 @@ void source_run_request(const struct source *source, void *state, size_t index,
 		source->ops->clients(state, index, &request->descriptors, sink);
 		break;
 	case REQUEST_SETTINGS:
-		source->ops->settings->describe(state, index, sink);
+		source->ops->settings->describe(state, index, &request->earlier, sink);
 		break;
 	case REQUEST_TUNE:
 		emit_set_result(sink,

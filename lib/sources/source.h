@@ -40,7 +40,8 @@ enum source_need {
 /* Each of the last two reports why it did not succeed. */
 struct setting_ops {
 	/* Emits each setting's range and saved state, and the supported clocks. */
-	void (*describe)(void *state, size_t index, struct sink *sink);
+	void (*describe)(void *state, size_t index, const struct earlier_states *earlier,
+			 struct sink *sink);
 
 	/* Resumes a sleeping device. May be NULL. */
 	void (*wake)(void *state, size_t index, struct sink *sink);

@@ -210,10 +210,11 @@ bool device_settings_read(struct accel_context *context, struct device_settings 
 	for (size_t i = 0; i < count; i++) {
 		const struct accel_device *device =
 			current_device(context, &all[i], include_asleep, &copy);
+		struct source_request request = { .kind = REQUEST_SETTINGS,
+						  .earlier = all[i].earlier };
 
 		if (device && tuning_driver_of(device))
-			context_post_request(context, device, source_of(device),
-					     &(struct source_request){ .kind = REQUEST_SETTINGS });
+			context_post_request(context, device, source_of(device), &request);
 	}
 
 	bool stored = context_wait_requests(context);

@@ -8,6 +8,7 @@
 /* One device's settings: their ranges, their present state and the supported clocks. */
 struct device_settings {
 	const struct accel_device *device;
+	struct earlier_states earlier;
 	struct setting_range ranges[SETTING_COUNT];
 	struct saved_state saved[SETTING_COUNT];
 	struct buffer choices[SETTING_COUNT]; /* of struct clock_choice */
@@ -30,8 +31,8 @@ bool tuning_list(struct accel_context *context);
 bool tuning_wake(struct accel_context *context, int64_t address);
 
 /*
- * Fills in each, of which only the device is set. A device that sleeps is asked only with
- * include_asleep. False if memory ran out. They must be released either way.
+ * Fills in each, of which only the device and its earlier states are set. A device that sleeps is
+ * asked only with include_asleep. False if memory ran out. They must be released either way.
  */
 bool device_settings_read(struct accel_context *context, struct device_settings *all, size_t count,
 			  bool include_asleep);

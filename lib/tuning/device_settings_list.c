@@ -2,7 +2,9 @@
 #include "tuning/device_settings_list.h"
 
 #include "model/selection.h"
+#include "tuning/journal_store.h"
 #include "tuning/tuning.h"
+#include "util/text.h"
 
 static void device_settings_list_add(struct device_settings_list *list,
 				     const struct accel_device *device)
@@ -11,6 +13,38 @@ static void device_settings_list_add(struct device_settings_list *list,
 		if (list->items[i].device == device)
 			return;
 	list->items[list->count++].device = device;
+}
+
+static void note_earlier_states(struct device_settings *settings, const struct journal *journal)
+{
+	for (enum accel_setting setting = 0; setting < SETTING_COUNT; setting++) {
+		const struct journal_entry *entry =
+			journal_find(journal, settings->device->number[ATTR_PCI_ADDRESS], setting);
+
+		if (entry && text_equal(entry->driver, tuning_driver_of(settings->device))) {
+			settings->earlier.is_changed[setting] = true;
+			settings->earlier.of[setting] = entry->earlier;
+		}
+	}
+}
+
+/* False if memory ran out. Any other failure is reported by whoever needs the journals. */
+static bool find_earlier_states(struct device_settings_list *list, struct accel_context *context)
+{
+	struct accel_error *error = NULL;
+	struct journal_store store;
+
+	if (!journal_store_open(&store, context_host(context), &error))
+		journal_store_read(&store, &error);
+	for (size_t i = 0; i < list->count; i++)
+		for (size_t at = 0; at < store.count; at++)
+			note_earlier_states(&list->items[i], &store.journals[at]);
+	journal_store_close(&store);
+
+	bool stored = !error || accel_error_get_code(error) != ACCEL_ERROR_MEMORY;
+
+	accel_error_free(error);
+	return stored;
 }
 
 bool device_settings_list_read(struct device_settings_list *list, struct accel_context *context,
@@ -33,6 +67,8 @@ bool device_settings_list_read(struct device_settings_list *list, struct accel_c
 	for (size_t i = 0; wakes && i < list->count; i++)
 		if (!tuning_wake(context, list->items[i].device->number[ATTR_PCI_ADDRESS]))
 			return false;
+	if (machine_is_changeable(context) && !find_earlier_states(list, context))
+		return false;
 	return device_settings_read(context, list->items, list->count, wakes);
 }
 

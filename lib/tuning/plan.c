@@ -49,6 +49,8 @@ static int resolve_limit(const struct device_settings *settings, struct tuning_s
 	int64_t lowest = range->lowest > range->step ? range->lowest : range->step;
 	bool too_high = range->highest >= 0 && microwatts > range->highest;
 
+	step->requested = microwatts;
+
 	/* Round down, so that the limit is never above the one asked for. */
 	step->value = microwatts - microwatts % range->step;
 	if (!too_high && step->value >= lowest)
@@ -68,10 +70,16 @@ static int resolve_clock(const struct device_settings *settings, struct tuning_s
 {
 	struct buffer clocks = { 0 };
 	bool stored = device_settings_list_clocks(settings, step->setting, memory_mhz, &clocks);
+	const int64_t *mhz = (const void *)clocks.data;
+	size_t count = clocks.size / sizeof(*mhz);
 
-	if (stored)
-		step->value = frequency_resolve(spec, (const void *)clocks.data,
-						clocks.size / sizeof(int64_t));
+	if (spec.kind == FREQUENCY_MHZ)
+		step->requested = (int64_t)min_u64(spec.mhz, INT64_MAX);
+	if (stored && settings->ranges[step->setting].is_continuous &&
+	    step->requested >= mhz[count - 1] && step->requested <= mhz[0])
+		step->value = step->requested;
+	else if (stored)
+		step->value = frequency_resolve(spec, mhz, count);
 	buffer_release(&clocks);
 	return stored ? 0 : error_set_no_memory(error);
 }
@@ -87,6 +95,21 @@ static int resolve_step(const struct device_settings *settings, struct tuning_st
 	return resolve_clock(settings, step, wanted->frequency.graphics, memory_mhz, error);
 }
 
+static void find_obstacle(const struct tuning_step *step, const struct setting_range *range,
+			  struct accel_error **obstacle)
+{
+	const char *words = setting_words(step->setting);
+
+	if (range->is_forbidden)
+		tuning_fail(obstacle, step->device, ACCEL_ERROR_DENIED,
+			    "setting its %s needs root and a writable /sys", words);
+	else if (range->is_irreversible)
+		tuning_fail(
+			obstacle, step->device, ACCEL_ERROR_UNMET,
+			"cannot set its %s: its performance level is manual, and a limit that another tool has set could not be restored; set the performance level to auto first",
+			words);
+}
+
 /* Memory comes first, since it decides which graphics clocks there are. */
 static int plan_device(struct accel_tuning *tuning, const struct device_settings *settings,
 		       const struct tuning_spec *wanted, struct accel_error **error)
@@ -100,7 +123,8 @@ static int plan_device(struct accel_tuning *tuning, const struct device_settings
 		const struct setting_range *range = &settings->ranges[order[i]];
 		struct tuning_step step = { .device = settings->device,
 					    .setting = order[i],
-					    .current = range->current };
+					    .current = range->current,
+					    .requested = -1 };
 		bool is_memory = step.setting == ACCEL_SETTING_MEMORY_CLOCK;
 
 		if (!wants(wanted, step.setting))
@@ -110,10 +134,8 @@ static int plan_device(struct accel_tuning *tuning, const struct device_settings
 			return -1;
 		if (is_memory)
 			memory_mhz = step.value;
-		if (range->is_forbidden && !tuning->obstacle)
-			tuning_fail(&tuning->obstacle, step.device, ACCEL_ERROR_DENIED,
-				    "setting its %s needs root and a writable /sys",
-				    setting_words(step.setting));
+		if (!tuning->obstacle)
+			find_obstacle(&step, range, &tuning->obstacle);
 		tuning->steps[tuning->count++] = step;
 	}
 	selection_add(tuning->selection, settings->device);
@@ -241,7 +263,9 @@ static struct tuning_step step_at(const struct accel_tuning *tuning, size_t step
 {
 	if (step < tuning->count)
 		return tuning->steps[step];
-	return (struct tuning_step){ .setting = SETTING_COUNT, .value = -1, .current = -1 };
+	return (struct tuning_step){
+		.setting = SETTING_COUNT, .value = -1, .current = -1, .requested = -1
+	};
 }
 
 const struct accel_device *accel_tuning_get_step_device(const struct accel_tuning *tuning,
@@ -263,4 +287,9 @@ double accel_tuning_get_step_value(const struct accel_tuning *tuning, size_t ste
 double accel_tuning_get_step_current(const struct accel_tuning *tuning, size_t step)
 {
 	return setting_to_public(step_at(tuning, step).setting, step_at(tuning, step).current);
+}
+
+double accel_tuning_get_step_requested(const struct accel_tuning *tuning, size_t step)
+{
+	return setting_to_public(step_at(tuning, step).setting, step_at(tuning, step).requested);
 }

@@ -10,6 +10,7 @@ struct tuning_step {
 	const struct accel_device *device;
 	enum accel_setting setting;
 	int64_t value, current;
+	int64_t requested; /* -1 for a word, such as "low" */
 };
 
 struct accel_tuning {

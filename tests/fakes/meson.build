@@ -29,10 +29,14 @@ foreach name, fake_sources : {
 endforeach
 
 # These are preloaded into shells too, where clang's sanitizers have no runtime.
-foreach name : ['ioctl', 'kill', 'store']
+foreach name, fake_sources : {
+  'ioctl': ['ioctl.c'],
+  'kill': ['kill.c'],
+  'store': ['store.c', 'store_amdgpu.c'],
+}
   fakes += shared_module(
     name,
-    name + '.c',
+    fake_sources,
     include_directories: internal_include,
     dependencies: dl,
     override_options: ['b_sanitize=none'],

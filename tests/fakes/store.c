@@ -4,7 +4,8 @@
  *
  *   i915    refuses a minimum above the maximum, and a maximum below the minimum
  *   amdgpu  takes levels only in the mode "manual", keeps its table, and notes them in
- * FILE.allowed; with a file FILE.count, it refuses levels from that number on, as an Instinct does
+ *           FILE.allowed; with a file FILE.count, it refuses levels from that number on, as an
+ *           Instinct does. For pp_od_clk_voltage, see store_amdgpu.c.
  *   any     reads back as FILE.clamp says, if there is such a file, when given more than that
  */
 #undef _FORTIFY_SOURCE
@@ -19,11 +20,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#define EXPORTED __attribute__((visibility("default")))
+#include "store.h"
 
-struct text {
-	char of[PATH_MAX + 64];
-};
+#define EXPORTED __attribute__((visibility("default")))
 
 static struct text path_of_fd(int fd)
 {
@@ -36,8 +35,7 @@ static struct text path_of_fd(int fd)
 	return path;
 }
 
-/* The path, with all from the last such part on replaced; or with an ending, if that is "". */
-static struct text beside(struct text path, const char *part, const char *ending)
+struct text beside(struct text path, const char *part, const char *ending)
 {
 	char *at = *part ? strrchr(path.of, *part) : path.of + strlen(path.of);
 
@@ -45,7 +43,7 @@ static struct text beside(struct text path, const char *part, const char *ending
 	return path;
 }
 
-static struct text contents(struct text path)
+struct text contents(struct text path)
 {
 	struct text text = { "" };
 	FILE *stream = fopen(path.of, "re");
@@ -64,7 +62,7 @@ static long number_in(struct text path, long fallback)
 	return *text.of ? strtol(text.of, NULL, 10) : fallback;
 }
 
-static bool replace(struct text path, const char *text)
+bool replace(struct text path, const char *text)
 {
 	struct text temporary = beside(path, "/", "/.draft");
 	FILE *stream = fopen(temporary.of, "we");
@@ -90,6 +88,8 @@ static bool store(struct text path, const char *text)
 	char *end = strstr(other.of, "_min_freq_mhz");
 	long number = strtol(text, NULL, 10);
 
+	if (has_range(path))
+		return store_beside_range(path, text);
 	if (strstr(path.of, "/pp_dpm_"))
 		return store_levels(path, text);
 	if (end) {

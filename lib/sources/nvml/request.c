@@ -40,8 +40,10 @@ void nvml_processes(void *state, size_t index, struct sink *sink)
 	run_query(nvml_emit_processes, state, index, sink);
 }
 
-static void describe_settings(void *state, size_t index, struct sink *sink)
+static void describe_settings(void *state, size_t index, const struct earlier_states *earlier,
+			      struct sink *sink)
 {
+	(void)earlier;
 	run_query(nvml_emit_settings, state, index, sink);
 }
 

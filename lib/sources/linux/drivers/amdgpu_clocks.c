@@ -1,103 +1,108 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * amdgpu's clocks are set by allowing one of their levels, in the mode "manual". A clock holds the
- * mode and its number of levels, since which are allowed cannot be read. A power limit holds its
- * microwatts.
+ * amdgpu's graphics clock is set by its range, where the driver has one. Any other clock is set by
+ * allowing one of its levels. A power limit holds its microwatts.
  */
-#include <string.h>
+#include "sources/linux/drivers/amdgpu_clocks.h"
 
 #include "sources/linux/drivers/amdgpu.h"
-#include "sources/linux/drivers/sysfs_clocks.h"
-#include "util/error_numbers.h"
-#include "util/text.h"
 
-#define MODE_FILE "power_dpm_force_performance_level"
-#define MAX_LEVELS 32
-
-/* Journals hold these positions. "perf_determinism" is not here: leaving it loses its clock. */
-static const char *const modes[] = {
-	"auto",
-	"low",
-	"high",
-	"manual",
-	"profile_standard",
-	"profile_min_sclk",
-	"profile_min_mclk",
-	"profile_peak",
+/* What a clock holds. Only a range uses the last four. */
+enum {
+	SAVED_MODE,
+	SAVED_METHOD, /* the number of levels, or one of those below */
+	SAVED_MINIMUM,
+	SAVED_MAXIMUM,
+	SAVED_LOWEST, /* that may be set; while the clock is locked, an Instinct does not tell */
+	SAVED_HIGHEST,
 };
 
-struct levels {
-	int64_t mhz[MAX_LEVELS]; /* 0 for one that may be no level */
-	int count;
-	int64_t current;
+/* They are above MAX_LEVELS, so that a release that knows only levels refuses them. */
+#define BY_RANGE 100
+#define BY_RANGE_AND_LEVELS 101 /* the mode had forced a level, which would override the range */
+
+struct clock {
+	enum accel_setting setting;
+	struct clock_levels levels;
+	struct setting_range range;
+	struct saved_state saved;
+	enum amdgpu_mode first_mode; /* before accelctl changed either clock */
 };
 
-static const char *file_of(enum accel_setting setting)
+static bool is_by_range(const struct saved_state *saved)
 {
-	return setting == ACCEL_SETTING_MEMORY_CLOCK ? "pp_dpm_mclk" : "pp_dpm_sclk";
+	return saved->numbers[SAVED_METHOD] == BY_RANGE ||
+	       saved->numbers[SAVED_METHOD] == BY_RANGE_AND_LEVELS;
 }
 
-/* The lines are such as "1: 2100Mhz *". A marked "S" is the clock of deep sleep, and no level. */
-static bool parse_levels(const char *text, struct levels *levels, int *marked)
+static bool has_mode(const struct saved_state *saved)
 {
-	while (*text) {
-		const char *end = text + strcspn(text, "\n");
-		const char *at = text + strspn(text, "S0123456789");
-		bool is_marked = memchr(text, '*', (size_t)(end - text));
-		uint64_t mhz;
+	return saved->numbers[SAVED_MODE] >= 0 && saved->numbers[SAVED_MODE] < MODE_COUNT;
+}
 
-		at = at > text ? text_after(at, ": ") : NULL;
-		if (!at || !text_scan_u64(&at, 10, &mhz) || mhz > MAX_MHZ ||
-		    levels->count == MAX_LEVELS)
-			return false;
-		if (is_marked)
-			levels->current = (int64_t)mhz;
-		if (is_marked && *text != 'S')
-			*marked = levels->count;
-		if (!is_marked || *text != 'S')
-			levels->mhz[levels->count++] = (int64_t)mhz;
-		text = end + (*end == '\n');
+/* A second change finds the mode "manual", which the first has left. */
+static enum amdgpu_mode find_first_mode(const struct earlier_states *earlier, enum amdgpu_mode mode)
+{
+	for (enum accel_setting setting = 0; setting < ACCEL_SETTING_POWER_LIMIT; setting++) {
+		const struct saved_state *saved = &earlier->of[setting];
+
+		if (mode == MODE_MANUAL && earlier->is_changed[setting] && has_mode(saved))
+			mode = (enum amdgpu_mode)saved->numbers[SAVED_MODE];
 	}
-	return levels->count;
+	return mode;
 }
 
-static enum accel_status read_levels(struct card *card, enum accel_setting setting,
-				     struct levels *levels)
+static bool forces_level(enum amdgpu_mode mode)
 {
-	struct path path = directory_path(&card->directory, file_of(setting));
-	char buffer[SYSFS_PAGE_SIZE];
-	int marked = -1;
-	ptrdiff_t length = card_read(card, path.text, buffer, sizeof(buffer));
-	const char *text = length < 0 ? NULL : text_from_file(buffer, (size_t)length);
+	return mode != MODE_AUTO && mode != MODE_MANUAL && mode != MODE_DETERMINISM;
+}
 
-	*levels = (struct levels){ .current = -1 };
-	if (length < 0)
-		return sysfs_failure(card_sink(card), path.text, (int)length);
-	if (text && !*text)
+/*
+ * The highest clock is the maximum in force, which may be an administrator's cap. It is never above
+ * the highest level, since a Radeon's file also takes overclocks.
+ */
+static enum accel_status save_range(struct card *card, struct clock *clock)
+{
+	int64_t *saved = clock->saved.numbers, accepted, lowest_level = MAX_MHZ, highest_level = 0;
+	struct mhz_range in_force;
+	enum accel_status status = amdgpu_read_range(card, &in_force, &accepted);
+
+	if (status != ACCEL_STATUS_FRESH)
+		return status;
+	for (int i = 0; i < clock->levels.count; i++) {
+		int64_t mhz = clock->levels.mhz[i];
+
+		if (mhz && mhz < lowest_level)
+			lowest_level = mhz;
+		if (mhz > highest_level)
+			highest_level = mhz;
+	}
+
+	int64_t lowest = lowest_level < in_force.minimum ? lowest_level : in_force.minimum;
+	int64_t highest = highest_level < in_force.maximum ? highest_level : in_force.maximum;
+
+	if (lowest < accepted)
+		lowest = accepted;
+	if (lowest > highest)
 		return ACCEL_STATUS_UNSUPPORTED;
-	if (!text || !parse_levels(text, levels, &marked)) {
-		sysfs_report_bad_data(card_sink(card), path.text, text);
-		*levels = (struct levels){ .current = -1 };
-		return ACCEL_STATUS_UNAVAILABLE;
-	}
+	saved[SAVED_METHOD] = BY_RANGE;
 
-	/* A fine-grained clock has two levels, and shows its present value as one between them. */
-	if (setting == ACCEL_SETTING_GRAPHICS_CLOCK && levels->count == 3 && marked == 1)
-		levels->mhz[1] = 0;
+	/* Only a Radeon keeps levels apart from its range. An Instinct names no accepted clocks. */
+	if (forces_level(clock->first_mode) && accepted && !card->integrated)
+		saved[SAVED_METHOD] = BY_RANGE_AND_LEVELS;
+	saved[SAVED_MINIMUM] = in_force.minimum;
+	saved[SAVED_MAXIMUM] = in_force.maximum;
+	saved[SAVED_LOWEST] = lowest;
+	saved[SAVED_HIGHEST] = highest;
 	return ACCEL_STATUS_FRESH;
 }
 
-/* Its position in modes[], or -1. */
-static int read_mode(struct card *card, char name[SYSFS_LINE_SIZE])
+static void describe_range(struct card *card, struct clock *clock)
 {
-	char buffer[SYSFS_LINE_SIZE];
-	const char *text = sysfs_text(&card->directory, MODE_FILE, buffer, sizeof(buffer));
-
-	text_copy(name, SYSFS_LINE_SIZE, text ? text : "unreadable");
-	for (size_t i = 0; i < ARRAY_SIZE(modes); i++)
-		if (text_equal(text, modes[i]))
-			return (int)i;
-	return -1;
+	clock->range.is_continuous = true;
+	range_require_file(&clock->range, &card->directory, RANGE_FILE);
+	emit_choices_between(card, clock->saved.numbers[SAVED_LOWEST],
+			     clock->saved.numbers[SAVED_HIGHEST]);
 }
 
 /* The MI300 family refuses memory levels. Most APUs refuse any, and one ignores them silently. */
@@ -109,28 +114,66 @@ static bool takes_levels(const struct card *card, enum accel_setting setting)
 	return is_mi300 ? setting == ACCEL_SETTING_GRAPHICS_CLOCK : !card->integrated;
 }
 
-static void describe_clock(struct card *card, enum accel_setting setting)
+static void describe_levels(struct card *card, struct clock *clock)
 {
-	struct levels levels;
-	struct setting_range range = setting_range_of(read_levels(card, setting, &levels));
-	char name[SYSFS_LINE_SIZE];
-	int mode = read_mode(card, name);
+	if (!takes_levels(card, clock->setting))
+		clock->range.status = ACCEL_STATUS_UNSUPPORTED;
+	range_require_file(&clock->range, &card->directory, amdgpu_levels_file(clock->setting));
+	for (int i = 0; i < clock->levels.count; i++)
+		if (clock->levels.mhz[i])
+			emit_choice(card_sink(card), clock->setting, clock->levels.mhz[i], 0);
+}
 
-	range.current = levels.current;
-	if (!takes_levels(card, setting))
-		range.status = ACCEL_STATUS_UNSUPPORTED;
-	range_require_file(&range, &card->directory, MODE_FILE);
-	range_require_file(&range, &card->directory, file_of(setting));
-	if (range.status == ACCEL_STATUS_FRESH && mode < 0) {
+/* A range that cannot be read just now is no reason to use levels, which would lift its cap. */
+static void choose_method(struct card *card, struct clock *clock)
+{
+	if (clock->setting == ACCEL_SETTING_GRAPHICS_CLOCK &&
+	    clock->range.status == ACCEL_STATUS_FRESH) {
+		enum accel_status status = save_range(card, clock);
+
+		if (status != ACCEL_STATUS_UNSUPPORTED) {
+			clock->range.status = status;
+			return;
+		}
+	}
+	clock->saved.numbers[SAVED_METHOD] = clock->levels.count;
+	clock->range.is_irreversible =
+		clock->first_mode == MODE_MANUAL && !amdgpu_levels_are_all_allowed(&clock->levels);
+}
+
+static void describe_clock(struct card *card, enum accel_setting setting,
+			   const struct earlier_states *earlier)
+{
+	struct clock clock = { .setting = setting };
+	char name[SYSFS_LINE_SIZE];
+
+	clock.range = setting_range_of(amdgpu_read_levels(card, setting, &clock.levels));
+	clock.range.current = clock.levels.current;
+
+	enum amdgpu_mode mode = amdgpu_read_mode(card, name);
+
+	clock.first_mode = find_first_mode(earlier, mode);
+	clock.saved.numbers[SAVED_MODE] = mode;
+	if (earlier->is_changed[setting])
+		clock.saved = earlier->of[setting];
+	else
+		choose_method(card, &clock);
+	if (is_by_range(&clock.saved))
+		describe_range(card, &clock);
+	else
+		describe_levels(card, &clock);
+	range_require_file(&clock.range, &card->directory, MODE_FILE);
+
+	/* Only the range tells the clock of "perf_determinism". */
+	bool is_restorable =
+		mode == MODE_DETERMINISM ? is_by_range(&clock.saved) : mode != MODE_UNKNOWN;
+
+	if (clock.range.status == ACCEL_STATUS_FRESH && !is_restorable) {
 		emit_problem(card_sink(card), ACCEL_ERROR_UNMET, MODE_FILE, NO_NATIVE_CODE,
 			     "its performance level is %.40s, which could not be restored", name);
-		range.status = ACCEL_STATUS_UNAVAILABLE;
+		clock.range.status = ACCEL_STATUS_UNAVAILABLE;
 	}
-	for (int i = 0; i < levels.count; i++)
-		if (levels.mhz[i])
-			emit_choice(card_sink(card), setting, levels.mhz[i], 0);
-	emit_setting_range(card_sink(card), setting, &range,
-			   &(struct saved_state){ { mode, levels.count } });
+	emit_setting_range(card_sink(card), setting, &clock.range, &clock.saved);
 }
 
 static void describe_limit(struct card *card)
@@ -155,10 +198,10 @@ static void describe_limit(struct card *card)
 			   &(struct saved_state){ { range.current } });
 }
 
-static void amdgpu_describe_settings(struct card *card)
+static void amdgpu_describe_settings(struct card *card, const struct earlier_states *earlier)
 {
-	describe_clock(card, ACCEL_SETTING_GRAPHICS_CLOCK);
-	describe_clock(card, ACCEL_SETTING_MEMORY_CLOCK);
+	describe_clock(card, ACCEL_SETTING_GRAPHICS_CLOCK, earlier);
+	describe_clock(card, ACCEL_SETTING_MEMORY_CLOCK, earlier);
 	describe_limit(card);
 }
 
@@ -172,95 +215,62 @@ static void set_limit(struct change *change, int64_t microwatts)
 		change_fail(change, "it has no hwmon directory");
 }
 
-static void set_mode(struct change *change, const char *mode)
+/* The levels come last, since the firmware may derive them from the range. */
+static void set_by_range(struct change *change, int64_t mhz, const int64_t *saved)
 {
-	char name[SYSFS_LINE_SIZE];
+	struct clock_levels levels;
 
-	change_write(change, &change->card->directory, MODE_FILE, mode);
-	if (!change->failed && (read_mode(change->card, name) < 0 || !text_equal(name, mode)))
-		change_fail(change, MODE_FILE " reads back as %.40s, not %s", name, mode);
-}
-
-static struct strbuf list_levels(int first, int last)
-{
-	struct strbuf list = strfmt("%d", first);
-
-	while (first < last)
-		list = strfmt("%s %d", list.text, ++first);
-	return list;
-}
-
-/* Of three lines the last may be level 1. Radeons take 2 for it all the same; Instincts refuse. */
-static void allow_levels(struct change *change, enum accel_setting setting, int first, int last)
-{
-	const struct directory *directory = &change->card->directory;
-
-	set_mode(change, "manual");
-	if (setting == ACCEL_SETTING_GRAPHICS_CLOCK && last == 2) {
-		int error = change_try(change, directory, file_of(setting),
-				       list_levels(first, last).text);
-
-		if (!error)
-			return;
-		if (error == -ERR_INVAL) {
-			last = 1;
-			first = first ? 1 : 0;
-		}
+	if (mhz < saved[SAVED_LOWEST] || mhz > saved[SAVED_HIGHEST]) {
+		change_fail(change, RANGE_FILE " no longer allows that clock");
+		return;
 	}
-	change_write(change, directory, file_of(setting), list_levels(first, last).text);
-}
-
-/* A card that refuses a level would refuse to be restored as well, so it gets its mode back now. */
-static void force_level(struct change *change, enum accel_setting setting, int level)
-{
-	struct change rollback = { .card = change->card };
-	char name[SYSFS_LINE_SIZE];
-	int mode = read_mode(change->card, name);
-
-	allow_levels(change, setting, level, level);
-	if (change->was_invalid && mode >= 0) {
-		set_mode(&rollback, modes[mode]);
-		change->touched = rollback.failed;
-	}
+	amdgpu_lock_range(change, mhz);
+	if (change->failed || saved[SAVED_METHOD] != BY_RANGE_AND_LEVELS)
+		return;
+	if (amdgpu_read_levels(change->card, ACCEL_SETTING_GRAPHICS_CLOCK, &levels) !=
+	    ACCEL_STATUS_FRESH)
+		change_fail(change, "its levels can no longer be read");
+	else
+		amdgpu_allow_levels(change, ACCEL_SETTING_GRAPHICS_CLOCK, 0, levels.count - 1);
 }
 
 static void amdgpu_set(struct change *change, const struct setting_change *wanted)
 {
-	enum accel_setting setting = wanted->setting;
-	int64_t value = wanted->value;
-	struct levels levels;
-
-	if (setting == ACCEL_SETTING_POWER_LIMIT) {
-		set_limit(change, value);
-		return;
-	}
-	read_levels(change->card, setting, &levels);
-	for (int i = 0; i < levels.count; i++) {
-		if (levels.mhz[i] == value) {
-			force_level(change, setting, i);
-			return;
-		}
-	}
-	change_fail(change, "%s no longer lists that clock", file_of(setting));
+	if (wanted->setting == ACCEL_SETTING_POWER_LIMIT)
+		set_limit(change, wanted->value);
+	else if (is_by_range(&wanted->saved))
+		set_by_range(change, wanted->value, wanted->saved.numbers);
+	else
+		amdgpu_force_level(change, wanted->setting, wanted->value);
 }
 
 /* The mode alone would not do: on an MI300, "auto" leaves the levels as they were forced. */
+static void restore_levels(struct change *change, enum accel_setting setting, enum amdgpu_mode mode,
+			   int count)
+{
+	struct change opening = *change;
+
+	amdgpu_allow_levels(&opening, setting, 0, count - 1);
+	amdgpu_set_mode(change, mode);
+	change->failed |= opening.failed;
+}
+
 static void amdgpu_restore(struct change *change, enum accel_setting setting,
 			   const struct saved_state *saved)
 {
-	const char *mode = NAME_IN(modes, saved->numbers[0]);
-	int64_t count = saved->numbers[1];
-	struct change opening = *change;
+	enum amdgpu_mode mode = (enum amdgpu_mode)saved->numbers[SAVED_MODE];
+	int64_t count = saved->numbers[SAVED_METHOD];
+	struct mhz_range range = { .minimum = saved->numbers[SAVED_MINIMUM],
+				   .maximum = saved->numbers[SAVED_MAXIMUM] };
 
-	if (setting == ACCEL_SETTING_POWER_LIMIT) {
+	if (setting == ACCEL_SETTING_POWER_LIMIT)
 		set_limit(change, saved->numbers[0]);
-	} else if (!mode || count < 1 || count > MAX_LEVELS) {
+	else if (has_mode(saved) && is_by_range(saved) && setting == ACCEL_SETTING_GRAPHICS_CLOCK)
+		amdgpu_restore_range(change, mode, range);
+	else if (has_mode(saved) && count >= 1 && count <= MAX_LEVELS)
+		restore_levels(change, setting, mode, (int)count);
+	else
 		change_fail(change, "the journal holds a state that amdgpu does not have");
-	} else {
-		allow_levels(&opening, setting, 0, (int)count - 1);
-		set_mode(change, mode);
-		change->failed |= opening.failed;
-	}
 }
 
 const struct tuner amdgpu_tuner = {

@@ -204,12 +204,13 @@ static void drivers_clients(void *self, size_t index, const struct descriptor_li
 		drm_emit_client(card, descriptors->items[i]);
 }
 
-static void drivers_describe_settings(void *self, size_t index, struct sink *sink)
+static void drivers_describe_settings(void *self, size_t index,
+				      const struct earlier_states *earlier, struct sink *sink)
 {
 	struct card *card = begin_request(self, index, sink);
 
 	if (card && card->driver->tuner)
-		card->driver->tuner->describe(card);
+		card->driver->tuner->describe(card, earlier);
 }
 
 static void drivers_wake(void *self, size_t index, struct sink *sink)

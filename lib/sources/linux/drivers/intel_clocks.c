@@ -10,8 +10,7 @@
 #define MAX_TILES 2
 #define NUMBERS_PER_TILE 3
 
-/* The hardware counts in thirds of this, which the files show rounded. */
-#define STEP_MHZ 50
+/* The hardware counts in thirds of 50 MHz, which the files show rounded. */
 #define ROUNDING_MHZ 17
 
 /* The register has 15 bits for eighths of a watt, and the drivers let more wrap around. */
@@ -119,9 +118,7 @@ static void describe_clock(struct card *card)
 	}
 	if (range.status == ACCEL_STATUS_FRESH && !is_known)
 		range.status = ACCEL_STATUS_UNAVAILABLE;
-	for (int64_t mhz = lowest; is_known && mhz < highest; mhz += STEP_MHZ - mhz % STEP_MHZ)
-		emit_choice(card_sink(card), ACCEL_SETTING_GRAPHICS_CLOCK, mhz, 0);
-	emit_choice(card_sink(card), ACCEL_SETTING_GRAPHICS_CLOCK, highest, 0);
+	emit_choices_between(card, lowest, highest);
 	range.current = read_mhz(tiles.of, tiles.files->actual);
 	emit_setting_range(card_sink(card), ACCEL_SETTING_GRAPHICS_CLOCK, &range, &saved);
 }
@@ -165,8 +162,9 @@ static void describe_limit(struct card *card)
 			   &(struct saved_state){ { microwatts, file } });
 }
 
-static void intel_describe_settings(struct card *card)
+static void intel_describe_settings(struct card *card, const struct earlier_states *earlier)
 {
+	(void)earlier;
 	describe_clock(card);
 	describe_limit(card);
 }

@@ -12,6 +12,8 @@
 #include "util/error_numbers.h"
 #include "util/text.h"
 
+#define STEP_MHZ 50
+
 static bool is_denial(int error)
 {
 	return error == -ERR_ACCES || error == -ERR_ROFS;
@@ -28,6 +30,15 @@ void range_require_file(struct setting_range *range, const struct directory *dir
 		range->status = ACCEL_STATUS_UNSUPPORTED;
 	else if (!host_is_replaying(directory->host))
 		range->is_forbidden |= is_denial(host_check_write(directory->host, path.text));
+}
+
+void emit_choices_between(struct card *card, int64_t lowest, int64_t highest)
+{
+	if (lowest < 1 || highest < lowest || highest > MAX_MHZ)
+		return;
+	for (int64_t mhz = lowest; mhz < highest; mhz += STEP_MHZ - mhz % STEP_MHZ)
+		emit_choice(card_sink(card), ACCEL_SETTING_GRAPHICS_CLOCK, mhz, 0);
+	emit_choice(card_sink(card), ACCEL_SETTING_GRAPHICS_CLOCK, highest, 0);
 }
 
 bool card_find_hwmon(struct card *card, struct directory *directory)

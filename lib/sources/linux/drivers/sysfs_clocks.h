@@ -13,7 +13,7 @@ struct change {
 };
 
 struct tuner {
-	void (*describe)(struct card *card);
+	void (*describe)(struct card *card, const struct earlier_states *earlier);
 	void (*set)(struct change *change, const struct setting_change *wanted);
 	void (*restore)(struct change *change, enum accel_setting setting,
 			const struct saved_state *saved);
@@ -25,6 +25,9 @@ enum set_result change_result(const struct change *change);
 /* Notes in the offer if this file, which it would write to, is missing, read-only or forbidden. */
 void range_require_file(struct setting_range *range, const struct directory *directory,
 			const char *name);
+
+/* Emits both graphics clocks, and each multiple of 50 MHz between them. */
+void emit_choices_between(struct card *card, int64_t lowest, int64_t highest);
 
 /* The directory that hwmon_open() finds for the driver's name. False if there is none. */
 bool card_find_hwmon(struct card *card, struct directory *directory);
