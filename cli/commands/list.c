@@ -35,37 +35,41 @@ static json_t *device_to_json(const struct columns *columns, const struct accel_
 	return object;
 }
 
-json_t *rows_to_json(const struct rows *rows, const struct columns *columns)
+json_t *row_to_json(const struct rows *rows, size_t row, const struct columns *columns)
 {
-	json_t *devices = json_array(), *partitions = NULL;
+	json_t *device = device_to_json(columns, rows->devices[row]),
+	       *partitions = json_object_get(device, "partitions");
 	struct columns partition_columns = { 0 };
 
-	columns_add(&partition_columns, PARTITION_KEYS, false);
-	for (size_t i = 0; i < rows->count; i++) {
-		if (!accel_device_get_parent(rows->devices[i]))
-			partitions = json_object_get(
-				append(devices, device_to_json(columns, rows->devices[i])),
-				"partitions");
-		else if (partitions)
-			append(partitions, device_to_json(&partition_columns, rows->devices[i]));
+	while (partitions && ++row < rows->count && accel_device_get_parent(rows->devices[row])) {
+		if (!partition_columns.count)
+			columns_add(&partition_columns, PARTITION_KEYS, false);
+		append(partitions, device_to_json(&partition_columns, rows->devices[row]));
 	}
-	return devices;
+	return device;
 }
 
 static void print_json(const struct machine *machine, const struct rows *rows,
 		       const struct columns *columns)
 {
-	json_t *document = document_new(machine->inventory);
+	struct json_stream stream = { 0 };
+	json_t *rest = json_object();
 
-	put(document, "devices", rows_to_json(rows, columns));
-	put_problems(document, PROBLEMS_OF(inventory, machine->inventory));
+	stream_members(&stream, document_new(machine->inventory));
+	stream_begin_array(&stream, "devices");
+	for (size_t i = 0; i < rows->count; i++)
+		if (!accel_device_get_parent(rows->devices[i]))
+			stream_item(&stream, row_to_json(rows, i, columns));
+	stream_end_array(&stream);
+	put_problems(rest, PROBLEMS_OF(inventory, machine->inventory));
 
-	json_t *diagnostics = put(document, "diagnostics", json_array());
+	json_t *diagnostics = put(rest, "diagnostics", json_array());
 
 	for (size_t i = 0; accel_inventory_get_diagnostic(machine->inventory, i); i++)
 		append(diagnostics,
 		       json_string(accel_inventory_get_diagnostic(machine->inventory, i)));
-	document_print(document, false);
+	stream_members(&stream, rest);
+	stream_end();
 }
 
 static void print_csv(const struct rows *rows, const struct columns *columns)

@@ -5,4 +5,5 @@
 #include "common/columns.h"
 #include "common/rows.h"
 
-json_t *rows_to_json(const struct rows *rows, const struct columns *columns);
+/* The whole device in that row, with the partitions in the rows that follow. */
+json_t *row_to_json(const struct rows *rows, size_t row, const struct columns *columns);

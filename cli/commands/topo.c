@@ -53,28 +53,51 @@ static json_t *interfaces_to_json(const struct accel_topology *topology,
 	return interfaces;
 }
 
-static void print_json(const struct topo_view *view, const struct rows *rows)
+static void print_devices(struct json_stream *stream, const struct accel_topology *topology,
+			  const struct rows *rows)
 {
-	json_t *document = document_new(accel_topology_get_inventory(view->topology));
 	struct columns columns = { 0 };
 
 	columns_add(&columns, "all", false);
+	stream_begin_array(stream, "devices");
+	for (size_t i = 0; i < rows->count; i++) {
+		if (accel_device_get_parent(rows->devices[i]))
+			continue;
 
-	json_t *devices = put(document, "devices", rows_to_json(rows, &columns)),
-	       *links = put(document, "links", json_array());
+		json_t *device = row_to_json(rows, i, &columns);
 
+		put(device, "interfaces", interfaces_to_json(topology, rows->devices[i]));
+		stream_item(stream, device);
+	}
+	stream_end_array(stream);
+}
+
+static void print_links(struct json_stream *stream, const struct topo_view *view)
+{
+	stream_begin_array(stream, "links");
 	for (size_t from = 0; from < view->count; from++) {
-		json_t *row = append(links, json_array());
+		json_t *row = json_array();
 
-		put(json_array_get(devices, from), "interfaces",
-		    interfaces_to_json(view->topology, view->devices[from]));
 		for (size_t to = 0; to < view->count; to++)
 			append(row,
 			       link_to_json(accel_topology_get_link(
 				       view->topology, view->devices[from], view->devices[to])));
+		stream_item(stream, row);
 	}
-	put_problems(document, PROBLEMS_OF(topology, view->topology));
-	document_print(document, false);
+	stream_end_array(stream);
+}
+
+static void print_json(const struct topo_view *view, const struct rows *rows)
+{
+	struct json_stream stream = { 0 };
+	json_t *rest = json_object();
+
+	stream_members(&stream, document_new(accel_topology_get_inventory(view->topology)));
+	print_devices(&stream, view->topology, rows);
+	print_links(&stream, view);
+	put_problems(rest, PROBLEMS_OF(topology, view->topology));
+	stream_members(&stream, rest);
+	stream_end();
 }
 
 static enum exit_status show(const struct machine *machine, const struct options *options)

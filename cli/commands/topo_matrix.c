@@ -11,6 +11,10 @@
 
 #define MAX_NAMES_SHOWN 4
 
+struct cell {
+	char text[32];
+};
+
 static const char *const meanings[] = {
 	[ACCEL_LINK_UNKNOWN] = "Unknown path",
 	[ACCEL_LINK_SYS] = "Between NUMA nodes",
@@ -46,18 +50,20 @@ static const struct accel_link *link_at(const struct topo_view *view, size_t fro
 	return accel_topology_get_link(view->topology, view->devices[from], view->devices[to]);
 }
 
-static char *cell_text(const struct accel_link *link, struct legend *legend)
+static struct cell cell_of(const struct accel_link *link, struct legend *legend)
 {
 	enum accel_link_type type = accel_link_get_type(link);
 	bool fabric_unknown = link_fabric_is_unknown(link);
 	bool no_access = !accel_link_get_peer_access(link);
+	struct cell cell;
 
 	if ((size_t)type < ARRAY_SIZE(meanings))
 		legend->shown[type] = true;
 	legend->fabric_unknown |= fabric_unknown;
 	legend->no_peer_access |= no_access;
-	return text_format("%s%s%s", accel_link_get_label(link), fabric_unknown ? "*" : "",
-			   no_access ? "!" : "");
+	snprintf(cell.text, sizeof(cell.text), "%s%s%s", accel_link_get_label(link),
+		 fabric_unknown ? "*" : "", no_access ? "!" : "");
+	return cell;
 }
 
 static int widest_cell(const struct topo_view *view, struct legend *legend)
@@ -65,10 +71,10 @@ static int widest_cell(const struct topo_view *view, struct legend *legend)
 	size_t width = 3;
 
 	for (size_t i = 0; i < view->count * view->count; i++) {
-		char *text = cell_text(link_at(view, i / view->count, i % view->count), legend);
+		struct cell cell = cell_of(link_at(view, i / view->count, i % view->count), legend);
 
-		width = strlen(text) > width ? strlen(text) : width;
-		free(text);
+		if (strlen(cell.text) > width)
+			width = strlen(cell.text);
 	}
 	return (int)width;
 }
@@ -85,12 +91,11 @@ static void print_block(const struct topo_view *view, size_t first, size_t end, 
 	for (size_t from = 0; from < view->count; from++) {
 		printf("\n%-4zu", accel_device_get_index(view->devices[from]));
 		for (size_t to = first; to < end; to++) {
-			char *text = cell_text(link_at(view, from, to), legend);
+			const struct accel_link *link = link_at(view, from, to);
+			struct cell cell = cell_of(link, legend);
 
-			printf(" %*s", width - (int)strlen(text), "");
-			print_in_color(text,
-				       color_of(accel_link_get_type(link_at(view, from, to))));
-			free(text);
+			printf(" %*s", width - (int)strlen(cell.text), "");
+			print_in_color(cell.text, color_of(accel_link_get_type(link)));
 		}
 	}
 	fputs("\n\n", stdout);

@@ -4,11 +4,16 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "message.h"
 #include "text.h"
 
 #define SCHEMA 1
+
+/* With the full 17 digits, 3.103 would come out as 3.1030000000000002. */
+#define ON_ONE_LINE ((size_t)JSON_REAL_PRECISION(15) | JSON_ENCODE_ANY)
+#define INDENTED (ON_ONE_LINE | JSON_INDENT(2))
 
 json_t *put(json_t *object, const char *key, json_t *value)
 {
@@ -67,13 +72,69 @@ json_t *document_new(const struct accel_inventory *inventory)
 
 void document_print(json_t *document, bool on_one_line)
 {
-	/* With the full 17 digits, 3.103 would come out as 3.1030000000000002. */
-	char *text = check_alloc(json_dumps(document, (size_t)JSON_REAL_PRECISION(15) |
-							      (on_one_line ? 0 : JSON_INDENT(2))));
+	char *text = check_alloc(json_dumps(document, on_one_line ? ON_ONE_LINE : INDENTED));
 
 	puts(text);
 	free(text);
 	json_decref(document);
+}
+
+/* A line break within a string is escaped, so each real one begins a line to indent. */
+static void print_nested(const json_t *value, const char *indent)
+{
+	char *text = check_alloc(json_dumps(value, INDENTED));
+	const char *line = text;
+
+	for (const char *end; (end = strchr(line, '\n')); line = end + 1) {
+		fwrite(line, 1, (size_t)(end + 1 - line), stdout);
+		fputs(indent, stdout);
+	}
+	fputs(line, stdout);
+	free(text);
+}
+
+/* Keys are our own words, which need no escapes. */
+static void print_key(struct json_stream *stream, const char *key)
+{
+	printf("%c\n  \"%s\": ", stream->has_member ? ',' : '{', key);
+	stream->has_member = true;
+}
+
+void stream_members(struct json_stream *stream, json_t *object)
+{
+	const char *key;
+	json_t *value;
+
+	json_object_foreach(object, key, value) {
+		print_key(stream, key);
+		print_nested(value, "  ");
+	}
+	json_decref(object);
+}
+
+void stream_begin_array(struct json_stream *stream, const char *key)
+{
+	print_key(stream, key);
+	putchar('[');
+	stream->has_item = false;
+}
+
+void stream_item(struct json_stream *stream, json_t *item)
+{
+	fputs(stream->has_item ? ",\n    " : "\n    ", stdout);
+	stream->has_item = true;
+	print_nested(item, "    ");
+	json_decref(item);
+}
+
+void stream_end_array(const struct json_stream *stream)
+{
+	fputs(stream->has_item ? "\n  ]" : "]", stdout);
+}
+
+void stream_end(void)
+{
+	puts("\n}");
 }
 
 json_t *event_to_json(const struct accel_event *event)

@@ -24,4 +24,18 @@ json_t *document_new(const struct accel_inventory *inventory);
 /* Prints and frees it. */
 void document_print(json_t *document, bool on_one_line);
 
+/*
+ * Prints a document in parts, as document_print() would, so that what grows with the pairs of
+ * devices is never all in memory. Each function frees the value that it is given.
+ */
+struct json_stream {
+	bool has_member, has_item;
+};
+
+void stream_members(struct json_stream *stream, json_t *object);
+void stream_begin_array(struct json_stream *stream, const char *key);
+void stream_item(struct json_stream *stream, json_t *item);
+void stream_end_array(const struct json_stream *stream);
+void stream_end(void);
+
 json_t *event_to_json(const struct accel_event *event);

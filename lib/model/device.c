@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "model/peer.h"
 #include "util/text.h"
 
 struct accel_device *device_new(const struct accel_inventory *inventory,
@@ -79,10 +80,14 @@ static struct accel_device *obtain_partition(struct accel_device *device, size_t
 
 static bool add_to_lists(struct accel_device *device, const struct attribute *item)
 {
-	for (size_t i = 0; item->text && i < device->lists.count; i++)
+	/* A device may have a link to every other, and one that is given twice does no harm. */
+	for (size_t i = 0; item->text && item->key != ATTR_LINK && i < device->lists.count; i++)
 		if (attribute_has_same_value(&device->lists.items[i], item))
 			return true;
-	return attribute_list_add(&device->lists, item);
+	if (!attribute_list_add(&device->lists, item))
+		return false;
+	peers_keep_sorted(&device->lists);
+	return true;
 }
 
 bool device_has(const struct accel_device *device, enum attribute_key key)

@@ -192,7 +192,7 @@ void emit_condition(struct sink *sink, enum device_condition condition, const ch
 
 /*
  * The far end is a PCI address, LINK_TO_SWITCH, "minor:N" for the same vendor's device with that
- * alias, or "index:N" for the Nth device of a saved file.
+ * alias, or "index:N" for the Nth device of a saved file. "index:N-M" is each of those.
  */
 void emit_link(struct sink *sink, const char *far_end, struct link link);
 void emit_links_complete(struct sink *sink);

@@ -40,32 +40,42 @@ bool far_ends_init(struct far_ends *all, const struct accel_inventory *inventory
 	return true;
 }
 
-static struct far_end parse(const char *name)
+/* How many come before this one. */
+static size_t count_before(const struct far_ends *all, struct far_end end)
 {
-	struct far_end end = { .kind = FAR_END_ADDRESS, .number = pci_address_parse(name) };
+	size_t low = 0, high = all->count;
 
-	if (end.number < 0)
-		end = (struct far_end){ .kind = FAR_END_INDEX,
-					.number = text_numbered(name, "index:") };
-	if (end.number < 0)
-		end = (struct far_end){ .kind = FAR_END_MINOR,
-					.number = text_numbered(name, "minor:") };
-	return end;
+	while (low < high) {
+		size_t middle = low + (high - low) / 2;
+
+		if (compare(&all->items[middle], &end) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+static struct far_ends between(const struct far_ends *all, enum far_end_kind kind, int64_t first,
+			       int64_t last)
+{
+	size_t start = count_before(all, (struct far_end){ .kind = kind, .number = first }),
+	       end = count_before(all, (struct far_end){ .kind = kind, .number = last + 1 });
+
+	return (struct far_ends){ .items = all->items + start,
+				  .count = end > start ? end - start : 0 };
 }
 
 struct far_ends far_ends_find(const struct far_ends *all, const char *name)
 {
-	struct far_end wanted = parse(name);
-	struct far_ends found = {
-		.items = bsearch(&wanted, all->items, all->count, sizeof(wanted), compare),
-	};
+	const char *indexes = text_after(name, "index:");
+	int64_t address = pci_address_parse(name), minor = text_numbered(name, "minor:");
+	uint64_t first;
 
-	if (!found.items)
-		return found;
-	while (found.items > all->items && !compare(&found.items[-1], &wanted))
-		found.items--;
-	while (found.items + found.count < all->items + all->count &&
-	       !compare(&found.items[found.count], &wanted))
-		found.count++;
-	return found;
+	if (address >= 0)
+		return between(all, FAR_END_ADDRESS, address, address);
+	if (indexes && text_scan_u64(&indexes, 10, &first) && first < MAX_DEVICES)
+		return between(all, FAR_END_INDEX, (int64_t)first,
+			       *indexes ? text_numbered(indexes, "-") : (int64_t)first);
+	return between(all, FAR_END_MINOR, minor, minor);
 }

@@ -62,11 +62,15 @@ static void find_pcie_paths(struct accel_topology *topology, const struct accel_
 			init_link(topology, from, to);
 }
 
-static void write_label(struct accel_link *link)
+/* Most links are like the one before, and copying is far cheaper than formatting. */
+static void write_label(struct accel_link *link, const struct accel_link *before)
 {
 	const char *label = types[accel_link_get_type(link)].label;
 
-	if (link->count > 0)
+	if (before && before->count == link->count &&
+	    accel_link_get_type(before) == accel_link_get_type(link))
+		memcpy(link->label, before->label, sizeof(link->label));
+	else if (link->count > 0)
 		snprintf(link->label, sizeof(link->label), "%s%d", label, link->count);
 	else
 		text_copy(link->label, sizeof(link->label), label);
@@ -91,7 +95,7 @@ static struct accel_topology *build(struct accel_context *context, bool with_pee
 		return NULL;
 	}
 	for (size_t i = 0; i < count * count; i++)
-		write_label(&topology->links[i]);
+		write_label(&topology->links[i], i ? &topology->links[i - 1] : NULL);
 	return topology;
 }
 

@@ -16,7 +16,7 @@ const char *nvmlErrorString(nvml_result result);
 /* We do not call this, but gpustat does. */
 nvml_result nvmlInitWithFlags(unsigned flags);
 
-#define MAX_GPUS 256
+#define MAX_GPUS 1024
 #define MAX_INSTANCES 7
 
 struct nvml_device_object {

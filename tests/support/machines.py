@@ -91,20 +91,20 @@ def add_mi300x_server(tree, divided=()):
     return cards
 
 
-def add_large_machine(tree, nvml, count):
-    """Half NVIDIA and half AMD, each card in a PCI domain of its own, among 4,096 CPUs."""
+def add_large_machine(tree, nvml, count, vendors=("nvidia", "amd")):
+    """The vendors take turns. Each card has a PCI domain of its own, among 4,096 CPUs."""
     tree.write({"sys/devices/system/cpu/online": span(0, 4096)})
-    nvml.set(count=count // 2, cpus=0, log=0)
+    nvml.set(count=count // len(vendors) * ("nvidia" in vendors), cpus=0, log=0)
     for index in range(count):
         address, socket = f"{index:04x}:01:00.0", index * 8 // count
         near = {"numa_node": socket, "local_cpulist": socket_cpus(socket, 8, 256)}
         via = [f"{index:04x}:00:01.0"]
-        if index % 2:
+        if vendors[index % len(vendors)] == "amd":
             card = add_radeon(tree, address, near, via)
             shutil.rmtree(card / "drm")
             write(card, drm(index, 128 + index))
         else:
             tree.pci(address, 0x10de, 0x2330, 0x030200, "nvidia", near, via)
-            nvml.lines[f"{index // 2}.pci"] = f"0000{address}"
-            nvml.lines[f"{index // 2}.minor"] = index // 2
+            gpu = index // len(vendors)
+            nvml.lines.update({f"{gpu}.pci": f"0000{address}", f"{gpu}.minor": gpu})
     nvml.set()

@@ -152,14 +152,38 @@ static bool parse_link(const char *word, struct link *link)
 	return count > 0 && count <= MAX_LINKS;
 }
 
+/* Equal cells that follow each other are one fact, since a large matrix has a million cells. */
+struct run {
+	struct link link;
+	size_t first, count;
+};
+
+static void emit_run(struct sink *sink, const struct run *run)
+{
+	if (run->count)
+		emit_link(sink,
+			  strfmt("index:%zu-%zu", run->first, run->first + run->count - 1).text,
+			  run->link);
+}
+
+static void extend_run(struct sink *sink, struct run *run, size_t column, struct link link)
+{
+	if (column != run->first + run->count || link.type != run->link.type ||
+	    link.count != run->link.count) {
+		emit_run(sink, run);
+		*run = (struct run){ .link = link, .first = column };
+	}
+	run->count++;
+}
+
 /* The sink is NULL for an interface's row, which is only checked. */
 static bool read_links(struct matrix *matrix, size_t self, struct sink *sink)
 {
 	struct column *own = &matrix->columns[self];
+	struct run run = { .count = 0 };
 
 	for (size_t i = 0; i < matrix->count; i++) {
 		const char *word = take_word(&own->row);
-		char far_end[32];
 		struct link link;
 
 		if (!word)
@@ -173,12 +197,12 @@ static bool read_links(struct matrix *matrix, size_t self, struct sink *sink)
 				word, own->label, matrix->columns[i].label);
 		if (!sink || i == self || link.type == ACCEL_LINK_UNKNOWN)
 			continue;
-		snprintf(far_end, sizeof(far_end), "index:%zu", i);
 		if (i < matrix->gpu_count)
-			emit_link(sink, far_end, link);
+			extend_run(sink, &run, i, link);
 		else if (link.type != ACCEL_LINK_NVLINK)
 			emit_interface(sink, matrix->columns[i].name, link.type);
 	}
+	emit_run(sink, &run);
 	return true;
 }
 

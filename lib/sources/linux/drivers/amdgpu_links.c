@@ -74,7 +74,7 @@ static bool emit_kfd_link(struct card *card, const struct hive *hive, const stru
 
 	if (address == PCI_ADDRESS_NONE)
 		return properties;
-	if (!card_count_peers(card, address))
+	if (address & PCI_FUNCTION_MASK && !card_count_peers(card, address))
 		address &= ~PCI_FUNCTION_MASK;
 	if (sysfs_count_in(properties, "type", ' ') == LINK_TYPE_XGMI)
 		link = (struct link){

@@ -70,6 +70,13 @@ static void read_node(struct kfd_topology *topology, const struct directory *nod
 	};
 }
 
+static int compare_numbers(const void *left, const void *right)
+{
+	const struct kfd_node *a = left, *b = right;
+
+	return (a->number > b->number) - (a->number < b->number);
+}
+
 static void read_topology(struct kfd_topology *topology, const struct directory *card)
 {
 	struct directory all = { .host = card->host, .sink = card->sink, .path = { KFD_NODES } };
@@ -83,6 +90,8 @@ static void read_topology(struct kfd_topology *topology, const struct directory 
 		read_node(topology, &node, text_numbered(list.names[i], ""));
 	}
 	name_list_free(&list);
+	if (topology->count)
+		qsort(topology->nodes, topology->count, sizeof(*topology->nodes), compare_numbers);
 }
 
 static int compare_addresses(const void *left, const void *right)
@@ -109,12 +118,15 @@ void kfd_find_slot(struct kfd_topology *topology, const struct directory *card, 
 
 int64_t kfd_address_of(struct kfd_topology *topology, int64_t number)
 {
-	int64_t address = PCI_ADDRESS_NONE;
+	const struct kfd_node wanted = { .number = (int)number }, *node = NULL;
 
 	mutex_lock(&topology->lock);
-	for (size_t i = 0; number >= 0 && i < topology->count; i++)
-		if (topology->nodes[i].number == number)
-			address = topology->nodes[i].address;
+	if (number >= 0 && number <= INT32_MAX && topology->count)
+		node = bsearch(&wanted, topology->nodes, topology->count, sizeof(wanted),
+			       compare_numbers);
+
+	int64_t address = node ? node->address : PCI_ADDRESS_NONE;
+
 	mutex_unlock(&topology->lock);
 	return address;
 }

@@ -29,7 +29,7 @@ struct kfd_slot {
 struct kfd_topology {
 	struct mutex lock;
 	atomic_bool expired;
-	struct kfd_node *nodes;
+	struct kfd_node *nodes; /* by number */
 	size_t count;
 	bool some_hidden;
 };
