@@ -52,6 +52,8 @@ ACCEL_API int accel_export_options_set_kind(struct accel_export_options *options
  * @return An export to free with accel_export_free(), or NULL. ACCEL_ERROR_UNMET means that a
  *     selected device is unusable or lacks what the format needs. With no selection it means that
  *     no device is left, except that labels can describe a machine with none.
+ *     ACCEL_ERROR_SLOW or ACCEL_ERROR_TIMEOUT means that time ran out before a driver had described
+ *     the devices, or had given links that the format needs.
  */
 ACCEL_API struct accel_export *accel_export_make(struct accel_context *context,
 						 const struct accel_selection *selection,

@@ -111,7 +111,10 @@ ACCEL_API bool accel_choice_is_optimal(const struct accel_choice *choice);
 /* Returns one line for a person on why these devices were chosen, or NULL past the end. */
 ACCEL_API const char *accel_choice_get_reason(const struct accel_choice *choice, size_t index);
 
-/* Returns one line that the user should see, as on a degraded device; NULL past the end. */
+/*
+ * Returns one line that the user should see, or NULL past the end: a degraded device was taken, or
+ * time ran out before a driver had answered.
+ */
 ACCEL_API const char *accel_choice_get_notice(const struct accel_choice *choice, size_t index);
 
 #endif

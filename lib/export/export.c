@@ -4,6 +4,7 @@
 
 #include "export/cdi.h"
 #include "export/choice.h"
+#include "export/complete.h"
 #include "export/gres.h"
 #include "topology/topology.h"
 #include "util/text.h"
@@ -90,8 +91,10 @@ static int list_and_choose(struct export_state *state, const struct accel_select
 {
 	struct accel_inventory *inventory = selection ? inventory_share(selection->inventory)
 						      : accel_list(state->context, error);
-	int result = inventory ? export_choose_devices(state, inventory, selection, error) : -1;
+	int result = inventory ? export_check_described(inventory, selection, error) : -1;
 
+	if (!result)
+		result = export_choose_devices(state, inventory, selection, error);
 	accel_inventory_free(inventory);
 	return result;
 }
@@ -135,7 +138,7 @@ struct accel_export *accel_export_make(struct accel_context *context,
 
 	if (ready && state.format->needs_links) {
 		state.topology = topology = topology_read(context, TOPOLOGY_RESCAN, error);
-		ready = topology;
+		ready = topology && !export_check_links(&state, error);
 	}
 	if (ready && !write_export(&state, error)) {
 		result = malloc(sizeof(*result));

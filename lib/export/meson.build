@@ -2,6 +2,7 @@ sources += files(
   'amd.c',
   'cdi.c',
   'choice.c',
+  'complete.c',
   'container.c',
   'device_files.c',
   'docker.c',

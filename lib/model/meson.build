@@ -37,6 +37,7 @@ sources += files(
   'sibling_links.c',
   'sibling_settings.c',
   'siblings.c',
+  'timeouts.c',
   'usage.c',
   'wire.c',
   'xid.c',

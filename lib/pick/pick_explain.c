@@ -3,6 +3,9 @@
 
 #include <inttypes.h>
 
+#include "model/process.h"
+#include "model/sample.h"
+#include "model/timeouts.h"
 #include "util/text.h"
 
 static bool is_first_with_reason(const struct candidates *all, size_t index)
@@ -52,6 +55,40 @@ int pick_explain_not_included(const struct candidate *candidate, struct accel_er
 	return fail_unmet(&message, error);
 }
 
+/* A device that is known to be hung is left out, and so needs no further word. */
+static bool lacks_answers(const struct picker *picker, const struct candidate *candidate)
+{
+	const struct accel_device *device = candidate->device;
+	const struct candidates *all = &picker->all;
+
+	if (accel_device_get_state(device) == ACCEL_STATE_UNRESPONSIVE)
+		return false;
+	return timeout_of_device(&picker->topology->inventory->problems, device) ||
+	       timeout_of_device(&picker->topology->problems, device) ||
+	       (all->processes && timeout_of_device(&all->processes->problems, device)) ||
+	       (all->sample &&
+		timeout_of_device(&all->sample->inventory->problems, candidate->latest));
+}
+
+/* Returns whether there was any such device to name. */
+static bool put_missing_answers(struct buffer *out, const struct picker *picker, const char *before)
+{
+	bool found = false;
+
+	for (size_t i = 0; i < picker->all.count; i++) {
+		if (!lacks_answers(picker, &picker->all.items[i]))
+			continue;
+		if (!found)
+			buffer_printf(out,
+				      "%stime ran out before the driver had answered for device ",
+				      before);
+		buffer_printf(out, "%s%s", found ? "," : "",
+			      device_number(picker->all.items[i].device).text);
+		found = true;
+	}
+	return found;
+}
+
 int pick_explain_shortage(const struct picker *picker, struct accel_error **error)
 {
 	struct buffer message = { 0 };
@@ -79,6 +116,7 @@ int pick_explain_shortage(const struct picker *picker, struct accel_error **erro
 		buffer_printf(&message, "; ");
 		put_reject_reason(&message, &picker->all, i);
 	}
+	put_missing_answers(&message, picker, "; ");
 	return fail_unmet(&message, error);
 }
 
@@ -162,6 +200,10 @@ void pick_explain_choice(const struct picker *picker, struct accel_choice *choic
 {
 	struct buffer line = { 0 };
 
+	if (put_missing_answers(&line, picker, "")) {
+		buffer_printf(&line, ", so a better choice may exist");
+		lines_take(&choice->notices, &line);
+	}
 	warn_of_degraded(&picker->best, &choice->notices);
 	explain_weakest_pair(choice, &picker->best.solution);
 	explain_search(picker, &choice->reasons);
