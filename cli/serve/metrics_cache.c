@@ -83,11 +83,18 @@ void metrics_cache_set_state(struct metrics_cache *cache, enum sampler_state sta
 	pthread_mutex_unlock(&cache->lock);
 }
 
+/* On a slow driver every sample takes long, and the sampler is not stuck for that. */
+static double allowed_age(const struct metrics_cache *cache)
+{
+	return cache->max_age + (cache->page ? cache->duration : 0);
+}
+
 void metrics_cache_wait(struct metrics_cache *cache, uint64_t *seen)
 {
-	double deadline = seconds_on(CLOCK_MONOTONIC) + cache->max_age;
-
 	pthread_mutex_lock(&cache->lock);
+
+	double deadline = seconds_on(CLOCK_MONOTONIC) + allowed_age(cache);
+
 	while (*seen == cache->changes &&
 	       condition_wait_until(&cache->changed, &cache->lock, deadline))
 		;
@@ -129,7 +136,7 @@ void snapshot_take(struct snapshot *snapshot, struct metrics_cache *cache)
 	if (page)
 		page->references++;
 	if (cache->state == SAMPLER_SAMPLING &&
-	    seconds_on(CLOCK_MONOTONIC) >= cache->stored_at + cache->max_age)
+	    seconds_on(CLOCK_MONOTONIC) >= cache->stored_at + allowed_age(cache))
 		snapshot->state = SAMPLER_STUCK;
 	pthread_mutex_unlock(&cache->lock);
 
