@@ -15,6 +15,7 @@ from kernel_log import bench_kernel_log
 from ps import bench_ps
 from scale import bench_scale
 from serve import bench_serve
+from slow_driver import bench_slow_driver
 from timing import accelctl, compare, empty_program_ms, report
 from top import bench_top
 
@@ -128,7 +129,7 @@ Benchmark = Callable[[Path], list[bool]]
 BENCHMARKS: dict[str, Benchmark] = {
     "list": bench_list, "radeon": bench_radeon, "nvidia": bench_nvidia, "pick": bench_pick,
     "run": bench_run, "scale": bench_scale, "top": bench_top, "ps": bench_ps, "serve": bench_serve,
-    "log": bench_kernel_log}
+    "log": bench_kernel_log, "slow": bench_slow_driver}
 
 
 def run_benchmarks(benchmarks: dict[str, Benchmark]) -> int:

@@ -116,11 +116,12 @@ ACCEL_API int accel_config_set_sources(struct accel_config *config, const char *
 ACCEL_API void accel_config_set_needs_cuda(struct accel_config *config, bool needed);
 
 /*
- * Sets the deadline for each reply from a worker. The default is 5 s for a reading, and 60 s to
- * start a library or run a tool. This call sets both.
+ * Sets how long one call to a driver may take. The default is 5 s for a reading, and 60 s to run a
+ * tool or to start a library, each time that it starts. This call sets both.
  *
  * A source is hung (ACCEL_ERROR_TIMEOUT) if none of its calls returns for that long. While calls
- * return, it gets up to three more reading timeouts, and is then only slow (ACCEL_ERROR_SLOW).
+ * return, it gets three more reading timeouts, and a fifth of one for each call, up to 240 more. It
+ * is then only slow (ACCEL_ERROR_SLOW). Time in which this process is stopped does not count.
  *
  * @param seconds Above 0 and at most a day.
  * @return 0, or -1 with ACCEL_ERROR_INVALID.

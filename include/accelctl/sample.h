@@ -48,7 +48,7 @@ ACCEL_API int accel_query_add_device(struct accel_query *query, const struct acc
 /*
  * Reads the machine once. The query may be NULL, for the default fields of all devices.
  *
- * It blocks until the sources answer or their timeout passes; the first call also starts them. It
+ * It blocks until the sources answer or their timeout passes, and starts any that do not run. It
  * never wakes a device. It does not wait for a rate: a rate covers the time since the context last
  * read that counter, so its first reading is seeded.
  *
