@@ -23,6 +23,11 @@ class Terminal:
         self.accelctl, self.directory = accelctl, directory
         self.tmux("new-session", "-d", "-x", 80, "-y", 24, "env", "PS1=ready>", "sh", "-i")
         self.until("ready>")
+
+        # The shell must outlive top after a hangup. As it ends, the kernel sends top SIGCONT, which
+        # can cancel the SIGSTOP of LeakSanitizer's check at exit. That then spins for ever.
+        self.press("trap : HUP", "Enter")
+        self.until(r"HUP\nready>")
         self.modes_before = self.modes()
 
     def tmux(self, *words):
