@@ -21,6 +21,9 @@
 /* So does a rescan. Events and lost devices show without one, so a running job's can wait. */
 #define JOB_RESCAN_DELAY (8 * SECOND)
 
+/* A shorter account has none, however long the driver took to start. */
+#define MIN_AGE_FOR_RESCAN_US 2000000
+
 /* On a slow driver, a job leaves it alone for this many times as long as a sample takes. */
 #define REST_PER_SAMPLE 9
 
@@ -213,6 +216,8 @@ static int update_health(struct accel_account *account, const struct accel_sampl
 
 	if (!note_health(account, sample->inventory))
 		return error_set_no_memory(error);
+	if (account->updated - account->began < MIN_AGE_FOR_RESCAN_US)
+		return 0;
 	if (context_enter(context, error))
 		return -1;
 

@@ -13,6 +13,7 @@ import re
 import signal
 import sys
 import threading
+import time
 import typing
 
 import pytest
@@ -21,7 +22,7 @@ from support.builds import output
 from support.installed import Installed
 from support.processes import wait_for, workers_of
 from support.product import SOURCE
-from support.tree import GIB, add_nvidia_server, add_radeon
+from support.tree import GIB, add_nvidia, add_nvidia_server, add_radeon
 
 DEMOS = [f"demo:{path.stem}" for path in sorted((SOURCE / "demos").glob("*.jsonl"))]
 HEADERS = re.sub(r"/\*.*?\*/", "", "".join(
@@ -296,6 +297,49 @@ def test_measuring_by_counter(server, nvml):
     assert [(d.index, d.energy_method, d.utilization_mean_percent) for d in measured.devices] == [
         (2, "counter", 50), (0, "counter", 50)]
     assert "accelctl-measure" not in [thread.name for thread in threading.enumerate()]
+
+
+def test_a_measurement_leaves_out_a_slow_driver(server, nvml):
+    nvml.set(power=200_000, watts_in_batch=200, delay_nvmlDeviceGetMemoryInfo_v2=250)
+    with server.measure([0, 1, 2, 3], interval=0.01) as measured:
+        began, calls = time.monotonic(), len(nvml.calls())
+
+        # So that the block ends during an update.
+        wait_for(lambda: len(nvml.calls()) > calls)
+        seconds = time.monotonic() - began
+    assert measured.wall_seconds == pytest.approx(seconds, abs=0.4)
+    for device in measured.devices:
+        assert device.energy_joules / 200 == pytest.approx(measured.wall_seconds, abs=0.2)
+
+
+def test_an_update_counts_up_to_its_call(server, nvml):
+    nvml.set(power=200_000, watts_in_batch=200, delay_nvmlEventSetWait_v2=700)
+    with server.measure([0], interval=0.01) as measured:
+        wait_for(lambda: measured.devices)
+        assert measured.wall_seconds < 0.5
+        assert measured.energy_joules / 200 == pytest.approx(measured.wall_seconds, abs=0.2)
+
+
+def test_a_measurement_ends_a_release_and_allows_none(api, tree, accelctl, nvml, monkeypatch):
+    add_nvidia(tree, 0, {"power/control": "auto"})
+    nvml.set(count=1, utilization=0, power=200_000, watts_in_batch=200)
+    for name in ("LD_LIBRARY_PATH", "FAKE_SCRIPTS"):
+        monkeypatch.setenv(name, accelctl.env[name])
+    with api.Context(tree.root, sources="kernel,nvml") as context:
+        def is_released(times):
+            context.sample()
+            return nvml.functions().count("nvmlShutdown") == times
+
+        wait_for(lambda: is_released(1))
+
+        # It makes no update of its own meanwhile, so other samples must not release NVML either.
+        with context.measure(interval=60) as measured:
+            deadline = time.monotonic() + 2.5
+            wait_for(lambda: not is_released(1) or time.monotonic() > deadline)
+            assert is_released(1)
+        assert measured.devices[0].energy_method == "counter"
+        assert measured.devices[0].energy_gap_seconds == 0
+        wait_for(lambda: is_released(2))
 
 
 def test_measuring_by_power_sees_a_peak_in_the_middle(api, tree):
