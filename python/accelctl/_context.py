@@ -251,5 +251,8 @@ class Context:
                 lib.account_update(account.handle)
                 read_account(account.handle, measurement)
 
-        with repeating(update, lambda: lib.account_mark_end(account.handle), interval):
+        def mark_end() -> None:
+            lib.account_mark_end(account.handle)
+
+        with repeating(update, mark_end, interval):
             yield measurement
