@@ -58,7 +58,7 @@ def bench_top(scratch: Path) -> list[bool]:
     for name, (prefix, flags) in machines.items():
         top, baseline = (
             cpu_ms_each_second(Command([BUILD / "accelctl", *words, "--interval", "1", *flags],
-                                      FAKE_NVML, prefix))
+                                       FAKE_NVML, prefix))
             for words in (["top"], ["sample", "--count", "forever"]))
         empty = empty_program_ms()
         results.append(report(f"top, {name}: empty programs a second",
