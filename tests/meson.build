@@ -50,9 +50,12 @@ test('descriptors', unit, suite: 'unit')
 unit = executable('test_formats', 'unit/test_formats.c', dependencies: [helper_dep, cmocka])
 test('formats', unit, suite: 'unit')
 
+unit = executable('test_capture_parts', 'unit/test_capture_parts.c', dependencies: [helper_dep, cmocka])
+test('capture_parts', unit, suite: 'unit', timeout: 300)
+
 # These need a machine and a fake, so pytest starts them.
 api_tests = []
-foreach name : ['fault_host', 'show_usage', 'test_api', 'test_cuda', 'test_export']
+foreach name : ['fault_host', 'show_usage', 'test_api', 'test_capture', 'test_cuda', 'test_export']
   api_tests += executable(name, 'api/' + name + '.c', dependencies: [accelctl_dep, cmocka, threads, dl])
 endforeach
 

@@ -28,18 +28,22 @@ static void show_progress(uint64_t taken, uint64_t count)
 		fprintf(stderr, "\rReading %" PRIu64 " of %" PRIu64, taken, count);
 }
 
-/*
- * Returns how many, or -1. As in 'sample', --count leaves out a first one whose rates need a second
- * reading.
- */
-static int64_t take_readings(struct accel_capture *capture, const struct options *options,
-			     bool *had_problems, struct accel_error **error)
+struct progress {
+	int64_t taken;
+	bool has_all; /* that were asked for */
+	bool had_problems;
+};
+
+/* As in 'sample', --count leaves out a first reading whose rates need a second one. */
+static struct progress take_readings(struct accel_capture *capture, const struct options *options,
+				     struct accel_error **error)
 {
 	struct ticker ticker = ticker_start(options->interval);
-	int64_t taken = 0;
+	struct progress progress = { .taken = 0 };
+	uint64_t counted = 0;
 
-	for (uint64_t counted = 0; counted < options->count; taken++) {
-		if (taken)
+	for (; counted < options->count; progress.taken++) {
+		if (progress.taken)
 			ticker_wait(&ticker);
 		if (interrupted)
 			break;
@@ -48,16 +52,51 @@ static int64_t take_readings(struct accel_capture *capture, const struct options
 		struct accel_sample *sample = accel_capture_read(capture, error);
 
 		if (!sample)
-			return -1;
-		if (!taken)
+			break;
+		if (!progress.taken)
 			ticker = ticker_start(options->interval);
-		counted += taken || !accel_sample_has_seeded(sample);
-		*had_problems |= accel_sample_get_problem_count(sample) > 0;
+		counted += progress.taken || !accel_sample_has_seeded(sample);
+		progress.had_problems |= accel_sample_get_problem_count(sample) > 0;
 		accel_sample_free(sample);
 	}
 	if (isatty(STDERR_FILENO))
 		fputc('\n', stderr);
-	return taken;
+	progress.has_all = options->count == COUNT_FOREVER ? !*error : counted == options->count;
+	return progress;
+}
+
+static enum exit_status record(struct accel_capture *capture, const struct options *options,
+			       bool masked)
+{
+	struct accel_error *error = NULL;
+	struct progress progress = take_readings(capture, options, &error);
+
+	/* A file that was there stays, if not even one reading could be taken. */
+	if (error && !progress.taken)
+		return fail_with(error);
+
+	enum exit_status status = error ? fail_with(error) : EXIT_OK;
+	struct accel_error *last_error = NULL;
+	int64_t saved = accel_capture_finish(capture, !progress.has_all, &last_error);
+
+	if (saved < 0)
+		return fail_with(last_error);
+	if (saved < progress.taken) {
+		print_error("only the first %" PRId64 " of %" PRId64 " readings were saved", saved,
+			    progress.taken);
+		status = EXIT_FAILED;
+	} else if (!progress.has_all) {
+		print_error("the capture was cut short; readings saved: %" PRId64, saved);
+	} else if (isatty(STDERR_FILENO)) {
+		fprintf(stderr, "Saved, with names and serial numbers %s.\n",
+			masked ? "masked" : "not masked");
+	}
+	if (progress.had_problems && options->strict) {
+		print_error(
+			"there were problems; 'accelctl doctor --machine' on the capture shows them");
+		status = EXIT_FAILED;
+	}
+	return status;
 }
 
 static enum exit_status run(const struct options *options)
@@ -65,7 +104,8 @@ static enum exit_status run(const struct options *options)
 	const char *path = option_path(options, "--output");
 	struct sigaction once = { .sa_handler = on_interrupt, .sa_flags = (int)SA_RESETHAND };
 	struct accel_error *error = NULL;
-	bool had_problems = false, masked = !option_text(options, "--no-mask");
+	bool masked = !option_text(options, "--no-mask");
+	enum exit_status status;
 
 	if (options_reject(options, WORDS("--devices", "--fields"),
 			   "use it when you replay the capture"))
@@ -84,22 +124,14 @@ static enum exit_status run(const struct options *options)
 	sigaction(SIGINT, &once, NULL);
 	sigaction(SIGTERM, &once, NULL);
 
-	int64_t taken = capture ? take_readings(capture, options, &had_problems, &error) : -1;
-	int64_t saved = taken < 0 ? -1 : accel_capture_save(capture, path, masked, &error);
-
+	/* So that "ulimit -f" gives a message, as a full disk does. */
+	signal(SIGXFSZ, SIG_IGN);
+	if (!capture || accel_capture_set_output(capture, path, masked, &error))
+		status = fail_with(error);
+	else
+		status = record(capture, options, masked);
 	accel_capture_free(capture);
-	if (saved < 0)
-		return fail_with(error);
-	if (saved < taken)
-		print_error("only the first %" PRId64 " of %" PRId64 " readings were saved", saved,
-			    taken);
-	else if (isatty(STDERR_FILENO))
-		fprintf(stderr, "Saved, with names and serial numbers %s.\n",
-			masked ? "masked" : "not masked");
-	if (had_problems && options->strict)
-		print_error(
-			"there were problems; 'accelctl doctor --machine' on the capture shows them");
-	return saved < taken || (had_problems && options->strict) ? EXIT_FAILED : EXIT_OK;
+	return status;
 }
 
 static const struct flag flags[] = {

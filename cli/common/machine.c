@@ -111,6 +111,9 @@ int machine_connect(struct machine *machine, const struct options *options,
 
 	*machine = (struct machine){ .context = config ? accel_open(config, error) : NULL };
 	accel_config_free(config);
+	if (machine->context && accel_context_is_cut_short(machine->context))
+		print_error(
+			"the capture was cut short; it has only the readings that were complete");
 	return machine->context ? 0 : -1;
 }
 

@@ -186,6 +186,12 @@ ACCEL_API struct accel_context *accel_open(const struct accel_config *config,
 ACCEL_API bool accel_context_is_live(const struct accel_context *context);
 
 /*
+ * Returns whether the machine is a capture that was interrupted, or that has lost its end. Such a
+ * capture has only the readings that were complete.
+ */
+ACCEL_API bool accel_context_is_cut_short(const struct accel_context *context);
+
+/*
  * Stops the context's workers and frees it. No other thread may be using it. This takes at most a
  * fraction of a second, even if a driver hangs. NULL is accepted.
  */

@@ -3,16 +3,57 @@
 #include <accelctl/capture.h>
 #include <accelctl/process.h>
 
+#include "capture/changes.h"
+#include "capture/output.h"
 #include "core/core.h"
 #include "doctor/doctor.h"
 #include "export/export.h"
 #include "host/record.h"
 #include "topology/topology.h"
 #include "tuning/tuning.h"
+#include "util/clean.h"
 
 struct accel_capture {
 	struct accel_context *context;
+	uint64_t collected; /* how much of the recording is in the changes */
+	struct changes changes;
+	struct capture_output output;
 };
+
+/*
+ * A task that has missed its deadline may add to the recording at any moment, and truncating could
+ * lose that. Otherwise truncating is better, since it keeps the size within "ulimit -f".
+ */
+static void discard_collected(struct accel_capture *capture, file_handle recording, bool was_idle)
+{
+	if (was_idle && !file_truncate(recording, 0))
+		capture->collected = 0;
+	else
+		append_file_discard(recording, capture->collected);
+}
+
+/* Moves what was recorded to the changes. */
+static int collect(struct accel_capture *capture, struct accel_error **error)
+{
+	file_handle recording = host_recording_handle(context_host(capture->context));
+	struct buffer bytes = { 0 };
+
+	if (context_enter(capture->context, error))
+		return -1;
+
+	int result = append_file_read(recording, capture->collected, &bytes);
+
+	if (!result) {
+		struct value_reader rest = values_in(&bytes);
+
+		changes_add(&capture->changes, &rest);
+		capture->collected += bytes.size - rest.size;
+		discard_collected(capture, recording, context_is_idle(capture->context));
+	}
+	context_leave(capture->context);
+	buffer_release(&bytes);
+	return result || capture->changes.entries.failed ? error_set_no_memory(error) : 0;
+}
 
 static struct accel_context *open_recorder(const struct accel_config *config,
 					   struct accel_error **error)
@@ -48,7 +89,7 @@ struct accel_capture *accel_capture_begin(const struct accel_config *config,
 	if (capture && capture->context)
 		inventory = accel_list(capture->context, error);
 	if (!inventory || export_touch(capture->context, inventory, error) ||
-	    tuning_record(capture->context, error)) {
+	    tuning_record(capture->context, error) || collect(capture, error)) {
 		accel_capture_free(capture);
 		capture = NULL;
 	}
@@ -61,10 +102,13 @@ void accel_capture_free(struct accel_capture *capture)
 	if (!capture)
 		return;
 	accel_close(capture->context);
+	changes_release(&capture->changes);
+	output_release(&capture->output);
 	free(capture);
 }
 
-struct accel_sample *accel_capture_read(struct accel_capture *capture, struct accel_error **error)
+static struct accel_sample *read_everything(struct accel_capture *capture,
+					    struct accel_error **error)
 {
 	struct accel_sample *sample = accel_sample(capture->context, &query_of_everything, error);
 	struct accel_diagnosis *diagnosis =
@@ -84,37 +128,87 @@ struct accel_sample *accel_capture_read(struct accel_capture *capture, struct ac
 	return sample;
 }
 
-static int64_t write_answer(const char *path, struct capture_entry *answer,
-			    struct accel_error **error)
+int accel_capture_set_output(struct accel_capture *capture, const char *path, bool masked,
+			     struct accel_error **error)
 {
-	struct value text = values_take(&answer->values);
+	if (capture->output.path)
+		return error_set(error, ACCEL_ERROR_INVALID, "the capture already has an output");
+	return output_init(&capture->output, path, masked, error);
+}
 
-	if (answer->result)
-		return error_set(error, ACCEL_ERROR_BAD_DATA, "cannot make the capture: %s",
-				 text.bytes);
-	if (accel_replace_file(path, text.bytes, text.size, error))
+/* If the helper fails, the changes wait for the next try. */
+static int write_changes(struct accel_capture *capture, enum capture_ending ending,
+			 struct accel_error **error)
+{
+	if (output_write(&capture->output, context_config(capture->context),
+			 &capture->changes.entries, ending, error))
 		return -1;
-	return values_take(&answer->values).number;
+	buffer_release(&capture->changes.entries);
+	return 0;
+}
+
+static int keep_reading(struct accel_capture *capture, struct accel_error **error)
+{
+	if (collect(capture, error))
+		return -1;
+	if (!capture->output.path)
+		return 0;
+	if (write_changes(capture, CAPTURE_GOES_ON, error))
+		return -1;
+	if (capture->output.is_full)
+		return error_set_errno(error, ERR_FBIG, "write",
+				       "'%s' is at a capture's limit of %zu MiB or %d lines",
+				       capture->output.path, MAX_SAVED_FILE_BYTES >> 20,
+				       MAX_TEXT_LINES);
+	return 0;
+}
+
+struct accel_sample *accel_capture_read(struct accel_capture *capture, struct accel_error **error)
+{
+	if (capture->output.has_ended) {
+		error_set(error, ACCEL_ERROR_INVALID, "the capture's file has ended");
+		return NULL;
+	}
+
+	struct accel_sample *sample = read_everything(capture, error);
+
+	if (sample && keep_reading(capture, error)) {
+		accel_sample_free(sample);
+		return NULL;
+	}
+	return sample;
+}
+
+int64_t accel_capture_finish(struct accel_capture *capture, bool cut_short,
+			     struct accel_error **error)
+{
+	const struct capture_output *output = &capture->output;
+
+	if (!output->path)
+		return error_set(error, ACCEL_ERROR_INVALID, "the capture has no output");
+	if (!output->has_ended &&
+	    write_changes(capture, cut_short ? CAPTURE_CUT_SHORT : CAPTURE_COMPLETE, error))
+		return -1;
+	if (!output->has_file)
+		return error_set(error, ACCEL_ERROR_INVALID, "nothing was written to '%s'",
+				 output->path);
+	return output->readings;
 }
 
 int64_t accel_capture_save(struct accel_capture *capture, const char *path, bool masked,
 			   struct accel_error **error)
 {
-	const char *arguments[] = { "write", masked ? "mask" : "keep", NULL };
-	struct helper_request request = config_helper_request(context_config(capture->context),
-							      arguments, 10 * PARSE_TIMEOUT);
-	struct buffer recording = { 0 }, storage = { 0 };
-	struct capture_entry answer;
-	int64_t result = host_get_recording(context_host(capture->context), &recording);
+	struct capture_output output;
 
-	request.input = values_in(&recording);
-	if (result)
-		result = error_set_no_memory(error);
-	else if (helper_run(&request, &storage, &answer, error))
-		result = -1;
-	else
-		result = write_answer(path, &answer, error);
-	buffer_release(&recording);
-	buffer_release(&storage);
-	return result;
+	if (capture->output.path)
+		return error_set(error, ACCEL_ERROR_INVALID,
+				 "a capture that has an output keeps no readings to save");
+	if (output_init(&output, path, masked, error))
+		return -1;
+
+	int result = output_write(&output, context_config(capture->context),
+				  &capture->changes.entries, CAPTURE_COMPLETE, error);
+
+	output_release(&output);
+	return result ? -1 : output.readings;
 }

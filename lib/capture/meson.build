@@ -1,3 +1,5 @@
 sources += files(
   'capture.c',
+  'changes.c',
+  'output.c',
 )

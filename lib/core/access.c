@@ -19,6 +19,25 @@ void context_leave(struct accel_context *context)
 	mutex_unlock(&context->lock);
 }
 
+bool context_is_idle(const struct accel_context *context)
+{
+	for_each_source(source) {
+		const struct session *session = &context->sessions[source->id];
+
+		if (session->scan_task.task != TASK_NONE)
+			return false;
+		for (size_t i = 0; i < session->device_count; i++)
+			if (session->devices[i]->task != TASK_NONE)
+				return false;
+	}
+	return true;
+}
+
+bool accel_context_is_cut_short(const struct accel_context *context)
+{
+	return context->is_cut_short;
+}
+
 bool accel_context_is_live(const struct accel_context *context)
 {
 	return context->kind == ACCEL_MACHINE_LIVE;

@@ -26,6 +26,7 @@ struct accel_context {
 	struct host *host;
 	struct buffer saved; /* a saved file's facts */
 	bool replay_ended;
+	bool is_cut_short; /* its capture */
 
 	/* The sources, in the order of rising rank, and in that of a sample's list. */
 	const struct source *by_rank[MAX_SOURCES];

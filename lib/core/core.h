@@ -67,6 +67,9 @@ bool context_rescan_if_overdue(struct accel_context *context, uint64_t delay);
 /* The process that runs the source, or 0. */
 int context_worker_pid(const struct accel_context *context, const struct source *source);
 
+/* Whether no source has a task, not even one that has missed its deadline. */
+bool context_is_idle(const struct accel_context *context);
+
 /* Whether it has taken a sample, and whether a capture has no more of them. */
 bool context_has_sampled(const struct accel_context *context);
 bool context_replay_ended(const struct accel_context *context);

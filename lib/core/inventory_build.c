@@ -120,6 +120,10 @@ static bool build(struct accel_context *context, struct accel_inventory *invento
 
 	inventory->kind = context->kind;
 	inventory->simulated = host_is_simulated(context->host);
+	if (context->is_cut_short &&
+	    !add_diagnostic(inventory, "capture",
+			    "it was cut short, and has only its complete readings"))
+		return false;
 	if (!match_sources(context, inventory) || !name_devices(context->host, inventory) ||
 	    !inventory_finalize(inventory, context->inventory))
 		return false;

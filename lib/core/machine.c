@@ -95,6 +95,13 @@ static int start_recording(struct accel_context *context, struct accel_error **e
 	return result ? error_set_errno(error, -result, "record", "cannot start a recording") : 0;
 }
 
+static bool is_cut_short(struct host *replay)
+{
+	struct capture_entry found;
+
+	return host_replay(replay, CUT_SHORT_KEY, &found) && found.key;
+}
+
 /* Unless others are asked for, a capture replays through the sources that it was made with. */
 static int open_capture(struct accel_context *context, struct value entries,
 			struct accel_error **error)
@@ -106,6 +113,7 @@ static int open_capture(struct accel_context *context, struct value entries,
 	if (host_open_replay((struct value_reader){ .data = entries.bytes, .size = entries.size },
 			     &context->host))
 		return error_set_no_memory(error);
+	context->is_cut_short = is_cut_short(context->host);
 	if (!config_names_sources(config) && host_replay_text(context->host, "sources", &sources))
 		accel_config_set_sources(config, sources, NULL);
 	return start_recording(context, error);
@@ -122,6 +130,7 @@ static int open_captured_log(struct accel_context *context, struct value entries
 	if (host_open_replay((struct value_reader){ .data = entries.bytes, .size = entries.size },
 			     &replay))
 		return error_set_no_memory(error);
+	context->is_cut_short = is_cut_short(replay);
 	context->log = kernel_log_new(context->host, replay);
 	context->reads_log = !context->config->skips_health;
 	return context->log ? 0 : error_set_no_memory(error);

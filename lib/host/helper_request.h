@@ -25,7 +25,10 @@
  *                         entries, or else wire messages, the clean text and the columns,
  *                         and the entries of a capture that held the file.
  *   parse                 Likewise for what a tool printed, which is never a capture.
- *   write mask|keep       The input is a recording. Gives a capture, and its count of readings.
+ *   write mask|keep       The input is an enum capture_ending, the state that the last such reply
+ *                         gave or else nothing, and the entries of the next readings. Gives the
+ *                         next lines of a capture, the state, the count of readings so far, and
+ *                         1 if the capture ends there because it is full.
  *   run MILLISECONDS COMMAND ARGUMENT...
  *                         Gives an enum tool_exit, its number, and the two output streams.
  *                         Captures store enum tool_exit, so its values never change.
@@ -38,6 +41,15 @@ enum tool_exit {
 	TOOL_TIMED_OUT = 4,
 	TOOL_OUTPUT_TOO_LARGE = 5,
 };
+
+enum capture_ending {
+	CAPTURE_GOES_ON,
+	CAPTURE_COMPLETE,
+	CAPTURE_CUT_SHORT,
+};
+
+/* The key of an entry that the helper adds to a capture that was cut short. */
+#define CUT_SHORT_KEY "cut short"
 
 struct helper_request {
 	const char *worker; /* if it is named, the helper is looked for beside it first */

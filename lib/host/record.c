@@ -74,11 +74,6 @@ bool host_is_simulated(const struct host *host)
 	return host->replay && replay_is_simulated(host->replay);
 }
 
-int host_get_recording(struct host *host, struct buffer *entries)
-{
-	return append_file_read(host->recording, entries);
-}
-
 static void append(struct host *host, struct capture_entry entry)
 {
 	if (!entry.process) {

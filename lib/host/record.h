@@ -25,9 +25,6 @@ bool host_is_replaying(const struct host *host);
 bool host_records_or_replays(const struct host *host); /* either of those */
 bool host_is_simulated(const struct host *host);
 
-/* All that has been recorded so far. */
-int host_get_recording(struct host *host, struct buffer *entries);
-
 /* Begins the next reading. False if a capture has no more. */
 bool host_next_reading(struct host *host);
 

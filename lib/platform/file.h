@@ -118,5 +118,8 @@ file_handle append_file_create(const char *label);
 void append_file_add(file_handle file, const struct record_part parts[RECORD_PARTS]);
 void append_file_mark_incomplete(file_handle file);
 
-/* Reads all of it into an empty buffer. -ERR_NOMEM if any process has marked it. */
-int append_file_read(file_handle file, struct buffer *bytes);
+/* Reads from the offset on, into an empty buffer. -ERR_NOMEM if any process has marked it. */
+int append_file_read(file_handle file, uint64_t offset, struct buffer *bytes);
+
+/* Frees the memory of all before the offset, even while others add. No offset changes. */
+void append_file_discard(file_handle file, uint64_t offset);

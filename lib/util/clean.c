@@ -9,9 +9,6 @@
 
 #define ESCAPE '\033'
 
-/* Far above any real file. It bounds what a corrupt one can cost. */
-#define MAX_LINES 2000000
-
 static size_t line_at(const char *text, size_t offset)
 {
 	size_t line = 1;
@@ -112,9 +109,9 @@ static bool sanitize_utf8(char *text, struct parse_error *error)
 		*end = separator;
 		if (!separator)
 			break;
-		if (separator == '\n' && ++lines > MAX_LINES)
+		if (separator == '\n' && ++lines > MAX_TEXT_LINES)
 			return parse_fail(error, lines, "more than %d lines, which is the limit",
-					  MAX_LINES);
+					  MAX_TEXT_LINES);
 	}
 	return true;
 }

@@ -9,7 +9,7 @@
 bool handle_read(struct value_reader file, const char *format, const char *columns,
 		 struct buffer *answer, struct parse_error *error);
 bool handle_parse(struct value_reader output, struct buffer *answer, struct parse_error *error);
-bool handle_write(struct value_reader recording, bool masked, struct buffer *answer,
+bool handle_write(struct value_reader input, bool masked, struct buffer *answer,
 		  struct parse_error *error);
 void handle_run(uint64_t milliseconds, const char *command, char **arguments,
 		struct buffer *answer);

@@ -109,6 +109,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "config_set_timeout": (c_int, CONFIG, c_double, FAILURE),
     "config_set_isolation": (c_int, CONFIG, ENUM, FAILURE),
     "open": (CONTEXT, CONFIG, FAILURE),
+    "context_is_cut_short": (c_bool, CONTEXT),
     "context_is_live": (c_bool, CONTEXT),
     "close": (None, CONTEXT),
 

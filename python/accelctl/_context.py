@@ -104,6 +104,12 @@ class Context:
         with self._use() as context:
             return bool(lib.context_is_live(context))
 
+    @property
+    def is_cut_short(self) -> bool:
+        """Whether it is an interrupted capture, with only the readings that were complete."""
+        with self._use() as context:
+            return bool(lib.context_is_cut_short(context))
+
     def inventory(self) -> Inventory:
         """Scans the machine again. With no accelerator there, the result is empty."""
         with self._use():

@@ -289,7 +289,9 @@ static void capture(struct accel_context *context, struct outcome *outcome,
 	if (read) {
 		say_sample(outcome, read);
 		append_answer(outcome, "saved: %d\n",
-			      accel_capture_save(begun, "capture", true, error) > 0);
+			      accel_capture_save(begun, "capture", true, error) > 0 &&
+				      !accel_capture_set_output(begun, "capture", true, error) &&
+				      accel_capture_finish(begun, false, error) > 0);
 	}
 	accel_sample_free(read);
 	accel_capture_free(begun);

@@ -251,7 +251,8 @@ def test_version_1_as_it_was_stored(accelctl):
 
 
 @pytest.mark.parametrize("damage, expected", [
-    (lambda lines: lines[:-1], "line {last}: the capture is truncated"),
+    (lambda lines: lines[:9], "line 9: the capture is truncated"),
+    (lambda lines: [lines[0][:30]], "line 1: the capture is truncated"),
     (lambda lines: [*lines[:5], lines[5][:20]], "line 6: the capture is truncated"),
     (lambda lines: [*lines[:3], "nonsense\n", *lines[3:]], "line 4: "),
     (lambda lines: [*lines[:3], '{"ask": 3}\n', *lines[3:]], "line 4: this record's"),
@@ -261,7 +262,7 @@ def test_version_1_as_it_was_stored(accelctl):
 def test_a_damaged_capture_is_refused_with_its_line(accelctl, file, damage, expected):
     lines = (STORED / "capture-1.jsonl").read_text().splitlines(keepends=True)
     file.write_text("".join(damage(lines)))
-    assert expected.format(last=len(lines) - 1) in accelctl.elsewhere(file).run(status=2).stderr
+    assert expected in accelctl.elsewhere(file).run(status=2).stderr
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

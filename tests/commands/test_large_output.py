@@ -50,7 +50,9 @@ def test_every_pair_that_cuda_reports_is_found(tree, accelctl, make_fake):
     make_fake("nvml"), make_fake("cuda")
     accelctl.go_live()
     accelctl.env["CUDA_VISIBLE_DEVICES"] = "5,0,7,2,1"
-    seen = [0, 1, 2, 5, 7]
-    assert [[peer["index"] for peer in device["peers"] or []]
-            for device in accelctl.devices("--fields", "peers")] == [
-        [other for other in seen if other != index and index in seen] for index in range(8)]
+    devices = accelctl.devices("--fields", "aliases,peers")
+    seen = [index for index, device in enumerate(devices) if device["aliases"]["cuda"] is not None]
+    assert len(seen) == 5
+    for index in seen:
+        assert [(peer["index"], peer["access"]) for peer in devices[index]["peers"]] == [
+            (other, other // 4 == index // 4) for other in seen if other != index]

@@ -8,8 +8,6 @@
 #include "platform/file.h"
 #include "platform/linux/errors.h"
 
-#define READ_SIZE ((size_t)1 << 20)
-
 file_handle append_file_create(const char *label)
 {
 	int fd = memfd_create(label, MFD_CLOEXEC);
@@ -43,22 +41,29 @@ void append_file_add(file_handle file, const struct record_part parts[RECORD_PAR
 		append_file_mark_incomplete(file);
 }
 
-int append_file_read(file_handle file, struct buffer *bytes)
+int append_file_read(file_handle file, uint64_t offset, struct buffer *bytes)
 {
 	struct stat status;
 
 	if (fstat(file, &status) || !(status.st_mode & S_IRUSR))
 		return -ERR_NOMEM;
-	for (;;) {
-		char *room = buffer_reserve(bytes, READ_SIZE);
+	while (offset + bytes->size < (uint64_t)status.st_size) {
+		size_t left = (size_t)((uint64_t)status.st_size - offset - bytes->size);
+		char *room = buffer_reserve(bytes, left);
 
 		if (!room)
 			return -ERR_NOMEM;
 
-		ptrdiff_t length = file_read_at(file, room, READ_SIZE, bytes->size);
+		ptrdiff_t length = file_read_at(file, room, left, offset + bytes->size);
 
 		if (length <= 0)
 			return (int)length;
 		bytes->size += (size_t)length;
 	}
+	return 0;
+}
+
+void append_file_discard(file_handle file, uint64_t offset)
+{
+	fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, 0, (off_t)offset);
 }

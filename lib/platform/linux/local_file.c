@@ -77,15 +77,27 @@ bool write_fully(file_handle fd, const void *bytes, size_t size)
 	return true;
 }
 
-static int write_and_close(int fd, const void *bytes, size_t size, bool durably)
+int local_file_append(file_handle file, const void *bytes, size_t size)
 {
-	int result = write_fully(fd, bytes, size) && !(durably && fsync(fd)) ? 0 : last_error();
+	return write_fully(file, bytes, size) ? 0 : last_error();
+}
 
-	return close(fd) && !result ? last_error() : result;
+/* Takes what open() returned. */
+static file_handle write_start(int fd, const void *bytes, size_t size)
+{
+	if (fd < 0)
+		return last_error();
+
+	int result = local_file_append(fd, bytes, size);
+
+	if (result)
+		close(fd);
+	return result ? result : fd;
 }
 
 /* The name starts with a dot, which the programs that watch a directory ignore. */
-static int replace(const char *path, const struct stat *earlier, const void *bytes, size_t size)
+static file_handle replace(const char *path, const struct stat *earlier, const void *bytes,
+			   size_t size)
 {
 	const char *slash = strrchr(path, '/');
 	char temporary[PATH_MAX + 64];
@@ -101,25 +113,26 @@ static int replace(const char *path, const struct stat *earlier, const void *byt
 	if (earlier)
 		fchmod(fd, earlier->st_mode & 0777);
 
-	int result = write_and_close(fd, bytes, size, true);
+	if (write_fully(fd, bytes, size) && !fsync(fd) && !rename(temporary, path))
+		return fd;
 
-	if (!result && rename(temporary, path))
-		result = last_error();
-	if (result)
-		unlink(temporary);
+	int result = last_error();
+
+	close(fd);
+	unlink(temporary);
 	return result;
 }
 
-int local_file_replace(const char *path, const void *bytes, size_t size)
+file_handle local_file_begin(const char *path, const void *bytes, size_t size)
 {
 	char real[PATH_MAX];
 	struct stat status;
 
 	/* Opening these again would restart a redirected file, and replacing it would lose it. */
 	if (!strcmp(path, "/dev/stdout"))
-		return write_fully(STDOUT_FILENO, bytes, size) ? 0 : last_error();
+		return write_start(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), bytes, size);
 	if (!strcmp(path, "/dev/stderr"))
-		return write_fully(STDERR_FILENO, bytes, size) ? 0 : last_error();
+		return write_start(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), bytes, size);
 
 	/* Someone else may have left a link there, to have us overwrite what it leads to. */
 	if (!lstat(path, &status) && S_ISLNK(status.st_mode) && status.st_uid &&
@@ -129,8 +142,22 @@ int local_file_replace(const char *path, const void *bytes, size_t size)
 		return errno == ENOENT && *path ? replace(path, NULL, bytes, size) : last_error();
 	if (S_ISREG(status.st_mode))
 		return realpath(path, real) ? replace(real, &status, bytes, size) : last_error();
+	return write_start(open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY), bytes, size);
+}
 
-	int fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+int local_file_end(file_handle file)
+{
+	/* A pipe or a terminal has no disk. */
+	int result = fsync(file) && errno != EINVAL && errno != EROFS ? last_error() : 0;
 
-	return fd < 0 ? last_error() : write_and_close(fd, bytes, size, false);
+	return close(file) && !result ? last_error() : result;
+}
+
+int local_file_replace(const char *path, const void *bytes, size_t size)
+{
+	file_handle file = local_file_begin(path, bytes, size);
+
+	if (file < 0)
+		return file;
+	return close(file) ? last_error() : 0;
 }

@@ -9,10 +9,13 @@
 #define CAPTURE_VERSION 1
 #define CAPTURE_VERSION_KEY "accelctl_capture"
 
+/* The "ask" of the record that ends each reading. Release 0.1 skips it, as an unknown request. */
+#define CAPTURE_COMPLETE_KEY "complete"
+
 /* Where in a clean text a capture's first line is, or NULL. */
 const char *capture_start(const char *text);
 
-/* Appends the capture's entries. */
+/* Appends the capture's entries. Of one that was cut short, only the complete readings count. */
 bool capture_read(const char *text, struct buffer *entries, struct parse_error *error);
 
 /* The text of a record's "stall", and back. Unknown text means a stopped thread. */
@@ -24,8 +27,15 @@ struct mask {
 	json_t *replacements;
 };
 
-/* Finds the secrets of a whole recording, so that each is replaced wherever it appears. */
-void mask_find_secrets(struct mask *mask, struct value_reader recording);
+/* Adds the secrets of these entries, so that each is replaced wherever it appears from now on. */
+void mask_find_secrets(struct mask *mask, struct value_reader entries);
+
+/* Adds the names of this machine and of this user. */
+void mask_add_own_names(struct mask *mask);
+
+/* The secrets as values, for the process that writes the next readings. */
+void mask_save(const struct mask *mask, struct buffer *state);
+void mask_load(struct mask *mask, struct value_reader state);
 
 /* The length of the key, tag, label or CSV header that starts at this place of the text, or 0. */
 size_t key_length(const char *text, const char *at);

@@ -39,6 +39,12 @@ static bool is_placeholder(const char *text)
 	return !serial_if_real(text) || strstr(text, "N/A") || *text == '[';
 }
 
+static void set_replacement(struct mask *mask, const char *secret, json_t *replacement)
+{
+	if (json_object_set_new_nocheck(mask->replacements, secret, replacement))
+		check_alloc(NULL);
+}
+
 /* NULL if it is not a secret. */
 static const char *replacement_for(struct mask *mask, const char *bytes, size_t size)
 {
@@ -55,8 +61,8 @@ static const char *replacement_for(struct mask *mask, const char *bytes, size_t 
 	if (!key || is_placeholder(key))
 		return NULL;
 	if (!json_object_get(mask->replacements, key))
-		json_object_set_new_nocheck(
-			mask->replacements, key,
+		set_replacement(
+			mask, key,
 			json_sprintf("masked-%zu", json_object_size(mask->replacements) + 1));
 	return check_alloc((char *)json_string_value(json_object_get(mask->replacements, key)));
 }
@@ -189,34 +195,65 @@ static void find_in_tool_output(struct mask *mask, struct value_reader values)
 	}
 }
 
-/* Threads record in no fixed order, and the same machine should give the same capture. */
-static void renumber(struct mask *mask)
+static int compare_texts(const void *left, const void *right)
 {
-	char *sorted = json_dumps(mask->replacements, JSON_SORT_KEYS);
-	json_t *in_order = sorted ? json_loads(sorted, 0, NULL) : NULL, *replacement;
-	size_t count = 0;
-	const char *secret;
-
-	json_object_foreach(in_order, secret, replacement)
-		json_object_set_new(mask->replacements, secret,
-				    json_sprintf("masked-%zu", ++count));
-	json_decref(in_order);
-	free(sorted);
+	return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-void mask_find_secrets(struct mask *mask, struct value_reader recording)
+/* Threads record in no fixed order, and the same machine should give the same capture. */
+static void renumber(struct mask *mask, size_t first_new)
 {
-	struct strbuf host = system_host_name(), user;
+	size_t count = 0;
+	const char **secrets = check_alloc(
+			   calloc(json_object_size(mask->replacements) + 1, sizeof(*secrets))),
+		   *secret;
+	json_t *replacement;
+
+	json_object_foreach(mask->replacements, secret, replacement)
+		secrets[count++] = secret;
+	qsort(secrets + first_new, count - first_new, sizeof(*secrets), compare_texts);
+	for (size_t i = first_new; i < count; i++)
+		set_replacement(mask, secrets[i], json_sprintf("masked-%zu", i + 1));
+	free(secrets);
+}
+
+void mask_find_secrets(struct mask *mask, struct value_reader entries)
+{
+	size_t known = json_object_size(mask->replacements);
 	struct capture_entry entry;
 
-	while (entry_take(&recording, &entry)) {
+	while (entry_take(&entries, &entry)) {
 		if (is_tool_text(&entry))
 			find_in_tool_output(mask, entry.values);
-		for (struct value value; (value = values_take(&entry.values)).type;)
+		for (struct value value;
+		     entry.type != ENTRY_FAULT && (value = values_take(&entry.values)).type;)
 			if (value.type == VALUE_SECRET && !is_kernel_log(&entry))
 				replacement_for(mask, value.bytes, value.size);
 	}
-	renumber(mask);
+	renumber(mask, known);
+}
+
+void mask_save(const struct mask *mask, struct buffer *state)
+{
+	const char *secret;
+	json_t *replacement;
+
+	json_object_foreach(mask->replacements, secret, replacement) {
+		values_put_text(state, secret);
+		values_put_text(state, json_string_value(replacement));
+	}
+}
+
+void mask_load(struct mask *mask, struct value_reader state)
+{
+	for (const char *secret; (secret = values_take_text(&state));)
+		set_replacement(mask, secret, json_string(values_take_text(&state)));
+}
+
+void mask_add_own_names(struct mask *mask)
+{
+	struct strbuf host = system_host_name(), user;
+
 	replacement_for(mask, host.text, strlen(host.text));
 
 	/* A capture must not keep the name because memory ran out. */

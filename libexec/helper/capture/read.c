@@ -12,7 +12,9 @@ struct reader {
 	struct buffer *entries;
 	struct parse_error *error;
 	size_t line;
-	bool ended;
+	bool ended, cut_short;
+	bool has_listing;     /* all of it */
+	size_t complete_size; /* of the entries, up to the end of the last whole reading */
 };
 
 const char *capture_start(const char *text)
@@ -114,18 +116,39 @@ static bool read_header(struct reader *reader, const json_t *record)
 	return true;
 }
 
+static void note_complete(struct reader *reader)
+{
+	reader->has_listing = true;
+	reader->complete_size = reader->entries->size;
+}
+
 static bool read_record(struct reader *reader, const json_t *record)
 {
-	if (json_object_get(record, "ask"))
+	const json_t *ask = json_object_get(record, "ask");
+
+	if (text_equal(json_string_value(ask), CAPTURE_COMPLETE_KEY)) {
+		note_complete(reader);
+	} else if (ask) {
 		return read_call(reader, record);
-	if (json_object_get(record, "reading"))
+	} else if (json_object_get(record, "reading")) {
+		note_complete(reader);
 		entry_put(reader->entries,
 			  &(struct capture_entry){ .type = ENTRY_READING, .key = "" });
-	else if (json_object_get(record, "end"))
+	} else if (json_object_get(record, "end")) {
 		reader->ended = true;
-	else
+		reader->cut_short = json_is_true(json_object_get(record, "cut_short"));
+	} else {
 		return parse_fail(reader->error, reader->line, "unknown type of record");
+	}
 	return true;
+}
+
+static bool has_record(const char *text)
+{
+	for (; *(text += strspn(text, " \t\n")); text += strcspn(text, "\n"))
+		if (*text == '{')
+			return true;
+	return false;
 }
 
 static bool read_line(struct reader *reader, const char *line, size_t length, bool is_first)
@@ -133,15 +156,35 @@ static bool read_line(struct reader *reader, const char *line, size_t length, bo
 	json_error_t json_error;
 	json_t *record = json_loadb(line, length, JSON_ALLOW_NUL, &json_error);
 
+	if (!record && json_error_code(&json_error) == json_error_out_of_memory)
+		return parse_fail_no_memory(reader->error);
+
+	/* The last record may be cut anywhere, and a prompt or a message may follow it. */
+	if (!json_is_object(record) && !has_record(line + length)) {
+		json_decref(record);
+		reader->cut_short = true;
+		return true;
+	}
 	if (!record)
-		return parse_fail(
-			reader->error, reader->line, "%s%s",
-			line[length] ? "" : "the capture is truncated: ", json_error.text);
+		return parse_fail(reader->error, reader->line, "%s", json_error.text);
 
 	bool ok = is_first ? read_header(reader, record) : read_record(reader, record);
 
 	json_decref(record);
 	return ok;
+}
+
+static bool read_end(struct reader *reader)
+{
+	if (!reader->ended && !reader->has_listing)
+		return parse_fail(reader->error, reader->line,
+				  "the capture is truncated before the end of its list of devices");
+	if (!reader->ended)
+		reader->entries->size = reader->complete_size;
+	if (!reader->ended || reader->cut_short)
+		entry_put(reader->entries,
+			  &(struct capture_entry){ .type = ENTRY_RESULT, .key = CUT_SHORT_KEY });
+	return true;
 }
 
 bool capture_read(const char *text, struct buffer *entries, struct parse_error *error)
@@ -155,7 +198,7 @@ bool capture_read(const char *text, struct buffer *entries, struct parse_error *
 			"not a capture: none of its first lines has \"" CAPTURE_VERSION_KEY "\"");
 	for (size_t length; *line; line += length + (line[length] == '\n')) {
 		/* A prompt or a message may follow the end. */
-		if (reader.ended && !capture_start(line))
+		if ((reader.ended || reader.cut_short) && !capture_start(line))
 			break;
 		length = strcspn(line, "\n");
 		reader.line++;
@@ -167,7 +210,5 @@ bool capture_read(const char *text, struct buffer *entries, struct parse_error *
 		if (!read_line(&reader, line, length, line <= start))
 			return false;
 	}
-	return reader.ended ||
-	       parse_fail(error, reader.line,
-			  "the capture is truncated: its last line, {\"end\": true}, is missing");
+	return read_end(&reader);
 }

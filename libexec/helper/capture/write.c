@@ -1,25 +1,25 @@
 /* SPDX-License-Identifier: MIT */
-/* From a recording to a capture's lines: for each reading, the results that have changed. */
+/* From the entries of some readings to a capture's next lines. */
 #include <math.h>
 #include <string.h>
 
 #include "build_config.h"
 #include "capture/capture.h"
+#include "util/clean.h"
 #include "util/text.h"
 
-/* For the first and last lines. */
-#define HEADER_AND_END_BYTES 256
+/* Room for the last line. */
+#define END_BYTES 64
+
+/* How far the capture has come. */
+struct progress {
+	size_t bytes, lines, readings;
+};
 
 struct writer {
 	struct mask *mask; /* NULL if nothing is masked */
-	struct buffer lines;
-	json_t *written; /* the last record written for each key */
-	json_t *current; /* the same, of this reading */
-	json_t *events;
-	struct capture_entry *pending; /* calls that have not returned yet */
-	size_t pending_count;
-	size_t readings;
-	bool simulated;
+	struct buffer text;
+	struct progress progress;
 };
 
 static json_t *bytes_to_json(const char *bytes, size_t size)
@@ -86,151 +86,144 @@ static void add_values(struct writer *writer, json_t *record, const struct captu
 	json_decref(list);
 }
 
-/* The entry is a call's result, or a call that the fault interrupted. */
-static void add_record(struct writer *writer, const struct capture_entry *entry, struct fault fault)
+static void add_line(struct writer *writer, const char *line)
 {
-	bool has_fault = fault.kind != FAULT_NONE;
+	size_t length = strlen(line);
+
+	buffer_append(&writer->text, line, length);
+	buffer_append(&writer->text, "\n", 1);
+	writer->progress.bytes += length + 1;
+	writer->progress.lines++;
+}
+
+static void add_record(struct writer *writer, const struct capture_entry *entry)
+{
+	/* A key that is not UTF-8, such as a file name in another encoding, is skipped. */
 	json_t *record = json_pack("{ss}", "ask", entry->key);
 
-	/* A key that is not UTF-8, such as a file name in another encoding, is skipped. */
 	if (!record)
 		return;
-	if (has_fault)
-		exit_on_failure(json_object_set_new(record, "stall",
-						    json_string(stall_format(fault).text)));
+	if (entry->type == ENTRY_FAULT)
+		exit_on_failure(json_object_set_new(
+			record, "stall", json_string(stall_format(entry_fault(entry)).text)));
 	if (entry->result)
 		exit_on_failure(json_object_set_new(record, "result", json_integer(entry->result)));
-	if (!has_fault)
+	if (entry->type != ENTRY_FAULT)
 		add_values(writer, record, entry);
 	if (entry->type == ENTRY_EVENT)
-		exit_on_failure(json_object_set_new(record, "once", json_true()) ||
-				json_array_append_new(writer->events, record));
-	else
-		exit_on_failure(json_object_set_new(writer->current, entry->key, record));
-}
+		exit_on_failure(json_object_set_new(record, "once", json_true()));
 
-static void print_record(struct buffer *out, const json_t *record)
-{
 	char *line = check_alloc(json_dumps(record, JSON_COMPACT));
 
-	buffer_printf(out, "%s\n", line);
+	add_line(writer, line);
 	free(line);
+	json_decref(record);
 }
 
-static int compare_keys(const void *left, const void *right)
+static void add_header(struct writer *writer, struct value_reader entries)
 {
-	return strcmp(*(const char *const *)left, *(const char *const *)right);
+	struct capture_entry entry;
+	bool simulated = false;
+
+	while (!simulated && entry_take(&entries, &entry))
+		simulated = text_equal(entry.key, "simulated");
+	add_line(writer,
+		 strfmt("{\"" CAPTURE_VERSION_KEY "\":%d,\"writer\":\"accelctl " ACCELCTL_VERSION
+			"\",\"masked\":%s,\"simulated\":%s}",
+			CAPTURE_VERSION, writer->mask ? "true" : "false",
+			simulated ? "true" : "false")
+			 .text);
 }
 
-/* Sorted, since threads and workers record in no fixed order. False if it would be too large. */
-static bool end_reading(struct writer *writer)
+/* Takes the listing or one reading. False if the capture would be too large to open with it. */
+static bool add_reading(struct writer *writer, struct value_reader *entries)
 {
-	size_t size_before = writer->lines.size, count = 0;
-	const char *key;
-	json_t *record;
+	struct progress before = writer->progress;
+	struct value_reader ahead = *entries;
+	struct capture_entry entry;
 
-	for (size_t i = 0; i < writer->pending_count; i++)
-		add_record(writer, &writer->pending[i], (struct fault){ .kind = FAULT_TIMEOUT });
-	writer->pending_count = 0;
-	if (writer->readings)
-		buffer_printf(&writer->lines, "{\"reading\":%zu}\n", writer->readings);
-
-	const char **keys =
-		check_alloc(calloc(json_object_size(writer->current) + 1, sizeof(*keys)));
-
-	json_object_foreach(writer->current, key, record)
-		if (!json_equal(record, json_object_get(writer->written, key)))
-			keys[count++] = key;
-	qsort(keys, count, sizeof(*keys), compare_keys);
-	for (size_t i = 0; i < json_array_size(writer->events); i++)
-		print_record(&writer->lines, json_array_get(writer->events, i));
-	for (size_t i = 0; i < count; i++)
-		print_record(&writer->lines, json_object_get(writer->current, keys[i]));
-	free(keys);
-	exit_on_failure(json_object_update(writer->written, writer->current) ||
-			json_object_clear(writer->current) || json_array_clear(writer->events));
-	if (writer->lines.size + HEADER_AND_END_BYTES <= MAX_SAVED_FILE_BYTES)
+	for (bool is_first = true; entry_take(&ahead, &entry); is_first = false) {
+		if (entry.type == ENTRY_READING && !is_first)
+			break;
+		if (entry.type == ENTRY_READING)
+			add_line(writer,
+				 strfmt("{\"reading\":%zu}", ++writer->progress.readings).text);
+		else if (!text_equal(entry.key, "simulated"))
+			add_record(writer, &entry);
+		*entries = ahead;
+	}
+	add_line(writer, "{\"ask\":\"" CAPTURE_COMPLETE_KEY "\"}");
+	exit_on_failure(writer->text.failed);
+	if (writer->progress.bytes + END_BYTES <= MAX_SAVED_FILE_BYTES &&
+	    writer->progress.lines < MAX_TEXT_LINES)
 		return true;
-	writer->lines.size = size_before;
+	writer->text.size -= writer->progress.bytes - before.bytes;
+	writer->progress = before;
 	return false;
 }
 
-/* An entry with no key is the end of a thread or a process, which fails all its pending calls. */
-static void close_pending(struct writer *writer, const struct capture_entry *entry)
+static bool has_entry(struct value_reader entries)
 {
-	bool task_ended = !*entry->key;
-	size_t kept = 0;
+	struct capture_entry entry;
 
-	for (size_t i = 0; i < writer->pending_count; i++) {
-		struct capture_entry pending = writer->pending[i];
-
-		if (pending.process != entry->process ||
-		    (entry->thread && pending.thread != entry->thread) ||
-		    (!task_ended && !text_equal(pending.key, entry->key)))
-			writer->pending[kept++] = pending;
-		else if (task_ended)
-			add_record(writer, &pending, entry_fault(entry));
-	}
-	writer->pending_count = kept;
+	return entry_take(&entries, &entry);
 }
 
-static void add_entry(struct writer *writer, const struct capture_entry *entry)
+static void put_answer(const struct writer *writer, bool is_full, struct buffer *answer)
 {
-	struct fault fault = { .kind = FAULT_NONE };
+	struct buffer state = { 0 };
 
-	if (entry->type == ENTRY_CALL) {
-		writer->pending = check_alloc(array_make_room(
-			writer->pending, writer->pending_count, sizeof(*writer->pending)));
-		writer->pending[writer->pending_count++] = *entry;
-		return;
-	}
-	close_pending(writer, entry);
-	if (entry->type == ENTRY_FAULT)
-		fault = entry_fault(entry);
-	if (text_equal(entry->key, "simulated"))
-		writer->simulated = true;
-	else if (*entry->key)
-		add_record(writer, entry, fault);
+	values_put_bytes(&state, VALUE_BYTES, &writer->progress, sizeof(writer->progress));
+	if (writer->mask)
+		mask_save(writer->mask, &state);
+	values_put_bytes(answer, VALUE_BYTES, writer->text.data, writer->text.size);
+	values_put_bytes(answer, VALUE_BYTES, state.data, state.size);
+	values_put_number(answer, (int64_t)writer->progress.readings);
+	values_put_number(answer, is_full);
+	answer->failed |= state.failed || writer->text.failed;
+	buffer_release(&state);
 }
 
-bool handle_write(struct value_reader recording, bool masked, struct buffer *answer,
+static struct value_reader take_nested(struct value_reader *input)
+{
+	struct value value = values_take(input);
+
+	return (struct value_reader){ .data = value.bytes, .size = value.size };
+}
+
+bool handle_write(struct value_reader input, bool masked, struct buffer *answer,
 		  struct parse_error *error)
 {
 	struct mask mask = { .replacements = check_alloc(json_object()) };
-	struct writer writer = { .mask = masked ? &mask : NULL,
-				 .written = check_alloc(json_object()),
-				 .current = check_alloc(json_object()),
-				 .events = check_alloc(json_array()) };
-	struct buffer file = { 0 };
-	struct capture_entry entry;
+	struct writer writer = { .mask = masked ? &mask : NULL };
+	int64_t ending = values_take(&input).number;
+	struct value_reader state = take_nested(&input), entries = take_nested(&input);
+	bool is_first = !values_take_struct(&state, &writer.progress, sizeof(writer.progress));
+	bool is_full = false;
 
-	if (masked)
-		mask_find_secrets(&mask, recording);
-	for (bool more = true; more;) {
-		while ((more = entry_take(&recording, &entry)) && entry.type != ENTRY_READING)
-			add_entry(&writer, &entry);
-		if (!end_reading(&writer))
-			break;
-		writer.readings++;
+	if (masked) {
+		mask_load(&mask, state);
+		mask_find_secrets(&mask, entries);
 	}
-	buffer_printf(&file,
-		      "{\"" CAPTURE_VERSION_KEY "\":%d,\"writer\":\"accelctl " ACCELCTL_VERSION
-		      "\",\"masked\":%s,\"simulated\":%s}\n",
-		      CAPTURE_VERSION, masked ? "true" : "false",
-		      writer.simulated ? "true" : "false");
-	buffer_append(&file, writer.lines.data, writer.lines.size);
-	buffer_printf(&file, "{\"end\":true}\n");
-	values_put_bytes(answer, VALUE_BYTES, file.data, file.size);
-	values_put_number(answer, (int64_t)writer.readings - 1);
-	answer->failed |= file.failed || writer.lines.failed;
+	if (masked && is_first)
+		mask_add_own_names(&mask);
+	if (is_first)
+		add_header(&writer, entries);
+	while (!is_full && has_entry(entries))
+		is_full = !add_reading(&writer, &entries);
+
+	bool has_listing = writer.progress.lines > 1;
+
+	if (is_full || ending == CAPTURE_CUT_SHORT)
+		add_line(&writer, "{\"end\":true,\"cut_short\":true}");
+	else if (ending == CAPTURE_COMPLETE)
+		add_line(&writer, "{\"end\":true}");
+	if (has_listing)
+		put_answer(&writer, is_full, answer);
 	json_decref(mask.replacements);
-	json_decref(writer.written);
-	json_decref(writer.current);
-	json_decref(writer.events);
-	free(writer.pending);
-	buffer_release(&writer.lines);
-	buffer_release(&file);
-	return writer.readings ||
-	       parse_fail(error, 0, "the first reading is already larger than the limit of %zu MiB",
+	buffer_release(&writer.text);
+	return has_listing ||
+	       parse_fail(error, 0,
+			  "the list of devices is already larger than the limit of %zu MiB",
 			  MAX_SAVED_FILE_BYTES >> 20);
 }
