@@ -13,7 +13,7 @@ from inputs import (BUILD, FAKE_NVML, REFERENCES, Command, machines, needed_file
                     radeon_for_rocm_smi, trees, unpack_machine, with_live_sysfs)
 from kernel_log import bench_kernel_log
 from ps import bench_ps
-from scale import bench_scale
+from scale import bench_capture, bench_scale, bench_topology
 from serve import bench_serve
 from slow_driver import bench_slow_driver
 from timing import accelctl, compare, empty_program_ms, report
@@ -129,6 +129,7 @@ Benchmark = Callable[[Path], list[bool]]
 BENCHMARKS: dict[str, Benchmark] = {
     "list": bench_list, "radeon": bench_radeon, "nvidia": bench_nvidia, "pick": bench_pick,
     "run": bench_run, "scale": bench_scale, "top": bench_top, "ps": bench_ps, "serve": bench_serve,
+    "topology": bench_topology, "capture": bench_capture,
     "log": bench_kernel_log, "slow": bench_slow_driver}
 
 
