@@ -96,7 +96,7 @@ beside_the_guest() {
 }
 
 # Those that hang, crash or race a worker's threads, or run threads of the caller or the command.
-threaded_tests=(faults library worker scale serve_lifecycle top_signals handing_over)
+threaded_tests=(faults library worker worker_threads scale serve_lifecycle top_signals handing_over)
 
 check_for_ci() {
 	step "format and lint, and beside them the tests on a real kernel"

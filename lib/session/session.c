@@ -154,7 +154,12 @@ static bool end_last_worker(struct session *session, bool was_hung)
 	if (child_reap(last, clock_now() + KILL_TIMEOUT))
 		return true;
 	child_kill(last);
-	return !was_hung && child_reap(last, clock_now() + session->options->reading_timeout);
+
+	uint64_t deadline = clock_now() + session->options->reading_timeout;
+
+	if (session->options->limit.ends_at)
+		deadline = min_u64(deadline, session->options->limit.ends_at);
+	return !was_hung && child_reap(last, deadline);
 }
 
 bool session_start(struct session *session, bool was_hung)
