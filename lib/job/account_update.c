@@ -5,10 +5,9 @@
 #include "core/core.h"
 #include "host/record.h"
 #include "job/account.h"
-#include "model/sample.h"
+#include "job/account_readings.h"
 #include "platform/system.h"
 #include "process/processes.h"
-#include "util/text.h"
 
 #define ACCOUNT_FIELDS                                                                             \
 	FIELDS(ACCEL_FIELD_ENERGY, ACCEL_FIELD_POWER, ACCEL_FIELD_UTILIZATION,                     \
@@ -39,91 +38,6 @@ uint64_t account_period(const struct accel_account *account)
 static int64_t now_of(const struct accel_account *account)
 {
 	return (int64_t)(host_now(context_host(account->context)) / 1000);
-}
-
-static const struct accel_device *find_whole(const struct accel_inventory *inventory,
-					     const struct accel_tab *device_account)
-{
-	for (size_t i = 0; i < inventory->device_count; i++)
-		if (text_equal(inventory->devices[i]->key, device_account->key))
-			return inventory->devices[i];
-	return NULL;
-}
-
-/* The device or partition of a device account, or NULL. */
-static const struct accel_device *find_device(const struct accel_inventory *inventory,
-					      const struct accel_tab *device_account)
-{
-	const struct accel_device *whole = find_whole(inventory, device_account);
-
-	if (whole && device_account->partition >= 0)
-		return device_find_partition(whole, (size_t)device_account->partition);
-	return whole;
-}
-
-/* One device's readings as they are taken from a sample, with the times of the first and last. */
-struct reader {
-	const struct accel_sample *sample;
-	uint64_t now, first_at, last_at;
-};
-
-/* A stale value would be counted for a time that it was not read in. */
-static double fresh(struct reader *reader, const struct accel_device *device,
-		    enum accel_field field)
-{
-	const struct accel_reading *reading =
-		device ? accel_sample_get_reading(reader->sample, device, field) : NULL;
-
-	if (!reading || reading->status != ACCEL_STATUS_FRESH)
-		return NAN;
-
-	uint64_t time = reading->read_at;
-
-	if (time < reader->sample->steady || time > reader->now)
-		time = reader->now;
-	if (!reader->first_at)
-		reader->first_at = time;
-	if (time > reader->last_at)
-		reader->last_at = time;
-	return reading->value;
-}
-
-/* NaN only if both are. */
-static double sum_known(double a, double b)
-{
-	if (isnan(a))
-		return b;
-	return isnan(b) ? a : a + b;
-}
-
-static struct device_account_readings readings_for(const struct accel_sample *sample,
-						   const struct accel_tab *device_account,
-						   uint64_t now)
-{
-	const struct accel_device *whole = find_whole(sample->inventory, device_account),
-				  *device = find_device(sample->inventory, device_account);
-	struct reader reader = { .sample = sample, .now = now };
-	struct device_account_readings readings = {
-		.counter_source = -1,
-		.asleep = whole && accel_sample_get_state(sample, whole) == ACCEL_STATE_ASLEEP,
-	};
-
-	/* In this order, so that the step goes by the counter's time, or else by the power's. */
-	readings.joules = fresh(&reader, whole, ACCEL_FIELD_ENERGY);
-	readings.watts = fresh(&reader, whole, ACCEL_FIELD_POWER);
-	readings.percent = fresh(&reader, device, ACCEL_FIELD_UTILIZATION);
-	readings.throttle_reasons = fresh(&reader, whole, ACCEL_FIELD_THROTTLE_REASONS);
-	readings.bytes = fresh(&reader, device, ACCEL_FIELD_MEMORY_USED);
-	readings.bytes =
-		sum_known(readings.bytes, fresh(&reader, device, ACCEL_FIELD_SHARED_MEMORY_USED));
-	if (!reader.first_at)
-		reader.first_at = reader.last_at = readings.asleep ? sample->steady : now;
-	readings.time = (int64_t)(reader.first_at / 1000);
-	readings.last_time = (int64_t)(reader.last_at / 1000);
-	if (!isnan(readings.joules))
-		readings.counter_source =
-			accel_sample_get_reading(sample, whole, ACCEL_FIELD_ENERGY)->source->id;
-	return readings;
 }
 
 /* From the start up to that time, or up to the end if that is marked and no later. */
@@ -164,7 +78,7 @@ static void take_readings(struct accel_account *account, const struct accel_samp
 	for (size_t i = 0; i < account->count; i++) {
 		struct accel_tab *device_account = &account->devices[i];
 
-		device_account->newest = readings_for(sample, device_account, now);
+		device_account->newest = account_readings_for(sample, device_account, now);
 		device_account->newest_window = window;
 		device_account->has_newest = true;
 	}
@@ -197,7 +111,7 @@ static bool note_health(struct accel_account *account, const struct accel_invent
 
 	for (size_t i = 0; i < account->count; i++)
 		stored &= note_device_health(&account->devices[i],
-					     find_whole(inventory, &account->devices[i]),
+					     account_find_whole(inventory, &account->devices[i]),
 					     account->knows_events);
 	account->knows_events = true;
 	return stored;
@@ -252,7 +166,7 @@ static int scan_processes(struct accel_account *account, const struct accel_quer
 	for (size_t i = 0; usage && is_running_job(account) && i < account->count; i++) {
 		struct accel_tab *device_account = &account->devices[i];
 		const struct accel_device *device =
-			find_device(accel_processes_get_inventory(list), device_account);
+			account_find_device(accel_processes_get_inventory(list), device_account);
 
 		/* Only Slurm's cgroups name a job; elsewhere its processes look like others'. */
 		if (device && (!account->job || accel_usage_count_members(usage, device) > 0 ||

@@ -1,5 +1,6 @@
 sources += files(
   'account.c',
+  'account_readings.c',
   'account_update.c',
   'device_account.c',
   'figures.c',
