@@ -61,6 +61,9 @@ Flags may come before or after the command, as *--flag value* or
 	Where to read from (default: auto). A named source is tried even if no
 	hardware needs it. Any of auto, kernel, nvml, cuda, level-zero or tools.
 
+*--wake*
+	Wake sleeping devices to describe and read them; *run* always does.
+
 *--timeout* _seconds_
 	The time limit for each call to a driver, library or tool (default: 5,
 	and 60 to start a library or run a tool).

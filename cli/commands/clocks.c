@@ -292,4 +292,5 @@ const struct command clocks_command = {
 	.run = run,
 	.needs_health = never_shows_health,
 	.max_words = 1,
+	.uses_only_named_devices = true,
 };

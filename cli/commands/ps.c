@@ -221,4 +221,5 @@ const struct command ps_command = {
 	.field_name = ps_field_name,
 	.run = run,
 	.needs_health = never_shows_health,
+	.uses_only_named_devices = true,
 };

@@ -58,6 +58,11 @@ static bool reserve(struct runner *runner)
 		machine_fail(&runner->machine, error);
 		return false;
 	}
+
+	/* The others may sleep again, and cannot delay the job's readings. */
+	if (accel_context_keep_devices(runner->machine.context,
+				       accel_job_get_selection(runner->job), &error))
+		return failed_with(error);
 	for (size_t i = 0; accel_job_get_notice(runner->job, i); i++)
 		print_error("%s", accel_job_get_notice(runner->job, i));
 	return !machine_finish(&runner->machine, options, EXIT_OK);
@@ -262,5 +267,7 @@ const struct command run_command = {
 	.flags = { request_flags, tuning_flags, flags },
 	.run = run,
 	.failure_status = EXIT_RUN_FAILED,
+	.wakes = true,
+	.uses_only_named_devices = true,
 	.output_is_for_programs = true,
 };

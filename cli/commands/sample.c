@@ -186,4 +186,5 @@ const struct command sample_command = {
 	.print_more_help = print_fields,
 	.run = run,
 	.needs_health = shows_health,
+	.uses_only_named_devices = true,
 };

@@ -45,6 +45,8 @@ const struct flag common_flags[] = {
 		  "hardware needs it. Any of",
 	  .choices = WORDS("auto", "kernel", "nvml", "cuda", "level-zero", "tools"),
 	  .is_list = true },
+	{ .name = "--wake",
+	  .help = "Wake sleeping devices to describe and read them; 'run' always does" },
 	{ .name = "--timeout",
 	  .value = "SECONDS",
 	  .help = "The time limit for each call to a driver, library or tool (default: 5, and "

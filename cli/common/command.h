@@ -62,6 +62,8 @@ struct command {
 	size_t max_words;
 	int failure_status; /* for any failure, if the usual statuses belong to a child */
 	bool needs_cuda;
+	bool wakes;		      /* as if with --wake */
+	bool uses_only_named_devices; /* so the others need not be opened */
 
 	/* Whether it shows or uses health with these flags. NULL if it always does. */
 	bool (*needs_health)(const struct options *options);

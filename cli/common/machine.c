@@ -8,6 +8,7 @@
 
 #include "message.h"
 #include "problems.h"
+#include "text.h"
 
 static void log_message(void *data, enum accel_log_level level, const char *message)
 {
@@ -53,12 +54,30 @@ static bool asks_about_cuda(const struct options *options)
 	       flag_mentions(options, "--expect", "peers");
 }
 
+static int set_devices(struct accel_config *config, const struct options *options,
+		       struct accel_error **error)
+{
+	if (!options->devices || !options->command->uses_only_named_devices)
+		return 0;
+
+	char *list = text_copy(options->devices);
+
+	if (option_text(options, "--include"))
+		text_join(&list, ",", option_text(options, "--include"));
+
+	int result = accel_config_set_devices(config, list, error);
+
+	free(list);
+	return result;
+}
+
 struct accel_config *machine_configure(const struct options *options, struct accel_error **error)
 {
 	struct accel_config *config = check_alloc(accel_config_new());
 
 	accel_config_set_logger(config, log_message, (void *)options);
 	accel_config_set_needs_cuda(config, asks_about_cuda(options));
+	accel_config_set_wake(config, options->command->wakes || option_text(options, "--wake"));
 	if (options->command->needs_health)
 		accel_config_set_needs_health(config, options->command->needs_health(options));
 	if (!accel_config_set_machine(config, options->machine, error) &&
@@ -66,6 +85,7 @@ struct accel_config *machine_configure(const struct options *options, struct acc
 	    !accel_config_set_machine_format(config, option_text(options, "--machine-format"),
 					     error) &&
 	    !accel_config_set_columns(config, option_text(options, "--columns"), error) &&
+	    !set_devices(config, options, error) &&
 	    !accel_config_set_sources(config, options->sources, error) &&
 	    !accel_config_set_isolation(config, choose_isolation(options), error) &&
 	    (options->timeout < 0 || !accel_config_set_timeout(config, options->timeout, error)) &&

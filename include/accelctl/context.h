@@ -12,6 +12,7 @@
 
 struct accel_config;
 struct accel_context;
+struct accel_selection;
 
 /* What runs in a worker process, where a hang or a crash cannot stop the caller. */
 enum accel_isolation {
@@ -98,6 +99,28 @@ ACCEL_API int accel_config_set_kernel_log(struct accel_config *config, const cha
 ACCEL_API void accel_config_set_needs_health(struct accel_config *config, bool needed);
 
 /*
+ * Declares that you will use only these devices, so that the others need not be opened. They are
+ * still listed, with what the kernel's files show; they have no readings, their health is not "ok",
+ * and they are never picked. Siblings are compared only among the devices that are opened.
+ *
+ * This has no effect unless each entry is an index, a range, a partition's number or a PCI address,
+ * nor on a capture. Reading visibility opens all devices, and so does picking where a variable such
+ * as CUDA_VISIBLE_DEVICES is set.
+ *
+ * @param list As accel_inventory_select() takes it. NULL, the default, means all.
+ * @return 0, or -1 if memory ran out.
+ */
+ACCEL_API int accel_config_set_devices(struct accel_config *config, const char *list,
+				       struct accel_error **error);
+
+/*
+ * With true, a sleeping device is woken so that it can be described and read, and may stay awake
+ * until the context is closed. Without it, a laptop's discrete GPU often has no known memory size.
+ * The default is false.
+ */
+ACCEL_API void accel_config_set_wake(struct accel_config *config, bool wakes);
+
+/*
  * Chooses the sources. A named source is tried even if no hardware suggests it, and named tools run
  * for each sample. For a directory "auto" means "kernel", and for a capture the sources that it was
  * made with.
@@ -181,6 +204,17 @@ ACCEL_API void accel_config_set_logger(struct accel_config *config, accel_log_fn
  */
 ACCEL_API struct accel_context *accel_open(const struct accel_config *config,
 					   struct accel_error **error);
+
+/*
+ * As accel_config_set_devices(), for a context that is open. The other devices are no longer asked
+ * or woken, and the next scan releases a library that only they need. Does not wait for a driver.
+ *
+ * @param selection Of one of this context's inventories.
+ * @return 0, or -1 with ACCEL_ERROR_FORKED.
+ */
+ACCEL_API int accel_context_keep_devices(struct accel_context *context,
+					 const struct accel_selection *selection,
+					 struct accel_error **error);
 
 /* Returns whether the context describes the machine that it runs on. Does not block. */
 ACCEL_API bool accel_context_is_live(const struct accel_context *context);

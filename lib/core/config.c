@@ -42,6 +42,7 @@ void accel_config_free(struct accel_config *config)
 	free(config->columns);
 	free(config->worker);
 	free(config->kernel_log);
+	free(config->devices);
 	free(config);
 }
 
@@ -55,7 +56,9 @@ struct accel_config *config_resolve(const struct accel_config *config)
 		config = &defaults;
 	*copy = *config;
 	copy->machine = copy->format = copy->columns = copy->worker = copy->kernel_log = NULL;
+	copy->devices = NULL;
 	if (setting_replace(&copy->format, config->format, NULL) ||
+	    setting_replace(&copy->devices, config->devices, NULL) ||
 	    setting_replace(&copy->kernel_log, config->kernel_log, NULL) ||
 	    setting_replace(&copy->columns, config->columns, NULL) ||
 	    setting_replace(&copy->machine,
@@ -92,6 +95,17 @@ int accel_config_set_kernel_log(struct accel_config *config, const char *path,
 				struct accel_error **error)
 {
 	return setting_replace(&config->kernel_log, path, error);
+}
+
+int accel_config_set_devices(struct accel_config *config, const char *list,
+			     struct accel_error **error)
+{
+	return setting_replace(&config->devices, list, error);
+}
+
+void accel_config_set_wake(struct accel_config *config, bool wakes)
+{
+	config->wakes = wakes;
 }
 
 void accel_config_set_needs_health(struct accel_config *config, bool needed)

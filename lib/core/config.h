@@ -13,6 +13,8 @@ struct accel_config {
 	char *columns;
 	char *worker;
 	char *kernel_log;
+	char *devices;
+	bool wakes;
 	bool skips_health;
 	bool automatic; /* sources are chosen by the hardware that is found */
 

@@ -82,6 +82,10 @@ static struct accel_context *start_context(struct accel_context *context)
 
 	mutex_init(&context->lock);
 	context->owner = process_id();
+
+	/* A capture shows what was awake when it was made. */
+	if (config->wakes || host_is_replaying(context->host))
+		context->scope.wakes = host_note_number(context->host, "wakes", 1) == 1;
 	context->default_fields = field_set_default();
 	context->bus_source = source_of_kind(SOURCE_BUS);
 	context->kernel_source = source_of_kind(SOURCE_KERNEL);

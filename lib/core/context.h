@@ -17,6 +17,13 @@ struct source_use {
 	struct idle_release idle_release;
 };
 
+/* See scope.h. */
+struct scope {
+	bool wakes;
+	bool is_narrow;
+	bool includes[MAX_DEVICES]; /* if it is narrow, by the bus source's numbers */
+};
+
 struct accel_context {
 	struct mutex lock;
 	long owner; /* the process that opened it */
@@ -36,6 +43,7 @@ struct accel_context {
 	/* The bus source's devices, as the other sources are told of them. */
 	struct bus_device *bus;
 	size_t bus_count;
+	struct scope scope;
 
 	struct accel_inventory *inventory;
 	uint64_t rescan_at;

@@ -42,6 +42,10 @@ bool context_rescan(struct accel_context *context, bool await_hung);
 /* Likewise, and this source runs even if it is only a fallback, or has answered before. */
 bool context_rescan_with(struct accel_context *context, const struct source *source);
 
+/* If the config's devices leave out this whole device, or any, these add it and scan again. */
+bool context_include(struct accel_context *context, const struct accel_device *device);
+bool context_include_all(struct accel_context *context);
+
 /* Builds a new inventory if a source has said something new. */
 bool context_update_inventory(struct accel_context *context);
 

@@ -2,6 +2,7 @@
 /* Asking the sources what there is. */
 
 #include "core/acknowledged.h"
+#include "core/scope.h"
 #include "core/source_select.h"
 #include "util/text.h"
 
@@ -36,14 +37,11 @@ static void set_need(struct accel_context *context, const struct source *source,
 	context->uses[source->id].need = need;
 }
 
-static bool scan_bus(struct accel_context *context)
+static bool read_bus(struct accel_context *context, struct session *session)
 {
-	struct session *session = &context->sessions[context->bus_source->id];
-
-	if (!session->source)
-		return true;
-	set_need(context, session->source, NEED_PRESENT);
-	session_post_scan(session, NULL, false);
+	session_post_scan(session,
+			  &(struct bus){ .devices = context->bus, .count = context->bus_count },
+			  false);
 
 	struct bus_device *devices =
 		realloc(context->bus, (session->device_count + 1) * sizeof(*devices));
@@ -54,6 +52,36 @@ static bool scan_bus(struct accel_context *context)
 	context->bus_count = session->device_count;
 	for (size_t i = 0; i < session->device_count; i++)
 		devices[i] = bus_device_of(session->devices[i]);
+	return true;
+}
+
+static bool has_device_to_wake(const struct accel_context *context)
+{
+	for (size_t i = 0; i < context->bus_count; i++)
+		if (context->bus[i].use == BUS_USE_WAKE &&
+		    context->bus[i].state == ACCEL_STATE_ASLEEP)
+			return true;
+	return false;
+}
+
+static bool scan_bus(struct accel_context *context)
+{
+	struct session *session = &context->sessions[context->bus_source->id];
+
+	if (!session->source)
+		return true;
+	set_need(context, session->source, NEED_PRESENT);
+	session->changed |= scope_apply(context);
+	if (!read_bus(context, session) || !scope_resolve(context))
+		return false;
+	scope_apply(context);
+
+	/* The bus source learns only now that the device counts as awake. */
+	if (has_device_to_wake(context)) {
+		if (!read_bus(context, session))
+			return false;
+		scope_apply(context);
+	}
 	return true;
 }
 
@@ -153,7 +181,7 @@ static bool scan_tools(struct accel_context *context)
 		const struct accel_device *device = context->inventory->devices[i];
 		const struct bus_device *on_bus = context_bus_device(context, device);
 
-		if (on_bus && source->ops->covers(on_bus) &&
+		if (on_bus && source->ops->covers(on_bus) && !bus_device_is_left_alone(on_bus) &&
 		    (config.forced || needs_tool(context, device)))
 			devices[bus.count++] = *on_bus;
 	}
@@ -183,6 +211,8 @@ bool context_rescan(struct accel_context *context, bool await_hung)
 	scan_drivers_and_libraries(context, await_hung);
 	if (!context_update_inventory(context))
 		return false;
+	if (scope_is_in_doubt(context))
+		return context_include_all(context);
 	if (context_uses_source(context, context->tool_source) && !scan_tools(context))
 		return false;
 	context->rescan_at = host_now(context->host) + RESCAN_PERIOD;

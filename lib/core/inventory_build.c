@@ -3,6 +3,7 @@
 #include "core/history.h"
 #include "core/match.h"
 #include "core/pcie_errors.h"
+#include "core/scope.h"
 #include "host/record.h"
 #include "model/siblings.h"
 #include "sources/naming.h"
@@ -127,6 +128,7 @@ static bool build(struct accel_context *context, struct accel_inventory *invento
 	if (!match_sources(context, inventory) || !name_devices(context->host, inventory) ||
 	    !inventory_finalize(inventory, context->inventory))
 		return false;
+	scope_mark(context, inventory);
 	for_each_source(source)
 		if (!report_source(context, source, inventory))
 			return false;

@@ -47,7 +47,7 @@ static bool is_unmatched(const struct match *match, const struct accel_device *d
 	const struct source *source = match->source;
 	const struct bus_device *on_bus = context_bus_device(match->context, device);
 
-	if (device_is_known_to(device, source))
+	if (device_is_known_to(device, source) || (on_bus && bus_device_is_left_alone(on_bus)))
 		return false;
 
 	/* Where the bus shows nothing, another library may have found it. */

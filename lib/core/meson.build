@@ -16,6 +16,7 @@ sources += files(
   'replace_file.c',
   'request.c',
   'sampling.c',
+  'scope.c',
   'source_select.c',
   'source_status.c',
 )

@@ -20,7 +20,7 @@ void context_post_request(struct accel_context *context, const struct accel_devi
 	if (!known)
 		return;
 	known->requested = false;
-	if (device->state == ACCEL_STATE_OK)
+	if (device->state == ACCEL_STATE_OK && !device->is_skipped)
 		session_post_request(&context->sessions[source->id],
 				     device->sources[source->id].index, request);
 }
@@ -57,6 +57,8 @@ bool context_collect_response(struct accel_context *context, const struct accel_
 	*response = (struct response){ .status = ACCEL_STATUS_UNSUPPORTED, .attributes = &nothing };
 	if (device->missing_source == source)
 		response->status = device->missing_status;
+	if (device->is_skipped)
+		response->status = ACCEL_STATUS_UNAVAILABLE;
 	if (!known)
 		return true;
 	response->status = status_of(session, known, device);

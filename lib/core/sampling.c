@@ -50,12 +50,19 @@ static bool check_bus(struct accel_context *context, const struct accel_query *q
 	return changed;
 }
 
+static bool is_left_alone(const struct accel_context *context, const struct accel_device *device)
+{
+	const struct bus_device *on_bus = context_bus_device(context, device);
+
+	return on_bus && bus_device_is_left_alone(on_bus);
+}
+
 static bool should_sample(const struct accel_context *context, const struct accel_device *device)
 {
 	const struct source_device *bus =
 		context_source_device(context, device, context->bus_source);
 
-	return device->state != ACCEL_STATE_LOST &&
+	return device->state != ACCEL_STATE_LOST && !is_left_alone(context, device) &&
 	       (!bus || (bus->state == ACCEL_STATE_OK && bus->task_state == ACCEL_STATE_OK));
 }
 
@@ -190,6 +197,8 @@ static bool fill_device(struct accel_context *context, const struct accel_device
 				     .fallback = { .status = ACCEL_STATUS_UNSUPPORTED } };
 
 	set_missing_status(&input, device->missing_source, device->missing_status);
+	if (device->is_skipped)
+		set_missing_status(&input, NULL, ACCEL_STATUS_UNAVAILABLE);
 	for (size_t i = 0; i < source_count; i++) {
 		const struct source *source = context->by_rank[i];
 
@@ -325,7 +334,8 @@ static struct accel_sample *take_sample(struct accel_context *context,
 	}
 	if (sample)
 		fill_source_status(context, sample);
-	if (!host_records_or_replays(context->host) && !context_libraries_are_held(context))
+	if (!host_records_or_replays(context->host) && !context->scope.wakes &&
+	    !context_libraries_are_held(context))
 		release_idle_libraries(context);
 	return sample;
 }

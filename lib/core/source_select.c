@@ -13,20 +13,24 @@ static bool is_asked_for(const struct accel_context *context, const struct sourc
 
 enum source_need source_need_of(const struct accel_context *context, const struct source *source)
 {
-	bool asleep = false, awake = false, unbound = false;
+	bool asleep = false, awake = false, unbound = false, left_alone = false;
 
 	for (size_t i = 0; i < context->bus_count; i++) {
 		if (!source->ops->covers(&context->bus[i]))
 			continue;
+		if (bus_device_is_left_alone(&context->bus[i])) {
+			left_alone = true;
+			continue;
+		}
 		asleep |= context->bus[i].state == ACCEL_STATE_ASLEEP;
 		awake |= context->bus[i].state == ACCEL_STATE_OK;
 		unbound |= context->bus[i].state == ACCEL_STATE_UNBOUND;
 	}
 	if (source->kind != SOURCE_LIBRARY)
-		return awake || asleep ? NEED_PRESENT : NEED_NONE;
+		return awake || asleep || left_alone ? NEED_PRESENT : NEED_NONE;
 
 	/* Loading a library wakes its vendor's devices. */
-	if (asleep && !awake)
+	if ((asleep || left_alone) && !awake)
 		return NEED_NONE;
 	if (context->config->named[source->id])
 		return NEED_PRESENT;
@@ -48,9 +52,12 @@ const char *source_why_unneeded(const struct accel_context *context, const struc
 	for (size_t i = 0; i < context->bus_count; i++) {
 		if (!source->ops->covers(&context->bus[i]))
 			continue;
-		if (context->bus[i].state != ACCEL_STATE_ASLEEP)
+		if (context->bus[i].use == BUS_USE_SKIP)
+			why = "its devices were not asked for";
+		else if (context->bus[i].state == ACCEL_STATE_ASLEEP)
+			why = "its devices sleep, and it would wake them";
+		else
 			return "another source reports its devices";
-		why = "its devices sleep, and it would wake them";
 	}
 	return why;
 }
@@ -89,7 +96,8 @@ static bool is_replaced(const struct accel_context *context, const struct source
 
 	if (!library || !context_uses_source(context, library))
 		return false;
-	return !after_primary || has_identified(&context->sessions[library->id], device);
+	return !after_primary || bus_device_is_left_alone(device) ||
+	       has_identified(&context->sessions[library->id], device);
 }
 
 bool can_defer(const struct accel_context *context, const struct source *source, bool after_primary)

@@ -26,6 +26,7 @@ struct accel_device {
 	char pci_text[PCI_ADDRESS_TEXT_SIZE];
 	enum accel_state state;
 	bool name_is_generated; /* of its ids */
+	bool is_skipped;	/* it is not among the context's devices, and was not opened */
 
 	/* The winning attributes; a text is NULL and a number -1 where nobody knew. */
 	char *text[ATTR_DEVICE_FILE];

@@ -73,7 +73,7 @@ bool health_evaluate(struct accel_device *device, uint64_t now, uint64_t *health
 {
 	struct health *health = &device->health;
 	bool is_checked = device->state == ACCEL_STATE_OK && !device->missing_source &&
-			  device->number[ATTR_HEALTH_CHECKED] == 1;
+			  !device->is_skipped && device->number[ATTR_HEALTH_CHECKED] == 1;
 
 	health->verdict = is_checked ? ACCEL_HEALTH_OK : ACCEL_HEALTH_UNKNOWN;
 	if (!add_unknown_reasons(device) || !add_present_faults(device))

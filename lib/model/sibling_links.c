@@ -43,12 +43,29 @@ static bool may_have_fewer(const struct accel_device *device, int64_t most, size
 	       !text_equal(device->text[ATTR_VIRTUALIZATION], "none");
 }
 
+/* Only its siblings could show whether the links that are down are wired at all. */
+static bool lacks_siblings(const struct accel_device *device)
+{
+	const struct accel_inventory *inventory = device->inventory;
+	int64_t up = device->number[ATTR_LINKS_UP];
+
+	if (up >= device->number[ATTR_LINK_COUNT] || !device_has_trait(device, TRAIT_DATA_CENTRE) ||
+	    (!up && !device_has_trait(device, TRAIT_WIRED_LINKS)))
+		return false;
+	for (size_t i = 0; i < inventory->device_count; i++)
+		if (inventory->devices[i]->is_skipped &&
+		    inventory->devices[i]->number[ATTR_PCI_DEVICE_ID] ==
+			    device->number[ATTR_PCI_DEVICE_ID])
+			return true;
+	return false;
+}
+
 bool siblings_compare_links(struct accel_device *device)
 {
 	int64_t up = device->number[ATTR_LINKS_UP], most = up;
 	size_t count = 0;
 
-	if (device->state != ACCEL_STATE_OK || !should_have_links(device))
+	if (device->state != ACCEL_STATE_OK || device->is_skipped || !should_have_links(device))
 		return true;
 	for_each_sibling(sibling, device) {
 		if (!should_have_links(sibling))
@@ -68,5 +85,12 @@ bool siblings_compare_links(struct accel_device *device)
 					    strfmt("none of its %" PRId64 " links is up",
 						   device->number[ATTR_LINK_COUNT])
 						    .text);
+	if (lacks_siblings(device))
+		return device_add_condition(
+			device, CONDITION_UNKNOWN,
+			strfmt("%" PRId64 " of its %" PRId64
+			       " links are up, and the other devices were not read to compare",
+			       up, device->number[ATTR_LINK_COUNT])
+				.text);
 	return true;
 }

@@ -20,7 +20,7 @@ static bool are_siblings(const struct accel_device *a, const struct accel_device
 {
 	int64_t id = a->number[ATTR_PCI_DEVICE_ID], other_id = b->number[ATTR_PCI_DEVICE_ID];
 
-	return a != b && b->state == ACCEL_STATE_OK &&
+	return a != b && b->state == ACCEL_STATE_OK && !b->is_skipped &&
 	       a->number[ATTR_TRAITS] == b->number[ATTR_TRAITS] &&
 	       (id == other_id || id < 0 || other_id < 0) &&
 	       text_equal(a->text[ATTR_MODEL], b->text[ATTR_MODEL]);

@@ -13,6 +13,7 @@
 #include "pick/search.h"
 #include "platform/platform.h"
 #include "util/text.h"
+#include "visibility/visibility.h"
 
 /* A desktop, or a monitor's own queries, can keep an unused GPU a little above zero. */
 #define IDLE_PERCENT 5
@@ -113,7 +114,7 @@ static int gather(struct pick_input *input, struct accel_context *context,
 	}
 	if (inventory->kind == ACCEL_MACHINE_LIVE ||
 	    (request->is_for_this_process && inventory->kind == ACCEL_MACHINE_DIRECTORY)) {
-		input->visibility = accel_visibility_read(context, NULL, error);
+		input->visibility = visibility_read_unordered(context, error);
 		if (!input->visibility)
 			return -1;
 	}
@@ -184,6 +185,8 @@ static const char *find_reject_reason(const struct pick_input *input, struct can
 
 	if (input->sample)
 		state = accel_sample_get_state(input->sample, device);
+	if (device_whole(device)->is_skipped)
+		return "not among this context's devices";
 	if (state == ACCEL_STATE_UNBOUND)
 		return "unbound, with no driver";
 	if (state == ACCEL_STATE_PASSTHROUGH)

@@ -27,15 +27,16 @@ static bool is_awake(const struct process_scan *scan, const struct accel_device 
 {
 	const struct bus_device *on_bus = context_bus_device(scan->context, device);
 
-	if (device->state != ACCEL_STATE_OK)
+	if (device->state != ACCEL_STATE_OK || device->is_skipped)
 		return false;
-	return !on_bus || !scan->system->is_suspended(scan->host, on_bus);
+	return !on_bus || on_bus->use == BUS_USE_WAKE ||
+	       !scan->system->is_suspended(scan->host, on_bus);
 }
 
 static struct process_gap find_gap(const struct accel_device *device,
 				   const struct scan_device *seen, const char *unsearched)
 {
-	bool is_asleep = !seen->awake &&
+	bool is_asleep = !seen->awake && !device->is_skipped &&
 			 (device->state == ACCEL_STATE_OK || device->state == ACCEL_STATE_ASLEEP);
 
 	if (seen->skipped)

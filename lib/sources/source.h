@@ -13,6 +13,14 @@
 #include "host/host.h"
 #include "model/reply.h"
 
+/* What the sources may do with a device. */
+enum bus_use {
+	BUS_USE_NORMAL,
+	BUS_USE_WAKE,  /* it counts as awake, so they wake it */
+	BUS_USE_SKIP,  /* the caller has no use for it, so they do not open it */
+	BUS_USE_STUCK, /* a call about it has never returned, so they ask nothing */
+};
+
 /* A device that the bus source found, as the other sources are told of it. */
 struct bus_device {
 	int64_t address;      /* PCI_ADDRESS_NONE for a platform device */
@@ -20,11 +28,18 @@ struct bus_device {
 	int32_t vendor_id;
 	int32_t device_id;
 	int32_t state;
-	int32_t can_suspend;
+	int16_t can_suspend;
+	int16_t use;
 	char name[64];	 /* its directory's */
 	char driver[32]; /* empty if it has none */
 };
 
+static inline bool bus_device_is_left_alone(const struct bus_device *device)
+{
+	return device->use >= BUS_USE_SKIP;
+}
+
+/* The bus source is given its own devices of the last scan, for their use. */
 struct bus {
 	const struct bus_device *devices;
 	size_t count;

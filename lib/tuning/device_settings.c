@@ -116,6 +116,10 @@ bool tuning_wake(struct accel_context *context, int64_t address)
 {
 	const struct accel_device *device = tuning_find(context, address);
 
+	/* What a dead job has left changed is restored, whichever devices the caller is after. */
+	if (device && !context_include(context, device))
+		return false;
+	device = tuning_find(context, address);
 	if (!device || !tuning_driver_of(device) || !machine_is_changeable(context))
 		return true;
 

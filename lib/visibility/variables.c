@@ -47,6 +47,16 @@ struct process_env process_env_from(const char *const *environment)
 	return env;
 }
 
+bool process_env_lists_devices(const struct process_env *env)
+{
+	for (enum variable variable = VAR_NONE + 1; variable < VAR_COUNT; variable++)
+		if (env->values[variable] && variable != VAR_CUDA_ORDER &&
+		    variable != VAR_ZE_HIERARCHY && variable != VAR_ZE_PCI_ORDER &&
+		    variable != VAR_NEURON_GROUPING)
+			return true;
+	return false;
+}
+
 bool scan_c_number(const char **text, int64_t *number)
 {
 	const char *at = *text + strspn(*text, " \t\n\v\f\r");

@@ -35,5 +35,8 @@ const char *variable_name(enum variable variable);
 /* Points into "NAME=VALUE" strings up to a NULL. NULL is this process's environment. */
 struct process_env process_env_from(const char *const *environment);
 
+/* Whether any variable chooses devices, and not only their order or grouping. */
+bool process_env_lists_devices(const struct process_env *env);
+
 /* As strtol() with base 0 would, whatever the locale. False if no number is there. */
 bool scan_c_number(const char **text, int64_t *number);

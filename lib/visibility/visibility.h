@@ -18,3 +18,10 @@ struct accel_visibility {
 /* By the rules alone. It copies what env points to. NULL if memory ran out. */
 struct accel_visibility *visibility_new(const struct accel_inventory *inventory,
 					const struct process_env *env);
+
+/*
+ * What this process sees, with ordinals that may be wrong: devices that the context skips are
+ * opened only if a variable could mean one of them.
+ */
+struct accel_visibility *visibility_read_unordered(struct accel_context *context,
+						   struct accel_error **error);

@@ -90,14 +90,28 @@ static struct accel_visibility *read_for_env(struct accel_context *context,
 }
 
 /* Enters the context, and sees that it has an inventory. */
-static int enter_listed(struct accel_context *context, struct accel_error **error)
+static int enter_listed(struct accel_context *context, bool needs_all, struct accel_error **error)
 {
 	if (context_enter(context, error))
 		return -1;
-	if (context_inventory(context) || context_rescan(context, true))
+	if ((context_inventory(context) || context_rescan(context, true)) &&
+	    (!needs_all || context_include_all(context)))
 		return 0;
 	context_leave(context);
 	return error_set_no_memory(error);
+}
+
+static struct accel_visibility *enter_and_read(struct accel_context *context,
+					       const struct process_env *env, bool needs_all,
+					       struct accel_error **error)
+{
+	if (enter_listed(context, needs_all, error))
+		return NULL;
+
+	struct accel_visibility *visibility = read_for_env(context, env, error);
+
+	context_leave(context);
+	return visibility;
 }
 
 struct accel_visibility *accel_visibility_read(struct accel_context *context,
@@ -106,13 +120,15 @@ struct accel_visibility *accel_visibility_read(struct accel_context *context,
 {
 	struct process_env env = process_env_from(environment);
 
-	if (enter_listed(context, error))
-		return NULL;
+	return enter_and_read(context, &env, true, error);
+}
 
-	struct accel_visibility *visibility = read_for_env(context, &env, error);
+struct accel_visibility *visibility_read_unordered(struct accel_context *context,
+						   struct accel_error **error)
+{
+	struct process_env env = process_env_from(NULL);
 
-	context_leave(context);
-	return visibility;
+	return enter_and_read(context, &env, process_env_lists_devices(&env), error);
 }
 
 int accel_visibility_ask_order(struct accel_visibility *visibility, struct accel_context *context,
@@ -213,7 +229,7 @@ struct accel_visibility *accel_visibility_read_process(struct accel_context *con
 			  "a capture or saved file holds no process's environment");
 		return NULL;
 	}
-	if (enter_listed(context, error))
+	if (enter_listed(context, true, error))
 		return NULL;
 
 	struct accel_visibility *visibility = read_for_process(context, pid, error);

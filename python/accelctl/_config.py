@@ -33,7 +33,8 @@ def configured(machine: str | os.PathLike[str] | None, *, machine_format: str | 
                isolation: Isolation = "libraries",
                time_limit: float | None = None,
                kernel_log: str | os.PathLike[str] | None = None,
-               needs_health: bool = True) -> Iterator[Handle]:
+               needs_health: bool = True, devices: Devices | None = None,
+               wake: bool = False) -> Iterator[Handle]:
     if isolation.upper() not in _abi.Isolation.__members__:
         raise invalid(f"there is no isolation {isolation!r}; choose libraries, all or none")
     with owned(lib.config_new(), lib.config_free) as config:
@@ -48,6 +49,9 @@ def configured(machine: str | os.PathLike[str] | None, *, machine_format: str | 
             lib.config_set_timeout(config, timeout)
         if time_limit is not None:
             lib.config_set_time_limit(config, time_limit)
+        if devices is not None:
+            lib.config_set_devices(config, device_list(devices))
+        lib.config_set_wake(config, wake)
         lib.config_set_needs_cuda(config, needs_cuda)
         lib.config_set_needs_health(config, needs_health)
         lib.config_set_isolation(config, _abi.Isolation[isolation.upper()])

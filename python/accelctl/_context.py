@@ -45,6 +45,7 @@ class Context:
     The arguments are the command's flags of the same names. needs_cuda asks for CUDA's ordinals
     and peer access, which is slow. isolation says what runs in a worker, under the timeout.
     Without needs_health the kernel's log is not read, and an NVIDIA or AMD GPU is never "ok".
+    With devices, the others are listed but not opened.
 
     Threads may share a context. Results are copies, which outlive it.
     """
@@ -55,11 +56,12 @@ class Context:
                  needs_cuda: bool = False, isolation: Isolation = "libraries",
                  time_limit: float | None = None,
                  kernel_log: str | os.PathLike[str] | None = None,
-                 needs_health: bool = True) -> None:
+                 needs_health: bool = True, devices: Devices | None = None,
+                 wake: bool = False) -> None:
         with configured(machine, machine_format=machine_format, columns=columns, sources=sources,
                         timeout=timeout, needs_cuda=needs_cuda, isolation=isolation,
                         time_limit=time_limit, kernel_log=kernel_log,
-                        needs_health=needs_health) as config:
+                        needs_health=needs_health, devices=devices, wake=wake) as config:
             self._context = _Owner(lib.open(config), lib.close)
         self._listed: _Owner | None = None
         self._lock = threading.RLock()

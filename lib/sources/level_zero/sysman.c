@@ -130,7 +130,8 @@ static int sysman_scan(void *state, const struct bus *bus, struct sink *sink)
 	mutex_lock(&sysman->lock);
 	sysman->suspended_count = 0;
 	for (size_t i = 0; i < bus->count; i++)
-		if (bus->devices[i].state == ACCEL_STATE_ASLEEP)
+		if (bus->devices[i].state == ACCEL_STATE_ASLEEP ||
+		    bus->devices[i].use == BUS_USE_STUCK)
 			sysman->suspended[sysman->suspended_count++] = bus->devices[i].address;
 	mutex_unlock(&sysman->lock);
 	emit_format(sink, ATTR_NOTE, "started by %s; %zu devices",

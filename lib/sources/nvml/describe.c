@@ -125,16 +125,51 @@ static void describe_constants(struct nvml_task *task)
 		  NVML_TEXT(task, nvmlDeviceGetVbiosVersion, handle, text));
 }
 
+static void emit_known_without_handle(struct nvml_task *task)
+{
+	emit_text(task->sink, ATTR_VENDOR, "nvidia");
+	emit_number(task->sink, ATTR_KIND, ACCEL_KIND_GPU);
+	emit_number(task->sink, ATTR_ALIAS_NVML, task->gpu->index);
+	emit_text(task->sink, ATTR_DRIVER_VERSION, task->nvml->driver_version);
+}
+
+static nvml_result open_by_address(struct nvml_task *task, nvml_device *handle)
+{
+	nvml_result result =
+		NVML_CALL(task, nvmlDeviceGetHandleByPciBusId_v2, task->gpu->bus_id, handle);
+	unsigned index = UINT_MAX;
+
+	task->gpu->index = -1;
+	if (result == NVML_OK && NVML_GET(task, nvmlDeviceGetIndex, *handle, &index) &&
+	    index < MAX_DEVICES)
+		task->gpu->index = index;
+	if (result != NVML_NOT_FOUND)
+		emit_known_without_handle(task);
+	return result;
+}
+
+static nvml_result open_by_index(struct nvml_task *task, unsigned index, nvml_device *handle)
+{
+	task->gpu->index = index;
+	emit_known_without_handle(task);
+	return NVML_CALL(task, nvmlDeviceGetHandleByIndex_v2, index, handle);
+}
+
 static bool find_handle(struct nvml_task *task, unsigned index)
 {
 	nvml_device handle = NULL;
-	nvml_result result = NVML_CALL(task, nvmlDeviceGetHandleByIndex_v2, index, &handle);
+	bool by_address = task->nvml->asks_by_address;
+	nvml_result result =
+		by_address ? open_by_address(task, &handle) : open_by_index(task, index, &handle);
+
+	/* One that NVML does not count is explained as it is when the GPUs are listed by index. */
+	bool is_hidden = nvml_is_denied(result) || (by_address && result == NVML_NOT_FOUND);
 
 	/* A GPU that has fallen off the bus often gives "unknown error" here. */
 	if (result == NVML_GPU_IS_LOST || result == NVML_UNKNOWN) {
 		nvml_report(task, ACCEL_ERROR_LOST, result);
 		emit_number(task->sink, ATTR_STATE, ACCEL_STATE_LOST);
-	} else if (result != NVML_OK && !nvml_is_denied(result)) {
+	} else if (result != NVML_OK && !is_hidden) {
 		nvml_report(task, ACCEL_ERROR_DRIVER, result);
 		emit_number(task->sink, ATTR_STATE, ACCEL_STATE_UNRESPONSIVE);
 	}
@@ -179,14 +214,13 @@ void nvml_describe(void *state, size_t index, struct sink *sink)
 
 	if (atomic_load(&gpu->asleep))
 		return;
-	emit_text(sink, ATTR_VENDOR, "nvidia");
-	emit_number(sink, ATTR_KIND, ACCEL_KIND_GPU);
-	emit_number(sink, ATTR_ALIAS_NVML, (int64_t)index);
-	emit_text(sink, ATTR_DRIVER_VERSION, nvml->driver_version);
 
 	unsigned count = atomic_load(&nvml->count);
+	bool has_handle = gpu->described && gpu->count_seen == count;
 
-	if ((gpu->described && gpu->count_seen == count) || find_handle(&task, (unsigned)index)) {
+	if (has_handle)
+		emit_known_without_handle(&task);
+	if (has_handle || find_handle(&task, (unsigned)index)) {
 		describe_identity(&task);
 		nvml_describe_modes(&task);
 		if (!task.lost)

@@ -19,5 +19,6 @@ if get_option('nvml')
     'request.c',
     'result.c',
     'sample.c',
+  'scan.c',
   )
 endif

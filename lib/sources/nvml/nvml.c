@@ -1,21 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* The NVML source: loading the library, and finding out how many GPUs it has. */
+/* The NVML source: starting and stopping the library. */
 #include "sources/nvml/nvml.h"
 
-#include "sources/catalog.h"
 #include "sources/linux/nvidia_files.h"
-
 #include "sources/vendor_library.h"
-#include "util/text.h"
 
 #define SONAME "libnvidia-ml.so.1"
-
-static bool nvml_covers(const struct bus_device *device)
-{
-	/* Asking about one with no driver tells the user whether the driver is installed at all. */
-	return device->vendor_id == VENDOR_NVIDIA && device->state != ACCEL_STATE_LOST &&
-	       (!*device->driver || text_equal(device->driver, "nvidia"));
-}
 
 static bool load(struct nvml *nvml, struct sink *sink)
 {
@@ -87,63 +77,6 @@ static void *nvml_open(struct host *host, struct sink *sink)
 		nvml->events = NULL;
 	mutex_init(&nvml->lock);
 	return nvml;
-}
-
-/* Asking for a GPU by index wakes it, so while any sleeps, the others are found by address. */
-static void mark_suspended(struct nvml_task *task, const struct bus *bus, unsigned count)
-{
-	bool awake[MAX_DEVICES] = { false }, some_suspended = false;
-
-	for (size_t i = 0; i < bus->count; i++)
-		some_suspended |= nvml_covers(&bus->devices[i]) &&
-				  bus->devices[i].state == ACCEL_STATE_ASLEEP;
-	for (size_t i = 0; some_suspended && i < bus->count; i++) {
-		const struct bus_device *device = &bus->devices[i];
-		nvml_device handle = NULL;
-		unsigned index = count;
-
-		if (!nvml_covers(device) || device->state != ACCEL_STATE_OK)
-			continue;
-		if (!NVML_CALL(task, nvmlDeviceGetHandleByPciBusId_v2, device->name, &handle) &&
-		    !NVML_CALL(task, nvmlDeviceGetIndex, handle, &index) && index < count)
-			awake[index] = true;
-	}
-
-	/* With no way to tell them apart, the readings of those that are awake matter more. */
-	some_suspended = some_suspended && task->nvml->api.nvmlDeviceGetHandleByPciBusId_v2 &&
-			 task->nvml->api.nvmlDeviceGetIndex;
-	for (unsigned i = 0; i < count; i++)
-		atomic_store(&task->nvml->gpus[i]->asleep, some_suspended && !awake[i]);
-}
-
-static int nvml_scan(void *state, const struct bus *bus, struct sink *sink)
-{
-	struct nvml_task task = { .nvml = state, .sink = sink };
-	unsigned count = 0;
-	nvml_result result = NVML_CALL(&task, nvmlDeviceGetCount_v2, &count);
-
-	if (result != NVML_OK) {
-		nvml_report(&task, ACCEL_ERROR_DRIVER, result);
-		return -1;
-	}
-	if (count > MAX_DEVICES) {
-		nvml_report_bad_data(&task);
-		return -1;
-	}
-	for (struct nvml_gpu **gpu = task.nvml->gpus; gpu < task.nvml->gpus + count; gpu++) {
-		mutex_lock(&task.nvml->lock);
-		if (!*gpu)
-			*gpu = calloc(1, sizeof(**gpu));
-		mutex_unlock(&task.nvml->lock);
-		if (!*gpu) {
-			emit_no_memory(sink);
-			return -1;
-		}
-	}
-	atomic_store(&task.nvml->count, count);
-	mark_suspended(&task, bus, count);
-	emit_format(sink, ATTR_NOTE, "%u devices", count);
-	return (int)count;
 }
 
 static void nvml_close(void *state)

@@ -6,6 +6,7 @@
 
 #include "host/library.h"
 #include "model/attribute_list.h"
+#include "model/pci_address.h"
 #include "platform/platform.h"
 #include "sources/nvml/abi.h"
 #include "sources/source.h"
@@ -83,7 +84,9 @@ struct mig_instance {
 struct nvml_gpu {
 	nvml_device handle;
 	bool described;	    /* false again once it is lost */
-	atomic_bool asleep; /* then it is not even asked for, as that would wake it */
+	atomic_bool asleep; /* or left alone: it is not even asked for, as that would open it */
+	char bus_id[PCI_ADDRESS_TEXT_SIZE]; /* if the source asks by address */
+	int64_t index;			    /* NVML's, or -1 */
 	bool integrated;
 	bool needs_reset; /* some call has said so since it was last described */
 	int64_t address;
@@ -117,7 +120,8 @@ struct nvml {
 	char driver_version[NVML_TEXT_SIZE];
 	nvml_event_set events; /* NULL where there are none */
 	_Atomic uint64_t next_poll;
-	atomic_uint count;
+	atomic_uint count;    /* of gpus[] */
+	bool asks_by_address; /* see scan.c */
 
 	struct mutex lock; /* over additions to gpus[], and the GPUs' events */
 	struct nvml_gpu *gpus[MAX_DEVICES];
@@ -250,6 +254,8 @@ void nvml_emit_needs_reset(struct nvml_task *task);
 void nvml_watch_events(struct nvml_task *task);
 void nvml_collect_events(struct nvml_task *task);
 
+bool nvml_covers(const struct bus_device *device);
+int nvml_scan(void *state, const struct bus *bus, struct sink *sink);
 void nvml_describe(void *state, size_t index, struct sink *sink);
 void nvml_sample(void *state, size_t index, struct field_set wanted, struct sink *sink);
 void nvml_links(void *state, size_t index, struct sink *sink);

@@ -20,6 +20,7 @@ struct bus_record {
 	struct pci_ids ids;
 	size_t open_functions;
 	bool present;
+	bool counts_as_awake;
 	enum accel_state state; /* sleep aside */
 	struct host_file runtime_status;
 	uint64_t present_until;
@@ -142,14 +143,16 @@ static void scan_bus(struct bus_state *state, const struct bus_type *type, struc
 		sysfs_failure(sink, type->path, error);
 }
 
-static int bus_scan(void *self, const struct bus *unused, struct sink *sink)
+static int bus_scan(void *self, const struct bus *last, struct sink *sink)
 {
 	struct bus_state *state = self;
 
-	(void)unused;
 	ports_forget(&state->ports);
-	for (size_t i = 0; i < state->count; i++)
+	for (size_t i = 0; i < state->count; i++) {
 		state->records[i].present = false;
+		state->records[i].counts_as_awake =
+			i < last->count && last->devices[i].use == BUS_USE_WAKE;
+	}
 	scan_bus(state, &pci_bus, sink);
 	scan_bus(state, &platform_bus, sink);
 	return (int)state->count;
@@ -173,7 +176,7 @@ static bool check_sleep(struct bus_state *state, struct bus_record *record, uint
 	/* A device with no driver of its own is often suspended, but that is not what matters. */
 	if (record->state != ACCEL_STATE_OK)
 		emit_number(sink, ATTR_STATE, record->state);
-	else if (status && text_after(status, "suspend"))
+	else if (status && text_after(status, "suspend") && !record->counts_as_awake)
 		emit_number(sink, ATTR_STATE, ACCEL_STATE_ASLEEP);
 	return length >= 0;
 }

@@ -65,6 +65,9 @@ struct driver {
 	const struct tuner *tuner; /* see sysfs_clocks.h */
 
 	bool omits_unused_engines; /* from a client's fdinfo */
+
+	/* A device's number in a job depends on what the others answer, so none is skipped. */
+	bool asks_for_numbers;
 };
 
 extern const struct driver amdgpu_driver, radeon_driver, i915_driver, xe_driver, nvidia_driver,
@@ -89,9 +92,11 @@ size_t card_count_peers(struct card *card, int64_t address);
  */
 ptrdiff_t card_read(struct card *card, const char *path, char *buffer, size_t size);
 
+/* Whether the hardware may be touched. */
 static inline bool card_is_awake(const struct card *card)
 {
-	return card->bus.state == ACCEL_STATE_OK;
+	return card->bus.state == ACCEL_STATE_OK &&
+	       (card->bus.use != BUS_USE_SKIP || card->driver->asks_for_numbers);
 }
 
 static inline struct sink *card_sink(const struct card *card)

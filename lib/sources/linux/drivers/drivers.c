@@ -33,7 +33,8 @@ static const struct driver *find_driver(const struct bus_device *device)
 
 static bool drivers_covers(const struct bus_device *device)
 {
-	return device->state == ACCEL_STATE_OK || device->state == ACCEL_STATE_ASLEEP;
+	return (device->state == ACCEL_STATE_OK || device->state == ACCEL_STATE_ASLEEP) &&
+	       device->use != BUS_USE_STUCK;
 }
 
 /* NVML tells all that /proc does, except whether a GPU really suspends. */
@@ -156,7 +157,9 @@ static void drivers_describe(void *self, size_t index, struct sink *sink)
 	drivers->cards[index] = card;
 	card->driver->describe(card);
 	emit_number(sink, ATTR_MEMORY_TOTAL, card->memory_total);
-	if (card_is_awake(card))
+	if (device.use == BUS_USE_WAKE && device.can_suspend)
+		card_wake(card);
+	if (card_is_awake(card) && device.use != BUS_USE_SKIP)
 		card_probe(card);
 }
 

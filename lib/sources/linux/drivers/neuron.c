@@ -172,4 +172,5 @@ const struct driver neuron_driver = {
 	.add_sensors = neuron_add_sensors,
 	.sample = neuron_sample,
 	.links = neuron_links,
+	.asks_for_numbers = true,
 };

@@ -136,4 +136,5 @@ const struct driver nvidia_driver = {
 	.name = "nvidia",
 	.describe = nvidia_describe,
 	.sample = nvidia_sample,
+	.asks_for_numbers = true,
 };
