@@ -13,6 +13,7 @@ worker = executable(
 jobmon = executable(
   'accelctl-jobmon',
   'jobmon/main.c',
+  'jobmon/retry.c',
   dependencies: internal_dep,
   install: true,
   install_dir: worker_dir,

@@ -24,6 +24,15 @@ static void show_plan(const struct machine *machine, const struct accel_tuning *
 		tuning_print_blocking_error(tuning);
 }
 
+/* What others have left changed does not fail this job. */
+static void recover(const struct machine *machine)
+{
+	struct accel_error *error = NULL;
+
+	if (accel_job_recover(machine->context, &error))
+		fail_with(error);
+}
+
 /* Clocks that cannot be planned fail the command, but the job is still accounted for. */
 static enum exit_status begin_on(const struct machine *machine, const struct options *options,
 				 const struct accel_selection *chosen)
@@ -36,8 +45,8 @@ static enum exit_status begin_on(const struct machine *machine, const struct opt
 
 	if (!tuning_request_from_options(&wanted, options))
 		return EXIT_BAD_USAGE;
-	if (!dry && accel_job_recover(machine->context, &error))
-		fail_with(error);
+	if (!dry)
+		recover(machine);
 	if (wanted.gpu_freq || wanted.watts != 0) {
 		tuning = accel_tuning_plan(machine->context, chosen, wanted.gpu_freq, wanted.watts,
 					   &error);
@@ -74,6 +83,10 @@ static enum exit_status end(const struct machine *machine, const struct options 
 	bool never_began = error && accel_error_get_code(error) == ACCEL_ERROR_NO_MATCH;
 	enum exit_status status = error ? fail_with(error) : EXIT_OK;
 	const char *path = option_path(options, "--report");
+
+	/* A scheduler may have killed a 'run' of this job together with its monitor. */
+	if (status == EXIT_OK || never_began)
+		recover(machine);
 
 	/* An Epilog runs even where the Prolog did not. */
 	if (!account)

@@ -89,9 +89,13 @@ ACCEL_API void accel_job_mark_end(struct accel_job *job);
 
 /*
  * Closes the account, restores the clocks, stops the monitor and releases the leases. A second call
- * does nothing.
+ * does nothing. In a forked process it leaves the clocks and the monitor to the parent.
  *
- * @return 0, or -1 if a device could not be restored. The job is finished in both cases.
+ * If a device cannot be restored, the monitor takes over, and this waits up to two timeouts for its
+ * first attempt. The monitor then keeps trying, and holds that device's lease, until it is restored
+ * or gone. That goes on after the job is freed, the context is closed and your process has ended.
+ *
+ * @return 0, or -1 if a device is not restored yet. The job is finished in both cases.
  */
 ACCEL_API int accel_job_finish(struct accel_job *job, struct accel_error **error);
 
@@ -125,7 +129,8 @@ ACCEL_API void accel_scheduled_job_mark_end(struct accel_context *context, const
 
 /*
  * Ends a scheduled job: restores the clocks, stops the sampler and closes the account. The devices
- * are released even if it fails. A repeated call within a day gives the same account.
+ * are released even if it fails, except those that the monitor goes on trying to restore, as for
+ * accel_job_finish(). A repeated call within a day gives the same account.
  *
  * @return An account to free with accel_account_free(), or NULL. A job that never began is
  *     ACCEL_ERROR_NO_MATCH. If only restoring the clocks fails, it returns the account and also

@@ -94,6 +94,11 @@ void context_cancel_delays(struct accel_context *context, const struct source *s
 		session->restart_at = 1;
 }
 
+void context_stop_source(struct accel_context *context, const struct source *source)
+{
+	session_stop(&context->sessions[source->id]);
+}
+
 int context_worker_pid(const struct accel_context *context, const struct source *source)
 {
 	return context->sessions[source->id].transport.worker.pid;

@@ -68,6 +68,9 @@ void library_hold_drop(struct library_hold *hold);
 /* Rescans if the periodic rescan has been due for that long. False if memory ran out. */
 bool context_rescan_if_overdue(struct accel_context *context, uint64_t delay);
 
+/* Ends its worker, with whatever that is doing. The next scan starts another. */
+void context_stop_source(struct accel_context *context, const struct source *source);
+
 /* The process that runs the source, or 0. */
 int context_worker_pid(const struct accel_context *context, const struct source *source);
 

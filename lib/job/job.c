@@ -6,7 +6,10 @@
 
 #include "job/jobmon.h"
 #include "platform/platform.h"
+#include "tuning/journal_copy.h"
 #include "tuning/tuning.h"
+
+#define JOBMON_RESTART_DELAY (2 * SECOND)
 
 /* While anyone holds this lock, the job's journal is a live one, and others leave it alone. */
 static int become_owner(struct accel_job *job, struct accel_error **error)
@@ -22,23 +25,65 @@ static int become_owner(struct accel_job *job, struct accel_error **error)
 	if (job->owner_fd < 0)
 		return error_set_errno(error, -job->owner_fd, "lock", "cannot lock a file in %s",
 				       owners.path.text);
+	job->journal_copy = journal_copy_open(job->owner);
+	if (job->journal_copy < 0)
+		return error_set_errno(error, -job->journal_copy, "journal",
+				       "cannot make a file in %s", owners.path.text);
 	return 0;
 }
 
 /* Copies of the descriptors keep the locks from the moment that they are sent, read or not. */
-static int start_jobmon(struct accel_job *job, int pid, struct accel_error **error)
+static int start_jobmon(struct accel_job *job, struct accel_error **error)
 {
-	if (jobmon_start(&job->jobmon, job->context, "guard", job->owner, pid, error))
+	const file_handle extras[] = {
+		[JOBMON_JOURNAL_COPY] = job->journal_copy, [JOBMON_OWNER_LOCK] = job->owner_fd
+	};
+
+	if (jobmon_start(&job->jobmon, job->context, "guard", job->owner, job->pid,
+			 job->owner_fd >= 0 ? extras : NULL, error))
 		return -1;
 
 	int result = child_send_files(&job->jobmon, job->leases.fds, job->leases.count);
 
-	if (!result && job->owner_fd >= 0)
-		result = child_send_files(&job->jobmon, &job->owner_fd, 1);
 	if (result)
 		return error_set_errno(error, -result, "start",
 				       "cannot pass the leases to the job monitor");
 	return 0;
+}
+
+/* Not at once: whoever kills every process of the job in turn must be able to finish. */
+static void replace_dead_jobmon(struct accel_job *job)
+{
+	if (job->owner_fd < 0 || !child_reap(&job->jobmon, 0))
+		return;
+	if (!job->jobmon_due_at)
+		job->jobmon_due_at = clock_now() + JOBMON_RESTART_DELAY;
+	if (clock_now() < job->jobmon_due_at)
+		return;
+	job->jobmon_due_at = 0;
+	child_close(&job->jobmon);
+	start_jobmon(job, NULL);
+}
+
+static int restore_clocks(struct accel_job *job, struct accel_error **error)
+{
+	struct change_owner owner = { .name = job->owner, .copy = job->journal_copy };
+	struct accel_error *cause = NULL;
+	int result = tuning_restore_changes(job->context, &owner, NULL, &cause);
+
+	jobmon_end_ownership(job->owner);
+	if (!result) {
+		journal_copy_remove(job->owner);
+		return 0;
+	}
+	if (child_reap(&job->jobmon, 0)) {
+		child_close(&job->jobmon);
+		if (start_jobmon(job, NULL))
+			return error_pass_on(error, cause);
+	}
+	child_send(&job->jobmon, &(char){ JOBMON_TAKE_OVER }, 1);
+	child_stop_sending(&job->jobmon);
+	return jobmon_await_restore(&job->jobmon, job->context, cause, error);
 }
 
 static int bind_to_cpus(const struct accel_job *job, int pid, struct accel_error **error)
@@ -63,8 +108,10 @@ int accel_job_start(struct accel_job *job, const struct accel_tuning *tuning, in
 		return error_set(error, ACCEL_ERROR_INVALID,
 				 "a job starts once, and needs a process");
 	job->started = true;
+	job->caller = process_id();
+	job->pid = pid;
 	if (machine_require_changeable(job->context, error) ||
-	    (tuning && become_owner(job, error)) || start_jobmon(job, pid, error) ||
+	    (tuning && become_owner(job, error)) || start_jobmon(job, error) ||
 	    (binds && bind_to_cpus(job, pid, error)) ||
 	    (tuning && tuning_apply_for(job->context, tuning, job->owner, error)))
 		return -1;
@@ -83,6 +130,7 @@ double accel_job_update(struct accel_job *job)
 {
 	if (!job->account || job->finished)
 		return 1;
+	replace_dead_jobmon(job);
 	if (clock_now() >= job->update_at) {
 		accel_account_update(job->account, NULL);
 		job->update_at = clock_now() + account_period(job->account);
@@ -107,12 +155,18 @@ int accel_job_finish(struct accel_job *job, struct accel_error **error)
 	if (job->account)
 		account_close(job->account, NULL);
 
-	int result = job->owner_fd >= 0 ? jobmon_restore(job->context, job->owner, error) : 0;
+	/* In a forked process, the job is still the parent's. */
+	bool is_ours = job->caller == process_id();
+	int result = is_ours && job->owner_fd >= 0 ? restore_clocks(job, error) : 0;
 
-	/* The job monitor has nothing left to do, and holds the leases for as long as it lives. */
-	child_kill(&job->jobmon);
-	if (!child_reap(&job->jobmon, clock_now() + SECOND))
-		child_reap_async(&job->jobmon);
+	/* A monitor that is still ours has nothing left to do, and holds the leases while it lives.
+	 */
+	if (is_ours)
+		jobmon_stop(&job->jobmon);
+	else
+		child_disown(&job->jobmon);
+	if (job->owner_fd >= 0)
+		file_close(job->journal_copy);
 	state_unlock(job->owner_fd);
 	leases_release(&job->leases);
 	return result;

@@ -23,6 +23,10 @@ struct accel_job {
 	struct child jobmon;
 	char owner[64]; /* of its journal; empty unless it changes clocks */
 	int owner_fd;
+	file_handle journal_copy; /* open if owner_fd is */
+	long caller;		  /* the process that started it */
+	int pid;		  /* the job's own process */
+	uint64_t jobmon_due_at;	  /* when one that has died is replaced; else 0 */
 	struct accel_account *account;
 	uint64_t update_at;
 	bool started, finished; /* it counts as started even if that failed */

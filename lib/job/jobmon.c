@@ -2,36 +2,41 @@
 #include "job/jobmon.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "host/program.h"
 #include "host/state_dir.h"
 #include "platform/platform.h"
-#include "tuning/tuning.h"
 #include "util/countdown.h"
 #include "util/text.h"
 
 #define JOBMON_NAME "accelctl-jobmon"
 #define READY_TIMEOUT (10 * SECOND)
 
-static bool wait_until_ready(struct child *jobmon)
+/* How many reading timeouts the caller waits for the monitor's first attempt. */
+#define ATTEMPT_TIMEOUTS 2
+
+/* 1, or 0 if the time has passed, or -1 if it has ended. */
+static ptrdiff_t await_byte(struct child *jobmon, uint64_t timeout, char *byte)
 {
-	struct countdown countdown = countdown_start(READY_TIMEOUT, clock_now());
+	struct countdown countdown = countdown_start(timeout, clock_now());
 	ptrdiff_t size;
-	char ready;
 
 	do {
 		children_wait(&(struct child_watch){ .child = jobmon }, 1,
 			      countdown_wake_at(&countdown));
-		size = child_receive(jobmon, &ready, 1);
+		size = child_receive(jobmon, byte, 1);
 	} while (!size && !countdown_is_over(&countdown, clock_now()));
-	return size == 1;
+	return size;
 }
 
 int jobmon_start(struct child *jobmon, const struct accel_context *context, const char *mode,
-		 const char *subject, int pid, struct accel_error **error)
+		 const char *subject, int pid, const file_handle *extras,
+		 struct accel_error **error)
 {
 	const struct accel_config *config = context_config(context);
 	struct path program;
+	char ready;
 	struct strbuf process = strfmt("%d", pid), sources = config_list_sources(config);
 	struct strbuf timeouts =
 		strfmt("%" PRIu64 ",%" PRIu64, config->reading_timeout, config->start_timeout);
@@ -53,13 +58,14 @@ int jobmon_start(struct child *jobmon, const struct accel_context *context, cons
 		[JOBMON_SOURCES] = sources.text,
 		[JOBMON_TIMEOUTS] = timeouts.text,
 	};
-	int result = child_spawn(
-		jobmon, &(struct child_options){ .kind = CHILD_DETACHED, .arguments = arguments });
+	int result = child_spawn(jobmon, &(struct child_options){ .kind = CHILD_DETACHED,
+								  .arguments = arguments,
+								  .extras = extras });
 
 	if (result)
 		return error_set(error, ACCEL_ERROR_WORKER, "cannot start %s: %s", program.text,
 				 errno_text(-result).text);
-	if (wait_until_ready(jobmon))
+	if (await_byte(jobmon, READY_TIMEOUT, &ready) > 0)
 		return 0;
 	child_kill(jobmon);
 	child_reap_async(jobmon);
@@ -73,12 +79,13 @@ struct accel_context *jobmon_open(char **arguments)
 	struct accel_config config = {
 		.machine = *arguments[JOBMON_MACHINE] ? arguments[JOBMON_MACHINE] : NULL,
 		.worker = *arguments[JOBMON_WORKER] ? arguments[JOBMON_WORKER] : NULL,
-		.kernel_log = *arguments[JOBMON_KERNEL_LOG] ? arguments[JOBMON_KERNEL_LOG] : NULL,
-		.skips_health = text_equal(arguments[JOBMON_MODE], "guard"),
+		.skips_health = !text_equal(arguments[JOBMON_MODE], "sample"),
 		.isolation = ACCEL_ISOLATE_ALL
 	};
 	const char *timeouts = arguments[JOBMON_TIMEOUTS];
 
+	if (!config.skips_health && *arguments[JOBMON_KERNEL_LOG])
+		config.kernel_log = arguments[JOBMON_KERNEL_LOG];
 	if (!text_scan_u64(&timeouts, 10, &config.reading_timeout) ||
 	    !text_to_u64(text_after(timeouts, ","), 10, &config.start_timeout) ||
 	    accel_config_set_sources(&config, arguments[JOBMON_SOURCES], NULL))
@@ -86,14 +93,54 @@ struct accel_context *jobmon_open(char **arguments)
 	return accel_open(&config, NULL);
 }
 
-int jobmon_restore(struct accel_context *context, const char *owner, struct accel_error **error)
+static int fail_while_retrying(struct accel_error *cause, struct accel_error **error)
 {
-	int result = tuning_restore_owner(context, owner, error);
+	struct error_device place = { .index = cause->device_index, .id = cause->device_id };
+	struct problem problem = cause->problem;
+	char message[2048];
+
+	snprintf(message, sizeof(message),
+		 "%s; the job monitor keeps trying, and holds each device until it is restored",
+		 problem.message);
+	problem.message = message;
+	error_set_from(error, &problem, cause->source, &place);
+	accel_error_free(cause);
+	return -1;
+}
+
+int jobmon_await_restore(struct child *jobmon, const struct accel_context *context,
+			 struct accel_error *cause, struct accel_error **error)
+{
+	uint64_t timeout = ATTEMPT_TIMEOUTS * context_config(context)->reading_timeout;
+	char outcome = JOBMON_RETRYING;
+
+	if (await_byte(jobmon, timeout, &outcome) < 0)
+		outcome = JOBMON_GAVE_UP;
+	child_close(jobmon);
+	if (outcome == JOBMON_RETRYING) {
+		child_reap_async(jobmon);
+		return fail_while_retrying(cause, error);
+	}
+	if (!child_reap(jobmon, clock_now() + SECOND))
+		jobmon_stop(jobmon);
+	if (outcome != JOBMON_RESTORED)
+		return error_pass_on(error, cause);
+	accel_error_free(cause);
+	return 0;
+}
+
+void jobmon_stop(struct child *jobmon)
+{
+	child_kill(jobmon);
+	if (!child_reap(jobmon, clock_now() + SECOND))
+		child_reap_async(jobmon);
+}
+
+void jobmon_end_ownership(const char *owner)
+{
 	struct state_dir owners;
 
-	/* Whatever is left in the journal then has no live owner, so the next run restores it. */
 	if (!state_dir_open(&owners, "owners", false, NULL))
 		state_remove(&owners, owner);
 	state_dir_close(&owners);
-	return result;
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * accelctl-jobmon is the job monitor, which outlives its caller. It holds a run's leases and
- * restores its clocks, or samples a scheduled job. It has a session of its own, so no signal to the
- * job's terminal or group reaches it.
+ * restores its clocks, or samples a scheduled job. It has a session of its own and blocks signals,
+ * so what ends the job does not end it.
  */
 #pragma once
 
@@ -12,7 +12,7 @@
 /* Its arguments, after its name. */
 enum jobmon_argument {
 	JOBMON_RELEASE = 1,
-	JOBMON_MODE,	/* "guard" or "sample" */
+	JOBMON_MODE,	/* "guard" a run, or "sample" or "restore" a scheduled job */
 	JOBMON_SUBJECT, /* a journal's owner, which may be empty, or a job's id */
 	JOBMON_PID,
 	JOBMON_MACHINE, /* these three may be empty */
@@ -23,12 +23,38 @@ enum jobmon_argument {
 	JOBMON_ARGUMENTS
 };
 
-/* Waits for the one byte with which it says that it is ready. */
+/* The extra handles of a monitor that has a journal's owner. Only a run has the lock. */
+enum jobmon_extra {
+	JOBMON_JOURNAL_COPY,
+	JOBMON_OWNER_LOCK,
+};
+
+/* The last byte from a caller whose job has ended, and who could not restore its clocks. */
+#define JOBMON_TAKE_OVER 'T'
+
+/* The byte with which the monitor says how its first attempt to restore them ended. */
+enum jobmon_outcome {
+	JOBMON_RESTORED = 1,
+	JOBMON_RETRYING,
+	JOBMON_GAVE_UP,
+};
+
+/* Waits for the one byte with which it says that it is ready. The extras may be NULL. */
 int jobmon_start(struct child *jobmon, const struct accel_context *context, const char *mode,
-		 const char *subject, int pid, struct accel_error **error);
+		 const char *subject, int pid, const file_handle *extras,
+		 struct accel_error **error);
 
 /* For the job monitor: a context like its caller's, or NULL. */
 struct accel_context *jobmon_open(char **arguments);
 
-/* Restores a run's clocks, and removes its lock file. */
-int jobmon_restore(struct accel_context *context, const char *owner, struct accel_error **error);
+/*
+ * After a restore that failed with the cause, which this takes over. Waits a while for the monitor,
+ * and returns 0 if that has restored the clocks. A monitor that keeps trying is left to itself.
+ */
+int jobmon_await_restore(struct child *jobmon, const struct accel_context *context,
+			 struct accel_error *cause, struct accel_error **error);
+
+void jobmon_stop(struct child *jobmon);
+
+/* Removes a run's lock file. Anyone may then restore what is left in its journal. */
+void jobmon_end_ownership(const char *owner);

@@ -8,6 +8,7 @@
 #include "job/jobmon.h"
 #include "job/record.h"
 #include "platform/platform.h"
+#include "tuning/journal_copy.h"
 #include "tuning/tuning.h"
 #include "util/text.h"
 
@@ -67,10 +68,10 @@ static void stop_sampler(const struct files *files)
 	state_remove(&files->dir, files->sampler.text);
 }
 
-static bool sampler_should_stop(const struct files *files)
+static bool is_missing(const struct files *files, const struct path *name)
 {
 	struct buffer nothing = { 0 };
-	int result = state_read(&files->dir, files->sampler.text, &nothing);
+	int result = state_read(&files->dir, name->text, &nothing);
 
 	buffer_release(&nothing);
 	return result == -ERR_NOENT;
@@ -148,7 +149,7 @@ static int start_sampler(struct accel_context *context, const char *id, struct a
 	struct child sampler = NO_CHILD;
 	struct accel_error *cause = NULL;
 
-	if (jobmon_start(&sampler, context, "sample", id, 0, &cause)) {
+	if (jobmon_start(&sampler, context, "sample", id, 0, NULL, &cause)) {
 		error_set(error, accel_error_get_code(cause),
 			  "the job has begun, but its means and peaks will be unknown: %s",
 			  accel_error_get_message(cause));
@@ -177,6 +178,11 @@ int accel_scheduled_job_begin(struct accel_context *context, const char *id,
 	result = account ? store_first(&files, account, error) : -1;
 	if (result > 0)
 		prune(&files, account->start_time);
+
+	/* The sampler keeps the journal's copy open, which must be there when the journal is saved.
+	 */
+	if (result >= 0 && tuning)
+		file_close(journal_copy_open(files.record.text));
 
 	bool refused = result >= 0 && tuning &&
 		       tuning_apply_for(context, tuning, files.record.text, error);
@@ -218,7 +224,7 @@ static void sample_until_ended(const struct files *files, const struct job_recor
 	struct accel_account *account = record->account;
 	uint64_t due = 0, pause = MILLISECOND;
 
-	while (!sampler_should_stop(files)) {
+	while (!is_missing(files, &files->sampler)) {
 		/* At the end it reads once more, since the hook has yet to start its libraries. */
 		int64_t end = account_end(account);
 		bool updates = end ? account->updated < end : clock_now() >= due;
@@ -260,6 +266,7 @@ int scheduled_job_sample(char **arguments, int ready_fd)
 		record.account->job = arguments[JOBMON_SUBJECT];
 		sample_until_ended(&files, &record);
 		leases_close(&marks);
+		result = is_missing(&files, &files.record);
 	}
 	accel_close(context);
 	accel_account_free(record.account);
@@ -320,6 +327,40 @@ void accel_scheduled_job_mark_end(struct accel_context *context, const char *id)
 	state_dir_close(&files.dir);
 }
 
+/* Whether the restore got so far that the monitor can tell these changes from a later job's. */
+static bool is_being_restored(file_handle copy)
+{
+	struct journal journal;
+	bool pending = !journal_copy_read(copy, &journal) && journal.count;
+
+	for (size_t i = 0; i < journal.count; i++)
+		pending &= journal.entries[i].is_pending;
+	journal_release(&journal);
+	return pending;
+}
+
+static int restore_clocks(struct accel_context *context, const char *owner,
+			  struct accel_error **error)
+{
+	struct child jobmon = NO_CHILD;
+	struct accel_error *cause = NULL;
+
+	if (!tuning_restore_owner(context, owner, &cause))
+		return 0;
+
+	file_handle copy = journal_copy_open(owner);
+	const file_handle extras[] = {
+		[JOBMON_JOURNAL_COPY] = copy, [JOBMON_OWNER_LOCK] = NO_HANDLE
+	};
+	bool started = is_being_restored(copy) &&
+		       !jobmon_start(&jobmon, context, "restore", owner, 0, extras, NULL);
+
+	file_close(copy);
+	if (!started)
+		return error_pass_on(error, cause);
+	return jobmon_await_restore(&jobmon, context, cause, error);
+}
+
 struct accel_account *accel_scheduled_job_end(struct accel_context *context, const char *id,
 					      struct accel_error **error)
 {
@@ -335,7 +376,7 @@ struct accel_account *accel_scheduled_job_end(struct accel_context *context, con
 	mark_end(&files);
 
 	/* The clocks are restored even if the account cannot be read. */
-	tuning_restore_owner(context, files.record.text, &first_error);
+	restore_clocks(context, files.record.text, &first_error);
 
 	struct accel_error **report = first_error ? NULL : &first_error;
 	int found = job_record_load(&record, &files.dir, files.record.text, report);

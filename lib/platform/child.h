@@ -6,7 +6,10 @@
 
 #define CHILD_EXTRA_HANDLES 2
 
-/* No child gets the terminal's signals, and its standard streams are not the caller's. */
+/*
+ * No child gets the terminal's signals, and its standard streams are not the caller's. Our programs
+ * block all signals but those of a crash.
+ */
 enum child_kind {
 	CHILD_ATTACHED, /* one of our programs, with a channel to us (see standalone.h) */
 	CHILD_DETACHED, /* the same, in a session of its own, so that it can outlive ours */
@@ -78,6 +81,9 @@ bool child_has_ended(struct child *child);
 
 /* Closing the channel tells the child to finish. */
 void child_close(struct child *child);
+
+/* The child sees the channel close, but can still answer. */
+void child_stop_sending(struct child *child);
 
 /* Closes it too. A tool is killed with all that it has started. */
 void child_kill(struct child *child);

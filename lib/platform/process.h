@@ -16,5 +16,9 @@ uint64_t process_cpu_time(int pid);
 /* Waits until no thread of the process can run again, or until the deadline. */
 void process_await_end(long pid, uint64_t deadline);
 
+/* Whether a thread of the process can still run. It must also bear the name, unless that is NULL.
+ */
+bool process_still_runs(long pid, const char *name);
+
 /* How many files this process may have open, or 0 if that is unknown. */
 uint64_t process_max_open_files(void);

@@ -26,6 +26,12 @@ bool parent_send(const void *bytes, size_t size);
 /* Blocks until the parent closes the channel, and leaves what it sent unread. */
 void parent_wait_for_close(void);
 
+/* Appends what lies unread in the channel: its bytes, and the handles of child_send_files(). */
+void parent_receive_files(struct buffer *bytes, struct buffer *files);
+
+/* The last part of an open file's path, perhaps with a remark after it. Empty if it is unknown. */
+struct strbuf file_get_name(file_handle file);
+
 /* Another process. Where the system allows it, a later one with the same PID does not count. */
 struct process_watch {
 	int pid;
@@ -53,11 +59,8 @@ void environment_drop_untrusted(void);
 /* Appends directories, with colons between them, to where tools are searched for. */
 bool environment_extend_path(const char *directories);
 
-/* Makes a write to a closed channel fail, and not end the process. */
-void process_ignore_broken_pipes(void);
-
-/* Ignores the terminal's and a scheduler's requests to stop, as far as that is possible. */
-void process_ignore_stop_requests(void);
+/* Lets a request to terminate end this process, which started with that blocked. */
+void process_accept_termination(void);
 
 /* Kills this process if it still runs after that time. */
 void process_exit_within(unsigned seconds);

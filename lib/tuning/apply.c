@@ -105,6 +105,20 @@ static int write_journal(struct transaction *transaction, struct accel_error **e
 	return result ? -1 : journal_store_save(&transaction->store, transaction->journal, error);
 }
 
+/* A run without its lock file has also lost the journal's copy, before that held anything. */
+static int check_owner(struct transaction *transaction, struct accel_error **error)
+{
+	struct journal *journal = transaction->journal;
+
+	if (!journal_store_owner_is_dead(&transaction->store, journal->owner))
+		return 0;
+	journal_release(journal);
+	journal_store_save(&transaction->store, journal, NULL);
+	return error_set(error, ACCEL_ERROR_UNMET,
+			 "%s was emptied while the job was starting; nothing was changed",
+			 transaction->store.owners.path.text);
+}
+
 static int make_changes(struct transaction *transaction, struct accel_error **error)
 {
 	for (size_t i = 0; i < transaction->tuning->count; i++) {
@@ -154,14 +168,17 @@ static bool roll_back(struct transaction *transaction)
 		const struct change *change = &transaction->changes[i];
 		struct journal_entry *entry = entry_of(transaction, change);
 
-		if (!undo_change(transaction->context, change))
+		if (!undo_change(transaction->context, change)) {
+			entry->writer = tuning_writer_of(transaction->context, entry->address);
 			complete = false;
-		else if (change->follows)
+		} else if (change->follows) {
 			*entry = change->before;
-		else
+		} else {
 			journal_remove(journal, (size_t)(entry - journal->entries));
+		}
 	}
 	journal_store_save(&transaction->store, journal, NULL);
+	restore_stop_writers(transaction->context, journal);
 	return complete;
 }
 
@@ -194,7 +211,8 @@ static int transact(struct transaction *transaction, const char *owner, struct a
 	transaction->changes = calloc(transaction->tuning->count, sizeof(struct change));
 	if (!transaction->journal || !transaction->changes)
 		return error_set_no_memory(error);
-	if (check_conflicts(transaction, error) || write_journal(transaction, error))
+	if (check_conflicts(transaction, error) || write_journal(transaction, error) ||
+	    check_owner(transaction, error))
 		return -1;
 	if (!make_changes(transaction, &cause)) {
 		mark_all(transaction, false);

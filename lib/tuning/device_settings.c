@@ -77,6 +77,12 @@ long tuning_writer_of(const struct accel_context *context, int64_t address)
 	return device ? context_worker_pid(context, source_of(device)) : 0;
 }
 
+void tuning_stop_writer(struct accel_context *context, int64_t address, long writer)
+{
+	if (writer && writer == tuning_writer_of(context, address))
+		context_stop_source(context, source_of(tuning_find(context, address)));
+}
+
 int tuning_fail(struct accel_error **error, const struct accel_device *device,
 		enum accel_error_code code, const char *format, ...)
 {

@@ -24,6 +24,9 @@ const struct accel_device *tuning_find(const struct accel_context *context, int6
 /* The worker process that would change the device, or 0. */
 long tuning_writer_of(const struct accel_context *context, int64_t address);
 
+/* Ends that process if it is this one, so that others can tell when its last write is over. */
+void tuning_stop_writer(struct accel_context *context, int64_t address, long writer);
+
 /* Makes sure that there is an inventory. False if memory ran out, as for the next. */
 bool tuning_list(struct accel_context *context);
 

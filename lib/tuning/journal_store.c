@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "tuning/journal_copy.h"
 #include "util/error_numbers.h"
 #include "util/hash.h"
 #include "util/text.h"
@@ -178,21 +179,72 @@ struct journal *journal_store_get(struct journal_store *store, const char *owner
 	return add(store, &journal) ? &store->journals[store->count - 1] : NULL;
 }
 
+/*
+ * Another owner can have changed the same setting since the journal was lost. Its change must stay,
+ * and it has saved ours as the earlier state.
+ */
+static bool pass_to_later_owner(struct journal_store *store, const struct journal_entry *entry)
+{
+	for (size_t i = 0; i < store->count; i++) {
+		struct journal_entry *later =
+			journal_find(&store->journals[i], entry->address, entry->setting);
+
+		if (!later)
+			continue;
+		later->earlier = entry->earlier;
+		journal_store_save(store, &store->journals[i], NULL);
+		return true;
+	}
+	return false;
+}
+
+int journal_store_recover(struct journal_store *store, const char *owner, file_handle copy,
+			  struct accel_error **error)
+{
+	struct journal journal;
+
+	for (size_t i = 0; i < store->count; i++)
+		if (text_equal(store->journals[i].owner, owner))
+			return 0;
+
+	int result = journal_copy_read(copy, &journal);
+
+	host_boot_id(store->host, store->boot);
+	if (!result && text_equal(journal.machine, store->machine) &&
+	    text_equal(journal.owner, owner) && !is_of_earlier_boot(store, &journal)) {
+		for (size_t i = journal.count; i--;)
+			if (pass_to_later_owner(store, &journal.entries[i]))
+				journal_remove(&journal, i);
+		if (add(store, &journal)) {
+			journal_store_save(store, &journal, NULL);
+			error_list_clear(&store->unreadable);
+			return 0;
+		}
+		result = -ERR_NOMEM;
+	}
+	journal_release(&journal);
+	return result == -ERR_NOMEM ? error_set_no_memory(error) : 0;
+}
+
 int journal_store_save(struct journal_store *store, const struct journal *journal,
 		       struct accel_error **error)
 {
 	struct path file = file_of(store, journal->owner);
 	struct buffer text = { 0 };
-	int result;
 
-	if (journal->count) {
+	if (store->is_in_memory)
+		return 0;
+	if (journal->count)
 		journal_print(journal, &text);
-		result = text.failed ? -ERR_NOMEM
-				     : state_write(&store->dir, file.text, text.data, text.size);
-		buffer_release(&text);
-	} else {
-		result = state_remove(&store->dir, file.text);
+
+	int result = -ERR_NOMEM;
+
+	if (!text.failed) {
+		journal_copy_write(&store->owners, journal->owner, &text);
+		result = journal->count ? state_write(&store->dir, file.text, text.data, text.size)
+					: state_remove(&store->dir, file.text);
 	}
+	buffer_release(&text);
 	if (!result || (result == -ERR_NOENT && !journal->count))
 		return 0;
 	return error_set_errno(error, -result, "journal", "cannot write the journal %s/%s",
@@ -222,4 +274,34 @@ int journal_store_check(const struct journal_store *store, const char *owner,
 			return error_set_from(error, problem, NULL, NULL);
 	}
 	return 0;
+}
+
+static struct path retry_lock_name(const char *owner)
+{
+	return path_of("retry-%s", owner);
+}
+
+file_handle journal_lock_retries(const char *owner)
+{
+	struct state_dir owners;
+
+	if (state_dir_open(&owners, "owners", false, NULL))
+		return -ERR_ACCES;
+
+	file_handle lock = state_lock(&owners, retry_lock_name(owner).text, LOCK_EXCLUSIVE, false);
+
+	state_dir_close(&owners);
+	return lock;
+}
+
+void journal_unlock_retries(const char *owner, file_handle lock)
+{
+	struct state_dir owners;
+
+	if (lock < 0)
+		return;
+	if (!state_dir_open(&owners, "owners", false, NULL))
+		state_remove(&owners, retry_lock_name(owner).text);
+	state_dir_close(&owners);
+	state_unlock(lock);
 }

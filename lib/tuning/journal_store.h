@@ -8,6 +8,7 @@
 struct journal_store {
 	struct state_dir dir, owners;
 	int lock;
+	bool is_in_memory; /* the state directory cannot be used, so nothing is saved */
 	struct host *host;
 	char machine[MACHINE_NAME_SIZE];
 	char boot[BOOT_ID_SIZE];
@@ -36,7 +37,11 @@ int journal_store_lock(struct journal_store *store, struct accel_error **error);
 /* The owner's journal, which may be new and empty. NULL if memory ran out. It moves the others. */
 struct journal *journal_store_get(struct journal_store *store, const char *owner);
 
-/* Durably. One that is empty is removed. */
+/* If the owner's journal is missing or damaged, takes it from the copy. It moves the others. */
+int journal_store_recover(struct journal_store *store, const char *owner, file_handle copy,
+			  struct accel_error **error);
+
+/* Durably, and to its copy if it has one. One that is empty is removed. */
 int journal_store_save(struct journal_store *store, const struct journal *journal,
 		       struct accel_error **error);
 
@@ -46,3 +51,10 @@ bool journal_store_owner_is_dead(struct journal_store *store, const char *owner)
 /* Fails with the first journal that could not be read; only the owner's counts, unless NULL. */
 int journal_store_check(const struct journal_store *store, const char *owner,
 			struct accel_error **error);
+
+/*
+ * A job monitor holds this lock while it tries to restore the owner's changes, and for as long as
+ * it holds their leases. -ERR_AGAIN if another has it.
+ */
+file_handle journal_lock_retries(const char *owner);
+void journal_unlock_retries(const char *owner, file_handle lock);

@@ -4,8 +4,10 @@ sources += files(
   'device_settings_list.c',
   'frequency.c',
   'journal.c',
+  'journal_copy.c',
   'journal_store.c',
   'plan.c',
   'restore.c',
+  'restore_calls.c',
   'show.c',
 )

@@ -2,14 +2,18 @@
 /* Every step of a restore can be repeated, so a kill at any of them is safe. */
 #include "tuning/restore.h"
 
+#include "model/pci_address.h"
 #include "model/selection.h"
 #include "platform/platform.h"
 #include "tuning/device_settings.h"
-#include "tuning/tuning.h"
 #include "util/text.h"
 
 /* A worker ends within a second of its caller. */
 #define ORPHAN_WRITE_TIMEOUT (2 * SECOND)
+#define WORKER_NAME "accelctl-worker"
+
+/* How often a device is tried, if its worker dies each time. */
+#define MAX_TRIES 3
 
 struct restore_state {
 	struct accel_context *context;
@@ -52,7 +56,7 @@ static bool choose(struct restore_state *state, const struct journal *journal,
 	if (filter->only_owner && !text_equal(filter->only_owner, journal->owner))
 		return true;
 	if (filter->only_owner)
-		all = true;
+		all = !filter->only_pending;
 	else if (is_run)
 		all = journal_store_owner_is_dead(state->store, journal->owner);
 	else if (text_equal(journal->owner, MANUAL_OWNER))
@@ -70,21 +74,54 @@ static bool choose(struct restore_state *state, const struct journal *journal,
 	return true;
 }
 
-/* A write that an orphaned worker has begun must not land after ours. */
-static void mark_pending(struct restore_state *state, struct journal *journal, int64_t address)
+/* No request is sent to a device that does not answer. */
+static long next_writer(const struct accel_context *context, int64_t address)
 {
-	long our_writer = tuning_writer_of(state->context, address);
+	const struct accel_device *device = tuning_find(context, address);
+
+	if (!device || device->state == ACCEL_STATE_UNRESPONSIVE)
+		return 0;
+	return tuning_writer_of(context, address);
+}
+
+/*
+ * A write that another's worker has begun must not land after ours. Returns that worker if the
+ * driver still holds it, or else 0.
+ */
+static long await_other_writer(const struct restore_state *state, const struct journal *journal,
+			       int64_t address)
+{
+	long ours = tuning_writer_of(state->context, address);
+
+	for (size_t i = 0; i < journal->count; i++) {
+		const struct journal_entry *entry = &journal->entries[i];
+		long writer = (long)entry->writer;
+
+		if (entry->address != address || !entry->is_pending || !writer || writer == ours)
+			continue;
+		process_await_end(writer, state->deadline);
+		if (process_still_runs(writer, WORKER_NAME))
+			return writer;
+	}
+	return 0;
+}
+
+/* Returns whether the journal has changed. A writer of 0 leaves the last one. */
+static bool mark_pending(struct journal *journal, int64_t address, long writer)
+{
+	bool changed = false;
 
 	for (size_t i = 0; i < journal->count; i++) {
 		struct journal_entry *entry = &journal->entries[i];
 
 		if (entry->address != address)
 			continue;
-		if (entry->is_pending && entry->writer && entry->writer != our_writer)
-			process_await_end((long)entry->writer, state->deadline);
+		changed |= !entry->is_pending || (writer && entry->writer != writer);
 		entry->is_pending = true;
-		entry->writer = our_writer;
+		if (writer)
+			entry->writer = writer;
 	}
+	return changed;
 }
 
 /* Its settings went with the driver that had them. */
@@ -97,27 +134,73 @@ static bool has_another_driver(const struct accel_context *context,
 	       !text_equal(tuning_driver_of(device), entry->driver);
 }
 
+/* A worker that has died is replaced, and the step is repeated. */
+static bool undo_entry(struct restore_state *state, struct journal *journal,
+		       const struct journal_entry *entry)
+{
+	struct accel_context *context = state->context;
+	struct accel_error *cause = NULL;
+
+	for (int tries = 0; tries < MAX_TRIES; tries++) {
+		if (tries || state->error)
+			tuning_wake(context, entry->address);
+		if (mark_pending(journal, entry->address, next_writer(context, entry->address)))
+			journal_store_save(state->store, journal, NULL);
+		accel_error_free(cause);
+		cause = NULL;
+		if (tuning_undo(context, entry, &cause) == SET_DONE)
+			return true;
+		if (tuning_writer_of(context, entry->address))
+			break;
+	}
+	error_pass_on(first_error(state), cause);
+	return false;
+}
+
 /* Last first, and all are kept if one fails: one's earlier state can be another's change. */
 static void restore_device(struct restore_state *state, struct journal *journal, int64_t address)
 {
-	struct accel_context *context = state->context;
 	bool complete = true;
 
 	for (size_t i = journal->count; i--;) {
 		const struct journal_entry *entry = &journal->entries[i];
 
-		if (entry->address != address || has_another_driver(context, entry))
-			continue;
-
-		/* An earlier step may have crashed the worker. */
-		if (state->error)
-			tuning_wake(context, address);
-		complete &= tuning_undo(context, entry, first_error(state)) == SET_DONE;
+		if (entry->address == address && !has_another_driver(state->context, entry))
+			complete &= undo_entry(state, journal, entry);
 	}
 	for (size_t i = journal->count; complete && i--;)
 		if (journal->entries[i].address == address)
 			journal_remove(journal, i);
 	state->devices += complete;
+}
+
+/* Marks the chosen devices as pending, and drops those that cannot be tried yet. */
+static void prepare(struct restore_state *state, struct journal *journal, struct journal *chosen)
+{
+	char text[PCI_ADDRESS_TEXT_SIZE];
+
+	state->deadline = clock_now() + ORPHAN_WRITE_TIMEOUT;
+	for (size_t i = chosen->count; i--;) {
+		int64_t address = chosen->entries[i].address;
+		long stuck = await_other_writer(state, journal, address);
+
+		mark_pending(journal, address, stuck ? 0 : next_writer(state->context, address));
+		if (!stuck)
+			continue;
+		error_set(
+			first_error(state), ACCEL_ERROR_TIMEOUT,
+			"%s: cannot restore it yet: an earlier change is stuck in the driver (process %ld)",
+			pci_address_format(address, text), stuck);
+		journal_remove(chosen, i);
+	}
+}
+
+void restore_stop_writers(struct accel_context *context, const struct journal *journal)
+{
+	for (size_t i = 0; i < journal->count; i++)
+		if (journal->entries[i].is_pending)
+			tuning_stop_writer(context, journal->entries[i].address,
+					   (long)journal->entries[i].writer);
 }
 
 static void restore_journal(struct restore_state *state, struct journal *journal)
@@ -131,15 +214,14 @@ static void restore_journal(struct restore_state *state, struct journal *journal
 	if (!stored)
 		error_set_no_memory(first_error(state));
 	if (stored && chosen.count) {
-		state->deadline = clock_now() + ORPHAN_WRITE_TIMEOUT;
-		for (size_t i = 0; i < chosen.count; i++)
-			mark_pending(state, journal, chosen.entries[i].address);
+		prepare(state, journal, &chosen);
 
 		/* A full disk is no reason to leave the clocks as they are. */
 		journal_store_save(state->store, journal, NULL);
 		for (size_t i = 0; i < chosen.count; i++)
 			restore_device(state, journal, chosen.entries[i].address);
 		journal_store_save(state->store, journal, first_error(state));
+		restore_stop_writers(state->context, journal);
 	}
 	journal_release(&chosen);
 }
@@ -153,59 +235,4 @@ int restore_journals(struct journal_store *store, struct accel_context *context,
 		restore_journal(&state, &store->journals[i]);
 	journal_store_check(store, filter->only_owner, first_error(&state));
 	return state.error ? error_pass_on(error, state.error) : state.devices;
-}
-
-static int undo(struct accel_context *context, const struct restore_filter *filter,
-		struct accel_error **error)
-{
-	struct journal_store store;
-
-	if (machine_require_changeable(context, error) || context_enter(context, error))
-		return -1;
-
-	int result = journal_store_open(&store, context_host(context), error);
-
-	if (!result && journal_store_may_hold(&store, filter->only_owner)) {
-		result = journal_store_lock(&store, error);
-		if (!result)
-			result = restore_journals(&store, context, filter, error);
-	}
-	journal_store_close(&store);
-	context_leave(context);
-	return result;
-}
-
-/* What cannot be changed has nothing to restore. */
-static int undo_if_any(struct accel_context *context, const char *owner, struct accel_error **error)
-{
-	if (!machine_is_changeable(context))
-		return 0;
-	return undo(context, &(struct restore_filter){ .only_owner = owner }, error) < 0 ? -1 : 0;
-}
-
-int tuning_restore_owner(struct accel_context *context, const char *owner,
-			 struct accel_error **error)
-{
-	return undo_if_any(context, owner, error);
-}
-
-int tuning_restore_abandoned(struct accel_context *context, struct accel_error **error)
-{
-	return undo_if_any(context, NULL, error);
-}
-
-int accel_tuning_restore(struct accel_context *context, const struct accel_selection *selection,
-			 struct accel_error **error)
-{
-	return undo(context, &(struct restore_filter){ .selection = selection, .manual = true },
-		    error);
-}
-
-int accel_tuning_restore_forced(struct accel_context *context,
-				const struct accel_selection *selection, struct accel_error **error)
-{
-	return undo(
-		context,
-		&(struct restore_filter){ .selection = selection, .manual = true, .jobs = true },
-		error);
 }

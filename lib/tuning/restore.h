@@ -9,9 +9,16 @@
 struct restore_filter {
 	const struct accel_selection *selection; /* NULL for all devices */
 	const char *only_owner;			 /* then no other's are, abandoned or not */
+	bool only_pending;			 /* of that owner's */
 	bool manual, jobs;
 };
 
 /* The store is locked. Returns how many devices were restored, or -1. */
 int restore_journals(struct journal_store *store, struct accel_context *context,
 		     const struct restore_filter *filter, struct accel_error **error);
+
+/*
+ * A call that timed out can still take effect. So our workers that pending changes name are ended,
+ * and whoever tries next waits for that.
+ */
+void restore_stop_writers(struct accel_context *context, const struct journal *journal);

@@ -13,13 +13,32 @@
 
 #include <accelctl/clocks.h>
 
+#include "tuning/journal.h"
+
+struct change_owner {
+	const char *name;
+	file_handle copy;  /* from journal_copy_open(), or negative */
+	bool only_pending; /* devices whose changes stand are left alone */
+};
+
+/* What a restore that failed has left, on devices that are still there. */
+struct changes_left {
+	bool are_known;
+	struct journal journal; /* to be released */
+	uint64_t copy_size;	/* before any other process could change it */
+};
+
 /* Fails, with nothing changed, if the plan has an obstacle or another owner has a device of it. */
 int tuning_apply_for(struct accel_context *context, const struct accel_tuning *tuning,
 		     const char *owner, struct accel_error **error);
 
 /* Safe to repeat, also after a kill at any step of applying or restoring. */
-int tuning_restore_owner(struct accel_context *context, const char *owner,
+int tuning_restore_owner(struct accel_context *context, const char *name,
 			 struct accel_error **error);
+
+/* The same, for those who have kept the journal's copy open. "left" may be NULL. */
+int tuning_restore_changes(struct accel_context *context, const struct change_owner *owner,
+			   struct changes_left *left, struct accel_error **error);
 
 /* Restores the changes of runs that have died, and those that were left half made. */
 int tuning_restore_abandoned(struct accel_context *context, struct accel_error **error);

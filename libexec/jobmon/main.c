@@ -4,33 +4,101 @@
 
 #include <stdio.h>
 
+#include "job/lease.h"
 #include "job/scheduled.h"
+#include "model/pci_address.h"
 #include "platform/standalone.h"
+#include "retry.h"
+#include "tuning/journal_copy.h"
 #include "util/text.h"
 
 #define EXIT_USAGE 2
 
 /*
- * The locks lie unread in the channel, which holds them until we exit. A caller that finishes its
- * job kills us, so if the channel closes, the caller has died.
+ * The leases lie unread in the channel, which holds them. A caller that has restored its clocks
+ * kills us. So if the channel closes, the caller has died, or has asked us to take over.
  */
-static int guard(char **arguments)
+static int guard(char **arguments, struct change_owner *owner)
 {
 	int pid = text_numbered(arguments[JOBMON_PID], "");
 	struct process_watch process = process_watch_open(pid);
+	struct buffer bytes = { 0 }, leases = { 0 };
 
 	write_fully(parent_channel(), "", 1);
 	parent_wait_for_close();
-	if (pid > 0)
+	if (*owner->name)
+		parent_receive_files(&bytes, &leases);
+	if (pid > 0 && !(bytes.size && bytes.data[bytes.size - 1] == JOBMON_TAKE_OVER))
 		process_watch_wait(&process);
-	if (!*arguments[JOBMON_SUBJECT])
-		return 0;
+	if (*owner->name) {
+		jobmon_end_ownership(owner->name);
+		restore_until_done(arguments, owner, (void *)leases.data,
+				   leases.size / sizeof(file_handle));
+	}
+	buffer_release(&bytes);
+	buffer_release(&leases);
+	return 0;
+}
 
-	struct accel_context *context = jobmon_open(arguments);
-	int result = context ? jobmon_restore(context, arguments[JOBMON_SUBJECT], NULL) : -1;
+/* The sampler has ended or soon will, so the devices need new marks. */
+static int restore_scheduled_job(char **arguments, const struct change_owner *owner)
+{
+	char address[PCI_ADDRESS_TEXT_SIZE];
+	struct journal journal;
+	struct leases marks;
 
-	accel_close(context);
-	return result;
+	journal_copy_read(owner->copy, &journal);
+	if (!leases_open(&marks, NULL))
+		for (size_t i = 0; i < journal.count; i++)
+			leases_mark(&marks,
+				    pci_address_format(journal.entries[i].address, address));
+	journal_release(&journal);
+	write_fully(parent_channel(), "", 1);
+	restore_until_done(arguments, owner, marks.fds, marks.count);
+	marks.count = 0;
+	leases_close(&marks);
+	return 0;
+}
+
+static int sample(char **arguments)
+{
+	struct path name = path_of("job-%s", arguments[JOBMON_SUBJECT]);
+	struct change_owner owner = { .name = name.text, .copy = journal_copy_open(name.text) };
+
+	/* A job may never be ended, and must not delay a shutdown. */
+	process_accept_termination();
+
+	int result = scheduled_job_sample(arguments, parent_channel());
+
+	/* Without the record or the journal, nobody else knows what the job has changed. */
+	if (journal_copy_size(owner.copy) && (result > 0 || journal_copy_is_removed(owner.copy)))
+		restore_until_done(arguments, &owner, NULL, 0);
+	return result < 0 ? -1 : 0;
+}
+
+static int work(char **arguments)
+{
+	const char *subject = arguments[JOBMON_SUBJECT];
+	struct change_owner owner = { .name = subject, .copy = NO_HANDLE };
+
+	if (text_equal(arguments[JOBMON_MODE], "sample")) {
+		parent_close_inherited(0);
+		return sample(arguments);
+	}
+
+	bool guards = text_equal(arguments[JOBMON_MODE], "guard");
+
+	if (*subject) {
+		owner.copy = parent_take_extra(JOBMON_JOURNAL_COPY, true);
+		parent_take_extra(JOBMON_OWNER_LOCK, guards);
+	}
+	parent_close_inherited(*subject ? CHILD_EXTRA_HANDLES : 0);
+	if (guards)
+		return guard(arguments, &owner);
+
+	/* A job that is queued again has the same name, and its new changes must stay. */
+	owner.only_pending = true;
+	return restore_scheduled_job(arguments, &owner);
 }
 
 int main(int argc, char **argv)
@@ -41,14 +109,5 @@ int main(int argc, char **argv)
 			"accelctl-jobmon is started by libaccelctl of the same release. Do not run it yourself.\n");
 		return EXIT_USAGE;
 	}
-	parent_close_inherited(0);
-	process_ignore_broken_pipes();
-	if (!text_equal(argv[JOBMON_MODE], "guard"))
-		return scheduled_job_sample(argv, parent_channel()) ? EXIT_FAILURE : EXIT_SUCCESS;
-
-	/*
-	 * A scheduler that cancels a job signals all its processes, and that is when we are needed.
-	 */
-	process_ignore_stop_requests();
-	return guard(argv) ? EXIT_FAILURE : EXIT_SUCCESS;
+	return work(argv) ? EXIT_FAILURE : EXIT_SUCCESS;
 }

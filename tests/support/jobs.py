@@ -34,3 +34,10 @@ def job_monitors_of(accelctl):
 
 def await_job_monitors(accelctl):
     wait_for(lambda: not job_monitors_of(accelctl))
+
+
+def processes_of(accelctl):
+    """All that this test has started, as a scheduler finds them in a job's cgroup."""
+    mark = f"ACCELCTL_STATE_DIR={accelctl.env['ACCELCTL_STATE_DIR']}\0".encode()
+    return sorted(int(process.name) for process in all_processes()
+                  if mark in read_or_empty(process / "environ") and is_running(process))

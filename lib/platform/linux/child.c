@@ -8,13 +8,13 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "platform/linux/child_fds.h"
 #include "platform/linux/errors.h"
 #include "platform/linux/syscalls.h"
 #include "platform/linux/timespec.h"
 #include "platform/system.h"
 #include "platform/thread.h"
 
-#define MAX_FDS_AT_ONCE 250
 #define WATCHES_ON_STACK 32
 
 int child_send_files(struct child *child, const file_handle *files, size_t count)
@@ -133,6 +133,11 @@ void child_close(struct child *child)
 	if (child->channel >= 0)
 		shutdown(child->channel, SHUT_RDWR);
 	close_handles(child);
+}
+
+void child_stop_sending(struct child *child)
+{
+	shutdown(child->channel, SHUT_WR);
 }
 
 static bool check_end(struct child *child, int flags)

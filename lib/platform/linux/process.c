@@ -55,7 +55,7 @@ uint64_t process_cpu_time(int pid)
 }
 
 /* An orphan stays a zombie where nobody reaps it, and a zombie can have a thread in a driver. */
-static bool may_still_run(long pid)
+bool process_still_runs(long pid, const char *name)
 {
 	file_handle file = file_open(NO_HANDLE, strfmt("/proc/%ld/status", pid).text, OPEN_READ);
 	char text[4096];
@@ -63,20 +63,20 @@ static bool may_still_run(long pid)
 	if (file < 0)
 		return false;
 
-	ptrdiff_t length = file_read_at(file, text, sizeof(text), 0);
+	ptrdiff_t length = file_read_at(file, text, sizeof(text) - 1, 0);
 
 	file_close(file);
 	if (length < 0)
 		return false;
-	if ((size_t)length == sizeof(text))
-		return true;
 	text[length] = '\0';
+	if (name && !text_after(text, strfmt("Name:\t%s\n", name).text))
+		return false;
 	return !strstr(text, "\nState:\tZ") || !strstr(text, "\nThreads:\t1\n");
 }
 
 void process_await_end(long pid, uint64_t deadline)
 {
-	while (may_still_run(pid) && clock_now() < deadline)
+	while (process_still_runs(pid, NULL) && clock_now() < deadline)
 		clock_sleep(2 * MILLISECOND);
 }
 

@@ -67,16 +67,25 @@ static int add_descriptors(posix_spawn_file_actions_t *actions, const int *fds)
 	return error;
 }
 
-/* A group of its own keeps the terminal's signals, which are for the caller, from the child. */
+/*
+ * A group of its own keeps the terminal's signals, which are for the caller, from the child. But a
+ * scheduler signals every process of a job, just when the clocks must be restored. So our programs
+ * block signals from their first instruction, and end when their work or their channel does.
+ */
 static void set_signals(posix_spawnattr_t *attributes, enum child_kind kind)
 {
+	static const int faults[] = { SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS };
 	int grouping = kind == CHILD_DETACHED ? POSIX_SPAWN_SETSID : POSIX_SPAWN_SETPGROUP;
-	sigset_t none, all;
+	sigset_t all, blocked;
 
-	sigemptyset(&none);
 	sigfillset(&all);
+	blocked = all;
+	for (size_t i = 0; i < ARRAY_SIZE(faults); i++)
+		sigdelset(&blocked, faults[i]);
+	if (kind == CHILD_TOOL)
+		sigemptyset(&blocked);
 	posix_spawnattr_setsigdefault(attributes, &all);
-	posix_spawnattr_setsigmask(attributes, &none);
+	posix_spawnattr_setsigmask(attributes, &blocked);
 	posix_spawnattr_setpgroup(attributes, 0);
 	posix_spawnattr_setflags(
 		attributes, (short)(POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK | grouping));

@@ -2,9 +2,11 @@
 #include "platform/standalone.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <malloc.h>
 #include <poll.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/auxv.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -84,6 +86,41 @@ void parent_wait_for_close(void)
 	wait_for(CHANNEL_FD, POLLRDHUP);
 }
 
+void parent_receive_files(struct buffer *bytes, struct buffer *files)
+{
+	for (;;) {
+		union {
+			struct cmsghdr head;
+			char bytes[CMSG_SPACE(MAX_FDS_AT_ONCE * sizeof(int))];
+		} control;
+		char byte;
+		struct msghdr message = {
+			.msg_iov = &(struct iovec){ .iov_base = &byte, .iov_len = 1 },
+			.msg_iovlen = 1,
+			.msg_control = &control,
+			.msg_controllen = sizeof(control),
+		};
+
+		if (recvmsg(CHANNEL_FD, &message, MSG_DONTWAIT | MSG_CMSG_CLOEXEC) <= 0)
+			return;
+		buffer_append(bytes, &byte, 1);
+		if (message.msg_controllen)
+			buffer_append(files, CMSG_DATA(&control.head),
+				      control.head.cmsg_len - CMSG_LEN(0));
+	}
+}
+
+struct strbuf file_get_name(file_handle file)
+{
+	char path[PATH_MAX] = "";
+
+	file_read_link(NO_HANDLE, strfmt("/proc/self/fd/%d", file).text, path, sizeof(path) - 1);
+
+	const char *slash = strrchr(path, '/');
+
+	return strfmt("%s", slash ? slash + 1 : "");
+}
+
 struct process_watch process_watch_open(int pid)
 {
 	return (struct process_watch){ .pid = pid, .handle = (int)syscall(SYS_pidfd_open, pid, 0) };
@@ -150,22 +187,24 @@ bool environment_extend_path(const char *directories)
 	return is_set;
 }
 
-void process_ignore_broken_pipes(void)
+static void accept_signal(int number)
 {
-	signal(SIGPIPE, SIG_IGN);
+	sigset_t only;
+
+	sigemptyset(&only);
+	sigaddset(&only, number);
+	signal(number, SIG_DFL);
+	pthread_sigmask(SIG_UNBLOCK, &only, NULL);
 }
 
-void process_ignore_stop_requests(void)
+void process_accept_termination(void)
 {
-	static const int requests[] = { SIGHUP, SIGINT, SIGQUIT, SIGTERM };
-
-	for (size_t i = 0; i < ARRAY_SIZE(requests); i++)
-		signal(requests[i], SIG_IGN);
+	accept_signal(SIGTERM);
 }
 
 void process_exit_within(unsigned seconds)
 {
-	signal(SIGALRM, SIG_DFL);
+	accept_signal(SIGALRM);
 	alarm(seconds);
 }
 

@@ -1,0 +1,121 @@
+/* SPDX-License-Identifier: MIT */
+#include "retry.h"
+
+#include <string.h>
+
+#include "job/jobmon.h"
+#include "model/pci_address.h"
+#include "platform/standalone.h"
+#include "tuning/journal_copy.h"
+#include "tuning/journal_store.h"
+
+#define FIRST_PAUSE (250 * MILLISECOND)
+#define MAX_PAUSE (16 * SECOND)
+#define WATCH_PERIOD (50 * MILLISECOND)
+
+struct retry {
+	char **arguments;
+	const struct change_owner *owner;
+	struct accel_context *context;
+	file_handle *leases;
+	size_t lease_count;
+	uint64_t copy_size; /* as the last attempt left it */
+};
+
+/* A lease is named after its device's address. */
+static bool is_needed(file_handle lease, const struct journal *left)
+{
+	struct strbuf name = file_get_name(lease);
+	char address[PCI_ADDRESS_TEXT_SIZE];
+
+	for (size_t i = 0; i < left->count; i++)
+		if (!*name.text ||
+		    strstr(name.text, pci_address_format(left->entries[i].address, address)))
+			return true;
+	return false;
+}
+
+static void release_leases(struct retry *retry, const struct journal *left)
+{
+	for (size_t i = retry->lease_count; i--;) {
+		if (is_needed(retry->leases[i], left))
+			continue;
+		file_close(retry->leases[i]);
+		retry->leases[i] = retry->leases[--retry->lease_count];
+	}
+}
+
+static bool has_unresponsive_device(const struct accel_context *context)
+{
+	const struct accel_inventory *inventory = context_inventory(context);
+
+	for (size_t i = 0; inventory && i < inventory->device_count; i++)
+		if (inventory->devices[i]->state == ACCEL_STATE_UNRESPONSIVE)
+			return true;
+	return false;
+}
+
+static enum jobmon_outcome attempt(struct retry *retry)
+{
+	enum jobmon_outcome outcome = JOBMON_RESTORED;
+	struct changes_left left = { 0 };
+
+	if (!retry->context)
+		retry->context = jobmon_open(retry->arguments);
+
+	/* A directory that stands for a machine can be removed. */
+	if (!retry->context)
+		return *retry->arguments[JOBMON_MACHINE] ? JOBMON_GAVE_UP : JOBMON_RETRYING;
+	if (tuning_restore_changes(retry->context, retry->owner, &left, NULL))
+		outcome = left.are_known && !left.journal.count ? JOBMON_GAVE_UP : JOBMON_RETRYING;
+	retry->copy_size = left.are_known ? left.copy_size : journal_copy_size(retry->owner->copy);
+	if (left.are_known)
+		release_leases(retry, &left.journal);
+	journal_release(&left.journal);
+	return outcome;
+}
+
+/*
+ * An open library keeps an administrator from resetting the device. But where one hangs, each new
+ * worker would be one more that cannot be killed.
+ */
+static void close_unless_hung(struct retry *retry)
+{
+	if (retry->context && has_unresponsive_device(retry->context))
+		return;
+	accel_close(retry->context);
+	retry->context = NULL;
+}
+
+/* The copy shrinks when another process restores a device, whose lease must then go. */
+static void pause_until_changed(file_handle copy, uint64_t size, uint64_t pause)
+{
+	uint64_t deadline = clock_now() + pause;
+
+	while (clock_now() < deadline && journal_copy_size(copy) == size)
+		clock_sleep(WATCH_PERIOD);
+}
+
+void restore_until_done(char **arguments, const struct change_owner *owner, file_handle *leases,
+			size_t lease_count)
+{
+	struct retry retry = {
+		.arguments = arguments, .owner = owner, .leases = leases, .lease_count = lease_count
+	};
+	file_handle lock = journal_lock_retries(owner->name);
+	bool is_second_monitor = lock == -ERR_AGAIN;
+	char outcome = (char)(is_second_monitor ? JOBMON_RETRYING : attempt(&retry));
+
+	parent_send(&outcome, 1);
+	for (uint64_t pause = FIRST_PAUSE; !is_second_monitor && outcome == JOBMON_RETRYING;
+	     pause = min_u64(2 * pause, MAX_PAUSE)) {
+		close_unless_hung(&retry);
+		pause_until_changed(owner->copy, retry.copy_size, pause);
+		outcome = (char)attempt(&retry);
+	}
+	release_leases(&retry, &(struct journal){ 0 });
+	if (!is_second_monitor && !journal_copy_is_removed(owner->copy))
+		journal_copy_remove(owner->name);
+	journal_unlock_retries(owner->name, lock);
+	accel_close(retry.context);
+}
