@@ -254,12 +254,11 @@ The exit status is the command's. It is 125 if accelctl failed, 126 if
 the command cannot run, and 127 if it was not found.
 
 Clocks and power limits are restored afterwards, even if accelctl is
-killed.
+killed. If that fails, the job monitor keeps trying, and holds each
+device until it is restored.
 
-The command stays in the caller's process group, and accelctl forwards
-signals to it. So a signal that *kill* sends to the whole group reaches
-the command twice. A signal from the terminal, such as Ctrl-C, reaches
-it once.
+The command stays in the caller's process group. A signal reaches it
+once, whether it is sent to accelctl, to the group or to every process.
 
 *--count* _n_
 	How many devices (default: 1).

@@ -17,6 +17,7 @@
 
 #include "common/message.h"
 #include "common/text.h"
+#include "relay.h"
 
 #define EXIT_CANNOT_RUN 126
 #define EXIT_NOT_FOUND 127
@@ -157,7 +158,7 @@ static void note_end(int number)
 
 /*
  * The terminal's signals reach the command directly, except the SIGHUP for a session leader. So
- * does a kill() of our process group, but it looks like one for us alone, and is forwarded.
+ * does a kill() of our process group, which only the relay can tell from one for us alone.
  */
 static void forward_signal(int number, siginfo_t *info, void *unused)
 {
@@ -170,16 +171,18 @@ static void forward_signal(int number, siginfo_t *info, void *unused)
 	else
 		is_only_for_us = number == SIGALRM || (number == SIGHUP && getsid(0) == getpid());
 	if (command_pid && is_only_for_us)
-		kill(command_pid, number);
+		relay_forward(command_pid, number);
 	errno = saved;
 }
 
 static void catch_signal(int number)
 {
-	sigaction(number,
-		  &(struct sigaction){ .sa_sigaction = forward_signal,
-				       .sa_flags = SA_SIGINFO | SA_RESTART },
-		  NULL);
+	struct sigaction action = { .sa_sigaction = forward_signal,
+				    .sa_flags = SA_SIGINFO | SA_RESTART };
+
+	/* Otherwise a later signal could interrupt the handler, and be passed on first. */
+	sigfillset(&action.sa_mask);
+	sigaction(number, &action, NULL);
 }
 
 static void catch_signals(void)
@@ -242,6 +245,7 @@ int launch_run(struct launch *launch, struct accel_job *job, bool keeps_output)
 	sigset_t children;
 	int status = 0;
 
+	relay_start(launch->pid);
 	running_job = job;
 	command_pid = launch->pid;
 	catch_signals();
@@ -259,6 +263,7 @@ int launch_run(struct launch *launch, struct accel_job *job, bool keeps_output)
 		wait_for_command(accel_job_update(job));
 	}
 	command_pid = 0;
+	relay_stop();
 	waitpid(launch->pid, &status, 0);
 	return status;
 }

@@ -164,6 +164,8 @@ static int execute(struct runner *runner, const char *report)
 	if (accel_job_start(runner->job, runner->tuning, launch.pid, cpus_of(runner), &error)) {
 		launch_cancel(&launch);
 		fail_with(error);
+		if (accel_job_finish(runner->job, &error))
+			fail_with(error);
 		return EXIT_RUN_FAILED;
 	}
 	if (runner->tuning)
@@ -258,10 +260,11 @@ const struct command run_command = {
 		       "reports its energy and use.\n"
 		       "The exit status is the command's. It is 125 if accelctl failed, 126 if the "
 		       "command cannot run, and 127 if it was not found.",
-	.details = "Clocks and power limits are restored afterwards, even if accelctl is killed.\n"
-		   "The command stays in the caller's process group, and accelctl forwards "
-		   "signals to it. So a signal that 'kill' sends to the whole group reaches the "
-		   "command twice. A signal from the terminal, such as Ctrl-C, reaches it once.",
+	.details = "Clocks and power limits are restored afterwards, even if accelctl is killed. "
+		   "If that fails, the job monitor keeps trying, and holds each device until it is "
+		   "restored.\n"
+		   "The command stays in the caller's process group. A signal reaches it once, "
+		   "whether it is sent to accelctl, to the group or to every process.",
 	.examples = WORDS("accelctl run --count 2 -- python train.py",
 			  "sudo accelctl run --gpu-freq low --report cost.json -- ./benchmark"),
 	.flags = { request_flags, tuning_flags, flags },
