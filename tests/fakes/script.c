@@ -16,6 +16,8 @@
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static char script[1 << 16];
+static const char *lines[sizeof(script) / 2]; /* sorted, since a large machine has many */
+static size_t line_count;
 static struct stat loaded;
 static atomic_bool has_script;
 
@@ -24,6 +26,26 @@ static const char *directory;
 static void locate(char *path, size_t size, const char *suffix)
 {
 	snprintf(path, size, "%s/%s%s", directory, script_name, suffix);
+}
+
+/* By what comes before the "=". Of equal keys the first counts. */
+static int compare_lines(const void *left, const void *right)
+{
+	const char *a = *(const char *const *)left, *b = *(const char *const *)right;
+	int order = strncmp(a, b, strcspn(a, "=") + 1);
+
+	return order ? order : (a > b) - (a < b);
+}
+
+static void sort_lines(void)
+{
+	char *rest = script;
+
+	line_count = 0;
+	for (const char *line; (line = strsep(&rest, "\n"));)
+		if (*line)
+			lines[line_count++] = line;
+	qsort(lines, line_count, sizeof(*lines), compare_lines);
 }
 
 static void reload(void)
@@ -38,10 +60,10 @@ static void reload(void)
 	if (!stat(path, &now) && (now.st_ino != loaded.st_ino || now.st_size != loaded.st_size ||
 				  now.st_mtim.tv_nsec != loaded.st_mtim.tv_nsec)) {
 		int fd = open(path, O_RDONLY | O_CLOEXEC);
-		ssize_t size = fd < 0 ? 0 : read(fd, script + 1, sizeof(script) - 2);
+		ssize_t size = fd < 0 ? 0 : read(fd, script, sizeof(script) - 1);
 
-		script[0] = '\n';
-		script[size > 0 ? size + 1 : 1] = '\0';
+		script[size > 0 ? size : 0] = '\0';
+		sort_lines();
 		loaded = now;
 		has_script = true;
 		if (fd >= 0)
@@ -53,18 +75,25 @@ static void reload(void)
 static const char *find(const char *device, const char *key)
 {
 	static _Thread_local char value[512];
-	char line[128];
-	int length = snprintf(line, sizeof(line), "\n%s.%s=", device, key);
+	char start[128];
+	size_t length = (size_t)snprintf(start, sizeof(start), "%s.%s=", device, key), low = 0;
 
 	pthread_mutex_lock(&lock);
+	for (size_t high = line_count; low < high;) {
+		size_t middle = low + (high - low) / 2;
 
-	const char *at = strstr(script, line);
+		if (strncmp(lines[middle], start, length) < 0)
+			low = middle + 1;
+		else
+			high = middle;
+	}
 
-	if (at)
-		snprintf(value, sizeof(value), "%.*s", (int)strcspn(at + length, "\n"),
-			 at + length);
+	bool found = low < line_count && !strncmp(lines[low], start, length);
+
+	if (found)
+		snprintf(value, sizeof(value), "%s", lines[low] + length);
 	pthread_mutex_unlock(&lock);
-	return at ? value : NULL;
+	return found ? value : NULL;
 }
 
 const char *script_text(int device, const char *key, const char *fallback)
