@@ -36,6 +36,7 @@ static void free_context(struct accel_context *context)
 	host_close(context->host);
 	accel_config_free(context->config);
 	buffer_release(&context->saved);
+	buffer_release(&context->stuck_calls);
 	acknowledgements_release(&context->acknowledged);
 	free(context->bus);
 	free(context);

@@ -5,6 +5,7 @@
 #include "core/core.h"
 #include "core/idle_release.h"
 #include "host/acknowledgements.h"
+#include "host/hung_calls.h"
 #include "session/sessions.h"
 #include "sources/kernel_log.h"
 
@@ -44,6 +45,10 @@ struct accel_context {
 	struct bus_device *bus;
 	size_t bus_count;
 	struct scope scope;
+
+	/* See stuck.h. */
+	struct buffer stuck_calls;
+	uint64_t noted_hangs; /* a hash of those last noted */
 
 	struct accel_inventory *inventory;
 	uint64_t rescan_at;

@@ -4,6 +4,7 @@
 #include "core/acknowledged.h"
 #include "core/scope.h"
 #include "core/source_select.h"
+#include "core/stuck.h"
 #include "util/text.h"
 
 #define RESCAN_PERIOD (2 * SECOND)
@@ -95,6 +96,11 @@ static void post_scan(struct accel_context *context, const struct source *source
 	if (use->need == NEED_NONE) {
 		session_stop(session);
 		idle_release_note_asleep(&use->idle_release);
+		return;
+	}
+
+	if (stuck_in_source(context, source)) {
+		session_block(session, stuck_describe(stuck_in_source(context, source)).text);
 		return;
 	}
 
@@ -199,20 +205,28 @@ static bool scan_tools(struct accel_context *context)
 	return context_update_inventory(context);
 }
 
-bool context_rescan(struct accel_context *context, bool await_hung)
+static bool scan_all_but_tools(struct accel_context *context, bool await_hung)
 {
-	context->rescan_at = 0;
-	if (!context_read_acknowledgements(context) || !scan_bus(context))
+	if (!context_read_acknowledgements(context) || !stuck_update(context) || !scan_bus(context))
 		return false;
 	for_each_source(source)
 		if (source->kind != SOURCE_BUS && context_uses_source(context, source))
 			context->uses[source->id].why_unneeded =
 				source_why_unneeded(context, source);
 	scan_drivers_and_libraries(context, await_hung);
-	if (!context_update_inventory(context))
+	return context_update_inventory(context);
+}
+
+bool context_rescan(struct accel_context *context, bool await_hung)
+{
+	context->rescan_at = 0;
+	if (!scan_all_but_tools(context, await_hung))
 		return false;
-	if (scope_is_in_doubt(context))
-		return context_include_all(context);
+	if (scope_is_in_doubt(context)) {
+		context->scope.is_narrow = false;
+		if (!scan_all_but_tools(context, await_hung))
+			return false;
+	}
 	if (context_uses_source(context, context->tool_source) && !scan_tools(context))
 		return false;
 	context->rescan_at = host_now(context->host) + RESCAN_PERIOD;

@@ -4,6 +4,7 @@
 #include "core/match.h"
 #include "core/pcie_errors.h"
 #include "core/scope.h"
+#include "core/stuck.h"
 #include "host/record.h"
 #include "model/siblings.h"
 #include "sources/naming.h"
@@ -129,6 +130,8 @@ static bool build(struct accel_context *context, struct accel_inventory *invento
 	    !inventory_finalize(inventory, context->inventory))
 		return false;
 	scope_mark(context, inventory);
+	if (!stuck_mark(context, inventory))
+		return false;
 	for_each_source(source)
 		if (!report_source(context, source, inventory))
 			return false;
@@ -152,6 +155,7 @@ static bool replace_inventory(struct accel_context *context)
 	}
 	accel_inventory_free(context->inventory);
 	context->inventory = inventory;
+	stuck_note_hangs(context);
 	kernel_log_drop_messages(context->log);
 	for_each_source(source) {
 		struct session *session = &context->sessions[source->id];

@@ -17,6 +17,8 @@ sources += files(
   'request.c',
   'sampling.c',
   'scope.c',
+  'scope_change.c',
   'source_select.c',
   'source_status.c',
+  'stuck.c',
 )

@@ -4,12 +4,12 @@
 #include <string.h>
 
 #include "core/match.h"
+#include "core/stuck.h"
 #include "host/record.h"
 #include "util/text.h"
 
-/* False if one of them is not on the bus. */
-static bool add_selection(const struct accel_context *context, struct scope *scope,
-			  const struct accel_selection *selection)
+bool scope_add(const struct accel_context *context, struct scope *scope,
+	       const struct accel_selection *selection)
 {
 	for (size_t i = 0; i < selection->count; i++) {
 		const struct accel_device *device = device_whole(selection->devices[i]);
@@ -43,7 +43,7 @@ static enum accel_error_code add_list(const struct accel_context *context, struc
 		struct accel_selection *named = accel_inventory_select(on_bus, entry, &error);
 
 		if (named)
-			add_selection(context, scope, named);
+			scope_add(context, scope, named);
 		accel_selection_free(named);
 	}
 
@@ -71,6 +71,11 @@ bool scope_resolve(struct accel_context *context)
 	return code != ACCEL_ERROR_MEMORY;
 }
 
+static bool is_skipped(const struct accel_context *context, size_t bus_index)
+{
+	return context->scope.is_narrow && !context->scope.includes[bus_index];
+}
+
 bool scope_apply(struct accel_context *context)
 {
 	bool changed = false;
@@ -78,7 +83,9 @@ bool scope_apply(struct accel_context *context)
 	for (size_t i = 0; i < context->bus_count; i++) {
 		enum bus_use use = context->scope.wakes ? BUS_USE_WAKE : BUS_USE_NORMAL;
 
-		if (context->scope.is_narrow && !context->scope.includes[i])
+		if (stuck_on_device(context, context->bus[i].address))
+			use = BUS_USE_STUCK;
+		else if (is_skipped(context, i))
 			use = BUS_USE_SKIP;
 		changed |= context->bus[i].use != (int16_t)use;
 		context->bus[i].use = (int16_t)use;
@@ -97,40 +104,7 @@ void scope_mark(const struct accel_context *context, struct accel_inventory *inv
 		const struct bus_device *on_bus =
 			context_bus_device(context, inventory->devices[i]);
 
-		inventory->devices[i]->is_skipped = on_bus && on_bus->use == BUS_USE_SKIP;
+		inventory->devices[i]->is_skipped =
+			on_bus && is_skipped(context, (size_t)(on_bus - context->bus));
 	}
-}
-
-bool context_include(struct accel_context *context, const struct accel_device *device)
-{
-	if (!device->is_skipped)
-		return true;
-	context->scope.includes[device->sources[context->bus_source->id].index] = true;
-	return context_rescan(context, true);
-}
-
-bool context_include_all(struct accel_context *context)
-{
-	bool was_narrow = context->scope.is_narrow;
-
-	context->scope.is_narrow = false;
-	return !was_narrow || context_rescan(context, true);
-}
-
-int accel_context_keep_devices(struct accel_context *context,
-			       const struct accel_selection *selection, struct accel_error **error)
-{
-	if (context_enter(context, error))
-		return -1;
-
-	struct scope kept = { .wakes = context->scope.wakes, .is_narrow = true };
-
-	if (!host_records_or_replays(context->host) && add_selection(context, &kept, selection))
-		context->scope = kept;
-	context->sessions[context->bus_source->id].changed |= scope_apply(context);
-
-	bool updated = context_update_inventory(context);
-
-	context_leave(context);
-	return updated ? 0 : error_set_no_memory(error);
 }

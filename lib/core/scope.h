@@ -7,6 +7,10 @@
 /* After the first scan of the bus: takes up the config's devices. False if memory ran out. */
 bool scope_resolve(struct accel_context *context);
 
+/* False if one of them is not on the bus. */
+bool scope_add(const struct accel_context *context, struct scope *scope,
+	       const struct accel_selection *selection);
+
 /* Sets the use of each of the context's bus devices. Returns whether any has changed. */
 bool scope_apply(struct accel_context *context);
 

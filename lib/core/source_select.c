@@ -52,8 +52,8 @@ const char *source_why_unneeded(const struct accel_context *context, const struc
 	for (size_t i = 0; i < context->bus_count; i++) {
 		if (!source->ops->covers(&context->bus[i]))
 			continue;
-		if (context->bus[i].use == BUS_USE_SKIP)
-			why = "its devices were not asked for";
+		if (bus_device_is_left_alone(&context->bus[i]))
+			why = "its devices are not asked";
 		else if (context->bus[i].state == ACCEL_STATE_ASLEEP)
 			why = "its devices sleep, and it would wake them";
 		else

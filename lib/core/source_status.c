@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 #include "core/source_status.h"
 
+#include "core/stuck.h"
 #include "host/record.h"
 #include "util/text.h"
 
@@ -20,6 +21,18 @@ static struct accel_source make_status(enum accel_source_state state, const char
 	return (struct accel_source){ .state = state, .reason = reason };
 }
 
+static bool has_stuck_device(const struct accel_context *context, const struct source *source)
+{
+	for (size_t i = 0; context->stuck_calls.size && i < context->inventory->device_count; i++) {
+		const struct accel_device *device = context->inventory->devices[i];
+
+		if (device->missing_source == source && !device->is_skipped &&
+		    stuck_on_device(context, device->number[ATTR_PCI_ADDRESS]))
+			return true;
+	}
+	return false;
+}
+
 static struct accel_source evaluate(const struct accel_context *context,
 				    const struct source *source)
 {
@@ -27,6 +40,8 @@ static struct accel_source evaluate(const struct accel_context *context,
 
 	if (!session->source)
 		return make_status(ACCEL_SOURCE_SKIPPED, why_unused(context, source));
+	if (has_stuck_device(context, source))
+		return make_status(ACCEL_SOURCE_HUNG, "it does not answer for a device");
 	if (context->uses[source->id].need == NEED_NONE)
 		return make_status(ACCEL_SOURCE_SKIPPED, context->uses[source->id].why_unneeded);
 	if (source_is_absent(context, source)) {

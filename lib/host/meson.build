@@ -4,6 +4,7 @@ sources += files(
   'files.c',
   'helper_request.c',
   'host.c',
+  'hung_calls.c',
   'io.c',
   'layout.c',
   'library.c',

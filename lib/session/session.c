@@ -116,6 +116,13 @@ void session_fail(struct session *session, enum accel_error_code code, const cha
 	session->changed |= source_device_finish(&session->scan_task);
 }
 
+void session_block(struct session *session, const char *why)
+{
+	session_fail(session, ACCEL_ERROR_TIMEOUT, "start", NO_NATIVE_CODE, "%s", why);
+	session->state = SESSION_BLOCKED;
+	session->restart_at = session->clock->now() + FIRST_RETRY;
+}
+
 void session_worker_died(struct session *session, const char *operation, struct fault fault)
 {
 	bool no_handshake = session->isolated && !session->transport.handshake_done;
@@ -169,12 +176,11 @@ bool session_start(struct session *session, bool was_hung)
 	assert(!session->awaited && !session_has_task(session));
 	session->restart_at = 0;
 	if (!end_last_worker(session, was_hung)) {
-		session_fail(
-			session, ACCEL_ERROR_TIMEOUT, "start", NO_NATIVE_CODE,
-			"the last worker (process %d) is stuck in the driver, and no other starts until it ends",
-			session->transport.worker.pid);
-		session->state = SESSION_BLOCKED;
-		session->restart_at = session->clock->now() + FIRST_RETRY;
+		session_block(session,
+			      strfmt("the last worker (process %d) is stuck in the driver, "
+				     "and no other starts until it ends",
+				     session->transport.worker.pid)
+				      .text);
 		return false;
 	}
 	session->started_at = session->clock->now();

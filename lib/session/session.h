@@ -80,6 +80,9 @@ void session_init(struct session *session, const struct source *source,
 /* Releases the source. What it has reported stays. */
 void session_stop(struct session *session);
 
+/* A killed worker is still in the driver, so the source counts as hung until its next start. */
+void session_block(struct session *session, const char *why);
+
 /* A finished source will run again at the next scan. */
 void session_forget_finished(struct session *session);
 

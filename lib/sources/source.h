@@ -18,7 +18,7 @@ enum bus_use {
 	BUS_USE_NORMAL,
 	BUS_USE_WAKE,  /* it counts as awake, so they wake it */
 	BUS_USE_SKIP,  /* the caller has no use for it, so they do not open it */
-	BUS_USE_STUCK, /* a call about it has never returned, so they ask nothing */
+	BUS_USE_STUCK, /* a call about it has never returned, so they treat it as asleep */
 };
 
 /* A device that the bus source found, as the other sources are told of it. */

@@ -206,6 +206,16 @@ static void delay_call(int device, const char *function)
 	}
 }
 
+static void read_file(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC);
+	char byte;
+
+	if (fd < 0 || read(fd, &byte, 1) < 0)
+		script_refuse("no-file-to-read");
+	close(fd);
+}
+
 int script_enter(int device, const char *function)
 {
 	const char *fault;
@@ -220,6 +230,8 @@ int script_enter(int device, const char *function)
 	}
 	if (!fault)
 		return 0;
+	if (!strncmp(fault, "read:", 5))
+		read_file(fault + 5);
 	if (!strcmp(fault, "crash"))
 		raise(SIGSEGV);
 	if (!strcmp(fault, "abort"))

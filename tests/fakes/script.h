@@ -6,6 +6,8 @@
  * A key that is a function's name, or "*" for every function on a device, makes the call misbehave:
  * "hang" (until the script changes), "crash", "abort", "exit", "_exit", "noise", "garbage", or a
  * number to return. Calls that concern no device go by "*" alone, as do "load" and "unload".
+ * "read:PATH" reads that file first, which tests/support/stuck.py can make a hang that no kill
+ * ends.
  *
  * "delay" makes each call take so many milliseconds, and "delay_<function>" the calls of one. They
  * take turns as "*.lock" says: "process" (the default), "none", or "machine". With "machine" each

@@ -95,7 +95,7 @@ ptrdiff_t card_read(struct card *card, const char *path, char *buffer, size_t si
 /* Whether the hardware may be touched. */
 static inline bool card_is_awake(const struct card *card)
 {
-	return card->bus.state == ACCEL_STATE_OK &&
+	return card->bus.state == ACCEL_STATE_OK && card->bus.use != BUS_USE_STUCK &&
 	       (card->bus.use != BUS_USE_SKIP || card->driver->asks_for_numbers);
 }
 

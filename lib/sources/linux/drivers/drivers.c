@@ -33,8 +33,7 @@ static const struct driver *find_driver(const struct bus_device *device)
 
 static bool drivers_covers(const struct bus_device *device)
 {
-	return (device->state == ACCEL_STATE_OK || device->state == ACCEL_STATE_ASLEEP) &&
-	       device->use != BUS_USE_STUCK;
+	return device->state == ACCEL_STATE_OK || device->state == ACCEL_STATE_ASLEEP;
 }
 
 /* NVML tells all that /proc does, except whether a GPU really suspends. */
