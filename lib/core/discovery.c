@@ -7,7 +7,10 @@
 #include "core/stuck.h"
 #include "util/text.h"
 
-#define RESCAN_PERIOD (2 * SECOND)
+/* On a slow driver, scans hold its lock for at most a tenth of the time, within these bounds. */
+#define MIN_RESCAN_PERIOD (2 * SECOND)
+#define MAX_RESCAN_PERIOD (20 * SECOND)
+#define PERIOD_PER_SCAN_TIME 10
 
 static struct bus_device bus_device_of(const struct source_device *known)
 {
@@ -217,8 +220,23 @@ static bool scan_all_but_tools(struct accel_context *context, bool await_hung)
 	return context_update_inventory(context);
 }
 
+/* A start or a timeout says nothing of how long the next scan will take. */
+static uint64_t rescan_period(const struct accel_context *context, uint64_t took)
+{
+	uint64_t period = min_u64(PERIOD_PER_SCAN_TIME * took, MAX_RESCAN_PERIOD);
+
+	for (size_t i = 0; i < source_count; i++)
+		if (context->sessions[i].state == SESSION_STARTING ||
+		    session_has_failed(&context->sessions[i]) ||
+		    session_has_task(&context->sessions[i]))
+			return MIN_RESCAN_PERIOD;
+	return period < MIN_RESCAN_PERIOD ? MIN_RESCAN_PERIOD : period;
+}
+
 bool context_rescan(struct accel_context *context, bool await_hung)
 {
+	uint64_t began = host_now(context->host);
+
 	context->rescan_at = 0;
 	if (!scan_all_but_tools(context, await_hung))
 		return false;
@@ -229,7 +247,10 @@ bool context_rescan(struct accel_context *context, bool await_hung)
 	}
 	if (context_uses_source(context, context->tool_source) && !scan_tools(context))
 		return false;
-	context->rescan_at = host_now(context->host) + RESCAN_PERIOD;
+
+	uint64_t now = host_now(context->host);
+
+	context->rescan_at = now + rescan_period(context, now - began);
 	return true;
 }
 

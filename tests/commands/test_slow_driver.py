@@ -126,3 +126,13 @@ def test_time_spent_frozen_does_not_count_against_a_tool(tree, accelctl, tmp_pat
         freeze([process.pid, *others], 4, (tmp_path / "go").touch)
         said = process.stderr.read()
     assert "it ran to its end" in said and "timed out" not in said
+
+
+@pytest.mark.slow_when_sanitized
+def test_scans_leave_a_slow_driver_to_others(accelctl, gpus):
+    """A scan takes a second here, so the one after the first sample's is not due for ten."""
+    gpus.set(count=1, delay_nvmlDeviceGetCount_v2=1000)
+    with accelctl.watch("--fields", "utilization_percent", interval=0.1) as watch:
+        began = watch.until(lambda _: gpus.functions().count("nvmlDeviceGetCount_v2") == 2)["time"]
+        watch.until(lambda sample: sample["time"] > began + 3.5)
+    assert gpus.functions().count("nvmlDeviceGetCount_v2") == 2
