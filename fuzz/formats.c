@@ -44,7 +44,9 @@ static void check_attribute(struct sink *sink, const struct attribute *attribute
 	REQUIRE(attribute->text && attribute->details.link.type > ACCEL_LINK_SELF &&
 		link_is_valid(&attribute->details.link));
 
-	int index = text_numbered(attribute->text, "index:");
+	const char *range_end = strchr(attribute->text, '-');
+	int index = range_end ? text_numbered(range_end, "-")
+			      : text_numbered(attribute->text, "index:");
 
 	REQUIRE(index >= 0 || text_numbered(attribute->text, "minor:") >= 0);
 	if (index > checker->max_index)

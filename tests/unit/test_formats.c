@@ -87,6 +87,15 @@ TEST(a_matrix_gives_every_ordered_pair_and_names_its_interfaces)
 		     "2>index:0=SYS 2>index:1=NODE 2>mlx5_7=PHB ");
 }
 
+TEST(equal_cells_of_a_matrix_are_one_link)
+{
+	assert_links("     GPU0 GPU1 GPU2\n"
+		     "GPU0  X   NV2  NV2\n"
+		     "GPU1 NV2   X   NV2\n"
+		     "GPU2 NV2  NV2   X\n",
+		     "0>index:1-2=NV2 1>index:0=NV2 1>index:2=NV2 2>index:0-1=NV2 ");
+}
+
 TEST(an_old_matrix_with_spaces_names_interfaces_in_its_header)
 {
 	assert_links("      GPU0  GPU1  mlx4_0  CPU Affinity\n"
@@ -128,6 +137,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_matrix_gives_every_ordered_pair_and_names_its_interfaces),
+		cmocka_unit_test(equal_cells_of_a_matrix_are_one_link),
 		cmocka_unit_test(an_old_matrix_with_spaces_names_interfaces_in_its_header),
 		cmocka_unit_test(slurms_links_follow_each_lines_own_position),
 		cmocka_unit_test(slurms_fabric_follows_the_vendor),

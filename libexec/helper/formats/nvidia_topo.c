@@ -158,19 +158,22 @@ struct run {
 	size_t first, count;
 };
 
-static void emit_run(struct sink *sink, const struct run *run)
+static void end_run(struct sink *sink, struct run *run)
 {
-	if (run->count)
-		emit_link(sink,
-			  strfmt("index:%zu-%zu", run->first, run->first + run->count - 1).text,
-			  run->link);
+	size_t last = run->first + run->count - 1;
+
+	if (run->count == 1)
+		emit_link(sink, strfmt("index:%zu", last).text, run->link);
+	else if (run->count)
+		emit_link(sink, strfmt("index:%zu-%zu", run->first, last).text, run->link);
+	run->count = 0;
 }
 
 static void extend_run(struct sink *sink, struct run *run, size_t column, struct link link)
 {
 	if (column != run->first + run->count || link.type != run->link.type ||
 	    link.count != run->link.count) {
-		emit_run(sink, run);
+		end_run(sink, run);
 		*run = (struct run){ .link = link, .first = column };
 	}
 	run->count++;
@@ -195,6 +198,8 @@ static bool read_links(struct matrix *matrix, size_t self, struct sink *sink)
 				matrix->reader->error, own->line,
 				"'%.20s' is not a link type of 'nvidia-smi topo -m' from %.20s to %.20s",
 				word, own->label, matrix->columns[i].label);
+		if (i == matrix->gpu_count)
+			end_run(sink, &run);
 		if (!sink || i == self || link.type == ACCEL_LINK_UNKNOWN)
 			continue;
 		if (i < matrix->gpu_count)
@@ -202,7 +207,7 @@ static bool read_links(struct matrix *matrix, size_t self, struct sink *sink)
 		else if (link.type != ACCEL_LINK_NVLINK)
 			emit_interface(sink, matrix->columns[i].name, link.type);
 	}
-	emit_run(sink, &run);
+	end_run(sink, &run);
 	return true;
 }
 
