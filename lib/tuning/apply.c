@@ -177,7 +177,13 @@ static bool roll_back(struct transaction *transaction)
 			journal_remove(journal, (size_t)(entry - journal->entries));
 		}
 	}
-	journal_store_save(&transaction->store, journal, NULL);
+
+	/* If this fails, the file names our workers for every change. */
+	bool saved = !journal_store_save(&transaction->store, journal, NULL);
+
+	for (size_t i = 0; !saved && i < transaction->tuning->count; i++)
+		tuning_stop_writer(transaction->context, transaction->changes[i].entry.address,
+				   (long)transaction->changes[i].entry.writer);
 	restore_stop_writers(transaction->context, journal);
 	return complete;
 }

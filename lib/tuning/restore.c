@@ -203,6 +203,15 @@ void restore_stop_writers(struct accel_context *context, const struct journal *j
 					   (long)journal->entries[i].writer);
 }
 
+static void stop_all_writers(struct accel_context *context, const struct journal *devices)
+{
+	for (size_t i = 0; i < devices->count; i++) {
+		int64_t address = devices->entries[i].address;
+
+		tuning_stop_writer(context, address, tuning_writer_of(context, address));
+	}
+}
+
 static void restore_journal(struct restore_state *state, struct journal *journal)
 {
 	struct journal chosen = { 0 };
@@ -220,7 +229,10 @@ static void restore_journal(struct restore_state *state, struct journal *journal
 		journal_store_save(state->store, journal, NULL);
 		for (size_t i = 0; i < chosen.count; i++)
 			restore_device(state, journal, chosen.entries[i].address);
-		journal_store_save(state->store, journal, first_error(state));
+
+		/* If this fails, the file names our workers for the restored devices too. */
+		if (journal_store_save(state->store, journal, first_error(state)))
+			stop_all_writers(state->context, &chosen);
 		restore_stop_writers(state->context, journal);
 	}
 	journal_release(&chosen);

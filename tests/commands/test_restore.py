@@ -284,3 +284,21 @@ def test_emptying_it_during_a_scheduled_job(accelctl, what):
     accelctl.run("job", "end", 7)
     await_job_monitors(accelctl)
     assert (nvml_settings(accelctl), journals(accelctl)) == ({}, [])
+
+
+def test_a_program_that_outlives_its_job(tree, accelctl, nvml):
+    env = {**accelctl.env, "ACCELCTL_MACHINE": tree,
+           "ACCELCTL_WORKER": BUILD / "libexec/accelctl-worker"}
+    nvml.set(**{RESET: 999})
+    with subprocess.Popen([BUILD / "tests/job_caller"], env=env, stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE, bufsize=0) as program:
+        assert program.stdout.readline() == b"started\n"
+        accelctl.run("clocks", "restore")
+        assert RESET not in nvml.functions()
+        program.stdin.write(b"\n")
+        assert program.stdout.readline() == b"closed\n"
+        assert list(nvml_settings(accelctl)) == ["0.graphics"] and is_leased(accelctl, 0)
+        nvml.set(**{RESET: None})
+        assert_all_is_back(accelctl)
+        assert not is_leased(accelctl, 0) and program.poll() is None
+    assert program.returncode == 0
