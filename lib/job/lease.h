@@ -1,8 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Leases are advisory locks on files that are named after a device's address, so they end with the
- * last process that holds them. A partition's job shares its parent's lock, and holds its own
- * exclusively.
+ * Leases are advisory locks, so they end with the last process that holds them. Each is held in
+ * three places, and counts if it is found in any:
+ *
+ * - A range of the directory above the state directory, which is normally /run. Every user can lock
+ *   that, and it stays when the state directory is made, emptied or removed.
+ * - The same range of the lease directory, for containers that share only that.
+ * - A file that is named after the device, which is all that release 0.1.0 knows. A partition's job
+ *   shares its parent's file, and holds its own exclusively.
+ *
+ * Testing a range takes no lock, so a process that is stopped in a test holds up nobody.
  */
 #pragma once
 
@@ -14,14 +21,28 @@
 
 struct leases {
 	struct state_dir dir;
+	file_handle above; /* negative if it cannot be read */
+	uint64_t seed;	   /* keeps apart the state directories that lie side by side */
+
+	/* Where users keep their files until root has made the lease directory. */
+	file_handle *user_dirs;
+	size_t user_dir_count;
+
 	int depth;
 	bool in_scheduled_job; /* then the scheduler's own mark does not block it */
 	int *fds;
 	size_t count;
 };
 
+/* Closing is safe after a failure, and whenever dir.fd is negative. */
 int leases_open(struct leases *leases, struct accel_error **error);
 void leases_close(struct leases *leases);
+
+/* The lease directory may have been made or removed since it was opened. */
+void leases_reopen(struct leases *leases);
+
+/* The device's name in the lease directory, such as "0000:1a:00.0" or "0000:1a:00.0+2". */
+struct path lease_name_of(const struct accel_device *device);
 
 bool leases_is_taken(const struct leases *leases, const struct accel_device *device);
 

@@ -7,6 +7,7 @@ sources += files(
   'linux/loader.c',
   'linux/local_file.c',
   'linux/process.c',
+  'linux/shared_lock.c',
   'linux/spawn.c',
   'linux/system.c',
   'linux/thread.c',
