@@ -18,6 +18,7 @@ from serve import bench_serve
 from slow_driver import bench_slow_driver
 from timing import accelctl, compare, empty_program_ms, report
 from top import bench_top
+from waiting import bench_waiting
 
 SLOW_ROUNDS = 25
 WAIT_SECONDS = 21
@@ -129,7 +130,7 @@ Benchmark = Callable[[Path], list[bool]]
 BENCHMARKS: dict[str, Benchmark] = {
     "list": bench_list, "radeon": bench_radeon, "nvidia": bench_nvidia, "pick": bench_pick,
     "run": bench_run, "scale": bench_scale, "top": bench_top, "ps": bench_ps, "serve": bench_serve,
-    "topology": bench_topology, "capture": bench_capture,
+    "topology": bench_topology, "capture": bench_capture, "waiting": bench_waiting,
     "log": bench_kernel_log, "slow": bench_slow_driver}
 
 

@@ -304,7 +304,7 @@ once, whether it is sent to accelctl, to the group or to every process.
 	Show the plan, and change nothing.
 
 *--wait*
-	Wait until other jobs have released enough devices.
+	Wait, in order of arrival, until enough devices are free.
 
 *--no-bind*
 	Do not bind the command to the devices' CPUs.

@@ -55,7 +55,7 @@ static void print_indexes(const struct accel_choice *choice, bool explained)
 
 static enum exit_status pick(const struct machine *machine, const struct options *options)
 {
-	struct accel_request *request = request_from_options(options, (size_t)options->count);
+	struct accel_request *request = request_from_options(options, (size_t)options->count, 0);
 	struct accel_error *error = NULL;
 
 	if (!request)

@@ -59,7 +59,8 @@ static bool parse_size(const struct options *options, const char *flag, int64_t 
 	return false;
 }
 
-struct accel_request *request_from_options(const struct options *options, size_t count)
+struct accel_request *request_from_options(const struct options *options, size_t count,
+					   unsigned flags)
 {
 	static const struct {
 		const char *name;
@@ -69,7 +70,6 @@ struct accel_request *request_from_options(const struct options *options, size_t
 			 { .name = "--mixed", .flag = ACCEL_REQUEST_ANY_VENDORS },
 			 { .name = "--force", .flag = ACCEL_REQUEST_SEVERAL_MIG } };
 	int64_t memory, free_memory;
-	unsigned flags = 0;
 
 	if (options->count == COUNT_FOREVER) {
 		print_error("--count takes a number of devices here, not 'forever'");

@@ -10,6 +10,7 @@
 #include "common/device.h"
 #include "common/machine.h"
 #include "common/message.h"
+#include "common/problems.h"
 #include "common/writable.h"
 #include "launch.h"
 #include "report.h"
@@ -31,6 +32,27 @@ static bool failed_with(struct accel_error *error)
 	return false;
 }
 
+static bool waits(const struct options *options)
+{
+	return option_text(options, "--wait") && !option_text(options, "--dry-run");
+}
+
+/* A job that waits takes its place in the queue first, and the library lists what it needs. */
+static bool open_machine(struct machine *machine, const struct options *options)
+{
+	struct accel_error *error = NULL;
+
+	if (!waits(options) || options->devices)
+		return !machine_open(machine, options);
+	return !machine_connect(machine, options, &error) || failed_with(error);
+}
+
+static const struct accel_inventory *inventory_of(const struct runner *runner)
+{
+	return accel_device_get_inventory(
+		accel_selection_get_device(accel_job_get_selection(runner->job), 0));
+}
+
 static bool reserve(struct runner *runner)
 {
 	const struct options *options = runner->options;
@@ -39,7 +61,8 @@ static bool reserve(struct runner *runner)
 	if (options->devices && !option_text(options, "--count"))
 		count = accel_selection_get_device_count(runner->machine.selection);
 
-	struct accel_request *request = request_from_options(options, count);
+	struct accel_request *request =
+		request_from_options(options, count, ACCEL_REQUEST_OWNS_CONTEXT);
 	struct accel_error *error = NULL;
 
 	if (!request)
@@ -49,15 +72,18 @@ static bool reserve(struct runner *runner)
 	if (!option_text(options, "--dry-run") &&
 	    accel_job_recover(runner->machine.context, &error))
 		fail_with(error);
-	runner->job = accel_job_reserve(
-		runner->machine.context, request,
-		option_text(options, "--wait") && !option_text(options, "--dry-run") ? -1 : 0,
-		&error);
+	runner->job = accel_job_reserve(runner->machine.context, request, waits(options) ? -1 : 0,
+					&error);
 	accel_request_free(request);
 	if (!runner->job) {
+		/* For the problems, which may be the cause. */
+		if (!runner->machine.inventory)
+			machine_load(&runner->machine, options, NULL);
 		machine_fail(&runner->machine, error);
 		return false;
 	}
+	if (!runner->machine.inventory)
+		machine_print_diagnostics(inventory_of(runner), options);
 
 	/* The others may sleep again, and cannot delay the job's readings. */
 	if (accel_context_keep_devices(runner->machine.context,
@@ -65,7 +91,7 @@ static bool reserve(struct runner *runner)
 		return failed_with(error);
 	for (size_t i = 0; accel_job_get_notice(runner->job, i); i++)
 		print_error("%s", accel_job_get_notice(runner->job, i));
-	return !machine_finish(&runner->machine, options, EXIT_OK);
+	return !problems_finish(PROBLEMS_OF(inventory, inventory_of(runner)), options, EXIT_OK);
 }
 
 static bool plan_clocks(struct runner *runner, struct tuning_request wanted)
@@ -143,7 +169,7 @@ static bool as_the_user(const struct identity *identity, bool on)
 
 static bool save_report(const struct runner *runner, const char *path, int status)
 {
-	json_t *report = report_new(accel_job_get_account(runner->job), runner->machine.inventory);
+	json_t *report = report_new(accel_job_get_account(runner->job), inventory_of(runner));
 
 	put(report, "exit_status", json_integer(status));
 	put(report, "signal", integer_or_null(runner->signal ? runner->signal : -1));
@@ -205,7 +231,7 @@ static int prepare_and_run(struct runner *runner)
 	bool writable = !report || (as_the_user(&runner->identity, true) && can_write(report));
 
 	if (!as_the_user(&runner->identity, false) || !writable ||
-	    machine_open(&runner->machine, options) || !reserve(runner) ||
+	    !open_machine(&runner->machine, options) || !reserve(runner) ||
 	    !plan_clocks(runner, wanted))
 		return EXIT_RUN_FAILED;
 	if (!dry)
@@ -237,7 +263,7 @@ static enum exit_status run(const struct options *options)
 }
 
 static const struct flag flags[] = {
-	{ .name = "--wait", .help = "Wait until other jobs have released enough devices" },
+	{ .name = "--wait", .help = "Wait, in order of arrival, until enough devices are free" },
 	{ .name = "--no-bind", .help = "Do not bind the command to the devices' CPUs" },
 	{ .name = "--user",
 	  .value = "NAME",

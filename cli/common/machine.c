@@ -137,14 +137,19 @@ int machine_connect(struct machine *machine, const struct options *options,
 	return machine->context ? 0 : -1;
 }
 
+void machine_print_diagnostics(const struct accel_inventory *inventory,
+			       const struct options *options)
+{
+	for (size_t i = 0;
+	     inventory && options->verbose && accel_inventory_get_diagnostic(inventory, i); i++)
+		print_error("%s", accel_inventory_get_diagnostic(inventory, i));
+}
+
 int machine_load(struct machine *machine, const struct options *options, struct accel_error **error)
 {
 	int result = machine_list(machine, options, error);
 
-	for (size_t i = 0; machine->inventory && options->verbose &&
-			   accel_inventory_get_diagnostic(machine->inventory, i);
-	     i++)
-		print_error("%s", accel_inventory_get_diagnostic(machine->inventory, i));
+	machine_print_diagnostics(machine->inventory, options);
 	if (!result)
 		label_simulation(machine->inventory, options);
 	return result;

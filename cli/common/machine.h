@@ -32,6 +32,10 @@ int machine_load(struct machine *machine, const struct options *options,
 int machine_list(struct machine *machine, const struct options *options,
 		 struct accel_error **error);
 
+/* With --verbose, as machine_load() does. */
+void machine_print_diagnostics(const struct accel_inventory *inventory,
+			       const struct options *options);
+
 /* As fail_with(), after the inventory's problems: a source that failed may be the cause. */
 enum exit_status machine_fail(const struct machine *machine, struct accel_error *error);
 

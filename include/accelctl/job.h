@@ -29,8 +29,11 @@ ACCEL_API int accel_job_recover(struct accel_context *context, struct accel_erro
  * and that no other job holds, and prefers those with no compute process. A capture or a saved file
  * has no leases.
  *
- * @param wait_seconds How long to block if only other jobs' leases prevent the request: 0 not to
- *     wait, or negative to wait without limit.
+ * Jobs that wait are served in the order of their calls, and the devices that they need are kept
+ * from later jobs, whether those wait or not. So do not wait for a second job while you hold one.
+ *
+ * @param wait_seconds How long to block if only other jobs or processes prevent the request: 0 not
+ *     to wait, or negative to wait without limit. A thread runs during the wait.
  * @return A job to free with accel_job_free(), or NULL. ACCEL_ERROR_UNMET means that too few
  *     devices qualify or are free.
  */

@@ -25,6 +25,13 @@ enum accel_request_flag {
 	ACCEL_REQUEST_ANY_VENDORS = 1 << 2, /* vendors and kinds may be mixed */
 	ACCEL_REQUEST_SEVERAL_MIG = 1 << 3, /* allow several MIG instances in one choice */
 	ACCEL_REQUEST_PREFER_IDLE = 1 << 4, /* devices with a compute process come last */
+
+	/*
+	 * For accel_job_reserve(): the context is used for this job only. A job that waits may then
+	 * release the vendors' libraries. If the context has not listed its devices yet, it may
+	 * also leave those of other jobs unopened, as accel_config_set_devices() does.
+	 */
+	ACCEL_REQUEST_OWNS_CONTEXT = 1 << 5,
 };
 
 /*

@@ -46,6 +46,18 @@ bool context_rescan_with(struct accel_context *context, const struct source *sou
 bool context_include(struct accel_context *context, const struct accel_device *device);
 bool context_include_all(struct accel_context *context);
 
+/* Adds it for the next scan. The device may be of an earlier inventory. */
+void context_include_later(struct accel_context *context, const struct accel_device *device);
+
+/* Leaves out every device. False if that is too late, or the config names some. */
+bool context_include_none(struct accel_context *context);
+
+/* Stops all drivers' and libraries' sources until the next scan. */
+void context_release_sources(struct accel_context *context);
+
+/* The samples of the next moments will not scan first. */
+void context_delay_rescan(struct accel_context *context);
+
 /* Builds a new inventory if a source has said something new. */
 bool context_update_inventory(struct accel_context *context);
 

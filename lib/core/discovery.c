@@ -254,6 +254,19 @@ bool context_rescan(struct accel_context *context, bool await_hung)
 	return true;
 }
 
+void context_release_sources(struct accel_context *context)
+{
+	for_each_source(source)
+		if (is_driver_or_library(context, source))
+			session_stop(&context->sessions[source->id]);
+	context->rescan_at = 0;
+}
+
+void context_delay_rescan(struct accel_context *context)
+{
+	context->rescan_at = host_now(context->host) + RESCAN_PERIOD;
+}
+
 bool context_rescan_with(struct accel_context *context, const struct source *source)
 {
 	bool *required = &context->config->required[source->id], was_required = *required;

@@ -3,13 +3,27 @@
 #include "core/scope.h"
 #include "host/record.h"
 
-bool context_include(struct accel_context *context, const struct accel_device *device)
+void context_include_later(struct accel_context *context, const struct accel_device *device)
 {
 	if (!device->is_skipped)
-		return true;
+		return;
 	context->scope.includes[device->sources[context->bus_source->id].index] = true;
 	context->sessions[context->bus_source->id].changed = true;
-	return context_rescan(context, true);
+}
+
+bool context_include(struct accel_context *context, const struct accel_device *device)
+{
+	context_include_later(context, device);
+	return !device->is_skipped || context_rescan(context, true);
+}
+
+bool context_include_none(struct accel_context *context)
+{
+	if (context->inventory || context->config->devices ||
+	    host_records_or_replays(context->host))
+		return false;
+	context->scope.is_narrow = true;
+	return true;
 }
 
 bool context_include_all(struct accel_context *context)

@@ -215,6 +215,12 @@ static bool was_replaced(const struct accel_device *before, const struct accel_d
 	return old && new && !text_equal(old, new);
 }
 
+/* Its UUID may be known only once it is opened. */
+static bool has_interim_id(const struct accel_device *device)
+{
+	return device->is_skipped && text_equal(device->id, device->key);
+}
+
 /* An id must not depend on whether an optional library is installed. */
 static bool is_named_by_uuid(const struct accel_inventory *inventory,
 			     const struct accel_device *device)
@@ -233,7 +239,7 @@ static bool name_device(struct accel_inventory *inventory, struct accel_device *
 
 	const struct accel_device *before = earlier ? inventory_find_same(earlier, device) : NULL;
 
-	if (before && !was_replaced(before, device))
+	if (before && !was_replaced(before, device) && !has_interim_id(before))
 		device->id = strdup(before->id);
 	else if (is_named_by_uuid(inventory, device))
 		device->id = strdup(device->text[ATTR_UUID]);

@@ -6,10 +6,7 @@
 static bool may_join(const struct picker *picker, const struct candidate *first,
 		     const struct candidate *other)
 {
-	return (picker->request->flags & ACCEL_REQUEST_ANY_VENDORS) ||
-	       (text_equal(accel_device_get_vendor(first->device),
-			   accel_device_get_vendor(other->device)) &&
-		accel_device_get_kind(first->device) == accel_device_get_kind(other->device));
+	return pick_may_join(picker->request, first->device, other->device);
 }
 
 /*
@@ -160,6 +157,8 @@ static int choose(struct picker *picker, struct accel_choice *choice, struct acc
 {
 	unsigned flags = picker->request->skips_peer_access ? 0 : TOPOLOGY_PEER_ACCESS;
 
+	if (picker->request->skips_fabrics)
+		flags |= TOPOLOGY_PCIE_ONLY;
 	picker->topology = choice->topology = topology_read(context, flags, error);
 	if (!choice->topology ||
 	    candidates_find(&picker->all, context, choice->topology, picker->request, error) ||

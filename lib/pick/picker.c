@@ -1,6 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 #include "pick/picker.h"
 
+bool pick_may_join(const struct accel_request *request, const struct accel_device *a,
+		   const struct accel_device *b)
+{
+	return (request->flags & ACCEL_REQUEST_ANY_VENDORS) ||
+	       (text_equal(accel_device_get_vendor(a), accel_device_get_vendor(b)) &&
+		accel_device_get_kind(a) == accel_device_get_kind(b));
+}
+
 int32_t pick_score(const struct accel_topology *topology, const struct accel_device *a,
 		   const struct accel_device *b)
 {

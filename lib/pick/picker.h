@@ -27,6 +27,10 @@ struct picker {
 	bool optimal;
 };
 
+/* Whether one job may get both. */
+bool pick_may_join(const struct accel_request *request, const struct accel_device *a,
+		   const struct accel_device *b);
+
 /* The weaker of the two directions. */
 int32_t pick_score(const struct accel_topology *topology, const struct accel_device *a,
 		   const struct accel_device *b);

@@ -76,7 +76,7 @@ static void write_label(struct accel_link *link, const struct accel_link *before
 		text_copy(link->label, sizeof(link->label), label);
 }
 
-static struct accel_topology *build(struct accel_context *context, bool with_peer_access)
+static struct accel_topology *build(struct accel_context *context, unsigned flags)
 {
 	struct accel_topology *topology = calloc(1, sizeof(*topology));
 	size_t count = context_inventory(context)->device_count;
@@ -89,7 +89,8 @@ static struct accel_topology *build(struct accel_context *context, bool with_pee
 	if (topology->links && topology->routes)
 		find_pcie_paths(topology, context);
 	if (!topology->links || !topology->routes ||
-	    !topology_find_fabrics(topology, context, with_peer_access) ||
+	    (!(flags & TOPOLOGY_PCIE_ONLY) &&
+	     !topology_find_fabrics(topology, context, flags & TOPOLOGY_PEER_ACCESS)) ||
 	    !topology_find_interfaces(topology, context)) {
 		accel_topology_free(topology);
 		return NULL;
@@ -109,7 +110,7 @@ struct accel_topology *topology_read(struct accel_context *context, unsigned fla
 
 	if ((!(flags & TOPOLOGY_RESCAN) && context_inventory(context)) ||
 	    context_rescan(context, true))
-		topology = build(context, flags & TOPOLOGY_PEER_ACCESS);
+		topology = build(context, flags);
 	context_leave(context);
 	if (!topology)
 		error_set_no_memory(error);

@@ -7,7 +7,8 @@
 enum topology_flag {
 	TOPOLOGY_RESCAN = 1 << 0, /* else it is of the context's latest inventory, if it has one */
 	TOPOLOGY_PEER_ACCESS =
-		1 << 1, /* it may take a call for each pair; else it may be unknown */
+		1 << 1,		     /* it may take a call for each pair; else it may be unknown */
+	TOPOLOGY_PCIE_ONLY = 1 << 2, /* no driver is asked, and it shows no other link */
 };
 
 struct accel_topology *topology_read(struct accel_context *context, unsigned flags,

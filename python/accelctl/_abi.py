@@ -23,6 +23,7 @@ class RequestFlag(enum.IntFlag):
     ANY_VENDORS = 1 << 2
     SEVERAL_MIG = 1 << 3
     PREFER_IDLE = 1 << 4
+    OWNS_CONTEXT = 1 << 5
 
 
 class FieldTier(enum.IntEnum):
