@@ -264,7 +264,7 @@ void context_release_sources(struct accel_context *context)
 
 void context_delay_rescan(struct accel_context *context)
 {
-	context->rescan_at = host_now(context->host) + RESCAN_PERIOD;
+	context->rescan_at = host_now(context->host) + MIN_RESCAN_PERIOD;
 }
 
 bool context_rescan_with(struct accel_context *context, const struct source *source)
