@@ -32,6 +32,7 @@ foreach name : [
   'totals',
   'tuning',
   'visibility',
+  'wait',
   'wire',
   'xid',
 ]
