@@ -222,12 +222,15 @@ void relay_forward(pid_t command, int number)
 
 void relay_stop(void)
 {
-	pid_t pid = relay_pid;
+	if (relay_pid)
+		kill(relay_pid, SIGKILL);
+}
 
-	if (!pid)
+void relay_reap(void)
+{
+	if (!relay_pid)
 		return;
-	relay_pid = 0;
-	kill(pid, SIGKILL);
-	waitpid(pid, NULL, 0);
+	waitpid(relay_pid, NULL, 0);
 	close(relay_channel);
+	relay_pid = 0;
 }

@@ -17,3 +17,6 @@ void relay_forward(pid_t command, int number);
 
 /* Call it before the command is reaped, after which its number may be another's. */
 void relay_stop(void);
+
+/* Call it late, so that the relay ends while we do other work. */
+void relay_reap(void);

@@ -13,6 +13,7 @@
 #include "common/problems.h"
 #include "common/writable.h"
 #include "launch.h"
+#include "relay.h"
 #include "report.h"
 #include "request.h"
 #include "tuning.h"
@@ -257,6 +258,7 @@ static enum exit_status run(const struct options *options)
 	accel_job_free(runner.job);
 	machine_close(&runner.machine);
 	identity_free(&runner.identity);
+	relay_reap();
 	if (runner.signal)
 		launch_raise(runner.signal);
 	return (enum exit_status)status;

@@ -228,13 +228,20 @@ def files_in(state, pattern="*/*"):
     return [path for path in state.glob(pattern) if path.is_file()]
 
 
+def remove_all(state):
+    """A monitor may be writing there, or may make it again."""
+    aside = state.rename(state.with_name("removed"))
+    while aside.exists():
+        shutil.rmtree(aside, ignore_errors=True)
+
+
 def replace_by_a_file(state):
-    shutil.rmtree(state)
+    remove_all(state)
     state.touch()
 
 
 EMPTYINGS = {
-    "the directory": shutil.rmtree,
+    "the directory": remove_all,
     "its files": lambda state: [path.unlink() for path in files_in(state)],
     "the journal": lambda state: [path.unlink() for path in files_in(state, "journals*/*")],
     "the journal's text": lambda state: [path.write_text("")
@@ -257,7 +264,7 @@ def test_emptying_the_state_directory_during_a_run(accelctl, what, killed):
 def test_emptying_it_while_the_monitor_keeps_trying(accelctl, nvml):
     nvml.set(1, **{RESET: 999})
     accelctl.run("run", *TUNED, "true", status=125)
-    shutil.rmtree(state_of(accelctl), ignore_errors=True)
+    remove_all(state_of(accelctl))
     nvml.set(1, **{RESET: None})
     await_job_monitors(accelctl)
     assert nvml_settings(accelctl) == {}
@@ -275,12 +282,7 @@ def test_a_run_that_starts_after_it_is_emptied_restores_the_first_state(accelctl
 @pytest.mark.parametrize("what", ["the directory", "the journal"])
 def test_emptying_it_during_a_scheduled_job(accelctl, what):
     accelctl.run("job", "begin", 7, "--devices", "0,1", *TUNED[2:])
-    if what == "the directory":
-        state_of(accelctl).rename(state_of(accelctl).with_name("removed"))
-        wait_for(lambda: not shutil.rmtree(state_of(accelctl).with_name("removed"), True)
-                 and not state_of(accelctl).with_name("removed").exists())
-    else:
-        EMPTYINGS[what](state_of(accelctl))
+    EMPTYINGS[what](state_of(accelctl))
     accelctl.run("job", "end", 7)
     await_job_monitors(accelctl)
     assert (nvml_settings(accelctl), journals(accelctl)) == ({}, [])
