@@ -159,8 +159,7 @@ int accel_job_finish(struct accel_job *job, struct accel_error **error)
 	bool is_ours = job->caller == process_id();
 	int result = is_ours && job->owner_fd >= 0 ? restore_clocks(job, error) : 0;
 
-	/* A monitor that is still ours has nothing left to do, and holds the leases while it lives.
-	 */
+	/* A monitor that is still ours has nothing left to do, but holds the leases. */
 	if (is_ours)
 		jobmon_stop(&job->jobmon);
 	else

@@ -7,6 +7,8 @@
 #include "host/program.h"
 #include "host/state_dir.h"
 #include "platform/platform.h"
+#include "tuning/journal_copy.h"
+#include "tuning/tuning.h"
 #include "util/countdown.h"
 #include "util/text.h"
 
@@ -127,6 +129,40 @@ int jobmon_await_restore(struct child *jobmon, const struct accel_context *conte
 		return error_pass_on(error, cause);
 	accel_error_free(cause);
 	return 0;
+}
+
+/* Whether the restore got so far that the monitor can tell these changes from a later job's. */
+static bool is_being_restored(file_handle copy)
+{
+	struct journal journal;
+	bool pending = !journal_copy_read(copy, &journal) && journal.count;
+
+	for (size_t i = 0; i < journal.count; i++)
+		pending &= journal.entries[i].is_pending;
+	journal_release(&journal);
+	return pending;
+}
+
+int jobmon_restore_scheduled(struct accel_context *context, const char *owner,
+			     struct accel_error **error)
+{
+	struct child jobmon = NO_CHILD;
+	struct accel_error *cause = NULL;
+
+	if (!tuning_restore_owner(context, owner, &cause))
+		return 0;
+
+	file_handle copy = journal_copy_open(owner);
+	const file_handle extras[] = {
+		[JOBMON_JOURNAL_COPY] = copy, [JOBMON_OWNER_LOCK] = NO_HANDLE
+	};
+	bool started = is_being_restored(copy) &&
+		       !jobmon_start(&jobmon, context, "restore", owner, 0, extras, NULL);
+
+	file_close(copy);
+	if (!started)
+		return error_pass_on(error, cause);
+	return jobmon_await_restore(&jobmon, context, cause, error);
 }
 
 void jobmon_stop(struct child *jobmon)

@@ -54,6 +54,10 @@ struct accel_context *jobmon_open(char **arguments);
 int jobmon_await_restore(struct child *jobmon, const struct accel_context *context,
 			 struct accel_error *cause, struct accel_error **error);
 
+/* Restores a scheduled job's clocks, and starts a monitor if that fails. */
+int jobmon_restore_scheduled(struct accel_context *context, const char *owner,
+			     struct accel_error **error);
+
 void jobmon_stop(struct child *jobmon);
 
 /* Removes a run's lock file. Anyone may then restore what is left in its journal. */

@@ -295,3 +295,14 @@ void leases_mark(struct leases *leases, const char *key)
 	     tries++)
 		clock_sleep(MILLISECOND);
 }
+
+void leases_release_ranges(const file_handle *handles, size_t count, const char *file)
+{
+	struct leases seeded = { 0 };
+
+	open_above(&seeded);
+	for (size_t i = 0; i < count * PLACES; i++)
+		range_unlock(handles[i / PLACES],
+			     in_place(&seeded, (int)(i % PLACES), range_named(file)));
+	file_close(seeded.above);
+}

@@ -54,3 +54,7 @@ int leases_take(struct leases *leases, const struct accel_selection *selection,
 void leases_mark(struct leases *leases, const char *key);
 
 void leases_release(struct leases *leases);
+
+/* For the job monitor, which has only the handles: gives up the ranges that go with a lease file.
+ */
+void leases_release_ranges(const file_handle *handles, size_t count, const char *file);

@@ -327,40 +327,6 @@ void accel_scheduled_job_mark_end(struct accel_context *context, const char *id)
 	state_dir_close(&files.dir);
 }
 
-/* Whether the restore got so far that the monitor can tell these changes from a later job's. */
-static bool is_being_restored(file_handle copy)
-{
-	struct journal journal;
-	bool pending = !journal_copy_read(copy, &journal) && journal.count;
-
-	for (size_t i = 0; i < journal.count; i++)
-		pending &= journal.entries[i].is_pending;
-	journal_release(&journal);
-	return pending;
-}
-
-static int restore_clocks(struct accel_context *context, const char *owner,
-			  struct accel_error **error)
-{
-	struct child jobmon = NO_CHILD;
-	struct accel_error *cause = NULL;
-
-	if (!tuning_restore_owner(context, owner, &cause))
-		return 0;
-
-	file_handle copy = journal_copy_open(owner);
-	const file_handle extras[] = {
-		[JOBMON_JOURNAL_COPY] = copy, [JOBMON_OWNER_LOCK] = NO_HANDLE
-	};
-	bool started = is_being_restored(copy) &&
-		       !jobmon_start(&jobmon, context, "restore", owner, 0, extras, NULL);
-
-	file_close(copy);
-	if (!started)
-		return error_pass_on(error, cause);
-	return jobmon_await_restore(&jobmon, context, cause, error);
-}
-
 struct accel_account *accel_scheduled_job_end(struct accel_context *context, const char *id,
 					      struct accel_error **error)
 {
@@ -376,7 +342,7 @@ struct accel_account *accel_scheduled_job_end(struct accel_context *context, con
 	mark_end(&files);
 
 	/* The clocks are restored even if the account cannot be read. */
-	restore_clocks(context, files.record.text, &first_error);
+	jobmon_restore_scheduled(context, files.record.text, &first_error);
 
 	struct accel_error **report = first_error ? NULL : &first_error;
 	int found = job_record_load(&record, &files.dir, files.record.text, report);

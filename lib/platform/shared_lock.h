@@ -15,6 +15,7 @@ struct lock_range {
  * same range, so to be alone, lock first and then test. The lock lasts as file_lock()'s does.
  */
 int range_lock(file_handle directory, struct lock_range range);
+void range_unlock(file_handle directory, struct lock_range range);
 
 /* Whether another handle holds part of the range. It takes no lock. */
 bool range_is_locked(file_handle directory, struct lock_range range);

@@ -29,7 +29,7 @@ void parent_wait_for_close(void);
 /* Appends what lies unread in the channel: its bytes, and the handles of child_send_files(). */
 void parent_receive_files(struct buffer *bytes, struct buffer *files);
 
-/* The last part of an open file's path, perhaps with a remark after it. Empty if it is unknown. */
+/* A regular file's name, up to any space, also after it was removed. Otherwise empty. */
 struct strbuf file_get_name(file_handle file);
 
 /* Another process. Where the system allows it, a later one with the same PID does not count. */

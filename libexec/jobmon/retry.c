@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "job/jobmon.h"
+#include "job/lease.h"
 #include "model/pci_address.h"
 #include "platform/standalone.h"
 #include "tuning/journal_copy.h"
@@ -22,24 +23,27 @@ struct retry {
 	uint64_t copy_size; /* as the last attempt left it */
 };
 
-/* A lease is named after its device's address. */
-static bool is_needed(file_handle lease, const struct journal *left)
+/* A lease's file is named after its device's address. */
+static bool is_needed(const char *file, const struct journal *left)
 {
-	struct strbuf name = file_get_name(lease);
 	char address[PCI_ADDRESS_TEXT_SIZE];
 
 	for (size_t i = 0; i < left->count; i++)
-		if (!*name.text ||
-		    strstr(name.text, pci_address_format(left->entries[i].address, address)))
+		if (strstr(file, pci_address_format(left->entries[i].address, address)))
 			return true;
 	return false;
 }
 
+/* The handles of directories hold ranges for all the devices, and so go last. */
 static void release_leases(struct retry *retry, const struct journal *left)
 {
 	for (size_t i = retry->lease_count; i--;) {
-		if (is_needed(retry->leases[i], left))
+		struct strbuf file = file_get_name(retry->leases[i]);
+
+		if (left->count && (!*file.text || is_needed(file.text, left)))
 			continue;
+		if (left->count)
+			leases_release_ranges(retry->leases, retry->lease_count, file.text);
 		file_close(retry->leases[i]);
 		retry->leases[i] = retry->leases[--retry->lease_count];
 	}

@@ -265,17 +265,18 @@ def test_emptying_it_while_the_monitor_keeps_trying(accelctl, nvml):
     nvml.set(1, **{RESET: 999})
     accelctl.run("run", *TUNED, "true", status=125)
     remove_all(state_of(accelctl))
+    assert (is_leased(accelctl, 0), is_leased(accelctl, 1)) == (False, True)
     nvml.set(1, **{RESET: None})
     await_job_monitors(accelctl)
     assert nvml_settings(accelctl) == {}
 
 
-def test_a_run_that_starts_after_it_is_emptied_restores_the_first_state(accelctl):
-    with holding(accelctl, *TUNED) as first:
-        shutil.rmtree(state_of(accelctl))
-        with holding(accelctl, "--devices", 0, "--power-limit", 300):
-            first.stdin.close()
-            assert (first.wait(), nvml_settings(accelctl)) == (0, {"0.limit": "300000"})
+def test_a_change_after_it_is_emptied_stays_and_returns_to_the_first_state(accelctl):
+    with holding(accelctl, *TUNED):
+        remove_all(state_of(accelctl))
+        accelctl.run("clocks", "set", "--devices", 0, "--power-limit", 300)
+    assert nvml_settings(accelctl) == {"0.limit": "300000"}
+    accelctl.run("clocks", "restore")
     assert_all_is_back(accelctl)
 
 

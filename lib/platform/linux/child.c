@@ -174,11 +174,13 @@ static bool reap_now(struct child *child)
 /* Only while it is unreaped is the number still our child's. */
 void child_kill(struct child *child)
 {
-	child_close(child);
 	if (child->kind == CHILD_TOOL && child->pid)
 		kill(-child->pid, SIGKILL);
 	else if (!reap_now(child))
 		kill(child->pid, SIGKILL);
+
+	/* Only now, or the child could begin to act on it. */
+	child_close(child);
 }
 
 bool child_reap(struct child *child, uint64_t deadline)

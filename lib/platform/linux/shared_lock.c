@@ -28,6 +28,13 @@ int range_lock(file_handle directory, struct lock_range range)
 	return result_or_error(fcntl(directory, F_OFD_SETLK, &lock));
 }
 
+void range_unlock(file_handle directory, struct lock_range range)
+{
+	struct flock lock = lock_of(range, F_UNLCK);
+
+	fcntl(directory, F_OFD_SETLK, &lock);
+}
+
 /* A lock with no end is another program's, on the whole directory. */
 bool range_is_locked(file_handle directory, struct lock_range range)
 {

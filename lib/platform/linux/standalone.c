@@ -113,12 +113,16 @@ void parent_receive_files(struct buffer *bytes, struct buffer *files)
 struct strbuf file_get_name(file_handle file)
 {
 	char path[PATH_MAX] = "";
+	struct file_info info;
 
-	file_read_link(NO_HANDLE, strfmt("/proc/self/fd/%d", file).text, path, sizeof(path) - 1);
+	if (!file_get_info(file, &info) && info.is_regular)
+		file_read_link(NO_HANDLE, strfmt("/proc/self/fd/%d", file).text, path,
+			       sizeof(path) - 1);
 
-	const char *slash = strrchr(path, '/');
+	const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : "";
 
-	return strfmt("%s", slash ? slash + 1 : "");
+	/* The kernel adds " (deleted)". */
+	return strfmt("%.*s", (int)strcspn(name, " "), name);
 }
 
 struct process_watch process_watch_open(int pid)
