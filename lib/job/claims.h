@@ -39,8 +39,9 @@ struct claims {
 	size_t wanted, included; /* numbers of devices */
 };
 
-#define for_each_slot(slot, claims)                                                                \
-	for (struct slot *slot = (claims)->slots; slot < (claims)->slots + (claims)->count; slot++)
+#define for_each_slot(name, claims)                                                                \
+	for (struct slot * (name) = (claims)->slots; (name) < (claims)->slots + (claims)->count;   \
+	     (name)++)
 
 /* Starts again on this inventory, with no slot eligible. False if memory ran out. */
 bool claims_reset(struct claims *claims, const struct accel_inventory *inventory);
