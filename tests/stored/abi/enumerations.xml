@@ -162,6 +162,7 @@
       <enumerator name='ACCEL_REQUEST_ANY_VENDORS' value='4' />
       <enumerator name='ACCEL_REQUEST_SEVERAL_MIG' value='8' />
       <enumerator name='ACCEL_REQUEST_PREFER_IDLE' value='16' />
+      <enumerator name='ACCEL_REQUEST_OWNS_CONTEXT' value='32' />
     </enum-decl>
     <enum-decl name='accel_side' id='abb141fe'>
       <underlying-type type-id='9cac1fee' />

@@ -7,6 +7,7 @@
     <elf-symbol name='accel_account_get_start_time' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_account_get_tab' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_account_is_complete' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_account_mark_end' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_account_update' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_acknowledge' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_acknowledgement_free' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -17,9 +18,11 @@
     <elf-symbol name='accel_baseline_get_warning' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_baseline_make' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_capture_begin' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_capture_finish' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_capture_free' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_capture_read' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_capture_save' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_capture_set_output' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_check_name' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_checklist_add_baseline' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_checklist_expect' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -54,6 +57,7 @@
     <elf-symbol name='accel_config_free' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_config_new' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_config_set_columns' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_config_set_devices' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_config_set_isolation' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_config_set_kernel_log' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_config_set_logger' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -64,9 +68,12 @@
     <elf-symbol name='accel_config_set_sources' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_config_set_time_limit' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_config_set_timeout' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_config_set_wake' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_config_set_worker' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_consumer_name' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_context_is_cut_short' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_context_is_live' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_context_keep_devices' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_cuda_close' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_cuda_disable_peer_access' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_cuda_enable_peer_access' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -196,6 +203,7 @@
     <elf-symbol name='accel_job_get_selection' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_job_get_value' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_job_get_variable' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_job_mark_end' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_job_recover' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_job_reserve' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_job_start' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -284,6 +292,7 @@
     <elf-symbol name='accel_sample_has_seeded' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_scheduled_job_begin' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_scheduled_job_end' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_scheduled_job_mark_end' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_selection_free' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_selection_get_device' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_selection_get_device_count' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -329,6 +338,7 @@
     <elf-symbol name='accel_tuning_get_step_count' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_tuning_get_step_current' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_tuning_get_step_device' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+    <elf-symbol name='accel_tuning_get_step_requested' version='ACCELCTL_0.2' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_tuning_get_step_setting' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_tuning_get_step_value' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
     <elf-symbol name='accel_tuning_is_verbose' version='ACCELCTL_0.1' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -568,7 +578,7 @@
     <qualified-type-def type-id='34518261' const='yes' id='86189a5a' />
     <class-decl name='accel_sighting' is-struct='yes' visibility='default' id='862b9523' is-declaration-only='yes' />
     <pointer-type-def type-id='86189a5a' size-in-bits='64' id='88bb1e50' />
-    <typedef-decl name='__uint64_t' type-id='f0981eec' id='8910171f' />
+    <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f' />
     <qualified-type-def type-id='dd2d7a24' const='yes' id='8ba68683' />
     <pointer-type-def type-id='fa3ed5b1' size-in-bits='64' id='8bea4301' />
     <function-type size-in-bits='64' id='8dc961d8'>
@@ -618,7 +628,7 @@
     <class-decl name='accel_processes' is-struct='yes' visibility='default' id='ae62bb0d' is-declaration-only='yes' />
     <pointer-type-def type-id='f5fa85f6' size-in-bits='64' id='b04939cc' />
     <class-decl name='accel_clocks' is-struct='yes' visibility='default' id='b17ae0fb' is-declaration-only='yes' />
-    <typedef-decl name='size_t' type-id='f0981eec' id='b59d7dce' />
+    <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce' />
     <pointer-type-def type-id='5eb3e288' size-in-bits='64' id='b72dc506' />
     <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9' />
     <pointer-type-def type-id='044f92db' size-in-bits='64' id='ba445163' />
@@ -802,8 +812,8 @@
       <enumerator name='ACCEL_VERDICT_NOT_COMPARED' value='2' />
     </enum-decl>
     <class-decl name='accel_reading' is-struct='yes' visibility='default' id='f0953488' is-declaration-only='yes' />
-    <type-decl name='unsigned int' size-in-bits='32' id='f0981eeb' />
-    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eec' />
+    <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb' />
+    <type-decl name='unsigned int' size-in-bits='32' id='f0981eec' />
     <class-decl name='accel_sample' is-struct='yes' visibility='default' id='f5fa85f6' is-declaration-only='yes' />
     <qualified-type-def type-id='ae62bb0d' const='yes' id='f65d49ae' />
     <pointer-type-def type-id='fd6af55a' size-in-bits='64' id='f742ec08' />
@@ -849,6 +859,10 @@
     <function-decl name='accel_account_is_complete' mangled-name='accel_account_is_complete' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_account_is_complete@@ACCELCTL_0.1'>
       <parameter type-id='ebf3eef6' />
       <return type-id='c894953d' />
+    </function-decl>
+    <function-decl name='accel_account_mark_end' mangled-name='accel_account_mark_end' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_account_mark_end@@ACCELCTL_0.2'>
+      <parameter type-id='61a7f153' />
+      <return type-id='48b5725f' />
     </function-decl>
     <function-decl name='accel_account_update' mangled-name='accel_account_update' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_account_update@@ACCELCTL_0.1'>
       <parameter type-id='61a7f153' />
@@ -898,6 +912,12 @@
       <parameter type-id='253980c6' />
       <return type-id='79297ac4' />
     </function-decl>
+    <function-decl name='accel_capture_finish' mangled-name='accel_capture_finish' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_capture_finish@@ACCELCTL_0.2'>
+      <parameter type-id='79297ac4' />
+      <parameter type-id='c894953d' />
+      <parameter type-id='253980c6' />
+      <return type-id='9da381c4' />
+    </function-decl>
     <function-decl name='accel_capture_free' mangled-name='accel_capture_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_capture_free@@ACCELCTL_0.1'>
       <parameter type-id='79297ac4' />
       <return type-id='48b5725f' />
@@ -913,6 +933,13 @@
       <parameter type-id='c894953d' />
       <parameter type-id='253980c6' />
       <return type-id='9da381c4' />
+    </function-decl>
+    <function-decl name='accel_capture_set_output' mangled-name='accel_capture_set_output' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_capture_set_output@@ACCELCTL_0.2'>
+      <parameter type-id='79297ac4' />
+      <parameter type-id='80f4b756' />
+      <parameter type-id='c894953d' />
+      <parameter type-id='253980c6' />
+      <return type-id='95e97e5e' />
     </function-decl>
     <function-decl name='accel_check_name' mangled-name='accel_check_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_check_name@@ACCELCTL_0.2'>
       <parameter type-id='b59d7dce' />
@@ -1078,6 +1105,12 @@
       <parameter type-id='253980c6' />
       <return type-id='95e97e5e' />
     </function-decl>
+    <function-decl name='accel_config_set_devices' mangled-name='accel_config_set_devices' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_config_set_devices@@ACCELCTL_0.2'>
+      <parameter type-id='a2272998' />
+      <parameter type-id='80f4b756' />
+      <parameter type-id='253980c6' />
+      <return type-id='95e97e5e' />
+    </function-decl>
     <function-decl name='accel_config_set_isolation' mangled-name='accel_config_set_isolation' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_config_set_isolation@@ACCELCTL_0.1'>
       <parameter type-id='a2272998' />
       <parameter type-id='4b820b97' />
@@ -1136,6 +1169,11 @@
       <parameter type-id='253980c6' />
       <return type-id='95e97e5e' />
     </function-decl>
+    <function-decl name='accel_config_set_wake' mangled-name='accel_config_set_wake' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_config_set_wake@@ACCELCTL_0.2'>
+      <parameter type-id='a2272998' />
+      <parameter type-id='c894953d' />
+      <return type-id='48b5725f' />
+    </function-decl>
     <function-decl name='accel_config_set_worker' mangled-name='accel_config_set_worker' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_config_set_worker@@ACCELCTL_0.1'>
       <parameter type-id='a2272998' />
       <parameter type-id='80f4b756' />
@@ -1146,9 +1184,19 @@
       <parameter type-id='1c7fd369' />
       <return type-id='80f4b756' />
     </function-decl>
+    <function-decl name='accel_context_is_cut_short' mangled-name='accel_context_is_cut_short' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_context_is_cut_short@@ACCELCTL_0.2'>
+      <parameter type-id='6ea0e82e' />
+      <return type-id='c894953d' />
+    </function-decl>
     <function-decl name='accel_context_is_live' mangled-name='accel_context_is_live' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_context_is_live@@ACCELCTL_0.1'>
       <parameter type-id='6ea0e82e' />
       <return type-id='c894953d' />
+    </function-decl>
+    <function-decl name='accel_context_keep_devices' mangled-name='accel_context_keep_devices' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_context_keep_devices@@ACCELCTL_0.2'>
+      <parameter type-id='4cf8bdf7' />
+      <parameter type-id='8bea4301' />
+      <parameter type-id='253980c6' />
+      <return type-id='95e97e5e' />
     </function-decl>
     <function-decl name='accel_cuda_close' mangled-name='accel_cuda_close' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_cuda_close@@ACCELCTL_0.1'>
       <parameter type-id='20dc2e97' />
@@ -1716,6 +1764,10 @@
       <parameter type-id='b59d7dce' />
       <return type-id='80f4b756' />
     </function-decl>
+    <function-decl name='accel_job_mark_end' mangled-name='accel_job_mark_end' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_job_mark_end@@ACCELCTL_0.2'>
+      <parameter type-id='6bd09bb7' />
+      <return type-id='48b5725f' />
+    </function-decl>
     <function-decl name='accel_job_recover' mangled-name='accel_job_recover' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_job_recover@@ACCELCTL_0.1'>
       <parameter type-id='4cf8bdf7' />
       <parameter type-id='253980c6' />
@@ -2005,7 +2057,7 @@
     </function-decl>
     <function-decl name='accel_request_set_flags' mangled-name='accel_request_set_flags' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_request_set_flags@@ACCELCTL_0.1'>
       <parameter type-id='edbbebf5' />
-      <parameter type-id='f0981eeb' />
+      <parameter type-id='f0981eec' />
       <return type-id='48b5725f' />
     </function-decl>
     <function-decl name='accel_request_set_included' mangled-name='accel_request_set_included' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_request_set_included@@ACCELCTL_0.1'>
@@ -2132,6 +2184,11 @@
       <parameter type-id='80f4b756' />
       <parameter type-id='253980c6' />
       <return type-id='61a7f153' />
+    </function-decl>
+    <function-decl name='accel_scheduled_job_mark_end' mangled-name='accel_scheduled_job_mark_end' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_scheduled_job_mark_end@@ACCELCTL_0.2'>
+      <parameter type-id='4cf8bdf7' />
+      <parameter type-id='80f4b756' />
+      <return type-id='48b5725f' />
     </function-decl>
     <function-decl name='accel_selection_free' mangled-name='accel_selection_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_selection_free@@ACCELCTL_0.1'>
       <parameter type-id='ff012300' />
@@ -2333,6 +2390,11 @@
       <parameter type-id='d7309a3e' />
       <parameter type-id='b59d7dce' />
       <return type-id='c6ea8d97' />
+    </function-decl>
+    <function-decl name='accel_tuning_get_step_requested' mangled-name='accel_tuning_get_step_requested' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_tuning_get_step_requested@@ACCELCTL_0.2'>
+      <parameter type-id='d7309a3e' />
+      <parameter type-id='b59d7dce' />
+      <return type-id='a0eb0f08' />
     </function-decl>
     <function-decl name='accel_tuning_get_step_setting' mangled-name='accel_tuning_get_step_setting' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='accel_tuning_get_step_setting@@ACCELCTL_0.1'>
       <parameter type-id='d7309a3e' />
