@@ -101,11 +101,11 @@ ACCEL_API void accel_config_set_needs_health(struct accel_config *config, bool n
 /*
  * Declares that you will use only these devices, so that the others need not be opened. They are
  * still listed, with what the kernel's files show; they have no readings, their health is not "ok",
- * and they are never picked. Siblings are compared only among the devices that are opened.
+ * and they are never picked. Firmware, ECC mode and fabric clique are compared only among these.
  *
  * This has no effect unless each entry is an index, a range, a partition's number or a PCI address,
- * nor on a capture. Reading visibility opens all devices, and so does picking where a variable such
- * as CUDA_VISIBLE_DEVICES is set.
+ * nor on a capture. All devices are opened to read visibility, to pick where a variable such as
+ * CUDA_VISIBLE_DEVICES is set, and to judge the health of one that has a fabric link down.
  *
  * @param list As accel_inventory_select() takes it. NULL, the default, means all.
  * @return 0, or -1 if memory ran out.

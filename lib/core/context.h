@@ -22,6 +22,7 @@ struct source_use {
 struct scope {
 	bool wakes;
 	bool is_narrow;
+	bool is_final;		    /* the caller has chosen from an inventory */
 	bool includes[MAX_DEVICES]; /* if it is narrow, by the bus source's numbers */
 };
 

@@ -110,6 +110,7 @@ static bool is_off_the_fabric(const struct accel_device *device)
 
 	for (size_t i = 0; device->number[ATTR_LINK_COUNT] == 0 && i < inventory->device_count; i++)
 		if (inventory->devices[i]->number[ATTR_LINK_COUNT] != 0 &&
+		    !inventory->devices[i]->is_skipped &&
 		    vendor_of(inventory->devices[i]) == vendor_of(device))
 			return true;
 	return false;

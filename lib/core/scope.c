@@ -6,6 +6,7 @@
 #include "core/match.h"
 #include "core/stuck.h"
 #include "host/record.h"
+#include "model/siblings.h"
 #include "util/text.h"
 
 bool scope_add(const struct accel_context *context, struct scope *scope,
@@ -95,7 +96,14 @@ bool scope_apply(struct accel_context *context)
 
 bool scope_is_in_doubt(const struct accel_context *context)
 {
-	return context->scope.is_narrow && context->inventory->device_count != context->bus_count;
+	const struct accel_inventory *inventory = context->inventory;
+
+	if (!context->scope.is_narrow || context->scope.is_final)
+		return false;
+	for (size_t i = 0; !context->config->skips_health && i < inventory->device_count; i++)
+		if (siblings_are_needed(inventory->devices[i]))
+			return true;
+	return inventory->device_count != context->bus_count;
 }
 
 void scope_mark(const struct accel_context *context, struct accel_inventory *inventory)

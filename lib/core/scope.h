@@ -14,7 +14,10 @@ bool scope_add(const struct accel_context *context, struct scope *scope,
 /* Sets the use of each of the context's bus devices. Returns whether any has changed. */
 bool scope_apply(struct accel_context *context);
 
-/* Whether the inventory has devices that the bus lacks, so that an index may mean another. */
+/*
+ * Whether all devices must be opened after all: the inventory has some that the bus lacks, so that
+ * an index may mean another, or a device's health cannot be judged without its siblings.
+ */
 bool scope_is_in_doubt(const struct accel_context *context);
 
 /* Marks the devices that were left alone. */

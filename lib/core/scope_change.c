@@ -40,7 +40,7 @@ int accel_context_keep_devices(struct accel_context *context,
 	if (context_enter(context, error))
 		return -1;
 
-	struct scope kept = { .wakes = context->scope.wakes, .is_narrow = true };
+	struct scope kept = { .wakes = context->scope.wakes, .is_narrow = true, .is_final = true };
 
 	if (!host_records_or_replays(context->host) && scope_add(context, &kept, selection))
 		context->scope = kept;

@@ -76,11 +76,12 @@ int jobmon_start(struct child *jobmon, const struct accel_context *context, cons
 			 program.text);
 }
 
-struct accel_context *jobmon_open(char **arguments)
+struct accel_context *jobmon_open(char **arguments, const struct buffer *devices)
 {
 	struct accel_config config = {
 		.machine = *arguments[JOBMON_MACHINE] ? arguments[JOBMON_MACHINE] : NULL,
 		.worker = *arguments[JOBMON_WORKER] ? arguments[JOBMON_WORKER] : NULL,
+		.devices = devices->failed ? NULL : devices->data,
 		.skips_health = !text_equal(arguments[JOBMON_MODE], "sample"),
 		.isolation = ACCEL_ISOLATE_ALL
 	};

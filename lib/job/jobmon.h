@@ -44,8 +44,8 @@ int jobmon_start(struct child *jobmon, const struct accel_context *context, cons
 		 const char *subject, int pid, const file_handle *extras,
 		 struct accel_error **error);
 
-/* For the job monitor: a context like its caller's, or NULL. */
-struct accel_context *jobmon_open(char **arguments);
+/* For the job monitor: a context like its caller's that opens only these devices, or NULL. */
+struct accel_context *jobmon_open(char **arguments, const struct buffer *devices);
 
 /*
  * After a restore that failed with the cause, which this takes over. Waits a while for the monitor,

@@ -241,6 +241,19 @@ static void sample_until_ended(const struct files *files, const struct job_recor
 	}
 }
 
+static struct accel_context *open_for(char **arguments, const struct accel_account *account)
+{
+	struct buffer devices = { 0 };
+
+	for (size_t i = 0; i < account->count; i++)
+		buffer_printf(&devices, "%s%s", i ? "," : "", account->devices[i].key);
+
+	struct accel_context *context = jobmon_open(arguments, &devices);
+
+	buffer_release(&devices);
+	return context;
+}
+
 int scheduled_job_sample(char **arguments, int ready_fd)
 {
 	struct job_record record = { 0 };
@@ -251,7 +264,7 @@ int scheduled_job_sample(char **arguments, int ready_fd)
 	if (!open_files(&files, NULL, arguments[JOBMON_SUBJECT], NULL))
 		alive = state_lock(&files.dir, files.sampler.text, LOCK_EXCLUSIVE, true);
 	if (alive >= 0 && job_record_load(&record, &files.dir, files.record.text, NULL) > 0)
-		context = jobmon_open(arguments);
+		context = open_for(arguments, record.account);
 
 	int result = context ? 0 : -1;
 

@@ -43,13 +43,13 @@ static bool may_have_fewer(const struct accel_device *device, int64_t most, size
 	       !text_equal(device->text[ATTR_VIRTUALIZATION], "none");
 }
 
-/* Only its siblings could show whether the links that are down are wired at all. */
-static bool lacks_siblings(const struct accel_device *device)
+bool siblings_are_needed(const struct accel_device *device)
 {
 	const struct accel_inventory *inventory = device->inventory;
 	int64_t up = device->number[ATTR_LINKS_UP];
 
-	if (up >= device->number[ATTR_LINK_COUNT] || !device_has_trait(device, TRAIT_DATA_CENTRE) ||
+	if (device->is_skipped || !should_have_links(device) ||
+	    up >= device->number[ATTR_LINK_COUNT] || !device_has_trait(device, TRAIT_DATA_CENTRE) ||
 	    (!up && !device_has_trait(device, TRAIT_WIRED_LINKS)))
 		return false;
 	for (size_t i = 0; i < inventory->device_count; i++)
@@ -85,7 +85,7 @@ bool siblings_compare_links(struct accel_device *device)
 					    strfmt("none of its %" PRId64 " links is up",
 						   device->number[ATTR_LINK_COUNT])
 						    .text);
-	if (lacks_siblings(device))
+	if (siblings_are_needed(device))
 		return device_add_condition(
 			device, CONDITION_UNKNOWN,
 			strfmt("%" PRId64 " of its %" PRId64

@@ -28,3 +28,6 @@ const struct accel_device *sibling_next(const struct accel_device *device,
 /* Each adds a condition for what differs and should not. False if memory ran out. */
 bool siblings_compare_links(struct accel_device *device);
 bool siblings_compare_settings(struct accel_device *device);
+
+/* Whether it has links down, and only siblings that were skipped could show if they are wired. */
+bool siblings_are_needed(const struct accel_device *device);

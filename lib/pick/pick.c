@@ -2,6 +2,7 @@
 /* From candidates to a choice: a search for each vendor and kind, and the best of those. */
 #include "pick/pick_explain.h"
 #include "util/text.h"
+#include "visibility/visibility.h"
 
 static bool may_join(const struct picker *picker, const struct candidate *first,
 		     const struct candidate *other)
@@ -159,6 +160,8 @@ static int choose(struct picker *picker, struct accel_choice *choice, struct acc
 
 	if (picker->request->skips_fabrics)
 		flags |= TOPOLOGY_PCIE_ONLY;
+	if (visibility_open_devices(context, error))
+		return -1;
 	picker->topology = choice->topology = topology_read(context, flags, error);
 	if (!choice->topology ||
 	    candidates_find(&picker->all, context, choice->topology, picker->request, error) ||

@@ -19,9 +19,9 @@ struct accel_visibility {
 struct accel_visibility *visibility_new(const struct accel_inventory *inventory,
 					const struct process_env *env);
 
-/*
- * What this process sees, with ordinals that may be wrong: devices that the context skips are
- * opened only if a variable could mean one of them.
- */
+/* Opens the devices that the context skips, if a variable of this process could mean one. */
+int visibility_open_devices(struct accel_context *context, struct accel_error **error);
+
+/* After that: what this process sees. It opens no more, so its ordinals may be wrong. */
 struct accel_visibility *visibility_read_unordered(struct accel_context *context,
 						   struct accel_error **error);

@@ -128,7 +128,17 @@ struct accel_visibility *visibility_read_unordered(struct accel_context *context
 {
 	struct process_env env = process_env_from(NULL);
 
-	return enter_and_read(context, &env, process_env_lists_devices(&env), error);
+	return enter_and_read(context, &env, false, error);
+}
+
+int visibility_open_devices(struct accel_context *context, struct accel_error **error)
+{
+	struct process_env env = process_env_from(NULL);
+
+	if (enter_listed(context, process_env_lists_devices(&env), error))
+		return -1;
+	context_leave(context);
+	return 0;
 }
 
 int accel_visibility_ask_order(struct accel_visibility *visibility, struct accel_context *context,

@@ -59,13 +59,32 @@ static bool has_unresponsive_device(const struct accel_context *context)
 	return false;
 }
 
+/* Another device that hangs must not delay the restore. */
+static struct accel_context *open_for_changed_devices(const struct retry *retry)
+{
+	char address[PCI_ADDRESS_TEXT_SIZE];
+	struct buffer devices = { 0 };
+	struct journal journal;
+
+	journal_copy_read(retry->owner->copy, &journal);
+	for (size_t i = 0; i < journal.count; i++)
+		buffer_printf(&devices, "%s%s", i ? "," : "",
+			      pci_address_format(journal.entries[i].address, address));
+
+	struct accel_context *context = jobmon_open(retry->arguments, &devices);
+
+	journal_release(&journal);
+	buffer_release(&devices);
+	return context;
+}
+
 static enum jobmon_outcome attempt(struct retry *retry)
 {
 	enum jobmon_outcome outcome = JOBMON_RESTORED;
 	struct changes_left left = { 0 };
 
 	if (!retry->context)
-		retry->context = jobmon_open(retry->arguments);
+		retry->context = open_for_changed_devices(retry);
 
 	/* A directory that stands for a machine can be removed. */
 	if (!retry->context)

@@ -192,7 +192,7 @@ def test_a_gpu_that_sleeps_at_first_is_idle_with_unknown_energy(accelctl, nvml, 
 
 def test_the_counter_covers_a_sleep_in_the_middle(accelctl, nvml, laptop, tmp_path):
     nvml.set(utilization=100)
-    with job(accelctl, tmp_path, "run", "--devices", 0) as report:
+    with job(accelctl, tmp_path, "scheduled", "--devices", 0) as report:
         await_calls(nvml, 2)
         write(laptop, {"power/runtime_status": "suspended"})
         await_calls(nvml, 1, "nvmlShutdown")

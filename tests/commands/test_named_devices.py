@@ -6,7 +6,7 @@ import pytest
 
 from support import machines
 from support.clocks import journals, nvml_settings
-from support.jobs import holding
+from support.jobs import await_job_monitors, holding
 from support.opens import files_opened
 from support.processes import wait_for
 from support.product import pick, values
@@ -110,12 +110,12 @@ def test_another_cards_sensors_are_not_read(tree, accelctl):
         assert any("hwmon" in file.parts for file in files) == is_read
 
 
-def test_links_that_only_siblings_could_judge_are_not_ok(accelctl, nvml, server):
+def test_a_link_that_is_down_is_judged_beside_the_siblings(accelctl, nvml, server):
     nvml.set(3, links=",".join("s" * 16 + "--"))
-    assert accelctl.json("sample")["devices"][3]["health"] == "degraded"
-    (alone,) = accelctl.json("sample", "--devices", 3)["devices"]
-    assert alone["health"] is None and "16 of its 18 links" in alone["health_reasons"][0]
     assert accelctl.json("sample", "--devices", 2)["devices"][0]["health"] == "ok"
+    assert opened(nvml.calls()) == {2}
+    (alone,) = accelctl.json("sample", "--devices", 3)["devices"]
+    assert alone["health"] == "degraded" and "16 links up" in alone["health_reasons"][0]
 
 
 def test_a_hung_gpu_costs_a_run_on_another_nothing(accelctl, nvml, server):
@@ -138,6 +138,23 @@ def test_a_job_stops_asking_about_the_gpus_that_it_did_not_get(accelctl, nvml, s
         before = len(nvml.calls())
         wait_for(lambda: nvml.functions()[before:].count("nvmlDeviceGetCount_v2") >= 2)
         assert job.said == nvidia_uuid(0) and opened(nvml.calls()[before:]) == {0}
+
+
+def test_the_monitor_restores_although_another_gpu_hangs(accelctl, nvml, server):
+    with holding(accelctl, "--devices", 3, "--gpu-freq", "low") as job:
+        nvml.set(0, every="hang")
+        job.kill()
+    await_job_monitors(accelctl)
+    assert not nvml_settings(accelctl) and opened(nvml.calls()) == {3}
+
+
+def test_a_scheduled_jobs_monitor_opens_only_its_devices(accelctl, nvml, server):
+    accelctl.run("job", "begin", 7, "--devices", 3)
+    before = len(nvml.calls())
+    wait_for(lambda: "nvmlDeviceGetUtilizationRates" in nvml.functions()[before:])
+    calls = nvml.calls()
+    accelctl.run("job", "end", 7)
+    assert opened(call for call in calls if call[0] != calls[0][0]) == {3}
 
 
 def test_included_devices_are_opened_too(accelctl, nvml, server):
