@@ -181,7 +181,10 @@ int search_process(const struct search *search, struct descriptors *process)
 	process->open_fds.some_denied = is_denied(handle);
 	if (handle < 0)
 		return is_denied(handle) ? 0 : handle;
-	if (!search_by_number(search, handle, process))
+
+	/* Without CAP_SYS_PTRACE, root may list the descriptors of others, but read none. */
+	process->open_fds.some_denied = is_denied(find_by_number(search, handle, 0));
+	if (!process->open_fds.some_denied && !search_by_number(search, handle, process))
 		return search_by_listing(search, handle, process);
 	file_close(handle);
 	return 0;
