@@ -14,7 +14,7 @@ static int lease(struct accel_job *job, struct accel_request request, double wai
 		 struct accel_error **error)
 {
 	request.is_for_this_process = true;
-	request.skips_peer_access = true;
+	request.hides_topology = true;
 	request.flags |= ACCEL_REQUEST_PREFER_IDLE;
 	if (!machine_is_changeable(job->context)) {
 		job->choice = accel_pick(job->context, &request, error);

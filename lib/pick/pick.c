@@ -156,8 +156,12 @@ static int check_request(const struct picker *picker, struct accel_error **error
 static int choose(struct picker *picker, struct accel_choice *choice, struct accel_context *context,
 		  struct accel_error **error)
 {
-	unsigned flags = picker->request->skips_peer_access ? 0 : TOPOLOGY_PEER_ACCESS;
+	unsigned flags = 0;
 
+	if (!picker->request->hides_topology)
+		flags |= TOPOLOGY_PEER_ACCESS;
+	else if (!picker->request->near)
+		flags |= TOPOLOGY_NO_INTERFACES;
 	if (picker->request->skips_fabrics)
 		flags |= TOPOLOGY_PCIE_ONLY;
 	if (visibility_open_devices(context, error))

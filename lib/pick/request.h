@@ -14,7 +14,7 @@ struct accel_request {
 
 	bool is_for_this_process; /* so its environment counts for a directory too */
 	bool ignores_processes;	  /* as if every one had ended */
-	bool skips_peer_access;	  /* no choice depends on it, but a caller may read the topology */
+	bool hides_topology;	  /* no caller sees it, so it holds only what the choice needs */
 	bool skips_fabrics;	  /* which of the candidates it gets does not matter */
 
 	/* For leases: why a device is not available now, or NULL. May be NULL. */

@@ -91,7 +91,7 @@ static struct accel_topology *build(struct accel_context *context, unsigned flag
 	if (!topology->links || !topology->routes ||
 	    (!(flags & TOPOLOGY_PCIE_ONLY) &&
 	     !topology_find_fabrics(topology, context, flags & TOPOLOGY_PEER_ACCESS)) ||
-	    !topology_find_interfaces(topology, context)) {
+	    (!(flags & TOPOLOGY_NO_INTERFACES) && !topology_find_interfaces(topology, context))) {
 		accel_topology_free(topology);
 		return NULL;
 	}

@@ -9,6 +9,7 @@ enum topology_flag {
 	TOPOLOGY_PEER_ACCESS =
 		1 << 1,		     /* it may take a call for each pair; else it may be unknown */
 	TOPOLOGY_PCIE_ONLY = 1 << 2, /* no driver is asked, and it shows no other link */
+	TOPOLOGY_NO_INTERFACES = 1 << 3,
 };
 
 struct accel_topology *topology_read(struct accel_context *context, unsigned flags,
