@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 #include "model/pci_address.h"
 
-#include <stdio.h>
-
 #include "util/text.h"
 
 int64_t pci_address_make(uint64_t domain, uint64_t bus, uint64_t slot, uint64_t function)
@@ -38,10 +36,28 @@ int64_t pci_address_parse(const char *text)
 	return pci_address_make(domain, bus, slot, function);
 }
 
+/* Writes so many digits and the character that ends them. */
+static char *put_part(char *text, uint64_t value, int digits, char end)
+{
+	while (digits--)
+		*text++ = "0123456789abcdef"[value >> 4 * digits & 0xf];
+	*text = end;
+	return text + 1;
+}
+
+/* By hand, as printf's cost shows: nearly every path in sysfs holds an address. */
 const char *pci_address_format(int64_t address, char text[PCI_ADDRESS_TEXT_SIZE])
 {
-	snprintf(text, PCI_ADDRESS_TEXT_SIZE, "%04x:%02x:%02x.%x", (uint32_t)(address >> 16),
-		 (unsigned)(address >> 8) & 0xff, (unsigned)(address >> 3) & 0x1f,
-		 (unsigned)address & 7);
+	uint64_t bits = (uint64_t)address, domain = bits >> 16 & UINT32_MAX;
+	int domain_digits = 4;
+
+	while (domain >> 4 * domain_digits)
+		domain_digits++;
+
+	char *at = put_part(text, domain, domain_digits, ':');
+
+	at = put_part(at, bits >> 8, 2, ':');
+	at = put_part(at, bits >> 3 & 0x1f, 2, '.');
+	put_part(at, bits & 7, 1, '\0');
 	return text;
 }

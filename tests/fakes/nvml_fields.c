@@ -54,9 +54,10 @@ static void put_value(nvml_field *field, long long value)
 
 static nvml_result give_field(nvml_device device, nvml_field *field)
 {
-	char key[32];
+	char key[32] = "";
 
-	snprintf(key, sizeof(key), "field_%u", field->id);
+	if (script_exists())
+		snprintf(key, sizeof(key), "field_%u", field->id);
 
 	nvml_result result = (nvml_result)script_number(device->gpu, key, NVML_OK);
 	long long value = field->scope ? -1 : find_value(device, field->id);

@@ -96,6 +96,11 @@ static const char *find(const char *device, const char *key)
 	return found ? value : NULL;
 }
 
+bool script_exists(void)
+{
+	return has_script;
+}
+
 const char *script_text(int device, const char *key, const char *fallback)
 {
 	char number[16];

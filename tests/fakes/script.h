@@ -29,6 +29,9 @@
 /* Each fake defines it: the name of its script. */
 extern const char script_name[];
 
+/* Without one, a fake need not spend time on making keys, which benchmarks would count. */
+bool script_exists(void);
+
 /* The text lasts until this thread's next call. */
 const char *script_text(int device, const char *key, const char *fallback);
 long long script_number(int device, const char *key, long long fallback);
