@@ -5,6 +5,7 @@
 #include "core/scope.h"
 #include "core/source_select.h"
 #include "core/stuck.h"
+#include "host/record.h"
 #include "util/text.h"
 
 /* On a slow driver, scans hold its lock for at most a tenth of the time, within these bounds. */
@@ -208,7 +209,17 @@ static bool scan_tools(struct accel_context *context)
 	return context_update_inventory(context);
 }
 
-static bool scan_all_but_tools(struct accel_context *context, bool await_hung)
+static void spawn_expected_workers(struct accel_context *context)
+{
+	if (context->inventory || host_records_or_replays(context->host))
+		return;
+	for_each_source(source)
+		if (context->sessions[source->id].isolated && source->ops->is_expected &&
+		    source->ops->is_expected(context->host))
+			session_spawn_ahead(&context->sessions[source->id]);
+}
+
+static bool scan_bus_and_drivers(struct accel_context *context, bool await_hung)
 {
 	if (!context_read_acknowledgements(context) || !stuck_update(context) || !scan_bus(context))
 		return false;
@@ -217,7 +228,18 @@ static bool scan_all_but_tools(struct accel_context *context, bool await_hung)
 			context->uses[source->id].why_unneeded =
 				source_why_unneeded(context, source);
 	scan_drivers_and_libraries(context, await_hung);
-	return context_update_inventory(context);
+	return true;
+}
+
+static bool scan_all_but_tools(struct accel_context *context, bool await_hung)
+{
+	spawn_expected_workers(context);
+
+	bool scanned = scan_bus_and_drivers(context, await_hung);
+
+	for_each_source(source)
+		session_drop_unused_worker(&context->sessions[source->id]);
+	return scanned && context_update_inventory(context);
 }
 
 /* A start or a timeout says nothing of how long the next scan will take. */

@@ -32,6 +32,13 @@ static int become_owner(struct accel_job *job, struct accel_error **error)
 	return 0;
 }
 
+/* A failure is met again, and reported, when the job starts. */
+void job_spawn_jobmon_ahead(struct accel_job *job)
+{
+	job->caller = process_id();
+	jobmon_spawn(&job->jobmon, job->context, "guard", "", NULL, NULL);
+}
+
 /* Copies of the descriptors keep the locks from the moment that they are sent, read or not. */
 static int start_jobmon(struct accel_job *job, struct accel_error **error)
 {
@@ -39,8 +46,14 @@ static int start_jobmon(struct accel_job *job, struct accel_error **error)
 		[JOBMON_JOURNAL_COPY] = job->journal_copy, [JOBMON_OWNER_LOCK] = job->owner_fd
 	};
 
-	if (jobmon_start(&job->jobmon, job->context, "guard", job->owner, job->pid,
-			 job->owner_fd >= 0 ? extras : NULL, error))
+	/* There may be one that was spawned ahead, or one that has died. */
+	if (child_reap(&job->jobmon, 0))
+		child_close(&job->jobmon);
+	if (!job->jobmon.pid && jobmon_spawn(&job->jobmon, job->context, "guard", job->owner,
+					     job->owner_fd >= 0 ? extras : NULL, error))
+		return -1;
+	child_send(&job->jobmon, &job->pid, sizeof(job->pid));
+	if (jobmon_await_start(&job->jobmon, job->context, error))
 		return -1;
 
 	int result = child_send_files(&job->jobmon, job->leases.fds, job->leases.count);
@@ -61,7 +74,6 @@ static void replace_dead_jobmon(struct accel_job *job)
 	if (clock_now() < job->jobmon_due_at)
 		return;
 	job->jobmon_due_at = 0;
-	child_close(&job->jobmon);
 	start_jobmon(job, NULL);
 }
 
@@ -76,11 +88,8 @@ static int restore_clocks(struct accel_job *job, struct accel_error **error)
 		journal_copy_remove(job->owner);
 		return 0;
 	}
-	if (child_reap(&job->jobmon, 0)) {
-		child_close(&job->jobmon);
-		if (start_jobmon(job, NULL))
-			return error_pass_on(error, cause);
-	}
+	if (child_reap(&job->jobmon, 0) && start_jobmon(job, NULL))
+		return error_pass_on(error, cause);
 	child_send(&job->jobmon, &(char){ JOBMON_TAKE_OVER }, 1);
 	child_stop_sending(&job->jobmon);
 	return jobmon_await_restore(&job->jobmon, job->context, cause, error);
@@ -108,6 +117,12 @@ int accel_job_start(struct accel_job *job, const struct accel_tuning *tuning, in
 		return error_set(error, ACCEL_ERROR_INVALID,
 				 "a job starts once, and needs a process");
 	job->started = true;
+
+	/* The monitor that was spawned ahead has no journal, and may be another process's child. */
+	if (job->caller != process_id())
+		child_disown(&job->jobmon);
+	else if (tuning)
+		jobmon_stop(&job->jobmon);
 	job->caller = process_id();
 	job->pid = pid;
 	if (machine_require_changeable(job->context, error) ||

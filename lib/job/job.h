@@ -24,13 +24,16 @@ struct accel_job {
 	char owner[64]; /* of its journal; empty unless it changes clocks */
 	int owner_fd;
 	file_handle journal_copy; /* open if owner_fd is */
-	long caller;		  /* the process that started it */
+	long caller;		  /* the process whose child the monitor is */
 	int pid;		  /* the job's own process */
 	uint64_t jobmon_due_at;	  /* when one that has died is replaced; else 0 */
 	struct accel_account *account;
 	uint64_t update_at;
 	bool started, finished; /* it counts as started even if that failed */
 };
+
+/* So that it loads while the devices are chosen. */
+void job_spawn_jobmon_ahead(struct accel_job *job);
 
 static inline const struct accel_selection *job_selection(const struct accel_job *job)
 {

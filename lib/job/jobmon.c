@@ -32,19 +32,22 @@ static ptrdiff_t await_byte(struct child *jobmon, uint64_t timeout, char *byte)
 	return size;
 }
 
-int jobmon_start(struct child *jobmon, const struct accel_context *context, const char *mode,
-		 const char *subject, int pid, const file_handle *extras,
-		 struct accel_error **error)
+static bool find_program(const struct accel_context *context, struct path *program)
+{
+	return program_find_beside(context_config(context)->worker, JOBMON_NAME, program) ||
+	       program_find(JOBMON_NAME, program);
+}
+
+int jobmon_spawn(struct child *jobmon, const struct accel_context *context, const char *mode,
+		 const char *subject, const file_handle *extras, struct accel_error **error)
 {
 	const struct accel_config *config = context_config(context);
 	struct path program;
-	char ready;
-	struct strbuf process = strfmt("%d", pid), sources = config_list_sources(config);
+	struct strbuf sources = config_list_sources(config);
 	struct strbuf timeouts =
 		strfmt("%" PRIu64 ",%" PRIu64, config->reading_timeout, config->start_timeout);
 
-	if (!program_find_beside(config->worker, JOBMON_NAME, &program) &&
-	    !program_find(JOBMON_NAME, &program))
+	if (!find_program(context, &program))
 		return error_set(error, ACCEL_ERROR_WORKER, "cannot find %s; install it",
 				 program.text);
 
@@ -53,7 +56,6 @@ int jobmon_start(struct child *jobmon, const struct accel_context *context, cons
 		[JOBMON_RELEASE] = (PROTOCOL_VERSION),
 		[JOBMON_MODE] = mode,
 		[JOBMON_SUBJECT] = subject,
-		[JOBMON_PID] = process.text,
 		[JOBMON_MACHINE] = config->machine ? config->machine : "",
 		[JOBMON_WORKER] = config->worker ? config->worker : "",
 		[JOBMON_KERNEL_LOG] = context_named_log(context),
@@ -67,13 +69,31 @@ int jobmon_start(struct child *jobmon, const struct accel_context *context, cons
 	if (result)
 		return error_set(error, ACCEL_ERROR_WORKER, "cannot start %s: %s", program.text,
 				 errno_text(-result).text);
+	return 0;
+}
+
+int jobmon_await_start(struct child *jobmon, const struct accel_context *context,
+		       struct accel_error **error)
+{
+	struct path program;
+	char ready;
+
 	if (await_byte(jobmon, READY_TIMEOUT, &ready) > 0)
 		return 0;
 	child_kill(jobmon);
 	child_reap_async(jobmon);
+	find_program(context, &program);
 	return error_set(error, ACCEL_ERROR_WORKER,
 			 "%s did not start; does it belong to accelctl " ACCELCTL_VERSION "?",
 			 program.text);
+}
+
+int jobmon_start(struct child *jobmon, const struct accel_context *context, const char *mode,
+		 const char *subject, const file_handle *extras, struct accel_error **error)
+{
+	if (jobmon_spawn(jobmon, context, mode, subject, extras, error))
+		return -1;
+	return jobmon_await_start(jobmon, context, error);
 }
 
 struct accel_context *jobmon_open(char **arguments, const struct buffer *devices)
@@ -158,7 +178,7 @@ int jobmon_restore_scheduled(struct accel_context *context, const char *owner,
 		[JOBMON_JOURNAL_COPY] = copy, [JOBMON_OWNER_LOCK] = NO_HANDLE
 	};
 	bool started = is_being_restored(copy) &&
-		       !jobmon_start(&jobmon, context, "restore", owner, 0, extras, NULL);
+		       !jobmon_start(&jobmon, context, "restore", owner, extras, NULL);
 
 	file_close(copy);
 	if (!started)

@@ -14,7 +14,6 @@ enum jobmon_argument {
 	JOBMON_RELEASE = 1,
 	JOBMON_MODE,	/* "guard" a run, or "sample" or "restore" a scheduled job */
 	JOBMON_SUBJECT, /* a journal's owner, which may be empty, or a job's id */
-	JOBMON_PID,
 	JOBMON_MACHINE, /* these three may be empty */
 	JOBMON_WORKER,
 	JOBMON_KERNEL_LOG,
@@ -39,10 +38,17 @@ enum jobmon_outcome {
 	JOBMON_GAVE_UP,
 };
 
-/* Waits for the one byte with which it says that it is ready. The extras may be NULL. */
+/* The extras may be NULL. A guard must then be sent the job's pid, as an int. */
+int jobmon_spawn(struct child *jobmon, const struct accel_context *context, const char *mode,
+		 const char *subject, const file_handle *extras, struct accel_error **error);
+
+/* Waits for the one byte with which it says that it is ready. */
+int jobmon_await_start(struct child *jobmon, const struct accel_context *context,
+		       struct accel_error **error);
+
+/* Does both. */
 int jobmon_start(struct child *jobmon, const struct accel_context *context, const char *mode,
-		 const char *subject, int pid, const file_handle *extras,
-		 struct accel_error **error);
+		 const char *subject, const file_handle *extras, struct accel_error **error);
 
 /* For the job monitor: a context like its caller's that opens only these devices, or NULL. */
 struct accel_context *jobmon_open(char **arguments, const struct buffer *devices);

@@ -28,6 +28,8 @@ static int lease(struct accel_job *job, struct accel_request request, double wai
 
 	if (wait_seconds > 0 && wait_seconds < 1e9)
 		deadline = clock_now() + (uint64_t)(wait_seconds * (double)SECOND);
+	if (wait_seconds == 0)
+		job_spawn_jobmon_ahead(job);
 	attempt_init(&attempt, job->context, &job->leases, &request);
 
 	int result = wait_seconds == 0 ? attempt_lease_once(&attempt, error)

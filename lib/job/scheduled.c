@@ -149,7 +149,7 @@ static int start_sampler(struct accel_context *context, const char *id, struct a
 	struct child sampler = NO_CHILD;
 	struct accel_error *cause = NULL;
 
-	if (jobmon_start(&sampler, context, "sample", id, 0, NULL, &cause)) {
+	if (jobmon_start(&sampler, context, "sample", id, NULL, &cause)) {
 		error_set(error, accel_error_get_code(cause),
 			  "the job has begun, but its means and peaks will be unknown: %s",
 			  accel_error_get_message(cause));

@@ -169,13 +169,36 @@ static bool end_last_worker(struct session *session, bool was_hung)
 	return !was_hung && child_reap(last, deadline);
 }
 
+/* A failure is met again, and reported, when the source starts. */
+void session_spawn_ahead(struct session *session)
+{
+	struct start_error ignored;
+
+	if (session->isolated && session->state == SESSION_STOPPED &&
+	    !session->transport.worker.pid)
+		transport_start(&session->transport, session->options->worker, session->source,
+				session->host, &ignored);
+}
+
+static bool has_unused_worker(const struct session *session)
+{
+	return !session_is_running(session) && session->transport.worker.channel != NO_HANDLE;
+}
+
+void session_drop_unused_worker(struct session *session)
+{
+	if (has_unused_worker(session))
+		transport_stop(&session->transport);
+}
+
 bool session_start(struct session *session, bool was_hung)
 {
+	bool must_spawn = session->isolated && !has_unused_worker(session);
 	struct start_error error;
 
 	assert(!session->awaited && !session_has_task(session));
 	session->restart_at = 0;
-	if (!end_last_worker(session, was_hung)) {
+	if (must_spawn && !end_last_worker(session, was_hung)) {
 		session_block(session,
 			      strfmt("the last worker (process %d) is stuck in the driver, "
 				     "and no other starts until it ends",
@@ -186,8 +209,8 @@ bool session_start(struct session *session, bool was_hung)
 	session->started_at = session->clock->now();
 	log_printf(&session->options->logger, ACCEL_LOG_DEBUG, "%s: starting %s",
 		   session->source->name, session->isolated ? "a worker" : "in this process");
-	if (session->isolated && !transport_start(&session->transport, session->options->worker,
-						  session->source, session->host, &error)) {
+	if (must_spawn && !transport_start(&session->transport, session->options->worker,
+					   session->source, session->host, &error)) {
 		session_fail(session, ACCEL_ERROR_WORKER, "start", error.native_code, "%s",
 			     error.message);
 		return false;

@@ -77,6 +77,13 @@ struct session {
 void session_init(struct session *session, const struct source *source,
 		  const struct session_options *options, struct host *host);
 
+/*
+ * A worker takes as long to load as the bus to scan, so the first can be spawned ahead. It does
+ * nothing until the source starts. The second function ends it if the source has not.
+ */
+void session_spawn_ahead(struct session *session);
+void session_drop_unused_worker(struct session *session);
+
 /* Releases the source. What it has reported stays. */
 void session_stop(struct session *session);
 

@@ -81,6 +81,9 @@ struct source_ops {
 	/* Looks, cheaply and loading nothing, for devices that the bus cannot show. */
 	enum source_need (*probe)(struct host *host);
 
+	/* Whether, by a cheap look, it will surely be needed. Its worker may then start early. */
+	bool (*is_expected)(struct host *host);
+
 	/* Returns the source's state, or reports a problem and returns NULL. */
 	void *(*open)(struct host *host, struct sink *sink);
 

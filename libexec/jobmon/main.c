@@ -20,11 +20,15 @@
  */
 static int guard(char **arguments, struct change_owner *owner)
 {
-	int pid = text_numbered(arguments[JOBMON_PID], "");
-	struct process_watch process = process_watch_open(pid);
 	struct buffer bytes = { 0 }, leases = { 0 };
+	int pid;
 
 	write_fully(parent_channel(), "", 1);
+	if (file_read(parent_channel(), &pid, sizeof(pid)) != sizeof(pid))
+		pid = 0;
+
+	struct process_watch process = process_watch_open(pid);
+
 	parent_wait_for_close();
 	if (*owner->name)
 		parent_receive_files(&bytes, &leases);

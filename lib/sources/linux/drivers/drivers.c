@@ -50,6 +50,13 @@ static bool drivers_needs_worker(const struct bus_device *device)
 	return find_driver(device) == &neuron_driver;
 }
 
+/* No library replaces these drivers. */
+static bool drivers_is_expected(struct host *host)
+{
+	return host_exists(host, "/sys/class/kfd") || host_exists(host, "/sys/module/i915") ||
+	       host_exists(host, "/sys/module/xe");
+}
+
 static void *drivers_open(struct host *host, struct sink *sink)
 {
 	struct drivers *drivers = calloc(1, sizeof(*drivers));
@@ -268,6 +275,7 @@ const struct source_ops drivers_ops = {
 	.covers = drivers_covers,
 	.replaced_by = drivers_replaced_by,
 	.needs_worker = drivers_needs_worker,
+	.is_expected = drivers_is_expected,
 	.open = drivers_open,
 	.scan = drivers_scan,
 	.describe = drivers_describe,
