@@ -26,7 +26,9 @@ static bool is_stuck(const struct accel_context *context, const struct hung_call
 	    !context->sessions[call->source].source)
 		return false;
 
-	uint64_t timeout = session_start_timeout(&context->sessions[call->source]);
+	uint64_t timeout = call->is_at_start
+				   ? session_start_timeout(&context->sessions[call->source])
+				   : context->session_options.reading_timeout;
 
 	if (limit->length)
 		timeout = min_u64(timeout, limit->length / 2);
@@ -112,14 +114,16 @@ bool stuck_mark(const struct accel_context *context, struct accel_inventory *inv
 	return true;
 }
 
-static void add_hang(struct buffer *hangs, const struct session *session, int64_t address)
+static void add_hang(struct buffer *hangs, const struct session *session, enum task task,
+		     int64_t address)
 {
 	int pid = session->transport.worker.pid;
 	struct hung_call call = { .source = session->source->id,
 				  .address = address,
 				  .pid = pid,
 				  .start = process_get_life(pid).start,
-				  .since = session->slow_deadline.answered_at };
+				  .since = session->slow_deadline.answered_at,
+				  .is_at_start = task == TASK_SCAN || task == TASK_DESCRIBE };
 
 	if (call.start)
 		buffer_append(hangs, &call, sizeof(call));
@@ -129,7 +133,7 @@ static void find_hangs(const struct accel_context *context, const struct session
 		       struct buffer *hangs)
 {
 	if (source_device_is_hung(&session->scan_task)) {
-		add_hang(hangs, session, PCI_ADDRESS_NONE);
+		add_hang(hangs, session, TASK_SCAN, PCI_ADDRESS_NONE);
 		return;
 	}
 	for (size_t i = 0; i < context->inventory->device_count; i++) {
@@ -138,7 +142,7 @@ static void find_hangs(const struct accel_context *context, const struct session
 			context_source_device(context, device, session->source);
 
 		if (known && source_device_is_hung(known) && device->number[ATTR_PCI_ADDRESS] >= 0)
-			add_hang(hangs, session, device->number[ATTR_PCI_ADDRESS]);
+			add_hang(hangs, session, known->task, device->number[ATTR_PCI_ADDRESS]);
 	}
 }
 

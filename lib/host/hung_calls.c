@@ -34,7 +34,7 @@ static struct place place_of(bool is_roots)
 /* The address is stored plus one, so that every number is unsigned. */
 static bool parse_line(const char **text, struct hung_call *call)
 {
-	uint64_t numbers[5];
+	uint64_t numbers[6];
 
 	for (size_t i = 0; i < ARRAY_SIZE(numbers); i++)
 		if (!text_scan_u64(text, 10, &numbers[i]) ||
@@ -46,14 +46,15 @@ static bool parse_line(const char **text, struct hung_call *call)
 				    .address = (int64_t)numbers[1] - 1,
 				    .pid = (int)numbers[2],
 				    .start = numbers[3],
-				    .since = numbers[4] };
+				    .since = numbers[4],
+				    .is_at_start = numbers[5] };
 	return true;
 }
 
 static void print_line(struct buffer *text, const struct hung_call *call)
 {
-	buffer_printf(text, "%d %" PRId64 " %d %" PRIu64 " %" PRIu64 "\n", call->source,
-		      call->address + 1, call->pid, call->start, call->since);
+	buffer_printf(text, "%d %" PRId64 " %d %" PRIu64 " %" PRIu64 " %d\n", call->source,
+		      call->address + 1, call->pid, call->start, call->since, call->is_at_start);
 }
 
 static void load(const struct place *place, const char *machine, struct buffer *calls)

@@ -10,11 +10,12 @@
 #define MAX_HUNG_CALLS 256
 
 struct hung_call {
-	int source;	 /* its id */
-	int64_t address; /* PCI_ADDRESS_NONE if the source as a whole hangs */
-	int pid;	 /* of the worker */
-	uint64_t start;	 /* of that process, since its number may pass to another */
-	uint64_t since;	 /* by clock_now() */
+	int source;	  /* its id */
+	int64_t address;  /* PCI_ADDRESS_NONE if the source as a whole hangs */
+	int pid;	  /* of the worker */
+	uint64_t start;	  /* of that process, since its number may pass to another */
+	uint64_t since;	  /* by clock_now() */
+	bool is_at_start; /* a later process would make the call as it starts the source */
 };
 
 /* Appends root's and this user's to the buffer. Creates nothing, and skips what it cannot use. */
