@@ -26,6 +26,28 @@ int export_check_described(const struct accel_inventory *inventory,
 	return cause ? refuse("some devices are", cause, error) : 0;
 }
 
+static bool is_chosen(const struct export_state *state, const struct accel_device *whole)
+{
+	for (size_t i = 0; i < state->chosen->count; i++)
+		if (device_whole(state->chosen->devices[i]) == whole)
+			return true;
+	return false;
+}
+
+int export_check_kept(const struct export_state *state, struct accel_error **error)
+{
+	const struct accel_inventory *inventory = state->chosen->inventory;
+
+	for (size_t i = 0; i < inventory->device_count; i++) {
+		const struct accel_device *device = inventory->devices[i];
+		const struct accel_error *cause = timeout_of_device(&inventory->problems, device);
+
+		if (cause && device->state == ACCEL_STATE_UNRESPONSIVE && !is_chosen(state, device))
+			return refuse("a device file is", cause, error);
+	}
+	return 0;
+}
+
 static bool has_unknown_link(const struct export_state *state, const struct accel_device *from)
 {
 	for (size_t i = 0; i < state->chosen->count; i++)

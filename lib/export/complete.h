@@ -8,5 +8,8 @@
 int export_check_described(const struct accel_inventory *inventory,
 			   const struct accel_selection *selection, struct accel_error **error);
 
+/* For a format that numbers its devices: none was left out because it does not answer. */
+int export_check_kept(const struct export_state *state, struct accel_error **error);
+
 /* Of the chosen devices. Links that are unknown for another reason are only noted. */
 int export_check_links(const struct export_state *state, struct accel_error **error);

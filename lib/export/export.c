@@ -95,6 +95,8 @@ static int list_and_choose(struct export_state *state, const struct accel_select
 
 	if (!result)
 		result = export_choose_devices(state, inventory, selection, error);
+	if (!result && !selection && state->format->keeps_unhealthy)
+		result = export_check_kept(state, error);
 	accel_inventory_free(inventory);
 	return result;
 }
