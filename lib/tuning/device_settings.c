@@ -310,7 +310,7 @@ static int explain(struct accel_error **error, const struct accel_device *device
 		return error_set_from(error, &problem, problems->items[0]->source, &place);
 	}
 	if (source->kind == SOURCE_LIBRARY && !device_is_known_to(device, source) &&
-	    status != ACCEL_STATUS_ASLEEP)
+	    status != ACCEL_STATUS_ASLEEP && status != ACCEL_STATUS_TIMEOUT)
 		return tuning_fail(error, device, code,
 				   "cannot %s its %s: that is not supported without %s", verb,
 				   words, source->title);

@@ -50,6 +50,31 @@ def test_one_gpu(accelctl, nvml, file, tmp_path):
         assert accelctl.json("sample", *QUICK)["problems"] == []
 
 
+def test_a_reading_is_judged_by_the_reading_timeout(accelctl, nvml, file, tmp_path):
+    """--timeout would set both timeouts, so this takes real time."""
+    with stuck(accelctl, file, tmp_path):
+        nvml.set(0, nvmlDeviceGetUtilizationRates=f"read:{file}")
+        assert states(accelctl.json("sample"))[0] == "unresponsive"
+        assert stuck_worker(accelctl.json("sample"))
+
+
+def test_slurms_numbers_do_not_shift(accelctl, nvml, file, tmp_path):
+    """The GPU is not asked for its device file, which gives its place in gres.conf."""
+    with stuck(accelctl, file, tmp_path):
+        nvml.set(0, every=f"read:{file}")
+        accelctl.run("list", *QUICK)
+        for words in (["export", "gres"], ["job", "begin", 1, "--slurm-gpus", 3]):
+            assert "device file is not known" in accelctl.run(*words, *QUICK, status=1).stderr
+
+
+def test_a_change_of_clocks_names_the_hang(accelctl, nvml, file, tmp_path):
+    with stuck(accelctl, file, tmp_path):
+        nvml.set(0, every=f"read:{file}")
+        for _ in range(2):
+            done = accelctl.run("clocks", "set", "--gpu-freq", "low", *QUICK, status=1)
+            assert "cannot set its graphics clock: its status is 'timeout'" in done.stderr
+
+
 def test_the_whole_library(accelctl, nvml, file, tmp_path):
     with stuck(accelctl, file, tmp_path) as gate:
         nvml.set(nvmlInit_v2=f"read:{file}")
