@@ -16,7 +16,7 @@ from ps import bench_ps
 from scale import bench_capture, bench_scale, bench_topology
 from serve import bench_serve
 from slow_driver import bench_slow_driver
-from timing import accelctl, compare, empty_program_ms, report
+from timing import accelctl, beside_empty_programs, compare, report
 from top import bench_top
 from waiting import bench_waiting
 
@@ -52,13 +52,19 @@ def bench_radeon(scratch: Path) -> list[bool]:
     results = [report("repeated sample, Radeon: times bare pread", f"{sample_us:.2f} us, "
                       f"{files:.0f} preads {bare_us:.2f}", sample_us / bare_us, "<= 1.5")]
     ours = Command(accelctl("sample"), prefix=live)
+    we, in_process, floor = compare(ours, Command(accelctl("sample", "--isolation", "none"),
+                                                  prefix=live),
+                                    Command([SPAWN, "true"], prefix=live))
+    results.append(report("sample, Radeon: times two empty programs",
+                          f"{we.wall_ms:.2f} ms, empty {floor.wall_ms:.2f}, no worker "
+                          f"{in_process.wall_ms:.2f}", we.wall_ms / floor.wall_ms, "<= 2.2"))
     for version, python, program in (("5.2", Path("/usr/bin/python3"), Path("/usr/bin/rocm-smi")),
                                      ("7.0", REFERENCES / "bin/python",
                                       REFERENCES / "bin/rocm-smi")):
         we, they = compare(ours, Command([python, program], prefix=live), rounds=SLOW_ROUNDS)
         results.append(report(f"sample, Radeon: times faster than rocm-smi {version}",
                               f"{we.wall_ms:.2f} ms, rocm-smi {they.wall_ms:.0f}",
-                              they.wall_ms / we.wall_ms, ">= 50"))
+                              they.wall_ms / we.wall_ms, ">= 50", may_miss=True))
     return results
 
 
@@ -85,8 +91,9 @@ def bench_nvidia(scratch: Path) -> list[bool]:
     repeated = count_calls(root, scratch, 11) - count_calls(root, scratch, 1)
     return [
         report("sample, 8 NVIDIA: times the baseline's CPU", f"{ours.cpu_ms:.2f} ms, baseline "
-               f"{baseline.cpu_ms:.2f}, spawned {floor.cpu_ms:.2f}", ours.cpu_ms / baseline.cpu_ms,
-               "<= 4"),
+               f"{baseline.cpu_ms:.2f}", ours.cpu_ms / baseline.cpu_ms, "<= 1.25", may_miss=True),
+        report("sample, 8 NVIDIA: times a spawned baseline's", f"{floor.cpu_ms:.2f} ms",
+               ours.cpu_ms / floor.cpu_ms, "<= 2.4"),
         report("sample, 8 NVIDIA: times less CPU than gpustat", f"gpustat {gpustat.cpu_ms:.0f} ms",
                gpustat.cpu_ms / beside.cpu_ms, ">= 20"),
         report("repeated sample: NVML calls, GPU with fans", f"{repeated['1'] / 10:.0f} without",
@@ -112,18 +119,25 @@ def bench_run(scratch: Path) -> list[bool]:
     def run(*words: str | Path) -> Command:
         return Command(accelctl("run", *words), env, live)
 
-    ours, alone, saving = compare(run("--", "true"), Command(["true"], env, live),
-                                  run("--report", scratch / "report.json", "--", "true"))
-    waiting, idle = compare(run("--", "sleep", str(WAIT_SECONDS)), run("--", "sleep", "1"),
-                            rounds=1)
-    spent, empty = (waiting.cpu_ms - idle.cpu_ms) / (WAIT_SECONDS - 1), empty_program_ms()
+    def waiting_ms() -> float:
+        long, short = compare(run("sleep", str(WAIT_SECONDS)), run("sleep", "1"), rounds=1)
+        return (long.cpu_ms - short.cpu_ms) / (WAIT_SECONDS - 1)
+
+    # As many as run starts: itself, its worker, its monitor and the command.
+    four_programs = Command([SPAWN, SPAWN, SPAWN, "true"], env, live)
+    ours, alone, floor, saving = compare(
+        run("--", "true"), Command(["true"], env, live), four_programs,
+        run("--quiet", "--report", scratch / "report.json", "true"))
+    spent, empty = beside_empty_programs(waiting_ms)
     return [
         report("run -- true: times true", f"{ours.wall_ms:.2f} ms, true {alone.wall_ms:.2f}",
-               ours.wall_ms / alone.wall_ms, "<= 8"),
+               ours.wall_ms / alone.wall_ms, "<= 8", may_miss=True),
         report("run --report FILE -- true: times true", f"{saving.wall_ms:.2f} ms",
-               saving.wall_ms / alone.wall_ms, "<= 10"),
+               saving.wall_ms / alone.wall_ms, "<= 10", may_miss=True),
+        report("run -- true: times four empty programs", f"{floor.wall_ms:.2f} ms",
+               ours.wall_ms / floor.wall_ms, "<= 3"),
         report("run, waiting: empty programs a second", f"{spent:.2f} ms, empty {empty:.2f}",
-               spent / empty, "<= 1.8")]
+               spent / empty, "<= 1.4")]
 
 
 Benchmark = Callable[[Path], list[bool]]

@@ -5,13 +5,15 @@ import shlex
 import statistics
 import subprocess
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import NamedTuple
 
 from inputs import BUILD, Command
 
 ROUNDS = 200
+EMPTY_PROGRAM_PERIOD = 0.2
 
 
 class Cost(NamedTuple):
@@ -39,9 +41,15 @@ def compare(*commands: Command, rounds: int = ROUNDS) -> list[Cost]:
     return [median_of(costs) for costs in zip(*runs)]
 
 
-def empty_program_ms() -> float:
-    """Its CPU time. To start one each second is the least that watching from a shell costs."""
-    return compare(Command(["true"]))[0].cpu_ms
+def beside_empty_programs(work: Callable[[], float]) -> tuple[float, float]:
+    """The work's result, and the median CPU time of empty programs that start meanwhile. To start
+    one each second is the least that watching from a shell costs."""
+    costs = []
+    with ThreadPoolExecutor(1) as pool:
+        future = pool.submit(work)
+        while not wait([future], timeout=EMPTY_PROGRAM_PERIOD).done:
+            costs.append(measure_once(Command(["true"])))
+    return future.result(), median_of(costs).cpu_ms
 
 
 def family_of(pid: int) -> Iterator[int]:
@@ -56,12 +64,15 @@ def cpu_ms(pid: int) -> float:
     return 1000 * sum(time.clock_gettime(~member << 3 | 2) for member in family_of(pid))
 
 
-def report(work: str, figures: str, value: float, limit: str) -> bool:
+def report(work: str, figures: str, value: float, limit: str, may_miss: bool = False) -> bool:
+    """A target may be missed only if docs/performance.md shows why, and another guards the work."""
     relation, bound = limit.split()
     met = value <= float(bound) if relation == "<=" else value >= float(bound)
-    print(f"{work:<47} {figures:<34} {value:>6.2f}  {limit:<9} {'ok' if met else 'MISSED'}",
-          flush=True)
-    return met
+    verdict = "ok" if met else "MISSED"
+    if may_miss and not met:
+        verdict += ", see docs/performance.md"
+    print(f"{work:<47} {figures:<34} {value:>6.2f}  {limit:<9} {verdict}", flush=True)
+    return met or may_miss
 
 
 def accelctl(*words: str | Path) -> list[str | Path]:

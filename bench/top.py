@@ -8,10 +8,11 @@ import struct
 import subprocess
 import termios
 import time
+from functools import partial
 from pathlib import Path
 
 from inputs import BUILD, FAKE_NVML, Command, nvidia_server, trees, with_live_sysfs
-from timing import cpu_ms, empty_program_ms, report
+from timing import beside_empty_programs, cpu_ms, report
 
 WARM_UP, SECONDS = 3, 20
 
@@ -56,12 +57,12 @@ def bench_top(scratch: Path) -> list[bool]:
         "demo:h100": ([], ["--machine", "demo:h100"])}
     results = []
     for name, (prefix, flags) in machines.items():
-        top, baseline = (
-            cpu_ms_each_second(Command([BUILD / "accelctl", *words, "--interval", "1", *flags],
-                                       FAKE_NVML, prefix))
+        watching, sampling = (
+            Command([BUILD / "accelctl", *words, "--interval", "1", *flags], FAKE_NVML, prefix)
             for words in (["top"], ["sample", "--count", "forever"]))
-        empty = empty_program_ms()
+        top, empty = beside_empty_programs(partial(cpu_ms_each_second, watching))
+        baseline = cpu_ms_each_second(sampling)
         results.append(report(f"top, {name}: empty programs a second",
                               f"{top:.2f} ms, sample {baseline:.2f}, empty {empty:.2f}",
-                              top / empty, "<= 4.5"))
+                              top / empty, "<= 4"))
     return results

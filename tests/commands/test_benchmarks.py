@@ -37,3 +37,9 @@ def test_what_sets_a_command_up_is_not_measured():
     figures = subprocess.check_output(["sh", "-c", script, "sh", sys.executable,
                                        BUILD / "bench/measure"])
     assert 0 < int(figures.split()[2]) < 2**16
+
+
+def test_a_target_that_may_be_missed_still_shows_as_missed(bench, capsys):
+    assert bench.report("out of reach", "", 3, "<= 2", may_miss=True)
+    assert "MISSED" in capsys.readouterr().out
+    assert not bench.report("within reach", "", 3, "<= 2")
