@@ -110,6 +110,18 @@ def test_another_cards_sensors_are_not_read(tree, accelctl):
         assert any("hwmon" in file.parts for file in files) == is_read
 
 
+def test_another_vendors_driver_is_not_asked_for_numbers(tree, accelctl, nvml, server):
+    """NVIDIA's driver takes its lock to answer, so a hung GPU would hold the read."""
+    add_radeon(tree)
+    for index in range(2):
+        add_nvidia(tree, index + 8)
+    nvml.remove_symbols("nvmlInit_v2")
+    for named, is_asked in ((0, False), (1, True)):
+        with files_opened(tree.root / "proc/driver") as files:
+            accelctl.run("sample", "--devices", named)
+        assert any(file.name == "information" for file in files) == is_asked
+
+
 def test_a_link_that_is_down_is_judged_beside_the_siblings(accelctl, nvml, server):
     nvml.set(3, links=",".join("s" * 16 + "--"))
     assert accelctl.json("sample", "--devices", 2)["devices"][0]["health"] == "ok"

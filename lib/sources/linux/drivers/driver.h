@@ -29,6 +29,7 @@ struct card {
 	struct drivers *drivers;
 	struct sensors sensors;
 	bool has_sensors;
+	bool is_left_alone; /* its driver is asked nothing, as if it slept */
 
 	int drm_card;			  /* N in cardN, or -1 */
 	int drm_render;			  /* N in renderDN, or -1 */
@@ -66,7 +67,8 @@ struct driver {
 
 	bool omits_unused_engines; /* from a client's fdinfo */
 
-	/* A device's number in a job depends on what the others answer, so none is skipped. */
+	/* A device's number in a job depends on what the others answer, so all or none are asked.
+	 */
 	bool asks_for_numbers;
 };
 
@@ -95,8 +97,7 @@ ptrdiff_t card_read(struct card *card, const char *path, char *buffer, size_t si
 /* Whether the hardware may be touched. */
 static inline bool card_is_awake(const struct card *card)
 {
-	return card->bus.state == ACCEL_STATE_OK && card->bus.use != BUS_USE_STUCK &&
-	       (card->bus.use != BUS_USE_SKIP || card->driver->asks_for_numbers);
+	return card->bus.state == ACCEL_STATE_OK && !card->is_left_alone;
 }
 
 static inline struct sink *card_sink(const struct card *card)

@@ -106,13 +106,29 @@ static void drop_card(struct drivers *drivers, size_t index)
 	drivers->cards[index] = NULL;
 }
 
+/* The caller holds the lock. */
+static bool is_left_alone(const struct drivers *drivers, const struct bus_device *device)
+{
+	const struct driver *driver = find_driver(device);
+
+	if (device->use != BUS_USE_SKIP || !driver->asks_for_numbers)
+		return bus_device_is_left_alone(device);
+	for (size_t i = 0; i < drivers->bus_count; i++)
+		if (!bus_device_is_left_alone(&drivers->bus[i]) &&
+		    find_driver(&drivers->bus[i]) == driver)
+			return false;
+	return true;
+}
+
 static void drivers_describe(void *self, size_t index, struct sink *sink)
 {
 	struct drivers *drivers = self;
-	struct bus_device device;
 
 	mutex_lock(&drivers->lock);
-	device = drivers->bus[index];
+
+	struct bus_device device = drivers->bus[index];
+	bool left_alone = is_left_alone(drivers, &device);
+
 	mutex_unlock(&drivers->lock);
 
 	struct card *before = drivers->cards[index];
@@ -151,6 +167,7 @@ static void drivers_describe(void *self, size_t index, struct sink *sink)
 		.directory = { drivers->host, sink, bus_device_path(&device) },
 		.driver = find_driver(&device),
 		.drivers = drivers,
+		.is_left_alone = left_alone,
 		.drm_card = -1,
 		.drm_render = -1,
 		.unit = -1,
