@@ -225,6 +225,14 @@ def test_a_capture_plans_by_its_range_or_else_by_levels(accelctl, tree, tmp_path
     assert accelctl.elsewhere(old).json("clocks")["problems"] == []
 
 
+def test_a_plain_copy_that_has_lost_its_range_does_not_fall_back_to_levels(accelctl, tree):
+    add_tunable_radeon(tree, files={RANGE: "OD_SCLK:\n0: 500Mhz\n1: 2100Mhz"})
+    assert set_clock(accelctl, 1500) == 1500
+    accelctl.run("clocks", "restore")
+    done = accelctl.run("clocks", "set", "--gpu-freq", 1500, status=1)
+    assert f"{RANGE} holds 'c'" in done.stderr
+
+
 def test_intel_exceeds_a_cap_only_while_the_change_lasts(accelctl, tree):
     device = add_tunable_i915(tree, files={"drm/card2/gt_max_freq_mhz": 1000,
                                            "drm/card2/gt_boost_freq_mhz": 1000})

@@ -114,6 +114,11 @@ enum accel_status amdgpu_read_range(struct card *card, struct mhz_range *range, 
 	*lowest = table.accepted.minimum;
 	if (status != ACCEL_STATUS_FRESH)
 		return status;
+	if (table.is_copy) {
+		sysfs_report_bad_data(card_sink(card),
+				      directory_path(&card->directory, RANGE_FILE).text, COMMIT);
+		return ACCEL_STATUS_UNAVAILABLE;
+	}
 	if (!holds_range(&table) || !range->minimum || range->minimum > range->maximum ||
 	    range->minimum < table.accepted.minimum || range->maximum > table.accepted.maximum)
 		return ACCEL_STATUS_UNSUPPORTED;
