@@ -103,6 +103,14 @@ def test_a_slow_first_and_last_sample_are_not_the_commands(tree, accelctl, nvml,
         assert device["energy_gap_seconds"] == 0 and device["utilization_mean_percent"] == 70
 
 
+@pytest.mark.parametrize("seconds", [0, 0.25])
+def test_a_counter_that_moves_in_steps_is_off_by_at_most_one(accelctl, nvml, laptop, seconds):
+    nvml.set(energy_step_ms=100)
+    report = json.loads(accelctl.run("run", "--report", "-", "--", "sleep", seconds).stdout)
+    assert_steady(report)
+    assert report["devices"][0]["energy_gap_seconds"] == 0
+
+
 def test_a_command_that_ends_during_a_sample_ends_then(tree, accelctl, nvml, tmp_path):
     add_nvidia_server(tree)
     with holding(accelctl, "--devices", 0, "--report", tmp_path / "report", command=TIMED) as run:

@@ -7,14 +7,18 @@
 
 #define MIB (1LL << 20)
 
-/* The counter rises at the rate that this key gives, in watts. */
+/* The counter rises at the rate that this key gives, in watts, and moves every "energy_step_ms". */
 long long fake_energy(nvml_device device, const char *key)
 {
 	struct timespec now;
 
 	clock_gettime(CLOCK_MONOTONIC, &now);
+
+	long long ms = now.tv_sec * 1000LL + now.tv_nsec / 1000000;
+
+	ms -= ms % script_number(device->gpu, "energy_step_ms", 1);
 	return script_number(device->gpu, "energy", 5000000250) +
-	       script_number(device->gpu, key, 0) * (now.tv_sec * 1000LL + now.tv_nsec / 1000000);
+	       script_number(device->gpu, key, 0) * ms;
 }
 
 static nvml_result give_memory(nvml_device device, nvml_memory *memory)
