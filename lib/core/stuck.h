@@ -7,8 +7,7 @@
 
 #include "core/context.h"
 
-/* Before a scan: the first finds such workers, and later ones see them end. False without memory.
- */
+/* Before each scan: finds such workers, and later sees them end. False if memory ran out. */
 bool stuck_update(struct accel_context *context);
 
 /* The call that holds a worker for this device, or NULL. */

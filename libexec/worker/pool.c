@@ -209,8 +209,7 @@ static void tick(struct pool *pool)
 {
 	struct tasks *tasks = &pool->tasks;
 
-	/* While the main thread is in a task, nobody else would see a request or the caller's end.
-	 */
+	/* While the main thread is in a task, only we can see a request or the caller's end. */
 	if (tasks->running && !pool->main_is_reading && parent_has_news(&pool->caller))
 		take_requests(pool, receive(pool));
 
