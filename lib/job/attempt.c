@@ -6,6 +6,9 @@
 
 #define MAX_COLLISIONS 100
 
+/* How long a waiting job counts on a device that has stopped answering. */
+#define ANSWER_TIME (60 * SECOND)
+
 void attempt_init(struct attempt *attempt, struct accel_context *context, struct leases *leases,
 		  const struct accel_request *request)
 {
@@ -49,6 +52,12 @@ static bool may_be_eligible(const struct attempt *attempt, const struct accel_de
 	       (!wanted || (vendor && text_equal_nocase(vendor, wanted)));
 }
 
+/* A driver is often busy as a job ends, which must not end the wait of the next. */
+static bool may_answer_again(const struct slot *slot)
+{
+	return slot->unresponsive_since && clock_now() < slot->unresponsive_since + ANSWER_TIME;
+}
+
 static int mark_included(struct attempt *attempt, struct accel_error **error)
 {
 	if (!attempt->request.included)
@@ -65,10 +74,10 @@ static int mark_included(struct attempt *attempt, struct accel_error **error)
 	return 0;
 }
 
-/* Returns how many are eligible only because they are not open, or -1. */
+/* Returns how many are eligible although the pick did not find them so, or -1. */
 static int make_slots(struct attempt *attempt, struct accel_error **error)
 {
-	int unopened = 0;
+	int assumed = 0;
 
 	if (context_enter(attempt->context, error))
 		return -1;
@@ -78,17 +87,17 @@ static int make_slots(struct attempt *attempt, struct accel_error **error)
 	context_leave(attempt->context);
 	if (!stored || attempt->out_of_memory)
 		return error_set_no_memory(error);
-	for_each_slot(slot, &attempt->claims) {
-		bool is_assumed = may_be_eligible(attempt, slot->device);
-
-		slot->is_eligible =
-			is_assumed || name_list_has(&attempt->qualified, slot->device->key);
-		unopened += is_assumed;
-	}
+	for_each_slot(slot, &attempt->claims)
+		slot->is_eligible = name_list_has(&attempt->qualified, slot->device->key) ||
+				    may_be_eligible(attempt, slot->device) ||
+				    may_answer_again(slot);
 	if (mark_included(attempt, error))
 		return -1;
 	claims_form_groups(&attempt->claims, &attempt->request);
-	return unopened;
+	for_each_slot(slot, &attempt->claims)
+		assumed +=
+			slot->is_eligible && !name_list_has(&attempt->qualified, slot->device->key);
+	return assumed;
 }
 
 int attempt_find_eligible(struct attempt *attempt, struct accel_error **error)
@@ -96,16 +105,16 @@ int attempt_find_eligible(struct attempt *attempt, struct accel_error **error)
 	struct accel_request request = relaxed(attempt->request);
 	struct accel_error *cause = NULL;
 	struct accel_choice *choice = accel_pick(attempt->context, &request, &cause);
-	int unopened = 0;
+	int assumed = 0;
 
 	if (choice || accel_error_get_code(cause) == ACCEL_ERROR_UNMET)
-		unopened = make_slots(attempt, error);
+		assumed = make_slots(attempt, error);
 	name_list_free(&attempt->qualified);
 	accel_choice_free(choice);
-	if (cause && !unopened)
+	if (cause && !assumed)
 		return error_pass_on(error, cause);
 	accel_error_free(cause);
-	return unopened < 0 ? -1 : 0;
+	return assumed < 0 ? -1 : 0;
 }
 
 static bool any_is_free(const struct claims *claims)

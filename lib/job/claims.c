@@ -22,10 +22,13 @@ static void init_slot(struct slot *slots, const struct accel_device *device,
 
 	slot->device = device;
 	text_copy(slot->name, sizeof(slot->name), lease_name_of(device).text);
-	if (before) {
-		slot->leased_at = before->leased_at;
-		slot->busy_until = before->busy_until;
-	}
+	if (!before)
+		return;
+	slot->leased_at = before->leased_at;
+	slot->busy_until = before->busy_until;
+	if (before->is_eligible && device_whole(device)->state == ACCEL_STATE_UNRESPONSIVE)
+		slot->unresponsive_since =
+			before->unresponsive_since ? before->unresponsive_since : clock_now();
 }
 
 bool claims_reset(struct claims *claims, const struct accel_inventory *inventory)

@@ -23,9 +23,10 @@ struct slot {
 	bool is_leased, is_claimed;
 	size_t demand; /* how many needs name it */
 
-	/* These two are carried over to the next inventory. */
-	uint64_t leased_at;  /* when it was last seen leased, or 0 */
-	uint64_t busy_until; /* until then it counts as used outside any lease */
+	/* These three are carried over to the next inventory. */
+	uint64_t unresponsive_since; /* or 0, also if it was not eligible before that */
+	uint64_t leased_at;	     /* when it was last seen leased, or 0 */
+	uint64_t busy_until;	     /* until then it counts as used outside any lease */
 
 	bool was_tried; /* by a pick, since it became available */
 	bool qualified; /* in the latest pick */

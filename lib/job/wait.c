@@ -54,6 +54,14 @@ static bool waits_for_use_to_end(const struct attempt *attempt)
 	       (attempt->request.flags & ACCEL_REQUEST_IDLE);
 }
 
+static bool awaits_answer(const struct attempt *attempt)
+{
+	for_each_slot(slot, &attempt->claims)
+		if (slot->is_eligible && slot->unresponsive_since)
+			return true;
+	return false;
+}
+
 static bool can_suspend(const struct attempt *attempt)
 {
 	for_each_slot(slot, &attempt->claims)
@@ -185,7 +193,7 @@ static int note_failure(struct waiter *waiter, struct accel_error **error)
 		if (slot->device->is_skipped || !claims_is_available(&attempt->claims, slot))
 			continue;
 		slot->was_tried = true;
-		if (slot->qualified)
+		if (slot->qualified || slot->unresponsive_since)
 			slot->busy_until = 0;
 		else if (slot->leased_at && now < slot->leased_at + SETTLE_TIME)
 			waiter->retry_at = now + SETTLE_TIME / 2;
@@ -201,7 +209,7 @@ static int try_now(struct waiter *waiter, struct accel_error **error)
 	struct attempt *attempt = waiter->attempt;
 	struct accel_error *cause = NULL;
 	bool must_list = waiter->has_released || attempt_must_open(attempt) ||
-			 clock_now() >= waiter->listed_at + LIST_PERIOD;
+			 awaits_answer(attempt) || clock_now() >= waiter->listed_at + LIST_PERIOD;
 	int result = 0;
 
 	if (waiter->has_slept && !must_list && waits_for_use_to_end(attempt))
