@@ -54,6 +54,15 @@ static const struct accel_inventory *inventory_of(const struct runner *runner)
 		accel_selection_get_device(accel_job_get_selection(runner->job), 0));
 }
 
+/* The command must not get the clocks of a dead run, nor a restore return to them. */
+static void recover(const struct runner *runner)
+{
+	struct accel_error *error = NULL;
+
+	if (accel_job_recover(runner->machine.context, &error))
+		fail_with(error);
+}
+
 static bool reserve(struct runner *runner)
 {
 	const struct options *options = runner->options;
@@ -68,11 +77,8 @@ static bool reserve(struct runner *runner)
 
 	if (!request)
 		return false;
-
-	/* What an earlier run could not put back must not become this one's "earlier state". */
-	if (!option_text(options, "--dry-run") &&
-	    accel_job_recover(runner->machine.context, &error))
-		fail_with(error);
+	if (!option_text(options, "--dry-run") && !waits(options))
+		recover(runner);
 	runner->job = accel_job_reserve(runner->machine.context, request, waits(options) ? -1 : 0,
 					&error);
 	accel_request_free(request);
@@ -90,6 +96,10 @@ static bool reserve(struct runner *runner)
 	if (accel_context_keep_devices(runner->machine.context,
 				       accel_job_get_selection(runner->job), &error))
 		return failed_with(error);
+
+	/* A run can have died during the wait. */
+	if (waits(options))
+		recover(runner);
 	for (size_t i = 0; accel_job_get_notice(runner->job, i); i++)
 		print_error("%s", accel_job_get_notice(runner->job, i));
 	return !problems_finish(PROBLEMS_OF(inventory, inventory_of(runner)), options, EXIT_OK);

@@ -18,7 +18,8 @@ struct accel_job;
 
 /*
  * Restores the clocks that jobs whose process died have left changed. Call it before planning a
- * change. It is cheap, and does nothing on a capture or a saved file.
+ * change, and after waiting for devices. It is cheap, and does nothing on a capture or a saved
+ * file.
  *
  * @return 0, or -1.
  */
