@@ -79,7 +79,9 @@ static void replace_dead_jobmon(struct accel_job *job)
 
 static int restore_clocks(struct accel_job *job, struct accel_error **error)
 {
-	struct change_owner owner = { .name = job->owner, .copy = job->journal_copy };
+	struct change_owner owner = { .name = job->owner,
+				      .copy = job->journal_copy,
+				      .is_live_run = true };
 	struct accel_error *cause = NULL;
 	int result = tuning_restore_changes(job->context, &owner, NULL, &cause);
 

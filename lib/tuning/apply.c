@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "tuning/device_settings_list.h"
+#include "tuning/owner_locks.h"
 #include "tuning/plan.h"
 #include "tuning/restore.h"
 #include "tuning/tuning.h"
@@ -55,6 +56,33 @@ static int check_conflicts(const struct transaction *transaction, struct accel_e
 				   advice_for(other->owner));
 	}
 	return 0;
+}
+
+static int check_reserved(const struct transaction *transaction, struct accel_error **error)
+{
+	for (size_t i = 0; i < transaction->tuning->count; i++) {
+		const struct tuning_step *step = &transaction->tuning->steps[i];
+
+		if (journal_store_is_reserved(&transaction->store, address_of(step)))
+			return tuning_fail(error, step->device, ACCEL_ERROR_UNMET,
+					   "a run is changing its clocks or power limit");
+	}
+	return 0;
+}
+
+/*
+ * A run can be stopped while the driver works, and must then hold up no other. Other owners keep
+ * the lock, since their pending changes count as abandoned without it.
+ */
+static void unlock_for_run(struct transaction *transaction)
+{
+	if (!text_after(transaction->journal->owner, "run-"))
+		return;
+	for (size_t i = 0; i < transaction->tuning->count; i++)
+		if (!journal_store_reserve(&transaction->store,
+					   address_of(&transaction->tuning->steps[i])))
+			return;
+	journal_store_unlock(&transaction->store);
 }
 
 static int add_change(struct transaction *transaction, size_t index,
@@ -110,7 +138,7 @@ static int check_owner(struct transaction *transaction, struct accel_error **err
 {
 	struct journal *journal = transaction->journal;
 
-	if (!journal_store_owner_is_dead(&transaction->store, journal->owner))
+	if (!owner_is_dead_run(&transaction->store.owners, journal->owner))
 		return 0;
 	journal_release(journal);
 	journal_store_save(&transaction->store, journal, NULL);
@@ -208,7 +236,8 @@ static int transact(struct transaction *transaction, const char *owner, struct a
 	struct journal_store *store = &transaction->store;
 	struct accel_error *cause = NULL;
 
-	if (journal_store_lock(store, error) || journal_store_check(store, NULL, error))
+	if (journal_store_lock(store, true, error) || check_reserved(transaction, error) ||
+	    journal_store_read(store, error) || journal_store_check(store, NULL, error))
 		return -1;
 
 	/* What this cannot finish stays in its journal, and is a conflict if it matters. */
@@ -217,8 +246,10 @@ static int transact(struct transaction *transaction, const char *owner, struct a
 	transaction->changes = calloc(transaction->tuning->count, sizeof(struct change));
 	if (!transaction->journal || !transaction->changes)
 		return error_set_no_memory(error);
-	if (check_conflicts(transaction, error) || write_journal(transaction, error) ||
-	    check_owner(transaction, error))
+	if (check_conflicts(transaction, error))
+		return -1;
+	unlock_for_run(transaction);
+	if (write_journal(transaction, error) || check_owner(transaction, error))
 		return -1;
 	if (!make_changes(transaction, &cause)) {
 		mark_all(transaction, false);

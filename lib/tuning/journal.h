@@ -27,6 +27,7 @@ struct journal {
 	char owner[OWNER_SIZE];
 	struct journal_entry *entries; /* in the order in which they were made */
 	size_t count;
+	bool is_of_dead_run; /* not saved */
 };
 
 /* 0, -ERR_NOMEM, -ERR_NOTSUP for another version, or the number of the first invalid line. */

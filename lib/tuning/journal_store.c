@@ -4,7 +4,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "platform/shared_lock.h"
 #include "tuning/journal_copy.h"
+#include "tuning/owner_locks.h"
 #include "util/error_numbers.h"
 #include "util/hash.h"
 #include "util/text.h"
@@ -39,13 +41,19 @@ int journal_store_open(struct journal_store *store, struct host *host, struct ac
 	return state_dir_open(&store->dir, "journals", false, error);
 }
 
+static void forget_journals(struct journal_store *store)
+{
+	while (store->count)
+		journal_release(&store->journals[--store->count]);
+	free(store->journals);
+	store->journals = NULL;
+	error_list_clear(&store->unreadable);
+}
+
 void journal_store_close(struct journal_store *store)
 {
-	for (size_t i = 0; i < store->count; i++)
-		journal_release(&store->journals[i]);
-	free(store->journals);
-	error_list_clear(&store->unreadable);
-	state_unlock(store->lock);
+	forget_journals(store);
+	journal_store_unlock(store);
 	state_dir_close(&store->owners);
 	state_dir_close(&store->dir);
 }
@@ -117,10 +125,15 @@ static bool read_one(struct journal_store *store, const char *file)
 {
 	struct journal journal = { 0 };
 	struct buffer text = { 0 };
+
+	/* First, since a live run writes its journal without the lock. */
+	bool is_dead = store->owners.fd >= 0 &&
+		       owner_is_dead_run(&store->owners, file + strlen(store->machine) + 1);
 	int result = state_read(&store->dir, file, &text);
 
 	if (!result)
 		result = journal_parse(&journal, text.data, text.size);
+	journal.is_of_dead_run = is_dead;
 	buffer_release(&text);
 	if (!result && (!text_equal(journal.machine, store->machine) ||
 			!text_equal(file_of(store, journal.owner).text, file)))
@@ -142,6 +155,7 @@ int journal_store_read(struct journal_store *store, struct accel_error **error)
 	struct name_list files;
 	int result = state_list(&store->dir, &files);
 
+	forget_journals(store);
 	host_boot_id(store->host, store->boot);
 	for (size_t i = 0; !result && i < files.count; i++)
 		if (is_for_this_machine(store, files.names[i]) && !read_one(store, files.names[i]))
@@ -153,17 +167,40 @@ int journal_store_read(struct journal_store *store, struct accel_error **error)
 	return 0;
 }
 
-int journal_store_lock(struct journal_store *store, struct accel_error **error)
+int journal_store_lock(struct journal_store *store, bool waits, struct accel_error **error)
 {
-	if (state_dir_open(&store->owners, "owners", false, error))
+	if (store->owners.fd < 0 && state_dir_open(&store->owners, "owners", false, error))
 		return -1;
 	do
-		store->lock = state_lock(&store->owners, LOCK_NAME, LOCK_EXCLUSIVE, true);
+		store->lock = state_lock(&store->owners, LOCK_NAME, LOCK_EXCLUSIVE, waits);
 	while (store->lock == -ERR_INTR);
-	if (store->lock < 0)
+	if (store->lock < 0 && store->lock != -ERR_AGAIN)
 		return error_set_errno(error, -store->lock, "lock", "cannot lock %s/" LOCK_NAME,
 				       store->owners.path.text);
-	return journal_store_read(store, error);
+	return 0;
+}
+
+void journal_store_unlock(struct journal_store *store)
+{
+	state_unlock(store->lock);
+	store->lock = NO_HANDLE;
+}
+
+static struct lock_range range_of(const struct journal_store *store, int64_t address)
+{
+	uint64_t hash = hash64_text(store->machine) ^ (uint64_t)address;
+
+	return (struct lock_range){ .start = hash % (UINT64_C(1) << 61), .length = 1 };
+}
+
+bool journal_store_reserve(struct journal_store *store, int64_t address)
+{
+	return !range_lock(store->owners.fd, range_of(store, address));
+}
+
+bool journal_store_is_reserved(const struct journal_store *store, int64_t address)
+{
+	return range_is_locked(store->owners.fd, range_of(store, address));
 }
 
 struct journal *journal_store_get(struct journal_store *store, const char *owner)
@@ -251,19 +288,6 @@ int journal_store_save(struct journal_store *store, const struct journal *journa
 			       store->dir.path.text, file.text);
 }
 
-bool journal_store_owner_is_dead(struct journal_store *store, const char *owner)
-{
-	if (!text_after(owner, "run-"))
-		return false;
-
-	int fd = state_lock(&store->owners, owner, LOCK_EXCLUSIVE, false);
-
-	if (fd >= 0)
-		state_remove(&store->owners, owner);
-	state_unlock(fd);
-	return fd >= 0;
-}
-
 int journal_store_check(const struct journal_store *store, const char *owner,
 			struct accel_error **error)
 {
@@ -274,34 +298,4 @@ int journal_store_check(const struct journal_store *store, const char *owner,
 			return error_set_from(error, problem, NULL, NULL);
 	}
 	return 0;
-}
-
-static struct path retry_lock_name(const char *owner)
-{
-	return path_of("retry-%s", owner);
-}
-
-file_handle journal_lock_retries(const char *owner)
-{
-	struct state_dir owners;
-
-	if (state_dir_open(&owners, "owners", false, NULL))
-		return -ERR_ACCES;
-
-	file_handle lock = state_lock(&owners, retry_lock_name(owner).text, LOCK_EXCLUSIVE, false);
-
-	state_dir_close(&owners);
-	return lock;
-}
-
-void journal_unlock_retries(const char *owner, file_handle lock)
-{
-	struct state_dir owners;
-
-	if (lock < 0)
-		return;
-	if (!state_dir_open(&owners, "owners", false, NULL))
-		state_remove(&owners, retry_lock_name(owner).text);
-	state_dir_close(&owners);
-	state_unlock(lock);
 }

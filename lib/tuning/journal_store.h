@@ -25,14 +25,22 @@ void journal_store_close(struct journal_store *store);
 /* Whether it may hold a journal of this owner, or of any if that is NULL. Takes no lock. */
 bool journal_store_may_hold(const struct journal_store *store, const char *owner);
 
-/* Reads the journals without the lock, and changes nothing. */
+/* Reads the journals, again if need be. With the lock, it drops those of an earlier boot. */
 int journal_store_read(struct journal_store *store, struct accel_error **error);
 
 /*
- * Waits for the lock on changing clocks, and holds it until the store is closed. Then reads the
- * journals, and drops those of an earlier boot.
+ * Takes the lock on changing clocks, until the store is closed. If it must not wait and another
+ * process has the lock, that is no error, and "lock" stays negative.
  */
-int journal_store_lock(struct journal_store *store, struct accel_error **error);
+int journal_store_lock(struct journal_store *store, bool waits, struct accel_error **error);
+void journal_store_unlock(struct journal_store *store);
+
+/*
+ * A run that gives up the lock before it has a journal reserves its devices, until the store is
+ * closed. So test for that before reading the journals. Reserving returns false if it fails.
+ */
+bool journal_store_reserve(struct journal_store *store, int64_t address);
+bool journal_store_is_reserved(const struct journal_store *store, int64_t address);
 
 /* The owner's journal, which may be new and empty. NULL if memory ran out. It moves the others. */
 struct journal *journal_store_get(struct journal_store *store, const char *owner);
@@ -45,16 +53,6 @@ int journal_store_recover(struct journal_store *store, const char *owner, file_h
 int journal_store_save(struct journal_store *store, const struct journal *journal,
 		       struct accel_error **error);
 
-/* Whether the owner is a run, of which no process is left. */
-bool journal_store_owner_is_dead(struct journal_store *store, const char *owner);
-
 /* Fails with the first journal that could not be read; only the owner's counts, unless NULL. */
 int journal_store_check(const struct journal_store *store, const char *owner,
 			struct accel_error **error);
-
-/*
- * A job monitor holds this lock while it tries to restore the owner's changes, and for as long as
- * it holds their leases. -ERR_AGAIN if another has it.
- */
-file_handle journal_lock_retries(const char *owner);
-void journal_unlock_retries(const char *owner, file_handle lock);

@@ -6,6 +6,7 @@ sources += files(
   'journal.c',
   'journal_copy.c',
   'journal_store.c',
+  'owner_locks.c',
   'plan.c',
   'restore.c',
   'restore_calls.c',

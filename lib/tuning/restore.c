@@ -6,6 +6,7 @@
 #include "model/selection.h"
 #include "platform/platform.h"
 #include "tuning/device_settings.h"
+#include "tuning/owner_locks.h"
 #include "util/text.h"
 
 /* A worker ends within a second of its caller. */
@@ -46,6 +47,31 @@ static bool is_half_changed(const struct journal *journal, int64_t address)
 	return false;
 }
 
+/* A device that hangs would cost a command on another device its deadline. */
+static bool is_left_to_monitor(const struct journal_store *store,
+			       const struct accel_context *context, const struct journal *journal)
+{
+	if (!context_inventory(context))
+		return false;
+	for (size_t i = 0; i < journal->count; i++) {
+		const struct accel_device *device =
+			tuning_find(context, journal->entries[i].address);
+
+		if (!device || !device->is_skipped)
+			return false;
+	}
+	return owner_is_retried(&store->owners, journal->owner);
+}
+
+bool restore_finds_dead_run(const struct journal_store *store, const struct accel_context *context)
+{
+	for (size_t i = 0; i < store->count; i++)
+		if (store->journals[i].is_of_dead_run &&
+		    !is_left_to_monitor(store, context, &store->journals[i]))
+			return true;
+	return false;
+}
+
 /* Lists the devices that are to be restored, each once. False if memory ran out. */
 static bool choose(struct restore_state *state, const struct journal *journal,
 		   struct journal *chosen)
@@ -55,10 +81,13 @@ static bool choose(struct restore_state *state, const struct journal *journal,
 
 	if (filter->only_owner && !text_equal(filter->only_owner, journal->owner))
 		return true;
+	if (!filter->only_owner && !filter->manual &&
+	    is_left_to_monitor(state->store, state->context, journal))
+		return true;
 	if (filter->only_owner)
 		all = !filter->only_pending;
 	else if (is_run)
-		all = journal_store_owner_is_dead(state->store, journal->owner);
+		all = journal->is_of_dead_run;
 	else if (text_equal(journal->owner, MANUAL_OWNER))
 		all = filter->manual;
 	else

@@ -13,7 +13,11 @@ struct restore_filter {
 	bool manual, jobs;
 };
 
-/* The store is locked. Returns how many devices were restored, or -1. */
+/* Whether restore_journals() would find a dead run's changes. It needs no lock. */
+bool restore_finds_dead_run(const struct journal_store *store, const struct accel_context *context);
+
+/* The store is locked, unless a live run restores its own. Returns how many devices were restored,
+ * or -1. */
 int restore_journals(struct journal_store *store, struct accel_context *context,
 		     const struct restore_filter *filter, struct accel_error **error);
 

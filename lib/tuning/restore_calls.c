@@ -3,6 +3,7 @@
 #include "platform/platform.h"
 #include "tuning/device_settings.h"
 #include "tuning/journal_copy.h"
+#include "tuning/owner_locks.h"
 #include "tuning/restore.h"
 #include "tuning/tuning.h"
 #include "util/text.h"
@@ -15,18 +16,28 @@ static void await_monitors(struct journal_store *store)
 {
 	uint64_t deadline = clock_now() + MONITOR_TIMEOUT;
 
-	state_unlock(store->lock);
-	store->lock = NO_HANDLE;
+	journal_store_unlock(store);
 	for (size_t i = 0; i < store->count; i++) {
 		const char *owner = store->journals[i].owner;
 		file_handle lock;
 
 		if (store->journals[i].count || text_equal(owner, MANUAL_OWNER))
 			continue;
-		while ((lock = journal_lock_retries(owner)) == -ERR_AGAIN && clock_now() < deadline)
+		while ((lock = owner_lock_retries(owner)) == -ERR_AGAIN && clock_now() < deadline)
 			clock_sleep(MONITOR_POLL_PERIOD);
-		journal_unlock_retries(owner, lock);
+		owner_unlock_retries(owner, lock);
 	}
+}
+
+/* Whoever has the lock may be stopped, so a job waits for it only if there is work to do. */
+static int lock_and_read(struct journal_store *store, const struct accel_context *context,
+			 bool always_waits, struct accel_error **error)
+{
+	if (journal_store_lock(store, always_waits, error) || journal_store_read(store, error))
+		return -1;
+	if (store->lock >= 0 || !restore_finds_dead_run(store, context))
+		return 0;
+	return journal_store_lock(store, true, error) ? -1 : journal_store_read(store, error);
 }
 
 static int restore_matching(struct accel_context *context, const struct restore_filter *filter,
@@ -40,8 +51,8 @@ static int restore_matching(struct accel_context *context, const struct restore_
 	int result = journal_store_open(&store, context_host(context), error);
 
 	if (!result && journal_store_may_hold(&store, NULL)) {
-		result = journal_store_lock(&store, error);
-		if (!result) {
+		result = lock_and_read(&store, context, filter->manual, error);
+		if (!result && store.lock >= 0) {
 			result = restore_journals(&store, context, filter, error);
 			await_monitors(&store);
 		}
@@ -73,7 +84,20 @@ static void list_left(struct journal_store *store, const struct accel_context *c
 			left->are_known = journal_add(&left->journal, &journal->entries[i]);
 }
 
-/* Returns 1 if it is locked and read, 0 if the owner has changed nothing, or -1. */
+/* While its journal is there, nobody else changes a live run's devices, so it needs no lock. */
+static int read_for_owner(struct journal_store *store, const struct change_owner *owner,
+			  struct accel_error **error)
+{
+	if (owner->is_live_run && !state_dir_open(&store->owners, "owners", false, NULL) &&
+	    !journal_store_read(store, NULL))
+		for (size_t i = 0; i < store->count; i++)
+			if (text_equal(store->journals[i].owner, owner->name) &&
+			    !store->journals[i].is_of_dead_run)
+				return 0;
+	return journal_store_lock(store, true, error) ? -1 : journal_store_read(store, error);
+}
+
+/* Returns 1 if it is read, 0 if the owner has changed nothing, or -1. */
 static int open_for_owner(struct journal_store *store, struct accel_context *context,
 			  const struct change_owner *owner, struct accel_error **error)
 {
@@ -88,7 +112,7 @@ static int open_for_owner(struct journal_store *store, struct accel_context *con
 	if (!tuning_list(context))
 		return error_set_no_memory(error);
 	if (!result)
-		result = journal_store_lock(store, has_file ? error : NULL);
+		result = read_for_owner(store, owner, has_file ? error : NULL);
 	if (result && has_file)
 		return -1;
 	store->is_in_memory = result;

@@ -18,6 +18,7 @@
 struct change_owner {
 	const char *name;
 	file_handle copy;  /* from journal_copy_open(), or negative */
+	bool is_live_run;  /* then no other process restores its changes */
 	bool only_pending; /* devices whose changes stand are left alone */
 };
 

@@ -8,7 +8,8 @@
 #include "model/pci_address.h"
 #include "platform/standalone.h"
 #include "tuning/journal_copy.h"
-#include "tuning/journal_store.h"
+#include "tuning/owner_locks.h"
+#include "tuning/tuning.h"
 
 #define FIRST_PAUSE (250 * MILLISECOND)
 #define MAX_PAUSE (16 * SECOND)
@@ -125,7 +126,7 @@ void restore_until_done(char **arguments, const struct change_owner *owner, file
 	struct retry retry = {
 		.arguments = arguments, .owner = owner, .leases = leases, .lease_count = lease_count
 	};
-	file_handle lock = journal_lock_retries(owner->name);
+	file_handle lock = owner_lock_retries(owner->name);
 	bool is_second_monitor = lock == -ERR_AGAIN;
 	char outcome = (char)(is_second_monitor ? JOBMON_RETRYING : attempt(&retry));
 
@@ -139,6 +140,6 @@ void restore_until_done(char **arguments, const struct change_owner *owner, file
 	release_leases(&retry, &(struct journal){ 0 });
 	if (!is_second_monitor && !journal_copy_is_removed(owner->copy))
 		journal_copy_remove(owner->name);
-	journal_unlock_retries(owner->name, lock);
+	owner_unlock_retries(owner->name, lock);
 	accel_close(retry.context);
 }
