@@ -26,7 +26,7 @@ void queue_init(struct queue *queue, const struct leases *leases)
 
 static void leave(struct queue *queue)
 {
-	live_file_remove(queue->ticket, queue->leases->dir.fd, queue->name);
+	live_file_remove(queue->ticket, queue->name);
 	queue->ticket = NULL;
 }
 

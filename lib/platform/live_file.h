@@ -19,8 +19,8 @@ int live_file_write(struct live_file *file, const struct buffer *text);
 /* Call at least once a second. False if the name no longer leads to the file. */
 bool live_file_check(struct live_file *file, file_handle directory, const char *name);
 
-/* Does nothing with NULL. */
-void live_file_remove(struct live_file *file, file_handle directory, const char *name);
+/* From the directory that it was made in. Does nothing with NULL. */
+void live_file_remove(struct live_file *file, const char *name);
 
 /*
  * -ERR_NOENT if the writer has ended, in which case the file is removed if this user may do so.

@@ -309,3 +309,12 @@ def test_such_a_job_still_prefers_an_unused_device(tree, accelctl, nvml, server,
     leases[0].close(), leases[1].close()
     job.process.send_signal(signal.SIGCONT)
     assert job.devices() == [1]
+
+
+def test_a_job_takes_its_ticket_along_to_a_new_lease_directory(accelctl, server, waiter):
+    """As a user's job does when root first runs."""
+    with holding(accelctl, "--devices", 3):
+        waiter("--devices", 3).in_queue()
+        earlier = lease_directory(accelctl).rename(lease_directory(accelctl).with_name("earlier"))
+        wait_for(lambda: tickets(accelctl))
+        assert not list(earlier.glob("ticket-*"))

@@ -17,7 +17,7 @@
 #define SAFE_OPEN_FLAGS (O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)
 
 struct live_file {
-	int fd;
+	int fd, directory;
 	pthread_t thread;
 	bool has_thread, ends;
 	struct mutex lock;
@@ -66,6 +66,7 @@ int live_file_create(file_handle directory, const char *name, struct live_file *
 		return result ? result : -ERR_NOMEM;
 	}
 	(*file)->fd = fd;
+	(*file)->directory = fcntl(directory, F_DUPFD_CLOEXEC, 0);
 	start_renewing(*file);
 	return 0;
 }
@@ -88,11 +89,12 @@ bool live_file_check(struct live_file *file, file_handle directory, const char *
 	       ours.st_dev == named.st_dev && ours.st_ino == named.st_ino;
 }
 
-void live_file_remove(struct live_file *file, file_handle directory, const char *name)
+void live_file_remove(struct live_file *file, const char *name)
 {
 	if (!file)
 		return;
-	unlinkat(directory, name, 0);
+	unlinkat(file->directory, name, 0);
+	file_close(file->directory);
 	mutex_lock(&file->lock);
 	file->ends = true;
 	condition_signal(&file->ended);
