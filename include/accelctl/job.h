@@ -34,7 +34,8 @@ ACCEL_API int accel_job_recover(struct accel_context *context, struct accel_erro
  * from later jobs, whether those wait or not. So do not wait for a second job while you hold one.
  *
  * @param wait_seconds How long to block if only other jobs or processes prevent the request: 0 not
- *     to wait, or negative to wait without limit. A thread runs during the wait.
+ *     to wait, or negative to wait without limit. A thread runs during the wait. With 0, the job
+ *     monitor's process is spawned now, and idles until the job starts or is freed.
  * @return A job to free with accel_job_free(), or NULL. ACCEL_ERROR_UNMET means that too few
  *     devices qualify or are free.
  */
