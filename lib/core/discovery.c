@@ -24,7 +24,7 @@ static struct bus_device bus_device_of(const struct source_device *known)
 		.vendor_id = (int32_t)attribute_list_number(description, ATTR_PCI_VENDOR_ID),
 		.device_id = (int32_t)attribute_list_number(description, ATTR_PCI_DEVICE_ID),
 		.state = (int32_t)known->state,
-		.can_suspend = attribute_list_number(description, ATTR_CAN_SUSPEND) == 1,
+		.can_suspend = (int16_t)(attribute_list_number(description, ATTR_CAN_SUSPEND) == 1),
 	};
 
 	if (platform_name)

@@ -48,7 +48,7 @@ static void exchange(const struct helper_request *request, struct child *helper,
 		return;
 	for (; !countdown_is_over(&countdown, now) && storage->size < MAX_REPLY_BYTES;
 	     now = clock_now()) {
-		if (now >= notice_at) {
+		if (request->log && now >= notice_at) {
 			request->log(request->log_data, ACCEL_LOG_NOTICE, request->notice);
 			notice_at = UINT64_MAX;
 		}
