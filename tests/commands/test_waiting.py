@@ -144,7 +144,8 @@ def test_a_process_that_is_stopped_while_it_tests_a_lease_blocks_nobody(accelctl
 
 def test_killed_jobs_leave_nothing(accelctl, server, waiter):
     with holding(accelctl, "--devices", 3):
-        for killed in [waiter("--count", 8).in_queue() for _ in range(3)]:
+        # The last first, since a waiting job removes dead tickets that are ahead of it.
+        for killed in reversed([waiter("--count", 8).in_queue() for _ in range(3)]):
             killed.process.kill()
             killed.process.wait()
         assert len(tickets(accelctl)) == 3
