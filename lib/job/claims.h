@@ -42,7 +42,7 @@ struct claims {
 
 #define for_each_slot(name, claims)                                                                \
 	for (struct slot * (name) = (claims)->slots;                                               \
-	     (name) && (name) < (claims)->slots + (claims)->count; (name)++)
+	     (claims)->count && (name) < (claims)->slots + (claims)->count; (name)++)
 
 /* Starts again on this inventory, with no slot eligible. False if memory ran out. */
 bool claims_reset(struct claims *claims, const struct accel_inventory *inventory);
