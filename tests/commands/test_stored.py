@@ -2,6 +2,8 @@
 
 import fcntl
 import json
+import re
+import time
 from pathlib import Path
 
 import pytest
@@ -101,6 +103,13 @@ def state_directory(accelctl, name):
     return directory
 
 
+def as_if_just_written(record):
+    """Its times count from the boot, so on a machine that just started they lie in the future."""
+    shift = time.monotonic_ns() // 1000 - int(re.search(r"^updated (\d+)$", record, re.M)[1])
+    return re.sub(r"^(began|updated|looked) (\d+)$",
+                  lambda line: f"{line[1]} {int(line[2]) + shift}", record, flags=re.M)
+
+
 def test_a_job_that_began_before_the_upgrade_ends_after_it(accelctl, tree, nvml):
     """Its counter stood at 7000 J when it began, and at 7100 J when the record was written."""
     tree.write(BOOT)
@@ -108,10 +117,11 @@ def test_a_job_that_began_before_the_upgrade_ends_after_it(accelctl, tree, nvml)
     nvml.set(count=2, energy=7300000, power=0)
     accelctl.run("job", "end", "0")
     record = state_directory(accelctl, "jobs") / "job-42"
-    record.write_text((STORED / "job-1-running.txt").read_text())
+    record.write_text(as_if_just_written((STORED / "job-1-running.txt").read_text()))
     record.chmod(0o644)
     report = accelctl.json("job", "end", "42")
-    assert pick(report, "energy_joules", "start_time") == (300, pytest.approx(1798563559.756026))
+    assert report["energy_joules"] == 300
+    assert report["start_time"] == pytest.approx(1798563559.756026, abs=0.001)
     (device,) = report["devices"]
     assert pick(device, "index", "id", "energy_method", "energy_gap_seconds", "health") == (
         1, nvidia_uuid(1), "counter", 0, "ok")
