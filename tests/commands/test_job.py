@@ -9,7 +9,6 @@ import pytest
 
 from support.clocks import journals, nvml_settings
 from support.jobs import await_job_monitors, job_monitors_of
-from support.processes import wait_for
 from support.product import SOURCE, pick
 from support.tree import MIB, add_nvidia_server, nvidia_uuid
 
@@ -22,8 +21,7 @@ def server(tree, accelctl, nvml):
 
 
 def await_samples(nvml):
-    before = nvml.functions().count("nvmlDeviceGetUtilizationRates")
-    wait_for(lambda: nvml.functions().count("nvmlDeviceGetUtilizationRates") > before + 3)
+    nvml.await_calls("nvmlDeviceGetUtilizationRates", 4)
 
 
 def record_of(accelctl, job):

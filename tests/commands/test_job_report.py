@@ -2,7 +2,6 @@
 
 import collections
 import contextlib
-import fcntl
 import itertools
 import json
 import os
@@ -18,6 +17,7 @@ from support.processes import is_running, wait_for
 from support.tree import add_nvidia, add_nvidia_server, write
 
 WATTS = 200
+READING = "nvmlDeviceGetUtilizationRates"
 
 # Each test makes accelctl wait for a second or more. This much is left to the scheduler.
 SLACK = 0.4
@@ -38,18 +38,6 @@ def steady_power(accelctl, nvml):
 def laptop(tree, nvml):
     nvml.set(count=1, utilization=0)
     return add_nvidia(tree, 0, {"power/control": "auto"})
-
-
-def await_calls(nvml, count, function="nvmlDeviceGetUtilizationRates"):
-    before = nvml.functions().count(function)
-    wait_for(lambda: nvml.functions().count(function) >= before + count)
-
-
-@contextlib.contextmanager
-def busy_driver(nvml):
-    with open(nvml.directory / "nvml.lock", "a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
 
 
 def end_command(run):
@@ -92,7 +80,7 @@ def test_a_slow_first_and_last_sample_are_not_the_commands(tree, accelctl, nvml,
         nvml.set(watts=0, watts_in_batch=0)
     with holding(accelctl, "--devices", "0,1,2,3", "--report", tmp_path / "report",
                  command=TIMED) as run:
-        await_calls(nvml, 4, "nvmlDeviceGetCurrentClocksEventReasons")
+        nvml.await_calls("nvmlDeviceGetCurrentClocksEventReasons", 4)
         ended = end_command(run)
     report = json.loads((tmp_path / "report").read_text())
     assert report["start_time"] == pytest.approx(float(run.said.split()[1]), abs=SLACK)
@@ -114,8 +102,8 @@ def test_a_counter_that_moves_in_steps_is_off_by_at_most_one(accelctl, nvml, lap
 def test_a_command_that_ends_during_a_sample_ends_then(tree, accelctl, nvml, tmp_path):
     add_nvidia_server(tree)
     with holding(accelctl, "--devices", 0, "--report", tmp_path / "report", command=TIMED) as run:
-        await_calls(nvml, 2)
-        with busy_driver(nvml):
+        nvml.await_calls(READING, 2)
+        with nvml.busy():
             time.sleep(1.1)
             ended = end_command(run)
             nvml.set(utilization=0, used=70000 << 20)
@@ -134,7 +122,7 @@ def test_a_driver_that_is_hung_at_the_end_leaves_a_gap(tree, accelctl, nvml, tmp
     add_nvidia_server(tree)
     with holding(accelctl, "--devices", 0, "--timeout", 1.5, "--report", tmp_path / "report",
                  command=TIMED) as run:
-        await_calls(nvml, 2)
+        nvml.await_calls(READING, 2)
         nvml.set(0, every="hang")
         time.sleep(0.3)
         ended = end_command(run)
@@ -150,11 +138,11 @@ def test_the_hooks_waits_are_not_the_jobs(tree, accelctl, nvml, sampler_lives):
     nvml.set(delay_nvmlDeviceSetGpuLockedClocks=1000, delay_nvmlDeviceResetGpuLockedClocks=1000)
     accelctl.run("job", "begin", "1", "--devices", 0, "--gpu-freq", "low")
     began = time.time()
-    await_calls(nvml, 2)
+    nvml.await_calls(READING, 2)
     if not sampler_lives:
         os.kill(*job_monitors_of(accelctl), signal.SIGKILL)
     starts = nvml.functions().count("load")
-    with busy_driver(nvml):
+    with nvml.busy():
         hook = subprocess.Popen(accelctl.command("job", "end", "1", "--json"), env=accelctl.env,
                                 stdout=subprocess.PIPE)
         wait_for(lambda: nvml.functions().count("load") > starts)
@@ -169,14 +157,14 @@ def test_the_hooks_waits_are_not_the_jobs(tree, accelctl, nvml, sampler_lives):
 @pytest.mark.parametrize("kind", ["run", "scheduled"])
 def test_a_job_that_idles_first_is_still_measured(accelctl, nvml, laptop, tmp_path, kind):
     with job(accelctl, tmp_path, kind, "--devices", 0) as report:
-        await_calls(nvml, 1)
+        nvml.await_calls(READING, 1)
         shutdowns = nvml.functions().count("nvmlShutdown")
 
         # Longer than a library may be idle outside a job.
         time.sleep(2.2)
-        await_calls(nvml, 2)
+        nvml.await_calls(READING, 2)
         nvml.set(utilization=100)
-        await_calls(nvml, 2)
+        nvml.await_calls(READING, 2)
         assert nvml.functions().count("nvmlShutdown") == shutdowns
     (device,) = report["devices"]
     assert device["utilization_peak_percent"] == 100 and device["energy_gap_seconds"] == 0
@@ -191,7 +179,7 @@ def test_a_gpu_that_sleeps_at_first_is_idle_with_unknown_energy(accelctl, nvml, 
         time.sleep(1)
         assert nvml.functions() == []
         write(laptop, {"power/runtime_status": "active"})
-        await_calls(nvml, 3)
+        nvml.await_calls(READING, 3)
     (device,) = report["devices"]
     assert device["energy_gap_seconds"] >= 1 and device["energy_joules"] > 0
     assert device["idle_seconds"] > 0 and device["utilization_peak_percent"] == 100
@@ -201,11 +189,11 @@ def test_a_gpu_that_sleeps_at_first_is_idle_with_unknown_energy(accelctl, nvml, 
 def test_the_counter_covers_a_sleep_in_the_middle(accelctl, nvml, laptop, tmp_path):
     nvml.set(utilization=100)
     with job(accelctl, tmp_path, "scheduled", "--devices", 0) as report:
-        await_calls(nvml, 2)
+        nvml.await_calls(READING, 2)
         write(laptop, {"power/runtime_status": "suspended"})
-        await_calls(nvml, 1, "nvmlShutdown")
+        nvml.await_calls("nvmlShutdown", 1)
         write(laptop, {"power/runtime_status": "active"})
-        await_calls(nvml, 2)
+        nvml.await_calls(READING, 2)
     (device,) = report["devices"]
     assert device["energy_gap_seconds"] == 0 and device["idle_seconds"] > 0
     assert_steady(report)
@@ -215,7 +203,7 @@ def test_a_running_job_asks_little_and_only_of_its_own_gpu(tree, accelctl, nvml)
     add_nvidia_server(tree)
     with holding(accelctl, "--count", 1):
         first = len(nvml.calls())
-        await_calls(nvml, 2, "nvmlDeviceGetComputeRunningProcesses_v3")
+        nvml.await_calls("nvmlDeviceGetComputeRunningProcesses_v3", 2)
 
         # A rescan, which a very slow machine may reach, begins by counting the GPUs.
         calls = list(itertools.takewhile(lambda call: call[2] != "nvmlDeviceGetCount_v2",

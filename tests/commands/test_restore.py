@@ -46,18 +46,6 @@ def is_leased(accelctl, device):
     return done.returncode != 0
 
 
-def await_more(nvml, function, count=1):
-    before = nvml.functions().count(function)
-    wait_for(lambda: nvml.functions().count(function) >= before + count)
-
-
-@contextlib.contextmanager
-def busy_driver(accelctl):
-    with open(accelctl.libraries / "nvml.lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
-
-
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT, signal.SIGQUIT,
                                     signal.SIGUSR1, signal.SIGALRM])
 def test_a_signal_to_every_process_ends_only_the_command(accelctl, nvml, tmp_path, number):
@@ -104,7 +92,7 @@ def test_a_signal_to_the_worker_as_it_restores(accelctl, nvml, words, number):
 
 def test_the_monitor_restores_what_a_busy_driver_kept_run_from(accelctl, nvml):
     nvml.set(lock="machine")
-    with holding(accelctl, *TUNED, "--timeout", 1) as run, busy_driver(accelctl):
+    with holding(accelctl, *TUNED, "--timeout", 1) as run, nvml.busy():
         run.stdin.close()
         # Both reach their end, so the monitor has neither pipe.
         assert "the job monitor keeps trying" in run.stderr.read() and run.stdout.read() == ""
@@ -126,7 +114,7 @@ def test_only_a_device_that_is_still_changed_stays_leased(accelctl, nvml, ending
                 os.kill(run.pid if "run" in ending else job_monitors_of(accelctl)[0],
                         signal.SIGKILL)
         assert run.returncode == (-signal.SIGKILL if "run" in ending else 125)
-    await_more(nvml, RESET, 3)
+    nvml.await_calls(RESET, 3)
     assert nvml_settings(accelctl) == {"1.graphics": "345 345"}
     assert (is_leased(accelctl, 0), is_leased(accelctl, 1)) == (False, True)
     nvml.set(1, **{RESET: None})

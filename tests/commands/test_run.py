@@ -238,8 +238,7 @@ def test_another_process_on_the_device_is_told_of(tree, accelctl, nvml, server, 
     add_process(tree, 99, holds=nvidia_nodes(0))
     nvml.set(0, compute="99:512:10")
     with holding(accelctl, "--devices", "0,1", "--report", tmp_path / "report"):
-        before = nvml.functions().count("nvmlDeviceGetUtilizationRates")
-        wait_for(lambda: nvml.functions().count("nvmlDeviceGetUtilizationRates") > before + 8)
+        nvml.await_calls("nvmlDeviceGetUtilizationRates", 9)
     report = json.loads((tmp_path / "report").read_text())
     assert [device["shared"] for device in report["devices"]] == [True, False]
 

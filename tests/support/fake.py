@@ -1,8 +1,11 @@
 """The fake vendor libraries, and where the build lies."""
 
+import contextlib
+import fcntl
 import os
 from pathlib import Path
 
+from support.processes import wait_for
 from support.tree import write
 
 SOURCE = Path(__file__).resolve().parents[2]
@@ -61,3 +64,15 @@ class Fake:
 
     def functions(self):
         return [function for _, _, function in self.calls()]
+
+    def await_calls(self, function, count=1):
+        """Waits for this many more."""
+        before = self.functions().count(function)
+        wait_for(lambda: self.functions().count(function) >= before + count)
+
+    @contextlib.contextmanager
+    def busy(self):
+        """With lock="machine", no call returns meanwhile."""
+        with open(self.directory / f"{self.name}.lock", "a") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
