@@ -12,10 +12,10 @@ int output_init(struct capture_output *output, const char *path, bool masked,
 	return output->path ? 0 : error_set_no_memory(error);
 }
 
-static int write_text(struct capture_output *output, struct value text)
+static int write_text(struct capture_output *output, struct value text, size_t *written)
 {
 	if (output->file >= 0)
-		return local_file_append(output->file, text.bytes, text.size);
+		return local_file_append(output->file, text.bytes, text.size, written);
 
 	file_handle file = local_file_begin(output->path, text.bytes, text.size);
 
@@ -56,13 +56,16 @@ static int write_reply(struct capture_output *output, struct capture_entry *repl
 	buffer_release(&output->state);
 	output->state = next_state;
 
-	int result = write_text(output, text);
+	size_t written = 0;
+	int result = write_text(output, text, &written);
 
+	/* A reading opens without its last newline. */
+	if (!result || written + 1 == text.size)
+		output->readings = values_take(&reply->values).number;
 	if (result) {
 		end_file(output);
 		return fail_to_write(output, result, error);
 	}
-	output->readings = values_take(&reply->values).number;
 	output->is_full = values_take(&reply->values).number;
 	if (output->is_full || ending != CAPTURE_GOES_ON)
 		result = end_file(output);

@@ -15,7 +15,7 @@ int local_file_replace(const char *path, const void *bytes, size_t size);
 
 /* The same, for a file that goes on. Ending it puts it on the disk, and closes the handle. */
 file_handle local_file_begin(const char *path, const void *bytes, size_t size);
-int local_file_append(file_handle file, const void *bytes, size_t size);
+int local_file_append(file_handle file, const void *bytes, size_t size, size_t *written);
 int local_file_end(file_handle file);
 
 /* Both wait for a pipe, even one that is non-blocking. */

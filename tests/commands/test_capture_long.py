@@ -139,6 +139,22 @@ def test_a_full_disk_leaves_the_whole_readings(tree, accelctl, file, tmp_path):
     assert is_cut_short(accelctl, tmp_path / "kept")
 
 
+@pytest.mark.parametrize("missing, count", [(0, 20), (1, 20), (2, 19)])
+def test_the_saved_readings_are_those_that_open(tree, accelctl, file, tmp_path, missing, count):
+    """The file is full at the end of a reading. A replay gives the same bytes each time."""
+    add_radeon(tree)
+    accelctl.run("capture", "--output", tmp_path / "first", "--count", 30, "--interval", 0)
+    replay = accelctl.elsewhere(tmp_path / "first")
+    words = ("capture", "--count", 30, "--interval", 0, "--output")
+    before = 2**20  # The limit applies to the recording too.
+    size = replay.run(*words, "-").stdout.encode().index(b'{"reading":21}') - missing
+    file.write_bytes(bytes(before))
+    replay.prefix = ["prlimit", f"--fsize={before + size}", "sh", "-c", '"$@" >>"$0"', str(file)]
+    assert replay.run(*words, "-", status=1).stderr.endswith(f"saved: {count}\n")
+    file.write_bytes(file.read_bytes()[before:])
+    assert replayed_readings(accelctl, file, 30) == count
+
+
 def test_a_capture_that_fails_at_its_start_leaves_the_old_file(tree, accelctl, nvml, file):
     add_nvidia_server(tree)
     file.write_text("precious")

@@ -64,22 +64,24 @@ int local_file_read(const char *path, size_t limit, struct buffer *bytes)
 	return result;
 }
 
+int local_file_append(file_handle file, const void *bytes, size_t size, size_t *written)
+{
+	for (*written = 0; *written < size;) {
+		ssize_t length = write(file, (const char *)bytes + *written, size - *written);
+
+		if (length < 0 && !should_retry(file, POLLOUT))
+			return last_error();
+		*written += length < 0 ? 0 : (size_t)length;
+	}
+	return 0;
+}
+
 /* The files here read errno after a failure. */
 bool write_fully(file_handle fd, const void *bytes, size_t size)
 {
-	for (size_t done = 0; done < size;) {
-		ssize_t length = write(fd, (const char *)bytes + done, size - done);
+	size_t written;
 
-		if (length < 0 && !should_retry(fd, POLLOUT))
-			return false;
-		done += length < 0 ? 0 : (size_t)length;
-	}
-	return true;
-}
-
-int local_file_append(file_handle file, const void *bytes, size_t size)
-{
-	return write_fully(file, bytes, size) ? 0 : last_error();
+	return !local_file_append(fd, bytes, size, &written);
 }
 
 /* Takes what open() returned. */
@@ -88,7 +90,7 @@ static file_handle write_start(int fd, const void *bytes, size_t size)
 	if (fd < 0)
 		return last_error();
 
-	int result = local_file_append(fd, bytes, size);
+	int result = write_fully(fd, bytes, size) ? 0 : last_error();
 
 	if (result)
 		close(fd);
