@@ -190,8 +190,9 @@ def test_the_counter_covers_a_sleep_in_the_middle(accelctl, nvml, laptop, tmp_pa
     nvml.set(utilization=100)
     with job(accelctl, tmp_path, "scheduled", "--devices", 0) as report:
         nvml.await_calls(READING, 2)
+        shutdowns = nvml.functions().count("nvmlShutdown")
         write(laptop, {"power/runtime_status": "suspended"})
-        nvml.await_calls("nvmlShutdown", 1)
+        wait_for(lambda: nvml.functions().count("nvmlShutdown") > shutdowns)
         write(laptop, {"power/runtime_status": "active"})
         nvml.await_calls(READING, 2)
     (device,) = report["devices"]
