@@ -108,9 +108,11 @@ def test_a_stopped_job_is_overtaken_and_then_has_its_place_again(accelctl, serve
         first, second, third = (waiter("--count", 8).in_queue() for _ in range(3))
         stop(first)
     assert len(second.devices()) == 8
+    ticket = tickets(accelctl)[0]
+    stopped_at = ticket.stat().st_mtime
     first.process.send_signal(signal.SIGCONT)
     first.let_it_poll()
-    wait_for(lambda: tickets(accelctl)[0].stat().st_mtime > tickets(accelctl)[1].stat().st_mtime)
+    wait_for(lambda: ticket.stat().st_mtime > stopped_at)
     second.end()
     assert len(first.devices()) == 8 and not third.has_started()
 
